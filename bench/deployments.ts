@@ -1,16 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { DEPLOYMENT, type Deployment } from "../src/api/kinds.ts";
 import type { KubeObject } from "../src/api/objects.ts";
-import { type AppState, AppWatch, runsOnly } from "../src/playground/app-watch.ts";
 import type { AuditedWrite } from "../src/playground/cluster/audit.ts";
 import { type App, deployment, type RolloutOptions, rollout } from "../src/playground/manifests.ts";
-import { succeeded } from "../src/playground/scene.ts";
 import { setVersion } from "../src/playground/shop.ts";
+import { namespaceNamed } from "../test/conformance/manifests.ts";
 import { eventually } from "../test/support/wait.ts";
+import { Census } from "./census.ts";
 import type { Rig } from "./rig.ts";
 
 /** The controller counts as done once it has written nothing for this long. */
-const QUIET_MS = 500;
+const QUIET_MS = 1000;
+/** More at once would only queue in the API server, until they time out. */
+const REQUESTS_AT_ONCE = 100;
 
 /** Batches inside the Deployment, with no pauses. */
 export const BATCHES: RolloutOptions = {
@@ -28,13 +30,15 @@ export interface Layout {
 
 export interface Timing {
   seconds: number;
+  /** Of each program, over those seconds. */
+  cpuSeconds: Record<string, number> & { controller: number };
   writes: AuditedWrite[];
 }
 
-/** Equal Deployments in one namespace, which are updated once, all together. */
+/** Equal Deployments in one namespace, which are updated all together. */
 export class Deployments {
   readonly apps: [App, ...App[]];
-  private readonly watch: AppWatch;
+  readonly census: Census;
 
   constructor(
     private readonly rig: Rig,
@@ -48,52 +52,54 @@ export class Deployments {
     });
     this.apps = [app(0), ...Array.from({ length: count - 1 }, (_, index) => app(index + 1))];
     // A single application may have other pods beside it.
-    this.watch = new AppWatch(rig.sandbox, rig.cluster.client, count === 1 ? app(0) : { namespace });
+    this.census = new Census(rig, namespace, count === 1 ? { app: app(0).name } : {});
   }
 
   /** Deploys v1 and the objects that its plan names, and waits until all is at rest. */
   async deploy(routing: KubeObject[] = []): Promise<this> {
     const { namespace, replicas, plan } = this.layout;
     const { client } = this.rig.cluster;
-    await client.apply({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
-    await Promise.all(this.apps.map((app) => client.create(deployment(app, { replicas }))));
-    await Promise.all(routing.map((object) => client.create(object)));
-    if (plan) await Promise.all(this.apps.map((app) => client.create(rollout(app, plan))));
-    await this.until("v1 to be ready", (state) => this.runs(state, "v1"));
+    await client.apply(namespaceNamed(namespace));
+    await inTurns(this.apps, (app) => client.create(deployment(app, { replicas })));
+    await inTurns(routing, (object) => client.create(object));
+    if (plan) await inTurns(this.apps, (app) => client.create(rollout(app, plan)));
+    await this.census.until("v1 to be ready", () => this.runs("v1", "healthy"));
     // Kubernetes may be well behind with the Deployments' status, which is no part of the update.
-    await this.rig.guard(
-      eventually(async () => {
-        const { items } = await client.list<Deployment>({ ...DEPLOYMENT, namespace });
-        return items.every(({ status }) => status?.availableReplicas === replicas);
-      }),
-    );
+    const caughtUp = async (): Promise<boolean> => {
+      const { items } = await client.list<Deployment>({ ...DEPLOYMENT, namespace });
+      return items.every(({ status }) => status?.availableReplicas === replicas);
+    };
+    await this.rig.guard(eventually(caughtUp, { interval: 2000, timeout: 600_000 }));
     await this.quiet();
     return this;
   }
 
-  /** The clock stops when all pods are new and every Rollout is Healthy. Writes count until the old pods are gone. */
-  async update(): Promise<Timing> {
+  /** Resolves when all pods are new and every Rollout is Healthy. */
+  async release(version: string): Promise<void> {
+    await inTurns(this.apps, (app) => setVersion(this.rig.cluster.client, app, version));
+    await this.census.until(`the update to ${version} to end`, () => this.runs(version, "succeeded"));
+  }
+
+  /** Writes count until the old pods are gone. */
+  async timeRelease(): Promise<Timing> {
     const earlier = (await this.rig.writes()).length;
-    const start = performance.now();
-    await Promise.all(this.apps.map((app) => setVersion(this.rig.cluster.client, app, "v2")));
-    await this.until(
-      "the update to end",
-      (state) => state.rollouts.every(succeeded) && this.runs(state, "v2"),
-    );
-    const seconds = (performance.now() - start) / 1000;
+    const [start, before] = [performance.now(), this.rig.cpuSeconds()];
+    await this.release("v2");
+    const [seconds, cpuSeconds] = [(performance.now() - start) / 1000, this.rig.cpuSeconds()];
+    for (const [name, used] of Object.entries(cpuSeconds)) cpuSeconds[name] = used - (before[name] ?? 0);
 
-    await this.until("the old pods to go", ({ pods }) => pods.every(({ state }) => state === "ready"));
-    return { seconds, writes: (await this.quiet()).slice(earlier) };
+    await this.census.until("the old pods to go", () => this.census.count("leaving") === 0);
+    this.census.stop();
+    return { seconds, cpuSeconds, writes: (await this.quiet()).slice(earlier) };
   }
 
-  private runs(state: AppState, version: string): boolean {
+  private runs(version: string, rollouts: "healthy" | "succeeded"): boolean {
+    const { census } = this;
     const { count, replicas, plan } = this.layout;
-    const healthy = state.rollouts.filter(({ status }) => status?.phase === "Healthy");
-    return healthy.length === (plan ? count : 0) && runsOnly(state, version, count * replicas);
-  }
-
-  private until(what: string, holds: (state: AppState) => boolean): Promise<void> {
-    return this.rig.guard(this.watch.until(what, holds));
+    return (
+      census.count(rollouts) === (plan ? count : 0) &&
+      [census.count("staying"), census.count(`ready ${version}`)].every((pods) => pods === count * replicas)
+    );
   }
 
   /** Returns all writes so far. */
@@ -105,4 +111,16 @@ export class Deployments {
     }
     throw new Error("The controller goes on writing, although no release runs");
   }
+}
+
+export async function timeRelease(rig: Rig, layout: Layout): Promise<Timing> {
+  return (await new Deployments(rig, layout).deploy()).timeRelease();
+}
+
+export async function inTurns<T>(items: T[], request: (item: T) => Promise<unknown>): Promise<void> {
+  const waiting = items.values();
+  const sender = async (): Promise<void> => {
+    for (const item of waiting) await request(item);
+  };
+  await Promise.all(Array.from({ length: REQUESTS_AT_ONCE }, sender));
 }

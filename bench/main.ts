@@ -1,24 +1,49 @@
+import { existsSync } from "node:fs";
 import { availableParallelism, cpus, loadavg } from "node:os";
-import { Argument, program } from "commander";
+import { join, resolve } from "node:path";
+import { Argument, InvalidArgumentError, program } from "commander";
 import { messageOf } from "../src/kube/errors.ts";
+import { CLUSTER_PROGRAMS } from "../src/playground/cluster/cluster.ts";
+import { installPrograms } from "../src/playground/programs/install.ts";
+import { enterOwnNetwork } from "../test/conformance/isolation.ts";
 import { positive } from "./arguments.ts";
-import { WORKS } from "./works.ts";
+import { PEER_MANAGER, peer } from "./peer.ts";
+import { figureLine, isMissed, print } from "./report.ts";
+import { fleet, large } from "./works/fleet.ts";
+import { leak } from "./works/leak.ts";
+import { memory } from "./works/memory.ts";
+import { one } from "./works/one.ts";
+import { traffic } from "./works/traffic.ts";
+import type { Settings } from "./works/work.ts";
+
+const WORKS = { one, traffic, fleet, large, memory, leak };
+type Name = keyof typeof WORKS;
 
 program
   .name("npm run bench --")
-  .description("measure Sluice beside a plain rolling update, on a real control plane on this machine")
-  .addArgument(new Argument("[works...]", "what to measure").choices(Object.keys(WORKS)).default(["one"]))
+  .description("measure Sluice beside a plain rolling update and the peer, on a real control plane")
+  .addArgument(new Argument("[works...]", "what to measure (default: all)").choices(Object.keys(WORKS)))
+  .option("--peer <folder>", `the source of Kruise Rollouts, with its built ${PEER_MANAGER}`, builtPeer)
   .option("--rounds <n>", "rounds of the work one", positive, 7)
-  .action(async (works: (keyof typeof WORKS)[], options: { rounds: number }) => {
+  .option("--fleet-size <n>", "Deployments in the work fleet; large has ten times as many", positive, 100)
+  .option("--profile <file>", "write a CPU profile of Sluice during the work fleet", (path) => resolve(path))
+  .action(async (names: Name[], options: Omit<Settings, "peer"> & { peer?: string }) => {
+    await installPrograms(CLUSTER_PROGRAMS, { progress: console.log });
+    if (options.peer) enterOwnNetwork();
+    const settings = { ...options, peer: options.peer ? peer(options.peer) : undefined };
     const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
     console.log(`${machine}, Node ${process.version}, load average ${loadavg()[0]?.toFixed(1)}`);
-    for (const name of works) {
+    for (const name of names.length > 0 ? names : (Object.keys(WORKS) as Name[])) {
       console.log(name);
-      for (const miss of await WORKS[name](options)) {
-        console.error(`${name} missed its target: ${miss}`);
-        process.exitCode = 1;
-      }
+      const figures = await WORKS[name](settings);
+      print(...figures.map(figureLine));
+      if (figures.some(isMissed)) process.exitCode = 1;
     }
   });
 
 await program.parseAsync().catch((error: unknown) => program.error(`error: ${messageOf(error)}`));
+
+function builtPeer(folder: string): string {
+  if (existsSync(join(folder, PEER_MANAGER))) return resolve(folder);
+  throw new InvalidArgumentError(`It has no ${PEER_MANAGER}.`);
+}

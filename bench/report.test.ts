@@ -1,18 +1,17 @@
 import { expect, test } from "vitest";
-import { median, missedTargets, writeTable } from "./report.ts";
+import { figureLine, isMissed, median, writeTable } from "./report.ts";
 
 test("the median is of numbers, not of their text", () => {
   expect(median([10, 9, 2])).toBe(9);
   expect(median([10, 9, 2, 1])).toBe(5.5);
 });
 
-test("the targets are five times plain and 90 writes", () => {
-  expect(missedTargets(5, 90)).toEqual([]);
-  expect(missedTargets(5.01, 91)).toEqual([
-    "it took 5.01 times as long as plain, not at most 5",
-    "it made 91 writes, not at most 90",
-  ]);
-  expect(missedTargets(Number.NaN, 0)).toHaveLength(1);
+test("a figure keeps its bound when it is on it, and misses when it was not measured", () => {
+  expect(isMissed({ name: "", value: 3, atMost: 3 })).toBe(false);
+  expect(isMissed({ name: "", value: 3.01, atMost: 3 })).toBe(true);
+  expect(isMissed({ name: "", value: 7.9, atLeast: 8 })).toBe(true);
+  expect(isMissed({ name: "", value: Number.NaN, atMost: 3 })).toBe(true);
+  expect(figureLine({ name: "failed", value: 2, atMost: 0 })).toMatch(/^failed +2 {2}MISSED: at most 0$/);
 });
 
 test("writes are counted by verb and resource, refused ones included", () => {

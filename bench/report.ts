@@ -1,8 +1,24 @@
 import type { AuditedWrite } from "../src/playground/cluster/audit.ts";
 
-/** The targets of the work "one". */
-const MAX_RATIO = 5;
-const MAX_WRITES = 90;
+/** A measured value, and the bound that it has to keep. */
+export interface Figure {
+  name: string;
+  value: number;
+  atMost?: number;
+  atLeast?: number;
+}
+
+/** A value that could not be measured is a miss. */
+export function isMissed({ value, atMost = Infinity, atLeast = -Infinity }: Figure): boolean {
+  return !(value <= atMost && value >= atLeast);
+}
+
+export function figureLine(figure: Figure): string {
+  const { name, value, atMost, atLeast } = figure;
+  const bound = atMost === undefined ? atLeast !== undefined && `at least ${atLeast}` : `at most ${atMost}`;
+  const verdict = bound ? `  ${isMissed(figure) ? "MISSED" : "met"}: ${bound}` : "";
+  return `${name.padEnd(52)}${String(Number(value.toFixed(2))).padStart(9)}${verdict}`;
+}
 
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
@@ -10,18 +26,9 @@ export function median(values: number[]): number {
   return (Number(sorted[Math.floor(middle)]) + Number(sorted[Math.ceil(middle)])) / 2;
 }
 
-export function comparison(sluice: number, plain: number): string {
-  return `Sluice ${sluice.toFixed(2)} s, plain ${plain.toFixed(2)} s: ${(sluice / plain).toFixed(2)} times`;
-}
-
-/** The targets that the work "one" has missed, in words. */
-export function missedTargets(ratio: number, writes: number): string[] {
-  return [
-    ...(ratio <= MAX_RATIO
-      ? []
-      : [`it took ${ratio.toFixed(2)} times as long as plain, not at most ${MAX_RATIO}`]),
-    ...(writes <= MAX_WRITES ? [] : [`it made ${writes} writes, not at most ${MAX_WRITES}`]),
-  ];
+export function cpuLine(cpuSeconds: Record<string, number>): string {
+  const parts = Object.entries(cpuSeconds).map(([name, seconds]) => `${name} ${seconds.toFixed(1)}`);
+  return `CPU seconds: ${parts.join(", ")}`;
 }
 
 /** A line for each verb and resource, the most frequent first. */
@@ -38,4 +45,8 @@ export function writeTable(writes: AuditedWrite[]): string[] {
       ([key, { count, refused }]) =>
         `${String(count).padStart(6)}  ${key}${refused ? ` (${refused} refused)` : ""}`,
     );
+}
+
+export function print(...lines: string[]): void {
+  for (const line of lines) console.log(`  ${line}`);
 }

@@ -4,7 +4,7 @@ import type { Cluster } from "../../src/playground/cluster/cluster.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { answers, LOOPBACK, reservePort } from "../../src/playground/ports.ts";
 import type { Child, Sandbox } from "../../src/playground/sandbox.ts";
-import { namespaceNamed, readManifests } from "./manifests.ts";
+import { namespaceNamed, readManifests, webhookConfigurations } from "./manifests.ts";
 
 export interface KruiseOptions {
   /** The built manager. */
@@ -12,10 +12,6 @@ export interface KruiseOptions {
   /** The source that it was built from, for its CRDs and webhook configurations. */
   source: string;
   logFile?: string;
-}
-
-interface WebhookConfiguration extends KubeObject {
-  webhooks: { name: string }[];
 }
 
 /** Installs and runs Kruise's real manager. Call `enterOwnNetwork` first. */
@@ -31,18 +27,7 @@ export async function startKruise(
     await client.patch({ apiVersion, kind, name: metadata.name }, { spec }, { type: "merge" });
   }
 
-  const patches = config("webhook/patch_manifests.yaml") as WebhookConfiguration[];
-  for (const configuration of config("webhook/manifests.yaml") as WebhookConfiguration[]) {
-    const selectors = patches.find(({ kind }) => kind === configuration.kind)?.webhooks ?? [];
-    const template = configuration.webhooks.map((hook) => ({
-      ...hook,
-      ...selectors.find(({ name }) => name === hook.name),
-    }));
-    // The manager fills in the hooks from this annotation, with its own address.
-    const annotations = { template: JSON.stringify(template) };
-    const metadata = { name: `kruise-${configuration.metadata.name}`, annotations };
-    await client.create({ ...configuration, metadata, webhooks: [] });
-  }
+  for (const each of webhookConfigurations(join(source, "config"), "kruise")) await client.create(each);
 
   const healthPort = await reservePort(sandbox);
   const child = sandbox.spawn("kruise-manager", {
