@@ -5,7 +5,10 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { firstProgress, type Progress } from "../engine/progress.ts";
 import { driverFor } from "../workloads/drivers.ts";
 import { learnedProfile } from "../workloads/learned.ts";
+import { readField } from "../workloads/profile.ts";
 import { replicasIn } from "../workloads/profile-pods.ts";
+import { profileFor } from "../workloads/profiles.ts";
+import { imagesOf } from "../workloads/images.ts";
 
 export interface Start {
   workload: KubeObject;
@@ -49,6 +52,7 @@ export function targetOf(start: Start, snapshot: Snapshot): { target: Target; se
     uid: metadata.uid ?? "",
     mechanism,
     revision: revisions.latest,
+    images: imagesOf([readField(workload, (profile ?? profileFor(workload)).template)]),
     stableRevision: revisions.stable,
     stableTemplate: revisions.stableTemplate,
     rollback: rollback || undefined,

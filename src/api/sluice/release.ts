@@ -44,6 +44,7 @@ const target = identity.extend({
     .string()
     .describe("How its pods are moved: batches, copy, surge, partition, eviction or handover."),
   revision: z.string().describe("The revision under release."),
+  images: z.array(z.string()).optional().describe("Its images, for the history."),
   stableRevision: z.string().describe("The revision that the release started from."),
   formerName: z
     .string()

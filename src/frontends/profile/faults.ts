@@ -89,7 +89,8 @@ function typeOf(value: unknown): string {
   return typeof value === "number" ? "integer" : typeof value;
 }
 
-function* contradictions({ partition, revisions }: WorkloadProfileSpec): Generator<string> {
+/** What is wrong whatever the CRD says. */
+export function* contradictions({ partition, revisions }: WorkloadProfileSpec): Generator<string> {
   if (!partition) return;
   if (!revisions) yield "spec.revisions: a kind with a partition has to name its revisions";
   const holdsNone = Number.parseInt(String(partition.hold), 10) === 0;
