@@ -33,7 +33,6 @@ export const LIMITS = {
 
   guard: size("a guard", 64 * KIB),
   cron: count("characters in a cron", 256),
-  conditionNesting: count("levels of brackets in a condition", 12),
   conditionCost: count("cost of a condition", 200_000),
   bucketEdges: count("edges in a histogram", 500),
 

@@ -15,6 +15,9 @@ test.each([
   [5, 5, 5, 5],
   [8, 5, 5, 5],
   [1, 0, 0, 0],
+  ["half", 5, 0, 0],
+  [-1, 5, 0, 0],
+  ["99999999999%", 5, 5, 4],
 ])("%s of %i is %i pods, or %i where one old pod is spared", (amount, replicas, plain, sparing) => {
   expect(podsFor(amount, { replicas, sparesOne: false })).toBe(plain);
   expect(podsFor(amount, { replicas, sparesOne: true })).toBe(sparing);

@@ -1,9 +1,10 @@
 /** A count, or a percentage such as `"20%"`. */
 export type Amount = number | string;
 
+/** Always finite, and never below 0. Text that is no amount comes to none: NaN would be written as null. */
 export function resolveAmount(amount: Amount, total: number, round: (value: number) => number): number {
-  if (typeof amount === "number") return amount;
-  return round((Number.parseInt(amount, 10) * total) / 100);
+  const pods = typeof amount === "number" ? amount : round((Number.parseInt(amount, 10) * total) / 100);
+  return pods > 0 ? Math.min(pods, Number.MAX_SAFE_INTEGER) : 0;
 }
 
 /**

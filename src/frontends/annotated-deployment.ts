@@ -1,6 +1,7 @@
 // A Deployment that another tool steers in batches by writing its annotations, with no Rollout or label.
 
 import { z } from "zod";
+import { readJson } from "../api/json.ts";
 import { DETACH } from "../api/keys.ts";
 import { BATCH_RELEASE, type Deployment } from "../api/kinds.ts";
 import { CONTROL_INFO, DEPLOYMENT_STRATEGY, IN_PROGRESSING } from "../api/kruise/keys.ts";
@@ -47,15 +48,7 @@ export function reconcileAnnotatedDeployment(deployment: Deployment, snapshot: S
 }
 
 function hasBatchRelease({ metadata: { namespace, annotations } }: Deployment, snapshot: Snapshot): boolean {
-  const owner = readOwner(annotations?.[CONTROL_INFO] ?? "");
+  const owner = readJson(annotations?.[CONTROL_INFO], controlInfo);
   if (!owner) return false;
   return snapshot.get({ ...BATCH_RELEASE, namespace, name: owner.name })?.metadata.uid === owner.uid;
-}
-
-function readOwner(text: string): z.infer<typeof controlInfo> | undefined {
-  try {
-    return controlInfo.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

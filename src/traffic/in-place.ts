@@ -31,16 +31,6 @@ export function describe({ kind, metadata }: KubeObject): string {
   return `${kind} ${metadata.name}`;
 }
 
-/** A record that we keep in an annotation. One that was damaged counts as missing. */
-export function readRecord<T>(text: string | undefined, schema: { parse(value: unknown): T }): T | undefined {
-  if (text === undefined) return undefined;
-  try {
-    return schema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, context: RouteContext): Router {
   const { snapshot, namespace } = context;
   const { apiVersion, kind, name } = route;

@@ -1,15 +1,4 @@
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Compact JSON with sorted keys, so that equal values give equal text. */
-export function canonical(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) =>
-    isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
-  );
-}
+import { canonical, isObject } from "../api/json.ts";
 
 /** Equal on the wire: the order of keys and `undefined` fields do not count. */
 export function same(a: unknown, b: unknown): boolean {

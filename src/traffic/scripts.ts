@@ -1,6 +1,6 @@
+import { isObject } from "../api/json.ts";
 import { CONFIG_MAP, type ConfigMap } from "../api/kinds.ts";
 import { Problem } from "../api/problem.ts";
-import { isObject } from "./json.ts";
 import type { RouteContext } from "./router.ts";
 
 const CONFIGURATION = "kruise-rollout-configuration";

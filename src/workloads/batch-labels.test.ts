@@ -20,6 +20,7 @@ function labelled(before: Record<string, string>[], totals: number[]) {
 // A character for each pod: its batch, "-" for none, or "o" for batch 1 of an older release.
 test.each([
   ["totals 1, 3 and 6 make batches of 1, 2 and 3", "------", [1, 3, 6], "333221"],
+  ["a batch of two billion costs only its pods", "---", [1, 2e9], "222"],
   ["a valid label is kept", "1-2", [1, 3], "122"],
   ["the highest batch is filled first", "--", [1, 3], "22"],
   ["pods beyond the step get none", "---", [1], "1--"],

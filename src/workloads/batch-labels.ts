@@ -24,9 +24,12 @@ export function labelBatches(pods: Pod[], { releaseId, revision, totals }: Batch
     if (id !== releaseId || !(index >= 0)) unlabelled.push(pod);
     else if (short[index] !== undefined) short[index] -= 1;
   }
-  const vacancies = short
-    .flatMap((count, index) => Array<number>(Math.max(0, count)).fill(index + 1))
-    .reverse();
+  const vacancies: number[] = [];
+  // A batch may be far larger than the pods that exist.
+  for (const [index, count] of [...short.entries()].reverse()) {
+    for (let left = count; left > 0 && vacancies.length < unlabelled.length; left--)
+      vacancies.push(index + 1);
+  }
   return unlabelled.slice(0, vacancies.length).flatMap((pod, index) =>
     edit(pod, (draft) =>
       mark(draft, "labels", {

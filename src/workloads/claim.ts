@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readJson } from "../api/json.ts";
 import { DETACH } from "../api/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING } from "../api/kruise/keys.ts";
 import { controllerOf, type KubeObject, mark, type OwnerReference } from "../api/objects.ts";
@@ -18,11 +19,7 @@ export function claim(draft: KubeObject, claimant: OwnerReference): void {
 
 /** Whom the workload belongs to, by `control-info` or else as its controller. Unreadable text claims nothing. */
 export function claimantOf(workload: KubeObject): Pick<OwnerReference, "name" | "uid"> | undefined {
-  try {
-    return claimSchema.parse(JSON.parse(workload.metadata.annotations?.[CONTROL_INFO] ?? ""));
-  } catch {
-    return controllerOf(workload);
-  }
+  return readJson(workload.metadata.annotations?.[CONTROL_INFO], claimSchema) ?? controllerOf(workload);
 }
 
 export function isClaimed({ metadata: { annotations = {} } }: KubeObject): boolean {

@@ -1,3 +1,4 @@
+import { parseJson } from "../api/json.ts";
 import { IN_PROGRESSING } from "../api/kruise/keys.ts";
 import type { KubeObject } from "../api/objects.ts";
 
@@ -28,11 +29,7 @@ function isReplacement(old: KubeObject, updated: KubeObject): boolean {
 function appliedByClient(old: KubeObject, updated: KubeObject, path: string[]): boolean {
   const manifest = updated.metadata.annotations?.[LAST_APPLIED];
   if (manifest === undefined || manifest === old.metadata.annotations?.[LAST_APPLIED]) return false;
-  try {
-    return contains(JSON.parse(manifest), path);
-  } catch {
-    return false;
-  }
+  return contains(parseJson(manifest), path);
 }
 
 function appliedByServer(old: KubeObject, updated: KubeObject, path: string[]): boolean {

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { readJson } from "../json.ts";
 import { BATCH_RELEASE, ROLLOUT } from "../kinds.ts";
 import type { KubeObject } from "../objects.ts";
 import { BETA_FIELDS } from "./keys.ts";
 import { batchReleaseMapping } from "./v1alpha1/batch-release-mapping.ts";
-import { type Content, type Mapping, readAnnotation } from "./v1alpha1/mapping.ts";
+import type { Content, Mapping } from "./v1alpha1/mapping.ts";
 import { asJson, narrow, restore } from "./v1alpha1/merge.ts";
 import { rolloutMapping } from "./v1alpha1/rollout-mapping.ts";
 
@@ -62,7 +63,7 @@ function withStash(beta: Content, mapping: Mapping): Content {
 
 function toBeta(object: KubeObject, mapping: Mapping): Content {
   const written = asJson(mapping.up(contentOf(object)));
-  const loss = readAnnotation(object.metadata.annotations?.[BETA_FIELDS], stashedLoss);
+  const loss = readJson(object.metadata.annotations?.[BETA_FIELDS], stashedLoss);
   if (!loss) return written;
   const merged = { annotations: {}, ...(restore(loss, written) as Partial<Content>) };
   // The API server does not check what conversion returns, and the annotation may have been edited.

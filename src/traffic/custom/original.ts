@@ -1,11 +1,11 @@
 // The saved original of a custom object, in the annotation and the format of Kruise Rollouts.
 
 import { z } from "zod";
+import { canonical, readJson } from "../../api/json.ts";
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
 import type { KubeObject } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
-import { type Content, contentOf, describe, readRecord } from "../in-place.ts";
-import { canonical } from "../json.ts";
+import { type Content, contentOf, describe } from "../in-place.ts";
 import type { RouteContext } from "../router.ts";
 
 /** Annotation on a custom object: the Service whose release steers it. There is room for one original. */
@@ -18,7 +18,7 @@ const Marks = z.record(z.string(), z.string()).default({});
 const SavedContent = z.object({ spec: z.unknown(), labels: Marks, annotations: Marks });
 
 export function readContent<Spec>(object: KubeObject, key: string): Content<Spec> | undefined {
-  return readRecord(object.metadata.annotations?.[key], SavedContent) as Content<Spec> | undefined;
+  return readJson(object.metadata.annotations?.[key], SavedContent) as Content<Spec> | undefined;
 }
 
 export function formatContent({ spec, labels, annotations }: Content): string {

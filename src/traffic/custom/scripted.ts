@@ -1,9 +1,10 @@
+import { isObject } from "../../api/json.ts";
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
 import { groupOf, type Kind, type KubeObject } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { type Content, contentOf, describe, type Editor } from "../in-place.ts";
-import { extendsValue, isObject, same } from "../json.ts";
+import { extendsValue, same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { findScript, returnedStrings, type Script, scriptLocation } from "../scripts.ts";
 import { alternatives } from "../splits.ts";

@@ -1,4 +1,6 @@
-import { extendsValue, isObject, type JsonObject, likeness, same } from "../json.ts";
+import { isObject, type JsonObject } from "../../api/json.ts";
+import { pairUp, type Score } from "../../api/pairing.ts";
+import { extendsValue, likeness, same } from "../json.ts";
 
 /** One value at three moments: before our change, as we wrote it, and now. */
 export interface Versions<T = unknown> {
@@ -73,22 +75,10 @@ function undoItems({ original, written, current }: Versions<unknown[]>, canarySe
   return items;
 }
 
-/** Pairs the indexes of two lists one to one, the best scores first. A score of 0 or less makes no pair. */
-function pair(
-  left: unknown[],
-  right: unknown[],
-  score: (left: unknown, right: unknown, rightIndex: number) => number,
-): Map<number, number> {
-  const candidates = left
-    .flatMap((a, i) => right.map((b, j) => ({ i, j, score: score(a, b, j) })))
-    .filter((candidate) => candidate.score > 0)
-    .sort((a, b) => b.score - a.score || Math.abs(a.i - a.j) - Math.abs(b.i - b.j));
-  const pairs = new Map<number, number>();
-  const taken = new Set<number>();
-  for (const { i, j } of candidates) {
-    if (pairs.has(i) || taken.has(j)) continue;
-    pairs.set(i, j);
-    taken.add(j);
-  }
-  return pairs;
+/** A score of 0 or less makes no pair. */
+function pair(left: unknown[], right: unknown[], score: Score): Map<number, number> {
+  return pairUp(left, right, (...items) => {
+    const points = score(...items) ?? 0;
+    return points > 0 ? points : undefined;
+  });
 }

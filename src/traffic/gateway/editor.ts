@@ -1,11 +1,11 @@
 import { z } from "zod";
+import { canonical, isObject, readJson } from "../../api/json.ts";
 import { derivedName } from "../../api/names.ts";
 import type { KubeObject } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
-import { type Content, describe, type Editor, readRecord } from "../in-place.ts";
-import { canonical, isObject } from "../json.ts";
+import { type Content, describe, type Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
 import { findScript } from "../scripts.ts";
@@ -31,7 +31,7 @@ export function gatewayEditor(context: RouteContext, { scripted = true } = {}): 
   // One record for each Service, since releases of several may share a route.
   const recordKey = `sluice.dev/${derivedName(context.stableService, "split")}`;
   const recordOf = (route: KubeObject): RouteRecord | undefined =>
-    readRecord(route.metadata.annotations?.[recordKey], RouteRecord);
+    readJson(route.metadata.annotations?.[recordKey], RouteRecord);
 
   function restore(route: KubeObject): Content<RouteSpec> {
     const content = restoreScripted(route, context) as Content<RouteSpec>;

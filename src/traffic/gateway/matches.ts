@@ -1,7 +1,8 @@
 // Sets of requests, as Gateway API matches describe them, and the order in which gateways try them.
 
+import { canonical } from "../../api/json.ts";
 import type { RequestMatch, ValueMatch } from "../../api/split.ts";
-import { canonical, same } from "../json.ts";
+import { same } from "../json.ts";
 import type { GrpcMethod, RouteMatch } from "./route.ts";
 
 type Path = Required<NonNullable<RequestMatch["path"]>>;

@@ -1,5 +1,6 @@
 import type { DeploymentStrategy, RollingUpdateDeployment } from "kubernetes-types/apps/v1.d.ts";
 import { z } from "zod";
+import { readJson } from "../../api/json.ts";
 import type { Deployment } from "../../api/kinds.ts";
 import { DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
@@ -21,11 +22,7 @@ export type BatchStrategy = z.infer<typeof batchStrategy>;
 
 /** Undefined when the annotation is absent or unreadable. */
 export function readBatchStrategy(deployment: Deployment): BatchStrategy | undefined {
-  try {
-    return batchStrategy.parse(JSON.parse(deployment.metadata.annotations?.[DEPLOYMENT_STRATEGY] ?? ""));
-  } catch {
-    return undefined;
-  }
+  return readJson(deployment.metadata.annotations?.[DEPLOYMENT_STRATEGY], batchStrategy);
 }
 
 export function writeBatchStrategy(draft: Deployment, strategy: BatchStrategy): void {

@@ -19,18 +19,34 @@ export function placesOf({ workload, pods }: Fleet, partition: Partition): Place
   if (!ordered || pods.some((pod) => ordinalOf(pod) < 0)) return undefined;
 
   const first = readField<number>(workload, partition.firstOrdinal) ?? 0;
-  const reserved = (readField<(number | string)[]>(workload, partition.reservedOrdinals) ?? []).map((range) =>
-    String(range).split("-").map(Number),
-  );
-  const isReserved = (ordinal: number): boolean =>
-    reserved.some(([from = 0, to = from]) => from <= ordinal && ordinal <= to);
-  const places = new Map<number, number>();
-  const last = pods.reduce((highest, pod) => Math.max(highest, ordinalOf(pod)), -1);
-  for (let ordinal = first; ordinal <= last; ordinal++) {
-    if (!isReserved(ordinal)) places.set(ordinal, places.size);
-  }
+  const reserved = readField<(number | string)[]>(workload, partition.reservedOrdinals) ?? [];
+  const places = placesAmong(pods.map(ordinalOf), first, reserved);
   // A pod without a place is about to be removed.
   return (pod) => places.get(ordinalOf(pod)) ?? Number.POSITIVE_INFINITY;
+}
+
+/** Counts from `first`, past the ordinals and ranges such as `"3-5"` that are reserved. */
+export function placesAmong(
+  ordinals: number[],
+  first: number,
+  reserved: (number | string)[],
+): Map<number, number> {
+  const ranges = reserved
+    .map((range) => String(range).split("-").map(Number))
+    .flatMap(([from = 0, to = from]) => (from <= to ? [{ from, to }] : []))
+    .sort((a, b) => b.from - a.from);
+  const places = new Map<number, number>();
+  // Below `free`, `skipped` ordinals have no place. Ordinals and ranges may be huge, so neither is walked.
+  let [free, skipped] = [first, first];
+  for (const ordinal of ordinals.toSorted((a, b) => a - b)) {
+    for (let range = ranges.at(-1); range && range.from <= ordinal; range = ranges.at(-1)) {
+      skipped += Math.max(0, range.to + 1 - Math.max(free, range.from));
+      free = Math.max(free, range.to + 1);
+      ranges.pop();
+    }
+    if (ordinal >= free) places.set(ordinal, ordinal - skipped);
+  }
+  return places;
 }
 
 export interface Places {
@@ -45,12 +61,14 @@ export interface Places {
  * `count - pods`, unless scaling or an earlier release has left released pods further down.
  */
 export function boundFor(pods: number, { count, updated, spared }: Places): number {
-  const done = new Set([...updated, ...spared]);
-  let lacking = pods - updated.filter((place) => place < count).length;
+  const done = [...new Set([...updated, ...spared])].filter((place) => place < count).sort((a, b) => b - a);
+  let lacking = Math.max(0, pods - updated.filter((place) => place < count).length);
   let bound = count;
-  while (bound > 0 && (done.has(bound - 1) || lacking > 0)) {
-    bound -= 1;
-    if (!done.has(bound)) lacking -= 1;
+  for (const place of done) {
+    const between = bound - 1 - place;
+    if (between > lacking) break;
+    lacking -= between;
+    bound = place;
   }
-  return bound;
+  return Math.max(0, bound - lacking);
 }

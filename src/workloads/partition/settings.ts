@@ -1,6 +1,7 @@
 // The fields of a workload that a release by partition takes over, and the user's own values of them.
 
 import { z } from "zod";
+import { readJson } from "../../api/json.ts";
 import { type KubeObject, mark } from "../../api/objects.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import { type PartitionProfile, parentOf, readField, unpause, writeField } from "../profile.ts";
@@ -28,11 +29,7 @@ export function settingsOf(profile: PartitionProfile, workload: KubeObject): Ori
 
 /** Undefined when the annotation is absent or unreadable. */
 export function readOriginals({ metadata }: KubeObject): Originals | undefined {
-  try {
-    return originals.parse(JSON.parse(metadata.annotations?.[ORIGINAL_PARTITION] ?? ""));
-  } catch {
-    return undefined;
-  }
+  return readJson(metadata.annotations?.[ORIGINAL_PARTITION], originals);
 }
 
 export function saveOriginals(draft: KubeObject, { partition, type }: Originals): void {

@@ -1,5 +1,6 @@
 // Blue-green runs on surge and timing values of its own. The user's wait in an annotation until hand-back.
 
+import { isObject, parseJson } from "../../api/json.ts";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { type KubeObject, mark } from "../../api/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
@@ -121,11 +122,8 @@ export function surgeFor({ replicas, amount, pods, released, current = 0 }: Surg
 function savedSettings({ metadata }: KubeObject): Settings | undefined {
   const text = metadata.annotations?.[ORIGINAL_DEPLOYMENT_STRATEGY];
   if (text === undefined) return undefined;
-  try {
-    return JSON.parse(text) ?? {};
-  } catch {
-    return {};
-  }
+  const saved = parseJson(text);
+  return isObject(saved) ? saved : {};
 }
 
 function save(draft: KubeObject, settings: Settings): void {

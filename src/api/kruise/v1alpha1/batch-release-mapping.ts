@@ -1,8 +1,9 @@
 import { z } from "zod";
+import { readJson } from "../../json.ts";
 import { type BatchReleaseSpec, type BatchReleaseStatus, batchReleaseSchema } from "../batch-release.ts";
 import { ALPHA_FIELDS, ROLLING_STYLE } from "../keys.ts";
 import type { AlphaBatchRelease } from "./batch-release.ts";
-import { type Content, type Mapping, readAnnotation } from "./mapping.ts";
+import type { Content, Mapping } from "./mapping.ts";
 
 type Alpha = Content<AlphaBatchRelease["spec"], AlphaBatchRelease["status"]>;
 type Beta = Content<BatchReleaseSpec, BatchReleaseStatus>;
@@ -38,7 +39,7 @@ function up({ annotations, spec, status }: Alpha): Beta {
 function down({ annotations, spec, status }: Beta): Alpha {
   const { workloadRef, releasePlan } = spec ?? {};
   const style = releasePlan?.rollingStyle;
-  const noted = readAnnotation(annotations[ALPHA_FIELDS], spelling);
+  const noted = readJson(annotations[ALPHA_FIELDS], spelling);
   const { field, annotation } = noted && styleMeant(noted) === style ? noted : usualSpelling(style);
   const { message: _message, ...shared } = status ?? {};
   return {

@@ -21,13 +21,3 @@ export interface Mapping<Alpha extends Content = Content, Beta extends Content =
   /** The schema of v1beta1. */
   schema: z.ZodType;
 }
-
-/** Reads JSON from an annotation. Anyone can write there, so text that does not fit counts as none. */
-export function readAnnotation<T>(text: string | undefined, schema: z.ZodType<T>): T | undefined {
-  if (text === undefined) return undefined;
-  try {
-    return schema.safeParse(JSON.parse(text)).data;
-  } catch {
-    return undefined;
-  }
-}

@@ -1,8 +1,8 @@
 // A three-way merge of JSON, for clients that see only part of an object.
 
 import { isDeepStrictEqual } from "node:util";
-
-type Fields = Record<string, unknown>;
+import { isObject, type JsonObject } from "../../json.ts";
+import { pairUp } from "../../pairing.ts";
 
 /** A value, and what is left of it after a trip through a form that holds less. */
 export interface Loss {
@@ -13,7 +13,7 @@ export interface Loss {
 /** The same loss without the fields that came through, or nothing if all did. Lists are kept entire. */
 export function narrow({ whole, seen }: Loss): Loss | undefined {
   if (isDeepStrictEqual(whole, seen)) return undefined;
-  if (!isFields(whole) || !isFields(seen)) return { whole, seen };
+  if (!isObject(whole) || !isObject(seen)) return { whole, seen };
   const losses = keysOf(whole, seen).map(
     (key) => [key, narrow({ whole: whole[key], seen: seen[key] })] as const,
   );
@@ -26,12 +26,13 @@ export function narrow({ whole, seen }: Loss): Loss | undefined {
 /** Puts what was lost back into `written`, an edited copy of `seen`. Where they disagree, the edit wins. */
 export function restore({ whole, seen }: Loss, written: unknown): unknown {
   if (isDeepStrictEqual(seen, written)) return whole;
-  if (isFields(whole) && isFields(seen) && isFields(written)) {
+  if (isObject(whole) && isObject(seen) && isObject(written)) {
     const keys = keysOf(written, whole);
     return present(keys.map((key) => [key, restore({ whole: whole[key], seen: seen[key] }, written[key])]));
   }
   if (Array.isArray(whole) && Array.isArray(seen) && Array.isArray(written)) {
-    const origins = traceItems(seen, written);
+    // Steps and matches have no names, and may have been added, removed or moved.
+    const origins = pairUp(written, seen, (item, origin) => likeness(origin, item));
     return written.map((item: unknown, index) => {
       const origin = origins.get(index);
       return origin === undefined ? item : restore({ whole: whole[origin], seen: seen[origin] }, item);
@@ -40,26 +41,8 @@ export function restore({ whole, seen }: Loss, written: unknown): unknown {
   return written;
 }
 
-/**
- * For each written item, the index of the item that it is an edit of. Steps and matches have no names, and
- * may have been added, removed or moved, so the most alike are paired first, and the nearest among equals.
- */
-function traceItems(seen: unknown[], written: unknown[]): Map<number, number> {
-  const pairs = written
-    .flatMap((item, to) => seen.map((origin, from) => ({ from, to, likeness: likeness(origin, item) })))
-    .sort((a, b) => b.likeness - a.likeness || Math.abs(a.from - a.to) - Math.abs(b.from - b.to));
-  const origins = new Map<number, number>();
-  const taken = new Set<number>();
-  for (const { from, to } of pairs) {
-    if (origins.has(to) || taken.has(from)) continue;
-    origins.set(to, from);
-    taken.add(from);
-  }
-  return origins;
-}
-
 function likeness(a: unknown, b: unknown): number {
-  if (!isFields(a) || !isFields(b)) return Number(isDeepStrictEqual(a, b));
+  if (!isObject(a) || !isObject(b)) return Number(isDeepStrictEqual(a, b));
   return Object.keys(a).filter((key) => isDeepStrictEqual(a[key], b[key])).length;
 }
 
@@ -70,7 +53,7 @@ export function sameMeaning(a: unknown, b: unknown): boolean {
 
 function withoutBlanks(value: unknown): unknown {
   if (Array.isArray(value)) return value.length > 0 ? value.map(withoutBlanks) : undefined;
-  if (!isFields(value)) return value === false || value === "" ? undefined : value;
+  if (!isObject(value)) return value === false || value === "" ? undefined : value;
   const fields = present(Object.entries(value).map(([key, field]) => [key, withoutBlanks(field)]));
   return Object.keys(fields).length > 0 ? fields : undefined;
 }
@@ -80,14 +63,10 @@ export function asJson<T extends object>(value: T): T {
   return JSON.parse(JSON.stringify(value)) as T;
 }
 
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-function keysOf(a: Fields, b: Fields): string[] {
+function keysOf(a: JsonObject, b: JsonObject): string[] {
   return Object.keys({ ...a, ...b });
 }
 
-function present(entries: [string, unknown][]): Fields {
+function present(entries: [string, unknown][]): JsonObject {
   return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readJson } from "../../json.ts";
 import { ALPHA_FIELDS, ROLLING_STYLE, TRAFFIC_ROUTING_NAME } from "../keys.ts";
 import {
   type CanaryStrategy,
@@ -7,7 +8,7 @@ import {
   type RolloutStep,
   rolloutSchema,
 } from "../rollout.ts";
-import { type Annotations, type Content, type Mapping, readAnnotation } from "./mapping.ts";
+import type { Annotations, Content, Mapping } from "./mapping.ts";
 import type { AlphaCanary, AlphaRolloutSpec, AlphaRolloutStatus, AlphaStep } from "./rollout.ts";
 
 type Alpha = Content<AlphaRolloutSpec, AlphaRolloutStatus>;
@@ -21,11 +22,13 @@ const alphaFields = z.object({
 
 export const rolloutMapping: Mapping<Alpha, Beta> = { up, down, settle, schema: rolloutSchema };
 
-/** Whether a stored step was written in v1alpha1 with a weight alone, and still has one share for both. */
-export function isWeightOnly(step: RolloutStep, index: number, annotations: Annotations = {}): boolean {
-  const weight = weightOf(step);
-  if (weight === undefined || step.replicas !== `${weight}%`) return false;
-  return readAnnotation(annotations[ALPHA_FIELDS], alphaFields)?.weightOnly?.includes(index) ?? false;
+/** Tells whether a stored step was written in v1alpha1 with a weight alone, and still has one share for both. */
+export function weightOnlyIn(annotations: Annotations = {}): (step: RolloutStep, index: number) => boolean {
+  const noted = new Set(readJson(annotations[ALPHA_FIELDS], alphaFields)?.weightOnly);
+  return (step, index) => {
+    const weight = weightOf(step);
+    return weight !== undefined && step.replicas === `${weight}%` && noted.has(index);
+  };
 }
 
 function up({ annotations, spec, status }: Alpha): Beta {
@@ -92,7 +95,7 @@ function down({ annotations, spec, status }: Beta): Alpha {
       ...shared,
       objectRef: { workloadRef },
       strategy: strategy && { paused: strategy.paused, canary: canary && canaryDown(canary, annotations) },
-      rolloutID: readAnnotation(annotations[ALPHA_FIELDS], alphaFields)?.rolloutID,
+      rolloutID: readJson(annotations[ALPHA_FIELDS], alphaFields)?.rolloutID,
     },
     status: status && statusDown(status),
   };
@@ -110,11 +113,12 @@ function annotationsFor(canary: CanaryStrategy, annotations: Annotations): Annot
 
 function canaryDown(canary: CanaryStrategy, annotations: Annotations): AlphaCanary {
   const { enableExtraWorkloadForCanary: _style, trafficRoutingRef: _ref, steps, ...shared } = canary;
+  const isWeightOnly = weightOnlyIn(annotations);
   return {
     ...shared,
     steps: steps?.map((step, index) => ({
       weight: weightOf(step),
-      replicas: isWeightOnly(step, index, annotations) ? undefined : step.replicas,
+      replicas: isWeightOnly(step, index) ? undefined : step.replicas,
       matches: step.matches?.map(({ headers }) => ({ headers })),
       requestHeaderModifier: step.requestHeaderModifier,
       pause: step.pause,

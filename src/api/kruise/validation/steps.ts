@@ -1,7 +1,7 @@
 import type { RequestMatch } from "../../split.ts";
 import type { RolloutStep } from "../rollout.ts";
 import { strategyOf, styleOf } from "../style.ts";
-import { isWeightOnly } from "../v1alpha1/rollout-mapping.ts";
+import { weightOnlyIn } from "../v1alpha1/rollout-mapping.ts";
 import { type FieldError, percentOf, quoted, type Subject, strategyPath, within } from "./subject.ts";
 
 interface Step extends RolloutStep {
@@ -12,10 +12,11 @@ interface Step extends RolloutStep {
 
 export function stepsOf(subject: Subject): Step[] {
   const { rollout, alpha } = subject;
+  const isWeightOnly = weightOnlyIn(rollout.metadata.annotations);
   return (strategyOf(rollout).steps ?? []).map((step, index) => ({
     ...step,
     path: `${strategyPath(subject)}.steps[${index}]`,
-    weightOnly: alpha && isWeightOnly(step, index, rollout.metadata.annotations),
+    weightOnly: alpha && isWeightOnly(step, index),
   }));
 }
 
@@ -110,8 +111,9 @@ function podShareField({ path, weightOnly }: Step): string {
 function* matchErrors({ path, headers = [] }: RequestMatch, field: string): Generator<FieldError> {
   const fault = path?.type === "RegularExpression" ? undefined : pathFault(path?.value ?? "/");
   if (fault) yield { field: `${field}.path.value`, message: `${quoted(path?.value)} ${fault}` };
+  const firsts = new Map(headers.map(({ name }, index) => [name, index] as const).reverse());
   for (const [index, { name }] of headers.entries()) {
-    if (headers.findIndex((header) => header.name === name) === index) continue;
+    if (firsts.get(name) === index) continue;
     const message = `${name} is already in this match; put each alternative value in a match of its own`;
     yield { field: `${field}.headers[${index}].name`, message };
   }
