@@ -37,7 +37,7 @@ export function groupOf({ apiVersion }: Pick<Kind, "apiVersion">): string {
 
 /** A kind is the same whatever version it is named in. */
 export function sameKind(a: Kind, b: Kind): boolean {
-  return a.kind === b.kind && groupOf(a) === groupOf(b);
+  return a.kind === b.kind && (a.apiVersion === b.apiVersion || groupOf(a) === groupOf(b));
 }
 
 export function isDeleting(object: KubeObject): boolean {

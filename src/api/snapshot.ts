@@ -27,15 +27,13 @@ export function matchesSelector(
   labels: Record<string, string> | undefined,
   selector: LabelSelector,
 ): boolean {
-  const equal = Object.entries(selector.matchLabels ?? {}).every(([key, value]) => labels?.[key] === value);
-  return (
-    equal &&
-    (selector.matchExpressions ?? []).every(({ key, operator, values = [] }) => {
-      const value = labels?.[key];
-      const listed = value !== undefined && values.includes(value);
-      if (operator === "In") return listed;
-      if (operator === "NotIn") return !listed;
-      return (operator === "Exists") === (value !== undefined);
-    })
-  );
+  const { matchLabels, matchExpressions } = selector;
+  for (const key in matchLabels) if (labels?.[key] !== matchLabels[key]) return false;
+  return (matchExpressions ?? []).every(({ key, operator, values = [] }) => {
+    const value = labels?.[key];
+    const listed = value !== undefined && values.includes(value);
+    if (operator === "In") return listed;
+    if (operator === "NotIn") return !listed;
+    return (operator === "Exists") === (value !== undefined);
+  });
 }

@@ -2,7 +2,7 @@
 
 /** Milliseconds since the epoch as a Kubernetes timestamp, which has whole seconds. */
 export function timestampOf(milliseconds: number): string {
-  return new Date(milliseconds).toISOString().replace(/\.\d+/, "");
+  return `${new Date(milliseconds).toISOString().slice(0, -".000Z".length)}Z`;
 }
 
 export function millisecondsOf(timestamp: string): number {

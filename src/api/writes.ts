@@ -1,4 +1,5 @@
 import jsonPatch, { type Operation } from "fast-json-patch";
+import { copyJson, sameJson } from "./values.ts";
 import { type KubeObject, type ObjectRef, refOf } from "./objects.ts";
 
 /** Every write of ours carries this name. Admission lets such writes through untouched. */
@@ -28,17 +29,21 @@ export function evict(pod: KubeObject): Write {
  * fields, and fails if the object is no longer what the change was based on.
  */
 export function edit<T extends KubeObject>(object: T, change: (draft: T) => void): Write[] {
-  const changes = diff(object, change);
+  const draft = copyJson(object);
+  change(draft);
+  return editTo(object, draft);
+}
+
+/** Like `edit`, given the whole of what the object should be. Parts that the two share cost nothing. */
+export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
+  const changes = sameJson(object, wanted) ? [] : jsonPatch.compare(object, wanted);
   if (changes.length === 0) return [];
   return [{ verb: "patch", ref: refOf(object), operations: [...preconditions(object, changes), ...changes] }];
 }
 
 /** Like `edit`, through the status subresource. Clients write there too, so the version is always checked. */
 export function editStatus<T extends KubeObject>(object: T, status: T["status"]): Write[] {
-  const changes = diff(object, (draft) => {
-    draft.status = status;
-  });
-  if (changes.length === 0) return [];
+  if (sameJson(object.status, status)) return [];
   const operations: Operation[] = [sameVersion(object), { op: "add", path: "/status", value: status }];
   return [{ verb: "patch", ref: refOf(object), operations, subresource: "status" }];
 }
@@ -58,12 +63,6 @@ export function disown(object: KubeObject, scope: "all" | "spec" = "all"): Write
   const drop: Operation = entries.length > 1 ? { op: "remove", path } : { op: "replace", path, value: {} };
   const stillOurs: Operation = { op: "test", path: `${path}/manager`, value: FIELD_MANAGER };
   return [{ verb: "patch", ref: refOf(object), operations: [stillOurs, drop] }];
-}
-
-function diff<T extends KubeObject>(object: T, change: (draft: T) => void): Operation[] {
-  const draft = jsonPatch.deepClone(object) as T;
-  change(draft);
-  return jsonPatch.compare(object, draft);
 }
 
 /**

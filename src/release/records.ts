@@ -7,7 +7,7 @@ import { isDeleting, type KubeObject, type ObjectRef, sameKind, setFinalizer } f
 import { Problem } from "../api/problem.ts";
 import { type Release, type ReleaseSpec, STATE_VERSION } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { edit, remove, type Write } from "../api/writes.ts";
+import { editTo, remove, type Write } from "../api/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obeyAll } from "./commands.ts";
 
@@ -68,11 +68,9 @@ export function newRelease(
 
 /** The write that turns the stored record into `next`. */
 export function record(stored: Release, next: Release): Write[] {
-  return edit(stored, (draft) => {
-    draft.spec = next.spec;
-    draft.status = next.status;
-    setFinalizer(draft, HAND_BACK, isOpen(next));
-  });
+  const wanted = { ...stored, metadata: { ...stored.metadata }, spec: next.spec, status: next.status };
+  setFinalizer(wanted, HAND_BACK, isOpen(next));
+  return editTo(stored, wanted);
 }
 
 export function withProgress(release: Release, progress: Progress): Release {

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { oncePerObject, sameJson } from "../api/values.ts";
 import type { PodTemplate } from "../api/kinds.ts";
 import { safeHash } from "../api/names.ts";
 
@@ -6,13 +6,15 @@ export const POD_TEMPLATE_HASH = "pod-template-hash";
 export const CONTROLLER_REVISION_HASH = "controller-revision-hash";
 
 export function sameTemplate(a: PodTemplate | undefined, b: PodTemplate | undefined): boolean {
-  return isDeepStrictEqual(comparable(a), comparable(b));
+  return sameJson(a?.spec, b?.spec) && sameJson(comparable(a), comparable(b));
 }
 
 /** A name for a template. It is not the hash that Kubernetes gives the same template. */
 export function templateHash(template: PodTemplate): string {
-  return safeHash(canonicalJson(template)).slice(0, 10);
+  return hashOnce(template);
 }
+
+const hashOnce = oncePerObject((template: PodTemplate) => safeHash(canonicalJson(template)).slice(0, 10));
 
 /** The same text for templates that are the same. */
 export function canonicalJson(template: PodTemplate | undefined): string {

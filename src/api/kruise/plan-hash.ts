@@ -1,3 +1,4 @@
+import { oncePerObject } from "../values.ts";
 import { safeHash } from "../names.ts";
 import type { CanaryStrategy, Rollout, RolloutStep, TrafficRoutingRef } from "./rollout.ts";
 import { strategyOf } from "./style.ts";
@@ -8,8 +9,10 @@ import { strategyOf } from "./style.ts";
  * JSON, which is why the order of fields below and the empty values left out are significant.
  */
 export function planHash(rollout: Rollout): string {
-  return safeHash(goJson(hashedStrategy(strategyOf(rollout))));
+  return hashOnce(strategyOf(rollout));
 }
+
+const hashOnce = oncePerObject((strategy: CanaryStrategy) => safeHash(goJson(hashedStrategy(strategy))));
 
 /** Objects cannot keep keys such as "10" and "9" in the order of their bytes, so maps are `Map`s here. */
 function goJson(value: unknown): string {

@@ -1,6 +1,6 @@
 // Kubernetes' ReplicaSet, EndpointSlice and garbage-collection controllers.
 
-import { isDeepStrictEqual } from "node:util";
+import { sameJson } from "../../api/values.ts";
 import {
   ENDPOINT_SLICE,
   type EndpointSlice,
@@ -25,20 +25,19 @@ import { addPod, isServing, KUBERNETES, livePods, readySince } from "./pods.ts";
 const DAY_MS = 86_400_000;
 
 export function setStatus(world: Simulation, object: KubeObject, status: object): void {
-  if (isDeepStrictEqual(object.status, status)) return;
-  world.cluster.update(refOf(object), (draft) => Object.assign(draft, { status }), KUBERNETES);
+  if (!sameJson(object.status, status) && !world.withholdsStatus(object))
+    world.cluster.assign(refOf(object), { status }, KUBERNETES);
 }
 
 export function runReplicaSets(world: Simulation): void {
   let made = 0;
   const wake = world.control([REPLICA_SET, POD], () => {
+    const live = livePods(world);
     for (const set of world.shuffled(world.cluster.list<ReplicaSet>(REPLICA_SET))) {
       const { replicas = 1, template = {}, minReadySeconds = 0 } = set.spec;
       // Unready pods go first, then those that have been ready for the shortest time.
       const seniority = (pod: Pod): number => (isServing(pod) ? readySince(pod) : Number.MAX_SAFE_INTEGER);
-      const pods = livePods(world)
-        .filter((pod) => isControlledBy(pod, set))
-        .toSorted((a, b) => seniority(a) - seniority(b));
+      const pods = live.filter((pod) => isControlledBy(pod, set)).sort((a, b) => seniority(a) - seniority(b));
       for (const pod of pods.slice(replicas).reverse()) world.cluster.delete(refOf(pod), KUBERNETES);
       for (let count = pods.length; count < replicas; count++) {
         addPod(world, `${set.metadata.name}-${++made}`, template, set);
@@ -60,7 +59,7 @@ export function runReplicaSets(world: Simulation): void {
 
 export function runEndpointSlices(world: Simulation): void {
   const { cluster } = world;
-  world.control([SERVICE, POD, ENDPOINT_SLICE], () => {
+  const wake = world.control([SERVICE, POD], () => {
     for (const service of cluster.list<Service>(SERVICE)) {
       const { namespace, name, uid } = service.metadata;
       const endpoints = cluster
@@ -74,10 +73,13 @@ export function runEndpointSlices(world: Simulation): void {
       };
       const slice = cluster.get<EndpointSlice>({ ...ENDPOINT_SLICE, ...metadata });
       if (!slice) cluster.add({ ...ENDPOINT_SLICE, metadata, endpoints }, KUBERNETES);
-      else if (!isDeepStrictEqual(slice.endpoints, endpoints)) {
-        cluster.update(refOf(slice), (draft) => Object.assign(draft, { endpoints }), KUBERNETES);
+      else if (!sameJson(slice.endpoints, endpoints)) {
+        cluster.assign<EndpointSlice>(refOf(slice), { endpoints }, KUBERNETES);
       }
     }
+  });
+  world.listen(({ object, gone }) => {
+    if (gone && object.kind === ENDPOINT_SLICE.kind) wake();
   });
 }
 

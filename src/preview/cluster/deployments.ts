@@ -66,16 +66,16 @@ export function runDeployments(world: Simulation): void {
 class Sync {
   readonly #world: Simulation;
   readonly #deployment: Deployment;
-  readonly #hash: string;
   readonly #replicas: number;
   readonly #limits?: Limits;
+  /** Oldest first. */
+  #sets: ReplicaSet[] = [];
+  #latest?: ReplicaSet;
 
   constructor(world: Simulation, deployment: Deployment) {
-    const { replicas = 1, strategy, template } = deployment.spec;
+    const { replicas = 1, strategy } = deployment.spec;
     this.#world = world;
     this.#deployment = deployment;
-    // A Deployment and its copy get the same hash for the same template.
-    this.#hash = world.hashOf(template);
     this.#replicas = replicas;
     if (strategy?.type === "RollingUpdate")
       this.#limits = rollingLimits(strategy.rollingUpdate ?? {}, replicas);
@@ -83,6 +83,7 @@ class Sync {
 
   run(): void {
     const { spec, metadata } = this.#deployment;
+    this.#look();
     this.#adoptLatest();
     const rescaled = this.#active.some(
       (set) => (noted(set, DESIRED) || 0) !== 0 && noted(set, DESIRED) !== this.#replicas,
@@ -103,19 +104,17 @@ class Sync {
     });
   }
 
-  /** Oldest first. */
-  get #sets(): ReplicaSet[] {
-    return this.#world.cluster
+  /** Reads the ReplicaSets again, as every write to one must. */
+  #look(): void {
+    const { template } = this.#deployment.spec;
+    this.#sets = this.#world.cluster
       .list<ReplicaSet>(REPLICA_SET)
       .filter((set) => isControlledBy(set, this.#deployment));
+    this.#latest = this.#sets.find((set) => sameTemplate(set.spec.template, template));
   }
 
   get #active(): ReplicaSet[] {
     return this.#sets.filter((set) => sizeOf(set) > 0);
-  }
-
-  get #latest(): ReplicaSet | undefined {
-    return this.#sets.find((set) => sameTemplate(set.spec.template, this.#deployment.spec.template));
   }
 
   get #old(): ReplicaSet[] {
@@ -213,14 +212,17 @@ class Sync {
       Math.max(0, old.length - (this.#deployment.spec.revisionHistoryLimit ?? 10)),
     )) {
       const seen = set.status?.observedGeneration === set.metadata.generation;
-      if (seen && sizeOf(set) === 0 && set.status?.replicas === 0)
+      if (seen && sizeOf(set) === 0 && set.status?.replicas === 0) {
         this.#world.cluster.delete(refOf(set), KUBERNETES);
+        this.#look();
+      }
     }
   }
 
   #create(replicas: number): void {
     const { metadata, spec } = this.#deployment;
-    const hash = this.#hash;
+    // A Deployment and its copy get the same hash for the same template.
+    const hash = this.#world.hashOf(spec.template);
     const labels = { ...spec.template.metadata?.labels, "pod-template-hash": hash };
     const set = {
       ...REPLICA_SET,
@@ -239,6 +241,7 @@ class Sync {
       },
     };
     if (!this.#world.cluster.get(refOf(set))) this.#world.cluster.add(set, KUBERNETES);
+    this.#look();
   }
 
   get #sizeNotes(): Record<string, string> {
@@ -260,5 +263,6 @@ class Sync {
 
   #change<T extends KubeObject>(object: T, change: (draft: T) => void): void {
     this.#world.cluster.update(refOf(object), change, KUBERNETES);
+    this.#look();
   }
 }

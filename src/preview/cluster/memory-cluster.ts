@@ -1,9 +1,18 @@
-import { isDeepStrictEqual } from "node:util";
-import jsonPatch from "fast-json-patch";
+import { copyJson, sameJson } from "../../api/values.ts";
 import { DEPLOYMENT, RELEASE, SERVICE } from "../../api/kinds.ts";
-import { groupOf, type Kind, type KubeObject, type ObjectRef, refOf, sameKind } from "../../api/objects.ts";
+import {
+  groupOf,
+  type Kind,
+  type KubeObject,
+  type Metadata,
+  type ObjectRef,
+  refOf,
+  sameKind,
+} from "../../api/objects.ts";
 import { matchesSelector, type Query, type Snapshot } from "../../api/snapshot.ts";
+import { timestampOf } from "../../api/time.ts";
 import { FIELD_MANAGER, type Write } from "../../api/writes.ts";
+import { patched, share } from "./frozen.ts";
 
 /** A write that the API server would refuse. */
 export class Refused extends Error {
@@ -23,37 +32,64 @@ export interface Change {
   manager: string;
 }
 
-/** Objects by kind and name. */
-export class Objects implements Snapshot {
-  readonly #kinds = new Map<string, Map<string, KubeObject>>();
+/** The objects of one kind, in the order of their creation. */
+class Shelf {
+  readonly objects: KubeObject[] = [];
+  readonly #byName = new Map<string, KubeObject[]>();
 
-  get<T extends KubeObject>(ref: ObjectRef): T | undefined {
-    return this.#of(ref).get(`${ref.namespace}/${ref.name}`) as T | undefined;
+  get({ namespace, name }: Pick<ObjectRef, "namespace" | "name">): KubeObject | undefined {
+    return this.#byName.get(name)?.find(({ metadata }) => metadata.namespace === namespace);
   }
 
-  list<T extends KubeObject>({ namespace, selector, ...kind }: Query): T[] {
-    return [...this.#of(kind).values()].filter(
+  put(object: KubeObject, gone: boolean): void {
+    const old = this.get(object.metadata);
+    const namesakes = this.#byName.get(object.metadata.name) ?? [];
+    if (!old) this.#byName.set(object.metadata.name, namesakes);
+    for (const list of [this.objects, namesakes]) {
+      if (!gone) list[old ? list.indexOf(old) : list.length] = object;
+      else if (old) list.splice(list.indexOf(old), 1);
+    }
+  }
+}
+
+/** Objects by kind and name. */
+export class Objects implements Snapshot {
+  readonly #shelves = new Map<string, Shelf>();
+  /** The same by API version and kind, so that a read builds no key. */
+  readonly #versions = new Map<string, Map<string, Shelf>>();
+
+  get<T extends KubeObject>(ref: ObjectRef): T | undefined {
+    return this.#shelf(ref).get(ref) as T | undefined;
+  }
+
+  list<T extends KubeObject>(query: Query): T[] {
+    const { namespace, selector } = query;
+    const objects = this.#shelf(query).objects as T[];
+    if (namespace === undefined && !selector) return objects.slice();
+    return objects.filter(
       ({ metadata }) =>
         (namespace === undefined || metadata.namespace === namespace) &&
         (!selector || matchesSelector(metadata.labels, selector)),
-    ) as T[];
+    );
   }
 
   all(): KubeObject[] {
-    return [...this.#kinds.values()].flatMap((objects) => [...objects.values()]);
+    return ([] as KubeObject[]).concat(...Array.from(this.#shelves.values(), ({ objects }) => objects));
   }
 
   put({ object, gone }: Pick<Change, "object" | "gone">): void {
-    const key = `${object.metadata.namespace}/${object.metadata.name}`;
-    if (gone) this.#of(object).delete(key);
-    else this.#of(object).set(key, object);
+    this.#shelf(object).put(object, gone);
   }
 
-  #of(kind: Kind): Map<string, KubeObject> {
+  #shelf(kind: Kind): Shelf {
+    const known = this.#versions.get(kind.apiVersion)?.get(kind.kind);
+    if (known) return known;
     const key = `${groupOf(kind)}/${kind.kind}`;
-    const objects = this.#kinds.get(key) ?? new Map<string, KubeObject>();
-    this.#kinds.set(key, objects);
-    return objects;
+    const shelf = this.#shelves.get(key) ?? new Shelf();
+    this.#shelves.set(key, shelf);
+    const kinds = this.#versions.get(kind.apiVersion) ?? new Map<string, Shelf>();
+    this.#versions.set(kind.apiVersion, kinds.set(kind.kind, shelf));
+    return shelf;
   }
 }
 
@@ -61,13 +97,14 @@ export class Objects implements Snapshot {
  * A stand-in for the API server: a `Snapshot` that takes `Write`s. It keeps uids,
  * resource versions, generations and finalizers, and gives every kind but Release a status subresource. Each
  * manager has one `managedFields` entry, which names only top-level fields. It has no schemas, controllers or
- * garbage collector. Its objects are frozen, so a decision that changes one throws.
+ * garbage collector. Its objects are frozen, so a decision that changes one throws, and a part that a
+ * write leaves alone stays the very same object.
  */
 export class MemoryCluster extends Objects {
   #version = 0;
 
   /** What the API server does to an object before storing it, such as defaulting. It may change it or throw. */
-  admit: (object: KubeObject, old: KubeObject | undefined) => void = () => {};
+  admit?: (object: KubeObject, old: KubeObject | undefined) => void;
 
   /** The time that goes into creation and deletion timestamps. */
   now: () => number = () => 0;
@@ -93,68 +130,72 @@ export class MemoryCluster extends Objects {
       this.delete(write.ref, manager);
       return;
     }
-    let patched: KubeObject;
+    let next: KubeObject;
     try {
-      patched = jsonPatch.applyPatch(copy(old), copy(write.operations), true).newDocument;
+      next = patched(old, write.operations);
     } catch (error) {
       throw new Refused(422, (error as Error).message);
     }
-    if (patched.metadata.resourceVersion !== old.metadata.resourceVersion) {
+    if (next.metadata.resourceVersion !== old.metadata.resourceVersion) {
       throw new Refused(409, "the object has been modified");
     }
-    if (write.subresource) this.#store({ ...copy(old), status: patched.status }, old, manager);
-    else this.#store(ownStatus ? patched : { ...patched, status: old.status }, old, manager);
+    if (write.subresource) this.#store({ ...old, status: next.status }, old, manager);
+    else this.#store(ownStatus ? next : { ...next, status: old.status }, old, manager);
   }
 
   /** Creates an object as someone else, status and all. It keeps a uid that it brings. */
   add<T extends KubeObject>(object: T, manager = "user"): T {
     if (this.get(refOf(object))) throw new Refused(409, `${keyOf(refOf(object))} already exists`);
-    const created = copy(object);
-    const { uid = `uid-${this.#version + 1}`, creationTimestamp = this.#timestamp() } = created.metadata;
-    Object.assign(created.metadata, { uid, creationTimestamp });
-    return this.#store(created, undefined, manager);
+    const { uid = `uid-${this.#version + 1}`, creationTimestamp = this.#timestamp() } = object.metadata;
+    return this.#store(
+      { ...object, metadata: { ...object.metadata, uid, creationTimestamp } },
+      undefined,
+      manager,
+    );
   }
 
   /** Changes an object as someone else, status included. */
   update<T extends KubeObject>(ref: ObjectRef, change: (draft: T) => void, manager = "user"): T {
     const old = this.#require(ref);
-    const draft = copy(old) as T;
+    const draft = copyJson(old) as T;
     change(draft);
     return this.#store(draft, old, manager);
   }
 
-  /** Deletes an object, or only marks it while it has finalizers. */
-  delete(ref: ObjectRef, manager = "user"): void {
-    this.update(
-      ref,
-      ({ metadata }) => {
-        Object.assign(metadata, { deletionTimestamp: metadata.deletionTimestamp ?? this.#timestamp() });
-      },
-      manager,
-    );
+  /** Like `update`, for a change of whole top-level fields. It copies nothing else. */
+  assign<T extends KubeObject>(ref: ObjectRef, fields: Partial<T>, manager = "user"): T {
+    const old = this.#require(ref) as T;
+    return this.#store({ ...old, ...fields }, old, manager);
   }
 
-  #store<T extends KubeObject>(draft: T, old: KubeObject | undefined, manager: string): T {
-    this.admit(draft, old);
-    const object = copy(draft);
-    const { metadata } = object;
-    for (const field of ["labels", "annotations", "finalizers"] as const) {
-      if (Object.keys(metadata[field] ?? {}).length === 0) delete metadata[field];
-    }
-    if (old && !differs(old, object)) return old as T;
+  /** Deletes an object, or only marks it while it has finalizers. */
+  delete(ref: ObjectRef, manager = "user"): void {
+    const { metadata } = this.#require(ref);
+    if (metadata.deletionTimestamp !== undefined) return;
+    this.assign(ref, { metadata: { ...metadata, deletionTimestamp: this.#timestamp() } }, manager);
+  }
 
-    if (!sameKind(object, SERVICE)) {
-      const generation = (old?.metadata.generation ?? 0) + Number(!old || isNewGeneration(old, object));
-      Object.assign(metadata, { generation });
+  #store<T extends KubeObject>(given: T, old: KubeObject | undefined, manager: string): T {
+    const draft = this.admit ? copyJson(given) : given;
+    this.admit?.(draft, old);
+    const metadata = { ...draft.metadata };
+    for (const field of ["labels", "annotations", "finalizers"] as const) {
+      if (metadata[field] !== undefined && Object.keys(metadata[field] ?? {}).length === 0)
+        metadata[field] = undefined;
     }
-    Object.assign(metadata, { resourceVersion: String(++this.#version) });
-    trackManager(object, old, manager);
+    const next = { ...draft, metadata };
+    if (sameJson(next, old)) return old as T;
+
+    if (!sameKind(next, SERVICE))
+      metadata.generation = (old?.metadata.generation ?? 0) + Number(!old || isNewGeneration(old, next));
+    metadata.resourceVersion = String(++this.#version);
+    metadata.managedFields = managedFields(next, old, manager);
 
     const gone = metadata.deletionTimestamp !== undefined && !metadata.finalizers;
-    const change = { old, object: freeze(object), gone, manager };
+    const change = { old, object: share(next, old), gone, manager };
     this.put(change);
     this.onChange(change);
-    return object;
+    return change.object;
   }
 
   #require(ref: ObjectRef): KubeObject {
@@ -164,7 +205,7 @@ export class MemoryCluster extends Objects {
   }
 
   #timestamp(): string {
-    return new Date(this.now()).toISOString().replace(/\.\d+/, "");
+    return timestampOf(this.now());
   }
 }
 
@@ -177,23 +218,28 @@ function isNewGeneration(old: KubeObject, object: KubeObject): boolean {
   );
 }
 
-function trackManager(object: KubeObject, old: KubeObject | undefined, manager: string): void {
-  const parts = (of: KubeObject | undefined) => ({
-    "f:metadata": [of?.metadata.labels, of?.metadata.annotations, of?.metadata.finalizers],
-    "f:spec": of?.spec,
-    "f:status": of?.status,
-  });
-  const before: Record<string, unknown> = parts(old);
-  const changed = Object.entries(parts(object)).filter(([field, value]) => differs(before[field], value));
+function managedFields(
+  object: KubeObject,
+  old: KubeObject | undefined,
+  manager: string,
+): Metadata["managedFields"] {
+  const marks = (of?: KubeObject): unknown[] => [
+    of?.metadata.labels,
+    of?.metadata.annotations,
+    of?.metadata.finalizers,
+  ];
   const entries = (object.metadata.managedFields ?? []).filter((entry) => entry.manager);
-  if (changed.length > 0 && !entries.some((entry) => entry.manager === manager)) {
-    entries.push({ manager, operation: "Update" });
+  const index = entries.findIndex((entry) => entry.manager === manager);
+  const owned = entries[index]?.fieldsV1 ?? {};
+  const gained: Record<string, object> = {};
+  if (!("f:metadata" in owned) && differs(marks(old), marks(object))) gained["f:metadata"] = {};
+  if (!("f:spec" in owned) && differs(old?.spec, object.spec)) gained["f:spec"] = {};
+  if (!("f:status" in owned) && differs(old?.status, object.status)) gained["f:status"] = {};
+  if (Object.keys(gained).length > 0) {
+    const entry = entries[index] ?? { manager, operation: "Update" };
+    entries[index < 0 ? entries.length : index] = { ...entry, fieldsV1: { ...owned, ...gained } };
   }
-  for (const entry of entries.filter((each) => each.manager === manager)) {
-    entry.fieldsV1 = { ...entry.fieldsV1, ...Object.fromEntries(changed.map(([field]) => [field, {}])) };
-  }
-  if (entries.length > 0) object.metadata.managedFields = entries;
-  else delete object.metadata.managedFields;
+  return entries.length > 0 ? entries : undefined;
 }
 
 function keyOf(ref: ObjectRef): string {
@@ -201,14 +247,5 @@ function keyOf(ref: ObjectRef): string {
 }
 
 function differs(a: unknown, b: unknown): boolean {
-  return !isDeepStrictEqual(a, b);
-}
-
-function copy<T>(value: T): T {
-  return JSON.parse(JSON.stringify(value));
-}
-
-function freeze<T>(value: T): T {
-  if (typeof value === "object" && value !== null) Object.values(value).forEach(freeze);
-  return Object.freeze(value);
+  return !sameJson(a, b);
 }

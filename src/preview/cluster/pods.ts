@@ -1,5 +1,6 @@
 // Pods, and the kubelet that runs them.
 
+import { oncePerObject } from "../../api/values.ts";
 import { POD, type Pod, type PodTemplate } from "../../api/kinds.ts";
 import { controllerReference, isDeleting, type KubeObject, refOf } from "../../api/objects.ts";
 import type { Simulation } from "./simulation.ts";
@@ -11,9 +12,9 @@ export function isServing(pod: Pod): boolean {
   return !isDeleting(pod) && pod.status?.conditions?.[0]?.status === "True";
 }
 
-export function readySince(pod: Pod): number {
-  return Date.parse(pod.status?.conditions?.[0]?.lastTransitionTime ?? "");
-}
+export const readySince = oncePerObject((pod: Pod): number =>
+  Date.parse(pod.status?.conditions?.[0]?.lastTransitionTime ?? ""),
+);
 
 export function livePods(world: Simulation): Pod[] {
   return world.cluster.list<Pod>(POD).filter((pod) => !isDeleting(pod));
@@ -38,7 +39,7 @@ export function setReady(world: Simulation, pod: KubeObject, ready: boolean): vo
   const lastTransitionTime = new Date(world.now).toISOString();
   const condition = ready ? { status: "True" } : { status: "False", reason: "ContainersNotReady" };
   const status = { phase: "Running", conditions: [{ type: "Ready", ...condition, lastTransitionTime }] };
-  world.cluster.update(refOf(pod), (draft) => Object.assign(draft, { status }), "kubelet");
+  world.cluster.assign(refOf(pod), { status }, "kubelet");
 }
 
 /** A pod that shuts down goes on reporting that it is ready. */

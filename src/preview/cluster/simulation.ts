@@ -1,5 +1,5 @@
 import type { PodTemplate } from "../../api/kinds.ts";
-import type { Kind } from "../../api/objects.ts";
+import type { Kind, KubeObject } from "../../api/objects.ts";
 import { type Change, MemoryCluster } from "./memory-cluster.ts";
 
 export const START = Date.UTC(2030, 0);
@@ -10,7 +10,13 @@ export class Simulation {
   /** What Kubernetes calls a template, in the names and labels that it generates. */
   readonly hashOf: (template: PodTemplate) => string;
   now = START;
+  /** For how many milliseconds a controller that has a new status for this object fails to write any. */
+  statusLag: (object: KubeObject) => number = () => 0;
+  /** By uid, until when. */
+  readonly #withheld = new Map<string | undefined, number>();
+  readonly #controllers = new Map<string, (() => void)[]>();
   readonly #listeners: ((change: Change) => void)[] = [];
+  /** The next one is last. */
   readonly #tasks: { at: number; run: () => void }[] = [];
   #seed: number;
 
@@ -19,6 +25,7 @@ export class Simulation {
     this.#seed = seed;
     this.cluster.now = () => this.now;
     this.cluster.onChange = (change) => {
+      this.#wakeControllers(change.object);
       for (const listener of this.#listeners) listener(change);
     };
   }
@@ -35,7 +42,7 @@ export class Simulation {
 
   shuffled<T>(items: T[]): T[] {
     const left = [...items];
-    return items.flatMap(() => left.splice(this.between(0, left.length - 1), 1));
+    return items.map(() => left.splice(this.between(0, left.length - 1), 1)[0] as T);
   }
 
   listen(listener: (change: Change) => void): void {
@@ -44,7 +51,11 @@ export class Simulation {
 
   after(milliseconds: number, run: () => void): void {
     const at = this.now + Math.max(0, milliseconds);
-    this.#tasks.splice(this.#tasks.findLastIndex((task) => task.at <= at) + 1, 0, { at, run });
+    const tasks = this.#tasks;
+    let place = tasks.length;
+    for (let next = tasks.at(-1); next && next.at <= at; next = --place > 0 ? tasks[place - 1] : undefined)
+      tasks[place] = next;
+    tasks[place] = { at, run };
   }
 
   /** Runs `sync` a moment after any change to these kinds. Returns how to wake it for another reason. */
@@ -58,17 +69,34 @@ export class Simulation {
         sync();
       });
     };
-    this.listen(({ object }) => {
-      if (kinds.some(({ kind }) => kind === object.kind)) wake();
-    });
+    for (const { kind } of kinds) this.#controllers.set(kind, [...(this.#controllers.get(kind) ?? []), wake]);
     return wake;
+  }
+
+  /** Whether a new status must wait. If so, the object's controller runs again once it need not. */
+  withholdsStatus(object: KubeObject): boolean {
+    const { uid } = object.metadata;
+    const until = this.#withheld.get(uid);
+    if (until !== undefined) {
+      if (this.now >= until) this.#withheld.delete(uid);
+      return this.now < until;
+    }
+    const lag = this.statusLag(object);
+    if (lag === 0) return false;
+    this.#withheld.set(uid, this.now + lag);
+    this.after(lag, () => this.#wakeControllers(object));
+    return true;
+  }
+
+  #wakeControllers({ kind }: Kind): void {
+    for (const wake of this.#controllers.get(kind) ?? []) wake();
   }
 
   /** Lets time pass. Returns whether all has come to rest, so that no more time would change anything. */
   run(milliseconds: number): boolean {
     const end = this.now + milliseconds;
-    for (let task = this.#tasks[0]; task && task.at <= end; task = this.#tasks[0]) {
-      this.#tasks.shift();
+    for (let task = this.#tasks.at(-1); task && task.at <= end; task = this.#tasks.at(-1)) {
+      this.#tasks.pop();
       this.now = task.at;
       task.run();
     }
