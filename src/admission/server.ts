@@ -6,6 +6,7 @@ import { HTTPException } from "hono/http-exception";
 import type { Logger } from "pino";
 import { Histogram, type Registry } from "prom-client";
 import { convert } from "../api/kruise/conversion.ts";
+import { type Limit, LIMITS, overLimit } from "../api/limits.ts";
 import { PATHS } from "./endpoint.ts";
 import {
   type AdmissionRequest,
@@ -19,11 +20,6 @@ import { TIMEOUT_SECONDS } from "./webhooks.ts";
 /** `member` is the cluster that calls, where the path names one. */
 export type Hook = (request: AdmissionRequest, member?: string) => Verdict | Promise<Verdict>;
 
-const MIB = 1024 * 1024;
-/** The API server takes objects of up to 3 MiB, and a review holds the old one and the new. */
-const MAX_ADMISSION_BYTES = 7 * MIB;
-/** A conversion holds a whole list. */
-const MAX_CONVERSION_BYTES = 64 * MIB;
 /** Longer than the API server's 90 s, so that we never close a connection that it is about to use. */
 const KEEP_ALIVE_MS = 120_000;
 
@@ -57,12 +53,11 @@ export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log:
 
   function route<Request>(
     path: string,
-    maxSize: number,
+    limit: Limit,
     answer: (request: Request, member?: string) => Promise<[outcome: string, review: object]>,
   ): void {
-    const onError = (context: Context): Response =>
-      context.text(`the body is over ${maxSize / MIB} MiB`, 413);
-    app.post(path, bodyLimit({ maxSize, onError }), async (context) => {
+    const onError = (context: Context): Response => context.text(overLimit(limit), 413);
+    app.post(path, bodyLimit({ maxSize: limit.most, onError }), async (context) => {
       const stop = duration.startTimer({ webhook: path.slice(1) });
       try {
         const [outcome, review] = await answer(
@@ -79,15 +74,15 @@ export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log:
   }
 
   for (const [path, hook] of Object.entries(hooks)) {
-    route<AdmissionRequest>(path, MAX_ADMISSION_BYTES, async (request, member) => {
-      const verdict = await hook(request, member);
+    route<AdmissionRequest>(path, LIMITS.review, async (request, member) => {
+      const verdict = abridged(await hook(request, member));
       const { operation, namespace, name } = request;
       log.debug({ path, member, operation, namespace, name, refusal: verdict.refusal }, "reviewed a request");
       return [verdict.refusal === undefined ? "allowed" : "refused", admissionResponse(request, verdict)];
     });
   }
 
-  route<ConversionRequest>(PATHS.convert, MAX_CONVERSION_BYTES, async (request) => {
+  route<ConversionRequest>(PATHS.convert, LIMITS.conversion, async (request) => {
     try {
       const converted = request.objects.map((object) => convert(object, request.desiredAPIVersion));
       return ["allowed", conversionResponse(request, converted)];
@@ -101,6 +96,19 @@ export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log:
     log.error({ err: error, path: context.req.path }, "could not answer the API server");
     return context.text(error.message, 500);
   });
+}
+
+/** A huge object can have an error in each of its items. */
+function abridged(verdict: Verdict): Verdict {
+  const { most } = LIMITS.remarks;
+  const first = (lines: string[]): string[] =>
+    lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;
+  const { refusal, warnings } = verdict;
+  return {
+    ...verdict,
+    refusal: refusal && first(refusal.split("\n")).join("\n"),
+    warnings: warnings && first(warnings),
+  };
 }
 
 async function readRequest<Request>(context: Context): Promise<Request> {

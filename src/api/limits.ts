@@ -33,7 +33,7 @@ export const LIMITS = {
 
   guard: size("a guard", 64 * KIB),
   cron: count("characters in a cron", 256),
-  conditionCost: count("cost of a condition", 200_000),
+  conditionCost: count("cost of a condition", 50_000),
   bucketEdges: count("edges in a histogram", 500),
 
   request: size("a request", 4 * MIB),

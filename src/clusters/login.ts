@@ -3,6 +3,7 @@
 
 import { parse } from "yaml";
 import { z } from "zod";
+import { excess, LIMITS } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import type { Login } from "../kube/credentials.ts";
 import { textLogin } from "../kube/kubeconfig.ts";
@@ -72,9 +73,12 @@ export async function memberLogin(text: string, policy: LoginPolicy): Promise<Lo
 }
 
 function read(text: string): z.infer<typeof kubeconfig> {
+  const refusal = excess(LIMITS.kubeconfig, Buffer.byteLength(text));
+  if (refusal) throw new Problem(refusal);
   let document: unknown;
   try {
-    document = parse(text, { logLevel: "error" });
+    // The check for repeated keys takes quadratic time.
+    document = parse(text, { logLevel: "error", uniqueKeys: false });
   } catch {
     throw new Problem("its kubeconfig is not YAML");
   }

@@ -45,3 +45,13 @@ test("a release follows an edit, and keeps a guard that stops matching or goes",
   release.cluster.delete(ref);
   expect(release.after(0).guarding.guards).toMatchObject(kept);
 });
+
+test("a guard that the Release has no room for holds it, until that guard goes", () => {
+  const release = new GuardedRelease({}).after(0);
+  release.addGuard("huge", { rollouts: ["shop", "x".repeat(70_000)] });
+  release.after(0, { type: "approve", step: 1 });
+  expect(release.reason).toContain("with RolloutGuard/huge, size of a guard: 70,024 bytes is over the limit");
+  expect(JSON.stringify(release.release).length).toBeLessThan(2000);
+  release.cluster.delete({ ...ROLLOUT_GUARD, namespace: "web", name: "huge" });
+  expect(release.after(0).progress.step).toBe(2);
+});

@@ -2,12 +2,16 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, ROLLOUT_GUARD } from "../api/kinds.ts";
+import { bytesOf, excess, LIMITS } from "../api/limits.ts";
 import type { ObjectRef } from "../api/objects.ts";
 import type { Guard } from "../api/sluice/guard.ts";
 import type { Release } from "../api/sluice/release.ts";
 import { matchesSelector, type Snapshot } from "../api/snapshot.ts";
 import type { AppliedGuard } from "./state.ts";
 import { guardErrors } from "./validation.ts";
+
+/** Stands in for the guards that a Release has no room for, and holds it for as long as there are any. */
+const OVERFLOW = "the set of guards";
 
 /** Whether a guard covers the releases of an object, of whatever API. It reads only what the guard asks about. */
 export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Snapshot): boolean {
@@ -27,6 +31,8 @@ export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Sn
 export function applyingGuards(release: Release, snapshot: Snapshot, ownNamespace: string): AppliedGuard[] {
   const { namespace } = release.metadata;
   const applied = new Map(release.status.guarding?.guards.map((guard) => [guard.id, guard]));
+  applied.delete(OVERFLOW);
+  let overflow: AppliedGuard | undefined;
   const candidates = [
     ...snapshot.list<Guard>(CLUSTER_ROLLOUT_GUARD),
     ...snapshot.list<Guard>({ ...ROLLOUT_GUARD, namespace }),
@@ -36,8 +42,24 @@ export function applyingGuards(release: Release, snapshot: Snapshot, ownNamespac
     const id = `${kind}/${metadata.name}`;
     if (isDeepStrictEqual(applied.get(id)?.spec, spec)) continue;
     if (!covers(guard, { ...release.spec.owner, namespace }, snapshot)) continue;
-    const [problem] = guardErrors(spec);
-    applied.set(id, { id, namespace: metadata.namespace ?? ownNamespace, spec, problem });
+    const next = { id, namespace: metadata.namespace ?? ownNamespace, spec };
+    const refusal =
+      excess(LIMITS.guard, bytesOf(spec)) ?? excessOf([...new Map(applied).set(id, next).values()]);
+    if (refusal) {
+      const problem = `with ${id}, ${refusal}`;
+      overflow ??= { id: OVERFLOW, namespace: ownNamespace, spec: { onFailure: "Pause" }, problem };
+    } else applied.set(id, { ...next, problem: guardErrors(spec)[0] });
   }
+  if (overflow) applied.set(OVERFLOW, overflow);
   return [...applied.values()].toSorted((a, b) => a.id.localeCompare(b.id));
+}
+
+function excessOf(guards: AppliedGuard[]): string | undefined {
+  const specs = guards.map(({ spec }) => spec);
+  return (
+    excess(LIMITS.guards, specs.length) ??
+    excess(LIMITS.checks, specs.flatMap(({ checks = [] }) => checks).length) ??
+    excess(LIMITS.hooks, specs.flatMap(({ hooks = [] }) => hooks).length) ??
+    excess(LIMITS.guardsSize, bytesOf(specs))
+  );
 }

@@ -1,5 +1,6 @@
 // An outbound HTTP call as plain data. It names Secrets, and never holds their values.
 
+import type { Limit } from "../api/limits.ts";
 import type { Access } from "../api/sluice/access.ts";
 
 export interface SecretKey {
@@ -24,8 +25,8 @@ export interface Request {
   signature?: { header: string; key: SecretKey };
   /** Default: 10 seconds. */
   timeoutMs?: number;
-  /** Default: 256 KiB. */
-  maxBytes?: number;
+  /** Default: `LIMITS.reply`. */
+  replyLimit?: Limit;
   /** How many calls a second the host takes, from all releases together. Default: 10. */
   rate?: number;
 }

@@ -1,7 +1,6 @@
 import type { Reply } from "./request.ts";
 
 const TRY_AGAIN = new Set([408, 425, 429]);
-const LONGEST_RETRY_AFTER_MS = 10 * 60_000;
 
 /** No answer came, or one that says nothing about the request itself. */
 export function isWorthRepeating({ ok, status = 500 }: Reply): boolean {
@@ -10,6 +9,6 @@ export function isWorthRepeating({ ok, status = 500 }: Reply): boolean {
 
 /** One second, doubled for each earlier call, or as long as the server asks. */
 export function pauseAfter(reply: Reply, earlierCalls: number, longest: number): number {
-  const asked = reply.ok ? 0 : Math.min(reply.retryAfterMs ?? 0, LONGEST_RETRY_AFTER_MS);
+  const asked = reply.ok ? 0 : (reply.retryAfterMs ?? 0);
   return Math.max(asked, Math.min(1000 * 2 ** earlierCalls, longest));
 }

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { Cron } from "croner";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { closure } from "./schedule.ts";
 
 const schedule = {
@@ -27,4 +28,17 @@ test("windows that never open hold for good", () => {
   expect(closure({ windows: [{ cron: "0 9 30 2 *", duration: "1h" }] }, 0)).toEqual({
     reason: "no release window is left",
   });
+});
+
+test("a window that is decades away is still found", () => {
+  const windows = [{ cron: "0 0 29 2 +MON", duration: "1h" }];
+  expect(closure({ windows }, Date.parse("2026-01-01"))?.until).toBe(Date.parse("2044-02-29"));
+});
+
+test("a cron is searched once, and not again until it has fired", () => {
+  const searches = vi.spyOn(Cron.prototype, "nextRun");
+  onTestFinished(() => searches.mockRestore());
+  const windows = ["0 0 1 * +MON#5", "0 7 * * *"].map((cron) => ({ cron, duration: "1h" }));
+  for (let minute = 0; minute < 100; minute++) closure({ windows }, minute * 60_000);
+  expect(searches).toHaveBeenCalledTimes(3);
 });

@@ -1,12 +1,19 @@
 // Release windows and freezes.
 
 import { Cron } from "croner";
+import { LIMITS, overLimit } from "../api/limits.ts";
 import { millisecondsIn } from "../api/sluice/duration.ts";
 import type { Period, Schedule } from "../api/sluice/guard.ts";
 import { millisecondsOf, timestampOf } from "../api/time.ts";
 import type { Hold } from "../engine/situation.ts";
 
 const CRON = { mode: "5-part" } as const;
+/** The library searches up to the year 3000. The 40 years before that have every calendar that there is. */
+const LAST_YEARS = "2959-01-01T00:00:00Z";
+const MOST_REMEMBERED = 1000;
+
+/** The first start of a cron after a time. It holds until then, and every pass asks for it again. */
+const starts = new Map<string, { after: number; start: number }>();
 
 /** Why the schedule lets no release advance now. */
 export function closure(
@@ -33,11 +40,26 @@ function spanOf(period: Period, timezone: string, now: number): { start: number;
     return millisecondsOf(to) > now ? { start: millisecondsOf(from), end: millisecondsOf(to) } : undefined;
   }
   const length = millisecondsIn(duration);
-  const start = new Cron(cron, { ...CRON, timezone }).nextRun(timestampOf(now - length))?.getTime();
-  return start === undefined ? undefined : { start, end: start + length };
+  const start = nextStart({ cron, timezone, length }, now - length);
+  return Number.isFinite(start) ? { start, end: start + length } : undefined;
+}
+
+/** Infinity for a cron that never fires. */
+function nextStart(period: { cron: string; timezone: string; length: number }, after: number): number {
+  const key = JSON.stringify(period);
+  const known = starts.get(key);
+  if (known && known.after <= after && after < known.start) return known.start;
+  const { cron, timezone } = period;
+  const firesEver = known ? Number.isFinite(known.start) : new Cron(cron, CRON).nextRun(LAST_YEARS) !== null;
+  const next = firesEver ? new Cron(cron, { ...CRON, timezone }).nextRun(timestampOf(after)) : undefined;
+  const start = next?.getTime() ?? Number.POSITIVE_INFINITY;
+  if (starts.size >= MOST_REMEMBERED) starts.clear();
+  starts.set(key, { after, start });
+  return start;
 }
 
 export function cronFault(cron: string): string | undefined {
+  if (cron.length > LIMITS.cron.most) return overLimit(LIMITS.cron, cron.length);
   // The library would read this as one date.
   if (cron.includes(":")) return "a time of day has no colon here";
   const verdict = Cron.validate(cron, CRON);

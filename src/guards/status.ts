@@ -46,7 +46,8 @@ function readiness({ spec }: Guard, names: string[]): Claim {
   const errors = guardErrors(spec);
   if (errors.length > 0)
     return unready("Invalid", `It holds the releases that it covers: ${errors.join("; ")}`);
-  const missing = spec.rollouts?.filter((name) => !names.includes(name)) ?? [];
+  const covered = new Set(names);
+  const missing = spec.rollouts?.filter((name) => !covered.has(name)) ?? [];
   if (missing.length > 0)
     return unready("NotFound", `spec.rollouts: there is no Rollout ${missing.join(" or ")}`);
   if (names.length === 0) return unready("NoMatch", "No Rollout matches");

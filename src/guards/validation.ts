@@ -1,5 +1,6 @@
 // What a guard's schema cannot say. Each error starts with the path of its field.
 
+import { bytesOf, excessAt, LIMITS } from "../api/limits.ts";
 import { accessErrors, urlErrors } from "../api/sluice/access.ts";
 import { checkErrors } from "../api/sluice/check.ts";
 import { millisecondsIn } from "../api/sluice/duration.ts";
@@ -9,6 +10,8 @@ import { millisecondsOf } from "../api/time.ts";
 import { cronFault, isTimeZone } from "./schedule.ts";
 
 export function guardErrors(spec: GuardSpec): string[] {
+  const tooLarge = excessAt("spec", LIMITS.guard, bytesOf(spec));
+  if (tooLarge.length > 0) return tooLarge;
   const { rollouts, selector, namespaceSelector, progressDeadline, schedule = {} } = spec;
   return under("spec", [
     ...unless(

@@ -59,10 +59,9 @@ export function runChecks(guarding: Guarding, scene: Scene): Round<CheckRecord> 
     round.wakeAt.push(wakeAt);
     return record;
   });
+  const known = [...advanced, ...guarding.checks];
   const records = guarding.guards.flatMap((guard) =>
-    (guard.spec.checks ?? []).flatMap(
-      ({ name }) => recordOf([...advanced, ...guarding.checks], guard, name) ?? [],
-    ),
+    (guard.spec.checks ?? []).flatMap(({ name }) => recordOf(known, guard, name) ?? []),
   );
   return { ...round, records };
 }

@@ -1,5 +1,6 @@
 import { afterAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import { Problem } from "../api/problem.ts";
+import { WorkQueue } from "../kube/work-queue.ts";
 import { ScriptHost } from "./host.ts";
 import { Memo } from "./memo.ts";
 
@@ -69,7 +70,7 @@ describe("a failure is a Problem with the key and the line", () => {
     ["local t = { 1 } return { t, t }", ": in what it returned, one table appears twice"],
     [
       'local s, t = ("x"):rep(1e5), {} for i = 1, 99 do t[i] = s end return t',
-      ": in what it returned, a value is too large",
+      ": in what it returned, size of a script's result: over the limit of 4 MiB",
     ],
   ])("%j", async (source, message) => {
     const error = await run(source).catch((thrown) => thrown);
@@ -107,6 +108,20 @@ describe("resolve", () => {
 
   test("passes on a decision's own error", async () => {
     await expect(host.resolve(() => Promise.reject(new Error("its own")))).rejects.toThrow("its own");
+  });
+
+  test("a decision that waits for a script leaves its worker to others", async () => {
+    const ended = [];
+    const pass = async (key) => {
+      const decide = async (script) => key === "plain" || script({ key, source: "return { 1 }" }, "aside");
+      await host.resolve(decide, undefined, (wait) => queue.aside(wait));
+      ended.push(key);
+    };
+    const queue = new WorkQueue({ workers: 1, run: pass, onError: (error) => ended.push(error) });
+    queue.add("new.key");
+    queue.add("plain");
+    await vi.waitFor(() => expect(ended).toHaveLength(2), 30_000);
+    expect(ended).toEqual(["plain", "new.key"]);
   });
 
   test("a script that loops does not hold up another, and closing stops it", async () => {

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { excess, LIMITS } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import type { RunScript } from "../traffic/router.ts";
 import { Memo, TRANSIENT_MS } from "./memo.ts";
@@ -24,14 +25,21 @@ export class ScriptHost {
 
   /**
    * `decide` may be called several times, so it must write nothing. A sound script can run out of time on a
-   * starved machine, and no watch reports the end of that: `retryIn` says when to decide again.
+   * starved machine, and no watch reports the end of that: `retryIn` says when to decide again. Each wait for
+   * scripts goes through `aside`, where a caller with few workers can lend this one to other work.
    */
-  async resolve<T>(decide: (run: RunScript) => Promise<T>, retryIn?: (ms: number) => void): Promise<T> {
+  async resolve<T>(
+    decide: (run: RunScript) => Promise<T>,
+    retryIn?: (ms: number) => void,
+    aside: (wait: Promise<unknown>) => Promise<unknown> = (wait) => wait,
+  ): Promise<T> {
     // Held apart from the memo, which may forget a result before the decision is made.
     const known = new Map<string, Outcome>();
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const missed = new Map<string, { key: string; job: Job }>();
       const run: RunScript = ({ key, source }, input) => {
+        const refusal = excess(LIMITS.script, Buffer.byteLength(source));
+        if (refusal) throw new Problem(`Script ${key} is not run: ${refusal}`);
         const job = { source, input: JSON.stringify(input ?? null) };
         const id = createHash("sha256").update(job.input).update("\n").update(source).digest("base64");
         const outcome = known.get(id) ?? this.#memo.get(id);
@@ -49,9 +57,10 @@ export class ScriptHost {
       } catch (error) {
         if (missed.size === 0) throw error;
       }
-      await Promise.all(
-        [...missed].map(async ([id, { key, job }]) => known.set(id, await this.#run(id, key, job))),
+      const runs = [...missed].map(async ([id, { key, job }]) =>
+        known.set(id, await this.#run(id, key, job)),
       );
+      await aside(Promise.all(runs));
     }
     throw new Error(`A decision still needed new script results after ${MAX_ATTEMPTS} attempts`);
   }

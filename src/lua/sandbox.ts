@@ -1,11 +1,9 @@
 import { runInNewContext } from "node:vm";
 import wasmoon, { type LuaApi } from "wasmoon-lua5.1";
+import { LIMITS, limitText } from "../api/limits.ts";
 import { PRELUDE } from "./prelude.ts";
 import type { Failure, Job, Outcome } from "./protocol.ts";
 import { BadValue, LuaStack, type Wasm } from "./values.ts";
-
-const TIME_LIMIT_MS = 1000;
-const MEMORY_LIMIT_MIB = 16;
 
 const OUT_OF_MEMORY = 4;
 const COUNT_HOOK = 8;
@@ -15,13 +13,19 @@ const BYTECODE_MARK = "\x1b";
 export async function runInSandbox(job: Job): Promise<Outcome> {
   if (job.source.startsWith(BYTECODE_MARK)) return { error: "bytecode cannot be loaded" };
   const sandbox = new Sandbox(await wasmoon.LuaApi.initialize());
+  const timeout = LIMITS.scriptSeconds.most * 1000;
   try {
     // Unlike Lua's count hook, this also stops a loop inside a library function, and `pcall` cannot catch it.
-    return runInNewContext("run()", { run: () => sandbox.run(job) }, { timeout: TIME_LIMIT_MS }) as Outcome;
+    return runInNewContext("run()", { run: () => sandbox.run(job) }, { timeout }) as Outcome;
   } catch (thrown) {
+    if (thrown instanceof BadValue) return { error: `in what it was given, ${thrown.message}` };
     const { code, message } = thrown as NodeJS.ErrnoException;
     if (code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") return { error: `it crashed the interpreter (${message})` };
-    return { error: `it ran for more than ${TIME_LIMIT_MS / 1000} s`, line: sandbox.line(), transient: true };
+    return {
+      error: `it ran for more than ${limitText(LIMITS.scriptSeconds)} s`,
+      line: sandbox.line(),
+      transient: true,
+    };
   }
 }
 
@@ -65,7 +69,7 @@ class Sandbox {
       1000,
     );
 
-    this.#memoryLimit = MEMORY_LIMIT_MIB * 2 ** 20;
+    this.#memoryLimit = LIMITS.scriptMemory.most;
     const status = this.#load(source, "=script") || lua.lua_resume(state, 0);
     this.#memoryLimit = Number.POSITIVE_INFINITY;
     if (status !== 0) return this.#failure(status);
@@ -92,7 +96,7 @@ class Sandbox {
 
   #failure(status: number): Failure {
     if (status === OUT_OF_MEMORY)
-      return { error: `it used more than ${MEMORY_LIMIT_MIB} MiB`, line: this.line() };
+      return { error: `it used more than ${limitText(LIMITS.scriptMemory)}`, line: this.line() };
     const text = this.#stack.text(-1)?.slice(0, 500) ?? "it raised an error that is not a string";
     const [prefix = "", chunk, line] = /^(script|prelude):(\d+): /.exec(text) ?? [];
     return { error: text.slice(prefix.length), line: chunk === "script" ? Number(line) : this.line() };

@@ -1,17 +1,13 @@
 // JSON values to and from a Lua stack, by the rules that scripts for Kruise Rollouts are written to.
 
 import type { LuaApi } from "wasmoon-lua5.1";
+import { LIMITS, overLimit } from "../api/limits.ts";
 
 const NIL = 0;
 const BOOLEAN = 1;
 const NUMBER = 3;
 const STRING = 4;
 const TABLE = 5;
-
-const MAX_DEPTH = 100;
-
-/** More than any object in a cluster. Lua shares one string between many fields; JSON does not. */
-const MAX_JSON_BYTES = 4 * 2 ** 20;
 
 /** The parts of the Emscripten module that we use. */
 export interface Wasm {
@@ -78,7 +74,7 @@ export class LuaStack {
     if (!this.isTable(index)) {
       const json = this.#encodeScalar(index);
       seen.bytes += json.length;
-      if (seen.bytes > MAX_JSON_BYTES) throw new BadValue("a value is too large");
+      if (seen.bytes > LIMITS.scriptResult.most) throw new BadValue(overLimit(LIMITS.scriptResult));
       return json;
     }
     this.#descend(depth);
@@ -110,8 +106,8 @@ export class LuaStack {
   }
 
   #descend(depth: number): void {
-    if (depth > MAX_DEPTH || !this.#lua.lua_checkstack(this.#state, 3))
-      throw new BadValue("tables nest too deeply");
+    if (depth > LIMITS.nesting.most || !this.#lua.lua_checkstack(this.#state, 3))
+      throw new BadValue(overLimit(LIMITS.nesting));
   }
 
   #pushText(text: string): void {

@@ -28,12 +28,3 @@ export class ManifestError extends Error {
     super(`${typeof where === "string" ? where : placeText(where)}: ${reason}`);
   }
 }
-
-export const LIMITS = {
-  /** Of all input together. */
-  bytes: 16 * 1024 * 1024,
-  files: 10_000,
-  depth: 100,
-  /** Characters that the aliases of one file may stand for. */
-  aliased: 4 * 1024 * 1024,
-};

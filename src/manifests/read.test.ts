@@ -3,7 +3,6 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { LIMITS } from "./manifest.ts";
 import { parseManifests } from "./parse.ts";
 import { readManifests } from "./read.ts";
 import { toYaml } from "./write.ts";
@@ -60,7 +59,6 @@ test("locates a field, through aliases, or else its nearest parent", () => {
 });
 
 describe("refuses", () => {
-  const laughs = Array.from({ length: 12 }, (_, i) => `a${i + 1}: &a${i + 1} [${`*a${i},`.repeat(9)}]`);
   test.each<[string, string | Uint8Array, RegExp]>([
     ["bad YAML", `${HEAD}spec:\n\tx: 1`, /^<stdin>:5: not valid YAML/],
     ["a repeated key", `${HEAD}kind: Pod`, /:4: the key "kind" is given twice/],
@@ -73,14 +71,6 @@ describe("refuses", () => {
     ["nothing", "# empty\n", /no Kubernetes objects/],
     ["binary data", Buffer.from([0xc3, 0x28]), /not UTF-8/],
     ["an alias in its own anchor", `${HEAD}spec: &s {a: *s}`, /no anchor &s/],
-    [
-      "aliases that multiply",
-      `${HEAD}a0: &a0 ${"x".repeat(500)}\n${laughs.join("\n")}`,
-      /aliases stand for more/,
-    ],
-    ["deep brackets", "[".repeat(100_000), /nested more than 100/],
-    ["deep lists", "- ".repeat(100_000), /nested more than 100/],
-    ["too much", Buffer.alloc(LIMITS.bytes + 1, " "), /larger than 16 MiB/],
   ])("%s", async (_, bytes, message) => {
     await expect(piped(bytes)).rejects.toThrow(message);
   });

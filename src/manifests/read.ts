@@ -2,7 +2,9 @@ import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { LIMITS, type Manifest, ManifestError } from "./manifest.ts";
+import { LIMITS, overLimit } from "../api/limits.ts";
+import { Allowance } from "./allowance.ts";
+import { type Manifest, ManifestError } from "./manifest.ts";
 import { parseManifests } from "./parse.ts";
 
 const EXTENSION = /\.(ya?ml|json)$/i;
@@ -18,11 +20,11 @@ export interface ReadOptions {
 export async function readManifests(sources: string[], options: ReadOptions = {}): Promise<Manifest[]> {
   const { recursive = false } = options;
   const texts = new Map<string, { text: string; skipOthers: boolean }>();
-  let room = LIMITS.bytes;
+  let room = LIMITS.input.most;
   // All is read before any is parsed, so that too much is refused at once.
   for (const source of new Set(sources)) {
     for await (const path of source === "-" ? [source] : filesAt(source, recursive)) {
-      if (texts.size >= LIMITS.files) throw new ManifestError(source, `more than ${LIMITS.files} files`);
+      if (texts.size >= LIMITS.files.most) throw new ManifestError(source, overLimit(LIMITS.files));
       const file = path === "-" ? "<stdin>" : path;
       if (texts.has(file)) continue;
       const stream = path === "-" ? (options.stdin ?? process.stdin) : createReadStream(path);
@@ -31,8 +33,9 @@ export async function readManifests(sources: string[], options: ReadOptions = {}
       texts.set(file, { text: decode(bytes, file), skipOthers: path !== source });
     }
   }
+  const allowance = new Allowance();
   const manifests = [...texts].flatMap(([file, { text, skipOthers }]) =>
-    parseManifests(text, file, { skipOthers }),
+    parseManifests(text, file, { skipOthers, allowance }),
   );
   if (manifests.length > 0) return manifests;
   const hint =
@@ -57,7 +60,7 @@ async function bytesOf(stream: AsyncIterable<Uint8Array>, file: string, room: nu
   let size = 0;
   for await (const chunk of stream) {
     size += chunk.length;
-    if (size > room) throw new ManifestError(file, `the input is larger than ${LIMITS.bytes / 2 ** 20} MiB`);
+    if (size > room) throw new ManifestError(file, overLimit(LIMITS.input));
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

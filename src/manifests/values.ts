@@ -1,29 +1,34 @@
 // YAML nodes as plain JSON, with the offset of every field.
 
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
-import { LIMITS, type Path } from "./manifest.ts";
+import { isObject } from "../api/json.ts";
+import { LIMITS, overLimit } from "../api/limits.ts";
+import type { Allowance } from "./allowance.ts";
+import type { Path } from "./manifest.ts";
 
-type Fail = (offset: number, reason: string) => never;
+export type Fail = (offset: number, reason: string) => never;
 type Node = ParsedNode | null;
 
-export const TOO_DEEP = `nested more than ${LIMITS.depth} levels deep`;
+export const TOO_DEEP = overLimit(LIMITS.nesting);
 export const UNRENDERED = "this looks like a template: render it first, as with helm template";
 
 export class Values {
   readonly #fail: Fail;
+  readonly #allowance: Allowance;
   readonly #offsets = new WeakMap<object, Map<string | number, number>>();
   /** An anchor counts once its node is complete, so none can contain itself. */
   readonly #anchors = new Map<string, ParsedNode>();
   readonly #complete = new Set<ParsedNode>();
   readonly #targets = new Map<Alias, ParsedNode>();
-  #aliased = 0;
 
-  constructor(fail: Fail) {
+  constructor(fail: Fail, allowance: Allowance) {
+    this.#allowance = allowance;
     this.#fail = fail;
   }
 
   ofDocument(node: Node): unknown {
-    this.#anchors.clear();
+    // These hold on to the nodes, which are many times larger than their values.
+    for (const known of [this.#anchors, this.#complete, this.#targets]) known.clear();
     return this.#of(node, 0);
   }
 
@@ -40,14 +45,17 @@ export class Values {
 
   #of(node: Node, depth: number): unknown {
     if (!node) return null;
-    if (depth > LIMITS.depth) this.#fail(node.range[0], TOO_DEEP);
+    if (depth > LIMITS.nesting.most) this.#fail(node.range[0], TOO_DEEP);
     if (isAlias(node)) return this.#of(this.#resolve(node), depth);
     let value: unknown;
     if (isScalar(node)) value = node.value;
     else if (isMap(node)) value = this.#ofMap(node, depth);
     else {
       const items = node.items.map((item) => this.#of(item, depth + 1));
-      this.#offsets.set(items, new Map(node.items.map((item, index) => [index, (item ?? node).range[0]])));
+      this.#note(
+        items,
+        node.items.map((item, index) => [index, (item ?? node).range[0]]),
+      );
       value = items;
     }
     if (typeof value === "number" && !Number.isFinite(value))
@@ -64,9 +72,8 @@ export class Values {
     const target = this.#targets.get(alias) ?? this.#anchors.get(alias.source);
     if (!target) this.#fail(offset, `no anchor &${alias.source} comes before this alias in its document`);
     this.#targets.set(alias, target);
-    this.#aliased += target.range[1] - target.range[0] + 1;
-    if (this.#aliased > LIMITS.aliased)
-      this.#fail(offset, `aliases stand for more than ${LIMITS.aliased / 2 ** 20} MiB of text`);
+    const refusal = this.#allowance.use("aliased", target.range[1] - target.range[0] + 1);
+    if (refusal) this.#fail(offset, refusal);
     return target;
   }
 
@@ -85,20 +92,25 @@ export class Values {
     }
     const entries = [...new Map([...merged, ...own])].filter(([, { value }]) => value !== null);
     const object = Object.fromEntries(entries.map(([name, { value }]) => [name, value]));
-    this.#offsets.set(object, new Map(entries.map(([name, { offset }]) => [name, offset])));
+    this.#note(
+      object,
+      entries.map(([name, { offset }]) => [name, offset]),
+    );
     return object;
+  }
+
+  #note(value: object, offsets: [key: string | number, offset: number][]): void {
+    if (offsets.length > 0) this.#offsets.set(value, new Map(offsets));
   }
 
   /** Of several maps, the first to have a key wins. */
   *#merge(given: unknown, at: number): Generator<[string, { value: unknown; offset: number }]> {
     for (const source of [given].flat().toReversed()) {
-      if (!isRecord(source)) this.#fail(at, "<< needs a map, or a list of maps");
+      if (!isObject(source)) this.#fail(at, "<< needs a map, or a list of maps");
       for (const [name, value] of Object.entries(source))
         yield [name, { value, offset: this.offsetOf(source, [name]) ?? at }];
     }
   }
 }
 
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
+export { isObject as isRecord };

@@ -135,8 +135,15 @@ test("follows no redirect to another server, in a circle, or without the body", 
 
 test("gives up on a reply that is too large, or that never ends", async () => {
   const { url } = await serve((response) => response.write("x".repeat(2000)));
-  expect((await caller()({ url, maxBytes: 1999 })).error).toContain("larger than 1999 bytes");
+  expect((await caller()({ url, replyLimit: { name: "bytes", most: 1999 } })).error).toContain(
+    "over the limit of 1,999",
+  );
   expect((await caller()({ url, timeoutMs: 200 })).error).toContain("no reply within");
+});
+
+test("a time-out too long for a timer does not fire at once", async () => {
+  const { url } = await serve((response) => setTimeout(() => response.end(), 20));
+  expect(await caller()({ url, timeoutMs: 2 ** 31 * 1000 })).toMatchObject({ ok: true });
 });
 
 test("ends when it is cancelled, even while a lookup hangs", async () => {

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { STATUS_CODES } from "node:http";
 import { isIP } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
+import { excess, LIMITS } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import { roughly } from "../api/sluice/duration.ts";
 import type { Reply, Request } from "../guards/request.ts";
@@ -12,8 +13,7 @@ import { type Answer, exchange } from "./exchange.ts";
 import { Pacer, retryAfterOf } from "./pacer.ts";
 import { type Message, type ReadSecret, Secrets } from "./secrets.ts";
 
-const DEFAULTS = { timeoutMs: 10_000, maxBytes: 256 * 1024, rate: 10 };
-const MAX_REDIRECTS = 3;
+const DEFAULTS = { timeoutMs: 10_000, replyLimit: LIMITS.reply, rate: 10 };
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
 export interface CallerOptions extends Destinations {
@@ -36,7 +36,8 @@ interface Attempt {
 export function createCaller(options: CallerOptions): Call {
   const pacer = new Pacer();
   return async (request, stop) => {
-    const { timeoutMs = DEFAULTS.timeoutMs, maxBytes = DEFAULTS.maxBytes, rate = DEFAULTS.rate } = request;
+    const { replyLimit = DEFAULTS.replyLimit, rate = DEFAULTS.rate } = request;
+    const timeoutMs = Math.min(request.timeoutMs ?? DEFAULTS.timeoutMs, LIMITS.callSeconds.most * 1000);
     const secrets = new Secrets(options.readSecret);
     const deadline = new AbortController();
     const { signal } = deadline;
@@ -47,9 +48,11 @@ export function createCaller(options: CallerOptions): Call {
 
     const run = async (): Promise<Reply> => {
       stop?.throwIfAborted();
+      const refusal = excess(LIMITS.request, Buffer.byteLength(request.body ?? ""));
+      if (refusal) throw new Problem(refusal);
       const message = await secrets.fillIn(request);
       host = message.url.host;
-      return send(message, { options, pacer, limits: { timeoutMs, maxBytes, rate }, signal });
+      return send(message, { options, pacer, limits: { timeoutMs, replyLimit, rate }, signal });
     };
     // Neither a Secret's read nor a lookup can be stopped, so the deadline does not wait for them.
     const late = async (): Promise<never> => {
@@ -81,12 +84,12 @@ async function send(first: Message, attempt: Attempt): Promise<Reply> {
     }
     if (wait > 0) await sleep(wait, undefined, { signal });
 
-    const answer = await exchange(message, { addresses, maxBytes: limits.maxBytes, signal });
+    const answer = await exchange(message, { addresses, replyLimit: limits.replyLimit, signal });
     const { status, body, headers } = answer;
     if (status >= 200 && status < 300) return { ok: true, status, body };
     if (REDIRECTS.has(status) && headers.location) {
-      if (redirects === MAX_REDIRECTS)
-        throw new Problem(`${host} redirects more than ${MAX_REDIRECTS} times`);
+      if (redirects === LIMITS.redirects.most)
+        throw new Problem(`${host} redirects more than ${redirects} times`);
       message = redirected(message, answer);
       continue;
     }

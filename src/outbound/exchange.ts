@@ -1,6 +1,7 @@
 import type { LookupAddress } from "node:dns";
 import http, { type IncomingHttpHeaders, type IncomingMessage } from "node:http";
 import https from "node:https";
+import { type Limit, overLimit } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import type { Message } from "./secrets.ts";
 
@@ -13,12 +14,12 @@ export interface Answer {
 interface Bounds {
   /** The only addresses to connect to: a second lookup might give others than those that were checked. */
   addresses: [LookupAddress, ...LookupAddress[]];
-  maxBytes: number;
+  replyLimit: Limit;
   signal: AbortSignal;
 }
 
 /** One request and its answer, on a connection of their own. */
-export async function exchange(message: Message, { addresses, maxBytes, signal }: Bounds): Promise<Answer> {
+export async function exchange(message: Message, { addresses, replyLimit, signal }: Bounds): Promise<Answer> {
   const { url, method, headers, body, ca } = message;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const options: https.RequestOptions = {
@@ -37,7 +38,7 @@ export async function exchange(message: Message, { addresses, maxBytes, signal }
   let size = 0;
   for await (const chunk of response as AsyncIterable<Buffer>) {
     size += chunk.length;
-    if (size > maxBytes) throw new Problem(`the reply of ${url.host} is larger than ${maxBytes} bytes`);
+    if (size > replyLimit.most) throw new Problem(`${url.host}: ${overLimit(replyLimit)}`);
     chunks.push(chunk);
   }
   // A body that has no stated length seems complete when its connection is cut.

@@ -131,7 +131,8 @@ function compareErrors(check: Check, compare: Compare): string[] {
   ];
 }
 
-const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
+/** A string in PromQL. */
+export const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
 
 function selectorErrors(selector: string): string[] {
   const isRaw = /^[\w:]*\s*\{[^{}]*\}$/.test(selector.replace(QUOTED, "").trim());

@@ -3,6 +3,7 @@ import { attempt, Problem } from "../../api/problem.ts";
 import { type Check, checkErrors, timingOf } from "../../api/sluice/check.ts";
 import { roughly } from "../../api/sluice/duration.ts";
 import { compareArms } from "./comparison.ts";
+import { TooCostly } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
 import { prometheusProvider } from "./prometheus/provider.ts";
 import type { Provider } from "./provider.ts";
@@ -12,6 +13,7 @@ import { probeEndpoint, probeQuery } from "./threshold.ts";
 /** After an outage, the past is read in windows of at most this length. */
 const LONGEST_WINDOW = 5 * 60_000;
 const LONGEST_MESSAGE = 400;
+const REST_AFTER_COSTLY = 60_000;
 
 export interface Advance {
   state: CheckState;
@@ -93,9 +95,10 @@ function record(check: Check, state: CheckState, finding: Finding | Problem, now
   const { reread = false, ...news }: Finding = blind
     ? { verdict: "Running", message: finding.message, reread: true }
     : finding;
+  const pause = finding instanceof TooCostly ? Math.max(interval, REST_AFTER_COSTLY) : interval;
   const next = check.compare
     ? nextWindow(reread ? state.next.from : state.next.to, { interval, delay, now, reread })
-    : { from: now - delay, to: now - delay + interval, at: now + interval };
+    : { from: now - delay, to: now - delay + pause, at: now + pause };
   const message = news.message.slice(0, LONGEST_MESSAGE);
   return { ...kept, ...news, ...(blind && { blind }), message, next, undecidedSince };
 }

@@ -1,27 +1,82 @@
 /* oxlint-disable no-restricted-imports, import/no-nodejs-modules -- Only to stop a condition that runs away. */
 import { createContext, Script } from "node:vm";
-import { type CelInput, celEnv, isCelError, parse, plan } from "@bufbuild/cel";
+import {
+  type CelInput,
+  CelScalar,
+  celEnv,
+  celFunc,
+  isCelError,
+  isCelList,
+  isCelMap,
+  parse,
+  plan,
+} from "@bufbuild/cel";
+import { LIMITS, overLimit } from "../../api/limits.ts";
 import { Problem } from "../../api/problem.ts";
 
+/** For what the cost does not count, such as comparing large values. */
 const TIME_LIMIT_MS = 500;
+/** No condition can spell this name. */
+const METER = "@meter";
+const CHARACTERS_PER_UNIT = 16;
 
-const environment = celEnv();
+type Expression = NonNullable<ReturnType<typeof parse>["expr"]>;
+
+/** Conditions run on the thread of every release, so one that ends like this is not soon tried again. */
+export class TooCostly extends Problem {}
+
+let cost = 0;
+const isSpent = (): boolean => cost > LIMITS.conditionCost.most;
+
+const meter = celFunc(METER, [CelScalar.DYN], CelScalar.DYN, (value) => {
+  if (isCelList(value) || isCelMap(value)) cost += value.size;
+  else if (typeof value === "string" || value instanceof Uint8Array)
+    cost += value.length / CHARACTERS_PER_UNIT;
+  else cost += 1;
+  // An error would not end the loops around it, and costs more than going through nothing.
+  return isSpent() ? [] : value;
+});
+const environment = celEnv({ funcs: [meter] });
 const call = new Script("evaluate()");
 const scope = createContext({});
 
 /** The JSON values that miss the condition. Throws a `Problem` unless it is true or false for each. */
 export function missesOf<T>(condition: string, results: T[]): T[] {
-  const evaluate = plan(environment, parse(condition));
+  const parsed = parse(condition);
+  addMeters(parsed);
+  const evaluate = plan(environment, parsed);
   let outcomes: unknown[];
-  scope.evaluate = () => results.map((result) => evaluate({ result: asCel(result) }));
+  cost = 0;
+  scope.evaluate = () => results.map((result) => isSpent() || evaluate({ result: asCel(result) }));
   try {
     outcomes = call.runInContext(scope, { timeout: TIME_LIMIT_MS }) as unknown[];
   } catch {
-    throw new Problem("the condition is too costly for this result");
+    throw new TooCostly(
+      isSpent() ? overLimit(LIMITS.conditionCost) : "the condition is too costly for this result",
+    );
   } finally {
     scope.evaluate = undefined;
   }
+  if (isSpent()) throw new TooCostly(overLimit(LIMITS.conditionCost));
   return results.filter((_result, index) => !truthOf(outcomes[index]));
+}
+
+/** Charges for the two ways in which a short condition does much: each list that a loop goes through, and `+`. */
+function addMeters(node: unknown): void {
+  if (typeof node !== "object" || node === null) return;
+  for (const child of Object.values(node)) addMeters(child);
+  const { exprKind } = node as Partial<Expression>;
+  if (exprKind?.case === "comprehensionExpr") putThroughMeter(exprKind.value.iterRange);
+  if (exprKind?.case !== "callExpr" || exprKind.value.function !== "_+_") return;
+  // This is how `map` and `filter` add one item, which their loop has paid for.
+  const appends = exprKind.value.args[1]?.exprKind.case === "listExpr";
+  if (!appends) putThroughMeter(node as Expression);
+}
+
+function putThroughMeter(node: Expression | undefined): void {
+  if (!node) return;
+  const args = [{ ...node }];
+  node.exprKind = { case: "callExpr", value: { $typeName: "cel.expr.Expr.Call", function: METER, args } };
 }
 
 function truthOf(outcome: unknown): boolean {

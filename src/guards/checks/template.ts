@@ -1,5 +1,6 @@
+import { LIMITS, overLimit } from "../../api/limits.ts";
 import { Problem } from "../../api/problem.ts";
-import { PLACEHOLDER, type Variable } from "../../api/sluice/check.ts";
+import { PLACEHOLDER, QUOTED, type Variable } from "../../api/sluice/check.ts";
 import type { CheckContext, Window } from "./context.ts";
 
 /** Makes a value safe where it stands. `before` is the template up to there. */
@@ -12,7 +13,7 @@ export const inString: Escape = (value) => JSON.stringify(value).slice(1, -1);
 
 /** Strings in backticks are raw, and those in single quotes end at one. */
 export const inPromql: Escape = (value, before) => {
-  const open = before.replace(/"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g, "").match(/["'`]/)?.[0];
+  const open = before.replace(QUOTED, "").match(/["'`]/)?.[0];
   if (open === "`") return value.replaceAll("`", "");
   return open === "'" ? inString(value, before).replaceAll("'", "\\'") : inString(value, before);
 };
@@ -25,11 +26,15 @@ export interface Scope {
 
 /** Puts the arm's values in place of `${...}`. Throws a `Problem` if one does not exist. */
 export function fill(template: string, scope: Scope, escape: Escape): string {
+  let length = template.length;
   return template.replace(PLACEHOLDER, (_placeholder, name: Variable, offset: number) => {
     const before = template.slice(0, offset);
     const isPattern = name === "pods" || /[=!]~\s*["'`][^"'`]*$/.test(before);
     const values = valuesOf(name, scope);
-    return escape((isPattern ? values.map(escapeRegExp) : values).join("|"), before);
+    const text = escape((isPattern ? values.map(escapeRegExp) : values).join("|"), before);
+    length += text.length;
+    if (length > LIMITS.request.most) throw new Problem(overLimit(LIMITS.request));
+    return text;
   });
 }
 

@@ -76,24 +76,41 @@ test.each([
   expect(new CheckRun({ ...HTTP, condition }, () => json(body)).wake(3).verdict).toBe(verdict);
 });
 
-const many = Array.from({ length: 3000 }, (_, index) => index);
+const many = Array.from({ length: 30_000 }, (_, index) => index);
 
 test.each([
   ["result.ok", json({}), "the condition does not fit the result: field not found: ok"],
   ["result.ok", json({ ok: "yes" }), "the condition is neither true nor false"],
   ["int(result.token) > 0", json({ token: "hunter2" }), "the condition does not fit the result"],
-  ["result.ok", { ok: true, status: 200, body: "hunter2" }, "the reply is not JSON"],
+  ["result.ok", { ok: true, status: 200, body: "hunter2" }, "the reply is not JSON of at most 100 levels"],
   [
     "result.ok",
     { ok: false, error: "judge.test answered 500", body: '{"ok":true}' },
     "judge.test answered 500",
   ],
   [
-    "result.all(a, result.all(b, result.all(c, c >= 0)))",
+    "result.exists(a, result.all(b, result.all(c, c >= 0)))",
     json(many),
-    "the condition is too costly for this result",
+    "cost of a condition: over the limit of 50,000",
+  ],
+  [
+    `[result]${".map(s, s + s)".repeat(40)}[0].size() > 0`,
+    json("doubles"),
+    "cost of a condition: over the limit of 50,000",
   ],
 ])("%s holds the step, and says why: case %#", (condition, reply, message) => {
   const run = new CheckRun({ ...HTTP, condition, passAfter: 1, failAfter: 1 }, () => reply);
   expect(run.wake()).toMatchObject({ verdict: "Running", message });
+});
+
+test("a condition may go through a long list", () => {
+  const check = { ...HTTP, condition: "result.filter(n, n == 0).size() > 0", passAfter: 1 };
+  expect(new CheckRun(check, () => json(Array(2000).fill(0))).wake().verdict).toBe("Passed");
+});
+
+test("a condition that is too costly is tried only once a minute", () => {
+  const check = { ...HTTP, interval: "1s", condition: `[result]${".map(s, s + s)".repeat(40)} == []` };
+  const run = new CheckRun(check, () => json("doubles"));
+  run.wake();
+  expect(run.wakeAt).toBe(run.now + 60_000);
 });

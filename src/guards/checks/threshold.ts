@@ -1,3 +1,5 @@
+import { parseJson } from "../../api/json.ts";
+import { LIMITS } from "../../api/limits.ts";
 import { Problem } from "../../api/problem.ts";
 import { type Check, type HttpSource, timingOf } from "../../api/sluice/check.ts";
 import { credentialsOf } from "../request.ts";
@@ -53,16 +55,11 @@ export function probeEndpoint(
   });
   if (!reply) return undefined;
   if (!reply.ok) throw new Problem(reply.error);
-  const isMet = missesOf(check.condition ?? "", [parseJson(reply.body)]).length === 0;
+  const result = parseJson(reply.body);
+  if (result === undefined)
+    throw new Problem(`the reply is not JSON of at most ${LIMITS.nesting.most} levels`);
+  const isMet = missesOf(check.condition ?? "", [result]).length === 0;
   return { ...tally(check, state, isMet, "the reply"), query: shown(http.url, scope) };
-}
-
-function parseJson(body: string): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    throw new Problem("the reply is not JSON");
-  }
 }
 
 function tally(check: Check, { streak: before = 0 }: CheckState, isMet: boolean, result: string): Finding {

@@ -1,5 +1,6 @@
 // Puts what has happened into the Release's outbox, in the same write as the progress that it tells of.
 
+import { bytesOf, LIMITS } from "../../api/limits.ts";
 import type { ReleaseEvent } from "../../api/sluice/guard.ts";
 import type { Wait } from "../../engine/move.ts";
 import type { Progress } from "../../engine/progress.ts";
@@ -8,8 +9,7 @@ import type { Scene } from "../scene.ts";
 import type { Evidence, Guarding, Letter } from "../state.ts";
 import { awaitedCheck, inconclusiveCheck } from "../verdicts.ts";
 
-/** With a dead receiver, the oldest letters give way. */
-const OUTBOX_LIMIT = 24;
+const SHORTENED_MESSAGE = 500;
 
 type Happening = [event: ReleaseEvent, message: string];
 
@@ -46,8 +46,20 @@ export function announce(
   return {
     ...guarding,
     visit: { ...guarding.visit, announced: [...announced, ...calls.map(([event]) => event)] },
-    outbox: [...(guarding.outbox ?? []), ...letters].slice(-OUTBOX_LIMIT),
+    outbox: fitted([...(guarding.outbox ?? []), ...letters]),
   };
+}
+
+/** With a dead receiver the oldest letters give way: first their evidence, which is most of their size. */
+function fitted(letters: Letter[]): Letter[] {
+  const kept = letters.slice(-LIMITS.letters.most);
+  let surplus = bytesOf(kept) - LIMITS.outbox.most;
+  return kept.map((letter) => {
+    if (surplus <= 0) return letter;
+    const bare = { ...letter, evidence: [], message: letter.message.slice(0, SHORTENED_MESSAGE) };
+    surplus -= bytesOf(letter) - bytesOf(bare);
+    return bare;
+  });
 }
 
 function turns(

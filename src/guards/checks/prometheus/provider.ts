@@ -1,3 +1,4 @@
+import { LIMITS } from "../../../api/limits.ts";
 import { Problem } from "../../../api/problem.ts";
 import type { PrometheusSource } from "../../../api/sluice/check.ts";
 import { millisecondsIn } from "../../../api/sluice/duration.ts";
@@ -9,16 +10,16 @@ import { acquaintanceOf, type Counters, slicesOf } from "./slices.ts";
 
 /** As far back as Prometheus itself looks for the latest sample of a series. */
 const LOOKBACK = 5 * 60_000;
-const LIMITS = { rate: 50, maxBytes: 16 * 2 ** 20, timeoutMs: 30_000 };
+const BOUNDS = { rate: 50, replyLimit: LIMITS.metricsReply, timeoutMs: 30_000 };
 
 export function prometheusProvider(source: PrometheusSource, context: CheckContext): Provider {
   const { headers, ...credentials } = credentialsOf(source, context.secretNamespace);
   const ask = (query: string, at: number): Reply | undefined =>
     context.ask({
-      ...LIMITS,
+      ...BOUNDS,
       ...credentials,
       method: "POST",
-      url: source.address.replace(/\/*(\?|$)/, "/api/v1/query$1"),
+      url: source.address.replace(/(?<!\/)\/*(\?|$)/, "/api/v1/query$1"),
       headers: { "content-type": "application/x-www-form-urlencoded", ...headers },
       body: new URLSearchParams({ query, time: String(at / 1000) }).toString(),
     });

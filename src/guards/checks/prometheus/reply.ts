@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { readJson } from "../../../api/json.ts";
 import { Problem } from "../../../api/problem.ts";
 import type { Reply } from "../../request.ts";
 
@@ -28,12 +29,11 @@ const refusal = z.object({ error: z.string() });
 
 /** The series in an answer of the query API. Throws a `Problem` for anything else. */
 export function seriesOf(reply: Reply): Series[] {
-  const json = parse(reply.body);
   if (!reply.ok) {
-    const reason = refusal.safeParse(json).data?.error;
+    const reason = readJson(reply.body, refusal)?.error;
     throw new Problem(`Prometheus: ${reply.error}${reason ? `: ${reason}` : ""}`);
   }
-  const { data, warnings = [] } = answer.safeParse(json).data ?? {};
+  const { data, warnings = [] } = readJson(reply.body, answer) ?? {};
   if (!data) throw new Problem("Prometheus: the reply is not a query result of plain numbers");
   // This is how Thanos and remote reads say that a part of the data is missing.
   if (warnings.length > 0) throw new Problem(`Prometheus: the result may be incomplete: ${warnings[0]}`);
@@ -49,12 +49,4 @@ export function seriesOf(reply: Reply): Series[] {
 
 function sampleOf([seconds, text]: [number, string]): Series["samples"][number] {
   return { at: Math.round(seconds * 1000), value: Number(text.replace("Inf", "Infinity")) };
-}
-
-function parse(body = ""): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
 }

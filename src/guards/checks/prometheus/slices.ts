@@ -1,6 +1,7 @@
 // From raw samples of counters to exact counts. `rate()` and `increase()` extrapolate, and miss the first
 // events of a series that is new.
 
+import { excess, LIMITS } from "../../../api/limits.ts";
 import { Problem } from "../../../api/problem.ts";
 import { FAILED, type Slice } from "../provider.ts";
 import type { Series } from "./reply.ts";
@@ -36,6 +37,11 @@ export function slicesOf(counters: Counters, known: Acquaintance): Slice[] {
   };
 
   if ("histogram" in counters) {
+    const refusal = excess(
+      LIMITS.bucketEdges,
+      new Set(counters.histogram.map(({ labels }) => labels.le)).size,
+    );
+    if (refusal) throw new Problem(refusal);
     for (const series of wholeScrapesOf(counters.histogram)) add(series, edgeOf(series));
     // A bucket counts the requests that were fast enough.
     for (const { total, events } of slices.values()) {
@@ -53,7 +59,9 @@ function wholeScrapesOf(buckets: Series[]): Series[] {
   const histograms = new Map<string, Series[]>();
   for (const bucket of buckets) {
     const name = JSON.stringify({ ...bucket.labels, le: undefined });
-    histograms.set(name, [...(histograms.get(name) ?? []), bucket]);
+    const histogram = histograms.get(name) ?? [];
+    histograms.set(name, histogram);
+    histogram.push(bucket);
   }
   return [...histograms.values()].flatMap((histogram) => {
     const present = new Map<number, number>();
