@@ -43,5 +43,6 @@ export function merge(...parts: Actions[]): Actions {
     lazy: parts.flatMap(({ lazy = [] }) => lazy),
     notices: parts.flatMap(({ notices = [] }) => notices),
     wakeAt: Number.isFinite(wakeAt) ? wakeAt : undefined,
+    assumes: parts.find(({ assumes }) => assumes)?.assumes,
   };
 }

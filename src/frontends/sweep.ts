@@ -1,61 +1,72 @@
+// Workloads that are marked as held, though no release runs and no Rollout will start one.
+
 import { ROLLOUT } from "../api/kinds.ts";
-import { CONTROL_INFO, IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
+import { IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
-import { type KubeObject, type ObjectRef, ownerReference, sameKind } from "../api/objects.ts";
+import type { KubeObject, ObjectRef } from "../api/objects.ts";
+import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { disown, type Write } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { targetOf } from "../release/start.ts";
-import { isHeld } from "../workloads/claim.ts";
-import { driverFor, findWorkload, mechanismFor } from "../workloads/drivers.ts";
-import { holderOf } from "../workloads/hold.ts";
+import { isClaimed, isHeld } from "../workloads/claim.ts";
+import { findWorkload, mechanismFor, observeUnrecorded } from "../workloads/drivers.ts";
+import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
 import type { Actions } from "./actions.ts";
 
-/** Hands back a workload that is marked as held, though no release runs and no Rollout will start one. */
+/**
+ * A workload that a Rollout names is left to that Rollout's passes. Kruise Rollouts may have left a pin and
+ * routes, which only a Release that takes over can undo in order.
+ */
 export function sweepWorkload(ref: ObjectRef, { snapshot }: Environment): Actions {
-  const { namespace } = ref;
+  const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace: ref.namespace });
+  if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
   const workload = findWorkload(snapshot, ref);
-  if (!workload) return { done: true };
-  const { annotations = {} } = workload.metadata;
+  return workload ? sweep(workload, snapshot) : { done: true };
+}
+
+/** For a Rollout that has no release to run or to take over. */
+export function sweepFor(rollout: Rollout, snapshot: Snapshot): Actions {
+  const { namespace } = rollout.metadata;
+  // A kind that cannot be read must not keep its Rollout from being deleted.
+  const actions = attempt(() => {
+    const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
+    if (!workload || !isMarked(workload) || (isHeld(workload) && isInForce(rollout))) return {};
+    return sweep(workload, snapshot);
+  });
+  return actions instanceof Problem ? {} : actions;
+}
+
+function sweep(workload: KubeObject, snapshot: Snapshot): Actions {
+  const { namespace } = workload.metadata;
   const query = { ...ROLLOUT, namespace };
   const rollouts = snapshot.list<Rollout>(query);
   const holder =
     holderOf(workload, rollouts) ?? binderOf({ workload }, snapshot.list({ ...FLEET_ROLLOUT, namespace }));
-  if (!(IN_PROGRESSING in annotations)) {
-    const writes = holder || CONTROL_INFO in annotations ? [] : disown(workload);
+  if (!isMarked(workload)) {
+    const writes = holder || isClaimed(workload) ? [] : disown(workload);
     return { writes, done: writes.length === 0 };
   }
   if (holder && isHeld(workload)) return { done: true };
-
-  if (isUnderRelease(workload, snapshot)) return {};
-  // Kruise Rollouts may have left a pin and routes, which only the Release that takes over can undo in order.
-  if (!holder && rollouts.some((rollout) => showsReleaseOf(rollout, workload))) return {};
+  const writes = isUnderRelease(workload, snapshot) ? [] : handBack(workload, snapshot);
   // Admission may have seen a Rollout that our cache has not.
-  return { writes: handBack(workload, snapshot), assumes: { query, objects: rollouts } };
+  return writes.length > 0 ? { writes, assumes: { query, objects: rollouts } } : {};
 }
 
+/** Unlike a held workload, it may be detached. */
+function isMarked({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return IN_PROGRESSING in annotations;
+}
+
+/** The next writes that let a workload run by itself, with no Release to say how it was held. */
 export function handBack(workload: KubeObject, snapshot: Snapshot): Write[] {
   const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
   const mechanism = mechanismFor(workload, surging ? "blueGreen" : "partition");
   const start = mechanism && targetOf({ workload, mechanism }, snapshot);
   if (!start) return [];
-  const { namespace = "" } = workload.metadata;
-  const context = {
-    snapshot,
-    namespace,
-    target: start.target,
-    releaseId: "",
-    claimant: ownerReference(workload),
-    owners: [],
-    abandoned: true,
-  };
-  return driverFor(start.target, mechanism).observe(workload, context).converge({ action: "clear" }).writes;
-}
-
-function showsReleaseOf({ spec: { workloadRef }, status }: Rollout, workload: KubeObject): boolean {
-  const running = status?.conditions?.some((each) => each.type === "Progressing" && each.status === "True");
-  return running === true && workloadRef.name === workload.metadata.name && sameKind(workloadRef, workload);
+  const observed = observeUnrecorded(workload, start.target, snapshot, { abandoned: true });
+  return observed.converge({ action: "clear" }).writes;
 }

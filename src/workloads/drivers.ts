@@ -1,13 +1,13 @@
 import { DEPLOYMENT, REPLICA_SET, WORKLOAD_PROFILE } from "../api/kinds.ts";
 import type { Style } from "../api/kruise/style.ts";
-import { type Kind, type KubeObject, type ObjectRef, sameKind } from "../api/objects.ts";
+import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
-import type { Mechanism } from "../api/sluice/release.ts";
+import type { Mechanism, Target } from "../api/sluice/release.ts";
 import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { batchesDriver } from "./deployment/batches.ts";
 import { canaryDriver } from "./deployment/canary.ts";
-import type { Driver } from "./driver.ts";
+import type { Driver, Observed } from "./driver.ts";
 import { evictionDriver } from "./eviction/driver.ts";
 import { handoverDriver } from "./handover/driver.ts";
 import { copyDriver } from "./partition/copy.ts";
@@ -39,6 +39,19 @@ export function driverFor(kind: Kind, mechanism: Mechanism, profile: Profile = p
   if (profile.podOwner)
     throw new Problem(`A ${kind.kind} has no pods of its own, so it can have no canary copy`);
   return copyDriver(profile);
+}
+
+/** Observes a workload that has no Release. Nothing may be claimed or created through the result. */
+export function observeUnrecorded(
+  workload: KubeObject,
+  target: Target,
+  snapshot: Snapshot,
+  { abandoned = false } = {},
+): Observed {
+  const { namespace = "" } = workload.metadata;
+  const claimant = ownerReference(workload);
+  const context = { snapshot, namespace, target, releaseId: "", claimant, owners: [], abandoned };
+  return driverFor(target, target.mechanism).observe(workload, context);
 }
 
 /** The value of the label that opts a workload into admission. */

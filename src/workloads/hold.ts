@@ -9,7 +9,7 @@ import {
   WORKLOAD_TYPE,
 } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
-import { isDeleting, type Kind, type KubeObject, mark, sameKind } from "../api/objects.ts";
+import { isDeleting, type Kind, type KubeObject, mark, refOf, sameKind } from "../api/objects.ts";
 import { DEPLOYMENT_HOLD } from "./deployment/hold.ts";
 import { EVICTION_HOLD } from "./eviction/hold.ts";
 import { type HoldRule, profileRule, type Update } from "./hold-rule.ts";
@@ -50,14 +50,21 @@ function withSurge(rule: HoldRule<KubeObject>): HoldRule<KubeObject> {
   };
 }
 
+export function namesWorkload({ spec }: Rollout, workload: Kind & { name: string }): boolean {
+  // One stored while validation was off may name no workload, and must not block the others.
+  const ref: Rollout["spec"]["workloadRef"] | undefined = spec?.workloadRef;
+  return ref?.name === workload.name && sameKind(ref, workload);
+}
+
+/** One that is disabled or being deleted lets go of its workload. */
+export function isInForce(rollout: Rollout): boolean {
+  return !rollout.spec.disabled && !isDeleting(rollout);
+}
+
 /** The Rollout that holds the workload's new revisions, among those of its namespace. */
 export function holderOf(workload: KubeObject, rollouts: Rollout[]): Rollout | undefined {
-  return rollouts.find((rollout) => {
-    // One stored while validation was off may name no workload, and must not block the others.
-    const ref: Rollout["spec"]["workloadRef"] | undefined = rollout.spec?.workloadRef;
-    const named = ref?.name === workload.metadata.name && sameKind(ref, workload);
-    return named && !rollout.spec.disabled && !isDeleting(rollout);
-  });
+  const ref = refOf(workload);
+  return rollouts.find((rollout) => namesWorkload(rollout, ref) && isInForce(rollout));
 }
 
 /**

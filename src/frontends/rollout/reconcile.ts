@@ -14,6 +14,7 @@ import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload, mechanismFor, workloadTypeOf } from "../../workloads/drivers.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
+import { sweepFor } from "../sweep.ts";
 import { deleteView, isView } from "./batch-view.ts";
 import { begin } from "./begin.ts";
 import { keepHistory } from "./history.ts";
@@ -59,7 +60,9 @@ function reconcile(key: Key, rollout: Rollout | undefined, environment: Environm
 
   const history = rollout && settings.rolloutHistory ? keepHistory(rollout, releases, environment) : [];
   if (open) return merge(run(open, rollout, releases, environment), { writes: history });
-  return history.length > 0 ? { writes: history } : betweenReleases(key, rollout, releases, environment);
+  if (history.length > 0) return { writes: history };
+  const between = betweenReleases(key, rollout, releases, environment);
+  return rollout ? merge(between, sweepFor(rollout, snapshot)) : between;
 }
 
 function betweenReleases(

@@ -1,5 +1,5 @@
 import type { Rollout } from "../../api/kruise/rollout.ts";
-import { controllerReference, isDeleting, sameKind } from "../../api/objects.ts";
+import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { create } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -8,6 +8,7 @@ import { pass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
+import { isInForce, namesWorkload } from "../../workloads/hold.ts";
 import { type Actions, merge } from "../actions.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { begin, releaseIdOf, touchesNetwork } from "./begin.ts";
@@ -23,9 +24,9 @@ export function run(
   earlier: Release[],
   environment: Environment,
 ): Actions {
-  const { owner } = stored.spec;
+  const { owner, targets } = stored.spec;
   const rollout = found?.metadata.uid === owner.uid ? found : undefined;
-  const steering = rollout && steers(rollout, stored) ? rollout : undefined;
+  const steering = rollout && namesWorkload(rollout, targets[0]) && isInForce(rollout) ? rollout : undefined;
   const release =
     steering && !touchesNetwork(stored)
       ? { ...stored, spec: { ...stored.spec, ...steeredBy(steering) } }
@@ -56,20 +57,6 @@ export function run(
     { ...recorded, writes: result.moves, wakeAt: result.wait.until },
     view ? updateView(view, result, environment) : {},
     rollout ? publish(rollout, runningReport(rollout, result, environment), environment.now) : {},
-  );
-}
-
-function steers(
-  rollout: Rollout,
-  {
-    spec: {
-      targets: [target],
-    },
-  }: Release,
-): boolean {
-  const { workloadRef, disabled } = rollout.spec;
-  return (
-    !disabled && !isDeleting(rollout) && sameKind(target, workloadRef) && target.name === workloadRef.name
   );
 }
 

@@ -5,13 +5,7 @@ import type { BatchRelease } from "../../api/kruise/batch-release.ts";
 import { planHash } from "../../api/kruise/plan-hash.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../../api/kruise/style.ts";
-import {
-  controllerReference,
-  isControlledBy,
-  isDeleting,
-  type KubeObject,
-  ownerReference,
-} from "../../api/objects.ts";
+import { isControlledBy, isDeleting, type KubeObject, ownerReference } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Release, Routing, Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -25,7 +19,7 @@ import { newRelease } from "../../release/records.ts";
 import { targetOf } from "../../release/start.ts";
 import { isClaimed, isHeld } from "../../workloads/claim.ts";
 import type { Observed } from "../../workloads/driver.ts";
-import { driverFor, findWorkload, mechanismFor } from "../../workloads/drivers.ts";
+import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../workloads/drivers.ts";
 import { isView } from "./batch-view.ts";
 import { planOf, steeredBy } from "./plan.ts";
 import { readSteps, type StepsStatus } from "./steps-status.ts";
@@ -55,7 +49,7 @@ export function takenOver(rollout: Rollout, { snapshot, settings, now }: Environ
   if (!workload || !target) return undefined;
 
   const steered = steeredBy(rollout);
-  const { state, label } = observe(rollout, workload, target, snapshot);
+  const { state, label } = observeUnrecorded(workload, target, snapshot);
   const [stable, canary] = servicesOf(steered.routing, namespace, snapshot);
   const pinned = stable?.spec.selector?.[label.key] === label.stable;
   const hasCanaryService = canary !== undefined && isControlledBy(canary, rollout);
@@ -93,7 +87,7 @@ function inheritedTarget(
     throw new Problem(`Waiting for the controller of ${workload.kind} ${workload.metadata.name} to catch up`);
   }
   const stableRevision = shown.stableRevision || fresh.stableRevision;
-  const serving = driverFor(workload, mechanism).revisions(workload, snapshot, stableRevision);
+  const serving = driverFor(fresh, mechanism).revisions(workload, snapshot, stableRevision);
   const latest: Target = {
     ...fresh,
     stableRevision,
@@ -104,19 +98,12 @@ function inheritedTarget(
   if (!shown.podTemplateHash) return latest;
   const unchanged =
     shown.revision === latest.revision ||
-    shown.podTemplateHash === observe(rollout, workload, latest, snapshot).label.updated;
+    shown.podTemplateHash === observeUnrecorded(workload, latest, snapshot).label.updated;
   return {
     ...latest,
     revision: unchanged ? latest.revision : shown.podTemplateHash,
     formerName: shown.revision,
   };
-}
-
-function observe(rollout: Rollout, workload: KubeObject, target: Target, snapshot: Snapshot): Observed {
-  const { namespace = "" } = rollout.metadata;
-  const claimant = controllerReference(rollout);
-  const context = { snapshot, namespace, target, releaseId: "", claimant, owners: [] };
-  return driverFor(workload, target.mechanism).observe(workload, context);
 }
 
 function servicesOf(

@@ -1,0 +1,104 @@
+import { expect, test } from "vitest";
+import { scene } from "../../test/support/fleet-scene.ts";
+import { DETACH } from "../api/keys.ts";
+import { RELEASE, ROLLOUT, SERVICE } from "../api/kinds.ts";
+import { ROLLOUT_FINALIZER } from "../api/kruise/keys.ts";
+import { refOf } from "../api/objects.ts";
+import { Problem } from "../api/problem.ts";
+import { isClaimed } from "../workloads/claim.ts";
+import { reconcileRollout } from "./rollout/reconcile.ts";
+import { sweepWorkload } from "./sweep.ts";
+
+const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
+const KEY = { namespace: "shop", name: "web" };
+const PIN = { "controller-revision-hash": "v1" };
+const LEFT_PAUSED = {
+  conditions: [{ type: "Progressing", status: "True", reason: "InRolling" }],
+  canaryStatus: {
+    currentStepIndex: 1,
+    currentStepState: "StepPaused",
+    stableRevision: "v1",
+    canaryRevision: "v2",
+    podTemplateHash: "v2",
+  },
+};
+
+/** A held StatefulSet and its Rollout, with no Release. */
+function held({ status, selector = {}, finalizers = [] }: any = {}) {
+  const { cluster, live, change } = scene(STATEFUL_SET, ["v1", "v1", "v2"]);
+  const canary = {
+    steps: [{ replicas: 1, traffic: "10%" }],
+    trafficRoutings: [{ service: "web", ingress: { name: "web" } }],
+  };
+  cluster.add({ ...SERVICE, metadata: KEY, spec: { selector: { app: "web", ...selector } } });
+  cluster.add({
+    ...ROLLOUT,
+    metadata: { ...KEY, finalizers: [ROLLOUT_FINALIZER, ...finalizers] },
+    spec: { workloadRef: { ...STATEFUL_SET, name: "web" }, strategy: { canary } },
+    status,
+  });
+  const environment: any = { snapshot: cluster, now: 1e6, settings: { historyLimit: 1 } };
+  const carryOut = ({ record = [], writes = [] }) =>
+    [...record, ...writes].forEach((write) => cluster.apply(write));
+  const ref = { ...ROLLOUT, ...KEY };
+  return {
+    cluster,
+    environment,
+    claimed: () => isClaimed(live()),
+    pinned: () => "controller-revision-hash" in cluster.get<any>({ ...SERVICE, ...KEY }).spec.selector,
+    sweep: () => carryOut(sweepWorkload(refOf(live()), environment)),
+    pass: () => {
+      carryOut(reconcileRollout(KEY, environment));
+      environment.now += 1000;
+    },
+    deleted: () => cluster.delete(ref),
+    disabled: () => cluster.update<any>(ref, (draft) => (draft.spec.disabled = true)),
+    detached: () => change((draft) => (draft.metadata.annotations[DETACH] = "true")),
+  };
+}
+
+test.each(["deleted", "disabled"])(
+  "a release of Kruise Rollouts that was %s is unpinned before its workload runs",
+  (way) => {
+    const it = held({ status: LEFT_PAUSED, selector: PIN });
+    it[way]();
+    for (let passes = 0; passes < 20 && it.claimed(); passes++) {
+      it.sweep();
+      expect(it.claimed()).toBe(true);
+      it.pass();
+      if (it.pinned()) expect(it.claimed()).toBe(true);
+    }
+    expect([it.claimed(), it.pinned()]).toEqual([false, false]);
+  },
+);
+
+test.each(["deleted", "disabled", "detached"])(
+  "a hold that was %s before its release began is handed back",
+  (way) => {
+    const it = held({ finalizers: ["example.com/slow"] });
+    it[way]();
+    for (let passes = 0; passes < 3; passes++) it.pass();
+    expect(it.claimed()).toBe(false);
+    expect(it.cluster.list(RELEASE)).toEqual([]);
+  },
+);
+
+test("a hold whose Rollout was removed by force is swept", () => {
+  const it = held();
+  it.cluster.update({ ...ROLLOUT, ...KEY }, (draft) => (draft.metadata.finalizers = []));
+  it.deleted();
+  it.sweep();
+  expect(it.claimed()).toBe(false);
+});
+
+test("a Rollout whose workload cannot be read can still be deleted", () => {
+  const { cluster, environment, deleted, pass } = held();
+  const get = (ref) => {
+    if (ref.kind === STATEFUL_SET.kind) throw new Problem("forbidden");
+    return cluster.get(ref);
+  };
+  environment.snapshot = { get, list: (query) => cluster.list(query) };
+  deleted();
+  pass();
+  expect(cluster.list(ROLLOUT)).toEqual([]);
+});
