@@ -3,7 +3,7 @@
 /** Annotation on a workload: let its updates through without steps. */
 export const DETACH = "sluice.dev/detach";
 
-/** Label on a pinned Service: the selector key that we added. Admission keeps that key in the selector. */
+/** Label, and for some keys annotation, on a pinned Service: the selector key that we added, which admission keeps. */
 export const PINNED = "sluice.dev/pinned";
 
 /** Label on a Release: the name of the object that it was made for. */

@@ -1,5 +1,6 @@
 import { SERVICE } from "../api/kinds.ts";
 import type { KubeObject } from "../api/objects.ts";
+import { LAST_APPLIED } from "../workloads/stated.ts";
 import type { RouteContext } from "./router.ts";
 
 /** True for an object made for this release, by us or by Kruise Rollouts before us. */
@@ -13,4 +14,27 @@ export function ownsCanaryService(context: RouteContext): boolean {
   if (canaryService === stableService) return false;
   const service = snapshot.get({ ...SERVICE, namespace, name: canaryService });
   return service !== undefined && isOurs(service, context);
+}
+
+/** Labels and annotations by which a tool would take the copy for its own, then prune it or write to it. */
+const CLAIMS = [
+  LAST_APPLIED,
+  "applyset.kubernetes.io/",
+  "app.kubernetes.io/instance",
+  "app.kubernetes.io/managed-by",
+  "meta.helm.sh/",
+  "helm.sh/",
+  "argocd.argoproj.io/",
+  "kustomize.toolkit.fluxcd.io/",
+  "helm.toolkit.fluxcd.io/",
+  "kapp.k14s.io/",
+  "field.cattle.io/",
+  "cert-manager.io/",
+  "kubernetes.io/tls-acme",
+];
+
+export function withoutClaims(marks: Record<string, string> = {}): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(marks).filter(([key]) => !CLAIMS.some((claim) => key.startsWith(claim))),
+  );
 }

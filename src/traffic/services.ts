@@ -1,13 +1,12 @@
 import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
-import { PINNED } from "../api/keys.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
-import { isControlledBy, isDeleting, mark } from "../api/objects.ts";
+import { isControlledBy, isDeleting } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { create, disown, edit, remove } from "../api/writes.ts";
 import type { Network } from "../engine/progress.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
-import { withoutClaims } from "./ingress/copy.ts";
-import { isOurs } from "./ownership.ts";
+import { isOurs, withoutClaims } from "./ownership.ts";
+import { markPin, pinnedKey } from "./pin.ts";
 import type { RouteContext, Steering } from "./router.ts";
 
 /** How the two Services tell the revisions apart. */
@@ -41,12 +40,12 @@ export function pinStable(context: RouteContext, { label }: Selection, pinned: b
   const service = pinned ? stableService(context) : findService(context, context.stableService);
   if (!service || (pinned && !label)) return { writes: [] };
   const writes = edit(service, (draft) => {
-    const key = service.metadata.labels?.[PINNED];
+    const key = pinnedKey(service);
     if (key) delete draft.spec.selector?.[key];
     // Kruise Rollouts pins without a label.
     if (label && draft.spec.selector?.[label.key] === label.stable) delete draft.spec.selector[label.key];
     if (label && pinned) draft.spec.selector = { ...draft.spec.selector, [label.key]: label.stable };
-    mark(draft, "labels", { [PINNED]: pinned ? label?.key : undefined });
+    markPin(draft, pinned ? label?.key : undefined);
   });
   // A selector is owned whole, so ours would conflict with the user's next apply.
   return { writes: writes.length > 0 ? writes : disown(service, pinned ? "spec" : "all") };
@@ -72,15 +71,17 @@ export function provideCanary(
   const allocated = new Map(canary?.spec.ports?.map(({ name, nodePort }) => [name, nodePort]));
   const ports = stable.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
   if (canary) return { writes: edit(canary, (draft) => Object.assign(draft.spec, { selector, ports })) };
-  const { [PINNED]: _pinned, ...labels } = withoutClaims(stable.metadata.labels);
+
   const metadata = {
     namespace: context.namespace,
     name: context.canaryService,
     ownerReferences: context.owners,
-    labels,
+    labels: withoutClaims(stable.metadata.labels),
     annotations: withoutClaims(stable.metadata.annotations),
   };
-  return { writes: [create({ ...SERVICE, metadata, spec: { ...internalSpec(stable), selector, ports } })] };
+  const copy = { ...SERVICE, metadata, spec: { ...internalSpec(stable), selector, ports } };
+  markPin(copy, undefined);
+  return { writes: [create(copy)] };
 }
 
 export function canaryHasEndpoint(context: RouteContext): boolean {

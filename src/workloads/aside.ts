@@ -7,10 +7,7 @@ import type { TargetGoal } from "../engine/goals.ts";
 import type { Convergence, Driver } from "./driver.ts";
 import { isReady, mayServe } from "./pods.ts";
 
-/**
- * Several workloads behind one Service have no revision label in common. The key has no prefix, since a pinned
- * Service keeps it as the value of a label.
- */
+/** Several workloads behind one Service have no revision label in common. */
 export const LANES = { key: "sluice-lane", stable: "stable", updated: "canary" };
 
 /** The target's `templatePatch` has to give the copy's pods `COPY_OF` and their lane. */

@@ -3,29 +3,6 @@ import type { Ingress } from "../../api/kinds.ts";
 import { Problem } from "../../api/problem.ts";
 import type { RouteContext } from "../router.ts";
 
-/** Labels and annotations by which a tool would take the copy for its own, then prune it or write to it. */
-const CLAIMS = [
-  "kubectl.kubernetes.io/last-applied-configuration",
-  "applyset.kubernetes.io/",
-  "app.kubernetes.io/instance",
-  "app.kubernetes.io/managed-by",
-  "meta.helm.sh/",
-  "helm.sh/",
-  "argocd.argoproj.io/",
-  "kustomize.toolkit.fluxcd.io/",
-  "helm.toolkit.fluxcd.io/",
-  "kapp.k14s.io/",
-  "field.cattle.io/",
-  "cert-manager.io/",
-  "kubernetes.io/tls-acme",
-];
-
-export function withoutClaims(marks: Record<string, string> = {}): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(marks).filter(([key]) => !CLAIMS.some((claim) => key.startsWith(claim))),
-  );
-}
-
 /** The parts of an Ingress that lead to the stable Service, led to the canary Service. */
 export function canarySpec(stable: Ingress, { stableService, canaryService }: RouteContext): IngressSpec {
   const redirect = (backend: IngressBackend | undefined): IngressBackend[] =>

@@ -5,12 +5,12 @@ import { isDeleting, mark } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { create, edit, remove, type Write } from "../../api/writes.ts";
-import { isOurs } from "../ownership.ts";
+import { isOurs, withoutClaims } from "../ownership.ts";
 import type { RouteContext, Router, Steering } from "../router.ts";
 import { reachesCanary } from "../splits.ts";
 import { annotatorFor } from "./annotate.ts";
 import { isCanaryKey } from "./classes.ts";
-import { canarySpec, withoutClaims } from "./copy.ts";
+import { canarySpec } from "./copy.ts";
 
 /** Annotation on a canary Ingress: the labels and annotations that we set. Others' are left alone. */
 const WRITTEN_KEYS = "sluice.dev/written-keys";

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { OWNER } from "../../test/support/routes.ts";
+import { SERVICE } from "../api/kinds.ts";
+import { MemoryCluster } from "../preview/cluster/memory-cluster.ts";
+import { pinnedKey } from "./pin.ts";
+import { pinStable, provideCanary } from "./services.ts";
+
+const LABEL_VALUE = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
+const SELECTOR = { app: "web", revision: "mine" };
+
+test.each(["pod-template-hash", "example.com/revision"])("a pin by %s can be stored, and undone", (key) => {
+  const metadata = { namespace: "shop", name: "web" };
+  const snapshot = new MemoryCluster([{ ...SERVICE, metadata, spec: { selector: SELECTOR } }]);
+  const read = (name: string) => snapshot.get<any>({ ...SERVICE, ...metadata, name });
+  const make = ({ writes }) => writes.forEach((write) => snapshot.apply(write));
+  const marksOf = ({ metadata }) => ({ ...metadata.labels, ...metadata.annotations });
+  const context: any = {
+    snapshot,
+    namespace: "shop",
+    stableService: "web",
+    canaryService: "web-canary",
+    owners: [OWNER],
+  };
+  const selection = { label: { key, stable: "v1", updated: "v2" }, canaryLabels: {}, appendLabels: false };
+
+  make(pinStable(context, selection, true));
+  expect(read("web").spec.selector).toEqual({ ...SELECTOR, [key]: "v1" });
+  expect(Object.values(read("web").metadata.labels)).toEqual([expect.stringMatching(LABEL_VALUE)]);
+  expect(pinnedKey(read("web"))).toBe(key);
+
+  make(provideCanary(context, selection, "own"));
+  expect(read("web-canary").spec.selector).toEqual({ ...SELECTOR, [key]: "v2" });
+  expect(marksOf(read("web-canary"))).toEqual({});
+
+  // Once the workload is gone, only the mark tells which key is ours.
+  make(pinStable(context, { ...selection, label: undefined }, false));
+  expect(read("web").spec.selector).toEqual(SELECTOR);
+  expect(marksOf(read("web"))).toEqual({});
+});
