@@ -30,6 +30,11 @@ export function refOf({ apiVersion, kind, metadata }: KubeObject): ObjectRef {
   return { apiVersion, kind, namespace: metadata.namespace, name: metadata.name };
 }
 
+/** For messages. */
+export function nameOf({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.name}`;
+}
+
 /** The API group, which is empty for the core group. */
 export function groupOf({ apiVersion }: Pick<Kind, "apiVersion">): string {
   return apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));

@@ -3,6 +3,11 @@ export class Problem extends Error {
   override readonly name = "Problem";
 }
 
+/** An object that a user has named is not there. */
+export function notFound(title: string, namespace: string): Problem {
+  return new Problem(`${title} does not exist in namespace ${namespace}: create it, or correct its name`);
+}
+
 /** The result of `compute`, or the `Problem` that it ran into. */
 export function attempt<T>(compute: () => T): T | Problem {
   try {

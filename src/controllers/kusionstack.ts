@@ -1,6 +1,5 @@
 import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../api/kusionstack/keys.ts";
-import type { KubeObject } from "../api/objects.ts";
-import type { Key } from "../frontends/actions.ts";
+import { keyOf } from "../frontends/actions.ts";
 import { reconcileFleetRollout } from "../frontends/kusionstack/rollout.ts";
 import { type RunKey, reconcileRun } from "../frontends/kusionstack/run.ts";
 import { reconcileTopology } from "../frontends/kusionstack/topology.ts";
@@ -21,7 +20,6 @@ export function kusionStackControllers(
   const rollouts = new Controller("kusionstack-rollout", reconcileFleetRollout, runtime);
   const runs = new Controller("kusionstack-run", reconcileRun, runtime);
   const topologies = new Controller("traffictopology", reconcileTopology, runtime);
-  const keyOf = ({ metadata: { namespace = "", name } }: KubeObject): Key => ({ namespace, name });
   const unwatch = [
     watch(FLEET_ROLLOUT, (rollout) => rollouts.add(keyOf(rollout))),
     ...[ROLLOUT_RUN, SCALE_RUN].map((kind) =>

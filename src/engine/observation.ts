@@ -6,6 +6,8 @@ export interface PodGroup {
   problem?: string;
 }
 
+export const NO_PODS: PodGroup = Object.freeze({ pods: 0, ready: 0 });
+
 /** One workload, with everything particular to its kind left out. */
 export interface TargetState {
   id: string;

@@ -15,6 +15,11 @@ export type Outcome =
   /** A newer revision came. Its release takes over whatever this one held. */
   | "Superseded";
 
+/** Whether the stable revision is to have all pods and traffic again. */
+export function isTakenBack(outcome: Outcome | undefined): boolean {
+  return outcome === "RolledBack" || outcome === "Aborted";
+}
+
 /** A network change, recorded before it is written, so that a crash can neither lose it nor cut its wait. */
 export interface Intent<T> {
   value?: T;

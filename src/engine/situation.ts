@@ -1,7 +1,7 @@
 import { podsFor } from "./amounts.ts";
 import type { Observation, Outstanding, TargetState } from "./observation.ts";
 import type { Plan, Step } from "./plan.ts";
-import type { Progress } from "./progress.ts";
+import { isTakenBack, type Progress } from "./progress.ts";
 
 /** Why a guard does not let a step begin, or end, yet. */
 export interface Hold {
@@ -35,7 +35,7 @@ export interface Position extends Situation {
 
 /** Whether the pods and traffic of the revision under release are to be taken back. */
 export function isReverting({ progress: { outcome, handBack } }: Situation): boolean {
-  return (outcome === "RolledBack" || outcome === "Aborted") && !handBack;
+  return isTakenBack(outcome) && !handBack;
 }
 
 /** An aborted release goes no further than taking its revision back, until a person decides. */

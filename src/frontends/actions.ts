@@ -8,6 +8,10 @@ export interface Key {
   name: string;
 }
 
+export function keyOf({ metadata: { namespace = "", name } }: KubeObject): Key {
+  return { namespace, name };
+}
+
 export interface Notice {
   about: KubeObject;
   type: "Normal" | "Warning";

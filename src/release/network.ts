@@ -1,4 +1,3 @@
-import { ownerReference } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { NetworkScene } from "../traffic/network.ts";
@@ -7,6 +6,7 @@ import { routerFor } from "../traffic/routers.ts";
 import { sharedRouter } from "../traffic/shared.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
 import type { Environment } from "./environment.ts";
+import { ownersFor } from "./records.ts";
 
 /** The Services and routes that a release steers. */
 export function networkOf(
@@ -30,8 +30,7 @@ export function networkOf(
     namespace,
     stableService: routing.service,
     canaryService: routing.canaryService,
-    // With the Release as a second owner, the garbage collector cannot take a Service that is in a route.
-    owners: [{ ...owner, controller: true, blockOwnerDeletion: true }, ownerReference(release)],
+    owners: ownersFor(release),
     scripts: { namespace: settings.namespace, run: runScript },
   };
   const canaryLabels = targets[0].templatePatch?.labels ?? {};

@@ -3,7 +3,15 @@
 import { HAND_BACK, RELEASE_OWNER } from "../api/keys.ts";
 import { RELEASE, ROLLOUT } from "../api/kinds.ts";
 import { derivedName, labelValue } from "../api/names.ts";
-import { isDeleting, type KubeObject, type ObjectRef, sameKind, setFinalizer } from "../api/objects.ts";
+import {
+  isDeleting,
+  type KubeObject,
+  type ObjectRef,
+  type OwnerReference,
+  ownerReference,
+  sameKind,
+  setFinalizer,
+} from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { type Release, type ReleaseSpec, STATE_VERSION } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
@@ -64,6 +72,11 @@ export function newRelease(
     spec: { ...spec, sequence },
     status: { stateVersion: STATE_VERSION, progress },
   };
+}
+
+/** The owners of what a release makes. With the Release as one, the garbage collector cannot take it in use. */
+export function ownersFor(release: Release): OwnerReference[] {
+  return [{ ...release.spec.owner, controller: true, blockOwnerDeletion: true }, ownerReference(release)];
 }
 
 /** The write that turns the stored record into `next`. */

@@ -2,7 +2,7 @@ import { inCluster, targetId } from "../api/clusters.ts";
 import type { KubeObject } from "../api/objects.ts";
 import type { Mechanism, Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { firstProgress, type Progress } from "../engine/progress.ts";
+import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
 import { driverFor } from "../workloads/drivers.ts";
 import { learnedProfile } from "../workloads/learned.ts";
 import { readField } from "../workloads/profile.ts";
@@ -76,5 +76,5 @@ export function progressOf(targets: Target[], interrupted: Release | undefined, 
 /** The old revision stays the stable one until its successor was promoted and the pin is off. */
 function stillStable(interrupted: Release | undefined): boolean {
   const { outcome, pin } = interrupted?.status.progress ?? {};
-  return outcome === undefined || outcome === "RolledBack" || outcome === "Aborted" || pin?.value === true;
+  return outcome === undefined || isTakenBack(outcome) || pin?.value === true;
 }

@@ -8,7 +8,7 @@ import { edit, type Write } from "../api/writes.ts";
 import { podsFor } from "../engine/amounts.ts";
 import { runsAside } from "../engine/aside.ts";
 import type { Goals, TargetGoal } from "../engine/goals.ts";
-import type { TargetState } from "../engine/observation.ts";
+import { NO_PODS, type TargetState } from "../engine/observation.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Situation } from "../engine/situation.ts";
 import { withCopy } from "../workloads/aside.ts";
@@ -35,7 +35,6 @@ export interface TargetView {
   converge(goal: TargetGoal, goals: Pick<Goals, "batch" | "leave">): Convergence;
 }
 
-const NO_PODS = { pods: 0, ready: 0 };
 const GONE: Omit<TargetState, "id"> = {
   template: "gone",
   held: false,

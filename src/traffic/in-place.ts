@@ -1,5 +1,5 @@
 import type { Kind, KubeObject } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
+import { notFound } from "../api/problem.ts";
 import type { Split } from "../api/split.ts";
 import { disown, edit } from "../api/writes.ts";
 import type { RouteContext, Router, Steering } from "./router.ts";
@@ -27,10 +27,6 @@ export function contentOf<Spec>({ spec, metadata }: KubeObject): Content<Spec> {
   return { spec: spec as Spec, labels: metadata.labels ?? {}, annotations: metadata.annotations ?? {} };
 }
 
-export function describe({ kind, metadata }: KubeObject): string {
-  return `${kind} ${metadata.name}`;
-}
-
 export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, context: RouteContext): Router {
   const { snapshot, namespace } = context;
   const { apiVersion, kind, name } = route;
@@ -44,9 +40,7 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
   }
 
   function missing(): never {
-    throw new Problem(
-      `${kind} ${name} (${apiVersion}) does not exist in namespace ${namespace}: create it, or correct its name`,
-    );
+    throw notFound(`${kind} ${name} (${apiVersion})`, namespace);
   }
 
   return {

@@ -37,8 +37,8 @@ export function steerNetwork(scene: NetworkScene, goal: Network): NetworkSteerin
   if (!services) return { pin: DONE, canaryService: DONE, routes };
   const { context, selection } = services;
   return {
-    pin: inWords(attempt(() => pinStable(context, selection, goal.pin.value === true))),
-    canaryService: inWords(attempt(() => provideCanary(context, selection, goal.canaryService))),
+    pin: asSteering(attempt(() => pinStable(context, selection, goal.pin.value === true))),
+    canaryService: asSteering(attempt(() => provideCanary(context, selection, goal.canaryService))),
     routes,
   };
 }
@@ -47,8 +47,8 @@ export function steerNetwork(scene: NetworkScene, goal: Network): NetworkSteerin
 export function steerRoutes(routers: Router[], split: Split | undefined): Steering {
   const outcomes = routers.map((router) => attempt(() => router.steer(split)));
   const problem = outcomes.find((outcome) => outcome instanceof Problem);
-  if (problem && split) return inWords(problem);
-  const steerings = outcomes.map(inWords);
+  if (problem && split) return asSteering(problem);
+  const steerings = outcomes.map(asSteering);
   return {
     writes: steerings.flatMap(({ writes }) => writes),
     pending: steerings.find(({ pending }) => pending)?.pending,
@@ -59,13 +59,13 @@ function separateServices({ services }: NetworkScene): NetworkScene["services"] 
   return services?.context.canaryService === services?.context.stableService ? undefined : services;
 }
 
-function inWords(outcome: Steering | Problem): Steering {
+function asSteering(outcome: Steering | Problem): Steering {
   if (outcome instanceof Problem) return { writes: [], pending: outcome.message };
   const [write] = outcome.writes;
-  return { writes: outcome.writes, pending: write ? describe(write) : outcome.pending };
+  return { writes: outcome.writes, pending: write ? activityOf(write) : outcome.pending };
 }
 
-function describe({ verb, ref }: Write): string {
+function activityOf({ verb, ref }: Write): string {
   const doing = { create: "creating", patch: "updating", delete: "deleting", evict: "evicting" }[verb];
   return `${doing} ${ref.kind} ${ref.name}`;
 }

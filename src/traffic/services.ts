@@ -1,7 +1,7 @@
 import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
 import { isControlledBy, isDeleting } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
+import { notFound, Problem } from "../api/problem.ts";
 import { create, disown, edit, remove } from "../api/writes.ts";
 import type { Network } from "../engine/progress.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
@@ -132,9 +132,7 @@ function stableService(context: RouteContext): Service {
   const { stableService: name, namespace } = context;
   const service = findService(context, name);
   if (service) return service;
-  throw new Problem(
-    `Service ${name} does not exist in namespace ${namespace}: create it, or correct its name`,
-  );
+  throw notFound(`Service ${name}`, namespace);
 }
 
 function ourCanary(context: RouteContext): Service | undefined {

@@ -3,7 +3,7 @@ import { PROGRESSING_FINALIZER_PREFIX } from "../api/kruise/keys.ts";
 import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
 import { labelValue } from "../api/names.ts";
 import { isDeleting, setFinalizer } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
+import { notFound, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { edit } from "../api/writes.ts";
 import type { Router, Steering } from "./router.ts";
@@ -23,10 +23,7 @@ export function sharedRouter(
 
   return {
     check(): void {
-      if (!routing)
-        throw new Problem(
-          `${title} does not exist in namespace ${ref.namespace}: create it, or correct its name`,
-        );
+      if (!routing) throw notFound(title, ref.namespace);
       if (isDeleting(routing)) throw new Problem(`${title} is being deleted`);
       if (routing.status?.phase === "Initial") throw new Problem(`${title}: ${routing.status.message}`);
     },

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readJson } from "../api/json.ts";
 import { DETACH } from "../api/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING } from "../api/kruise/keys.ts";
-import { controllerOf, type KubeObject, mark, type OwnerReference } from "../api/objects.ts";
+import { controllerOf, type KubeObject, mark, nameOf, type OwnerReference } from "../api/objects.ts";
 import { disown, type Write } from "../api/writes.ts";
 import type { Convergence } from "./driver.ts";
 
@@ -36,8 +36,5 @@ export function converging(writes: Write[], pending: string): Convergence {
 
 /** The two writes that hand a workload back: `restore`, and then giving up the fields that it wrote. */
 export function handBack(workload: KubeObject, restore: Write[]): Convergence {
-  return converging(
-    restore.length > 0 ? restore : disown(workload),
-    `handing ${workload.kind} ${workload.metadata.name} back`,
-  );
+  return converging(restore.length > 0 ? restore : disown(workload), `handing ${nameOf(workload)} back`);
 }

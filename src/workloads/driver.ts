@@ -78,3 +78,10 @@ export interface Driver<Workload extends KubeObject = KubeObject> {
   /** Removes what was made for a workload that no longer exists. */
   sweep?(context: DriverContext): Write[];
 }
+
+/** No stable pod is taken away, so there are none to wait for on the way back. */
+export function sideBySide(
+  replicas: number,
+): Pick<TargetState, "replacesPods" | "sparesOne" | "stableNeeded"> {
+  return { replacesPods: false, sparesOne: false, stableNeeded: Math.min(1, replicas) };
+}

@@ -1,7 +1,7 @@
 // What a workload that owns its pods directly is running, read through its profile.
 
 import { POD, type Pod } from "../api/kinds.ts";
-import { controllerOf, isControlledBy, type KubeObject } from "../api/objects.ts";
+import { controllerOf, isControlledBy, type KubeObject, nameOf } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Target } from "../api/sluice/release.ts";
 import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
@@ -10,6 +10,8 @@ import type { RevisionLabel, Revisions } from "./driver.ts";
 import { isLive, isReady, mayServe, podProblem } from "./pods.ts";
 import { type FieldPath, type Profile, readField } from "./profile.ts";
 import { POD_TEMPLATE_HASH } from "./template.ts";
+
+export { nameOf };
 
 /** Kruise turns this condition off before it changes a pod in place. The pod's readiness follows later. */
 const IN_PLACE_READY = "InPlaceUpdateReady";
@@ -60,10 +62,6 @@ export function scopeOf(
   const selector = readField<LabelSelector>(workload, profile.selector);
   if (!selector) throw new Problem(`${nameOf(workload)} has no ${profile.selector} to find its pods by`);
   return { namespace: workload.metadata.namespace, selector };
-}
-
-export function nameOf({ kind, metadata }: KubeObject): string {
-  return `${kind} ${metadata.name}`;
 }
 
 export function isCaughtUp(profile: Profile, workload: KubeObject): boolean {

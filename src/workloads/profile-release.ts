@@ -3,14 +3,15 @@
 import type { Condition } from "kubernetes-types/meta/v1.d.ts";
 import type { Pod } from "../api/kinds.ts";
 import { NO_NEED_UPDATE } from "../api/kruise/keys.ts";
-import { type KubeObject, mark } from "../api/objects.ts";
+import { type KubeObject, mark, nameOf } from "../api/objects.ts";
 import { disown, edit, type Write } from "../api/writes.ts";
 import type { Keep, TargetGoal } from "../engine/goals.ts";
+import { NO_PODS } from "../engine/observation.ts";
 import { claim, handBack, isClaimed, unclaim } from "./claim.ts";
 import type { Convergence, DriverContext, Observed } from "./driver.ts";
 import { inWords, isLive } from "./pods.ts";
 import { readField, writeField } from "./profile.ts";
-import { type Cast, type Fleet, groupOfPods, isServing, nameOf } from "./profile-pods.ts";
+import { type Cast, type Fleet, groupOfPods, isServing } from "./profile-pods.ts";
 
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
 
@@ -132,8 +133,8 @@ function stateOf(scene: Scene): Observed["state"] {
     template,
     replicas,
     stable,
-    updated: stranded ? { pods: 0, ready: 0 } : updated,
-    strays: lost > 0 ? { pods: 0, ready: 0 } : strays,
+    updated: stranded ? NO_PODS : updated,
+    strays: lost > 0 ? NO_PODS : strays,
     replacesPods: true,
     sparesOne: false,
     // The last stable pod has room only once the last canary pod has gone.
@@ -153,11 +154,7 @@ function failureOf({ workload, profile }: Fleet): string | undefined {
  * Until the workload's controller has named the template, it may be a revision that no step has allowed, so
  * nothing is written. Only a release that was told to let go, or has done so, does not wait.
  */
-export function whileUnknown(
-  fleet: Fleet,
-  goal: TargetGoal,
-  context: DriverContext,
-): Convergence | undefined {
+function whileUnknown(fleet: Fleet, goal: TargetGoal, context: DriverContext): Convergence | undefined {
   const leaving = goal.action === "resume" || goal.action === "clear";
   if (fleet.latest !== undefined || (leaving && (context.abandoned || !isClaimed(fleet.workload)))) {
     return undefined;

@@ -1,6 +1,8 @@
 // A release of a size, not of a revision: what the engine grants is the workload's number of replicas.
 
+import { nameOf } from "../api/objects.ts";
 import { disown, edit } from "../api/writes.ts";
+import { NO_PODS } from "../engine/observation.ts";
 import { converging } from "./claim.ts";
 import type { Convergence, Driver } from "./driver.ts";
 import { writeField } from "./profile.ts";
@@ -8,7 +10,6 @@ import { profileFor } from "./profiles.ts";
 
 /** No size that a step asks for is capped by the one that the workload has. */
 const ANY_SIZE = 2 ** 31 - 1;
-const NO_PODS = { pods: 0, ready: 0 };
 
 /** `own` counts the pods. While `reverting` to the size `from`, none of them is one to take away. */
 export function resizing(own: Driver, { from, reverting }: { from: number; reverting: boolean }): Driver {
@@ -22,7 +23,7 @@ export function resizing(own: Driver, { from, reverting }: { from: number; rever
         ready: stable.ready + updated.ready + strays.ready,
         problem: updated.problem ?? stable.problem,
       };
-      const title = `${workload.kind} ${workload.metadata.name}`;
+      const title = nameOf(workload);
       const letGo = (): Convergence => converging(disown(workload, "spec"), `handing ${title} back`);
       const scaleTo = (size: number): Convergence => {
         const path = profileFor(workload).replicas;

@@ -1,6 +1,8 @@
 import { parseJson } from "../api/json.ts";
 import { IN_PROGRESSING } from "../api/kruise/keys.ts";
 import type { KubeObject } from "../api/objects.ts";
+import type { Update } from "./hold-rule.ts";
+import { type FieldPath, readField } from "./profile.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
@@ -44,4 +46,9 @@ function appliedByServer(old: KubeObject, updated: KubeObject, path: string[]): 
 function contains(value: unknown, [name, ...rest]: string[]): boolean {
   if (name === undefined) return value !== undefined;
   return typeof value === "object" && value !== null && contains(Reflect.get(value, name), rest);
+}
+
+/** Whether the user asks for the field's value in this update, by changing it or by stating it. */
+export function isWished({ old, updated }: Update<KubeObject>, path: FieldPath): boolean {
+  return readField(old, path) !== readField(updated, path) || isStated(old, updated, path.split("."));
 }

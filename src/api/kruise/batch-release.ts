@@ -69,7 +69,6 @@ export const batchReleaseSchema = z
   .object({ spec: batchReleaseSpec, status: batchReleaseStatus.optional() })
   .describe("Updates a workload's pods in batches, without steering traffic.");
 
-export type ReleasePlan = z.infer<typeof releasePlan>;
 export type BatchReleaseSpec = z.infer<typeof batchReleaseSpec>;
 export type BatchReleaseStatus = z.infer<typeof batchReleaseStatus>;
 export type BatchRelease = WithSpec<BatchReleaseSpec, BatchReleaseStatus>;

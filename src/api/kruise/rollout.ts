@@ -129,6 +129,5 @@ export type CanaryStrategy = z.infer<typeof canaryStrategy>;
 export type RolloutSpec = z.infer<typeof rolloutSpec>;
 export type Condition = z.infer<typeof condition>;
 export type CanaryStatus = z.infer<typeof canaryStatus>;
-export type BlueGreenStatus = z.infer<typeof blueGreenStatus>;
 export type RolloutStatus = z.infer<typeof rolloutStatus>;
 export type Rollout = WithSpec<RolloutSpec, RolloutStatus>;

@@ -11,7 +11,6 @@ export const objectReference = z.object({
   kind: z.string().describe("The object's kind."),
   name: z.string().describe("The object's name, in the same namespace."),
 });
-export type ObjectReference = z.infer<typeof objectReference>;
 
 const token = z
   .string()

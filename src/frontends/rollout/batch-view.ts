@@ -3,7 +3,7 @@
 import { BATCH_RELEASE } from "../../api/kinds.ts";
 import type { BatchRelease, BatchReleaseSpec } from "../../api/kruise/batch-release.ts";
 import { BATCH_RELEASE_FINALIZER, ROLLBACK_IN_BATCH } from "../../api/kruise/keys.ts";
-import { isDeleting, mark, ownerReference, setFinalizer } from "../../api/objects.ts";
+import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Mechanism, Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -11,6 +11,7 @@ import { create, edit, editStatus, remove, type Write } from "../../api/writes.t
 import { grantedStep } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
+import { ownersFor } from "../../release/records.ts";
 import type { Actions } from "../actions.ts";
 import { batchStatus } from "../batch-release/status.ts";
 
@@ -36,7 +37,7 @@ export function viewOf(
 
 function createView(release: Release): Write {
   const { owner } = release.spec;
-  const ownerReferences = [{ ...owner, controller: true, blockOwnerDeletion: true }, ownerReference(release)];
+  const ownerReferences = ownersFor(release);
   const metadata = { namespace: release.metadata.namespace, name: owner.name, ownerReferences };
   return create({
     ...BATCH_RELEASE,

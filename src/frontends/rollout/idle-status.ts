@@ -2,9 +2,10 @@ import { ROLLOUT_ID } from "../../api/kruise/keys.ts";
 import { planHash } from "../../api/kruise/plan-hash.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { strategyOf } from "../../api/kruise/style.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { timestampOf } from "../../api/time.ts";
+import { isTakenBack } from "../../engine/progress.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Driver } from "../../workloads/driver.ts";
 import type { Claim } from "../conditions.ts";
@@ -37,9 +38,7 @@ export function idleReport(idle: Idle, environment: Environment): Report {
   };
   return {
     phase: "Healthy",
-    message: last
-      ? endedMessage(last)
-      : `Waiting for a new revision of ${workload.kind} ${workload.metadata.name}`,
+    message: last ? endedMessage(last) : `Waiting for a new revision of ${nameOf(workload)}`,
     conditions: last ? endedConditions(last) : inheritedConditions(rollout),
     steps: { ...steps, ...follows, rolloutHash: planHash(rollout) },
   };
@@ -55,7 +54,7 @@ function inheritedConditions({ status }: Rollout): Claim[] {
 function endedConditions(release: Release): Claim[] {
   const message = endedMessage(release);
   const { outcome, rejection } = release.status.progress;
-  const succeeded = outcome === "RolledBack" || outcome === "Aborted" ? "False" : "True";
+  const succeeded = isTakenBack(outcome) ? "False" : "True";
   return [
     { type: "Progressing", status: "False", reason: "Completed", message },
     {

@@ -3,6 +3,8 @@ import type { Rollout } from "../../api/kruise/rollout.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { timestampOf } from "../../api/time.ts";
 import type { Stage } from "../../engine/move.ts";
+import { NO_PODS } from "../../engine/observation.ts";
+import { isTakenBack } from "../../engine/progress.ts";
 import { grantedStep } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
@@ -51,8 +53,7 @@ function progressing({ release, wait }: RunningPass): Claim {
     message,
   });
   if (wait.stage === "aborted") return { ...claim("Aborted", "The revision is rejected"), status: "False" };
-  if (outcome === "RolledBack" || outcome === "Aborted")
-    return claim("Cancelling", "The release is being rolled back");
+  if (isTakenBack(outcome)) return claim("Cancelling", "The release is being rolled back");
   if (outcome) return claim("Finalising", "The workload and its routes are being handed back");
   if (release.spec.plan.paused) return claim("Paused", "spec.strategy.paused holds the release");
   const preparing =
@@ -73,7 +74,7 @@ function stepsOf(rollout: Rollout, pass: RunningPass, now: number): StepsStatus 
   const sameStep = before?.currentStepIndex === step && before.rolloutHash === rolloutHash;
   const position = positionOf(pass, sameStep ? before : undefined, now);
   // Pods are counted while the steps run. After that they pass to the workload.
-  const { pods, ready } = released[id] ?? view?.state.updated ?? { pods: 0, ready: 0 };
+  const { pods, ready } = released[id] ?? view?.state.updated ?? NO_PODS;
   const upgrading = position.currentStepState.endsWith("StepUpgrade");
   return {
     ...position,

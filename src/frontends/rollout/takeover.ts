@@ -5,7 +5,7 @@ import type { BatchRelease } from "../../api/kruise/batch-release.ts";
 import { planHash } from "../../api/kruise/plan-hash.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../../api/kruise/style.ts";
-import { isControlledBy, isDeleting, type KubeObject, ownerReference } from "../../api/objects.ts";
+import { isControlledBy, isDeleting, type KubeObject, nameOf, ownerReference } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Release, Routing, Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -84,7 +84,7 @@ function inheritedTarget(
   const fresh = targetOf({ workload, mechanism }, snapshot)?.target;
   if (!fresh) {
     if (isDeleting(rollout)) return undefined;
-    throw new Problem(`Waiting for the controller of ${workload.kind} ${workload.metadata.name} to catch up`);
+    throw new Problem(`Waiting for the controller of ${nameOf(workload)} to catch up`);
   }
   const stableRevision = shown.stableRevision || fresh.stableRevision;
   const serving = driverFor(fresh, mechanism).revisions(workload, snapshot, stableRevision);

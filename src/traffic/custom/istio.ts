@@ -1,7 +1,7 @@
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
 import type { Split } from "../../api/split.ts";
-import type { KubeObject } from "../../api/objects.ts";
-import { type Content, contentOf, describe, type Editor } from "../in-place.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
+import { type Content, contentOf, type Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
 import { isSteeredByAnother, readContent, requireFree, withOriginal, withoutRecords } from "./original.ts";
@@ -51,7 +51,7 @@ function istioEditor<Spec>(context: RouteContext, editor: SpecEditor<Spec>): Edi
     split(object, split): Content {
       requireFree(object, context);
       const user = restore(object);
-      const spec = editor.split(user.spec ?? ({} as Spec), split, describe(object));
+      const spec = editor.split(user.spec ?? ({} as Spec), split, nameOf(object));
       return withOriginal({ ...user, spec }, user, context);
     },
   };

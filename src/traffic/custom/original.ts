@@ -3,9 +3,9 @@
 import { z } from "zod";
 import { canonical, readJson } from "../../api/json.ts";
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
-import { type Content, contentOf, describe } from "../in-place.ts";
+import { type Content, contentOf } from "../in-place.ts";
 import type { RouteContext } from "../router.ts";
 
 /** Annotation on a custom object: the Service whose release steers it. There is room for one original. */
@@ -47,7 +47,7 @@ export function isSteeredByAnother(object: KubeObject, { stableService }: RouteC
 export function requireFree(object: KubeObject, context: RouteContext): void {
   if (!isSteeredByAnother(object, context)) return;
   throw new Problem(
-    `${describe(object)} is being steered for Service ${object.metadata.annotations?.[STEERED_FOR]}: wait ` +
+    `${nameOf(object)} is being steered for Service ${object.metadata.annotations?.[STEERED_FOR]}: wait ` +
       "for that release to end, or give each Service an object of its own",
   );
 }

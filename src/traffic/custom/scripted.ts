@@ -1,9 +1,9 @@
 import { isObject } from "../../api/json.ts";
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import { groupOf, type Kind, type KubeObject } from "../../api/objects.ts";
+import { groupOf, type Kind, type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
-import { type Content, contentOf, describe, type Editor } from "../in-place.ts";
+import { type Content, contentOf, type Editor } from "../in-place.ts";
 import { extendsValue, same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { findScript, returnedStrings, type Script, scriptLocation } from "../scripts.ts";
@@ -32,7 +32,7 @@ export function scriptEditor(context: RouteContext): Editor {
       const script = findScript(key, context);
       if (script)
         return splitByScript({ object, user: restoreScripted(object, context), script }, split, context);
-      throw new Problem(`${describe(object)} needs a script: put one under ${scriptLocation(key, context)}`);
+      throw new Problem(`${nameOf(object)} needs a script: put one under ${scriptLocation(key, context)}`);
     },
   };
 }

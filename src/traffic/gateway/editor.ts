@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { canonical, isObject, readJson } from "../../api/json.ts";
 import { derivedName } from "../../api/names.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
-import { type Content, describe, type Editor } from "../in-place.ts";
+import type { Content, Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
 import { findScript } from "../scripts.ts";
@@ -78,7 +78,7 @@ function splitRules(route: KubeObject, rules: Rule[], split: Split, context: Rou
   const matches = alternatives(split);
   if (matches.length > 0) {
     const dialect = route.kind === "GRPCRoute" ? GRPC : HTTP;
-    return withTwins({ title: describe(route), rules, dialect }, matches, context);
+    return withTwins({ title: nameOf(route), rules, dialect }, matches, context);
   }
   return rules.map((rule) =>
     feedsStable(rule, context)
@@ -101,12 +101,12 @@ function requireSplittable(route: KubeObject, rules: Rule[], context: RouteConte
   const { stableService, canaryService } = context;
   if (!rules.some(({ backendRefs = [] }) => backendRefs.some((backend) => isStable(backend, context)))) {
     throw new Problem(
-      `${describe(route)} has no backend that is Service ${stableService}: name the Service that it leads to`,
+      `${nameOf(route)} has no backend that is Service ${stableService}: name the Service that it leads to`,
     );
   }
   if (canaryService === stableService) {
     throw new Problem(
-      `${describe(route)} can only split requests between two Services, and this release makes no canary ` +
+      `${nameOf(route)} can only split requests between two Services, and this release makes no canary ` +
         "Service: list the route in a Rollout's trafficRoutings, without disableGenerateCanaryService",
     );
   }
@@ -131,7 +131,7 @@ function withinLimits(route: KubeObject, rules: Rule[]): Rule[] {
   for (const [what, needed, limit, fix] of limits) {
     if (needed <= limit) continue;
     throw new Problem(
-      `${describe(route)} would need ${needed} ${what}, and Gateway API allows ${limit}: ${fix}`,
+      `${nameOf(route)} would need ${needed} ${what}, and Gateway API allows ${limit}: ${fix}`,
     );
   }
   return rules;

@@ -1,5 +1,4 @@
-import type { KubeObject } from "../../api/objects.ts";
-import { describe } from "../in-place.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import type { ParentRef, RouteSpec } from "./route.ts";
 
 interface Condition {
@@ -31,10 +30,10 @@ export function pendingReason(route: KubeObject, baseline: Baseline): string | u
     // A gateway that was already behind may be gone for good, and has left its entry.
     if (observedGeneration !== undefined && observedGeneration < baseline.generation) continue;
     if (observedGeneration !== undefined && observedGeneration < (route.metadata.generation ?? 0)) {
-      return `Gateway ${gateway} has yet to take up the change to ${describe(route)}`;
+      return `Gateway ${gateway} has yet to take up the change to ${nameOf(route)}`;
     }
     if (status === "False" && !baseline.failing.includes(id)) {
-      return `Gateway ${gateway} reports ${type}=False for ${describe(route)}: ${message || reason}`;
+      return `Gateway ${gateway} reports ${type}=False for ${nameOf(route)}: ${message || reason}`;
     }
   }
   return undefined;

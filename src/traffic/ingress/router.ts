@@ -2,7 +2,7 @@ import type { IngressStatus } from "kubernetes-types/networking/v1.d.ts";
 import { INGRESS, type Ingress } from "../../api/kinds.ts";
 import { derivedName } from "../../api/names.ts";
 import { isDeleting, mark } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { notFound, Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { create, edit, remove, type Write } from "../../api/writes.ts";
 import { isOurs, withoutClaims } from "../ownership.ts";
@@ -26,9 +26,7 @@ export function ingressRouter(route: { name: string; classType?: string }, conte
   function stableIngress(): Ingress {
     const stable = read(route.name);
     if (stable) return stable;
-    throw new Problem(
-      `Ingress ${route.name} does not exist in namespace ${namespace}: create it, or correct its name`,
-    );
+    throw notFound(`Ingress ${route.name}`, namespace);
   }
 
   /** Kruise Rollouts does not shorten long names, so one that it left may have the full name. */

@@ -12,7 +12,7 @@ import type { TargetGoal } from "../../engine/goals.ts";
 import type { TargetState } from "../../engine/observation.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
-import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
+import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
 import { type Cast, sizeSets } from "./batch-sizes.ts";
 import {
   deploymentRevisions,
@@ -22,7 +22,7 @@ import {
   type PodSet,
   podSetsOf,
   replicasOf,
-  runsTemplateOf,
+  templateRole,
 } from "./replica-sets.ts";
 import { finishRecreate } from "./rolled-out.ts";
 import { deleteRivals, resize, stableSet, unbornSet } from "./scaling.ts";
@@ -73,22 +73,6 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
   };
-}
-
-/** Templates are compared where we can, since an upgraded API server may add defaults that change a hash. */
-export function templateRole(
-  deployment: Deployment,
-  sets: PodSet[],
-  target: Target,
-): TargetState["template"] {
-  const runs = (hash: string): boolean =>
-    runsTemplateOf(
-      deployment,
-      sets.find((set) => set.hash === hash),
-    );
-  if (isDeploymentAt(deployment, target.revision) || runs(target.revision)) return "released";
-  const stable = runs(target.stableRevision) || sameTemplate(deployment.spec.template, target.stableTemplate);
-  return stable ? "stable" : "newer";
 }
 
 function castOf(

@@ -5,9 +5,8 @@ import { isDeleting, mark } from "../../api/objects.ts";
 import { create, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../template.ts";
-import { templateRole } from "./batches.ts";
 import { copiesOf, deleteCopy, newCopy, patchedTemplate, scaleCopy } from "./copies.ts";
 import {
   deploymentRevisions,
@@ -18,6 +17,7 @@ import {
   podSetsOf,
   replicasOf,
   runsTemplateOf,
+  templateRole,
 } from "./replica-sets.ts";
 import { rollingOut } from "./rolled-out.ts";
 import { deleteRivals, scaleTowards, stableSet } from "./scaling.ts";
@@ -76,10 +76,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
         ...sets.filter((set) => set !== stable),
         ...otherCopies.flatMap((other) => other.sets),
       ]),
-      replacesPods: false,
-      sparesOne: false,
-      // No stable pod was taken away, so there are none to wait for.
-      stableNeeded: Math.min(1, replicasOf(deployment)),
+      ...sideBySide(replicasOf(deployment)),
     },
     label: {
       key: POD_TEMPLATE_HASH,

@@ -1,7 +1,8 @@
 import { type Deployment, POD, type Pod, REPLICA_SET, type ReplicaSet } from "../../api/kinds.ts";
 import { isControlledBy, isDeleting } from "../../api/objects.ts";
+import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import type { PodGroup } from "../../engine/observation.ts";
+import type { PodGroup, TargetState } from "../../engine/observation.ts";
 import type { Revisions } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
@@ -85,4 +86,20 @@ export function deploymentRevisions(deployment: Deployment, snapshot: Snapshot, 
 
 export function isDeploymentAt(deployment: Deployment, revision: string): boolean {
   return templateHash(deployment.spec.template) === revision;
+}
+
+/** Templates are compared where we can, since an upgraded API server may add defaults that change a hash. */
+export function templateRole(
+  deployment: Deployment,
+  sets: PodSet[],
+  target: Target,
+): TargetState["template"] {
+  const runs = (hash: string): boolean =>
+    runsTemplateOf(
+      deployment,
+      sets.find((set) => set.hash === hash),
+    );
+  if (isDeploymentAt(deployment, target.revision) || runs(target.revision)) return "released";
+  const stable = runs(target.stableRevision) || sameTemplate(deployment.spec.template, target.stableTemplate);
+  return stable ? "stable" : "newer";
 }

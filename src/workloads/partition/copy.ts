@@ -3,16 +3,16 @@
 import { COPY_OF, REVISION } from "../../api/keys.ts";
 import type { PodTemplate } from "../../api/kinds.ts";
 import { derivedName, labelValue } from "../../api/names.ts";
-import { isDeleting, type KubeObject, mark } from "../../api/objects.ts";
+import { isDeleting, type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import type { LabelSelector } from "../../api/snapshot.ts";
 import { create, edit, remove, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
-import type { PodGroup } from "../../engine/observation.ts";
+import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { patchedSelector, patchedTemplate } from "../deployment/copies.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { isLive } from "../pods.ts";
 import { type PartitionProfile, readField, writeField } from "../profile.ts";
-import { type Fleet, fleetOf, groupOfPods, nameOf } from "../profile-pods.ts";
+import { type Fleet, fleetOf, groupOfPods } from "../profile-pods.ts";
 import type { HoldingGoal } from "../profile-release.ts";
 import { partitionDriver } from "./driver.ts";
 import { restoreSettings } from "./settings.ts";
@@ -65,9 +65,7 @@ function observe(
       ...state,
       updated: groupOfCopy(copy),
       strays: groupOfCopy(copy ? undefined : fleet),
-      replacesPods: false,
-      // No stable pod was taken away, so there are none to wait for.
-      stableNeeded: Math.min(1, state.replicas),
+      ...sideBySide(state.replicas),
     },
     label: { ...label, updated: updatedPods[0]?.metadata.labels?.[label.key] },
     updatedPods,
@@ -76,7 +74,7 @@ function observe(
 }
 
 function groupOfCopy(copy: Fleet | undefined): PodGroup {
-  if (!copy) return { pods: 0, ready: 0 };
+  if (!copy) return NO_PODS;
   const group = groupOfPods(copy, copy.pods);
   return { ...group, pods: Math.max(group.pods, copy.replicas) };
 }

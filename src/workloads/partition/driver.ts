@@ -1,6 +1,6 @@
 import type { Pod } from "../../api/kinds.ts";
 import { CONTROL_INFO } from "../../api/kruise/keys.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
+import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import type { Amount } from "../../engine/amounts.ts";
@@ -10,7 +10,7 @@ import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
 import { historyOf, revisionsWithTemplate } from "../profile-history.ts";
-import { castOf, fleetOf, latestRevision, nameOf, runs } from "../profile-pods.ts";
+import { castOf, fleetOf, latestRevision, runs } from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,

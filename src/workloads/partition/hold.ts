@@ -2,7 +2,7 @@ import { CONTROL_INFO } from "../../api/kruise/keys.ts";
 import type { KubeObject } from "../../api/objects.ts";
 import { type HoldRule, profileRule, type Update } from "../hold-rule.ts";
 import { type FieldPath, type PartitionProfile, parentOf, readField, writeField } from "../profile.ts";
-import { isStated } from "../stated.ts";
+import { isWished } from "../stated.ts";
 import { sameTemplate } from "../template.ts";
 import { ORIGINAL_PARTITION, readOriginals, saveOriginals, settingsOf } from "./settings.ts";
 
@@ -43,16 +43,10 @@ export function partitionHold(profile: PartitionProfile): HoldRule<KubeObject> {
 }
 
 /** What the user changes in mid-release is saved in place of applied. */
-function saveWishes(
-  profile: PartitionProfile,
-  draft: KubeObject,
-  { old, updated }: Update<KubeObject>,
-): void {
-  const wished = (path: FieldPath | undefined): boolean =>
-    path !== undefined &&
-    (readField(old, path) !== readField(updated, path) || isStated(old, updated, path.split(".")));
-  const saved = readOriginals(old) ?? {};
-  const asked = settingsOf(profile, updated);
+function saveWishes(profile: PartitionProfile, draft: KubeObject, update: Update<KubeObject>): void {
+  const wished = (path: FieldPath | undefined): boolean => path !== undefined && isWished(update, path);
+  const saved = readOriginals(update.old) ?? {};
+  const asked = settingsOf(profile, update.updated);
   saveOriginals(draft, {
     partition: wished(profile.partition.path) ? asked.partition : saved.partition,
     type: wished(profile.strategy?.path) ? asked.type : saved.type,

@@ -3,19 +3,19 @@
 // So that list sets the number of extra pods, and the partition sets their revision.
 
 import type { Pod } from "../../api/kinds.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
+import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import { edit } from "../../api/writes.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { handBack, unclaim } from "../claim.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { oldPodsAt } from "../partition/counts.ts";
 import { partitionDriver } from "../partition/driver.ts";
 import { ORIGINAL_PARTITION, restoreSettings } from "../partition/settings.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { readField, unpause, writeField } from "../profile.ts";
-import { castOf, type Fleet, fleetOf, nameOf, runs } from "../profile-pods.ts";
+import { castOf, type Fleet, fleetOf, runs } from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -24,15 +24,7 @@ import {
   type Scene,
 } from "../profile-release.ts";
 import { CLONE_SET } from "../profiles.ts";
-import {
-  CLONE_SET_SETTINGS,
-  endSurge,
-  SURGED_FOR,
-  sideBySide,
-  startSurge,
-  surgeFor,
-  userSettings,
-} from "./settings.ts";
+import { CLONE_SET_SETTINGS, endSurge, SURGED_FOR, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 const PODS_TO_DELETE = "spec.scaleStrategy.podsToDelete";
 const { partition } = CLONE_SET;

@@ -4,7 +4,6 @@ import { mark } from "../../api/objects.ts";
 import { disown, edit, type Write } from "../../api/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
-import { templateRole } from "../deployment/batches.ts";
 import {
   deploymentRevisions,
   groupOfSets,
@@ -14,24 +13,17 @@ import {
   podSetsOf,
   replicasOf,
   runsTemplateOf,
+  templateRole,
 } from "../deployment/replica-sets.ts";
 import { finishRecreate, rollingOut } from "../deployment/rolled-out.ts";
 import { nextSizes } from "../deployment/rolling.ts";
 import { deleteRivals, resize, stableSet } from "../deployment/scaling.ts";
 import { limitsOf } from "../deployment/strategy.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { isReady } from "../pods.ts";
 import type { HoldingGoal } from "../profile-release.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
-import {
-  DEPLOYMENT_SETTINGS,
-  endSurge,
-  NEVER,
-  sideBySide,
-  startSurge,
-  surgeFor,
-  userSettings,
-} from "./settings.ts";
+import { DEPLOYMENT_SETTINGS, endSurge, NEVER, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 /** Kubernetes adds the new pods. We only take away, and put right what its proportional scaling rounds off. */
 export const deploymentSurge: Driver<Deployment> = {

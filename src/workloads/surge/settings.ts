@@ -4,10 +4,9 @@ import { isObject, parseJson } from "../../api/json.ts";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { type KubeObject, mark } from "../../api/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
-import type { TargetState } from "../../engine/observation.ts";
 import type { Update } from "../hold-rule.ts";
 import { type FieldPath, readField, writeField } from "../profile.ts";
-import { isStated } from "../stated.ts";
+import { isWished } from "../stated.ts";
 
 /** As `minReadySeconds`, it keeps pods from becoming available, so their controller removes none. */
 export const NEVER = 2_147_483_646;
@@ -74,10 +73,7 @@ export function keepSurge(
   const saved = savedSettings(old);
   if (!saved) return;
   const changes = Object.entries(paths)
-    .filter(
-      ([, path]) =>
-        readField(updated, path) !== readField(old, path) || isStated(old, updated, path.split(".")),
-    )
+    .filter(([, path]) => isWished({ old, updated }, path))
     .map(([name, path]) => [name, readField(updated, path)]);
   const asked: Settings = { ...saved, ...Object.fromEntries(changes) };
   if (asked.type === "Recreate") {
@@ -87,13 +83,6 @@ export function keepSurge(
   }
   save(draft, asked);
   writeSettings(draft, paths, liveSettings(old, paths));
-}
-
-/** No stable pod is taken away, so there are none to wait for on the way back. */
-export function sideBySide(
-  replicas: number,
-): Pick<TargetState, "replacesPods" | "sparesOne" | "stableNeeded"> {
-  return { replacesPods: false, sparesOne: false, stableNeeded: Math.min(1, replicas) };
 }
 
 interface SurgeSize {

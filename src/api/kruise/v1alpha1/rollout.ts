@@ -1,5 +1,4 @@
 import { z } from "zod";
-import type { WithSpec } from "../../kinds.ts";
 import { canaryStatus, canaryStrategy, rolloutSpec, rolloutStatus, rolloutStep } from "../rollout.ts";
 import { trafficStrategy } from "../traffic-routing.ts";
 
@@ -39,4 +38,3 @@ export type AlphaStep = z.infer<typeof step>;
 export type AlphaCanary = z.infer<typeof canary>;
 export type AlphaRolloutSpec = z.infer<typeof spec>;
 export type AlphaRolloutStatus = z.infer<typeof status>;
-export type AlphaRollout = WithSpec<AlphaRolloutSpec, AlphaRolloutStatus>;
