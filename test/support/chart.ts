@@ -6,7 +6,8 @@ import { DEFAULT_NAMESPACE, NAME } from "../../src/install/names.ts";
 import { upstreamCrds } from "./cluster-options.ts";
 import { command } from "./commands.ts";
 import type { OwnCluster } from "./fixtures.ts";
-import { LOCAL_NODE, PodRunner, tunnelArgs } from "./pod-runner.ts";
+import { LOCAL_NODE, PodRunner } from "./pod-runner.ts";
+import { tunnelArgs } from "./service-tunnel.ts";
 
 export const CHART = join(import.meta.dirname, "../../charts/sluice");
 

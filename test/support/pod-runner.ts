@@ -1,14 +1,9 @@
 // Runs the pods of an installed Sluice as local processes, in place of a kubelet and kube-proxy.
 //
 // Each gets its pod's own arguments, variables and ServiceAccount, and is ready when its own probe says so. Only
-// its ports differ. The API server sends all that it addresses to a Service through a tunnel on a Unix socket,
-// so the chart's Service stays as it is.
-import { once } from "node:events";
+// its ports differ. The API server reaches them through a tunnel, so the chart's Service stays as it is.
 import { readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { connect } from "node:net";
 import { join } from "node:path";
-import type { Duplex } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import { POD, SERVICE } from "../../src/api/kinds.ts";
 import { isDeleting, refOf } from "../../src/api/objects.ts";
@@ -17,28 +12,11 @@ import { UNSCHEDULABLE } from "../../src/playground/nodes/scheduler.ts";
 import { answers, LOOPBACK, reservePort } from "../../src/playground/ports.ts";
 import type { Child } from "../../src/playground/sandbox.ts";
 import type { OwnCluster } from "./fixtures.ts";
+import { openTunnel } from "./service-tunnel.ts";
 import { eventually } from "./wait.ts";
 
 /** No stand-in node has this label, so they leave the pods alone. */
 export const LOCAL_NODE = { runs: "locally" };
-
-/** Has the API server reach Services through the tunnel in `folder`. Their addresses are on loopback anyway. */
-export function tunnelArgs(folder: string): string[] {
-  const connection = {
-    proxyProtocol: "HTTPConnect",
-    transport: { uds: { udsName: join(folder, "tunnel") } },
-  };
-  const file = join(folder, "egress.json");
-  writeFileSync(
-    file,
-    JSON.stringify({
-      apiVersion: "apiserver.k8s.io/v1beta1",
-      kind: "EgressSelectorConfiguration",
-      egressSelections: [{ name: "cluster", connection }],
-    }),
-  );
-  return [`--egress-selector-config-file=${file}`, "--service-cluster-ip-range=127.96.0.0/16"];
-}
 
 /** A finalizer, since a pod on no node would otherwise be gone before its process is. */
 const RUNNING = "test.example/running";
@@ -57,7 +35,6 @@ export class PodRunner {
   readonly #processes = new Map<string, Process>();
   #services: any[] = [];
   #closed = false;
-  #turn = 0;
   #crash: Error | undefined;
 
   constructor(
@@ -67,20 +44,14 @@ export class PodRunner {
 
   /** Returns what stops it. */
   async start() {
-    const sockets = new Set<Duplex>();
-    const tunnel = createServer().on("connect", ({ url = "" }, socket) => {
-      sockets.add(socket);
-      this.#forward(url, socket);
-    });
-    await once(tunnel.listen(join(this.place.folder, "tunnel")), "listening");
+    const closeTunnel = await openTunnel(this.place.folder, (address) => this.#readyPorts(address));
     const loop = (async () => {
       for (; !this.#closed; await delay(200)) await this.#sync();
     })();
     return async () => {
       this.#closed = true;
       await loop;
-      tunnel.close();
-      for (const socket of sockets) socket.destroy();
+      closeTunnel();
     };
   }
 
@@ -120,9 +91,8 @@ export class PodRunner {
     );
   }
 
-  /** Like kube-proxy, it takes only ready pods, in turn. */
-  #forward(address: string, socket: Duplex) {
-    const ports = this.#services.flatMap(({ spec }) => {
+  #readyPorts(address: string) {
+    return this.#services.flatMap(({ spec }) => {
       const port = spec.ports.find(({ port }) => address === `${spec.clusterIP}:${port}`);
       const selects = ({ metadata }) =>
         Object.entries(spec.selector).every(([key, value]) => metadata.labels[key] === value);
@@ -131,13 +101,6 @@ export class PodRunner {
       );
       return backends.map(({ ports }) => ports[port.targetPort]!);
     });
-    socket.on("error", () => {});
-    if (ports.length === 0) return void socket.end("HTTP/1.1 503 No ready endpoints\r\n\r\n");
-    const backend = connect(ports[this.#turn++ % ports.length]!, LOOPBACK, () => {
-      socket.write("HTTP/1.1 200 OK\r\n\r\n");
-      socket.pipe(backend).pipe(socket);
-    });
-    backend.on("error", () => socket.destroy());
   }
 
   async #sync() {
