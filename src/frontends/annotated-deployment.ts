@@ -1,7 +1,5 @@
 // A Deployment that another tool steers in batches by writing its annotations, with no Rollout or label.
 
-import { z } from "zod";
-import { readJson } from "../api/json.ts";
 import { DETACH } from "../api/keys.ts";
 import { BATCH_RELEASE, type Deployment } from "../api/kinds.ts";
 import { CONTROL_INFO, DEPLOYMENT_STRATEGY, IN_PROGRESSING } from "../api/kruise/keys.ts";
@@ -10,6 +8,7 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { edit, type Write } from "../api/writes.ts";
 import { podsFor } from "../engine/amounts.ts";
 import { isUnderRelease } from "../release/records.ts";
+import { claimantOf } from "../workloads/claim.ts";
 import { sizeSets } from "../workloads/deployment/batch-sizes.ts";
 import { reportProgress } from "../workloads/deployment/batches.ts";
 import { podSetsOf, replicasOf, runsTemplateOf } from "../workloads/deployment/replica-sets.ts";
@@ -17,8 +16,6 @@ import { unbornSet } from "../workloads/deployment/scaling.ts";
 import { limitsOf, readBatchStrategy } from "../workloads/deployment/strategy.ts";
 
 const NO_SERVICE = { stable: false, updated: false, strays: false };
-
-const controlInfo = z.object({ name: z.string().min(1), uid: z.string() });
 
 /** Whether a Deployment is worth reading in full. */
 export function mayBeAnnotated({ annotations = {} }: Metadata): boolean {
@@ -47,8 +44,10 @@ export function reconcileAnnotatedDeployment(deployment: Deployment, snapshot: S
   return [...writes, ...edit(deployment, (draft) => reportProgress(draft, updated, allowed))];
 }
 
-function hasBatchRelease({ metadata: { namespace, annotations } }: Deployment, snapshot: Snapshot): boolean {
-  const owner = readJson(annotations?.[CONTROL_INFO], controlInfo);
-  if (!owner) return false;
-  return snapshot.get({ ...BATCH_RELEASE, namespace, name: owner.name })?.metadata.uid === owner.uid;
+function hasBatchRelease(deployment: Deployment, snapshot: Snapshot): boolean {
+  const { name, uid } = claimantOf(deployment) ?? {};
+  if (!name) return false;
+  return (
+    snapshot.get({ ...BATCH_RELEASE, namespace: deployment.metadata.namespace, name })?.metadata.uid === uid
+  );
 }

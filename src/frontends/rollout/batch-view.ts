@@ -1,9 +1,9 @@
 // The BatchRelease of a Rollout is a view for clients. We write it, and never wait on it.
 
-import { BATCH_RELEASE } from "../../api/kinds.ts";
+import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../api/kinds.ts";
 import type { BatchRelease, BatchReleaseSpec } from "../../api/kruise/batch-release.ts";
 import { BATCH_RELEASE_FINALIZER, ROLLBACK_IN_BATCH } from "../../api/kruise/keys.ts";
-import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
+import { isDeleting, mark, sameKind, setFinalizer } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Mechanism, Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -19,7 +19,9 @@ const STYLES: Partial<Record<Mechanism, string>> = { copy: "Canary", surge: "Blu
 
 /** The garbage collector takes the Rollout's reference off once the Rollout is gone, and leaves the Release's. */
 export function isView({ metadata }: BatchRelease): boolean {
-  return (metadata.ownerReferences ?? []).some(({ kind }) => kind === "Rollout" || kind === "Release");
+  return (metadata.ownerReferences ?? []).some(
+    (owner) => sameKind(owner, ROLLOUT) || sameKind(owner, RELEASE),
+  );
 }
 
 /** Workloads are claimed in the view's name, so a release that `needs` one makes these `writes` first. */
