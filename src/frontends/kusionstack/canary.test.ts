@@ -88,6 +88,13 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("the canary of a $kind", (kind) => {
     expect([world.standing, world.pods]).toEqual(["Paused 0 Pending", STABLE]);
   });
 
+  test("stays after unpause, which approves nothing", () => {
+    const { world } = canary(kind);
+    world.command("pause");
+    world.command("unpause");
+    expect(world.standing).toBe("Paused canary ResourceRecycling");
+  });
+
   test("is removed by cancel, which releases nothing", () => {
     const { world, expectRestored } = canary(kind);
     world.command("cancel");

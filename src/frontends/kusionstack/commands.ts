@@ -13,7 +13,7 @@ import { ownerOf } from "./begin.ts";
 import { type Ledger, ledgerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 import { retried } from "./webhooks.ts";
 
-const WORDS = ["pause", "continue", "resume", "retry", "skip", "force-skip-current-batch", "cancel"];
+const WORDS = ["pause", "unpause", "continue", "resume", "retry", "skip", "force-skip-current-batch", "cancel"];
 
 export interface Order {
   word: string;
@@ -44,18 +44,21 @@ export function orderOn(about: KubeObject): Order | undefined {
 
 /** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
 export function obeyOrder(word: string, run: Run, release: Release): { ledger: Ledger; commands: Command[] } {
-  const ledger = ledgerOf(release);
-  const { plan } = release.spec;
+  const { plan, commands } = release.spec;
   const { progress, guarding } = release.status;
   const { step } = progress;
+  // A retry that is written to the Release means the webhooks too.
+  const ledger = commands?.retry ? retryWebhooks(ledgerOf(release), step) : ledgerOf(release);
   const shown = shownStep(run) === step;
   const retry = () => ({
-    ledger: withRecord(ledger, step, { hooks: retried(ledger.records[step]?.hooks) }),
+    ledger: retryWebhooks(ledger, step),
     commands: progress.outcome === "Aborted" || guarding?.failure ? [{ type: "retry" as const }] : [],
   });
   switch (word) {
     case "pause":
       return { ledger: { ...ledger, paused: true }, commands: [] };
+    case "unpause":
+      return { ledger: { ...ledger, paused: undefined }, commands: [] };
     case "cancel":
       return { ledger: { ...ledger, canceled: true }, commands: [] };
     case "continue":
@@ -75,6 +78,10 @@ export function obeyOrder(word: string, run: Run, release: Release): { ledger: L
       };
   }
   return { ledger, commands: [] };
+}
+
+function retryWebhooks(ledger: Ledger, step: number): Ledger {
+  return withRecord(ledger, step, { hooks: retried(ledger.records[step]?.hooks) });
 }
 
 function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { FleetWorld } from "../../../test/support/fleet-world.ts";
+import { RELEASE } from "../../api/kinds.ts";
 
 const says = (code) => ({
   ok: true,
@@ -100,4 +101,10 @@ test("retry gives a fresh allowance, and skip leaves the batch out", () => {
   world.answer = () => says("OK") as any;
   world.command("retry");
   expect(world.latest.status.phase).toBe("Succeeded");
+});
+
+test("a retry on the Release calls a webhook on hold again", () => {
+  const world = hooked(() => says("Error"));
+  world.change(RELEASE, "shop-kusionstack-1", ({ spec }) => Object.assign(spec, { commands: { retry: {} } }));
+  expect(world.requests).toHaveLength(6);
 });
