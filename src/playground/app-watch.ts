@@ -5,6 +5,7 @@ import { isDeleting } from "../api/objects.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { KubeClient, ListQuery } from "../kube/client.ts";
 import { Informer } from "../kube/informer.ts";
+import { isReady } from "../workloads/pods.ts";
 import { tagOf } from "./nodes/behaviour.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -88,7 +89,6 @@ export class AppWatch {
 }
 
 function podState(pod: Pod): PodState {
-  const ready = pod.status?.conditions?.some(({ type, status }) => type === "Ready" && status === "True");
-  const state = isDeleting(pod) ? "leaving" : ready ? "ready" : "starting";
+  const state = isDeleting(pod) ? "leaving" : isReady(pod) ? "ready" : "starting";
   return { version: tagOf(pod.spec?.containers[0]?.image), state };
 }

@@ -1,8 +1,8 @@
 import { BATCH_RELEASE, DEPLOYMENT } from "../../src/api/kinds.ts";
 import { CONTROL_INFO, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../src/api/kruise/keys.ts";
 import type { TestApp } from "../support/app.ts";
-import { runs } from "../support/blue-green.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
+import { runsReady } from "../support/releases.ts";
 
 /** Creates a Deployment that only its annotations steer, and returns the way to change them. */
 async function install(app: TestApp, replicas: number, rollingUpdate: object) {
@@ -17,7 +17,7 @@ async function install(app: TestApp, replicas: number, rollingUpdate: object) {
     [DEPLOYMENT_STRATEGY]: JSON.stringify({ rollingUpdate }),
   };
   await app.apply(deployment);
-  await runs(app, { v1: replicas });
+  await runsReady(app, { v1: replicas });
   return steer;
 }
 
@@ -32,7 +32,7 @@ test("an annotated Deployment follows its partition, and scales in proportion", 
   await steer({ paused: true, partition: 1 }, "v2");
   await stays(app, { v1: 3 });
   await steer({ partition: 1 });
-  await runs(app, { v1: 2, v2: 1 });
+  await runsReady(app, { v1: 2, v2: 1 });
   await eventually(async () =>
     expect((await app.get(DEPLOYMENT)).metadata.annotations[DEPLOYMENT_EXTRA_STATUS]).toBe(
       '{"updatedReadyReplicas":1,"expectedUpdatedReplicas":1}',
@@ -41,17 +41,17 @@ test("an annotated Deployment follows its partition, and scales in proportion", 
   await app.patch(DEPLOYMENT, { spec: { replicas: 6 } });
   await stays(app, { v1: 4, v2: 2 });
   await steer({ partition: "100%" });
-  await runs(app, { v2: 6 });
+  await runsReady(app, { v2: 6 });
 });
 
 test("a third revision replaces the second before the first", async ({ app }) => {
   const steer = await install(app, 4, { maxSurge: 1, maxUnavailable: 0 });
   await steer({ partition: 2 }, "v2");
-  await runs(app, { v1: 2, v2: 2 });
+  await runsReady(app, { v1: 2, v2: 2 });
   await steer({ partition: 1 }, "v3");
-  await runs(app, { v1: 2, v2: 1, v3: 1 });
+  await runsReady(app, { v1: 2, v2: 1, v3: 1 });
   await steer({ partition: 3 }, "v1");
-  await runs(app, { v1: 3, v2: 1 });
+  await runsReady(app, { v1: 3, v2: 1 });
 });
 
 test("pods that cannot start hold the surge, and go first once they are old", async ({ app }) => {

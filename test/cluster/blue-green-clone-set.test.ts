@@ -1,10 +1,10 @@
 import { POD, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
 import type { TestApp } from "../support/app.ts";
-import { approve, autoscaler, blueGreen, expectHandedBack, runs, scaledName } from "../support/blue-green.ts";
+import { approve, autoscaler, blueGreen, expectHandedBack, scaledName } from "../support/blue-green.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { KINDS, manifestOf } from "../support/kinds.ts";
 import { runKind } from "../support/kruise.ts";
-import { command, says } from "../support/releases.ts";
+import { command, runsReady, says } from "../support/releases.ts";
 
 const HALF_THEN_ALL = [{ replicas: "50%" }, { replicas: "100%" }];
 const CLONE_SET = KINDS.CloneSet;
@@ -89,16 +89,16 @@ test("a surging CloneSet scales, and replaces a lost pod with one of its revisio
   await app.apply(cloneSet(app, "v2", 2));
   await app.step(1);
   await app.apply(cloneSet(app, "v2", 4));
-  await runs(app, { v1: 4, v2: 2 });
+  await runsReady(app, { v1: 4, v2: 2 });
   await app.apply(cloneSet(app, "v2", 3));
-  await runs(app, { v1: 3, v2: 2 });
+  await runsReady(app, { v1: 3, v2: 2 });
   await approve(app);
   await app.step(2);
 
   for (const image of ["shop:v1", "shop:v2"]) {
     const pod = (await app.pods()).find(({ spec }) => spec?.containers[0]?.image === image);
     await app.delete(POD, pod?.metadata.name);
-    await runs(app, { v1: 3, v2: 3 });
+    await runsReady(app, { v1: 3, v2: 3 });
   }
 });
 
@@ -109,7 +109,7 @@ test("disabling the Rollout lets the CloneSet finish", async ({ app, workspace, 
   await app.patch(ROLLOUT, { spec: { disabled: true } });
   await app.phase("Disabled");
   await expectRestored(app, spec);
-  await runs(app, { v2: 2 });
+  await runsReady(app, { v2: 2 });
 });
 
 test("an aborted CloneSet runs only stable pods, until a retry, and stays held without its Rollout", async ({
@@ -124,10 +124,10 @@ test("an aborted CloneSet runs only stable pods, until a retry, and stays held w
   await says(app, /waiting for a retry/);
   expect(await scaledName(app)).toBe("shop");
   await app.apply(cloneSet(app, "v2", 3));
-  await runs(app, { v1: 3 });
+  await runsReady(app, { v1: 3 });
 
   await command(app, { retry: {} });
-  await runs(app, { v1: 3, v2: 2 });
+  await runsReady(app, { v1: 3, v2: 2 });
   await command(app, { abort: {} });
   await app.delete(ROLLOUT);
   await eventually(async () => expect(await app.find(ROLLOUT)).toBeUndefined());

@@ -7,11 +7,10 @@ import {
   autoscaler,
   blueGreen,
   expectHandedBack,
-  runs,
   scaledName,
 } from "../support/blue-green.ts";
 import { consistently, eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { command, says } from "../support/releases.ts";
+import { command, runsReady, says } from "../support/releases.ts";
 
 const HALF_THEN_ALL = [{ replicas: "50%" }, { replicas: "100%" }];
 
@@ -120,7 +119,7 @@ test("scaling keeps the stable revision full and the new one at its step", async
   await pauseAtFirstStep(app, [{ replicas: 1 }, { replicas: "50%" }, { replicas: 4 }], { replicas: 2 });
   const scale = async (replicas: number, v2: number) => {
     await app.patch(DEPLOYMENT, { spec: { replicas } });
-    await runs(app, { v1: replicas, v2 });
+    await runsReady(app, { v1: replicas, v2 });
   };
   // By itself, Kubernetes would make these 5 and 2.
   await scale(6, 1);
@@ -129,7 +128,7 @@ test("scaling keeps the stable revision full and the new one at its step", async
   await scale(3, 2);
   await approve(app);
   await app.step(3);
-  await runs(app, { v1: 3, v2: 3 });
+  await runsReady(app, { v1: 3, v2: 3 });
   await scale(5, 4);
 });
 
@@ -164,7 +163,7 @@ test("disabling the Rollout finishes the release with the user's Recreate strate
   await app.patch(ROLLOUT, { spec: { disabled: true } });
   await app.phase("Disabled");
   await expectRestored(app, spec);
-  await runs(app, { v2: 2 });
+  await runsReady(app, { v2: 2 });
 });
 
 test("deleting the Rollout finishes the release, and drops no request", async ({ app }) => {
@@ -174,7 +173,7 @@ test("deleting the Rollout finishes the release, and drops no request", async ({
   await app.delete(ROLLOUT);
   await eventually(async () => expect(await app.find(ROLLOUT)).toBeUndefined());
   await expectRestored(app, spec);
-  await runs(app, { v2: 2 });
+  await runsReady(app, { v2: 2 });
   expect((await load.stop()).failures).toEqual([]);
 });
 
@@ -190,7 +189,7 @@ test("scaling to 0 ends the release", async ({ app }) => {
   await app.patch(DEPLOYMENT, { spec: { replicas: 0 } });
   await app.phase("Healthy");
   await expectRestored(app, { ...spec, replicas: 0 });
-  await runs(app, {});
+  await runsReady(app, {});
 });
 
 test("an autoscaler of another workload, or with a controller, is left running", async ({ app }) => {
@@ -252,9 +251,9 @@ test("an abort drops no request, and afterwards only the stable revision grows",
   await eventually(async () => expect((await app.get(DEPLOYMENT)).status.availableReplicas).toBe(2));
 
   await app.apply(app.deployment({ version: "v2", replicas: 0 }));
-  await runs(app, {});
+  await runsReady(app, {});
   await app.apply(app.deployment({ version: "v2", replicas: 3 }));
-  await runs(app, { v1: 3 });
+  await runsReady(app, { v1: 3 });
 
   await app.delete(ROLLOUT);
   await eventually(async () => expect(await app.find(ROLLOUT)).toBeUndefined());
@@ -277,7 +276,7 @@ test("after an abort, a retry or a newer revision starts at the first step", asy
   await says(app, /Aborted/);
   await app.setVersion("v3");
   await app.step(1);
-  await runs(app, { v1: 2, v3: 1 });
+  await runsReady(app, { v1: 2, v3: 1 });
 });
 
 test("an abort lets a waiting revision start, once the rejected one has lost its traffic", async ({

@@ -5,7 +5,8 @@ import { startPrometheus } from "../../src/playground/cluster/prometheus.ts";
 import { errorCheck } from "../../src/playground/manifests.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard, says } from "../support/guards.ts";
+import { aborted, applyGuard, guard } from "../support/guards.ts";
+import { says } from "../support/releases.ts";
 
 let sandbox: Sandbox;
 let errors;

@@ -11,9 +11,9 @@ import { isClaimed } from "../../src/workloads/claim.ts";
 import { driverFor } from "../../src/workloads/drivers.ts";
 import { holdUpdate } from "../../src/workloads/hold.ts";
 import { TestApp } from "../support/app.ts";
-import { runs } from "../support/blue-green.ts";
 import { KINDS, manifestOf } from "../support/kinds.ts";
 import { runKind } from "../support/kruise.ts";
+import { runsReady } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";
 
 const REPLICAS = 3;
@@ -60,7 +60,7 @@ async function bench(kind: Kind, mechanism, defer) {
   };
   await runKind(place, kind);
   await app.apply(manifest("v1"), app.service());
-  await runs(app, { v1: REPLICAS });
+  await runsReady(app, { v1: REPLICAS });
   const original = (await app.get(kind)).spec;
   const claimant = controllerReference(await app.get(app.service()));
   let target;
@@ -124,7 +124,7 @@ async function bench(kind: Kind, mechanism, defer) {
   async function handBack(version) {
     await reach({ action: "resume", complete: true }, { pending: undefined });
     await reach({ action: "clear" }, { pending: undefined });
-    await runs(app, { [version]: REPLICAS });
+    await runsReady(app, { [version]: REPLICAS });
     const workload = await app.get(kind);
     expect(isClaimed(workload)).toBe(false);
     expect(workload.metadata.managedFields.map(({ manager }) => manager)).not.toContain(FIELD_MANAGER);
@@ -152,7 +152,7 @@ test.concurrent.for(SUBJECTS)(
       updated: { pods: 1, ready: 1 },
     });
     const stablePods = state.replacesPods ? REPLICAS - 1 : REPLICAS;
-    await runs(app, { v1: stablePods, v2: 1 });
+    await runsReady(app, { v1: stablePods, v2: 1 });
     const selected = async (value) =>
       (await app.pods()).filter(({ metadata }) => metadata.labels[label.key] === value);
     expect((await selected(label.updated)).map(({ metadata }) => metadata.uid)).toEqual([
@@ -181,6 +181,6 @@ test.concurrent.for(SUBJECTS)(
     await reach(release(1), { ...atRest, updated: { ready: 1 } });
     await reach(revert({ updated: true }), { updated: { ready: 1 } });
     await reach(revert(), { stable: { ready: REPLICAS }, updated: { pods: 0 }, pending: undefined });
-    await runs(app, { v4: REPLICAS });
+    await runsReady(app, { v4: REPLICAS });
   },
 );

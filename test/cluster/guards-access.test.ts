@@ -1,17 +1,8 @@
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
 import { reservePort } from "../../src/playground/ports.ts";
 import { consistently, eventually, expect, test, type Workspace } from "../support/fixtures.ts";
-import {
-  aborted,
-  applyGuard,
-  guard,
-  healthCheck,
-  install,
-  order,
-  receiver,
-  says,
-  secret,
-} from "../support/guards.ts";
+import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
+import { command, says } from "../support/releases.ts";
 
 /** Gives a user these rules in the namespace, and returns kubectl as that user. */
 async function userWith({ app, kubectl }: Workspace, name: string, rules: object[]) {
@@ -171,8 +162,8 @@ test("a ClusterRolloutGuard exports its evidence, and commands and deletions wor
   expect(server.at("/health")[0].headers.authorization).toBe("Bearer the operator's");
 
   await child.kill("SIGKILL");
-  await expect(order(app, { approve: { step: 1, by: "sluice" } })).rejects.toThrow("add by: admin");
-  await order(app, { approve: { step: 1, by: "admin" } });
+  await expect(command(app, { approve: { step: 1, by: "sluice" } })).rejects.toThrow("add by: admin");
+  await command(app, { approve: { step: 1, by: "admin" } });
   await app.delete(ROLLOUT_GUARD);
   const second = await start();
   await says(app, /passed every step/);

@@ -3,17 +3,8 @@ import { HOTFIX, HOTFIX_REASON } from "../../src/api/keys.ts";
 import { DEPLOYMENT, JOB, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
 import { timestampOf } from "../../src/api/time.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import {
-  aborted,
-  applyGuard,
-  guard,
-  healthCheck,
-  install,
-  order,
-  receiver,
-  says,
-  secret,
-} from "../support/guards.ts";
+import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
+import { command, says } from "../support/releases.ts";
 
 test("an image that cannot be pulled is aborted at the deadline, though the guard is gone", async ({
   app,
@@ -133,7 +124,7 @@ test("with onFailure: Pause, an approval does not pass a failed check, and a ret
   await applyGuard(app, guard({ onFailure: "Pause", checks: [healthCheck(server.url("/health"))] }));
   await app.setVersion("v2");
   await says(app, /Step 1 of 2: held by a failure/);
-  await order(app, { approve: { step: 1 } });
+  await command(app, { approve: { step: 1 } });
   await consistently(async () => expect(await app.versions()).toEqual({ v1: 1, v2: 1 }), { duration: 1500 });
 
   server.answers["/health"] = { healthy: true };
@@ -146,9 +137,9 @@ test("with onFailure: Pause, an approval does not pass a failed check, and a ret
     },
   });
   server.answers["/down"] = 503;
-  await order(app, { retry: {} });
+  await command(app, { retry: {} });
   await says(app, /Step 2 of 2: check late is running: .*503/);
-  await order(app, { override: { step: 2, reason: "the probe is down" } });
+  await command(app, { override: { step: 2, reason: "the probe is down" } });
   await says(app, /passed every step/);
   expect((await app.get(RELEASE, "shop-1")).status.log).toMatchObject([
     { command: "approve", by: "admin" },

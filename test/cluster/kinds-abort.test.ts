@@ -1,6 +1,5 @@
 import { ROLLOUT } from "../../src/api/kinds.ts";
-import { command } from "../support/releases.ts";
-import { runs } from "../support/blue-green.ts";
+import { command, runsReady } from "../support/releases.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { install, KINDS, stays } from "../support/kinds.ts";
 
@@ -20,18 +19,18 @@ test.for(["StatefulSet", "CloneSet"])(
     await deploy("v2");
     await pausedAt(1, { v1: 2, v2: 1 });
     await command(app, { abort: {} });
-    await runs(app, { v1: 3 });
+    await runsReady(app, { v1: 3 });
     expect(await imageOf(app, KINDS[name])).toBe("shop:v2");
     await command(app, { retry: {} });
     await pausedAt(1, { v1: 2, v2: 1 });
 
     await command(app, { abort: {} });
-    await runs(app, { v1: 3 });
+    await runsReady(app, { v1: 3 });
     await deploy("v2", { replicas: 4 });
-    await runs(app, { v1: 4 });
+    await runsReady(app, { v1: 4 });
     await deleteRollout(app);
     await deploy("v2", { replicas: 5 });
-    await runs(app, { v1: 5 });
+    await runsReady(app, { v1: 5 });
   },
 );
 
@@ -61,7 +60,7 @@ test.for([
     await deleteRollout(app);
     const [pod] = await app.pods();
     await app.delete(pod, pod.metadata.name);
-    await runs(app, { v1: 3 });
+    await runsReady(app, { v1: 3 });
   },
 );
 
@@ -70,7 +69,7 @@ test("a newer revision ends an abort", async ({ workspace, defer }) => {
   await deploy("v2-missing");
   await eventually(async () => "v2-missing" in (await app.versions()));
   await command(app, { abort: {} });
-  await runs(app, { v1: 3 });
+  await runsReady(app, { v1: 3 });
   await deploy("v3");
   await pausedAt(1, { v1: 2, v3: 1 });
 });

@@ -1,8 +1,7 @@
 // Kinds that own their pods, through real Rollouts. Kruise's kinds run on a stand-in for its manager.
 import { ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { says, serves } from "../support/releases.ts";
+import { runsReady, says, serves } from "../support/releases.ts";
 import { NO_NEED_UPDATE, ROLLOUT_ID, WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
-import { runs } from "../support/blue-green.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { batchSizes, install, KINDS, rolloutOf, stays } from "../support/kinds.ts";
 
@@ -111,7 +110,7 @@ test("the user's own partition comes back, as last written", async ({ workspace,
   await deploy("v2", partition(1));
   await stays(app, { v1: 2, v2: 1 });
   await app.approve();
-  await runs(app, { v1: 1, v2: 2 });
+  await runsReady(app, { v1: 1, v2: 2 });
   expect((await app.get(kind)).spec).toMatchObject(partition(1));
 });
 
@@ -194,9 +193,9 @@ test("a custom kind may be installed late, and scales while the controller is do
 
   await child.kill("SIGKILL");
   await deploy("v1", { replicas: 4 });
-  await runs(app, { v1: 4 });
+  await runsReady(app, { v1: 4 });
   await store.deploy("v2", { replicas: 2 });
-  await runs(other, { v1: 2 });
+  await runsReady(other, { v1: 2 });
   await expect(deploy("v3")).rejects.toThrow(/custom-kinds.sluice.dev/);
   await expect(store.deploy("v3")).rejects.toThrow(/partitions.sluice.dev/);
 });

@@ -6,6 +6,7 @@ import type { KubeClient } from "../../src/kube/client.ts";
 import { Load, type LoadOptions, send, type Target, tally } from "../../src/playground/load.ts";
 import * as manifests from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
+import { isReady } from "../../src/workloads/pods.ts";
 import { eventually } from "./wait.ts";
 
 export interface Place {
@@ -104,11 +105,8 @@ export class TestApp {
   async versions({ ready = false } = {}) {
     const counts: Record<string, number> = {};
     for (const pod of await this.pods()) {
-      const isReady = pod.status?.conditions?.some(
-        ({ type, status }) => type === "Ready" && status === "True",
-      );
       const version = tagOf(pod.spec?.containers[0]?.image);
-      if (isReady || !ready) counts[version] = (counts[version] ?? 0) + 1;
+      if (isReady(pod) || !ready) counts[version] = (counts[version] ?? 0) + 1;
     }
     return counts;
   }

@@ -3,7 +3,6 @@ import { DEPLOYMENT, INGRESS, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
 import type { Kind } from "../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import type { TestApp } from "./app.ts";
-import { eventually } from "./wait.ts";
 
 export const AUTOSCALER = { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler" };
 
@@ -31,14 +30,6 @@ export function autoscaler({ name }: TestApp, { apiVersion, kind }: Kind = DEPLO
 export async function approve(app: TestApp) {
   const body = { status: { blueGreenStatus: { currentStepState: "StepReady" } } };
   await app.patch(ROLLOUT, body, { subresource: "status" });
-}
-
-/** Waits until exactly these pods are live, and all are ready. */
-export function runs(app: TestApp, versions: Record<string, number>) {
-  return eventually(async () => {
-    expect(await app.versions()).toEqual(versions);
-    expect(await app.versions({ ready: true })).toEqual(versions);
-  });
 }
 
 export async function scaledName(app: TestApp): Promise<string> {

@@ -8,6 +8,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, inject } from "vitest";
+import { NAMESPACE } from "../../src/api/kinds.ts";
 import type { KubeClient } from "../../src/kube/client.ts";
 import { isNotFound } from "../../src/kube/errors.ts";
 import {
@@ -31,8 +32,7 @@ export { expect } from "vitest";
 export { shareOf } from "../../src/playground/load.ts";
 export { consistently, eventually } from "./wait.ts";
 
-const FIELD_MANAGER = "test";
-const NAMESPACE = { apiVersion: "v1", kind: "Namespace" };
+const TEST_MANAGER = "test";
 
 /** What would keep the controllers or the gateway busy after a case, by API path. */
 const ACTIVE_RESOURCES = {
@@ -85,7 +85,7 @@ const withFixtures = base.extend<Fixtures>({
     for (const cleanup of cleanups) await cleanup();
   },
 
-  client: async ({ shared }, use) => use(await (sharedClient ??= connect(shared.kubeconfig, FIELD_MANAGER))),
+  client: async ({ shared }, use) => use(await (sharedClient ??= connect(shared.kubeconfig, TEST_MANAGER))),
 
   workspace: async ({ shared, client, defer, task, onTestFailed }, use) => {
     const workspace = await openWorkspace({ ...shared, client, defer }, task.name);

@@ -2,10 +2,11 @@ import { once } from "node:events";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
-import { RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
+import { ROLLOUT_GUARD } from "../../src/api/kinds.ts";
 import type { GuardSpec } from "../../src/api/sluice/guard.ts";
 import type { DeploymentOptions, RolloutOptions } from "../../src/playground/manifests.ts";
 import type { TestApp } from "./app.ts";
+import { NO_DRAIN, says } from "./releases.ts";
 import { eventually } from "./wait.ts";
 
 export interface Received {
@@ -71,9 +72,9 @@ export async function install(
   deployment: DeploymentOptions = {},
 ) {
   const steps = [{ replicas: 1, ...(rollout.traffic && { traffic: "20%" }) }, { replicas: "100%" }];
-  const podAnnotations = { "playground.sluice.dev/drain-seconds": "0" };
+
   await app.apply(
-    app.deployment({ replicas: 2, podAnnotations, ...deployment }),
+    app.deployment({ replicas: 2, podAnnotations: NO_DRAIN, ...deployment }),
     ...(rollout.traffic ? [app.service(), app.ingress()] : []),
     app.rollout({ style: "partition", steps, gracePeriodSeconds: 1, ...rollout }),
   );
@@ -90,23 +91,10 @@ export async function applyGuard(app: TestApp, object: ReturnType<typeof guard>)
   });
 }
 
-/** Waits until the Rollout's message matches, and returns its status. */
-export function says(app: TestApp, pattern: RegExp) {
-  return eventually(async () => {
-    const { status } = await app.get(ROLLOUT);
-    if (pattern.test(status.message)) return status;
-    throw new Error(`The Rollout does not say ${pattern}, but: ${status.message}`);
-  });
-}
-
 /** Waits until an abort is complete, and returns its cause. */
 export async function aborted(app: TestApp): Promise<string> {
   const { conditions } = await says(app, /waiting for a retry/);
   return conditions.find(
     ({ type, status, reason }) => type === "Succeeded" && status === "False" && reason === "Aborted",
   ).message;
-}
-
-export function order(app: TestApp, commands: object, name = "shop-1") {
-  return app.patch(RELEASE, { spec: { commands } }, { name });
 }

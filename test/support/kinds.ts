@@ -4,9 +4,8 @@ import { ROLLOUT } from "../../src/api/kinds.ts";
 import type { Kind } from "../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import type { TestApp } from "./app.ts";
-import { runs } from "./blue-green.ts";
 import { runKind } from "./kruise.ts";
-import { NO_DRAIN } from "./releases.ts";
+import { NO_DRAIN, runsReady } from "./releases.ts";
 import { consistently, eventually } from "./wait.ts";
 
 export const KINDS = {
@@ -68,7 +67,7 @@ export async function install(
   await app.apply(first, ...(options.traffic ? [app.service(), app.ingress()] : []));
   await app.apply(rolloutOf(app, kind, steps, options));
   const replicas = Reflect.get(first.spec, "replicas") ?? 3;
-  await runs(app, { v1: replicas });
+  await runsReady(app, { v1: replicas });
   await app.phase("Healthy");
   const { spec } = await eventually(async () => {
     const workload = await app.get(kind);
@@ -84,7 +83,7 @@ export async function install(
 
     /** Waits for a pause with exactly these pods. */
     pausedAt: async (step: number, versions: Record<string, number>) => {
-      await runs(app, versions);
+      await runsReady(app, versions);
       const rollout = await app.step(step);
       expect(await app.versions()).toEqual(versions);
       return rollout;
@@ -92,7 +91,7 @@ export async function install(
 
     /** Waits for the end, and checks that the strategy is the user's again and nothing of ours is left. */
     ended: async (versions: Record<string, number>, succeeded?: boolean) => {
-      await runs(app, versions);
+      await runsReady(app, versions);
       if (succeeded !== undefined) {
         await app.phase("Healthy");
         const { conditions } = (await app.get(ROLLOUT)).status;

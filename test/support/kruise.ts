@@ -1,14 +1,14 @@
 // A stand-in for Kruise's manager: small CRDs of our own, and a controller for one case's namespace.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { POD } from "../../src/api/kinds.ts";
+import { CRD, POD } from "../../src/api/kinds.ts";
 import { groupOf, isControlledBy, type Kind, refOf } from "../../src/api/objects.ts";
 import type { KubeClient } from "../../src/kube/client.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { NODES } from "../../src/playground/nodes/scheduler.ts";
 import { WorkloadModel } from "../../src/preview/cluster/workload-model.ts";
+import { crdFor, open } from "./open-crds.ts";
 
-const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
 const STAND_IN = "playground.sluice.dev/stand-in";
 const IDLE_MS = 200;
 
@@ -69,21 +69,8 @@ function ifStale(error) {
   return false;
 }
 
-function crdOf({ apiVersion, kind }: Kind) {
-  const group = groupOf({ apiVersion });
-  const plural = `${kind.toLowerCase()}s`;
-  const advancedStatefulSet = group === "apps.kruise.io" && kind === "StatefulSet";
-  const names = advancedStatefulSet ? ["v1beta1", "v1alpha1"] : [apiVersion.slice(group.length + 1)];
-  const versions = names.map((name, index) => ({
-    name,
-    served: true,
-    storage: index === 0,
-    subresources: { status: {} },
-    schema: { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } },
-  }));
-  return {
-    ...CRD,
-    metadata: { name: `${plural}.${group}`, labels: { [STAND_IN]: "true" } },
-    spec: { group, scope: "Namespaced", names: { kind, plural }, versions },
-  };
+function crdOf(kind: Kind) {
+  const advancedStatefulSet = groupOf(kind) === "apps.kruise.io" && kind.kind === "StatefulSet";
+  const crd = crdFor(kind, open(), advancedStatefulSet ? ["v1beta1", "v1alpha1"] : undefined);
+  return { ...crd, metadata: { ...crd.metadata, labels: { [STAND_IN]: "true" } } };
 }

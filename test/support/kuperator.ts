@@ -1,10 +1,10 @@
 // A stand-in for Kuperator's CollaSet controller, on the model of a CloneSet's. It replaces pods, and never
 // updates one in place. With other paths, it also runs a kind that Sluice's source does not mention.
-import { CRD } from "../../src/api/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { WorkloadModel } from "../../src/preview/cluster/workload-model.ts";
 import type { TestApp } from "./app.ts";
 import { runModel } from "./kruise.ts";
+import { crdFor, open } from "./open-crds.ts";
 import { NO_DRAIN } from "./releases.ts";
 
 export const COLLA_SET = { apiVersion: "apps.kusionstack.io/v1alpha1", kind: "CollaSet" };
@@ -15,29 +15,6 @@ export const DESCRIPTIONS = {
   oldPods: "Partition controls the number of pods in old\nrevisions.",
   newPods: "Indicates how many pods should be\n  updated.",
 };
-
-export const open = (properties?: object) => ({
-  type: "object",
-  "x-kubernetes-preserve-unknown-fields": true,
-  ...(properties && { properties }),
-});
-
-export function crdFor({ apiVersion, kind }, openAPIV3Schema: object) {
-  const [group, name] = apiVersion.split("/");
-  const plural = `${kind.toLowerCase()}s`;
-  const version = {
-    name,
-    served: true,
-    storage: true,
-    subresources: { status: {} },
-    schema: { openAPIV3Schema },
-  };
-  return {
-    ...CRD,
-    metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: "Namespaced", names: { kind, plural }, versions: [version] },
-  };
-}
 
 export function collaSetCrd(description: string) {
   const byPartition = open({ partition: { type: "integer", format: "int32", description } });

@@ -1,20 +1,41 @@
+import { CRD } from "../../src/api/kinds.ts";
 import type { Kind } from "../../src/api/objects.ts";
 import type { KubeClient } from "../../src/kube/client.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 
+/** The schema of an object that keeps any fields. */
+export const open = (properties?: object) => ({
+  type: "object",
+  "x-kubernetes-preserve-unknown-fields": true,
+  ...(properties && { properties }),
+});
+
+/** A CRD for the kind. Of several `versions`, the first is stored. */
+export function crdFor({ apiVersion, kind }: Kind, openAPIV3Schema: object = open(), versions?: string[]) {
+  const [group, version] = apiVersion.split("/");
+  const plural = `${kind.toLowerCase()}s`;
+  return {
+    ...CRD,
+    metadata: { name: `${plural}.${group}` },
+    spec: {
+      group,
+      scope: "Namespaced",
+      names: { kind, plural },
+      versions: (versions ?? [version]).map((name, index) => ({
+        name,
+        served: true,
+        storage: index === 0,
+        subresources: { status: {} },
+        schema: { openAPIV3Schema },
+      })),
+    },
+  };
+}
+
 /** Serves kinds that take any fields, and that no controller acts on. */
 export function serveOpenKinds(client: KubeClient, kinds: Kind[]) {
-  const crds = kinds.map(({ apiVersion, kind }) => {
-    const [group, version] = apiVersion.split("/");
-    const plural = `${kind.toLowerCase()}s`;
-    const schema = { openAPIV3Schema: { type: "object", "x-kubernetes-preserve-unknown-fields": true } };
-    const versions = [{ name: version, served: true, storage: true, schema }];
-    return {
-      apiVersion: "apiextensions.k8s.io/v1",
-      kind: "CustomResourceDefinition",
-      metadata: { name: `${plural}.${group}` },
-      spec: { group, scope: "Namespaced", names: { kind, plural }, versions },
-    };
-  });
-  return installCrds(client, crds);
+  return installCrds(
+    client,
+    kinds.map((kind) => crdFor(kind)),
+  );
 }

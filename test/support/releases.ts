@@ -56,6 +56,14 @@ export function runs(app: TestApp, versions: Record<string, number>) {
   return eventually(async () => expect(await app.versions()).toEqual(versions));
 }
 
+/** Waits until exactly these pods are live, and all are ready. */
+export function runsReady(app: TestApp, versions: Record<string, number>) {
+  return eventually(async () => {
+    expect(await app.versions()).toEqual(versions);
+    expect(await app.versions({ ready: true })).toEqual(versions);
+  });
+}
+
 /** Waits until the gateway gives `version` this percentage of the requests. */
 export function serves(app: TestApp, version: string, percent: number) {
   return eventually(async () =>
@@ -63,8 +71,13 @@ export function serves(app: TestApp, version: string, percent: number) {
   );
 }
 
+/** Waits until the Rollout's message matches, and returns its status. */
 export function says(app: TestApp, message: RegExp) {
-  return eventually(async () => expect((await app.get(ROLLOUT)).status?.message).toMatch(message));
+  return eventually(async () => {
+    const { status } = await app.get(ROLLOUT);
+    expect(status?.message).toMatch(message);
+    return status;
+  });
 }
 
 /** Waits for the release with this number to be at a step's pause. */

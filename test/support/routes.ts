@@ -56,7 +56,7 @@ export const PROXY_SCRIPT = {
     return obj.data`,
 };
 
-export function routeRefOf({ apiVersion, kind, metadata: { name } }, classType?) {
+function routeRefOf({ apiVersion, kind, metadata: { name } }, classType?) {
   return kind === "Ingress"
     ? { type: "ingress", name, classType }
     : { type: "object", apiVersion, kind, name };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { crdFor, open } from "../../../test/support/kuperator.ts";
+import { crdFor, open } from "../../../test/support/open-crds.ts";
 import { WORKLOAD_PROFILE } from "../../api/kinds.ts";
 import { profileSpec } from "../../api/sluice/workload-profile.ts";
 import { MemoryCluster } from "../../preview/cluster/memory-cluster.ts";
