@@ -2,6 +2,7 @@
 
 import { test } from "vitest";
 import { type Event, PLAIN, type Scenario } from "./scenario.ts";
+import { rollouts } from "./rollouts.ts";
 import { explain } from "./search.ts";
 import { simulate } from "./simulate.ts";
 
@@ -104,6 +105,6 @@ const runs = Object.entries(CASES).flatMap(([title, { styles, ...parts }]) =>
 );
 
 test.for(runs)("$style: $title", ({ style, parts }, { expect }) => {
-  const failure = simulate({ ...PLAIN, ...parts, style });
+  const failure = simulate(rollouts, { ...PLAIN, ...parts, style });
   if (failure) expect.fail(explain(failure));
 });

@@ -1,21 +1,27 @@
 // The real reconcilers, run as `Controller` runs them, with a cache and a connection that have faults.
 
+import type { ObjectRef } from "../../src/api/objects.ts";
 import { matchesSelector, type Query, type Snapshot } from "../../src/api/snapshot.ts";
 import { FIELD_MANAGER, type Write } from "../../src/api/writes.ts";
 import type { Actions } from "../../src/frontends/actions.ts";
-import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
-import { sweepWorkload } from "../../src/frontends/sweep.ts";
+import type { Ask } from "../../src/guards/request.ts";
+import { type Change, Refused } from "../../src/preview/cluster/memory-cluster.ts";
 import type { Environment } from "../../src/release/environment.ts";
-import { type Change, Objects, Refused } from "../../src/preview/cluster/memory-cluster.ts";
-import { workloadKind } from "./manifests.ts";
-import type { Fault, Scenario } from "./scenario.ts";
-import { NAMESPACE, type World } from "./world.ts";
+import { Cache, type News } from "./cache.ts";
+import { Luck } from "./faults.ts";
+import type { World } from "./world.ts";
+
+export { MAX_STALENESS_MS } from "./world.ts";
 
 export type Reconciler = (environment: Environment) => Actions;
+export type Wrap = (reconciler: Reconciler) => Reconciler;
 
-const KEY = { namespace: NAMESPACE, name: "web" };
+/** The passes that a change wakes, by key, whatever they have read. */
+type Introduce = (news: News) => Record<string, Reconciler>;
+
 const LAZY_MS = 750;
-export const MAX_STALENESS_MS = 500;
+const RETRY_MS = 50;
+const BYSTANDER = "bystander";
 
 const SETTINGS = {
   namespace: "sluice",
@@ -26,20 +32,21 @@ const SETTINGS = {
 };
 
 export class Sluice {
-  faults: Fault[] = [];
+  readonly luck: Luck;
   /** False in an outage. A crash takes only the leader, and another replica goes on answering. */
   admits = true;
+  runScript?: Environment["runScript"];
+  /** Answers the calls of guards. `wake` brings the pass that asked again. */
+  ask?: (request: Parameters<Ask>[0], wake: () => void) => ReturnType<Ask>;
   readonly #world: World;
-  readonly #reconcilers: Reconciler[];
+  readonly #introduce: Introduce;
   #process?: Process;
   #stops = 0;
 
-  constructor(world: World, scenario: Scenario, wrap = (reconciler: Reconciler) => reconciler) {
+  constructor(world: World, introduce: Introduce) {
     this.#world = world;
-    this.#reconcilers = [
-      wrap((environment) => reconcileRollout(KEY, environment)),
-      (environment) => sweepWorkload({ ...workloadKind(scenario), ...KEY }, environment),
-    ];
+    this.#introduce = introduce;
+    this.luck = new Luck(world);
     world.listen((change) => this.#process?.observe(change));
     this.#start();
   }
@@ -50,10 +57,11 @@ export class Sluice {
 
   outage(milliseconds: number): void {
     this.admits = false;
-    this.#stop(milliseconds);
+    this.stop(milliseconds);
   }
 
-  #stop(milliseconds: number): void {
+  /** Kills the process. Another starts after this long. */
+  stop(milliseconds: number): void {
     const stop = ++this.#stops;
     this.#process?.kill();
     this.#process = undefined;
@@ -61,28 +69,22 @@ export class Sluice {
   }
 
   #start(): void {
-    const world = this.#world;
     this.admits = true;
-    this.#process = new Process(world, this.#reconcilers, {
-      strikes: (fault, percent) => this.faults.includes(fault) && world.chance(percent),
-      crash: () => this.#stop(world.between(10, 3000)),
-    });
+    this.#process = new Process(this.#world, this, this.#introduce);
   }
-}
-
-interface Luck {
-  strikes(fault: Fault, percent: number): boolean;
-  crash(): void;
 }
 
 type Read = Query & { name?: string };
 
 interface Loop {
-  /** What the last pass read. Only a change to that brings another. */
-  reads?: Read[];
+  key: string;
   reconcile: Reconciler;
-  busy?: boolean;
-  dirty?: boolean;
+  /** What the last pass read. Only a change to that brings another. */
+  reads: Read[];
+  busy: boolean;
+  dirty: boolean;
+  /** Passes in a row with a write that the API server refused. */
+  refusals: number;
   lazySince?: number;
   alarm?: number;
 }
@@ -90,21 +92,19 @@ interface Loop {
 /** One life of the controller. */
 class Process {
   readonly #world: World;
-  readonly #luck: Luck;
-  readonly #loops: Loop[];
-  readonly #cache = new Objects();
-  /** The newest version that the cache has had of each object. */
-  readonly #versions = new Map<string, number>();
-  /** When each kind's watch will have delivered all that it has. */
-  readonly #arrivals = new Map<string, number>();
+  readonly #sluice: Sluice;
+  readonly #introduce: Introduce;
+  readonly #cache: Cache;
+  readonly #loops = new Map<string, Loop>();
   #lastChange?: Change;
   #alive = true;
 
-  constructor(world: World, reconcilers: Reconciler[], luck: Luck) {
+  constructor(world: World, sluice: Sluice, introduce: Introduce) {
     this.#world = world;
-    this.#luck = luck;
-    this.#loops = reconcilers.map((reconcile) => ({ reconcile }));
-    for (const object of world.cluster.all()) this.#fold({ object, gone: false });
+    this.#sluice = sluice;
+    this.#introduce = introduce;
+    this.#cache = new Cache(world, sluice.luck, (news) => this.#alive && this.#hear(news));
+    for (const object of world.cluster.all()) this.#cache.fold({ object, gone: false });
   }
 
   kill(): void {
@@ -112,33 +112,32 @@ class Process {
   }
 
   observe(change: Change): void {
-    const { now } = this.#world;
-    const { kind } = change.object;
-    const lag = this.#world.between(1, this.#luck.strikes("staleReads", 20) ? MAX_STALENESS_MS : 3);
-    const arrival = Math.max(now + lag, this.#arrivals.get(kind) ?? 0);
-    this.#arrivals.set(kind, arrival);
     this.#lastChange = change;
-    this.#after(arrival - now, () => this.#fold(change));
+    this.#cache.observe(change);
   }
 
-  #fold(change: Omit<Change, "manager">): void {
-    const { kind, metadata } = change.object;
-    const key = `${kind}/${metadata.name}`;
-    if (Number(metadata.resourceVersion) <= this.#versions.get(key)) return;
-    this.#versions.set(key, Number(metadata.resourceVersion));
-    this.#cache.put(change);
-    const concerns = (read: Read): boolean =>
-      read.kind === kind &&
-      (read.name ?? metadata.name) === metadata.name &&
-      [change.old, change.object].some(
-        (each) => each && matchesSelector(each.metadata.labels, read.selector ?? {}),
-      );
-    for (const loop of this.#loops) if (loop.reads?.some(concerns) ?? true) this.#wake(loop);
+  #hear(news: News): void {
+    const introduced = this.#introduce(news);
+    for (const key in introduced) {
+      if (!this.#loops.has(key))
+        this.#loops.set(key, {
+          key,
+          reconcile: introduced[key],
+          reads: [],
+          busy: false,
+          dirty: false,
+          refusals: 0,
+        });
+      this.#wake(this.#loops.get(key));
+    }
+    for (const loop of this.#loops.values()) {
+      if (!loop.dirty && loop.reads.some((read) => concerns(news, read))) this.#wake(loop);
+    }
   }
 
   #wake(loop: Loop): void {
     loop.dirty = true;
-    if (loop.busy) return;
+    if (loop.busy || this.#loops.get(loop.key) !== loop) return;
     loop.busy = true;
     this.#after(this.#world.chance(25) ? this.#world.between(1, 10) : 70, () =>
       this.#advance(loop, this.#pass(loop)),
@@ -152,34 +151,47 @@ class Process {
     if (loop.dirty) this.#wake(loop);
   }
 
-  *#pass(loop: Loop): Generator<void> {
-    const { now } = this.#world;
-    loop.dirty = false;
+  #decide(loop: Loop): Actions {
     const reads = [];
     const snapshot: Snapshot = {
       get: (ref) => reads.push(ref) && this.#cache.get(ref),
       list: (query) => reads.push(query) && this.#cache.list(query),
     };
+    loop.dirty = false;
     loop.reads = reads;
-    const actions = loop.reconcile({ snapshot, now, settings: SETTINGS, runScript: undefined });
-    const { record = [], writes = [], lazy = [], wakeAt, assumes } = actions;
+    const { runScript } = this.#sluice;
+    const ask: Ask = (request) => this.#sluice.ask?.(request, () => this.#wake(loop));
+    return loop.reconcile({ snapshot, now: this.#world.now, settings: SETTINGS, runScript, ask });
+  }
+
+  *#pass(loop: Loop): Generator<void> {
+    const { record = [], writes = [], lazy = [], wakeAt, assumes, done } = this.#decide(loop);
     if (wakeAt !== undefined) this.#wakeAt(loop, wakeAt);
     if (assumes && writes.length > 0 && !this.#holds(assumes)) return;
 
-    loop.lazySince = lazy.length > 0 ? (loop.lazySince ?? now) : undefined;
-    const due = now >= loop.lazySince + LAZY_MS;
-    if (due) loop.lazySince = undefined;
-    else if (lazy.length > 0) this.#wakeAt(loop, loop.lazySince + LAZY_MS);
-
-    for (const write of [...record, ...this.#world.shuffled(due ? [...writes, ...lazy] : writes)]) {
+    const due = this.#isDue(loop, lazy.length > 0);
+    let [failed, refused] = [false, false];
+    for (const write of record.concat(this.#world.shuffled(due ? writes.concat(lazy) : writes))) {
       yield;
-      const landed = this.#write(write);
-      if (this.#luck.strikes("crashes", 6)) this.#luck.crash();
-      loop.dirty ||= landed;
-      if (landed) continue;
-      this.#wakeAt(loop, this.#world.now + 50);
-      if (record.includes(write)) return;
+      const answer = this.#write(write);
+      if (this.#sluice.luck.strikes("crashes", 6)) this.#sluice.stop(this.#world.between(10, 3000));
+      failed ||= answer !== "made";
+      refused ||= answer === "refused";
+      if (failed && record.includes(write)) break;
     }
+    loop.refusals = refused ? loop.refusals + 1 : 0;
+    if (failed) this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
+    else if (done && !loop.dirty) this.#loops.delete(loop.key);
+    else loop.dirty ||= record.length + writes.length > 0;
+  }
+
+  #isDue(loop: Loop, wanted: boolean): boolean {
+    const { now } = this.#world;
+    const since = loop.lazySince ?? now;
+    const due = wanted && now >= since + LAZY_MS;
+    loop.lazySince = wanted && !due ? since : undefined;
+    if (wanted && !due) this.#wakeAt(loop, since + LAZY_MS);
+    return due;
   }
 
   #holds({ query, objects }: Actions["assumes"]): boolean {
@@ -189,20 +201,31 @@ class Process {
       .every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
   }
 
-  /** Whether the write is reported as made. Only then is the cache sure to show it. */
-  #write(write: Write): boolean {
-    if (this.#luck.strikes("failedWrites", 8)) return false;
+  /** Only a write that is reported as made is sure to show in the cache. */
+  #write(write: Write): "made" | "refused" | "failed" {
+    const [{ luck }, { cluster }] = [this.#sluice, this.#world];
+    if (luck.strikes("failedWrites", 8)) return "failed";
+    if (write.verb === "patch" && luck.strikes("conflicts", 12)) this.#interfere(write.ref);
     this.#lastChange = undefined;
     try {
-      this.#world.cluster.apply(write, FIELD_MANAGER);
+      cluster.apply(write, FIELD_MANAGER);
     } catch (error) {
-      if (error instanceof Refused) return false;
+      if (error instanceof Refused) return "refused";
       throw error;
     }
-    if (this.#luck.strikes("failedWrites", 8)) return false;
-    const object = this.#world.cluster.get(write.ref);
-    this.#fold(this.#lastChange ?? { object, gone: false });
-    return true;
+    if (luck.strikes("failedWrites", 8)) return "failed";
+    this.#cache.fold(this.#lastChange ?? { object: cluster.get(write.ref), gone: false });
+    return "made";
+  }
+
+  /** A write that changes the object's version and the place of our `managedFields` entry, and nothing else. */
+  #interfere(ref: ObjectRef): void {
+    const { metadata } = this.#world.cluster.get(ref) ?? {};
+    if (!metadata) return;
+    const { managedFields: entries = [] } = metadata;
+    const managedFields =
+      entries[0]?.manager === BYSTANDER ? entries.slice(1) : [{ manager: BYSTANDER }, ...entries];
+    this.#world.cluster.assign(ref, { metadata: { ...metadata, managedFields } }, BYSTANDER);
   }
 
   #wakeAt(loop: Loop, time: number): void {
@@ -214,4 +237,11 @@ class Process {
   #after(milliseconds: number, run: () => void): void {
     this.#world.after(milliseconds, () => this.#alive && run());
   }
+}
+
+function concerns({ old, object }: News, read: Read): boolean {
+  if (read.kind !== object.kind) return false;
+  const { name, selector } = read;
+  if (name !== undefined) return name === object.metadata.name;
+  return !selector || [old, object].some((each) => each && matchesSelector(each.metadata.labels, selector));
 }

@@ -1,18 +1,56 @@
-// npm run soak -- [scenarios] [first seed]
+import { availableParallelism } from "node:os";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { FAMILIES, familyOf } from "./families.ts";
+import { type Outcome, soak } from "./soak-run.ts";
 
-import { trySeed } from "./search.ts";
+const DEFAULT_RELEASES = 100_000;
+const PROGRESS_MS = 10_000;
+const SEEDS_SHOWN = 10;
 
-const [count = 1000, first = 1, ...rest] = process.argv.slice(2).map(Number);
-if (rest.length > 0 || ![count, first].every((value) => Number.isSafeInteger(value) && value > 0)) {
-  console.error("Usage: npm run soak -- [scenarios] [first seed], both whole numbers above 0");
-  process.exit(2);
+function count(text: string): number {
+  const value = Number(text);
+  if (Number.isSafeInteger(value) && value > 0) return value;
+  throw new InvalidArgumentError("It must be a whole number above 0.");
 }
 
-let failed = 0;
-for (let done = 1; done <= count; done++) {
-  const report = trySeed(first + done - 1);
-  if (report) console.log(`${report}\n`);
-  failed += Number(report !== undefined);
-  if (done % 100 === 0 || done === count) console.log(`${done} scenarios, ${failed} failed`);
+const command = new Command("npm run soak --")
+  .argument("[scenarios]", "stop after this many scenarios", count)
+  .argument("[first seed]", "where to begin", count, 1)
+  .option(
+    "--releases <count>",
+    `stop after this many releases (default: ${DEFAULT_RELEASES}, without scenarios)`,
+    count,
+  )
+  .option("--threads <count>", "how many to run at once", count, availableParallelism())
+  .addOption(new Option("--family <name>", "give it every seed").choices(FAMILIES.map(({ name }) => name)))
+  .showHelpAfterError()
+  .exitOverride(({ exitCode }) => process.exit(exitCode && 2))
+  .parse();
+const [scenarios, firstSeed] = command.processedArgs;
+const { releases = scenarios ? undefined : DEFAULT_RELEASES, threads, family } = command.opts();
+
+function verdict({ failures }: Outcome): string {
+  return `${[...failures.values()].flat().length} failed, after ${process.uptime().toFixed()} s`;
 }
-process.exitCode = Number(failed > 0);
+
+let toldAt = performance.now();
+const outcome = await soak({
+  scenarios,
+  releases,
+  firstSeed,
+  threads,
+  familyOf: (seed) => family ?? familyOf(seed).name,
+  onFailure: (report) => console.log(`\n${report}\n`),
+  onProgress(soFar) {
+    if (performance.now() < toldAt + PROGRESS_MS) return;
+    toldAt = performance.now();
+    console.log(`${soFar.tally.progress}; ${verdict(soFar)}`);
+  },
+});
+
+const { user, system } = process.cpuUsage();
+console.log(`\n${outcome.tally.print()}`);
+for (const [symptom, seeds] of outcome.failures)
+  console.log(`${seeds.length} × ${symptom} (seeds ${seeds.slice(0, SEEDS_SHOWN).join(", ")})`);
+console.log(`${verdict(outcome)} and ${((user + system) / 1e6).toFixed()} s of CPU`);
+process.exitCode = Number(outcome.failures.size > 0);

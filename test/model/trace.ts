@@ -1,4 +1,6 @@
 import { shownSteps, stableVersion } from "./user.ts";
+import type { Act, Family } from "./family.ts";
+import type { Change } from "../../src/preview/cluster/memory-cluster.ts";
 import { isServing } from "../../src/preview/cluster/pods.ts";
 import { START } from "../../src/preview/cluster/simulation.ts";
 import { versionOf, type World } from "./world.ts";
@@ -8,7 +10,8 @@ const short = (value: unknown): string => JSON.stringify(value)?.replaceAll('"',
 /** What is worth telling of each kind. A write that changes none of it is left out. */
 const SUMMARIES = {
   Pod: (pod) => `${versionOf(pod)} ${isServing(pod) ? "ready" : "unready"}`,
-  ReplicaSet: (set) => `${versionOf(set)} x${set.spec.replicas}`,
+  ReplicaSet: (set) =>
+    `${versionOf(set)} x${set.spec.replicas}, ${set.status?.availableReplicas ?? 0} available`,
   Deployment: ({ spec }) =>
     `${versionOf({ spec })} x${spec.replicas} ${short(Object.values(spec.strategy))}${spec.paused ? " paused" : ""}`,
   StatefulSet: ({ spec, status }) =>
@@ -22,21 +25,45 @@ const SUMMARIES = {
   Rollout: (rollout) => `${shownSteps(rollout)?.currentStepState}: ${rollout.status?.message}`,
 };
 
-/** The story of a run, a line for each event and each write that matters. */
+/** The story of a run, a line for each event and each write that matters. It is put into words only when read. */
 export class Trace {
-  readonly lines: string[] = [];
+  #entries: { at: number; what: Change | Act }[] = [];
   readonly #world: World;
+  readonly #summaries: Family["summaries"];
 
-  constructor(world: World) {
+  constructor(world: World, summaries: Family["summaries"]) {
     this.#world = world;
-    world.listen(({ old, object, gone, manager }) => {
-      const summary = (of) => `${SUMMARIES[of.kind](of)}${of.metadata.deletionTimestamp ? " deleted" : ""}`;
-      if (!(object.kind in SUMMARIES) || (old && !gone && summary(old) === summary(object))) return;
-      this.tell(manager, `${object.kind} ${object.metadata.name}: ${gone ? "gone" : summary(object)}`);
+    this.#summaries = summaries;
+    world.listen((change) => this.tell(change));
+  }
+
+  tell(what: Change | Act): void {
+    this.#entries.push({ at: this.#world.now, what });
+  }
+
+  clear(): void {
+    this.#entries = [];
+  }
+
+  get lines(): string[] {
+    return this.#entries.flatMap(({ at, what }) => {
+      const [who, words] = Array.isArray(what)
+        ? ["EVENT", tellAct(what)]
+        : [what.manager, this.#tellChange(what)];
+      return words ? `${String(Math.round(at - START)).padStart(7)} ${who.padEnd(10)} ${words}` : [];
     });
   }
 
-  tell(who: string, what: string): void {
-    this.lines.push(`${String(this.#world.now - START).padStart(7)} ${who.padEnd(10)} ${what}`);
+  #tellChange({ old, object, gone }: Change): string | undefined {
+    const { apiVersion, kind, metadata } = object;
+    const own = this.#summaries ?? {};
+    const summarise = own[`${apiVersion}/${kind}`] ?? own[kind] ?? SUMMARIES[kind];
+    const summary = (of) => `${summarise(of)}${of.metadata.deletionTimestamp ? " deleted" : ""}`;
+    if (!summarise || (old && !gone && summary(old) === summary(object))) return undefined;
+    return `${kind} ${metadata.name}: ${gone ? "gone" : summary(object)}`;
   }
+}
+
+function tellAct([name, ...values]: Act): string {
+  return `${name} ${values.map((value) => JSON.stringify(value)).join()}`;
 }

@@ -6,6 +6,12 @@ export const NAMESPACE = "shop";
 /** The version whose pods never become ready. */
 export const BROKEN = "broken";
 
+/** The most that a change takes to reach a cache whose watch is neither slow nor silent. */
+export const MAX_STALENESS_MS = 500;
+
+/** How long a decision may go on having effects, those that Kubernetes adds included. */
+const AFTERMATH_MS = 400;
+
 /** The version of a pod, or of anything with a pod template, is its image. */
 export function versionOf({ spec }): string {
   return (spec.template?.spec ?? spec).containers[0].image;
@@ -13,11 +19,30 @@ export function versionOf({ spec }): string {
 
 /** A simulation in which revisions are named after their versions. */
 export class World extends Simulation {
+  /** Times whose changes reach the controller late, and when the last of them does. */
+  #hidden: { from: number; to: number }[] = [];
+
   constructor(seed: number) {
     super(seed, versionOf);
   }
 
   get(kind: Kind, name = "web"): any {
-    return this.cluster.get({ ...kind, namespace: NAMESPACE, name });
+    return this.cluster.get({ apiVersion: kind.apiVersion, kind: kind.kind, namespace: NAMESPACE, name });
+  }
+
+  /** What changes from now until `time` may not reach the controller before then. */
+  hideUntil(time: number): void {
+    if (time <= this.now + MAX_STALENESS_MS) return;
+    this.#hidden = this.#hidden.filter(({ to }) => to + AFTERMATH_MS > this.now);
+    this.#hidden.push({ from: this.now, to: time });
+  }
+
+  /** Whether a decision that did not know of what happened at `time` may still be having effects. */
+  isNews(time: number): boolean {
+    const { now } = this;
+    return (
+      now < time + MAX_STALENESS_MS + AFTERMATH_MS ||
+      this.#hidden.some(({ from, to }) => from <= time && time <= to && now < to + AFTERMATH_MS)
+    );
   }
 }

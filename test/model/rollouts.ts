@@ -1,0 +1,139 @@
+// The family of Kruise Rollouts: one Rollout, its workload, its Service, its routes and its guard.
+
+import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
+import { isDeleting } from "../../src/api/objects.ts";
+import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
+import { sweepWorkload } from "../../src/frontends/sweep.ts";
+import { isServing, livePods } from "../../src/preview/cluster/pods.ts";
+import type { Family, Play } from "./family.ts";
+import { Endpoint, guardOf, runCrashLoops } from "./guard.ts";
+import { workloadKind } from "./manifests.ts";
+import { watchCapacity } from "./promises/capacity.ts";
+import { watchExposure } from "./promises/exposure.ts";
+import { watchGuard } from "./promises/guards.ts";
+import { checkHandBack } from "./promises/hand-back.ts";
+import { watchRequests } from "./promises/requests.ts";
+import { watchSteps } from "./promises/steps.ts";
+import { type Scene, sizeOf, Violation } from "./promises/watch.ts";
+import { Proxy } from "./proxy.ts";
+import { ROUTE_SUMMARIES, runScript, SCRIPTS } from "./routers.ts";
+import { type Action, PLAIN, type Scenario, scenarios } from "./scenario.ts";
+import type { Reconciler, Sluice } from "./sluice.ts";
+import { FLOCK_PROFILE, runStandIn, STAND_IN_SUMMARIES } from "./stand-ins.ts";
+import { isStopped } from "./styles.ts";
+import { isHeld, openRelease, shownSteps, stableVersion, User } from "./user.ts";
+import { BROKEN, NAMESPACE, versionOf, type World } from "./world.ts";
+
+const KEY = { namespace: NAMESPACE, name: "web" };
+const reconcile: Reconciler = (environment) => reconcileRollout(KEY, environment);
+
+export const rollouts: Family<Scenario> = {
+  name: "rollout",
+  weight: 4,
+  scenarios,
+  plain: PLAIN,
+  reconcilersFor(object, scenario, { old, gone }) {
+    const sweep: Reconciler = (environment) =>
+      sweepWorkload({ ...workloadKind(scenario), ...KEY }, environment);
+    if (object.kind === ROLLOUT.kind)
+      return gone || object.spec.disabled || isDeleting(object) ? { reconcile, sweep } : { reconcile };
+    if (object.kind === RELEASE.kind || object.kind === BATCH_RELEASE.kind) return { reconcile };
+    return isHeld(object) && object.metadata.generation !== old?.metadata.generation ? { sweep } : {};
+  },
+  stage: (world, scenario, sluice) => new RolloutPlay(world, scenario, sluice),
+  traits: ({ style, traffic, guard }) => ({ style, router: traffic, guard: guard?.[0] ?? "none" }),
+  summaries: { ...STAND_IN_SUMMARIES, ...ROUTE_SUMMARIES },
+};
+
+class RolloutPlay implements Play {
+  readonly user: User;
+  readonly #scene: Scene;
+  readonly #endpoint: Endpoint;
+  #checksAtRest: (() => void)[] = [];
+  /** A release has let go of the workload after an abort, and nobody has started it again. */
+  #parked = false;
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    runStandIn(world, scenario);
+    this.#endpoint = new Endpoint(world);
+    Object.assign(sluice, { runScript, ask: this.#endpoint.ask });
+    for (const object of [SCRIPTS, FLOCK_PROFILE]) world.cluster.add(object);
+    if (scenario.guard) world.cluster.add(guardOf(scenario));
+    if (scenario.guard?.[0] === "pods") runCrashLoops(world);
+    this.user = new User(world, scenario, sluice);
+    this.#scene = { world, scenario, sluice, user: this.user, proxy: new Proxy(world) };
+    world.listen(({ object }) => {
+      const progress = object.kind === RELEASE.kind ? object.status.progress : undefined;
+      const parks = progress?.outcome === "Aborted" && progress.handBack === "resume";
+      this.#parked = (this.#parked || parks) && isStopped(this.#workload);
+    });
+  }
+
+  begin(): Action {
+    watchRequests(this.#scene);
+    this.#checksAtRest = [watchExposure, watchCapacity, watchSteps].map((watch) => watch(this.#scene));
+    const { guard, first } = this.#scene.scenario;
+    if (guard) this.#checksAtRest.push(watchGuard(this.#scene, this.#endpoint));
+    return ["deploy", first];
+  }
+
+  atRest(): void {
+    for (const check of this.#checksAtRest) check();
+    if (!this.#inRelease) checkHandBack(this.#scene, this.#parked);
+  }
+
+  checkEnd(): void {
+    const message = this.#scene.world.get(ROLLOUT)?.status.message;
+    if (this.#inRelease) throw new Violation("Every release ends", `it is stuck at "${message}"`);
+    this.#checkPods("Every release ends");
+  }
+
+  /** An idle workload still scales. */
+  withoutUs(): Action {
+    return ["scale", this.user.wanted.size === 2 ? 1 : 2];
+  }
+
+  checkWithoutUs(): void {
+    this.#checkPods("Safe without us");
+  }
+
+  get #workload() {
+    return this.#scene.world.get(this.user.manifests.workload);
+  }
+
+  get #inRelease(): boolean {
+    return openRelease(this.#scene.world) !== undefined || isHeld(this.#workload);
+  }
+
+  remedy(): Action | undefined {
+    const { world } = this.#scene;
+    const rollout = world.get(ROLLOUT);
+    if (rollout?.spec.strategy.paused) return ["resume"];
+    if (rollout?.status.message.includes("roll back to the stable")) {
+      return ["deploy", stableVersion(openRelease(world))];
+    }
+    if (this.#workload && versionOf(this.#workload) === BROKEN) return ["deploy", "v4"];
+    if (this.#endpoint.answer !== "good") return ["answer", "good"];
+    const { progress, guarding } = openRelease(world)?.status ?? {};
+    if (progress?.outcome === "Aborted" || (guarding?.failure && !progress.outcome)) return ["retry"];
+    if (!this.#inRelease) return this.#parked ? ["unpause"] : this.#unblock();
+    return shownSteps(rollout)?.currentStepState === "StepPaused" ? ["approve"] : undefined;
+  }
+
+  /** Left to itself, a StatefulSet waits for ever on a failing pod. */
+  #unblock(): Action | undefined {
+    const { world, scenario } = this.#scene;
+    const index = livePods(world)
+      .toReversed()
+      .findIndex((pod) => versionOf(pod) === BROKEN);
+    return scenario.style === "statefulSet" && index >= 0 ? ["deletePod", index + 1] : undefined;
+  }
+
+  #checkPods(promise: Violation["promise"]): void {
+    const { workload } = this.#scene.user.manifests;
+    const pods = livePods(this.#scene.world).map((pod) => (isServing(pod) ? versionOf(pod) : "unready"));
+    const wanted = Array(sizeOf(this.#scene)).fill(versionOf(workload));
+    if (pods.join() !== wanted.join())
+      throw new Violation(promise, `the pods are [${pods.join()}], not [${wanted.join()}]`);
+  }
+}
