@@ -1,18 +1,10 @@
 import type { PodSpec } from "kubernetes-types/core/v1.d.ts";
 import { z } from "zod";
-import {
-  AGE,
-  type CustomResourceDefinition,
-  defineCrd,
-  int32,
-  int64,
-  openObject,
-  stringMap,
-  timestamp,
-} from "../crd.ts";
+import { type CustomResourceDefinition, int32, int64, openObject, stringMap, timestamp } from "../crd.ts";
 import type { WithSpec } from "../kinds.ts";
 import { access, secretKey, secretNames } from "./access.ts";
 import { check, secretsOfCheck } from "./check.ts";
+import { condition, READY_COLUMNS, sluiceCrd } from "./crd.ts";
 import { duration } from "./duration.ts";
 
 export const DEFAULTS = { progressDeadline: "10m", rollbackWindow: "24h", hookTimeout: "10m" };
@@ -99,15 +91,6 @@ const clusterSpec = rules.extend({
   namespaceSelector: labelSelector.describe("Covers the namespaces with these labels. {} covers all."),
 });
 
-export const condition = z.object({
-  type: z.string(),
-  status: z.string(),
-  reason: z.string(),
-  message: z.string(),
-  lastTransitionTime: timestamp.optional(),
-  lastUpdateTime: timestamp.optional(),
-});
-
 const guardStatus = z.object({
   observedGeneration: int64.optional(),
   covered: int32.describe("How many Rollouts the guard covers."),
@@ -147,26 +130,12 @@ function guardCrd(
   scope: "Namespaced" | "Cluster",
   spec: z.ZodObject,
 ): CustomResourceDefinition {
-  const ready = '.status.conditions[?(@.type=="Ready")]';
-  return defineCrd({
-    group: "sluice.dev",
+  return sluiceCrd({
     kind,
-    plural: `${kind.toLowerCase()}s`,
     scope,
-    versions: [
-      {
-        name: "v1alpha1",
-        storage: true,
-        statusSubresource: true,
-        schema: z
-          .object({ spec, status: guardStatus.optional() })
-          .describe("Makes the releases that it covers advance on evidence, and abort on evidence."),
-        columns: [
-          { name: "READY", type: "string", jsonPath: `${ready}.status` },
-          { name: "MESSAGE", type: "string", jsonPath: `${ready}.message` },
-          AGE,
-        ],
-      },
-    ],
+    schema: z
+      .object({ spec, status: guardStatus.optional() })
+      .describe("Makes the releases that it covers advance on evidence, and abort on evidence."),
+    columns: READY_COLUMNS,
   });
 }

@@ -1,14 +1,7 @@
 import { z } from "zod";
-import {
-  AGE,
-  type CustomResourceDefinition,
-  defineCrd,
-  int32,
-  int64,
-  intOrString,
-  stringMap,
-} from "../crd.ts";
+import { type CustomResourceDefinition, int32, int64, intOrString, stringMap } from "../crd.ts";
 import type { WithSpec } from "../kinds.ts";
+import { sluiceCrd } from "./crd.ts";
 
 const MAX_BATCHES = 100;
 
@@ -85,28 +78,16 @@ export type HandoverStatus = z.infer<typeof handoverStatus>;
 export type Handover = WithSpec<HandoverSpec, HandoverStatus>;
 
 export function handoverCrd(): CustomResourceDefinition {
-  return defineCrd({
-    group: "sluice.dev",
+  return sluiceCrd({
     kind: "Handover",
-    plural: "handovers",
-    versions: [
-      {
-        name: "v1alpha1",
-        storage: true,
-        statusSubresource: true,
-        schema: z
-          .object({ spec: handoverSpec, status: handoverStatus.optional() })
-          .describe(
-            "Moves pods from one workload to another in batches, updates one in place, or scales one.",
-          ),
-        columns: [
-          { name: "TARGET", type: "string", jsonPath: ".spec.targetRef.name" },
-          { name: "PHASE", type: "string", jsonPath: ".status.phase" },
-          { name: "READY", type: "integer", jsonPath: ".status.upgradedReadyReplicas" },
-          { name: "MESSAGE", type: "string", jsonPath: ".status.message" },
-          AGE,
-        ],
-      },
+    schema: z
+      .object({ spec: handoverSpec, status: handoverStatus.optional() })
+      .describe("Moves pods from one workload to another in batches, updates one in place, or scales one."),
+    columns: [
+      { name: "TARGET", type: "string", jsonPath: ".spec.targetRef.name" },
+      { name: "PHASE", type: "string", jsonPath: ".status.phase" },
+      { name: "READY", type: "integer", jsonPath: ".status.upgradedReadyReplicas" },
+      { name: "MESSAGE", type: "string", jsonPath: ".status.message" },
     ],
   });
 }

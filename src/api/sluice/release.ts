@@ -3,17 +3,10 @@ import type { Plan } from "../../engine/plan.ts";
 import type { Progress } from "../../engine/progress.ts";
 import type { Guarding } from "../../guards/state.ts";
 import type { KindProfile } from "../../workloads/profile.ts";
-import {
-  AGE,
-  type CustomResourceDefinition,
-  defineCrd,
-  int32,
-  openObject,
-  stringMap,
-  timestamp,
-} from "../crd.ts";
+import { type CustomResourceDefinition, int32, openObject, stringMap, timestamp } from "../crd.ts";
 import type { PodTemplate, WithSpec } from "../kinds.ts";
 import type { RouteRef } from "../split.ts";
+import { sluiceCrd } from "./crd.ts";
 
 /** Raised whenever an older controller would misread what a newer one stores. */
 export const STATE_VERSION = 1;
@@ -134,27 +127,18 @@ export type ReleaseStatus = z.infer<typeof releaseStatus>;
 export type Release = WithSpec<ReleaseSpec, ReleaseStatus> & { status: ReleaseStatus };
 
 export function releaseCrd(): CustomResourceDefinition {
-  return defineCrd({
-    group: "sluice.dev",
+  return sluiceCrd({
     kind: "Release",
-    plural: "releases",
-    versions: [
-      {
-        name: "v1alpha1",
-        storage: true,
-        // A change of plan and the progress that follows from it must be one write.
-        statusSubresource: false,
-        schema: z
-          .object({ spec: releaseSpec, status: releaseStatus })
-          .describe("The record of one release. Sluice writes it; finished ones are the history."),
-        columns: [
-          { name: "OWNER", type: "string", jsonPath: ".spec.owner.name" },
-          { name: "REVISION", type: "string", jsonPath: ".spec.targets[0].revision" },
-          { name: "STEP", type: "integer", jsonPath: ".status.progress.step" },
-          { name: "OUTCOME", type: "string", jsonPath: ".status.progress.outcome" },
-          AGE,
-        ],
-      },
+    // A change of plan and the progress that follows from it must be one write.
+    statusSubresource: false,
+    schema: z
+      .object({ spec: releaseSpec, status: releaseStatus })
+      .describe("The record of one release. Sluice writes it; finished ones are the history."),
+    columns: [
+      { name: "OWNER", type: "string", jsonPath: ".spec.owner.name" },
+      { name: "REVISION", type: "string", jsonPath: ".spec.targets[0].revision" },
+      { name: "STEP", type: "integer", jsonPath: ".status.progress.step" },
+      { name: "OUTCOME", type: "string", jsonPath: ".status.progress.outcome" },
     ],
   });
 }

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { AGE, anyValue, type CustomResourceDefinition, defineCrd, int64, intOrString } from "../crd.ts";
+import { anyValue, type CustomResourceDefinition, int64, intOrString } from "../crd.ts";
 import type { WithSpec } from "../kinds.ts";
-import { condition } from "./guard.ts";
+import { condition, READY_COLUMNS, sluiceCrd } from "./crd.ts";
 
 /** Paths end up in the CEL conditions of webhooks, so their names are plain words. */
 const path = z
@@ -107,27 +107,12 @@ export type WorkloadProfileInput = z.input<typeof profileSpec>;
 export type WorkloadProfile = WithSpec<WorkloadProfileSpec, z.infer<typeof profileStatus>>;
 
 export function workloadProfileCrd(): CustomResourceDefinition {
-  const ready = '.status.conditions[?(@.type=="Ready")]';
-  return defineCrd({
-    group: "sluice.dev",
+  return sluiceCrd({
     kind: "WorkloadProfile",
-    plural: "workloadprofiles",
     scope: "Cluster",
-    versions: [
-      {
-        name: "v1alpha1",
-        storage: true,
-        statusSubresource: true,
-        schema: z
-          .object({ spec: profileSpec, status: profileStatus.optional() })
-          .describe("Teaches Sluice a kind of workload. It has the name of that kind's CRD."),
-        columns: [
-          { name: "KIND", type: "string", jsonPath: ".spec.kind" },
-          { name: "READY", type: "string", jsonPath: `${ready}.status` },
-          { name: "MESSAGE", type: "string", jsonPath: `${ready}.message` },
-          AGE,
-        ],
-      },
-    ],
+    schema: z
+      .object({ spec: profileSpec, status: profileStatus.optional() })
+      .describe("Teaches Sluice a kind of workload. It has the name of that kind's CRD."),
+    columns: [{ name: "KIND", type: "string", jsonPath: ".spec.kind" }, ...READY_COLUMNS],
   });
 }
