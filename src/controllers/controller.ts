@@ -60,7 +60,7 @@ export class Controller<Key> {
     this.#runtime = runtime;
     this.#queue = new WorkQueue({
       workers: runtime.settings.workers,
-      run: (id) => runtime.metrics.timePass(name, () => this.#pass(id)),
+      run: (id, inLull) => runtime.metrics.timePass(name, () => this.#pass(id, inLull)),
       onError: (error, id) => this.#logFailure(error, id),
     });
     runtime.metrics.reportDepth(name, () => this.#queue.depth);
@@ -80,12 +80,14 @@ export class Controller<Key> {
     for (const id of this.#memories.keys()) this.#forget(id);
   }
 
-  async #pass(id: string): Promise<void> {
+  async #pass(id: string, inLull: boolean): Promise<void> {
     const memory = this.#memories.get(id) ?? {};
     this.#memories.set(id, memory);
     const decided = await this.#decide(id, memory);
-    if ("retryMs" in decided) this.#queue.addAfter(id, decided.retryMs);
-    else await this.#act(id, memory, decided.outcome);
+    if ("retryMs" in decided) return this.#queue.addAfter(id, decided.retryMs);
+    const { actions, questions } = decided.outcome;
+    const due = this.#dueReports(id, memory, actions.lazy ?? [], inLull);
+    await this.#act(id, memory, { actions: { ...actions, lazy: due }, questions });
   }
 
   async #act(id: string, memory: Memory, { actions, questions }: Decided): Promise<void> {
@@ -94,11 +96,10 @@ export class Controller<Key> {
     if (wakeAt !== undefined) this.#queue.addAfter(id, wakeAt - Date.now());
     if (assumes && writes.length > 0 && !(await this.#holds(assumes))) return;
 
-    const due = this.#isDue(id, memory, lazy.length > 0) ? lazy : [];
     try {
       for (const write of record) await this.#send([write]);
       memory.calls?.commit(questions);
-      await this.#send([...writes, ...due]);
+      await this.#send([...writes, ...lazy]);
       if (!actions.reportsRefusal) this.#remember(id, memory, undefined);
     } catch (error) {
       if (error instanceof ApiError && !isStale(error)) this.#remember(id, memory, error.message);
@@ -134,6 +135,7 @@ export class Controller<Key> {
         return cache.read(reader, (hub) => members.read(reader, hub, decide, wake), wake);
       },
       (ms) => this.#queue.addAfter(id, ms),
+      (wait) => this.#queue.aside(wait),
     );
   }
 
@@ -145,12 +147,17 @@ export class Controller<Key> {
     return items.every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
   }
 
-  #isDue(id: string, memory: Memory, wanted: boolean): boolean {
-    const now = performance.now();
-    const wait = (memory.lazySince ?? now) + LAZY_MS - now;
-    memory.lazySince = wanted && wait > 0 ? (memory.lazySince ?? now) : undefined;
-    if (wanted && wait > 0) this.#queue.addAfter(id, wait);
-    return wait <= 0;
+  /** A report is written once it has been wanted for a while, and then gives way to other releases' moves. */
+  #dueReports(id: string, memory: Memory, reports: Write[], inLull: boolean): Write[] {
+    if (reports.length === 0 || inLull) {
+      memory.lazySince = undefined;
+      this.#queue.dropForLull(id);
+      return reports;
+    }
+    const wait = (memory.lazySince ??= performance.now()) + LAZY_MS - performance.now();
+    if (wait > 0) this.#queue.addAfter(id, wait);
+    else this.#queue.addForLull(id);
+    return [];
   }
 
   /** Status should show a new refusal, or drop an old one, without waiting for the back-off. */

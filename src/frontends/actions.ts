@@ -25,7 +25,7 @@ export interface Actions {
   record?: Write[];
   /** Made at once, in no order. */
   writes?: Write[];
-  /** Reports of states that may be over in a moment. Made only once they have been wanted for a while. */
+  /** Reports of states that may be over in a moment. Made once they have been wanted for a while, after other work. */
   lazy?: Write[];
   /** Events, sent if every write lands. */
   notices?: Notice[];

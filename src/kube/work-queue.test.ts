@@ -87,3 +87,26 @@ test("stop waits for running work, and drops the rest", async () => {
   expect(started).toEqual(["a"]);
   expect(vi.getTimerCount()).toBe(0);
 });
+
+test("keys that wait for a lull run one at a time, when nothing else does", async () => {
+  const { queue, started } = queueOf(4, slow);
+  for (const key of ["first", "second", "dropped", "third"]) queue.addForLull(key);
+  queue.dropForLull("dropped");
+  await pass(50);
+  queue.add("a");
+  await pass(90);
+  expect(started).toEqual(["first", "a"]);
+  await pass(500);
+  expect(started).toEqual(["first", "a", "second", "third"]);
+});
+
+test("without a lull they still get a turn four times a second", async () => {
+  const { queue, started } = queueOf(1, async (key) => {
+    await new Promise((resolve) => setTimeout(resolve, 10));
+    if (key === "busy") queue.add(key);
+  });
+  queue.add("busy");
+  for (let key = 0; key < 10; key++) queue.addForLull(`${key}`);
+  await pass(1000);
+  expect(started.filter((key) => key !== "busy")).toEqual(["0", "1", "2", "3"]);
+});

@@ -3,13 +3,22 @@ import { backoff } from "./delay.ts";
 const FIRST_RETRY_MS = 5;
 const MAX_RETRY_MS = 30_000;
 
+/** However busy the queue is, a key that waits for a lull gets a turn this often. */
+const LULL_TURN_MS = 250;
+
 /** A longer `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface WorkQueueOptions {
   workers: number;
-  run: (key: string) => Promise<void>;
+  /** `inLull` says that this is the turn that `addForLull` asked for. */
+  run: (key: string, inLull: boolean) => Promise<void>;
   onError: (error: unknown, key: string) => void;
+}
+
+interface Turn {
+  urgent?: boolean;
+  inLull?: boolean;
 }
 
 /** Runs keys in the order they came, a few at once, and never one key twice at a time. */
@@ -17,11 +26,14 @@ export class WorkQueue {
   readonly #options: WorkQueueOptions;
   readonly #urgent = new Set<string>();
   readonly #ordinary = new Set<string>();
+  readonly #forLull = new Set<string>();
   readonly #running = new Map<string, Promise<void>>();
   /** Keys that were added while they ran, and whether urgently. */
   readonly #again = new Map<string, boolean>();
   readonly #delayed = new Map<string, { dueAt: number; timer: NodeJS.Timeout }>();
   readonly #failing = new Map<string, { failures: number; timer: NodeJS.Timeout }>();
+  /** Runs from the last turn for a lull until the next is due. */
+  #lullTimer: NodeJS.Timeout | undefined;
   #waitingAside = 0;
   #dispatchPending = false;
   #stopped = false;
@@ -48,6 +60,17 @@ export class WorkQueue {
       this.#ordinary.add(key);
     }
     this.#dispatchSoon();
+  }
+
+  /** For work that should give way: the key runs when no other does. It keeps its place through other runs. */
+  addForLull(key: string): void {
+    if (this.#stopped) return;
+    this.#forLull.add(key);
+    this.#dispatchSoon();
+  }
+
+  dropForLull(key: string): void {
+    this.#forLull.delete(key);
   }
 
   /** Of several times for one key, the earliest wins. */
@@ -86,7 +109,15 @@ export class WorkQueue {
   async stop(): Promise<void> {
     this.#stopped = true;
     for (const { timer } of [...this.#delayed.values(), ...this.#failing.values()]) clearTimeout(timer);
-    for (const keys of [this.#urgent, this.#ordinary, this.#again, this.#delayed, this.#failing])
+    clearTimeout(this.#lullTimer);
+    for (const keys of [
+      this.#urgent,
+      this.#ordinary,
+      this.#forLull,
+      this.#again,
+      this.#delayed,
+      this.#failing,
+    ])
       keys.clear();
     await Promise.all(this.#running.values());
   }
@@ -98,26 +129,54 @@ export class WorkQueue {
     setImmediate(() => {
       this.#dispatchPending = false;
       this.#dispatch(this.#urgent);
+      if (!this.#lullTimer) this.#dispatchForLull();
       this.#dispatch(this.#ordinary);
+      if (this.#busyWorkers === 0) this.#dispatchForLull();
     });
+  }
+
+  get #busyWorkers(): number {
+    return this.#running.size - this.#waitingAside;
   }
 
   #dispatch(keys: Set<string>): void {
     for (const key of keys) {
-      if (this.#running.size - this.#waitingAside >= this.#options.workers) return;
+      if (this.#busyWorkers >= this.#options.workers) return;
       keys.delete(key);
-      // The key must count as running before `run` can add it again.
-      const run = Promise.resolve().then(() => this.#run(key, keys === this.#urgent));
-      this.#running.set(key, run);
+      this.#start(key, { urgent: keys === this.#urgent });
     }
   }
 
-  async #run(key: string, urgent: boolean): Promise<void> {
+  #dispatchForLull(): void {
+    if (this.#busyWorkers >= this.#options.workers) return;
+    for (const key of this.#forLull) {
+      if (this.#running.has(key)) continue;
+      this.#forLull.delete(key);
+      this.#ordinary.delete(key);
+      this.#start(key, { inLull: true });
+      clearTimeout(this.#lullTimer);
+      this.#lullTimer = setTimeout(() => {
+        this.#lullTimer = undefined;
+        this.#dispatchSoon();
+      }, LULL_TURN_MS);
+      return;
+    }
+  }
+
+  /** The key must count as running before `run` can add it again. */
+  #start(key: string, turn: Turn): void {
+    this.#running.set(
+      key,
+      Promise.resolve().then(() => this.#run(key, turn)),
+    );
+  }
+
+  async #run(key: string, { urgent = false, inLull = false }: Turn): Promise<void> {
     const { failures = 0, timer } = this.#failing.get(key) ?? {};
     clearTimeout(timer);
     this.#failing.delete(key);
     try {
-      await this.#options.run(key);
+      await this.#options.run(key, inLull);
     } catch (error) {
       if (!this.#stopped) {
         const retry = setTimeout(
@@ -131,7 +190,7 @@ export class WorkQueue {
       this.#running.delete(key);
       const again = this.#again.get(key);
       if (this.#again.delete(key)) this.add(key, { urgent: again });
-      if (this.depth > 0) this.#dispatchSoon();
+      if (this.depth + this.#forLull.size > 0) this.#dispatchSoon();
     }
   }
 }

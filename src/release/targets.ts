@@ -107,12 +107,13 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
       const swept = sweep(goal);
       return { writes: [...left.writes, ...swept.writes], pending: left.pending ?? swept.pending };
     }
-    const convergence = observed.converge(goal);
+    const own = observed.converge(goal);
+    const convergence = mandate.timesReports ? own : withReports(own);
     if (goal.action !== "release" || observed.state.template !== "released" || observed.borrowed)
       return convergence;
     const labels = batchLabels(observed, goals.batch, mandate.plan, context);
     const pending = convergence.pending ?? (labels.length > 0 ? "labelling the new pods" : undefined);
-    return { writes: [...convergence.writes, ...labels], pending };
+    return { ...convergence, writes: [...convergence.writes, ...labels], pending };
   };
   const state = { ...observed.state, id: target.id, held: mandate.isHeld(workload) };
   const { label, updatedPods, stablePods, sparedPods } = observed;
@@ -126,6 +127,13 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
     return resizing(own, { from: scaleFrom, reverting: at.progress.outcome === "Aborted" });
   const hasCopy = at.plan.steps.some(({ aside, pods }) => aside && id in pods);
   return hasCopy ? withCopy(own, driverFor(target, "copy"), runsAside(at, id)) : own;
+}
+
+function withReports({ writes, pending, reports = [] }: Convergence): Convergence {
+  return {
+    writes: [...writes, ...reports],
+    pending: pending ?? converging(reports, "reporting progress").pending,
+  };
 }
 
 function dropClaim(workload: KubeObject, { unmarked }: Observed): Convergence {

@@ -47,6 +47,8 @@ export interface Convergence {
   writes: Write[];
   /** Set, with or without writes, until the goal is met. Pods becoming ready is the engine's business. */
   pending?: string;
+  /** Writes that only tell clients how far the release is. Given only when `writes` leave their objects alone. */
+  reports?: Write[];
 }
 
 /** One workload in one snapshot. */

@@ -41,7 +41,7 @@ export function run(
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
   const result = pass(
     release,
-    { ...mandateOf(steering, release, environment), claimant, isHeld },
+    { ...mandateOf(steering, release, environment), claimant, isHeld, timesReports: true },
     environment,
   );
 
@@ -53,8 +53,12 @@ export function run(
   }
   const recorded = { record: record(stored, result.release) };
   if (result.state === "ended") return recorded;
+  const { moves, reports = [], wait } = result;
+  // Clients read the workload as soon as status shows a pause, so its reports go first.
+  if (reports.length > 0 && result.release.status.progress.reachedAt !== undefined && !environment.refusal)
+    return { ...recorded, writes: [...moves, ...reports], wakeAt: wait.until };
   return merge(
-    { ...recorded, writes: result.moves, wakeAt: result.wait.until },
+    { ...recorded, writes: moves, lazy: reports, wakeAt: wait.until },
     view ? updateView(view, result, environment) : {},
     rollout ? publish(rollout, runningReport(rollout, result, environment), environment.now) : {},
   );

@@ -21,6 +21,8 @@ const TERMINATING: Claim = {
   message: "The release is being finished",
 };
 
+const PASSING_STATES = ["BeforeStepUpgrade", "StepUpgrade", "StepTrafficRouting", "Completed"];
+
 /** The present status, with another message. */
 export function restate(rollout: Rollout, message: string): Report {
   const { phase = "Initial", conditions = [] } = rollout.status ?? {};
@@ -69,14 +71,28 @@ function essence(rollout: Rollout): Record<string, unknown> {
   const { phase, observedGeneration, conditions = [], message } = rollout.status ?? {};
   const steps = readSteps(rollout);
   const state = steps?.currentStepState;
+  const reasons = conditions.map(({ reason }) => reason);
+  const identity = [steps?.revision, steps?.observedRolloutID, steps?.rolloutHash];
+  if (phase === "Progressing" && steps && isPassing(steps, reasons))
+    return { phase, observedGeneration, identity };
   return {
     phase,
     observedGeneration,
-    reasons: conditions.map(({ reason }) => reason),
+    reasons,
     step: steps?.currentStepIndex,
     state,
-    identity: [steps?.nextStepIndex, steps?.revision, steps?.observedRolloutID, steps?.rolloutHash],
+    identity: [steps?.nextStepIndex, ...identity],
     counts: state === "StepPaused" && [steps?.pods, steps?.readyPods, steps?.observedWorkloadGeneration],
     idle: phase !== "Progressing" && [message, steps?.observedWorkloadGeneration, steps?.stableRevision],
   };
+}
+
+/** The release is on its way by itself, and the status holds no command that could be read twice. */
+function isPassing(steps: StepsStatus, reasons: (string | undefined)[]): boolean {
+  const { currentStepIndex = 0, nextStepIndex, currentStepState } = steps;
+  return (
+    PASSING_STATES.includes(currentStepState) &&
+    reasons.every((reason) => reason === "InRolling" || reason === "Finalising") &&
+    (nextStepIndex === currentStepIndex + 1 || nextStepIndex === -1)
+  );
 }

@@ -98,28 +98,34 @@ function converge(deployment: Deployment, cast: Cast, goal: TargetGoal, context:
     return handBack(deployment, [...restore(deployment), ...recreate(deployment, cast)]);
   }
   const strategy = strategyOf(deployment);
-  const marks = edit(deployment, (draft) => {
-    claim(draft, context.claimant);
-    draft.spec.paused = true;
-    draft.spec.strategy = { type: "Recreate" };
-    mark(draft, "labels", {
-      [ADVANCED_DEPLOYMENT]: "true",
-      [STABLE_REVISION]: context.target.stableRevision,
+  const marked = (partition: BatchStrategy["partition"], expected?: number): Write[] =>
+    edit(deployment, (draft) => {
+      claim(draft, context.claimant);
+      draft.spec.paused = true;
+      draft.spec.strategy = { type: "Recreate" };
+      mark(draft, "labels", {
+        [ADVANCED_DEPLOYMENT]: "true",
+        [STABLE_REVISION]: context.target.stableRevision,
+      });
+      writeBatchStrategy(draft, {
+        rollingStyle: "Partition",
+        rollingUpdate: strategy.rollingUpdate,
+        partition,
+      });
+      if (expected !== undefined) reportProgress(draft, cast.updated, expected);
     });
-    const partition = goal.action === "release" ? goal.amount : 0;
-    writeBatchStrategy(draft, {
-      rollingStyle: "Partition",
-      rollingUpdate: strategy.rollingUpdate,
-      partition,
-    });
-    if (goal.action === "release") reportProgress(draft, cast.updated, goal.pods);
-  });
-  const marking = marks.length > 0 ? `updating Deployment ${deployment.metadata.name}` : undefined;
+  const marks = goal.action === "release" ? marked(goal.amount, goal.pods) : marked(0);
+  // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
+  const onlyReport =
+    marks.length === 0 || (goal.action === "release" && marked(strategy.partition).length === 0);
+  const updating = `updating Deployment ${deployment.metadata.name}`;
   const ours = deployment.spec.paused && deployment.spec.strategy?.type === "Recreate";
-  if (!ours) return { writes: marks, pending: marking };
+  if (!ours) return converging(marks, updating);
   const sizing = sizeSets(deployment, cast, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
-  const own = marking ? marks : disown(deployment, "spec");
-  return { writes: [...own, ...sizing.writes], pending: sizing.pending ?? marking };
+  const own = onlyReport ? disown(deployment, "spec") : marks;
+  if (own.length === 0) return { ...sizing, reports: marks };
+  const pending = sizing.pending ?? (marks.length > 0 ? updating : undefined);
+  return { writes: [...own, ...sizing.writes], pending };
 }
 
 /** Written when a batch starts and when it is complete, not for every pod. */
