@@ -1,6 +1,6 @@
 // Which of its three forms a Handover takes, and the Release for it.
 
-import { isDeleting, type KubeObject, ownerReference, sameKind } from "../../api/objects.ts";
+import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Handover } from "../../api/sluice/handover.ts";
 import type { Release, Target, Transfer } from "../../api/sluice/release.ts";
@@ -14,7 +14,7 @@ import { type Instance, instanceOf } from "../../workloads/handover/instance.ts"
 import { sum } from "../../workloads/handover/sizes.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
 import type { Profile } from "../../workloads/profile.ts";
-import { nameOf, replicasIn } from "../../workloads/profile-pods.ts";
+import { replicasIn } from "../../workloads/profile-pods.ts";
 import { builtInProfile, profileFor } from "../../workloads/profiles.ts";
 import { handoverPlan } from "./plan.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Handover, HandoverHook, HookProgress } from "../../api/sluice/handover.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import type { Progress } from "../../engine/progress.ts";
+import { isTakenBack, type Progress } from "../../engine/progress.ts";
 import type { Oversight } from "../../engine/situation.ts";
 import type { Reply } from "../../guards/request.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -84,7 +84,7 @@ function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point)
   const ofBatch = ` of batch ${step - 1}`;
   if (point === "leave") return [stage("post-batch-rollout", "batchFinalizing", ofBatch)];
   if (point === "end") {
-    const failed = outcome === "Aborted" || outcome === "RolledBack" ? "rolloutFailing" : "rolloutAbandoning";
+    const failed = isTakenBack(outcome) ? "rolloutFailing" : "rolloutAbandoning";
     return [
       stage("finalize-rollout", outcome === "Promoted" || outcome === "Skipped" ? "finalising" : failed),
     ];

@@ -1,11 +1,10 @@
 // The Release of a run.
 
-import { inCluster, toCluster } from "../../api/clusters.ts";
 import { COPY_OF, RUN } from "../../api/keys.ts";
-import { CANARY_RESOURCE, FLEET_ROLLOUT, TRAFFIC_LANE } from "../../api/kusionstack/keys.ts";
-import { type Placed, workloadNameOf } from "../../api/kusionstack/match.ts";
+import { CANARY_RESOURCE, TRAFFIC_LANE } from "../../api/kusionstack/keys.ts";
+import type { Placed } from "../../api/kusionstack/match.ts";
 import { labelValue } from "../../api/names.ts";
-import { controllerOf, mark, ownerReference, sameKind } from "../../api/objects.ts";
+import { mark } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -16,11 +15,18 @@ import { progressOf, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
-import { handBack } from "../sweep.ts";
-import { findTarget, kindOf, requireProfile, summaryOf, titleOf } from "./fleet.ts";
+import {
+  findTarget,
+  handBackPlaced,
+  kindOf,
+  requireProfile,
+  summaryOf,
+  titleOf,
+  titleOfPlaced,
+} from "./fleet.ts";
 import { planOf } from "./plan.ts";
-import { isScaling, type Ledger, ledgerOf, namesIn, type Run, stagesOf } from "./stages.ts";
-import { routingFor } from "./topology.ts";
+import { routingFor } from "./routing.ts";
+import { isScaling, type Ledger, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
 
 type Start = NonNullable<ReturnType<typeof targetOf>>;
 
@@ -37,15 +43,7 @@ export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Releas
     ({ uid, revision }) => uid === start.target.uid && revision === start.target.revision,
   );
   if (before && !outcome) return { target: before, settled: false };
-  return { ...start, target: { ...start.target, id: titleOf(workloadNameOf(placed)) } };
-}
-
-/** Guards and the command line know a release by its Rollout, if it has one. */
-export function ownerOf(run: Run): ReleaseSpec["owner"] {
-  const { apiVersion, kind, name, uid } = controllerOf(run) ?? ownerReference(run);
-  return sameKind({ apiVersion, kind }, FLEET_ROLLOUT)
-    ? { apiVersion, kind, name, uid }
-    : ownerReference(run);
+  return { ...start, target: { ...start.target, id: titleOfPlaced(placed) } };
 }
 
 /** The writes that begin the run, or begin it again from its first stage. */
@@ -65,7 +63,7 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   const moving = changed.length > 0 && !isScaling(run) ? changed : found;
   const undone = found
     .filter((each) => !moving.includes(each) && isHeld(each.workload))
-    .flatMap(({ workload, member }) => toCluster(handBack(workload, inCluster(snapshot, member)), member));
+    .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return undone;
 
   const [first, ...others] = moving.map((each) => complete(each.target, each, run));

@@ -9,11 +9,19 @@ import { edit, type Write } from "../../api/writes.ts";
 import type { Command } from "../../engine/plan.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Notice } from "../actions.ts";
-import { ownerOf } from "./begin.ts";
-import { type Ledger, ledgerOf, type Run, stagesOf, withRecord } from "./stages.ts";
+import { type Ledger, ledgerOf, ownerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 import { retried } from "./webhooks.ts";
 
-const WORDS = ["pause", "unpause", "continue", "resume", "retry", "skip", "force-skip-current-batch", "cancel"];
+const WORDS = [
+  "pause",
+  "unpause",
+  "continue",
+  "resume",
+  "retry",
+  "skip",
+  "force-skip-current-batch",
+  "cancel",
+];
 
 export interface Order {
   word: string;

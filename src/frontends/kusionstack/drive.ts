@@ -9,8 +9,7 @@ import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Progress } from "../../engine/progress.ts";
-import { atBreakpoint, type Oversight } from "../../engine/situation.ts";
-import { isOverridden } from "../../guards/gate.ts";
+import { atBreakpoint } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
@@ -21,11 +20,11 @@ import { type Actions, merge } from "../actions.ts";
 import { begin } from "./begin.ts";
 import { obeyOrder, orderFor } from "./commands.ts";
 import { editPlaced, summaryOf } from "./fleet.ts";
+import { callDue, gateOf } from "./gate.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
+import { labelStableLane } from "./routing.ts";
 import { isScaling, type Ledger, type Run, stagesOf, withRecord } from "./stages.ts";
 import { runningStatus, summariesOf } from "./status.ts";
-import { labelStableLane } from "./topology.ts";
-import { awaitedWebhook, callWebhooks, type Point } from "./webhooks.ts";
 
 /** A release whose run was removed by force is cancelled under the plan that it has. */
 export function letGo(release: Release, environment: Environment): Actions {
@@ -105,43 +104,6 @@ function sizesOf(
       return [id, workload && !(workload instanceof Problem) ? summaryOf({ workload }).replicas : undefined];
     }),
   );
-}
-
-function pointOf(run: Run, ledger: Ledger, step: number, when: Point["when"]): Point | undefined {
-  const stage = stagesOf(run)[step - 1];
-  return stage && { run, stage, when, records: ledger.records[step]?.hooks ?? [] };
-}
-
-/** No approval cuts a stage short. Only a skip does, or a person who may override the guards. */
-function gateOf(run: Run, ledger: Ledger, labelling: boolean): Oversight["gate"] {
-  return (progress, at) => {
-    if (at === "enter" && labelling) return { reason: "labelling the stable pods" };
-    if (ledger.records[progress.step]?.skipped || isOverridden(progress)) return undefined;
-    if (at === "leave" && progress.reachedAt === undefined) return { reason: "the stage is not in place" };
-    const point = pointOf(run, ledger, progress.step, at === "enter" ? "Pre" : "Post");
-    const { webhook, record: answer } = (point && awaitedWebhook(point)) ?? {};
-    return (
-      webhook && {
-        reason: [`waiting for webhook ${webhook.name}`, answer?.message].filter(Boolean).join(": "),
-      }
-    );
-  };
-}
-
-function callDue(
-  run: Run,
-  ledger: Ledger,
-  { release, wait }: RunningPass,
-  environment: Environment,
-): { ledger: Ledger; wakeAt?: number } {
-  const { progress } = release.status;
-  const { step, entered } = progress;
-  const resting = wait.stage === "guard" || (wait.stage === "pause" && entered);
-  const point =
-    resting && !ledger.records[step]?.skipped && pointOf(run, ledger, step, entered ? "Post" : "Pre");
-  if (!point) return { ledger };
-  const { records, wakeAt } = callWebhooks(point, `${release.metadata.uid} ${step}`, environment);
-  return { ledger: withRecord(ledger, step, { hooks: records }), wakeAt };
 }
 
 /** Notes the times of the stages that this pass has reached or left. */

@@ -1,6 +1,6 @@
 // Finding workloads, in the hub and its members, and summing them up.
 
-import { inCluster, membersFor, toCluster } from "../../api/clusters.ts";
+import { inCluster, membersFor, targetId, toCluster } from "../../api/clusters.ts";
 import { ROLLOUT_CLASS } from "../../api/kusionstack/keys.ts";
 import { matches, type Placed, workloadNameOf } from "../../api/kusionstack/match.ts";
 import type { WorkloadName, WorkloadRef, WorkloadSummary } from "../../api/kusionstack/parts.ts";
@@ -8,12 +8,13 @@ import type { RunSpec } from "../../api/kusionstack/run.ts";
 import { isDeleting, type Kind, type KubeObject } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import { edit, type Write } from "../../api/writes.ts";
+import { disown, edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
 import { readField } from "../../workloads/profile.ts";
 import { isBuiltIn } from "../../workloads/profiles.ts";
+import { handBack } from "../sweep.ts";
 
 export function isServed({ metadata }: KubeObject, { settings }: Environment): boolean {
   return (metadata.labels?.[ROLLOUT_CLASS] || undefined) === settings.rolloutClass;
@@ -30,8 +31,13 @@ export function requireProfile(kind: Kind, snapshot: Snapshot): void {
   );
 }
 
-export function titleOf({ cluster, name }: WorkloadName): string {
-  return cluster ? `${cluster}/${name}` : name;
+/** A workload's name in a run, which is also its id as a target. */
+export function titleOf({ cluster, name = "" }: Partial<WorkloadName>): string {
+  return targetId(name, cluster || undefined);
+}
+
+export function titleOfPlaced(placed: Placed): string {
+  return titleOf(workloadNameOf(placed));
 }
 
 /** The workloads that `ref` matches, by cluster and name. It reads only the members that names can match. */
@@ -40,7 +46,6 @@ export function findFleet(snapshot: Snapshot, namespace: string, ref: WorkloadRe
   const members = membersFor(snapshot, namespace).filter(
     (member) => selector ?? names.some(({ cluster }) => !cluster || cluster === member),
   );
-  const title = (placed: Placed): string => titleOf(workloadNameOf(placed));
   return [undefined, ...members]
     .flatMap((member) =>
       inCluster(snapshot, member)
@@ -48,7 +53,7 @@ export function findFleet(snapshot: Snapshot, namespace: string, ref: WorkloadRe
         .map((workload) => ({ workload, member })),
     )
     .filter((placed) => matches(placed, ref.match) && !isForMember(placed, ref, members))
-    .toSorted((a, b) => title(a).localeCompare(title(b)));
+    .toSorted((a, b) => titleOfPlaced(a).localeCompare(titleOfPlaced(b)));
 }
 
 /** A name with a member's cluster does not also mean its namesake in the hub. */
@@ -69,6 +74,14 @@ export function findTarget(snapshot: Snapshot, namespace: string, kind: Kind, ta
 
 export function editPlaced({ workload, member }: Placed, change: (draft: KubeObject) => void): Write[] {
   return toCluster(edit(workload, change), member);
+}
+
+export function disownPlaced({ workload, member }: Placed): Write[] {
+  return toCluster(disown(workload), member);
+}
+
+export function handBackPlaced({ workload, member }: Placed, snapshot: Snapshot): Write[] {
+  return toCluster(handBack(workload, inCluster(snapshot, member)), member);
 }
 
 /** What the workload's own status says. It reads no pod, so that an idle workload costs no watch. */

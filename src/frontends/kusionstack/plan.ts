@@ -67,10 +67,9 @@ export function splitOf({ traffic }: Pick<Stage, "traffic">): Split | undefined 
 function unfinished({ records }: Ledger, step: number): string[] {
   const short = new Map<string, boolean>();
   for (const [each, { skipped, targets = [] }] of Object.entries(records)) {
-    for (const { cluster, name = "", updatedReplicas = 0, updatedReadyReplicas = 0 } of Number(each) < step
-      ? targets
-      : [])
-      short.set(titleOf({ cluster, name }), skipped ?? updatedReadyReplicas < updatedReplicas);
+    if (Number(each) >= step) continue;
+    for (const { updatedReplicas = 0, updatedReadyReplicas = 0, ...name } of targets)
+      short.set(titleOf(name), skipped ?? updatedReadyReplicas < updatedReplicas);
   }
   return [...short.keys()].filter((id) => short.get(id));
 }
@@ -100,7 +99,7 @@ function toleranceOf(planning: Planning, step: number, target: RunTarget): numbe
     stagesOf(run)
       .slice(0, step - 1)
       .flatMap(({ batch }, index) => (batch === undefined ? [] : (ledger.records[index + 1]?.targets ?? [])))
-      .findLast(({ cluster, name = "" }) => titleOf({ cluster, name }) === id) ?? {};
+      .findLast((summary) => titleOf(summary) === id) ?? {};
   const limit = (threshold: Amount | undefined, of: number): number =>
     threshold === undefined ? Number.POSITIVE_INFINITY : resolveAmount(threshold, Math.max(0, of), Math.ceil);
   return Math.min(limit(total, goal), earlier - ready + limit(task, goal - earlier));

@@ -1,6 +1,5 @@
 // The life of a RolloutRun or a ScaleRun: begun, driven, and finished once its release has ended.
 
-import { toCluster } from "../../api/clusters.ts";
 import { RUN } from "../../api/keys.ts";
 import { RELEASE } from "../../api/kinds.ts";
 import { PROGRESSING_INFO, PROTECTION, ROLLOUT_RUN } from "../../api/kusionstack/keys.ts";
@@ -8,7 +7,7 @@ import { labelValue } from "../../api/names.ts";
 import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { disown, edit, type Write } from "../../api/writes.ts";
+import { edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../release/records.ts";
 import { unclaim } from "../../workloads/claim.ts";
@@ -16,7 +15,7 @@ import type { Actions, Key } from "../actions.ts";
 import { begin, Waiting } from "./begin.ts";
 import { orderFor, orderOn } from "./commands.ts";
 import { drive, letGo } from "./drive.ts";
-import { editPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
+import { disownPlaced, editPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
 import { isFinished, isScaling, ledgerOf, namesIn, type Run, stagesOf } from "./stages.ts";
 import { finalStatus, stalledStatus } from "./status.ts";
 
@@ -111,6 +110,6 @@ function removeTraces(run: Run, neverBegan: boolean, { snapshot }: Environment):
       mark(draft, "annotations", { [PROGRESSING_INFO]: undefined });
       if (neverBegan && !isScaling(run)) unclaim(draft);
     });
-    return writes.length > 0 ? writes : toCluster(disown(placed.workload), placed.member);
+    return writes.length > 0 ? writes : disownPlaced(placed);
   });
 }

@@ -1,10 +1,11 @@
 // A run as a list of stages, one for each step of its release, and what is remembered of each.
 
-import { SCALE_RUN } from "../../api/kusionstack/keys.ts";
+import { FLEET_ROLLOUT, SCALE_RUN } from "../../api/kusionstack/keys.ts";
 import type { WorkloadName, WorkloadSummary } from "../../api/kusionstack/parts.ts";
 import type { HookStatus, RolloutRun, RunTarget, ScaleRun } from "../../api/kusionstack/run.ts";
 import type { Traffic } from "../../api/kusionstack/traffic.ts";
-import type { Release, Target } from "../../api/sluice/release.ts";
+import { controllerOf, ownerReference, sameKind } from "../../api/objects.ts";
+import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import { titleOf } from "./fleet.ts";
 
 /** A ScaleRun has the same shape, but for the fields that it lacks and where its status keeps the batches. */
@@ -51,6 +52,14 @@ export function ledgerOf({ status }: Release): Ledger {
 
 export function withRecord(ledger: Ledger, step: number, change: StageRecord): Ledger {
   return { ...ledger, records: { ...ledger.records, [step]: { ...ledger.records[step], ...change } } };
+}
+
+/** Guards and the command line know a release by its Rollout, if it has one. */
+export function ownerOf(run: Run): ReleaseSpec["owner"] {
+  const { apiVersion, kind, name, uid } = controllerOf(run) ?? ownerReference(run);
+  return sameKind({ apiVersion, kind }, FLEET_ROLLOUT)
+    ? { apiVersion, kind, name, uid }
+    : ownerReference(run);
 }
 
 export function isScaling({ kind }: Run): boolean {

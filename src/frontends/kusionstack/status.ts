@@ -5,6 +5,7 @@ import type { Answer, RunStatus } from "../../api/kusionstack/run.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { timestampOf } from "../../api/time.ts";
+import type { Outcome } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Pass, RunningPass } from "../../release/pass.ts";
@@ -69,10 +70,10 @@ export function runningStatus(
   const error = errorOf(scene, message);
   const awaitsApproval =
     wait.stage === "pause" && !approved && !stateOf({ ...scene, release }, step)?.endsWith("Hook");
-  const leaving = outcome === "Promoted" || outcome === "Skipped" ? "PostRollout" : "Canceling";
+  const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
   const stays = !outcome || (outcome === "Aborted" && !ledger.canceled && !run.metadata.deletionTimestamp);
   const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;
-  const condition = claimOf("Progressing", !error, error ? "Error" : "Running", message);
+  const condition = progressing(error, message);
   return show({ ...scene, release, phase, error, condition }, environment);
 }
 
@@ -83,19 +84,26 @@ export function stalledStatus(
   environment: Environment,
 ): Actions {
   const error = isError ? { code: "Error", reason: "ExecutorFailed", message } : undefined;
-  const condition = claimOf("Progressing", !error, error ? "Error" : "Running", message);
+  const condition = progressing(error, message);
   if (!run.status?.phase) return show({ run, phase: "Initial", error, condition }, environment);
   return publish(run, { status: { ...run.status, error }, conditions: [condition], now: environment.now });
 }
 
 /** Without a release, the run was cancelled before it began. */
 export function finalStatus(run: Run, release: Release | undefined, environment: Environment): Actions {
-  const { outcome } = release?.status.progress ?? {};
-  const succeeded = outcome === "Promoted" || outcome === "Skipped";
+  const succeeded = isSuccess(release?.status.progress.outcome);
   const message = release ? endedMessage(release) : "The run was cancelled before it began";
   const condition = claimOf("Progressing", false, succeeded ? "Completed" : "Canceled", message);
   const ledger = release && ledgerOf(release);
   return show({ run, release, ledger, phase: succeeded ? "Succeeded" : "Canceled", condition }, environment);
+}
+
+function isSuccess(outcome: Outcome | undefined): boolean {
+  return outcome === "Promoted" || outcome === "Skipped";
+}
+
+function progressing(error: Answer | undefined, message: string): Claim {
+  return claimOf("Progressing", !error, error ? "Error" : "Running", message);
 }
 
 function errorOf(
@@ -182,8 +190,8 @@ function targetStatuses({ run, result }: View, { snapshot }: Environment): RunSt
   });
 }
 
-function isNamed({ cluster, name = "" }: WorkloadSummary, wanted: WorkloadName): boolean {
-  return titleOf({ cluster, name }) === titleOf(wanted);
+function isNamed(summary: WorkloadSummary, wanted: WorkloadName): boolean {
+  return titleOf(summary) === titleOf(wanted);
 }
 
 function scaleSummary(summary: WorkloadSummary, index: number, { run, release }: View): object {

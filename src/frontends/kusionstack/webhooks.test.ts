@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { FleetWorld } from "../../../test/support/fleet-world.ts";
 import { RELEASE } from "../../api/kinds.ts";
+import { FLEET_ROLLOUT } from "../../api/kusionstack/keys.ts";
 
 const says = (code) => ({
   ok: true,
@@ -73,6 +74,7 @@ test.each([
   ]);
   expect(firstHook(world)).toMatchObject({ state: "OnHold", failureCount: 3 });
   expect(world.latest.status.error).toMatchObject({ code: "Error", reason });
+  expect(world.get(FLEET_ROLLOUT).status.conditions.at(-1)).toMatchObject({ type: "Stalled", reason });
 });
 
 test("Processing is asked again each period, and holds the next batch", () => {

@@ -6,8 +6,7 @@ import type { Answer } from "../../api/kusionstack/run.ts";
 import { timestampOf } from "../../api/time.ts";
 import type { Reply, Request } from "../../guards/request.ts";
 import type { Environment } from "../../release/environment.ts";
-import { ownerOf } from "./begin.ts";
-import type { HookRecord, Run, Stage } from "./stages.ts";
+import { type HookRecord, ownerOf, type Run, type Stage } from "./stages.ts";
 
 const MAX_MESSAGE = 1024;
 const text = z.string().optional();

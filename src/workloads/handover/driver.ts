@@ -1,23 +1,20 @@
 // Pods move from whole workloads to another, by their numbers of replicas. With none to give, it only scales.
 
-import type { KubeObject } from "../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Transfer } from "../../api/sluice/release.ts";
 import type { Write } from "../../api/writes.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
-import type { PodGroup } from "../../engine/observation.ts";
+import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { converging } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { type Profile, readField } from "../profile.ts";
-import { nameOf } from "../profile-pods.ts";
 import { newestFirst } from "../profile-release.ts";
 import { templateHash } from "../template.ts";
 import { type Instance, instanceOf } from "./instance.ts";
 import { advance, retreat, type Sizes, sum } from "./sizes.ts";
-
-const NO_PODS = { pods: 0, ready: 0 };
 
 /** The workload itself is what is released, so a change of its template starts nothing. */
 export function handoverDriver(profile: Profile): Driver {

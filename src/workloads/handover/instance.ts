@@ -1,6 +1,6 @@
 // A workload as a number of pods, whatever its kind.
 
-import { DEPLOYMENT, type Deployment, type Pod, type PodTemplate } from "../../api/kinds.ts";
+import { DEPLOYMENT, type Deployment, type Pod } from "../../api/kinds.ts";
 import { type KubeObject, sameKind } from "../../api/objects.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { disown, edit, type Write } from "../../api/writes.ts";
@@ -17,7 +17,6 @@ export interface Instance extends PodGroup {
   /** The pods that it is asked for. A Deployment that was created paused has none, whatever it says. */
   size: number;
   livePods: Pod[];
-  template: PodTemplate;
   revisionLabel: string;
   /** With `start`, it is unpaused in the same write. */
   resize(size: number, options?: { start: boolean }): Write[];
@@ -33,13 +32,13 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
     });
     return writes.length > 0 ? writes : disown(workload);
   };
-  const common = { workload, template: readField<PodTemplate>(workload, profile.template) ?? {}, resize };
   if (sameKind(workload, DEPLOYMENT)) {
     const sets = podSetsOf(workload as Deployment, snapshot);
     const unborn = (workload as Deployment).spec.paused && sets.length === 0;
     const size = unborn ? 0 : replicas;
     return {
-      ...common,
+      workload,
+      resize,
       ...groupOfSets(sets),
       size,
       livePods: livePods(sets),
@@ -49,7 +48,8 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
   const fleet = fleetOf(profile, workload, snapshot);
   const group = groupOfPods(fleet, fleet.pods);
   return {
-    ...common,
+    workload,
+    resize,
     ...group,
     // Pods beyond the size are about to go.
     ready: Math.min(group.ready, replicas),

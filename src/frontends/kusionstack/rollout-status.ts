@@ -1,0 +1,63 @@
+import type { RunStatus } from "../../api/kusionstack/run.ts";
+import { isDeleting } from "../../api/objects.ts";
+import type { Actions } from "../actions.ts";
+import type { Claim } from "../conditions.ts";
+import { summaryOf } from "./fleet.ts";
+import { claimOf, publish } from "./publish.ts";
+import { isFinished } from "./stages.ts";
+import type { Scene, Start } from "./trigger.ts";
+
+export function report(
+  { rollout, fleet, runs, environment }: Scene,
+  started: Start,
+  unavailable?: string,
+): Actions {
+  const latest = runs.at(-1);
+  const active = latest && !isFinished(latest) ? latest.metadata.name : undefined;
+  const before = rollout.status?.conditions?.find(({ type }) => type === "Trigger");
+  const trigger = started.failure
+    ? claimOf("Trigger", false, "FailedCreate", started.failure)
+    : active
+      ? claimOf("Trigger", true, "SucceedCreate", `Created RolloutRun ${active}`)
+      : before && claimOf("Trigger", before.status === "True", before.reason, before.message);
+  const conditions: (Claim | undefined)[] = [
+    claimOf("Available", !unavailable, unavailable ? "DependencyFailure" : "Available", unavailable),
+    active
+      ? claimOf(
+          "Progressing",
+          true,
+          latest?.status ? "Running" : "Triggered",
+          `RolloutRun ${active} is active`,
+        )
+      : claimOf("Progressing", false, "Idle", started.idle),
+    trigger,
+    ...(active ? waitsOf(latest?.status) : []),
+    isDeleting(rollout)
+      ? claimOf("Terminating", true, "Terminating", "Cancelling the active run")
+      : undefined,
+  ];
+  const status = {
+    phase: isDeleting(rollout)
+      ? "Terminating"
+      : rollout.spec.disabled
+        ? "Disabled"
+        : active
+          ? "Progressing"
+          : "Initialized",
+    rolloutID: latest?.metadata.name ?? rollout.status?.rolloutID,
+    workloadStatuses: fleet.map(summaryOf),
+  };
+  return publish(rollout, {
+    status,
+    conditions: conditions.filter((claim) => claim !== undefined),
+    now: environment.now,
+  });
+}
+
+/** A GitOps tool judges health by the Rollout, and never sees its run. */
+function waitsOf({ error, phase, conditions }: RunStatus = {}): Claim[] {
+  return [
+    ...(error ? [claimOf("Stalled", true, error.reason || "Error", error.message)] : []),
+    ...(phase === "Paused" ? [claimOf("Paused", true, "Paused", conditions?.[0]?.message)] : []),
+  ];
+}

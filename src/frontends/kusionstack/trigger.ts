@@ -1,0 +1,84 @@
+// When a Rollout starts a run.
+
+import { PROTECTION, ROLLOUT_CLASS, ROLLOUT_RUN, TRIGGER } from "../../api/kusionstack/keys.ts";
+import type { Placed } from "../../api/kusionstack/match.ts";
+import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollout.ts";
+import type { RolloutRun } from "../../api/kusionstack/run.ts";
+import { runErrors } from "../../api/kusionstack/validation.ts";
+import { derivedName, safeHash } from "../../api/names.ts";
+import { controllerReference, mark, refOf } from "../../api/objects.ts";
+import { create, edit } from "../../api/writes.ts";
+import type { Environment } from "../../release/environment.ts";
+import { isHeld } from "../../workloads/claim.ts";
+import type { Actions } from "../actions.ts";
+import { startOf } from "./begin.ts";
+import { disownPlaced, handBackPlaced, titleOfPlaced } from "./fleet.ts";
+import { runSpecOf } from "./resolve.ts";
+
+const RUN_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+export interface Scene {
+  rollout: FleetRollout;
+  fleet: Placed[];
+  /** Oldest first. */
+  runs: RolloutRun[];
+  environment: Environment;
+}
+
+/** What came of the chance to start a run. */
+export interface Start extends Actions {
+  /** Why none is running. */
+  idle?: string;
+  failure?: string;
+}
+
+export function start(scene: Scene, strategy: RolloutStrategy): Start {
+  const { rollout, fleet, environment } = scene;
+  const { snapshot, refusal } = environment;
+  const held = fleet.filter(({ workload }) => isHeld(workload));
+  // An update that was undone before its run began needs none.
+  const undone = held
+    .filter((placed) => startOf(placed, snapshot)?.settled)
+    .flatMap((placed) => handBackPlaced(placed, snapshot));
+  if (undone.length > 0) return { record: undone };
+
+  const trigger = rollout.metadata.annotations?.[TRIGGER];
+  const idle = trigger === undefined ? whyIdle(scene, held) : undefined;
+  if (idle) return { idle, writes: fleet.flatMap(disownPlaced) };
+  const run = newRun(scene, strategy, trigger);
+  if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
+  const [error] = runErrors(run.spec);
+  if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
+  if (refusal && !rollout.status?.conditions?.some(({ message }) => message === refusal))
+    return { failure: refusal, reportsRefusal: true };
+  return {
+    record: [create(run), ...edit(rollout, (draft) => mark(draft, "annotations", { [TRIGGER]: undefined }))],
+  };
+}
+
+function whyIdle({ rollout, fleet }: Scene, held: Placed[]): string | undefined {
+  const titles = (group: Placed[]): string => group.map(titleOfPlaced).join(", ");
+  if (fleet.length === 0) return "No workload matches";
+  if (held.length === 0) return "No update is waiting";
+  const manual = `set the annotation ${TRIGGER} to release`;
+  if (rollout.spec.triggerPolicy === "Manual") return `Holding the update of ${titles(held)}: ${manual}`;
+  const unchanged = fleet.filter((placed) => !held.includes(placed));
+  if (unchanged.length === 0) return undefined;
+  return `Holding the update of ${titles(held)} until there is one of ${titles(unchanged)} too: or ${manual} now`;
+}
+
+function newRun({ rollout, fleet, runs }: Scene, strategy: RolloutStrategy, trigger = ""): RolloutRun {
+  const { namespace, name, uid, labels } = rollout.metadata;
+  const seed = [uid, runs.at(-1)?.metadata.uid, ...fleet.map(({ workload }) => workload.metadata.generation)];
+  return {
+    ...ROLLOUT_RUN,
+    metadata: {
+      namespace,
+      name: RUN_NAME.test(trigger) ? trigger : derivedName(name, safeHash(seed.join()).slice(0, 5)),
+      labels: labels?.[ROLLOUT_CLASS] ? { [ROLLOUT_CLASS]: labels[ROLLOUT_CLASS] } : undefined,
+      ownerReferences: [controllerReference(rollout)],
+      finalizers: [PROTECTION],
+    },
+    spec: runSpecOf(rollout, strategy, fleet),
+  };
+}
