@@ -1,64 +1,16 @@
 // Faults that a real API server does not show on demand, from an HTTP/2 server on loopback.
-import { once } from "node:events";
-import { constants, createServer, type ServerHttp2Stream } from "node:http2";
-import { type AddressInfo, connect, createServer as createTcpServer, type Server } from "node:net";
+import { constants, type ServerHttp2Stream } from "node:http2";
+import { connect, createServer as createTcpServer } from "node:net";
 import { pino } from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { answer, clientOf, listen, mock } from "../../test/support/mock-api.ts";
 import { POD } from "../api/kinds.ts";
-import { type ClientOptions, KubeClient } from "./client.ts";
-import { refreshing } from "./credentials.ts";
 import { ConnectionError, FencedError } from "./errors.ts";
 import { Informer } from "./informer.ts";
 
 const ref = { ...POD, namespace: "ns", name: "a" };
 const pod = { ...POD, metadata: { namespace: "ns", name: "a", uid: "1", resourceVersion: "1" } };
 const patiently = { timeout: 30_000 };
-
-interface Request {
-  stream: ServerHttp2Stream;
-  url: URL;
-  authorization?: string;
-  /** Counted from 1, without discovery. */
-  count: number;
-}
-
-function answer(stream: ServerHttp2Stream, status: number, body: object, headers = {}) {
-  stream.respond({ ":status": status, "content-type": "application/json", ...headers });
-  stream.end(JSON.stringify(body));
-}
-
-async function listen(server: Server) {
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void server.close());
-  return (server.address() as AddressInfo).port;
-}
-
-function clientOf(port: number, options: ClientOptions = {}, prefix = "") {
-  let loads = 0;
-  const credentials = refreshing(async () => ({ tls: {}, headers: { authorization: `Bearer ${++loads}` } }));
-  const server = `http://127.0.0.1:${port}${prefix}`;
-  const client = new KubeClient({ server, namespace: "default", ...credentials }, options);
-  onTestFinished(() => client.close());
-  return client;
-}
-
-async function mock(handle: (request: Request) => unknown, options: ClientOptions = {}) {
-  const server = createServer({ settings: { maxConcurrentStreams: 4 } });
-  const seen = { sessions: 0, requests: [] as Request[] };
-  server.on("session", () => seen.sessions++);
-  server.on("stream", (stream, { ":path": path = "", authorization }) => {
-    stream.on("error", () => {}).resume();
-    const url = new URL(path, "http://127.0.0.1");
-    if (url.pathname.endsWith("/api/v1")) {
-      return answer(stream, 200, { resources: [{ name: "pods", kind: "Pod", namespaced: true }] });
-    }
-    const request = { stream, url, authorization, count: seen.requests.length + 1 };
-    seen.requests.push(request);
-    handle(request);
-  });
-  const port = await listen(server);
-  return { client: clientOf(port, options), seen, port };
-}
 
 test("opens more connections only past the stream limit", async () => {
   const { client, seen } = await mock(({ count }) => {
@@ -134,6 +86,14 @@ test("waits out Retry-After, and sends nothing if the fence has closed meanwhile
   expect(seen.requests).toHaveLength(1);
 });
 
+test("waits out Retry-After even for a write that it does not send again", async () => {
+  const { client, seen } = await mock(({ stream }) => answer(stream, 503, {}, { "retry-after": "1" }));
+  const sentAt = performance.now();
+  await expect(client.create(pod)).rejects.toThrow("HTTP 503");
+  expect(performance.now() - sentAt).toBeGreaterThanOrEqual(990);
+  expect(seen.requests).toHaveLength(1);
+});
+
 test("loads the credentials anew after a 401, once", async () => {
   const { client, seen } = await mock(({ stream }) => answer(stream, 401, { message: "Unauthorized" }));
   await expect(client.get(ref)).rejects.toThrow("Unauthorized");
@@ -175,11 +135,11 @@ test("ends a watch whose connection has stopped answering PINGs", async () => {
   await expect(watch.next()).rejects.toThrow("no answer to a PING");
 });
 
-test("says which server it cannot reach", async () => {
+test("says which server it cannot reach, and takes it that others cannot either", async () => {
   const port = await listen(createTcpServer((socket) => socket.destroy()));
-  const failure = await clientOf(port)
-    .get(ref)
-    .catch((error) => error);
+  const client = clientOf(port);
+  const failure = await client.get(ref).catch((error) => error);
+  expect(client.blindSpell.until).toBeGreaterThan(Date.now());
   expect(failure).toBeInstanceOf(ConnectionError);
   expect(failure.message).toContain(`cannot reach the API server at http://127.0.0.1:${port}`);
 });

@@ -5,6 +5,7 @@ import { FIELD_MANAGER, type Write } from "../api/writes.ts";
 import type { Login } from "./credentials.ts";
 import { Discovery, type Resource } from "./discovery.ts";
 import { ApiError, isExpired, isNotFound } from "./errors.ts";
+import type { BlindSpell } from "./outage.ts";
 import { type Parameters, pathOf, type Target } from "./paths.ts";
 import { labelSelectorText } from "./selectors.ts";
 import { type Call, type CallOptions, Transport, type TransportOptions } from "./transport.ts";
@@ -68,6 +69,11 @@ export class KubeClient {
     this.#discovery = new Discovery(this.#transport);
     this.#namespace = login.namespace;
     this.#fieldManager = options.fieldManager ?? FIELD_MANAGER;
+  }
+
+  /** When the cluster's other clients may last have been cut off, going by our own connection. */
+  get blindSpell(): BlindSpell | undefined {
+    return this.#transport.blindSpell;
   }
 
   get<T = KubeObject>(ref: ObjectRef, options: CallOptions = {}): Promise<T | undefined> {

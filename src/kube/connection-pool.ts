@@ -2,9 +2,11 @@ import { Connection } from "./connection.ts";
 import type { Credentials, Login } from "./credentials.ts";
 import { dial } from "./dial.ts";
 import { ConnectionError } from "./errors.ts";
+import { Outage } from "./outage.ts";
 
 /** As few connections as the server's stream limit allows. Every watch takes a stream for minutes. */
 export class ConnectionPool {
+  readonly outage = new Outage();
   readonly #login: Login;
   readonly #pingMs: number;
   readonly #connections = new Set<Connection>();
@@ -41,7 +43,11 @@ export class ConnectionPool {
   }
 
   async #add(credentials: Credentials): Promise<Connection> {
-    const session = await dial(this.#login, credentials);
+    const session = await dial(this.#login, credentials).catch((error: unknown) => {
+      if (![...this.#connections].some(({ open }) => open)) this.outage.begin(Date.now());
+      throw error;
+    });
+    this.outage.end(Date.now());
     const connection = new Connection(session, this.#pingMs);
     this.#connections.add(connection);
     session.once("close", () => this.#connections.delete(connection));

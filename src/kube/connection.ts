@@ -16,6 +16,8 @@ export interface Outgoing {
   headers: OutgoingHttpHeaders;
   body: string | undefined;
   signal: AbortSignal;
+  /** If given, the body waits until the server asks for it, and goes only if this then does not throw. */
+  beforeBody?: () => void;
 }
 
 export interface Reply {
@@ -54,16 +56,25 @@ export class Connection {
     return this.#streams < Math.max(1, Math.min(allowed, MAX_STREAMS));
   }
 
-  send({ headers, body, signal }: Outgoing): Promise<Reply> {
-    const stream = this.#session.request(headers, { endStream: body === undefined, signal });
+  send({ headers, body, signal, beforeBody }: Outgoing): Promise<Reply> {
+    // With the length given, a server cannot take a cancelled body for an empty one.
+    const announced = beforeBody && {
+      expect: "100-continue",
+      "content-length": Buffer.byteLength(body ?? ""),
+    };
+    const stream = this.#session.request(
+      { ...headers, ...announced },
+      { endStream: body === undefined, signal },
+    );
     // Only a connection in use keeps the process alive.
     if (this.#streams++ === 0) this.#session.ref();
     this.#idlePings = 0;
     stream.once("close", () => {
       if (--this.#streams === 0) this.#session.unref();
     });
-    if (body !== undefined) stream.end(body);
+    if (body !== undefined && !beforeBody) stream.end(body);
     return new Promise((resolve, reject) => {
+      if (beforeBody) sendWhenAsked(stream, body, beforeBody, reject);
       const { id = 0 } = stream;
       const fail = (cause?: unknown): void => {
         const unprocessed = stream.rstCode === constants.NGHTTP2_REFUSED_STREAM || id > this.#lastProcessed;
@@ -99,6 +110,26 @@ export class Connection {
       this.#awaitingPong = false;
     });
   }
+}
+
+function sendWhenAsked(
+  stream: ClientHttp2Stream,
+  body: string | undefined,
+  beforeBody: () => void,
+  fail: (error: unknown) => void,
+): void {
+  stream.once("continue", () => {
+    try {
+      beforeBody();
+      stream.end(body);
+    } catch (error) {
+      fail(error);
+      // Not inside Node's callback for the incoming data: see `destroy`.
+      setImmediate(() => stream.close(constants.NGHTTP2_CANCEL));
+    }
+  });
+  // A server may answer without asking, and our half of the stream must not stay open then.
+  stream.once("end", () => stream.writable && stream.end());
 }
 
 async function* read(stream: ClientHttp2Stream): AsyncGenerator<string> {

@@ -83,7 +83,7 @@ test("ends the term at the renew deadline, and campaigns again", async () => {
 test("a frozen leader knows that it is out before any timer has run", async () => {
   const { terms } = candidate("");
   await pass(100);
-  expect(terms[0].held()).toBe(true);
+  expect([terms[0].held(), terms[0].held.marginMs]).toEqual([true, 5000]);
   vi.spyOn(performance, "now").mockReturnValue(performance.now() + 10_000);
   expect([terms[0].held(), terms[0].signal.aborted]).toEqual([false, false]);
 });
@@ -108,4 +108,15 @@ test("holds the lease while the work winds down, and then releases it", async ()
   await pass(2000);
   await done;
   expect([terms[0].held(), api.lease.spec?.holderIdentity]).toEqual([false, ""]);
+});
+
+test("releases a lease that has changed since its last renewal", async () => {
+  const { api, stop, done } = candidate("");
+  await pass(100);
+  stop.abort();
+  await pass(19_950);
+  api.set(api.lease.spec);
+  await pass(100);
+  await done;
+  expect(api.lease.spec?.holderIdentity).toBe("");
 });

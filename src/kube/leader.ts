@@ -1,5 +1,6 @@
 import { follow, jitter, sleep } from "./delay.ts";
 import { isStale, messageOf } from "./errors.ts";
+import type { Fence } from "./fence.ts";
 import { Informer } from "./informer.ts";
 import {
   type Candidate,
@@ -23,7 +24,7 @@ export interface Leadership {
   /** Aborts when the work must end: the lease is lost, or the process is stopping. */
   signal: AbortSignal;
   /** Whether a write is safe now. It reads the clock, so it is right even after the process was frozen. */
-  held: () => boolean;
+  held: Fence;
 }
 
 /**
@@ -35,15 +36,17 @@ export async function lead(
   whileLeading: (leadership: Leadership) => Promise<void>,
 ): Promise<void> {
   const candidate = { ...options, timing: options.timing ?? DEFAULT_TIMING };
-  const { signal, log, identity } = candidate;
+  const { signal, log, identity, timing } = candidate;
+  const marginMs = timing.durationMs - timing.renewDeadlineMs;
   while (!signal.aborted) {
     const claim = await campaign(candidate);
     if (!claim) return;
     log.info({ identity }, "became the leader");
     const term = new Term(candidate, claim);
+    const held = Object.assign(() => term.held(), { marginMs });
     const unfollow = follow(term.ending, signal);
     try {
-      if (!signal.aborted) await whileLeading({ signal: term.ending.signal, held: () => term.held() });
+      if (!signal.aborted) await whileLeading({ signal: term.ending.signal, held });
       if (term.held()) return;
     } catch (error) {
       const askedToEnd = term.ending.signal.aborted && error instanceof Error && error.name === "AbortError";

@@ -25,7 +25,7 @@ export class Term {
   }
 
   async close(): Promise<void> {
-    const { client, log, timing } = this.#candidate;
+    const { log } = this.#candidate;
     this.#closing.abort();
     await this.#renewing;
     clearTimeout(this.#deadline);
@@ -34,10 +34,24 @@ export class Term {
     this.ending.abort();
     if (!held) return;
     try {
-      await client.replace(released(this.#claim.lease, new Date()), promptly(timing));
+      await this.#release();
       log.info("released the lease");
     } catch (error) {
       log.warn(`cannot release the lease, so it will have to expire: ${messageOf(error)}`);
+    }
+  }
+
+  /** Our copy is old after an edit, or after a renewal that landed but reported a failure. */
+  async #release(): Promise<void> {
+    const { client, identity, timing } = this.#candidate;
+    const release = (lease: Lease): Promise<Lease> =>
+      client.replace(released(lease, new Date()), promptly(timing));
+    try {
+      await release(this.#claim.lease);
+    } catch (error) {
+      if (!isStale(error)) throw error;
+      const current = await client.get<Lease>(refOf(this.#claim.lease), promptly(timing));
+      if (current?.spec?.holderIdentity === identity) await release(current);
     }
   }
 

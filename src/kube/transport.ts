@@ -5,6 +5,8 @@ import { ConnectionPool } from "./connection-pool.ts";
 import type { Login } from "./credentials.ts";
 import { backoff, follow, jitter, sleep } from "./delay.ts";
 import { ApiError, ConnectionError, FencedError, isBlockedByBudget } from "./errors.ts";
+import { type Fence, unhurried, withTimeLimit } from "./fence.ts";
+import type { BlindSpell } from "./outage.ts";
 import { TokenBucket } from "./token-bucket.ts";
 
 const RETRIES_AFTER_FAULT = 3;
@@ -37,7 +39,7 @@ export interface CallOptions {
   /** Goes ahead of requests that wait for the rate limit. */
   urgent?: boolean;
   /** Asked at the last instant before each attempt, after any wait. If false, nothing is sent. */
-  fence?: () => boolean;
+  fence?: Fence;
 }
 
 export interface Call extends CallOptions {
@@ -66,6 +68,10 @@ export class Transport {
     this.#pool = new ConnectionPool(login, options.pingMs ?? 10_000);
     this.#bucket = new TokenBucket(options.qps ?? 200);
     setMaxListeners(0, this.#closing.signal);
+  }
+
+  get blindSpell(): BlindSpell | undefined {
+    return this.#pool.outage.blindSpell(Date.now());
   }
 
   /** The reply's JSON, or its text if it is not JSON. */
@@ -101,14 +107,20 @@ export class Transport {
       // A watch costs the server little to start, and starting it late leaves a cache behind.
       const queued = call.verb === "watch" ? 0 : this.#bucket.take();
       await this.#wait(Math.max(pause, call.urgent ? 0 : queued), cancel);
+      const sentAt = performance.now();
       try {
         return await this.#attempt(call, cancel, consume);
       } catch (error) {
         // A time-out ends here too: the caller has waited long enough.
         cancel.signal.throwIfAborted();
-        const delay = retryDelay(error, call.method, retries);
-        if (delay === undefined) throw error;
-        pause = delay;
+        const fence = unhurried(call.fence, error, performance.now() - sentAt);
+        if (fence) call = { ...call, fence };
+        const delay = fence ? 0 : retryDelay(error, call.method, retries);
+        pause = askedPause(error) + (delay ?? 0);
+        if (delay !== undefined) continue;
+        // The caller is about to try again, and knows nothing of Retry-After.
+        await this.#wait(pause, cancel);
+        throw error;
       }
     }
   }
@@ -126,10 +138,16 @@ export class Transport {
     const { userAgent = "sluice", timeoutMs = 30_000, onRequest } = this.#options;
     const credentials = await this.#login.credentials();
     const body = call.body === undefined ? undefined : JSON.stringify(call.body);
+    const marginMs = body === undefined ? undefined : call.fence?.marginMs;
+    const assertLeading = (): void => {
+      if (call.fence?.() === false)
+        throw new FencedError(`not leading, so did not ${call.verb} ${call.kind}`);
+    };
+    const beforeBody = marginMs === undefined ? undefined : assertLeading;
     const headers = {
       ...credentials.headers,
       ":method": call.method,
-      ":path": this.#prefix + call.path,
+      ":path": this.#prefix + (marginMs === undefined ? call.path : withTimeLimit(call.path, marginMs)),
       accept: call.accept ?? "application/json, */*",
       "user-agent": userAgent,
       ...(body !== undefined && { "content-type": call.contentType ?? "application/json" }),
@@ -143,9 +161,8 @@ export class Transport {
     try {
       const reply = await this.#pool.use(credentials, (connection) => {
         cancel.signal.throwIfAborted();
-        if (call.fence?.() === false)
-          throw new FencedError(`not leading, so did not ${call.verb} ${call.kind}`);
-        return connection.send({ headers, body, signal: cancel.signal });
+        assertLeading();
+        return connection.send({ headers, body, signal: cancel.signal, beforeBody });
       });
       status = reply.status;
       if (status < 300) return await consume(reply);
@@ -167,18 +184,23 @@ export class Transport {
   }
 }
 
-/** How long to wait before sending the request again, if that is safe and worth it. */
+/** What Retry-After asks for. A disruption budget's is about one pod, which its caller watches. */
+function askedPause(error: unknown): number {
+  if (!(error instanceof ApiError) || isBlockedByBudget(error)) return 0;
+  return Math.min(error.details.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS) * 1000;
+}
+
+/** How long to wait beyond that before sending the request again, if that is safe and worth it. */
 function retryDelay(error: unknown, method: string, retries: number): number | undefined {
   const afterFault = retries < RETRIES_AFTER_FAULT ? jitter(backoff(retries, 100, 1000)) : undefined;
   if (error instanceof ConnectionError) return error.unprocessed || method === "GET" ? afterFault : undefined;
   if (!(error instanceof ApiError)) return undefined;
   if (error.status === 401) return retries === 0 ? 0 : undefined;
-  const asked = Math.min(error.details.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS) * 1000;
   if (error.status === 429) {
     if (isBlockedByBudget(error) || retries >= RETRIES_WHEN_THROTTLED) return undefined;
-    return asked + jitter(backoff(retries, 100, 2000));
+    return jitter(backoff(retries, 100, 2000));
   }
-  return error.status >= 500 && method === "GET" && afterFault !== undefined ? asked + afterFault : undefined;
+  return error.status >= 500 && method === "GET" ? afterFault : undefined;
 }
 
 async function readBody({ headers, body }: Reply): Promise<unknown> {
