@@ -1,4 +1,5 @@
 import jsonPatch, { type Operation } from "fast-json-patch";
+import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
 import { copyJson, sameJson } from "./values.ts";
 import { type KubeObject, type ObjectRef, refOf } from "./objects.ts";
 
@@ -59,8 +60,8 @@ export function disown(object: KubeObject, scope: "all" | "spec" = "all"): Write
   );
   if (index < 0) return [];
   const path = `/metadata/managedFields/${index}`;
-  // The API server ignores an empty list, and reads a list of one empty entry as "none".
-  const drop: Operation = entries.length > 1 ? { op: "remove", path } : { op: "replace", path, value: {} };
+  const drop: Operation =
+    entries.length > 1 ? { op: "remove", path } : { op: "replace", path, value: placeholder(object) };
   const stillOurs: Operation = { op: "test", path: `${path}/manager`, value: FIELD_MANAGER };
   return [{ verb: "patch", ref: refOf(object), operations: [stillOurs, drop] }];
 }
@@ -82,4 +83,19 @@ function preconditions(object: KubeObject, changes: Operation[]): Operation[] {
 
 function sameVersion({ metadata }: KubeObject): Operation {
   return { op: "replace", path: "/metadata/resourceVersion", value: metadata.resourceVersion };
+}
+
+/**
+ * An object with no entry at all gets one at its next apply, which owns every field and so conflicts. Ours, if
+ * it is the last, therefore gives way to one that owns only a field that no object has.
+ */
+function placeholder({ apiVersion }: KubeObject): ManagedFieldsEntry {
+  const fieldsV1 = { "f:metadata": { "f:annotations": { "f:sluice.dev/none": {} } } };
+  return {
+    manager: `${FIELD_MANAGER}-handed-back`,
+    operation: "Update",
+    apiVersion,
+    fieldsType: "FieldsV1",
+    fieldsV1,
+  };
 }

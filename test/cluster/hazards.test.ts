@@ -1,5 +1,14 @@
 // Faults that users of other controllers have met, on Deployments.
-import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import {
+  CONFIG_MAP,
+  DEPLOYMENT,
+  HTTP_ROUTE,
+  INGRESS,
+  RELEASE,
+  ROLLOUT,
+  SERVICE,
+} from "../../src/api/kinds.ts";
+import { disown, edit, FIELD_MANAGER } from "../../src/api/writes.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import {
   ended,
@@ -265,3 +274,23 @@ test.for(STYLES)(
     await consistently(async () => expect(await app.versions()).toEqual({}), { duration: 1000 });
   },
 );
+
+test("an object of which Sluice owned every field can be applied again", async ({ app, kubectl }) => {
+  const applying = (value: string) =>
+    kubectl.run(["apply", "--server-side", "-f", "-"], {
+      ...CONFIG_MAP,
+      metadata: { name: app.name },
+      data: { value },
+    });
+  const asSluice = async ([{ ref, operations }]: any[]) => {
+    const patch = ["--field-manager", FIELD_MANAGER, "--type=json", "--patch", JSON.stringify(operations)];
+    await kubectl("patch", ref.kind, ref.name, ...patch);
+    return app.get(CONFIG_MAP);
+  };
+  await applying("first");
+  const edited = await asSluice(edit(await app.get(CONFIG_MAP), (draft) => (draft.data.value = "ours")));
+  expect(edited.metadata.managedFields).toMatchObject([{ manager: FIELD_MANAGER }]);
+
+  expect(disown(await asSluice(disown(edited)))).toEqual([]);
+  expect(await applying("second")).toMatchObject({ code: 0, stderr: "" });
+});
