@@ -131,7 +131,7 @@ describe("reading", () => {
   });
 
   test("wakes only the readers that a change concerns, by their last run", async () => {
-    const { api, cache, read, woken } = setUp({ kind: POD, indexLabel: "app" });
+    const { api, cache, read, woken } = setUp({ kind: POD });
     api.put(objectOf("a", { app: "old" }));
     await read(get("a"), "moved on");
     await read(get("b"), "moved on");
@@ -321,4 +321,23 @@ test("a kind that is read in two versions is seen in each, and never from before
   api.holdWatches();
   await cache.write(create(objectOf("a", { state: "new" }, alpha)));
   expect(await read(both)).toEqual(inState("new"));
+});
+
+test("a crowd of selectors shares one watch of the namespace, until it thins out", async () => {
+  const { api, cache, read, woken } = setUp();
+  const apps = Array.from({ length: 40 }, (_, index) => `app-${index}`);
+  for (const app of apps) api.put(objectOf(app, { app }));
+  for (const app of apps) expect(await read(names({ app }), app)).toEqual([app]);
+  expect([cache.stats().informers, api.lists]).toEqual([11, 11]);
+
+  api.put(objectOf("app-30", { app: "app-31" }));
+  await pass();
+  expect(woken.toSorted()).toEqual(["app-30", "app-31"]);
+  expect(await read(names({ app: "app-31" }), "app-31")).toEqual(["app-31", "app-30"]);
+
+  for (const app of apps.slice(0, -1)) cache.forget(app);
+  await pass(3000);
+  expect(await read(names({ app: "app-39" }), "app-39")).toEqual(["app-39"]);
+  await pass(3000);
+  expect(cache.stats()).toMatchObject({ informers: 1, objects: 1 });
 });

@@ -10,6 +10,7 @@ export class Reading implements Snapshot {
   readonly misses = new Set<Feed>();
   readonly #cacheOf: (kind: Kind) => KindCache;
   readonly #reads: ({ feed: Feed } & Omit<Interest, "wake">)[] = [];
+  readonly #held = new Set<Feed>();
   readonly #releases: (() => void)[] = [];
 
   constructor(cacheOf: (kind: Kind) => KindCache) {
@@ -43,7 +44,8 @@ export class Reading implements Snapshot {
   }
 
   #open(cache: KindCache, feed: Feed): Store | undefined {
-    this.#releases.push(cache.hold(feed));
+    if (!this.#held.has(feed)) this.#releases.push(cache.hold(feed));
+    this.#held.add(feed);
     if (feed.informer.failure) throw feed.informer.failure;
     if (feed.settled) return feed.informer.store;
     this.misses.add(feed);

@@ -9,8 +9,8 @@ export interface Change {
 }
 
 export interface StoreOptions {
-  /** Lists that ask for one value of this label cost only as much as their answer. */
-  indexLabel?: string;
+  /** Lists that ask for a label's value cost only as much as the objects that have it. */
+  indexed?: boolean;
   /** The version of our own last write to a key. News of that key from before it is ignored. */
   floorOf?: (key: string) => string | undefined;
 }
@@ -24,11 +24,12 @@ export function isOlder(version: string, than: string): boolean {
   return version.length === than.length ? version < than : version.length < than.length;
 }
 
-/** The objects of one informer, in buckets by namespace and by one label. */
+/** The objects of one informer, in buckets by namespace and by the labels that lists have asked for. */
 export class Store {
   readonly #options: StoreOptions;
   readonly #objects = new Map<string, KubeObject>();
   readonly #buckets = new Map<string, Map<string, KubeObject>>();
+  readonly #indexedLabels: string[] = [];
 
   constructor(options: StoreOptions = {}) {
     this.#options = options;
@@ -49,17 +50,23 @@ export class Store {
     return selector ? objects.filter(({ metadata }) => matchesSelector(metadata.labels, selector)) : objects;
   }
 
-  /** The smallest bucket that holds every answer to a query. The bucket of all objects is "". */
+  /** A small bucket that holds every answer to a query. The bucket of all objects is "". */
   bucketFor({ namespace = "", selector }: Pick<Query, "namespace" | "selector">): string {
-    const value = this.#indexedValue(selector?.matchLabels);
-    return value === undefined ? namespace : `${namespace}=${value}`;
+    const wanted = selector?.matchLabels ?? {};
+    const [label] = namespace && this.#options.indexed ? Object.keys(wanted) : [];
+    if (label === undefined) return namespace;
+    if (!this.#indexedLabels.includes(label)) {
+      this.#indexedLabels.push(label);
+      for (const [key, object] of this.#objects) this.#index(key, undefined, object);
+    }
+    return `${namespace}=${label}=${wanted[label]}`;
   }
 
   /** Every bucket that an object is in, but for that of all objects. */
-  bucketsOf({ metadata: { namespace, labels } }: KubeObject): string[] {
-    const value = this.#indexedValue(labels);
-    if (value === undefined) return namespace ? [namespace] : [];
-    return namespace ? [namespace, `=${value}`, `${namespace}=${value}`] : [`=${value}`];
+  bucketsOf({ metadata: { namespace, labels = {} } }: KubeObject): string[] {
+    if (!namespace) return [];
+    const indexed = this.#indexedLabels.filter((label) => label in labels);
+    return [namespace, ...indexed.map((label) => `${namespace}=${label}=${labels[label]}`)];
   }
 
   /** Records what a key held at a version. */
@@ -98,10 +105,5 @@ export class Store {
     for (const name of names) {
       this.#buckets.set(name, (this.#buckets.get(name) ?? new Map<string, KubeObject>()).set(key, object));
     }
-  }
-
-  #indexedValue(labels: Record<string, string> | undefined): string | undefined {
-    const { indexLabel } = this.#options;
-    return indexLabel === undefined ? undefined : labels?.[indexLabel];
   }
 }
