@@ -83,6 +83,20 @@ test.each(["deleted", "disabled", "detached"])(
   },
 );
 
+test("a Rollout that is deleted stays until its workload is handed back, unless that is refused", () => {
+  const [patient, refused] = [held(), held()];
+  refused.environment.refusal = "forbidden";
+  for (const it of [patient, refused]) {
+    it.deleted();
+    it.pass();
+  }
+  expect([patient.claimed(), patient.cluster.list(ROLLOUT).length]).toEqual([false, 1]);
+  expect(refused.cluster.list(ROLLOUT)).toEqual([]);
+
+  for (let passes = 0; passes < 2; passes++) patient.pass();
+  expect(patient.cluster.list(ROLLOUT)).toEqual([]);
+});
+
 test("a hold whose Rollout was removed by force is swept", () => {
   const it = held();
   it.cluster.update({ ...ROLLOUT, ...KEY }, (draft) => (draft.metadata.finalizers = []));

@@ -5,7 +5,7 @@ import { IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
-import type { KubeObject, ObjectRef } from "../api/objects.ts";
+import { isDeleting, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { disown, type Write } from "../api/writes.ts";
@@ -34,8 +34,9 @@ export function sweepFor(rollout: Rollout, snapshot: Snapshot): Actions {
   // A kind that cannot be read must not keep its Rollout from being deleted.
   const actions = attempt(() => {
     const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
-    if (!workload || !isMarked(workload) || (isHeld(workload) && isInForce(rollout))) return {};
-    return sweep(workload, snapshot);
+    if (!workload || (isHeld(workload) && isInForce(rollout))) return {};
+    // A sweep reads every Rollout of the namespace, which an idle one must not be woken by.
+    return isMarked(workload) || isDeleting(rollout) ? sweep(workload, snapshot) : {};
   });
   return actions instanceof Problem ? {} : actions;
 }

@@ -61,8 +61,11 @@ function reconcile(key: Key, rollout: Rollout | undefined, environment: Environm
   const history = rollout && settings.rolloutHistory ? keepHistory(rollout, releases, environment) : [];
   if (open) return merge(run(open, rollout, releases, environment), { writes: history });
   if (history.length > 0) return { writes: history };
-  const between = betweenReleases(key, rollout, releases, environment);
-  return rollout ? merge(between, sweepFor(rollout, snapshot)) : between;
+  if (!rollout) return betweenReleases(key, rollout, releases, environment);
+  const swept = sweepFor(rollout, snapshot);
+  // The finalizer outlasts the hand-back, so that a crash cannot lose it. Only a refusal is not waited for.
+  if (swept.writes?.length && !environment.refusal) return swept;
+  return merge(swept, betweenReleases(key, rollout, releases, environment));
 }
 
 function betweenReleases(
