@@ -1,6 +1,7 @@
 import { IN_PROGRESSING, ROLLOUT_ID } from "../../api/kruise/keys.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../../api/kruise/style.ts";
+import { labelValue } from "../../api/names.ts";
 import { type KubeObject, ownerReference } from "../../api/objects.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -45,7 +46,10 @@ export function begin(beginning: Beginning, environment: Environment): Release |
 }
 
 export function releaseIdOf({ metadata }: KubeObject, { revision, formerName, rollback }: Target): string {
-  return metadata.labels?.[ROLLOUT_ID] ?? formerName ?? (rollback ? `rollback-${revision}` : revision);
+  // It goes into labels, and a StatefulSet's revision may fill one by itself.
+  return (
+    metadata.labels?.[ROLLOUT_ID] ?? formerName ?? labelValue(rollback ? `rollback-${revision}` : revision)
+  );
 }
 
 /** From then on, the release must keep to the Service and routes that it has. */
