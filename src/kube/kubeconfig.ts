@@ -1,18 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import type { RequestOptions } from "node:https";
-import { dirname, resolve } from "node:path";
-import { type Cluster, KubeConfig, type User } from "@kubernetes/client-node";
-import { parse } from "yaml";
+import { readFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { type Credentials, type Login, readToken, refreshing } from "./credentials.ts";
 import { messageOf } from "./errors.ts";
-
-type FileUser = User & { tokenFile?: string };
-
-interface Exec {
-  apiVersion?: string;
-  command?: string;
-  env?: { name: string; value: string }[] | null;
-}
+import { type Cluster, type Kubeconfig, parseKubeconfig, type User } from "./kubeconfig-file.ts";
 
 /** Merges files as kubectl does: missing ones are skipped, and the first to define a name wins. */
 export async function kubeconfigLogin(files: string[], contextName: string | undefined): Promise<Login> {
@@ -24,17 +15,17 @@ export async function kubeconfigLogin(files: string[], contextName: string | und
 
 /** For a kubeconfig that is no file. `source` names it in errors. */
 export async function textLogin(text: string, source: string): Promise<Login> {
-  return loginOf([parseConfig(text, process.cwd())], undefined, source);
+  return loginOf([parseKubeconfig(text, process.cwd())], undefined, source);
 }
 
 async function loginOf(
-  configs: KubeConfig[],
+  configs: Kubeconfig[],
   contextName: string | undefined,
   source: string,
 ): Promise<Login> {
-  const name = contextName || configs.find((config) => config.currentContext)?.currentContext;
+  const name = contextName || configs.map((config) => config["current-context"]).find(Boolean);
   if (!name) throw new Error(`${source} has no current context: set one with "kubectl config use-context"`);
-  const find = <T extends { name: string }>(what: string, all: T[], wanted: string): T => {
+  const find = <T extends { name: string }>(what: string, all: T[], wanted = ""): T => {
     const found = all.find((entry) => entry.name === wanted);
     if (found) return found;
     const known = all.map((entry) => entry.name).join(", ") || "none";
@@ -43,85 +34,76 @@ async function loginOf(
   const contexts = configs.flatMap((config) => config.contexts);
   const clusters = configs.flatMap((config) => config.clusters);
   const users = configs.flatMap((config) => config.users);
-  const context = find("context", contexts, name);
-  const cluster = find("cluster", clusters, context.cluster);
-  const user = context.user ? find("user", users, context.user) : { name: "anonymous" };
+  const { context } = find("context", contexts, name);
+  const { cluster } = find("cluster", clusters, context.cluster);
+  const user = (context.user && find("user", users, context.user).user) || {};
 
-  if (!cluster.server.startsWith("https://") || !URL.canParse(cluster.server)) {
-    throw new Error(`${source}: the server "${cluster.server}" must be an https:// URL`);
-  }
+  const { server = "" } = cluster;
+  if (!server.startsWith("https://") || !URL.canParse(server))
+    throw new Error(`${source}: the server "${server}" must be an https:// URL`);
   const login: Login = {
-    server: cluster.server,
+    server: server.replace(/\/$/, ""),
     namespace: context.namespace || "default",
     proxy: proxyOf(cluster, source),
-    ...refreshing(credentialLoader(cluster, user)),
+    ...refreshing(await credentialLoader(cluster, user, context.user || "anonymous")),
   };
   await login.credentials();
   return login;
 }
 
-function readConfig(file: string): KubeConfig {
+function readConfig(file: string): Kubeconfig {
   try {
-    return parseConfig(readFileSync(file, "utf8"), dirname(file));
+    return parseKubeconfig(readFileSync(file, "utf8"), dirname(file));
   } catch (cause) {
     // Later lines quote the file, which holds secrets.
     throw new Error(`cannot read kubeconfig ${file}: ${messageOf(cause).split("\n")[0]}`);
   }
 }
 
-/** Relative paths start at `directory`. */
-function parseConfig(text: string, directory: string): KubeConfig {
-  const config = new KubeConfig();
-  const raw = parse(text) as { users?: { user?: { tokenFile?: string } | null }[] | null } | null;
-  if (raw === null) return config;
-  config.loadFromString(text);
-  config.makePathsAbsolute(directory);
-  // The library does not read `tokenFile`.
-  config.users = config.users.map((user, index): FileUser => {
-    const tokenFile = raw.users?.[index]?.user?.tokenFile;
-    return {
-      ...user,
-      tokenFile: tokenFile && resolve(directory, tokenFile),
-      exec: user.exec && execAsKubectl(user.exec as Exec, directory),
-    };
-  });
-  return config;
-}
-
-/** Plugins expect `KUBERNETES_EXEC_INFO`, and a relative path starts at the kubeconfig. */
-function execAsKubectl(exec: Exec, directory: string): Exec {
-  const info = { apiVersion: exec.apiVersion, kind: "ExecCredential", spec: { interactive: false } };
-  return {
-    ...exec,
-    command: exec.command?.includes("/") ? resolve(directory, exec.command) : exec.command,
-    env: [...(exec.env ?? []), { name: "KUBERNETES_EXEC_INFO", value: JSON.stringify(info) }],
-  };
-}
-
-function proxyOf({ proxyUrl }: Cluster, source: string): URL | undefined {
-  if (!proxyUrl) return undefined;
-  if (/^https?:\/\//.test(proxyUrl) && URL.canParse(proxyUrl)) return new URL(proxyUrl);
+function proxyOf({ "proxy-url": url }: Cluster, source: string): URL | undefined {
+  if (!url) return undefined;
+  if (/^https?:\/\//.test(url) && URL.canParse(url)) return new URL(url);
   throw new Error(`${source}: proxy-url must be an http:// or https:// URL; SOCKS is not supported`);
 }
 
-function credentialLoader(cluster: Cluster, user: FileUser): () => Promise<Credentials> {
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser({ ...cluster, proxyUrl: undefined }, user);
+async function credentialLoader(
+  cluster: Cluster,
+  user: User,
+  name: string,
+): Promise<() => Promise<Credentials>> {
+  // The library behind plugins takes 19 MiB, so only a user who has one loads it.
+  const plugin =
+    user.exec || user["auth-provider"] ? (await import("./login-plugin.ts")).loginPlugin(user) : undefined;
   return async () => {
     try {
-      const options: RequestOptions = {};
-      await config.applyToHTTPSOptions(options);
-      const { ca, cert, key, servername, rejectUnauthorized = true, auth } = options;
-      const given = Object.entries(options.headers ?? {});
-      const headers = Object.fromEntries(
-        given.map(([name, value]) => [name.toLowerCase(), String(value).trim()]),
-      );
-      if (auth) headers.authorization = `Basic ${Buffer.from(auth).toString("base64")}`;
-      if (user.tokenFile) Object.assign(headers, await readToken(user.tokenFile));
-      return { tls: { ca, cert, key, servername, rejectUnauthorized }, headers };
+      const given = await plugin?.();
+      const tls = {
+        ca: await pem(cluster["certificate-authority"], cluster["certificate-authority-data"]),
+        cert: await pem(user["client-certificate"], user["client-certificate-data"]),
+        key: await pem(user["client-key"], user["client-key-data"]),
+        servername: cluster["tls-server-name"] || undefined,
+        rejectUnauthorized: !cluster["insecure-skip-tls-verify"],
+      };
+      const headers = { ...given?.headers, ...(await authorizationOf(user)) };
+      if (user.as) headers["impersonate-user"] = user.as;
+      return { tls: { ...tls, ...given?.tls }, headers };
     } catch (cause) {
       const reason = messageOf(cause).trim() || "its login command failed";
-      throw new Error(`cannot log in as the kubeconfig's user "${user.name}": ${reason}`, { cause });
+      throw new Error(`cannot log in as the kubeconfig's user "${name}": ${reason}`, { cause });
     }
   };
+}
+
+async function pem(file: string | undefined, data: string | undefined): Promise<Buffer | undefined> {
+  if (file) return readFile(file);
+  return data ? Buffer.from(data, "base64") : undefined;
+}
+
+async function authorizationOf(user: User): Promise<Credentials["headers"]> {
+  const { token, username, password = "" } = user;
+  const file = user.tokenFile || user["token-file"];
+  if (file) return readToken(file);
+  if (username)
+    return { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}` };
+  return token ? { authorization: `Bearer ${token.trim()}` } : {};
 }

@@ -76,3 +76,37 @@ test.each([
 ])("explains a bad kubeconfig: %#", async (options, message) => {
   await expect(loadLogin(options())).rejects.toThrow(message);
 });
+
+test("takes certificates from files and from data, and passes on who to act as", async () => {
+  file("client.crt", "certificate");
+  const base64 = (text: string) => Buffer.from(text).toString("base64");
+  const user = {
+    "client-certificate": "client.crt",
+    "client-key-data": base64("key"),
+    token: 1234,
+    as: "ops",
+  };
+  const cluster = {
+    "certificate-authority-data": base64("authority"),
+    "tls-server-name": "api",
+    extensions: null,
+  };
+  const { tls, headers } = await (await loadLogin({ kubeconfig: config({ user, cluster }) })).credentials();
+  expect([tls.ca, tls.cert, tls.key].map(String)).toEqual(["authority", "certificate", "key"]);
+  expect(tls).toMatchObject({ servername: "api", rejectUnauthorized: true });
+  expect(headers).toEqual({ authorization: "Bearer 1234", "impersonate-user": "ops" });
+});
+
+test("a plugin's certificate goes with the cluster's own settings", async () => {
+  const status = { clientCertificateData: "certificate", clientKeyData: "key" };
+  file("plugin.cjs", `#!${process.execPath}\nconsole.log('${JSON.stringify({ status })}')`);
+  const cluster = { "insecure-skip-tls-verify": true };
+  const login = await loadLogin({
+    kubeconfig: config({ user: { exec: { command: "./plugin.cjs" } }, cluster }),
+  });
+  expect((await login.credentials()).tls).toMatchObject({
+    cert: "certificate",
+    key: "key",
+    rejectUnauthorized: false,
+  });
+});
