@@ -3,6 +3,7 @@
 import type { Release } from "../api/sluice/release.ts";
 import type { Wait } from "../engine/move.ts";
 import type { Outcome } from "../engine/progress.ts";
+import type { Actions } from "./actions.ts";
 
 const LEAVING: Record<Outcome, string> = {
   Promoted: "Finishing",
@@ -32,4 +33,15 @@ export function waitingMessage({ spec, status }: Release, wait: Wait, refusal: s
 
 export function endedMessage({ spec, status }: Release): string {
   return `Release ${spec.id} ${ENDED[status.progress.outcome ?? "Abandoned"]}`;
+}
+
+/** A refused record stops every other write, status included. So a refusal that status lacks has to go first. */
+export function unreportedRefusal(
+  { record = [] }: Actions,
+  refusal: string | undefined,
+  shown: string | undefined,
+): string | undefined {
+  return refusal && record.length > 0 && !shown?.endsWith(refusal)
+    ? `The release cannot go on: ${refusal}`
+    : undefined;
 }

@@ -17,7 +17,7 @@ import { claimantOf } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
 import type { Actions, Key } from "../actions.ts";
 import { isView } from "../rollout/batch-view.ts";
-import { endedMessage } from "../words.ts";
+import { endedMessage, unreportedRefusal } from "../words.ts";
 import { batchPlanOf, batchStyleOf } from "./plan.ts";
 import { batchStatus, observedSpec } from "./status.ts";
 
@@ -25,15 +25,13 @@ export function reconcileBatchRelease(key: Key, environment: Environment): Actio
   const found = environment.snapshot.get<BatchRelease>({ ...BATCH_RELEASE, ...key });
   const batchRelease = found && !isView(found) ? found : undefined;
   const actions = attempt(() => reconcile(key, batchRelease, environment));
-  if (!(actions instanceof Problem)) return actions;
-  if (!batchRelease) throw actions;
-  const status = {
-    phase: "Preparing",
-    observedWorkloadReplicas: -1,
-    ...batchRelease.status,
-    message: actions.message,
-  };
-  return report(batchRelease, status);
+  if (!batchRelease) {
+    if (actions instanceof Problem) throw actions;
+    return actions;
+  }
+  if (actions instanceof Problem) return restate(batchRelease, actions.message);
+  const message = unreportedRefusal(actions, environment.refusal, batchRelease.status?.message);
+  return message ? { ...restate(batchRelease, message), reportsRefusal: true } : actions;
 }
 
 function reconcile(key: Key, batchRelease: BatchRelease | undefined, environment: Environment): Actions {
@@ -143,4 +141,14 @@ function begin(
 
 function report(batchRelease: BatchRelease, status: BatchReleaseStatus): Actions {
   return { writes: editStatus(batchRelease, { ...status, ...observedSpec(batchRelease) }) };
+}
+
+/** The present status, with another message. */
+function restate(batchRelease: BatchRelease, message: string): Actions {
+  return report(batchRelease, {
+    phase: "Preparing",
+    observedWorkloadReplicas: -1,
+    ...batchRelease.status,
+    message,
+  });
 }

@@ -15,6 +15,7 @@ import { driverFor, findWorkload, mechanismFor, workloadTypeOf } from "../../wor
 import { learnedProfile } from "../../workloads/learned.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { sweepFor } from "../sweep.ts";
+import { unreportedRefusal } from "../words.ts";
 import { deleteView, isView } from "./batch-view.ts";
 import { begin } from "./begin.ts";
 import { keepHistory } from "./history.ts";
@@ -41,13 +42,9 @@ export function reconcileRollout(key: Key, environment: Environment): Actions {
     return actions;
   }
   if (actions instanceof Problem) return publish(rollout, restate(rollout, actions.message), now);
-  // A refused record stops every other write, so the refusal has to go first.
-  const stuck = refusal && actions.record?.length && !rollout.status?.message?.endsWith(refusal);
-  if (!stuck) return actions;
-  return {
-    writes: editStatus(rollout, { ...rollout.status, message: `The release cannot go on: ${refusal}` }),
-    reportsRefusal: true,
-  };
+  const message = unreportedRefusal(actions, refusal, rollout.status?.message);
+  if (!message) return actions;
+  return { writes: editStatus(rollout, { ...rollout.status, message }), reportsRefusal: true };
 }
 
 function reconcile(key: Key, rollout: Rollout | undefined, environment: Environment): Actions {
