@@ -13,4 +13,7 @@ spec:
       labels: { app: shop }
     spec:
       containers:
-        - { name: app, image: "shop:v1" }
+        - name: app
+          image: shop:v1
+          readinessProbe:
+            httpGet: { path: /, port: 8080 }

@@ -17,6 +17,8 @@ spec:
       containers:
         - name: app
           image: shop:v1
+          readinessProbe:
+            httpGet: { path: /, port: 8080 }
           ports:
             - containerPort: 8080
 ---
@@ -38,6 +40,8 @@ spec:
       containers:
         - name: app
           image: shop:v1
+          readinessProbe:
+            httpGet: { path: /, port: 8080 }
           ports:
             - containerPort: 8080
 ---

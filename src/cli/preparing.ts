@@ -50,8 +50,8 @@ export function preparingCommands(): Command[] {
       .option("--strict", "fail on warnings too")
       .action(async (flags: OfflineFlags) => (await import("./run/offline.ts")).lintFiles(flags)),
     offline("plan", "show what each step and its rollback would do, offline")
-      .argument("[name]", "the Rollout, if the files have several")
-      .option("--replicas <number>", "in place of the workload's own count", wholeNumber)
+      .argument("[name]", "the Rollout or other owner, if the files have several")
+      .option("--replicas <number>", "in place of each workload's own count", wholeNumber)
       .option("--step <number>", "show the writes of this step only", wholeNumber)
       .option("--summary", "leave out the writes")
       .action(async (name: string | undefined, flags: OfflineFlags) =>

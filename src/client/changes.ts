@@ -1,23 +1,24 @@
 // The commands that change the user's own objects, not a Release: pause, resume and undo.
 
-import type { PodTemplate } from "../api/kinds.ts";
-import { type KubeObject, mark } from "../api/objects.ts";
+import { BATCH_RELEASE, type PodTemplate } from "../api/kinds.ts";
+import { MANUAL_COMMAND } from "../api/kusionstack/keys.ts";
+import { type KubeObject, mark, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { edit, type Write } from "../api/writes.ts";
 import type { KubeClient } from "../kube/client.ts";
+import { imagesOf } from "../workloads/images.ts";
 import { nameOf } from "../workloads/profile-pods.ts";
-import { readField, writeField } from "../workloads/profile.ts";
+import { writeField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
+import { apiOf } from "./apis.ts";
 import { CLIENT_MANAGER, whileStale } from "./command.ts";
-import { imagesOf } from "./detail.ts";
 import { readOnce } from "./live.ts";
 import { requireSeen, type Seen } from "./orders.ts";
-import { isAtRelease, templateOf } from "./result.ts";
+import { areAtRelease, templateOf } from "./result.ts";
 import {
-  apiOf,
   findOwner,
   type Owner,
   openRelease,
@@ -27,6 +28,8 @@ import {
   titleOf,
   workloadRefs,
 } from "./subject.ts";
+import { isPaused, onlyResizes } from "./summary.ts";
+import { namesAre } from "./wording.ts";
 
 export interface Change {
   writes: Write[];
@@ -53,25 +56,43 @@ export function makeChange(
 }
 
 export function pausing(owner: Owner, paused: boolean, seen: Seen): Change {
-  const { ref, object } = owner;
-  const path = apiOf(ref)?.paused;
-  if (!path) throw new Problem(`a ${ref.kind} has no field that pauses it`);
-  if (!object) throw new Problem(`${titleOf(ref)} is gone, or you may not read it`);
+  const { ref, object, run } = owner;
+  const title = titleOf(ref);
+  if (!object) throw new Problem(`${title} is gone, or you may not read it`);
   requireStated(owner, seen);
-  if ((readField(object, path) === true) === paused)
-    return { writes: [], message: `${titleOf(ref)} is ${paused ? "paused already" : "not paused"}` };
-  return {
-    writes: edit(object, (draft) => writeField(draft, path, paused || undefined)),
-    message: `${titleOf(ref)} ${paused ? "paused" : "resumed"}`,
-  };
+  const unread = run?.metadata.annotations?.[MANUAL_COMMAND];
+  if (unread !== undefined)
+    throw new Problem(
+      `${title} has the command ${JSON.stringify(unread)}, which the controller has yet to read`,
+    );
+  if (isPaused(owner) === paused)
+    return { writes: [], message: `${title} is ${paused ? "paused already" : "not paused"}` };
+
+  const message = `${title} ${paused ? "paused" : "resumed"}`;
+  // KusionStack's own `resume` would also approve a canary or a breakpoint.
+  const command = { [MANUAL_COMMAND]: paused ? "pause" : "unpause" };
+  if (run) return { writes: edit(run, (draft) => mark(draft, "annotations", command)), message };
+  const path = apiOf(ref)?.paused;
+  if (path) return { writes: edit(object, (draft) => writeField(draft, path, paused || undefined)), message };
+  throw new Problem(
+    sameKind(ref, BATCH_RELEASE)
+      ? "a BatchRelease has no pause: it goes no further than spec.releasePlan.batchPartition"
+      : `${title} has no run to ${paused ? "pause" : "resume"}`,
+  );
 }
 
 /** Puts back the template that a release started from: the given one, or else that of the present template. */
 export function undoing(owner: Owner, snapshot: Snapshot, asked: Seen & { release?: number }): Change {
   requireStated(owner, asked);
   const title = titleOf(owner.ref);
-  if (owner.releases.at(-1)?.spec.targets[0].transfer)
-    throw new Problem(`${title} changes no template: abort it, or swap its source and target`);
+  const last = owner.releases.at(-1);
+  if (last && onlyResizes(last)) {
+    const reversal = last.spec.targets[0].transfer?.givers.length
+      ? "swap its source and target"
+      : "scale back";
+    throw new Problem(`${title} changes no template: abort it, or ${reversal}`);
+  }
+  if (last) requireInHub(owner, last);
   const workloads = workloadRefs(owner).map((ref) => requireWorkload(snapshot, ref));
   const release =
     asked.release === undefined
@@ -90,9 +111,10 @@ export function undoing(owner: Owner, snapshot: Snapshot, asked: Seen & { releas
   if (writes.length === 0)
     throw new Problem(`${title} has the template from before release ${sequence} already`);
   const images = imagesOf(targets.map(({ stableTemplate }) => stableTemplate)).join(", ");
+  const names = targets.map(({ kind, name }) => `${kind} ${name}`);
   return {
     writes,
-    message: `${workloads.map(nameOf).join(" and ")} is back at the template from before release ${sequence} (${images})`,
+    message: `${namesAre(names)} back at the template from before release ${sequence} (${images})`,
   };
 }
 
@@ -108,9 +130,7 @@ export function restoreTemplate(draft: KubeObject, target: Target): void {
 }
 
 function broughtIn(release: Release, workloads: KubeObject[]): boolean {
-  return (
-    release.status.progress.outcome !== "RolledBack" && workloads.every((each) => isAtRelease(each, release))
-  );
+  return release.status.progress.outcome !== "RolledBack" && areAtRelease(workloads, release);
 }
 
 /** These commands need no running release, unless the caller names its step or revision. */

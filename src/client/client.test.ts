@@ -1,15 +1,17 @@
 // The client's decisions, on releases that the real reconciler runs in memory.
 
 import { describe as group, expect, test } from "vitest";
+import { FLOCK } from "../../test/support/api-manifests.ts";
 import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
 import { DEPLOYMENT, HTTP_ROUTE, ROLLOUT, SERVICE } from "../api/kinds.ts";
-import { mark, refOf } from "../api/objects.ts";
+import { groupOf, mark, refOf } from "../api/objects.ts";
 import { lint } from "../lint/lint.ts";
 import { stageOf } from "../lint/stage.ts";
 import { parseManifests } from "../manifests/parse.ts";
 import { toYaml } from "../manifests/write.ts";
 import { Rehearsal } from "../preview/rehearsal.ts";
 import { holdUpdate } from "../workloads/hold.ts";
+import { PROFILES } from "../workloads/profiles.ts";
 import { pausing, undoing } from "./changes.ts";
 import { detachRound } from "./detach-round.ts";
 import { describe } from "./detail.ts";
@@ -24,7 +26,7 @@ const AT = { namespace: "default", name: "shop" };
 function scene(...swaps: Swap[]) {
   const { objects } = stageWith(...swaps);
   const [workload, ...others] = objects.all().filter(({ kind }) => kind !== "Rollout");
-  const rehearsal = new Rehearsal({ workload, others, rollout: objects.list(ROLLOUT)[0] }, TOOLS);
+  const rehearsal = new Rehearsal({ workloads: [workload], others, owner: objects.list(ROLLOUT)[0] }, TOOLS);
   const { cluster } = rehearsal;
   const owner = (name = "shop") => findOwner(cluster, parseSubject(name, "default"));
   const commands = (order: Order) => commandsFor(requireSeen(owner(), order), order);
@@ -33,7 +35,7 @@ function scene(...swaps: Swap[]) {
     cluster,
     owner,
     commands,
-    result: (asked?: string) => resultOf(cluster, owner(), asked),
+    result: (asked?) => resultOf(cluster, owner(), asked),
     give: (order: Order) => {
       const written = commands(order);
       cluster.update(refOf(rehearsal.release), ({ spec }) => Object.assign(spec, { commands: written }));
@@ -172,7 +174,7 @@ group.each(["finish", "revert"] as const)("with no controller, detach --%s hands
     const [routes, { spec }] = [network(), cluster.get(refs[0])];
     rehearsal.deploy("next");
     let waiting: string | undefined;
-    rehearsal.reconcile = (_key, environment) => {
+    rehearsal.reconcile = (environment) => {
       const round = detachRound(ownerAt(cluster, ref), refs, way, environment);
       waiting = round.waiting;
       return round;
@@ -214,3 +216,20 @@ test.each(["partition", "canary", "blue-green"] as const)(
     expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
   },
 );
+
+test.each<[string, ...Swap[]]>([
+  ...PROFILES.map(({ apiVersion, kind }): [string, ...Swap[]] => [
+    `${kind.toLowerCase()}.${groupOf({ apiVersion })}`,
+    ["apps/v1", apiVersion],
+    ["Deployment", kind],
+  ]),
+  ["flock", ...FLOCK],
+])("a scaffold for a %s passes lint", (kind, ...swaps) => {
+  const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""], ...swaps);
+  const made = scaffold(objects, { ...AT, kind }, {}).objects;
+  expect(made[0].spec.strategy.canary.trafficRoutings?.length).toBe(
+    kind.startsWith("poddecoration") ? undefined : 1,
+  );
+  const text = [...objects.all(), ...made].map(toYaml).join("---\n");
+  expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
+});

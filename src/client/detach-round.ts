@@ -4,8 +4,11 @@
 // writing to the Release, the client makes the same passes. Only the controller may write status, so the client
 // keeps its progress in an annotation, and a second run goes on where the first stopped.
 
-import { DETACH, HAND_BACK } from "../api/keys.ts";
+import { z } from "zod";
+import { isObject, readJson } from "../api/json.ts";
+import { HAND_BACK } from "../api/keys.ts";
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD } from "../api/kinds.ts";
+import type { BatchRelease } from "../api/kruise/batch-release.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import {
   controllerReference,
@@ -30,19 +33,23 @@ import { withProgress } from "../release/records.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { findWorkload } from "../workloads/drivers.ts";
 import { holdUpdate } from "../workloads/hold.ts";
+import { nameOf } from "../workloads/profile-pods.ts";
+import { profileFor } from "../workloads/profiles.ts";
 import { restoreTemplate } from "./changes.ts";
+import { liftHold, markDetached, type Way } from "./detach-hold.ts";
 import { type Owner, openRelease, requireInHub, titleOf } from "./subject.ts";
+import { onlyResizes } from "./summary.ts";
 
 const NOTE = "sluice.dev/detaching";
 
-export type Way = "finish" | "revert";
-
-interface Note {
-  way: Way;
+const noteSchema = z.object({
+  way: z.enum(["finish", "revert"]),
   /** The stored progress when the client took over. Any other means that the controller is at work. */
-  stored: string;
-  progress: Progress;
-}
+  stored: z.string(),
+  progress: z.custom<Progress>(isObject),
+});
+
+type Note = z.infer<typeof noteSchema>;
 
 export interface Round {
   /** In order: one that fails stops the rest. */
@@ -63,16 +70,16 @@ export function detachRound(
   const open = openRelease(owner);
   if (open) requireInHub(owner, open);
   const workloads = refs.flatMap((ref) => findWorkload(snapshot, ref) ?? []);
-  const held = workloads.find(isHeld);
+  const held = persists(owner) ? undefined : workloads.find(isHeld);
   const release = open ?? (held && unbegun(owner, held, environment));
   if (!release) {
-    if (held)
-      return { writes: [], waiting: `waiting for the controller of ${held.kind} ${held.metadata.name}` };
-    const writes = workloads.flatMap((workload) => {
-      const marking = edit(workload, (draft) => mark(draft, "annotations", { [DETACH]: "true" }));
-      return DETACH in (workload.metadata.annotations ?? {}) ? disown(workload) : marking;
-    });
-    return { writes, waiting: writes.length > 0 ? "marking the workload as detached" : undefined };
+    if (held) return { writes: [], waiting: `waiting for the controller of ${nameOf(held)}` };
+    const last = owner.releases.at(-1);
+    const lifting = persists(owner) ? workloads.flatMap((each) => liftHold(each, last, way, snapshot)) : [];
+    const writes = [markDetached(workloads), lifting, workloads.flatMap((each) => disown(each))].find(
+      ({ length }) => length > 0,
+    );
+    return { writes: writes ?? [], waiting: writes && "marking the workload as detached" };
   }
 
   const note = noteOf(release);
@@ -80,19 +87,27 @@ export function detachRound(
   const reverting = chosen === "revert" && !note?.progress.handBack ? reversal(release, snapshot) : [];
   if (reverting.length > 0) return { writes: reverting, waiting: "putting the stable template back" };
   if (!open) return letGo(release, environment).round;
+  return takeOver(open, chosen, persists(owner) ? markDetached(workloads) : [], environment);
+}
 
+/** Only a Kruise Rollout leaves a workload alone once its release is gone. Any other would begin again. */
+function persists({ ref }: Owner): boolean {
+  return !sameKind(ref, ROLLOUT);
+}
+
+function takeOver(open: Release, way: Way, marks: Write[], environment: Environment): Round {
+  const note = noteOf(open);
   const stored = JSON.stringify(open.status.progress);
   const noting = (progress: Progress): Write[] =>
-    edit(open, (draft) =>
-      mark(draft, "annotations", { [NOTE]: JSON.stringify({ way: chosen, stored, progress }) }),
-    );
+    edit(open, (draft) => mark(draft, "annotations", { [NOTE]: JSON.stringify({ way, stored, progress }) }));
   if (!note) return { writes: noting(open.status.progress), waiting: "taking over" };
+  if (marks.length > 0) return { writes: marks, waiting: "taking over" };
   if (!isDeleting(open)) return { writes: [remove(open)], waiting: "taking over" };
   if (note.stored !== stored) return { writes: [], waiting: "the controller is handing the workload back" };
 
   const { round, progress } = letGo(withProgress(open, note.progress), environment);
   if (round.waiting) return { ...round, writes: [...noting(progress), ...round.writes] };
-  const { view } = viewOf(open, false, snapshot);
+  const view = viewIn(open, environment.snapshot);
   const writes = view ? deleteView(view) : edit(open, (draft) => setFinalizer(draft, HAND_BACK, false));
   return { writes, waiting: "removing the Release" };
 }
@@ -103,7 +118,7 @@ function unbegun(
   workload: KubeObject,
   environment: Environment,
 ): Release | undefined {
-  if (!object || !sameKind(object, ROLLOUT))
+  if (!object)
     throw new Problem(
       `${workload.kind} ${workload.metadata.name} is held, but no Rollout and no Release tell why`,
     );
@@ -111,13 +126,16 @@ function unbegun(
 }
 
 function noteOf({ metadata }: Release): Note | undefined {
-  const text = metadata.annotations?.[NOTE];
-  return text ? (JSON.parse(text) as Note) : undefined;
+  return readJson(metadata.annotations?.[NOTE], noteSchema);
 }
 
 function requireWay(owner: Owner, release: Release, asked: Way | undefined, note: Note | undefined): Way {
   const { rejection, handBack, outcome } = release.status.progress;
   const title = titleOf(owner.ref);
+  if (onlyResizes(release)) {
+    if (!asked) return "finish";
+    throw new Problem(`${title} only changes sizes, which detach leaves as they are: give no --${asked}`);
+  }
   const way = asked ?? note?.way;
   if (!way) throw new Problem(`${title} is in mid-release: choose --finish or --revert`);
   if (note && note.way !== way)
@@ -138,7 +156,9 @@ function reversal({ metadata, spec }: Release, snapshot: Snapshot): Write[] {
     const updated = structuredClone(old);
     restoreTemplate(updated, target);
     if (JSON.stringify(updated) === JSON.stringify(old)) return [];
-    return edit(old, (draft) => Object.assign(draft, holdUpdate({ old, updated }, undefined).object));
+    return edit(old, (draft) =>
+      Object.assign(draft, holdUpdate({ old, updated }, undefined, profileFor(target)).object),
+    );
   });
 }
 
@@ -150,15 +170,18 @@ function letGo(given: Release, environment: Environment): { round: Round; progre
     spec: { ...given.spec, commands: undefined },
     status: { ...given.status, guarding: undefined },
   };
-  const { view } = viewOf(release, false, snapshot);
+  const view = viewIn(release, snapshot);
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
   const mandate = {
-    plan: { ...plan, keepsHold: false },
+    plan: onlyResizes(release)
+      ? { ...plan, keepsHold: true }
+      : { ...plan, keepsHold: false, stopsShort: undefined },
     id,
     commands: [],
     abandoned: true,
     claimant,
-    isHeld,
+    // The client's own mark must not end the release before its traffic and pods are taken back.
+    isHeld: sameKind(owner, ROLLOUT) ? isHeld : () => true,
   };
   const result = pass(release, mandate, { ...environment, snapshot: withoutGuards(snapshot) });
   const { progress } = result.release.status;
@@ -172,6 +195,10 @@ function letGo(given: Release, environment: Environment): { round: Round; progre
     round: { writes: [...result.moves, ...record, ...writes], waiting: reason, wakeAt: until },
     progress,
   };
+}
+
+function viewIn(release: Release, snapshot: Snapshot): BatchRelease | undefined {
+  return sameKind(release.spec.owner, ROLLOUT) ? viewOf(release, false, snapshot).view : undefined;
 }
 
 /** Their hooks and notifications are the controller's to run. */

@@ -5,11 +5,12 @@ import { sleep } from "../kube/delay.ts";
 import { isStale } from "../kube/errors.ts";
 import { ScriptHost } from "../lua/host.ts";
 import { requireStated } from "./changes.ts";
-import { detachRound, type Round, type Way } from "./detach-round.ts";
+import type { Way } from "./detach-hold.ts";
+import { detachRound, type Round } from "./detach-round.ts";
 import { openCache } from "./live.ts";
 import type { Seen } from "./orders.ts";
 import { defaultSettings } from "./settings.ts";
-import { findOwner, ownerAt, type Subject, workloadRefs } from "./subject.ts";
+import { findOwner, namedWorkloads, ownerAt, type Subject, workloadRefs } from "./subject.ts";
 
 const RETRY_MS = 200;
 
@@ -37,7 +38,8 @@ export async function detach(
       () => {},
     );
     requireStated(first, options);
-    const workloads = workloadRefs(first);
+    const refs = [...workloadRefs(first), ...namedWorkloads(first)];
+    const workloads = [...new Map(refs.map((ref) => [ref.name, ref])).values()];
     for (let said: string | undefined; ; ) {
       const changed = new AbortController();
       const {

@@ -1,18 +1,13 @@
 // One owner in full, as plain JSON: steps, pods by revision, evidence and history. Pure.
 
-import { POD, type Pod, type PodTemplate } from "../api/kinds.ts";
-import { isDeleting, type KubeObject, type ObjectRef, ownerReference } from "../api/objects.ts";
 import type { LogEntry, Release } from "../api/sluice/release.ts";
-import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
+import type { Snapshot } from "../api/snapshot.ts";
 import { timestampOf } from "../api/time.ts";
 import type { Step } from "../engine/plan.ts";
 import type { CheckRecord, HookRecord } from "../guards/state.ts";
 import { isOpen } from "../release/records.ts";
-import { driverFor, findWorkload } from "../workloads/drivers.ts";
-import { isReady, mayServe, podProblem } from "../workloads/pods.ts";
-import { readField } from "../workloads/profile.ts";
-import { profileFor } from "../workloads/profiles.ts";
-import { CONTROLLER_REVISION_HASH, POD_TEMPLATE_HASH } from "../workloads/template.ts";
+import { imagesOf } from "../workloads/images.ts";
+import { type RevisionDetail, revisionsOf } from "./revisions.ts";
 import { type Owner, openRelease, readable } from "./subject.ts";
 import { phaseOf, type ReleaseSummary, type Summary, summarize, summarizeRelease } from "./summary.ts";
 
@@ -31,15 +26,6 @@ export interface StepDetail extends Step {
   pauseEndsAt?: string;
 }
 
-export interface RevisionDetail {
-  workload: string;
-  revision: string;
-  /** Absent outside a release. */
-  role?: "new" | "stable" | "other";
-  images: string[];
-  pods: { name: string; ready: boolean; status: string; restarts: number }[];
-}
-
 export type CheckDetail = Pick<
   CheckRecord,
   | "guard"
@@ -56,6 +42,10 @@ export type CheckDetail = Pick<
 >;
 
 export interface HistoryEntry extends ReleaseSummary {
+  /** Those of the revision under release. Empty in a Release that an older version made. */
+  images: string[];
+  /** It was aborted, and then its template was taken back. */
+  undone?: true;
   /** Those of the revision that it started from. */
   stableImages: string[];
   log: LogEntry[];
@@ -66,10 +56,18 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
   const release = summary.release && (openRelease(owner) ?? owner.releases.at(-1));
   const { guards = [], checks = [], hooks = [] } = release?.status.guarding ?? {};
   const running = release && isOpen(release) ? release : undefined;
+  const givers = (running?.spec.targets[0].transfer?.givers ?? []).map(({ apiVersion, kind, name }) => ({
+    apiVersion,
+    kind,
+    name,
+    namespace: owner.ref.namespace,
+  }));
+  const workloads = [...summary.workloads, ...givers];
   return {
     ...summary,
+    workloads,
     steps: release ? stepsOf(release) : [],
-    revisions: summary.workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
+    revisions: workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
     guards: guards.map(({ id }) => id),
     checks: checks.map((check) => {
       const { guard, name, step, verdict, message, dryRun, secondsLeft, canary, stable, query, value } =
@@ -85,16 +83,18 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
 export function historyOf({ releases }: Owner): HistoryEntry[] {
   return releases
     .filter((release) => phaseOf(release) !== "Unknown")
-    .map((release) => ({
-      ...summarizeRelease(release),
-      stableImages: imagesOf(release.spec.targets.map(({ stableTemplate }) => stableTemplate)),
-      log: release.status.log ?? [],
-    }));
-}
-
-export function imagesOf(templates: (PodTemplate | undefined)[]): string[] {
-  const containers = templates.flatMap((template) => template?.spec?.containers ?? []);
-  return [...new Set(containers.flatMap(({ image }) => image ?? []))];
+    .map((release) => {
+      const { targets } = release.spec;
+      const summary = summarizeRelease(release);
+      const undone = summary.phase === "RolledBack" && summary.rejection !== undefined;
+      return {
+        ...summary,
+        ...(undone && { phase: "Aborted", undone }),
+        images: [...new Set(targets.flatMap(({ images = [] }) => images))],
+        stableImages: imagesOf(targets.map(({ stableTemplate }) => stableTemplate)),
+        log: release.status.log ?? [],
+      };
+    });
 }
 
 function stepsOf({ spec, status }: Release): StepDetail[] {
@@ -109,64 +109,4 @@ function stepsOf({ spec, status }: Release): StepDetail[] {
       pauseEndsAt: timed ? timestampOf(reachedAt + timed * 1000) : undefined,
     };
   });
-}
-
-const ROLES = ["new", "stable", "other", undefined];
-
-function revisionsOf(snapshot: Snapshot, ref: ObjectRef, release: Release | undefined): RevisionDetail[] {
-  const workload = findWorkload(snapshot, ref);
-  const selector = workload && readField<LabelSelector>(workload, profileFor(ref).selector);
-  if (!workload || !selector) return [];
-  const cast = release && castOf(snapshot, workload, release);
-  // A canary copy's pods may have labels of their own.
-  const pods = new Set([
-    ...snapshot.list<Pod>({ ...POD, namespace: ref.namespace, selector }),
-    ...(cast?.pods ?? []),
-  ]);
-  const groups = new Map<string, Pod[]>();
-  for (const pod of [...pods]
-    .filter(mayServe)
-    .toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name))) {
-    const { labels = {} } = pod.metadata;
-    const hash = labels[cast?.label.key ?? POD_TEMPLATE_HASH] ?? labels[CONTROLLER_REVISION_HASH] ?? "";
-    groups.set(hash, [...(groups.get(hash) ?? []), pod]);
-  }
-  return [...groups]
-    .map(([hash, group]): RevisionDetail => {
-      const role =
-        cast && (hash === cast.label.stable ? "stable" : hash === cast.label.updated ? "new" : "other");
-      const revision = role === "new" ? (cast?.revision ?? hash) : hash;
-      return { workload: ref.name, revision, role, images: imagesOf(group), pods: group.map(podDetail) };
-    })
-    .toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
-}
-
-/** The release's own driver says which pods are which. */
-function castOf(snapshot: Snapshot, workload: KubeObject, release: Release) {
-  const target = release.spec.targets.find(({ uid }) => uid === workload.metadata.uid);
-  if (!target) return undefined;
-  const { owner, id: releaseId } = release.spec;
-  const { namespace = "" } = release.metadata;
-  const context = {
-    snapshot,
-    namespace,
-    target,
-    releaseId,
-    claimant: owner,
-    owners: [owner, ownerReference(release)],
-  };
-  const { label, updatedPods } = driverFor(target, target.mechanism).observe(workload, context);
-  return { label, pods: updatedPods, revision: target.revision };
-}
-
-function podDetail(pod: Pod): RevisionDetail["pods"][number] {
-  const { name } = pod.metadata;
-  const ready = isReady(pod);
-  const problem = podProblem([pod])?.replace(`pod ${name}: `, "");
-  return {
-    name,
-    ready,
-    status: isDeleting(pod) ? "Terminating" : ready ? "Ready" : (problem ?? "Starting"),
-    restarts: (pod.status?.containerStatuses ?? []).reduce((sum, { restartCount }) => sum + restartCount, 0),
-  };
 }

@@ -9,10 +9,11 @@ import type { CustomResourceDefinition } from "../api/crd.ts";
 import { API_GROUPS, type GroupsOff, OFF_BY_DEFAULT } from "../api/groups.ts";
 import { DEPLOYMENT, type Deployment } from "../api/kinds.ts";
 import { refOf } from "../api/objects.ts";
+import { holdPolicyOutcome, shareOutcomes } from "../install/diagnosis.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { ApiError, messageOf } from "../kube/errors.ts";
 import { Problem } from "../api/problem.ts";
-import { imagesOf } from "./detail.ts";
+import { imagesOf } from "../workloads/images.ts";
 import type { Diagnosis, Outcome } from "./diagnosis.ts";
 import { leftovers } from "./leftovers.ts";
 import { readOnce } from "./live.ts";
@@ -66,6 +67,8 @@ export async function diagnose(
       presence(await installed("AdmissionPolicy")) ?? { result: "ok", message: "in place" },
     Certificate: async () => certificate(await installed("WebhookConfiguration"), Date.now()),
     Controller: async () => answering(client, namespace, await installed("WebhookConfiguration"), off),
+    Outages: () => holdPolicyOutcome(client),
+    Shares: () => shareOutcomes(client, scope),
     Rivals: () => rivals(client),
     "Its rights": async () =>
       controllerRights(
@@ -179,7 +182,7 @@ async function answering(
     ? { type: "url", host: address.hostname.replace(/^\[|\]$/g, ""), port: Number(address.port || 443) }
     : service && { type: "service", namespace: service.namespace, name: service.name };
   if (!endpoint) return { result: "failed", message: "no webhook names it, so it is not installed" };
-  const fault = await probe(client, namespace, endpoint, off);
+  const fault = await probe(client, namespace, endpoint, { groupsOff: off });
   if (!fault) return { result: "ok", message: "it answers the API server" };
   if (/ is forbidden: User |^namespaces ".*" not found/.test(fault))
     return { result: "unknown", message: fault };

@@ -1,14 +1,17 @@
 import { DETACH, PINNED } from "../api/keys.ts";
-import { DEPLOYMENT, RELEASE, SERVICE } from "../api/kinds.ts";
+import { RELEASE, SERVICE, type Service } from "../api/kinds.ts";
 import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
+import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
+import { binderOf } from "../api/kusionstack/match.ts";
+import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import type { KubeObject } from "../api/objects.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { isOpen } from "../release/records.ts";
+import { pinnedKey } from "../traffic/pin.ts";
 import { isHeld } from "../workloads/claim.ts";
-import { PROFILES } from "../workloads/profiles.ts";
 import type { Outcome } from "./diagnosis.ts";
-import { titleOf } from "./subject.ts";
+import { readable, titleOf, workloadKinds } from "./subject.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */
 export function leftovers(snapshot: Snapshot, namespace: string | undefined): Outcome[] {
@@ -17,9 +20,16 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
     selector: { matchExpressions: [{ key, operator: "Exists" }] },
   });
   const open = snapshot.list<Release>({ ...RELEASE, namespace }).filter(isOpen);
-  const workloads = [DEPLOYMENT, ...PROFILES].flatMap(({ apiVersion, kind }) =>
+  const workloads = workloadKinds(snapshot).flatMap(({ apiVersion, kind }) =>
     snapshot.list({ apiVersion, kind, ...marked(WORKLOAD_TYPE) }),
   );
+  const fleets = readable(() => snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace })) ?? [];
+  // A KusionStack Rollout holds an update until its trigger comes, or until all its workloads have one.
+  const isBound = (workload: KubeObject): boolean =>
+    binderOf(
+      { workload },
+      fleets.filter(({ metadata }) => metadata.namespace === workload.metadata.namespace),
+    ) !== undefined;
   const released = new Set(open.flatMap(({ spec }) => spec.targets.map(({ uid }) => uid)));
   const steered = new Set(open.map(({ metadata, spec }) => `${metadata.namespace}/${spec.routing?.service}`));
   const named = ({ kind, metadata }: KubeObject): string =>
@@ -27,7 +37,9 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
 
   const found: Outcome[] = [
     ...workloads
-      .filter((workload) => isHeld(workload) && !released.has(workload.metadata.uid ?? ""))
+      .filter(
+        (workload) => isHeld(workload) && !isBound(workload) && !released.has(workload.metadata.uid ?? ""),
+      )
       .map(
         (workload): Outcome => ({
           result: "failed",
@@ -35,12 +47,12 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
         }),
       ),
     ...snapshot
-      .list({ ...SERVICE, ...marked(PINNED) })
+      .list<Service>({ ...SERVICE, ...marked(PINNED) })
       .filter(({ metadata }) => !steered.has(`${metadata.namespace}/${metadata.name}`))
       .map(
         (service): Outcome => ({
           result: "failed",
-          message: `${named(service)} is pinned to one revision, and no release runs: annotate it with ${DETACH}=true, and remove ${service.metadata.labels?.[PINNED]} from its selector`,
+          message: `${named(service)} is pinned to one revision, and no release runs: annotate it with ${DETACH}=true, and remove ${pinnedKey(service)} from its selector`,
         }),
       ),
     ...open

@@ -5,7 +5,7 @@ import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Outcome } from "../engine/progress.ts";
 import { atBreakpoint } from "../engine/situation.ts";
 import { type Owner, openRelease, titleOf } from "./subject.ts";
-import { isHeldByGuard, summarize } from "./summary.ts";
+import { isHeldByFailure, summarize } from "./summary.ts";
 
 /** What the caller saw. If the release is elsewhere by now, nothing is done. */
 export interface Seen {
@@ -89,7 +89,7 @@ function objection(release: Release, order: Order): string | undefined {
       if (order.to < 1 || order.to > length) return `has steps 1 to ${length}, and no step ${order.to}`;
       return order.to === step ? `is at step ${step} already` : undefined;
     case "retry":
-      return outcome || isHeldByGuard(release) ? undefined : "is not aborted, and no failure holds it";
+      return outcome || isHeldByFailure(release) ? undefined : "is not aborted, and no failure holds it";
     case "abort":
       return undefined;
   }

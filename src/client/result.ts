@@ -5,26 +5,35 @@ import { type KubeObject, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
+import { endedMessage } from "../frontends/words.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { driverFor } from "../workloads/drivers.ts";
-import { learnedProfile } from "../workloads/learned.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { isCaughtUp, nameOf, replicasIn } from "../workloads/profile-pods.ts";
 import { isBuiltIn, profileFor } from "../workloads/profiles.ts";
 import { templateHash } from "../workloads/template.ts";
-import { type Owner, openRelease, requireWorkload, workloadRefs } from "./subject.ts";
-import { summarize } from "./summary.ts";
+import { apiOf } from "./apis.ts";
+import {
+  layoutOf,
+  namedWorkloads,
+  type Owner,
+  openRelease,
+  requireWorkload,
+  workloadRefs,
+} from "./subject.ts";
+import { onlyResizes, summarize } from "./summary.ts";
+import { namesAre } from "./wording.ts";
 
 export interface Result {
   result: "Succeeded" | "Failed" | "Pending";
   message: string;
-  /** Stands for the workloads' templates. Give it back to go on asking about the same ones. */
-  templates: string;
+  /** Stands for each workload's template, by its name. Give it back to go on asking about the same ones. */
+  templates: Record<string, string>;
 }
 
 type Verdict = Omit<Result, "templates">;
 
-export function templateOf(workload: KubeObject, profile: Profile = profileFor(workload)): PodTemplate {
+export function templateOf(workload: KubeObject, profile: Profile): PodTemplate {
   return readField<PodTemplate>(workload, profile.template) ?? {};
 }
 
@@ -34,49 +43,82 @@ export function isAtRelease(workload: KubeObject, release: Release): boolean {
   return target !== undefined && driverFor(target, target.mechanism).isAt(workload, target.revision);
 }
 
-export function resultOf(snapshot: Snapshot, owner: Owner, asked?: string): Result {
+/** Those of a fleet that had not changed take no part in its release. */
+export function areAtRelease(workloads: KubeObject[], release: Release): boolean {
+  const uids = release.spec.targets.map(({ uid }) => uid);
+  const parts = workloads.filter(({ metadata }) => uids.includes(metadata.uid ?? ""));
+  return parts.length > 0 && parts.every((workload) => isAtRelease(workload, release));
+}
+
+export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templates"] = {}): Result {
   const summary = summarize(owner);
   if (summary.phase === "Unknown") throw new Problem(summary.message);
-  const workloads = workloadRefs(owner).map((ref) => requireWorkload(snapshot, ref));
-  const profile = workloads[0] && taughtProfileOf(workloads[0], snapshot);
-  const templates = workloads.map((workload) => templateHash(templateOf(workload, profile))).join();
-  if (templates === (asked ?? templates))
-    return { ...verdictOf(owner, workloads, summary.message, profile), templates };
+  const named = namedWorkloads(owner);
+  const workloads = (named.length > 0 ? named : workloadRefs(owner)).map((ref) =>
+    requireWorkload(snapshot, ref),
+  );
+  const scene = { owner, workloads, snapshot, reported: summary.message };
+  const templates = Object.fromEntries(
+    workloads.map((each) => [each.metadata.name, templateHash(templateOf(each, layoutOf(each, snapshot)))]),
+  );
+  if (Object.entries(asked).every(([name, hash]) => templates[name] === hash))
+    return { ...verdictOf(scene), templates };
   const rejection = summary.release?.rejection;
   const message = rejection ? aborted(rejection) : "The template was replaced before its release ended";
-  return { result: "Failed", message, templates: asked ?? templates };
+  return { result: "Failed", message, templates: asked };
 }
 
-function taughtProfileOf(workload: KubeObject, snapshot: Snapshot): Profile | undefined {
-  return isBuiltIn(workload) ? undefined : learnedProfile(workload, snapshot);
+interface Scene {
+  owner: Owner;
+  /** None, if all are in member clusters. */
+  workloads: KubeObject[];
+  snapshot: Snapshot;
+  /** What the owner says. */
+  reported: string;
 }
 
-function verdictOf(owner: Owner, workloads: KubeObject[], reported: string, profile?: Profile): Verdict {
+function verdictOf(scene: Scene): Verdict {
+  const { owner, workloads, reported } = scene;
   const open = openRelease(owner);
   const last = open ?? owner.releases.at(-1);
-  const { outcome, rejection } = last?.status.progress ?? {};
-  const current = last !== undefined && workloads.every((workload) => isAtRelease(workload, last));
+  const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
   const awaited = !open && workloads.some(isHeld);
-  const takenBack = outcome === "RolledBack" && last?.spec.targets.some(abortsByTemplate);
-  if (rejection !== undefined && !awaited && ((current && outcome === "Aborted") || takenBack))
-    return { result: "Failed", message: aborted(rejection) };
-  if (open && (current || outcome === "RolledBack")) return { result: "Pending", message: reported };
+  const rejection = last && !awaited ? rejectionIn(last, current !== undefined) : undefined;
+  if (rejection !== undefined) return { result: "Failed", message: aborted(rejection) };
+  if (open && (current || open.status.progress.outcome === "RolledBack"))
+    return { result: "Pending", message: reported };
   if (open || awaited) {
     // What the owner says is about another revision, unless it says why this one does not start.
     return { result: "Pending", message: `The release of this revision has yet to begin. ${reported}` };
   }
-  return rolledOut(workloads, current && outcome === "Promoted", profile);
+  const { ref, object, run } = owner;
+  if (object && apiOf(ref)?.owesMore?.({ object, run })) return { result: "Pending", message: reported };
+  return rolledOut(scene, current);
 }
 
-function rolledOut(workloads: KubeObject[], inSteps: boolean, profile?: Profile): Verdict {
-  const names = workloads.map(nameOf).join(" and ");
-  const message = `${names} ${inSteps ? "passed every step, and is" : "is"} rolled out`;
-  return (
-    workloads.map((workload) => rolloutFault(workload, profile)).find(Boolean) ?? {
-      result: "Succeeded",
-      message,
-    }
-  );
+function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | undefined {
+  const { outcome, rejection } = status.progress;
+  const takenBack = outcome === "RolledBack" && spec.targets.some(abortsByTemplate);
+  return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
+}
+
+/** `release` brought the workloads' templates, and has ended. */
+function rolledOut({ workloads, snapshot, reported }: Scene, release: Release | undefined): Verdict {
+  const { plan, targets = [] } = release?.spec ?? {};
+  const { outcome } = release?.status.progress ?? {};
+  const short = targets.filter(({ id }) => outcome === "Promoted" && plan?.stopsShort?.includes(id));
+  const fault = workloads
+    .filter(({ metadata }) => !short.some(({ uid }) => uid === metadata.uid))
+    .map((workload) => rolloutFault(workload, layoutOf(workload, snapshot)))
+    .find(Boolean);
+  const stranded = outcome === "Abandoned" && plan?.keepsHold;
+  if (release && stranded && (fault ?? (workloads.length === 0 || onlyResizes(release))))
+    return { result: "Failed", message: endedMessage(release) };
+  if (fault) return fault;
+  if (workloads.length === 0 || short.length > 0)
+    return { result: "Succeeded", message: release ? endedMessage(release) : reported };
+  const steps = outcome === "Promoted" ? ", after passing every step" : "";
+  return { result: "Succeeded", message: `${namesAre(workloads.map(nameOf))} rolled out${steps}` };
 }
 
 function aborted(rejection: string): string {
@@ -90,7 +132,7 @@ function abortsByTemplate(target: Target): boolean {
 }
 
 /** The last pods roll after the hand-back, and a first version gets no steps at all. */
-function rolloutFault(workload: KubeObject, profile = profileFor(workload)): Verdict | undefined {
+function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefined {
   const name = nameOf(workload);
   if (!isCaughtUp(profile, workload))
     return { result: "Pending", message: `Waiting for the controller of ${name}` };

@@ -11,6 +11,8 @@ import {
   type Service,
 } from "../api/kinds.ts";
 import type { Rollout, RolloutStep, TrafficRoutingRef } from "../api/kruise/rollout.ts";
+import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
+import { binderOf } from "../api/kusionstack/match.ts";
 import { controllerOf, type KubeObject, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { urlErrors } from "../api/sluice/access.ts";
@@ -18,11 +20,11 @@ import type { PresetSource } from "../api/sluice/check.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
 import { classTypeOf, obstacleTo, selects } from "../lint/network.ts";
-import { holderOf } from "../workloads/hold.ts";
+import { holderOf, holdRuleFor } from "../workloads/hold.ts";
 import { nameOf } from "../workloads/profile-pods.ts";
-import { readField } from "../workloads/profile.ts";
-import { CLONE_SET, PROFILES, profileFor } from "../workloads/profiles.ts";
-import { namesKind, requireWorkload, type Subject } from "./subject.ts";
+import { type Profile, readField } from "../workloads/profile.ts";
+import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
+import { layoutOf, namesKind, readable, requireWorkload, type Subject, workloadKinds } from "./subject.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
 const GRPC_ROUTE = { ...HTTP_ROUTE, kind: "GRPCRoute" };
@@ -49,21 +51,17 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
   const workload = workloadOf(snapshot, subject);
   const { apiVersion, kind, metadata } = workload;
   const { namespace, name } = metadata;
-  const styled = style === "canary" ? [DEPLOYMENT] : [DEPLOYMENT, CLONE_SET];
-  if (style !== "partition" && !styled.some((each) => sameKind(each, workload)))
-    throw new Problem(`a ${kind} cannot be released in ${style} style: leave out --style`);
+  const profile = layoutOf(workload, snapshot);
+  requireFit(snapshot, workload, profile, style);
   const [fault] = prometheus === undefined ? [] : urlErrors(prometheus);
   if (fault) throw new Problem(`--prometheus ${fault}`);
-  const holder = holderOf(workload, snapshot.list<Rollout>({ ...ROLLOUT, namespace }));
-  if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
 
-  const front = frontOf(snapshot, workload, wishes.service);
+  // A Service cannot be pinned to a label with a prefix, nor to pods that are another's.
+  const steerable = !profile.podOwner && !profile.revisionLabel.includes("/");
+  const front = steerable ? frontOf(snapshot, workload, wishes.service) : undefined;
+  const replicas = readField<number>(workload, profile.replicas) ?? 1;
   const plan = {
-    steps: stepsFor(
-      style,
-      readField<number>(workload, profileFor(workload).replicas) ?? 1,
-      front !== undefined,
-    ),
+    steps: stepsFor(style, replicas, front !== undefined),
     trafficRoutings: front && [front.routing],
   };
   const strategy =
@@ -90,6 +88,7 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
       front
         ? `Requests reach ${nameOf(workload)} through ${front.routes.map(nameOf).join(", ")} and Service ${front.routing.service}.`
         : `No route that Sluice can steer leads to ${nameOf(workload)}, so requests will follow the pod counts.`,
+      ...caveats(workload, profile, style),
       prometheus
         ? `The checks read the metrics of ${source}. Choose another preset if Prometheus does not have them.`
         : "The guard aborts a revision whose pods crash or do not start. --prometheus URL adds checks of errors and latency.",
@@ -97,8 +96,38 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
   };
 }
 
+function requireFit(
+  snapshot: Snapshot,
+  workload: KubeObject,
+  profile: Profile,
+  style: Wishes["style"],
+): void {
+  const {
+    kind,
+    metadata: { namespace },
+  } = workload;
+  const styled = [DEPLOYMENT, style === "canary" ? COLLA_SET : CLONE_SET];
+  if (style !== "partition" && !styled.some((each) => sameKind(each, workload)))
+    throw new Problem(`a ${kind} cannot be released in ${style} style: leave out --style`);
+  if (!isBuiltIn(workload) && !profile.partition)
+    throw new Problem(`the WorkloadProfile of a ${kind} has no partition, which a Rollout needs`);
+  const holder =
+    holderOf(workload, snapshot.list<Rollout>({ ...ROLLOUT, namespace })) ??
+    binderOf({ workload }, readable(() => snapshot.list({ ...FLEET_ROLLOUT, namespace })) ?? []);
+  if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
+}
+
+function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]): Generator<string> {
+  const exemption = holdRuleFor(workload, profile).exemption({ old: workload, updated: workload });
+  if (exemption) yield `As it is, its updates would skip the steps: ${exemption}.`;
+  if (style === "partition" && readField(workload, profile.replicas) === 1) {
+    const other = sameKind(workload, DEPLOYMENT) ? ", or use --style canary" : "";
+    yield `Its only pod is replaced at the first step: add replicas${other}.`;
+  }
+}
+
 function workloadOf(snapshot: Snapshot, { namespace, name, kind = "deployment" }: Subject): KubeObject {
-  const known = [DEPLOYMENT, ...PROFILES];
+  const known = workloadKinds(snapshot);
   const refs = known
     .filter((each) => namesKind(kind, each))
     .map(({ apiVersion, kind }) => ({ apiVersion, kind, namespace, name }));
@@ -111,9 +140,9 @@ function workloadOf(snapshot: Snapshot, { namespace, name, kind = "deployment" }
 function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | undefined): Front | undefined {
   const services = snapshot
     .list<Service>({ ...SERVICE, namespace: workload.metadata.namespace })
-    .filter(
-      (service) => selects(service, workload) && (wanted ?? service.metadata.name) === service.metadata.name,
-    );
+    .filter((service) => selects(service, workload, layoutOf(workload, snapshot)))
+    // Pinning a headless Service would take new pods out of DNS, so it is steered only if asked for.
+    .filter(({ metadata, spec }) => (wanted ? metadata.name === wanted : spec.clusterIP !== "None"));
   if (wanted && services.length === 0)
     throw new Problem(`no Service ${wanted} selects the pods of ${nameOf(workload)}`);
   const fronts = services.flatMap((service) => routesTo(snapshot, service) ?? []);

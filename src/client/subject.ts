@@ -1,31 +1,30 @@
 // What a person means by a name: the object that releases are made for, and its Releases. Pure.
 
 import { RELEASE_OWNER } from "../api/keys.ts";
-import { BATCH_RELEASE, HANDOVER, RELEASE, ROLLOUT } from "../api/kinds.ts";
-import type { BatchRelease } from "../api/kruise/batch-release.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../api/kinds.ts";
+import { ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
 import { labelValue } from "../api/names.ts";
-import { groupOf, type Kind, type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import {
+  controllerOf,
+  groupOf,
+  isControlledBy,
+  type Kind,
+  type KubeObject,
+  type ObjectRef,
+  refOf,
+  sameKind,
+} from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
+import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { isView } from "../frontends/rollout/batch-view.ts";
+import { isFinished, type Run } from "../frontends/kusionstack/stages.ts";
 import { isOpen } from "../release/records.ts";
 import { findWorkload } from "../workloads/drivers.ts";
-import { type FieldPath, readField } from "../workloads/profile.ts";
-
-/** All that a client needs to know of an API besides its Releases. */
-interface Api extends Kind {
-  workload: FieldPath;
-  paused?: FieldPath;
-  /** Tells the objects that only mirror another's release. */
-  mirrors?: (object: KubeObject) => boolean;
-}
-
-const APIS: Api[] = [
-  { ...ROLLOUT, workload: "spec.workloadRef", paused: "spec.strategy.paused" },
-  { ...BATCH_RELEASE, workload: "spec.workloadRef", mirrors: (object) => isView(object as BatchRelease) },
-  { ...HANDOVER, workload: "spec.targetRef", paused: "spec.paused" },
-];
+import { learnedProfile } from "../workloads/learned.ts";
+import { type Profile, readField } from "../workloads/profile.ts";
+import { builtInProfile, PROFILES, profileFor } from "../workloads/profiles.ts";
+import { APIS, apiOf, isRun } from "./apis.ts";
 
 export interface Subject {
   namespace: string;
@@ -38,6 +37,8 @@ export interface Owner {
   ref: ObjectRef & { namespace: string };
   /** Undefined if it is gone, or may not be read. */
   object?: KubeObject;
+  /** The KusionStack run that is active: its Rollout's, or the object itself. */
+  run?: Run;
   /** Oldest first. */
   releases: Release[];
 }
@@ -49,14 +50,28 @@ export function parseSubject(text: string, namespace: string): Subject {
   return { namespace, name, kind };
 }
 
-const SHORT_NAMES: Record<string, string> = { Deployment: "deploy", StatefulSet: "sts", DaemonSet: "ds" };
+const SHORT_NAMES: Record<string, string> = {
+  "Deployment.apps": "deploy",
+  "StatefulSet.apps": "sts",
+  "DaemonSet.apps": "ds",
+  "CloneSet.apps.kruise.io": "clone",
+  "StatefulSet.apps.kruise.io": "asts",
+  "DaemonSet.apps.kruise.io": "ads",
+  "CollaSet.apps.kusionstack.io": "cls",
+  "PodDecoration.apps.kusionstack.io": "pd",
+  "Rollout.rollout.kusionstack.io": "ro",
+  "RolloutRun.rollout.kusionstack.io": "ror",
+  "ScaleRun.rollout.kusionstack.io": "scr",
+};
+
+const shortName = (kind: Kind): string | undefined => SHORT_NAMES[`${kind.kind}.${groupOf(kind)}`];
 
 /** As kubectl takes it: in any case, singular or plural, with or without the group. */
 export function namesKind(given: string, kind: Kind): boolean {
   const [word, ...group] = given.toLowerCase().split(".");
   const singular = kind.kind.toLowerCase();
   return (
-    [singular, `${singular}s`, SHORT_NAMES[kind.kind]].includes(word) &&
+    [singular, `${singular}s`, shortName(kind)].includes(word) &&
     (group.length === 0 || group.join(".") === groupOf(kind))
   );
 }
@@ -65,8 +80,10 @@ export function titleOf({ kind, name }: Pick<ObjectRef, "kind" | "name">): strin
   return `${kind.toLowerCase()}/${name}`;
 }
 
-export function apiOf(kind: Kind): Api | undefined {
-  return APIS.find((api) => sameKind(api, kind));
+/** As a person would type it. Two APIs have a kind named Rollout, so KusionStack's goes by its short name. */
+export function handleOf(ref: ObjectRef): string {
+  if (sameKind(ref, ROLLOUT)) return ref.name;
+  return ref.kind === ROLLOUT.kind ? `${shortName(ref)}/${ref.name}` : titleOf(ref);
 }
 
 export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
@@ -74,7 +91,11 @@ export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
   const isMeant = (ref: ObjectRef): boolean => ref.name === name && (!kind || namesKind(kind, ref));
   let found = ownersNamed(snapshot, subject).filter(({ ref }) => isMeant(ref));
   if (found.length === 0)
-    found = listOwners(snapshot, namespace).filter((owner) => workloadRefs(owner).some(isMeant));
+    found = listOwners(snapshot, namespace).filter((owner) =>
+      [...workloadRefs(owner), ...namedWorkloads(owner), ...(owner.run ? [refOf(owner.run)] : [])].some(
+        isMeant,
+      ),
+    );
 
   const [owner, other] = found;
   if (!owner) {
@@ -109,12 +130,40 @@ export function openRelease({ releases }: Owner): Release | undefined {
 
 /** Those under release, or else those of the next release. Those in member clusters are out of our reach. */
 export function workloadRefs(owner: Owner): ObjectRef[] {
+  const open = openRelease(owner);
+  return open ? inHub(owner, open.spec.targets) : namedWorkloads(owner);
+}
+
+/** Those of the next release. If the owner is gone, those of the last. */
+export function namedWorkloads(owner: Owner): ObjectRef[] {
   const { ref, object, releases } = owner;
-  const named = object && readField<ObjectRef>(object, apiOf(ref)?.workload);
-  const refs = openRelease(owner)?.spec.targets ?? (named ? [named] : (releases.at(-1)?.spec.targets ?? []));
+  const named = object && apiOf(ref)?.workloads(object);
+  if (!named) return inHub(owner, releases.at(-1)?.spec.targets ?? []);
+  // KusionStack's `cluster` may be only a label of a workload in the hub. A release knows which it is.
+  const local = releases.flatMap(({ spec }) => spec.targets).filter(({ cluster }) => !cluster);
+  const isLocal = ({ cluster, name }: ObjectRef): boolean =>
+    local.some(({ id }) => id === `${cluster}/${name}`);
+  return inHub(
+    owner,
+    named.map((each) => (isLocal(each) ? { ...each, cluster: undefined } : each)),
+  );
+}
+
+function inHub({ ref: { namespace } }: Owner, refs: ObjectRef[]): ObjectRef[] {
   return refs
     .filter(({ cluster }) => !cluster)
-    .map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name, namespace: ref.namespace }));
+    .map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name, namespace }));
+}
+
+/** Where the kind keeps its template, selector and counts, by its WorkloadProfile if it is not built in. */
+export function layoutOf(kind: Kind, snapshot: Snapshot): Profile {
+  return builtInProfile(kind) ?? readable(() => learnedProfile(kind, snapshot)) ?? profileFor(kind);
+}
+
+/** The built-in ones, and those that have a WorkloadProfile. */
+export function workloadKinds(snapshot: Snapshot): Kind[] {
+  const taught = readable(() => snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE)) ?? [];
+  return [DEPLOYMENT, ...PROFILES, ...taught.map(({ spec }) => spec)];
 }
 
 /** The hub may have a namesake of a member's workload, which must not be written in its place. */
@@ -137,7 +186,11 @@ function ownersNamed(snapshot: Snapshot, { namespace, name }: Subject): Owner[] 
   const objects = APIS.flatMap(
     ({ apiVersion, kind }) => readable(() => snapshot.get({ apiVersion, kind, namespace, name })) ?? [],
   );
-  return gather(objects, snapshot.list<Release>({ ...RELEASE, namespace, selector }));
+  const runs = objects.flatMap((object) => {
+    const name = readField<string>(object, "status.rolloutID");
+    return (name && readable(() => snapshot.get({ ...ROLLOUT_RUN, namespace, name }))) || [];
+  });
+  return gather([...objects, ...runs], snapshot.list<Release>({ ...RELEASE, namespace, selector }));
 }
 
 function gather(objects: KubeObject[], releases: Release[]): Owner[] {
@@ -150,6 +203,11 @@ function gather(objects: KubeObject[], releases: Release[]): Owner[] {
   };
   for (const object of objects.filter((each) => !apiOf(each)?.mirrors?.(each)))
     entryFor(refOf(object), object.metadata.namespace).object = object;
+  for (const run of (objects.filter(isRun) as Run[]).filter((each) => !isFinished(each))) {
+    const controller = apiOf(run)?.mirrors?.(run) ? controllerOf(run) : undefined;
+    const owner = entryFor(controller ?? refOf(run), run.metadata.namespace);
+    if (!controller || (owner.object && isControlledBy(run, owner.object))) owner.run = run;
+  }
   for (const release of releases.toSorted((a, b) => a.spec.sequence - b.spec.sequence))
     entryFor(release.spec.owner, release.metadata.namespace).releases.push(release);
   return [...owners].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, owner]) => owner);

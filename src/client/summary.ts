@@ -6,18 +6,21 @@ import type { Split } from "../api/split.ts";
 import { timestampOf } from "../api/time.ts";
 import type { Outcome } from "../engine/progress.ts";
 import { atBreakpoint } from "../engine/situation.ts";
+import type { Ledger } from "../frontends/kusionstack/stages.ts";
 import { endedMessage } from "../frontends/words.ts";
+import { isOverridden } from "../guards/gate.ts";
 import { inconclusiveCheck } from "../guards/verdicts.ts";
 import { isOpen } from "../release/records.ts";
 import { readField } from "../workloads/profile.ts";
-import { apiOf, type Owner, openRelease, workloadRefs } from "./subject.ts";
+import { apiOf } from "./apis.ts";
+import { type Owner, openRelease, workloadRefs } from "./subject.ts";
 
 export type Phase =
   | "Idle"
   | "Progressing"
   | "AwaitingApproval"
   | "Paused"
-  /** By a guard's failure, or a check without a verdict. */
+  /** By a guard's failure, a check without a verdict, or a webhook on hold. */
   | "Held"
   | "Finishing"
   | "RollingBack"
@@ -47,6 +50,8 @@ export interface ReleaseSummary {
   phase: Phase;
   step: number;
   steps: number;
+  /** What the steps call its workloads. */
+  targets: string[];
   /** What the routes send to the new pods now. */
   split?: Split;
   rejection?: string;
@@ -68,19 +73,36 @@ const LEAVING: Partial<Record<Outcome, Phase>> = {
 };
 
 export function summarize(owner: Owner): Summary {
-  const { ref, object, releases } = owner;
+  const { ref, releases } = owner;
   const open = openRelease(owner);
   const release = open ?? releases.at(-1);
-  const paused = object && readField<boolean>(object, apiOf(ref)?.paused);
+  const paused = isPaused(owner);
   const phase = !open && paused ? "Paused" : release ? phaseOf(release) : "Idle";
   return {
     ...ref,
     workloads: workloadRefs(owner),
     phase,
     message: messageOf(owner, release),
-    actions: open ? (ACTIONS[phase] ?? []) : paused ? ["resume"] : [],
+    actions: open ? actionsIn(phase, open) : paused ? ["resume"] : [],
     release: release && phaseOf(release) !== "Unknown" ? summarizeRelease(release) : undefined,
   };
+}
+
+function actionsIn(phase: Phase, release: Release): Action[] {
+  return (ACTIONS[phase] ?? []).filter((action) => action !== "undo" || !onlyResizes(release));
+}
+
+/** Undefined if nothing can pause it. */
+export function isPaused(owner: Owner): boolean | undefined {
+  const { ref, object, run } = owner;
+  if (run) return openRelease(owner)?.spec.plan.paused ?? false;
+  const path = apiOf(ref)?.paused;
+  return object && path ? readField(object, path) === true : undefined;
+}
+
+/** A Handover between instances and a ScaleRun change numbers of replicas, and no template. */
+export function onlyResizes({ spec: { targets } }: Release): boolean {
+  return targets.some(({ transfer, scaleFrom }) => (transfer ?? scaleFrom) !== undefined);
 }
 
 export function summarizeRelease(release: Release): ReleaseSummary {
@@ -95,6 +117,7 @@ export function summarizeRelease(release: Release): ReleaseSummary {
     phase: phaseOf(release),
     step,
     steps: spec.plan.steps.length,
+    targets: spec.targets.map(({ id }) => id),
     split: endedAt === undefined ? routes.value : undefined,
     rejection,
     startedAt: metadata.creationTimestamp,
@@ -110,23 +133,25 @@ export function phaseOf(release: Release): Phase {
   // It has been retried, and its successor is about to begin.
   if (outcome === "Aborted" && rejection === undefined) return "Progressing";
   if (outcome) return LEAVING[outcome] ?? "Finishing";
-  if (isHeldByGuard(release)) return "Held";
+  if (isHeldByFailure(release)) return "Held";
   if (spec.plan.paused) return "Paused";
   if (atBreakpoint({ plan: spec.plan, progress: status.progress }) && !approved) return "AwaitingApproval";
   const manual = spec.plan.steps[step - 1]?.pauseSeconds === undefined;
   return manual && reachedAt !== undefined && !approved ? "AwaitingApproval" : "Progressing";
 }
 
-export function isHeldByGuard({ status: { guarding } }: Release): boolean {
+export function isHeldByFailure({ status: { guarding, ledger, progress } }: Release): boolean {
+  const { hooks = [] } = (ledger as Ledger | undefined)?.records[progress.step] ?? {};
+  if (hooks.some(({ state }) => state === "OnHold") && !isOverridden(progress)) return true;
   return guarding !== undefined && (guarding.failure ?? inconclusiveCheck(guarding)) !== undefined;
 }
 
-function messageOf({ object }: Owner, release: Release | undefined): string {
+function messageOf({ ref, object, run }: Owner, release: Release | undefined): string {
   if (release && phaseOf(release) === "Unknown")
     return `Release ${release.metadata.name} is stored in format ${release.status.stateVersion}: use a newer sluice`;
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;
-  const reported = object && readField<string>(object, "status.message");
+  const reported = object && apiOf(ref)?.message({ object, run });
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
   if (!isOpen(release)) return endedMessage(release);

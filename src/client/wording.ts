@@ -1,6 +1,7 @@
 // Amounts in words, for the terminal and the browser alike. Pure.
 
 import type { RequestMatch, Split } from "../api/split.ts";
+import type { Amount } from "../engine/amounts.ts";
 import type { Step } from "../engine/plan.ts";
 
 /** In the largest two units, such as 3m20s. */
@@ -26,16 +27,32 @@ export function splitText({ weight, matches = [] }: Split): string {
   return [...matches.map(matchText), ...share].join(" or ") || "shared routing";
 }
 
-export function podsText({ pods }: Pick<Step, "pods">): string {
-  return Object.entries(pods)
-    .map(([id, amount], _, { length }) => {
-      const text = typeof amount === "number" ? counted(amount, "pod") : `${amount} of pods`;
-      return length > 1 ? `${id}: ${text}` : text;
-    })
-    .join(", ");
+/** "Deployment web is", or "StatefulSet a and StatefulSet b are". */
+export function namesAre(names: string[]): string {
+  return `${names.join(" and ")} ${names.length === 1 ? "is" : "are"}`;
 }
 
-export function pauseText(seconds: number | undefined): string {
+/** `targets` are all of the release's. They are named only if the step treats them differently. */
+export function podsText({ pods, aside }: Pick<Step, "pods" | "aside">, targets: string[]): string {
+  const amountText = (amount: Amount): string =>
+    typeof amount === "number" ? counted(amount, "pod") : `${amount} of pods`;
+  const amounts = Object.entries(pods);
+  const [[, first] = []] = amounts;
+  if (first === undefined) return "no more pods";
+  const alike = amounts.length === targets.length && amounts.every(([, amount]) => amount === first);
+  const text = alike
+    ? amountText(first) + (targets.length > 1 ? " each" : "")
+    : amounts.map(([id, amount]) => `${id}: ${amountText(amount)}`).join(", ");
+  return aside ? `${text}, in a copy` : text;
+}
+
+/** What the step waits for, before and after its pods. */
+export function waitsText({ breakpoint, pauseSeconds }: Pick<Step, "breakpoint" | "pauseSeconds">): string {
+  if (!breakpoint) return pauseText(pauseSeconds);
+  return pauseSeconds === 0 ? "approval to begin" : `approval to begin, ${pauseText(pauseSeconds)}`;
+}
+
+function pauseText(seconds: number | undefined): string {
   return seconds === undefined ? "approval" : seconds === 0 ? "no pause" : `pause ${span(seconds * 1000)}`;
 }
 

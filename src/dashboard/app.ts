@@ -5,6 +5,7 @@ import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import { stream } from "hono/streaming";
 import { z } from "zod";
+import { LIMITS, overLimit } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import type { FollowOptions } from "../client/live.ts";
 import { ApiError, messageOf } from "../kube/errors.ts";
@@ -19,7 +20,6 @@ const FILES = {
   "/icon.svg": ["dashboard-icon.svg", "image/svg+xml"],
 } as const;
 
-const MAX_WISH_BYTES = 16 * 1024;
 /** A long list changes all the time, and is sent whole. */
 const OVERVIEW_GAP_MS = 500;
 
@@ -77,7 +77,11 @@ export function dashboardApp({ source, token, ticket, folder }: AppOptions): Hon
     const subject = parse(subjectSchema, context.req.param());
     return live(context, (options) => source.story(subject, options));
   });
-  app.post("/api/actions", bodyLimit({ maxSize: MAX_WISH_BYTES }), async (context) => {
+  const limited = bodyLimit({
+    maxSize: LIMITS.action.most,
+    onError: (context) => context.text(overLimit(LIMITS.action), 413),
+  });
+  app.post("/api/actions", limited, async (context) => {
     const body: unknown = await context.req.json().catch(() => undefined);
     return context.text(await source.grant(parse(wishSchema, body)));
   });

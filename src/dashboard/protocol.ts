@@ -37,8 +37,10 @@ export interface Overview {
 }
 
 export interface Story extends Detail {
-  /** Absent if its API has no field that pauses it. */
+  /** Absent if nothing can pause it. */
   paused?: boolean;
+  /** A timed pause is running, which an approval would cut short. */
+  approvable: boolean;
   /** The stable Service selects only stable pods. */
   pinned: boolean;
   /** The step waits for approval to begin, not to end. */

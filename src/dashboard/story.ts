@@ -3,17 +3,17 @@
 import { structuredPatch } from "diff";
 import type { Event } from "kubernetes-types/core/v1.d.ts";
 import type { PodTemplate } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
+import { type KubeObject, refOf } from "../api/objects.ts";
 import type { LogEntry } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { describe, historyOf } from "../client/detail.ts";
 import { isAtRelease, templateOf } from "../client/result.ts";
-import { apiOf, type Owner, openRelease, readable, workloadRefs } from "../client/subject.ts";
-import { phaseOf } from "../client/summary.ts";
+import { type Owner, openRelease, readable, workloadRefs } from "../client/subject.ts";
+import { isPaused, phaseOf } from "../client/summary.ts";
 import { atBreakpoint } from "../engine/situation.ts";
 import { toYaml } from "../manifests/write.ts";
 import { findWorkload } from "../workloads/drivers.ts";
-import { readField } from "../workloads/profile.ts";
+import { profileFor } from "../workloads/profiles.ts";
 import { canonicalJson } from "../workloads/template.ts";
 import type { Happening, Story, TemplateChange } from "./protocol.ts";
 
@@ -27,11 +27,13 @@ export function storyOf(snapshot: Snapshot, owner: Owner): Story {
     open && phaseOf(open) !== "Unknown"
       ? { plan: open.spec.plan, progress: open.status.progress }
       : undefined;
-  const pausedPath = apiOf(owner.ref)?.paused;
+  const detail = describe(snapshot, owner);
+  const pausing = detail.phase === "Progressing" && detail.steps.some(({ pauseEndsAt }) => pauseEndsAt);
   const commands = history.flatMap(({ log }) => log.toReversed().map(commandHappening));
   return {
-    ...describe(snapshot, owner),
-    paused: pausedPath && owner.object ? readField(owner.object, pausedPath) === true : undefined,
+    ...detail,
+    paused: isPaused(owner),
+    approvable: pausing && !running?.progress.approved,
     pinned: running?.progress.pin.value === true,
     atBreakpoint: running !== undefined && atBreakpoint(running),
     changes: changesOf(snapshot, owner),
@@ -50,7 +52,7 @@ function changesOf(snapshot: Snapshot, owner: Owner): TemplateChange[] {
     if (target.cluster !== undefined) return [];
     const workload = readable(() => findWorkload(snapshot, { ...target, namespace: owner.ref.namespace }));
     if (!workload || !target.stableTemplate || !isAtRelease(workload, release)) return [];
-    const hunks = templateDiff(target.stableTemplate, templateOf(workload));
+    const hunks = templateDiff(target.stableTemplate, templateOf(workload, profileFor(target)));
     return hunks.length > 0 ? [{ workload: target.name, hunks }] : [];
   });
 }
@@ -63,7 +65,7 @@ function templateDiff(before: PodTemplate, after: PodTemplate | undefined): stri
 
 function eventsOf(snapshot: Snapshot, owner: Owner): Happening[] {
   const { ref } = owner;
-  const subjects = [ref, ...workloadRefs(owner)];
+  const subjects = [ref, ...(owner.run ? [refOf(owner.run)] : []), ...workloadRefs(owner)];
   return snapshot
     .list<KubeObject & Event>({ ...EVENT, namespace: ref.namespace })
     .filter(({ involvedObject: it }) =>

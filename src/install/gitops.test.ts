@@ -4,9 +4,10 @@ import { celEnv, parse, plan } from "@bufbuild/cel";
 import { afterAll, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
 import { HTTP_ROUTE, ROLLOUT, SERVICE } from "../api/kinds.ts";
-import { refOf } from "../api/objects.ts";
+import { groupOf, refOf, sameKind } from "../api/objects.ts";
 import { ScriptHost } from "../lua/host.ts";
 import { Rehearsal } from "../preview/rehearsal.ts";
+import { rehearsalOf } from "../../test/support/api-manifests.ts";
 import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
 
 const page = readFileSync(new URL("../../docs/gitops.md", import.meta.url), "utf8");
@@ -16,16 +17,37 @@ const example = (kind: string) => examples.find((each) => each.kind === kind);
 const host = new ScriptHost();
 afterAll(() => host.close());
 
-function argo(rollout) {
-  const key = "resource.customizations.health.rollouts.kruise.io_Rollout";
-  return host.resolve<any>(async (run) => run({ key, source: example("ConfigMap").data[key] }, rollout));
+function argo(owner) {
+  const key = `resource.customizations.health.${groupOf(owner)}_${owner.kind}`;
+  return host.resolve<any>(async (run) => run({ key, source: example("ConfigMap").data[key] }, owner));
 }
 
-function flux(rollout) {
-  const [{ failed, current }] = example("Kustomization").spec.healthCheckExprs;
-  const variables = JSON.parse(JSON.stringify(rollout));
+function flux(owner) {
+  const { failed, current } = example("Kustomization").spec.healthCheckExprs.find((each) =>
+    sameKind(each, owner),
+  );
+  const variables = JSON.parse(JSON.stringify(owner));
   return [failed, current].map((expression) => plan(celEnv(), parse(expression))(variables));
 }
+
+/** The healths that Argo CD shows from an action until all is at rest. Flux has to agree with each. */
+const healthsOf = (rehearsal: Rehearsal, owner) => async (action: () => unknown) => {
+  const { cluster } = rehearsal;
+  const states: any[] = [];
+  rehearsal.onWrite = ({ ref }) => {
+    if (sameKind(ref, owner)) states.push(structuredClone(cluster.get(ref)));
+  };
+  action();
+  rehearsal.rest();
+  const healths: string[] = [];
+  for (const state of [...states, cluster.get(refOf(owner))]) {
+    const { status, message } = await argo(state);
+    expect(message).toBeTruthy();
+    expect(flux(state)).toEqual([status === "Degraded", status === "Healthy"]);
+    if (healths.at(-1) !== status) healths.push(status);
+  }
+  return healths.join(" ");
+};
 
 const STYLES: [string, ...Swap[]][] = [
   ["partition"],
@@ -39,32 +61,16 @@ test.each(STYLES)("in %s style, both tools show what a release does", async (_, 
   const [rollout] = objects.list<any>(ROLLOUT);
   const [workload] = objects.list(rollout.spec.workloadRef);
   const others = [SERVICE, HTTP_ROUTE].flatMap((kind) => objects.list(kind));
-  const rehearsal = new Rehearsal({ rollout, workload, others }, TOOLS);
+  const rehearsal = new Rehearsal({ owner: rollout, workloads: [workload], others }, TOOLS);
   const { cluster } = rehearsal;
 
-  /** The healths that Argo CD shows from the action until all is at rest. */
-  const through = async (action: () => unknown) => {
-    const states: any[] = [];
-    rehearsal.onWrite = ({ ref }) => {
-      if (ref.kind === "Rollout") states.push(structuredClone(cluster.get(ref)));
-    };
-    action();
-    rehearsal.rest();
-    const healths: string[] = [];
-    for (const state of [...states, cluster.get(refOf(rollout))]) {
-      const { status, message } = await argo(state);
-      expect(message).toBeTruthy();
-      expect(flux(state)).toEqual([status === "Degraded", status === "Healthy"]);
-      if (healths.at(-1) !== status) healths.push(status);
-    }
-    return healths.join(" ");
-  };
+  const through = healthsOf(rehearsal, rollout);
   const order = (commands: object) => () =>
     cluster.update<any>(refOf(rehearsal.release!), ({ spec }) => (spec.commands = commands));
   const edit = (change: (spec) => unknown) => () =>
     cluster.update<any>(refOf(rollout), ({ spec }) => change(spec));
 
-  expect((await argo({ metadata: { generation: 1 } })).status).toBe("Progressing");
+  expect((await argo({ ...ROLLOUT, metadata: { generation: 1 } })).status).toBe("Progressing");
   expect(await through(() => {})).toBe("Healthy");
   expect(await through(() => rehearsal.deploy("next"))).toBe("Progressing Suspended");
   expect(await through(order({ abort: { reason: "slow" } }))).toBe("Degraded");
@@ -80,4 +86,17 @@ test.each(STYLES)("in %s style, both tools show what a release does", async (_, 
   if (rest.endsWith("Suspended")) rest += ` ${await through(() => rehearsal.approve())}`;
   expect(rest).toMatch(/^(Progressing Suspended )+Progressing Healthy$/);
   expect(await through(edit((spec) => (spec.disabled = true)))).toBe("Healthy");
+});
+
+test.each(["a KusionStack Rollout", "a Handover"])("both tools show what %s does", async (api) => {
+  const { rehearsal, owner } = rehearsalOf(api);
+  const through = healthsOf(rehearsal, owner);
+  expect((await argo({ ...owner, metadata: { generation: 1 } })).status).toBe("Progressing");
+  expect(await through(() => rehearsal.start())).toMatch(/^(Healthy )?Progressing Suspended$/);
+  expect(await through(() => rehearsal.command({ abort: { reason: "slow" } }))).toMatch(
+    /^(Progressing )?Degraded$/,
+  );
+  expect((await argo(rehearsal.cluster.get(refOf(owner)))).message).toContain("slow");
+  expect(await through(() => rehearsal.command({ retry: {} }))).toBe("Progressing Suspended");
+  expect(await through(() => rehearsal.reach(Number.POSITIVE_INFINITY))).toMatch(/Progressing Healthy$/);
 });

@@ -6,6 +6,7 @@ import { strategyOf, styleOf } from "../api/kruise/style.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
+import { layoutOf } from "../client/subject.ts";
 import { podsFor } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import { planOf, steeredBy } from "../frontends/rollout/plan.ts";
@@ -49,32 +50,35 @@ export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Genera
     yield* routeHazards(scene, { ...steered.routing, routes: [route] }, route, tools);
 }
 
-function* absence({ manifestOf }: Stage, ref: ObjectRef, path: Path): Generator<Hazard> {
+export function* absence({ manifestOf }: Stage, ref: ObjectRef, path: Path): Generator<Hazard> {
   if (manifestOf(ref)) return;
   const message = `${ref.kind} ${ref.name} is not in these files, so it was not checked; add its file, or correct the name`;
   yield { severity: "warning", rule: "not-found", path, message };
 }
 
+export function* probeHazards(workload: KubeObject, { objects }: Stage): Generator<Hazard> {
+  const { template, podOwner } = layoutOf(workload, objects);
+  const { containers = [] } = readField<PodTemplate>(workload, template)?.spec ?? {};
+  if (podOwner || containers.some(({ readinessProbe }) => readinessProbe)) return;
+  yield {
+    severity: "warning",
+    rule: "no-readiness-probe",
+    about: refOf(workload),
+    path: [...template.split("."), "spec", "containers"],
+    message:
+      "no container has a readinessProbe, so a new pod passes its step and gets requests before it can serve; add one",
+  };
+}
+
 function* workloadHazards(scene: Scene, workload: KubeObject): Generator<Hazard> {
   const about = refOf(workload);
-  const { containers = [] } = readField<PodTemplate>(workload, "spec.template")?.spec ?? {};
-  if (!containers.some(({ readinessProbe }) => readinessProbe)) {
-    const message =
-      "no container has a readinessProbe, so a new pod passes its step and gets requests before it can serve; add one";
-    yield {
-      severity: "warning",
-      rule: "no-readiness-probe",
-      about,
-      path: ["spec", "template", "spec", "containers"],
-      message,
-    };
-  }
+  yield* probeHazards(workload, scene.stage);
   if (readField(workload, "spec.paused") === true) {
     const message = "each apply would pause the workload again while Sluice finishes a release; remove it";
     yield { severity: "warning", rule: "paused-workload", about, path: ["spec", "paused"], message };
   }
   // Without a count, an autoscaler decides.
-  const replicas = readField<number>(workload, "spec.replicas");
+  const replicas = readField<number>(workload, layoutOf(workload, scene.stage.objects).replicas);
   if (replicas) yield* loadHazards(scene, replicas, workload.kind === "Deployment");
 }
 
@@ -126,14 +130,17 @@ function* serviceHazards({ rollout, workload, at, stage }: Scene, routing: Routi
   const obstacle = obstacleTo({ ...routing, routes: [] }, [], { snapshot: stage.objects, namespace });
   if (obstacle) return yield { severity: "error", rule: "service", path, message: obstacle };
   if (!workload || routing.canaryService === routing.service) return;
-  if (!selects(service, workload)) {
+  if (!selects(service, workload, layoutOf(workload, stage.objects))) {
     const message = `does not select the pods of ${nameOf(workload)}; use labels from its pod template`;
     yield { severity: "error", rule: "service-misses-pods", about, path: ["spec", "selector"], message };
   }
   const others = stage.objects
     .all()
     .filter(
-      (other) => other !== workload && other.metadata.namespace === namespace && selects(service, other),
+      (other) =>
+        other !== workload &&
+        other.metadata.namespace === namespace &&
+        selects(service, other, layoutOf(other, stage.objects)),
     );
   for (const other of others.filter(({ kind }) => kind !== "Job")) {
     const message = `also selects the pods of ${nameOf(other)}, which get no requests while a release pins it; narrow the selector`;

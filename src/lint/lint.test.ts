@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
+import { API_TEXTS, FLOCK } from "../../test/support/api-manifests.ts";
 import { lint } from "./lint.ts";
 
 const findings = (...swaps: Swap[]) =>
@@ -11,9 +12,15 @@ const after = (text: string): Swap => ["{httpRouteName: shop}\n", `{httpRouteNam
 const guard = (spec: string) =>
   after(`apiVersion: sluice.dev/v1alpha1\nkind: RolloutGuard\nmetadata: {name: g}\nspec:\n  ${spec}`);
 
+const instead = (api: string): Swap => [/^apiVersion: rollouts[^]*/g, API_TEXTS[api]];
+
 test("finds nothing in sound manifests, wherever Helm names the namespace", () => {
   expect(findings(guard("rollouts: [shop]"))).toEqual([]);
   expect(findings(["Service\nmetadata: {", "Service\nmetadata: {namespace: prod, "])).toEqual([]);
+  expect(findings(...FLOCK)).toEqual([]);
+  expect(
+    findings(guard("rollouts: [shop]"), [/^apiVersion: rollouts[^]*?(?=---)/g, API_TEXTS["a Handover"]]),
+  ).toEqual([]);
 });
 
 test.each<[string, ...Swap[]]>([
@@ -93,6 +100,20 @@ test.each<[string, ...Swap[]]>([
     ["traffic: 20%", "weight: 120"],
     ["traffic: 50%", "weight: 150"],
     [/ +- {replicas: 50%.*\n/g, ""],
+  ],
+  ["error schema: is required", ...FLOCK, ["members: {match", "selector: {match"]],
+  ["warning overloaded-pods", ...FLOCK, ["20%", "80%"]],
+  ["error profile: 5 does not hold a partition that counts newPods", ...FLOCK, ["hold: 0", "hold: 5"]],
+  [
+    "error profile: WorkloadProfile flocks.example.com has no partition",
+    ...FLOCK,
+    [/ +partition: .*\n/g, ""],
+  ],
+  ["warning batches: has no batchPartition", instead("a BatchRelease"), [/ +batchPartition.*\n/g, ""]],
+  [
+    "error batches: those before the last add up to 4",
+    instead("a Handover in place"),
+    ["{replicas: 1}", "{replicas: 4}"],
   ],
 ])("%s", (expected, ...swaps) => {
   expect(findings(...swaps)).toEqual([expect.stringContaining(expected)]);

@@ -1,15 +1,19 @@
-import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD } from "../api/kinds.ts";
+import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD, WORKLOAD_PROFILE } from "../api/kinds.ts";
 import { V1ALPHA1 } from "../api/kruise/conversion.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf } from "../api/kruise/style.ts";
 import { validateRollout } from "../api/kruise/validation.ts";
+import { unreviewedExcesses } from "../api/kruise/validation/sizes.ts";
 import { KUSIONSTACK } from "../api/kusionstack/keys.ts";
 import { errorsOf } from "../api/kusionstack/validation.ts";
-import { groupOf, type KubeObject, refOf } from "../api/objects.ts";
+import { groupOf, type KubeObject, refOf, sameKind } from "../api/objects.ts";
 import type { Guard } from "../api/sluice/guard.ts";
+import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
+import { APIS } from "../client/apis.ts";
 import { guardErrors } from "../guards/validation.ts";
 import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf, type Tools } from "./hazards.ts";
+import { OTHER_KINDS } from "./other-kinds.ts";
 import { definitionOf } from "./schema.ts";
 import type { Stage } from "./stage.ts";
 
@@ -34,6 +38,10 @@ export function lint(stage: Stage, tools: Tools): Finding[] {
       .all()
       .filter((object) => groupOf(object) === KUSIONSTACK && definitionOf(object))
       .flatMap((object) => place(object, refusals(errorsOf(object)))),
+    ...objects.all().flatMap((object) => place(object, refusals(unreviewedExcesses(object)))),
+    ...OTHER_KINDS.flatMap(([kind, remarksOn]) =>
+      objects.list(kind).flatMap((object) => place(object, remarksOn(object, stage))),
+    ),
     ...guards.flatMap((guard) => place(guard, guardRemarks(guard, stage))),
   ].toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
 }
@@ -45,7 +53,15 @@ function refusals(errors: string[]): Hazard[] {
 function* rolloutRemarks(rollout: Rollout, stage: Stage, tools: Tools): Generator<Hazard> {
   const version = stage.manifestOf(refOf(rollout))?.object.apiVersion === V1ALPHA1 ? "v1alpha1" : "v1beta1";
   const others = stage.objects.list<Rollout>({ ...ROLLOUT, namespace: rollout.metadata.namespace });
-  const { errors, warnings } = validateRollout({ rollout, version, others }, VALIDATION);
+  const taught = stage.objects
+    .list<WorkloadProfile>(WORKLOAD_PROFILE)
+    .find(({ spec }) => sameKind(spec, rollout.spec.workloadRef));
+  const options = { ...VALIDATION, filterWorkloadType: !taught };
+  const { errors, warnings } = validateRollout({ rollout, version, others }, options);
+  if (taught && !taught.spec.partition) {
+    const message = `WorkloadProfile ${taught.metadata.name} has no partition, so no update can be held; add one, or use a Handover`;
+    yield { severity: "error", rule: "profile", path: ["spec", "workloadRef"], message };
+  }
   for (const { field, message } of errors)
     yield { severity: "error", rule: "admission", path: pathOf(field), message };
   for (const warning of warnings) yield { severity: "warning", rule: "admission", ...splitRemark(warning) };
@@ -56,7 +72,7 @@ function* guardRemarks({ metadata: { namespace }, spec }: Guard, stage: Stage): 
   yield* refusals(guardErrors(spec));
   for (const [index, name] of (spec.rollouts ?? []).entries()) {
     const ref = { ...ROLLOUT, namespace, name };
-    if (!stage.manifestOf(ref)) {
+    if (!APIS.some(({ apiVersion, kind }) => stage.manifestOf({ ...ref, apiVersion, kind }))) {
       const message = `Rollout ${name} is not in these files; if the name is wrong, nothing is guarded`;
       yield { severity: "warning", rule: "not-found", path: ["spec", "rollouts", index], message };
     }

@@ -8,7 +8,7 @@ import type { Split } from "../api/split.ts";
 import { networkObstacle } from "../traffic/network.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
-import { readField } from "../workloads/profile.ts";
+import { type Profile, readField } from "../workloads/profile.ts";
 
 export interface Surroundings {
   snapshot: Snapshot;
@@ -47,8 +47,12 @@ function withoutScripts(snapshot: Snapshot): Snapshot {
   };
 }
 
-export function selects({ spec: { selector = {} } }: Service, workload: KubeObject): boolean {
-  const labels = readField<PodTemplate>(workload, "spec.template")?.metadata?.labels;
+export function selects(
+  { spec: { selector = {} } }: Service,
+  workload: KubeObject,
+  profile: Profile,
+): boolean {
+  const labels = readField<PodTemplate>(workload, profile.template)?.metadata?.labels;
   return Object.keys(selector).length > 0 && matchesSelector(labels, { matchLabels: selector });
 }
 

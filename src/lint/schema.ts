@@ -4,8 +4,9 @@ import { z } from "zod";
 import { type CustomResourceDefinition, intOrString, type JsonSchema, stringMap } from "../api/crd.ts";
 import { crds } from "../api/crds.ts";
 import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../api/kinds.ts";
+import { overLimit } from "../api/limits.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../api/objects.ts";
-import { builtInProfile } from "../workloads/profiles.ts";
+import type { Profile } from "../workloads/profile.ts";
 import type { Remark } from "./finding.ts";
 
 const { looseObject: some } = z;
@@ -22,18 +23,16 @@ const namedMetadata = metadata.extend({
 const limits = some({ maxSurge: intOrString.default("25%"), maxUnavailable: intOrString.default("25%") });
 
 // Of other APIs' kinds, only what a release reads.
-const workload = some({
-  replicas: z.int().min(0).optional(),
-  minReadySeconds: z.int().min(0).optional(),
-  selector: some({
-    matchLabels: stringMap.optional(),
-    matchExpressions: list({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }),
-  }),
-  template: some({
-    metadata,
-    spec: some({ containers: z.array(some({ image: z.string().optional() })).min(1) }),
-  }),
+const count = z.int().min(0).optional();
+const selector = some({
+  matchLabels: stringMap.optional(),
+  matchExpressions: list({ key: z.string(), operator: z.string(), values: z.array(z.string()).optional() }),
 });
+const template = some({
+  metadata,
+  spec: some({ containers: z.array(some({ image: z.string().optional() })).min(1) }),
+});
+const workload = some({ replicas: count, minReadySeconds: count, selector, template });
 const deployment = workload.extend({
   progressDeadlineSeconds: z.int().default(600),
   strategy: some({
@@ -83,8 +82,8 @@ export function definitionOf(kind: Kind): CustomResourceDefinition | undefined {
   return OWN.find(({ spec }) => spec.group === groupOf(kind) && spec.names.kind === kind.kind);
 }
 
-/** `isWorkload` says that a Rollout names the object, whatever its kind. */
-export function checkSchema(given: KubeObject, isWorkload: boolean): Checked {
+/** A workload comes with its `profile`. */
+export function checkSchema(given: KubeObject, profile: Profile | undefined): Checked {
   const { status: _status, ...object } = given;
   const family = OWN.filter(({ spec }) => spec.group === groupOf(object));
   const versions = definitionOf(object)?.spec.versions;
@@ -95,12 +94,36 @@ export function checkSchema(given: KubeObject, isWorkload: boolean): Checked {
     return { remarks: [error([versions ? "apiVersion" : "kind"], message)] };
   }
   const other = OTHER_SPECS.find(([kind]) => sameKind(kind, object))?.[1];
-  const spec = other ?? (isWorkload || builtInProfile(object) ? workload : undefined);
+  const spec = other ?? (profile && specOf(profile));
   const shape = { metadata: own || spec ? namedMetadata : metadata, ...(spec && { spec }) };
   const outer = some(shape).safeParse(object, { reportInput: true });
   const result = own && outer.success ? validatorOf(own).safeParse(object, { reportInput: true }) : outer;
   if (result.success) return { object: result.data as KubeObject };
   return { remarks: result.error.issues.flatMap((issue) => remarksOn(issue, own)) };
+}
+
+function specOf(profile: Profile): z.ZodType {
+  // What adds to the pods of others has no whole template.
+  const fields = {
+    [profile.replicas]: count,
+    [profile.selector]: selector,
+    [profile.template]: profile.podOwner ? some({}) : template,
+  };
+  const inSpec = Object.entries(fields).filter(([path]) => path.startsWith("spec."));
+  return nested(inSpec.map(([path, type]) => [path.split(".").slice(1), type])).extend({
+    minReadySeconds: count,
+  });
+}
+
+function nested(fields: [names: string[], type: z.ZodType][]): z.ZodObject {
+  const shape = fields.map(([[name = "", ...rest], type]) => {
+    const below = fields.filter(([names]) => names[0] === name && names.length > 1);
+    return [
+      name,
+      rest.length > 0 ? nested(below.map(([names, each]) => [names.slice(1), each])).prefault({}) : type,
+    ];
+  });
+  return some(Object.fromEntries(shape));
 }
 
 function validatorOf(schema: JsonSchema): z.ZodType {
@@ -137,6 +160,8 @@ function remarksOn(issue: z.core.$ZodIssue, schema: JsonSchema | undefined): Rem
     });
   }
   const { input } = issue;
+  if (issue.code === "too_big" && Array.isArray(input))
+    return [error(path, overLimit({ name: "items", most: Number(issue.maximum) }, input.length))];
   const about = node?.description ? ` (${node.description})` : "";
   if (input === undefined) return [error(path, `is required; add it${about}`)];
   if (issue.code === "invalid_type" && issue.expected === "string" && !(input instanceof Object) && !about)

@@ -1,8 +1,10 @@
 // Manifests as a cluster would hold them.
 
-import { BATCH_RELEASE, ROLLOUT } from "../api/kinds.ts";
+import { BATCH_RELEASE, CRD, ROLLOUT, WORKLOAD_PROFILE } from "../api/kinds.ts";
 import { convert, V1BETA1 } from "../api/kruise/conversion.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { profileSpec } from "../api/sluice/workload-profile.ts";
+import { layoutOf, workloadKinds } from "../client/subject.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { placeText } from "../manifests/manifest.ts";
 import { Objects } from "../preview/cluster/memory-cluster.ts";
@@ -27,10 +29,15 @@ export function stageOf(manifests: Manifest[], given: string | undefined): Stage
   const byPlace = new Map<KubeObject | undefined, Manifest>();
   const findings: Finding[] = [];
 
-  for (const manifest of manifests.filter(({ object }) => object.metadata.name)) {
+  // A profile says how to check the objects of its kind.
+  const isProfile = ({ object }: Manifest): number => Number(sameKind(object, WORKLOAD_PROFILE));
+  const ordered = manifests
+    .filter(({ object }) => object.metadata.name)
+    .toSorted((a, b) => isProfile(b) - isProfile(a));
+  for (const manifest of ordered) {
     const { kind, metadata } = manifest.object;
-    const namespace =
-      definitionOf(manifest.object)?.spec.scope === "Cluster" ? undefined : metadata.namespace || fallback;
+    const global = sameKind(manifest.object, CRD) || definitionOf(manifest.object)?.spec.scope === "Cluster";
+    const namespace = global ? undefined : metadata.namespace || fallback;
     // An export from a cluster names its owners and its version there.
     const { name, labels, annotations } = metadata;
     const placed = {
@@ -45,15 +52,27 @@ export function stageOf(manifests: Manifest[], given: string | undefined): Stage
     places.put({ object: placed, gone: false });
     byPlace.set(placed, manifest);
 
-    const { object, remarks = [] } = checkSchema(placed, workloads.has(JSON.stringify([kind, name])));
+    const isWorkload =
+      workloads.has(JSON.stringify([kind, name])) ||
+      workloadKinds(objects).some((each) => sameKind(each, placed));
+    const { object, remarks = [] } = checkSchema(placed, isWorkload ? layoutOf(placed, objects) : undefined);
     findings.push(...remarks.map((remark) => findingAt(manifest, remark)));
-    const versioned = [ROLLOUT, BATCH_RELEASE].some((each) => sameKind(each, placed));
-    objects.put({
-      object: object && versioned ? convert(object, V1BETA1) : (object ?? placed),
-      gone: !object,
-    });
+    objects.put({ object: object ? stored(object) : placed, gone: !object });
   }
   return { objects, manifestOf: (ref) => byPlace.get(places.get(ref)), findings };
+}
+
+function stored(object: KubeObject): KubeObject {
+  if ([ROLLOUT, BATCH_RELEASE].some((kind) => sameKind(kind, object))) return convert(object, V1BETA1);
+  if (!sameKind(object, WORKLOAD_PROFILE)) return object;
+  // No controller is here to check a profile. Lint does, and plan stops at its errors.
+  const status = { observedGeneration: 1, conditions: [{ type: "Ready", status: "True" }] };
+  return {
+    ...object,
+    metadata: { ...object.metadata, generation: 1 },
+    spec: profileSpec.parse(object.spec),
+    status,
+  };
 }
 
 function workloadKey(object: KubeObject): string | undefined {

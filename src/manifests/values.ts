@@ -112,5 +112,3 @@ export class Values {
     }
   }
 }
-
-export { isObject as isRecord };

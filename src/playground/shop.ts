@@ -3,6 +3,7 @@ import { DEPLOYMENT, REPLICA_SET, type ReplicaSet } from "../api/kinds.ts";
 import type { Rollout, RolloutStep } from "../api/kruise/rollout.ts";
 import { refOf } from "../api/objects.ts";
 import type { KubeClient } from "../kube/client.ts";
+import { POD_TEMPLATE_HASH } from "../workloads/template.ts";
 import { AppWatch, runsOnly } from "./app-watch.ts";
 import type { Cluster } from "./cluster/cluster.ts";
 import { send, type Target } from "./load.ts";
@@ -19,7 +20,6 @@ export const SHOP_STEPS: RolloutStep[] = [
   { replicas: 10, traffic: "100%" },
 ];
 
-const POD_TEMPLATE_HASH = "pod-template-hash";
 const GATEWAY_TIMEOUT_MS = 120_000;
 
 /** The sample application, and what its owner can do to it. */

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
+import { FLOCK, stageOfApi } from "../../test/support/api-manifests.ts";
 import { ROLLOUT } from "../api/kinds.ts";
 import { preview } from "./preview.ts";
 
@@ -29,6 +30,8 @@ test.each<[string, string[], ...Swap[]]>([
   ["a StatefulSet", BATCHES, ...kind("apps/v1", "StatefulSet")],
   ["a DaemonSet", BATCHES, ...kind("apps/v1", "DaemonSet")],
   ["a CloneSet", BATCHES, ...kind("apps.kruise.io/v1alpha1", "CloneSet")],
+  ["a CollaSet", BATCHES, ...kind("apps.kusionstack.io/v1alpha1", "CollaSet")],
+  ["a kind with a WorkloadProfile", BATCHES, ...FLOCK],
 ])("gives the pods and traffic of each step, with %s", (_, expected, ...swaps) => {
   const { steps, finish } = planWith(...swaps);
   expect(steps.map(({ newPods, stablePods, traffic }) => `${newPods}+${stablePods} ${traffic}%`)).toEqual(
@@ -67,4 +70,20 @@ test("says where a release would stop", () => {
   expect(() => planWith(["httpRouteName: shop", "httpRouteName: web"])).toThrow(/would stop.*HTTPRoute web/);
   expect(() => planWith(["replicas: 4", "replicas: 0"])).toThrow("has 0 replicas");
   expect(() => planWith(["replicas: 4", "replicas: 5000"])).toThrow("--replicas");
+});
+
+test.each([
+  ["a KusionStack Rollout", "2+4 20%, 1+3 25%, 2+2 50%, 4+0 100%", "delete StatefulSet shop-east-canary"],
+  ["a RolloutRun", "1+3 25%, 4+0 100%", "patch Deployment shop"],
+  ["a ScaleRun", "0+6 0%, 0+8 0%", "patch Deployment shop"],
+  ["a BatchRelease", "1+3 25%, 4+0 100%", "patch Deployment shop"],
+  ["a Handover", "1+3 25%, 4+0 100%", "patch Deployment shop-v2"],
+  ["a Handover in place", "1+3 25%, 4+0 100%", "patch StatefulSet shop"],
+])("rehearses %s", (api, expected, wayBack) => {
+  const { objects, owner } = stageOfApi(api);
+  const { steps, finish } = preview(objects, owner, { rollsBack: (step) => step === 1 }, TOOLS);
+  const shown = steps.map(({ newPods, stablePods, traffic }) => `${newPods}+${stablePods} ${traffic}%`);
+  expect(shown.join(", ")).toBe(expected);
+  expect(steps[0].rollback.map(({ verb, kind, name }) => `${verb} ${kind} ${name}`)).toContain(wayBack);
+  expect(finish.newPods).toBe(steps.at(-1).newPods);
 });

@@ -1,33 +1,43 @@
-// What each step of a Rollout would do, and what a rollback from it would. Pure.
+// What each step of a release would do, and what a rollback from it would. Pure.
 
-import { BATCH_RELEASE, CONFIG_MAP, POD, RELEASE, ROLLOUT } from "../api/kinds.ts";
-import type { Rollout } from "../api/kruise/rollout.ts";
-import { type Style, strategyOf, styleOf } from "../api/kruise/style.ts";
+import { BATCH_RELEASE, RELEASE } from "../api/kinds.ts";
+import type { Style } from "../api/kruise/style.ts";
+import { ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
 import { type KubeObject, sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
+import type { Mechanism, Release } from "../api/sluice/release.ts";
 import type { RequestMatch } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
+import { layoutOf } from "../client/subject.ts";
 import type { Tools } from "../lint/hazards.ts";
+import { readField } from "../workloads/profile.ts";
 import { nameOf } from "../workloads/profile-pods.ts";
-import { readField, writeField } from "../workloads/profile.ts";
+import { castOf, sizePath } from "./cast.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
 import { type Cast, Rehearsal, type Standing } from "./rehearsal.ts";
 import { type PlannedWrite, plannedWrite } from "./writes.ts";
 
-/** The time that it takes grows with the square of the pods. */
-const MAX_REPLICAS = 200;
+const STYLES: Partial<Record<Mechanism, Preview["style"]>> = {
+  copy: "canary",
+  surge: "blueGreen",
+  handover: "handover",
+};
 
 export interface Preview {
   namespace: string;
+  kind: string;
+  /** The owner's name, whatever its kind. */
   rollout: string;
+  /** All of them, in words. */
   workload: string;
-  style: Style;
+  /** In `scaling`, all pods count as stable. */
+  style: Style | "handover" | "scaling";
+  /** The pods at the start. */
   replicas: number;
   /** Neither the workload nor the caller gave that number. */
   assumed: boolean;
   steps: StepPreview[];
   /** After the last step. */
-  finish: Standing & { writes: PlannedWrite[] };
+  finish: Position & { writes: PlannedWrite[] };
 }
 
 interface Position extends Standing {
@@ -42,8 +52,13 @@ export interface StepPreview extends Position {
   step: number;
   /** Absent: it waits for approval. */
   pauseSeconds?: number;
+  /** It waits for approval before it begins. */
+  breakpoint?: boolean;
   writes: PlannedWrite[];
-  /** The writes that follow if the old template is applied during the pause. Absent if the step ends the release. */
+  /**
+   * The writes that follow if the old template is applied once the step is in place or, where no template
+   * changes, if the release is aborted. Absent if the step ends the release.
+   */
   rollback?: PlannedWrite[];
 }
 
@@ -53,64 +68,75 @@ export interface PreviewOptions {
   rollsBack: (step: number) => boolean;
 }
 
-export function preview(objects: Objects, rollout: Rollout, options: PreviewOptions, tools: Tools): Preview {
-  const cast = castOf(objects, rollout, options.replicas);
+export function preview(objects: Objects, owner: KubeObject, options: PreviewOptions, tools: Tools): Preview {
+  const cast = castOf(objects, owner, options.replicas);
   const rehearsal = new Rehearsal(cast, tools);
   const replicas = rehearsal.standing.stablePods;
-  const given = strategyOf(rollout).steps ?? [];
-  const phases = given.map((): PlannedWrite[] => []);
+  const phases: PlannedWrite[][] = [];
   const finish: PlannedWrite[] = [];
-  let last: Position | undefined;
   rehearsal.onWrite = (write, before) => {
     const { step = 1, outcome } = rehearsal.release?.status.progress ?? {};
-    if (outcome && finish.length === 0) last = positionOf(rehearsal);
-    (outcome ? finish : phases[step - 1])?.push(planned(write, before));
+    (outcome ? finish : (phases[step - 1] ??= [])).push(planned(write, before, cast));
   };
 
-  rehearsal.deploy("next");
-  const steps = given.map(({ pause }, index): StepPreview => {
-    const named = { step: index + 1, writes: phases[index] ?? [] };
-    // A last step of 100% has no pause.
-    if (last) return { ...named, ...last, pauseSeconds: 0 };
-    const step = { ...named, ...positionOf(rehearsal) };
-    rehearsal.approve();
-    const rollback = options.rollsBack(index + 1) ? rollbackFrom(index + 1, cast, tools) : undefined;
-    return { ...step, pauseSeconds: pause?.duration, rollback };
+  const { spec } = begin(rehearsal);
+  let position = positionOf(rehearsal);
+  const steps = spec.plan.steps.map(({ pauseSeconds, breakpoint }, index, { length }): StepPreview => {
+    const step = index + 1;
+    rehearsal.reach(step);
+    // A step that has nothing to add is over in the move that begins it.
+    const stands = rehearsal.release?.status.progress.step === step;
+    if (stands) position = positionOf(rehearsal);
+    const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
+    const rollback = returns ? rollbackFrom(step, cast, tools) : undefined;
+    return { step, ...position, pauseSeconds, breakpoint, writes: (phases[index] ??= []), rollback };
   });
-  if (rehearsal.release?.status.progress.endedAt === undefined) throw rehearsal.stuck();
-  const { namespace = "", name } = rollout.metadata;
-  const workload = nameOf(cast.workload);
+  rehearsal.reach(Number.POSITIVE_INFINITY);
+
+  const { namespace = "", name } = owner.metadata;
+  const [sample] = cast.workloads;
+  const scaling = cast.resizes && !spec.targets[0].transfer?.givers.length;
   return {
     namespace,
+    kind: owner.kind,
     rollout: name,
-    workload,
-    style: styleOf(rollout),
+    workload: cast.workloads.map(nameOf).join(cast.resizes && !scaling ? " to " : " and "),
+    style: scaling ? "scaling" : (STYLES[spec.targets[0].mechanism] ?? "partition"),
     replicas,
-    assumed: readField(cast.workload, "spec.replicas") === undefined,
+    assumed: readField(sample, sizePath(layoutOf(sample, objects))) === undefined,
     steps,
-    finish: { ...rehearsal.standing, writes: finish },
+    finish: { ...positionOf(rehearsal), writes: finish },
   };
+}
+
+function begin(rehearsal: Rehearsal): Release {
+  rehearsal.stopsAt = 1;
+  rehearsal.start();
+  if (rehearsal.release) return rehearsal.release;
+  throw rehearsal.stuck();
 }
 
 function rollbackFrom(step: number, cast: Cast, tools: Tools): PlannedWrite[] {
   const rehearsal = new Rehearsal(cast, tools);
   const writes: PlannedWrite[] = [];
-  rehearsal.deploy("next");
-  for (let passed = 1; passed < step; passed++) rehearsal.approve();
-  rehearsal.onWrite = (write, before) => writes.push(planned(write, before));
+  begin(rehearsal);
+  rehearsal.reach(step);
+  rehearsal.onWrite = (write, before) => writes.push(planned(write, before, cast));
+  rehearsal.stopsAt = undefined;
+  if (cast.resizes) {
+    rehearsal.command({ abort: {} });
+    return writes;
+  }
   rehearsal.deploy("stable");
   // A rollback in batches has steps of its own.
-  while (rehearsal.release?.status.progress.endedAt === undefined) rehearsal.approve();
+  rehearsal.reach(Number.POSITIVE_INFINITY);
   return writes;
 }
 
-function planned(write: Write, before: KubeObject | undefined): PlannedWrite {
+function planned(write: Write, before: KubeObject | undefined, { owner }: Cast): PlannedWrite {
   const reports = write.verb === "patch" && write.subresource === "status";
-  return plannedWrite(
-    write,
-    before,
-    reports || [RELEASE, BATCH_RELEASE].some((kind) => sameKind(kind, write.ref)),
-  );
+  const records = [RELEASE, BATCH_RELEASE, ROLLOUT_RUN, owner].some((kind) => sameKind(kind, write.ref));
+  return plannedWrite(write, before, reports || records);
 }
 
 function positionOf(rehearsal: Rehearsal): Position {
@@ -120,38 +146,11 @@ function positionOf(rehearsal: Rehearsal): Position {
   const { pin, routes } = release.status.progress;
   const { weight = 0, matches } = routes.value ?? {};
   // What the routes leave to the stable Service is spread over all pods, unless it is pinned.
-  const spread = pin.value ? 0 : newPods / (newPods + stablePods);
+  const spread = pin.value ? 0 : newPods / (newPods + stablePods || 1);
   return {
     ...standing,
     traffic: Math.round(weight + (100 - weight) * spread),
     routed: pin.value === true,
     matches,
   };
-}
-
-/** Every step waits for approval here, so that there is time to look at it. */
-function castOf(objects: Objects, given: Rollout, replicas: number | undefined): Cast {
-  const { namespace } = given.metadata;
-  const ref = { ...given.spec.workloadRef, namespace };
-  const workload = structuredClone(objects.get(ref));
-  if (!workload) throw new Problem(`${ref.kind} ${ref.name} is not in these files: add its file with -f`);
-  if (replicas !== undefined) writeField(workload, "spec.replicas", replicas);
-  if ((readField<number>(workload, "spec.replicas") ?? 1) > MAX_REPLICAS)
-    throw new Problem(`a plan can have ${MAX_REPLICAS} pods at most: give a smaller number with --replicas`);
-  writeField(workload, "spec.paused", undefined);
-
-  const rollout = structuredClone(given);
-  rollout.spec.disabled = false;
-  delete rollout.spec.strategy.paused;
-  for (const step of strategyOf(rollout).steps ?? []) delete step.pause;
-
-  const idle = (object: KubeObject): boolean =>
-    !readField(object, "spec.template") && object.apiVersion.split("/")[0] !== "sluice.dev";
-  const others = objects
-    .all()
-    .filter((object) => object.metadata.namespace === namespace || sameKind(object, CONFIG_MAP))
-    .filter(
-      (object) => idle(object) && ![ROLLOUT, BATCH_RELEASE, POD].some((kind) => sameKind(kind, object)),
-    );
-  return { rollout, workload, others };
 }

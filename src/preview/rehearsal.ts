@@ -1,18 +1,35 @@
-// One Rollout's release on a cluster in memory, run by the controller's own reconcilers.
+// One owner's release on a cluster in memory, run by the controller's own reconcilers.
 
-import { DEPLOYMENT, type PodTemplate, RELEASE, TRAFFIC_ROUTING } from "../api/kinds.ts";
+import {
+  BATCH_RELEASE,
+  DEPLOYMENT,
+  HANDOVER,
+  type PodTemplate,
+  RELEASE,
+  ROLLOUT,
+  TRAFFIC_ROUTING,
+} from "../api/kinds.ts";
 import { ROLLOUT_ID } from "../api/kruise/keys.ts";
-import type { Rollout } from "../api/kruise/rollout.ts";
-import { type KubeObject, mark, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { FLEET_ROLLOUT, ROLLOUT_CLASS, ROLLOUT_RUN, SCALE_RUN } from "../api/kusionstack/keys.ts";
+import { type Kind, type KubeObject, mark, refOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
-import type { Release } from "../api/sluice/release.ts";
+import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Write } from "../api/writes.ts";
-import type { Actions } from "../frontends/actions.ts";
+import { ownerAt } from "../client/subject.ts";
+import { summarize } from "../client/summary.ts";
+import { atBreakpoint } from "../engine/situation.ts";
+import type { Actions, Key } from "../frontends/actions.ts";
+import { reconcileBatchRelease } from "../frontends/batch-release/reconcile.ts";
+import { reconcileHandover } from "../frontends/handover/reconcile.ts";
+import { reconcileFleetRollout } from "../frontends/kusionstack/rollout.ts";
+import { reconcileRun } from "../frontends/kusionstack/run.ts";
 import { reconcileRollout } from "../frontends/rollout/reconcile.ts";
 import { reconcileTrafficRouting } from "../frontends/traffic-routing.ts";
 import type { Environment } from "../release/environment.ts";
-import { holdUpdate } from "../workloads/hold.ts";
-import { readField, writeField } from "../workloads/profile.ts";
+import { holdRuleFor, holdUpdate } from "../workloads/hold.ts";
+import { learnedProfile } from "../workloads/learned.ts";
+import { type Profile, readField, writeField } from "../workloads/profile.ts";
+import { profileFor } from "../workloads/profiles.ts";
 import { templateHash } from "../workloads/template.ts";
 import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "./cluster/controllers.ts";
 import { runDeployments } from "./cluster/deployments.ts";
@@ -25,13 +42,32 @@ import { runStatefulSets, STATEFUL_SET } from "./cluster/stateful-sets.ts";
 /** Far more than a release needs. Reaching it means that two parties undo each other. */
 const MAX_PASSES = 20_000;
 const YEAR_MS = 365 * 86_400_000;
-const NEXT = "sluice.dev/next";
+
+/** The annotation that makes a template the next version. */
+export const NEXT = "sluice.dev/next";
+
+type Tools = Pick<Environment, "settings" | "runScript">;
+type Reconciler = (key: Key & { kind: string }, environment: Environment) => Actions;
+
+const FRONT_ENDS: [Kind, Reconciler][] = [
+  [TRAFFIC_ROUTING, reconcileTrafficRouting],
+  [ROLLOUT, reconcileRollout],
+  [BATCH_RELEASE, reconcileBatchRelease],
+  [HANDOVER, reconcileHandover],
+  [FLEET_ROLLOUT, reconcileFleetRollout],
+  [ROLLOUT_RUN, reconcileRun],
+  [SCALE_RUN, reconcileRun],
+];
 
 export interface Cast {
-  rollout: Rollout;
-  workload: KubeObject;
-  /** Services, routes and scripts. */
+  /** The object that the release is made for. */
+  owner: KubeObject;
+  /** Of one kind. */
+  workloads: [KubeObject, ...KubeObject[]];
+  /** Services, routes, scripts, strategies and profiles. */
   others: KubeObject[];
+  /** The owner changes numbers of replicas, and no template. */
+  resizes?: boolean;
 }
 
 export interface Standing {
@@ -42,52 +78,48 @@ export interface Standing {
 export class Rehearsal {
   /** Hears of each write that lands, and of the object as it was. */
   onWrite: (write: Write, before: KubeObject | undefined) => void = () => {};
-  /** What acts on the Rollout. */
-  reconcile: typeof reconcileRollout = reconcileRollout;
+  /** Acts in place of every front end. */
+  reconcile?: (environment: Environment) => Actions;
+  /** The release is stopped just before it would leave this step. */
+  stopsAt?: number;
   readonly #world = new Simulation(1, templateHash);
-  readonly #tools: Pick<Environment, "settings" | "runScript">;
-  readonly #rollout: ObjectRef;
-  readonly #workload: KubeObject;
+  readonly #tools: Tools;
+  readonly #cast: Cast;
+  readonly #profile: Profile;
+  #stopped = false;
+  #queued = false;
   #passes = 0;
-  #alarm?: number;
+  readonly #alarms = new Set<number>();
 
-  constructor({ rollout, workload, others }: Cast, tools: Pick<Environment, "settings" | "runScript">) {
+  constructor(cast: Cast, tools: Tools) {
+    const { owner, workloads, others } = cast;
+    const [sample] = workloads;
     const world = this.#world;
-    this.#tools = tools;
-    this.#rollout = refOf(rollout);
-    this.#workload = workload;
+    const rolloutClass = owner.metadata.labels?.[ROLLOUT_CLASS] || undefined;
+    this.#tools = { ...tools, settings: { ...tools.settings, rolloutClass } };
+    this.#cast = cast;
+    for (const object of others) world.cluster.add(object);
+    const learned = learnedProfile(sample, world.cluster);
+    this.#profile = learned ?? profileFor(sample);
+
     runKubelet(world, { startMs: 2000, drainMs: 1000 });
     for (const run of [runDeployments, runReplicaSets, runEndpointSlices, runGarbageCollector]) run(world);
-    if (sameKind(workload, STATEFUL_SET)) runStatefulSets(world);
-    else if (!sameKind(workload, DEPLOYMENT)) runFleet(world, workload);
-    for (const object of [...others, workload]) world.cluster.add(object);
+    if (sameKind(sample, STATEFUL_SET)) runStatefulSets(world);
+    else if (!sameKind(sample, DEPLOYMENT)) runFleet(world, sample, learned);
+    for (const workload of workloads) world.cluster.add(workload);
     this.rest();
 
-    let queued = false;
-    const wake = (): void => {
-      if (queued) return;
-      queued = true;
-      // Slower than Kubernetes' controllers, so that few writes meet a newer object.
-      world.after(200, () => {
-        queued = false;
-        this.#pass(wake);
-      });
-    };
-    world.listen(wake);
-    world.cluster.add(rollout);
+    world.listen(() => this.#wake());
+    if (this.#binds) world.cluster.add(owner);
     this.rest();
   }
 
   get release(): Release | undefined {
-    return this.#world.cluster.list<Release>(RELEASE).at(-1);
+    return this.cluster.list<Release>(RELEASE).at(-1);
   }
 
   get cluster(): MemoryCluster {
     return this.#world.cluster;
-  }
-
-  get message(): string {
-    return this.#world.cluster.get<Rollout>(this.#rollout)?.status?.message ?? "";
   }
 
   get standing(): Standing {
@@ -96,20 +128,37 @@ export class Rehearsal {
     return { newPods, stablePods: pods.length - newPods };
   }
 
-  /** Applies a new template, or the first one again, through admission. */
+  /** A Rollout is there first, and has admission hold an update. Any other owner is made for one release. */
+  get #binds(): boolean {
+    return this.#cast.owner.kind === ROLLOUT.kind;
+  }
+
+  /** Begins the release, as a user of its API would. */
+  start(): void {
+    const { owner, resizes } = this.#cast;
+    if (!resizes) this.deploy("next");
+    if (!this.#binds) this.cluster.add(owner);
+    this.rest();
+  }
+
+  /** Applies new templates, or the first ones again, through admission. */
   deploy(version: "next" | "stable"): void {
-    const { cluster } = this.#world;
-    const template = structuredClone(readField<PodTemplate>(this.#workload, "spec.template") ?? {});
-    if (version === "next") mark(template, "annotations", { [NEXT]: "true" });
+    const profile = this.#profile;
+    const holder = this.#binds ? this.cluster.get(refOf(this.#cast.owner)) : undefined;
     const warnings: string[] = [];
-    cluster.update(refOf(this.#workload), (updated) => {
-      const old = structuredClone(updated);
-      writeField(updated, "spec.template", template);
-      if (old.metadata.annotations?.[ROLLOUT_ID]) mark(updated, "annotations", { [ROLLOUT_ID]: version });
-      const held = holdUpdate({ old, updated }, cluster.get<Rollout>(this.#rollout));
-      warnings.push(...held.warnings);
-      Object.assign(updated, held.object);
-    });
+    for (const workload of this.#cast.workloads) {
+      const template = structuredClone(readField<PodTemplate>(workload, profile.template) ?? {});
+      if (version === "next") mark(template, "annotations", { [NEXT]: "true" });
+      this.cluster.update(refOf(workload), (updated) => {
+        const old = structuredClone(updated);
+        writeField(updated, profile.template, template);
+        if (old.metadata.annotations?.[ROLLOUT_ID]) mark(updated, "annotations", { [ROLLOUT_ID]: version });
+        if (!holder && !this.release) holdRuleFor(updated, profile).hold(updated);
+        const held = holdUpdate({ old, updated }, holder, profile);
+        warnings.push(...held.warnings);
+        Object.assign(updated, held.object);
+      });
+    }
     if (warnings.length > 0) throw new Problem(warnings.join("; "));
     this.rest();
   }
@@ -118,15 +167,40 @@ export class Rehearsal {
   approve(): void {
     const { release } = this;
     const { step = 1, reachedAt, outcome } = release?.status.progress ?? {};
-    if (!release || reachedAt === undefined || outcome) throw this.stuck();
-    this.#world.cluster.update<Release>(refOf(release), ({ spec }) =>
-      Object.assign(spec, { commands: { approve: { step } } }),
-    );
+    if (outcome || (reachedAt === undefined && !this.#atBreakpoint)) throw this.stuck();
+    this.command({ approve: { step } });
+  }
+
+  command(commands: Commands): void {
+    const { release } = this;
+    if (!release) throw this.stuck();
+    this.cluster.update<Release>(refOf(release), ({ spec }) => Object.assign(spec, { commands }));
     this.rest();
   }
 
+  /** Approves whatever asks, until `step` is in place or the steps are over. */
+  reach(step: number): void {
+    this.stopsAt = step;
+    this.#stopped = false;
+    this.#wake();
+    this.rest();
+    for (;;) {
+      const progress = this.release?.status.progress;
+      const inPlace = this.#stopped || progress?.reachedAt !== undefined;
+      if (progress?.endedAt !== undefined || (inPlace && (progress?.step ?? 0) >= step)) return;
+      this.approve();
+    }
+  }
+
+  get #atBreakpoint(): boolean {
+    const { spec, status } = this.release ?? {};
+    return spec !== undefined && status !== undefined && atBreakpoint({ ...spec, ...status });
+  }
+
   stuck(): Problem {
-    return new Problem(`the release would stop, with the message: ${this.message}`);
+    const { namespace = "" } = this.#cast.owner.metadata;
+    const { message } = summarize(ownerAt(this.cluster, { ...refOf(this.#cast.owner), namespace }));
+    return new Problem(`the release would stop, with the message: ${message}`);
   }
 
   /** Lets time pass until nothing more happens. */
@@ -134,19 +208,39 @@ export class Rehearsal {
     if (!this.#world.run(YEAR_MS)) throw this.stuck();
   }
 
-  #pass(wake: () => void): void {
-    if (++this.#passes > MAX_PASSES) throw this.stuck();
-    const world = this.#world;
-    const { namespace = "", name } = this.#rollout;
-    const environment = { ...this.#tools, snapshot: world.cluster, now: world.now };
-    for (const { metadata } of world.cluster.list(TRAFFIC_ROUTING))
-      this.#carryOut(reconcileTrafficRouting({ namespace, name: metadata.name }, environment), wake);
-    this.#carryOut(this.reconcile({ namespace, name }, environment), wake);
+  #wake(): void {
+    if (this.#queued) return;
+    this.#queued = true;
+    // Slower than Kubernetes' controllers, so that few writes meet a newer object.
+    this.#world.after(200, () => {
+      this.#queued = false;
+      this.#pass();
+    });
   }
 
-  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions, wake: () => void): void {
+  #pass(): void {
+    if (++this.#passes > MAX_PASSES) throw this.stuck();
     const { cluster, now } = this.#world;
-    if (wakeAt !== undefined && wakeAt !== this.#alarm) this.#world.after((this.#alarm = wakeAt) - now, wake);
+    const environment = { ...this.#tools, snapshot: cluster, now };
+    if (this.reconcile) return this.#carryOut(this.reconcile(environment));
+    for (const [kind, reconcile] of FRONT_ENDS) {
+      for (const { metadata } of cluster.list(kind)) {
+        const key = { namespace: metadata.namespace ?? "", name: metadata.name };
+        this.#carryOut(reconcile({ ...key, kind: kind.kind }, environment));
+      }
+    }
+  }
+
+  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions): void {
+    const { cluster, now } = this.#world;
+    if (record.some((write) => this.#leavesStop(write))) {
+      this.#stopped = true;
+      return;
+    }
+    if (wakeAt !== undefined && !this.#alarms.has(wakeAt)) {
+      this.#alarms.add(wakeAt);
+      this.#world.after(wakeAt - now, () => this.#wake());
+    }
     try {
       for (const write of [...record, ...writes, ...lazy]) {
         const before = cluster.get(write.ref);
@@ -155,7 +249,13 @@ export class Rehearsal {
       }
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      wake();
+      this.#wake();
     }
+  }
+
+  #leavesStop(write: Write): boolean {
+    if (this.stopsAt === undefined || write.verb !== "patch" || !sameKind(write.ref, RELEASE)) return false;
+    const due = (this.release?.status.progress.step ?? 0) >= this.stopsAt;
+    return due && write.operations.some(({ path }) => /^\/status\/progress\/(step|outcome)$/.test(path));
   }
 }

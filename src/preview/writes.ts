@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import jsonPatch from "fast-json-patch";
+import { isObject, parseJson } from "../api/json.ts";
 import type { KubeObject } from "../api/objects.ts";
 import type { Write } from "../api/writes.ts";
-import { isRecord } from "../manifests/values.ts";
 import { isCanaryKey } from "../traffic/ingress/classes.ts";
 
 /** A write without its preconditions. */
@@ -50,7 +50,7 @@ function gistOf({ metadata, spec }: KubeObject): PlannedWrite["changes"] {
 
 /** A first label arrives as a whole map, and some annotations hold JSON. Both read better key by key. */
 function changesOf(keys: string[], from: unknown, to: unknown): NonNullable<PlannedWrite["changes"]> {
-  if (keys.length === 2 && keys[0] === "metadata" && from === undefined && isRecord(to))
+  if (keys.length === 2 && keys[0] === "metadata" && from === undefined && isObject(to))
     return Object.entries(to).flatMap(([key, value]) => changesOf([...keys, key], undefined, value));
   const [was, is] = [from, to].map(jsonIn);
   if (was && is) {
@@ -62,9 +62,6 @@ function changesOf(keys: string[], from: unknown, to: unknown): NonNullable<Plan
 }
 
 function jsonIn(text: unknown): Record<string, unknown> | undefined {
-  try {
-    return typeof text === "string" && text.startsWith("{") ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = typeof text === "string" ? parseJson(text) : undefined;
+  return isObject(value) ? value : undefined;
 }

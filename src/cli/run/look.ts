@@ -48,7 +48,7 @@ export function history(name: string, flags: LookFlags): Promise<void> {
 export function status(name: string, flags: LookFlags): Promise<void> {
   return withCluster(flags, async (client, namespace) => {
     const subject = parseSubject(name, namespace);
-    const ask = (snapshot: Snapshot, templates?: string): Result =>
+    const ask = (snapshot: Snapshot, templates?: Result["templates"]): Result =>
       resultOf(snapshot, findOwner(snapshot, subject), templates);
     const tell = flags.output ? note : say;
     let last = await readOnce(client, ask);
@@ -78,7 +78,9 @@ export const names: Lookup = (what, flags) =>
     setTimeout(() => process.exit(1), 5000).unref();
     if (what === "namespaces")
       return (await client.list(NAMESPACE)).items.map(({ metadata }) => metadata.name);
-    return readOnce(client, (snapshot) => listOwners(snapshot, namespace).map(({ ref }) => ref.name));
+    return readOnce(client, (snapshot) => [
+      ...new Set(listOwners(snapshot, namespace).map(({ ref }) => ref.name)),
+    ]);
   });
 
 /** Prints what is read: once, or with `--watch` for as long as the process runs. */

@@ -1,6 +1,7 @@
-import { ROLLOUT } from "../../api/kinds.ts";
-import type { Rollout } from "../../api/kruise/rollout.ts";
-import { strategyOf } from "../../api/kruise/style.ts";
+import { APIS } from "../../client/apis.ts";
+import { namesKind, parseSubject, titleOf } from "../../client/subject.ts";
+import type { KubeObject } from "../../api/objects.ts";
+import type { Objects } from "../../preview/cluster/memory-cluster.ts";
 import { defaultSettings } from "../../client/settings.ts";
 import type { Tools } from "../../lint/hazards.ts";
 import { lint } from "../../lint/lint.ts";
@@ -35,26 +36,30 @@ export async function planFiles(name: string | undefined, flags: OfflineFlags): 
   if (findings.some(({ severity }) => severity === "error"))
     throw new Error("there is no plan until those errors are put right");
 
-  const all = stage.objects.list<Rollout>(ROLLOUT);
-  const rollouts = all.filter(({ metadata }) => (name ?? metadata.name) === metadata.name);
-  if (rollouts.length === 0) {
-    const others = all.map(({ metadata }) => metadata.name).join(", ");
-    throw new Error(
-      others
-        ? `these files have no Rollout ${name}, only ${others}`
-        : `these files have no Rollout of ${ROLLOUT.apiVersion}`,
-    );
-  }
-  const most = Math.max(...rollouts.map((rollout) => strategyOf(rollout).steps?.length ?? 0));
-  if ((flags.step ?? 1) > most) throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);
-
+  const owners = ownersIn(stage.objects, name);
   const detailed = (step: number): boolean => !flags.summary && (flags.step ?? step) === step;
   const options = { replicas: flags.replicas, rollsBack: detailed };
   const items = await withTools(flags, (tools) =>
-    rollouts.map((rollout) => preview(stage.objects, rollout, options, tools)),
+    owners.map((owner) => preview(stage.objects, owner, options, tools)),
   );
+  const most = Math.max(...items.map(({ steps }) => steps.length));
+  if ((flags.step ?? 1) > most) throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);
   if (flags.output) await printData({ items }, flags.output);
   else show(items.flatMap((item, index) => [...(index > 0 ? [[]] : []), ...planLines(item, detailed)]));
+}
+
+function ownersIn(objects: Objects, wanted: string | undefined): KubeObject[] {
+  const all = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+  if (all.length === 0) {
+    const kinds = new Set(APIS.map(({ kind }) => kind));
+    throw new Error(`these files have nothing that releases: add a ${[...kinds].join(" or ")}`);
+  }
+  if (wanted === undefined) return all;
+  const { name, kind } = parseSubject(wanted, "");
+  const owners = all.filter((each) => each.metadata.name === name && (!kind || namesKind(kind, each)));
+  if (owners.length > 0) return owners;
+  const others = all.map((each) => titleOf({ kind: each.kind, name: each.metadata.name }));
+  throw new Error(`these files have no ${wanted}, only ${others.join(", ")}`);
 }
 
 /** `decide` runs again for each result of a user's script that it needs. */

@@ -1,10 +1,11 @@
-import type { CheckDetail, Detail, RevisionDetail, StepDetail } from "../../client/detail.ts";
-import { titleOf } from "../../client/subject.ts";
+import type { CheckDetail, Detail, StepDetail } from "../../client/detail.ts";
+import type { RevisionDetail } from "../../client/revisions.ts";
+import { handleOf, titleOf } from "../../client/subject.ts";
 import type { Action } from "../../client/summary.ts";
 import type { ClusterFlags } from "../options.ts";
 import type { Line, Part, Tone } from "../terminal.ts";
 import { logText } from "./lists.ts";
-import { counted, pauseText, podsText, span, splitText } from "../../client/wording.ts";
+import { counted, podsText, span, splitText, waitsText } from "../../client/wording.ts";
 import { bold, dim, phasePart, table } from "./words.ts";
 
 const PODS_SHOWN = 8;
@@ -54,7 +55,7 @@ export function detailLines(detail: Detail, flags: ClusterFlags, now: number): L
     ...section(
       `${running ? "Release" : "Last release"} ${release?.sequence}, of revision ${release?.revision}`,
       table(
-        steps.map((step, index) => stepRow(step, index, now)),
+        steps.map((step, index) => stepRow(step, index, release?.targets ?? [], now)),
         "  ",
       ),
     ),
@@ -91,17 +92,14 @@ function section(heading: string, lines: Line[], shown = lines.length > 0): Line
 }
 
 /** Pasted later, it moves nothing but what this view shows. */
-function commandLine(
-  action: Action,
-  { name, kind, namespace, release }: Detail,
-  flags: ClusterFlags,
-): string {
+function commandLine(action: Action, detail: Detail, flags: ClusterFlags): string {
+  const { namespace, release } = detail;
   const running = release && !release.endedAt;
   const advances = action === "approve" || action === "override";
   return [
     "sluice",
     ...(action === "override" ? ["promote", "--skip-checks"] : [action]),
-    kind === "Rollout" ? name : titleOf({ kind, name }),
+    handleOf(detail),
     "-n",
     namespace,
     ...(flags.context ? ["--context", flags.context] : []),
@@ -113,17 +111,14 @@ function commandLine(
     .join(" ");
 }
 
-function stepRow(
-  { state, pods, split, pauseSeconds, pauseEndsAt }: StepDetail,
-  index: number,
-  now: number,
-): Part[] {
+function stepRow(step: StepDetail, index: number, targets: string[], now: number): Part[] {
+  const { state, split, pauseEndsAt } = step;
   const left = pauseEndsAt ? `, ${span(Date.parse(pauseEndsAt) - now)} left` : "";
   const cells = [
     String(index + 1),
-    podsText({ pods }),
+    podsText(step, targets),
     split ? `traffic ${splitText(split)}` : "",
-    pauseText(pauseSeconds) + left,
+    waitsText(step) + left,
   ];
   return [STEP_MARKS[state], ...cells.map((text) => (state === "pending" ? dim(text) : text))];
 }

@@ -1,6 +1,6 @@
 import type { LogEntry } from "../../api/sluice/release.ts";
 import type { HistoryEntry } from "../../client/detail.ts";
-import { titleOf } from "../../client/subject.ts";
+import { handleOf, titleOf } from "../../client/subject.ts";
 import type { Summary } from "../../client/summary.ts";
 import type { Line } from "../terminal.ts";
 import { span, splitText } from "../../client/wording.ts";
@@ -9,7 +9,7 @@ import { dim, phasePart, table } from "./words.ts";
 /** Those that need a person come first. */
 export function listLines(summaries: Summary[], withNamespace: boolean, now: number): Line[] {
   if (summaries.length === 0) return [];
-  const mixed = new Set(summaries.map(({ kind }) => kind)).size > 1;
+  const mixed = new Set(summaries.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`)).size > 1;
   const rows = summaries
     .toSorted((a, b) => Number(b.actions.length > 0) - Number(a.actions.length > 0))
     .map((summary) => {
@@ -17,7 +17,7 @@ export function listLines(summaries: Summary[], withNamespace: boolean, now: num
       const since = release?.endedAt ?? release?.startedAt;
       return [
         namespace,
-        mixed ? titleOf(summary) : name,
+        mixed ? handleOf(summary) : name,
         workloads.map(titleOf).join(","),
         phasePart(phase),
         release && !release.endedAt ? `${release.step}/${release.steps}` : "-",
@@ -33,7 +33,7 @@ export function listLines(summaries: Summary[], withNamespace: boolean, now: num
 export function historyLines(entries: HistoryEntry[]): Line[] {
   if (entries.length === 0) return [];
   const [header = [], ...rows] = table([
-    ["RELEASE", "REVISION", "PHASE", "STEP", "STARTED", "TOOK", "STARTED FROM"],
+    ["RELEASE", "REVISION", "PHASE", "STEP", "STARTED", "TOOK", "IMAGES", "STARTED FROM"],
     ...entries.map(({ sequence, revision, phase, step, steps, startedAt = "", endedAt, ...entry }) => [
       String(sequence),
       revision,
@@ -41,15 +41,17 @@ export function historyLines(entries: HistoryEntry[]): Line[] {
       `${step}/${steps}`,
       startedAt,
       endedAt ? span(Date.parse(endedAt) - Date.parse(startedAt)) : "-",
+      entry.images.join(",") || "-",
       entry.stableImages.join(",") || entry.stableRevision,
     ]),
   ]);
   return [
     header,
-    ...entries.flatMap(({ log, rejection }, index) => [
+    ...entries.flatMap(({ log, rejection, undone }, index) => [
       rows[index] ?? [],
       ...log.map((entry) => [dim(`  ${logText(entry)}`)]),
       ...(rejection ? [[dim(`  rejected: ${rejection}`)]] : []),
+      ...(undone ? [[dim("  the earlier template was then put back")]] : []),
     ]),
   ];
 }

@@ -3,11 +3,17 @@ import { placeText } from "../../manifests/manifest.ts";
 import type { Preview } from "../../preview/preview.ts";
 import type { PlannedWrite } from "../../preview/writes.ts";
 import type { Line } from "../terminal.ts";
-import { counted, pauseText, splitText } from "../../client/wording.ts";
+import { counted, waitsText, splitText } from "../../client/wording.ts";
 import { bold, dim, table } from "./words.ts";
 
 const VALUE_LENGTH = 70;
-const STYLES = { partition: "partition", canary: "canary", blueGreen: "blue-green" };
+const DOINGS: Record<Preview["style"], [verb: string, manner: string]> = {
+  partition: ["releases", ", in partition style"],
+  canary: ["releases", ", in canary style"],
+  blueGreen: ["releases", ", in blue-green style"],
+  handover: ["hands over from", ""],
+  scaling: ["scales", " at the start"],
+};
 
 export function findingLines(findings: Finding[]): Line[] {
   return findings.flatMap(({ severity, rule, object, field, message, ...place }): Line[] => [
@@ -22,26 +28,15 @@ export function findingLines(findings: Finding[]): Line[] {
 
 /** `detailed` says which steps get their writes shown. The finish counts as the step after the last. */
 export function planLines(preview: Preview, detailed: (step: number) => boolean): Line[] {
-  const { rollout, workload, style, replicas, assumed, steps, finish } = preview;
+  const { kind, rollout, workload, style, replicas, assumed, steps, finish } = preview;
   const section = (heading: string, writes: PlannedWrite[] | undefined): Line[] =>
     writes ? [[], [bold(heading)], ...writeLines(writes)] : [];
+  const [verb, manner] = DOINGS[style];
   return [
-    [
-      bold(`Rollout ${rollout}`),
-      ` releases ${workload}, with ${counted(replicas, "pod")}, in ${STYLES[style]} style`,
-    ],
+    [bold(`${kind} ${rollout}`), ` ${verb} ${workload}, with ${counted(replicas, "pod")}${manner}`],
     ...(assumed ? [[dim("Its manifest gives no number of pods: set one with --replicas.")]] : []),
     [],
-    ...table([
-      ["STEP", "NEW PODS", "STABLE PODS", "REQUESTS TO NEW PODS", "THEN"],
-      ...steps.map(({ step, newPods, stablePods, traffic, routed, matches, pauseSeconds }) => [
-        ...[step, newPods, stablePods].map(String),
-        splitText({ matches, weight: matches && traffic === 0 ? undefined : traffic }) +
-          (routed || stablePods === 0 ? "" : ", by pod count"),
-        pauseText(pauseSeconds),
-      ]),
-      ["end", String(finish.newPods), String(finish.stablePods), "100%", ""],
-    ]),
+    ...table(style === "scaling" ? sizeRows(preview) : stepRows(preview)),
     ...steps
       .filter(({ step }) => detailed(step))
       .flatMap(({ step, writes, rollback }) => [
@@ -49,6 +44,27 @@ export function planLines(preview: Preview, detailed: (step: number) => boolean)
         ...section(`Rollback from step ${step}`, rollback),
       ]),
     ...section("Finish", detailed(steps.length + 1) ? finish.writes : undefined),
+  ];
+}
+
+function stepRows({ steps, finish }: Preview): string[][] {
+  const cells = ({ newPods, stablePods, traffic, routed, matches }: Preview["finish"]): string[] => [
+    String(newPods),
+    String(stablePods),
+    splitText({ matches, weight: matches && traffic === 0 ? undefined : traffic }) +
+      (routed || stablePods === 0 ? "" : ", by pod count"),
+  ];
+  return [
+    ["STEP", "NEW PODS", "STABLE PODS", "REQUESTS TO NEW PODS", "THEN"],
+    ...steps.map((step) => [String(step.step), ...cells(step), waitsText(step)]),
+    ["end", ...cells(finish), ""],
+  ];
+}
+
+function sizeRows({ steps }: Preview): string[][] {
+  return [
+    ["STEP", "PODS", "THEN"],
+    ...steps.map((step) => [String(step.step), String(step.stablePods), waitsText(step)]),
   ];
 }
 

@@ -28,9 +28,10 @@ interface Question {
   seen: Story;
 }
 
-function offered({ actions, phase, paused, steps }: Story): Action[] {
+function offered({ actions, phase, paused, steps, approvable }: Story): Action[] {
   const stepping = steps.some(({ state }) => state === "current");
   const possible = new Set<Action>(actions);
+  if (approvable) possible.add("approve");
   if (paused) possible.add("resume");
   if (stepping && paused === false) possible.add("pause");
   if (stepping && phase !== "Aborted") possible.add("abort");
@@ -49,10 +50,11 @@ function consequence({ action, seen: { release, steps, phase, atBreakpoint } }: 
   const coming = atBreakpoint ? step : step + 1;
   const next = steps[coming - 1];
   const onward = next
-    ? `Step ${coming} follows: ${[trafficText(next), podsText(next)].filter(Boolean).join(", ")}.`
+    ? `Step ${coming} follows: ${[trafficText(next), podsText(next, release?.targets ?? [])].filter(Boolean).join(", ")}.`
     : "It is the last.";
   if (action === "approve" && atBreakpoint) return onward;
-  if (action === "approve") return `This ends step ${step}. ${onward}`;
+  const ending = steps[step - 1]?.pauseEndsAt ? `cuts the pause of step ${step} short` : `ends step ${step}`;
+  if (action === "approve") return `This ${ending}. ${onward}`;
   if (action === "override") return `Step ${step} passes, whatever its guards have found. ${onward}`;
   if (action === "abort") return "The revision is rejected. Its traffic and pods go back to the stable one.";
   if (action === "undo") return "The workload gets back the pod template that it had before this release.";

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import type { RevisionDetail } from "../../client/detail.ts";
+import type { RevisionDetail } from "../../client/revisions.ts";
 import { counted, splitText } from "../../client/wording.ts";
 import type { Story } from "../protocol.ts";
 import { Panel, sentence } from "./parts.tsx";

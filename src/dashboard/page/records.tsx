@@ -66,10 +66,10 @@ export function History({ story: { history } }: { story: Story }): VNode | null 
   return (
     <Panel title="History">
       <ol class="entries">
-        {history.map(({ name, sequence, revision, phase, startedAt = "", endedAt, rejection }) => (
+        {history.map(({ name, sequence, revision, images, phase, startedAt = "", endedAt, rejection }) => (
           <li key={name}>
             <span>
-              <strong>Release {sequence}</strong> <code class="muted">{revision}</code>
+              <strong>Release {sequence}</strong> <code class="muted">{images.join(", ") || revision}</code>
               <small class="below">
                 <Ago time={startedAt} />
                 {endedAt && ` · took ${span(Date.parse(endedAt) - Date.parse(startedAt))}`}

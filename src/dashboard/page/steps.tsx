@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { StepDetail } from "../../client/detail.ts";
-import { pauseText, podsText, span, splitText } from "../../client/wording.ts";
+import { podsText, span, splitText, waitsText } from "../../client/wording.ts";
 import type { Story } from "../protocol.ts";
 import { Panel, sentence, toneOf, useNow } from "./parts.tsx";
 
@@ -24,15 +24,14 @@ export function Steps({ story: { steps, release, phase } }: { story: Story }): V
         {steps.map((step, index) => {
           const left = step.pauseEndsAt ? `, ${span(Date.parse(step.pauseEndsAt) - now)} left` : "";
           const traffic = trafficText(step);
+          const pods = podsText(step, release.targets);
           return (
             <li class={step.state} aria-current={step.state === "current" ? "step" : undefined}>
               <span class="mark" role="img" aria-label={`Step ${index + 1}, ${step.state}`}>
                 {MARKS[step.state] ?? index + 1}
               </span>
-              <strong>{traffic ? sentence(traffic) : podsText(step)}</strong>
-              <small>
-                {[traffic && podsText(step), pauseText(step.pauseSeconds) + left].filter(Boolean).join(" · ")}
-              </small>
+              <strong>{traffic ? sentence(traffic) : pods}</strong>
+              <small>{[traffic && pods, waitsText(step) + left].filter(Boolean).join(" · ")}</small>
             </li>
           );
         })}
