@@ -66,7 +66,7 @@ export function provideCanary(
   }
 
   const stable = stableService(context);
-  const selector = { ...patchedSelector(stable, selection), [label.key]: label.updated };
+  const selector = { ...canarySelector(stable, selection), [label.key]: label.updated };
   // The API server gives the canary node ports of its own.
   const allocated = new Map(canary?.spec.ports?.map(({ name, nodePort }) => [name, nodePort]));
   const ports = stable.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
@@ -115,7 +115,7 @@ function internalSpec({ spec }: Service): ServiceSpec {
   };
 }
 
-function patchedSelector(
+function canarySelector(
   { spec }: Service,
   { canaryLabels, appendLabels }: Selection,
 ): Record<string, string> {

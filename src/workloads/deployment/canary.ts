@@ -6,8 +6,9 @@ import { create, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
+import { patchedTemplate } from "../patch.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../template.ts";
-import { copiesOf, deleteCopy, newCopy, patchedTemplate, scaleCopy } from "./copies.ts";
+import { copiesOf, deleteCopy, newCopy, scaleCopy } from "./copies.ts";
 import {
   deploymentRevisions,
   groupOfSets,

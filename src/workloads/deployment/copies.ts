@@ -1,13 +1,12 @@
 import { REVISION } from "../../api/keys.ts";
-import { DEPLOYMENT, type Deployment, type PodTemplate } from "../../api/kinds.ts";
+import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
 import { CANARY_DEPLOYMENT, CANARY_DEPLOYMENT_FINALIZER } from "../../api/kruise/keys.ts";
 import { derivedName, labelValue } from "../../api/names.ts";
-import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
-import type { TemplatePatch } from "../../api/sluice/release.ts";
-import type { LabelSelector } from "../../api/snapshot.ts";
+import { isDeleting, setFinalizer } from "../../api/objects.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
 import { claim } from "../claim.ts";
 import type { DriverContext } from "../driver.ts";
+import { patchedSelector, patchedTemplate } from "../patch.ts";
 
 /** The canary Deployments of the target, of whatever revision. */
 export function copiesOf({ snapshot, namespace, target }: DriverContext): Deployment[] {
@@ -37,24 +36,6 @@ export function newCopy(deployment: Deployment, replicas: number, context: Drive
   };
   claim(copy, claimant);
   return copy;
-}
-
-export function patchedTemplate(template: PodTemplate, patch: TemplatePatch = {}): PodTemplate {
-  const patched = structuredClone(template);
-  mark(patched, "labels", patch.labels ?? {});
-  mark(patched, "annotations", patch.annotations ?? {});
-  return patched;
-}
-
-/** The selector stays the same, except where it would no longer select the patched pods. */
-export function patchedSelector(selector: LabelSelector, labels: Record<string, string>): LabelSelector {
-  const { matchLabels = {}, matchExpressions } = selector;
-  const selected = new Set([...Object.keys(matchLabels), ...(matchExpressions ?? []).map(({ key }) => key)]);
-  const replaced = Object.fromEntries(Object.entries(labels).filter(([key]) => selected.has(key)));
-  return {
-    matchLabels: { ...matchLabels, ...replaced },
-    matchExpressions: matchExpressions?.filter(({ key }) => !(key in replaced)),
-  };
 }
 
 export function scaleCopy(copy: Deployment, replicas: number): Write[] {
