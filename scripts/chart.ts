@@ -2,9 +2,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Document, isScalar, visit } from "yaml";
-import { roles } from "../src/install/roles.ts";
+import { chartRoles } from "../src/install/roles.ts";
 
-const document = new Document(roles(), { aliasDuplicateObjects: false });
+const document = new Document(chartRoles(), { aliasDuplicateObjects: false });
 document.commentBefore = " Written by `npm run chart` from src/install/roles.ts.";
 visit(document, {
   Seq(_, list) {

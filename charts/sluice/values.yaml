@@ -11,6 +11,16 @@ imagePullSecrets: []
 # All serve admission, and one runs the releases.
 replicas: 2
 
+# For several controllers in one cluster, each in a namespace of its own. See docs/operations.md.
+shard:
+  # Empty for the main controller. It defaults to the class.
+  name: ""
+  # Serves the objects with this label sluice.dev/class, in place of those with none.
+  class: ""
+  # Serves only these, or all but these.
+  namespaces: []
+  excludeNamespaces: []
+
 # More flags of `sluice controller`, such as --feature-gates=RolloutHistory=true.
 args: []
 # More variables, as in a container.

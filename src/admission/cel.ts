@@ -6,6 +6,7 @@ import { FIELD_MANAGER } from "../api/writes.ts";
 export type Field = string;
 
 export const field = (...names: string[]): Field => names.map((name) => `.?${name}`).join("");
+export const at = (path: string): Field => field(...path.split("."));
 export const label = (key: string): Field => `.metadata.?labels[?'${key}']`;
 export const annotation = (key: string): Field => `.metadata.?annotations[?'${key}']`;
 
@@ -20,6 +21,13 @@ export const not = (condition: string): string => `!(${condition})`;
 /** A condition on one object that the update makes true. */
 export const becomes = (holds: (object: string) => string): string =>
   all(holds("object"), not(holds("oldObject")));
+
+/** The update is the first server-side apply to state the field at this dotted path. */
+export function newlyApplied(path: string): string {
+  const keys = path.split(".").map((name) => `[?'f:${name}']`);
+  const states = `entry.operation == 'Apply' && entry.?fieldsV1${keys.join("")}.hasValue()`;
+  return becomes((object) => `${object}.metadata.?managedFields.orValue([]).exists(entry, ${states})`);
+}
 
 export const NOT_OUR_WRITE = {
   name: "not-written-by-sluice",

@@ -12,6 +12,7 @@ export interface ClientConfig {
 
 export const PATHS = {
   workload: "/mutate-workload",
+  heldWorkload: "/mutate-held-workload",
   memberWorkload: "/members/:member/mutate-workload",
   service: "/mutate-service",
   probe: "/mutate-probe",

@@ -5,6 +5,7 @@ import { guardErrors } from "../guards/validation.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { changed, field } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
+import { NOT_A_PROBE } from "./probe.ts";
 import type { AdmissionRequest, UserInfo, Verdict } from "./review.ts";
 import { REQUIRED, type Webhook } from "./webhooks.ts";
 
@@ -20,7 +21,10 @@ export const GUARD_WEBHOOK: Webhook = {
   ...REQUIRED,
   path: PATHS.guard,
   rules: [GUARD_WRITES],
-  matchConditions: [{ name: "changes-spec", expression: `oldObject == null || ${changed(field("spec"))}` }],
+  matchConditions: [
+    NOT_A_PROBE,
+    { name: "changes-spec", expression: `oldObject == null || ${changed(field("spec"))}` },
+  ],
 };
 
 interface Permission {

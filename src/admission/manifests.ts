@@ -1,13 +1,18 @@
 import { crds } from "../api/crds.ts";
 import type { CustomResourceDefinition } from "../api/crd.ts";
 import { type GroupsOff, OFF_BY_DEFAULT } from "../api/groups.ts";
-import type { KubeObject, ObjectRef } from "../api/objects.ts";
+import type { KubeObject } from "../api/objects.ts";
+import { ownName, type Share } from "../api/share.ts";
 import { type ClientConfig, clientConfig, type Endpoint, PATHS } from "./endpoint.ts";
 import { GUARD_WEBHOOK } from "./guards.ts";
+import { POLICY_WEBHOOK } from "./hold-policy/policy.ts";
 import { KUSIONSTACK_WEBHOOK } from "./kusionstack.ts";
 import { BATCH_POLICY } from "./policy.ts";
+import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
-import { mutatingWebhooks, validatingWebhooks, type Webhook } from "./webhooks.ts";
+import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./rollouts.ts";
+import { CLASS_POLICY, configurationOf, inNamespaces, inShare, REGISTRATION } from "./shares.ts";
+import { holdingWebhooks, type Webhook } from "./webhooks.ts";
 
 export interface Installation {
   /** The controller's own namespace. */
@@ -17,6 +22,7 @@ export interface Installation {
   endpoint: Endpoint;
   caBundle?: string;
   groupsOff?: GroupsOff;
+  share?: Share;
 }
 
 /** A cluster-wide object of ours: a CRD, a policy, a binding or a webhook configuration. */
@@ -24,40 +30,43 @@ export interface Manifest extends KubeObject {
   webhooks?: { name: string; clientConfig: ClientConfig }[];
 }
 
-const REGISTRATION = "admissionregistration.k8s.io/v1";
+export const MUTATING = configurationOf({});
 
-export const MUTATING: ObjectRef = {
-  apiVersion: REGISTRATION,
-  kind: "MutatingWebhookConfiguration",
-  name: "kruise-rollout-mutating-webhook-configuration",
-};
-
-/**
- * Everything that the API server must be told, in the order to apply it. The configurations have the names of
- * Kruise Rollouts' own, so installing them replaces its webhooks in one write.
- */
+/** Everything that the API server must be told, in the order to apply it. The policy that holds is optional, and apart. */
 export function manifests(installation: Installation): Manifest[] {
-  const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT } = installation;
+  const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, share = {} } = installation;
   const isNeeded = ({ rules = [] }: Webhook): boolean =>
     rules.some(({ apiGroups = [] }) => apiGroups.some((group) => !groupsOff.includes(group)));
   const reach = (path: string): ClientConfig => clientConfig(endpoint, path, caBundle);
-  const configuration = (kind: string, name: string, webhooks: Webhook[]): Manifest => ({
-    apiVersion: REGISTRATION,
-    kind,
-    metadata: { name },
-    webhooks: webhooks
-      .filter(isNeeded)
-      .map(({ path, ...webhook }) => ({ ...webhook, clientConfig: reach(path) })),
-  });
-  return [
+  const own = (webhook: Webhook): Webhook => inShare(share, webhook);
+  const configuration = (type: "Mutating" | "Validating", webhooks: Webhook[]): Manifest => {
+    const { apiVersion, kind, name } = configurationOf(share, type);
+    return {
+      apiVersion,
+      kind,
+      metadata: { name },
+      webhooks: [...webhooks, ...probeWebhooks(share, type)]
+        .filter(isNeeded)
+        .map(({ path, ...webhook }) => ({ ...webhook, clientConfig: reach(path) })),
+    };
+  };
+  const common = (): Manifest[] => [
     ...crds(groupsOff).map((crd) => withConversion(crd, reach(PATHS.convert))),
     ...batchPolicy(),
-    ...policy("sluice-releases", releasePolicy(user)),
-    configuration(MUTATING.kind, MUTATING.name, [...mutatingWebhooks(namespace), commandWebhook(user)]),
-    configuration("ValidatingWebhookConfiguration", "kruise-rollout-validating-webhook-configuration", [
-      ...validatingWebhooks(),
-      GUARD_WEBHOOK,
-      KUSIONSTACK_WEBHOOK,
+    ...policy("sluice-classes", CLASS_POLICY),
+  ];
+  return [
+    ...(share.shard === undefined ? common() : []),
+    ...policy(ownName("sluice-releases", share), releasePolicy(user, share)),
+    configuration("Mutating", [
+      ...holdingWebhooks(namespace, share),
+      // After those: once it has spoken, they would no longer see that the policy has.
+      ...[POLICY_WEBHOOK, ALPHA_WEBHOOK, commandWebhook(user)].map(own),
+    ]),
+    configuration("Validating", [
+      ...[...ROLLOUT_WEBHOOKS, KUSIONSTACK_WEBHOOK].map(own),
+      // A guard has the powers of every controller that uses it, so each of them judges it.
+      inNamespaces(share, GUARD_WEBHOOK),
     ]),
   ];
 }

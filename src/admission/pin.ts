@@ -1,14 +1,13 @@
-import { PINNED } from "../api/keys.ts";
 import type { Service } from "../api/kinds.ts";
-import { mark } from "../api/objects.ts";
+import { markPin, pinnedKey } from "../traffic/pin.ts";
 import type { Verdict } from "./review.ts";
 
 /** Keeps a Service on the stable pods when a replace or a forced apply would let it select the canary too. */
 export function keepPin(old: Service, updated: Service): Verdict {
-  const key = old.metadata.labels?.[PINNED];
+  const key = pinnedKey(old);
   if (key === undefined) return {};
   const object = structuredClone(updated);
-  mark(object, "labels", { [PINNED]: key });
+  markPin(object, key);
   const revision = old.spec.selector?.[key];
   // A Service whose selector was removed selects no pod. With our key alone it would select some again.
   const selects = Object.keys(object.spec.selector ?? {}).length > 0;

@@ -4,8 +4,16 @@ import type { CustomResourceDefinition } from "../api/crd.ts";
 import { DETACH } from "../api/keys.ts";
 import { WORKLOAD_PROFILE } from "../api/kinds.ts";
 import { safeHash } from "../api/names.ts";
-import { type Kind, type KubeObject, mark, ownerReference, sameKind } from "../api/objects.ts";
+import {
+  type Kind,
+  type KubeObject,
+  mark,
+  type ObjectRef,
+  ownerReference,
+  sameKind,
+} from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
+import { ownName, type Share } from "../api/share.ts";
 import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { create, edit, type Write } from "../api/writes.ts";
@@ -17,12 +25,17 @@ import { COLLA_SET_CRD, collaSetProfile, taughtProfile } from "../workloads/lear
 import { hasPartition, type KindProfile, type Profile } from "../workloads/profile.ts";
 import { COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
 import { PATHS } from "./endpoint.ts";
-import { type Manifest, MUTATING } from "./manifests.ts";
+import type { Manifest } from "./manifests.ts";
 import type { Verdict } from "./review.ts";
+import { configurationOf } from "./shares.ts";
 import { profileWebhooks } from "./webhooks.ts";
 
 /** The API server calls configurations in the order of their names, and this one has to come after the main one. */
-export const PROFILE_WEBHOOKS = { ...MUTATING, name: "sluice-profiles" };
+export function profileConfigurationOf(share: Share): ObjectRef {
+  return { ...configurationOf(share), name: ownName("sluice-profiles", share) };
+}
+
+export const PROFILE_WEBHOOKS = profileConfigurationOf({});
 
 export type ProfileSource = (kind: Kind) => Promise<Profile | Problem | undefined>;
 
@@ -55,17 +68,23 @@ export function holdByProfile(
  * Profiles share a configuration that no start-up overwrites. It takes its address and CA bundle from the main one,
  * and so follows a rotation. The main one owns it, so that it does not outlast an uninstall.
  */
-export function registerProfile(name: string, profile: KindProfile | undefined, snapshot: Snapshot): Write[] {
-  const stored = snapshot.get<Manifest>(PROFILE_WEBHOOKS);
-  const main = snapshot.get<Manifest>(MUTATING);
+export function registerProfile(
+  name: string,
+  profile: KindProfile | undefined,
+  snapshot: Snapshot,
+  share: Share,
+): Write[] {
+  const [mainRef, ref] = [configurationOf(share), profileConfigurationOf(share)];
+  const stored = snapshot.get<Manifest>(ref);
+  const main = snapshot.get<Manifest>(mainRef);
   const { clientConfig } =
     main?.webhooks?.find(({ clientConfig: { url, service } }) =>
       (url ?? service?.path)?.endsWith(PATHS.workload),
     ) ?? {};
   if (!main || !clientConfig)
-    throw new Problem(`The ${MUTATING.kind} ${MUTATING.name} is missing: restart the controller`);
+    throw new Problem(`The ${mainRef.kind} ${mainRef.name} is missing: restart the controller`);
 
-  const wanted = profile && hasPartition(profile) ? profileWebhooks(name, profile) : [];
+  const wanted = profile && hasPartition(profile) ? profileWebhooks(name, profile, share) : [];
   const own = wanted.map(({ path: _path, ...webhook }) => ({ ...webhook, clientConfig }));
   // The API server adds defaults to webhooks, so they are compared by a hash of what we wrote.
   const key = `sluice.dev/profile-${safeHash(name).slice(0, 16)}`;
@@ -78,7 +97,7 @@ export function registerProfile(name: string, profile: KindProfile | undefined, 
     draft.webhooks = [...(draft.webhooks ?? []).filter((webhook) => !names.includes(webhook.name)), ...own];
   };
   if (stored) return edit(stored, fill);
-  const { name: configuration, ...kind } = PROFILE_WEBHOOKS;
+  const { name: configuration, ...kind } = ref;
   const fresh: Manifest = { ...kind, metadata: { name: configuration } };
   fill(fresh);
   return [create(fresh)];

@@ -7,7 +7,9 @@ import { isStale, messageOf } from "../kube/errors.ts";
 import { caBundleOf, type KeyPair, type Keyring } from "./certificates/keyring.ts";
 import { syncKeyring } from "./certificates/secret.ts";
 import { hostOf } from "./endpoint.ts";
+import { holdPolicy, policyVersion } from "./hold-policy/policy.ts";
 import { clientConfigsOf, type Installation, type Manifest, manifests } from "./manifests.ts";
+import { clashOf, registeredShares } from "./shares.ts";
 
 export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
   client: KubeClient;
@@ -41,8 +43,10 @@ export class Registration {
   }
 
   /** Makes every object ours in full, whoever made it. Labels and annotations stay as they are. */
-  async install(): Promise<void> {
-    const { client } = this.#options;
+  async install(): Promise<{ holdsByPolicy: boolean }> {
+    const { client, share = {} } = this.#options;
+    const clash = clashOf(share, await registeredShares(client));
+    if (clash) throw clash;
     const caBundle = caBundleOf(await this.#syncKeyring());
     for (const manifest of manifests({ ...this.#options, caBundle })) {
       try {
@@ -51,6 +55,22 @@ export class Registration {
         const what = `${manifest.kind} ${manifest.metadata.name}`;
         throw new Error(`cannot install the ${what}: ${messageOf(cause)}`, { cause });
       }
+    }
+    const version = await policyVersion(client);
+    await this.#installHoldPolicy(version);
+    return { holdsByPolicy: version !== undefined };
+  }
+
+  /** Without it, updates are held all the same while we are up, so a failure stops nothing. */
+  async #installHoldPolicy(version: string | undefined): Promise<void> {
+    const { client, log, namespace, share = {} } = this.#options;
+    const otherwise = "new revisions will be refused while the controller is down";
+    if (!version) return log.info(`the API server has no MutatingAdmissionPolicy: ${otherwise}`);
+    try {
+      for (const manifest of holdPolicy(version, share, namespace)) await createOrOverwrite(client, manifest);
+      log.info({ version }, "the API server will hold new revisions while the controller is down");
+    } catch (error) {
+      log.warn({ cause: messageOf(error) }, `cannot install the MutatingAdmissionPolicy: ${otherwise}`);
     }
   }
 

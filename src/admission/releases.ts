@@ -3,10 +3,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { RELEASE_OWNER } from "../api/keys.ts";
+import type { Share } from "../api/share.ts";
 import { type Commands, RECORDED_FIELDS, type Release } from "../api/sluice/release.ts";
 import { all, any, changed, field, has, label, not } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
+import { inShare, WITNESS } from "./shares.ts";
 import { OPTIONAL, type Webhook } from "./webhooks.ts";
 
 /** The RBAC verbs on `releases`, and the commands that each grants. */
@@ -38,7 +40,7 @@ function onUpdate(expression: string, message: string): registration.Validation 
 }
 
 /** `controller` is the user that we run as. */
-export function releasePolicy(controller: string): registration.ValidatingAdmissionPolicySpec {
+export function releasePolicy(controller: string, share: Share): registration.ValidatingAdmissionPolicySpec {
   const recorded = [
     ...RECORDED_FIELDS.map((name) => field("spec", name)),
     field("status"),
@@ -54,7 +56,7 @@ export function releasePolicy(controller: string): registration.ValidatingAdmiss
     );
   return {
     failurePolicy: "Fail",
-    matchConstraints: { resourceRules: [{ ...RELEASES, operations: ["CREATE", "UPDATE"] }] },
+    matchConstraints: inShare(share, { resourceRules: [{ ...RELEASES, operations: ["CREATE", "UPDATE"] }] }),
     matchConditions: [notBy(controller)],
     validations: [
       {
@@ -84,7 +86,7 @@ export function releasePolicy(controller: string): registration.ValidatingAdmiss
 
 export function commandWebhook(controller: string): Webhook {
   return {
-    name: "releases.sluice.dev",
+    name: WITNESS,
     ...OPTIONAL,
     // If we are late, the policy refuses a command that has no name on it.
     timeoutSeconds: 5,

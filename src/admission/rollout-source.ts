@@ -1,11 +1,13 @@
 import { type GroupsOff, isOn } from "../api/groups.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
+import { classRequirement, type Share } from "../api/share.ts";
 import type { Snapshot } from "../api/snapshot.ts";
+import type { ChangeHandler } from "../kube/feed.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { TIMEOUT_SECONDS } from "./webhooks.ts";
 
-/** A namespace's Rollouts, of one API. */
+/** A namespace's Rollouts, of one API and of the controller's class. */
 export interface RolloutSource<T extends KubeObject = Rollout> {
   /** May lag. Undefined while the cache is not synced. */
   cached(namespace: string): T[] | undefined;
@@ -14,7 +16,7 @@ export interface RolloutSource<T extends KubeObject = Rollout> {
 
 export function rolloutSource<T extends KubeObject>(
   kind: Kind,
-  groupsOff: GroupsOff,
+  { groupsOff, share = {} }: { groupsOff: GroupsOff; share?: Share },
   client: KubeClient,
   snapshot: () => Snapshot | undefined,
 ): RolloutSource<T> {
@@ -30,7 +32,30 @@ export function rolloutSource<T extends KubeObject>(
     },
     async current(namespace) {
       const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
-      return (await client.list<T>({ ...kind, namespace }, { urgent: true, signal })).items;
+      const selector = { matchExpressions: [classRequirement(share)] };
+      return (await client.list<T>({ ...kind, namespace, selector }, { urgent: true, signal })).items;
     },
   };
+}
+
+/** The cached Rollouts by the name of their workload, so that holding costs the same however many there are. */
+export class RolloutIndex {
+  readonly #byWorkload = new Map<string, Rollout[]>();
+
+  naming({ metadata: { namespace, name } }: KubeObject): Rollout[] {
+    return this.#byWorkload.get(`${namespace}/${name}`) ?? [];
+  }
+
+  readonly follow: ChangeHandler = (object, previous, deleted) => {
+    if (previous) this.#change(previous as Rollout, []);
+    this.#change(object as Rollout, deleted ? [] : [object as Rollout]);
+  };
+
+  #change({ metadata, spec }: Rollout, present: Rollout[]): void {
+    // One stored while validation was off may name no workload.
+    const key = `${metadata.namespace}/${spec?.workloadRef?.name}`;
+    const others = (this.#byWorkload.get(key) ?? []).filter((each) => each.metadata.name !== metadata.name);
+    if (others.length + present.length > 0) this.#byWorkload.set(key, [...others, ...present]);
+    else this.#byWorkload.delete(key);
+  }
 }

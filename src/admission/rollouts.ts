@@ -1,10 +1,58 @@
 import { ROLLOUT } from "../api/kinds.ts";
 import { convert, V1ALPHA1 } from "../api/kruise/conversion.ts";
+import { ROLLING_STYLE } from "../api/kruise/keys.ts";
 import { keepUnseenFields } from "../api/kruise/old-clients.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { type ValidationOptions, validateRollout } from "../api/kruise/validation.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
+import { annotation, any, changed, field } from "./cel.ts";
+import { PATHS } from "./endpoint.ts";
+import { NOT_A_PROBE } from "./probe.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
+import { OPTIONAL, REQUIRED, type Webhook } from "./webhooks.ts";
+
+const ROLLOUTS = {
+  apiGroups: ["rollouts.kruise.io"],
+  apiVersions: ["v1alpha1", "v1beta1"],
+  resources: ["rollouts"],
+};
+
+/** No condition: a request in v1alpha1 needs us anyway, to convert it. */
+export const ALPHA_WEBHOOK: Webhook = {
+  name: "v1alpha1.rollouts.sluice.dev",
+  ...REQUIRED,
+  path: PATHS.alphaRollout,
+  rules: [{ ...ROLLOUTS, apiVersions: ["v1alpha1"], operations: ["UPDATE"] }],
+  matchPolicy: "Exact",
+};
+
+export const ROLLOUT_WEBHOOKS: Webhook[] = [
+  {
+    name: "rollouts.sluice.dev",
+    ...REQUIRED,
+    path: PATHS.rollout,
+    rules: [{ ...ROLLOUTS, operations: ["CREATE", "UPDATE"] }],
+    matchConditions: [
+      NOT_A_PROBE,
+      {
+        name: "changes-plan",
+        expression: any("oldObject == null", changed(field("spec")), changed(annotation(ROLLING_STYLE))),
+      },
+    ],
+  },
+  {
+    name: "rollouts.optional.sluice.dev",
+    ...OPTIONAL,
+    path: PATHS.rollout,
+    rules: [{ ...ROLLOUTS, operations: ["DELETE"] }],
+    matchConditions: [
+      {
+        name: "in-mid-release",
+        expression: `oldObject${field("status", "phase")}.orValue('') == 'Progressing'`,
+      },
+    ],
+  },
+];
 
 export const DELETION_WARNING =
   "deleting a Rollout finishes its running release, so every pod gets the new version without further steps; to stop a release, restore the workload's old template first";

@@ -3,17 +3,33 @@
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, PINNED } from "../api/keys.ts";
 import { DEPLOYMENT } from "../api/kinds.ts";
-import { IN_PROGRESSING, ROLLING_STYLE, ROLLOUT_ID, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
-import { groupOf, type KubeObject } from "../api/objects.ts";
+import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
+import { groupOf, type Kind, type KubeObject } from "../api/objects.ts";
+import { CLASS, type Share } from "../api/share.ts";
 import type { HoldRule } from "../workloads/hold-rule.ts";
 import { holdRuleFor } from "../workloads/hold.ts";
 import { partitionHold } from "../workloads/partition/hold.ts";
 import { type FieldPath, hasPartition, type KindProfile } from "../workloads/profile.ts";
 import { DAEMON_SET, PROFILES, STATEFUL_SET_LIKE } from "../workloads/profiles.ts";
 import { LAST_APPLIED } from "../workloads/stated.ts";
-import { all, annotation, any, becomes, changed, field, had, has, label, NOT_OUR_WRITE, not } from "./cel.ts";
+import {
+  all,
+  annotation,
+  any,
+  at,
+  becomes,
+  changed,
+  field,
+  had,
+  has,
+  label,
+  newlyApplied,
+  NOT_OUR_WRITE,
+  not,
+} from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
-import { PROBE_LABEL } from "./probe.ts";
+import { HELD_BY_POLICY } from "./hold-policy/receipt.ts";
+import { inNamespaces, inShare, labelled } from "./shares.ts";
 
 /** The type library leaves out `resources` and `scope`. */
 interface Rule extends registration.RuleWithOperations {
@@ -33,12 +49,6 @@ const SERVICE_UPDATES: Rule = {
   resources: ["services"],
   operations: ["UPDATE"],
 };
-const GUARD_CREATION: Rule = {
-  apiGroups: ["sluice.dev"],
-  apiVersions: ["v1alpha1"],
-  resources: ["rolloutguards"],
-  operations: ["CREATE"],
-};
 
 export type Webhook = Omit<registration.ValidatingWebhook, "clientConfig"> & { path: string };
 
@@ -56,21 +66,26 @@ export const REQUIRED = {
 export const OPTIONAL = { ...REQUIRED, failurePolicy: "Ignore", timeoutSeconds: 2 };
 
 const DETACHED = has(annotation(DETACH));
-const NOT_DETACHED = { name: "not-detached", expression: not(DETACHED) };
+export const NOT_DETACHED = { name: "not-detached", expression: not(DETACHED) };
+export const KIND = "request.kind.group + '/' + request.kind.kind";
+
+/** `namespace` is the controller's own. */
+export function notTheController(namespace: string): registration.MatchCondition {
+  return {
+    name: "not-the-controller",
+    expression: `request.namespace != '${namespace}' || oldObject${label("control-plane")}.orValue('') != 'controller-manager'`,
+  };
+}
 
 function newRevision({ template = "spec.template" }: Family): string {
-  return any(changed(field(...template.split("."))), changed(annotation(ROLLOUT_ID)));
+  return any(changed(at(template)), changed(annotation(ROLLOUT_ID)));
 }
 
 /** A user's move to the strategy type that a release has set already shows only in how it was applied. */
 function appliesType(strategy: string, type: string): string {
   return any(
     becomes((object) => `${object}${annotation(LAST_APPLIED)}.orValue('').contains('"type":"${type}"')`),
-    becomes(
-      (object) =>
-        `${object}.metadata.?managedFields.orValue([]).exists(entry, entry.operation == 'Apply' && ` +
-        `entry.?fieldsV1[?'f:spec'][?'f:${strategy}'][?'f:type'].hasValue())`,
-    ),
+    newlyApplied(`spec.${strategy}.type`),
   );
 }
 
@@ -86,7 +101,7 @@ interface Family {
 }
 
 /** An update in another version of a built-in kind is converted, so that its profile's paths apply. */
-function updatesOf(profile: KindProfile): Rule {
+export function updatesOf(profile: Kind & { resource: string }): Rule {
   const { apiVersion, resource } = profile;
   const apiVersions = [apiVersion.slice(apiVersion.indexOf("/") + 1)];
   return { apiGroups: [groupOf(profile)], apiVersions, resources: [resource], operations: ["UPDATE"] };
@@ -109,7 +124,7 @@ const CUSTOM_KINDS: Family = {
   conditions: [
     {
       name: "not-built-in",
-      expression: not(`request.kind.group + '/' + request.kind.kind in ${JSON.stringify(KNOWN)}`),
+      expression: not(`${KIND} in ${JSON.stringify(KNOWN)}`),
     },
     { name: "has-a-template", expression: has(field("spec", "template")) },
   ],
@@ -123,12 +138,7 @@ function families(namespace: string): Family[] {
       rules: [DEPLOYMENT_UPDATES],
       holds: [holdRuleFor(DEPLOYMENT)],
       disturbance: appliesType("strategy", "Recreate"),
-      conditions: [
-        {
-          name: "not-the-controller",
-          expression: `request.namespace != '${namespace}' || oldObject${label("control-plane")}.orValue('') != 'controller-manager'`,
-        },
-      ],
+      conditions: [notTheController(namespace)],
     },
     {
       name: "daemonsets",
@@ -147,7 +157,7 @@ function families(namespace: string): Family[] {
 
 function disturbsRelease({ holds, disturbance }: Family): string {
   const guarded = holds.flatMap(({ fields, labels, annotations }) => [
-    ...fields.map((path) => field(...path.split("."))),
+    ...fields.map(at),
     ...[WORKLOAD_TYPE, ...labels].map(label),
     ...[IN_PROGRESSING, ...annotations].map(annotation),
   ]);
@@ -156,12 +166,12 @@ function disturbsRelease({ holds, disturbance }: Family): string {
 }
 
 function needsHolding(family: Family): string {
-  return any(newRevision(family), disturbsRelease(family));
+  return any(newRevision(family), disturbsRelease(family), changed(label(CLASS)));
 }
 
-function workloadWebhooks(family: Family): Webhook[] {
+function workloadWebhooks(family: Family, share: Share): Webhook[] {
   const { name, rules, conditions = [] } = family;
-  const workloads = { path: PATHS.workload, rules, objectSelector: labelled(WORKLOAD_TYPE) };
+  const workloads = inShare(share, { path: PATHS.workload, rules, objectSelector: labelled(WORKLOAD_TYPE) });
   return [
     {
       name: `${name}.sluice.dev`,
@@ -172,6 +182,7 @@ function workloadWebhooks(family: Family): Webhook[] {
         ...conditions,
         NOT_DETACHED,
         { name: "needs-holding", expression: needsHolding(family) },
+        { name: "not-held-by-policy", expression: not(HELD_BY_POLICY) },
       ],
     },
     {
@@ -192,22 +203,27 @@ function workloadWebhooks(family: Family): Webhook[] {
 }
 
 /** For the kind of a WorkloadProfile. They leave out what the webhook of custom kinds has held already. */
-export function profileWebhooks(name: string, profile: KindProfile): Webhook[] {
+export function profileWebhooks(name: string, profile: KindProfile, share: Share): Webhook[] {
   const held = all(has(field("spec", "template")), needsHolding(CUSTOM_KINDS));
-  return workloadWebhooks({
-    name,
-    rules: [updatesOf(profile)],
-    holds: [holdRuleFor(profile, profile)],
-    template: profile.template,
-    conditions: [{ name: "not-held-yet", expression: not(held) }],
-  });
+  return workloadWebhooks(
+    {
+      name,
+      rules: [updatesOf(profile)],
+      holds: [holdRuleFor(profile, profile)],
+      template: profile.template,
+      conditions: [{ name: "not-held-yet", expression: not(held) }],
+    },
+    share,
+  );
 }
 
 /** `namespace` is the controller's own. */
-export function mutatingWebhooks(namespace: string): Webhook[] {
+export function holdingWebhooks(namespace: string, share: Share): Webhook[] {
+  const pinnedKey = `oldObject${annotation(PINNED)}.orValue(oldObject.metadata.labels['${PINNED}'])`;
+  const pin = [label(PINNED), annotation(PINNED), `.spec.?selector[?${pinnedKey}]`];
   return [
-    ...families(namespace).flatMap(workloadWebhooks),
-    {
+    ...families(namespace).flatMap((family) => workloadWebhooks(family, share)),
+    inNamespaces(share, {
       name: "services.sluice.dev",
       ...REQUIRED,
       path: PATHS.service,
@@ -216,70 +232,8 @@ export function mutatingWebhooks(namespace: string): Webhook[] {
       matchConditions: [
         NOT_OUR_WRITE,
         NOT_DETACHED,
-        {
-          name: "disturbs-pin",
-          expression: all(
-            had(label(PINNED)),
-            any(changed(label(PINNED)), changed(`.spec.?selector[?oldObject.metadata.labels['${PINNED}']]`)),
-          ),
-        },
+        { name: "disturbs-pin", expression: all(had(label(PINNED)), any(...pin.map(changed))) },
       ],
-    },
-    {
-      // No condition: a request in v1alpha1 needs us anyway, to convert it.
-      name: "v1alpha1.rollouts.sluice.dev",
-      ...REQUIRED,
-      path: PATHS.alphaRollout,
-      rules: [rollouts(["v1alpha1"], ["UPDATE"])],
-      matchPolicy: "Exact",
-    },
-    {
-      name: "probe.guards.sluice.dev",
-      ...OPTIONAL,
-      path: PATHS.probe,
-      rules: [GUARD_CREATION],
-      objectSelector: labelled(PROBE_LABEL),
-    },
-    {
-      name: "probe.sluice.dev",
-      ...OPTIONAL,
-      path: PATHS.probe,
-      rules: [rollouts(["v1beta1"], ["CREATE"])],
-      objectSelector: labelled(PROBE_LABEL),
-    },
+    }),
   ];
-}
-
-export function validatingWebhooks(): Webhook[] {
-  const changesPlan = any(changed(field("spec")), changed(annotation(ROLLING_STYLE)));
-  return [
-    {
-      name: "rollouts.sluice.dev",
-      ...REQUIRED,
-      path: PATHS.rollout,
-      rules: [rollouts(["v1alpha1", "v1beta1"], ["CREATE", "UPDATE"])],
-      matchConditions: [{ name: "changes-plan", expression: `oldObject == null || ${changesPlan}` }],
-    },
-    {
-      name: "rollouts.optional.sluice.dev",
-      ...OPTIONAL,
-      path: PATHS.rollout,
-      rules: [rollouts(["v1alpha1", "v1beta1"], ["DELETE"])],
-      matchConditions: [
-        {
-          name: "in-mid-release",
-          expression: `oldObject${field("status", "phase")}.orValue('') == 'Progressing'`,
-        },
-      ],
-    },
-  ];
-}
-
-function rollouts(apiVersions: string[], operations: string[]): Rule {
-  return { apiGroups: ["rollouts.kruise.io"], apiVersions, resources: ["rollouts"], operations };
-}
-
-/** Matches when the old or the new object has the label, so dropping it does not get past us. */
-function labelled(key: string): Webhook["objectSelector"] {
-  return { matchExpressions: [{ key, operator: "Exists" }] };
 }

@@ -1,6 +1,7 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_NAMESPACE } from "../install/names.ts";
-import { FLAGS, type Flags, readOptions } from "../manager/options.ts";
+import { FLAGS, type Flags, type Options, readOptions } from "../manager/options.ts";
+import { namespaceName, shardName } from "../manager/share-flags.ts";
 import { type ClusterFlags, type OutputFlags, outputOption, timeoutOption } from "./options.ts";
 import { printData, say } from "./terminal.ts";
 
@@ -9,7 +10,7 @@ interface InstallFlags extends OutputFlags {
   image: string;
 }
 
-type UninstallFlags = ClusterFlags & { namespace: string; timeout: number };
+type UninstallFlags = ClusterFlags & { namespace: string; shard?: string; timeout: number };
 
 export function installCommands(): Command[] {
   return [
@@ -23,6 +24,7 @@ export function installCommands(): Command[] {
     new Command("uninstall")
       .description("stop the controller, and remove its webhooks, policies and finalizers")
       .addOption(namespaceOption())
+      .option("--shard <name>", "remove this shard, and leave the other controllers", shardName)
       .option("--context <name>", "the kubeconfig context")
       .option("--kubeconfig <file>", "the kubeconfig file (default: KUBECONFIG, or ~/.kube/config)")
       .addOption(timeoutOption("how long the controller may take to stop", "2m"))
@@ -31,9 +33,9 @@ export function installCommands(): Command[] {
 }
 
 async function install(args: string[], { namespace, image, output }: InstallFlags): Promise<void> {
-  checkControllerFlags(args);
+  const { shard } = readControllerFlags(args).controllers.share;
   const { installation } = await import("../install/objects.ts");
-  const items = installation({ namespace, image, args });
+  const items = installation({ namespace, image, args, shard });
   if (output === "json") return printData({ apiVersion: "v1", kind: "List", items }, output);
   for (const object of items) {
     say("---");
@@ -47,25 +49,23 @@ async function uninstall(flags: UninstallFlags): Promise<void> {
     import("../install/uninstall.ts"),
   ]);
   await withCluster(flags, (client, namespace) =>
-    removal.uninstall(client, { namespace, timeoutMs: flags.timeout, report: say }),
+    removal.uninstall(client, { namespace, shard: flags.shard, timeoutMs: flags.timeout, report: say }),
   );
 }
 
 /** A mistake shows here, and not as a pod that keeps crashing. */
-function checkControllerFlags(args: string[]): void {
+function readControllerFlags(args: string[]): Options {
   const controller = new Command("controller");
   for (const flag of FLAGS) controller.addOption(flag);
   const options = readOptions(controller.parse(args, { from: "user" }).opts<Flags>(), {});
   if (options.local) throw new Error("--local is for a controller outside the cluster: leave it out");
+  return options;
 }
 
 function namespaceOption(): Option {
   return new Option("-n, --namespace <name>", "the controller's namespace")
     .default(DEFAULT_NAMESPACE)
-    .argParser((text) => {
-      if (/^[a-z\d]([a-z\d-]{0,61}[a-z\d])?$/.test(text)) return text;
-      throw new InvalidArgumentError("Give up to 63 lower-case letters, digits and hyphens.");
-    });
+    .argParser(namespaceName);
 }
 
 function image(text: string): string {

@@ -1,8 +1,9 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
+import { POLICY_RULES } from "../admission/hold-policy/rules.ts";
+import { labelled } from "../admission/shares.ts";
 import { isOn } from "../api/groups.ts";
-import { RELEASE_OWNER } from "../api/keys.ts";
 import {
   BATCH_RELEASE,
   CLUSTER_ROLLOUT_GUARD,
@@ -19,10 +20,11 @@ import type { BatchRelease } from "../api/kruise/batch-release.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
-import { isDeleting, type KubeObject, refOf, sameKind } from "../api/objects.ts";
+import { type Kind, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import type { Share } from "../api/share.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Members } from "../clusters/members.ts";
-import type { Actions, Key } from "../frontends/actions.ts";
+import { type Actions, type Key, keyOf } from "../frontends/actions.ts";
 import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../frontends/annotated-deployment.ts";
 import { reconcileBatchRelease } from "../frontends/batch-release/reconcile.ts";
 import { reconcileHandover } from "../frontends/handover/reconcile.ts";
@@ -47,23 +49,35 @@ import { exportEvidence } from "./evidence-metrics.ts";
 import { KUSIONSTACK_KINDS, kusionStackControllers } from "./kusionstack.ts";
 import { ControllerMetrics } from "./metrics.ts";
 import { profileController } from "./profiles.ts";
+import { partsOf, reportsOn, withinShare } from "./share.ts";
 
-/** Watched in the whole cluster. All else is watched only while a decision reads it. */
-export const SHARED_KINDS: SharedKind[] = [
-  { kind: ROLLOUT },
-  ...KUSIONSTACK_KINDS.map((kind) => ({ kind })),
-  { kind: RELEASE, indexLabel: RELEASE_OWNER },
-  { kind: BATCH_RELEASE },
-  { kind: TRAFFIC_ROUTING },
-  { kind: HANDOVER },
-  { kind: WORKLOAD_PROFILE },
-  { kind: ROLLOUT_GUARD },
-  { kind: CLUSTER_ROLLOUT_GUARD },
-  { kind: DEPLOYMENT, selector: { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "Exists" }] } },
-  { kind: DEPLOYMENT, metadataOnly: true },
-];
+export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; share: Share };
 
-export type ControllerSettings = Runtime["settings"] & { destinations: Destinations };
+/** With the API server holding updates by itself, a workload of any of these may be held that no Rollout names. */
+function sweptKinds(holdsByPolicy: boolean): Kind[] {
+  return holdsByPolicy ? POLICY_RULES.map(({ kind }) => kind) : [DEPLOYMENT];
+}
+
+/** Watched throughout the controller's share. All else is watched only while a decision reads it. */
+export function sharedKinds({ groupsOff, share }: ControllerSettings, holdsByPolicy: boolean): SharedKind[] {
+  const namespaced: SharedKind[] = [
+    ...[ROLLOUT, ...KUSIONSTACK_KINDS, BATCH_RELEASE, TRAFFIC_ROUTING, HANDOVER, ROLLOUT_GUARD].map(
+      (kind) => ({ kind }),
+    ),
+    { kind: RELEASE },
+    { kind: DEPLOYMENT, metadataOnly: true },
+    ...sweptKinds(holdsByPolicy).map((kind) => ({
+      kind,
+      selector: labelled(WORKLOAD_TYPE),
+      metadataOnly: !sameKind(kind, DEPLOYMENT),
+    })),
+  ];
+  return [
+    ...namespaced.filter(({ kind }) => isOn(kind, groupsOff)).flatMap((shared) => partsOf(shared, share)),
+    { kind: WORKLOAD_PROFILE },
+    { kind: CLUSTER_ROLLOUT_GUARD },
+  ];
+}
 
 export interface ControllerOptions {
   client: KubeClient;
@@ -73,10 +87,16 @@ export interface ControllerOptions {
   registry: Registry;
   settings: ControllerSettings;
   lease: Leadership;
+  holdsByPolicy: boolean;
 }
 
 /** Runs every front end until the lease ends. Watches only introduce keys: after that, reads keep them current. */
-export async function runControllers({ registry, lease, ...options }: ControllerOptions): Promise<void> {
+export async function runControllers({
+  registry,
+  lease,
+  holdsByPolicy,
+  ...options
+}: ControllerOptions): Promise<void> {
   const runtime = {
     ...options,
     scripts: new ScriptHost(),
@@ -84,14 +104,14 @@ export async function runControllers({ registry, lease, ...options }: Controller
     metrics: new ControllerMetrics(registry),
     fence: lease.held,
   };
-  const rollouts = new Controller("rollout", reconcileRollout, runtime);
-  const batchReleases = new Controller("batchrelease", reconcileBatchRelease, runtime);
-  const handovers = new Controller("handover", reconcileHandover, runtime);
+  const rollouts = new Controller("rollout", withinShare(reconcileRollout), runtime);
+  const batchReleases = new Controller("batchrelease", withinShare(reconcileBatchRelease), runtime);
+  const handovers = new Controller("handover", withinShare(reconcileHandover), runtime);
   const profiles = profileController(runtime);
-  const trafficRoutings = new Controller("trafficrouting", reconcileTrafficRouting, runtime);
-  const annotated = new Controller("deployment", reconcileAnnotated, runtime);
-  const sweeper = new Controller("sweep", sweepWorkload, runtime);
-  const guards = new Controller("guard", reconcileGuard, runtime);
+  const trafficRoutings = new Controller("trafficrouting", withinShare(reconcileTrafficRouting), runtime);
+  const annotated = new Controller("deployment", withinShare(reconcileAnnotated, "absent"), runtime);
+  const sweeper = new Controller("sweep", withinShare(sweepWorkload, "absent"), runtime);
+  const guards = new Controller("guard", withinShare(reconcileOwnGuard), runtime);
   const notifier = new Controller("notification", deliverLetters, runtime);
 
   const { cache } = options;
@@ -101,9 +121,8 @@ export async function runControllers({ registry, lease, ...options }: Controller
   const unwatch = [
     watch(ROLLOUT, (rollout, _previous, deleted) => {
       rollouts.add(keyOf(rollout));
-      const { workloadRef, disabled } = (rollout as Rollout).spec;
-      if (deleted || disabled || isDeleting(rollout))
-        sweeper.add({ ...workloadRef, namespace: rollout.metadata.namespace });
+      if (deleted)
+        sweeper.add({ ...(rollout as Rollout).spec.workloadRef, namespace: rollout.metadata.namespace });
     }),
     cache.watch(RELEASE, (object, previous, deleted) => {
       const release = object as Release;
@@ -133,12 +152,16 @@ export async function runControllers({ registry, lease, ...options }: Controller
       (isView(object as BatchRelease) ? rollouts : batchReleases).add(keyOf(object)),
     ),
     watch(TRAFFIC_ROUTING, (object) => trafficRoutings.add(keyOf(object))),
-    cache.watch(DEPLOYMENT, (deployment, previous) => {
+    cache.watch(DEPLOYMENT, (deployment) => {
       if (mayBeAnnotated(deployment.metadata)) annotated.add(keyOf(deployment));
-      const marked = IN_PROGRESSING in (deployment.metadata.annotations ?? {});
-      if (marked && deployment.metadata.generation !== previous?.metadata.generation)
-        sweeper.add(refOf(deployment));
     }),
+    ...sweptKinds(holdsByPolicy).map((kind) =>
+      cache.watch(kind, (workload, previous) => {
+        const marked = IN_PROGRESSING in (workload.metadata.annotations ?? {});
+        if (marked && workload.metadata.generation !== previous?.metadata.generation)
+          sweeper.add(refOf(workload));
+      }),
+    ),
   ];
 
   if (!lease.signal.aborted) await once(lease.signal, "abort");
@@ -181,6 +204,8 @@ function reconcileAnnotated(key: Key, { snapshot }: Environment): Actions {
   return { writes: reconcileAnnotatedDeployment(deployment, snapshot) };
 }
 
-function keyOf({ metadata: { namespace = "", name } }: KubeObject): Key {
-  return { namespace, name };
+function reconcileOwnGuard(ref: ObjectRef, environment: Environment): Actions {
+  const guard = environment.snapshot.get(ref);
+  const own = guard && reportsOn(guard, environment.settings.share ?? {});
+  return own ? reconcileGuard(ref, environment) : { done: true };
 }

@@ -1,4 +1,6 @@
-// A cluster has one Sluice, so its objects have fixed names.
+// Each controller has a namespace of its own, so its objects there have fixed names.
+
+import { ownName, type Share } from "../api/share.ts";
 
 /** Of the Deployment, its ServiceAccount and its roles. */
 export const NAME = "sluice";
@@ -8,5 +10,13 @@ export const WEBHOOK_SERVICE = "sluice-webhook";
 export const DEFAULT_NAMESPACE = "kruise-rollout";
 export const CERTIFICATE_SECRET = "kruise-rollout-webhook-certs";
 export const LEASE_NAME = "71ddec2c.kruise.io";
+
+export function certificateSecret(share: Share): string {
+  return share.shard === undefined ? CERTIFICATE_SECRET : ownName(`${NAME}-certs`, share);
+}
+
+export function leaseName(share: Share): string {
+  return share.shard === undefined ? LEASE_NAME : ownName(NAME, share);
+}
 
 export const POD_LABELS = { "app.kubernetes.io/name": NAME, "app.kubernetes.io/component": "controller" };

@@ -2,8 +2,9 @@
 
 import type { Container, PodSpec } from "kubernetes-types/core/v1.d.ts";
 import type { KubeObject } from "../api/objects.ts";
+import { ownName } from "../api/share.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "./names.ts";
-import { roles } from "./roles.ts";
+import { namedRights, roles } from "./roles.ts";
 
 const RBAC = "rbac.authorization.k8s.io";
 const LABELS = { "app.kubernetes.io/name": NAME };
@@ -13,6 +14,8 @@ export interface Settings {
   image: string;
   /** More flags for the controller. */
   args: string[];
+  /** The name of the shard that those flags make it. */
+  shard?: string;
 }
 
 /** In the order to apply them. The namespace is left out, so that deleting these deletes nothing of a user's. */
@@ -22,7 +25,7 @@ export function installation(settings: Settings): KubeObject[] {
   const selector = { matchLabels: POD_LABELS };
   return [
     { apiVersion: "v1", kind: "ServiceAccount", metadata },
-    ...access(namespace),
+    ...access(settings),
     {
       apiVersion: "v1",
       kind: "Service",
@@ -56,25 +59,28 @@ export function installation(settings: Settings): KubeObject[] {
   ];
 }
 
-function access(namespace: string): KubeObject[] {
+function access({ namespace, shard }: Settings): KubeObject[] {
   const { controller, guardSecrets, home, users } = roles();
+  const named = namedRights({ shard });
   const object = (kind: string, name: string, fields: object): KubeObject => ({
     apiVersion: `${RBAC}/v1`,
     kind,
     metadata: { name, ...(!kind.startsWith("Cluster") && { namespace }), labels: LABELS },
     ...fields,
   });
-  const bound = (kind: string, rules: object[]): KubeObject[] => [
-    object(kind, NAME, { rules }),
-    object(`${kind}Binding`, NAME, {
-      roleRef: { apiGroup: RBAC, kind, name: NAME },
+  const bound = (kind: string, name: string, rules: object[]): KubeObject[] => [
+    object(kind, name, { rules }),
+    object(`${kind}Binding`, name, {
+      roleRef: { apiGroup: RBAC, kind, name },
       subjects: [{ kind: "ServiceAccount", name: NAME, namespace }],
     }),
   ];
   return [
-    ...bound("ClusterRole", [...controller, ...guardSecrets]),
-    ...bound("Role", home),
-    ...Object.entries(users).map(([name, rules]) => object("ClusterRole", `${NAME}-${name}`, { rules })),
+    ...bound("ClusterRole", ownName(NAME, { shard }), [...controller, ...named.controller, ...guardSecrets]),
+    ...bound("Role", NAME, [...home, ...named.home]),
+    ...Object.entries(shard === undefined ? users : {}).map(([name, rules]) =>
+      object("ClusterRole", `${NAME}-${name}`, { rules }),
+    ),
   ];
 }
 

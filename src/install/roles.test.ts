@@ -2,14 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import manifest from "../../package.json" with { type: "json" };
-import { roles } from "./roles.ts";
+import { chartRoles, namedRights, roles } from "./roles.ts";
 
 const chartFile = (name: string) =>
   parse(readFileSync(new URL(`../../charts/sluice/${name}`, import.meta.url), "utf8"));
 const { controller, home, users } = roles();
 
 test("the chart has the same roles and version", () => {
-  expect(chartFile("generated/roles.yaml"), "run `npm run chart`").toEqual(roles());
+  expect(chartFile("generated/roles.yaml"), "run `npm run chart`").toEqual(chartRoles());
   expect(chartFile("Chart.yaml")).toMatchObject({ version: manifest.version, appVersion: manifest.version });
 });
 
@@ -32,14 +32,23 @@ test("the controller has a right to every kind that its code names", () => {
 });
 
 test("no role has a wildcard, and the controller may touch only its own registration", () => {
-  expect(JSON.stringify(roles())).not.toContain("*");
+  expect(JSON.stringify(chartRoles())).not.toContain("*");
   const writing = (group: string) =>
-    controller.filter(({ apiGroups, verbs }) => apiGroups![0] === group && verbs.includes("create"));
+    [...controller, ...namedRights({}).controller].filter(
+      ({ apiGroups, verbs }) => apiGroups![0] === group && verbs.includes("create"),
+    );
   const [crds, admission] = ["apiextensions.k8s.io", "admissionregistration.k8s.io"].map(writing);
   expect(crds).toMatchObject([{ resourceNames: expect.any(Array), verbs: ["patch", "create"] }]);
-  expect(admission).toMatchObject(Array(4).fill({ resourceNames: expect.any(Array) }));
+  expect(admission).toMatchObject(Array(6).fill({ resourceNames: expect.any(Array) }));
 });
 
 test("no user's role reaches Secrets, or the status through which a Rollout is approved", () => {
   expect(JSON.stringify(users)).not.toMatch(/secrets|\/status/);
+});
+
+test("a shard may write no CRD, and nothing that is named for another controller", () => {
+  const names = (share) =>
+    Object.values(namedRights(share)).flatMap((rules) => rules.flatMap((rule) => rule.resourceNames));
+  expect(names({ shard: "a" }).filter((name) => !name.endsWith(".a"))).toEqual([]);
+  expect(names({}).filter((name) => names({ shard: "a" }).includes(name))).toEqual([]);
 });

@@ -1,12 +1,14 @@
 // Every role of an installation. `npm run chart` copies these rules into the chart.
 
 import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
+import { holdPolicyRefs } from "../admission/hold-policy/policy.ts";
 import { manifests } from "../admission/manifests.ts";
-import { PROFILE_WEBHOOKS } from "../admission/profiles.ts";
+import { profileConfigurationOf } from "../admission/profiles.ts";
 import { crds } from "../api/crds.ts";
 import { groupOf, refOf } from "../api/objects.ts";
+import type { Share } from "../api/share.ts";
 import { PROFILES } from "../workloads/profiles.ts";
-import { CERTIFICATE_SECRET, DEFAULT_NAMESPACE, LEASE_NAME, NAME, WEBHOOK_SERVICE } from "./names.ts";
+import { certificateSecret, DEFAULT_NAMESPACE, leaseName, NAME, WEBHOOK_SERVICE } from "./names.ts";
 
 const READ = ["get", "list", "watch"];
 const EDIT = [...READ, "patch"];
@@ -65,12 +67,12 @@ const OBSERVED = [
   "endpointslices.discovery.k8s.io",
 ];
 
-/** The CRDs, policies and webhook configurations that the controller installs, each by its name. */
-function registration(): PolicyRule[] {
+/** The CRDs, policies and webhook configurations that a controller installs, each by its name. */
+function registration(share: Share): PolicyRule[] {
   const endpoint = { type: "service", namespace: DEFAULT_NAMESPACE, name: WEBHOOK_SERVICE } as const;
-  const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [] });
+  const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], share });
   const names = new Map<string, string[]>();
-  for (const ref of [...objects.map(refOf), PROFILE_WEBHOOKS]) {
+  for (const ref of [...objects.map(refOf), profileConfigurationOf(share), ...holdPolicyRefs(share)]) {
     const resource = `${ref.kind.toLowerCase().replace(/y$/, "ie")}s.${groupOf(ref)}`;
     names.set(resource, [...(names.get(resource) ?? []), ref.name]);
   }
@@ -78,6 +80,22 @@ function registration(): PolicyRule[] {
     // Deleting a CRD would delete users' objects, so not even an uninstall may.
     allow(resource.startsWith("customresourcedefinitions.") ? ["patch", "create"] : MANAGE, [resource], own),
   );
+}
+
+/** The rights that go by name, and so differ between the main controller and each shard. */
+export function namedRights(share: Share): Record<"controller" | "home", PolicyRule[]> {
+  return {
+    controller: registration(share),
+    home: [
+      ...allow(["update"], ["secrets"], [certificateSecret(share)]),
+      ...allow([...READ, "update"], ["leases.coordination.k8s.io"], [leaseName(share)]),
+    ],
+  };
+}
+
+/** What the chart is given. It puts a shard's name in place of `SHARD`. */
+export function chartRoles(): object {
+  return { ...roles(), main: namedRights({}), shard: namedRights({ shard: "SHARD" }) };
 }
 
 export interface Roles {
@@ -111,7 +129,8 @@ export function roles(): Roles {
       ...allow(READ, OBSERVED),
       ...allow([...READ, "create"], ["jobs.batch"]),
       ...allow(["create"], ["events", "pods/eviction", "subjectaccessreviews.authorization.k8s.io"]),
-      ...registration(),
+      // To see what the other controllers serve. A policy may also take as its parameter only what its author can get.
+      ...allow(["get", "list"], ["mutatingwebhookconfigurations.admissionregistration.k8s.io"]),
     ],
     guardSecrets: allow(["get"], ["secrets"]),
     home: [
@@ -119,8 +138,6 @@ export function roles(): Roles {
       ...allow(["create"], ["secrets", "leases.coordination.k8s.io"]),
       // The readiness probe is a dry run of one of these.
       ...allow(["create"], ["rollouts.rollouts.kruise.io", "rolloutguards.sluice.dev"]),
-      ...allow(["update"], ["secrets"], [CERTIFICATE_SECRET]),
-      ...allow([...READ, "update"], ["leases.coordination.k8s.io"], [LEASE_NAME]),
     ],
     users: {
       viewer,

@@ -2,50 +2,76 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import type { ValidatingWebhook } from "kubernetes-types/admissionregistration/v1.d.ts";
+import { holdPolicyRefs, policyVersion } from "../admission/hold-policy/policy.ts";
 import { type Manifest, manifests } from "../admission/manifests.ts";
-import { PROFILE_WEBHOOKS } from "../admission/profiles.ts";
+import { profileConfigurationOf } from "../admission/profiles.ts";
+import { labelled, type Registered, registeredShares } from "../admission/shares.ts";
 import { crds } from "../api/crds.ts";
+import { HAND_BACK } from "../api/keys.ts";
 import { CRD, DEPLOYMENT, type Deployment, POD, RELEASE } from "../api/kinds.ts";
 import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
+import { controllerTitle, isInShare, ownName, type Share } from "../api/share.ts";
 import type { Release } from "../api/sluice/release.ts";
 import { edit } from "../api/writes.ts";
-import type { KubeClient, ListQuery } from "../kube/client.ts";
-import { isNotFound, isStale, KindNotServedError } from "../kube/errors.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { isStale } from "../kube/errors.ts";
 import { isOpen } from "../release/records.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { PROFILES } from "../workloads/profiles.ts";
+import { listed } from "./listed.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "./names.ts";
 
 const POLL_MS = 250;
 /** The finalizers of the APIs that we serve. Any other is somebody else's to remove. */
 const OUR_FINALIZER = /^([^/]+\.)?(sluice\.dev|rollouts\.kruise\.io|rollout\.kusionstack\.io)\//;
 
+type Serves = (object: KubeObject) => boolean;
+type OwnFinalizer = (object: KubeObject, finalizer: string) => boolean;
+
 export interface UninstallOptions {
   namespace: string;
+  /** Absent for the main controller. */
+  shard?: string;
   timeoutMs: number;
   report: (done: string) => void;
 }
 
 /** Changes nothing while a release is running. It can be run again at any point. */
 export async function uninstall(client: KubeClient, options: UninstallOptions): Promise<void> {
-  const { namespace, report } = options;
+  const { namespace, shard, report } = options;
+  const controllers = await registeredShares(client);
+  const own = controllers.find((each) => each.shard === shard);
+  if (shard === undefined) requireNoShards(controllers);
+  if (own) requireHome(own, namespace);
+  // Without its webhooks, a shard has never run or is gone already, and has nothing in its care.
+  const serves = (object: KubeObject): boolean =>
+    shard === undefined || (own !== undefined && isInShare(object, own));
+  const share = { shard };
   const endpoint = { type: "service", namespace, name: WEBHOOK_SERVICE } as const;
-  const installed = manifests({ namespace, user: NAME, endpoint }).filter((each) => !sameKind(each, CRD));
-  const registered = [PROFILE_WEBHOOKS, ...installed.map(refOf)];
+  const installed = manifests({ namespace, user: NAME, endpoint, share }).filter(
+    (each) => !sameKind(each, CRD),
+  );
+  const version = await policyVersion(client);
+  const registered = [
+    ...(version ? holdPolicyRefs(share, version) : []),
+    profileConfigurationOf(share),
+    ...installed.map(refOf),
+  ];
   const found = (await Promise.all(registered.map((ref) => client.get<Manifest>(ref)))).flatMap(
     (object) => object ?? [],
   );
-  requireHome(found, namespace);
-  await requireIdle(client);
+  await requireIdle(client, serves);
 
   const controller = await client.get<Deployment>({ ...DEPLOYMENT, namespace, name: NAME });
-  if (controller) await stop(client, controller, options);
+  if (controller) await stop(client, controller, options, serves);
 
   // Another controller may have put its own hooks in place of ours.
   const ours = found.filter(({ webhooks = [] }) => webhooks.every(isOurs));
-  report(`objects freed of finalizers: ${await dropFinalizers(client, servedGroups(ours))}`);
+  report(
+    `objects freed of finalizers: ${await dropFinalizers(client, servedGroups(ours), finalizersOf(share, serves))}`,
+  );
   for (const object of ours) {
     // Kruise Rollouts restores its hooks from this annotation, should it return.
     if (object.metadata.annotations?.template)
@@ -65,16 +91,23 @@ function servedGroups(registered: Manifest[]): Set<string> {
   return new Set(hooks.flatMap(({ rules = [] }) => rules).flatMap(({ apiGroups = [] }) => apiGroups));
 }
 
-function requireHome(found: Manifest[], namespace: string): void {
-  const hooks = found.flatMap(({ webhooks = [] }) => webhooks);
-  const home = hooks.find(isOurs)?.clientConfig.service?.namespace;
+function requireNoShards(controllers: Registered[]): void {
+  const shards = controllers.filter(({ shard }) => shard !== undefined).map(controllerTitle);
+  if (shards.length > 0)
+    throw new Problem(
+      `nothing was removed, since the main controller is needed by ${shards.join(" and ")}: run \`sluice uninstall --shard NAME\` for each first`,
+    );
+}
+
+function requireHome({ clientConfig }: Registered, namespace: string): void {
+  const home = clientConfig.service?.namespace;
   if (home && home !== namespace)
     throw new Problem(`Sluice runs in namespace ${home}, not in ${namespace}: give --namespace ${home}`);
 }
 
-async function requireIdle(client: KubeClient): Promise<void> {
-  const selector = { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "Exists" }] };
-  const open = (await listed<Release>(client, RELEASE)).filter(isOpen);
+async function requireIdle(client: KubeClient, serves: Serves): Promise<void> {
+  const selector = labelled(WORKLOAD_TYPE);
+  const open = (await listed<Release>(client, RELEASE)).filter(serves).filter(isOpen);
   const workloads = await Promise.all(
     [DEPLOYMENT, ...PROFILES].map(({ apiVersion, kind }) => listed(client, { apiVersion, kind, selector })),
   );
@@ -83,6 +116,7 @@ async function requireIdle(client: KubeClient): Promise<void> {
     ...open.map(({ spec, metadata }) => ({ ...spec.owner, namespace: metadata.namespace })),
     ...workloads
       .flat()
+      .filter(serves)
       .filter((workload) => isHeld(workload) && !released.has(workload.metadata.uid ?? ""))
       .map(refOf),
   ];
@@ -98,7 +132,12 @@ async function requireIdle(client: KubeClient): Promise<void> {
 }
 
 /** With the controller stopped and its webhooks in place, no release can start, so the second look is final. */
-async function stop(client: KubeClient, controller: Deployment, options: UninstallOptions): Promise<void> {
+async function stop(
+  client: KubeClient,
+  controller: Deployment,
+  options: UninstallOptions,
+  serves: Serves,
+): Promise<void> {
   const { namespace, timeoutMs, report } = options;
   const scale = (replicas?: number): Promise<unknown> =>
     client.patch(refOf(controller), { spec: { replicas } }, { type: "merge" });
@@ -109,7 +148,7 @@ async function stop(client: KubeClient, controller: Deployment, options: Uninsta
       if (Date.now() > deadline) throw new Problem(`the pods of Deployment ${NAME} did not stop in time`);
       await delay(POLL_MS);
     }
-    await requireIdle(client);
+    await requireIdle(client, serves);
   } catch (error) {
     await scale(controller.spec.replicas);
     throw error;
@@ -129,8 +168,16 @@ async function hasPods(client: KubeClient, namespace: string): Promise<boolean> 
   return pods.length > 0;
 }
 
+/** A shard has a finalizer of its own on each WorkloadProfile. */
+function finalizersOf(share: Share, serves: Serves): OwnFinalizer {
+  return (object, name) =>
+    object.metadata.namespace || share.shard === undefined
+      ? serves(object) && OUR_FINALIZER.test(name)
+      : name === ownName(HAND_BACK, share);
+}
+
 /** With no controller to remove them, they would keep objects, and so their namespaces, from being deleted. */
-async function dropFinalizers(client: KubeClient, groups: Set<string>): Promise<number> {
+async function dropFinalizers(client: KubeClient, groups: Set<string>, isOwn: OwnFinalizer): Promise<number> {
   let count = 0;
   for (const { spec } of crds([]).filter((crd) => groups.has(crd.spec.group))) {
     const version = spec.versions.find(({ storage }) => storage)?.name;
@@ -138,32 +185,22 @@ async function dropFinalizers(client: KubeClient, groups: Set<string>): Promise<
       apiVersion: `${spec.group}/${version}`,
       kind: spec.names.kind,
     })) {
-      if (!object.metadata.finalizers?.some((name) => OUR_FINALIZER.test(name))) continue;
-      await free(client, refOf(object));
+      if (!object.metadata.finalizers?.some((name) => isOwn(object, name))) continue;
+      await free(client, refOf(object), isOwn);
       count++;
     }
   }
   return count;
 }
 
-async function free(client: KubeClient, ref: ObjectRef): Promise<void> {
+async function free(client: KubeClient, ref: ObjectRef, isOwn: OwnFinalizer): Promise<void> {
   for (let object = await client.get(ref); object; object = await client.get(ref)) {
-    const [write] = edit(object, ({ metadata }) => {
-      metadata.finalizers = metadata.finalizers?.filter((name) => !OUR_FINALIZER.test(name));
+    const [write] = edit(object, (draft) => {
+      draft.metadata.finalizers = draft.metadata.finalizers?.filter((name) => !isOwn(draft, name));
     });
     if (!write) return;
     await client.write(write).catch((error: unknown) => {
       if (!isStale(error)) throw error;
     });
-  }
-}
-
-/** A kind that is not served has no objects. */
-async function listed<T = KubeObject>(client: KubeClient, query: ListQuery): Promise<T[]> {
-  try {
-    return (await client.list<T>(query)).items;
-  } catch (error) {
-    if (error instanceof KindNotServedError || isNotFound(error)) return [];
-    throw error;
   }
 }

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { KubeObject } from "../api/objects.ts";
 import { type LabelSelector, matchesSelector, type Query } from "../api/snapshot.ts";
+import type { ListQuery } from "./client.ts";
 import { Informer, type InformerOptions, type InformerSource } from "./informer.ts";
 import { nameSelector } from "./selectors.ts";
 import { type Change, keyOf } from "./store.ts";
@@ -9,11 +10,13 @@ import { type Change, keyOf } from "./store.ts";
 export interface Scope extends Query {
   name?: string;
   metadataOnly?: boolean;
+  /** Leaves out objects that are another controller's. To readers, these do not exist. */
+  part?: { labels: NonNullable<LabelSelector["matchExpressions"]>; fieldSelector?: string };
 }
 
 /** What a read depended on. */
 export interface Interest {
-  /** An object's key, or a bucket of the store. Only keys have a "/". */
+  /** An object's key, or a bucket of the store. */
   topic: string;
   selector?: LabelSelector;
   wake: () => void;
@@ -34,12 +37,11 @@ export class Feed {
   #stopped = false;
 
   constructor(source: InformerSource, scope: Scope, options: FeedOptions) {
-    const { name, ...query } = scope;
     this.scope = scope;
     this.#log = options.log;
     this.informer = new Informer(source, {
       ...options,
-      query: name === undefined ? query : { ...query, fieldSelector: nameSelector(name) },
+      query: queryOf(scope),
       onChange: (change) => this.#changed(change),
       onState: () => this.#stateChanged(),
     });
@@ -116,4 +118,11 @@ export class Feed {
       this.#log.error({ err: error, kind: this.scope.kind }, "a change handler failed");
     }
   }
+}
+
+function queryOf({ name, part, ...query }: Scope): ListQuery {
+  if (name !== undefined) return { ...query, fieldSelector: nameSelector(name) };
+  if (!part) return query;
+  const matchExpressions = [...(query.selector?.matchExpressions ?? []), ...part.labels];
+  return { ...query, selector: { ...query.selector, matchExpressions }, fieldSelector: part.fieldSelector };
 }

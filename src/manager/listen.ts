@@ -19,6 +19,11 @@ export async function listen(server: Server, address: Address, serves: string, l
   return bound.port;
 }
 
+/** A Service moves no open connection, so the API server would use its own to us until we cut one in mid-request. */
+export function shedConnections(server: Server): void {
+  server.prependListener("request", (_request, response) => response.setHeader("connection", "close"));
+}
+
 const LAST_REQUESTS_MS = 2000;
 
 /** Gives requests under way a moment to finish. */

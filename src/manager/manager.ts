@@ -11,7 +11,7 @@ import { probe } from "../admission/probe.ts";
 import { currentProfile } from "../admission/profiles.ts";
 import { Registration } from "../admission/registration.ts";
 import type { UserInfo } from "../admission/review.ts";
-import { type RolloutSource, rolloutSource } from "../admission/rollout-source.ts";
+import { RolloutIndex, type RolloutSource, rolloutSource } from "../admission/rollout-source.ts";
 import { webhookServer } from "../admission/server.ts";
 import { isOn } from "../api/groups.ts";
 import { ROLLOUT } from "../api/kinds.ts";
@@ -20,8 +20,8 @@ import type { Kind, KubeObject } from "../api/objects.ts";
 import { memberHook } from "../clusters/admission.ts";
 import { Directory } from "../clusters/directory.ts";
 import { connectMembers } from "../clusters/hub.ts";
-import { runControllers, SHARED_KINDS } from "../controllers/run.ts";
-import { LEASE_NAME } from "../install/names.ts";
+import { runControllers, sharedKinds } from "../controllers/run.ts";
+import { leaseName } from "../install/names.ts";
 import { ObjectCache } from "../kube/cache.ts";
 import { KubeClient } from "../kube/client.ts";
 import { backoff, sleep } from "../kube/delay.ts";
@@ -30,7 +30,7 @@ import { type Leadership, lead } from "../kube/leader.ts";
 import type { Login } from "../kube/login.ts";
 import { bareHost } from "../kube/loopback.ts";
 import { trim } from "../kube/trim.ts";
-import { close, listen } from "./listen.ts";
+import { close, listen, shedConnections } from "./listen.ts";
 import { Metrics } from "./metrics.ts";
 import { metricsServer, probeServer } from "./monitoring.ts";
 import type { Address, Options } from "./options.ts";
@@ -49,10 +49,12 @@ export class Manager {
   readonly #client: KubeClient;
   readonly #directory: Directory;
   readonly #readiness: Readiness;
+  readonly #index = new RolloutIndex();
   readonly #servers: Server[] = [];
   /** Has a port once the webhook server listens. */
   readonly #endpoint: Endpoint;
   #cache: ObjectCache | undefined;
+  #holdsByPolicy = false;
 
   constructor(options: Options, login: Login, log: Logger) {
     this.#options = options;
@@ -71,7 +73,10 @@ export class Manager {
     if (signal.aborted) return;
     setMaxListeners(0, signal);
     const closing = new AbortController();
-    signal.addEventListener("abort", () => this.#readiness.stopping());
+    signal.addEventListener("abort", () => {
+      this.#readiness.stopping();
+      this.#servers.forEach(shedConnections);
+    });
     try {
       const cache = await unlessAborted(this.#start(closing.signal), signal);
       if (cache) await this.#act(cache, signal);
@@ -100,13 +105,15 @@ export class Manager {
 
     this.#directory.start();
     const registration = await this.#serveWebhooks();
-    await registration.install();
+    this.#holdsByPolicy = (await registration.install()).holdsByPolicy;
     void registration.maintain(signal);
     await this.#untilReached(signal);
 
     this.#readiness.syncing();
-    const shared = SHARED_KINDS.filter(({ kind }) => isOn(kind, this.#options.controllers.groupsOff));
+    const { controllers } = this.#options;
+    const shared = sharedKinds(controllers, this.#holdsByPolicy);
     this.#cache = new ObjectCache(this.#client, { shared, trim, log: this.#log });
+    if (isOn(ROLLOUT, controllers.groupsOff)) this.#cache.watch(ROLLOUT, this.#index.follow);
     await this.#cache.start();
     signal.throwIfAborted();
     this.#readiness.ready();
@@ -131,12 +138,14 @@ export class Manager {
   async #serveWebhooks(): Promise<Registration> {
     const { webhook, validation, controllers, hub } = this.#options;
     const [client, endpoint, log] = [this.#client, this.#endpoint, this.#log];
-    const { groupsOff } = controllers;
+    const { groupsOff, share } = controllers;
     const source = <T extends KubeObject>(kind: Kind): RolloutSource<T> =>
-      rolloutSource(kind, groupsOff, client, () => this.#cache?.snapshot);
+      rolloutSource(kind, controllers, client, () => this.#cache?.snapshot);
     const answers = hooks(
       {
         rollouts: source(ROLLOUT),
+        index: this.#index,
+        share,
         fleets: source(FLEET_ROLLOUT),
         profiles: (kind) => currentProfile(client, kind),
       },
@@ -159,6 +168,7 @@ export class Manager {
       endpoint,
       namespace: controllers.namespace,
       groupsOff,
+      share,
       user: await this.#ownUser(),
       secretName: webhook.secretName,
       otherHosts: hub.url === undefined ? [] : [bareHost(new URL(hub.url))],
@@ -174,8 +184,8 @@ export class Manager {
 
   async #untilReached(signal: AbortSignal): Promise<void> {
     for (let misses = 0; ; misses++) {
-      const { namespace, groupsOff } = this.#options.controllers;
-      const cause = await probe(this.#client, namespace, this.#endpoint, groupsOff);
+      const { controllers } = this.#options;
+      const cause = await probe(this.#client, controllers.namespace, this.#endpoint, controllers);
       signal.throwIfAborted();
       if (cause === undefined) return;
       this.#readiness.unreachable(cause, performance.now());
@@ -194,7 +204,8 @@ export class Manager {
     const { registry, leader } = this.#metrics;
     const whileLeading = async (lease: Leadership): Promise<void> => {
       leader.set(1);
-      const url = hub.url ?? (local ? originOf(this.#endpoint) : undefined);
+      const url =
+        hub.url ?? (local && settings.share.shard === undefined ? originOf(this.#endpoint) : undefined);
       const members = connectMembers({
         settings: { ...hub, url },
         directory: this.#directory,
@@ -203,7 +214,16 @@ export class Manager {
         log,
       });
       try {
-        await runControllers({ client, cache, members, log, registry, settings, lease });
+        await runControllers({
+          client,
+          cache,
+          members,
+          log,
+          registry,
+          settings,
+          lease,
+          holdsByPolicy: this.#holdsByPolicy,
+        });
       } finally {
         members.stop();
         leader.set(0);
@@ -212,7 +232,7 @@ export class Manager {
     if (!leaderElect) return whileLeading({ signal, held: () => true });
     const identity = `${hostname()}_${randomUUID()}`;
     return lead(
-      { client, namespace: settings.namespace, name: LEASE_NAME, identity, log, signal },
+      { client, namespace: settings.namespace, name: leaseName(settings.share), identity, log, signal },
       whileLeading,
     );
   }

@@ -41,6 +41,18 @@ test.each([
   ["--apis=none", { controllers: { groupsOff: ["rollouts.kruise.io", "rollout.kusionstack.io"] } }],
   ["--member-webhook-url=https://hub.test:9876/", { hub: { url: "https://hub.test:9876", trusted: false } }],
   ["--local --trust-member-kubeconfigs", { hub: { trusted: true, loopbackOnly: true } }],
+  [
+    "--class=gold",
+    {
+      controllers: { share: { shard: "gold", class: "gold" } },
+      webhook: { secretName: "sluice-certs.gold" },
+    },
+  ],
+  [
+    "--shard=east --namespaces=a,b --namespaces=a",
+    { controllers: { share: { shard: "east", namespaces: ["a", "b"] } } },
+  ],
+  ["--exclude-namespaces=a", { controllers: { share: { shard: undefined, excluded: ["a"] } } }],
   ["--metrics-bind-address=0", { metrics: "off" }],
   ["--metrics-bind-address [::1]:90", { metrics: { host: "::1", port: 90 } }],
   ["--rollout-workers=3 --history-limit=0", { controllers: { workers: 3, historyLimit: 0 } }],

@@ -5,15 +5,21 @@ import type { Endpoint } from "../admission/endpoint.ts";
 import { API_GROUPS, type GroupsOff, OFF_BY_DEFAULT } from "../api/groups.ts";
 import type { HubSettings } from "../clusters/hub.ts";
 import type { ControllerSettings } from "../controllers/run.ts";
-import { CERTIFICATE_SECRET, DEFAULT_NAMESPACE } from "../install/names.ts";
+import { certificateSecret, DEFAULT_NAMESPACE } from "../install/names.ts";
 import { messageOf } from "../kube/errors.ts";
 import { isLoopback, isLoopbackUrl } from "../kube/loopback.ts";
 import { checkAllowedHost } from "../outbound/destinations.ts";
+import { readShare, SHARE_FLAGS, type ShareFlags } from "./share-flags.ts";
 
 /** Without a host, every interface. Port 0 is any free port. */
 export interface Address {
   host?: string;
   port: number;
+}
+
+interface Webhooks {
+  listen: Address;
+  endpoint: Endpoint;
 }
 
 export interface Options {
@@ -24,7 +30,7 @@ export interface Options {
   logLevel: "info" | "debug" | "trace";
   metrics: Address | "off";
   probes: Address | "off";
-  webhook: { listen: Address; endpoint: Endpoint; secretName: string };
+  webhook: Webhooks & { secretName: string };
   validation: { filterWorkloadType: boolean; partitionPercentLimit: number };
   controllers: ControllerSettings;
   hub: HubSettings;
@@ -42,7 +48,7 @@ const GATES = [
 ] as const;
 type Gates = Partial<Record<(typeof GATES)[number], boolean>>;
 
-export interface Flags {
+export interface Flags extends ShareFlags {
   local?: boolean;
   kubeconfig?: string;
   kubeApiQps: number;
@@ -91,6 +97,7 @@ export const FLAGS = [
     "APIs served beside our own: kruise, kusionstack, or none (default: kruise, and with --local both)",
     groupsLeftOut,
   ),
+  ...SHARE_FLAGS,
   new Option("--webhook-bind-host <host>", "the interface that serves webhooks (default: all)"),
   flag("--feature-gates <Name=bool,...>", GATES.join(", "), gates),
   flag("--filter-workload-type [bool]", "refuse Rollouts of unknown workload kinds", boolean).default(true),
@@ -127,6 +134,10 @@ With --local, every port that is not named is a free one on 127.0.0.1.`;
 export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
   const { local = false, featureGates = {} } = flags;
   const namespace = env.POD_NAMESPACE || DEFAULT_NAMESPACE;
+  const share = readShare(flags);
+  if (share.shard !== undefined && flags.memberWebhookUrl !== undefined)
+    throw new Error("only the main controller serves member clusters: leave out --member-webhook-url");
+  const secretName = env.SECRET_NAME || certificateSecret(share);
   const enabled = (gate: keyof Gates): boolean => featureGates[gate] ?? featureGates.AllAlpha ?? false;
   const listenOn = (name: string, given: Address | "off" | undefined, port: number): Address | "off" => {
     if (given === "off") return given;
@@ -140,13 +151,14 @@ export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
     logLevel: flags.v >= 6 ? "trace" : flags.v === 5 ? "debug" : "info",
     metrics: listenOn("--metrics-bind-address", flags.metricsBindAddress, 8080),
     probes: listenOn("--health-probe-bind-address", flags.healthProbeBindAddress, 8081),
-    webhook: boundTo(flags.webhookBindHost, readWebhook(env, namespace, local), local),
+    webhook: { ...boundTo(flags.webhookBindHost, readWebhook(env, namespace, local), local), secretName },
     validation: {
       filterWorkloadType: flags.filterWorkloadType,
       partitionPercentLimit: flags.partitionPercentLimit,
     },
     controllers: {
       namespace,
+      share,
       workers: flags.rolloutWorkers,
       appendPodSelector: enabled("AppendPodSelector"),
       keepPausedOnDeletion: enabled("KeepWorkloadPausedOnRolloutDeletion"),
@@ -173,8 +185,7 @@ function readHub({ memberWebhookUrl: url, trustMemberKubeconfigs }: Flags, local
   return { url, trusted: trustMemberKubeconfigs ?? false, loopbackOnly: local };
 }
 
-function readWebhook(env: NodeJS.ProcessEnv, namespace: string, local: boolean): Options["webhook"] {
-  const secretName = env.SECRET_NAME || CERTIFICATE_SECRET;
+function readWebhook(env: NodeJS.ProcessEnv, namespace: string, local: boolean): Webhooks {
   const port = Number(env.WEBHOOK_PORT || (local ? 0 : 9876));
   if (!Number.isInteger(port) || port < (local ? 0 : 1) || port > 65_535) {
     throw new Error(`WEBHOOK_PORT is "${env.WEBHOOK_PORT}": give a port from 1 to 65535`);
@@ -182,14 +193,14 @@ function readWebhook(env: NodeJS.ProcessEnv, namespace: string, local: boolean):
   const host = env.WEBHOOK_HOST || (local ? "127.0.0.1" : undefined);
   if (host === undefined) {
     const name = env.SERVICE_NAME || "kruise-rollout-webhook-service";
-    return { listen: { port }, endpoint: { type: "service", namespace, name }, secretName };
+    return { listen: { port }, endpoint: { type: "service", namespace, name } };
   }
   // Any other host may name a tunnel or a balancer, and so not be an address of this machine.
   const listen = local || isLoopback(host) ? onLoopback("WEBHOOK_HOST", { host, port }) : { port };
-  return { listen, endpoint: { type: "url", host, port }, secretName };
+  return { listen, endpoint: { type: "url", host, port } };
 }
 
-function boundTo(host: string | undefined, webhook: Options["webhook"], local: boolean): Options["webhook"] {
+function boundTo(host: string | undefined, webhook: Webhooks, local: boolean): Webhooks {
   if (!host) return webhook;
   const listen = { ...webhook.listen, host };
   return { ...webhook, listen: local ? onLoopback("--webhook-bind-host", listen) : listen };

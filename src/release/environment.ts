@@ -1,3 +1,4 @@
+import type { Share } from "../api/share.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import type { Ask } from "../guards/request.ts";
 import type { RunScript } from "../traffic/router.ts";
@@ -13,6 +14,8 @@ export interface Settings {
   historyLimit: number;
   /** Only the KusionStack objects with this class, or like it without one, are served. */
   rolloutClass?: string;
+  /** Without it, every object that has no class. */
+  share?: Share;
 }
 
 /** All that a decision may know. */

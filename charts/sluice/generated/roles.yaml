@@ -119,43 +119,9 @@ controller:
   - apiGroups: [authorization.k8s.io]
     resources: [subjectaccessreviews]
     verbs: [create]
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    resourceNames:
-      [
-        rollouts.rollouts.kruise.io,
-        batchreleases.rollouts.kruise.io,
-        trafficroutings.rollouts.kruise.io,
-        rollouthistories.rollouts.kruise.io,
-        rollouts.rollout.kusionstack.io,
-        rolloutstrategies.rollout.kusionstack.io,
-        rolloutruns.rollout.kusionstack.io,
-        scaleruns.rollout.kusionstack.io,
-        traffictopologies.rollout.kusionstack.io,
-        backendroutings.rollout.kusionstack.io,
-        releases.sluice.dev,
-        rolloutguards.sluice.dev,
-        clusterrolloutguards.sluice.dev,
-        workloadprofiles.sluice.dev,
-        handovers.sluice.dev
-      ]
-    verbs: [patch, create]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicies]
-    resourceNames: [sluice-deployments-in-batches, sluice-releases]
-    verbs: [get, list, watch, patch, create, delete]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicybindings]
-    resourceNames: [sluice-deployments-in-batches, sluice-releases]
-    verbs: [get, list, watch, patch, create, delete]
   - apiGroups: [admissionregistration.k8s.io]
     resources: [mutatingwebhookconfigurations]
-    resourceNames: [kruise-rollout-mutating-webhook-configuration, sluice-profiles]
-    verbs: [get, list, watch, patch, create, delete]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingwebhookconfigurations]
-    resourceNames: [kruise-rollout-validating-webhook-configuration]
-    verbs: [get, list, watch, patch, create, delete]
+    verbs: [get, list]
 guardSecrets:
   - apiGroups: [""]
     resources: [secrets]
@@ -176,14 +142,6 @@ home:
   - apiGroups: [sluice.dev]
     resources: [rolloutguards]
     verbs: [create]
-  - apiGroups: [""]
-    resources: [secrets]
-    resourceNames: [kruise-rollout-webhook-certs]
-    verbs: [update]
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [71ddec2c.kruise.io]
-    verbs: [get, list, watch, update]
 users:
   viewer:
     - apiGroups: [rollouts.kruise.io]
@@ -360,3 +318,94 @@ users:
     - apiGroups: [sluice.dev]
       resources: [rolloutguards, handovers]
       verbs: [create, update, patch, delete]
+main:
+  controller:
+    - apiGroups: [apiextensions.k8s.io]
+      resources: [customresourcedefinitions]
+      resourceNames:
+        [
+          rollouts.rollouts.kruise.io,
+          batchreleases.rollouts.kruise.io,
+          trafficroutings.rollouts.kruise.io,
+          rollouthistories.rollouts.kruise.io,
+          rollouts.rollout.kusionstack.io,
+          rolloutstrategies.rollout.kusionstack.io,
+          rolloutruns.rollout.kusionstack.io,
+          scaleruns.rollout.kusionstack.io,
+          traffictopologies.rollout.kusionstack.io,
+          backendroutings.rollout.kusionstack.io,
+          releases.sluice.dev,
+          rolloutguards.sluice.dev,
+          clusterrolloutguards.sluice.dev,
+          workloadprofiles.sluice.dev,
+          handovers.sluice.dev
+        ]
+      verbs: [patch, create]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingadmissionpolicies]
+      resourceNames: [sluice-deployments-in-batches, sluice-classes, sluice-releases]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingadmissionpolicybindings]
+      resourceNames: [sluice-deployments-in-batches, sluice-classes, sluice-releases]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingwebhookconfigurations]
+      resourceNames: [kruise-rollout-mutating-webhook-configuration, sluice-profiles]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingwebhookconfigurations]
+      resourceNames: [kruise-rollout-validating-webhook-configuration]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingadmissionpolicies]
+      resourceNames: [sluice-hold]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingadmissionpolicybindings]
+      resourceNames: [sluice-hold]
+      verbs: [get, list, watch, patch, create, delete]
+  home:
+    - apiGroups: [""]
+      resources: [secrets]
+      resourceNames: [kruise-rollout-webhook-certs]
+      verbs: [update]
+    - apiGroups: [coordination.k8s.io]
+      resources: [leases]
+      resourceNames: [71ddec2c.kruise.io]
+      verbs: [get, list, watch, update]
+shard:
+  controller:
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingadmissionpolicies]
+      resourceNames: [sluice-releases.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingadmissionpolicybindings]
+      resourceNames: [sluice-releases.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingwebhookconfigurations]
+      resourceNames: [sluice-hooks.SHARD, sluice-profiles.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [validatingwebhookconfigurations]
+      resourceNames: [sluice-hooks.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingadmissionpolicies]
+      resourceNames: [sluice-hold.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+    - apiGroups: [admissionregistration.k8s.io]
+      resources: [mutatingadmissionpolicybindings]
+      resourceNames: [sluice-hold.SHARD]
+      verbs: [get, list, watch, patch, create, delete]
+  home:
+    - apiGroups: [""]
+      resources: [secrets]
+      resourceNames: [sluice-certs.SHARD]
+      verbs: [update]
+    - apiGroups: [coordination.k8s.io]
+      resources: [leases]
+      resourceNames: [sluice.SHARD]
+      verbs: [get, list, watch, update]

@@ -1,4 +1,23 @@
-{{/* A cluster has one Sluice, so no name depends on the Helm release. */}}
+{{/* Each controller has a namespace of its own, so no name depends on the Helm release. */}}
+
+{{/* Empty for the main controller. */}}
+{{- define "sluice.shard" -}}
+{{ .Values.shard.name | default .Values.shard.class }}
+{{- end }}
+
+{{- define "sluice.args" -}}
+{{- $args := list "controller" "--leader-elect" }}
+{{- with .Values.shard }}
+{{- if and .namespaces .excludeNamespaces }}{{ fail "give shard.namespaces or shard.excludeNamespaces, not both" }}{{ end }}
+{{- range $flag, $value := dict "shard" .name "class" .class "namespaces" (join "," .namespaces) "exclude-namespaces" (join "," .excludeNamespaces) }}
+{{- if $value }}{{ $args = append $args (printf "--%s=%s" $flag $value) }}{{ end }}
+{{- end }}
+{{- end }}
+{{- range .Values.args }}
+{{- if regexMatch "^--(shard|class)(=|$)" . }}{{ fail "a shard needs roles of its own: set shard.name or shard.class in place of that flag in args" }}{{ end }}
+{{- end }}
+{{- concat $args .Values.args | toYaml }}
+{{- end }}
 
 {{- define "sluice.labels" -}}
 app.kubernetes.io/name: sluice

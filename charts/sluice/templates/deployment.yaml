@@ -42,7 +42,7 @@ spec:
         {{- end }}
       containers:
         - {{ include "sluice.container" . | indent 10 | trim }}
-          args: {{- concat (list "controller" "--leader-elect") .Values.args | toYaml | nindent 12 }}
+          args: {{- include "sluice.args" . | nindent 12 }}
           env:
             - name: POD_NAMESPACE
               valueFrom:

@@ -23,5 +23,5 @@ spec:
       restartPolicy: Never
       containers:
         - {{ include "sluice.container" . | indent 10 | trim }}
-          args: [uninstall, --namespace={{ .Release.Namespace }}]
+          args: [uninstall, --namespace={{ .Release.Namespace }}{{ with include "sluice.shard" . }}, --shard={{ . }}{{ end }}]
           terminationMessagePolicy: FallbackToLogsOnError

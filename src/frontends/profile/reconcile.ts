@@ -3,6 +3,7 @@
 import { HAND_BACK } from "../../api/keys.ts";
 import { RELEASE, WORKLOAD_PROFILE } from "../../api/kinds.ts";
 import { isDeleting, sameKind, setFinalizer } from "../../api/objects.ts";
+import { ownName, type Share } from "../../api/share.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { WorkloadProfile } from "../../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -18,30 +19,35 @@ import { type Fault, faultOf, type MissingVerbs } from "./faults.ts";
 export interface ProfileTools {
   missingVerbs: MissingVerbs;
   /** The writes that give the profile of this name its webhooks or, without one, take them away. */
-  register(name: string, profile: KindProfile | undefined, snapshot: Snapshot): Write[];
+  register(name: string, profile: KindProfile | undefined, snapshot: Snapshot, share: Share): Write[];
 }
 
+/** Every controller has webhooks and a finalizer of its own for a profile. The main one writes its status. */
 export function reconcileProfile(name: string, environment: Environment, tools: ProfileTools): Actions {
   const { snapshot, now, refusal } = environment;
+  const { share = {} } = environment.settings;
+  const inUse = ownName(HAND_BACK, share);
   const profile = snapshot.get<WorkloadProfile>({ ...WORKLOAD_PROFILE, name });
   if (!profile || (isDeleting(profile) && !isInUse(profile, snapshot))) {
-    const finalizer = profile ? edit(profile, (draft) => setFinalizer(draft, HAND_BACK, false)) : [];
-    const record = [...tools.register(name, undefined, snapshot), ...finalizer];
+    const finalizer = profile ? edit(profile, (draft) => setFinalizer(draft, inUse, false)) : [];
+    const record = [...tools.register(name, undefined, snapshot, share), ...finalizer];
     return { record, done: record.length === 0 };
   }
-  const finalizer = isDeleting(profile) ? [] : edit(profile, (draft) => setFinalizer(draft, HAND_BACK, true));
+  const finalizer = isDeleting(profile) ? [] : edit(profile, (draft) => setFinalizer(draft, inUse, true));
   if (finalizer.length > 0) return { record: finalizer };
 
   const report = (fault?: Fault): Write[] =>
-    editStatus(profile, {
-      observedGeneration: profile.metadata.generation,
-      conditions: stamp([readiness(profile, fault)], profile.status?.conditions, now),
-    });
+    share.shard !== undefined
+      ? []
+      : editStatus(profile, {
+          observedGeneration: profile.metadata.generation,
+          conditions: stamp([readiness(profile, fault)], profile.status?.conditions, now),
+        });
   const fault = faultOf(profile, snapshot, tools.missingVerbs);
   if (fault === "pending") return {};
   // The webhooks of an earlier, sound spec stay, so that a slip lets no update through.
   if (fault) return { writes: report(fault) };
-  const record = tools.register(name, profileOf(profile), snapshot);
+  const record = tools.register(name, profileOf(profile), snapshot, share);
   if (record.length === 0) return { writes: report() };
   const refused = refusal
     ? report({ reason: "NotHeld", message: `Its webhooks are refused: ${refusal}` })

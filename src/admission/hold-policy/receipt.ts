@@ -1,0 +1,47 @@
+// The policy cannot know whether a workload has a Rollout. It notes in its mark what it did, so that we can undo it.
+
+import { z } from "zod";
+import { readJson } from "../../api/json.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
+import { type KubeObject, mark, sameKind } from "../../api/objects.ts";
+import type { Update } from "../../workloads/hold-rule.ts";
+import { holdRuleFor } from "../../workloads/hold.ts";
+import { type FieldPath, writeField } from "../../workloads/profile.ts";
+import { annotation, at, had, has, label } from "../cel.ts";
+import { json } from "./patch.ts";
+import { POLICY_RULES } from "./rules.ts";
+
+const MARK = annotation(IN_PROGRESSING);
+
+/** It names the version that is being replaced, so a mark that was copied from any stored object does not count. */
+const STAMP = `',"heldAt":"' + oldObject.metadata.resourceVersion + '"'`;
+
+/** Whether the policy has held this very update. */
+export const HELD_BY_POLICY = `object${MARK}.orValue('').contains(${STAMP})`;
+export const IN_RELEASE = had(MARK);
+
+/** Empty for a mark that was set by hand, which means something else. */
+export const RUNNING_ROLLOUT = `oldObject${MARK}.orValue('').find('^[{]"rolloutName":"[^"]*"')`;
+export const RUNNING_RECEIPT = `${RUNNING_ROLLOUT} + ${STAMP} + '}'`;
+
+export function firstReceipt(brake: FieldPath): string {
+  const asked = Object.entries({ brake: at(brake), label: label(WORKLOAD_TYPE) }).map(
+    ([name, path]) => `(${has(path)} ? ',"${name}":' + ${json(`object${path}.value()`)} : '')`,
+  );
+  return [`'{"rolloutName":""'`, STAMP, ...asked, "'}'"].join(" + ");
+}
+
+const receipt = z.object({ heldAt: z.string(), brake: z.unknown().optional(), label: z.string().optional() });
+
+/** The update as it was before the policy began a hold, or undefined if it did not. */
+export function asAsked({ old, updated }: Update<KubeObject>): KubeObject | undefined {
+  const asked = readJson(updated.metadata.annotations?.[IN_PROGRESSING], receipt);
+  const rule = POLICY_RULES.find(({ kind }) => sameKind(kind, updated));
+  if (!asked || !rule) return undefined;
+  const draft = structuredClone(updated);
+  writeField(draft, rule.brake.path, asked.brake);
+  mark(draft, "labels", { [WORKLOAD_TYPE]: asked.label });
+  for (const key of [IN_PROGRESSING, ...holdRuleFor(updated).annotations])
+    mark(draft, "annotations", { [key]: old.metadata.annotations?.[key] });
+  return draft;
+}
