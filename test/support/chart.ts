@@ -30,6 +30,7 @@ export async function chartCluster({ ownCluster, shared, defer }) {
   const cluster: OwnCluster = await ownCluster({
     gateway: false,
     controllers: ["job"],
+    mutatingAdmissionPolicy: true,
     apiServerArgs: [
       ...tunnelArgs(folder),
       `--audit-policy-file=${policy}`,
