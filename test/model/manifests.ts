@@ -1,29 +1,26 @@
 // The user's manifests, with the API server's defaults filled in.
 
-import { DEPLOYMENT, HTTP_ROUTE, INGRESS, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { backend, ingressPath, prefix } from "../support/routes.ts";
-import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+import { ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { routersOf } from "./routers.ts";
 import type { Scenario, Step } from "./scenario.ts";
+import { limitsIn, styleOf } from "./styles.ts";
 import { NAMESPACE } from "./world.ts";
+
+export { strategyOf } from "./styles.ts";
 
 export const GRACE_SECONDS = 2;
 
 const APP = { app: "web" };
-const named = (kind, spec) =>
+
+export const named = (kind, spec) =>
   structuredClone({ ...kind, metadata: { namespace: NAMESPACE, name: "web" }, spec });
 
-export function workloadKind({ style }: Scenario) {
-  return style === "statefulSet" ? STATEFUL_SET : DEPLOYMENT;
+export function workloadKind(scenario: Scenario) {
+  return styleOf(scenario).kind;
 }
 
 export function templateOf(version: string) {
   return { metadata: { labels: APP }, spec: { containers: [{ name: "web", image: version }] } };
-}
-
-export function strategyOf(limits: Scenario["limits"]) {
-  if (limits === "Recreate") return { type: limits };
-  const [maxSurge, maxUnavailable] = limits;
-  return { type: "RollingUpdate", rollingUpdate: { maxSurge, maxUnavailable } };
 }
 
 export function stepsOf(steps: Step[], { traffic }: Scenario) {
@@ -36,60 +33,57 @@ export function stepsOf(steps: Step[], { traffic }: Scenario) {
   }));
 }
 
+/** The key of each route is its kind. */
 export function manifestsOf(scenario: Scenario) {
-  const { style, traffic, replicas, limits, historyLimit, minReadySeconds } = scenario;
-  const particular =
-    style === "statefulSet"
-      ? {
-          podManagementPolicy: "OrderedReady",
-          updateStrategy: { type: "RollingUpdate", rollingUpdate: { partition: 0 } },
-        }
-      : {
-          strategy: strategyOf(limits),
-          progressDeadlineSeconds: 600,
-          ...(minReadySeconds && { minReadySeconds }),
-        };
-  const routes = {
-    ingress: named(INGRESS, {
-      ingressClassName: "nginx",
-      rules: [{ host: "shop", http: { paths: [ingressPath("/", "web")] } }],
-    }),
-    route: named(HTTP_ROUTE, {
-      parentRefs: [{ name: "edge" }],
-      rules: [{ matches: [prefix("/")], backendRefs: [backend("web")] }],
-    }),
-  };
+  const style = styleOf(scenario);
+  const workload = named(style.kind, {
+    ...(style.size && { [style.size]: scenario.replicas }),
+    selector: { matchLabels: APP },
+    template: templateOf("v1"),
+    revisionHistoryLimit: scenario.historyLimit,
+    ...style.spec(scenario),
+  });
+  merge(workload.spec, limitsIn(style, scenario.limits));
   return {
     service: named(SERVICE, { selector: APP, ports: [{ port: 80 }] }),
-    // Without traffic routing there is still a route, which the Rollout does not name.
-    route: routes[traffic] ?? routes.ingress,
-    workload: named(workloadKind(scenario), {
-      replicas,
-      selector: { matchLabels: APP },
-      template: templateOf("v1"),
-      revisionHistoryLimit: historyLimit,
-      ...particular,
-    }),
+    ...Object.fromEntries(routersOf(scenario).map(({ kind, spec }) => [kind.kind, named(kind, spec)])),
+    workload,
     rollout: rolloutOf(scenario),
   };
 }
 
 function rolloutOf(scenario: Scenario) {
-  const { style, traffic, steps, tolerance } = scenario;
-  const route = { ingress: { ingress: { name: "web" } }, route: { gateway: { httpRouteName: "web" } } }[
-    traffic
-  ];
+  const { traffic, steps, tolerance } = scenario;
+  const { kind, strategy } = styleOf(scenario);
   const plan = {
     steps: stepsOf(steps, scenario),
     ...(tolerance && { failureThreshold: tolerance }),
-    ...(route && { trafficRoutings: [{ service: "web", gracePeriodSeconds: GRACE_SECONDS, ...route }] }),
+    ...(traffic !== "none" && { trafficRoutings: [routingOf(scenario)] }),
   };
   return named(ROLLOUT, {
-    workloadRef: { ...workloadKind(scenario), name: "web" },
+    workloadRef: { ...kind, name: "web" },
     disabled: false,
     strategy:
-      style === "blueGreen"
+      strategy === "blueGreen"
         ? { blueGreen: plan }
-        : { canary: { ...plan, enableExtraWorkloadForCanary: style === "canary" } },
+        : { canary: { ...plan, enableExtraWorkloadForCanary: strategy === "canary" } },
   });
+}
+
+function routingOf(scenario: Scenario) {
+  const routers = routersOf(scenario);
+  const customNetworkRefs = routers.filter(({ ref }) => !ref).map(({ kind }) => ({ ...kind, name: "web" }));
+  return Object.assign(
+    { service: "web", gracePeriodSeconds: GRACE_SECONDS },
+    customNetworkRefs.length > 0 && { customNetworkRefs },
+    ...routers.map(({ ref }) => ref),
+  );
+}
+
+/** As `kubectl apply`: what `source` states is set, and the rest stays. */
+export function merge(target, source): void {
+  for (const [key, value] of Object.entries(source)) {
+    if (typeof value === "object" && !Array.isArray(value)) merge((target[key] ??= {}), value);
+    else target[key] = structuredClone(value);
+  }
 }

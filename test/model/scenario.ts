@@ -1,6 +1,10 @@
 // What a run is made of. A scenario is plain data, so a failing one can be printed and pasted into a test.
 
 import fc from "fast-check";
+import { FAULTS, type Fault } from "./faults.ts";
+import type { Answer } from "./guard.ts";
+import { TRAFFIC, type Traffic } from "./routers.ts";
+import { STYLES } from "./styles.ts";
 import { BROKEN } from "./world.ts";
 
 type Amount = number | string;
@@ -21,6 +25,7 @@ export type Action =
   | ["deploy", version: string]
   | ["scale" | "jump" | "failPod" | "deletePod", number]
   | ["outage", seconds: number]
+  | ["answer", Answer]
   | ["plan", Step[]]
   | ["limits", Limits]
   | ["approve" | "rollBack" | "pause" | "resume" | "disable" | "enable" | "apply" | "replace" | "editNetwork"]
@@ -29,17 +34,13 @@ export type Action =
 /** Milliseconds after the event before, or once all is at rest. */
 export type Event = [after: number | "rest", ...Action];
 
-export type Fault =
-  /** The controller dies after a write, so that only some of a pass's writes are made. */
-  | "crashes"
-  /** A write fails, or lands and is reported as failed. */
-  | "failedWrites"
-  /** Each kind's cache trails the cluster by a time of its own. */
-  | "staleReads";
-
 export interface Scenario {
-  style: "batches" | "canary" | "blueGreen" | "statefulSet";
-  traffic: "none" | "ingress" | "route";
+  style: keyof typeof STYLES;
+  /** For the kinds that can update a pod in place. */
+  inPlace?: boolean;
+  traffic: Traffic;
+  /** What stops a bad release, and how. Every guard has a deadline, which is all that sees pods that only hang. */
+  guard?: [by: "deadline" | "pods" | "check", onFailure: "Abort" | "Pause"];
   replicas: number;
   limits: Limits | "Recreate";
   steps: Step[];
@@ -74,7 +75,7 @@ export const PLAIN: Scenario = {
 
 const oneOf = fc.constantFrom;
 const upTo = (max: number) => fc.integer({ min: 1, max });
-const LIMITS: Limits[] = [
+export const LIMITS: Limits[] = [
   [1, 0],
   [0, 1],
   ["25%", "25%"],
@@ -90,66 +91,74 @@ const step = fc.record({
 });
 
 /** Validation refuses a step with fewer pods than the one before, where the two can be compared. */
-const steps = fc.array(step, { minLength: 1, maxLength: 4 }).map((list) => {
+const steps = fc.array(step, { minLength: 1, maxLength: 3 }).map((list) => {
   const size = ({ replicas }: Step) =>
     typeof replicas === "number" ? 20 * replicas : Number.parseInt(replicas, 10);
   return list.toSorted((a, b) => size(a) - size(b));
 });
 
-const actions: [weight: number, ...parts: (string | fc.Arbitrary<unknown>)[]][] = [
-  [8, "approve"],
-  [4, "rollBack"],
-  [3, "abort"],
-  [1, "retry"],
-  [5, "deploy", oneOf("v3", "v2", "v1", BROKEN)],
-  [4, "scale", oneOf(6, 2, 1, 0, 3, 4, 8)],
-  [2, "jump", upTo(4)],
-  [2, "plan", steps],
-  [1, "limits", oneOf(...LIMITS)],
-  [1, "pause"],
-  [1, "resume"],
-  [1, "apply"],
-  [1, "replace"],
-  [1, "editNetwork"],
-  [2, "failPod", upTo(8)],
-  [1, "deletePod", upTo(8)],
-  [1, "outage", oneOf(5, 30)],
+type Choice = [weight: number, ...parts: (string | fc.Arbitrary<unknown>)[]];
+
+const actions: Choice[] = [
+  [16, "approve"],
+  [8, "rollBack"],
+  [6, "abort"],
+  [3, "retry"],
+  [4, "answer", oneOf("bad", "bad", "error", "good")],
+  [24, "deploy", oneOf("v3", "v2", "v1", "v4", "v5", BROKEN)],
+  [8, "scale", oneOf(6, 2, 1, 0, 3, 4, 8)],
+  [4, "jump", upTo(3)],
+  [4, "plan", steps],
+  [2, "limits", oneOf(...LIMITS)],
+  [2, "pause"],
+  [4, "resume"],
+  [2, "apply"],
+  [2, "replace"],
+  [2, "editNetwork"],
+  [4, "failPod", upTo(8)],
+  [2, "deletePod", upTo(8)],
+  [2, "outage", oneOf(5, 30)],
   [1, "disable"],
-  [1, "enable"],
-  [1, oneOf("deleteRollout", "forceDeleteRollout", "deleteWorkload")],
+  [3, "enable"],
+  [2, oneOf("deleteRollout", "forceDeleteRollout", "deleteWorkload")],
 ];
 
 const after = oneOf<Event[0][]>("rest", "rest", "rest", 0, 15, 60, 300, 1000, 2100, 3000, 5000);
-const event = fc.oneof(
-  ...actions.map(([weight, ...parts]) => ({
-    weight,
-    arbitrary: fc.tuple(after, ...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part))),
-  })),
-);
+
+export function eventsOf(choices: Choice[]) {
+  const event = fc.oneof(
+    ...choices.map(([weight, ...parts]) => ({
+      weight,
+      arbitrary: fc.tuple(
+        after,
+        ...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part)),
+      ),
+    })),
+  );
+  return fc.array(event, { maxLength: 16, size: "max" });
+}
+
+export const BASICS = {
+  faults: fc.subarray([...FAULTS]),
+  startMs: oneOf(400, 10, 3000),
+  drainMs: oneOf(200, 4000),
+  seed: fc.noShrink(fc.nat(999)),
+};
+
+const guard = fc.tuple(oneOf("deadline", "pods", "check", "check"), oneOf("Abort", "Abort", "Pause"));
 
 export const scenarios = fc.record({
-  events: fc.array(event, { maxLength: 12, size: "max" }),
-  faults: fc.subarray(["crashes", "failedWrites", "staleReads"]),
+  events: eventsOf(actions),
+  ...BASICS,
   steps,
-  traffic: oneOf("none", "ingress", "route"),
-  style: oneOf("batches", "batches", "canary", "blueGreen", "statefulSet"),
-  replicas: oneOf(4, 2, 1, 3, 5, 7),
+  guard: fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, guard),
+  traffic: oneOf("none", "none", ...TRAFFIC),
+  style: oneOf("batches", ...Object.keys(STYLES)),
+  inPlace: oneOf(undefined, true),
+  replicas: oneOf(4, 2, 2, 1, 3, 3, 5, 7),
   limits: oneOf<Scenario["limits"][]>(...LIMITS, "Recreate"),
   first: oneOf("v2", "v2", "v2", "v2", "v2", BROKEN),
   tolerance: oneOf(undefined, undefined, undefined, 1, "50%"),
   minReadySeconds: oneOf(undefined, undefined, undefined, 1),
   historyLimit: oneOf(10, 10, 0),
-  startMs: oneOf(400, 10, 3000),
-  drainMs: oneOf(200, 4000),
-  seed: fc.noShrink(fc.nat(999)),
 }) as fc.Arbitrary<Scenario>;
-
-/** What sets the scenario apart from `PLAIN`, as source text. */
-export function print(scenario: Scenario): string {
-  const telling = Object.entries(scenario).filter(
-    ([key, value]) => JSON.stringify(value) !== JSON.stringify(PLAIN[key]),
-  );
-  return JSON.stringify(Object.fromEntries(telling))
-    .replace(/"(\w+)":/g, "$1: ")
-    .replaceAll(",", ", ");
-}

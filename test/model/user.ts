@@ -2,21 +2,33 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { keepPin } from "../../src/admission/pin.ts";
-import { RELEASE, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD, SERVICE } from "../../src/api/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
 import { validateRollout } from "../../src/api/kruise/validation.ts";
-import { mark, refOf } from "../../src/api/objects.ts";
+import { mark, type ObjectRef, refOf } from "../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { holderOf, holdUpdate } from "../../src/workloads/hold.ts";
+import { learnedProfile } from "../../src/workloads/learned.ts";
 import { LAST_APPLIED } from "../../src/workloads/stated.ts";
-import { backend, prefix } from "../support/routes.ts";
 import { livePods, setReady } from "../../src/preview/cluster/pods.ts";
-import { manifestsOf, stepsOf, strategyOf, templateOf } from "./manifests.ts";
+import type { Answer } from "./guard.ts";
+import { manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
+import { routersOf } from "./routers.ts";
 import type { Limits, Scenario, Step } from "./scenario.ts";
 import type { Sluice } from "./sluice.ts";
+import { NODE_POOL, works } from "./stand-ins.ts";
+import { isStopped, limitsIn, type Style, styleOf } from "./styles.ts";
 import { versionOf, type World } from "./world.ts";
 
+export { isStopped, merge };
+
 const FAILURE_MS = 4000;
+
+/** A request to the API server, in a form that can be made to another cluster too. */
+export type Request =
+  | { verb: "create"; object: any }
+  | { verb: "update"; ref: ObjectRef; change: (draft) => void; subresource?: "status" }
+  | { verb: "delete"; object: any };
 
 export function openRelease(world: World) {
   return world.cluster.list(RELEASE).findLast(({ status }) => status.progress.endedAt === undefined);
@@ -34,11 +46,6 @@ export function isHeld(workload): boolean {
   return workload?.metadata.annotations?.[IN_PROGRESSING] !== undefined;
 }
 
-/** Whether something keeps the workload's own controller from rolling it. */
-export function isStopped(workload): boolean {
-  return Boolean(workload?.spec.paused ?? workload?.spec.updateStrategy?.rollingUpdate.partition);
-}
-
 /** The sub-status of either style. */
 export function shownSteps(rollout) {
   return rollout?.status?.canaryStatus ?? rollout?.status?.blueGreenStatus;
@@ -48,27 +55,33 @@ export function shownSteps(rollout) {
 export class User {
   /** What the user has asked for, of all that the API server took. */
   readonly manifests;
+  /** The number of pods, and their limits, that the user last asked for. */
+  readonly wanted: { size: number; limits: Scenario["limits"] };
+  /** Those that were accepted. */
+  readonly requests: Request[] = [];
   /** The last version that had every pod while no release ran. */
   #stable = "v1";
   readonly #world: World;
   readonly #scenario: Scenario;
+  readonly #style: Style;
   readonly #sluice: Sluice;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     this.#world = world;
     this.#scenario = scenario;
     this.#sluice = sluice;
+    this.#style = styleOf(scenario);
     this.manifests = manifestsOf(scenario);
-    for (const manifest of Object.values(this.manifests)) world.cluster.add(manifest);
+    this.wanted = { size: scenario.replicas, limits: scenario.limits };
+    if (!this.#style.size) world.cluster.add(named(NODE_POOL, { size: scenario.replicas }));
+    for (const manifest of Object.values(this.manifests)) this.#create(manifest);
+    const { workload } = this.manifests;
     world.listen(({ object, manager }) => {
       // Where no stable pod can come back by itself, an abort puts the stable template back.
-      if (
-        object.kind === "StatefulSet" &&
-        manager === FIELD_MANAGER &&
-        openRelease(world)?.status.progress.rejection
-      ) {
-        this.manifests.workload.spec.template = templateOf(versionOf(object));
-      }
+      const ours =
+        manager === FIELD_MANAGER && object.kind === workload.kind && object.kind !== DEPLOYMENT.kind;
+      if (ours && openRelease(world)?.status.progress.rejection)
+        workload.spec.template = templateOf(versionOf(object));
       if (object.kind !== ROLLOUT.kind || object.status?.phase !== "Healthy") return;
       const versions = new Set(livePods(world).map(versionOf));
       if (versions.size === 1) [this.#stable] = versions;
@@ -83,17 +96,25 @@ export class User {
     this.deploy(this.#stable);
   }
 
-  scale(replicas: number): void {
-    this.#edit("workload", ({ spec }) => Object.assign(spec, { replicas }));
+  /** A DaemonSet is scaled by its nodes. */
+  scale(size: number): void {
+    const field = this.#style.size;
+    const note = () => Object.assign(this.wanted, { size });
+    if (field) return this.#edit("workload", ({ spec }) => Object.assign(spec, { [field]: size }), note);
+    note();
+    this.#world.cluster.update(refOf(this.#world.get(NODE_POOL)), ({ spec }) =>
+      Object.assign(spec, { size }),
+    );
   }
 
   limits(limits: Limits): void {
-    if (this.#scenario.style === "statefulSet") return;
-    const strategy = strategyOf(limits);
-    this.#edit("workload", (draft) => {
-      draft.spec.strategy = strategy;
-      mark(draft, "annotations", { [LAST_APPLIED]: JSON.stringify({ spec: { strategy } }) });
-    });
+    if (!this.#style.limits) return;
+    const spec = limitsIn(this.#style, limits);
+    const change = (draft) => {
+      merge(draft.spec, spec);
+      mark(draft, "annotations", { [LAST_APPLIED]: JSON.stringify({ spec }) });
+    };
+    this.#edit("workload", change, () => Object.assign(this.wanted, { limits }));
   }
 
   plan(steps: Step[]): void {
@@ -138,40 +159,42 @@ export class User {
 
   /** The way on for a workload that was left on its stable pods. */
   unpause(): void {
-    this.#update("workload", (draft) => {
-      draft.spec = structuredClone(this.manifests.workload.spec);
-    });
+    const spec = structuredClone(this.manifests.workload.spec);
+    this.#update("workload", (draft) => Object.assign(draft, { spec: structuredClone(spec) }));
   }
 
   editNetwork(): void {
     this.#edit("service", (draft) => mark(draft, "annotations", { team: "shop" }));
-    this.#edit("route", ({ kind, spec: { rules } }) => {
-      if (kind === "Ingress") rules[0].host = "store";
-      else rules.push({ matches: [prefix("/help")], backendRefs: [backend("help")] });
-    });
+    for (const { kind, edit } of routersOf(this.#scenario)) this.#edit(kind.kind, ({ spec }) => edit(spec));
   }
 
-  /** As `kubectl apply`: what the manifests state is set, and the rest stays. */
+  /** What the endpoint of the guard's check says from now on. */
+  answer(answer: Answer): void {
+    const guard = this.#world.get(ROLLOUT_GUARD);
+    if (guard) this.#world.cluster.update(refOf(guard), (draft) => mark(draft, "annotations", { answer }));
+  }
+
   apply(): void {
-    for (const [name, manifest] of Object.entries(this.manifests)) {
+    for (const [name, manifest] of Object.entries(structuredClone(this.manifests))) {
       if (this.#live(name)) this.#update(name, (draft) => merge(draft, manifest));
-      else if (name === "workload" || this.#sluice.admits) this.#world.cluster.add(manifest);
+      else if (name === "workload" || this.#sluice.admits) this.#create(manifest);
     }
   }
 
   /** As `kubectl replace`: nothing stays that the manifests do not state. */
   replace(): void {
-    for (const name of ["service", "route", "workload"]) {
+    for (const name of Object.keys(this.manifests).filter((key) => key !== "rollout")) {
       const { spec, metadata } = structuredClone(this.manifests[name]);
+      const { labels, annotations } = metadata;
       this.#update(name, (draft) => {
-        Object.assign(draft.metadata, { labels: metadata.labels, annotations: metadata.annotations });
-        draft.spec = spec;
+        Object.assign(draft.metadata, structuredClone({ labels, annotations }));
+        draft.spec = structuredClone(spec);
       });
     }
   }
 
   deleteRollout(): void {
-    if (this.#live("rollout")) this.#world.cluster.delete(refOf(this.manifests.rollout));
+    this.#delete(this.#live("rollout"));
   }
 
   forceDeleteRollout(): void {
@@ -180,19 +203,18 @@ export class User {
   }
 
   deleteWorkload(): void {
-    if (this.#live("workload")) this.#world.cluster.delete(refOf(this.manifests.workload));
+    this.#delete(this.#live("workload"));
   }
 
   failPod(index: number): void {
     const pod = this.#pod(index);
     if (pod?.status.conditions[0].status !== "True") return;
     setReady(this.#world, pod, false);
-    this.#world.after(FAILURE_MS, () => setReady(this.#world, pod, true));
+    this.#world.after(FAILURE_MS, () => setReady(this.#world, pod, works(this.#world, pod)));
   }
 
   deletePod(index: number): void {
-    const pod = this.#pod(index);
-    if (pod) this.#world.cluster.delete(refOf(pod));
+    this.#delete(this.#pod(index));
   }
 
   outage(seconds: number): void {
@@ -201,7 +223,7 @@ export class User {
 
   /** Counted from the newest. */
   #pod(index: number) {
-    const pods = livePods(this.#world).reverse();
+    const pods = livePods(this.#world).toReversed();
     return pods[(index - 1) % pods.length];
   }
 
@@ -209,28 +231,47 @@ export class User {
     return this.#world.cluster.get(refOf(this.manifests[name]));
   }
 
+  #create(manifest): void {
+    this.requests.push({ verb: "create", object: structuredClone(manifest) });
+    this.#world.cluster.add(manifest);
+  }
+
+  #delete(object): void {
+    if (!object) return;
+    this.requests.push({ verb: "delete", object });
+    this.#world.cluster.delete(refOf(object));
+  }
+
   #tell(commands): void {
     const release = openRelease(this.#world);
-    if (release) this.#world.cluster.update(refOf(release), ({ spec }) => merge(spec, { commands }));
+    if (!release) return;
+    const change = ({ spec }) => merge(spec, { commands });
+    this.requests.push({ verb: "update", ref: refOf(release), change });
+    this.#world.cluster.update(refOf(release), change);
   }
 
   #command(change: (shown) => void): void {
     if (this.#live("rollout")?.status?.phase !== "Progressing") return;
-    this.#update("rollout", (draft) => change(shownSteps(draft)));
+    this.#update("rollout", (draft) => change(shownSteps(draft)), { subresource: "status" });
   }
 
-  #edit(name: string, change: (draft) => void): void {
-    this.#update(name, change, () => change(this.manifests[name]));
+  #edit(name: string, change: (draft) => void, note = () => {}): void {
+    const onAccepted = () => {
+      change(this.manifests[name]);
+      note();
+    };
+    this.#update(name, change, { onAccepted });
   }
 
-  #update(name: string, change: (draft) => void, onAccepted = () => {}): void {
+  #update(name: string, change: (draft) => void, { onAccepted, subresource }: any = {}): void {
     const old = this.#live(name);
     if (!old) return;
     const updated = structuredClone(old);
     change(updated);
     const admitted = this.#admit(old, updated);
     if (!admitted) return;
-    onAccepted();
+    onAccepted?.();
+    this.requests.push({ verb: "update", ref: refOf(old), change, subresource });
     this.#world.cluster.update(refOf(old), (draft) => Object.assign(draft, admitted));
   }
 
@@ -247,16 +288,11 @@ export class User {
     let object = updated;
     if (old.kind === SERVICE.kind) object = keepPin(old, updated).object ?? updated;
     else if (old.metadata.labels?.[WORKLOAD_TYPE]) {
-      object = holdUpdate({ old, updated }, holderOf(updated, this.#world.cluster.list(ROLLOUT))).object;
+      const { cluster } = this.#world;
+      const holder = holderOf(updated, cluster.list(ROLLOUT));
+      object = holdUpdate({ old, updated }, holder, learnedProfile(updated, cluster)).object;
       if (!admits && versionOf(old) !== versionOf(updated)) return undefined;
     }
     return (admits || isDeepStrictEqual(object, updated)) && object;
-  }
-}
-
-function merge(target, source): void {
-  for (const [key, value] of Object.entries(source)) {
-    if (typeof value === "object" && !Array.isArray(value)) merge((target[key] ??= {}), value);
-    else target[key] = structuredClone(value);
   }
 }

@@ -1,5 +1,4 @@
 // A small model of the controllers of workloads that own their pods. It shares no code with the drivers.
-// It replaces pods, and never updates one in place.
 import { createHash } from "node:crypto";
 import { POD, type Pod, type PodTemplate, type WithSpec } from "../../api/kinds.ts";
 import { controllerReference, isDeleting, type KubeObject } from "../../api/objects.ts";
@@ -8,6 +7,9 @@ import { countOf } from "./deployments.ts";
 interface Rolling {
   partition?: number;
   paused?: boolean;
+  maxUnavailable?: number | string;
+  podUpdatePolicy?: string;
+  rollingUpdateType?: string;
 }
 
 export type Workload = WithSpec<
@@ -29,12 +31,18 @@ export type Workload = WithSpec<
 >;
 
 interface Moves {
-  create: KubeObject[];
-  remove: Pod[];
+  create?: KubeObject[];
+  remove?: Pod[];
+  /** Pods that are to get the latest revision. */
+  update?: Pod[];
 }
 
 /** One round of a workload's controller. */
-export interface Round extends Moves {
+export interface Round {
+  create: KubeObject[];
+  remove: Pod[];
+  /** What some of the pods to remove would become, for a caller that can change them in place. */
+  inPlace: KubeObject[];
   status: object;
 }
 
@@ -53,20 +61,26 @@ const isReady = (pod: Pod): boolean =>
 const revisionOf = (pod: Pod): string | undefined => pod.metadata.labels?.["controller-revision-hash"];
 const unreadyFirst = (pods: Pod[]): Pod[] => pods.toSorted((a, b) => Number(isReady(a)) - Number(isReady(b)));
 
+const digestOf = (template: PodTemplate): string =>
+  createHash("sha256").update(JSON.stringify(template)).digest("hex").slice(0, 8);
+
 export class WorkloadModel {
   /** By revision. */
   readonly #templates = new Map<string, PodTemplate>();
   readonly #nodes: string[];
+  readonly #hashOf: typeof digestOf;
   #made = 0;
 
-  constructor(nodes: string[]) {
+  /** `nodes` is read anew in each round. */
+  constructor(nodes: string[], hashOf = digestOf) {
     this.#nodes = nodes;
+    this.#hashOf = hashOf;
   }
 
   /** `pods` are the workload's own, terminating ones included. */
   reconcile(workload: Workload, pods: Pod[], now: number): Round {
     const { kind, metadata, spec } = workload;
-    const hash = createHash("sha256").update(JSON.stringify(spec.template)).digest("hex").slice(0, 8);
+    const hash = this.#hashOf(spec.template);
     const latest = kind === "DaemonSet" ? hash : `${metadata.name}-${hash}`;
     const history = this.#templates.has(latest)
       ? []
@@ -115,10 +129,16 @@ export class WorkloadModel {
       newPod,
     };
     const moves = { CloneSet: byCount, DaemonSet: byNode }[kind] ?? byOrdinal;
-    const { create, remove } = moves(view);
+    const { create = [], remove = [], update = [] } = moves(view);
     const status = { observedGeneration: metadata.generation, ...statusOf(view) };
-    return { create: [...history, ...create], remove, status };
+    const inPlace = updatesInPlace(workload) ? update.map((pod) => newPod(latest, pod.metadata.name)) : [];
+    return { create: [...history, ...create], remove: [...remove, ...update], inPlace, status };
   }
+}
+
+function updatesInPlace({ spec: { updateStrategy: { type, rollingUpdate } = {} } }: Workload): boolean {
+  const policy = rollingUpdate?.podUpdatePolicy ?? rollingUpdate?.rollingUpdateType ?? type;
+  return policy?.startsWith("InPlace") === true;
 }
 
 function controllerRevision(
@@ -164,63 +184,95 @@ function statusOf({ workload, live, updated, available, replicas, latest, curren
   };
 }
 
-/** Like a StatefulSet: from the highest ordinal down, and only while every pod is ready. */
-function byOrdinal({ workload, pods, live, old, replicas, latest, current, newPod }: View): Moves {
-  const { partition = 0, paused } = workload.spec.updateStrategy?.rollingUpdate ?? {};
+/** The first of `pods` that may go while `spare` more pods may be down. One that is down already costs nothing. */
+function within(spare: number, pods: Pod[], up: Pod[]): Pod[] {
+  const blocked = pods.filter((pod) => up.includes(pod))[Math.max(0, spare)];
+  return blocked ? pods.slice(0, pods.indexOf(blocked)) : pods;
+}
+
+/** Like an Advanced StatefulSet: all ordinals are filled at once, and updated from the highest down. */
+function byOrdinal({ workload, pods, live, old, available, replicas, latest, current, newPod }: View): Moves {
+  const { partition = 0, paused, maxUnavailable = 1 } = workload.spec.updateStrategy?.rollingUpdate ?? {};
   const names = Array.from({ length: replicas }, (_, ordinal) => `${workload.metadata.name}-${ordinal}`);
   const create = names.flatMap((name, ordinal) =>
     pods.some((pod) => pod.metadata.name === name)
       ? []
       : newPod(ordinal < partition ? current : latest, name),
   );
-  const surplus = live.filter((pod) => !names.includes(pod.metadata.name));
+  const remove = live.filter((pod) => !names.includes(pod.metadata.name));
+  if (paused || remove.length > 0) return { create, remove };
   const outdated = names.slice(partition).flatMap((name) => old.filter((pod) => pod.metadata.name === name));
-  const steady = !paused && create.length === 0 && pods.every(isReady);
-  return { create, remove: surplus.length > 0 || !steady ? surplus : outdated.slice(-1) };
+  const spare = available.length - replicas + Math.max(1, countOf(maxUnavailable, replicas, Math.floor));
+  return { create, update: within(spare, outdated.toReversed(), available) };
 }
 
 /** Like a DaemonSet: a node without a pod gets the latest revision, whatever the partition. */
-function byNode({ workload, nodes, pods, old, available, replicas, latest, newPod }: View): Moves {
-  const { type, rollingUpdate: { partition = 0, paused = false } = {} } = workload.spec.updateStrategy ?? {};
+function byNode({ workload, nodes, pods, live, old, available, replicas, latest, newPod }: View): Moves {
+  const { type, rollingUpdate: { partition = 0, paused = false, maxUnavailable = 1 } = {} } =
+    workload.spec.updateStrategy ?? {};
   const create = nodes
     .filter((nodeName) => !pods.some((pod) => pod.spec?.nodeName === nodeName))
     .map((nodeName) => newPod(latest, undefined, { nodeName }));
-  const [next] = unreadyFirst(old);
-  const rolls = type !== "OnDelete" && !paused && old.length > partition;
-  return { create, remove: next && rolls && (available.length === replicas || !isReady(next)) ? [next] : [] };
+  const remove = live.filter((pod) => !nodes.includes(pod.spec?.nodeName ?? ""));
+  if (type === "OnDelete" || paused || remove.length > 0) return { create, remove };
+  const outdated = unreadyFirst(old).slice(0, Math.max(0, old.length - partition));
+  const spare = available.length - replicas + countOf(maxUnavailable, replicas);
+  return { create, update: within(spare, outdated, available) };
 }
 
-/** Like a CloneSet: it surges for outdated pods and for those that are named for deletion. */
-function byCount({
-  workload,
-  live,
-  updated,
-  old,
-  available,
-  replicas,
-  latest,
-  current,
-  newPod,
-}: View): Moves {
+interface Needs extends Record<"down" | "outdated" | "mayBeDown" | "wanted" | "wantedOld", number> {
+  named: Pod[];
+}
+
+/** What a CloneSet's strategy comes to. It surges for outdated pods, and for those that are named for deletion. */
+function cloneSetNeeds({ workload, live, updated, old, available, replicas }: View): Needs {
   const { updateStrategy = {}, scaleStrategy = {} } = workload.spec;
-  const { partition = 0, paused, maxUnavailable = "20%" } = updateStrategy;
+  const { partition = 0, paused, maxSurge = 0, maxUnavailable = "20%" } = updateStrategy;
   const letsOneGo = typeof partition === "string" && partition !== "100%" && replicas > 1;
   const kept = Math.min(countOf(partition, replicas), replicas - Number(letsOneGo));
-  const maxSurge = countOf(updateStrategy.maxSurge ?? 0, replicas);
-  const isNamed = ({ metadata }: Pod): boolean =>
-    scaleStrategy.podsToDelete?.includes(metadata.name) ||
-    "apps.kruise.io/specified-delete" in (metadata.labels ?? {});
-  const named = live.filter(isNamed);
-  const outdated = paused ? 0 : Math.max(0, Math.min(old.length - kept, replicas - kept - updated.length));
-  const wanted = replicas + Math.min(maxSurge, Math.max(named.length, outdated));
-  if (live.length < wanted) {
-    const stable = old.length < kept + Math.min(maxSurge, named.length);
-    return { create: [newPod(stable ? current : latest)], remove: [] };
-  }
-  const surplus = live.length > wanted ? unreadyFirst(old.length > kept ? old : updated) : [];
-  const [next] = [...unreadyFirst(named), ...surplus, ...(outdated > 0 ? unreadyFirst(old) : [])];
+  const surge = paused ? 0 : countOf(maxSurge, replicas);
+  const limit = countOf(maxUnavailable, replicas, surge ? Math.floor : Math.ceil);
+  const named = live.filter(
+    ({ metadata: { name, labels = {} } }) =>
+      scaleStrategy.podsToDelete?.includes(name) || "apps.kruise.io/specified-delete" in labels,
+  );
   // Kruise does not ask whether a named pod is available.
-  const counted = new Set([...available, ...named]).size;
-  const spare = counted - replicas + countOf(maxUnavailable, replicas, maxSurge ? Math.floor : Math.ceil);
-  return { create: [], remove: next && (spare > 0 || !isReady(next)) ? [next] : [] };
+  const down = live.length - new Set([...available, ...named]).size;
+  const outdated = paused ? 0 : Math.max(0, Math.min(old.length - kept, replicas - kept - updated.length));
+  const standIns = Math.max(0, Math.min(named.length, named.length + down - limit));
+  const oldStandIns =
+    standIns < outdated ? 0 : standIns - named.filter((pod) => updated.includes(pod)).length;
+  return {
+    named,
+    down,
+    outdated,
+    mayBeDown: limit + live.length - replicas,
+    wanted: replicas + Math.min(surge, Math.max(standIns, outdated)),
+    wantedOld: kept + Math.min(surge, Math.max(0, oldStandIns)),
+  };
+}
+
+/** Like a CloneSet: it scales first, and updates only in a round with nothing to scale. */
+function byCount(view: View): Moves {
+  const { live, updated, old, available, latest, current, newPod } = view;
+  const { named, down, outdated, mayBeDown, wanted, wantedOld } = cloneSetNeeds(view);
+  if (live.length < wanted) {
+    const create = Array.from({ length: wanted - live.length }, (_, index) =>
+      newPod(old.length + index < wantedOld ? current : latest),
+    );
+    return { create };
+  }
+  const surplus = live.length - wanted;
+  const oldSurplus = Math.min(surplus, Math.max(0, old.length - wantedOld));
+  const extra = [
+    ...unreadyFirst(old).slice(0, oldSurplus),
+    ...unreadyFirst(updated).slice(0, surplus - oldSurplus),
+  ];
+  const leaving = unreadyFirst(named.length > 0 ? named : extra);
+  const remove = within(mayBeDown - down, leaving, live.filter(isReady));
+  if (remove.length > 0) return { remove };
+
+  const starting = updated.filter((pod) => !available.includes(pod)).length;
+  const due = unreadyFirst(old).slice(0, Math.max(0, Math.min(outdated, mayBeDown - starting)));
+  return { update: within(mayBeDown - (live.length - available.length), due, available) };
 }

@@ -6,10 +6,11 @@ import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { isServing, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
 import { versionOf } from "../world.ts";
-import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
+import { NETWORK_KINDS, type Network, trafficOf } from "../proxy.ts";
+import { styleOf } from "../styles.ts";
 import { isHeld, openRelease, stableVersion } from "../user.ts";
 import {
-  REACTION_MS,
+  isNewPod,
   recentBounds,
   recentLosses,
   recentReplicas,
@@ -23,19 +24,29 @@ export function watchCapacity(scene: Scene): () => void {
   const { world, scenario, user, proxy } = scene;
   const replicas = recentReplicas(scene);
   const bounds = recentBounds(scene);
-  const losses = recentLosses(world);
+  const losses = recentLosses(scene);
+  const style = styleOf(scenario);
   /** The ReplicaSets whose size is Kubernetes' own answer to the user, as it would be without a release. */
   const sizedByKubernetes = new Set<string>();
-  let network = proxy.current;
+  let networks = proxy.current;
 
   const ownSets = () => world.cluster.list(REPLICA_SET).filter((set) => controllerOf(set).name === "web");
+
+  /** Blue-green is asked to run two full sets. */
+  function mostPods(): number {
+    const sets = style.strategy === "blueGreen" ? 2 : 1;
+    return Math.max(...bounds().map(({ size, surge }) => Math.max(sets * size, size + surge)));
+  }
+
+  function checkPodCount(): void {
+    const [{ length }, most] = [livePods(world), mostPods()];
+    if (length > most) throw new Violation("Capacity", `there are ${length} pods, and the limit is ${most}`);
+  }
 
   function checkSurge(old): void {
     const sizes = ownSets().map(({ spec }) => spec.replicas);
     const total = sizes.reduce((sum, size) => sum + size, 0);
-    // Blue-green is asked to run two full sets.
-    const sets = scenario.style === "blueGreen" ? 2 : 1;
-    const most = Math.max(...bounds().map(({ size, surge }) => Math.max(sets * size, size + surge)));
+    const most = mostPods();
     // Kubernetes scales a lone ReplicaSet back to full size, so a second has to start before the first shrinks.
     const second = !old?.spec.replicas && sizes.filter(Boolean).length === 2;
     if (total > most + Number(second && most === Math.max(...replicas.values))) {
@@ -50,16 +61,23 @@ export function watchCapacity(scene: Scene): () => void {
       throw new Violation("Capacity", `a ready pod went and left ${ready}, where ${least} are needed`);
   }
 
+  /** The pods of an interrupted revision, where the kind can turn them into nothing but the template. */
+  function lost(stable: string): number {
+    const template = versionOf(user.manifests.workload);
+    if (style.restores !== false || template === stable) return 0;
+    return livePods(world).filter((pod) => ![stable, template].includes(versionOf(pod))).length;
+  }
+
   /** One pod's share is allowed for, since without surge the last old pod has no room until the canary has gone. */
-  function checkReturn(): void {
+  function checkReturn(network: Network, index: number): void {
     const release = openRelease(world);
     const { outcome, canaryService } = release?.status.progress ?? {};
     if (outcome !== "RolledBack" && outcome !== "Aborted" && canaryService !== "inherited") return;
     const [version, pods] = [stableVersion(release), livePods(world)];
-    const [before, after] = [network, proxy.current].map((each) => trafficOf(each, pods)[version] ?? 0);
+    const [before, after] = [networks[index], network].map((each) => trafficOf(each, pods)[version] ?? 0);
     const serving = pods.filter(isServing);
     const ready = [...serving, ...losses()].filter((pod) => versionOf(pod) === version).length;
-    const carried = (100 * (ready + 1)) / Math.min(...replicas.values);
+    const carried = (100 * (ready + 1 + lost(version))) / Math.min(...replicas.values);
     const elsewhere = serving.some((pod) => versionOf(pod) !== version) && losses().length === 0;
     if (after > Math.max(before, carried) + 1 && elsewhere && serving.length > 0) {
       throw new Violation(
@@ -77,13 +95,16 @@ export function watchCapacity(scene: Scene): () => void {
     if (grew && !native && controllerOf(object).name === "web") checkSurge(old);
   }
 
-  /** A StatefulSet's controller keeps its own limits, and a canary Deployment's pods are extra. */
+  /** A canary Deployment's pods are extra. Other kinds keep their own limits, unless a release has changed those. */
   function isOurRemoval({ old, manager }: Change): boolean {
     const { uid } = controllerOf(old);
-    const scaledAway = manager === "kubernetes" && ownSets().some(({ metadata }) => metadata.uid === uid);
+    const steered =
+      style.pods === "count"
+        ? isHeld(world.get(style.kind)) && world.get(style.kind).metadata.uid === uid
+        : ownSets().some(({ metadata }) => metadata.uid === uid) && !sizedByKubernetes.has(uid);
     // One that has only just become available was given up as unavailable.
-    const settled = world.now - readySince(old) > REACTION_MS + 1000 * (scenario.minReadySeconds ?? 0);
-    return settled && (manager === FIELD_MANAGER || (scaledAway && !sizedByKubernetes.has(uid)));
+    const settled = !world.isNews(readySince(old) + 1000 * (scenario.minReadySeconds ?? 0));
+    return settled && (manager === FIELD_MANAGER || (manager === "kubernetes" && steered));
   }
 
   world.listen((change) => {
@@ -92,9 +113,11 @@ export function watchCapacity(scene: Scene): () => void {
       followResize(change);
     } else if (stopsServing(change)) {
       if (isOurRemoval(change)) checkAvailability();
+    } else if (!old && isNewPod(change)) {
+      if (style.pods === "count") checkPodCount();
     } else if (NETWORK_KINDS.includes(object.kind)) {
-      if (manager === FIELD_MANAGER) checkReturn();
-      network = proxy.current;
+      if (manager === FIELD_MANAGER) proxy.current.forEach(checkReturn);
+      networks = proxy.current;
     }
   });
 

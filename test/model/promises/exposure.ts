@@ -8,10 +8,13 @@ import { countOf } from "../../../src/preview/cluster/deployments.ts";
 import { livePods } from "../../../src/preview/cluster/pods.ts";
 import { versionOf } from "../world.ts";
 import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
-import { isHeld, isStopped, openRelease, shownSteps } from "../user.ts";
+import { isStopped, styleOf } from "../styles.ts";
+import { isHeld, openRelease, shownSteps } from "../user.ts";
+import { unbiddenPods } from "./unbidden.ts";
 import { isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";
 
 const ALL = { pods: Number.POSITIVE_INFINITY, traffic: 100 };
+const UNBIDDEN = "unbidden";
 const NOTHING = { pods: 0, traffic: 0 };
 
 /** Undefined for a step that steers no traffic. */
@@ -27,9 +30,15 @@ function stepsIn({ spec: { strategy } }) {
 export function watchExposure(scene: Scene): () => void {
   const { world, scenario, user, sluice, proxy } = scene;
   const replicas = recentReplicas(scene);
-  const replaces = scenario.style === "batches" || scenario.style === "statefulSet";
+  const style = styleOf(scenario);
+  const replaces = style.strategy === "partition";
+  const unbidden = unbiddenPods(scene);
+  let size = replicas.current;
   /** The most that each version has been allowed, since pods already released stay. */
-  const allowances = new Map([["v1", ALL]]);
+  const allowances = new Map([
+    ["v1", ALL],
+    [UNBIDDEN, ALL],
+  ]);
   const versions = new Map<string, string>();
   /** The version that is aborted, for as long as it is the template. */
   let rejected: string | undefined;
@@ -37,9 +46,11 @@ export function watchExposure(scene: Scene): () => void {
   let hasLetGo = false;
   const allowed = (version: string) => allowances.get(version) ?? NOTHING;
 
+  /** A pod that no step released counts against none. */
+  const releasedAs = (pod): string => (unbidden.has(pod.metadata.uid) ? UNBIDDEN : versionOf(pod));
   const templateVersion = () => versionOf(user.manifests.workload);
   const podsOf = (version: string) =>
-    livePods(world).filter((pod) => versionOf(pod) === version && !isScaledAway(world, pod)).length;
+    livePods(world).filter((pod) => releasedAs(pod) === version && !isScaledAway(scene, pod)).length;
 
   function raise(version: string, { pods, traffic }): void {
     const before = allowed(version);
@@ -50,12 +61,12 @@ export function watchExposure(scene: Scene): () => void {
   }
 
   /** A step with no split leaves traffic to the pod counts, and so does one that replaces every pod. */
-  function allowanceOf(step, size: number) {
+  function allowanceOf(step, total: number) {
     const amount = step.replicas;
     const spared =
-      scenario.style === "batches" && typeof amount === "string" && amount !== "100%" && size > 1;
-    const pods = Math.min(countOf(amount, size), size - Number(spared));
-    return { pods, traffic: replaces && pods >= size ? 100 : (weightOf(step) ?? 100) };
+      scenario.style === "batches" && typeof amount === "string" && amount !== "100%" && total > 1;
+    const pods = Math.min(countOf(amount, total), total - Number(spared));
+    return { pods, traffic: replaces && pods >= total ? 100 : (weightOf(step) ?? 100) };
   }
 
   function followRelease(release): void {
@@ -76,7 +87,7 @@ export function watchExposure(scene: Scene): () => void {
     const written = candidates.findLast(
       (each) => each.replicas === pods.web && weightOf(each) === (split && (split.weight ?? 0)),
     );
-    for (const size of replicas.values) raise(version, allowanceOf(written ?? candidates.at(-1), size));
+    for (const total of replicas.values) raise(version, allowanceOf(written ?? candidates.at(-1), total));
   }
 
   function followUser({ old, object }: Change): void {
@@ -85,33 +96,37 @@ export function watchExposure(scene: Scene): () => void {
     const steered = rollout && !isDeleting(rollout) && !rollout.spec.disabled;
     if (object === rollout) plans.push(stepsIn(rollout));
     hasLetGo ||= !steered || !workload;
+    const before = size;
+    size = replicas.current;
     if (!workload) return;
     const version = versionOf(workload);
-    versions.set(templateHash(workload.spec.template), version).set(`web-${version}`, version);
+    for (const name of [templateHash(workload.spec.template), `web-${version}`, version])
+      versions.set(name, version);
     if ((!steered || replicas.current === 0) && version !== rejected) raise(version, ALL);
-    if (object === workload) followUpdate(old, workload, steered);
+    if (object === workload || size !== before)
+      followUpdate(object === workload ? old : workload, workload, { steered, before });
   }
 
   /** An update goes through when there is no pod, no Rollout, or the user starts a parked workload. */
-  function followUpdate(old, workload, steered: boolean): void {
+  function followUpdate(old, workload, { steered, before }): void {
     const version = versionOf(workload);
     // A paused Deployment starts its stable ReplicaSet, but an empty StatefulSet forgets its stable revision.
-    const empty = (!old?.spec.replicas || livePods(world).length === 0) && !old?.spec.paused;
+    const empty = (before === 0 || livePods(world).length === 0) && !old?.spec.paused;
     if (!isHeld(old) && (empty || (!isStopped(workload) && (isStopped(old) || !steered)))) {
       rejected = undefined;
       raise(version, ALL);
-    } else if (old.spec.replicas !== workload.spec.replicas)
-      followScaling(old.spec.replicas, workload.spec.replicas);
+    } else if (before !== size) followScaling(before, size);
     // A version that once had every pod starts from nothing when it comes back.
     else if (!isHeld(old) && isHeld(workload) && podsOf(version) === 0) allowances.delete(version);
   }
 
-  /** Scaling keeps each version's ratio. Kubernetes gives a StatefulSet's added pods the new template. */
+  /** Scaling keeps each version's ratio, but a partition that counts old pods gives added ones the new template. */
   function followScaling(from: number, to: number): void {
-    if (scenario.style === "statefulSet" && from === 0 && rejected) raise(rejected, ALL);
+    if (style.pods !== "replicaSets" && from === 0 && rejected) raise(rejected, ALL);
     for (const [version, { pods }] of allowances) {
-      const scaled =
-        scenario.style === "statefulSet" ? pods + to - from : Math.ceil((pods * to) / (from || to || 1));
+      const [added, inRatio] = [pods + to - from, Math.ceil((pods * to) / (from || to || 1))];
+      const byCount = scenario.style === "cloneSet" ? Math.max(added, inRatio) : inRatio;
+      const scaled = style.pods === "ordinals" ? added : byCount;
       raise(version, { pods: scaled, traffic: replaces && pods >= to ? 100 : 0 });
     }
     const release = openRelease(world);
@@ -130,7 +145,7 @@ export function watchExposure(scene: Scene): () => void {
   function checkTraffic(): void {
     const pods = livePods(world);
     for (const [version, share] of proxy.recent.flatMap((network) =>
-      Object.entries(trafficOf(network, pods)),
+      Object.entries(trafficOf(network, pods, releasedAs)),
     )) {
       const { traffic } = allowed(version);
       if (share > traffic + 0.01)
@@ -148,7 +163,9 @@ export function watchExposure(scene: Scene): () => void {
     const pods = livePods(world);
     if (pods.every((pod) => versionOf(pod) === version) || replicas.values.length > 1) return;
     const { traffic } = allowanceOf(step, replicas.current);
-    const share = trafficOf(proxy.current, pods)[version];
+    const share = Math.max(
+      ...proxy.current.map((network) => trafficOf(network, pods, releasedAs)[version] ?? 0),
+    );
     if (share > traffic + 0.01)
       fail(`${version} gets ${share.toFixed()}% of the traffic at a pause of ${traffic}%`);
   }
@@ -160,13 +177,13 @@ export function watchExposure(scene: Scene): () => void {
     else if (object.kind === ROLLOUT.kind) checkPause(change);
     // Kubernetes shares a change of replicas between blue and green by its own rounding, which we then correct.
     const rounding = scenario.style === "blueGreen" && replicas.values.length > 1;
-    if (isNewPod(change) && !rounding) checkPods(versionOf(object));
+    if (isNewPod(change) && !rounding) checkPods(releasedAs(object));
     if (object.kind === POD.kind || NETWORK_KINDS.includes(object.kind)) checkTraffic();
   });
 
   return () => {
     allowances.delete(rejected);
-    for (const pod of livePods(world)) checkPods(versionOf(pod));
+    for (const pod of livePods(world)) checkPods(releasedAs(pod));
     const current = world.get(user.manifests.workload)?.status.currentRevision;
     if (openRelease(world) && current === `web-${rejected}`) fail(`every new pod would be ${rejected}`);
   };

@@ -5,26 +5,16 @@ import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
 import { GRACE_SECONDS } from "../manifests.ts";
 import { isHeld } from "../user.ts";
 import { versionOf } from "../world.ts";
-import { endpointsOf, NETWORK_KINDS } from "../proxy.ts";
+import { deadBackends, NETWORK_KINDS } from "../proxy.ts";
 import { recentBounds, recentLosses, type Scene, Violation } from "./watch.ts";
 
 export function watchRequests(scene: Scene): void {
   const { world, user, sluice, proxy } = scene;
   const bounds = recentBounds(scene);
-  const losses = recentLosses(world);
+  const losses = recentLosses(scene);
   /** When an update last went through at once, which takes the canary's pods whatever the routes say. */
   let unheldAt = 0;
   let dead = new Set<string>();
-
-  /** Endpoints may reach a proxy before routes do, so old routes meet the present Services too. */
-  function deadBackends(pods): Set<string> {
-    const networks = proxy.recent.flatMap((past) => [past, { ...past, selectors: proxy.current.selectors }]);
-    return new Set(
-      networks.flatMap((network) =>
-        network.backends.filter((name) => endpointsOf(name, network, pods).length === 0),
-      ),
-    );
-  }
 
   world.listen(({ old, object, manager }) => {
     if (object.kind === user.manifests.workload.kind && manager === "user" && old && !isHeld(object)) {
@@ -33,8 +23,9 @@ export function watchRequests(scene: Scene): void {
     if (object.kind !== POD.kind && !NETWORK_KINDS.includes(object.kind)) return;
     const serving = livePods(world).filter(isServing);
     const before = dead;
-    dead = deadBackends(serving);
-    const [service] = [...deadBackends([...serving, ...losses()])].filter((name) => !before.has(name));
+    dead = deadBackends(proxy, serving);
+    if (dead.size === 0) return;
+    const [service] = [...deadBackends(proxy, [...serving, ...losses()])].filter((name) => !before.has(name));
     if (service === "web-canary" && world.now < unheldAt + GRACE_SECONDS * 1000) return;
     // Once the last pod has failed, one route is as good as another.
     if (serving.length === 0 && object.kind !== POD.kind) return;

@@ -3,14 +3,13 @@
 import { POD } from "../../../src/api/kinds.ts";
 import { isDeleting } from "../../../src/api/objects.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { rollingLimits } from "../../../src/preview/cluster/deployments.ts";
 import { isServing } from "../../../src/preview/cluster/pods.ts";
-import { STATEFUL_SET } from "../../../src/preview/cluster/stateful-sets.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
 import { MAX_STALENESS_MS, type Sluice } from "../sluice.ts";
+import { boundsOf, styleOf } from "../styles.ts";
 import type { User } from "../user.ts";
-import type { World } from "../world.ts";
+import { versionOf, type World } from "../world.ts";
 
 export type Promised =
   | "Exposure"
@@ -42,7 +41,7 @@ export interface Scene {
 export const REACTION_MS = MAX_STALENESS_MS + 400;
 
 /** A value that the user sets, together with those that somebody may still be acting on. */
-class Recent<T> {
+export class Recent<T> {
   readonly #world: World;
   readonly #past: { value: T; until: number }[] = [];
   current: T;
@@ -52,62 +51,69 @@ class Recent<T> {
     this.current = read();
     world.listen(({ manager }) => {
       if (manager !== "user" || read() === this.current) return;
-      this.#past.push({ value: this.current, until: world.now + REACTION_MS });
+      this.#past.push({ value: this.current, until: world.now });
       this.current = read();
     });
   }
 
   get values(): T[] {
     return [
-      ...this.#past.filter(({ until }) => until > this.#world.now).map(({ value }) => value),
+      ...this.#past.filter(({ until }) => this.#world.isNews(until)).map(({ value }) => value),
       this.current,
     ];
   }
 }
 
-/** The replicas that the user asks for. A deleted workload has none. */
-export function recentReplicas({ world, user }: Scene): Recent<number> {
-  return new Recent(world, () => world.get(user.manifests.workload)?.spec.replicas ?? 0);
+/** The number of pods that the user asks for. A deleted workload has none. */
+export function sizeOf({ world, user }: Scene): number {
+  return world.get(user.manifests.workload) ? user.wanted.size : 0;
 }
 
-/** Returns the fewest ready pods, and the surge, of each size and strategy that somebody may be acting on. */
+export function recentReplicas(scene: Scene): Recent<number> {
+  return new Recent(scene.world, () => sizeOf(scene));
+}
+
+/** Returns the fewest ready pods, and the surge, of each size and limit that somebody may be acting on. */
 export function recentBounds(scene: Scene): () => { size: number; surge: number; least: number }[] {
   const replicas = recentReplicas(scene);
-  const strategy = new Recent(scene.world, () => scene.user.manifests.workload.spec.strategy);
+  const limits = new Recent(scene.world, () => scene.user.wanted.limits);
   return () =>
     replicas.values.flatMap((size) =>
-      strategy.values.map((each) => {
-        // A StatefulSet has no strategy, and replaces one pod at a time.
-        const fixed = { surge: 0, unavailable: each ? size : 1 };
-        const { surge, unavailable } = each?.rollingUpdate ? rollingLimits(each.rollingUpdate, size) : fixed;
+      limits.values.map((each) => {
+        const { surge, unavailable } = boundsOf(styleOf(scene.scenario), each, size);
         return { size, surge, least: size - unavailable };
       }),
     );
 }
 
-/** Returns the pods that have just failed or been deleted by hand, which nobody can know of yet. */
-export function recentLosses(world: World): () => any[] {
+/** Returns the pods that have just failed, or gone by the user's doing, which nobody can know of yet. */
+export function recentLosses(scene: Scene): () => any[] {
+  const { world, scenario } = scene;
+  const replicas = recentReplicas(scene);
+  // A controller that goes by a count takes the new pods first, when its partition covers all that are to stay.
+  const shrinks = () =>
+    styleOf(scenario).pods === "count" && replicas.values.some((size) => size > replicas.current);
   const losses = [];
   world.listen((change) => {
-    if (
-      stopsServing(change) &&
-      (["user", "kubelet"].includes(change.manager) || isScaledAway(world, change.old))
-    ) {
-      losses.push({ pod: change.old, until: world.now + REACTION_MS });
-    }
+    if (!stopsServing(change)) return;
+    const { manager, old: pod } = change;
+    const scaledAway = isScaledAway(scene, pod) || (manager === "kubernetes" && shrinks());
+    if (manager === "user" || manager === "kubelet" || scaledAway) losses.push({ pod, at: world.now });
   });
-  return () => losses.filter(({ until }) => until > world.now).map(({ pod }) => pod);
+  return () => losses.filter(({ at }) => world.isNews(at)).map(({ pod }) => pod);
 }
 
-/** A StatefulSet that is scaled down loses its highest ordinals, which are the new pods. */
-export function isScaledAway(world: World, { metadata }): boolean {
-  return Number(metadata.name.slice("web-".length)) >= world.get(STATEFUL_SET)?.spec.replicas;
+/** Scaling down takes the highest ordinals, or the pods of the nodes that went, whatever their revision. */
+export function isScaledAway({ scenario, user }: Scene, { metadata, spec }): boolean {
+  const place = { ordinals: metadata.name, nodes: spec.nodeName }[styleOf(scenario).pods];
+  return Number(place?.split("-")[1]) >= user.wanted.size;
 }
 
 export function stopsServing({ old, object }: Change): boolean {
   return object.kind === POD.kind && old !== undefined && isServing(old) && !isServing(object);
 }
 
+/** A pod that is updated in place counts as new. */
 export function isNewPod({ old, object }: Change): boolean {
-  return object.kind === POD.kind && !old && !isDeleting(object);
+  return object.kind === POD.kind && !isDeleting(object) && (!old || versionOf(old) !== versionOf(object));
 }
