@@ -10,7 +10,7 @@ import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
 import { historyOf, revisionsWithTemplate } from "../profile-history.ts";
-import { castOf, fleetOf, latestRevision, runs } from "../profile-pods.ts";
+import { castOf, fleetOf, isServing, latestRevision, runs } from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -168,5 +168,9 @@ function toReplace(scene: PartitionScene, goal: HoldingGoal): Pod[] {
 
 function replace({ fleet, profile: { replaceLabel } }: PartitionScene, pods: Pod[]): Write[] {
   if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
-  return pods.flatMap((pod) => edit(pod, (draft) => mark(draft, "labels", { [replaceLabel]: "true" })));
+  // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
+  const unready = pods.filter((pod) => !isServing(fleet, pod));
+  return (unready.length > 0 ? unready : pods).flatMap((pod) =>
+    edit(pod, (draft) => mark(draft, "labels", { [replaceLabel]: "true" })),
+  );
 }

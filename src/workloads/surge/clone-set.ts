@@ -71,16 +71,25 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const old = [...scene.strays, ...scene.stable].filter(isLive);
   const updated = scene.updated.filter(isLive);
   const growing = updated.length < pods;
-  // Kruise deletes a listed pod as soon as it is not ready, so a new one is listed only for want of others.
-  const candidates = [...readyFirst(old), ...(growing ? [] : readyFirst(updated).filter(isReady))];
+  // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others.
+  const candidates = [...byName(old), ...(growing ? [] : byName(updated))].filter(isReady);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
-  // It also deletes as many as the list is longer than `replicas`, which scales the stable pods down.
-  const listed = old.length > replicas ? readyFirst(old) : candidates.slice(0, extra);
+  const listed = old.length > replicas ? scalingDown(old, replicas) : candidates.slice(0, extra);
   const surge = surgeFor({ replicas, amount, pods, released: updated.length, current: surgeOf(fleet) });
   return {
     steer: (draft) => steer(draft, { surge, listed, oldPods: growing ? replicas - pods : partition.hold }),
     pending: old.length > replicas ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
   };
+}
+
+/**
+ * Kruise deletes as many ready pods as the list is longer than `replicas`, besides those that are not ready.
+ * So those go first, and on a list that is no longer than that.
+ */
+function scalingDown(old: Pod[], replicas: number): Pod[] {
+  const unready = byName(old.filter((pod) => !isReady(pod))).slice(0, old.length - replicas);
+  if (unready.length === 0) return old;
+  return [...unready, ...byName(old).filter(isReady)].slice(0, Math.max(1, replicas));
 }
 
 /** With the user's `minReadySeconds` back, Kruise deletes the listed pods as fast as stable ones can take over. */
@@ -150,8 +159,6 @@ function surgeOf({ workload }: Fleet): Amount | undefined {
   return readField<Amount>(workload, CLONE_SET_SETTINGS.maxSurge);
 }
 
-function readyFirst(pods: Pod[]): Pod[] {
-  return pods.toSorted(
-    (a, b) => Number(isReady(b)) - Number(isReady(a)) || a.metadata.name.localeCompare(b.metadata.name),
-  );
+function byName(pods: Pod[]): Pod[] {
+  return pods.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
 }
