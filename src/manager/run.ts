@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
 import { loadLogin } from "../kube/login.ts";
 import { isLoopbackUrl } from "../kube/loopback.ts";
@@ -6,6 +7,8 @@ import type { Options } from "./options.ts";
 
 /** Runs the controller as this process, until SIGTERM or SIGINT. A second signal ends it at once. */
 export async function runManager(options: Options): Promise<void> {
+  // On a large node V8 would let the heap grow to four times what is in use, past the pod's memory limit.
+  setFlagsFromString("--heap-growing-percent=30");
   const log = pino({
     level: options.logLevel,
     base: undefined,
