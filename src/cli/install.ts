@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_NAMESPACE } from "../install/names.ts";
-import { FLAGS, type Flags, type Options, readOptions } from "../manager/options.ts";
+import type { Flags, Options } from "../manager/options.ts";
 import { namespaceName, shardName } from "../manager/share-flags.ts";
 import { type ClusterFlags, type OutputFlags, outputOption, timeoutOption } from "./options.ts";
 import { printData, say } from "./terminal.ts";
@@ -33,7 +33,7 @@ export function installCommands(): Command[] {
 }
 
 async function install(args: string[], { namespace, image, output }: InstallFlags): Promise<void> {
-  const { shard } = readControllerFlags(args).controllers.share;
+  const { shard } = (await readControllerFlags(args)).controllers.share;
   const { installation } = await import("../install/objects.ts");
   const items = installation({ namespace, image, args, shard });
   if (output === "json") return printData({ apiVersion: "v1", kind: "List", items }, output);
@@ -54,7 +54,8 @@ async function uninstall(flags: UninstallFlags): Promise<void> {
 }
 
 /** A mistake shows here, and not as a pod that keeps crashing. */
-function readControllerFlags(args: string[]): Options {
+async function readControllerFlags(args: string[]): Promise<Options> {
+  const { FLAGS, readOptions } = await import("../manager/options.ts");
   const controller = new Command("controller");
   for (const flag of FLAGS) controller.addOption(flag);
   const options = readOptions(controller.parse(args, { from: "user" }).opts<Flags>(), {});

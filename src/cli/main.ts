@@ -10,7 +10,9 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  await sluiceProgram().parseAsync(withFlagsLast(process.argv.slice(2)), { from: "user" });
+  const args = withFlagsLast(process.argv.slice(2));
+  const loaded = args.includes("controller") ? await import("./controller.ts") : undefined;
+  await sluiceProgram(loaded?.controllerCommand()).parseAsync(args, { from: "user" });
 } catch (error) {
   process.stderr.write(`error: ${harmless(error instanceof Error ? error.message : String(error))}\n`);
   process.exitCode = 1;

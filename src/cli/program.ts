@@ -1,7 +1,6 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addCompletion } from "./completion.ts";
-import { controllerCommand } from "./controller.ts";
 import { dashboardCommand } from "./dashboard.ts";
 import { installCommands } from "./install.ts";
 import { lookingCommands } from "./looking.ts";
@@ -10,13 +9,17 @@ import { playgroundCommand } from "./playground.ts";
 import { prepareCommand } from "./prepare.ts";
 import { preparingCommands } from "./preparing.ts";
 
-/** Each command imports its heavy parts when it runs, which keeps `--help` fast. */
-export function sluiceProgram(): Command {
+/**
+ * Each command imports its heavy parts when it runs, which keeps `--help` fast. The controller's very flags are
+ * heavy, so without `controller` it is only listed.
+ */
+export function sluiceProgram(controller = new Command("controller")): Command {
+  controller.description("run the controller and its admission webhooks");
   const groups: Record<string, Command[]> = {
     "See a release:": [...lookingCommands(), dashboardCommand()],
     "Move a release:": movingCommands(),
     "Set up and check:": [...preparingCommands(), prepareCommand()],
-    "Run Sluice:": [...installCommands(), controllerCommand(), playgroundCommand()],
+    "Run Sluice:": [...installCommands(), controller, playgroundCommand()],
   };
 
   const program = new Command("sluice").description(manifest.description).version(manifest.version);

@@ -1,7 +1,5 @@
 // All that commands print goes through here, so that no text from a cluster or a file can steer the terminal.
 
-import { styleText } from "node:util";
-
 export type Tone = "bold" | "dim" | "green" | "yellow" | "red" | "cyan";
 export type Part = string | { text: string; tone: Tone | undefined };
 
@@ -40,6 +38,8 @@ export function textOf(part: Part): string {
 }
 
 export function render(line: Line, colour = false): string {
+  // An import would load all of node:util at every start.
+  const { styleText } = process.getBuiltinModule("node:util");
   const paint = (part: Part): string =>
     colour && typeof part !== "string" && part.tone
       ? styleText(part.tone, textOf(part), { validateStream: false })
