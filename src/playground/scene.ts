@@ -79,10 +79,7 @@ export class Narrator {
       lastFailure: this.lastFailure,
       check: release?.status.guarding?.checks[0],
       canApprove: this.pausedAt !== undefined,
-      canRollBack:
-        phase === "Progressing" &&
-        reasonOf(rollout) !== "Cancelling" &&
-        canaryStatus?.currentStepState !== "Completed",
+      canRollBack: movesOn(rollout) && canaryStatus?.currentStepState !== "Completed",
     };
   }
 
@@ -110,7 +107,7 @@ export class Narrator {
     const reached = canaryStatus?.currentStepIndex ?? 0;
     const finished =
       reasonOf(rollout) === "Finalising" || (phase === "Healthy" && succeeded(rollout) === true);
-    const running = phase === "Progressing" && reasonOf(rollout) !== "Cancelling" && !isAborted(rollout);
+    const running = movesOn(rollout) && !isAborted(rollout);
     return (rollout?.spec.strategy.canary?.steps ?? []).map(({ replicas, traffic }, index) => {
       const { requests = 0, toCanary = 0 } = this.pauses.get(index + 1) ?? {};
       const done = finished || (running && index + 1 < reached);
@@ -139,11 +136,12 @@ export function isAborted(rollout: Rollout | undefined): boolean {
   return reasonOf(rollout) === "Aborted";
 }
 
+function movesOn(rollout: Rollout | undefined): boolean {
+  return rollout?.status?.phase === "Progressing" && reasonOf(rollout) !== "Cancelling";
+}
+
 function isStarting(rollout: Rollout | undefined): boolean {
-  const { phase, canaryStatus } = rollout?.status ?? {};
-  return (
-    phase === "Progressing" && reasonOf(rollout) !== "Cancelling" && canaryStatus?.currentStepIndex === 1
-  );
+  return movesOn(rollout) && rollout?.status?.canaryStatus?.currentStepIndex === 1;
 }
 
 const ACTIVITIES: Record<string, string> = {

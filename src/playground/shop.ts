@@ -55,7 +55,10 @@ export class Shop {
 
   /** Has each step judged by the errors that this Prometheus counts. */
   async guard(prometheus: string): Promise<void> {
-    await this.client.create(rolloutGuard(SHOP, [errorCheck(prometheus)]));
+    const check = errorCheck(prometheus);
+    // At five requests a second, showing that fewer than the default 0.1% fail would take many minutes.
+    const compare = { ...check.compare, negligible: 0.05 };
+    await this.client.create(rolloutGuard(SHOP, [{ ...check, compare }]));
   }
 
   /** Changes the Deployment's image, as any deploy would. Returns the new version. */
