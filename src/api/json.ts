@@ -1,3 +1,5 @@
+import { LIMITS } from "./limits.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isObject(value: unknown): value is JsonObject {
@@ -11,21 +13,27 @@ export function canonical(value: unknown): string {
   );
 }
 
-/** Undefined when the text is absent or is not JSON. */
+/** Undefined unless the text is JSON that is shallow enough for code that recurses. */
 export function parseJson(text: string | undefined): unknown {
   if (text === undefined) return undefined;
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return isWithin(value, LIMITS.nesting.most) ? value : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** A record that is kept in an annotation. One that was damaged counts as missing. */
+/** Reads an annotation or a reply. Anyone can write those, so text that does not fit counts as none. */
 export function readJson<T>(
   text: string | undefined,
   schema: { safeParse(value: unknown): { data?: T } },
 ): T | undefined {
   const value = parseJson(text);
   return value === undefined ? undefined : schema.safeParse(value).data;
+}
+
+function isWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => isWithin(item, levels - 1));
 }

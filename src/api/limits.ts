@@ -81,11 +81,6 @@ export function excess(limit: Limit, value: number): string | undefined {
   return value > limit.most ? overLimit(limit, value) : undefined;
 }
 
-/** As validation reports it: one error that starts with its field, or none. */
-export function excessAt(field: string, limit: Limit, value = 0): string[] {
-  return value > limit.most ? [`${field}: ${overLimit(limit, value)}`] : [];
-}
-
 /** How large a value is in the cluster. */
 export function bytesOf(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value) ?? "");

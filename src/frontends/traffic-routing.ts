@@ -1,6 +1,7 @@
 import { TRAFFIC_ROUTING } from "../api/kinds.ts";
 import { TRAFFIC_ROUTING_FINALIZER } from "../api/kruise/keys.ts";
 import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
+import { unreviewedExcesses } from "../api/kruise/validation/sizes.ts";
 import { controllerReference, isDeleting, setFinalizer } from "../api/objects.ts";
 import type { Split } from "../api/split.ts";
 import { edit, editStatus } from "../api/writes.ts";
@@ -21,9 +22,16 @@ export function reconcileTrafficRouting(key: Key, environment: Environment): Act
 
   const network = networkOf(object, environment);
   const split: Split = object.spec.strategy;
-  const wanted = hasMembers(object) && !deleting;
+  // A split that is in force stays so, whatever its size.
+  const inForce =
+    object.status?.phase === "Progressing" && object.status.observedGeneration === object.metadata.generation;
+  const [excess] = inForce ? [] : unreviewedExcesses(object);
+  const wanted = hasMembers(object) && !deleting && !excess;
   const obstacle =
-    network.routers.length > 0 ? networkObstacle(network, [split]) : "spec.objectRef names no route: add one";
+    excess ??
+    (network.routers.length > 0
+      ? networkObstacle(network, [split])
+      : "spec.objectRef names no route: add one");
   const { writes, pending } = steerRoutes(network.routers, wanted ? split : undefined);
   if (deleting && !pending) return { writes: finalizer };
 

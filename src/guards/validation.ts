@@ -1,6 +1,7 @@
 // What a guard's schema cannot say. Each error starts with the path of its field.
 
-import { bytesOf, excessAt, LIMITS } from "../api/limits.ts";
+import { at, unless } from "../api/errors.ts";
+import { bytesOf, excess, LIMITS } from "../api/limits.ts";
 import { accessErrors, urlErrors } from "../api/sluice/access.ts";
 import { checkErrors } from "../api/sluice/check.ts";
 import { millisecondsIn } from "../api/sluice/duration.ts";
@@ -10,8 +11,8 @@ import { millisecondsOf } from "../api/time.ts";
 import { cronFault, isTimeZone } from "./schedule.ts";
 
 export function guardErrors(spec: GuardSpec): string[] {
-  const tooLarge = excessAt("spec", LIMITS.guard, bytesOf(spec));
-  if (tooLarge.length > 0) return tooLarge;
+  const tooLarge = excess(LIMITS.guard, bytesOf(spec));
+  if (tooLarge) return at("spec", [tooLarge]);
   const { rollouts, selector, namespaceSelector, progressDeadline, schedule = {} } = spec;
   return under("spec", [
     ...unless(
@@ -55,8 +56,8 @@ function hookErrors({ when, steps, timeout, http, job }: Hook): string[] {
     ...unless(!http !== !job, "http: set exactly one of http and job"),
     ...unless(!steps || when.endsWith("Step"), `steps: has no meaning with ${when}: remove it`),
     ...lengthErrors("timeout", timeout),
-    ...(http ? urlErrors(http.url) : []).map((error) => `http.url: ${error}`),
-    ...accessErrors(http ?? {}).map((error) => `http: ${error}`),
+    ...at("http.url", http ? urlErrors(http.url) : []),
+    ...at("http", accessErrors(http ?? {})),
     ...unless(
       !job || (Array.isArray(containers) && containers.length > 0 && containers.every(takesVariables)),
       "job.pod.containers: give a list of containers, as in a pod",
@@ -85,7 +86,7 @@ function receiverErrors({ type, url, urlFrom, signingKey }: Receiver): string[] 
   }
   return [
     ...unless((url === undefined) !== !urlFrom, "url: set exactly one of url and urlFrom"),
-    ...(url === undefined ? [] : urlErrors(url)).map((error) => `url: ${error}`),
+    ...at("url", url === undefined ? [] : urlErrors(url)),
     ...unless(signingKey, "signingKey: name the Secret key to sign the body with"),
   ];
 }
@@ -135,5 +136,4 @@ function listErrors<T>(field: string, items: T[] | undefined, errorsOf: (item: T
   return (items ?? []).flatMap((item, index) => under(`${field}[${index}]`, errorsOf(item)));
 }
 
-const unless = (holds: unknown, error: string): string[] => (holds ? [] : [error]);
 const under = (path: string, errors: string[]): string[] => errors.map((error) => `${path}.${error}`);

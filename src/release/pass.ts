@@ -20,6 +20,7 @@ import type { Environment } from "./environment.ts";
 import type { Mandate } from "./mandate.ts";
 import { networkOf } from "./network.ts";
 import { withProgress } from "./records.ts";
+import { withinLimits } from "./size.ts";
 import { type TargetView, viewTarget } from "./targets.ts";
 
 interface Passed {
@@ -32,6 +33,8 @@ export interface RunningPass extends Passed {
   state: "running";
   wait: Wait;
   moves: Write[];
+  /** See `Mandate.timesReports`. */
+  reports?: Write[];
 }
 
 export type Pass = RunningPass | (Passed & { state: "ended" }) | (Passed & { state: "superseded" });
@@ -45,12 +48,13 @@ interface Sight {
 }
 
 type Decided = { progress: Progress } & (
-  | { state: "running"; wait: Wait; moves: Write[] }
+  | { state: "running"; wait: Wait; moves: Write[]; reports?: Write[] }
   | { state: "ended" | "superseded"; wait?: undefined }
 );
 
 /** Observes a release's workloads and network, asks the guards and the engine, and turns its goals into writes. */
-export function pass(release: Release, mandate: Mandate, environment: Environment): Pass {
+export function pass(release: Release, asked: Mandate, environment: Environment): Pass {
+  const mandate = withinLimits(asked, release);
   const { snapshot, settings, now, refusal, ask = () => undefined } = environment;
   const rival = rivalry(release, snapshot);
   if (rival) return standAside(release, mandate, rival, now);
@@ -90,6 +94,7 @@ export function pass(release: Release, mandate: Mandate, environment: Environmen
     targets,
     wait: { ...step.wait, until: times.length > 0 ? Math.min(...times) : undefined },
     moves: [...step.moves, ...(overseen?.writes ?? [])],
+    reports: step.reports,
   };
 }
 
@@ -131,7 +136,9 @@ function observe(release: Release, mandate: Mandate, environment: Environment): 
     situation: { ...situation, progress: replan(situation, release.spec.plan) },
     decide: (given) => {
       const decision = decide(given, (goals) => compare(goals).outstanding);
-      return decision.state === "running" ? { ...decision, moves: compare(decision.goals).writes } : decision;
+      if (decision.state !== "running") return decision;
+      const { writes, reports } = compare(decision.goals);
+      return { ...decision, moves: writes, reports };
     },
   };
 }
@@ -168,7 +175,7 @@ function stuck({ plan, progress, oversight }: Situation, { message }: Problem): 
 function comparer(
   targets: TargetView[],
   network: NetworkScene,
-): (goals: Goals) => { outstanding: Outstanding; writes: Write[] } {
+): (goals: Goals) => { outstanding: Outstanding; writes: Write[]; reports: Write[] } {
   const known = new Map<string, unknown>();
   const once = <T>(key: unknown, compute: () => T): T => {
     const text = JSON.stringify(key);
@@ -188,6 +195,7 @@ function comparer(
       targets: {},
     };
     const writes = Object.values(steering).flatMap((part) => part.writes);
+    const reports: Write[] = [];
     for (const target of targets) {
       const { id } = target.state;
       const goal = goals.targets[id];
@@ -196,7 +204,8 @@ function comparer(
         goal && once([id, goal, batch, leave], () => target.converge(goal, { batch, leave }));
       outstanding.targets[id] = convergence?.pending;
       writes.push(...(convergence?.writes ?? []));
+      reports.push(...(convergence?.reports ?? []));
     }
-    return { outstanding, writes };
+    return { outstanding, writes, reports };
   };
 }

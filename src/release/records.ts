@@ -18,6 +18,7 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { editTo, remove, type Write } from "../api/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obeyAll } from "./commands.ts";
+import { requireRoom } from "./size.ts";
 
 /** The releases made for an object of this name, oldest first. The object itself may be gone. */
 export function releasesOf(snapshot: Snapshot, owner: ObjectRef): Release[] {
@@ -61,7 +62,7 @@ export function newRelease(
   // A Rollout and an object of another kind, or of the same kind in another group, may share a name.
   const word = kind === ROLLOUT.kind ? "kusionstack" : kind.toLowerCase();
   const suffix = sameKind(spec.owner, ROLLOUT) ? `${sequence}` : `${word}-${sequence}`;
-  return {
+  const release: Release = {
     ...RELEASE,
     metadata: {
       namespace,
@@ -72,6 +73,8 @@ export function newRelease(
     spec: { ...spec, sequence },
     status: { stateVersion: STATE_VERSION, progress },
   };
+  requireRoom(release, earlier.findLast(isOpen));
+  return release;
 }
 
 /** The owners of what a release makes. With the Release as one, the garbage collector cannot take it in use. */

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { convert, V1ALPHA1, V1BETA1 } from "./conversion.ts";
 import { ROLLING_STYLE } from "./keys.ts";
 import { validateRollout } from "./validation.ts";
@@ -76,7 +76,14 @@ describe("v1beta1", () => {
     ["spec.workloadRef", blueGreen({}, STATEFUL_SET)],
     ["spec.strategy", withStrategy({})],
     ["spec.strategy", withStrategy({ canary: block(), blueGreen: block() })],
-    ["spec.strategy", blueGreen({ steps: [{ replicas: 1, matches: Array(5).fill({ headers: big }) }] })],
+    [
+      "spec.strategy",
+      {
+        ...blueGreen({ steps: [{ replicas: 1, matches: Array(3).fill({ headers: big }) }] }),
+        metadata: { name: "web", annotations: { note: "x".repeat(100_000) } },
+      },
+    ],
+    [C, steps({ replicas: 1, matches: Array(5).fill({ headers: big }) })],
     [`${C}.steps`, steps()],
     ...[undefined, 0, 2 ** 31, "5", "0%", "101%", "1.5%"].map((replicas) => [
       `${C}.steps[0].replicas`,
@@ -254,4 +261,19 @@ describe("an update", () => {
     });
     expect(refused(canary({ failureThreshold: "many" }), { old })).toEqual([`${C}.failureThreshold`]);
   });
+});
+
+test("the Rollouts of other workloads are not looked into", () => {
+  const other = canary({}, { ...DEPLOYMENT, name: "api" });
+  const strategy = vi.spyOn(other.spec, "strategy", "get");
+  expect(review(canary({}), { others: [other] }).errors).toEqual([]);
+  expect(strategy).not.toHaveBeenCalled();
+});
+
+test("a stored Rollout with too many routes can be edited, but not given more", () => {
+  const routes = (count) => routed({ customNetworkRefs: Array(count).fill(DEPLOYMENT) });
+  expect(review(routes(39), { old: routes(40) }).errors).toEqual([]);
+  expect(review(routes(41), { old: routes(40) }).errors).toEqual([
+    { field: C, message: "routes in a release: 42 is over the limit of 32" },
+  ]);
 });

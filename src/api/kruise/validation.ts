@@ -1,9 +1,11 @@
 import type { z } from "zod";
+import { overLimit } from "../limits.ts";
 import { fitsInAlpha } from "./conversion.ts";
 import { ROLLING_STYLE } from "./keys.ts";
 import { type Rollout, rolloutSpec } from "./rollout.ts";
 import { strategyOf, styleOf } from "./style.ts";
 import { sameMeaning } from "./v1alpha1/merge.ts";
+import { sizeErrors } from "./validation/sizes.ts";
 import { strategyErrors } from "./validation/strategy.ts";
 import {
   annotationPath,
@@ -40,13 +42,17 @@ export function validateRollout(request: RolloutRequest, options: ValidationOpti
   const { rollout, version } = request;
   const subject: Subject = { ...options, rollout, alpha: version === "v1alpha1" };
   const old = request.old && isReadable(request.old) ? request.old : undefined;
-  const others = request.others.filter(isReadable);
+  // Only a Rollout of the same workload matters, so no other is looked into, however large or broken it is.
+  const { name } = rollout.spec?.workloadRef ?? {};
+  const others = request.others.filter(
+    (other) => other.spec?.workloadRef?.name === name && isReadable(other),
+  );
   const faults = faultsOf(subject, others);
   if (!isReadable(rollout)) return { errors: faults, warnings: [] };
 
   // A fault that is already stored must not stop anyone from pausing, disabling or mending the Rollout.
   const stored = new Set(old && faultsOf({ ...subject, rollout: old }, others).map(describe));
-  const errors = faults.filter((fault) => !stored.has(describe(fault)));
+  const errors = [...sizeErrors(subject, old), ...faults.filter((fault) => !stored.has(describe(fault)))];
   const warnings = [...faults.map(describe).filter((fault) => stored.has(fault)), ...likelyMistakes(subject)];
   const phase = old?.status?.phase;
   if (old && (phase === "Progressing" || phase === "Terminating")) errors.push(...frozenErrors(subject, old));
@@ -62,7 +68,7 @@ function isReadable(rollout: Rollout): boolean {
 
 /** The API server has checked the schema of the request's version only, and that of v1alpha1 is looser. */
 function schemaIssues(rollout: Rollout): z.core.$ZodIssue[] {
-  return rolloutSpec.safeParse(rollout.spec).error?.issues ?? [];
+  return rolloutSpec.safeParse(rollout.spec, { reportInput: true }).error?.issues ?? [];
 }
 
 function faultsOf(subject: Subject, others: Rollout[]): FieldError[] {
@@ -76,9 +82,12 @@ function faultsOf(subject: Subject, others: Rollout[]): FieldError[] {
   return [...faults, ...workloadErrors(subject, others), ...strategyErrors(subject)];
 }
 
-function schemaError({ path, message }: z.core.$ZodIssue, subject: Subject): FieldError {
+function schemaError(issue: z.core.$ZodIssue, subject: Subject): FieldError {
+  const { path, message, input } = issue;
   const parts = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`));
   const field = `spec${parts.join("")}`;
+  if (issue.code === "too_big" && Array.isArray(input))
+    return { field, message: overLimit({ name: "items", most: Number(issue.maximum) }, input.length) };
   if (field !== "spec.workloadRef") return { field, message };
   return {
     field: workloadPath(subject),

@@ -2,18 +2,16 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { IntOrString } from "../crd.ts";
+import { type Errors, unless } from "../errors.ts";
 import { HTTP_ROUTE, INGRESS, SERVICE } from "../kinds.ts";
 import { type KubeObject, sameKind } from "../objects.ts";
 import { HOOK_TYPES, type Match, type Webhook, type WorkloadName } from "./parts.ts";
 import type { FleetRollout, RolloutStrategy, Share } from "./rollout.ts";
 import type { RolloutRun, RunSpec, ScaleRun } from "./run.ts";
 import type { BackendRouting, Traffic, TrafficTopology } from "./traffic.ts";
-
-type Errors = string[];
+import { sizeErrors } from "./validation-sizes.ts";
 
 const OPERATORS = ["In", "NotIn", "Exists", "DoesNotExist"];
-
-const unless = (holds: unknown, error: string): Errors => (holds ? [] : [error]);
 
 function each<T>(list: T[] | undefined, field: string, check: (item: T, field: string) => Errors): Errors {
   return (list ?? []).flatMap((item, index) => check(item, `${field}[${index}]`));
@@ -24,12 +22,17 @@ function some<T>(list: T[] | undefined, field: string, check: (item: T, field: s
 }
 
 function distinct(names: (string | undefined)[], field: string): Errors {
-  const twice = names.find((name, index) => names.indexOf(name) < index);
+  const seen = new Set<string | undefined>();
+  const twice = names.find((name) => seen.size === seen.add(name).size);
   return unless(twice === undefined, `${field}: ${twice} is listed twice`);
 }
 
 /** The errors of an object of the group, whose shape the schema has checked. */
 export function errorsOf(object: KubeObject, old?: KubeObject): Errors {
+  return [...sizeErrors(object, old), ...ruleErrors(object, old)];
+}
+
+function ruleErrors(object: KubeObject, old?: KubeObject): Errors {
   switch (object.kind) {
     case "Rollout":
       return rolloutErrors(object as FleetRollout);

@@ -1,6 +1,7 @@
 import { parse } from "@bufbuild/cel";
 import { z } from "zod";
 import { int32, stringMap } from "../crd.ts";
+import { at, unless } from "../errors.ts";
 import { access, accessErrors, secretNames, urlErrors } from "./access.ts";
 import { duration, millisecondsIn } from "./duration.ts";
 
@@ -176,6 +177,3 @@ function variableErrors(template = ""): string[] {
     .filter(([, name]) => !VARIABLES.some((known) => known === name))
     .map(([placeholder]) => `${placeholder} is none of ${VARIABLES.join(", ")}`);
 }
-
-const unless = (holds: unknown, error: string): string[] => (holds ? [] : [error]);
-const at = (path: string, errors: string[]): string[] => errors.map((error) => `${path}: ${error}`);

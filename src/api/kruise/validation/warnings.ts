@@ -15,7 +15,7 @@ export function* likelyMistakes(subject: Subject): Generator<string> {
   if (styleOf(rollout) === "partition") {
     // In v1alpha1 the flag is on unless the user turns it off.
     if (strategy.enableExtraWorkloadForCanary && !alpha) {
-      yield `${path}.enableExtraWorkloadForCanary: has no effect, as only a Deployment can have a canary copy`;
+      yield `${path}.enableExtraWorkloadForCanary: has no effect, as only a Deployment or a CollaSet can have a canary copy`;
     }
     if (strategy.patchPodTemplateMetadata) {
       yield `${path}.patchPodTemplateMetadata: has no effect, as partition style makes no canary Deployment`;

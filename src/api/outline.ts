@@ -1,0 +1,36 @@
+// The size of a plan, measured alike for every API, in admission and in the controller.
+
+import { bytesOf, type Limit, LIMITS, overLimit } from "./limits.ts";
+
+export interface Outline {
+  steps: { workloads?: string[]; matches?: unknown[]; requestHeaderModifier?: unknown }[];
+  routes?: number;
+  /** How often webhooks are called in each step. */
+  webhooks?: number;
+}
+
+/** The limits that a plan is over. One that was over a limit `before` may stay so, but not grow. */
+export function excessesOf(outline: Outline, before?: Outline): string[] {
+  const over = [...measure(outline)].filter(([{ most }, value]) => value > most);
+  const earlier = over.length > 0 && before ? measure(before) : undefined;
+  return over
+    .filter(([limit, value]) => value > (earlier?.get(limit) ?? 0))
+    .map(([limit, value]) => overLimit(limit, value));
+}
+
+function measure({ steps, routes = 0, webhooks = 0 }: Outline): Map<Limit, number> {
+  const shares = steps.flatMap(({ workloads = [] }) => workloads);
+  const splits = steps.flatMap(({ matches = [], requestHeaderModifier = [] }) => [
+    matches,
+    requestHeaderModifier,
+  ]);
+  return new Map([
+    [LIMITS.steps, steps.length],
+    [LIMITS.targets, new Set(shares).size],
+    [LIMITS.shares, shares.length],
+    [LIMITS.routes, routes],
+    [LIMITS.matches, steps.reduce((most, { matches = [] }) => Math.max(most, matches.length), 0)],
+    [LIMITS.splits, bytesOf(splits.flat())],
+    [LIMITS.webhookCalls, webhooks * steps.length],
+  ]);
+}

@@ -1,0 +1,37 @@
+// Admission refuses a plan that is too large, but may not have been there, and does not know the workloads.
+
+import { bytesOf, excess, LIMITS } from "../api/limits.ts";
+import { excessesOf, type Outline } from "../api/outline.ts";
+import { Problem } from "../api/problem.ts";
+import type { Release, ReleaseSpec } from "../api/sluice/release.ts";
+import type { Mandate } from "./mandate.ts";
+
+/** What a release comes to record about one workload at one step. */
+const BYTES_PER_SHARE = 400;
+
+/** Throws a `Problem` if a release must not begin. What it takes over from an `interrupted` one has to end. */
+export function requireRoom(release: Release, interrupted: Release | undefined): void {
+  const { entered, outcome } = release.status.progress;
+  if (entered || outcome) return;
+  const outline = outlineOf(release.spec);
+  const shares = outline.steps.flatMap(({ workloads }) => workloads).length;
+  const refusal =
+    excessesOf(outline, interrupted && outlineOf(interrupted.spec))[0] ??
+    (interrupted ? undefined : excess(LIMITS.release, bytesOf(release) + shares * BYTES_PER_SHARE));
+  if (refusal) throw new Problem(`The release cannot begin: ${refusal}`);
+}
+
+/** An edit that takes the plan over a limit holds the release at the steps that it has. Every way out stays open. */
+export function withinLimits(mandate: Mandate, { spec }: Release): Mandate {
+  const [refusal] = excessesOf(outlineOf({ plan: mandate.plan }), outlineOf({ plan: spec.plan }));
+  if (!refusal) return mandate;
+  const hold = { reason: `the edited plan is not taken up: ${refusal}` };
+  return { ...mandate, plan: { ...mandate.plan, steps: spec.plan.steps }, gate: () => hold };
+}
+
+function outlineOf({ plan, routing }: Pick<ReleaseSpec, "plan" | "routing">): Outline {
+  return {
+    steps: plan.steps.map(({ pods, split }) => ({ ...split, workloads: Object.keys(pods) })),
+    routes: routing?.routes.length,
+  };
+}
