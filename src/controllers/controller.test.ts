@@ -82,3 +82,25 @@ test("evidence is exported until its release ends", async () => {
   cluster.update(refOf(release), ({ status }) => (status.progress.endedAt = 1));
   expect(await series()).toEqual([]);
 });
+
+test("an urgent key's writes go ahead of the rate limit", async () => {
+  const urgent = {};
+  const write = async ({ ref }, options) => void (urgent[ref.name] = options.urgent);
+  const queue = controller((name) => ({ writes: [{ ref: { name } }], done: true }), { write });
+  queue.setUrgent("abort", true);
+  for (const key of ["release", "abort"]) queue.add(key);
+  await vi.waitFor(() => expect(urgent).toEqual({ abort: true, release: false }), 60_000);
+});
+
+test("a report is written once it has lasted, and never if its state is over by then", async () => {
+  const written: string[] = [];
+  let over = false;
+  const reconcile = (name) => ({
+    lazy: written.includes(name) || (name === "brief" && over) ? [] : [{ ref: { name } }],
+    ...(name === "brief" && !over && { writes: [{ ref: { name: "move" } }] }),
+  });
+  const write = async ({ ref }) => void ((over = true), written.push(ref.name));
+  const queue = controller(reconcile, { write });
+  for (const key of ["brief", "lasting"]) queue.add(key);
+  await vi.waitFor(() => expect(written).toEqual(["move", "lasting"]), 60_000);
+});

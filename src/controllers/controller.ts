@@ -6,7 +6,7 @@ import type { Members, Visited } from "../clusters/members.ts";
 import type { Actions } from "../frontends/actions.ts";
 import type { Ask } from "../guards/request.ts";
 import type { ObjectCache } from "../kube/cache.ts";
-import type { KubeClient } from "../kube/client.ts";
+import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { WorkQueue } from "../kube/work-queue.ts";
 import type { ScriptHost } from "../lua/host.ts";
@@ -70,7 +70,7 @@ export class Controller<Key> {
     this.#wake(JSON.stringify(key));
   }
 
-  /** While a key is urgent, its passes go before those of others. */
+  /** While a key is urgent, its passes go before those of others, and its writes do not wait for the rate limit. */
   setUrgent(key: Key, urgent: boolean): void {
     this.#urgent[urgent ? "add" : "delete"](JSON.stringify(key));
   }
@@ -97,9 +97,9 @@ export class Controller<Key> {
     if (assumes && writes.length > 0 && !(await this.#holds(assumes))) return;
 
     try {
-      for (const write of record) await this.#send([write]);
+      for (const write of record) await this.#send(id, [write]);
       memory.calls?.commit(questions);
-      await this.#send([...writes, ...lazy]);
+      await this.#send(id, [...writes, ...lazy]);
       if (!actions.reportsRefusal) this.#remember(id, memory, undefined);
     } catch (error) {
       if (error instanceof ApiError && !isStale(error)) this.#remember(id, memory, error.message);
@@ -167,31 +167,31 @@ export class Controller<Key> {
   }
 
   /** A member may be slow to answer, so no worker waits for one. */
-  #send(writes: Write[]): Promise<void> {
-    const sent = this.#writeAll(writes);
+  #send(id: string, writes: Write[]): Promise<void> {
+    const sent = this.#writeAll(writes, { fence: this.#runtime.fence, urgent: this.#urgent.has(id) });
     return writes.some(({ ref }) => ref.cluster !== undefined) ? this.#queue.aside(sent) : sent;
   }
 
   /** Tries every write. Of several failures, a refusal says more than a stale read. */
-  async #writeAll(writes: Write[]): Promise<void> {
+  async #writeAll(writes: Write[], options: CallOptions): Promise<void> {
     const failures: unknown[] = [];
     for (let start = 0; start < writes.length; start += WRITES_AT_ONCE) {
       const batch = writes.slice(start, start + WRITES_AT_ONCE);
       await Promise.all(
-        batch.map((write) => this.#write(write).catch((error: unknown) => failures.push(error))),
+        batch.map((write) => this.#write(write, options).catch((error: unknown) => failures.push(error))),
       );
     }
     if (failures.length > 0) throw failures.find((error) => !isStale(error)) ?? failures[0];
   }
 
-  async #write(write: Write): Promise<void> {
-    const { cache, members, fence, log } = this.#runtime;
+  async #write(write: Write, options: CallOptions): Promise<void> {
+    const { cache, members, log } = this.#runtime;
     log.debug(
       { controller: this.#name, write: write.verb === "create" ? { ...write, object: undefined } : write },
       "writing",
     );
     const { cluster } = write.ref;
-    await (cluster === undefined ? cache.write(write, { fence }) : members.write(cluster, write, { fence }));
+    await (cluster === undefined ? cache.write(write, options) : members.write(cluster, write, options));
   }
 
   #logFailure(error: unknown, id: string): void {

@@ -2,6 +2,7 @@
 
 import type { CanaryStatus, Rollout, RolloutStatus } from "../../api/kruise/rollout.ts";
 import { styleOf } from "../../api/kruise/style.ts";
+import { oncePerObject } from "../../api/values.ts";
 
 export interface StepsStatus
   extends Omit<CanaryStatus, "canaryRevision" | "canaryReplicas" | "canaryReadyReplicas"> {
@@ -14,7 +15,7 @@ export function successorOf(step: number, stepCount: number): number {
   return step < stepCount ? step + 1 : -1;
 }
 
-export function readSteps(rollout: Rollout): StepsStatus | undefined {
+export const readSteps = oncePerObject((rollout: Rollout): StepsStatus | undefined => {
   const { canaryStatus, blueGreenStatus } = rollout.status ?? {};
   if (styleOf(rollout) === "blueGreen") {
     if (!blueGreenStatus) return undefined;
@@ -24,7 +25,7 @@ export function readSteps(rollout: Rollout): StepsStatus | undefined {
   if (!canaryStatus) return undefined;
   const { canaryRevision, canaryReplicas, canaryReadyReplicas, ...rest } = canaryStatus;
   return { ...rest, revision: canaryRevision, pods: canaryReplicas, readyPods: canaryReadyReplicas };
-}
+});
 
 /** The sub-status of the Rollout's style, and its mirror at the top. */
 export function writeSteps(rollout: Rollout, steps: StepsStatus | undefined): RolloutStatus {
