@@ -67,7 +67,7 @@ export class Narrator {
     this.recent = [...this.recent, ...answers].slice(-RECENT_ANSWERS);
     this.measure(rollout, answers, now);
 
-    const { phase, message = "", canaryStatus } = rollout?.status ?? {};
+    const { message = "", canaryStatus } = rollout?.status ?? {};
     return {
       headline: headlineOf(rollout),
       message,
