@@ -96,7 +96,7 @@ export function holdUpdate(
   }
 
   const object = structuredClone(updated);
-  carryOver(old, object, "labels", [WORKLOAD_TYPE, ...rule.labels]);
+  if (rollout || inRelease) carryOver(old, object, "labels", [WORKLOAD_TYPE, ...rule.labels]);
   carryOver(old, object, "annotations", [IN_PROGRESSING, ...rule.annotations]);
   if (inRelease) {
     rule.correct(object, update, newRevision);
