@@ -22,7 +22,7 @@ import {
 } from "./replica-sets.ts";
 import { rollingOut } from "./rolled-out.ts";
 import { deleteRivals, scaleTowards, stableSet } from "./scaling.ts";
-import { limitsOf } from "./strategy.ts";
+import { limitsOf, readBatchStrategy } from "./strategy.ts";
 
 /** An extra canary Deployment beside the user's, which stays paused on its stable pods until the end. */
 export const canaryDriver: Driver<Deployment> = {
@@ -143,7 +143,10 @@ function consolidate({ deployment, sets, stable }: Scene): Write[] {
   const others = sets.filter((set) => set !== stable && set.size > 0);
   if (others.length === 0 && sets.includes(stable)) return [];
   const replicas = replicasOf(deployment);
-  const limits = limitsOf(deployment.spec.strategy?.rollingUpdate, replicas);
+  const limits = limitsOf(
+    (readBatchStrategy(deployment) ?? deployment.spec.strategy)?.rollingUpdate,
+    replicas,
+  );
   // Kubernetes keeps a paused Deployment's sets at full surge, so asking for less would only fight it.
   const goals = new Map(others.map((set) => [set, 0])).set(stable, Math.max(replicas, stable.size));
   return scaleTowards(deployment, goals, limits);

@@ -1,4 +1,5 @@
 import { type Deployment, POD, type Pod, REPLICA_SET, type ReplicaSet } from "../../api/kinds.ts";
+import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isControlledBy, isDeleting } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -6,6 +7,7 @@ import type { PodGroup, TargetState } from "../../engine/observation.ts";
 import type { Revisions } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
+import { readBatchStrategy } from "./strategy.ts";
 
 export const SEQUENCE = "deployment.kubernetes.io/revision";
 
@@ -75,7 +77,9 @@ export function groupOfSets(sets: PodSet[]): PodGroup {
 export function deploymentRevisions(deployment: Deployment, snapshot: Snapshot, stable?: string): Revisions {
   const sets = podSetsOf(deployment, snapshot);
   const byService = sets.toSorted((a, b) => b.available - a.available || b.size - a.size);
-  const serving = sets.find(({ hash, size }) => hash === stable && size > 0) ?? byService[0];
+  // A release that stopped short may have left most pods on a revision that never passed its last step.
+  const known = stable ?? (readBatchStrategy(deployment) && deployment.metadata.labels?.[STABLE_REVISION]);
+  const serving = sets.find(({ hash, size }) => hash === known && size > 0) ?? byService[0];
   return {
     stable: serving?.hash ?? "",
     latest: templateHash(deployment.spec.template),
