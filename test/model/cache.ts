@@ -38,14 +38,25 @@ export class Cache extends Objects {
     const world = this.#world;
     const watch = this.#watchOf(change.object);
     if (watch.silent) return;
-    watch.silent = this.#luck.strikes("lostEvents", 3);
-    const lag = watch.silent ? world.between(MAX_STALENESS_MS, MAX_SILENCE_MS) : this.#lagOf(watch);
+    if (this.#luck.strikes("lostEvents", 3))
+      return this.#silence(watch, world.between(MAX_STALENESS_MS, MAX_SILENCE_MS));
+    this.#deliver(watch, this.#lagOf(watch), () => this.fold(change));
+  }
+
+  silenceWatch(kind: string, milliseconds: number): void {
+    for (const watch of this.#watches) if (watch.kind === kind) this.#silence(watch, milliseconds);
+  }
+
+  #silence(watch: Kind & Watch, milliseconds: number): void {
+    watch.silent = true;
+    this.#deliver(watch, milliseconds, () => this.#relist(watch));
+  }
+
+  #deliver(watch: Watch, lag: number, arrive: () => void): void {
+    const world = this.#world;
     watch.arrival = Math.max(world.now + lag, watch.arrival);
     world.hideUntil(watch.arrival);
-    world.after(
-      watch.arrival - world.now,
-      watch.silent ? () => this.#relist(watch) : () => this.fold(change),
-    );
+    world.after(watch.arrival - world.now, arrive);
   }
 
   /** Takes in a state of an object, unless it has had a newer one. */

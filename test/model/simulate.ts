@@ -1,4 +1,5 @@
 import { RELEASE } from "../../src/api/kinds.ts";
+import type { Kind } from "../../src/api/objects.ts";
 import {
   runEndpointSlices,
   runGarbageCollector,
@@ -67,6 +68,15 @@ class Run<S extends Basics> {
   readonly #scenario: S;
   readonly #sluice: Sluice;
   readonly #onRest: Observers["onRest"];
+  /** By kind, before when no status is written. */
+  readonly #statusDue: Record<string, number> = {};
+  /** Faults as events, for cases that must not depend on luck. */
+  readonly #mishaps = {
+    silenceWatch: (kind: string, milliseconds: number) => this.#sluice.silenceWatch(kind, milliseconds),
+    delayStatus: (kind: string, milliseconds: number) => {
+      this.#statusDue[kind] = this.#world.now + milliseconds;
+    },
+  };
   #play: Play;
 
   constructor(family: Family<S>, scenario: S, wrap: Wrap | undefined, onRest: Observers["onRest"]) {
@@ -83,8 +93,7 @@ class Run<S extends Basics> {
       if (!wrap) return reconcilers;
       return Object.fromEntries(Object.entries(reconcilers).map(([key, each]) => [key, wrap(each)]));
     });
-    world.statusLag = () =>
-      this.#sluice.luck.strikes("statusLag", 10) ? world.between(200, MAX_STATUS_LAG_MS) : 0;
+    world.statusLag = (object) => this.#statusLag(object);
     world.listen(({ object }) => {
       if (object.kind === RELEASE.kind) this.releases.set(object.metadata.uid, object);
       if (++this.writes > MAX_WRITES) throw new Violation("Every release ends", "the writes never stop");
@@ -124,7 +133,14 @@ class Run<S extends Basics> {
   #act(act: Act): void {
     const [name, ...values] = act;
     this.trace.tell(act);
-    this.#play.user[name](...values);
+    (name in this.#mishaps ? this.#mishaps : this.#play.user)[name](...values);
+  }
+
+  #statusLag({ kind }: Kind): number {
+    const world = this.#world;
+    const asked = (this.#statusDue[kind] ?? 0) - world.now;
+    if (asked > 0) return asked;
+    return this.#sluice.luck.strikes("statusLag", 10) ? world.between(200, MAX_STATUS_LAG_MS) : 0;
   }
 
   #rest(): void {

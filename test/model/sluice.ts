@@ -60,6 +60,10 @@ export class Sluice {
     this.stop(milliseconds);
   }
 
+  silenceWatch(kind: string, milliseconds: number): void {
+    this.#process?.cache.silenceWatch(kind, milliseconds);
+  }
+
   /** Kills the process. Another starts after this long. */
   stop(milliseconds: number): void {
     const stop = ++this.#stops;
@@ -94,7 +98,7 @@ class Process {
   readonly #world: World;
   readonly #sluice: Sluice;
   readonly #introduce: Introduce;
-  readonly #cache: Cache;
+  readonly cache: Cache;
   readonly #loops = new Map<string, Loop>();
   #lastChange?: Change;
   #alive = true;
@@ -103,8 +107,8 @@ class Process {
     this.#world = world;
     this.#sluice = sluice;
     this.#introduce = introduce;
-    this.#cache = new Cache(world, sluice.luck, (news) => this.#alive && this.#hear(news));
-    for (const object of world.cluster.all()) this.#cache.fold({ object, gone: false });
+    this.cache = new Cache(world, sluice.luck, (news) => this.#alive && this.#hear(news));
+    for (const object of world.cluster.all()) this.cache.fold({ object, gone: false });
   }
 
   kill(): void {
@@ -113,7 +117,7 @@ class Process {
 
   observe(change: Change): void {
     this.#lastChange = change;
-    this.#cache.observe(change);
+    this.cache.observe(change);
   }
 
   #hear(news: News): void {
@@ -154,8 +158,8 @@ class Process {
   #decide(loop: Loop): Actions {
     const reads = [];
     const snapshot: Snapshot = {
-      get: (ref) => reads.push(ref) && this.#cache.get(ref),
-      list: (query) => reads.push(query) && this.#cache.list(query),
+      get: (ref) => reads.push(ref) && this.cache.get(ref),
+      list: (query) => reads.push(query) && this.cache.list(query),
     };
     loop.dirty = false;
     loop.reads = reads;
@@ -214,7 +218,7 @@ class Process {
       throw error;
     }
     if (luck.strikes("failedWrites", 8)) return "failed";
-    this.#cache.fold(this.#lastChange ?? { object: cluster.get(write.ref), gone: false });
+    this.cache.fold(this.#lastChange ?? { object: cluster.get(write.ref), gone: false });
     return "made";
   }
 

@@ -183,7 +183,8 @@ class Sync {
 
     const needed = Math.max(0, this.#replicas - unavailable);
     const removable = sum(this.#sets, sizeOf) - needed - (size - availableOf(latest));
-    if (removable <= 0) return;
+    // Kubernetes gives up on a set whose status has more pods available than the set should have.
+    if (removable <= 0 || this.#old.some((set) => sizeOf(set) > 0 && availableOf(set) > sizeOf(set))) return;
     this.#shrinkOld(removable, (set) => sizeOf(set) - availableOf(set));
     this.#shrinkOld(sum(this.#sets, availableOf) - needed, sizeOf);
   }
