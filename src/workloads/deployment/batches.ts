@@ -22,6 +22,7 @@ import {
   type PodSet,
   podSetsOf,
   replicasOf,
+  runsTemplateOf,
   templateRole,
 } from "./replica-sets.ts";
 import { finishRecreate } from "./rolled-out.ts";
@@ -137,13 +138,19 @@ export function reportProgress(draft: Deployment, updated: PodSet | undefined, e
   mark(draft, "annotations", { [DEPLOYMENT_EXTRA_STATUS]: JSON.stringify(status) });
 }
 
-/** The old pods go first, as they would without us. */
+/**
+ * The old pods go first, as they would without us. Kubernetes would never get there if the Deployment was scaled
+ * meanwhile: it puts scaling first, and cannot scale several ReplicaSets under `Recreate`.
+ */
 function recreate(deployment: Deployment, { stable, updated, strays }: Cast): Write[] {
-  const filling = updated ? finishRecreate(deployment, updated) : [];
-  const old = [...(stable ? [stable] : []), ...strays].filter(({ size }) => size > 0);
-  if (filling.length === 0 || old.length === 0) return filling;
+  const { paused, strategy } = deployment.spec;
+  if (paused || strategy?.type !== "Recreate") return [];
+  const active = [stable ?? [], updated ?? [], strays].flat().filter(({ size }) => size > 0);
+  if (active.length <= 1) return updated ? finishRecreate(deployment, updated) : [];
   const limits = { surge: 0, unavailable: 0 };
-  return old.flatMap((set) => resize(deployment, set, 0, { limits, shared: false }));
+  return active
+    .filter((set) => !runsTemplateOf(deployment, set))
+    .flatMap((set) => resize(deployment, set, 0, { limits, shared: false }));
 }
 
 function restore(deployment: Deployment, { paused = false } = {}): Write[] {
