@@ -99,12 +99,14 @@ function carryShare(position: Position): Move | undefined {
  * No dropped request: a canary that they would replace leaves the routes first.
  */
 function resume(position: Position): Move | undefined {
-  const { outcome, handBack, canaryService } = position.progress;
+  const { outcome, handBack, canaryService, routes } = position.progress;
   if (!outcome || handBack === "clear" || staysHeld(position)) return undefined;
+  const changed = position.targets.filter(({ template }) => template === "stable" || template === "newer");
+  // The template changed after we decided to resume, and before we did.
+  if (handBack && routes.value && changed.some(({ held }) => held))
+    return { change: { handBack: undefined } };
   if (handBack) return awaitTargets(position, "resume");
-  const replaced =
-    canaryService === "inherited" ||
-    position.targets.some(({ template }) => ["stable", "newer"].includes(template));
+  const replaced = canaryService === "inherited" || changed.length > 0;
   return (replaced ? restoreRoutes(position) : undefined) ?? { change: { handBack: "resume" } };
 }
 

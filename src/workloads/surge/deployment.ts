@@ -208,8 +208,9 @@ function restoreSettings(draft: Deployment): void {
   if (draft.spec.strategy?.type === "Recreate") delete draft.spec.strategy.rollingUpdate;
 }
 
-/** Adds the hand-back of the ReplicaSets to the Deployment's own writes. */
+/** The ReplicaSets are handed back after the Deployment, since only its write fails if its template has changed. */
 function withSets({ deployment, sets }: Scene, own: Convergence): Convergence {
+  if (own.writes.length > 0) return own;
   const { minReadySeconds } = userSettings(deployment, DEPLOYMENT_SETTINGS);
   const handedBack = sets.map((set) => {
     // Kubernetes keeps the newest set in step with the Deployment.
@@ -219,10 +220,9 @@ function withSets({ deployment, sets }: Scene, own: Convergence): Convergence {
       ours ? setMinReadySeconds(set, minReadySeconds) : finishRecreate(deployment, set),
     );
   });
-  const parts = [own, ...handedBack];
   return {
-    writes: parts.flatMap(({ writes }) => writes),
-    pending: parts.find(({ pending }) => pending)?.pending,
+    writes: handedBack.flatMap(({ writes }) => writes),
+    pending: handedBack.find(({ pending }) => pending)?.pending,
   };
 }
 
