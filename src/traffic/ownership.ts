@@ -1,11 +1,22 @@
-import { SERVICE } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
+import { RELEASE, SERVICE } from "../api/kinds.ts";
+import { type KubeObject, type OwnerReference, sameKind } from "../api/objects.ts";
+import type { Release } from "../api/sluice/release.ts";
 import { LAST_APPLIED } from "../workloads/stated.ts";
 import type { RouteContext } from "./router.ts";
 
-/** True for an object made for this release, by us or by Kruise Rollouts before us. */
-export function isOurs({ metadata }: KubeObject, { owners }: RouteContext): boolean {
-  return (metadata.ownerReferences ?? []).some(({ uid }) => owners.some((owner) => owner.uid === uid));
+/**
+ * True for an object made for this release, by us or by Kruise Rollouts before us. One that it took over from the
+ * release before has only that Release for an owner, once the Rollout is gone.
+ */
+export function isOurs({ metadata }: KubeObject, { owners, snapshot, namespace }: RouteContext): boolean {
+  const isOwner = ({ uid }: OwnerReference): boolean => owners.some((owner) => owner.uid === uid);
+  const isEarlierRelease = (reference: OwnerReference): boolean => {
+    if (!sameKind(reference, RELEASE)) return false;
+    const release = snapshot.get<Release>({ ...RELEASE, namespace, name: reference.name });
+    return release?.metadata.uid === reference.uid && isOwner(release.spec.owner);
+  };
+  const { ownerReferences = [] } = metadata;
+  return ownerReferences.some(isOwner) || ownerReferences.some(isEarlierRelease);
 }
 
 /** While this holds, a route that leads to the canary Service was split for this release, record or not. */
