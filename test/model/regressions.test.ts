@@ -2,6 +2,7 @@
 
 import { test } from "vitest";
 import { type Event, PLAIN, type Scenario } from "./scenario.ts";
+import type { Basics } from "./family.ts";
 import { rollouts } from "./rollouts.ts";
 import { explain } from "./search.ts";
 import { simulate } from "./simulate.ts";
@@ -12,7 +13,7 @@ const throughZero: Event[] = [
   ["rest", "scale", 3],
 ];
 
-const CASES: Record<string, Partial<Scenario> & { styles: Scenario["style"][] }> = {
+const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { styles: Scenario["style"][] }> = {
   "a revision comes back while it still has traffic": {
     styles: ["batches", "canary"],
     ...routed,
@@ -95,6 +96,40 @@ const CASES: Record<string, Partial<Scenario> & { styles: Scenario["style"][] }>
     events: [
       ["rest", "deletePod", 3],
       [15, "deploy", "v3"],
+    ],
+  },
+  "a Deployment that recreates is scaled as it is handed back": {
+    styles: ["batches"],
+    limits: "Recreate",
+    events: [
+      ["rest", "deploy", "v3"],
+      [0, "scale", 0],
+    ],
+  },
+  "a rollback that the cache misses arrives while a release lets go": {
+    styles: ["blueGreen"],
+    ...routed,
+    events: [
+      ["rest", "silenceWatch", "Deployment", 8000],
+      [0, "deleteRollout"],
+      [1000, "rollBack"],
+    ],
+  },
+  "a ReplicaSet's status is late to show that a pod has recovered": {
+    styles: ["batches"],
+    steps: [{ replicas: 1 }, { replicas: 3 }],
+    events: [
+      ["rest", "failPod", 2],
+      [1000, "delayStatus", "ReplicaSet", 10_000],
+      [5000, "approve"],
+    ],
+  },
+  "the Rollout is removed by force while a release has the routes of the one before": {
+    styles: ["batches", "canary"],
+    ...routed,
+    events: [
+      ["rest", "deploy", "v3"],
+      [300, "forceDeleteRollout"],
     ],
   },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },

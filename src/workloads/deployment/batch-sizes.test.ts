@@ -3,6 +3,7 @@ import { MemoryCluster } from "../../preview/cluster/memory-cluster.ts";
 import { REPLICA_SET, type ReplicaSet } from "../../api/kinds.ts";
 import { type SizingGoal, sizeSets } from "./batch-sizes.ts";
 
+const SIZED_FOR = "deployment.kubernetes.io/desired-replicas";
 const NOTHING = { stable: false, updated: false, strays: false };
 const release = (pods, more = {}): SizingGoal => ({
   action: "release",
@@ -16,7 +17,7 @@ const revert = (keep = {}): SizingGoal => ({ action: "revert", keep: { ...NOTHIN
 /** Where sets of these sizes come to rest, if pods start at once. v1 is stable, v2 a stray and v3 new. */
 function settle(sizes: number[], replicas: number, goal: SizingGoal) {
   const sizedFor = String(sizes.reduce((sum, size) => sum + size));
-  const annotations = { "deployment.kubernetes.io/desired-replicas": sizedFor };
+  const annotations = { [SIZED_FOR]: sizedFor };
   const cluster = new MemoryCluster(
     sizes.map((size, index) => ({
       ...REPLICA_SET,
@@ -26,8 +27,12 @@ function settle(sizes: number[], replicas: number, goal: SizingGoal) {
   );
   const deployment: any = { spec: { replicas } };
   for (let round = 0; round < 50; round++) {
-    const sets = cluster.list<ReplicaSet>(REPLICA_SET).map((replicaSet) => {
-      const size = replicaSet.spec.replicas ?? 0;
+    const sets = cluster.list<ReplicaSet>(REPLICA_SET).map((stored) => {
+      const size = stored.spec.replicas ?? 0;
+      const replicaSet = {
+        ...stored,
+        status: { replicas: size, observedGeneration: stored.metadata.generation },
+      };
       return { replicaSet, hash: replicaSet.metadata.name, size, available: size, pods: [] };
     });
     const cast = { stable: sets[0], strays: sets.slice(1, 2), updated: sets[2] };
@@ -63,4 +68,29 @@ test.each([
   ["so does a routed stray", [2, 3, 0], 5, revert({ strays: true }), [5, 1, 0]],
 ])("%s", (_title, ...[sizes, replicas, goal, expected]) => {
   expect(settle(sizes, replicas, goal)).toEqual(expected);
+});
+
+/** The writes of one round for 5 replicas, of which 3 should be new, and that has room for one more. */
+function nextWrites(status: object, sizedFor = "5") {
+  const set = (name: string, size: number, more = {}): any => {
+    const metadata = { name, uid: name, generation: 2, annotations: { [SIZED_FOR]: sizedFor } };
+    const replicaSet = { ...REPLICA_SET, metadata, spec: { replicas: size }, ...more };
+    return { replicaSet, hash: name, size, available: size, pods: [] };
+  };
+  const cast = { stable: set("v1", 3), strays: [], updated: set("v3", 2, { status }) };
+  const { writes } = sizeSets({ spec: { replicas: 5 } } as any, cast, release(3), {
+    surge: 1,
+    unavailable: 0,
+  });
+  return writes.flatMap((write: any) => write.operations).filter(({ path }) => path === "/spec/replicas");
+}
+
+test("a set grows only once its status shows the write before", () => {
+  expect(nextWrites({ observedGeneration: 2, replicas: 2 })).toMatchObject([{ value: 3 }]);
+  expect(nextWrites({ observedGeneration: 1, replicas: 2 })).toEqual([]);
+  expect(nextWrites({ observedGeneration: 2, replicas: 3 })).toEqual([]);
+});
+
+test("scaling down takes no new pod that the step still wants", () => {
+  expect(nextWrites({ observedGeneration: 2, replicas: 2 }, "10")).toEqual([]);
 });

@@ -26,7 +26,8 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
 
   // The new set follows a scaled Deployment in one write, since that write also forgets the size before.
   const { updated } = cast;
-  const rescaled = updated && Math.min(proportionalSize(updated, replicas), goals.get(updated) ?? 0);
+  const rescaled =
+    updated && Math.min(Math.max(updated.size, proportionalSize(updated, replicas)), goals.get(updated) ?? 0);
   const rescaling =
     goal.action === "release" && updated && proportionalSize(updated, replicas) !== updated.size;
   const writes = rescaling

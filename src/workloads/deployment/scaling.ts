@@ -62,12 +62,25 @@ export function proportionalSize({ replicaSet, size }: PodSet, replicas: number)
 
 /** One round of writes towards the goal of each set, within the limits. */
 export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>, limits: Limits): Write[] {
-  const sizings = [...goals].map(([set, goal]) => ({ ...set, live: livePods([set]).length, goal }));
+  const sizings = [...goals].map(([set, goal]) => ({
+    ...set,
+    live: livePods([set]).length,
+    goal: hasCaughtUp(set) ? goal : Math.min(goal, set.size),
+  }));
   const sizes = nextSizes(sizings, replicasOf(deployment), limits);
   return sizings.flatMap((set, index) => {
     const shared = sizings.some((other) => other !== set && other.goal > 0);
     return resize(deployment, set, sizes[index] ?? set.size, { limits, shared });
   });
+}
+
+/**
+ * Whether the set's status shows our last write. The cache has that write at once, and until the status follows by
+ * the watch, it may lack what Kubernetes did to the other sets, or count as available a pod that we removed.
+ */
+function hasCaughtUp({ replicaSet: { metadata, status }, size }: PodSet): boolean {
+  const observed = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
+  return size === 0 || (observed && (status?.replicas ?? 0) <= size);
 }
 
 /**
