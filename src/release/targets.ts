@@ -18,6 +18,7 @@ import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
 import { resizing } from "../workloads/resize.ts";
 import { requireSameMeaning } from "../workloads/learned.ts";
+import { isUpdate, unchanged } from "../workloads/unchanged.ts";
 import type { Mandate } from "./mandate.ts";
 
 /** One target of a release in one snapshot. */
@@ -123,10 +124,12 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
 function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Driver {
   const own = driverFor(target, target.mechanism);
   const { id, scaleFrom } = target;
-  if (scaleFrom !== undefined)
-    return resizing(own, { from: scaleFrom, reverting: at.progress.outcome === "Aborted" });
+  const reverting = at.progress.outcome === "Aborted";
+  if (scaleFrom !== undefined) return resizing(own, { from: scaleFrom, reverting });
   const hasCopy = at.plan.steps.some(({ aside, pods }) => aside && id in pods);
-  return hasCopy ? withCopy(own, driverFor(target, "copy"), runsAside(at, id)) : own;
+  const idle = !isUpdate(target) && (hasCopy || (reverting && target.mechanism === "batches"));
+  const mover = idle ? unchanged(own, reverting) : own;
+  return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsAside(at, id)) : mover;
 }
 
 function withReports({ writes, pending, reports = [] }: Convergence): Convergence {

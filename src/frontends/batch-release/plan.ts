@@ -1,7 +1,9 @@
 import type { BatchRelease } from "../../api/kruise/batch-release.ts";
 import type { Style } from "../../api/kruise/style.ts";
 import { isDeleting } from "../../api/objects.ts";
+import type { Target } from "../../api/sluice/release.ts";
 import type { Plan } from "../../engine/plan.ts";
+import { isUpdate } from "../../workloads/unchanged.ts";
 
 export function batchStyleOf({ spec: { releasePlan } }: BatchRelease): Style {
   const { rollingStyle, enableExtraWorkloadForCanary } = releasePlan;
@@ -10,18 +12,19 @@ export function batchStyleOf({ spec: { releasePlan } }: BatchRelease): Style {
 }
 
 /** Batches below `batchPartition` do not wait. The last always does, until that field is removed. */
-export function batchPlanOf(batchRelease: BatchRelease, targetId: string): Plan {
+export function batchPlanOf(batchRelease: BatchRelease, target: Target): Plan {
   const { batches = [], batchPartition, failureThreshold } = batchRelease.spec.releasePlan;
   const lastAllowed = Math.min(batchPartition ?? 0, batches.length - 1);
   return {
     steps: batches.map(({ canaryReplicas }, index) => ({
-      pods: { [targetId]: canaryReplicas },
+      pods: { [target.id]: canaryReplicas },
       pauseSeconds: index < lastAllowed ? 0 : undefined,
     })),
     paused: false,
     tolerance: batchStyleOf(batchRelease) === "blueGreen" ? undefined : failureThreshold,
     // The batches were allowed for one revision. Starting over would hand them to another.
-    refusesNewerRevision: true,
+    // One that was seen before its template has begun on the stable revision, and has released nothing.
+    refusesNewerRevision: isUpdate(target) || undefined,
     keepsHold: (isDeleting(batchRelease) && batchPartition !== undefined) || undefined,
   };
 }

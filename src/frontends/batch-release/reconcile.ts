@@ -96,7 +96,7 @@ function mandateOf({ spec }: Release, batchRelease: BatchRelease | undefined): M
   const waits = finalizingPolicy === "WaitResume";
   const removedByForce = { ...spec.plan, keepsHold: true };
   return {
-    plan: batchRelease ? batchPlanOf(batchRelease, target.id) : removedByForce,
+    plan: batchRelease ? batchPlanOf(batchRelease, target) : removedByForce,
     id: rolloutID || spec.id,
     commands: finalizing && !deleting ? [{ type: "promote" }] : [],
     abandoned: deleting || (finalizing && !waits),
@@ -134,7 +134,7 @@ function begin(
     owner: ownerReference(batchRelease),
     id: releasePlan.rolloutID || target.revision,
     targets: [target],
-    plan: batchPlanOf(batchRelease, target.id),
+    plan: batchPlanOf(batchRelease, target),
   };
   return { record: [create(newRelease(namespace, spec, progressOf([target], interrupted), earlier))] };
 }
