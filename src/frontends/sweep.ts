@@ -3,8 +3,9 @@
 import { ROLLOUT } from "../api/kinds.ts";
 import { IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
-import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
+import { BOUND_BY, FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
+import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import { isDeleting, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
@@ -45,8 +46,12 @@ function sweep(workload: KubeObject, snapshot: Snapshot): Actions {
   const { namespace } = workload.metadata;
   const query = { ...ROLLOUT, namespace };
   const rollouts = snapshot.list<Rollout>(query);
-  const holder =
-    holderOf(workload, rollouts) ?? binderOf({ workload }, snapshot.list({ ...FLEET_ROLLOUT, namespace }));
+  const fleets = snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace });
+  // KusionStack's Rollout takes its own marks off when it is deleted, and leaves a waiting update held.
+  const unbinding = fleets.find(
+    (each) => isDeleting(each) && each.metadata.name === workload.metadata.annotations?.[BOUND_BY],
+  );
+  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets) ?? unbinding;
   if (!isMarked(workload)) {
     const writes = holder || isClaimed(workload) ? [] : disown(workload);
     return { writes, done: writes.length === 0 };

@@ -1,11 +1,9 @@
 // One pass over the open release of a run.
 
-import { inCluster } from "../../api/clusters.ts";
 import { DETACH } from "../../api/keys.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
 import { PROGRESSING_INFO } from "../../api/kusionstack/keys.ts";
 import { controllerReference, isDeleting, mark } from "../../api/objects.ts";
-import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Progress } from "../../engine/progress.ts";
@@ -15,11 +13,11 @@ import type { Mandate } from "../../release/mandate.ts";
 import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
-import { findWorkload, workloadTypeOf } from "../../workloads/drivers.ts";
+import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { type Actions, merge } from "../actions.ts";
 import { begin } from "./begin.ts";
 import { obeyOrder, orderFor } from "./commands.ts";
-import { editPlaced, summaryOf } from "./fleet.ts";
+import { editPlaced, findPlaced, summaryOf } from "./fleet.ts";
 import { callDue, gateOf } from "./gate.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
@@ -97,11 +95,9 @@ function sizesOf(
   { snapshot }: Environment,
 ): Record<string, number | undefined> {
   return Object.fromEntries(
-    spec.targets.map(({ id, apiVersion, kind, name, cluster }) => {
-      const workload = attempt(() =>
-        findWorkload(inCluster(snapshot, cluster), { apiVersion, kind, namespace, name }),
-      );
-      return [id, workload && !(workload instanceof Problem) ? summaryOf({ workload }).replicas : undefined];
+    spec.targets.map((target) => {
+      const placed = findPlaced(snapshot, namespace, target);
+      return [target.id, placed && summaryOf(placed).replicas];
     }),
   );
 }

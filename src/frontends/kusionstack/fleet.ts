@@ -6,7 +6,8 @@ import { matches, type Placed, workloadNameOf } from "../../api/kusionstack/matc
 import type { WorkloadName, WorkloadRef, WorkloadSummary } from "../../api/kusionstack/parts.ts";
 import type { RunSpec } from "../../api/kusionstack/run.ts";
 import { isDeleting, type Kind, type KubeObject } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { attempt, Problem } from "../../api/problem.ts";
+import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { disown, edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -70,6 +71,19 @@ export function findTarget(snapshot: Snapshot, namespace: string, kind: Kind, ta
   if (placed && (workloadNameOf(placed).cluster ?? "") === (cluster ?? "")) return placed;
   const hint = cluster && !member ? `, and ${cluster} is no member cluster of namespace ${namespace}` : "";
   throw new Problem(`${kind.kind} ${titleOf(target)} does not exist${hint}`);
+}
+
+/** A release's target, unless it is gone or its member cannot be read. */
+export function findPlaced(
+  snapshot: Snapshot,
+  namespace: string | undefined,
+  target: Target,
+): Placed | undefined {
+  const { apiVersion, kind, name, cluster: member } = target;
+  const workload = attempt(() =>
+    findWorkload(inCluster(snapshot, member), { apiVersion, kind, namespace, name }),
+  );
+  return workload && !(workload instanceof Problem) ? { workload, member } : undefined;
 }
 
 export function editPlaced({ workload, member }: Placed, change: (draft: KubeObject) => void): Write[] {

@@ -24,7 +24,16 @@ import { unclaim } from "../../workloads/claim.ts";
 import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
-import { editPlaced, findFleet, isServed, kindOf, requireProfile, titleOfPlaced } from "./fleet.ts";
+import {
+  disownPlaced,
+  editPlaced,
+  findFleet,
+  isServed,
+  kindOf,
+  requireProfile,
+  titleOfPlaced,
+} from "./fleet.ts";
+import { scaleHalfway } from "./halfway.ts";
 import { report } from "./rollout-status.ts";
 import { isFinished } from "./stages.ts";
 import { type Scene, type Start, start } from "./trigger.ts";
@@ -75,6 +84,10 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   return merge(started, reported, {
     writes: [
       ...edit(rollout, (draft) => mark(draft, "annotations", spent)),
+      ...(active ? [] : scene.fleet).flatMap((placed) => [
+        ...disownPlaced(placed),
+        ...scaleHalfway(placed, scene.environment.snapshot),
+      ]),
       ...expired.filter((run) => !isDeleting(run)).map(remove),
     ],
   });
@@ -138,5 +151,9 @@ function terminate(scene: Scene, finalizer: Write[]): Actions {
   const writes = fleet
     .filter(({ workload }) => workload.metadata.annotations?.[BOUND_BY] === rollout.metadata.name)
     .flatMap(unbind);
-  return { writes: writes.length > 0 ? writes : finalizer };
+  if (writes.length > 0) return { writes };
+  const owned = fleet
+    .filter(({ workload }) => !workload.metadata.annotations?.[BOUND_BY])
+    .flatMap(disownPlaced);
+  return { writes: owned.length > 0 ? owned : finalizer };
 }

@@ -3,10 +3,12 @@
 import { RUN } from "../../api/keys.ts";
 import { RELEASE } from "../../api/kinds.ts";
 import { PROGRESSING_INFO, PROTECTION, ROLLOUT_RUN } from "../../api/kusionstack/keys.ts";
+import type { Placed } from "../../api/kusionstack/match.ts";
 import { labelValue } from "../../api/names.ts";
 import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../release/records.ts";
@@ -15,7 +17,7 @@ import type { Actions, Key } from "../actions.ts";
 import { begin, Waiting } from "./begin.ts";
 import { orderFor, orderOn } from "./commands.ts";
 import { drive, letGo } from "./drive.ts";
-import { disownPlaced, editPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
+import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
 import { isFinished, isScaling, ledgerOf, namesIn, type Run, stagesOf } from "./stages.ts";
 import { finalStatus, stalledStatus } from "./status.ts";
 
@@ -58,17 +60,18 @@ export function reconcileRun(key: RunKey, environment: Environment): Actions {
 }
 
 function reconcile(key: RunKey, run: Run | undefined, environment: Environment): Actions {
+  const { snapshot } = environment;
   const releases = releasesFor(key, environment);
   const isOwn = (release: Release): boolean => ledgerOf(release).run.uid === run?.metadata.uid;
   const [open, successor] = releases.filter(isOpen);
   if (open && successor) return { record: supersede(open, environment.now) };
   if (open) return run && isOwn(open) ? drive(run, open, environment) : letGo(open, environment);
 
-  const orphans = prune(
-    releases.filter((release) => !isOwn(release)),
-    0,
-  );
-  if (orphans.length > 0) return { writes: orphans };
+  const orphans = releases.filter((release) => !isOwn(release));
+  // A run that was removed by force has left its traces.
+  const left = run ? [] : orphans.flatMap((release) => removeTraces(key, targetsOf(release, snapshot)));
+  const pruned = left.length > 0 ? left : prune(orphans, 0);
+  if (pruned.length > 0) return { writes: pruned };
   if (!run) return { done: true };
   const protect = (present: boolean): Write[] =>
     edit(run, (draft) => setFinalizer(draft, PROTECTION, present));
@@ -76,9 +79,9 @@ function reconcile(key: RunKey, run: Run | undefined, environment: Environment):
   if (!isDeleting(run) && protect(true).length > 0) return { record: protect(true) };
 
   const last = releases.at(-1);
-  const order = orderFor(run, environment.snapshot);
+  const order = orderFor(run, snapshot);
   if (!last && !isDeleting(run) && order?.word !== "cancel") return { record: begin(run, environment) };
-  const traces = removeTraces(run, last === undefined, environment);
+  const traces = removeTraces(key, namedIn(run, snapshot), !last && !isScaling(run));
   return traces.length > 0 ? { writes: traces } : finalStatus(run, last, environment);
 }
 
@@ -97,18 +100,28 @@ function releasesFor({ namespace, kind, name }: RunKey, { snapshot }: Environmen
   return [...owners.values()].flatMap((owner) => releasesOf(snapshot, { ...owner, namespace })).filter(isFor);
 }
 
-/** A run that is cancelled before it began takes the waiting mark off, or its Rollout would start another at once. */
-function removeTraces(run: Run, neverBegan: boolean, { snapshot }: Environment): Write[] {
+/** The workloads of a run that can be read. */
+function namedIn(run: Run, snapshot: Snapshot): Placed[] {
   const { namespace = "" } = run.metadata;
   return namesIn(stagesOf(run)).flatMap((name) => {
     const placed = attempt(() => findTarget(snapshot, namespace, kindOf(run.spec.targetType), name));
-    if (placed instanceof Problem) return [];
+    return placed instanceof Problem ? [] : placed;
+  });
+}
+
+function targetsOf({ metadata: { namespace }, spec }: Release, snapshot: Snapshot): Placed[] {
+  return spec.targets.flatMap((target) => findPlaced(snapshot, namespace, target) ?? []);
+}
+
+/** A run that is cancelled before it began `unmarks` the waiting updates, or its Rollout would start another at once. */
+function removeTraces({ name }: RunKey, workloads: Placed[], unmarks = false): Write[] {
+  return workloads.flatMap((placed) => {
     const info = placed.workload.metadata.annotations?.[PROGRESSING_INFO];
     // Another run has it by now.
-    if (info && !info.includes(`"rolloutID":${JSON.stringify(run.metadata.name)}`)) return [];
+    if (info && !info.includes(`"rolloutID":${JSON.stringify(name)}`)) return [];
     const writes = editPlaced(placed, (draft) => {
       mark(draft, "annotations", { [PROGRESSING_INFO]: undefined });
-      if (neverBegan && !isScaling(run)) unclaim(draft);
+      if (unmarks) unclaim(draft);
     });
     return writes.length > 0 ? writes : disownPlaced(placed);
   });

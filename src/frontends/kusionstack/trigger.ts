@@ -9,10 +9,11 @@ import { derivedName, safeHash } from "../../api/names.ts";
 import { controllerReference, mark, refOf } from "../../api/objects.ts";
 import { create, edit } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
+import { isUnderRelease } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import type { Actions } from "../actions.ts";
 import { startOf } from "./begin.ts";
-import { disownPlaced, handBackPlaced, titleOfPlaced } from "./fleet.ts";
+import { handBackPlaced, titleOfPlaced } from "./fleet.ts";
 import { runSpecOf } from "./resolve.ts";
 
 const RUN_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
@@ -35,7 +36,8 @@ export interface Start extends Actions {
 export function start(scene: Scene, strategy: RolloutStrategy): Start {
   const { rollout, fleet, environment } = scene;
   const { snapshot, refusal } = environment;
-  const held = fleet.filter(({ workload }) => isHeld(workload));
+  // A run that was made by hand, or removed by force, may have a workload without being the Rollout's.
+  const held = fleet.filter(({ workload }) => isHeld(workload) && !isUnderRelease(workload, snapshot));
   // An update that was undone before its run began needs none.
   const undone = held
     .filter((placed) => startOf(placed, snapshot)?.settled)
@@ -44,7 +46,7 @@ export function start(scene: Scene, strategy: RolloutStrategy): Start {
 
   const trigger = rollout.metadata.annotations?.[TRIGGER];
   const idle = trigger === undefined ? whyIdle(scene, held) : undefined;
-  if (idle) return { idle, writes: fleet.flatMap(disownPlaced) };
+  if (idle) return { idle };
   const run = newRun(scene, strategy, trigger);
   if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
   const [error] = runErrors(run.spec);
