@@ -102,9 +102,11 @@ function betweenInstances(
   const unfinished = last && isOpen(last) ? last.spec.targets[0].transfer : undefined;
 
   if (!source || givers.every(({ size }) => size === 0)) {
-    if (targetSize === undefined)
+    // After an abort, swapping source and target names a source that has no pod left.
+    const size = targetSize ?? unfinished?.size;
+    if (size === undefined)
       throw new Problem("There is no source with pods: give spec.sourceName, or spec.targetSize to scale");
-    return start && { ...start.target, transfer: { size: targetSize, from, givers: [], back: from, order } };
+    return start && { ...start.target, transfer: { size, from, givers: [], back: from, order } };
   }
   const size = targetSize ?? unfinished?.size ?? source.size;
   if (!unfinished && size < source.size)

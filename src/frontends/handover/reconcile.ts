@@ -4,12 +4,14 @@ import { controllerReference, isDeleting } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Handover, HandoverStatus } from "../../api/sluice/handover.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { create, editStatus } from "../../api/writes.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
+import { create, disown, editStatus, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
+import { unreportedRefusal } from "../words.ts";
 import { begin, isAskedFor, isInPlace } from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
 import { handoverPlan } from "./plan.ts";
@@ -20,9 +22,15 @@ export function reconcileHandover(key: Key, environment: Environment): Actions {
   const found = environment.snapshot.get<Handover>({ ...HANDOVER, ...key });
   const handover = found && !isDeleting(found) ? found : undefined;
   const actions = attempt(() => reconcile(key, handover, environment));
-  if (!(actions instanceof Problem)) return actions;
-  if (!handover) throw actions;
-  return report(handover, { ...handover.status, phase: "Waiting", message: actions.message }, environment);
+  if (!handover) {
+    if (actions instanceof Problem) throw actions;
+    return actions;
+  }
+  const wait = (message: string): Actions =>
+    report(handover, { ...handover.status, phase: "Waiting", message }, environment);
+  if (actions instanceof Problem) return wait(actions.message);
+  const message = unreportedRefusal(actions, environment.refusal, handover.status?.message);
+  return message ? { ...wait(message), reportsRefusal: true } : actions;
 }
 
 function reconcile(key: Key, handover: Handover | undefined, environment: Environment): Actions {
@@ -33,10 +41,22 @@ function reconcile(key: Key, handover: Handover | undefined, environment: Enviro
   const isOwn = ({ spec }: Release): boolean => spec.owner.uid === handover?.metadata.uid;
   if (open) return run(open, isOwn(open) ? handover : undefined, releases, environment);
 
+  const owned = releases.flatMap((release) => disownDropped(release, snapshot));
+  if (owned.length > 0) return { writes: owned };
   // The last release says what was asked for, and who the source of the next one is.
   const pruned = prune(releases, handover ? Math.max(1, settings.historyLimit) : 0);
   if (pruned.length > 0) return { writes: pruned };
   return handover ? idle(handover, releases.filter(isOwn).at(-1), releases, environment) : { done: true };
+}
+
+/** A release that gave way to another may have scaled an instance that its successor has no part for. */
+function disownDropped({ metadata: { namespace }, spec, status }: Release, snapshot: Snapshot): Write[] {
+  const [target] = spec.targets;
+  if (!target.transfer || status.progress.handBack === "clear") return [];
+  return [target, ...target.transfer.givers].flatMap(({ apiVersion, kind, name }) => {
+    const workload = snapshot.get({ apiVersion, kind, namespace, name });
+    return workload ? disown(workload) : [];
+  });
 }
 
 function idle(
