@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
+import { sameJson } from "../api/values.ts";
 import { podsFor } from "./amounts.ts";
 import { leaveAside } from "./aside.ts";
 import { type Move, waitFor } from "./move.ts";
@@ -84,7 +84,7 @@ function enter(step: number): Partial<Progress> {
 }
 
 function sameGoal(a: Step | undefined, b: Step | undefined): boolean {
-  return isDeepStrictEqual([a?.pods, a?.split], [b?.pods, b?.split]);
+  return sameJson(a?.pods, b?.pods) && sameJson(a?.split, b?.split);
 }
 
 function podsAt(step: Step | undefined, target: TargetState, { progress }: Situation): number {

@@ -4,6 +4,7 @@ import { bytesOf, excess, LIMITS } from "../api/limits.ts";
 import { excessesOf, type Outline } from "../api/outline.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, ReleaseSpec } from "../api/sluice/release.ts";
+import { sameJson } from "../api/values.ts";
 import type { Mandate } from "./mandate.ts";
 
 /** What a release comes to record about one workload at one step. */
@@ -23,6 +24,7 @@ export function requireRoom(release: Release, interrupted: Release | undefined):
 
 /** An edit that takes the plan over a limit holds the release at the steps that it has. Every way out stays open. */
 export function withinLimits(mandate: Mandate, { spec }: Release): Mandate {
+  if (sameJson(mandate.plan.steps, spec.plan.steps)) return mandate;
   const [refusal] = excessesOf(outlineOf({ plan: mandate.plan }), outlineOf({ plan: spec.plan }));
   if (!refusal) return mandate;
   const hold = { reason: `the edited plan is not taken up: ${refusal}` };

@@ -1,6 +1,7 @@
 import type { Kind, KubeObject } from "../api/objects.ts";
 import { notFound } from "../api/problem.ts";
 import type { Split } from "../api/split.ts";
+import { copyJson } from "../api/values.ts";
 import { disown, edit } from "../api/writes.ts";
 import type { RouteContext, Router, Steering } from "./router.ts";
 import { reachesCanary } from "./splits.ts";
@@ -63,8 +64,7 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
 }
 
 function setContent(draft: KubeObject, content: Content): void {
-  // Through JSON, so that no `undefined` reaches the patch.
-  const plain = JSON.parse(JSON.stringify(content)) as Content;
+  const plain = copyJson(content);
   if (plain.spec !== undefined) draft.spec = plain.spec;
   for (const field of ["labels", "annotations"] as const) {
     if (draft.metadata[field] || Object.keys(plain[field]).length > 0) draft.metadata[field] = plain[field];

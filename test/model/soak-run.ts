@@ -71,15 +71,7 @@ async function withWorkers(count: number, work: (worker: Worker) => Promise<void
   const outfile = join(folder, "worker.mjs");
   let workers: Worker[] = [];
   try {
-    const entryPoints = [join(import.meta.dirname, "soak-worker.ts")];
-    await build({
-      entryPoints,
-      outfile,
-      bundle: true,
-      packages: "external",
-      platform: "node",
-      format: "esm",
-    });
+    await bundle(outfile);
     const settings = { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 96 } };
     workers = Array.from({ length: count }, () => new Worker(outfile, settings));
     await Promise.all(workers.map(work));
@@ -87,4 +79,18 @@ async function withWorkers(count: number, work: (worker: Worker) => Promise<void
     await Promise.all(workers.map((worker) => worker.terminate()));
     await rm(folder, { recursive: true });
   }
+}
+
+async function bundle(outfile: string): Promise<void> {
+  await build({
+    entryPoints: [join(import.meta.dirname, "soak-worker.ts")],
+    outfile,
+    bundle: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    // V8 gives what `{ ...object, field }` makes a shape of its own, which slows all code that reads it.
+    supported: { "object-rest-spread": false },
+    footer: { js: "__spreadValues = __spreadProps = Object.assign;" },
+  });
 }

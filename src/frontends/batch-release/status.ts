@@ -1,16 +1,21 @@
 import { createHash } from "node:crypto";
 import type { BatchRelease, BatchReleaseStatus } from "../../api/kruise/batch-release.ts";
 import { timestampOf } from "../../api/time.ts";
+import { oncePerObject } from "../../api/values.ts";
 import { grantedStep } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
 import { waitingMessage } from "../words.ts";
 
+const hashOf = oncePerObject((plan: object) =>
+  createHash("sha256").update(JSON.stringify(plan)).digest("hex"),
+);
+
 /** What every status of a BatchRelease says about its spec. */
 export function observedSpec({ metadata, spec }: BatchRelease): BatchReleaseStatus {
   return {
     observedGeneration: metadata.generation,
-    observedReleasePlanHash: createHash("sha256").update(JSON.stringify(spec.releasePlan)).digest("hex"),
+    observedReleasePlanHash: hashOf(spec.releasePlan),
   };
 }
 

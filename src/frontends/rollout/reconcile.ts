@@ -7,6 +7,7 @@ import { styleOf } from "../../api/kruise/style.ts";
 import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
+import { oncePerObject } from "../../api/values.ts";
 import { create, disown, edit, editStatus } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../release/records.ts";
@@ -29,10 +30,7 @@ export function reconcileRollout(key: Key, environment: Environment): Actions {
   const { snapshot, now, refusal } = environment;
   const rollout = snapshot.get<Rollout>({ ...ROLLOUT, ...key });
   if (rollout && !isDeleting(rollout)) {
-    const marks = edit(rollout, (draft) => {
-      setFinalizer(draft, ROLLOUT_FINALIZER, true);
-      mark(draft, "annotations", { [PLAN_HASH]: planHash(rollout) });
-    });
+    const marks = marksOf(rollout);
     if (marks.length > 0) return { record: marks };
   }
 
@@ -46,6 +44,13 @@ export function reconcileRollout(key: Key, environment: Environment): Actions {
   if (!message) return actions;
   return { writes: editStatus(rollout, { ...rollout.status, message }), reportsRefusal: true };
 }
+
+const marksOf = oncePerObject((rollout: Rollout) =>
+  edit(rollout, (draft) => {
+    setFinalizer(draft, ROLLOUT_FINALIZER, true);
+    mark(draft, "annotations", { [PLAN_HASH]: planHash(rollout) });
+  }),
+);
 
 function reconcile(key: Key, rollout: Rollout | undefined, environment: Environment): Actions {
   const { snapshot, now, settings } = environment;

@@ -1,6 +1,6 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Rollout, RolloutStatus } from "../../api/kruise/rollout.ts";
 import { isDeleting } from "../../api/objects.ts";
+import { sameJson } from "../../api/values.ts";
 import { editStatus } from "../../api/writes.ts";
 import type { Actions } from "../actions.ts";
 import { type Claim, stamp } from "../conditions.ts";
@@ -48,8 +48,9 @@ export function publish(rollout: Rollout, report: Report, now: number): Actions 
     ...writeSteps(rollout, report.steps),
   };
   const writes = editStatus(rollout, status);
+  if (writes.length === 0) return { lazy: writes };
   const [before, after] = [essence(rollout), essence({ ...rollout, status })];
-  if (isDeepStrictEqual(before, after)) return { lazy: writes };
+  if (sameJson(before, after)) return { lazy: writes };
   const running = status.phase === "Progressing";
   const state = report.steps?.currentStepState;
   const turned =
