@@ -58,6 +58,7 @@ function setUp(prepare: (hub: LaggingApi) => unknown = (hub) => hub.put(secret("
     holds: async () => [],
   });
   const runtime: any = {
+    client: {},
     cache: new ObjectCache(hub, { shared: [], log }),
     members,
     scripts: { resolve: (decide) => decide() },

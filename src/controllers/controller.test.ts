@@ -13,6 +13,7 @@ const request = { method: "GET", url: "http://a" } as const;
 /** One worker, and no cluster. */
 function controller(reconcile, { send, write }: any = {}) {
   const runtime: any = {
+    client: {},
     cache: { read: async (_reader, decide) => decide(), write, forget() {} },
     members: { read: (_reader, hub, decide) => ({ outcome: decide(hub) }), forget() {} },
     scripts: { resolve: (decide) => decide() },

@@ -128,7 +128,8 @@ export class Controller<Key> {
           const questions: Questions = new Map();
           const ask: Ask = (request) =>
             (memory.calls ??= new Calls(send, () => this.#wake(id))).ask(request, questions);
-          const environment = { snapshot, now: Date.now(), settings, runScript, ask, refusal };
+          const blind = this.#runtime.client.blindSpell;
+          const environment = { snapshot, now: Date.now(), settings, runScript, ask, refusal, blind };
           return { actions: this.#reconcile(JSON.parse(id), environment), questions };
         };
         const [reader, wake] = [this.#name + id, (): void => this.#wake(id)];

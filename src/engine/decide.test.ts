@@ -129,6 +129,19 @@ describe("the order of moves", () => {
     const weight = goals.network.routes.value?.weight;
     expect({ stage: wait.stage, pods: goals.targets.web.pods, weight, until: wait.until }).toEqual(expected);
   });
+
+  test.each([
+    ["that was over before an outage stays over", NOW - 13_000, "pause", undefined],
+    ["that an outage cut into starts again when proxies are back", NOW - 12_000, "route", NOW + 23_000],
+    ["that would begin before they are back waits for them", undefined, "route", NOW + 23_000],
+  ])("a grace period %s", (_title, ...[since, stage, until]) => {
+    const given = situation(plan, [target("web", 8)], { ...routed, routes: { ...routed.routes, since } });
+    const blind = { from: NOW - 10_000, until: NOW + 20_000 };
+    const { wait, progress }: any = decide({ ...given, blind }, () => ({ targets: {} }));
+    expect([wait.stage, wait.until]).toEqual([stage, until]);
+    // A process that takes over knows of no outage.
+    expect(decideOn(plan, [target("web", 8)], progress).wait).toEqual(wait);
+  });
 });
 
 describe("an edit of steps 1, 5, 8, 10 while step 2 pauses", () => {

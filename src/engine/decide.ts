@@ -5,7 +5,7 @@ import type { Outstanding } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
 import type { Progress } from "./progress.ts";
-import { atBreakpoint, type Position, type Situation } from "./situation.ts";
+import { atBreakpoint, graceEnd, type Position, type Situation } from "./situation.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { takeBack } from "./take-back.ts";
 
@@ -39,7 +39,8 @@ export function decide(given: Situation, compare: (goals: Goals) => Outstanding)
     const situation = countCopies({ ...start, progress });
     const goals = goalsOf(situation);
     const position = { ...situation, outstanding: compare(goals) };
-    const move = startGrace(position) ?? (progress.outcome ? nextMove(position) : stepMove(position));
+    const timing = startGrace(position) ?? postponeGrace(position);
+    const move = timing ?? (progress.outcome ? nextMove(position) : stepMove(position));
     if (!move) return { state: "ended", progress: { ...progress, endedAt: start.now } };
     if ("wait" in move) return { state: "running", progress, goals, wait: move.wait };
     progress = { ...progress, ...move.change };
@@ -64,6 +65,17 @@ function startGrace({ progress, outstanding, now }: Position): Move | undefined 
     (name) => progress[name].since === undefined && !outstanding[name],
   );
   return part && { change: { [part]: { ...progress[part], since: now } } };
+}
+
+/** A grace period is for proxies to follow, so it starts again when they can. One that was over stays over. */
+function postponeGrace(position: Position): Move | undefined {
+  const { plan, progress, blind } = position;
+  if (!blind || !plan.traffic?.graceSeconds) return undefined;
+  const part = (["pin", "routes"] as const).find((name) => {
+    const { since = blind.until } = progress[name];
+    return since < blind.until && graceEnd(position, name) > blind.from;
+  });
+  return part && { change: { [part]: { ...progress[part], since: blind.until } } };
 }
 
 function stepMove(position: Position): Move {

@@ -18,6 +18,12 @@ export interface Oversight {
   gate(progress: Progress, point: "enter" | "leave"): Hold | undefined;
 }
 
+/** When proxies may have seen no change, because the API server was away and they were backing off. */
+export interface BlindSpell {
+  from: number;
+  until: number;
+}
+
 /** Everything that one decision is made from. */
 export interface Situation extends Observation {
   plan: Plan;
@@ -25,6 +31,7 @@ export interface Situation extends Observation {
   /** The release has been told to let go, so it waits for no pod. */
   abandoned: boolean;
   oversight?: Oversight;
+  blind?: BlindSpell;
   now: number;
 }
 

@@ -1,12 +1,8 @@
+import type { BlindSpell } from "../engine/situation.ts";
+
 /** The back-off of client-go's informers: the first wait, and the longest. A wait is up to twice as long, at random. */
 const FIRST_WAIT_MS = 800;
 const LONGEST_WAIT_MS = 30_000;
-
-/** Times are milliseconds since the epoch. */
-export interface BlindSpell {
-  from: number;
-  until: number;
-}
 
 /**
  * Tells from our own failures to connect when the cluster's other clients may have seen no change. We are back

@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { Status } from "kubernetes-types/meta/v1.d.ts";
+import type { BlindSpell } from "../engine/situation.ts";
 import type { Reply } from "./connection.ts";
 import { ConnectionPool } from "./connection-pool.ts";
 import type { Login } from "./credentials.ts";
 import { backoff, follow, jitter, sleep } from "./delay.ts";
 import { ApiError, ConnectionError, FencedError, isBlockedByBudget } from "./errors.ts";
 import { type Fence, unhurried, withTimeLimit } from "./fence.ts";
-import type { BlindSpell } from "./outage.ts";
 import { TokenBucket } from "./token-bucket.ts";
 
 const RETRIES_AFTER_FAULT = 3;

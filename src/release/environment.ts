@@ -1,5 +1,6 @@
 import type { Share } from "../api/share.ts";
 import type { Snapshot } from "../api/snapshot.ts";
+import type { BlindSpell } from "../engine/situation.ts";
 import type { Ask } from "../guards/request.ts";
 import type { RunScript } from "../traffic/router.ts";
 
@@ -28,4 +29,6 @@ export interface Environment {
   ask?: Ask;
   /** The API server's refusal of a write in the pass before. */
   refusal?: string;
+  /** After the last outage of the API server, if this process saw one. */
+  blind?: BlindSpell;
 }

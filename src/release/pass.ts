@@ -112,7 +112,7 @@ function standAside(release: Release, { abandoned }: Mandate, rival: Problem, no
 
 function observe(release: Release, mandate: Mandate, environment: Environment): Sight {
   const { plan } = mandate;
-  const { snapshot, now } = environment;
+  const { snapshot, now, blind } = environment;
   const targets = release.spec.targets.map((target) => viewTarget(target, release, mandate, snapshot));
   const network = networkOf(
     release,
@@ -128,6 +128,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment): 
     canaryServes: canaryServes(network),
     obstacle: progress.outcome ? undefined : networkObstacle(network, splits),
     abandoned: mandate.abandoned || isDeleting(release),
+    blind,
     now,
   };
   const compare = comparer(targets, network);
