@@ -1,9 +1,10 @@
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
 import { get } from "node:https";
+import { setTimeout as sleep } from "node:timers/promises";
 import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Programs } from "../programs/install.ts";
-import type { Child, Sandbox } from "../sandbox.ts";
+import type { Child, Launch, Sandbox } from "../sandbox.ts";
 
 const CONTROLLERS = [
   "deployment",
@@ -40,7 +41,10 @@ export interface ControlPlane {
   /** The path of each user's kubeconfig. */
   kubeconfigs: Record<User, string>;
   auditLog: string;
+  etcdUrl: string;
   children: Child[];
+  /** Kills the API server, starts another after a pause, and waits until it is ready. It is not among `children`. */
+  restartApiServer(pauseMs: number): Promise<void>;
 }
 
 type ControlPlanePrograms = Programs<"etcd" | "kube-apiserver" | "kube-controller-manager">;
@@ -55,7 +59,7 @@ export async function startControlPlane(
   const port = await reservePort(sandbox);
   const tokens: Record<User, string> = { admin: randomUUID(), sluice: randomUUID() };
   const auditLog = sandbox.path("audit.log");
-  const apiServer = sandbox.spawn("kube-apiserver", {
+  const launch: Launch = {
     command: programs["kube-apiserver"],
     args: [
       `--etcd-servers=${etcd.url}`,
@@ -82,10 +86,15 @@ export async function startControlPlane(
       ...(options.apiServerArgs ?? []),
     ],
     env: goSettings(1500),
-  });
+  };
   const server = `https://${LOOPBACK}:${port}`;
   const readAuthority = (): Promise<Buffer> => readFile(sandbox.path("certificates/apiserver.crt"));
-  await apiServer.ready(async () => isReady(server, await readAuthority(), tokens.admin));
+  const startApiServer = async (): Promise<Child> => {
+    const child = sandbox.spawn("kube-apiserver", launch);
+    await child.ready(async () => isReady(server, await readAuthority(), tokens.admin));
+    return child;
+  };
+  let apiServer = await startApiServer();
 
   const kubeconfigs = { admin: sandbox.path("kubeconfig"), sluice: sandbox.path("kubeconfig-sluice") };
   for (const user of USERS) {
@@ -106,7 +115,17 @@ export async function startControlPlane(
     ],
     env: goSettings(500),
   });
-  return { kubeconfigs, auditLog, children: [etcd.child, apiServer, controllerManager] };
+  return {
+    kubeconfigs,
+    auditLog,
+    etcdUrl: etcd.url,
+    children: [etcd.child, apiServer, controllerManager],
+    async restartApiServer(pauseMs) {
+      await apiServer.kill();
+      await sleep(pauseMs);
+      apiServer = await startApiServer();
+    },
+  };
 }
 
 async function startEtcd(sandbox: Sandbox, command: string): Promise<{ child: Child; url: string }> {
