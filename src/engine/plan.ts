@@ -38,6 +38,8 @@ export interface Plan {
   cutOver?: boolean;
   /** Wait for the person to go back, rather than start over, when a newer revision arrives. */
   refusesNewerRevision?: boolean;
+  /** An edit of the steps never moves the release to another one, which may not be allowed yet. */
+  keepsStep?: boolean;
   /** Treat a rollback as a release of the stable revision, with the same steps. */
   rollsBackInSteps?: boolean;
   /** When abandoned, leave the workloads where they are, rather than let them finish. */

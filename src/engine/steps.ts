@@ -68,6 +68,7 @@ export function replan(situation: Situation, before: Plan): Progress {
   if (unchanged(progress.step - 1)) return progress;
   // One apply may bring a template and its steps, in that order.
   if (progress.step === 1 && progress.reachedAt === undefined) return { ...progress, next: undefined };
+  if (plan.keepsStep) return { ...progress, ...enter(current + 1) };
 
   const extraPods = (step: Step | undefined): number[] =>
     targets.map((target) => podsAt(step, target, situation) - grantedPods(situation, target));

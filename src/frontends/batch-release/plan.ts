@@ -21,6 +21,7 @@ export function batchPlanOf(batchRelease: BatchRelease, target: Target): Plan {
       pauseSeconds: index < lastAllowed ? 0 : undefined,
     })),
     paused: false,
+    keepsStep: true,
     tolerance: batchStyleOf(batchRelease) === "blueGreen" ? undefined : failureThreshold,
     // The batches were allowed for one revision. Starting over would hand them to another.
     // One that was seen before its template has begun on the stable revision, and has released nothing.

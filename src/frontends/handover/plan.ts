@@ -29,6 +29,7 @@ export function handoverPlan(spec: HandoverSpec, target: Target, step = 1): Plan
     }),
     paused: spec.paused ?? false,
     tolerance: tolerances?.[step - 1],
+    keepsStep: true,
     keepsHold: true,
   };
 }

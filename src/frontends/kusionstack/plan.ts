@@ -47,6 +47,7 @@ export function planOf(planning: Planning): Plan {
   return {
     steps,
     paused: ledger.paused === true,
+    keepsStep: true,
     traffic: routing && { graceSeconds: DEFAULT_GRACE_SECONDS, services: true },
     ...(!isScaling(run) && { keepsHold: true, stopsShort: stopsShort(steps, planning) }),
   };
