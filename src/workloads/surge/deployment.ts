@@ -193,14 +193,29 @@ function revert(scene: Scene, goal: HoldingGoal): Convergence {
 
 function letGo(scene: Scene, { paused = false, complete = false }): Convergence {
   const { deployment, sets } = scene;
+  const reviving = paused ? undefined : reviveStable(scene);
+  if (reviving) return reviving;
   const restore = edit(deployment, (draft) => {
     unclaim(draft);
     mark(draft, "labels", { [STABLE_REVISION]: undefined });
     restoreSettings(draft);
     if (!paused) delete draft.spec.paused;
   });
-  const { writes, pending } = withSets(scene, handBack(deployment, isClaimed(deployment) ? restore : []));
+  // A release that was deleted has left its surge behind, without a claim.
+  const ours = isClaimed(deployment) || deployment.spec.minReadySeconds === NEVER;
+  const { writes, pending } = withSets(scene, handBack(deployment, ours ? restore : []));
   return { writes, pending: pending ?? (complete ? rollingOut(deployment, sets) : undefined) };
+}
+
+/** Rolling to a third revision, Kubernetes would take stable pods that are never available for the first to spare. */
+function reviveStable({ deployment, current, stable }: Scene): Convergence | undefined {
+  if (current || !deployment.spec.paused || !stable?.size || runsTemplateOf(deployment, stable))
+    return undefined;
+  const { metadata, spec, status } = stable.replicaSet;
+  const pending = `handing ReplicaSet ${metadata.name} back`;
+  const { minReadySeconds } = userSettings(deployment, DEPLOYMENT_SETTINGS);
+  if (spec.minReadySeconds === NEVER) return { writes: setMinReadySeconds(stable, minReadySeconds), pending };
+  return status?.observedGeneration === metadata.generation ? undefined : { writes: [], pending };
 }
 
 function restoreSettings(draft: Deployment): void {
