@@ -4,6 +4,7 @@ import type { Handover, HandoverHook, HookProgress } from "../../api/sluice/hand
 import type { Release } from "../../api/sluice/release.ts";
 import { isTakenBack, type Progress } from "../../engine/progress.ts";
 import type { Oversight } from "../../engine/situation.ts";
+import { isOverridden } from "../../guards/gate.ts";
 import type { Reply } from "../../guards/request.ts";
 import type { Environment } from "../../release/environment.ts";
 
@@ -25,7 +26,7 @@ export function hookProgress({ status }: Handover, { metadata: { uid = "" } }: R
 export function hookGate(handover: Handover, release: Release): Oversight["gate"] {
   const known = hookProgress(handover, release);
   return (progress, point) => {
-    const stage = firstDue(stagesAt(handover, progress, point), known);
+    const stage = isOverridden(progress) ? undefined : firstDue(stagesAt(handover, progress, point), known);
     return stage && { reason: waitingFor(stage, known) };
   };
 }

@@ -24,12 +24,7 @@ export interface Sizes {
 export function advance(transfer: Transfer, sides: Sides, goal: number, tolerated: number): Sizes {
   const { target, givers } = sides;
   const wanted = Math.max(goal, Math.min(transfer.from, transfer.size));
-  let room = transfer.size - wanted;
-  const left = transfer.givers.map(({ size }) => {
-    const kept = Math.min(size, room);
-    room -= kept;
-    return kept;
-  });
+  const left = shareOut(transfer, givers, transfer.size - wanted);
   // After a jump back, the target gives pods up only as the others have theirs again.
   const spare = Math.min(target.size, transfer.size - sum(givers.map(({ ready }) => ready)));
   const grown = { target: Math.max(wanted, spare), givers: left };
@@ -40,6 +35,15 @@ export function advance(transfer: Transfer, sides: Sides, goal: number, tolerate
   }
   if (target.ready >= Math.max(wanted - tolerated, Math.min(wanted, 1))) return grown;
   return { ...grown, givers: givers.map(({ size }, index) => Math.max(size, left[index] ?? 0)) };
+}
+
+/** What each giver keeps of `total`. The source comes first, unless it has nothing ready and another has. */
+function shareOut(transfer: Transfer, givers: Side[], total: number): number[] {
+  const idle = (index: number): number => Number(!givers[index]?.ready);
+  const kept = transfer.givers.map(() => 0);
+  for (const index of [...kept.keys()].toSorted((a, b) => idle(a) - idle(b)))
+    kept[index] = Math.min(transfer.givers[index]?.size ?? 0, total - sum(kept));
+  return kept;
 }
 
 /** Back to the source. The others keep as many ready pods as it still lacks. */
