@@ -1,3 +1,4 @@
+import { canonical } from "../api/json.ts";
 import { oncePerObject, sameJson } from "../api/values.ts";
 import type { PodTemplate } from "../api/kinds.ts";
 import { safeHash } from "../api/names.ts";
@@ -18,7 +19,7 @@ const hashOnce = oncePerObject((template: PodTemplate) => safeHash(canonicalJson
 
 /** The same text for templates that are the same. */
 export function canonicalJson(template: PodTemplate | undefined): string {
-  return JSON.stringify(comparable(template), withSortedKeys);
+  return canonical(comparable(template));
 }
 
 /** Kubernetes sets the hash label itself, and some of its versions write a null `creationTimestamp`. */
@@ -26,9 +27,4 @@ function comparable({ metadata = {}, spec, ...others }: PodTemplate = {}): unkno
   const { [POD_TEMPLATE_HASH]: _hash, ...labels } = metadata.labels ?? {};
   const { creationTimestamp: _time, ...rest } = metadata;
   return { metadata: { ...rest, labels }, spec, ...others };
-}
-
-function withSortedKeys(_key: string, value: unknown): unknown {
-  if (typeof value !== "object" || value === null || Array.isArray(value)) return value;
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
