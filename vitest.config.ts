@@ -10,7 +10,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: ["{src,bench}/**/*.test.ts", "test/{model,docs,faults}/**/*.test.ts"],
+          include: ["{src,bench}/**/*.test.ts", "test/{model,docs,faults,fuzz,limits}/**/*.test.ts"],
           testTimeout: 120_000,
         },
       },
