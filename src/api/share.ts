@@ -16,7 +16,7 @@ export interface Share {
   excluded?: string[];
 }
 
-export type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
+type Requirement = NonNullable<LabelSelector["matchExpressions"]>[number];
 
 export function classOf({ metadata }: KubeObject): string | undefined {
   return metadata.labels?.[CLASS];
@@ -28,7 +28,7 @@ export function classRequirement(share: Share): Requirement {
     : { key: CLASS, operator: "In", values: [share.class] };
 }
 
-export function coversNamespace({ namespaces, excluded }: Share, namespace: string): boolean {
+function coversNamespace({ namespaces, excluded }: Share, namespace: string): boolean {
   return namespaces?.includes(namespace) ?? !excluded?.includes(namespace);
 }
 

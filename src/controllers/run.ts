@@ -65,7 +65,11 @@ export function sharedKinds({ groupsOff, share }: ControllerSettings, holdsByPol
       (kind) => ({ kind }),
     ),
     { kind: RELEASE },
-    { kind: DEPLOYMENT, metadataOnly: true },
+    {
+      kind: DEPLOYMENT,
+      selector: { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "DoesNotExist" }] },
+      metadataOnly: true,
+    },
     ...sweptKinds(holdsByPolicy).map((kind) => ({
       kind,
       selector: labelled(WORKLOAD_TYPE),

@@ -13,36 +13,38 @@ import { ended, install, pausedAt, runs } from "../support/releases.ts";
 const objectsIn = (text: string): any[] =>
   parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);
 
-test("`sluice install` prints what the chart does, and the API server takes it", async ({
-  helm,
-  kubectl,
-  shared,
-  namespace,
-}) => {
-  const flag = "--feature-gates=RolloutHistory=true";
-  const chart = objectsIn(
-    await helm(
-      "template",
-      CHART,
-      "--no-hooks",
-      "--set=image.repository=sluice,image.tag=v1",
-      `--set=args={${flag}}`,
-    ),
-  );
-  for (const { metadata } of chart)
-    for (const key of ["instance", "version", "managed-by"])
-      delete metadata.labels[`app.kubernetes.io/${key}`];
-  const args = [shared.bundle, "install", "--image=sluice:v1", "-n", namespace, "--", flag];
-  const { stdout } = await promisify(execFile)(process.execPath, args);
+test.for([
+  ["the main controller", "{}", []],
+  ["a shard", '{"class":"gold","namespaces":["a","b"]}', ["--class=gold", "--namespaces=a,b"]],
+] as const)(
+  "`sluice install` prints what the chart does for %s, and the API server takes it",
+  async ([, shard, share], { helm, kubectl, shared, namespace }) => {
+    const flag = "--feature-gates=RolloutHistory=true";
+    const chart = objectsIn(
+      await helm(
+        "template",
+        CHART,
+        "--no-hooks",
+        "--set=image.repository=sluice,image.tag=v1",
+        `--set=args={${flag}}`,
+        `--set-json=shard=${shard}`,
+      ),
+    );
+    for (const { metadata } of chart)
+      for (const key of ["instance", "version", "managed-by"])
+        delete metadata.labels[`app.kubernetes.io/${key}`];
+    const args = [shared.bundle, "install", "--image=sluice:v1", "-n", namespace, "--", ...share, flag];
+    const { stdout } = await promisify(execFile)(process.execPath, args);
 
-  const byName = (objects: any[]) =>
-    Object.fromEntries(objects.map((each) => [`${each.kind}/${each.metadata.name}`, each]));
-  expect(byName(objectsIn(stdout)), "if roles differ, run `npm run chart`").toEqual(byName(chart));
-  expect(await kubectl.run(["apply", "--dry-run=server", "-f", "-"], stdout)).toMatchObject({
-    code: 0,
-    stderr: "",
-  });
-});
+    const byName = (objects: any[]) =>
+      Object.fromEntries(objects.map((each) => [`${each.kind}/${each.metadata.name}`, each]));
+    expect(byName(objectsIn(stdout)), "if roles differ, run `npm run chart`").toEqual(byName(chart));
+    expect(await kubectl.run(["apply", "--dry-run=server", "-f", "-"], stdout)).toMatchObject({
+      code: 0,
+      stderr: "",
+    });
+  },
+);
 
 test("the chart's values reach their objects, and wrong ones are refused", async ({ helm }) => {
   const rule = { apiGroups: ["example.com"], resources: ["games"], verbs: ["get"] };
@@ -80,6 +82,12 @@ test("the chart's values reach their objects, and wrong ones are refused", async
   expect((await render({})).stderr).toContain("image.repository is not set");
   expect((await render({ ...values, replicaCount: 3 })).stderr).toContain("replicaCount");
   expect((await render({ ...values, replicas: 0 })).stderr).toContain("replicas");
+  expect((await render({ ...values, args: ["--class=gold"] })).stderr).toContain(
+    "set shard.name or shard.class",
+  );
+  expect((await render({ ...values, shard: { name: "east" } })).stdout).toMatch(
+    /args: \[uninstall, .*, --shard=east]/,
+  );
 });
 
 test("under its own roles, the chart releases, upgrades, downgrades and uninstalls", async ({
@@ -114,6 +122,7 @@ test("under its own roles, the chart releases, upgrades, downgrades and uninstal
   await upgrade("old");
   await pods.rolledOut("sluice:old", 2);
   if (theirs) await app.phase("Initial");
+  await kubectl("get", "mutatingadmissionpolicybinding/sluice-hold");
 
   await Promise.all([
     install(app, options).then(() => app.setVersion("v2")),
@@ -166,7 +175,7 @@ test("under its own roles, the chart releases, upgrades, downgrades and uninstal
 
   await helm("uninstall", "sluice");
   const hooks =
-    "mutatingwebhookconfigurations,validatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings";
+    "mutatingwebhookconfigurations,validatingwebhookconfigurations,validatingadmissionpolicies,validatingadmissionpolicybindings,mutatingadmissionpolicies,mutatingadmissionpolicybindings";
   expect(await kubectl("get", hooks, "-o=name")).toBe("");
   expect((await app.get(ROLLOUT)).spec.strategy.canary.steps).toMatchObject(steps);
   await app.setVersion("v3");

@@ -2,7 +2,10 @@ groups:
   - name: sluice
     rules:
       - alert: SluiceHasNoLeader
-        expr: absent(sluice_leader == 1)
+        # Each controller has a namespace of its own, and one shard's leader must not stand in for another's.
+        expr: >-
+          absent(sluice_leader == 1)
+          or (max by (namespace) (max_over_time(sluice_leader[1h])) unless on (namespace) (sluice_leader == 1))
         for: 5m
         labels: { severity: critical }
         annotations:

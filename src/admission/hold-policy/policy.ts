@@ -1,7 +1,7 @@
 // Where the API server has MutatingAdmissionPolicy, it holds a new revision by itself, and so accepts a deploy while
 // we are down. It runs before any webhook. Whatever it leaves alone still needs the webhook, and is refused without us.
 
-import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
 import { groupOf, type KubeObject, type ObjectRef } from "../../api/objects.ts";
 import { CLASS, ownName, type Share } from "../../api/share.ts";
 import type { KubeClient } from "../../kube/client.ts";
@@ -108,7 +108,10 @@ function canHold(): string {
       not(changed(`${at("spec.template.metadata.labels")}[?'${POD_TEMPLATE_HASH}']`)),
     ),
   );
-  const begins = `(${has(id)} ? ${changed(id)} : ${newTemplate})`;
+  const claim = annotation(CONTROL_INFO);
+  // A claim without our mark is another tool's, and undoing the hold would undo that tool's marks too.
+  const claimed = any(had(claim), all(has(claim), not(has(annotation(IN_PROGRESSING)))));
+  const begins = all(when(has(id), changed(id), newTemplate), not(claimed));
   const possible = ({ first, running }: PolicyRule): string =>
     when(IN_RELEASE, running.possible, first.possible);
   return all(

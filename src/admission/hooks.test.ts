@@ -1,0 +1,50 @@
+import { expect, test, vi } from "vitest";
+import { DEPLOYMENT } from "../api/kinds.ts";
+import { IN_PROGRESSING } from "../api/kruise/keys.ts";
+import { deployment, rollout } from "../playground/manifests.ts";
+import { PATHS } from "./endpoint.ts";
+import { hooks } from "./hooks.ts";
+import { RolloutIndex } from "./rollout-source.ts";
+
+const app = { namespace: "a", name: "shop", host: "" };
+const shop = rollout(app, { steps: [] });
+
+function admission(stored = []) {
+  const index = new RolloutIndex();
+  const rollouts = { cached: vi.fn(() => []), current: vi.fn(async () => stored) };
+  const fleets = { cached: () => [], current: async () => [] };
+  const answers = hooks(
+    { rollouts, fleets, index, share: {}, profiles: async () => undefined },
+    {},
+    {},
+    () => ({}),
+  );
+  const deploy = (oldObject = deployment(app)) =>
+    answers[PATHS.workload]({ namespace: "a", oldObject, object: deployment(app, { version: "v9" }) });
+  return { index, rollouts, deploy };
+}
+
+test("holding a workload whose Rollout is cached lists nothing, and nor does keeping a release intact", async () => {
+  const { index, rollouts, deploy } = admission();
+  index.follow(shop, undefined, false);
+  const { object: held } = await deploy();
+  expect(held.metadata.annotations).toEqual({ [IN_PROGRESSING]: '{"rolloutName":"shop"}' });
+  index.follow(shop, shop, true);
+  expect((await deploy(held)).object.spec.paused).toBe(true);
+  expect([rollouts.cached.mock.calls, rollouts.current.mock.calls]).toEqual([[], []]);
+});
+
+test("the API server has the last word on a Rollout that the cache lacks", async () => {
+  expect((await admission([shop]).deploy()).object.spec.paused).toBe(true);
+});
+
+test("a Rollout that names another workload now no longer holds the first", async () => {
+  const { index, deploy } = admission();
+  index.follow(shop, undefined, false);
+  index.follow(
+    { ...shop, spec: { ...shop.spec, workloadRef: { ...DEPLOYMENT, name: "cart" } } },
+    shop,
+    false,
+  );
+  expect((await deploy()).object.spec.paused).toBeUndefined();
+});
