@@ -79,7 +79,7 @@ function revisionAt(profile: Profile, workload: KubeObject, path: FieldPath | un
   return profile.revisions?.short ? name?.slice(name.lastIndexOf("-") + 1) : name;
 }
 
-function labelOf({ profile }: Fleet, { metadata: { labels = {} } }: Pod): string {
+export function labelOf({ profile }: Fleet, { metadata: { labels = {} } }: Pod): string {
   return labels[profile.revisionLabel] ?? labels[POD_TEMPLATE_HASH] ?? "";
 }
 

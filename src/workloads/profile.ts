@@ -8,6 +8,8 @@ export type FieldPath = string;
 export interface Profile extends Layout {
   /** The value of the label that opts the kind into admission. */
   workloadType: string;
+  /** A pod that is removed comes back as the template, whatever the partition says. */
+  returnsAsLatest?: true;
 }
 
 export interface PartitionProfile extends Profile {

@@ -102,6 +102,7 @@ const ADVANCED_DAEMON_SET: KindProfile = {
   // Clients of Kruise Rollouts read this field without checking that it is there.
   pause: { ...PAUSE, resumed: false },
   partition: { ...PARTITION, counts: "oldPods" },
+  returnsAsLatest: true,
   inPlace: true,
 };
 

@@ -23,6 +23,7 @@ import {
   wayBack,
 } from "../profile-release.ts";
 import { inOldPods, oldPodsAt, percentageFor } from "./counts.ts";
+import { canChoose, mixedPods, sparingStable } from "./mixed.ts";
 import { boundFor, type PlaceOf, placesOf } from "./ordinals.ts";
 import { ORIGINAL_PARTITION, readOriginals, restoreSettings, saveOriginals, settingsOf } from "./settings.ts";
 
@@ -44,12 +45,18 @@ export function partitionDriver(profile: PartitionProfile): Driver {
         );
       const value = readField<Amount>(workload, path);
       const partition = inOldPods(profile.partition, value, fleet.replicas);
-      const observed = observeFleet(fleet, castOf(fleet, context.target), context, {
+      const cast = castOf(fleet, context.target);
+      const observed = observeFleet(fleet, cast, context, {
         untouched: value === hold,
         round: (scene, goal) => round({ ...scene, profile, partition, placeOf }, goal),
         restore: (draft) => restoreSettings(profile, draft),
       });
-      return { ...observed, park: () => observed.park?.() ?? park(profile, workload) };
+      // No stable pod can be added while the canary has traffic, so none is waited for.
+      const stuck = cast.template === "stable" && !placeOf && !canChoose(fleet);
+      const state = { ...observed.state };
+      if (stuck && mixedPods(fleet, cast).length > 0)
+        state.stableNeeded = Math.min(state.stableNeeded, state.stable.pods);
+      return { ...observed, state, park: () => observed.park?.() ?? park(profile, workload) };
     },
   };
 }
@@ -91,12 +98,47 @@ function round(scene: PartitionScene, goal: HoldingGoal): Round {
   if (excess) return { steer: steerTo(ALL), pending: excess };
 
   const kept = keptPods(scene, goal.keep, placeOf ? (a, b) => placeOf(a) - placeOf(b) : newestFirst);
-  const leaving = toReplace(scene, goal).filter((pod) => !kept.includes(pod));
-  const back = aborting ? ALL : reverting(scene, kept);
+  const { oldPods, pods, pending } = (placeOf ? undefined : amongSeveral(scene, goal, kept)) ?? {
+    oldPods: goal.action === "release" ? releasing(scene, goal) : aborting ? ALL : reverting(scene, kept),
+    pods: toReplace(scene, goal),
+  };
+  const leaving = pods.filter((pod) => !kept.includes(pod));
   return {
-    steer: steerTo(goal.action === "release" ? releasing(scene, goal) : back),
+    steer: steerTo(oldPods),
     writes: replace(scene, leaving),
-    pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : undefined,
+    pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : pending,
+  };
+}
+
+/** The partition to set, and the pods that we replace ourselves. */
+interface Division {
+  oldPods: Amount;
+  pods: Pod[];
+  pending?: string;
+}
+
+/** Undefined unless the controller could take the last pod that a Service depends on: see `mixed.ts`. */
+function amongSeveral(scene: PartitionScene, goal: HoldingGoal, kept: Pod[]): Division | undefined {
+  const { fleet, stable, replicas, restores } = scene;
+  if (goal.action === "revert") {
+    const mixed = scene.template === "stable" ? mixedPods(fleet, scene) : [];
+    if (!kept.some((pod) => mixed.includes(pod))) return undefined;
+    return { oldPods: mixed.length, pods: canChoose(fleet) ? mixed : [] };
+  }
+  const strays = scene.strays.filter(isLive);
+  if (!goal.keep.stable || strays.length === 0 || (restores && goal.dropStrays)) return undefined;
+  const pods = releasable(scene, goal);
+  if (fleet.profile.returnsAsLatest) {
+    const oldPods = strays.length + stable.filter(isLive).length;
+    const lacking = Math.max(0, oldPods - (replicas - pods));
+    return { oldPods, pods: strays.filter((pod) => !kept.includes(pod)).slice(0, lacking) };
+  }
+  const most = sparingStable(scene);
+  if (pods <= most) return undefined;
+  return {
+    oldPods: releasing(scene, { ...goal, amount: most, pods: most }),
+    pods: [],
+    pending: `${nameOf(fleet.workload)} might replace its last stable pod in place of one of an unfinished revision; roll back to the stable one first, or go on to a step that releases every pod`,
   };
 }
 
