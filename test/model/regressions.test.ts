@@ -132,6 +132,45 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       [300, "forceDeleteRollout"],
     ],
   },
+  "the only new pod is deleted, and comes back as a stable one": {
+    styles: ["cloneSetBlueGreen"],
+    replicas: 1,
+    events: [["rest", "deletePod", 1]],
+  },
+  "a stable pod is starting while every pod has a new one beside it": {
+    styles: ["cloneSetBlueGreen"],
+    replicas: 2,
+    startMs: 3000,
+    steps: [{ replicas: 2 }],
+    events: [["rest", "deletePod", 4]],
+  },
+  "an abort takes back a ready pod and a failing one": {
+    styles: ["cloneSet"],
+    replicas: 2,
+    limits: [2, 1],
+    events: [
+      ["rest", "deploy", "broken"],
+      ["rest", "abort"],
+    ],
+  },
+  "a newer revision could take the last stable pod in place of an interrupted one's": {
+    styles: ["advancedDaemonSet", "custom"],
+    traffic: "ingress",
+    replicas: 2,
+    steps: [{ replicas: 1, weight: 20 }],
+    events: [["rest", "deploy", "v3"]],
+  },
+  "a rollback could take the canary's last pod in place of an interrupted revision's": {
+    styles: ["advancedDaemonSet", "custom"],
+    traffic: "istio",
+    inPlace: true,
+    steps: [{ replicas: 1, weight: 80 }, { replicas: 2 }],
+    events: [
+      ["rest", "approve"],
+      ["rest", "deploy", "v3"],
+      ["rest", "deploy", "v1"],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 

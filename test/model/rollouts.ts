@@ -117,7 +117,10 @@ class RolloutPlay implements Play {
     const { progress, guarding } = openRelease(world)?.status ?? {};
     if (progress?.outcome === "Aborted" || (guarding?.failure && !progress.outcome)) return ["retry"];
     if (!this.#inRelease) return this.#parked ? ["unpause"] : this.#unblock();
-    return shownSteps(rollout)?.currentStepState === "StepPaused" ? ["approve"] : undefined;
+    if (shownSteps(rollout)?.currentStepState === "StepPaused") return ["approve"];
+    // Stable pods that fail may use up the limits, as they would without a release.
+    const blocked = progress && !progress.outcome && stableVersion(openRelease(world)) === BROKEN;
+    return blocked ? ["promote"] : undefined;
   }
 
   /** Left to itself, a StatefulSet waits for ever on a failing pod. */

@@ -2,13 +2,12 @@
 
 import { expect, test } from "vitest";
 import { NEVER } from "../../src/workloads/surge/settings.ts";
+import { rollouts } from "./rollouts.ts";
 import { PLAIN, type Scenario } from "./scenario.ts";
 import { trySeed } from "./search.ts";
 import { simulate } from "./simulate.ts";
-import type { Reconciler } from "./sluice.ts";
+import type { Wrap } from "./sluice.ts";
 import { START } from "../../src/preview/cluster/simulation.ts";
-
-type Wrap = (reconciler: Reconciler) => Reconciler;
 
 const rewrite = (value, from: string | RegExp, to: string) =>
   value && JSON.parse(JSON.stringify(value).replaceAll(from, to));
@@ -78,14 +77,14 @@ test.for<[string, Wrap, Partial<Scenario>]>([
   ["Every release ends: it is stuck", noAlarm, routed],
 ])("%s", ([violation, wrap, parts]) => {
   const scenario = { ...PLAIN, ...parts };
-  expect(simulate(scenario, wrap)?.error.message).toContain(violation);
-  expect(simulate(scenario)?.error).toBeUndefined();
+  expect(simulate(rollouts, scenario, wrap)?.error.message).toContain(violation);
+  expect(simulate(rollouts, scenario)?.error).toBeUndefined();
 });
 
 test("a failure shrinks to what causes it", () => {
   const failure = { error: new Error("rolled back"), trace: [] };
   const run = ({ events }: Scenario) =>
     events.some(([, action]) => action === "rollBack") ? failure : undefined;
-  const report = [1, 2, 3, 4, 5, 6, 7, 8].map((seed) => trySeed(seed, run)).find(Boolean);
+  const report = [1, 2, 3, 4, 5, 6, 7, 8].map((seed) => trySeed(rollouts, seed, run)).find(Boolean);
   expect(report).toMatch(/^\{events: \[\["rest", "rollBack"\]\], seed: \d+\}$/m);
 });

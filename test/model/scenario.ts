@@ -29,7 +29,7 @@ export type Action =
   | ["plan", Step[]]
   | ["limits", Limits]
   | ["approve" | "rollBack" | "pause" | "resume" | "disable" | "enable" | "apply" | "replace" | "editNetwork"]
-  | ["abort" | "retry" | "unpause" | "deleteRollout" | "forceDeleteRollout" | "deleteWorkload"];
+  | ["abort" | "promote" | "retry" | "unpause" | "deleteRollout" | "forceDeleteRollout" | "deleteWorkload"];
 
 /** Milliseconds after the event before, or once all is at rest. */
 export type Event = [after: number | "rest", ...Action];
@@ -104,6 +104,7 @@ const actions: Choice[] = [
   [8, "rollBack"],
   [6, "abort"],
   [3, "retry"],
+  [1, "promote"],
   [4, "answer", oneOf("bad", "bad", "error", "good")],
   [24, "deploy", oneOf("v3", "v2", "v1", "v4", "v5", BROKEN)],
   [8, "scale", oneOf(6, 2, 1, 0, 3, 4, 8)],
@@ -151,7 +152,7 @@ export const scenarios = fc.record({
   events: eventsOf(actions),
   ...BASICS,
   steps,
-  guard: fc.oneof({ weight: 3, arbitrary: fc.constant(undefined) }, guard),
+  guard: fc.oneof({ withCrossShrink: true }, { weight: 3, arbitrary: fc.constant(undefined) }, guard),
   traffic: oneOf("none", "none", ...TRAFFIC),
   style: oneOf("batches", ...Object.keys(STYLES)),
   inPlace: oneOf(undefined, true),

@@ -153,6 +153,10 @@ export class User {
     this.#tell({ abort: {} });
   }
 
+  promote(): void {
+    this.#tell({ promote: {} });
+  }
+
   retry(): void {
     this.#tell({ retry: {} });
   }

@@ -61,11 +61,15 @@ export function watchCapacity(scene: Scene): () => void {
       throw new Violation("Capacity", `a ready pod went and left ${ready}, where ${least} are needed`);
   }
 
-  /** The pods of an interrupted revision, where the kind can turn them into nothing but the template. */
+  /** The pods that cannot be made stable again while the canary has traffic. */
   function lost(stable: string): number {
+    if (style.restores !== false) return 0;
     const template = versionOf(user.manifests.workload);
-    if (style.restores !== false || template === stable) return 0;
-    return livePods(world).filter((pod) => ![stable, template].includes(versionOf(pod))).length;
+    const others = livePods(world)
+      .map(versionOf)
+      .filter((version) => ![stable, template].includes(version));
+    // With the stable template they can, unless only a count says which pods go and they are not all alike.
+    return template !== stable || (style.pods === "count" && new Set(others).size > 1) ? others.length : 0;
   }
 
   /** One pod's share is allowed for, since without surge the last old pod has no room until the canary has gone. */

@@ -6,10 +6,10 @@ import { templateHash } from "../../../src/workloads/template.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { countOf } from "../../../src/preview/cluster/deployments.ts";
 import { livePods } from "../../../src/preview/cluster/pods.ts";
-import { versionOf } from "../world.ts";
+import { BROKEN, versionOf } from "../world.ts";
 import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
 import { isStopped, styleOf } from "../styles.ts";
-import { isHeld, openRelease, shownSteps } from "../user.ts";
+import { isHeld, openRelease, shownSteps, stableVersion } from "../user.ts";
 import { unbiddenPods } from "./unbidden.ts";
 import { isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";
 
@@ -116,8 +116,12 @@ export function watchExposure(scene: Scene): () => void {
       rejected = undefined;
       raise(version, ALL);
     } else if (before !== size) followScaling(before, size);
-    // A version that once had every pod starts from nothing when it comes back.
-    else if (!isHeld(old) && isHeld(workload) && podsOf(version) === 0) allowances.delete(version);
+    else if (!isHeld(old) && isHeld(workload) && !isStillOut(version, workload)) allowances.delete(version);
+  }
+
+  /** A version that once had every pod starts from nothing when it comes back, unless added pods still get it. */
+  function isStillOut(version: string, { status }): boolean {
+    return podsOf(version) > 0 || status?.currentRevision === `web-${version}`;
   }
 
   /** Scaling keeps each version's ratio, but a partition that counts old pods gives added ones the new template. */
@@ -182,9 +186,11 @@ export function watchExposure(scene: Scene): () => void {
   });
 
   return () => {
-    allowances.delete(rejected);
+    // Stable pods that cannot start take the place of none.
+    const release = openRelease(world);
+    if (!release || stableVersion(release) !== BROKEN) allowances.delete(rejected);
     for (const pod of livePods(world)) checkPods(releasedAs(pod));
     const current = world.get(user.manifests.workload)?.status.currentRevision;
-    if (openRelease(world) && current === `web-${rejected}`) fail(`every new pod would be ${rejected}`);
+    if (release && current === `web-${rejected}`) fail(`every new pod would be ${rejected}`);
   };
 }

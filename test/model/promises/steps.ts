@@ -17,6 +17,8 @@ export function watchSteps({ world }: Scene): () => void {
   /** The last approval, until anything else is asked for or it takes effect. */
   let owed: { release: string; step: number };
   let pausedAt: number;
+  /** The Releases that were told to skip their steps. */
+  const promoted = new Set<string>();
 
   function followUser({ old, object }: Change): void {
     const [before, shown] = [shownSteps(old), shownSteps(object)];
@@ -38,6 +40,7 @@ export function watchSteps({ world }: Scene): () => void {
 
   function followRelease({ old, object }: Change): void {
     const { plan, targets } = object.spec;
+    if (object.spec.commands?.promote) promoted.add(object.metadata.uid);
     // One past the last step stands for promotion.
     const place = ({ status: { progress } }) =>
       progress.outcome === "Promoted" ? Number.POSITIVE_INFINITY : progress.step;
@@ -58,7 +61,8 @@ export function watchSteps({ world }: Scene): () => void {
       // An edit of the steps may put the release at any of them.
       const edited = old && !isDeepStrictEqual(old.spec.plan.steps, plan.steps);
       const starts = [from, ...asked("jump"), ...(edited ? plan.steps.map((_, index) => index + 1) : [])];
-      if (!starts.some(leadsThere)) {
+      const skipped = to === Number.POSITIVE_INFINITY && promoted.has(object.metadata.uid);
+      if (!skipped && !starts.some(leadsThere)) {
         throw plan.steps[from - 1].pauseSeconds && to > from
           ? new Violation("Crash-only", `step ${from} ended after ${waited(from)} ms of its pause`)
           : new Violation("Exposure", `the release left step ${from} unasked`);
