@@ -47,7 +47,9 @@ function containerProblem({ state, lastState }: ContainerStatus): string | undef
   if (state?.terminated?.exitCode) return inWords(state.terminated);
   if (!state?.waiting?.reason || STARTING.has(state.waiting.reason)) return undefined;
   const last = lastState?.terminated;
-  return inWords(state.waiting) + (last ? ` (last exit: ${last.reason ?? "code"} ${last.exitCode})` : "");
+  // The kubelet ends a back-off's message with the pod's name and uid, and our own names the pod already.
+  const waiting = inWords(state.waiting).replace(/ pod=\S+$/, "");
+  return waiting + (last ? ` (last exit: ${last.reason ?? "code"} ${last.exitCode})` : "");
 }
 
 export function inWords({ reason, message }: { reason?: string; message?: string }): string {
