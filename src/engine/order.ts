@@ -8,6 +8,7 @@ import {
   exhaustsStable,
   grantedPods,
   grantedStep,
+  inEffect,
   type Position,
   staysHeld,
   stepSplit,
@@ -99,11 +100,13 @@ function carryShare(position: Position): Move | undefined {
  * No dropped request: a canary that they would replace leaves the routes first.
  */
 function resume(position: Position): Move | undefined {
-  const { outcome, handBack, canaryService, routes } = position.progress;
+  const { outcome, handBack, canaryService } = position.progress;
   if (!outcome || handBack === "clear" || staysHeld(position)) return undefined;
-  const changed = position.targets.filter(({ template }) => template === "stable" || template === "newer");
+  // Letting go does not wait to learn what the template is, so it has to expect another.
+  const others = ["stable", "newer", ...(position.abandoned ? ["unknown"] : [])];
+  const changed = position.targets.filter(({ template }) => others.includes(template));
   // The template changed after we decided to resume, and before we did.
-  if (handBack && routes.value && changed.some(({ held }) => held))
+  if (handBack && inEffect(position, "routes") && changed.some(({ held }) => held))
     return { change: { handBack: undefined } };
   if (handBack) return awaitTargets(position, "resume");
   const replaced = canaryService === "inherited" || changed.length > 0;
