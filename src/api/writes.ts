@@ -1,15 +1,22 @@
 import jsonPatch, { type Operation } from "fast-json-patch";
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
+import type { Query } from "./snapshot.ts";
 import { copyJson, sameJson } from "./values.ts";
 import { type KubeObject, type ObjectRef, refOf } from "./objects.ts";
 
 /** Every write of ours carries this name. Admission lets such writes through untouched. */
 export const FIELD_MANAGER = "sluice";
 
+/** That the API server has no object for this query but these, at these generations. */
+export interface Assumption {
+  query: Query;
+  objects: KubeObject[];
+}
+
 /** One request to the API server, as data. */
 export type Write =
   | { verb: "create"; ref: ObjectRef; object: KubeObject }
-  | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status" }
+  | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status"; assumes?: Assumption }
   | { verb: "delete"; ref: ObjectRef; uid: string | undefined }
   | { verb: "evict"; ref: ObjectRef; uid: string | undefined };
 
@@ -40,6 +47,15 @@ export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
   const changes = sameJson(object, wanted) ? [] : jsonPatch.compare(object, wanted);
   if (changes.length === 0) return [];
   return [{ verb: "patch", ref: refOf(object), operations: [...preconditions(object, changes), ...changes] }];
+}
+
+/** For patches that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
+export function assuming(assumes: Assumption, patches: Write[]): Write[] {
+  return patches.map((write) => (write.verb === "patch" ? { ...write, assumes } : write));
+}
+
+export function assumptionOf(writes: Write[]): Assumption | undefined {
+  return writes.filter((write) => write.verb === "patch").find(({ assumes }) => assumes)?.assumes;
 }
 
 /** Like `edit`, through the status subresource. Clients write there too, so the version is always checked. */

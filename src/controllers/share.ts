@@ -89,7 +89,7 @@ export function withinShare<Key>(
       ...actions,
       record: record?.map(stamped),
       writes: writes?.map(stamped),
-      assumes: assumes && { ...assumes, query: { ...assumes.query, selector } },
+      assumes: assumes && { ...assumes, query: { selector, ...assumes.query } },
     };
   };
 }

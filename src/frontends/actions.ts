@@ -1,6 +1,5 @@
 import type { KubeObject } from "../api/objects.ts";
-import type { Query } from "../api/snapshot.ts";
-import type { Write } from "../api/writes.ts";
+import type { Assumption, Write } from "../api/writes.ts";
 
 /** Names the object that a pass is about. */
 export interface Key {
@@ -31,8 +30,8 @@ export interface Actions {
   notices?: Notice[];
   /** When to look again, though nothing has changed. */
   wakeAt?: number;
-  /** The writes are made only if the API server has no object for this query but these, at these generations. */
-  assumes?: { query: Query; objects: KubeObject[] };
+  /** The writes are made only if a fresh list bears this out. */
+  assumes?: Assumption;
   /** The writes only report a refusal, so their success does not end it. */
   reportsRefusal?: boolean;
   /** The object is gone and nothing is left of it, so there is nothing to watch. */

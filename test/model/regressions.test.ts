@@ -171,6 +171,33 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       ["rest", "deploy", "v1"],
     ],
   },
+  "a newer revision arrives before the cache has the ReplicaSet of the last": {
+    styles: ["blueGreen"],
+    steps: [{ replicas: 2 }],
+    events: [
+      [0, "silenceWatch", "ReplicaSet", 5000],
+      [2000, "deploy", "v3"],
+    ],
+  },
+  "a revision arrives before the cache shows that the workload was scaled from 0": {
+    styles: ["batches", "canary", "blueGreen"],
+    events: [
+      ["rest", "scale", 0],
+      ["rest", "silenceWatch", "ReplicaSet", 5000],
+      [0, "scale", 3],
+      [1000, "deploy", "v3"],
+    ],
+  },
+  "a release lets go while status is late to name a newer revision": {
+    styles: ["statefulSet"],
+    ...routed,
+    steps: [{ replicas: 1, weight: 50 }],
+    events: [
+      ["rest", "deleteRollout"],
+      [500, "delayStatus", "StatefulSet", 9000],
+      [0, "deploy", "v3"],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 

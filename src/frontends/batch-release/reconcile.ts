@@ -3,11 +3,11 @@
 import { DETACH } from "../../api/keys.ts";
 import { BATCH_RELEASE } from "../../api/kinds.ts";
 import type { BatchRelease, BatchReleaseStatus } from "../../api/kruise/batch-release.ts";
-import { BATCH_RELEASE_FINALIZER } from "../../api/kruise/keys.ts";
+import { BATCH_RELEASE_FINALIZER, ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { controllerReference, isDeleting, ownerReference, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release, ReleaseSpec } from "../../api/sluice/release.ts";
-import { create, edit, editStatus } from "../../api/writes.ts";
+import { assumptionOf, create, edit, editStatus } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
@@ -15,6 +15,7 @@ import { isOpen, newRelease, prune, record, releasesOf, supersede } from "../../
 import { progressOf, targetOf } from "../../release/start.ts";
 import { claimantOf } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
+import { isUpdate } from "../../workloads/unchanged.ts";
 import type { Actions, Key } from "../actions.ts";
 import { isView } from "../rollout/batch-view.ts";
 import { endedMessage, unreportedRefusal } from "../words.ts";
@@ -83,6 +84,7 @@ function run(
   return {
     record: recorded,
     writes: [...result.moves, ...(urgent ? reports : [])],
+    assumes: assumptionOf(result.moves),
     lazy: urgent ? [] : reports,
     wakeAt: result.wait.until,
   };
@@ -136,7 +138,15 @@ function begin(
     targets: [target],
     plan: batchPlanOf(batchRelease, target),
   };
-  return { record: [create(newRelease(namespace, spec, progressOf([target], interrupted), earlier))] };
+  const progress = progressOf([target], interrupted);
+  // Blue and green would be the same pods. There is at most an earlier surge to undo.
+  if (mechanism === "surge" && !isUpdate(target)) {
+    const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
+    if (!surging && !interrupted && releasePlan.batchPartition !== undefined)
+      throw new Problem(`Waiting for ${title} to get a new template`);
+    progress.outcome = "Skipped";
+  }
+  return { record: [create(newRelease(namespace, spec, progress, earlier))] };
 }
 
 function report(batchRelease: BatchRelease, status: BatchReleaseStatus): Actions {

@@ -1,10 +1,11 @@
+import type { BatchRelease } from "../../api/kruise/batch-release.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { create } from "../../api/writes.ts";
+import { assumptionOf, create } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
-import { pass } from "../../release/pass.ts";
+import { pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
@@ -53,12 +54,22 @@ export function run(
   }
   const recorded = { record: record(stored, result.release) };
   if (result.state === "ended") return recorded;
+  return merge(recorded, proceed(result, { rollout, view }, environment));
+}
+
+/** The moves of a release that goes on, and its reports. */
+function proceed(
+  result: RunningPass,
+  { rollout, view }: { rollout?: Rollout; view?: BatchRelease },
+  environment: Environment,
+): Actions {
   const { moves, reports = [], wait } = result;
+  const moving = { writes: moves, wakeAt: wait.until, assumes: assumptionOf(moves) };
   // Clients read the workload as soon as status shows a pause, so its reports go first.
   if (reports.length > 0 && result.release.status.progress.reachedAt !== undefined && !environment.refusal)
-    return { ...recorded, writes: [...moves, ...reports], wakeAt: wait.until };
+    return { ...moving, writes: [...moves, ...reports] };
   return merge(
-    { ...recorded, writes: moves, lazy: reports, wakeAt: wait.until },
+    { ...moving, lazy: reports },
     view ? updateView(view, result, environment) : {},
     rollout ? publish(rollout, runningReport(rollout, result, environment), environment.now) : {},
   );

@@ -3,6 +3,7 @@ import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isControlledBy, isDeleting } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
+import type { Assumption } from "../../api/writes.ts";
 import type { PodGroup, TargetState } from "../../engine/observation.ts";
 import type { Revisions } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
@@ -43,6 +44,15 @@ export function podSetsOf(deployment: Deployment, snapshot: Snapshot): PodSet[] 
     });
 }
 
+export function knownSets({ metadata, spec }: Deployment, snapshot: Snapshot): Assumption {
+  const query = { ...REPLICA_SET, namespace: metadata.namespace, selector: spec.selector };
+  const objects = snapshot.list(query).map(({ metadata: { name, uid, generation } }) => ({
+    ...REPLICA_SET,
+    metadata: { name, uid, generation },
+  }));
+  return { query, objects };
+}
+
 export function sequenceOf(replicaSet: ReplicaSet): number {
   return Number(replicaSet.metadata.annotations?.[SEQUENCE]) || 0;
 }
@@ -74,8 +84,14 @@ export function groupOfSets(sets: PodSet[]): PodGroup {
  * The stable revision goes by its ReplicaSet's hash, and the latest by ours. After an interrupted update
  * several have pods, and the one that serves most is stable.
  */
-export function deploymentRevisions(deployment: Deployment, snapshot: Snapshot, stable?: string): Revisions {
+export function deploymentRevisions(
+  deployment: Deployment,
+  snapshot: Snapshot,
+  stable?: string,
+): Revisions | undefined {
   const sets = podSetsOf(deployment, snapshot);
+  const empty = sets.every(({ size }) => size === 0);
+  if (empty && mustHavePods(deployment, sets)) return undefined;
   const byService = sets.toSorted((a, b) => b.available - a.available || b.size - a.size);
   // A release that stopped short may have left most pods on a revision that never passed its last step.
   const known = stable ?? (readBatchStrategy(deployment) && deployment.metadata.labels?.[STABLE_REVISION]);
@@ -84,8 +100,15 @@ export function deploymentRevisions(deployment: Deployment, snapshot: Snapshot, 
     stable: serving?.hash ?? "",
     latest: templateHash(deployment.spec.template),
     stableTemplate: serving?.replicaSet.spec.template,
-    settled: runsTemplateOf(deployment, serving) || sets.every(({ size }) => size === 0),
+    settled: runsTemplateOf(deployment, serving) || empty,
   };
+}
+
+/** Kubernetes fills one of a Deployment's sets even while it is paused, so a cache that shows none filled is behind. */
+function mustHavePods(deployment: Deployment, sets: PodSet[]): boolean {
+  const { metadata, status } = deployment;
+  const reported = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
+  return replicasOf(deployment) > 0 && (sets.length > 0 || !reported || Boolean(status?.replicas));
 }
 
 export function isDeploymentAt(deployment: Deployment, revision: string): boolean {

@@ -1,13 +1,14 @@
 import type { Deployment } from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
-import { disown, edit, type Write } from "../../api/writes.ts";
+import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import {
   deploymentRevisions,
   groupOfSets,
   isDeploymentAt,
+  knownSets,
   livePods,
   type PodSet,
   podSetsOf,
@@ -96,14 +97,20 @@ function hold(scene: Scene, goal: HoldingGoal): Convergence {
   const { deployment, context, updated } = scene;
   const { name, generation } = deployment.metadata;
   const surge = surgeOf(scene, goal);
+  const starts = mayRun(scene, goal) && goal.action === "release" && (updated?.size ?? 0) < goal.pods;
   const marks = edit(deployment, (draft) => {
     claim(draft, context.claimant);
     mark(draft, "labels", { [STABLE_REVISION]: context.target.stableRevision });
     startSurge(draft, DEPLOYMENT_SETTINGS, surge);
     if (!mayRun(scene, goal)) draft.spec.paused = true;
-    else if (goal.action === "release" && (updated?.size ?? 0) < goal.pods) delete draft.spec.paused;
+    else if (starts) delete draft.spec.paused;
   });
-  if (marks.length > 0) return { writes: marks, pending: `updating Deployment ${name}` };
+  if (marks.length > 0) {
+    // Running, Kubernetes would make room by taking stable pods if there is a set that we do not know of.
+    const writes =
+      starts && deployment.spec.paused ? assuming(knownSets(deployment, context.snapshot), marks) : marks;
+    return { writes, pending: `updating Deployment ${name}` };
+  }
 
   const own = disown(deployment, "spec");
   const catchingUp = `waiting for Deployment ${name} to report its pods`;
@@ -208,9 +215,9 @@ function letGo(scene: Scene, { paused = false, complete = false }): Convergence 
 }
 
 /** Rolling to a third revision, Kubernetes would take stable pods that are never available for the first to spare. */
-function reviveStable({ deployment, current, stable }: Scene): Convergence | undefined {
-  if (current || !deployment.spec.paused || !stable?.size || runsTemplateOf(deployment, stable))
-    return undefined;
+function reviveStable({ deployment, current, stable, strays }: Scene): Convergence | undefined {
+  const third = deployment.spec.paused && (!current || strays.some(({ size }) => size > 0));
+  if (!third || !stable?.size || runsTemplateOf(deployment, stable)) return undefined;
   const { metadata, spec, status } = stable.replicaSet;
   const pending = `handing ReplicaSet ${metadata.name} back`;
   const { minReadySeconds } = userSettings(deployment, DEPLOYMENT_SETTINGS);
