@@ -71,8 +71,10 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const old = [...scene.strays, ...scene.stable].filter(isLive);
   const updated = scene.updated.filter(isLive);
   const growing = updated.length < pods;
-  // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others.
-  const candidates = [...byName(old), ...(growing ? [] : byName(updated))].filter(isReady);
+  // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
+  // and only while the pod that this adds is a stable one.
+  const addsStable = !growing && fleet.current !== fleet.latest;
+  const candidates = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
   const listed = old.length > replicas ? scalingDown(old, replicas) : candidates.slice(0, extra);
   const surge = surgeFor({ replicas, amount, pods, released: updated.length, current: surgeOf(fleet) });
