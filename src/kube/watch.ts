@@ -1,4 +1,5 @@
 import type { Status } from "kubernetes-types/meta/v1.d.ts";
+import { isObject } from "../api/json.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
 import { ApiError } from "./errors.ts";
 
@@ -19,8 +20,10 @@ export async function* parseEvents(
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";
     for (const line of lines.filter(Boolean)) {
-      const event = JSON.parse(line) as WatchEvent | { type: "ERROR"; object: Status };
-      if (event.type === "ERROR") throw new ApiError(event.object.code ?? 500, event.object, "watch");
+      const event = JSON.parse(line) as WatchEvent | { type: "ERROR"; object: Status } | null;
+      if (!isObject(event?.object) || (event.type !== "ERROR" && !isObject(event.object.metadata)))
+        throw new Error("a line of the watch is no event");
+      if (event.type === "ERROR") throw new ApiError(Number(event.object.code) || 500, event.object, "watch");
       // A metadata-only watch calls every object PartialObjectMetadata.
       Object.assign(event.object, { apiVersion, kind });
       yield event;
