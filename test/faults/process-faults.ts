@@ -24,6 +24,9 @@ export const kill: Fault = async (trial) => {
     trial.release({ style: "partition", traffic: "gateway" }),
   ]);
 
+  // A step takes dozens of restarts.
+  for (const release of releases) release.patienceMs = 600_000;
+
   const newLife = () => ({ sent: new Map<string, Promise<void>>(), wrote: latch(), over: false });
   let life = newLife();
   const writes: Exchange[] = [];

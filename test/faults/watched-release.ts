@@ -27,6 +27,8 @@ export const STEPS: RolloutOptions["steps"] = PLAN.map(({ pods, percent }) => ({
 
 /** A release from v1 to v2. Only we approve its steps, so what is allowed at each instant is known here. */
 export class WatchedRelease {
+  /** How long one wait may take. After a long outage, a release waits up to two minutes for the gateways. */
+  patienceMs = 180_000;
   readonly #approvedAt: number[] = [];
   readonly #podBreaches = new Set<string>();
   readonly #pods: Informer;
@@ -50,7 +52,7 @@ export class WatchedRelease {
 
   /** Waits for the pause of the step that is next to be approved. */
   async paused(): Promise<void> {
-    await this.app.step(this.#approvedAt.length + 1);
+    await this.#patiently(() => this.app.step(this.#approvedAt.length + 1));
   }
 
   /** Approves that step, once. */
@@ -63,10 +65,8 @@ export class WatchedRelease {
   /** Approves the steps that are left, and waits for the end. */
   async finish(): Promise<void> {
     while (this.#approvedAt.length < PLAN.length) await this.approve();
-    // After a long outage, a release waits up to two minutes for the gateways.
-    await eventually(() => runs(this.app, { v2: REPLICAS }), { timeout: 180_000 });
-    await ended(this.app, "Promoted");
-    await handedBack(this.app);
+    await this.#patiently(() => ended(this.app, "Promoted"));
+    await this.#patiently(() => Promise.all([runs(this.app, { v2: REPLICAS }), handedBack(this.app)]));
   }
 
   async run(): Promise<void> {
@@ -86,6 +86,10 @@ export class WatchedRelease {
 
   stop(): void {
     this.#pods.stop();
+  }
+
+  #patiently(wait: () => Promise<unknown>): Promise<unknown> {
+    return eventually(wait, { timeout: this.patienceMs });
   }
 
   #countPods(): void {
