@@ -21,6 +21,7 @@ test.each([
   ["promote --s", "--step --skip-checks"],
   ["get -o ", "json yaml"],
   ["get --output = y", "yaml"],
+  ["get --output=j", "--output=json"],
   ["get -n prod ", "owners-in-prod"],
   ["--namespace=prod abort --reason x ", "owners-in-prod"],
   ["get shop ", ""],

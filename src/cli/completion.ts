@@ -16,8 +16,16 @@ _sluice() {
   if (( $#found )); then compadd -a found; else _files; fi
 }
 if [[ $funcstack[1] == _sluice ]]; then _sluice; else compdef _sluice sluice; fi`,
-  fish: `complete -c sluice -f -a '(sluice __complete -- (commandline -opc)[2..] (commandline -ct | string collect -a) 2>/dev/null)'
-complete -c sluice -s f -l filename -l kubeconfig -r -F`,
+  fish: `function __sluice_complete
+  set -l last (commandline -ct)
+  set -l found (sluice __complete -- (commandline -opc)[2..] "$last" 2>/dev/null)
+  if set -q found[1]
+    printf '%s\\n' $found
+  else
+    __fish_complete_path "$last"
+  end
+end
+complete -c sluice -f -a '(__sluice_complete)'`,
 };
 
 /** Names that only the cluster knows. */
@@ -44,8 +52,12 @@ export function addCompletion(program: Command): void {
 export async function complete(program: Command, words: string[], lookup: Lookup): Promise<string[]> {
   // Bash splits `--flag=value` in three.
   const earlier = words.slice(0, -1).filter((word) => word !== "=");
-  const last = words.at(-1)?.replace(/^=$/, "") ?? "";
-  return (await candidates(program, earlier, last, lookup)).filter((word) => word.startsWith(last));
+  const parts = splitFlag(words.at(-1)?.replace(/^=$/, "") ?? "");
+  const last = parts.pop() ?? "";
+  // Zsh and fish keep it whole, and want it back so.
+  const prefix = parts.map((flag) => `${flag}=`).join("");
+  const found = await candidates(program, [...earlier, ...parts], last, lookup);
+  return found.filter((word) => word.startsWith(last)).map((word) => prefix + word);
 }
 
 async function candidates(
