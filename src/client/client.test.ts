@@ -20,6 +20,7 @@ import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { resultOf } from "./result.ts";
 import { scaffold } from "./scaffold.ts";
 import { findOwner, ownerAt, parseSubject, workloadRefs } from "./subject.ts";
+import { headline } from "./wording.ts";
 
 const AT = { namespace: "default", name: "shop" };
 
@@ -80,6 +81,14 @@ test.each([[3], [4, COPY]])("describes a step that waits, beside %i stable pods"
     ["new", 1],
     ["stable", stable],
   ]);
+});
+
+test("a headline leaves the evidence to the table of checks", () => {
+  const evidence = "the canary is worse: 17 of 35 failed";
+  const message = `Aborted (check errors failed: ${evidence}): waiting for a retry`;
+  expect(headline({ message, checks: [{ message: evidence }, { message: "" }], hooks: [] })).toBe(
+    "Aborted (check errors failed): waiting for a retry",
+  );
 });
 
 test("ties an order to the step, and refuses one with nothing to act on", () => {

@@ -117,8 +117,9 @@ function rolledOut({ workloads, snapshot, reported }: Scene, release: Release | 
   if (fault) return fault;
   if (workloads.length === 0 || short.length > 0)
     return { result: "Succeeded", message: release ? endedMessage(release) : reported };
-  const steps = outcome === "Promoted" ? ", after passing every step" : "";
-  return { result: "Succeeded", message: `${namesAre(workloads.map(nameOf))} rolled out${steps}` };
+  const names = workloads.map(nameOf);
+  const passed = `${names.join(" and ")} passed every step, and ${names.length === 1 ? "is" : "are"}`;
+  return { result: "Succeeded", message: `${outcome === "Promoted" ? passed : namesAre(names)} rolled out` };
 }
 
 function aborted(rejection: string): string {

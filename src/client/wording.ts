@@ -3,6 +3,7 @@
 import type { RequestMatch, Split } from "../api/split.ts";
 import type { Amount } from "../engine/amounts.ts";
 import type { Step } from "../engine/plan.ts";
+import type { Detail } from "./detail.ts";
 
 /** In the largest two units, such as 3m20s. */
 export function span(milliseconds: number): string {
@@ -20,6 +21,13 @@ export function span(milliseconds: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The message without the evidence, for a view that shows each check's and hook's beside it. */
+export function headline({ message, checks, hooks }: Pick<Detail, "message" | "checks" | "hooks">): string {
+  return [...checks, ...hooks]
+    .filter((entry) => entry.message)
+    .reduce((text, entry) => text.replace(`: ${entry.message}`, ""), message);
 }
 
 export function splitText({ weight, matches = [] }: Split): string {

@@ -19,6 +19,7 @@ export interface PlaygroundOptions {
   auto: boolean;
   /** Adds Prometheus and a guard, and makes the first release a bad one. */
   bad: boolean;
+  kusionstack?: boolean;
   /** The file that runs `sluice`, for the controller's process. */
   bundle: string;
 }
@@ -81,7 +82,7 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
 
 async function setStage(
   sandbox: Sandbox,
-  { bundle, bad }: PlaygroundOptions,
+  { bundle, bad, kusionstack }: PlaygroundOptions,
   signal: AbortSignal,
 ): Promise<Stage> {
   const names = [...CLUSTER_PROGRAMS, "kubectl", ...(bad ? (["prometheus"] as const) : [])] as const;
@@ -89,7 +90,8 @@ async function setStage(
   print("Starting etcd, kube-apiserver, kube-controller-manager and Traefik");
   const cluster = await startCluster(sandbox, programs);
   print("Starting Sluice");
-  const controller = await startController(sandbox, { bundle, kubeconfig: cluster.kubeconfigs.sluice });
+  const args = kusionstack ? ["--apis=kruise,kusionstack"] : [];
+  const controller = await startController(sandbox, { bundle, args, kubeconfig: cluster.kubeconfigs.sluice });
   const shop = new Shop(sandbox, cluster);
   const children = [...cluster.children, controller.child];
   if (bad) {

@@ -47,7 +47,12 @@ const YEAR_MS = 365 * 86_400_000;
 export const NEXT = "sluice.dev/next";
 
 type Tools = Pick<Environment, "settings" | "runScript">;
-type Reconciler = (key: Key & { kind: string }, environment: Environment) => Actions;
+type Reconciler = (key: Key, environment: Environment) => Actions;
+
+const runOf = (kind: Kind): [Kind, Reconciler] => [
+  kind,
+  (key, environment) => reconcileRun({ ...key, kind: kind.kind }, environment),
+];
 
 const FRONT_ENDS: [Kind, Reconciler][] = [
   [TRAFFIC_ROUTING, reconcileTrafficRouting],
@@ -55,8 +60,8 @@ const FRONT_ENDS: [Kind, Reconciler][] = [
   [BATCH_RELEASE, reconcileBatchRelease],
   [HANDOVER, reconcileHandover],
   [FLEET_ROLLOUT, reconcileFleetRollout],
-  [ROLLOUT_RUN, reconcileRun],
-  [SCALE_RUN, reconcileRun],
+  runOf(ROLLOUT_RUN),
+  runOf(SCALE_RUN),
 ];
 
 export interface Cast {
@@ -226,7 +231,7 @@ export class Rehearsal {
     for (const [kind, reconcile] of FRONT_ENDS) {
       for (const { metadata } of cluster.list(kind)) {
         const key = { namespace: metadata.namespace ?? "", name: metadata.name };
-        this.#carryOut(reconcile({ ...key, kind: kind.kind }, environment));
+        this.#carryOut(reconcile(key, environment));
       }
     }
   }

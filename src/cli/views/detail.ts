@@ -5,7 +5,7 @@ import type { Action } from "../../client/summary.ts";
 import type { ClusterFlags } from "../options.ts";
 import type { Line, Part, Tone } from "../terminal.ts";
 import { logText } from "./lists.ts";
-import { counted, podsText, span, splitText, waitsText } from "../../client/wording.ts";
+import { counted, headline, podsText, span, splitText, waitsText } from "../../client/wording.ts";
 import { bold, dim, phasePart, table } from "./words.ts";
 
 const PODS_SHOWN = 8;
@@ -27,8 +27,9 @@ const VERDICT_TONES: Record<CheckDetail["verdict"], Tone> = {
 };
 
 export function detailLines(detail: Detail, flags: ClusterFlags, now: number): Line[] {
-  const { namespace, phase, message, release, steps, revisions, guards, checks, hooks, log } = detail;
+  const { namespace, phase, release, steps, revisions, guards, checks, hooks, log } = detail;
   const running = release && !release.endedAt ? release : undefined;
+  const evidence = [...checks, ...hooks];
   const routed = steps.some(({ split }) => split);
   const verdicts = (entries: (CheckDetail | Detail["hooks"][number])[]): Line[] =>
     table(
@@ -45,7 +46,7 @@ export function detailLines(detail: Detail, flags: ClusterFlags, now: number): L
     );
   return [
     [bold(titleOf(detail)), dim(` in ${namespace}  `), phasePart(phase)],
-    [message],
+    [headline(detail)],
     ...detail.actions.map(
       (action, index): Line => [
         dim(index === 0 ? "Next: " : "  or: "),
@@ -77,8 +78,11 @@ export function detailLines(detail: Detail, flags: ClusterFlags, now: number): L
     ),
     ...section(
       `Guards: ${guards.join(", ")}`,
-      guards.length > 0 ? verdicts([...checks, ...hooks]) : [],
-      guards.length > 0,
+      guards.length === 0
+        ? []
+        : evidence.length > 0
+          ? verdicts(evidence)
+          : [[dim("  no check or hook has run")]],
     ),
     ...section(
       "Commands",
@@ -87,8 +91,8 @@ export function detailLines(detail: Detail, flags: ClusterFlags, now: number): L
   ];
 }
 
-function section(heading: string, lines: Line[], shown = lines.length > 0): Line[] {
-  return shown ? [[], [bold(heading)], ...lines] : [];
+function section(heading: string, lines: Line[]): Line[] {
+  return lines.length > 0 ? [[], [bold(heading)], ...lines] : [];
 }
 
 /** Pasted later, it moves nothing but what this view shows. */

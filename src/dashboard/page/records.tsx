@@ -74,7 +74,7 @@ export function History({ story: { history } }: { story: Story }): VNode | null 
                 <Ago time={startedAt} />
                 {endedAt && ` · took ${span(Date.parse(endedAt) - Date.parse(startedAt))}`}
               </small>
-              {rejection && <small class="below">{sentence(rejection)}</small>}
+              {endedAt && rejection && <small class="below">{sentence(rejection)}</small>}
             </span>
             <Badge state={phase} />
           </li>

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { headline } from "../../client/wording.ts";
 import type { Story } from "../protocol.ts";
 import { Actions } from "./actions.tsx";
 import { Checks } from "./checks.tsx";
@@ -17,7 +18,7 @@ export function ReleasePage({ path }: { path: string }): VNode {
         <>
           <Heading story={story} />
           <section class={`card status ${toneOf(story.phase)}`} aria-label="Status">
-            <p aria-live="polite">{sentence(story.message)}</p>
+            <p aria-live="polite">{sentence(headline(story))}</p>
             <Actions story={story} fresh={fresh} />
           </section>
           <Steps story={story} />
