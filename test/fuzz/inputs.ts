@@ -8,7 +8,8 @@ const PIECES = [
   ...String.raw`{ } [ ] ( ) , : - . / \ * ? # & ! | > % = ~ + $ @ ' " <<: &a *a !!set --- ${"${"} 0 -1 1e999 99999999999999999999 NaN null true __proto__ constructor`.split(
     " ",
   ),
-  ...["", " ", "\n", "\t", "\r", "\0", "`", "é", "😀", "\u2028", "\uFEFF"],
+  "",
+  ...Array.from(" \n\t\r\0`é😀\u2028\uFEFF"),
 ];
 export const piece = fc.constantFrom(...PIECES);
 export const text = fc.oneof(fc.string({ unit: piece, maxLength: 8 }), fc.string({ unit: "binary" }));

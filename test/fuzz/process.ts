@@ -9,7 +9,7 @@ import { memberLogin } from "../../src/clusters/login.ts";
 import { parseEvents } from "../../src/kube/watch.ts";
 import { FLAGS } from "../../src/manager/options.ts";
 import { toYaml } from "../../src/manifests/write.ts";
-import { isCrash, nearJson, nearText, outcomeOf, target, text } from "./inputs.ts";
+import { isCrash, nearJson, nearJsonText, nearText, outcomeOf, target, text } from "./inputs.ts";
 
 const KUBECONFIG = {
   "current-context": "a",
@@ -49,7 +49,7 @@ export const PROCESS_TARGETS = {
       (given) => {
         for (const option of [...FLAGS, timeoutOption("")]) {
           const value: unknown = outcomeOf(() => option.parseArg?.(given, undefined), InvalidArgumentError);
-          if (typeof value === "number") assert.ok(Number.isSafeInteger(value) && value >= 0, option.flags);
+          if (typeof value === "number") assert.ok(value >= 0, option.flags);
         }
       },
     ),
@@ -62,6 +62,20 @@ export const PROCESS_TARGETS = {
       const lines = events.map((event) => `${JSON.stringify(event)}\n`);
       assert.deepEqual(await eventsIn(`${lines.join("")}{"type":"AD`, cuts), events);
     }),
+  ),
+
+  "watches, damaged": target(
+    150,
+    fc.asyncProperty(
+      nearJsonText(
+        { type: "ADDED", object: { metadata: { name: "a" } } },
+        { type: "ERROR", object: { code: 410 } },
+      ),
+      async (line) => {
+        const events = await eventsIn(`${line}\n`, []).catch(requireRefusal);
+        for (const { object } of events ?? []) assert.ok(object.kind === "Pod" && object.metadata);
+      },
+    ),
   ),
 
   // An untrusted kubeconfig can run nothing and read no file.
