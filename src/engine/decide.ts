@@ -4,7 +4,7 @@ import { type Move, type Wait, waitFor } from "./move.ts";
 import type { Outstanding } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
-import type { Progress } from "./progress.ts";
+import { isTakenBack, type Progress } from "./progress.ts";
 import { atBreakpoint, graceEnd, type Position, type Situation } from "./situation.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { takeBack } from "./take-back.ts";
@@ -33,7 +33,8 @@ export function decide(given: Situation, compare: (goals: Goals) => Outstanding)
   if (outcome === "Superseded") return { state: "superseded", progress: start.progress };
 
   let progress: Progress = { ...start.progress, outcome, ...(!outcome && { released: undefined }) };
-  if (outcome === "Abandoned" && !start.progress.outcome) progress = { ...progress, ...leaveAside(start) };
+  if (outcome === "Abandoned" && start.progress.outcome !== outcome)
+    progress = { ...progress, ...abandon(start) };
   for (let moves = 0; moves < MAX_MOVES; moves++) {
     if (progress.outcome && !progress.released) progress = { ...progress, released: countReleased(start) };
     const situation = countCopies({ ...start, progress });
@@ -46,6 +47,11 @@ export function decide(given: Situation, compare: (goals: Goals) => Outstanding)
     progress = { ...progress, ...move.change };
   }
   throw new Error(`the engine found no resting point from ${JSON.stringify(start.progress)}`);
+}
+
+/** Letting go releases nothing that was granted to copies, or that was being taken back. */
+function abandon(situation: Situation): Partial<Progress> {
+  return { ...leaveAside(situation), ...(isTakenBack(situation.progress.outcome) && { granted: {} }) };
 }
 
 /** The targets move as one, so taking the revision from one of them takes it from all. */
