@@ -149,7 +149,8 @@ function overshoot(
 ): string | undefined {
   const allowed = Math.max(granted, fleet.replicas - oldPodsAt(partition, fleet.replicas));
   const pods = updated.filter(isLive).length;
-  if (context.target.replicas !== fleet.replicas || pods <= allowed) return undefined;
+  const { profile: learned, replicas } = context.target;
+  if (!learned || replicas !== fleet.replicas || pods <= allowed) return undefined;
   return `${nameOf(fleet.workload)} has ${pods} new pods where its partition allows ${allowed}: check what the partition counts, and then approve or abort`;
 }
 
