@@ -59,7 +59,9 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
       `Waiting for the controller of ${placed.workload.kind} ${titleOf(each)} to see its update`,
     );
   });
-  const changed = found.filter(({ settled }) => !settled);
+  // A workload with nothing left to release may still have a canary, which has to leave the routes before it goes.
+  const copied = interrupted?.spec.plan.steps.find(({ aside }) => aside)?.pods ?? {};
+  const changed = found.filter(({ settled, target }) => !settled || target.id in copied);
   const moving = changed.length > 0 && !isScaling(run) ? changed : found;
   const undone = found
     .filter((each) => !moving.includes(each) && isHeld(each.workload))
