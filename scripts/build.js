@@ -47,7 +47,11 @@ const page = await build({
   write: false,
 }).catch(() => process.exit(1));
 
-/** Replaces a file in one step, since another `npm start` may be loading it. */
+/**
+ * Replaces a file in one step, since another `npm start` may be loading it.
+ * @param {string} name
+ * @param {string | Uint8Array} contents
+ */
 async function publish(name, contents) {
   const draft = join(outdir, `.${name}.${process.pid}`);
   await writeFile(draft, contents);
@@ -55,6 +59,7 @@ async function publish(name, contents) {
   await rename(draft, join(outdir, name));
 }
 
+/** @type {Map<string, string | Uint8Array>} */
 const files = new Map(
   [...outputFiles, ...page.outputFiles].map(({ path, contents }) => [basename(path), contents]),
 );

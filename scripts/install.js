@@ -6,6 +6,7 @@ import { join } from "node:path";
 
 const root = join(import.meta.dirname, "..");
 
+/** @param {string} lockFile */
 function packagesOf(lockFile) {
   const path = join(root, lockFile);
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};

@@ -3,7 +3,6 @@ import { FLAGS, type Flags, readOptions, VARIABLES_HELP } from "../manager/optio
 
 export function controllerCommand(): Command {
   const command = new Command("controller")
-    .description("run the controller and its admission webhooks")
     .addHelpText("after", VARIABLES_HELP)
     .action(async (flags: Flags) => {
       const options = readOptions(flags, process.env);
