@@ -29,6 +29,12 @@ export function sweepWorkload(ref: ObjectRef, { snapshot }: Environment): Action
   return workload ? sweep(workload, snapshot) : { done: true };
 }
 
+/** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
+export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
+  if (!previous && disown(workload).length > 0) return true;
+  return isMarked(workload) && workload.metadata.generation !== previous?.metadata.generation;
+}
+
 /** For a Rollout that has no release to run or to take over. */
 export function sweepFor(rollout: Rollout, snapshot: Snapshot): Actions {
   const { namespace } = rollout.metadata;

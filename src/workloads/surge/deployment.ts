@@ -158,8 +158,11 @@ function sizeSets(scene: Scene, goal: HoldingGoal, surge: number): Convergence {
   const sizes = nextSizes(sizings, replicas, { surge: room, unavailable });
   const writes = sets.flatMap((set, index) => {
     const size = sizes[index] ?? set.size;
-    if (size !== set.size)
-      return resize(deployment, set, size, { limits: { surge, unavailable }, shared: false });
+    if (size !== set.size) {
+      const resizing = resize(deployment, set, size, { limits: { surge, unavailable }, shared: false });
+      // Kubernetes may have given the room to another set already.
+      return size > set.size ? assuming(knownSets(deployment, scene.context.snapshot), resizing) : resizing;
+    }
     // Kubernetes does this only for the newest set. With it, the Deployment's status treats all pods alike.
     return set === stable && scene.sets.includes(set) ? setMinReadySeconds(set, NEVER) : [];
   });
