@@ -17,7 +17,7 @@ import {
   WORKLOAD_PROFILE,
 } from "../api/kinds.ts";
 import type { BatchRelease } from "../api/kruise/batch-release.ts";
-import { IN_PROGRESSING, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
+import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
 import { type Kind, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
@@ -31,7 +31,7 @@ import { reconcileHandover } from "../frontends/handover/reconcile.ts";
 import { runKeyOf } from "../frontends/kusionstack/run.ts";
 import { isView } from "../frontends/rollout/batch-view.ts";
 import { reconcileRollout } from "../frontends/rollout/reconcile.ts";
-import { sweepWorkload } from "../frontends/sweep.ts";
+import { needsSweep, sweepWorkload } from "../frontends/sweep.ts";
 import { reconcileTrafficRouting } from "../frontends/traffic-routing.ts";
 import { deliverLetters } from "../guards/notifications/deliver.ts";
 import { reconcileGuard } from "../guards/status.ts";
@@ -161,9 +161,7 @@ export async function runControllers({
     }),
     ...sweptKinds(holdsByPolicy).map((kind) =>
       cache.watch(kind, (workload, previous) => {
-        const marked = IN_PROGRESSING in (workload.metadata.annotations ?? {});
-        if (marked && workload.metadata.generation !== previous?.metadata.generation)
-          sweeper.add(refOf(workload));
+        if (needsSweep(workload, previous)) sweeper.add(refOf(workload));
       }),
     ),
   ];

@@ -1,5 +1,6 @@
 // Three controllers side by side: the main one, one for a class, and one for two namespaces.
 import { execFile } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { profileConfigurationOf } from "../../src/admission/profiles.ts";
 import { configurationOf } from "../../src/admission/shares.ts";
@@ -7,15 +8,37 @@ import { CRD, DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../../src/a
 import { IN_PROGRESSING } from "../../src/api/kruise/keys.ts";
 import { CLASS } from "../../src/api/share.ts";
 import { shareOutcomes } from "../../src/install/diagnosis.ts";
+import { installation } from "../../src/install/objects.ts";
 import { uninstall } from "../../src/install/uninstall.ts";
 import { readManifests } from "../../src/manifests/read.ts";
 import { reservePort } from "../../src/playground/ports.ts";
 import { TestApp } from "../support/app.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 import { install, runs, says } from "../support/releases.ts";
 
 const GOLD = { [CLASS]: "gold" };
+const FLOCKS = {
+  apiGroups: ["example.com"],
+  resources: ["flocks"],
+  verbs: ["get", "list", "watch", "patch"],
+};
 const steps = [{ replicas: 1 }];
+
+/** The variables that run a shard in a namespace of its own, with only the rights that `sluice install` gives it. */
+async function withOwnRoles({ client, kubeconfigs, sandbox }: OwnCluster, shard: string) {
+  const namespace = `sluice-${shard}`;
+  await client.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
+  for (const object of installation({ namespace, image: "sluice", args: [], shard }))
+    if (/Role|ServiceAccount/.test(object.kind))
+      await client.apply(
+        object.kind === "ClusterRole" ? { ...object, rules: [...object["rules"], FLOCKS] } : object,
+      );
+  const path = `/api/v1/namespaces/${namespace}/serviceaccounts/sluice/token`;
+  const config = JSON.parse(readFileSync(kubeconfigs.admin, "utf8"));
+  config.users[0].user = { token: (await client.request<any>("POST", path, { spec: {} })).status.token };
+  writeFileSync(sandbox.path(namespace), JSON.stringify(config));
+  return { KUBECONFIG: sandbox.path(namespace), POD_NAMESPACE: namespace };
+}
 
 test("shards serve their own objects, and no others", async ({ ownCluster, shared, defer }) => {
   const cluster = await ownCluster({ gateway: false, mutatingAdmissionPolicy: true });
@@ -25,10 +48,11 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
     return new TestApp({ client, namespace, gatewayPort: 0, defer });
   };
   const [gold, east1, east2] = [plain.sibling("gold"), await appIn("east-1"), await appIn("east-2")];
-  const start = async (...args: string[]) => {
+  const start = async (args: string[], env = {}) => {
     const address = `127.0.0.1:${await reservePort(cluster.sandbox)}`;
     const { child } = await cluster.startController({
       args: ["--leader-elect", `--metrics-bind-address=${address}`, ...args],
+      env,
     });
     const metric = async (name: string) =>
       Number(
@@ -37,18 +61,23 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
     return { child, metric };
   };
 
-  const main = await start("--exclude-namespaces=east-1,east-2");
+  const asInstalled = await withOwnRoles(cluster, "gold");
+  const main = await start(["--exclude-namespaces=east-1,east-2"]);
   const definition = async () => (await client.get({ ...CRD, name: "rollouts.rollouts.kruise.io" }))!.spec;
   const before = await definition();
   const [golden, east] = await Promise.all([
-    start("--class=gold"),
-    start("--shard=east", "--namespaces=east-1,east-2"),
+    start(["--class=gold"], asInstalled),
+    start(["--shard=east", "--namespaces=east-1,east-2"]),
   ]);
   const metrics = (name: string) => Promise.all([main, golden, east].map(({ metric }) => metric(name)));
   expect(await definition()).toEqual(before);
   await eventually(async () => expect(await metrics("sluice_leader")).toEqual([1, 1, 1]));
-  const secrets = await client.list({ apiVersion: "v1", kind: "Secret", namespace: "kruise-rollout" });
-  expect(secrets.items).toHaveLength(3);
+  const secrets = await client.list({ apiVersion: "v1", kind: "Secret" });
+  expect(secrets.items.map(({ metadata }) => metadata.name)).toEqual([
+    "kruise-rollout-webhook-certs",
+    "sluice-certs.east",
+    "sluice-certs.gold",
+  ]);
 
   const intruder = [
     "controller",
@@ -143,7 +172,7 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
 
   // A shard needs the main controller only to convert.
   await main.child.kill("SIGTERM");
-  await start("--class=gold");
+  await start(["--class=gold"], asInstalled);
   await runs(gold, { v1: 2, v3: 1 });
   await gold.step(1);
   await gold.delete(ROLLOUT);
