@@ -19,7 +19,11 @@ export function takeBack(position: Position): Move | undefined {
     const move = returnTraffic(position) ?? settle(position, "routes", "takeBack");
     if (move) return move;
   }
-  if (rollingBack) return awaitRemoval(position, ({ updated, strays }) => updated.pods + strays.pods);
+  if (rollingBack)
+    return awaitRemoval(
+      position,
+      ({ updated, strays, lingering = 0 }) => updated.pods + strays.pods + lingering,
+    );
   // Unpinning would expose the strays, and pinning would leave the stable revision short of pods.
   const unwanted = ({ id, strays, copies }: TargetState): number =>
     dropsStrays(position) ? strays.pods : runsAside(position, id) ? 0 : (copies?.all.pods ?? 0);

@@ -83,7 +83,8 @@ export function wayBack({
 export function abortByTemplate(scene: Scene, hold: Round["steer"]): Round {
   // At 0 replicas every pod counts as updated, so the rejected revision becomes the current one.
   const advanced = wayBack(scene) === "template" && scene.fleet.current === scene.fleet.latest;
-  if (!advanced && !scene.updated.some(isLive)) return { steer: hold };
+  const strays = wayBack(scene) === "template" ? scene.strays : [];
+  if (!advanced && ![...scene.updated, ...strays].some(isLive)) return { steer: hold };
   if (!wayBack(scene)) {
     return {
       steer: hold,
@@ -135,6 +136,7 @@ function stateOf(scene: Scene): Observed["state"] {
     stable,
     updated: stranded ? NO_PODS : updated,
     strays: lost > 0 ? NO_PODS : strays,
+    ...(lost > 0 && wayBack(scene) === "template" && { lingering: lost }),
     replacesPods: true,
     sparesOne: false,
     // The last stable pod has room only once the last canary pod has gone.

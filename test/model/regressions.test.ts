@@ -198,6 +198,24 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       [0, "deploy", "v3"],
     ],
   },
+  "an abort finds only pods of an interrupted revision behind the pin": {
+    styles: ["daemonSet", "custom"],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 5 }],
+    events: [
+      ["rest", "deploy", "v3"],
+      [1000, "abort"],
+    ],
+  },
+  "a jump waits while a newer revision holds the release": {
+    styles: ["blueGreen"],
+    steps: [{ replicas: 1 }, { replicas: 2 }, { replicas: 2 }],
+    events: [
+      ["rest", "jump", 3],
+      [0, "deploy", "v3"],
+      ["rest", "deploy", "v2"],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 
