@@ -34,7 +34,7 @@ async function sabotage([file, from, to]: Edit): Promise<void> {
     write: false,
     format: "esm",
     platform: "node",
-    plugins: [{ name: "edit", setup: ({ onLoad }) => onLoad({ filter: /engine/ }, edited) }],
+    plugins: [{ name: "edit", setup: (builder) => builder.onLoad({ filter: /engine/ }, edited) }],
   });
   engine.mutant = (await import(`data:text/javascript;base64,${btoa(outputFiles[0].text)}`)).decide;
 }

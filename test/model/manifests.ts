@@ -6,8 +6,6 @@ import type { Scenario, Step } from "./scenario.ts";
 import { limitsIn, styleOf } from "./styles.ts";
 import { NAMESPACE } from "./world.ts";
 
-export { strategyOf } from "./styles.ts";
-
 export const GRACE_SECONDS = 2;
 
 const APP = { app: "web" };

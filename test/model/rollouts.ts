@@ -3,7 +3,7 @@
 import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
 import { isDeleting } from "../../src/api/objects.ts";
 import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
-import { sweepWorkload } from "../../src/frontends/sweep.ts";
+import { needsSweep, sweepWorkload } from "../../src/frontends/sweep.ts";
 import { isServing, livePods } from "../../src/preview/cluster/pods.ts";
 import type { Family, Play } from "./family.ts";
 import { Endpoint, guardOf, runCrashLoops } from "./guard.ts";
@@ -38,7 +38,7 @@ export const rollouts: Family<Scenario> = {
     if (object.kind === ROLLOUT.kind)
       return gone || object.spec.disabled || isDeleting(object) ? { reconcile, sweep } : { reconcile };
     if (object.kind === RELEASE.kind || object.kind === BATCH_RELEASE.kind) return { reconcile };
-    return isHeld(object) && object.metadata.generation !== old?.metadata.generation ? { sweep } : {};
+    return object.kind === workloadKind(scenario).kind && needsSweep(object, old) ? { sweep } : {};
   },
   stage: (world, scenario, sluice) => new RolloutPlay(world, scenario, sluice),
   traits: ({ style, traffic, guard }) => ({ style, router: traffic, guard: guard?.[0] ?? "none" }),
@@ -114,13 +114,17 @@ class RolloutPlay implements Play {
     }
     if (this.#workload && versionOf(this.#workload) === BROKEN) return ["deploy", "v4"];
     if (this.#endpoint.answer !== "good") return ["answer", "good"];
-    const { progress, guarding } = openRelease(world)?.status ?? {};
-    if (progress?.outcome === "Aborted" || (guarding?.failure && !progress.outcome)) return ["retry"];
-    if (!this.#inRelease) return this.#parked ? ["unpause"] : this.#unblock();
-    if (shownSteps(rollout)?.currentStepState === "StepPaused") return ["approve"];
+    if (this.#inRelease) return this.#moveOn(openRelease(world));
+    return this.#parked ? ["unpause"] : this.#unblock();
+  }
+
+  #moveOn(release): Action | undefined {
+    const { progress, guarding } = release?.status ?? {};
+    const running = progress && !progress.outcome;
+    if (progress?.outcome === "Aborted" || (running && guarding?.failure)) return ["retry"];
+    if (shownSteps(this.#scene.world.get(ROLLOUT))?.currentStepState === "StepPaused") return ["approve"];
     // Stable pods that fail may use up the limits, as they would without a release.
-    const blocked = progress && !progress.outcome && stableVersion(openRelease(world)) === BROKEN;
-    return blocked ? ["promote"] : undefined;
+    return running && stableVersion(release) === BROKEN ? ["promote"] : undefined;
   }
 
   /** Left to itself, a StatefulSet waits for ever on a failing pod. */

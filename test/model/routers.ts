@@ -17,9 +17,9 @@ export interface Router {
   /** Its part of `trafficRoutings`. Without one, it is among the `customNetworkRefs`. */
   ref?: object;
   /** A change of the user's that leaves the Service's requests as they are. */
-  edit(spec): void;
+  edit: (spec) => void;
   /** Reads all objects of the kind. */
-  follow(objects: any[]): Routing;
+  follow: (objects: any[]) => Routing;
 }
 
 /** A rule of any kind, as its proxy understands it. */

@@ -2,32 +2,12 @@
 
 import { expect, test } from "vitest";
 import { NEVER } from "../../src/workloads/surge/settings.ts";
+import { allReady, fastClock, misread, noAlarm, rewrite } from "./misleading.ts";
 import { rollouts } from "./rollouts.ts";
 import { PLAIN, type Scenario } from "./scenario.ts";
 import { trySeed } from "./search.ts";
 import { simulate } from "./simulate.ts";
 import type { Wrap } from "./sluice.ts";
-import { START } from "../../src/preview/cluster/simulation.ts";
-
-const rewrite = (value, from: string | RegExp, to: string) =>
-  value && JSON.parse(JSON.stringify(value).replaceAll(from, to));
-
-/** The reconciler reads objects whose JSON has `to` in the place of `from`. */
-function misread(from: string | RegExp, to: string): Wrap {
-  return (reconcile) => (environment) => {
-    const { snapshot } = environment;
-    const get = (ref) => rewrite(snapshot.get(ref), from, to);
-    const list = (query) => rewrite(snapshot.list(query), from, to);
-    return reconcile({ ...environment, snapshot: { get, list } });
-  };
-}
-
-const fastClock: Wrap = (reconcile) => (environment) => {
-  const actions = reconcile({ ...environment, now: START + 10 * (environment.now - START) });
-  return { ...actions, wakeAt: actions.wakeAt && Math.ceil(START + (actions.wakeAt - START) / 10) };
-};
-
-const noAlarm: Wrap = (reconcile) => (environment) => ({ ...reconcile(environment), wakeAt: undefined });
 
 /** Blue-green's hold on the old pods runs out after 17 s. */
 const lapsingHold: Wrap = (reconcile) => (environment) => {
@@ -35,9 +15,6 @@ const lapsingHold: Wrap = (reconcile) => (environment) => {
   return rewrite(misled(environment), `"value":${NEVER}`, '"value":17');
 };
 
-const podsReady = misread('"type":"Ready","status":"False"', '"type":"Ready","status":"True"');
-const setsAvailable = misread(/"availableReplicas":\d+/g, '"availableReplicas":9');
-const allReady: Wrap = (reconcile) => podsReady(setsAvailable(reconcile));
 const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 20 }] };
 
 test.for<[string, Wrap, Partial<Scenario>]>([

@@ -17,10 +17,8 @@ import { routersOf } from "./routers.ts";
 import type { Limits, Scenario, Step } from "./scenario.ts";
 import type { Sluice } from "./sluice.ts";
 import { NODE_POOL, works } from "./stand-ins.ts";
-import { isStopped, limitsIn, type Style, styleOf } from "./styles.ts";
+import { limitsIn, type Style, styleOf } from "./styles.ts";
 import { versionOf, type World } from "./world.ts";
-
-export { isStopped, merge };
 
 const FAILURE_MS = 4000;
 

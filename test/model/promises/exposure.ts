@@ -181,7 +181,8 @@ export function watchExposure(scene: Scene): () => void {
     else if (object.kind === ROLLOUT.kind) checkPause(change);
     // Kubernetes shares a change of replicas between blue and green by its own rounding, which we then correct.
     const rounding = scenario.style === "blueGreen" && replicas.values.length > 1;
-    if (isNewPod(change) && !rounding) checkPods(releasedAs(object));
+    // A ReplicaSet that is made for a workload that has just been deleted goes again at once.
+    if (isNewPod(change) && !rounding && world.get(style.kind)) checkPods(releasedAs(object));
     if (object.kind === POD.kind || NETWORK_KINDS.includes(object.kind)) checkTraffic();
   });
 

@@ -3,10 +3,13 @@
 import { POD } from "../../../src/api/kinds.ts";
 import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
 import { GRACE_SECONDS } from "../manifests.ts";
-import { isHeld } from "../user.ts";
+import { isHeld, openRelease } from "../user.ts";
 import { versionOf } from "../world.ts";
 import { deadBackends, NETWORK_KINDS } from "../proxy.ts";
 import { recentBounds, recentLosses, type Scene, Violation } from "./watch.ts";
+
+/** How long a ReplicaSet's status may show pods that it has lost. */
+const STALE_STATUS_MS = 6000;
 
 export function watchRequests(scene: Scene): void {
   const { world, user, sluice, proxy } = scene;
@@ -14,11 +17,14 @@ export function watchRequests(scene: Scene): void {
   const losses = recentLosses(scene);
   /** When an update last went through at once, which takes the canary's pods whatever the routes say. */
   let unheldAt = 0;
+  /** Whether that update followed another so soon that Kubernetes may count pods which have gone. */
+  let hasty = false;
   let dead = new Set<string>();
 
   world.listen(({ old, object, manager }) => {
     if (object.kind === user.manifests.workload.kind && manager === "user" && old && !isHeld(object)) {
-      if (versionOf(old) !== versionOf(object)) unheldAt = world.now;
+      if (versionOf(old) !== versionOf(object))
+        [hasty, unheldAt] = [world.now < unheldAt + STALE_STATUS_MS, world.now];
     }
     if (object.kind !== POD.kind && !NETWORK_KINDS.includes(object.kind)) return;
     const serving = livePods(world).filter(isServing);
@@ -27,6 +33,8 @@ export function watchRequests(scene: Scene): void {
     if (dead.size === 0) return;
     const [service] = [...deadBackends(proxy, [...serving, ...losses()])].filter((name) => !before.has(name));
     if (service === "web-canary" && world.now < unheldAt + GRACE_SECONDS * 1000) return;
+    const alone = !openRelease(world) && !isHeld(world.get(user.manifests.workload));
+    if (hasty && alone && world.now < unheldAt + STALE_STATUS_MS) return;
     // Once the last pod has failed, one route is as good as another.
     if (serving.length === 0 && object.kind !== POD.kind) return;
     // The user's own replicas and limits may leave no pod, with or without a release.

@@ -99,10 +99,13 @@ export function watchSteps({ world }: Scene): () => void {
 
   return () => {
     const { metadata, status } = openRelease(world) ?? {};
-    const { step, approved, outcome } = status?.progress ?? {};
+    const { step, approved, outcome, next } = status?.progress ?? {};
     if (owed && owed.release === metadata?.name && owed.step === step && !approved && !outcome) {
       throw new Violation("Crash-only", `the approval of step ${step} was lost`);
     }
-    commands = commands.filter(isShown).filter(({ type }) => type === "jump" || approved);
+    // A jump that the release has taken down stands until it is made.
+    commands = commands.filter((each) =>
+      each.type === "jump" ? isShown(each) || each.step === next : isShown(each) && approved,
+    );
   };
 }

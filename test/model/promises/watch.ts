@@ -6,7 +6,7 @@ import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { isServing } from "../../../src/preview/cluster/pods.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
-import { MAX_STALENESS_MS, type Sluice } from "../sluice.ts";
+import type { Sluice } from "../sluice.ts";
 import { boundsOf, styleOf } from "../styles.ts";
 import type { User } from "../user.ts";
 import { versionOf, type World } from "../world.ts";
@@ -36,9 +36,6 @@ export interface Scene {
   sluice: Sluice;
   proxy: Proxy;
 }
-
-/** How long a write that was decided before some change may go on having effects after it. */
-export const REACTION_MS = MAX_STALENESS_MS + 400;
 
 /** A value that the user sets, together with those that somebody may still be acting on. */
 export class Recent<T> {
