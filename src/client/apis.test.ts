@@ -13,7 +13,7 @@ import { detachRound } from "./detach-round.ts";
 import { describe, historyOf } from "./detail.ts";
 import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { resultOf } from "./result.ts";
-import { findOwner, listOwners, ownerAt, parseSubject, workloadRefs } from "./subject.ts";
+import { findOwner, listOwners, openRelease, ownerAt, parseSubject, workloadRefs } from "./subject.ts";
 import { summarize } from "./summary.ts";
 
 function started(api: string) {
@@ -139,6 +139,7 @@ group.each([true, false])("detach, with a controller: %s,", (withController) => 
   test.each<any>(cases)("hands back %s with --%s", (api, way, standing) => {
     const { cluster, owner, rehearsal, expectRoutesBack } = started(api);
     const [{ ref }, refs] = [owner(), workloadRefs(owner())];
+    const { uid } = rehearsal.release.metadata;
     let waiting: string | undefined = "not begun";
     const round = (environment) => {
       const actions = detachRound(ownerAt(cluster, ref), refs, way, environment);
@@ -146,10 +147,11 @@ group.each([true, false])("detach, with a controller: %s,", (withController) => 
       return actions;
     };
     if (withController) {
-      for (let rounds = 0; waiting && rounds < 20; rounds++) {
+      for (let rounds = 1; waiting && rounds < 40; rounds++) {
         for (const write of round({ ...TOOLS, snapshot: cluster, now: cluster.now() }).writes)
           cluster.apply(write);
-        rehearsal.rest();
+        // The client may be several moves ahead of the controller.
+        if (rounds % 4 === 0 || !waiting) rehearsal.rest();
       }
     } else {
       rehearsal.reconcile = round;
@@ -157,8 +159,11 @@ group.each([true, false])("detach, with a controller: %s,", (withController) => 
       rehearsal.rest();
     }
     expect(waiting).toBeUndefined();
+    // Where only sizes change there is nothing to wait for, so the client may be done before the controller looks.
+    if (way)
+      expect(cluster.list(RELEASE).map(({ metadata }) => metadata.uid)).toEqual(withController ? [uid] : []);
     expect(rehearsal.standing).toEqual(standing);
-    expect(cluster.list<any>(RELEASE).filter(({ status }) => !status.progress.endedAt)).toEqual([]);
+    expect(openRelease(ownerAt(cluster, ref))).toBeUndefined();
     expectRoutesBack();
   });
 });

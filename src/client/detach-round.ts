@@ -87,7 +87,7 @@ export function detachRound(
   const reverting = chosen === "revert" && !note?.progress.handBack ? reversal(release, snapshot) : [];
   if (reverting.length > 0) return { writes: reverting, waiting: "putting the stable template back" };
   if (!open) return letGo(release, environment).round;
-  return takeOver(open, chosen, persists(owner) ? markDetached(workloads) : [], environment);
+  return takeOver(open, chosen, persists(owner) ? markDetached(workloads) : undefined, environment);
 }
 
 /** Only a Kruise Rollout leaves a workload alone once its release is gone. Any other would begin again. */
@@ -95,18 +95,20 @@ function persists({ ref }: Owner): boolean {
   return !sameKind(ref, ROLLOUT);
 }
 
-function takeOver(open: Release, way: Way, marks: Write[], environment: Environment): Round {
+/** With `marks`, they tell a controller to let go, and the Release is deleted only if none does. */
+function takeOver(open: Release, way: Way, marks: Write[] | undefined, environment: Environment): Round {
   const note = noteOf(open);
   const stored = JSON.stringify(open.status.progress);
   const noting = (progress: Progress): Write[] =>
     edit(open, (draft) => mark(draft, "annotations", { [NOTE]: JSON.stringify({ way, stored, progress }) }));
   if (!note) return { writes: noting(open.status.progress), waiting: "taking over" };
-  if (marks.length > 0) return { writes: marks, waiting: "taking over" };
-  if (!isDeleting(open)) return { writes: [remove(open)], waiting: "taking over" };
+  if (marks?.length) return { writes: marks, waiting: "taking over" };
+  if (!marks && !isDeleting(open)) return { writes: [remove(open)], waiting: "taking over" };
   if (note.stored !== stored) return { writes: [], waiting: "the controller is handing the workload back" };
 
   const { round, progress } = letGo(withProgress(open, note.progress), environment);
   if (round.waiting) return { ...round, writes: [...noting(progress), ...round.writes] };
+  if (!isDeleting(open)) return { writes: [remove(open)], waiting: "removing the Release" };
   const view = viewIn(open, environment.snapshot);
   const writes = view ? deleteView(view) : edit(open, (draft) => setFinalizer(draft, HAND_BACK, false));
   return { writes, waiting: "removing the Release" };
