@@ -101,6 +101,10 @@ test.each<[string, ...Swap[]]>([
     ["traffic: 50%", "weight: 150"],
     [/ +- {replicas: 50%.*\n/g, ""],
   ],
+  [
+    "error schema: there is no SERVICE in v1; use Service",
+    after("apiVersion: v1\nkind: SERVICE\nmetadata: {name: b}"),
+  ],
   ["error schema: is required", ...FLOCK, ["members: {match", "selector: {match"]],
   ["warning overloaded-pods", ...FLOCK, ["20%", "80%"]],
   ["error profile: 5 does not hold a partition that counts newPods", ...FLOCK, ["hold: 0", "hold: 5"]],

@@ -7,6 +7,7 @@ import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../a
 import { overLimit } from "../api/limits.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../api/objects.ts";
 import type { Profile } from "../workloads/profile.ts";
+import { PROFILES } from "../workloads/profiles.ts";
 import type { Remark } from "./finding.ts";
 
 const { looseObject: some } = z;
@@ -93,6 +94,9 @@ export function checkSchema(given: KubeObject, profile: Profile | undefined): Ch
     const message = `there is no ${object.kind} in ${object.apiVersion}; use ${known.join(" or ")}`;
     return { remarks: [error([versions ? "apiVersion" : "kind"], message)] };
   }
+  const meant = misspelt(object);
+  if (meant)
+    return { remarks: [error(["kind"], `there is no ${object.kind} in ${object.apiVersion}; use ${meant}`)] };
   const other = OTHER_SPECS.find(([kind]) => sameKind(kind, object))?.[1];
   const spec = other ?? (profile && specOf(profile));
   const shape = { metadata: own || spec ? namedMetadata : metadata, ...(spec && { spec }) };
@@ -100,6 +104,20 @@ export function checkSchema(given: KubeObject, profile: Profile | undefined): Ch
   const result = own && outer.success ? validatorOf(own).safeParse(object, { reportInput: true }) : outer;
   if (result.success) return { object: result.data as KubeObject };
   return { remarks: result.error.issues.flatMap((issue) => remarksOn(issue, own)) };
+}
+
+/** The kind that a release reads, if the given one differs from it only in case, width or punctuation. */
+function misspelt(given: Kind): string | undefined {
+  const letters = ({ kind }: Kind): string =>
+    kind
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[^a-z]/g, "");
+  const known = [...OTHER_SPECS.map(([kind]) => kind), ...PROFILES];
+  return known.find(
+    (each) =>
+      groupOf(each) === groupOf(given) && each.kind !== given.kind && letters(each) === letters(given),
+  )?.kind;
 }
 
 function specOf(profile: Profile): z.ZodType {
