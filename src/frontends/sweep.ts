@@ -3,13 +3,13 @@
 import { ROLLOUT } from "../api/kinds.ts";
 import { IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
-import { BOUND_BY, FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
+import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import { isDeleting, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { disown, type Write } from "../api/writes.ts";
+import { disown, edit, type Write } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { targetOf } from "../release/start.ts";
@@ -17,6 +17,7 @@ import { isClaimed, isHeld } from "../workloads/claim.ts";
 import { findWorkload, mechanismFor, observeUnrecorded } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
 import type { Actions } from "./actions.ts";
+import { boundBy, unbind } from "./kusionstack/binding.ts";
 
 /**
  * A workload that a Rollout names is left to that Rollout's passes. Kruise Rollouts may have left a pin and
@@ -53,17 +54,17 @@ function sweep(workload: KubeObject, snapshot: Snapshot): Actions {
   const query = { ...ROLLOUT, namespace };
   const rollouts = snapshot.list<Rollout>(query);
   const fleets = snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace });
-  // KusionStack's Rollout takes its own marks off when it is deleted, and leaves a waiting update held.
-  const unbinding = fleets.find(
-    (each) => isDeleting(each) && each.metadata.name === workload.metadata.annotations?.[BOUND_BY],
-  );
-  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets) ?? unbinding;
+  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
   if (!isMarked(workload)) {
     const writes = holder || isClaimed(workload) ? [] : disown(workload);
     return { writes, done: writes.length === 0 };
   }
   if (holder && isHeld(workload)) return { done: true };
-  const writes = isUnderRelease(workload, snapshot) ? [] : handBack(workload, snapshot);
+  if (isUnderRelease(workload, snapshot)) return {};
+  // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
+  const binder = isHeld(workload) && boundBy(workload);
+  const orphaned = binder && !fleets.some((each) => each.metadata.name === binder && !isDeleting(each));
+  const writes = orphaned ? edit(workload, unbind) : handBack(workload, snapshot);
   // Admission may have seen a Rollout that our cache has not.
   return writes.length > 0 ? { writes, assumes: { query, objects: rollouts } } : {};
 }

@@ -14,12 +14,6 @@ export function report(
 ): Actions {
   const latest = runs.at(-1);
   const active = latest && !isFinished(latest) ? latest.metadata.name : undefined;
-  const before = rollout.status?.conditions?.find(({ type }) => type === "Trigger");
-  const trigger = started.failure
-    ? claimOf("Trigger", false, "FailedCreate", started.failure)
-    : active
-      ? claimOf("Trigger", true, "SucceedCreate", `Created RolloutRun ${active}`)
-      : before && claimOf("Trigger", before.status === "True", before.reason, before.message);
   const conditions: (Claim | undefined)[] = [
     claimOf("Available", !unavailable, unavailable ? "DependencyFailure" : "Available", unavailable),
     active
@@ -30,7 +24,7 @@ export function report(
           `RolloutRun ${active} is active`,
         )
       : claimOf("Progressing", false, "Idle", started.idle),
-    trigger,
+    triggerClaim(rollout, started, active),
     ...(active ? waitsOf(latest?.status) : []),
     isDeleting(rollout)
       ? claimOf("Terminating", true, "Terminating", "Cancelling the active run")
@@ -52,6 +46,18 @@ export function report(
     conditions: conditions.filter((claim) => claim !== undefined),
     now: environment.now,
   });
+}
+
+/** It tells of the last attempt to start a run, however long ago. */
+function triggerClaim(
+  rollout: Scene["rollout"],
+  { failure }: Start,
+  active: string | undefined,
+): Claim | undefined {
+  if (failure) return claimOf("Trigger", false, "FailedCreate", failure);
+  if (active) return claimOf("Trigger", true, "SucceedCreate", `Created RolloutRun ${active}`);
+  const before = rollout.status?.conditions?.find(({ type }) => type === "Trigger");
+  return before && claimOf("Trigger", before.status === "True", before.reason, before.message);
 }
 
 /** A GitOps tool judges health by the Rollout, and never sees its run. */

@@ -1,10 +1,7 @@
 // A Rollout binds workloads, so that admission holds their updates, and starts a run for each release.
 
 import { ROLLOUT } from "../../api/kinds.ts";
-import { WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
 import {
-  BOUND_BY,
-  BOUND_KIND,
   FLEET_ROLLOUT,
   MANUAL_COMMAND,
   PROTECTION,
@@ -13,17 +10,16 @@ import {
   TRAFFIC_TOPOLOGY,
   TRIGGER,
 } from "../../api/kusionstack/keys.ts";
-import { binderOf, type Placed } from "../../api/kusionstack/match.ts";
+import { binderOf } from "../../api/kusionstack/match.ts";
 import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollout.ts";
 import type { RolloutRun } from "../../api/kusionstack/run.ts";
 import { isControlledBy, isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { unclaim } from "../../workloads/claim.ts";
-import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
+import { bind, boundBy, unbind } from "./binding.ts";
 import {
   disownPlaced,
   editPlaced,
@@ -63,7 +59,10 @@ export function reconcileFleetRollout(key: Key, environment: Environment): Actio
 
 function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   const { rollout } = scene;
-  const binding = strategy instanceof Problem ? [] : scene.fleet.flatMap((placed) => bind(placed, rollout));
+  const binding =
+    strategy instanceof Problem
+      ? []
+      : scene.fleet.flatMap((placed) => editPlaced(placed, (draft) => bind(draft, rollout.metadata.name)));
   // Not Available before the labels are on: they are what makes admission hold the next update.
   if (binding.length > 0) return { writes: binding };
 
@@ -126,34 +125,15 @@ function requireDependencies({ rollout, fleet, environment: { snapshot } }: Scen
   return strategy;
 }
 
-function bind(placed: Placed, rollout: FleetRollout): Write[] {
-  const { workload } = placed;
-  return editPlaced(placed, (draft) => {
-    mark(draft, "labels", {
-      [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(workload),
-      [BOUND_KIND]: workload.kind.toLowerCase(),
-    });
-    mark(draft, "annotations", { [BOUND_BY]: rollout.metadata.name });
-  });
-}
-
 /** The runs are cancelled, and a held update stays behind its partition. */
 function terminate(scene: Scene, finalizer: Write[]): Actions {
   const { rollout, fleet, runs } = scene;
   const active = runs.filter((run) => !isFinished(run));
   if (active.length > 0) return { writes: active.filter((run) => !isDeleting(run)).map(remove) };
-  const unbind = (placed: Placed): Write[] =>
-    editPlaced(placed, (draft) => {
-      unclaim(draft);
-      mark(draft, "labels", { [BOUND_KIND]: undefined, [WORKLOAD_TYPE]: undefined });
-      mark(draft, "annotations", { [BOUND_BY]: undefined });
-    });
   const writes = fleet
-    .filter(({ workload }) => workload.metadata.annotations?.[BOUND_BY] === rollout.metadata.name)
-    .flatMap(unbind);
+    .filter(({ workload }) => boundBy(workload) === rollout.metadata.name)
+    .flatMap((placed) => editPlaced(placed, unbind));
   if (writes.length > 0) return { writes };
-  const owned = fleet
-    .filter(({ workload }) => !workload.metadata.annotations?.[BOUND_BY])
-    .flatMap(disownPlaced);
+  const owned = fleet.filter(({ workload }) => !boundBy(workload)).flatMap(disownPlaced);
   return { writes: owned.length > 0 ? owned : finalizer };
 }

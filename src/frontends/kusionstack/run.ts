@@ -72,13 +72,17 @@ function reconcile(key: RunKey, run: Run | undefined, environment: Environment):
   const left = run ? [] : orphans.flatMap((release) => removeTraces(key, targetsOf(release, snapshot)));
   const pruned = left.length > 0 ? left : prune(orphans, 0);
   if (pruned.length > 0) return { writes: pruned };
-  if (!run) return { done: true };
+  return run ? beginOrFinish(key, run, releases.at(-1), environment) : { done: true };
+}
+
+/** For a run with no open release. */
+function beginOrFinish(key: RunKey, run: Run, last: Release | undefined, environment: Environment): Actions {
+  const { snapshot } = environment;
   const protect = (present: boolean): Write[] =>
     edit(run, (draft) => setFinalizer(draft, PROTECTION, present));
   if (isFinished(run)) return { writes: orderOn(run)?.spend ?? protect(false) };
   if (!isDeleting(run) && protect(true).length > 0) return { record: protect(true) };
 
-  const last = releases.at(-1);
   const order = orderFor(run, snapshot);
   if (!last && !isDeleting(run) && order?.word !== "cancel") return { record: begin(run, environment) };
   const traces = removeTraces(key, namedIn(run, snapshot), !last && !isScaling(run));
