@@ -37,13 +37,16 @@ export function advance(transfer: Transfer, sides: Sides, goal: number, tolerate
   return { ...grown, givers: givers.map(({ size }, index) => Math.max(size, left[index] ?? 0)) };
 }
 
-/** What each giver keeps of `total`. The source comes first, unless it has nothing ready and another has. */
+/** What each giver keeps of `total`, the source first. No pod that is not ready is kept in the place of one that is. */
 function shareOut(transfer: Transfer, givers: Side[], total: number): number[] {
-  const idle = (index: number): number => Number(!givers[index]?.ready);
-  const kept = transfer.givers.map(() => 0);
-  for (const index of [...kept.keys()].toSorted((a, b) => idle(a) - idle(b)))
-    kept[index] = Math.min(transfer.givers[index]?.size ?? 0, total - sum(kept));
-  return kept;
+  let room = total;
+  const take = (most: number): number => {
+    const kept = Math.min(most, room);
+    room -= kept;
+    return kept;
+  };
+  const ready = transfer.givers.map(({ size }, index) => take(Math.min(size, givers[index]?.ready ?? 0)));
+  return transfer.givers.map(({ size }, index) => (ready[index] ?? 0) + take(size - (ready[index] ?? 0)));
 }
 
 /** Back to the source. The others keep as many ready pods as it still lacks. */
