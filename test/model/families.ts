@@ -1,7 +1,8 @@
+import { API_FAMILIES } from "./apis/families.ts";
 import type { Family } from "./family.ts";
 import { rollouts } from "./rollouts.ts";
 
-export const FAMILIES: Family[] = [rollouts];
+export const FAMILIES: Family[] = [rollouts, ...API_FAMILIES];
 
 /** Seeds go to the families in turn, as many to each as its weight. */
 export function familyOf(seed: number): Family {

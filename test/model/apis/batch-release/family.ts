@@ -1,0 +1,122 @@
+// A BatchRelease that the user makes, with no Rollout.
+
+import fc from "fast-check";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../../src/api/kruise/keys.ts";
+import { isDeleting } from "../../../../src/api/objects.ts";
+import { countOf } from "../../../../src/preview/cluster/deployments.ts";
+import type { Act, Family } from "../../family.ts";
+import { Violation } from "../../promises/watch.ts";
+import { BASICS, eventsOf } from "../../scenario.ts";
+import type { Sluice } from "../../sluice.ts";
+import type { World } from "../../world.ts";
+import { loopsFor } from "../loops.ts";
+import { ApiPlay } from "../play.ts";
+import { ALL, type Allowance } from "../promises/exposure.ts";
+import { AMOUNT, COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, VERSION } from "../scenario.ts";
+import { isAborted, openReleases } from "../workloads.ts";
+import { type Scenario, styleOf, User } from "./user.ts";
+
+const batches = fc.array(AMOUNT, { minLength: 1, maxLength: 4 });
+
+export const batchRelease: Family<Scenario> = {
+  name: "batchrelease",
+  scenarios: fc.record({
+    events: eventsOf([
+      [8, "allow", oneOf(1, 2, 3, 0)],
+      [2, "allow"],
+      [4, "release", VERSION],
+      [2, "release"],
+      [3, "rollBack"],
+      [4, "scale", SIZE],
+      [2, "plan", batches],
+      [2, "remove", oneOf("batchRelease", "batchRelease", "web")],
+      [1, "remove", "batchRelease", "force"],
+      ...COMMON_ACTIONS,
+    ]),
+    batches,
+    style: oneOf("Partition", "Canary", "BlueGreen"),
+    size: oneOf(4, 2, 1, 3, 5),
+    finalizingPolicy: oneOf("WaitResume", "Immediate"),
+    tolerance: oneOf(undefined, undefined, undefined, 1, "50%"),
+    ...SETTING,
+    ...BASICS,
+  }) as fc.Arbitrary<Scenario>,
+  plain: { ...PLAIN_SETTING, style: "Partition", size: 4, batches: [1], finalizingPolicy: "WaitResume" },
+  reconcilersFor: loopsFor,
+  stage: (world, scenario, sluice) => new BatchPlay(world, scenario, sluice),
+  summaries: { BatchRelease: ({ status }) => `${status?.phase}: ${status?.message}` },
+};
+
+class BatchPlay extends ApiPlay<User> {
+  readonly #scenario: Scenario;
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    super(world, sluice, new User(world, scenario, sluice));
+    this.#scenario = scenario;
+  }
+
+  begin(): Act {
+    this.watchUpdates((_name, size) => this.#allowance(size), {
+      blueGreen: styleOf(this.#scenario) === "BlueGreen",
+    });
+    this.checksAtRest.push(() => this.#checkProgress());
+    return ["release", this.#scenario.first];
+  }
+
+  protected wayOn(): Act | undefined {
+    const { user, world } = this;
+    const { spec, status } = user.live("batchRelease") ?? {};
+    if (!user.live("web")) return ["apply"];
+    if (status?.message.includes("roll back to the stable")) return ["rollBack"];
+    if (this.broken) return ["deploy", "v4"];
+    if (openReleases(world).some(isAborted)) return ["retry"];
+    if (openReleases(world).length > 0)
+      return spec.releasePlan.batchPartition === undefined ? undefined : ["allow"];
+    if (this.message?.endsWith("to get a new template")) return ["allow"];
+    // With no pod to release, a BatchRelease ends before it has touched the workload.
+    if (this.#isLeftHeld && status?.message.includes("skipped its steps")) return ["unpause"];
+    if (this.#isLeftHeld) return spec ? ["remove", "batchRelease"] : ["release"];
+    return this.unblock();
+  }
+
+  protected get message(): string {
+    return this.user.live("batchRelease")?.status?.message;
+  }
+
+  get #isLeftHeld(): boolean {
+    return (
+      this.stopped.length > 0 ||
+      ORIGINAL_DEPLOYMENT_STRATEGY in (this.user.live("web").metadata.annotations ?? {})
+    );
+  }
+
+  #allowance(size: number): Allowance {
+    if (this.user.rested && this.user.live("batchRelease")?.status.phase === "Completed") return { pods: 0 };
+    const plans = this.recent.specs("batchRelease").flatMap((spec) => spec?.releasePlan ?? []);
+    const open = plans.flatMap(({ batches: all, batchPartition = all.length }) =>
+      all.slice(0, batchPartition + 1),
+    );
+    const pods = Math.max(0, ...open.map(({ canaryReplicas }) => countOf(canaryReplicas, size)));
+    const [own, copies] = styleOf(this.#scenario) === "Canary" ? [0, pods] : [pods, 0];
+    return { pods: plans.some(({ batchPartition }) => batchPartition === undefined) ? ALL : own, copies };
+  }
+
+  /** What the spec allows is not left undone. */
+  #checkProgress(): void {
+    const live = this.user.live("batchRelease");
+    if (
+      !live ||
+      isDeleting(live) ||
+      live.status?.phase !== "Progressing" ||
+      !live.status.message.includes("approval")
+    )
+      return;
+    const { batches: planned, batchPartition } = live.spec.releasePlan;
+    const { currentBatch } = live.status.canaryStatus;
+    if (currentBatch < Math.min(batchPartition, planned.length - 1))
+      throw new Violation(
+        "Crash-only",
+        `batch ${batchPartition} is allowed, and the release waits at ${currentBatch}`,
+      );
+  }
+}

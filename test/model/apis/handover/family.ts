@@ -1,0 +1,117 @@
+// A Handover from one instance to another, and on to the next.
+
+import fc from "fast-check";
+import type { Act, Family } from "../../family.ts";
+import { Violation } from "../../promises/watch.ts";
+import { BASICS, eventsOf } from "../../scenario.ts";
+import type { Sluice } from "../../sluice.ts";
+import { BROKEN, type World } from "../../world.ts";
+import { loopsFor } from "../loops.ts";
+import { ApiPlay } from "../play.ts";
+import { watchRequests } from "../promises/requests.ts";
+import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, VERSION } from "../scenario.ts";
+import { isAborted, openReleases } from "../workloads.ts";
+import { flakyHooks, openSpec, PLAN_ACTIONS, PLANNED, summaries } from "./plan.ts";
+import { sizeOf, watchInstances } from "./promises.ts";
+import { instanceName, type Scenario, User } from "./user.ts";
+
+export const handover: Family<Scenario> = {
+  name: "handover",
+  scenarios: fc.record({
+    events: eventsOf([
+      ...PLAN_ACTIONS,
+      [5, "deploy", VERSION],
+      [3, "rollBack"],
+      [2, "ask", fc.record({ targetSize: oneOf(7, 5, 2) })],
+      [1, "scale", oneOf(6, 1)],
+      [1, "remove", "handover"],
+      [1, "removeInstance", oneOf("target", "source")],
+      ...COMMON_ACTIONS,
+    ]),
+    ...PLANNED,
+    order: oneOf("IncreaseFirst", "DecreaseFirst"),
+    size: oneOf(5, 4, 2, 1),
+    ...SETTING,
+    ...BASICS,
+  }) as fc.Arbitrary<Scenario>,
+  plain: { ...PLAIN_SETTING, size: 5, batches: [], order: "IncreaseFirst" },
+  reconcilersFor: loopsFor,
+  stage: (world, scenario, sluice) => new InstancesPlay(world, scenario, sluice),
+  summaries,
+};
+
+const FINAL = "v4";
+
+class InstancesPlay extends ApiPlay<User> {
+  readonly #scenario: Scenario;
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    super(world, sluice, new User(world, scenario, sluice));
+    this.#scenario = scenario;
+    sluice.ask = flakyHooks(world);
+  }
+
+  begin(): Act {
+    const { order, first } = this.#scenario;
+    this.checksAtRest.push(watchInstances(this, this.#scenario, this.recent));
+    // Decrease-first is asked to let a whole batch go before any of it is replaced.
+    watchRequests(this, this.recent, () => order === "DecreaseFirst");
+    return ["deploy", first];
+  }
+
+  /** A release that cannot end, for a broken target or a missing instance, gives way to one of a last version. */
+  protected wayOn(): Act | undefined {
+    const { user, world } = this;
+    const live = user.live("handover");
+    if (!live) return ["apply"];
+    const open = openSpec(live);
+    if (open) return ["ask", open];
+    const { name } = live.spec.targetRef;
+    const hopeless =
+      name === instanceName(BROKEN) || !user.live(name) || / to be created| is below /.test(this.message);
+    if (/ is below |give spec.sourceName/.test(this.message)) return ["ask", { targetSize: 7 }];
+    if (hopeless && name !== instanceName(FINAL)) return ["deploy", FINAL];
+    if (openReleases(world).some(isAborted)) return ["retry"];
+    return sizeOf(user.live(instanceName(BROKEN))) > 0 && openReleases(world).length === 0
+      ? ["remove", instanceName(BROKEN)]
+      : undefined;
+  }
+
+  override checkEnd(): void {
+    super.checkEnd();
+    const { spec, status } = this.user.live("handover");
+    if (!["Succeeded", "Abandoned"].includes(status.phase))
+      throw new Violation("Every release ends", `it is stuck at "${this.message}"`);
+    if (
+      status.phase === "Succeeded" &&
+      this.#touched === false &&
+      sizeOf(this.user.live(spec.targetRef.name)) !== status.targetSize
+    )
+      throw new Violation(
+        "Capacity",
+        `the target ends with ${sizeOf(this.user.live(spec.targetRef.name))} of ${status.targetSize} pods`,
+      );
+  }
+
+  override withoutUs(): Act {
+    const name = this.user.workloads.findLast((each) => sizeOf(this.user.live(each)) > 0);
+    return name ? ["scale", 3, name] : ["editNetwork"];
+  }
+
+  /** Whether the user has scaled or deleted an instance. */
+  get #touched(): boolean {
+    return this.#scenario.events.some(([, action]) => action === "scale" || action === "removeInstance");
+  }
+
+  protected get message(): string {
+    return this.user.live("handover")?.status?.message;
+  }
+
+  protected override mayDiffer(): string[] {
+    return ["replicas", "paused"];
+  }
+
+  protected override wantedPods(workload): number {
+    return sizeOf(workload);
+  }
+}

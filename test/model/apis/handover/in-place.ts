@@ -1,0 +1,112 @@
+// A Handover that updates one StatefulSet in place.
+
+import fc from "fast-check";
+import type { Act, Family } from "../../family.ts";
+import { BASICS, eventsOf } from "../../scenario.ts";
+import type { Sluice } from "../../sluice.ts";
+import type { World } from "../../world.ts";
+import { Holder } from "../holder.ts";
+import { loopsFor } from "../loops.ts";
+import { ApiPlay } from "../play.ts";
+import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, type Setting, SIZE, VERSION } from "../scenario.ts";
+import { isAborted, KINDS, networkOf, openReleases, workloadOf } from "../workloads.ts";
+import {
+  batchesOf,
+  flakyHooks,
+  handoverOf,
+  openSpec,
+  PLAN_ACTIONS,
+  PLANNED,
+  type Planned,
+  podsAllowed,
+  summaries,
+} from "./plan.ts";
+
+interface Scenario extends Setting, Planned {
+  size: number;
+}
+
+export const handoverInPlace: Family<Scenario> = {
+  name: "handover-in-place",
+  scenarios: fc.record({
+    events: eventsOf([
+      ...PLAN_ACTIONS,
+      [5, "deploy", VERSION],
+      [3, "rollBack"],
+      [4, "scale", SIZE],
+      [2, "remove", oneOf("handover", "handover", "web")],
+      ...COMMON_ACTIONS,
+    ]),
+    ...PLANNED,
+    size: oneOf(5, 4, 2, 1),
+    ...SETTING,
+    kind: oneOf("StatefulSet"),
+    limits: oneOf(PLAIN_SETTING.limits),
+    ...BASICS,
+  }) as fc.Arbitrary<Scenario>,
+  plain: { ...PLAIN_SETTING, kind: "StatefulSet", size: 5, batches: [] },
+  reconcilersFor: loopsFor,
+  stage: (world, scenario, sluice) => new InPlacePlay(world, scenario, sluice),
+  summaries,
+};
+
+class User extends Holder<Scenario> {
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    const handover = handoverOf(scenario, {
+      sourceName: "web",
+      targetRef: { ...KINDS.StatefulSet, name: "web" },
+    });
+    super(world, scenario, sluice, {
+      ...networkOf(),
+      web: workloadOf(scenario, "web", scenario.size),
+      handover,
+    });
+  }
+
+  ask(change: object): void {
+    this.edit("handover", ({ spec }) => Object.assign(spec, change));
+  }
+
+  plan(batches: Planned["batches"]): void {
+    this.ask(batchesOf({ ...this.scenario, batches }));
+  }
+}
+
+class InPlacePlay extends ApiPlay<User> {
+  readonly #first: string;
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    super(world, sluice, new User(world, scenario, sluice));
+    this.#first = scenario.first;
+    sluice.ask = flakyHooks(world);
+  }
+
+  begin(): Act {
+    this.watchUpdates((_name, size) => {
+      // The batches share out the pods that there were when the release began.
+      const totals = [
+        ...this.recent.sizes("web"),
+        ...openReleases(this.world).map(({ spec }) => spec.targets[0].replicas),
+      ];
+      const allowed = (spec) =>
+        totals.map((total) => (podsAllowed(spec, total) < total ? podsAllowed(spec, total) : size));
+      return { pods: Math.max(0, ...this.recent.specs("handover").filter(Boolean).flatMap(allowed)) };
+    });
+    return ["deploy", this.#first];
+  }
+
+  protected wayOn(): Act | undefined {
+    const { user, world } = this;
+    if (!user.live("web") || !user.live("handover")) return ["apply"];
+    const open = openSpec(user.live("handover"));
+    if (open) return ["ask", open];
+    if (this.broken) return ["deploy", "v4"];
+    if (openReleases(world).some(isAborted)) return ["retry"];
+    if (openReleases(world).length > 0) return undefined;
+    return this.stopped.length > 0 ? ["unpause"] : this.unblock();
+  }
+
+  protected get message(): string {
+    return this.user.live("handover")?.status?.message;
+  }
+}

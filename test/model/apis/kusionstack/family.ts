@@ -1,0 +1,111 @@
+// KusionStack's Rollout and RolloutRun, over several workloads.
+
+import { POD } from "../../../../src/api/kinds.ts";
+import { IN_PROGRESSING } from "../../../../src/api/kruise/keys.ts";
+import { BOUND_BY, BOUND_KIND, FLEET_ROLLOUT } from "../../../../src/api/kusionstack/keys.ts";
+import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import type { Act, Family } from "../../family.ts";
+import { Violation } from "../../promises/watch.ts";
+import { endpointsOf, NETWORK_KINDS } from "../../proxy.ts";
+import type { Sluice } from "../../sluice.ts";
+import { isHeld } from "../../user.ts";
+import type { World } from "../../world.ts";
+import { loopsFor } from "../loops.ts";
+import { ApiPlay } from "../play.ts";
+import { isOwn, partOf, runnerOf } from "../workloads.ts";
+import { Permission } from "./permission.ts";
+import { PLAIN, type Scenario, scenarios } from "./scenario.ts";
+import { activeRun, User } from "./user.ts";
+
+export const kusionStack: Family<Scenario> = {
+  name: "kusionstack",
+  scenarios,
+  plain: PLAIN,
+  reconcilersFor: loopsFor,
+  stage: (world, scenario, sluice) => new FleetPlay(world, scenario, sluice),
+  summaries: {
+    [`${FLEET_ROLLOUT.apiVersion}/Rollout`]: ({ status }) =>
+      `${status?.phase}: ${status?.conditions
+        .map(({ message }) => message)
+        .filter(Boolean)
+        .join("; ")}`,
+    RolloutRun: ({ status }) =>
+      `${status?.phase} ${status?.batchStatus.currentBatchState}: ${status?.conditions[0].message}`,
+  },
+};
+
+class FleetPlay extends ApiPlay<User> {
+  readonly #scenario: Scenario;
+  /** The workloads that were deleted since the last rest. The pin comes off before their canaries go. */
+  readonly #deleted = new Set<string>();
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    super(world, sluice, new User(world, scenario, sluice));
+    this.#scenario = scenario;
+    sluice.ask = () => {
+      const code = world.chance(75) ? "OK" : world.chance(50) ? "Processing" : "Error";
+      return { ok: true, status: 200, body: JSON.stringify({ status: { code } }) };
+    };
+  }
+
+  begin(): Act {
+    const { world } = this;
+    const permission = new Permission(this, this.#scenario);
+    this.checksAtRest.push(
+      () => permission.atRest(),
+      () => this.#deleted.clear(),
+    );
+    world.listen(
+      ({ object, gone, manager }) => gone && manager === "user" && this.#deleted.add(object.metadata.name),
+    );
+    this.watchUpdates((name, size) => permission.allowanceOf(name, size));
+    world.listen(({ object }) => [POD.kind, ...NETWORK_KINDS].includes(object.kind) && this.#checkShare());
+    return ["release", this.#scenario.first];
+  }
+
+  protected wayOn(): Act | undefined {
+    const { world, user, broken } = this;
+    const run = activeRun(world);
+    if (Object.keys(user.manifests).some((key) => !user.live(key))) return ["apply"];
+    if (user.live("rollout").spec.disabled) return ["disable", false];
+    if (broken) return ["deploy", "v4", broken];
+    if (run?.status.error) return ["command", "retry", "run"];
+    if (run) return run.status.phase === "Paused" ? ["command", "continue", "run"] : undefined;
+    if (this.stopped.length === 0) return this.unblock();
+    return user.plans.at(-1).at(-1).replicas === "100%" ? ["trigger"] : ["plan", PLAIN.batches];
+  }
+
+  protected get message(): string {
+    const { status } = activeRun(this.world) ?? this.user.live("rollout") ?? {};
+    return status?.conditions.map(({ message }) => message).join("; ");
+  }
+
+  /** A Rollout that is removed by force cannot take its marks off. */
+  protected override mayDiffer(live): string[] {
+    const forced = this.#scenario.events.some(([, , key, how]) => key === "rollout" && how === "force");
+    const bound = this.user.live("rollout") || forced ? [BOUND_KIND, BOUND_BY] : [];
+    return [...bound, ...(isHeld(live) ? [IN_PROGRESSING] : []), ...super.mayDiffer(live)];
+  }
+
+  /** The canary's pods get no more than their weight, whichever Service leads to them. */
+  #checkShare(): void {
+    const { weight, header } = this.#scenario.canary ?? {};
+    if ((!weight && !header) || this.user.promoted) return;
+    const pods = livePods(this.world).filter(isServing);
+    const isCanary = (pod) =>
+      runnerOf(this.world, pod) && !isOwn(this.world, pod) && !this.#deleted.has(partOf(pod));
+    if (!pods.some(isCanary)) return;
+    for (const network of this.proxy.recent) {
+      const shares = Object.entries(network.shares).map(([service, share]) => {
+        const behind = endpointsOf(service, network, pods);
+        return (share * behind.filter(isCanary).length) / (behind.length || 1);
+      });
+      const [share, most] = [shares.reduce((sum, each) => sum + each, 0), header ? 0 : weight];
+      if (share > most + 0.01)
+        throw new Violation(
+          "Exposure",
+          `the canary gets ${share.toFixed()}% of the traffic, and may get ${most}%`,
+        );
+    }
+  }
+}

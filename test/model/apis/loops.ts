@@ -1,0 +1,78 @@
+// Which passes an object brings, as the watches of the real controllers decide it.
+
+import {
+  BATCH_RELEASE,
+  DEPLOYMENT,
+  HANDOVER,
+  RELEASE,
+  ROLLOUT,
+  TRAFFIC_ROUTING,
+} from "../../../src/api/kinds.ts";
+import { IN_PROGRESSING } from "../../../src/api/kruise/keys.ts";
+import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/api/kusionstack/keys.ts";
+import { type Kind, sameKind } from "../../../src/api/objects.ts";
+import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../../src/frontends/annotated-deployment.ts";
+import { reconcileBatchRelease } from "../../../src/frontends/batch-release/reconcile.ts";
+import { reconcileHandover } from "../../../src/frontends/handover/reconcile.ts";
+import { reconcileFleetRollout } from "../../../src/frontends/kusionstack/rollout.ts";
+import { reconcileRun, runKeyOf } from "../../../src/frontends/kusionstack/run.ts";
+import { reconcileTopology } from "../../../src/frontends/kusionstack/topology.ts";
+import { isView } from "../../../src/frontends/rollout/batch-view.ts";
+import { reconcileRollout } from "../../../src/frontends/rollout/reconcile.ts";
+import { sweepWorkload } from "../../../src/frontends/sweep.ts";
+import { reconcileTrafficRouting } from "../../../src/frontends/traffic-routing.ts";
+import type { Reconciler } from "../sluice.ts";
+import { NAMESPACE } from "../world.ts";
+
+const FRONT_ENDS: [Kind, (key, environment) => any][] = [
+  [ROLLOUT, reconcileRollout],
+  [BATCH_RELEASE, reconcileBatchRelease],
+  [TRAFFIC_ROUTING, reconcileTrafficRouting],
+  [HANDOVER, reconcileHandover],
+  [FLEET_ROLLOUT, reconcileFleetRollout],
+  [ROLLOUT_RUN, reconcileRun],
+  [TRAFFIC_TOPOLOGY, reconcileTopology],
+];
+
+export function loopsFor(object): Record<string, Reconciler> {
+  const { name, annotations = {}, deletionTimestamp } = object.metadata;
+  if (sameKind(object, RELEASE)) {
+    const run = runKeyOf(object);
+    return run ? frontEnd(ROLLOUT_RUN, run.name) : frontEnd(object.spec.owner, object.spec.owner.name);
+  }
+  if (sameKind(object, DEPLOYMENT)) {
+    return {
+      ...(IN_PROGRESSING in annotations && sweeper(DEPLOYMENT, name)),
+      ...(mayBeAnnotated(object.metadata) && annotated(name)),
+    };
+  }
+  if (sameKind(object, BATCH_RELEASE) && isView(object)) return frontEnd(ROLLOUT, name);
+  const letsGo = sameKind(object, ROLLOUT) && (deletionTimestamp || object.spec.disabled);
+  return {
+    ...frontEnd(object, name),
+    ...(letsGo && sweeper(object.spec.workloadRef, object.spec.workloadRef.name)),
+  };
+}
+
+function frontEnd({ apiVersion, kind }: Kind, name: string): Record<string, Reconciler> {
+  const [, reconcile] = FRONT_ENDS.find(([each]) => sameKind(each, { apiVersion, kind })) ?? [];
+  const key = { namespace: NAMESPACE, name, ...(kind === ROLLOUT_RUN.kind && { kind }) };
+  return reconcile ? { [`${apiVersion} ${kind} ${name}`]: (environment) => reconcile(key, environment) } : {};
+}
+
+function sweeper({ apiVersion, kind }: Kind, name: string): Record<string, Reconciler> {
+  return {
+    [`sweep ${name}`]: (environment) =>
+      sweepWorkload({ apiVersion, kind, namespace: NAMESPACE, name }, environment),
+  };
+}
+
+function annotated(name: string): Record<string, Reconciler> {
+  const reconcile: Reconciler = ({ snapshot }) => {
+    const deployment = snapshot.get<any>({ ...DEPLOYMENT, namespace: NAMESPACE, name });
+    return deployment && mayBeAnnotated(deployment.metadata)
+      ? { writes: reconcileAnnotatedDeployment(deployment, snapshot) }
+      : { done: true };
+  };
+  return { [`annotated ${name}`]: reconcile };
+}

@@ -1,0 +1,172 @@
+// What the plays of all these APIs have in common: when the checks are made, and how a run has to end.
+
+import { RELEASE } from "../../../src/api/kinds.ts";
+import {
+  ADVANCED_DEPLOYMENT,
+  DEPLOYMENT_EXTRA_STATUS,
+  DEPLOYMENT_STRATEGY,
+  ORIGINAL_DEPLOYMENT_STRATEGY,
+} from "../../../src/api/kruise/keys.ts";
+import { ORIGINAL_PARTITION } from "../../../src/workloads/partition/settings.ts";
+import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import type { Act, Play } from "../family.ts";
+import { type Promised, Violation } from "../promises/watch.ts";
+import { Proxy } from "../proxy.ts";
+import type { Sluice } from "../sluice.ts";
+import { isStopped } from "../styles.ts";
+import { BROKEN, versionOf, type World } from "../world.ts";
+import type { Person } from "./person.ts";
+import { watchCapacity } from "./promises/capacity.ts";
+import { ALL, type Allowance, Exposure } from "./promises/exposure.ts";
+import { checkHandBack } from "./promises/hand-back.ts";
+import { Recent } from "./promises/recent.ts";
+import { watchRequests } from "./promises/requests.ts";
+import type { Scene } from "./scene.ts";
+import { openReleases, partOf, stableOf } from "./workloads.ts";
+
+/** What keeps a workload from rolling. */
+const HOLD = ["paused", "updateStrategy", ORIGINAL_PARTITION];
+
+/** What the next release needs, to go on where one has stopped. */
+const HALFWAY = [
+  "strategy",
+  "minReadySeconds",
+  "progressDeadlineSeconds",
+  ADVANCED_DEPLOYMENT,
+  DEPLOYMENT_STRATEGY,
+  DEPLOYMENT_EXTRA_STATUS,
+  ORIGINAL_DEPLOYMENT_STRATEGY,
+];
+
+export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<U> {
+  readonly world: World;
+  readonly sluice: Sluice;
+  readonly user: U;
+  readonly proxy: Proxy;
+  protected readonly recent: Recent;
+  protected readonly checksAtRest: (() => void)[] = [];
+  /** The workloads whose last release was let go, or stopped short, and so has left them as they were. */
+  protected readonly halfway = new Set<string>();
+
+  constructor(world: World, sluice: Sluice, user: U) {
+    this.world = world;
+    this.sluice = sluice;
+    this.user = user;
+    this.proxy = new Proxy(world);
+    this.recent = new Recent(this);
+    world.listen(({ old, object: { kind, spec, status } }) => {
+      if (kind !== RELEASE.kind || !status.progress.endedAt || old?.status.progress.endedAt) return;
+      const { outcome } = status.progress;
+      for (const { name } of spec.targets) {
+        const short = outcome === "Promoted" && spec.plan.stopsShort?.includes(name);
+        const stays = short || outcome === "Superseded" || (outcome === "Abandoned" && spec.plan.keepsHold);
+        this.halfway[stays ? "add" : "delete"](name);
+      }
+    });
+  }
+
+  abstract begin(): Act;
+  /** What the API's own ways are to take a release to its end. */
+  protected abstract wayOn(): Act | undefined;
+  /** What the front end's status says that it waits for. */
+  protected abstract get message(): string;
+
+  atRest(): void {
+    const { world, user } = this;
+    if (user.owed && !user.owed.shows())
+      throw new Violation("Crash-only", `the command ${user.owed.command} was lost`);
+    for (const check of this.checksAtRest) check();
+    if (openReleases(world).length === 0) checkHandBack(this, (live) => this.mayDiffer(live));
+    [user.rested, user.owed] = [true, undefined];
+  }
+
+  /** A stable revision that is broken can take no traffic back, and a StatefulSet makes no pod beyond one that fails. */
+  remedy(): Act | undefined {
+    const isBlocked = (target): boolean => stableOf(target) === BROKEN;
+    const blocked = openReleases(this.world).find(
+      ({ spec, status }) =>
+        !status.progress.outcome && !spec.targets[0].transfer && spec.targets.some(isBlocked),
+    );
+    return this.wayOn() ?? (blocked && ["promote", blocked.metadata.name]);
+  }
+
+  checkEnd(): void {
+    if (openReleases(this.world).length > 0)
+      throw new Violation("Every release ends", `it is stuck at "${this.message}"`);
+    this.#checkPods("Every release ends");
+  }
+
+  withoutUs(): Act {
+    const name = this.user.workloads.findLast((each) => this.user.live(each));
+    return ["scale", this.user.live(name)?.spec.replicas === 2 ? 1 : 2, name];
+  }
+
+  checkWithoutUs(): void {
+    this.#checkPods("Safe without us");
+  }
+
+  /** See `checkHandBack`. */
+  protected mayDiffer(live): string[] {
+    if (this.halfway.has(live.metadata.name) && live.spec.template) return [...HOLD, ...HALFWAY];
+    return live.spec.template && isStopped(live) ? HOLD : [];
+  }
+
+  /** Starts the checks of workloads whose own pods are replaced. */
+  protected watchUpdates(
+    allowanceOf: (name: string, size: number) => Allowance,
+    { blueGreen = false } = {},
+  ): void {
+    const { user, recent } = this;
+    const exposure = new Exposure(
+      this,
+      recent,
+      (name, size) => (user.promoted ? { pods: ALL } : allowanceOf(name, size)),
+      blueGreen,
+    );
+    this.checksAtRest.push(() => exposure.atRest(), watchCapacity(this, recent, blueGreen ? 2 : 1));
+    watchRequests(this, recent, () =>
+      user.workloads.every((name) => recent.bounds(name).some(({ least }) => least <= 0)),
+    );
+  }
+
+  /** The workloads that do not roll by themselves. */
+  protected get stopped(): string[] {
+    return this.user.workloads.filter((name) => this.user.live(name) && isStopped(this.user.live(name)));
+  }
+
+  protected get broken(): string | undefined {
+    return this.user.workloads.find(
+      (name) => this.user.live(name) && versionOf(this.user.live(name)) === BROKEN,
+    );
+  }
+
+  /** Left to itself, a StatefulSet waits for ever on a failing pod. */
+  protected unblock(): Act | undefined {
+    const index = livePods(this.world)
+      .toReversed()
+      .findIndex((pod) => versionOf(pod) === BROKEN && this.user.live(partOf(pod))?.kind === "StatefulSet");
+    return index >= 0 ? ["deletePod", index + 1] : undefined;
+  }
+
+  /** The pods that a workload has to end with. */
+  protected wantedPods(workload): number {
+    return workload.spec.replicas;
+  }
+
+  #checkPods(promise: Promised): void {
+    const { world, user } = this;
+    const pods = livePods(world).map(
+      (pod) => `${partOf(pod)} ${isServing(pod) ? versionOf(pod) : "unready"}`,
+    );
+    const wanted = user.workloads
+      .flatMap((name) => user.live(name) ?? [])
+      .flatMap((workload) =>
+        Array(this.wantedPods(workload)).fill(`${workload.metadata.name} ${versionOf(workload)}`),
+      );
+    if (pods.toSorted().join() !== wanted.toSorted().join())
+      throw new Violation(
+        promise,
+        `the pods are [${pods.join()}], not [${wanted.join()}], at "${this.message}"`,
+      );
+  }
+}

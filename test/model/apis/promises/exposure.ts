@@ -1,0 +1,164 @@
+// No version of a workload gets more pods than its user has allowed. The family says what that is.
+
+import { ADVANCED_DEPLOYMENT } from "../../../../src/api/kruise/keys.ts";
+import { countOf } from "../../../../src/preview/cluster/deployments.ts";
+import { livePods } from "../../../../src/preview/cluster/pods.ts";
+import { isNewPod, Violation } from "../../promises/watch.ts";
+import { isStopped } from "../../styles.ts";
+import { isHeld } from "../../user.ts";
+import { versionOf } from "../../world.ts";
+import type { Scene } from "../scene.ts";
+import { isAborted, isOwn, openReleases, ownPods, partOf, runnerOf, stableOf } from "../workloads.ts";
+import { ordinalOf, type Recent } from "./recent.ts";
+
+/** The pods that a workload's template may have by now, in the workload and in canary copies. */
+export interface Allowance {
+  pods: number;
+  copies?: number;
+}
+
+export const ALL = Number.POSITIVE_INFINITY;
+
+export class Exposure {
+  readonly #scene: Scene;
+  readonly #recent: Recent;
+  readonly #allowanceOf: (name: string, size: number) => Allowance;
+  /** By workload and version, the most that was allowed since the last rest. Pods already released stay. */
+  readonly #most = new Map<string, Map<string, Required<Allowance>>>();
+
+  /** With `surges`, Kubernetes shares a change of replicas out by its own rounding, which Sluice then corrects. */
+  constructor(
+    scene: Scene,
+    recent: Recent,
+    allowanceOf: (name: string, size: number) => Allowance,
+    surges = false,
+  ) {
+    const { world, user } = scene;
+    this.#scene = scene;
+    this.#recent = recent;
+    this.#allowanceOf = allowanceOf;
+    for (const name of user.workloads) this.#most.set(name, new Map([["v1", { pods: ALL, copies: 0 }]]));
+    world.listen((change) => {
+      const { old, object, manager } = change;
+      if (manager === "user") {
+        if (object.spec?.template) this.#followUpdate(old, object);
+        this.#follow();
+      } else if (isNewPod(change) && !(surges && recent.sizes(partOf(object)).length > 1))
+        this.#check(object);
+    });
+  }
+
+  atRest(): void {
+    const { world, user } = this.#scene;
+    for (const release of openReleases(world).filter(isAborted)) this.#checkAborted(release);
+    for (const pod of livePods(world)) this.#check(pod);
+    for (const name of user.workloads) {
+      const pods = livePods(world).filter((pod) => partOf(pod) === name);
+      const stable = this.#stableOf(name);
+      for (const [version, most] of this.#most.get(name)) {
+        const own = ownPods(world, name).filter((pod) => versionOf(pod) === version).length;
+        most.copies = pods.filter((pod) => versionOf(pod) === version).length - own;
+        // A version that once had every pod starts from nothing when it comes back.
+        if (most.pods < ALL || (own === 0 && !stable.includes(version))) most.pods = own;
+      }
+    }
+    this.#follow();
+  }
+
+  /** The versions that Kubernetes or an abort may go back to, though they have no pod. */
+  #stableOf(name: string): string[] {
+    const { world, user } = this.#scene;
+    const targets = openReleases(world).flatMap(({ spec }) =>
+      spec.targets.filter((each) => each.name === name),
+    );
+    const { spec, status } = user.live(name) ?? {};
+    return [
+      ...targets.map(stableOf),
+      ...(status?.currentRevision ? [status.currentRevision.slice(name.length + 1)] : []),
+      ...(spec?.replicas === 0 ? this.#most.get(name).keys() : []),
+    ];
+  }
+
+  #raise(name: string, version: string, { pods, copies = 0 }: Allowance): void {
+    const before = this.#most.get(name).get(version) ?? { pods: 0, copies: 0 };
+    this.#most
+      .get(name)
+      .set(version, { pods: Math.max(before.pods, pods), copies: Math.max(before.copies, copies) });
+  }
+
+  #follow(): void {
+    const { user } = this.#scene;
+    for (const name of user.workloads.filter((each) => user.live(each))) {
+      for (const size of this.#recent.sizes(name)) {
+        const { pods, copies } = this.#allowanceOf(name, size);
+        this.#raise(name, versionOf(user.live(name)), {
+          pods: pods > 0 && pods >= size ? ALL : pods,
+          copies,
+        });
+      }
+    }
+  }
+
+  #followUpdate(old, workload): void {
+    const { name } = workload.metadata;
+    const [from, to] = [old?.spec.replicas ?? 0, workload.spec.replicas];
+    // With no pods there is nothing to hold, and nothing to go back to.
+    const unpaused = old && !isHeld(old) && isStopped(old) && !isStopped(workload);
+    if (from === 0 || to === 0 || unpaused) this.#raise(name, versionOf(workload), { pods: ALL });
+    const surge = surgeOf(workload);
+    if (from !== to || surge > 0) this.#followScaling(workload, from, surge);
+  }
+
+  /** Each version keeps its ratio, but Kubernetes gives a StatefulSet's added pods the new template. */
+  #followScaling(workload, from: number, surge: number): void {
+    const [{ name }, to] = [workload.metadata, workload.spec.replicas];
+    const { partition } = workload.spec.updateStrategy?.rollingUpdate ?? {};
+    for (const [version, { pods }] of this.#most.get(name)) {
+      const scaled =
+        workload.kind === "StatefulSet" ? pods + to - from : Math.ceil((pods * to) / (from || to));
+      const gains = pods > 0 || (version === versionOf(workload) && partition < to && to > from);
+      if (gains && pods < ALL)
+        this.#raise(name, version, { pods: pods + surge >= to ? ALL : scaled + surge });
+    }
+  }
+
+  #check(pod): void {
+    const { world, user } = this.#scene;
+    if (!runnerOf(world, pod)) return;
+    const [name, version, own] = [partOf(pod), versionOf(pod), isOwn(world, pod)];
+    const { kind, spec } = user.live(name) ?? {};
+    const { length } = livePods(world).filter(
+      (other) =>
+        partOf(other) === name &&
+        versionOf(other) === version &&
+        runnerOf(world, other) === runnerOf(world, pod) &&
+        !(own && kind === "StatefulSet" && ordinalOf(other) >= spec.replicas),
+    );
+    const { pods = 0, copies = 0 } = this.#most.get(name).get(version) ?? {};
+    const most = own || pods === ALL ? pods : copies;
+    if (length > most)
+      this.#fail(
+        `${own ? name : `the canary of ${name}`} has ${length} pods of ${version}, and may have ${most}`,
+      );
+  }
+
+  #checkAborted({ spec }): void {
+    for (const target of spec.targets) {
+      const { name } = target;
+      const left = livePods(this.#scene.world).find(
+        (pod) => partOf(pod) === name && versionOf(pod) !== stableOf(target),
+      );
+      if (left) this.#fail(`${name} keeps a pod of ${versionOf(left)} after an abort`);
+    }
+  }
+
+  #fail(detail: string): never {
+    throw new Violation(this.#scene.sluice.admits ? "Exposure" : "Safe without us", detail);
+  }
+}
+
+/** Kubernetes keeps a Deployment that was left halfway at full surge, once the user has put its strategy back. */
+function surgeOf({ metadata, spec: { strategy, replicas } }): number {
+  if (!strategy?.rollingUpdate || !(ADVANCED_DEPLOYMENT in metadata.labels)) return 0;
+  return countOf(strategy.rollingUpdate.maxSurge, replicas) + 1;
+}

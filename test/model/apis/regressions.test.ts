@@ -1,0 +1,102 @@
+// Cases that once broke a promise. Paste a failing run's scenario under its family to replay it.
+
+import { test } from "vitest";
+import { explain } from "../search.ts";
+import { simulate } from "../simulate.ts";
+import { API_FAMILIES } from "./families.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const halfway = { batches: [{ replicas: "50%" }] };
+const routed = { canary: { replicas: 1, weight: 50 } };
+
+const CASES: Record<string, Record<string, object>> = {
+  kusionstack: {
+    "the Rollout is deleted": { events: rest(["remove", "rollout"]) },
+    "a run that was made by hand has most of the pods": { ...halfway, start: "byHand" },
+    "a run goes on from where the last stopped short": { ...halfway, canary: { replicas: 1 } },
+    "a Deployment is scaled after a run stopped short": { ...halfway, events: rest(["scale", 6]) },
+    "the Rollout is removed by force while an update waits": {
+      start: "Manual",
+      events: rest(["deploy", "v3"], ["remove", "rollout", "force"], ["scale", 4]),
+    },
+    "a run is removed by force": { ...routed, events: rest(["remove", "run", "force"]) },
+    "a run has nothing to release": { ...routed, events: rest(["rollBack"], ["trigger"]) },
+    "a run with nothing to release is aborted": {
+      limits: [0, 1],
+      batches: [{ replicas: "100%", breakpoint: true }],
+      events: rest(["rollBack"], ["trigger"], ["abort"]),
+    },
+    "a workload with a canary drops out of a run that starts again": {
+      ...routed,
+      sizes: [2, 1],
+      events: rest(["scale", 0, "b"], ["deploy", "v3"]),
+    },
+    "a workload is deleted while an aborted canary leaves the routes": {
+      ...routed,
+      sizes: [1, 2],
+      events: [
+        ["rest", "abort"],
+        [1000, "remove", "a"],
+      ],
+    },
+  },
+  handover: {
+    "source and target are swapped after an abort": { batches: 2, events: rest(["abort"], ["rollBack"]) },
+    "source and target are swapped, away from pods that fail": {
+      size: 2,
+      batches: [1],
+      events: rest(["deploy", "broken"], ["rollBack"]),
+    },
+    "the batch in progress is made smaller": { batches: 2, events: rest(["plan", 3]) },
+  },
+  "handover-in-place": {
+    "the stable revision fails, and the batch has hooks": {
+      hooks: true,
+      events: rest(["deploy", "broken"], ["remove", "web"]),
+    },
+    "an earlier release has left more pods than the batch has": {
+      batches: [1, 2],
+      events: rest(
+        ["ask", { batchPartition: 1 }],
+        ["ask", { batchPartition: 0 }],
+        ["remove", "handover"],
+        ["apply"],
+      ),
+    },
+  },
+  batchrelease: {
+    "the BatchRelease comes before its template": {
+      first: "v1",
+      events: rest(["deploy", "v2"], ["abort"]),
+    },
+    "blue-green finishes with a third revision, over one that fails": {
+      style: "BlueGreen",
+      first: "broken",
+      finalizingPolicy: "Immediate",
+      batches: ["100%"],
+      events: [
+        ["rest", "allow"],
+        [0, "release", "v3"],
+      ],
+    },
+    "blue-green is deleted and rolled back, and another comes": {
+      style: "BlueGreen",
+      limits: [0, 1],
+      events: rest(["remove", "batchRelease"], ["rollBack"], ["release"]),
+    },
+  },
+};
+
+const runs = API_FAMILIES.flatMap((family) =>
+  Object.entries(CASES[family.name] ?? {}).map(([title, parts]) => ({
+    name: family.name,
+    title,
+    family,
+    parts,
+  })),
+);
+
+test.for(runs)("$name: $title", ({ family, parts }, { expect }) => {
+  const failure = simulate(family, { ...family.plain, ...parts });
+  if (failure) expect.fail(explain(failure));
+});
