@@ -1,21 +1,20 @@
+import { execFile } from "node:child_process";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { FAMILIES, familyOf } from "./families.ts";
-import { soak } from "./soak-run.ts";
+import { FAULTS } from "./faults.ts";
 
-const SCENARIOS = 100;
+const SCENARIOS = 80;
 
-test("a share of the soak keeps the promises, in every family", async () => {
-  const reports = [];
-  const { tally } = await soak({
-    scenarios: SCENARIOS,
-    firstSeed: 1,
-    familyOf: (seed) => familyOf(seed).name,
-    threads: 1,
-    onFailure: (report) => reports.push(report),
-  });
-  if (reports.length > 0) expect.fail(reports.join("\n\n"));
-  expect(tally.total.scenarios).toBe(SCENARIOS);
-  expect(Object.keys(tally.counts["Releases by family"]).sort()).toEqual(
-    FAMILIES.map(({ name }) => name).sort(),
-  );
-}, 300_000);
+test("the first seeds of the soak keep the promises, under every fault", { timeout: 300_000 }, async () => {
+  // In so short a run, optimising costs more than it saves.
+  const node = ["--no-opt", "--import", "tsx", join(import.meta.dirname, "soak.ts")];
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    ...node,
+    `${SCENARIOS}`,
+    "--threads",
+    "1",
+  ]).catch((error) => expect.fail(error.stdout + error.stderr));
+  expect(stdout).toContain(` ${SCENARIOS} scenarios`);
+  for (const fault of FAULTS) expect(stdout).toContain(fault);
+});

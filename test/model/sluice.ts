@@ -11,8 +11,6 @@ import { Cache, type News } from "./cache.ts";
 import { Luck } from "./faults.ts";
 import type { World } from "./world.ts";
 
-export { MAX_STALENESS_MS } from "./world.ts";
-
 export type Reconciler = (environment: Environment) => Actions;
 export type Wrap = (reconciler: Reconciler) => Reconciler;
 
@@ -49,10 +47,6 @@ export class Sluice {
     this.luck = new Luck(world);
     world.listen((change) => this.#process?.observe(change));
     this.#start();
-  }
-
-  get running(): boolean {
-    return this.#process !== undefined;
   }
 
   outage(milliseconds: number): void {

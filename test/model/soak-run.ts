@@ -19,7 +19,7 @@ export interface Soak {
   threads: number;
   /** Gets the shrunk case of the first failure with each symptom. */
   onFailure: (report: string) => void;
-  onProgress?: (outcome: Outcome) => void;
+  onProgress: (outcome: Outcome) => void;
 }
 
 export interface Outcome {
@@ -49,7 +49,7 @@ export async function soak(options: Soak): Promise<Outcome> {
         failures.set(symptom, [...earlier, trial.seed]);
         if (earlier.length === 0) options.onFailure(await ask(worker, { shrink: trial }));
       }
-      options.onProgress?.(outcome);
+      options.onProgress(outcome);
     }
   }
 
