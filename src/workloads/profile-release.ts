@@ -116,7 +116,7 @@ function restoreTemplate({ fleet, context }: Scene, draft: KubeObject): void {
 
 function stateOf(scene: Scene): Observed["state"] {
   const { fleet, template, replicas, restores, spared } = scene;
-  const stable = groupOfPods(fleet, scene.stable);
+  const stable = hasOnlyNewPods(scene) ? { ...NO_PODS } : groupOfPods(fleet, scene.stable);
   const updated = groupOfPods(fleet, scene.updated);
   const strays = groupOfPods(fleet, scene.strays);
   const reported = readField<number>(fleet.workload, fleet.profile.status.updatedReady);
@@ -142,6 +142,16 @@ function stateOf(scene: Scene): Observed["state"] {
     // The last stable pod has room only once the last canary pod has gone.
     stableNeeded: Math.max(0, replicas - Math.max(1, lost)),
   };
+}
+
+/** The status may tell before the pods' cache does, and a Service must not be pinned to pods that have gone. */
+function hasOnlyNewPods({ fleet, template, stable, context: { target } }: Scene): boolean {
+  const { workload, profile, replicas } = fleet;
+  // Each write of ours makes the status lag for a moment, and brings no old pod back.
+  const named = readField<string>(workload, profile.revisions?.latest)?.endsWith(target.revision);
+  const released = template === "released" || (template === "unknown" && named === true);
+  const counts = [profile.status.pods, profile.status.updated].map((path) => readField(workload, path));
+  return released && stable.some(isLive) && counts.every((count) => count === replicas);
 }
 
 /** Why the workload's controller cannot make a pod, such as a quota. */

@@ -216,6 +216,28 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       ["rest", "deploy", "v2"],
     ],
   },
+  "interrupted revisions have left a ready pod and failing ones": {
+    styles: ["advancedDaemonSet"],
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 20 }],
+    events: [
+      ["rest", "deploy", "broken"],
+      ["rest", "scale", 6],
+    ],
+  },
+  "a step is lowered while the cache still shows the stable pods": {
+    styles: ["statefulSet", "cloneSet", "custom"],
+    traffic: "ingress",
+    steps: [
+      { replicas: 1, weight: 20 },
+      { replicas: "100%", weight: 50 },
+    ],
+    events: [
+      ["rest", "silenceWatch", "Pod", 15_000],
+      [0, "approve"],
+      [8000, "jump", 1],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 

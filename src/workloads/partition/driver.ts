@@ -131,7 +131,9 @@ function amongSeveral(scene: PartitionScene, goal: HoldingGoal, kept: Pod[]): Di
   if (fleet.profile.returnsAsLatest) {
     const oldPods = strays.length + stable.filter(isLive).length;
     const lacking = Math.max(0, oldPods - (replicas - pods));
-    return { oldPods, pods: strays.filter((pod) => !kept.includes(pod)).slice(0, lacking) };
+    // A ready pod may go only while the others are ready.
+    const unreadyFirst = strays.toSorted((a, b) => Number(isServing(fleet, a)) - Number(isServing(fleet, b)));
+    return { oldPods, pods: unreadyFirst.filter((pod) => !kept.includes(pod)).slice(0, lacking) };
   }
   const most = sparingStable(scene);
   if (pods <= most) return undefined;
@@ -180,7 +182,9 @@ function releasing(scene: PartitionScene, goal: Extract<HoldingGoal, { action: "
     return boundFor(pods, places);
   }
   // Pods already released stay, but a surplus is no reason to lower the partition.
-  const staying = Math.max(oldPodsAt(scene.partition, fleet.replicas), replicas - updated.length);
+  const reported = (readField<number>(fleet.workload, profile.status.updated) ?? 0) - scene.spared.length;
+  const released = Math.max(updated.length, reported);
+  const staying = Math.max(oldPodsAt(scene.partition, fleet.replicas), replicas - released);
   const oldPods = Math.min(replicas - pods, staying);
   const inPercent = profile.partition.percentages && typeof goal.amount === "string";
   return inPercent ? percentageFor(oldPods, fleet.replicas) : oldPods;

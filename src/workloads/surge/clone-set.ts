@@ -73,7 +73,7 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const growing = updated.length < pods;
   // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
   // and only while the pod that this adds is a stable one.
-  const addsStable = !growing && fleet.current !== fleet.latest;
+  const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
   const candidates = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
   const listed = old.length > replicas ? scalingDown(old, replicas) : candidates.slice(0, extra);
