@@ -1,10 +1,9 @@
 // The controller as a process. The cases follow one another on one cluster, which begins empty.
+// What takes long, such as an expiring lease or certificate, is in test/faults.
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { connect } from "node:tls";
 import { afterAll, afterEach, beforeAll, describe, expect, inject, test } from "vitest";
-import { issue } from "../../src/admission/certificates/issue.ts";
-import { fromSecretData, promote, toSecretData } from "../../src/admission/certificates/keyring.ts";
+import { fromSecretData } from "../../src/admission/certificates/keyring.ts";
 import { ROLLOUT } from "../../src/api/kinds.ts";
 import { LEASE } from "../../src/kube/lease.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
@@ -12,20 +11,20 @@ import { startController } from "../../src/playground/cluster/controller.ts";
 import { LOOPBACK } from "../../src/playground/ports.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { TestApp } from "../support/app.ts";
-import { consistently, eventually } from "../support/wait.ts";
+import { eventually } from "../support/wait.ts";
+import {
+  expectAdmission,
+  plantCertificate,
+  SECRET,
+  servedFingerprint,
+  trustedAuthorities,
+  VALIDATING,
+} from "../support/webhooks.ts";
 
 const DAY = 24 * 3_600_000;
-const REGISTRATION = "admissionregistration.k8s.io/v1";
-const OWN = { namespace: "kruise-rollout" };
-const SECRET = { apiVersion: "v1", kind: "Secret", ...OWN, name: "kruise-rollout-webhook-certs" };
-const LOCK = { ...LEASE, ...OWN, name: "71ddec2c.kruise.io" };
-const VALIDATING = {
-  apiVersion: REGISTRATION,
-  kind: "ValidatingWebhookConfiguration",
-  name: "kruise-rollout-validating-webhook-configuration",
-};
+const LOCK = { ...LEASE, namespace: "kruise-rollout", name: "71ddec2c.kruise.io" };
 const POLICY = {
-  apiVersion: REGISTRATION,
+  apiVersion: VALIDATING.apiVersion,
   kind: "ValidatingAdmissionPolicy",
   name: "sluice-deployments-in-batches",
 };
@@ -35,13 +34,11 @@ const sandbox = new Sandbox();
 const started = [];
 let client;
 let kubeconfig;
-let apiServer;
 let shop: TestApp;
 
 beforeAll(async () => {
   const cluster = await startCluster(sandbox, programs, { gateway: false });
   [client, kubeconfig] = [cluster.client, cluster.kubeconfigs.sluice];
-  apiServer = cluster.children.find(({ name }) => name === "kube-apiserver");
   shop = new TestApp({ client, namespace: "default", gatewayPort: 0, defer() {} });
 });
 afterEach(() => Promise.all(started.map((child) => child.kill())));
@@ -64,12 +61,6 @@ async function start(...flags: string[]) {
   return { child, log, portOf, get, metrics, leads };
 }
 
-/** Passes only if the API server calls a validating webhook that it trusts. */
-const expectAdmission = () =>
-  expect(client.create(shop.rollout({ steps: [{ replicas: 0 }] }), { dryRun: true })).rejects.toThrow(
-    "spec.strategy.canary.steps[0].replicas: ",
-  );
-
 /** Passes once a controller has taken up a new Rollout. */
 async function expectWork(name: string) {
   const app = shop.sibling(name);
@@ -78,30 +69,17 @@ async function expectWork(name: string) {
 }
 
 const keyring = async () => fromSecretData((await client.get(SECRET)).data);
-const saveKeyring = (ring) =>
-  client.patch(SECRET, [{ op: "add", path: "/data", value: toSecretData(ring) }], { type: "json" });
-
-async function plantCertificate(daysLeft: number) {
-  const { authority, ...serving } = await issue(LOOPBACK, Date.now() + (daysLeft - 365) * DAY);
-  await saveKeyring({ authorities: authority, serving });
-  return serving;
-}
 
 /** Resolves if the port serves this very certificate, and the authorities vouch for it. */
-function expectServed(port: number, { authorities, serving }) {
-  const fingerprint = new Promise((resolve, reject) => {
-    const socket = connect({ host: LOOPBACK, port, ca: authorities }, () => {
-      resolve(socket.getPeerCertificate().fingerprint256);
-      socket.end();
-    }).on("error", reject);
-  });
-  return expect(fingerprint).resolves.toBe(new X509Certificate(serving.cert).fingerprint256);
-}
+const expectServed = (port: number, { authorities, serving }) =>
+  expect(servedFingerprint(port, authorities)).resolves.toBe(
+    new X509Certificate(serving.cert).fingerprint256,
+  );
 
 describe.sequential("sluice controller --local", () => {
   test("starts on an empty cluster, reports on itself, and stops on SIGTERM", async () => {
     const { child, get, metrics, log } = await start("--logtostderr");
-    await expectAdmission();
+    await expectAdmission(client, shop);
     expect([await get("probes", "/healthz"), await get("probes", "/readyz")]).toEqual(["ok", "ok"]);
     await expectWork("first");
 
@@ -126,7 +104,7 @@ describe.sequential("sluice controller --local", () => {
     await first.child.kill("SIGKILL");
 
     await start();
-    await expectAdmission();
+    await expectAdmission(client, shop);
     expect(await client.get(POLICY)).toBeDefined();
     expect(await keyring()).toEqual(before);
     const alpha = await shop.get({ ...ROLLOUT, apiVersion: "rollouts.kruise.io/v1alpha1" }, "first");
@@ -134,7 +112,7 @@ describe.sequential("sluice controller --local", () => {
   });
 
   test("replaces an expired certificate, and restores a wiped CA bundle and a deleted Secret", async () => {
-    const expired = await plantCertificate(-1);
+    const expired = await plantCertificate(client, LOOPBACK, Date.now() - DAY);
     const { portOf } = await start();
     const made = await keyring();
     expect(made.serving.cert).not.toBe(expired.cert);
@@ -143,31 +121,12 @@ describe.sequential("sluice controller --local", () => {
     const wipe = [{ op: "remove", path: "/webhooks/0/clientConfig/caBundle" }];
     await Promise.all([client.patch(VALIDATING, wipe, { type: "json" }), client.delete(SECRET)]);
     await eventually(async () => {
-      const { caBundle } = (await client.get(VALIDATING)).webhooks[0].clientConfig;
-      expect([atob(caBundle), await keyring()]).toEqual([made.authorities, made]);
-      await expectAdmission();
+      expect([await trustedAuthorities(client), await keyring()]).toEqual([made.authorities, made]);
+      await expectAdmission(client, shop);
     });
   });
 
-  test("rotates an ageing certificate with no refused request", async () => {
-    const ageing = await plantCertificate(30);
-    const { portOf } = await start();
-    const staged = await keyring();
-    expect([staged.serving, staged.next?.cert]).toEqual([ageing, expect.stringContaining("CERTIFICATE")]);
-    await expectServed(portOf("webhooks"), staged);
-
-    // What whichever replica is first does, ten minutes later.
-    const promoted = promote(staged);
-    await Promise.all([
-      consistently(expectAdmission, { duration: 1000, interval: 20 }),
-      saveKeyring(promoted),
-      eventually(() => expectServed(portOf("webhooks"), promoted)),
-    ]);
-    const { caBundle } = (await client.get(VALIDATING)).webhooks[0].clientConfig;
-    await expectServed(portOf("webhooks"), { ...promoted, authorities: atob(caBundle) });
-  });
-
-  test("one of two processes acts, and the other takes over after SIGTERM and after kill -9", async () => {
+  test("one of two processes acts, and the other takes over after SIGTERM", async () => {
     const first = await start("--leader-elect");
     await eventually(first.leads);
     const second = await start("--leader-elect");
@@ -178,23 +137,5 @@ describe.sequential("sluice controller --local", () => {
     expect(await first.child.kill("SIGTERM")).toBe("ended with exit code 0");
     expect(first.log().map(({ msg }) => msg)).toContain("released the lease");
     await expectWork("under-second");
-
-    const third = await start("--leader-elect");
-    expect([await second.leads(), await third.leads()]).toEqual([true, false]);
-    await second.child.kill("SIGKILL");
-    const last = (await client.get(LOCK)).spec;
-    await expectWork("under-third");
-    const { acquireTime, leaseTransitions } = (await client.get(LOCK)).spec;
-    expect(leaseTransitions).toBe(2);
-    expect(Date.parse(acquireTime) - Date.parse(last.renewTime)).toBeGreaterThanOrEqual(15_000);
-  });
-
-  test("outlasts a restart of the API server", async () => {
-    await start();
-    const [command, ...args] = apiServer.process.spawnargs;
-    await apiServer.kill();
-    sandbox.spawn(apiServer.name, { command, args });
-    await eventually(expectAdmission);
-    await expectWork("afterwards");
   });
 });
