@@ -5,6 +5,7 @@ import { IN_PROGRESSING } from "../../api/kruise/keys.ts";
 import { prepare } from "../../prepare/prepare.ts";
 import { runFleet } from "../../preview/cluster/fleets.ts";
 import { setReady } from "../../preview/cluster/pods.ts";
+import { retreat } from "../../workloads/handover/sizes.ts";
 import { batchTotals } from "./plan.ts";
 
 const batches = [{ replicas: 2 }, { replicas: "30%" }, {}];
@@ -227,4 +228,13 @@ test("a batch puts up with maxUnavailable unready pods, and no more", () => {
   expect(it.versions).toEqual({ v2: 5, v3: 10 });
   expect(it.status().message).toContain("9 of 10 ready");
   expect(it.ask({ batches: tolerating("10%") }).versions).toEqual({ v3: 10 });
+});
+
+test("an abort keeps new pods that status does not show as ready yet", () => {
+  const side = { size: 2, pods: 2, ready: 2, mayBeReady: 2 };
+  const transfer: any = { back: 4, order: "IncreaseFirst" };
+  expect(retreat(transfer, { target: { ...side, ready: 0 }, givers: [side] })).toEqual({
+    target: 2,
+    givers: [4],
+  });
 });

@@ -10,11 +10,12 @@ import { withCause } from "../../engine/move.ts";
 import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { converging } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import { isReady } from "../pods.ts";
 import { type Profile, readField } from "../profile.ts";
 import { newestFirst } from "../profile-release.ts";
 import { templateHash } from "../template.ts";
 import { type Instance, instanceOf } from "./instance.ts";
-import { advance, retreat, type Sizes, sum } from "./sizes.ts";
+import { advance, retreat, type Side, type Sizes, sum } from "./sizes.ts";
 
 /** The workload itself is what is released, so a change of its template starts nothing. */
 export function handoverDriver(profile: Profile): Driver {
@@ -103,9 +104,14 @@ function groupOf(instances: (Instance | undefined)[]): PodGroup {
   };
 }
 
+function sideOf(instance: Instance | undefined): Side {
+  const { size = 0, pods = 0, ready = 0, livePods = [] } = instance ?? {};
+  return { size, pods, ready, mayBeReady: Math.min(size, Math.max(ready, livePods.filter(isReady).length)) };
+}
+
 function move(scene: Scene, goal: TargetGoal): Convergence {
   const { transfer, target, givers, context } = scene;
-  const sides = { target, givers: givers.map((giver) => giver ?? { ...NO_PODS, size: 0 }) };
+  const sides = { target: sideOf(target), givers: givers.map(sideOf) };
   if (goal.action === "revert") return resizeAll(scene, retreat(transfer, sides));
   if (goal.action === "clear" || (goal.action === "resume" && !goal.complete)) return { writes: [] };
 

@@ -7,6 +7,8 @@ export interface Side {
   /** Those that may still serve, which may be more than `size`. */
   pods: number;
   ready: number;
+  /** More than `ready` while the workload's status trails its pods. */
+  mayBeReady: number;
 }
 
 export interface Sides {
@@ -24,7 +26,10 @@ export interface Sizes {
 export function advance(transfer: Transfer, sides: Sides, goal: number, tolerated: number): Sizes {
   const { target, givers } = sides;
   const wanted = Math.max(goal, Math.min(transfer.from, transfer.size));
-  const left = shareOut(transfer, givers, transfer.size - wanted);
+  const left = shareOut(
+    transfer.givers.map(({ size }, index) => ({ size, mayBeReady: givers[index]?.mayBeReady ?? 0 })),
+    transfer.size - wanted,
+  );
   // After a jump back, the target gives pods up only as the others have theirs again.
   const spare = Math.min(target.size, transfer.size - sum(givers.map(({ ready }) => ready)));
   const grown = { target: Math.max(wanted, spare), givers: left };
@@ -37,30 +42,25 @@ export function advance(transfer: Transfer, sides: Sides, goal: number, tolerate
   return { ...grown, givers: givers.map(({ size }, index) => Math.max(size, left[index] ?? 0)) };
 }
 
-/** What each giver keeps of `total`, the source first. No pod that is not ready is kept in the place of one that is. */
-function shareOut(transfer: Transfer, givers: Side[], total: number): number[] {
+/** Back to the source. The others keep as many pods as it still lacks ready ones. */
+export function retreat({ back, order }: Transfer, { target, givers: [source, ...former] }: Sides): Sizes {
+  // Where there is no room for extra pods, one has to go before the next can start.
+  const slack = order === "DecreaseFirst" ? 1 : 0;
+  const kept = shareOut([...former, target], Math.max(0, back - (source?.ready ?? 0) - slack));
+  return { target: kept.at(-1) ?? 0, givers: [back, ...kept.slice(0, -1)] };
+}
+
+/** What each side keeps of `total`, in order, and within its size. Pods that may be ready come before all others. */
+function shareOut(sides: Pick<Side, "size" | "mayBeReady">[], total: number): number[] {
   let room = total;
   const take = (most: number): number => {
     const kept = Math.min(most, room);
     room -= kept;
     return kept;
   };
-  const ready = transfer.givers.map(({ size }, index) => take(Math.min(size, givers[index]?.ready ?? 0)));
-  return transfer.givers.map(({ size }, index) => (ready[index] ?? 0) + take(size - (ready[index] ?? 0)));
-}
-
-/** Back to the source. The others keep as many ready pods as it still lacks. */
-export function retreat({ back, order }: Transfer, { target, givers: [source, ...former] }: Sides): Sizes {
-  // Where there is no room for extra pods, one has to go before the next can start.
-  const slack = order === "DecreaseFirst" ? 1 : 0;
-  let lacking = Math.max(0, back - (source?.ready ?? 0) - slack);
-  const keep = ({ ready }: Side): number => {
-    const kept = Math.min(ready, lacking);
-    lacking -= kept;
-    return kept;
-  };
-  const others = former.map(keep);
-  return { target: keep(target), givers: [back, ...others] };
+  return sides
+    .map(({ size, mayBeReady }) => ({ size, kept: take(Math.min(size, mayBeReady)) }))
+    .map(({ size, kept }) => kept + take(size - kept));
 }
 
 export function sum(numbers: number[]): number {
