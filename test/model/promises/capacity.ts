@@ -82,8 +82,10 @@ export function watchCapacity(scene: Scene): () => void {
     const serving = pods.filter(isServing);
     const ready = [...serving, ...losses()].filter((pod) => versionOf(pod) === version).length;
     const carried = (100 * (ready + 1 + lost(version))) / Math.min(...replicas.values);
+    // An unpinned Service gives every pod the same share, which burdens none.
+    const even = (100 * serving.filter((pod) => versionOf(pod) === version).length) / serving.length;
     const elsewhere = serving.some((pod) => versionOf(pod) !== version) && losses().length === 0;
-    if (after > Math.max(before, carried) + 1 && elsewhere && serving.length > 0) {
+    if (after > Math.max(before, carried, even) + 1 && elsewhere && serving.length > 0) {
       throw new Violation(
         "Capacity",
         `${version} got ${after.toFixed()}% of the traffic back with ${ready} ready pods`,

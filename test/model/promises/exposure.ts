@@ -76,6 +76,8 @@ export function watchExposure(scene: Scene): () => void {
     if (outcome === "Aborted" && release === (openRelease(world) ?? release))
       rejected = release.status.progress.rejection && version;
     else if (!outcome || (outcome === "Abandoned" && templateVersion() !== rejected)) rejected = undefined;
+    // Once the stable revision has lost its last pod, the one that serves most takes its place.
+    if (outcome === "RolledBack" && stableVersion(release) !== rejected) raise(stableVersion(release), ALL);
     if (outcome === "Promoted" && !release.status.progress.endedAt) raise(version, ALL);
     if ((outcome === "Abandoned" && hasLetGo) || (outcome && replicas.values.includes(0))) {
       // The pin has to come off, whichever pods are left.
