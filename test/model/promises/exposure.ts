@@ -69,10 +69,8 @@ export function watchExposure(scene: Scene): () => void {
     return { pods, traffic: replaces && pods >= total ? 100 : (weightOf(step) ?? 100) };
   }
 
-  function followRelease(release): void {
-    const version = versions.get(release.spec.targets[0].revision);
-    const { step, outcome } = release.status.progress;
-    const { pods, split } = release.spec.plan.steps[step - 1] ?? {};
+  function followOutcome(release, version: string): void {
+    const { outcome } = release.status.progress;
     if (outcome === "Aborted" && release === (openRelease(world) ?? release))
       rejected = release.status.progress.rejection && version;
     else if (!outcome || (outcome === "Abandoned" && templateVersion() !== rejected)) rejected = undefined;
@@ -83,6 +81,13 @@ export function watchExposure(scene: Scene): () => void {
       // The pin has to come off, whichever pods are left.
       for (const each of allowances.keys()) raise(each, { pods: 0, traffic: 100 });
     }
+  }
+
+  function followRelease(release): void {
+    const version = versions.get(release.spec.targets[0].revision);
+    const { step, outcome } = release.status.progress;
+    const { pods, split } = release.spec.plan.steps[step - 1] ?? {};
+    followOutcome(release, version);
     if (outcome || !pods) return;
     // The release may be an edit behind, but only a step that the user wrote allows anything.
     const candidates = plans.flatMap((steps) => steps[step - 1] ?? []);
