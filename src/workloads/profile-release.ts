@@ -37,6 +37,8 @@ export interface Means {
   /** Whether the workload has yet to let a pod go in this release. */
   untouched: boolean;
   round(scene: Scene, goal: HoldingGoal): Round;
+  /** Whether there are settings to restore, which a release that kept its hold has left without a claim. */
+  saved?: boolean;
   restore(draft: KubeObject): void;
 }
 
@@ -182,7 +184,7 @@ function converge(scene: Scene, goal: TargetGoal, means: Means): Convergence {
       unclaim(draft);
       means.restore(draft);
     };
-    return handBack(workload, isClaimed(workload) ? edit(workload, restore) : []);
+    return handBack(workload, isClaimed(workload) || means.saved ? edit(workload, restore) : []);
   }
   if (template === "newer" || (template === "stable" && goal.action === "release")) {
     return { writes: [], pending: `the template of ${nameOf(workload)} has changed` };

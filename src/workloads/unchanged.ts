@@ -5,8 +5,10 @@ import { NO_PODS } from "../engine/observation.ts";
 import type { Driver } from "./driver.ts";
 import { templateHash } from "./template.ts";
 
+/** A Deployment that had no ReplicaSet yet has no stable revision to update from. */
 export function isUpdate({ revision, stableRevision, stableTemplate }: Target): boolean {
-  return revision !== stableRevision && (!stableTemplate || revision !== templateHash(stableTemplate));
+  if (stableRevision === "" || stableRevision === revision) return false;
+  return !stableTemplate || revision !== templateHash(stableTemplate);
 }
 
 /** While `reverting`, there is no pod to take away. */

@@ -49,6 +49,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
       const observed = observeFleet(fleet, cast, context, {
         untouched: value === hold,
         round: (scene, goal) => round({ ...scene, profile, partition, placeOf }, goal),
+        saved: readOriginals(workload) !== undefined,
         restore: (draft) => restoreSettings(profile, draft),
       });
       // No stable pod can be added while the canary has traffic, so none is waited for.
