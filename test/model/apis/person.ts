@@ -77,7 +77,8 @@ export abstract class Person<S> {
   abort(): void {
     const release = openReleases(this.world).at(-1);
     const due = this.rested && release && !release.status.progress.outcome;
-    const rejects = (live) => !live || live.status.progress.rejection !== undefined;
+    const rejects = (live) =>
+      !live || Boolean(live.status.progress.rejection ?? live.status.progress.endedAt);
     this.tell({ abort: {} });
     if (due)
       this.owed = { command: "abort", shows: () => rejects(this.world.get(release, release.metadata.name)) };

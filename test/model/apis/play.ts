@@ -47,6 +47,8 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   protected readonly checksAtRest: (() => void)[] = [];
   /** The workloads whose last release was let go, or stopped short, and so has left them as they were. */
   protected readonly halfway = new Set<string>();
+  /** The workloads that have had a broken stable revision, and so may have no pod that serves. */
+  readonly #fromBroken = new Set<string>();
 
   constructor(world: World, sluice: Sluice, user: U) {
     this.world = world;
@@ -55,7 +57,9 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
     this.proxy = new Proxy(world);
     this.recent = new Recent(this);
     world.listen(({ old, object: { kind, spec, status } }) => {
-      if (kind !== RELEASE.kind || !status.progress.endedAt || old?.status.progress.endedAt) return;
+      if (kind !== RELEASE.kind || old?.status.progress.endedAt) return;
+      for (const target of spec.targets) if (stableOf(target) === BROKEN) this.#fromBroken.add(target.name);
+      if (!status.progress.endedAt) return;
       const { outcome } = status.progress;
       for (const { name } of spec.targets) {
         const short = outcome === "Promoted" && spec.plan.stopsShort?.includes(name);
@@ -124,9 +128,9 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
       blueGreen,
     );
     this.checksAtRest.push(() => exposure.atRest(), watchCapacity(this, recent, blueGreen ? 2 : 1));
-    watchRequests(this, recent, () =>
-      user.workloads.every((name) => recent.bounds(name).some(({ least }) => least <= 0)),
-    );
+    const mayBeEmpty = (name: string) =>
+      this.#fromBroken.has(name) || recent.bounds(name).some(({ least }) => least <= 0);
+    watchRequests(this, recent, () => user.workloads.every(mayBeEmpty));
   }
 
   /** The workloads that do not roll by themselves. */

@@ -69,6 +69,10 @@ const CASES: Record<string, Record<string, object>> = {
       first: "v1",
       events: rest(["deploy", "v2"], ["abort"]),
     },
+    "a StatefulSet that was left held is scaled to 0, and another BatchRelease comes": {
+      kind: "StatefulSet",
+      events: rest(["remove", "batchRelease"], ["scale", 0]),
+    },
     "blue-green finishes with a third revision, over one that fails": {
       style: "BlueGreen",
       first: "broken",

@@ -69,6 +69,11 @@ export function stableOf({ name, stableTemplate, stableRevision }): string {
   return stableTemplate ? versionOf(stableTemplate) : stableRevision.slice(name.length + 1);
 }
 
+/** A batch that has begun stays allowed, and so do edits of it, though `batchPartition` is lowered. */
+export function lastAllowed(world: World, batchPartition = Number.POSITIVE_INFINITY): number {
+  return Math.max(batchPartition, ...openReleases(world).map(({ status }) => status.progress.step - 1));
+}
+
 export function isAborted({ status: { progress } }): boolean {
   return progress.outcome === "Aborted";
 }

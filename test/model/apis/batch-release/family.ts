@@ -13,7 +13,7 @@ import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL, type Allowance } from "../promises/exposure.ts";
 import { AMOUNT, COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, VERSION } from "../scenario.ts";
-import { isAborted, openReleases } from "../workloads.ts";
+import { isAborted, lastAllowed, openReleases } from "../workloads.ts";
 import { type Scenario, styleOf, User } from "./user.ts";
 
 const batches = fc.array(AMOUNT, { minLength: 1, maxLength: 4 });
@@ -70,11 +70,14 @@ class BatchPlay extends ApiPlay<User> {
     if (status?.message.includes("roll back to the stable")) return ["rollBack"];
     if (this.broken) return ["deploy", "v4"];
     if (openReleases(world).some(isAborted)) return ["retry"];
-    if (openReleases(world).length > 0)
-      return spec.releasePlan.batchPartition === undefined ? undefined : ["allow"];
+    if (openReleases(world).length > 0) {
+      if (spec.releasePlan.batchPartition !== undefined) return ["allow"];
+      // It waits for the workload to roll out, which the user has paused again.
+      return this.stopped.length > 0 ? ["unpause"] : undefined;
+    }
     if (this.message?.endsWith("to get a new template")) return ["allow"];
     // With no pod to release, a BatchRelease ends before it has touched the workload.
-    if (this.#isLeftHeld && status?.message.includes("skipped its steps")) return ["unpause"];
+    if (this.#isLeftHeld && /skipped its steps|was let go/.test(status?.message)) return ["unpause"];
     if (this.#isLeftHeld) return spec ? ["remove", "batchRelease"] : ["release"];
     return this.unblock();
   }
@@ -93,8 +96,8 @@ class BatchPlay extends ApiPlay<User> {
   #allowance(size: number): Allowance {
     if (this.user.rested && this.user.live("batchRelease")?.status.phase === "Completed") return { pods: 0 };
     const plans = this.recent.specs("batchRelease").flatMap((spec) => spec?.releasePlan ?? []);
-    const open = plans.flatMap(({ batches: all, batchPartition = all.length }) =>
-      all.slice(0, batchPartition + 1),
+    const open = plans.flatMap(({ batches: all, batchPartition }) =>
+      all.slice(0, lastAllowed(this.world, batchPartition) + 1),
     );
     const pods = Math.max(0, ...open.map(({ canaryReplicas }) => countOf(canaryReplicas, size)));
     const [own, copies] = styleOf(this.#scenario) === "Canary" ? [0, pods] : [pods, 0];

@@ -9,7 +9,7 @@ import { Holder } from "../holder.ts";
 import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, type Setting, SIZE, VERSION } from "../scenario.ts";
-import { isAborted, KINDS, networkOf, openReleases, workloadOf } from "../workloads.ts";
+import { isAborted, KINDS, lastAllowed, networkOf, openReleases, workloadOf } from "../workloads.ts";
 import {
   batchesOf,
   flakyHooks,
@@ -90,7 +90,16 @@ class InPlacePlay extends ApiPlay<User> {
       ];
       const allowed = (spec) =>
         totals.map((total) => (podsAllowed(spec, total) < total ? podsAllowed(spec, total) : size));
-      return { pods: Math.max(0, ...this.recent.specs("handover").filter(Boolean).flatMap(allowed)) };
+      return {
+        pods: Math.max(
+          0,
+          ...this.recent
+            .specs("handover")
+            .filter(Boolean)
+            .map((spec) => ({ ...spec, batchPartition: lastAllowed(this.world, spec.batchPartition) }))
+            .flatMap(allowed),
+        ),
+      };
     });
     return ["deploy", this.#first];
   }

@@ -1,11 +1,11 @@
 // Between instances, a Handover moves pods only by setting replicas. So each such write is what is judged.
 
 import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
-import { isServing } from "../../../../src/preview/cluster/pods.ts";
+import { isServing, readySince } from "../../../../src/preview/cluster/pods.ts";
 import { Violation } from "../../promises/watch.ts";
 import type { Recent } from "../promises/recent.ts";
 import type { Scene } from "../scene.ts";
-import { isAborted, openReleases, ownPods } from "../workloads.ts";
+import { isAborted, lastAllowed, openReleases, ownPods } from "../workloads.ts";
 import { podsAllowed } from "./plan.ts";
 import type { Scenario, User } from "./user.ts";
 
@@ -31,6 +31,10 @@ export function watchInstances(
   const transfers = () =>
     openReleases(world).map(({ spec: { targets } }) => ({ name: targets[0].name, ...targets[0].transfer }));
   const readyIn = (name: string) => ownPods(world, name).filter(isServing).length;
+
+  /** One that has only just become ready may be given up as unready. */
+  const settledIn = (name: string) =>
+    ownPods(world, name).filter((pod) => isServing(pod) && !world.isNews(readySince(pod))).length;
 
   function allowed(name: string): number {
     const most = transfers().map(({ name: target, size, from, givers, back }) => {
@@ -64,7 +68,7 @@ export function watchInstances(
     const staying = sum(user.workloads.map((each) => Math.min(readyIn(each), sizeOf(user.live(each)))));
     const release = openReleases(world).at(-1);
     if (
-      readyIn(name) <= sizeOf(user.live(name)) ||
+      settledIn(name) <= sizeOf(user.live(name)) ||
       !release ||
       user.workloads.some((each) => recent.sizes(each).length > 1)
     )
@@ -81,7 +85,8 @@ export function watchInstances(
   }
 
   world.listen(({ old, object, manager }) => {
-    if (object.kind === "Handover" && manager === "user") specs.push(object.spec);
+    if (object.kind === "Handover" && manager === "user")
+      specs.push({ ...object.spec, batchPartition: lastAllowed(world, object.spec.batchPartition) });
     if (!object.spec?.template || object.kind === "ReplicaSet" || manager !== FIELD_MANAGER) return;
     if (sizeOf(object) > sizeOf(old)) checkGrowth(object.metadata.name, sizeOf(object));
     else if (sizeOf(object) < sizeOf(old)) checkShrinking(object.metadata.name);

@@ -75,6 +75,7 @@ export class Exposure {
     return [
       ...targets.map(stableOf),
       ...(status?.currentRevision ? [status.currentRevision.slice(name.length + 1)] : []),
+      ...(spec && !isStopped(user.live(name)) ? [versionOf({ spec })] : []),
       ...(spec?.replicas === 0 ? this.#most.get(name).keys() : []),
     ];
   }
@@ -91,10 +92,9 @@ export class Exposure {
     for (const name of user.workloads.filter((each) => user.live(each))) {
       for (const size of this.#recent.sizes(name)) {
         const { pods, copies } = this.#allowanceOf(name, size);
-        this.#raise(name, versionOf(user.live(name)), {
-          pods: pods > 0 && pods >= size ? ALL : pods,
-          copies,
-        });
+        // A release that begins now may not have seen the last update yet.
+        for (const spec of this.#recent.specs(name).filter(Boolean))
+          this.#raise(name, versionOf({ spec }), { pods: pods > 0 && pods >= size ? ALL : pods, copies });
       }
     }
   }
@@ -124,7 +124,7 @@ export class Exposure {
 
   #check(pod): void {
     const { world, user } = this.#scene;
-    if (!runnerOf(world, pod)) return;
+    if (!runnerOf(world, pod) || this.#rollsFreely(partOf(pod))) return;
     const [name, version, own] = [partOf(pod), versionOf(pod), isOwn(world, pod)];
     const { kind, spec } = user.live(name) ?? {};
     const { length } = livePods(world).filter(
@@ -140,6 +140,13 @@ export class Exposure {
       this.#fail(
         `${own ? name : `the canary of ${name}`} has ${length} pods of ${version}, and may have ${most}`,
       );
+  }
+
+  /** Once a Deployment may have every pod and rolls by itself, Kubernetes shares its replicas among the old versions. */
+  #rollsFreely(name: string): boolean {
+    const live = this.#scene.user.live(name);
+    const rolls = live?.kind === "Deployment" && !live.spec.paused && !live.spec.minReadySeconds;
+    return rolls && this.#most.get(name).get(versionOf(live))?.pods === ALL;
   }
 
   #checkAborted({ spec }): void {
