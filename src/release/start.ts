@@ -3,6 +3,7 @@ import type { KubeObject } from "../api/objects.ts";
 import type { Mechanism, Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
+import type { Revisions } from "../workloads/driver.ts";
 import { driverFor } from "../workloads/drivers.ts";
 import { learnedProfile } from "../workloads/learned.ts";
 import { readField } from "../workloads/profile.ts";
@@ -41,8 +42,9 @@ export function targetOf(start: Start, snapshot: Snapshot): { target: Target; se
       : stillStable(interrupted)
         ? before?.stableRevision
         : undefined;
-  const revisions = driver.revisions(workload, inCluster(snapshot, cluster), stable);
-  if (!revisions) return undefined;
+  const found = driver.revisions(workload, inCluster(snapshot, cluster), stable);
+  if (!found) return undefined;
+  const revisions = stillRejected(found, before, interrupted);
   const target: Target = {
     id: targetId(metadata.name, cluster),
     cluster,
@@ -60,6 +62,16 @@ export function targetOf(start: Start, snapshot: Snapshot): { target: Target; se
     replicas: profile && replicasIn(profile, workload),
   };
   return { target, settled: revisions.settled === true };
+}
+
+/** A rejected revision that is applied again does not become the stable one by still having every pod. */
+function stillRejected(
+  found: Revisions,
+  before: Target | undefined,
+  interrupted: Release | undefined,
+): Revisions {
+  if (interrupted?.status.progress.rejection === undefined || before?.revision !== found.latest) return found;
+  return { latest: found.latest, stable: before.stableRevision, stableTemplate: before.stableTemplate };
 }
 
 /** A new release takes over the network of one that it interrupts. A rejected revision stays rejected. */

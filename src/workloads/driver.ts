@@ -5,7 +5,7 @@ import type { Snapshot } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
 import type { Amount } from "../engine/amounts.ts";
 import type { TargetGoal } from "../engine/goals.ts";
-import type { TargetState } from "../engine/observation.ts";
+import type { PodGroup, TargetState } from "../engine/observation.ts";
 
 export interface Revisions {
   /** The revision that is serving. */
@@ -81,9 +81,16 @@ export interface Driver<Workload extends KubeObject = KubeObject> {
   sweep?(context: DriverContext): Write[];
 }
 
-/** No stable pod is taken away, so there are none to wait for on the way back. */
+/** No stable pod is taken away, so the way back waits only for those that are starting, as after scaling up. */
 export function sideBySide(
   replicas: number,
-): Pick<TargetState, "replacesPods" | "sparesOne" | "stableNeeded"> {
-  return { replacesPods: false, sparesOne: false, stableNeeded: Math.min(1, replicas) };
+  stable: PodGroup,
+): Pick<TargetState, "stable" | "replacesPods" | "sparesOne" | "stableNeeded"> {
+  const coming = stable.problem ? 0 : stable.pods;
+  return {
+    stable,
+    replacesPods: false,
+    sparesOne: false,
+    stableNeeded: Math.min(Math.max(1, coming), replicas),
+  };
 }

@@ -238,6 +238,24 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       [8000, "jump", 1],
     ],
   },
+  "an aborted revision is applied again while it still has every pod": {
+    styles: ["statefulSet"],
+    steps: [{ replicas: "100%" }, { replicas: "100%" }],
+    drainMs: 4000,
+    events: [
+      ["rest", "abort"],
+      [1000, "deploy", "v2"],
+    ],
+  },
+  "a rollback follows scaling up, while the added stable pods start": {
+    styles: ["canary", "blueGreen"],
+    ...routed,
+    replicas: 2,
+    events: [
+      ["rest", "scale", 8],
+      [1000, "rollBack"],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 

@@ -74,7 +74,7 @@ export function runEndpointSlices(world: Simulation): void {
       const slice = cluster.get<EndpointSlice>({ ...ENDPOINT_SLICE, ...metadata });
       if (!slice) cluster.add({ ...ENDPOINT_SLICE, metadata, endpoints }, KUBERNETES);
       else if (!sameJson(slice.endpoints, endpoints)) {
-        cluster.assign<EndpointSlice>(refOf(slice), { endpoints }, KUBERNETES);
+        cluster.assign<KubeObject & { endpoints: object[] }>(refOf(slice), { endpoints }, KUBERNETES);
       }
     }
   });

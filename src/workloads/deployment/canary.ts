@@ -71,13 +71,12 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     state: {
       template,
       replicas: replicasOf(deployment),
-      stable: groupOfSets(stable ? [stable] : []),
       updated: groupOfSets(updated),
       strays: groupOfSets([
         ...sets.filter((set) => set !== stable),
         ...otherCopies.flatMap((other) => other.sets),
       ]),
-      ...sideBySide(replicasOf(deployment)),
+      ...sideBySide(replicasOf(deployment), groupOfSets(stable ? [stable] : [])),
     },
     label: {
       key: POD_TEMPLATE_HASH,

@@ -65,7 +65,7 @@ function observe(
       ...state,
       updated: groupOfCopy(copy),
       strays: groupOfCopy(copy ? undefined : fleet),
-      ...sideBySide(state.replicas),
+      ...sideBySide(state.replicas, state.stable),
     },
     label: { ...label, updated: updatedPods[0]?.metadata.labels?.[label.key] },
     updatedPods,

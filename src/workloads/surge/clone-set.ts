@@ -48,7 +48,7 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   };
   return {
     ...observed,
-    state: { ...observed.state, ...sideBySide(fleet.replicas) },
+    state: { ...observed.state, ...sideBySide(fleet.replicas, observed.state.stable) },
     converge,
     park: () => observed.park?.() ?? handBack(workload, edit(workload, park)),
   };

@@ -68,10 +68,9 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     state: {
       template,
       replicas,
-      stable: groupOfSets(stable ? [stable] : []),
       updated: groupOfSets(updated ? [updated] : []),
       strays: groupOfSets(strays),
-      ...sideBySide(replicas),
+      ...sideBySide(replicas, groupOfSets(stable ? [stable] : [])),
     },
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
     updatedPods: livePods(updated ? [updated] : []),
@@ -148,7 +147,9 @@ function sizeSets(scene: Scene, goal: HoldingGoal, surge: number): Convergence {
   const goalOf = (set: PodSet): number => {
     if (set === stable) return Math.max(replicas, set.size);
     if (set === updated && goal.action === "release") return Math.min(set.size, surge);
-    return (set === updated ? goal.keep.updated : goal.keep.strays) || !stable ? set.size : 0;
+    // What scaling gave it beyond the surge is room that the stable set needs to take the traffic back.
+    if (set === updated && stable && goal.keep.updated) return Math.min(set.size, Math.max(1, surge));
+    return (set !== updated && goal.keep.strays) || !stable ? set.size : 0;
   };
   const sizings = sets.map((set) => ({ ...set, live: set.size, goal: goalOf(set) }));
   const { type, ...rollingUpdate } = userSettings(deployment, DEPLOYMENT_SETTINGS);
