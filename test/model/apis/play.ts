@@ -38,6 +38,8 @@ const HALFWAY = [
   ORIGINAL_DEPLOYMENT_STRATEGY,
 ];
 
+const inOrder = (names: string[]): string => names.toSorted((a, b) => a.localeCompare(b)).join();
+
 export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<U> {
   readonly world: World;
   readonly sluice: Sluice;
@@ -167,7 +169,7 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
       .flatMap((workload) =>
         Array(this.wantedPods(workload)).fill(`${workload.metadata.name} ${versionOf(workload)}`),
       );
-    if (pods.toSorted().join() !== wanted.toSorted().join())
+    if (inOrder(pods) !== inOrder(wanted))
       throw new Violation(
         promise,
         `the pods are [${pods.join()}], not [${wanted.join()}], at "${this.message}"`,
