@@ -256,6 +256,18 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       [1000, "rollBack"],
     ],
   },
+  "a release begins while an unheld update has left the stable set short": {
+    styles: ["blueGreen"],
+    replicas: 8,
+    limits: ["25%", "25%"],
+    steps: [{ replicas: 2 }],
+    first: "broken",
+    events: [
+      ["rest", "disable"],
+      ["rest", "enable"],
+      ["rest", "deploy", "v4"],
+    ],
+  },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
 };
 

@@ -28,6 +28,7 @@ export function finishRecreate(deployment: Deployment, set: PodSet): Write[] {
   if (paused || strategy?.type !== "Recreate" || set.size === 0 || !runsTemplateOf(deployment, set))
     return [];
   return edit(set.replicaSet, (draft) => {
-    draft.spec.replicas = replicasOf(deployment);
+    // A larger set may follow a scaling that the cache has yet to show.
+    draft.spec.replicas = Math.max(set.size, replicasOf(deployment));
   });
 }

@@ -96,7 +96,9 @@ function hold(scene: Scene, goal: HoldingGoal): Convergence {
   const { deployment, context, updated } = scene;
   const { name, generation } = deployment.metadata;
   const surge = surgeOf(scene, goal);
-  const starts = mayRun(scene, goal) && goal.action === "release" && (updated?.size ?? 0) < goal.pods;
+  // Kubernetes would give the new revision what the stable set lacks, too.
+  const full = !scene.stable || scene.stable.size >= replicasOf(deployment);
+  const starts = full && mayRun(scene, goal) && goal.action === "release" && (updated?.size ?? 0) < goal.pods;
   const marks = edit(deployment, (draft) => {
     claim(draft, context.claimant);
     mark(draft, "labels", { [STABLE_REVISION]: context.target.stableRevision });
