@@ -1,6 +1,6 @@
 import { createServer, type Server } from "node:https";
 import { getRequestListener } from "@hono/node-server";
-import { type Context, Hono } from "hono";
+import { type Context, Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { HTTPException } from "hono/http-exception";
 import type { Logger } from "pino";
@@ -56,8 +56,7 @@ export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log:
     limit: Limit,
     answer: (request: Request, member?: string) => Promise<[outcome: string, review: object]>,
   ): void {
-    const onError = (context: Context): Response => context.text(overLimit(limit), 413);
-    app.post(path, bodyLimit({ maxSize: limit.most, onError }), async (context) => {
+    app.post(path, limited(limit), async (context) => {
       const stop = duration.startTimer({ webhook: path.slice(1) });
       try {
         const [outcome, review] = await answer(
@@ -96,6 +95,13 @@ export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log:
     log.error({ err: error, path: context.req.path }, "could not answer the API server");
     return context.text(error.message, 500);
   });
+}
+
+/** The library turns every body into a web stream, which costs more than the review. A short one needs none. */
+function limited(limit: Limit): MiddlewareHandler {
+  const count = bodyLimit({ maxSize: limit.most, onError: (context) => context.text(overLimit(limit), 413) });
+  return (context, next) =>
+    Number(context.req.header("content-length")) <= limit.most ? next() : count(context, next);
 }
 
 /** A huge object can have an error in each of its items. */

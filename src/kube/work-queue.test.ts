@@ -100,13 +100,13 @@ test("keys that wait for a lull run one at a time, when nothing else does", asyn
   expect(started).toEqual(["first", "a", "second", "third"]);
 });
 
-test("without a lull they still get a turn four times a second", async () => {
+test("without a lull they still get a turn twice a second", async () => {
   const { queue, started } = queueOf(1, async (key) => {
     await new Promise((resolve) => setTimeout(resolve, 10));
     if (key === "busy") queue.add(key);
   });
   queue.add("busy");
   for (let key = 0; key < 10; key++) queue.addForLull(`${key}`);
-  await pass(1000);
+  await pass(2000);
   expect(started.filter((key) => key !== "busy")).toEqual(["0", "1", "2", "3"]);
 });

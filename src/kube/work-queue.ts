@@ -4,7 +4,7 @@ const FIRST_RETRY_MS = 5;
 const MAX_RETRY_MS = 30_000;
 
 /** However busy the queue is, a key that waits for a lull gets a turn this often. */
-const LULL_TURN_MS = 250;
+const LULL_TURN_MS = 500;
 
 /** A longer `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -122,33 +122,35 @@ export class WorkQueue {
     await Promise.all(this.#running.values());
   }
 
-  /** After pending I/O: a burst of events makes one run, and a key that adds itself starves nothing. */
+  /**
+   * One key for each turn of the event loop, after pending I/O: a burst of events makes one run, a key that adds
+   * itself starves nothing, and an admission request waits for one run at most.
+   */
   #dispatchSoon(): void {
     if (this.#dispatchPending) return;
     this.#dispatchPending = true;
     setImmediate(() => {
       this.#dispatchPending = false;
-      this.#dispatch(this.#urgent);
-      if (!this.#lullTimer) this.#dispatchForLull();
-      this.#dispatch(this.#ordinary);
-      if (this.#busyWorkers === 0) this.#dispatchForLull();
+      const busy = this.#running.size - this.#waitingAside;
+      if (busy >= this.#options.workers) return;
+      const started =
+        this.#startNext(this.#urgent) ||
+        (!this.#lullTimer && this.#startForLull()) ||
+        this.#startNext(this.#ordinary) ||
+        (busy === 0 && this.#startForLull());
+      if (started && this.depth > 0) this.#dispatchSoon();
     });
   }
 
-  get #busyWorkers(): number {
-    return this.#running.size - this.#waitingAside;
+  #startNext(keys: Set<string>): boolean {
+    const [key] = keys;
+    if (key === undefined) return false;
+    keys.delete(key);
+    this.#start(key, { urgent: keys === this.#urgent });
+    return true;
   }
 
-  #dispatch(keys: Set<string>): void {
-    for (const key of keys) {
-      if (this.#busyWorkers >= this.#options.workers) return;
-      keys.delete(key);
-      this.#start(key, { urgent: keys === this.#urgent });
-    }
-  }
-
-  #dispatchForLull(): void {
-    if (this.#busyWorkers >= this.#options.workers) return;
+  #startForLull(): boolean {
     for (const key of this.#forLull) {
       if (this.#running.has(key)) continue;
       this.#forLull.delete(key);
@@ -159,8 +161,9 @@ export class WorkQueue {
         this.#lullTimer = undefined;
         this.#dispatchSoon();
       }, LULL_TURN_MS);
-      return;
+      return true;
     }
+    return false;
   }
 
   /** The key must count as running before `run` can add it again. */
