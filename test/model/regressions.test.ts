@@ -269,6 +269,13 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
     ],
   },
   "the user's own strategy is Recreate": { styles: ["batches"], limits: "Recreate", drainMs: 4000 },
+  "a rollback comes in the gap of a Recreate": {
+    styles: ["canary"],
+    limits: "Recreate",
+    drainMs: 4000,
+    steps: [{ replicas: "100%" }],
+    events: [[1500, "rollBack"]],
+  },
 };
 
 const runs = Object.entries(CASES).flatMap(([title, { styles, ...parts }]) =>

@@ -1,7 +1,7 @@
 // No version gets more pods or traffic than the steps that it has reached allow.
 
-import { POD, RELEASE, ROLLOUT } from "../../../src/api/kinds.ts";
-import { isDeleting } from "../../../src/api/objects.ts";
+import { POD, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
+import { isControlledBy, isDeleting } from "../../../src/api/objects.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { countOf } from "../../../src/preview/cluster/deployments.ts";
@@ -118,12 +118,18 @@ export function watchExposure(scene: Scene): () => void {
   function followUpdate(old, workload, { steered, before }): void {
     const version = versionOf(workload);
     // A paused Deployment starts its stable ReplicaSet, but an empty StatefulSet forgets its stable revision.
-    const empty = (before === 0 || livePods(world).length === 0) && !old?.spec.paused;
+    const empty = (before === 0 || livePods(world).length === 0 || refills(workload)) && !old?.spec.paused;
     if (!isHeld(old) && (empty || (!isStopped(workload) && (isStopped(old) || !steered)))) {
       rejected = undefined;
       raise(version, ALL);
     } else if (before !== size) followScaling(before, size);
     else if (!isHeld(old) && isHeld(workload) && !isStillOut(version, workload)) allowances.delete(version);
+  }
+
+  /** In the gap of a `Recreate`, Kubernetes fills the template's own ReplicaSet, paused or not. */
+  function refills(workload): boolean {
+    const sets = world.cluster.list<any>(REPLICA_SET).filter((set) => isControlledBy(set, workload));
+    return sets.every(({ spec }) => spec.replicas === 0) && sets.map(versionOf).includes(versionOf(workload));
   }
 
   /** A version that once had every pod starts from nothing when it comes back, unless added pods still get it. */

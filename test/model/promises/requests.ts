@@ -21,6 +21,11 @@ export function watchRequests(scene: Scene): void {
   let hasty = false;
   let dead = new Set<string>();
 
+  function isHandedBack(): boolean {
+    const progress = openRelease(world)?.status.progress;
+    return (!progress || progress.handBack) && !isHeld(world.get(user.manifests.workload));
+  }
+
   world.listen(({ old, object, manager }) => {
     if (object.kind === user.manifests.workload.kind && manager === "user" && old && !isHeld(object)) {
       if (versionOf(old) !== versionOf(object))
@@ -33,8 +38,7 @@ export function watchRequests(scene: Scene): void {
     if (dead.size === 0) return;
     const [service] = [...deadBackends(proxy, [...serving, ...losses()])].filter((name) => !before.has(name));
     if (service === "web-canary" && world.now < unheldAt + GRACE_SECONDS * 1000) return;
-    const alone = !openRelease(world) && !isHeld(world.get(user.manifests.workload));
-    if (hasty && alone && world.now < unheldAt + STALE_STATUS_MS) return;
+    if (hasty && isHandedBack() && world.now < unheldAt + STALE_STATUS_MS) return;
     // Once the last pod has failed, one route is as good as another.
     if (serving.length === 0 && object.kind !== POD.kind) return;
     // The user's own replicas and limits may leave no pod, with or without a release.
