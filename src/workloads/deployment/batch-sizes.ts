@@ -26,16 +26,23 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
 
   // The new set follows a scaled Deployment in one write, since that write also forgets the size before.
   const { updated } = cast;
-  const rescaled =
-    updated && Math.min(Math.max(updated.size, proportionalSize(updated, replicas)), goals.get(updated) ?? 0);
-  const rescaling =
-    goal.action === "release" && updated && proportionalSize(updated, replicas) !== updated.size;
-  const writes = rescaling
-    ? resize(deployment, updated, rescaled ?? 0, { limits, shared: goal.keep.stable })
-    : scaleTowards(deployment, goals, limits);
+  const writes =
+    goal.action === "release" && updated && proportionalSize(updated, replicas) !== updated.size
+      ? resize(deployment, updated, rescaled(updated, goals, replicas, limits), {
+          limits,
+          shared: goal.keep.stable,
+        })
+      : scaleTowards(deployment, goals, limits);
   const behind = [...goals].find(([set, size]) => set.size !== size);
   if (!behind) return { writes };
   return { writes, pending: `scaling ReplicaSet ${behind[0].replicaSet.metadata.name} to ${behind[1]}` };
+}
+
+/** Kubernetes may have given the added pods to an old set already, while that was the only one. */
+function rescaled(updated: PodSet, goals: Map<PodSet, number>, replicas: number, { surge }: Limits): number {
+  const room = replicas + surge - [...goals.keys()].reduce((sum, { size }) => sum + size, 0);
+  const grown = Math.min(proportionalSize(updated, replicas), updated.size + room);
+  return Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0);
 }
 
 function revertedSizes({ stable, updated, strays }: Cast, replicas: number): Map<PodSet, number> {

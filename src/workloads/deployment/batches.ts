@@ -7,7 +7,7 @@ import {
 } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
-import { disown, edit, type Write } from "../../api/writes.ts";
+import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import type { TargetState } from "../../engine/observation.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
@@ -18,6 +18,7 @@ import {
   deploymentRevisions,
   groupOfSets,
   isDeploymentAt,
+  knownSets,
   livePods,
   type PodSet,
   podSetsOf,
@@ -69,8 +70,13 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     updatedPods: livePods(updated),
     converge(goal) {
       const convergence = converge(deployment, cast, goal, context);
-      const rivals = goal.action === "revert" ? deleteRivals(deployment, sets, cast.stable) : [];
-      return rivals.length > 0 ? converging(rivals, "deleting empty ReplicaSets") : convergence;
+      if (goal.action !== "revert") return convergence;
+      const rivals = deleteRivals(deployment, sets, cast.stable);
+      if (rivals.length > 0) return converging(rivals, "deleting empty ReplicaSets");
+      // Beside a full set, Kubernetes may have emptied the stable one before our cache has heard.
+      const full = sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
+      if (!full) return convergence;
+      return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
   };

@@ -83,6 +83,24 @@ const CASES: Record<string, Record<string, object>> = {
         [0, "release", "v3"],
       ],
     },
+    "Kubernetes scales the lone old set just before the new one starts": {
+      events: [
+        [300, "rollBack"],
+        ["rest", "release", "v3"],
+        [60, "scale", 6],
+        [60, "outage", 5],
+      ],
+      size: 1,
+      faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      seed: 224,
+    },
+    "a rollback comes before the cache shows that Kubernetes emptied the stable set": {
+      events: [[3000, "rollBack"]],
+      size: 1,
+      faults: ["failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      startMs: 10,
+      seed: 190,
+    },
     "blue-green is deleted and rolled back, and another comes": {
       style: "BlueGreen",
       limits: [0, 1],
