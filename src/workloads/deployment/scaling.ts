@@ -17,7 +17,7 @@ import { nextSizes } from "./rolling.ts";
 import type { Limits } from "./strategy.ts";
 
 /** The Deployment's size when the ReplicaSet was last scaled. */
-const SIZED_FOR = "deployment.kubernetes.io/desired-replicas";
+export const SIZED_FOR = "deployment.kubernetes.io/desired-replicas";
 const MAX_REPLICAS = "deployment.kubernetes.io/max-replicas";
 
 /** Stands in for the ReplicaSet that the Deployment's template has yet to get. It is created when it grows. */
