@@ -43,7 +43,12 @@ function setUp() {
     (start) => targetOf({ ...start, mechanism: "partition" }, snapshot).target,
   );
   const owner = { ...ROLLOUT, name: "web", uid: "owner" };
-  let release = newRelease("shop", { owner, id: "v2", targets, plan }, firstProgress(), []);
+  let release = newRelease(
+    { namespace: "shop", snapshot },
+    { owner, id: "v2", targets, plan },
+    firstProgress(),
+    [],
+  );
 
   /** Makes passes, and their writes, until there are none. */
   const settle = (commands = [], abandoned = false): any => {

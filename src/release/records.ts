@@ -50,24 +50,25 @@ export function isUnderRelease({ metadata: { namespace, uid } }: KubeObject, sna
     .some((release) => isOpen(release) && release.spec.targets.some((target) => target.uid === uid));
 }
 
+interface Place {
+  namespace: string;
+  snapshot: Snapshot;
+}
+
 /** It has no owner reference: it must outlive its owner, to hand everything back. */
 export function newRelease(
-  namespace: string,
+  place: Place,
   spec: Omit<ReleaseSpec, "sequence">,
   progress: Progress,
   earlier: Release[],
 ): Release {
-  const sequence = (earlier.at(-1)?.spec.sequence ?? 0) + 1;
-  const { kind, name } = spec.owner;
-  // A Rollout and an object of another kind, or of the same kind in another group, may share a name.
-  const word = kind === ROLLOUT.kind ? "kusionstack" : kind.toLowerCase();
-  const suffix = sameKind(spec.owner, ROLLOUT) ? `${sequence}` : `${word}-${sequence}`;
+  const sequence = freeSequence(place, spec.owner, (earlier.at(-1)?.spec.sequence ?? 0) + 1);
   const release: Release = {
     ...RELEASE,
     metadata: {
-      namespace,
-      name: derivedName(name, suffix),
-      labels: { [RELEASE_OWNER]: labelValue(name) },
+      namespace: place.namespace,
+      name: releaseName(spec.owner, sequence),
+      labels: { [RELEASE_OWNER]: labelValue(spec.owner.name) },
       finalizers: [HAND_BACK],
     },
     spec: { ...spec, sequence },
@@ -75,6 +76,20 @@ export function newRelease(
   };
   requireRoom(release, earlier.findLast(isOpen));
   return release;
+}
+
+function releaseName(owner: ReleaseSpec["owner"], sequence: number): string {
+  // A Rollout and an object of another kind, or of the same kind in another group, may share a name.
+  const word = owner.kind === ROLLOUT.kind ? "kusionstack" : owner.kind.toLowerCase();
+  return derivedName(owner.name, sameKind(owner, ROLLOUT) ? `${sequence}` : `${word}-${sequence}`);
+}
+
+/** Skips the numbers whose name another owner has: Rollout `web-handover` and Handover `web` draw on the same. */
+function freeSequence(place: Place, owner: ReleaseSpec["owner"], sequence: number): number {
+  const { namespace, snapshot } = place;
+  const taken = snapshot.get<Release>({ ...RELEASE, namespace, name: releaseName(owner, sequence) });
+  const isFree = !taken || (sameKind(taken.spec.owner, owner) && taken.spec.owner.name === owner.name);
+  return isFree ? sequence : freeSequence(place, owner, sequence + 1);
 }
 
 /** The owners of what a release makes. With the Release as one, the garbage collector cannot take it in use. */

@@ -146,7 +146,7 @@ function begin(
       throw new Problem(`Waiting for ${title} to get a new template`);
     progress.outcome = "Skipped";
   }
-  return { record: [create(newRelease(namespace, spec, progress, earlier))] };
+  return { record: [create(newRelease({ namespace, snapshot }, spec, progress, earlier))] };
 }
 
 function report(batchRelease: BatchRelease, status: BatchReleaseStatus): Actions {

@@ -46,7 +46,7 @@ export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot
   if (!target) return undefined;
   const plan = handoverPlan(handover.spec, target);
   const spec = { owner: ownerReference(handover), id: target.revision, targets: [target] as [Target], plan };
-  const release = newRelease(namespace, spec, progressOf([target], interrupted), earlier);
+  const release = newRelease({ namespace, snapshot }, spec, progressOf([target], interrupted), earlier);
   // The sizes in a record that had to wait would be stale.
   const rival = rivalry(release, snapshot);
   if (rival) throw rival;

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HandoverWorld, namespace, web } from "../../../test/support/handover-world.ts";
-import { DEPLOYMENT, HANDOVER, POD, RELEASE, ROLLOUT_GUARD } from "../../api/kinds.ts";
+import { DEPLOYMENT, HANDOVER, POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../api/kinds.ts";
 import { IN_PROGRESSING } from "../../api/kruise/keys.ts";
 import { prepare } from "../../prepare/prepare.ts";
 import { runFleet } from "../../preview/cluster/fleets.ts";
@@ -53,6 +53,19 @@ test("increase-first keeps every pod ready, and stops at batchPartition", () => 
   expect(it.cluster.list(RELEASE)).toHaveLength(1);
   for (const { metadata } of it.cluster.list(DEPLOYMENT))
     expect((metadata.managedFields ?? []).map(({ manager }) => manager)).not.toContain("sluice");
+});
+
+test("a Release name that a Rollout has taken is skipped", () => {
+  const { spec, status } = HandoverWorld.atV2().ask(move).cluster.list<any>(RELEASE)[0];
+  const it = HandoverWorld.atV2();
+  const owner = { ...ROLLOUT, name: "web-handover", uid: "other" };
+  const metadata = { namespace, name: "web-handover-1" };
+  it.cluster.add({ ...RELEASE, metadata, spec: { ...spec, owner }, status });
+  expect(it.ask(move).versions).toEqual({ v3: 10 });
+  expect(it.cluster.list(RELEASE).map((each) => each.metadata.name)).toEqual([
+    "web-handover-1",
+    "web-handover-2",
+  ]);
 });
 
 test("decrease-first never has an extra pod", () => {

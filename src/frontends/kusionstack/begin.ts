@@ -83,7 +83,7 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
     targets.flatMap(({ id, scaleFrom }) => (scaleFrom === undefined ? [] : [[id, scaleFrom]])),
   );
   const release = newRelease(
-    namespace,
+    { namespace, snapshot },
     { owner, id: labelValue(name), targets, routing, plan },
     { ...progressOf(targets, interrupted), granted },
     releasesOf(snapshot, { ...owner, namespace }),

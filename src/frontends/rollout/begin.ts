@@ -38,7 +38,7 @@ export function begin(beginning: Beginning, environment: Environment): Release |
   };
   const undone = start.settled && !isAskedFor(workload);
   return newRelease(
-    rollout.metadata.namespace ?? "",
+    { namespace: rollout.metadata.namespace ?? "", snapshot: environment.snapshot },
     spec,
     undone ? { ...progress, outcome: "Skipped" } : progress,
     earlier,

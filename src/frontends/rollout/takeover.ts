@@ -61,7 +61,12 @@ export function takenOver(rollout: Rollout, { snapshot, settings, now }: Environ
   const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService };
   const id = shown.observedRolloutID || target.revision;
   const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...steered, plan };
-  return newRelease(namespace, spec, isHeld(workload) ? inSteps(legacy, now) : cleaningUp(legacy), []);
+  return newRelease(
+    { namespace, snapshot },
+    spec,
+    isHeld(workload) ? inSteps(legacy, now) : cleaningUp(legacy),
+    [],
+  );
 }
 
 /** The reason of the Progressing condition, while that is true. */
