@@ -18,8 +18,8 @@ import { begin, Waiting } from "./begin.ts";
 import { orderFor, orderOn } from "./commands.ts";
 import { drive, letGo } from "./drive.ts";
 import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
-import { isFinished, isScaling, ledgerOf, namesIn, type Run, stagesOf } from "./stages.ts";
-import { finalStatus, stalledStatus } from "./status.ts";
+import { isFinished, isScaling, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
+import { finalStatus, redundantStatus, stalledStatus } from "./status.ts";
 
 export interface RunKey extends Key {
   kind: string;
@@ -83,10 +83,24 @@ function beginOrFinish(key: RunKey, run: Run, last: Release | undefined, environ
   if (isFinished(run)) return { writes: orderOn(run)?.spend ?? protect(false) };
   if (!isDeleting(run) && protect(true).length > 0) return { record: protect(true) };
 
+  const twin = last ? undefined : twinOf(run, snapshot);
+  if (twin) return redundantStatus(run, twin, environment);
+
   const order = orderFor(run, snapshot);
   if (!last && !isDeleting(run) && order?.word !== "cancel") return { record: begin(run, environment) };
   const traces = removeTraces(key, namedIn(run, snapshot), !last && !isScaling(run));
   return traces.length > 0 ? { writes: traces } : finalStatus(run, last, environment);
+}
+
+/** Another run of the same Rollout that has begun. A create that lands, but is reported as failed, can leave two. */
+function twinOf(run: Run, snapshot: Snapshot): Run | undefined {
+  const { namespace } = run.metadata;
+  const owner = ownerOf(run);
+  return releasesOf(snapshot, { ...owner, namespace })
+    .filter((release) => isOpen(release) && release.spec.owner.uid === owner.uid)
+    .map((release) => ledgerOf(release).run)
+    .map(({ kind, name }) => snapshot.get<Run>({ ...ROLLOUT_RUN, kind, namespace, name }))
+    .find((other) => other && !isFinished(other));
 }
 
 /** Oldest first. */

@@ -98,6 +98,12 @@ export function finalStatus(run: Run, release: Release | undefined, environment:
   return show({ run, release, ledger, phase: succeeded ? "Succeeded" : "Canceled", condition }, environment);
 }
 
+export function redundantStatus(run: Run, active: Run, environment: Environment): Actions {
+  const message = `The run was cancelled before it began: ${active.kind} ${active.metadata.name} of the same Rollout is active`;
+  const condition = claimOf("Progressing", false, "Canceled", message);
+  return show({ run, phase: "Canceled", condition }, environment);
+}
+
 function isSuccess(outcome: Outcome | undefined): boolean {
   return outcome === "Promoted" || outcome === "Skipped";
 }

@@ -20,6 +20,13 @@ const CASES: Record<string, Record<string, object>> = {
       events: rest(["deploy", "v3"], ["remove", "rollout", "force"], ["scale", 4]),
     },
     "a run is removed by force": { ...routed, events: rest(["remove", "run", "force"]) },
+    "a run's create is reported as failed, and a second run is made": {
+      batches: [{ replicas: 1, breakpoint: true }, { replicas: "100%" }],
+      sizes: [1, 2, 2],
+      start: "Manual",
+      faults: ["failedWrites", "staleReads", "lostEvents"],
+      seed: 878,
+    },
     "a run has nothing to release": { ...routed, events: rest(["rollBack"], ["trigger"]) },
     "a run with nothing to release is aborted": {
       limits: [0, 1],
