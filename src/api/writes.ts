@@ -18,7 +18,7 @@ export type Write =
   | { verb: "create"; ref: ObjectRef; object: KubeObject }
   | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status"; assumes?: Assumption }
   | { verb: "delete"; ref: ObjectRef; uid: string | undefined }
-  | { verb: "evict"; ref: ObjectRef; uid: string | undefined };
+  | { verb: "evict"; ref: ObjectRef; uid: string | undefined; resourceVersion?: string };
 
 export function create(object: KubeObject): Write {
   return { verb: "create", ref: refOf(object), object };
@@ -28,8 +28,9 @@ export function remove(object: KubeObject): Write {
   return { verb: "delete", ref: refOf(object), uid: object.metadata.uid };
 }
 
-export function evict(pod: KubeObject): Write {
-  return { verb: "evict", ref: refOf(pod), uid: pod.metadata.uid };
+/** With a `resourceVersion`, it fails if the pod has changed since. */
+export function evict(pod: KubeObject, resourceVersion?: string): Write {
+  return { verb: "evict", ref: refOf(pod), uid: pod.metadata.uid, resourceVersion };
 }
 
 /**

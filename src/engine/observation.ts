@@ -25,7 +25,7 @@ export interface TargetState {
   updated: PodGroup;
   /** Pods of any other revision, left by an earlier release or an interrupted update. */
   strays: PodGroup;
-  /** Pods of other revisions that no step waits for, since only going back can remove them. Not among `strays`. */
+  /** Pods that only going back waits for: those that nothing else can remove, or that a cache may hide. In no group. */
   lingering?: number;
   /** In a plan with a step that runs aside: the pods of the copy of this revision, and of every copy. */
   copies?: { current: PodGroup; all: PodGroup };

@@ -51,7 +51,15 @@ export function rescue(position: Position): Move | undefined {
   // When a revision comes back before its pods were taken away, the canary Service is right as it is.
   const returned = targets.every(({ updated, strays }) => updated.ready > 0 && strays.pods === 0);
   if (progress.canaryService === "inherited" && returned) return { change: { canaryService: "own" } };
-  return progress.routes.value && !canaryReady(position) ? { change: { routes: {} } } : undefined;
+  const dead = !canaryReady(position) && !isLastResort(position);
+  return progress.routes.value && dead ? { change: { routes: {} } } : undefined;
+}
+
+/** Pods that cannot be made stable again count as no strays, but they serve while the stable Service may not. */
+function isLastResort({ progress, targets, canaryServes, outstanding }: Position): boolean {
+  const down =
+    outstanding.pin !== undefined || targets.some(({ stable }) => stable.pods > 0 && stable.ready === 0);
+  return down && canaryServes && progress.canaryService === "inherited" && progress.pin.value === true;
 }
 
 /** No pod starts for a plan that cannot be carried out. */
@@ -75,10 +83,14 @@ function pin(position: Position): Move | undefined {
     return (wanted ? carryShare(position) : undefined) ?? settle(position, "pin", "pin");
   }
   if (!wanted) return { change: { pin: {} } };
+  return awaitStable(position, "pin") ?? { change: { pin: { value: true } } };
+}
+
+function awaitStable(position: Position, stage: Stage): Move | undefined {
   const empty = position.targets.find(({ stable, updated }) => stable.ready === 0 && updated.ready > 0);
-  if (!empty) return { change: { pin: { value: true } } };
+  if (!empty) return undefined;
   return waitFor(
-    "pin",
+    stage,
     about(position, empty.id, withCause("waiting for a ready stable pod", empty.stable.problem)),
   );
 }
@@ -144,7 +156,11 @@ function releasePods(position: Position): Move | undefined {
 /** Where no stable pod is left there is nothing to split, and the routes keep their last values. */
 function route(position: Position): Move | undefined {
   const split = stepSplit(position);
-  return split && !exhaustsStable(position) ? steer(position, split, "route") : undefined;
+  if (!split || exhaustsStable(position)) return undefined;
+  const { pin: pinned, routes } = position.progress;
+  // No dropped request: a lower weight sends requests back to the stable pods.
+  const lowers = pinned.value && (split.weight ?? 0) < (routes.value?.weight ?? 0);
+  return (lowers ? awaitStable(position, "route") : undefined) ?? steer(position, split, "route");
 }
 
 function clear(position: Position): Move | undefined {

@@ -9,12 +9,9 @@ import { isReverting, type Position } from "./situation.ts";
  * or the one that an earlier release left behind.
  */
 export function takeBack(position: Position): Move | undefined {
-  const { outcome, canaryService, handBack } = position.progress;
+  const { outcome, canaryService } = position.progress;
   const rollingBack = isReverting(position);
-  // Letting go leaves no copy behind, and unpinning would expose its pods.
-  const discarding =
-    outcome === "Abandoned" && !handBack && position.targets.some(({ copies }) => copies?.all.pods);
-  if (outcome && !rollingBack && !discarding) return undefined;
+  if (outcome && !rollingBack && !discardsFirst(position)) return undefined;
   if (rollingBack || canaryService === "inherited") {
     const move = returnTraffic(position) ?? settle(position, "routes", "takeBack");
     if (move) return move;
@@ -32,15 +29,25 @@ export function takeBack(position: Position): Move | undefined {
   return move ?? (canaryService === "inherited" ? { change: { canaryService: undefined } } : undefined);
 }
 
+/** Unpinning would expose the pods of a copy that is let go, or the strays that an early promotion finds. */
+function discardsFirst({ progress: { outcome, handBack, pin }, targets, abandoned }: Position): boolean {
+  if (handBack) return false;
+  if (outcome === "Abandoned") return targets.some(({ copies }) => copies?.all.pods);
+  const strayed = targets.some(({ strays, stable }) => strays.pods > 0 && !stable.problem);
+  return outcome === "Promoted" && !abandoned && pin.value === true && strayed;
+}
+
 /** Capacity: with 4 of 10 stable pods ready, the canary keeps up to 60% of the traffic. */
 function returnTraffic(position: Position): Move | undefined {
   const { routes, pin } = position.progress;
   if (!routes.value) return undefined;
+  // An inherited pin may select a revision that has no pod left.
+  const repinning = position.progress.canaryService === "inherited" && pin.value && position.outstanding.pin;
+  if (repinning) return waitFor("takeBack", repinning);
   const { weight = 0 } = routes.value;
   // An unpinned Service spreads its traffic over all pods, so it can take everything at once.
-  const short = position.targets.filter(
-    ({ stable, stableNeeded }) => pin.value && stable.ready < stableNeeded,
-  );
+  const pinned = pin.value || position.outstanding.pin;
+  const short = position.targets.filter(({ stable, stableNeeded }) => pinned && stable.ready < stableNeeded);
   const [first] = short;
   if (!first || weight === 0) return { change: { routes: {} } };
   const shortfall = Math.max(...short.map(({ stable, replicas }) => 1 - stable.ready / replicas));

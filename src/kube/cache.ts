@@ -3,6 +3,7 @@ import { Problem } from "../api/problem.ts";
 import type { Query, Snapshot } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
 import type { CallOptions, KubeClient } from "./client.ts";
+import { mayHaveLanded } from "./errors.ts";
 import type { ChangeHandler, Feed } from "./feed.ts";
 import { KindCache, type KindCacheOptions, type SharedKind } from "./kind-cache.ts";
 import { Reading } from "./reading.ts";
@@ -114,8 +115,16 @@ export class ObjectCache {
 
   /** Once this resolves, no read sees the object as it was before the write. */
   async write(write: Write, options: CallOptions = {}): Promise<KubeObject | undefined> {
-    const written = await this.#client.write(write, options);
-    const ref = written ? refOf(written) : write.ref;
+    const written = await this.#client.write(write, options).catch((error: unknown) => {
+      // A silent watch would hide a write that landed. If this read fails too, the watch has to tell.
+      if (mayHaveLanded(error)) this.#catchUp(write.ref, undefined, options).catch(() => {});
+      throw error;
+    });
+    await this.#catchUp(written ? refOf(written) : write.ref, written, options);
+    return written;
+  }
+
+  async #catchUp(ref: ObjectRef, written: KubeObject | undefined, options: CallOptions): Promise<void> {
     // An informer that starts later lists after the write.
     const covering = [...(this.#kinds.get(idOf(ref)) ?? [])].filter(([, cache]) => cache.covers(ref));
     await Promise.all(
@@ -130,7 +139,6 @@ export class ObjectCache {
         cache.fold(ref, items[0], resourceVersion);
       }),
     );
-    return written;
   }
 
   /**

@@ -206,7 +206,7 @@ export class KubeClient {
       case "delete":
         return this.delete(write.ref, { ...options, uid: write.uid });
       case "evict":
-        await this.#evict(write.ref, write.uid, options);
+        await this.#evict(write, options);
         return undefined;
     }
   }
@@ -223,12 +223,13 @@ export class KubeClient {
     this.#transport.close();
   }
 
-  #evict(ref: ObjectRef, uid: string | undefined, options: CallOptions): Promise<Status | undefined> {
+  #evict(write: Extract<Write, { verb: "evict" }>, options: CallOptions): Promise<Status | undefined> {
+    const { ref, uid, resourceVersion } = write;
     const body = {
       apiVersion: "policy/v1",
       kind: "Eviction",
       metadata: { name: ref.name },
-      deleteOptions: { preconditions: { uid } },
+      deleteOptions: { preconditions: { uid, resourceVersion } },
     };
     const target = { ...this.#placed(ref), subresource: "eviction" };
     return unlessMissing(this.#call(target, () => ({ ...options, method: "POST", verb: "evict", body })));

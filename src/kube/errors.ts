@@ -70,6 +70,12 @@ export function isStale(error: unknown): boolean {
   }
 }
 
+/** The write failed without saying whether it was made. */
+export function mayHaveLanded(error: unknown): boolean {
+  if (error instanceof ConnectionError) return !error.unprocessed;
+  return error instanceof ApiError && error.status >= 500;
+}
+
 /** The API server no longer has the history that a watch or a list's next page starts from. */
 export function isExpired(error: unknown): boolean {
   return error instanceof ApiError && error.status === 410;

@@ -65,7 +65,7 @@ function scene(
 }
 
 test("every built-in profile is a valid WorkloadProfile", () => {
-  for (const { resource: _resource, workloadType: _type, ...spec } of PROFILES)
+  for (const { resource: _resource, workloadType: _type, returnsAsLatest: _returns, ...spec } of PROFILES)
     expect(profileSpec.parse(spec)).toEqual(spec);
 });
 

@@ -276,6 +276,102 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
     steps: [{ replicas: "100%" }],
     events: [[1500, "rollBack"]],
   },
+  "pods that the cache shows as failing have recovered": {
+    styles: ["daemonSet"],
+    replicas: 2,
+    steps: [{ replicas: "100%" }],
+    events: [
+      ["rest", "failPod", 1],
+      [0, "failPod", 2],
+      [300, "silenceWatch", "Pod", 15_000],
+      [5000, "deploy", "v3"],
+    ],
+  },
+  "an abort comes before the cache shows the new pod": {
+    styles: ["statefulSet", "cloneSet"],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 5 }],
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [3000, "abort"],
+    ],
+  },
+  "a rollback comes before the cache shows the new ReplicaSet": {
+    styles: ["blueGreen", "canary"],
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 5 }],
+    events: [
+      [1000, "silenceWatch", "ReplicaSet", 9000],
+      [3000, "rollBack"],
+    ],
+  },
+  "a release is promoted before the revision it interrupted has gone": {
+    styles: ["batches", "statefulSet"],
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 5 }],
+    events: [
+      ["rest", "deploy", "v3"],
+      [300, "promote"],
+    ],
+  },
+  "a newer revision comes while only the canary serves": {
+    styles: ["daemonSet"],
+    traffic: "ingress",
+    replicas: 2,
+    steps: [{ replicas: 1, weight: 100 }],
+    events: [
+      ["rest", "failPod", 2],
+      [2100, "deploy", "v3"],
+    ],
+  },
+  "a step lowers the weight while no stable pod is ready": {
+    styles: ["daemonSet"],
+    traffic: "ingress",
+    replicas: 2,
+    steps: [
+      { replicas: 1, weight: 100 },
+      { replicas: 1, weight: 50 },
+    ],
+    events: [
+      ["rest", "failPod", 2],
+      [2100, "approve"],
+    ],
+  },
+  "a Recreate is scaled to 0 while its canary has a route": {
+    styles: ["batches"],
+    ...routed,
+    limits: "Recreate",
+    events: [["rest", "scale", 0]],
+  },
+  "a step pins while a surge is still replacing every pod": {
+    styles: ["cloneSet"],
+    inPlace: true,
+    traffic: "ingress",
+    replicas: 2,
+    tolerance: 1,
+    startMs: 3000,
+    steps: [
+      { replicas: 2, pause: 0 },
+      { replicas: "50%", weight: 50 },
+    ],
+    events: [],
+  },
+  "blue is scaled down before green starts, and pods are heard of late": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "alb",
+    steps: [{ replicas: 1, weight: 20 }],
+    replicas: 3,
+    guard: ["deadline", "Abort"],
+    minReadySeconds: 1,
+    faults: ["slowCaches"],
+    seed: 834,
+    events: [
+      [300, "scale", 2],
+      [0, "answer", "bad"],
+      [60, "deploy", "v3"],
+      [2100, "pause"],
+    ],
+  },
 };
 
 const runs = Object.entries(CASES).flatMap(([title, { styles, ...parts }]) =>

@@ -19,6 +19,7 @@ type Introduce = (news: News) => Record<string, Reconciler>;
 
 const LAZY_MS = 750;
 const RETRY_MS = 50;
+const REREAD_MS = 200;
 const BYSTANDER = "bystander";
 
 const SETTINGS = {
@@ -199,7 +200,7 @@ class Process {
       .every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
   }
 
-  /** Only a write that is reported as made is sure to show in the cache. */
+  /** A write that is reported as made shows in the cache at once, and one that may have landed once it is read again. */
   #write(write: Write): "made" | "refused" | "failed" {
     const [{ luck }, { cluster }] = [this.#sluice, this.#world];
     if (luck.strikes("failedWrites", 8)) return "failed";
@@ -211,8 +212,12 @@ class Process {
       if (error instanceof Refused) return "refused";
       throw error;
     }
-    if (luck.strikes("failedWrites", 8)) return "failed";
-    this.cache.fold(this.#lastChange ?? { object: cluster.get(write.ref), gone: false });
+    const news = this.#lastChange ?? { object: cluster.get(write.ref), gone: false };
+    if (luck.strikes("failedWrites", 8)) {
+      this.#after(REREAD_MS, () => this.cache.fold(news));
+      return "failed";
+    }
+    this.cache.fold(news);
     return "made";
   }
 

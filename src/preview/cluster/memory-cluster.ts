@@ -127,6 +127,9 @@ export class MemoryCluster extends Objects {
     if (write.verb !== "patch") {
       if (write.uid !== undefined && write.uid !== old.metadata.uid)
         throw new Refused(409, "the uid differs");
+      const version = write.verb === "evict" && write.resourceVersion;
+      if (version && version !== old.metadata.resourceVersion)
+        throw new Refused(409, "the object has been modified");
       this.delete(write.ref, manager);
       return;
     }

@@ -72,6 +72,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
       template,
       replicas: replicasOf(deployment),
       updated: groupOfSets(updated),
+      ...(copy && groupOfSets(updated).pods === 0 && !isEmpty(copy) && { lingering: 1 }),
       strays: groupOfSets([
         ...sets.filter((set) => set !== stable),
         ...otherCopies.flatMap((other) => other.sets),
@@ -131,9 +132,14 @@ function grow({ deployment, context, current, copy, otherCopies }: Scene, pods: 
 }
 
 /** Emptied first: once a copy is deleted, nothing tells when its pods have stopped serving. */
-function retire({ deployment, sets }: Copy): Write[] {
-  const empty = replicasOf(deployment) === 0 && groupOfSets(sets).pods === 0;
-  return empty || isDeleting(deployment) ? deleteCopy(deployment) : scaleCopy(deployment, 0);
+function retire(copy: Copy): Write[] {
+  const { deployment } = copy;
+  return isEmpty(copy) || isDeleting(deployment) ? deleteCopy(deployment) : scaleCopy(deployment, 0);
+}
+
+/** Its status may tell of pods that the cache of ReplicaSets lacks. */
+function isEmpty({ deployment, sets }: Copy): boolean {
+  return replicasOf(deployment) === 0 && groupOfSets(sets).pods === 0 && !deployment.status?.replicas;
 }
 
 /** After an interrupted update, the stable revision takes over from the others, within the user's limits. */

@@ -2,6 +2,7 @@ import type { Deployment } from "../../api/kinds.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import { withCause } from "../../engine/move.ts";
 import { groupOfSets, type PodSet, replicasOf, runsTemplateOf } from "./replica-sets.ts";
+import { SIZED_FOR } from "./scaling.ts";
 import { limitsOf } from "./strategy.ts";
 
 /** What a running Deployment still lacks before all its pods have its template. Undefined when nothing. */
@@ -27,8 +28,10 @@ export function finishRecreate(deployment: Deployment, set: PodSet): Write[] {
   const { paused, strategy } = deployment.spec;
   if (paused || strategy?.type !== "Recreate" || set.size === 0 || !runsTemplateOf(deployment, set))
     return [];
+  const replicas = replicasOf(deployment);
+  // A larger set may follow a scaling that the cache has yet to show.
+  const rescaled = Number(set.replicaSet.metadata.annotations?.[SIZED_FOR] ?? replicas) !== replicas;
   return edit(set.replicaSet, (draft) => {
-    // A larger set may follow a scaling that the cache has yet to show.
-    draft.spec.replicas = Math.max(set.size, replicasOf(deployment));
+    draft.spec.replicas = rescaled ? Math.max(set.size, replicas) : replicas;
   });
 }

@@ -14,7 +14,11 @@ export function evictWithinLimit(fleet: Fleet, pods: Pod[]): Write[] {
   const needed = replicas - Math.max(1, resolveAmount(maxUnavailable, replicas, Math.floor));
   const ready = pods.filter((pod) => isServing(fleet, pod));
   const unready = pods.filter((pod) => !isServing(fleet, pod));
-  return [...unready, ...ready.slice(0, Math.max(0, availablePods(fleet) - needed))].map(evict);
+  return [
+    // It may have become ready since the cache last heard of it.
+    ...unready.map((pod) => evict(pod, pod.metadata.resourceVersion)),
+    ...ready.slice(0, Math.max(0, availablePods(fleet) - needed)).map((pod) => evict(pod)),
+  ];
 }
 
 /** Only the workload's controller knows which pods have been ready for `minReadySeconds`. */

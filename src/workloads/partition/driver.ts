@@ -10,7 +10,7 @@ import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
 import { historyOf, revisionsWithTemplate } from "../profile-history.ts";
-import { castOf, fleetOf, isServing, latestRevision, runs } from "../profile-pods.ts";
+import { type Cast, castOf, type Fleet, fleetOf, isServing, latestRevision, runs } from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -57,9 +57,24 @@ export function partitionDriver(profile: PartitionProfile): Driver {
       const state = { ...observed.state };
       if (stuck && mixedPods(fleet, cast).length > 0)
         state.stableNeeded = Math.min(state.stableNeeded, state.stable.pods);
+      const noneSeen = state.updated.pods + state.strays.pods + (state.lingering ?? 0) === 0;
+      if (
+        noneSeen &&
+        !context.abandoned &&
+        !context.target.rollback &&
+        mayHaveNewPods(fleet, cast, value === hold)
+      )
+        state.lingering = 1;
       return { ...observed, state, park: () => observed.park?.() ?? park(profile, workload) };
     },
   };
+}
+
+/** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
+function mayHaveNewPods({ workload, profile }: Fleet, { template, label }: Cast, held: boolean): boolean {
+  if (label.stable === label.updated) return false;
+  const reported = readField<number>(workload, profile.status.updated) ?? 0;
+  return template === "unknown" || (template === "released" && (!held || reported > 0));
 }
 
 /** The full hold takes the place of the user's partition, which would let the rejected revision out. */
@@ -185,7 +200,9 @@ function releasing(scene: PartitionScene, goal: Extract<HoldingGoal, { action: "
   // Pods already released stay, but a surplus is no reason to lower the partition.
   const reported = (readField<number>(fleet.workload, profile.status.updated) ?? 0) - scene.spared.length;
   const released = Math.max(updated.length, reported);
-  const staying = Math.max(oldPodsAt(scene.partition, fleet.replicas), replicas - released);
+  // With a surge, every pod may be released while the stable Service still depends on an old one.
+  const pinned = Number(goal.keep.stable && scene.stable.some(isLive));
+  const staying = Math.max(oldPodsAt(scene.partition, fleet.replicas), replicas - released, pinned);
   const oldPods = Math.min(replicas - pods, staying);
   const inPercent = profile.partition.percentages && typeof goal.amount === "string";
   return inPercent ? percentageFor(oldPods, fleet.replicas) : oldPods;

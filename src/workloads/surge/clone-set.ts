@@ -76,11 +76,17 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
   const candidates = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
-  const listed = old.length > replicas ? scalingDown(old, replicas) : candidates.slice(0, extra);
+  const shrinking = old.length > replicas;
+  // With the surge unused, Kruise would replace each listed pod. With no new pod to hold back, it needs no list.
+  const unaided = shrinking && pods + updated.length === 0;
+  const listed = shrinking && !unaided ? scalingDown(old, replicas) : candidates.slice(0, extra);
   const surge = surgeFor({ replicas, amount, pods, released: updated.length, current: surgeOf(fleet) });
   return {
-    steer: (draft) => steer(draft, { surge, listed, oldPods: growing ? replicas - pods : partition.hold }),
-    pending: old.length > replicas ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
+    steer(draft) {
+      steer(draft, { surge, listed, oldPods: growing ? replicas - pods : partition.hold });
+      if (unaided) letPodsBeAvailable(draft, fleet);
+    },
+    pending: shrinking ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
   };
 }
 
@@ -98,14 +104,17 @@ function scalingDown(old: Pod[], replicas: number): Pod[] {
 function removing({ fleet, replicas, restores }: Scene, pods: Pod[], routed: boolean): Round {
   const current = surgeOf(fleet) ?? 0;
   const surge = surgeFor({ replicas, amount: current, pods: 0, released: pods.length, current });
-  const { minReadySeconds } = userSettings(fleet.workload, CLONE_SET_SETTINGS);
   return {
     steer(draft) {
       steer(draft, { surge, listed: pods, oldPods: restores ? partition.hold : 0 });
-      if (!routed) writeField(draft, "spec.minReadySeconds", minReadySeconds);
+      if (!routed) letPodsBeAvailable(draft, fleet);
     },
     pending: pods.length > 0 ? `removing pods of other revisions, ${pods.length} to go` : undefined,
   };
+}
+
+function letPodsBeAvailable(draft: KubeObject, { workload }: Fleet): void {
+  writeField(draft, "spec.minReadySeconds", userSettings(workload, CLONE_SET_SETTINGS).minReadySeconds);
 }
 
 function steer(draft: KubeObject, wanted: { surge: Amount; listed: Pod[]; oldPods: Amount }): void {

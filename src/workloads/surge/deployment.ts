@@ -70,6 +70,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
       replicas,
       updated: groupOfSets(updated ? [updated] : []),
       strays: groupOfSets(strays),
+      ...(mayHideSet(scene) && { lingering: 1 }),
       ...sideBySide(replicas, groupOfSets(stable ? [stable] : [])),
     },
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
@@ -81,6 +82,12 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     },
     park: () => letGo(scene, { paused: true }),
   };
+}
+
+/** Kubernetes may have made a set that the cache lacks. `revert` makes sure before it ends the surge. */
+function mayHideSet({ deployment, context, sets, stable, updated }: Scene): boolean {
+  const others = groupOfSets(sets.filter((set) => set !== stable)).pods;
+  return deployment.spec.minReadySeconds === NEVER && !updated && others === 0 && !context.abandoned;
 }
 
 /** No pod becomes available in a surge, so being ready has to do. */
@@ -108,8 +115,9 @@ function hold(scene: Scene, goal: HoldingGoal): Convergence {
   });
   if (marks.length > 0) {
     // Running, Kubernetes would make room by taking stable pods if there is a set that we do not know of.
-    const writes =
-      starts && deployment.spec.paused ? assuming(knownSets(deployment, context.snapshot), marks) : marks;
+    // So it would to meet a lower surge.
+    const risky = (starts && deployment.spec.paused) || lowersSurge(deployment, surge);
+    const writes = risky ? assuming(knownSets(deployment, context.snapshot), marks) : marks;
     return { writes, pending: `updating Deployment ${name}` };
   }
 
@@ -123,6 +131,12 @@ function hold(scene: Scene, goal: HoldingGoal): Convergence {
     writes: [...own, ...sizing.writes],
     pending: sizing.pending ?? (reported ? undefined : catchingUp),
   };
+}
+
+function lowersSurge(deployment: Deployment, surge: Amount): boolean {
+  const { minReadySeconds, strategy } = deployment.spec;
+  const pods = (amount: Amount): number => resolveAmount(amount, replicasOf(deployment), Math.ceil);
+  return minReadySeconds === NEVER && pods(surge) < pods(strategy?.rollingUpdate?.maxSurge ?? 0);
 }
 
 /** Running, Kubernetes gives the template all the room that the stable pods leave. */
@@ -198,9 +212,13 @@ function revert(scene: Scene, goal: HoldingGoal): Convergence {
       "making the stable ReplicaSet again",
     );
   }
+  const checked = surging ? assuming(knownSets(deployment, context.snapshot), marks) : marks;
   return withSets(
     scene,
-    converging(marks.length > 0 ? marks : disown(deployment, "spec"), `updating Deployment ${metadata.name}`),
+    converging(
+      marks.length > 0 ? checked : disown(deployment, "spec"),
+      `updating Deployment ${metadata.name}`,
+    ),
   );
 }
 

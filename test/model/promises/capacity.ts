@@ -1,6 +1,6 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
-import { REPLICA_SET } from "../../../src/api/kinds.ts";
+import { RELEASE, REPLICA_SET } from "../../../src/api/kinds.ts";
 import { controllerOf } from "../../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
@@ -29,6 +29,8 @@ export function watchCapacity(scene: Scene): () => void {
   /** The ReplicaSets whose size is Kubernetes' own answer to the user, as it would be without a release. */
   const sizedByKubernetes = new Set<string>();
   let networks = proxy.current;
+  /** What `lost` was when the pin or the routes were last decided. The write may come after a new template. */
+  let lostThen = 0;
 
   const ownSets = () => world.cluster.list(REPLICA_SET).filter((set) => controllerOf(set).name === "web");
 
@@ -81,7 +83,7 @@ export function watchCapacity(scene: Scene): () => void {
     const [before, after] = [networks[index], network].map((each) => trafficOf(each, pods)[version] ?? 0);
     const serving = pods.filter(isServing);
     const ready = [...serving, ...losses()].filter((pod) => versionOf(pod) === version).length;
-    const carried = (100 * (ready + 1 + lost(version))) / Math.min(...replicas.values);
+    const carried = (100 * (ready + 1 + Math.max(lostThen, lost(version)))) / Math.min(...replicas.values);
     // An unpinned Service gives every pod the same share, which burdens none.
     const even = (100 * serving.filter((pod) => versionOf(pod) === version).length) / serving.length;
     const elsewhere = serving.some((pod) => versionOf(pod) !== version) && losses().length === 0;
@@ -91,6 +93,11 @@ export function watchCapacity(scene: Scene): () => void {
         `${version} got ${after.toFixed()}% of the traffic back with ${ready} ready pods`,
       );
     }
+  }
+
+  function followRoutes({ old, object }: any): void {
+    const decided = ({ status: { progress } }) => `${progress.pin.value} ${progress.routes.value?.weight}`;
+    if (!old || decided(old) !== decided(object)) lostThen = lost(stableVersion(object));
   }
 
   function followResize({ old, object, manager }: Change): void {
@@ -121,6 +128,8 @@ export function watchCapacity(scene: Scene): () => void {
       if (isOurRemoval(change)) checkAvailability();
     } else if (!old && isNewPod(change)) {
       if (style.pods === "count") checkPodCount();
+    } else if (object.kind === RELEASE.kind) {
+      followRoutes(change);
     } else if (NETWORK_KINDS.includes(object.kind)) {
       if (manager === FIELD_MANAGER) proxy.current.forEach(checkReturn);
       networks = proxy.current;

@@ -83,11 +83,24 @@ export function watchExposure(scene: Scene): () => void {
     }
   }
 
+  function isExhausted(release): boolean {
+    return style.restores === false && !livePods(world).map(versionOf).includes(stableVersion(release));
+  }
+
+  /** Where no pod can be made stable again, the pin has to come off whichever pods the controller has left. */
+  function followUnpinned(release, version: string): void {
+    for (const each of allowances.keys()) {
+      if (isExhausted(release) || (style.pods === "count" && each !== version))
+        raise(each, { pods: 0, traffic: 100 });
+    }
+  }
+
   function followRelease(release): void {
     const version = versions.get(release.spec.targets[0].revision);
     const { step, outcome } = release.status.progress;
     const { pods, split } = release.spec.plan.steps[step - 1] ?? {};
     followOutcome(release, version);
+    if (style.restores === false && !release.status.progress.pin.value) followUnpinned(release, version);
     if (outcome || !pods) return;
     // The release may be an edit behind, but only a step that the user wrote allows anything.
     const candidates = plans.flatMap((steps) => steps[step - 1] ?? []);
@@ -122,6 +135,7 @@ export function watchExposure(scene: Scene): () => void {
     if (!isHeld(old) && (empty || (!isStopped(workload) && (isStopped(old) || !steered)))) {
       rejected = undefined;
       raise(version, ALL);
+      if (before !== size) followScaling(before, size);
     } else if (before !== size) followScaling(before, size);
     else if (!isHeld(old) && isHeld(workload) && !isStillOut(version, workload)) allowances.delete(version);
   }
@@ -179,6 +193,7 @@ export function watchExposure(scene: Scene): () => void {
     const version = versions.get(shown.canaryRevision ?? shown.updatedRevision);
     const pods = livePods(world);
     if (pods.every((pod) => versionOf(pod) === version) || replicas.values.length > 1) return;
+    if (openRelease(world) && isExhausted(openRelease(world))) return;
     const { traffic } = allowanceOf(step, replicas.current);
     const share = Math.max(
       ...proxy.current.map((network) => trafficOf(network, pods, releasedAs)[version] ?? 0),
