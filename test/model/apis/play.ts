@@ -147,10 +147,11 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   }
 
   /** Left to itself, a StatefulSet waits for ever on a failing pod. */
-  protected unblock(): Act | undefined {
+  protected unblock(except: string[] = []): Act | undefined {
+    const waits = (name: string) => this.user.live(name)?.kind === "StatefulSet" && !except.includes(name);
     const index = livePods(this.world)
       .toReversed()
-      .findIndex((pod) => versionOf(pod) === BROKEN && this.user.live(partOf(pod))?.kind === "StatefulSet");
+      .findIndex((pod) => versionOf(pod) === BROKEN && waits(partOf(pod)));
     return index >= 0 ? ["deletePod", index + 1] : undefined;
   }
 

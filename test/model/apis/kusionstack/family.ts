@@ -36,8 +36,8 @@ export const kusionStack: Family<Scenario> = {
 
 class FleetPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
-  /** The workloads that were deleted since the last rest. The pin comes off before their canaries go. */
-  readonly #deleted = new Set<string>();
+  /** The workloads that were deleted or scaled to 0 since the last rest. The pin comes off before their canaries go. */
+  readonly #emptied = new Set<string>();
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     super(world, sluice, new User(world, scenario, sluice));
@@ -53,11 +53,12 @@ class FleetPlay extends ApiPlay<User> {
     const permission = new Permission(this, this.#scenario);
     this.checksAtRest.push(
       () => permission.atRest(),
-      () => this.#deleted.clear(),
+      () => this.#emptied.clear(),
     );
-    world.listen(
-      ({ object, gone, manager }) => gone && manager === "user" && this.#deleted.add(object.metadata.name),
-    );
+    world.listen(({ object, gone, manager }) => {
+      if (manager === "user" && (gone || object.spec?.replicas === 0))
+        this.#emptied.add(object.metadata.name);
+    });
     this.watchUpdates((name, size) => permission.allowanceOf(name, size));
     world.listen(({ object }) => [POD.kind, ...NETWORK_KINDS].includes(object.kind) && this.#checkShare());
     return ["release", this.#scenario.first];
@@ -71,7 +72,9 @@ class FleetPlay extends ApiPlay<User> {
     if (broken) return ["deploy", "v4", broken];
     if (run?.status.error) return ["command", "retry", "run"];
     if (run) return run.status.phase === "Paused" ? ["command", "continue", "run"] : undefined;
-    if (this.stopped.length === 0) return this.unblock();
+    const { stopped } = this;
+    const unblock = this.unblock(stopped);
+    if (unblock || stopped.length === 0) return unblock;
     return user.plans.at(-1).at(-1).replicas === "100%" ? ["trigger"] : ["plan", PLAIN.batches];
   }
 
@@ -93,7 +96,7 @@ class FleetPlay extends ApiPlay<User> {
     if ((!weight && !header) || this.user.promoted) return;
     const pods = livePods(this.world).filter(isServing);
     const isCanary = (pod) =>
-      runnerOf(this.world, pod) && !isOwn(this.world, pod) && !this.#deleted.has(partOf(pod));
+      runnerOf(this.world, pod) && !isOwn(this.world, pod) && !this.#emptied.has(partOf(pod));
     if (!pods.some(isCanary)) return;
     for (const network of this.proxy.recent) {
       const shares = Object.entries(network.shares).map(([service, share]) => {
