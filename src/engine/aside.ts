@@ -22,10 +22,17 @@ export function countCopies(situation: Situation): Situation {
       strays: { ...target.strays, pods: others("pods"), ready: others("ready") },
       ...(aside && { updated: current, replacesPods: false, sparesOne: false }),
       // A copy took no stable pod away, so there are none to wait for.
-      ...(all.pods > 0 && { stableNeeded: Math.min(1, target.replicas) }),
+      ...(all.pods > 0 && { stableNeeded: isExcused(situation, target) ? 0 : Math.min(1, target.replicas) }),
     };
   };
   return { ...situation, targets: situation.targets.map(count) };
+}
+
+/** Letting go and promoting do not wait for stable pods that cannot start, while those of another target serve. */
+function isExcused({ progress, targets }: Situation, { id, stable }: TargetState): boolean {
+  const othersServe = targets.some((other) => other.id !== id && other.stable.ready > 0);
+  const leaves = progress.outcome === "Abandoned" || progress.outcome === "Promoted";
+  return leaves && stable.problem !== undefined && othersServe;
 }
 
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */

@@ -11,7 +11,7 @@ export function outcomeOf(situation: Situation): Outcome | undefined {
   const changed = hasChanged(situation);
 
   // Once the workloads have resumed, a change is the business of the next release.
-  if (progress.handBack) return changed && !abandoned ? "Superseded" : outcome;
+  if (progress.handBack) return changed ? afterLateChange(situation) : outcome;
   if (present.length < targets.length || present.some(({ held }) => !held)) return "Abandoned";
   if (present.every(({ template }) => template === "stable")) return afterRollback(situation);
   // Another revision is not the rejected one, so letting go may ship it.
@@ -27,6 +27,12 @@ function hasChanged({ progress: { outcome, handBack }, targets }: Situation): bo
   // An abort may restore the template of some targets and not of others.
   const harmless = [expected, "unknown", "gone", ...(outcome === "Aborted" && !handBack ? ["stable"] : [])];
   return targets.some(({ held, template }) => held && !harmless.includes(template));
+}
+
+/** With nobody to begin the next release, a plan that keeps the hold must not resume the change. */
+function afterLateChange({ plan, progress: { outcome }, abandoned }: Situation): Outcome | undefined {
+  if (!abandoned) return "Superseded";
+  return plan.keepsHold && outcome !== "Aborted" ? "Abandoned" : outcome;
 }
 
 function afterAbandoning({ progress: { outcome, rejection } }: Situation, changed: boolean): Outcome {

@@ -27,6 +27,31 @@ const CASES: Record<string, Record<string, object>> = {
       faults: ["failedWrites", "staleReads", "lostEvents"],
       seed: 878,
     },
+    "an update comes while a run that was removed by force is handed back": {
+      ...routed,
+      kind: "StatefulSet",
+      start: "Manual",
+      batches: [{ replicas: "100%", breakpoint: true }],
+      events: [
+        ["rest", "command", "continue", "run"],
+        ["rest", "remove", "run", "force"],
+        [1000, "deploy", "v1"],
+        [2250, "deploy", "v2"],
+      ],
+    },
+    "a workload with a canary is scaled to 0": {
+      canary: { replicas: 1, header: true },
+      events: rest(["scale", 0, "a"]),
+      seed: 545,
+    },
+    "a run is deleted while its canary has all traffic, and one workload has no stable pod that starts": {
+      canary: { replicas: 1, weight: 100 },
+      sizes: [2, 1],
+      kind: "StatefulSet",
+      first: "broken",
+      events: rest(["command", "force-skip-current-batch", "rollout"], ["deploy", "v3"], ["remove", "run"]),
+      seed: 190,
+    },
     "a run has nothing to release": { ...routed, events: rest(["rollBack"], ["trigger"]) },
     "a run with nothing to release is aborted": {
       limits: [0, 1],
