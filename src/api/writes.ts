@@ -50,6 +50,11 @@ export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
   return [{ verb: "patch", ref: refOf(object), operations: [...preconditions(object, changes), ...changes] }];
 }
 
+/** Changes nothing, and fails if the object is newer than the one that was read. */
+export function confirm(object: KubeObject): Write {
+  return { verb: "patch", ref: refOf(object), operations: [sameVersion(object)] };
+}
+
 /** For patches that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
 export function assuming(assumes: Assumption, patches: Write[]): Write[] {
   return patches.map((write) => (write.verb === "patch" ? { ...write, assumes } : write));

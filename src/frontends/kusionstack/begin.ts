@@ -8,13 +8,14 @@ import { mark } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import { create, type Write } from "../../api/writes.ts";
+import { confirm, create, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { newRelease, releasesOf } from "../../release/records.ts";
 import { progressOf, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
+import { holdersOf } from "./commands.ts";
 import {
   findTarget,
   handBackPlaced,
@@ -89,7 +90,9 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
     releasesOf(snapshot, { ...owner, namespace }),
   );
   mark(release, "labels", { [RUN]: labelValue(name) });
-  return [create({ ...release, status: { ...release.status, ledger } })];
+  // An order that the cache does not show yet was given before this release, and must not approve a step of it.
+  const orders = holdersOf(run, snapshot).map(confirm);
+  return [...orders, create({ ...release, status: { ...release.status, ledger } })];
 }
 
 /** A wait that ends by itself, and so is no error. */

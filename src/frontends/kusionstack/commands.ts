@@ -31,12 +31,17 @@ export interface Order {
 }
 
 export function orderFor(run: Run, snapshot: Snapshot): Order | undefined {
+  return holdersOf(run, snapshot).map(orderOn).find(Boolean);
+}
+
+/** The objects on which an order for the run may stand. */
+export function holdersOf(run: Run, snapshot: Snapshot): KubeObject[] {
   const owner = ownerOf(run);
   const rollout = sameKind(owner, FLEET_ROLLOUT)
     ? snapshot.get<FleetRollout>({ ...FLEET_ROLLOUT, namespace: run.metadata.namespace, name: owner.name })
     : undefined;
   const forwards = rollout?.metadata.uid === owner.uid && !rollout.spec.disabled;
-  return orderOn(run) ?? (forwards ? orderOn(rollout) : undefined);
+  return forwards ? [run, rollout] : [run];
 }
 
 export function orderOn(about: KubeObject): Order | undefined {

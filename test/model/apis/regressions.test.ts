@@ -52,6 +52,16 @@ const CASES: Record<string, Record<string, object>> = {
       events: rest(["command", "force-skip-current-batch", "rollout"], ["deploy", "v3"], ["remove", "run"]),
       seed: 190,
     },
+    "the cache shows a continue only after the revision that followed it": {
+      events: [
+        ["rest", "command", "continue", "rollout"],
+        [0, "deploy", "v3"],
+      ],
+      batches: [{ replicas: "100%", breakpoint: true }],
+      sizes: [1, 2, 2],
+      faults: ["slowCaches", "statusLag"],
+      seed: 201,
+    },
     "a run has nothing to release": { ...routed, events: rest(["rollBack"], ["trigger"]) },
     "a run with nothing to release is aborted": {
       limits: [0, 1],
