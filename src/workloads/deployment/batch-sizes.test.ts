@@ -71,13 +71,17 @@ test.each([
 });
 
 /** The writes of one round for 5 replicas, of which 3 should be new, and that has room for one more. */
-function nextWrites(status: object, sizedFor = "5") {
+function nextWrites(status: object, sizedFor = "5", stableStatus?: object) {
   const set = (name: string, size: number, more = {}): any => {
     const metadata = { name, uid: name, generation: 2, annotations: { [SIZED_FOR]: sizedFor } };
     const replicaSet = { ...REPLICA_SET, metadata, spec: { replicas: size }, ...more };
     return { replicaSet, hash: name, size, available: size, pods: [] };
   };
-  const cast = { stable: set("v1", 3), strays: [], updated: set("v3", 2, { status }) };
+  const cast = {
+    stable: set("v1", 3, { status: stableStatus }),
+    strays: [],
+    updated: set("v3", 2, { status }),
+  };
   const { writes } = sizeSets({ spec: { replicas: 5 } } as any, cast, release(3), {
     surge: 1,
     unavailable: 0,
@@ -93,4 +97,10 @@ test("a set grows only once its status shows the write before", () => {
 
 test("scaling down takes no new pod that the step still wants", () => {
   expect(nextWrites({ observedGeneration: 2, replicas: 2 }, "10")).toEqual([]);
+});
+
+test("the new set follows a scaled Deployment only once the old one's size is sure", () => {
+  const status = { observedGeneration: 2, replicas: 2 };
+  expect(nextWrites(status, "3", { observedGeneration: 2, replicas: 3 })).toMatchObject([{ value: 3 }]);
+  expect(nextWrites(status, "3", { observedGeneration: 1, replicas: 4 })).toEqual([]);
 });

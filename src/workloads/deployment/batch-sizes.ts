@@ -1,9 +1,10 @@
 import type { Deployment } from "../../api/kinds.ts";
+import type { Write } from "../../api/writes.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
 import { type PodSet, replicasOf } from "./replica-sets.ts";
 import { shareAmongOld } from "./rolling.ts";
-import { proportionalSize, resize, scaleTowards } from "./scaling.ts";
+import { hasCaughtUp, proportionalSize, resize, scaleTowards } from "./scaling.ts";
 import type { Limits } from "./strategy.ts";
 
 /** A Deployment's ReplicaSets by the part that they play in a release. */
@@ -28,10 +29,7 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
   const { updated } = cast;
   const writes =
     goal.action === "release" && updated && proportionalSize(updated, replicas) !== updated.size
-      ? resize(deployment, updated, rescaled(updated, goals, replicas, limits), {
-          limits,
-          shared: goal.keep.stable,
-        })
+      ? rescale(deployment, updated, goals, { limits, shared: goal.keep.stable })
       : scaleTowards(deployment, goals, limits);
   const behind = [...goals].find(([set, size]) => set.size !== size);
   if (!behind) return { writes };
@@ -39,10 +37,17 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
 }
 
 /** Kubernetes may have given the added pods to an old set already, while that was the only one. */
-function rescaled(updated: PodSet, goals: Map<PodSet, number>, replicas: number, { surge }: Limits): number {
-  const room = replicas + surge - [...goals.keys()].reduce((sum, { size }) => sum + size, 0);
+function rescale(
+  deployment: Deployment,
+  updated: PodSet,
+  goals: Map<PodSet, number>,
+  options: { limits: Limits; shared: boolean },
+): Write[] {
+  const [replicas, sets] = [replicasOf(deployment), [...goals.keys()]];
+  const room = replicas + options.limits.surge - sets.reduce((sum, { size }) => sum + size, 0);
   const grown = Math.min(proportionalSize(updated, replicas), updated.size + room);
-  return Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0);
+  const size = Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0);
+  return size > updated.size && !sets.every(hasCaughtUp) ? [] : resize(deployment, updated, size, options);
 }
 
 function revertedSizes({ stable, updated, strays }: Cast, replicas: number): Map<PodSet, number> {

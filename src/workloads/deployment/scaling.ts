@@ -78,7 +78,7 @@ export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>,
  * Whether the set's status shows our last write. The cache has that write at once, and until the status follows by
  * the watch, it may lack what Kubernetes did to the other sets, or count as available a pod that we removed.
  */
-function hasCaughtUp({ replicaSet: { metadata, status }, size }: PodSet): boolean {
+export function hasCaughtUp({ replicaSet: { metadata, status }, size }: PodSet): boolean {
   const observed = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
   return size === 0 || (observed && (status?.replicas ?? 0) <= size);
 }
