@@ -97,6 +97,9 @@ test.each(["a KusionStack Rollout", "a Handover"])("both tools show what %s does
     /^(Progressing )?Degraded$/,
   );
   expect((await argo(rehearsal.cluster.get(refOf(owner)))).message).toContain("slow");
-  expect(await through(() => rehearsal.command({ retry: {} }))).toBe("Progressing Suspended");
+  // A KusionStack Rollout is confirmed, by a write that changes nothing, before its new release begins.
+  expect(await through(() => rehearsal.command({ retry: {} }))).toMatch(
+    /^(Degraded )?Progressing Suspended$/,
+  );
   expect(await through(() => rehearsal.reach(Number.POSITIVE_INFINITY))).toMatch(/Progressing Healthy$/);
 });

@@ -29,7 +29,8 @@ test("pods that flap run the deadline down", async ({ app }) => {
   await applyGuard(app, guard({ progressDeadline: "8s" }));
   await app.setVersion("v2-flap");
   await app.step(1);
-  expect(await aborted(app)).toMatch(/no progress for 8s: waiting for new pods.*ContainersNotReady/);
+  // The pod may have just turned ready again, ahead of its ReplicaSet's count, and then has no cause to quote.
+  expect(await aborted(app)).toMatch(/no progress for 8s: waiting for new pods, 0 of 1 ready/);
 });
 
 test("the deadline passes though every route write is refused", async ({
