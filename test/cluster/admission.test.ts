@@ -10,6 +10,7 @@ import { startController } from "../../src/playground/cluster/controller.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { TestApp } from "../support/app.ts";
 import { command } from "../support/commands.ts";
+import { replace } from "../support/replace.ts";
 import { eventually } from "../support/wait.ts";
 
 const { programs, bundle } = inject("shared");
@@ -33,31 +34,37 @@ afterAll(() => sandbox.close());
 const HELD = { [keys.IN_PROGRESSING]: '{"rolloutName":"shop"}' };
 const LIMITS = { maxUnavailable: 0, maxSurge: "25%" };
 const BATCHES = { rollingStyle: "Partition", rollingUpdate: LIMITS, partition: 0 };
+const by =
+  (...args) =>
+  (kubectl, object) =>
+    kubectl.run([...args, "-f", "-"], object);
+const dryReplace = (kubectl, object) => replace(kubectl, object, { dryRun: true });
 const WRITERS = {
-  "client-side apply": ["apply"],
-  "forced server-side apply": ["apply", "--server-side", "--force-conflicts"],
-  replace: ["replace"],
+  "client-side apply": by("apply"),
+  "forced server-side apply": by("apply", "--server-side", "--force-conflicts"),
+  replace,
 };
 const batchesOf = ({ metadata }) => JSON.parse(metadata.annotations[keys.DEPLOYMENT_STRATEGY]);
 
 let namespaces = 0;
 
 /** A Deployment on v1 with a Rollout, first written the way that the case goes on to write it. */
-async function managed(writer = ["apply"]) {
+async function managed(writer = by("apply")) {
   const { client, kubeconfigs } = cluster;
   const namespace = `case-${++namespaces}`;
   await client.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
   const app = new TestApp({ client, namespace, gatewayPort: 0, defer() {} });
   const kubectl = command(programs.kubectl, kubeconfigs.admin, namespace);
-  const write = async (object, verb = writer) => {
-    const outcome = await kubectl.run([...verb, "-f", "-"], object);
+  const write = async (object, send = writer) => {
+    const outcome = await send(kubectl, object);
     expect(outcome.code, outcome.stderr).toBe(0);
     return outcome;
   };
+  const create = (object) => write(object, writer === replace ? by("create") : writer);
   const asSluice = (kind, patch) =>
     client.patch(app.ref(kind), patch, { type: "merge", fieldManager: FIELD_MANAGER });
 
-  await write(app.deployment(), writer[0] === "replace" ? ["create"] : writer);
+  await create(app.deployment());
   const rollout = app.rollout({ steps: [{ replicas: 1 }] });
   await app.apply(rollout);
   await asSluice(DEPLOYMENT, { metadata: { labels: { [keys.WORKLOAD_TYPE]: "deployment" } } });
@@ -75,7 +82,7 @@ async function managed(writer = ["apply"]) {
       spec: { strategy: { type: "Recreate", rollingUpdate: null } },
     });
   const pin = async () => {
-    await write(app.service(), writer[0] === "replace" ? ["create"] : writer);
+    await create(app.service());
     return asSluice(SERVICE, {
       metadata: { labels: { [PINNED]: "hash" } },
       spec: { selector: { hash: "v1" } },
@@ -151,7 +158,7 @@ describe.sequential("with the webhooks up", () => {
         strategy: { rollingUpdate: { maxSurge: 1 } },
       },
     });
-    await write(app.deployment({ version: "v2", minReadySeconds: 7 }), ["replace"]);
+    await write(app.deployment({ version: "v2", minReadySeconds: 7 }), replace);
     const after = await app.get(DEPLOYMENT);
     expect(after.spec).toEqual(spec);
     const saved = JSON.parse(after.metadata.annotations[keys.ORIGINAL_DEPLOYMENT_STRATEGY]);
@@ -163,7 +170,7 @@ describe.sequential("with the webhooks up", () => {
     const skipped = async (options, annotations) => {
       const deployment = app.deployment({ version: "v2", ...options });
       deployment.metadata.annotations = annotations;
-      const { stdout, stderr } = await write(deployment, ["replace", "--dry-run=server", "--output=json"]);
+      const { stdout, stderr } = await write(deployment, dryReplace);
       expect(JSON.parse(stdout).spec.paused).toBeUndefined();
       return stderr;
     };
@@ -172,7 +179,7 @@ describe.sequential("with the webhooks up", () => {
     );
     expect(await skipped({}, { [DETACH]: "true" })).toContain(`has the annotation ${DETACH}`);
 
-    await write(app.deployment(), ["replace"]);
+    await write(app.deployment(), replace);
     expect((await app.get(DEPLOYMENT)).metadata.labels).toEqual({ [keys.WORKLOAD_TYPE]: "deployment" });
   });
 
@@ -222,7 +229,7 @@ test.sequential("with the controller gone, scaling works, nothing spreads, and t
   await controller.child.kill("SIGKILL");
 
   await idle.write(idle.app.deployment({ replicas: 5 }));
-  await idle.write(idle.app.deployment({ replicas: 6 }), ["replace", "--dry-run=server"]);
+  await idle.write(idle.app.deployment({ replicas: 6 }), dryReplace);
   await idle.write(idle.app.sibling("unmanaged").deployment());
   await idle.write(idle.app.sibling("unmanaged").deployment({ version: "v2" }));
   await expect(idle.app.setVersion("v2")).rejects.toThrow("failed calling webhook");

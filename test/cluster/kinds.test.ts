@@ -4,6 +4,7 @@ import { runsReady, says, serves } from "../support/releases.ts";
 import { NO_NEED_UPDATE, ROLLOUT_ID, WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { batchSizes, install, KINDS, rolloutOf, stays } from "../support/kinds.ts";
+import { replace } from "../support/replace.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: "60%" }, { replicas: "100%" }];
 const BUDGET = { apiVersion: "policy/v1", kind: "PodDisruptionBudget" };
@@ -18,7 +19,7 @@ test.for(Object.keys(KINDS))(
     );
     await deploy("v2");
     await pausedAt(1, { v1: 2, v2: 1 });
-    const replaced = await kubectl.run(["replace", "-f", "-"], manifest("v2"));
+    const replaced = await replace(kubectl, manifest("v2"));
     expect(replaced.code, replaced.stderr).toBe(0);
     await stays(app, { v1: 2, v2: 1 });
     await app.approve();

@@ -1,7 +1,7 @@
 // A client such as KubeVela, built on the types of Kruise Rollouts 0.3.
 import { ROLLOUT } from "../../src/api/kinds.ts";
 import { V1ALPHA1 } from "../../src/api/kruise/conversion.ts";
-import { eventually } from "./wait.ts";
+import { untilNoConflict } from "./replace.ts";
 
 export const ALPHA = { ...ROLLOUT, apiVersion: V1ALPHA1 };
 
@@ -28,11 +28,9 @@ function throughOldTypes({ spec: { disabled: _disabled, ...spec }, status, ...ro
 /** Reads, changes and puts back the whole object with no field manager, again if the controller wrote meanwhile. */
 export function oldClientWrites({ app, kubectl }, change, subresource = "") {
   const url = `/apis/${V1ALPHA1}/namespaces/${app.namespace}/rollouts/shop${subresource}`;
-  return eventually(async () => {
+  return untilNoConflict(async () => {
     const rollout = throughOldTypes(await app.get(ALPHA));
     change(rollout);
-    const outcome = await kubectl.run(["replace", "--raw", url, "-f", "-"], rollout);
-    if (outcome.stderr.includes("Conflict")) throw new Error(outcome.stderr);
-    return outcome;
+    return kubectl.run(["replace", "--raw", url, "-f", "-"], rollout);
   });
 }
