@@ -14,11 +14,12 @@ export interface Assumption {
 }
 
 /** One request to the API server, as data. */
-export type Write =
+export type Write = { assumes?: Assumption } & (
   | { verb: "create"; ref: ObjectRef; object: KubeObject }
-  | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status"; assumes?: Assumption }
+  | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status" }
   | { verb: "delete"; ref: ObjectRef; uid: string | undefined }
-  | { verb: "evict"; ref: ObjectRef; uid: string | undefined; resourceVersion?: string };
+  | { verb: "evict"; ref: ObjectRef; uid: string | undefined; resourceVersion?: string }
+);
 
 export function create(object: KubeObject): Write {
   return { verb: "create", ref: refOf(object), object };
@@ -55,13 +56,20 @@ export function confirm(object: KubeObject): Write {
   return { verb: "patch", ref: refOf(object), operations: [sameVersion(object)] };
 }
 
-/** For patches that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
-export function assuming(assumes: Assumption, patches: Write[]): Write[] {
-  return patches.map((write) => (write.verb === "patch" ? { ...write, assumes } : write));
+/** For writes that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
+export function assuming(assumes: Assumption, writes: Write[]): Write[] {
+  return writes.map((write) => ({ ...write, assumes }));
 }
 
-export function assumptionOf(writes: Write[]): Assumption | undefined {
-  return writes.filter((write) => write.verb === "patch").find(({ assumes }) => assumes)?.assumes;
+/** What the writes assume, once each, with the member cluster to ask. */
+export function assumptionsOf(writes: Write[]): (Assumption & { cluster?: string })[] {
+  const all = writes.flatMap(({ assumes, ref }) => (assumes ? { ...assumes, cluster: ref.cluster } : []));
+  return [...new Map(all.map((each) => [JSON.stringify([each.cluster, each.query]), each])).values()];
+}
+
+export function bearsOut(listed: KubeObject[], { objects }: Assumption): boolean {
+  const seen = new Map(objects.map(({ metadata }) => [metadata.uid, metadata.generation]));
+  return listed.every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
 }
 
 /** Like `edit`, through the status subresource. Clients write there too, so the version is always checked. */

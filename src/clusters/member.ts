@@ -2,10 +2,12 @@ import { setMaxListeners } from "node:events";
 import { isDeepStrictEqual } from "node:util";
 import type { Logger } from "pino";
 import type { Manifest } from "../admission/manifests.ts";
+import type { KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
+import type { Query } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
 import { ObjectCache } from "../kube/cache.ts";
-import type { CallOptions, KubeClient } from "../kube/client.ts";
+import type { CallOptions, KubeClient, List } from "../kube/client.ts";
 import { sleep } from "../kube/delay.ts";
 import { ApiError, ConnectionError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { trim } from "../kube/trim.ts";
@@ -40,7 +42,7 @@ export class Member {
   #client: MemberClient | undefined;
   #state: ObjectCache | Problem | undefined;
   /** Ends the writes that are under way when the member is lost. */
-  #writing = new AbortController();
+  #calling = new AbortController();
   #installed: { holds: Manifest[]; at: number } | undefined;
 
   constructor(options: MemberOptions) {
@@ -53,22 +55,33 @@ export class Member {
     return this.#state;
   }
 
-  /** Any failure but a stale read is a refusal that names the member. */
   async write(write: Write, options: CallOptions): Promise<void> {
-    const [cache, { name }] = [this.#state, this.#options];
-    try {
-      if (!(cache instanceof ObjectCache)) throw new Error("it is out of reach");
-      await cache.write(write, { ...options, signal: this.#writing.signal });
-    } catch (error) {
-      if (isStale(error) || error instanceof FencedError) throw error;
-      const status = error instanceof ApiError ? error.status : 503;
-      throw new ApiError(status, { message: `cluster ${name}: ${messageOf(error)}` });
-    }
+    await this.#call(({ cache, signal }) => cache.write(write, { ...options, signal }));
+  }
+
+  /** Asks the API server itself, and not the cache. */
+  list(query: Query): Promise<List<KubeObject>> {
+    return this.#call(({ client, signal }) => client.list(query, { signal }));
   }
 
   stop(): void {
     this.#stopping.abort();
     this.#disconnect();
+  }
+
+  /** Any failure but a stale read is a refusal that names the member. */
+  async #call<T>(
+    call: (link: { client: MemberClient; cache: ObjectCache; signal: AbortSignal }) => Promise<T>,
+  ): Promise<T> {
+    const [client, cache, { name }] = [this.#client, this.#state, this.#options];
+    try {
+      if (!client || !(cache instanceof ObjectCache)) throw new Error("it is out of reach");
+      return await call({ client, cache, signal: this.#calling.signal });
+    } catch (error) {
+      if (isStale(error) || error instanceof FencedError) throw error;
+      const status = error instanceof ApiError ? error.status : 503;
+      throw new ApiError(status, { message: `cluster ${name}: ${messageOf(error)}` });
+    }
   }
 
   async #run(): Promise<void> {
@@ -105,8 +118,8 @@ export class Member {
   #gain(client: MemberClient): void {
     if (this.#state instanceof ObjectCache) return;
     const { log, onChange } = this.#options;
-    this.#writing = new AbortController();
-    setMaxListeners(0, this.#writing.signal);
+    this.#calling = new AbortController();
+    setMaxListeners(0, this.#calling.signal);
     this.#state = new ObjectCache(client, { shared: [], trim, log });
     log.info("a member cluster is ready");
     onChange();
@@ -122,7 +135,7 @@ export class Member {
   }
 
   #disconnect(): void {
-    this.#writing.abort(new Error("it was lost during a write"));
+    this.#calling.abort(new Error("it was lost during a request"));
     if (this.#state instanceof ObjectCache) this.#state.stop();
     this.#client?.close();
     this.#client = undefined;

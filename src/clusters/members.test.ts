@@ -57,8 +57,11 @@ function setUp(prepare: (hub: LaggingApi) => unknown = (hub) => hub.put(secret("
       kubeconfig instanceof Problem ? Promise.reject(kubeconfig) : Promise.resolve(apis[kubeconfig]),
     holds: async () => [],
   });
+  const events: Record<string, unknown[]> = {};
   const runtime: any = {
-    client: {},
+    client: {
+      create: async ({ involvedObject, message }) => events[involvedObject.name].push(JSON.parse(message)),
+    },
     cache: new ObjectCache(hub, { shared: [], log }),
     members,
     scripts: { resolve: (decide) => decide() },
@@ -75,17 +78,14 @@ function setUp(prepare: (hub: LaggingApi) => unknown = (hub) => hub.put(secret("
   };
   /** What `read` gave, in each pass whose actions were carried out. */
   const follow = (read) => {
-    const seen: unknown[] = [];
-    start(`reader ${Object.keys(decisions).length}`, ({ snapshot }) => {
+    const key = `reader-${Object.keys(decisions).length}`;
+    events[key] = [];
+    start(key, ({ snapshot }) => {
       const result = attempt(() => read(snapshot));
-      return {
-        get wakeAt() {
-          seen.push(result instanceof Problem ? result.message : result);
-          return undefined;
-        },
-      };
+      const message = JSON.stringify(result instanceof Problem ? result.message : result);
+      return { notices: [{ about: objectOf(key), reason: "Read", message }] };
     });
-    return seen;
+    return events[key];
   };
   return { hub, ...apis, start, follow };
 }
@@ -195,7 +195,7 @@ test("a write that hangs holds no worker, and ends as a refusal that names the m
   await pass();
   expect([read.at(-1), refused]).toEqual([["us", "made"], undefined]);
   await pass(8000);
-  expect(refused).toBe("cluster eu: it was lost during a write");
+  expect(refused).toBe("cluster eu: it was lost during a request");
   expect([eu, us].map(({ objects }) => objects.has("made"))).toEqual([false, true]);
 });
 

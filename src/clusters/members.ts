@@ -1,9 +1,10 @@
 import type { Logger } from "pino";
 import type { Manifest } from "../admission/manifests.ts";
+import type { KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import type { Query, Snapshot } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
-import type { CallOptions } from "../kube/client.ts";
+import type { CallOptions, List } from "../kube/client.ts";
 import { ApiError } from "../kube/errors.ts";
 import { admits, closedTo, type Directory, type Entry } from "./directory.ts";
 import { Member, type MemberClient } from "./member.ts";
@@ -69,18 +70,25 @@ export class Members {
   }
 
   async write(cluster: string, write: Write, options: CallOptions): Promise<void> {
-    const { directory } = this.#options;
-    const { namespace = "" } = write.ref;
-    const entry = directory.entries?.get(cluster);
-    const member = this.#connected.get(cluster)?.member;
-    if (entry && member && admits(entry, namespace)) return member.write(write, options);
-    const { message } = entry ? closedTo(entry, namespace) : directory.unknown(cluster);
-    throw new ApiError(403, { message });
+    await this.#openTo(cluster, write.ref).write(write, options);
+  }
+
+  async list(cluster: string, query: Query): Promise<List<KubeObject>> {
+    return await this.#openTo(cluster, query).list(query);
   }
 
   stop(): void {
     this.#unlisten();
     for (const { member } of this.#connected.values()) member.stop();
+  }
+
+  #openTo(cluster: string, { namespace = "" }: { namespace?: string }): Member {
+    const { directory } = this.#options;
+    const entry = directory.entries?.get(cluster);
+    const member = this.#connected.get(cluster)?.member;
+    if (entry && member && admits(entry, namespace)) return member;
+    const { message } = entry ? closedTo(entry, namespace) : directory.unknown(cluster);
+    throw new ApiError(403, { message });
   }
 
   #follow(): void {

@@ -11,11 +11,16 @@ import { ControllerMetrics } from "./metrics.ts";
 const request = { method: "GET", url: "http://a" } as const;
 
 /** One worker, and no cluster. */
-function controller(reconcile, { send, write }: any = {}) {
+function controller(reconcile, { send, write, list }: any = {}) {
   const runtime: any = {
-    client: {},
-    cache: { read: async (_reader, decide) => decide(), write, forget() {} },
-    members: { read: (_reader, hub, decide) => ({ outcome: decide(hub) }), forget() {} },
+    client: { list: (query) => list(undefined, query) },
+    cache: { read: async (_reader, decide) => decide({}), write, forget() {} },
+    members: {
+      read: (_reader, hub, decide) => ({ outcome: decide(hub) }),
+      list,
+      write: (_cluster, each) => write(each),
+      forget() {},
+    },
     scripts: { resolve: (decide) => decide() },
     log: pino({ enabled: false }),
     metrics: new ControllerMetrics(new Registry()),
@@ -104,4 +109,26 @@ test("a report is written once it has lasted, and never if its state is over by 
   const queue = controller(reconcile, { write });
   for (const key of ["brief", "lasting"]) queue.add(key);
   await vi.waitFor(() => expect(written).toEqual(["move", "lasting"]), 60_000);
+});
+
+test("a pass writes only if each cluster bears out what its writes assume", async () => {
+  const set = (uid: string, generation: number) => ({ metadata: { uid, generation } });
+  const listed = { hub: [set("a", 1)], far: [set("b", 2)] };
+  const query = { apiVersion: "apps/v1", kind: "ReplicaSet" };
+  const move = (name, cluster, seen) => ({ ref: { name, cluster }, assumes: { query, objects: [seen] } });
+  const passes = {
+    stale: [move("stale", undefined, set("a", 1)), move("stale", "far", set("b", 1))],
+    fresh: [
+      move("one", undefined, set("a", 1)),
+      move("two", "far", set("b", 2)),
+      move("three", "far", set("b", 2)),
+    ],
+  };
+  const [asked, written] = [[], []];
+  const list = async (cluster = "hub") => (asked.push(cluster), { items: listed[cluster] });
+  const write = async ({ ref }) => void written.push(ref.name);
+  const queue = controller((key) => ({ writes: passes[key], done: true }), { list, write });
+  for (const key of ["stale", "fresh"]) queue.add(key);
+  await vi.waitFor(() => expect(written).toEqual(["one", "two", "three"]), 60_000);
+  expect(asked.toSorted((a, b) => a.localeCompare(b))).toEqual(["far", "far", "hub", "hub"]);
 });

@@ -1,7 +1,7 @@
 import type { Logger } from "pino";
 import { type GroupsOff, isOn, withoutGroups } from "../api/groups.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import type { Write } from "../api/writes.ts";
+import { assumptionsOf, bearsOut, type Write } from "../api/writes.ts";
 import type { Members, Visited } from "../clusters/members.ts";
 import type { Actions } from "../frontends/actions.ts";
 import type { Ask } from "../guards/request.ts";
@@ -10,10 +10,11 @@ import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { WorkQueue } from "../kube/work-queue.ts";
 import type { ScriptHost } from "../lua/host.ts";
-import type { Environment, Settings } from "../release/environment.ts";
+import type { Settings } from "../release/environment.ts";
 import { Calls, type Questions, type Send } from "./calls.ts";
 import { sendEvent } from "./events.ts";
 import type { ControllerMetrics } from "./metrics.ts";
+import { type Foreign, type Reconcile, withinShare } from "./share.ts";
 
 /** How long a report has to be wanted before it is worth a write. */
 const LAZY_MS = 750;
@@ -48,15 +49,15 @@ interface Decided {
 /** Runs a pure reconciler for each key, whenever something that it read has changed, and makes its writes. */
 export class Controller<Key> {
   readonly #name: string;
-  readonly #reconcile: (key: Key, environment: Environment) => Actions;
+  readonly #reconcile: Reconcile<Key>;
   readonly #runtime: Runtime;
   readonly #queue: WorkQueue;
   readonly #memories = new Map<string, Memory>();
   readonly #urgent = new Set<string>();
 
-  constructor(name: string, reconcile: (key: Key, environment: Environment) => Actions, runtime: Runtime) {
+  constructor(name: string, reconcile: Reconcile<Key>, runtime: Runtime, foreign?: Foreign) {
     this.#name = name;
-    this.#reconcile = reconcile;
+    this.#reconcile = withinShare(reconcile, foreign);
     this.#runtime = runtime;
     this.#queue = new WorkQueue({
       workers: runtime.settings.workers,
@@ -92,9 +93,9 @@ export class Controller<Key> {
 
   async #act(id: string, memory: Memory, { actions, questions }: Decided): Promise<void> {
     const { client, log } = this.#runtime;
-    const { record = [], writes = [], lazy = [], notices = [], wakeAt, assumes } = actions;
+    const { record = [], writes = [], lazy = [], notices = [], wakeAt } = actions;
     if (wakeAt !== undefined) this.#queue.addAfter(id, wakeAt - Date.now());
-    if (assumes && writes.length > 0 && !(await this.#holds(assumes))) return;
+    if (!(await this.#areBorneOut(writes))) return;
 
     try {
       for (const write of record) await this.#send(id, [write]);
@@ -140,12 +141,17 @@ export class Controller<Key> {
     );
   }
 
-  /** If it does not, the cache is about to change, which brings another pass. */
-  async #holds({ query, objects }: NonNullable<Actions["assumes"]>): Promise<boolean> {
-    if (!isOn(query, this.#runtime.settings.groupsOff)) return true;
-    const { items } = await this.#runtime.client.list(query);
-    const seen = new Map(objects.map(({ metadata }) => [metadata.uid, metadata.generation]));
-    return items.every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
+  /** If not, the cache is about to change, which brings another pass. */
+  async #areBorneOut(writes: Write[]): Promise<boolean> {
+    const { client, members, settings } = this.#runtime;
+    for (const { cluster, ...assumption } of assumptionsOf(writes)) {
+      const { query } = assumption;
+      if (!isOn(query, settings.groupsOff)) continue;
+      const listing =
+        cluster === undefined ? client.list(query) : this.#queue.aside(members.list(cluster, query));
+      if (!bearsOut((await listing).items, assumption)) return false;
+    }
+    return true;
   }
 
   /** A report is written once it has been wanted for a while, and then gives way to other releases' moves. */

@@ -5,7 +5,6 @@ import { type RunKey, reconcileRun } from "../frontends/kusionstack/run.ts";
 import { reconcileTopology } from "../frontends/kusionstack/topology.ts";
 import type { ObjectCache } from "../kube/cache.ts";
 import { Controller, type Runtime } from "./controller.ts";
-import { withinShare } from "./share.ts";
 
 export const KUSIONSTACK_KINDS = [FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY];
 
@@ -18,9 +17,9 @@ export function kusionStackControllers(
   runtime: Runtime,
   watch: ObjectCache["watch"],
 ): KusionStackControllers {
-  const rollouts = new Controller("kusionstack-rollout", withinShare(reconcileFleetRollout), runtime);
-  const runs = new Controller("kusionstack-run", withinShare(reconcileRun), runtime);
-  const topologies = new Controller("traffictopology", withinShare(reconcileTopology), runtime);
+  const rollouts = new Controller("kusionstack-rollout", reconcileFleetRollout, runtime);
+  const runs = new Controller("kusionstack-run", reconcileRun, runtime);
+  const topologies = new Controller("traffictopology", reconcileTopology, runtime);
   const unwatch = [
     watch(FLEET_ROLLOUT, (rollout) => rollouts.add(keyOf(rollout))),
     ...[ROLLOUT_RUN, SCALE_RUN].map((kind) =>

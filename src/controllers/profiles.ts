@@ -2,7 +2,6 @@ import { registerProfile } from "../admission/profiles.ts";
 import { reconcileProfile } from "../frontends/profile/reconcile.ts";
 import { messageOf } from "../kube/errors.ts";
 import { Controller, type Runtime } from "./controller.ts";
-import { withinShare } from "./share.ts";
 
 const VERBS = ["get", "list", "watch", "patch"];
 
@@ -44,7 +43,7 @@ export function profileController(runtime: Runtime): Controller<{ name: string }
 
   const controller: Controller<{ name: string }> = new Controller(
     "profile",
-    withinShare(({ name }, environment) => {
+    ({ name }, environment) => {
       const missingVerbs = (group: string, resource: string): string[] | undefined => {
         const rights = known.get(name) ?? { resource, dueAt: 0 };
         known.set(name, rights);
@@ -55,7 +54,7 @@ export function profileController(runtime: Runtime): Controller<{ name: string }
       if (actions.done) known.delete(name);
       const { dueAt = 0 } = known.get(name) ?? {};
       return { ...actions, wakeAt: dueAt > environment.now && Number.isFinite(dueAt) ? dueAt : undefined };
-    }),
+    },
     runtime,
   );
   return controller;

@@ -49,7 +49,7 @@ import { exportEvidence } from "./evidence-metrics.ts";
 import { KUSIONSTACK_KINDS, kusionStackControllers } from "./kusionstack.ts";
 import { ControllerMetrics } from "./metrics.ts";
 import { profileController } from "./profiles.ts";
-import { partsOf, reportsOn, withinShare } from "./share.ts";
+import { partsOf, reportsOn } from "./share.ts";
 
 export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; share: Share };
 
@@ -108,14 +108,14 @@ export async function runControllers({
     metrics: new ControllerMetrics(registry),
     fence: lease.held,
   };
-  const rollouts = new Controller("rollout", withinShare(reconcileRollout), runtime);
-  const batchReleases = new Controller("batchrelease", withinShare(reconcileBatchRelease), runtime);
-  const handovers = new Controller("handover", withinShare(reconcileHandover), runtime);
+  const rollouts = new Controller("rollout", reconcileRollout, runtime);
+  const batchReleases = new Controller("batchrelease", reconcileBatchRelease, runtime);
+  const handovers = new Controller("handover", reconcileHandover, runtime);
   const profiles = profileController(runtime);
-  const trafficRoutings = new Controller("trafficrouting", withinShare(reconcileTrafficRouting), runtime);
-  const annotated = new Controller("deployment", withinShare(reconcileAnnotated, "absent"), runtime);
-  const sweeper = new Controller("sweep", withinShare(sweepWorkload, "absent"), runtime);
-  const guards = new Controller("guard", withinShare(reconcileOwnGuard), runtime);
+  const trafficRoutings = new Controller("trafficrouting", reconcileTrafficRouting, runtime);
+  const annotated = new Controller("deployment", reconcileAnnotated, runtime, "absent");
+  const sweeper = new Controller("sweep", sweepWorkload, runtime, "absent");
+  const guards = new Controller("guard", reconcileOwnGuard, runtime);
   const notifier = new Controller("notification", deliverLetters, runtime);
 
   const { cache } = options;

@@ -20,7 +20,7 @@ import type { SharedKind } from "../kube/cache.ts";
 import type { Environment } from "../release/environment.ts";
 import { isBuiltIn } from "../workloads/profiles.ts";
 
-type Reconcile<Key> = (key: Key, environment: Environment) => Actions;
+export type Reconcile<Key> = (key: Key, environment: Environment) => Actions;
 
 /** Beside workloads, these have a class. */
 const CLASSED = [
@@ -50,10 +50,9 @@ export function partsOf(shared: SharedKind, share: Share): SharedKind[] {
  * Reading a workload of another class is a `Problem`, which shows in the status of the object that names it. With
  * `"absent"`, for decisions that have no status, there is no such workload.
  */
-export function withinShare<Key>(
-  reconcile: Reconcile<Key>,
-  foreign: "problem" | "absent" = "problem",
-): Reconcile<Key> {
+export type Foreign = "problem" | "absent";
+
+export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "problem"): Reconcile<Key> {
   return (key, environment) => {
     const { snapshot, settings } = environment;
     const { share = {} } = settings;
@@ -79,18 +78,15 @@ export function withinShare<Key>(
     });
 
     const actions = reconcile(key, { ...environment, snapshot: view(snapshot) });
-    const { record, writes, assumes } = actions;
+    const { record, writes } = actions;
     const stamped = (write: Write): Write =>
       share.class !== undefined && write.verb === "create" && (isClassed(write.ref) || isWorkload(write.ref))
         ? { ...write, object: withClass(write.object, share.class) }
         : write;
     const selector = { matchExpressions: [classRequirement(share)] };
-    return {
-      ...actions,
-      record: record?.map(stamped),
-      writes: writes?.map(stamped),
-      assumes: assumes && { ...assumes, query: { selector, ...assumes.query } },
-    };
+    const narrowed = ({ assumes, ...write }: Write): Write =>
+      assumes ? { ...write, assumes: { ...assumes, query: { selector, ...assumes.query } } } : write;
+    return { ...actions, record: record?.map(stamped), writes: writes?.map(stamped).map(narrowed) };
   };
 }
 

@@ -1,5 +1,5 @@
 import type { KubeObject } from "../api/objects.ts";
-import type { Assumption, Write } from "../api/writes.ts";
+import type { Write } from "../api/writes.ts";
 
 /** Names the object that a pass is about. */
 export interface Key {
@@ -22,7 +22,7 @@ export interface Notice {
 export interface Actions {
   /** Made first, in order. If one fails, nothing else is made. */
   record?: Write[];
-  /** Made at once, in no order. */
+  /** Made at once, in no order. The pass makes nothing unless fresh lists bear out what these assume. */
   writes?: Write[];
   /** Reports of states that may be over in a moment. Made once they have been wanted for a while, after other work. */
   lazy?: Write[];
@@ -30,8 +30,6 @@ export interface Actions {
   notices?: Notice[];
   /** When to look again, though nothing has changed. */
   wakeAt?: number;
-  /** The writes are made only if a fresh list bears this out. */
-  assumes?: Assumption;
   /** The writes only report a refusal, so their success does not end it. */
   reportsRefusal?: boolean;
   /** The object is gone and nothing is left of it, so there is nothing to watch. */
@@ -46,6 +44,5 @@ export function merge(...parts: Actions[]): Actions {
     lazy: parts.flatMap(({ lazy = [] }) => lazy),
     notices: parts.flatMap(({ notices = [] }) => notices),
     wakeAt: Number.isFinite(wakeAt) ? wakeAt : undefined,
-    assumes: parts.find(({ assumes }) => assumes)?.assumes,
   };
 }

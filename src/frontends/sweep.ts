@@ -9,7 +9,7 @@ import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import { isDeleting, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { disown, edit, type Write } from "../api/writes.ts";
+import { assuming, disown, edit, type Write } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { targetOf } from "../release/start.ts";
@@ -66,7 +66,7 @@ function sweep(workload: KubeObject, snapshot: Snapshot): Actions {
   const orphaned = binder && !fleets.some((each) => each.metadata.name === binder && !isDeleting(each));
   const writes = orphaned ? edit(workload, unbind) : handBack(workload, snapshot);
   // Admission may have seen a Rollout that our cache has not.
-  return writes.length > 0 ? { writes, assumes: { query, objects: rollouts } } : {};
+  return writes.length > 0 ? { writes: assuming({ query, objects: rollouts }, writes) } : {};
 }
 
 /** Unlike a held workload, it may be detached. */

@@ -227,6 +227,19 @@ describe("writing", () => {
     expect(await reading).toEqual(["new"]);
   });
 
+  test("a write that lands and loses its answer is seen, though the watch is silent", async () => {
+    const { api, cache, read } = setUp({ kind: POD });
+    await cache.start();
+    api.holdWatches();
+    api.write = async (write: any) => {
+      api.put(write.object);
+      throw new ApiError(500, { message: "lost" });
+    };
+    await expect(cache.write(create(objectOf("made")))).rejects.toThrow("lost");
+    await pass();
+    expect(await read(names())).toEqual(["made"]);
+  });
+
   test("wakes readers once, and remembers the write only until the watch has it", async () => {
     const { api, cache, read, woken } = setUp();
     await read(names());

@@ -14,6 +14,7 @@ import { trimToMarks } from "./trim.ts";
  */
 const CROWD = 10;
 
+/** The id of a list with an empty selector, so that such a list and a crowd share one watch. */
 const WHOLE = "list ";
 
 const SWEEP_MS = 10_000;

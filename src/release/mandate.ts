@@ -14,7 +14,5 @@ export interface Mandate {
   claimant: OwnerReference;
   /** The front end's own say in when a step begins and ends. It is asked before the guards. */
   gate?: Oversight["gate"];
-  /** The front end decides when the pass's `reports` are written. Otherwise they are moves like any other. */
-  timesReports?: boolean;
   isHeld(workload: KubeObject): boolean;
 }

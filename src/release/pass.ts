@@ -33,8 +33,8 @@ export interface RunningPass extends Passed {
   state: "running";
   wait: Wait;
   moves: Write[];
-  /** See `Mandate.timesReports`. */
-  reports?: Write[];
+  /** See `Convergence.reports`. */
+  reports: Write[];
 }
 
 export type Pass = RunningPass | (Passed & { state: "ended" }) | (Passed & { state: "superseded" });
@@ -94,7 +94,7 @@ export function pass(release: Release, asked: Mandate, environment: Environment)
     targets,
     wait: { ...step.wait, until: times.length > 0 ? Math.min(...times) : undefined },
     moves: [...step.moves, ...(overseen?.writes ?? [])],
-    reports: step.reports,
+    reports: step.reports ?? [],
   };
 }
 

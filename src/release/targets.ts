@@ -108,8 +108,7 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
       const swept = sweep(goal);
       return { writes: [...left.writes, ...swept.writes], pending: left.pending ?? swept.pending };
     }
-    const own = observed.converge(goal);
-    const convergence = mandate.timesReports ? own : withReports(own);
+    const convergence = observed.converge(goal);
     if (goal.action !== "release" || observed.state.template !== "released" || observed.borrowed)
       return convergence;
     const labels = batchLabels(observed, goals.batch, mandate.plan, context);
@@ -130,13 +129,6 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   const idle = !isUpdate(target) && (hasCopy || (reverting && target.mechanism === "batches"));
   const mover = idle ? unchanged(own, reverting) : own;
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsAside(at, id)) : mover;
-}
-
-function withReports({ writes, pending, reports = [] }: Convergence): Convergence {
-  return {
-    writes: [...writes, ...reports],
-    pending: pending ?? converging(reports, "reporting progress").pending,
-  };
 }
 
 function dropClaim(workload: KubeObject, { unmarked }: Observed): Convergence {

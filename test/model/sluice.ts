@@ -2,7 +2,7 @@
 
 import type { ObjectRef } from "../../src/api/objects.ts";
 import { matchesSelector, type Query, type Snapshot } from "../../src/api/snapshot.ts";
-import { FIELD_MANAGER, type Write } from "../../src/api/writes.ts";
+import { assumptionsOf, bearsOut, FIELD_MANAGER, type Write } from "../../src/api/writes.ts";
 import type { Actions } from "../../src/frontends/actions.ts";
 import type { Ask } from "../../src/guards/request.ts";
 import { type Change, Refused } from "../../src/preview/cluster/memory-cluster.ts";
@@ -164,9 +164,9 @@ class Process {
   }
 
   *#pass(loop: Loop): Generator<void> {
-    const { record = [], writes = [], lazy = [], wakeAt, assumes, done } = this.#decide(loop);
+    const { record = [], writes = [], lazy = [], wakeAt, done } = this.#decide(loop);
     if (wakeAt !== undefined) this.#wakeAt(loop, wakeAt);
-    if (assumes && writes.length > 0 && !this.#holds(assumes)) return;
+    if (!assumptionsOf(writes).every((each) => bearsOut(this.#world.cluster.list(each.query), each))) return;
 
     const due = this.#isDue(loop, lazy.length > 0);
     let [failed, refused] = [false, false];
@@ -191,13 +191,6 @@ class Process {
     loop.lazySince = wanted && !due ? since : undefined;
     if (wanted && !due) this.#wakeAt(loop, since + LAZY_MS);
     return due;
-  }
-
-  #holds({ query, objects }: Actions["assumes"]): boolean {
-    const seen = new Map(objects.map(({ metadata }) => [metadata.uid, metadata.generation]));
-    return this.#world.cluster
-      .list(query)
-      .every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
   }
 
   /** A write that is reported as made shows in the cache at once, and one that may have landed once it is read again. */

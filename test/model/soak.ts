@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, Option } from "commander";
+import { positive } from "../../bench/arguments.ts";
 import { FAMILIES, familyOf } from "./families.ts";
 import { type Outcome, soak } from "./soak-run.ts";
 
@@ -7,21 +8,15 @@ const DEFAULT_RELEASES = 100_000;
 const PROGRESS_MS = 10_000;
 const SEEDS_SHOWN = 10;
 
-function count(text: string): number {
-  const value = Number(text);
-  if (Number.isSafeInteger(value) && value > 0) return value;
-  throw new InvalidArgumentError("It must be a whole number above 0.");
-}
-
 const command = new Command("npm run soak --")
-  .argument("[scenarios]", "stop after this many scenarios", count)
-  .argument("[first seed]", "where to begin", count, 1)
+  .argument("[scenarios]", "stop after this many scenarios", positive)
+  .argument("[first seed]", "where to begin", positive, 1)
   .option(
     "--releases <count>",
     `stop after this many releases (default: ${DEFAULT_RELEASES}, without scenarios)`,
-    count,
+    positive,
   )
-  .option("--threads <count>", "how many to run at once", count, availableParallelism())
+  .option("--threads <count>", "how many to run at once", positive, availableParallelism())
   .addOption(new Option("--family <name>", "give it every seed").choices(FAMILIES.map(({ name }) => name)))
   .showHelpAfterError()
   .exitOverride(({ exitCode }) => process.exit(exitCode && 2))

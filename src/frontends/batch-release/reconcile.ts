@@ -7,7 +7,7 @@ import { BATCH_RELEASE_FINALIZER, ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api
 import { controllerReference, isDeleting, ownerReference, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release, ReleaseSpec } from "../../api/sluice/release.ts";
-import { assumptionOf, create, edit, editStatus } from "../../api/writes.ts";
+import { create, edit, editStatus } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
@@ -17,6 +17,7 @@ import { claimantOf } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
 import { isUpdate } from "../../workloads/unchanged.ts";
 import type { Actions, Key } from "../actions.ts";
+import { proceed } from "../proceed.ts";
 import { isView } from "../rollout/batch-view.ts";
 import { endedMessage, unreportedRefusal } from "../words.ts";
 import { batchPlanOf, batchStyleOf } from "./plan.ts";
@@ -72,7 +73,7 @@ function run(
   const recorded = record(release, result.release);
   if (result.state === "ended") return { record: recorded };
   const status = batchRelease && batchStatus(batchRelease, result, environment);
-  const reports = batchRelease ? editStatus(batchRelease, status) : [];
+  const writes = batchRelease ? editStatus(batchRelease, status) : [];
   const essence = (of?: BatchReleaseStatus): string =>
     [
       of?.observedGeneration,
@@ -81,13 +82,7 @@ function run(
       of?.canaryStatus?.batchState === "Ready",
     ].join();
   const urgent = essence(status) !== essence(batchRelease?.status);
-  return {
-    record: recorded,
-    writes: [...result.moves, ...(urgent ? reports : [])],
-    assumes: assumptionOf(result.moves),
-    lazy: urgent ? [] : reports,
-    wakeAt: result.wait.until,
-  };
+  return { ...proceed(result, environment, urgent ? { writes } : { lazy: writes }), record: recorded };
 }
 
 function mandateOf({ spec }: Release, batchRelease: BatchRelease | undefined): Mandate {

@@ -11,6 +11,7 @@ import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
+import { proceed } from "../proceed.ts";
 import { unreportedRefusal } from "../words.ts";
 import { begin, isAskedFor, isInPlace } from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
@@ -108,15 +109,15 @@ function run(
       handover && begin(handover, releases.with(releases.indexOf(release), result.release), snapshot);
     return { record: restart ? [create(restart)] : supersede(release, environment.now) };
   }
-  const recorded = record(release, result.release);
-  if (result.state === "ended") return { record: recorded };
-  const moves: Actions = { record: recorded, writes: result.moves, wakeAt: result.wait.until };
-  if (!handover) return moves;
+  const recorded = { record: record(release, result.release) };
+  if (result.state === "ended") return recorded;
+  if (!handover) return merge(recorded, proceed(result, environment));
 
   const status = runningStatus(result, refusal);
   const message = fault ? `${status.message}; ${fault}` : status.message;
   const hooks = callHooks(handover, result.release, environment).progress;
-  return merge(moves, report(handover, { ...status, message, hooks }, environment));
+  const reported = report(handover, { ...status, message, hooks }, environment);
+  return merge(recorded, proceed(result, environment, reported));
 }
 
 /** A spec that cannot be carried out pauses the release on the plan that it has, so that an abort still works. */

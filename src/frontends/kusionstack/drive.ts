@@ -15,6 +15,7 @@ import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { type Actions, merge } from "../actions.ts";
+import { proceed } from "../proceed.ts";
 import { begin } from "./begin.ts";
 import { obeyOrder, orderFor } from "./commands.ts";
 import { editPlaced, findPlaced, summaryOf } from "./fleet.ts";
@@ -34,9 +35,7 @@ export function letGo(release: Release, environment: Environment): Actions {
     environment,
   );
   const recorded = { record: record(release, result.release) };
-  return result.state === "running"
-    ? { ...recorded, writes: result.moves, wakeAt: result.wait.until }
-    : recorded;
+  return result.state === "running" ? merge(recorded, proceed(result, environment)) : recorded;
 }
 
 export function drive(run: Run, release: Release, environment: Environment): Actions {
@@ -77,16 +76,12 @@ export function drive(run: Run, release: Release, environment: Environment): Act
   if (result.state === "ended") return { record: store(followed) };
   const called = callDue(run, followed, result, environment);
   const tolerant = tolerantFrom({ run, ledger: called.ledger }, result.release.status.progress.step) ?? now;
+  const status = order ? {} : runningStatus({ run, ledger: called.ledger, result }, environment);
   return merge(
-    {
-      record: store(called.ledger),
-      writes: [...result.moves, ...lanes],
-      notices: order?.notices,
-      wakeAt: result.wait.until,
-    },
+    proceed(result, environment, status),
+    { record: store(called.ledger), writes: lanes, notices: order?.notices },
     { writes: marks(run, result), wakeAt: called.wakeAt },
     { wakeAt: tolerant > now ? tolerant : undefined },
-    order ? {} : runningStatus({ run, ledger: called.ledger, result }, environment),
   );
 }
 

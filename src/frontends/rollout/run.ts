@@ -1,16 +1,16 @@
-import type { BatchRelease } from "../../api/kruise/batch-release.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { assumptionOf, create } from "../../api/writes.ts";
+import { create } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
-import { pass, type RunningPass } from "../../release/pass.ts";
+import { pass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
 import { isInForce, namesWorkload } from "../../workloads/hold.ts";
 import { type Actions, merge } from "../actions.ts";
+import { proceed } from "../proceed.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { begin, releaseIdOf, touchesNetwork } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
@@ -42,7 +42,7 @@ export function run(
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
   const result = pass(
     release,
-    { ...mandateOf(steering, release, environment), claimant, isHeld, timesReports: true },
+    { ...mandateOf(steering, release, environment), claimant, isHeld },
     environment,
   );
 
@@ -54,25 +54,11 @@ export function run(
   }
   const recorded = { record: record(stored, result.release) };
   if (result.state === "ended") return recorded;
-  return merge(recorded, proceed(result, { rollout, view }, environment));
-}
-
-/** The moves of a release that goes on, and its reports. */
-function proceed(
-  result: RunningPass,
-  { rollout, view }: { rollout?: Rollout; view?: BatchRelease },
-  environment: Environment,
-): Actions {
-  const { moves, reports = [], wait } = result;
-  const moving = { writes: moves, wakeAt: wait.until, assumes: assumptionOf(moves) };
-  // Clients read the workload as soon as status shows a pause, so its reports go first.
-  if (reports.length > 0 && result.release.status.progress.reachedAt !== undefined && !environment.refusal)
-    return { ...moving, writes: [...moves, ...reports] };
-  return merge(
-    { ...moving, lazy: reports },
-    view ? updateView(view, result, environment) : {},
-    rollout ? publish(rollout, runningReport(rollout, result, environment), environment.now) : {},
-  );
+  const viewed = view ? updateView(view, result, environment) : {};
+  const status = rollout
+    ? publish(rollout, runningReport(rollout, result, environment), environment.now)
+    : {};
+  return merge(recorded, proceed(result, environment, viewed, status));
 }
 
 /** With no Rollout to steer it, a release lets go under the plan that it has. */
