@@ -85,12 +85,14 @@ function run(
   return { ...proceed(result, environment, urgent ? { writes } : { lazy: writes }), record: recorded };
 }
 
-function mandateOf({ spec }: Release, batchRelease: BatchRelease | undefined): Mandate {
+function mandateOf({ spec, status }: Release, batchRelease: BatchRelease | undefined): Mandate {
   const [target] = spec.targets;
   const { batchPartition, finalizingPolicy, rolloutID } = batchRelease?.spec.releasePlan ?? {};
   const finalizing = batchPartition === undefined;
   const deleting = !batchRelease || isDeleting(batchRelease);
   const waits = finalizingPolicy === "WaitResume";
+  // A workload that was handed back rolls by itself, so setting `batchPartition` again must not take it back.
+  const leaving = finalizing || status.progress.handBack !== undefined;
   const removedByForce = { ...spec.plan, keepsHold: true };
   return {
     plan: batchRelease ? batchPlanOf(batchRelease, target) : removedByForce,
@@ -100,7 +102,7 @@ function mandateOf({ spec }: Release, batchRelease: BatchRelease | undefined): M
     claimant: batchRelease ? controllerReference(batchRelease) : { ...spec.owner, controller: true },
     isHeld: (workload) =>
       workload.metadata.annotations?.[DETACH] === undefined &&
-      (!finalizing || claimantOf(workload)?.uid === spec.owner.uid),
+      (!leaving || claimantOf(workload)?.uid === spec.owner.uid),
   };
 }
 
