@@ -1,7 +1,7 @@
 // Which of its three forms a Handover takes, and the Release for it.
 
 import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { attempt, Problem } from "../../api/problem.ts";
 import type { Handover } from "../../api/sluice/handover.ts";
 import type { Release, Target, Transfer } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
@@ -55,6 +55,36 @@ export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot
       `An update of ${nameOf(workload)} is held for its Rollout, so Handover ${handover.metadata.name} cannot release it`,
     );
   return release;
+}
+
+/**
+ * Takes over from the open release, between the same workloads. With a spec that cannot be carried out it begins
+ * paused, since only a release that runs can be aborted.
+ */
+export function beginAgain(
+  handover: Handover,
+  open: Release,
+  releases: Release[],
+  snapshot: Snapshot,
+): Release | undefined {
+  const earlier = releases.map((each) => (each.metadata.uid === open.metadata.uid ? open : each));
+  const asked = attempt(() => begin(handover, earlier, snapshot));
+  if (!(asked instanceof Problem)) return asked;
+  const [{ apiVersion, kind, name, transfer }] = open.spec.targets;
+  const sourceName = transfer ? transfer.givers[0]?.name : name;
+  const spec = { targetRef: { apiVersion, kind, name }, sourceName, strategy: transfer?.order, paused: true };
+  return begin({ ...handover, spec }, earlier, snapshot);
+}
+
+/** Whether an instance that was to give its pods has been deleted and made again, and so has pods of no release. */
+export function hasNewGiver({ metadata: { namespace }, spec, status }: Release, snapshot: Snapshot): boolean {
+  const [target] = spec.targets;
+  if (!target.transfer || status.progress.handBack) return false;
+  return target.transfer.givers.some(({ apiVersion, kind, name, uid }) => {
+    const workload = findWorkload(snapshot, { apiVersion, kind, namespace, name });
+    if (!workload || workload.metadata.uid === uid || isDeleting(workload)) return false;
+    return instanceOf(workload, profileFor(target), snapshot).size > 0;
+  });
 }
 
 function find({ metadata, spec }: Handover, name: string, snapshot: Snapshot): KubeObject | undefined {

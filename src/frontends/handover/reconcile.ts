@@ -13,7 +13,7 @@ import { isOpen, prune, record, releasesOf, supersede } from "../../release/reco
 import { type Actions, type Key, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
 import { unreportedRefusal } from "../words.ts";
-import { begin, isAskedFor, isInPlace } from "./begin.ts";
+import { begin, beginAgain, hasNewGiver, isAskedFor, isInPlace } from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
 import { handoverPlan } from "./plan.ts";
 import { endedStatus, runningStatus } from "./status.ts";
@@ -96,19 +96,22 @@ function run(
 ): Actions {
   const { snapshot, refusal } = environment;
   const outdated = handover !== undefined && !isAskedFor(handover, release);
-  // Between instances, the next release takes over the pods as they are. Any other has to be let go of first.
-  const carriesOver =
-    outdated && !isInPlace(handover) && (release.spec.targets[0].transfer?.givers.length ?? 0) > 0;
+  const carriesOver = outdated && !isInPlace(handover) && canCarryOver(release);
   const next = carriesOver ? attempt(() => begin(handover, releases, snapshot)) : undefined;
   if (next && !(next instanceof Problem)) return { record: [create(next)] };
 
   const { mandate, fault } = mandateOf(release, outdated && !carriesOver ? undefined : handover, next);
   const result = pass(release, mandate, environment);
+  const again = (): Release | undefined =>
+    handover && beginAgain(handover, result.release, releases, snapshot);
   if (result.state === "superseded") {
-    const restart =
-      handover && begin(handover, releases.with(releases.indexOf(release), result.release), snapshot);
+    const restart = again();
     return { record: restart ? [create(restart)] : supersede(release, environment.now) };
   }
+  // One that cannot be taken in, such as another release's, counts as deleted.
+  const adopting = hasNewGiver(result.release, snapshot) ? attempt(again) : undefined;
+  if (adopting && !(adopting instanceof Problem)) return { record: [create(adopting)] };
+
   const recorded = { record: record(release, result.release) };
   if (result.state === "ended") return recorded;
   if (!handover) return merge(recorded, proceed(result, environment));
@@ -118,6 +121,11 @@ function run(
   const hooks = callHooks(handover, result.release, environment).progress;
   const reported = report(handover, { ...status, message, hooks }, environment);
   return merge(recorded, proceed(result, environment, reported));
+}
+
+/** Between instances, the next release takes over the pods as they are. Any other, or one that is all but over, ends first. */
+function canCarryOver({ spec, status }: Release): boolean {
+  return Boolean(spec.targets[0].transfer?.givers.length) && status.progress.handBack !== "clear";
 }
 
 /** A spec that cannot be carried out pauses the release on the plan that it has, so that an abort still works. */

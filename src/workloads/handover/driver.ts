@@ -3,7 +3,7 @@
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Transfer } from "../../api/sluice/release.ts";
-import type { Write } from "../../api/writes.ts";
+import { disown, type Write } from "../../api/writes.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
@@ -113,7 +113,8 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
   const { transfer, target, givers, context } = scene;
   const sides = { target: sideOf(target), givers: givers.map(sideOf) };
   if (goal.action === "revert") return resizeAll(scene, retreat(transfer, sides));
-  if (goal.action === "clear" || (goal.action === "resume" && !goal.complete)) return { writes: [] };
+  if (goal.action === "clear" || (goal.action === "resume" && !goal.complete))
+    return letGo([target, ...givers]);
 
   const pods = goal.action === "release" ? goal.pods : transfer.size;
   const tolerated = resolveAmount(context.tolerance ?? 0, pods, Math.ceil);
@@ -124,10 +125,17 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
     const surplus = groupOf(givers).pods - (transfer.size - pods);
     return { writes, pending: surplus > 0 ? `waiting for old pods to go, ${surplus} left` : undefined };
   }
+  // Within a step, the engine waits for them itself.
+  if (goal.action === "release") return { writes };
   return {
     writes,
     pending: withCause(`waiting for new pods, ${target.ready} of ${pods} ready`, target.problem),
   };
+}
+
+function letGo(instances: (Instance | undefined)[]): Convergence {
+  const writes = instances.flatMap((instance) => (instance ? disown(instance.workload) : []));
+  return converging(writes, "handing the instances back");
 }
 
 function resizeAll({ target, givers }: Scene, sizes: Sizes): Convergence {
@@ -169,7 +177,7 @@ function observeScaling({ from, size }: Transfer, target: Instance): Observed {
     converge(goal) {
       if (goal.action === "release") return scaleBy(goal.pods);
       if (goal.action === "revert") return scaleBy(0);
-      return goal.action === "resume" && goal.complete ? scaleBy(replicas) : { writes: [] };
+      return goal.action === "resume" && goal.complete ? scaleBy(replicas) : letGo([target]);
     },
   };
 }
