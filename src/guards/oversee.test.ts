@@ -208,6 +208,18 @@ describe("hooks", () => {
     expect(new Set(release.requests.map(({ body }) => JSON.parse(body).id)).size).toBe(3);
   });
 
+  test("a retry leaves a hook that is still running alone", () => {
+    const job = { serviceAccountName: "tester", pod: { containers: [{ name: "a" }] } };
+    const release = new GuardedRelease({
+      onFailure: "Pause",
+      checks: [check()],
+      hooks: [{ name: "smoke", when: "AfterStep", job }],
+    });
+    release.answer = () => json({ healthy: false });
+    expect(release.after(0).after(10).reason).toMatch(/check health failed/);
+    expect(release.after(0, { type: "retry" }).cluster.list(JOB)).toHaveLength(1);
+  });
+
   test("a Job is made once, and told of the release", () => {
     const job = { serviceAccountName: "tester", pod: { containers: [{ name: "a" }] } };
     const { cluster } = new GuardedRelease({ hooks: [{ name: "smoke", when: "BeforeRelease", job }] })

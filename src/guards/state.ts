@@ -44,6 +44,8 @@ export interface CheckRecord extends Entry, CheckState {
 }
 
 export interface HookRecord extends Entry {
+  /** See `Attempt`. Absent in what an earlier version stored. */
+  id?: string;
   verdict: "Running" | "Passed" | "Failed";
   message: string;
   startedAt: number;

@@ -32,10 +32,8 @@ export function runHooks(
     const entry = { guard: guard.id, name: hook.name, step, visit: guarding.visit.number };
     let record: HookRecord = stored ?? { ...entry, verdict: "Running", message: "starting", startedAt: now };
     if (record.verdict === "Running") {
-      const id = safeHash(
-        [scene.release.metadata.uid, guard.id, hook.name, record.visit, guarding.retries].join(),
-      );
-      record = advance({ id: id.slice(0, 16), guard, hook, record, scene }, round);
+      const id = record.id ?? newId(record, guarding, scene);
+      record = advance({ id, guard, hook, record: { ...record, id }, scene }, round);
     }
     const others = round.records.filter((other) => other.guard !== guard.id || other.name !== hook.name);
     round.records = [...others, record].toSorted((a, b) =>
@@ -56,6 +54,11 @@ export function awaitedHook(guarding: Guarding, points: Point[], step: number): 
     if (record.verdict !== "Passed") return `waiting for hook ${record.name}: ${record.message}`;
   }
   return undefined;
+}
+
+/** A retry gives a failed hook another. One that is running keeps its own, or it would run twice at once. */
+function newId({ guard, name, visit }: HookRecord, { retries }: Guarding, { release }: Scene): string {
+  return safeHash([release.metadata.uid, guard, name, visit, retries].join()).slice(0, 16);
 }
 
 function advance(given: Omit<Attempt, "timeout">, round: Round<HookRecord>): HookRecord {
