@@ -4,6 +4,7 @@ import { bytesOf, LIMITS } from "../../api/limits.ts";
 import type { ReleaseEvent } from "../../api/sluice/guard.ts";
 import type { Wait } from "../../engine/move.ts";
 import type { Progress } from "../../engine/progress.ts";
+import { atBreakpoint } from "../../engine/situation.ts";
 import { isOverridden } from "../gate.ts";
 import type { Scene } from "../scene.ts";
 import type { Evidence, Guarding, Letter } from "../state.ts";
@@ -82,14 +83,16 @@ function callsForPerson(
   wait: Wait | undefined,
   scene: Scene,
 ): Happening[] {
-  const { steps } = scene.situation.plan;
-  const where = `at step ${progress.step} of ${steps.length}`;
-  if (guarding.failure) return [["Held", `is held ${where}: ${guarding.failure.cause}`]];
+  const { plan } = scene.situation;
+  const step = `step ${progress.step} of ${plan.steps.length}`;
+  if (guarding.failure) return [["Held", `is held at ${step}: ${guarding.failure.cause}`]];
   const undecided = inconclusiveCheck(guarding);
-  if (undecided) return [["Held", `is held ${where}: check ${undecided.name} is inconclusive`]];
-  const isManual = wait?.stage === "pause" && steps[progress.step - 1]?.pauseSeconds === undefined;
+  if (undecided) return [["Held", `is held at ${step}: check ${undecided.name} is inconclusive`]];
+  if (wait?.stage !== "pause") return [];
+  if (atBreakpoint({ plan, progress })) return [["Waiting", `waits for approval to begin ${step}`]];
+  const isManual = plan.steps[progress.step - 1]?.pauseSeconds === undefined;
   const isJudged = isOverridden(progress) || !awaitedCheck(guarding, progress.step);
-  return isManual && isJudged ? [["Waiting", `waits for approval ${where}`]] : [];
+  return isManual && isJudged ? [["Waiting", `waits for approval at ${step}`]] : [];
 }
 
 function evidenceOf({

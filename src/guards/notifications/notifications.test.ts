@@ -24,6 +24,14 @@ test("each turn of a release is announced once", () => {
   ]);
 });
 
+test("a breakpoint asks for approval, though its step's checks have yet to start", () => {
+  const checks = [healthCheck("http://a", { interval: "10s" })];
+  const steps = [2, 4].map((shop) => ({ pods: { shop }, pauseSeconds: 0, breakpoint: shop === 4 }));
+  const release = new GuardedRelease({ notifications: [...notifications], checks }, steps);
+  expect(events(release.after(0).after(10).after(60))).toEqual(["Started 1", "Waiting 2"]);
+  expect(release.guarding.outbox[1].message).toBe("waits for approval to begin step 2 of 2");
+});
+
 test("an inconclusive check calls for a person, and not for an approval", () => {
   const release = told({ checks: [healthCheck("http://a", { timeout: "1m", passAfter: 100 })] });
   expect(events(release.after(60).after(60))).toEqual(["Started 1", "Held 1"]);
