@@ -25,7 +25,8 @@ export interface Advance {
 export function advanceCheck(check: Check, stored: CheckState | undefined, context: CheckContext): Advance {
   const { now } = context;
   const provider = check.prometheus && prometheusProvider(check.prometheus, context);
-  const fresh = begin(check, context, provider?.delay ?? 0);
+  const delay = provider?.delay ?? 0;
+  const fresh = begin(check, context, delay);
   let state = stored?.subject === fresh.subject ? stored : fresh;
   if (state.verdict === "Failed") return { state };
 
@@ -35,7 +36,7 @@ export function advanceCheck(check: Check, stored: CheckState | undefined, conte
   if (now >= state.next.at) {
     const finding = attempt(() => look(check, state, context, provider));
     if (!finding) return { state };
-    state = record(check, state, finding, now);
+    state = record(check, state, finding, { now, delay });
   }
   return state.verdict === "Failed" ? { state } : applyTimeout(check, state, now);
 }
@@ -86,10 +87,16 @@ function look(
     : probeQuery(check, provider, state, context);
 }
 
-function record(check: Check, state: CheckState, finding: Finding | Problem, now: number): CheckState {
+interface Time {
+  now: number;
+  /** How far the provider's data is behind. */
+  delay: number;
+}
+
+function record(check: Check, state: CheckState, finding: Finding | Problem, time: Time): CheckState {
+  const { now, delay } = time;
   const { interval } = timingOf(check);
   const { blind: _blind, secondsLeft: _secondsLeft, ...kept } = state;
-  const delay = state.next.at - state.next.to;
   const undecidedSince = state.verdict === "Passed" ? now : state.undecidedSince;
   const blind = finding instanceof Problem;
   const { reread = false, ...news }: Finding = blind
@@ -103,10 +110,8 @@ function record(check: Check, state: CheckState, finding: Finding | Problem, now
   return { ...kept, ...news, ...(blind && { blind }), message, next, undecidedSince };
 }
 
-interface Pace {
+interface Pace extends Time {
   interval: number;
-  delay: number;
-  now: number;
   reread: boolean;
 }
 
@@ -114,7 +119,7 @@ interface Pace {
 function nextWindow(start: number, { interval, delay, now, reread }: Pace): CheckState["next"] {
   const longest = Math.max(interval, LONGEST_WINDOW);
   if (reread) {
-    const to = now - delay + interval;
+    const to = Math.max(start, now - delay) + interval;
     // The oldest part is given up, so that a window which can never be read does not hold the step for ever.
     return { from: Math.max(start, to - longest), to, at: to + delay };
   }

@@ -36,6 +36,13 @@ test.each([
   expect(looks.map(() => run.wake().verdict[0]).join("")).toBe(verdicts);
 });
 
+test("an edit of the delay applies within the step, and keeps the evidence", () => {
+  const run = new CheckRun(QUERY, () => vector(1));
+  run.check = { ...QUERY, prometheus: { ...PROMETHEUS, delay: "2m" } };
+  expect(run.wake(3).verdict).toBe("Passed");
+  expect(new URLSearchParams(run.requests[2].body).get("time")).toBe(String(run.now / 1000 - 120));
+});
+
 test("a query's evidence is its value, also where stable has no traffic", () => {
   const stable = { ...CONTEXT.stable, idle: true };
   expect(new CheckRun(QUERY, () => result("scalar", [0, "42.5"]), { stable }).wake()).toMatchObject({
