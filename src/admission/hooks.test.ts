@@ -9,19 +9,19 @@ import { RolloutIndex } from "./rollout-source.ts";
 const app = { namespace: "a", name: "shop", host: "" };
 const shop = rollout(app, { steps: [] });
 
-function admission(stored = []) {
+function admission(stored = [], profile = undefined) {
   const index = new RolloutIndex();
   const rollouts = { cached: vi.fn(() => []), current: vi.fn(async () => stored) };
   const fleets = { cached: () => [], current: async () => [] };
   const answers = hooks(
-    { rollouts, fleets, index, share: {}, profiles: async () => undefined },
+    { rollouts, fleets, index, share: {}, profiles: async () => profile },
     {},
-    {},
+    { filterWorkloadType: true },
     () => ({}),
   );
   const deploy = (oldObject = deployment(app)) =>
     answers[PATHS.workload]({ namespace: "a", oldObject, object: deployment(app, { version: "v9" }) });
-  return { index, rollouts, deploy };
+  return { index, rollouts, deploy, review: answers[PATHS.rollout] };
 }
 
 test("holding a workload whose Rollout is cached lists nothing, and nor does keeping a release intact", async () => {
@@ -47,4 +47,15 @@ test("a Rollout that names another workload now no longer holds the first", asyn
     false,
   );
   expect((await deploy()).object.spec.paused).toBeUndefined();
+});
+
+test("an edit of a custom kind's Rollout is warned about only if the kind has no profile", async () => {
+  const workloadRef = { apiVersion: "example.com/v1", kind: "GameServer", name: "shop" };
+  const [oldObject, object] = [1, 2].map((replicas) => ({
+    ...shop,
+    spec: { workloadRef, strategy: { canary: { steps: [{ replicas }] } } },
+  }));
+  const edit = (profile) => admission([], profile).review({ namespace: "a", oldObject, object });
+  expect(await edit({})).toEqual({ warnings: [] });
+  expect(await edit(undefined)).toEqual({ warnings: [expect.stringContaining("add a WorkloadProfile")] });
 });

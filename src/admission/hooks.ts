@@ -1,13 +1,15 @@
 import { DETACH } from "../api/keys.ts";
 import type { Service } from "../api/kinds.ts";
+import type { Rollout } from "../api/kruise/rollout.ts";
 import type { ValidationOptions } from "../api/kruise/validation.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import type { KubeObject } from "../api/objects.ts";
+import type { Kind, KubeObject } from "../api/objects.ts";
 import { classOf, type Share } from "../api/share.ts";
 import { isHeld } from "../workloads/claim.ts";
 import type { Update } from "../workloads/hold-rule.ts";
 import { holderOf } from "../workloads/hold.ts";
+import { isBuiltIn } from "../workloads/profiles.ts";
 import { type Endpoint, PATHS } from "./endpoint.ts";
 import { asAsked } from "./hold-policy/receipt.ts";
 import { reviewKusionStack } from "./kusionstack.ts";
@@ -44,6 +46,8 @@ export function hooks(
   const currentHolder = async (workload: KubeObject, namespace: string): Promise<KubeObject | undefined> =>
     holderOf(workload, await rollouts.current(namespace)) ??
     binderOf({ workload }, await fleets.current(namespace));
+  const isTaught = async (kind: Kind | undefined): Promise<boolean> =>
+    kind !== undefined && !isBuiltIn(kind) && (await profiles(kind)) !== undefined;
 
   async function hold(update: Update<KubeObject>, namespace: string): Promise<Verdict> {
     const { old, updated } = update;
@@ -72,16 +76,13 @@ export function hooks(
       if (!object) return { warnings: [DELETION_WARNING] };
       const probed = answerProbe(object, endpoint);
       if (probed) return probed;
+      const filterWorkloadType = options.filterWorkloadType && !(await isTaught(workloadKindOf(object)));
+      const reviewBeside = (others: Rollout[]): Verdict =>
+        reviewRollout(object, oldObject, others, { ...options, filterWorkloadType });
       const cached = rollouts.cached(namespace);
-      const verdict = cached && reviewRollout(object, oldObject, cached, options);
+      const verdict = cached && reviewBeside(cached);
       if (verdict && verdict.refusal === undefined) return verdict;
-      const kind = workloadKindOf(object);
-      const taught = kind !== undefined && (await profiles(kind)) !== undefined;
-      const filterWorkloadType = options.filterWorkloadType && !taught;
-      return reviewRollout(object, oldObject, await rollouts.current(namespace), {
-        ...options,
-        filterWorkloadType,
-      });
+      return reviewBeside(await rollouts.current(namespace));
     },
 
     [PATHS.service]: ({ object, oldObject }) =>
