@@ -83,6 +83,13 @@ function policy(name: string, spec: object): Manifest[] {
   ];
 }
 
+/** The webhooks of a live configuration that hold workloads' updates. */
+export function workloadWebhooksOf({ webhooks = [] }: Manifest): NonNullable<Manifest["webhooks"]> {
+  return webhooks.filter(({ clientConfig: { url, service } }) =>
+    (url ?? service?.path)?.endsWith(PATHS.workload),
+  );
+}
+
 /** Each place in an object that says how to reach us, with its JSON pointer. */
 export function clientConfigsOf(object: Manifest): [pointer: string, config: ClientConfig][] {
   const spec = object.spec as { conversion?: { webhook?: { clientConfig: ClientConfig } } } | undefined;

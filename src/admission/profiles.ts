@@ -24,8 +24,7 @@ import { holdUpdate } from "../workloads/hold.ts";
 import { COLLA_SET_CRD, collaSetProfile, taughtProfile } from "../workloads/learned.ts";
 import { hasPartition, type KindProfile, type Profile } from "../workloads/profile.ts";
 import { COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
-import { PATHS } from "./endpoint.ts";
-import type { Manifest } from "./manifests.ts";
+import { type Manifest, workloadWebhooksOf } from "./manifests.ts";
 import type { Verdict } from "./review.ts";
 import { configurationOf } from "./shares.ts";
 import { profileWebhooks } from "./webhooks.ts";
@@ -77,10 +76,7 @@ export function registerProfile(
   const [mainRef, ref] = [configurationOf(share), profileConfigurationOf(share)];
   const stored = snapshot.get<Manifest>(ref);
   const main = snapshot.get<Manifest>(mainRef);
-  const { clientConfig } =
-    main?.webhooks?.find(({ clientConfig: { url, service } }) =>
-      (url ?? service?.path)?.endsWith(PATHS.workload),
-    ) ?? {};
+  const clientConfig = main && workloadWebhooksOf(main)[0]?.clientConfig;
   if (!main || !clientConfig)
     throw new Problem(`The ${mainRef.kind} ${mainRef.name} is missing: restart the controller`);
 

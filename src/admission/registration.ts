@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
+import { SECRET } from "../api/kinds.ts";
 import { type ObjectRef, refOf } from "../api/objects.ts";
 import type { KubeClient, ListQuery } from "../kube/client.ts";
 import { backoff, follow, sleep } from "../kube/delay.ts";
@@ -34,12 +35,7 @@ export class Registration {
 
   constructor(options: RegistrationOptions) {
     this.#options = options;
-    this.#secret = {
-      apiVersion: "v1",
-      kind: "Secret",
-      namespace: options.namespace,
-      name: options.secretName,
-    };
+    this.#secret = { ...SECRET, namespace: options.namespace, name: options.secretName };
   }
 
   /** Makes every object ours in full, whoever made it. Labels and annotations stay as they are. */

@@ -1,7 +1,7 @@
 // Which members there are, and who may use them, as the Secrets of the controller's namespace say.
 
 import type { Logger } from "pino";
-import type { KubeObject } from "../api/objects.ts";
+import { SECRET, type Secret } from "../api/kinds.ts";
 import { Problem } from "../api/problem.ts";
 import { Feed } from "../kube/feed.ts";
 import type { InformerSource } from "../kube/informer.ts";
@@ -13,8 +13,6 @@ const NAMESPACES = "sluice.dev/namespaces";
 const KUBECONFIG = "kubeconfig";
 /** It goes into a URL's path and an object's name. */
 const VALID_NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
-
-type Secret = KubeObject & { data?: Record<string, string> };
 
 export interface Entry {
   name: string;
@@ -47,7 +45,7 @@ export class Directory {
     const selector = { matchExpressions: [{ key: MEMBER, operator: "Exists" }] };
     // A role without Secrets is a choice, and not worth a warning at every retry.
     const quiet = log.child({}, { level: log.isLevelEnabled("error") ? "error" : "silent" });
-    this.#feed = new Feed(source, { apiVersion: "v1", kind: "Secret", namespace, selector }, { log: quiet });
+    this.#feed = new Feed(source, { ...SECRET, namespace, selector }, { log: quiet });
     this.#feed.subscribe({ topic: "", wake: () => this.#refresh() });
   }
 

@@ -1,7 +1,7 @@
 // What a member needs in order to hold updates: the hub's own webhooks for workloads, sent back to the hub.
 
 import { PATHS } from "../admission/endpoint.ts";
-import { batchPolicy, type Manifest, MUTATING } from "../admission/manifests.ts";
+import { batchPolicy, type Manifest, MUTATING, workloadWebhooksOf } from "../admission/manifests.ts";
 import { createOrOverwrite } from "../admission/registration.ts";
 import { Problem } from "../api/problem.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -15,8 +15,7 @@ export function configurationName(member: string): string {
 export function holdsFor(member: string, hubs: Manifest[], hubUrl: string): Manifest[] {
   const url = hubUrl + PATHS.memberWorkload.replace(":member", member);
   const webhooks = hubs
-    .flatMap((configuration) => configuration.webhooks ?? [])
-    .filter(({ clientConfig }) => (clientConfig.url ?? clientConfig.service?.path)?.endsWith(PATHS.workload))
+    .flatMap(workloadWebhooksOf)
     .map((webhook) => ({ ...webhook, clientConfig: { url, caBundle: webhook.clientConfig.caBundle } }));
   const { apiVersion, kind } = MUTATING;
   return [...batchPolicy(), { apiVersion, kind, metadata: { name: configurationName(member) }, webhooks }];

@@ -8,6 +8,7 @@ import { excess, LIMITS } from "../api/limits.ts";
 import { Problem } from "../api/problem.ts";
 import { roughly } from "../api/sluice/duration.ts";
 import type { Reply, Request } from "../guards/request.ts";
+import { messageOf } from "../kube/errors.ts";
 import { type Destinations, refusalOf } from "./destinations.ts";
 import { type Answer, exchange } from "./exchange.ts";
 import { Pacer, retryAfterOf } from "./pacer.ts";
@@ -62,7 +63,7 @@ export function createCaller(options: CallerOptions): Call {
     const reply = await Promise.race([run(), late()]).catch((error: unknown): Reply => {
       if (stop?.aborted) return { ok: false, error: "the call was cancelled" };
       if (signal.aborted) return { ok: false, error: `${host} gave no reply within ${roughly(timeoutMs)}` };
-      return { ok: false, error: error instanceof Problem ? error.message : `${host}: ${causeOf(error)}` };
+      return { ok: false, error: error instanceof Problem ? error.message : `${host}: ${messageOf(error)}` };
     });
     clearTimeout(timer);
     stop?.removeEventListener("abort", abort);
@@ -136,9 +137,4 @@ function redirected(message: Message, { status, headers: { location = "" } }: An
     throw new Problem(`${host} answered ${status}, a redirect that would drop the request's body`);
   }
   return { ...message, url };
-}
-
-function causeOf(error: unknown): string {
-  if (error instanceof AggregateError) return causeOf(error.errors[0]);
-  return error instanceof Error ? error.message : String(error);
 }

@@ -2,6 +2,7 @@ import { createHmac } from "node:crypto";
 import { Problem } from "../api/problem.ts";
 import { urlErrors } from "../api/sluice/access.ts";
 import type { Request, SecretKey, Text } from "../guards/request.ts";
+import { messageOf } from "../kube/errors.ts";
 
 /** The `data` of a Secret, in base64 as the API serves it. Undefined if there is no such Secret. */
 export type ReadSecret = (namespace: string, name: string) => Promise<Record<string, string> | undefined>;
@@ -68,8 +69,7 @@ export class Secrets {
     if (typeof source === "string") return source;
     const { namespace, name, key } = source;
     const data = await this.#read(namespace, name).catch((error: unknown) => {
-      const cause = error instanceof Error ? error.message : String(error);
-      throw new Problem(`Secret ${namespace}/${name} cannot be read: ${cause}`);
+      throw new Problem(`Secret ${namespace}/${name} cannot be read: ${messageOf(error)}`);
     });
     if (!data) throw new Problem(`Secret ${namespace}/${name} does not exist`);
     const encoded = (Object.hasOwn(data, key) && data[key]) || "";

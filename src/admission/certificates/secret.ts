@@ -1,5 +1,6 @@
 import type { Logger } from "pino";
-import type { KubeObject, ObjectRef } from "../../api/objects.ts";
+import type { Secret } from "../../api/kinds.ts";
+import type { ObjectRef } from "../../api/objects.ts";
 import type { KubeClient } from "../../kube/client.ts";
 import { isStale } from "../../kube/errors.ts";
 import {
@@ -11,8 +12,6 @@ import {
   stage,
   toSecretData,
 } from "./keyring.ts";
-
-type Secret = KubeObject & { data?: Record<string, string> };
 
 export interface KeyringRequest extends Omit<Circumstances, "now"> {
   secret: ObjectRef;

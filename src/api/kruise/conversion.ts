@@ -2,10 +2,11 @@ import { z } from "zod";
 import { readJson } from "../json.ts";
 import { BATCH_RELEASE, ROLLOUT } from "../kinds.ts";
 import type { KubeObject } from "../objects.ts";
+import { copyJson } from "../values.ts";
 import { BETA_FIELDS } from "./keys.ts";
 import { batchReleaseMapping } from "./v1alpha1/batch-release-mapping.ts";
 import type { Content, Mapping } from "./v1alpha1/mapping.ts";
-import { asJson, narrow, restore } from "./v1alpha1/merge.ts";
+import { narrow, restore } from "./v1alpha1/merge.ts";
 import { rolloutMapping } from "./v1alpha1/rollout-mapping.ts";
 
 export const V1ALPHA1 = "rollouts.kruise.io/v1alpha1";
@@ -40,7 +41,7 @@ export function convert(object: KubeObject, toApiVersion: string): KubeObject {
     ...object.metadata,
     annotations: Object.keys(annotations).length > 0 ? annotations : undefined,
   };
-  return asJson({ ...object, apiVersion: toApiVersion, metadata, spec, status }) as KubeObject;
+  return copyJson({ ...object, apiVersion: toApiVersion, metadata, spec, status }) as KubeObject;
 }
 
 /** Whether the annotation has room for everything in this v1beta1 Rollout that v1alpha1 cannot show. */
@@ -51,18 +52,18 @@ export function fitsInAlpha(rollout: KubeObject): boolean {
 function toAlpha(object: KubeObject, mapping: Mapping): Content {
   const beta = contentOf(object);
   const alpha = withStash(beta, mapping);
-  return fits(alpha) ? alpha : asJson(mapping.down(beta));
+  return fits(alpha) ? alpha : copyJson(mapping.down(beta));
 }
 
 function withStash(beta: Content, mapping: Mapping): Content {
-  const alpha = asJson(mapping.down(beta));
-  const loss = narrow({ whole: beta, seen: asJson(mapping.up(alpha)) });
+  const alpha = copyJson(mapping.down(beta));
+  const loss = narrow({ whole: beta, seen: copyJson(mapping.up(alpha)) });
   if (loss) alpha.annotations[BETA_FIELDS] = JSON.stringify(loss);
   return alpha;
 }
 
 function toBeta(object: KubeObject, mapping: Mapping): Content {
-  const written = asJson(mapping.up(contentOf(object)));
+  const written = copyJson(mapping.up(contentOf(object)));
   const loss = readJson(object.metadata.annotations?.[BETA_FIELDS], stashedLoss);
   if (!loss) return written;
   const merged = { annotations: {}, ...(restore(loss, written) as Partial<Content>) };
@@ -80,10 +81,10 @@ function hasWrongTypes(content: Content, { schema }: Mapping): boolean {
 
 function contentOf({ metadata, spec, status }: KubeObject): Content {
   const annotations = { ...metadata.annotations, [BETA_FIELDS]: undefined };
-  return asJson({ annotations, spec, status }) as Content;
+  return copyJson({ annotations, spec, status }) as Content;
 }
 
 function fits({ annotations }: Content): boolean {
   const text = Object.entries(annotations).flat().join("");
-  return new TextEncoder().encode(text).length <= MAX_ANNOTATION_BYTES;
+  return Buffer.byteLength(text) <= MAX_ANNOTATION_BYTES;
 }

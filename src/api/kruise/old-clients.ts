@@ -2,8 +2,9 @@
 // that they have never heard of. Conversion sees one object, so only admission can tell what went missing.
 
 import { isDeepStrictEqual } from "node:util";
+import { copyJson } from "../values.ts";
 import type { CanaryStrategy, Rollout, RolloutSpec } from "./rollout.ts";
-import { asJson, restore, sameMeaning } from "./v1alpha1/merge.ts";
+import { restore, sameMeaning } from "./v1alpha1/merge.ts";
 
 export interface AlphaUpdate {
   /** Both in v1beta1 form. */
@@ -26,7 +27,7 @@ const NEWER_FIELDS: Record<string, (spec: RolloutSpec) => boolean | undefined> =
 export function keepUnseenFields(update: AlphaUpdate): { rollout: Rollout; warnings: string[] } {
   const { old } = update;
   // Part of the status travels in an annotation, which the client may have dropped or kept from long ago.
-  const rollout = asJson({ ...update.rollout, status: old.status });
+  const rollout = copyJson({ ...update.rollout, status: old.status });
   const dropped = newerFieldsOf(old.spec);
   if (dropped.length === 0 || !isOldClient(update)) return { rollout, warnings: [] };
   const spec = restore({ whole: old.spec, seen: withoutNewerFields(old.spec) }, rollout.spec) as RolloutSpec;
@@ -68,5 +69,5 @@ function withoutNewerFields({ strategy, ...spec }: RolloutSpec): RolloutSpec {
       customNetworkRefs: undefined,
     })),
   };
-  return asJson({ ...spec, disabled: false, strategy: { ...strategy, canary } });
+  return copyJson({ ...spec, disabled: false, strategy: { ...strategy, canary } });
 }

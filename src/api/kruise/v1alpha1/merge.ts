@@ -58,11 +58,6 @@ function withoutBlanks(value: unknown): unknown {
   return Object.keys(fields).length > 0 ? fields : undefined;
 }
 
-/** A copy as it would be on the wire, where an `undefined` field is an absent one. */
-export function asJson<T extends object>(value: T): T {
-  return JSON.parse(JSON.stringify(value)) as T;
-}
-
 function keysOf(a: JsonObject, b: JsonObject): string[] {
   return Object.keys({ ...a, ...b });
 }

@@ -1,3 +1,4 @@
+import { at } from "../../errors.ts";
 import { BATCH_RELEASE, TRAFFIC_ROUTING } from "../../kinds.ts";
 import { type KubeObject, sameKind } from "../../objects.ts";
 import { excessesOf, type Outline } from "../../outline.ts";
@@ -17,13 +18,11 @@ export function sizeErrors(subject: Subject, old: Rollout | undefined): FieldErr
 export function unreviewedExcesses(object: KubeObject): string[] {
   if (sameKind(object, BATCH_RELEASE)) {
     const { batches = [] } = (object as BatchRelease).spec.releasePlan;
-    return excessesOf({ steps: batches.map(() => ({})) }).map(
-      (excess) => `spec.releasePlan.batches: ${excess}`,
-    );
+    return at("spec.releasePlan.batches", excessesOf({ steps: batches.map(() => ({})) }));
   }
   if (!sameKind(object, TRAFFIC_ROUTING)) return [];
   const { strategy, objectRef } = (object as TrafficRouting).spec;
-  return excessesOf({ steps: [strategy], routes: routesIn(objectRef[0]) }).map((excess) => `spec: ${excess}`);
+  return at("spec", excessesOf({ steps: [strategy], routes: routesIn(objectRef[0]) }));
 }
 
 function outlineOf(rollout: Rollout): Outline {
