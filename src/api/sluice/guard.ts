@@ -32,7 +32,7 @@ const hook = z.object({
   http: access
     .extend({ url: z.string().max(2048) })
     .optional()
-    .describe("Gets a POST. 202 and 5xx block, any other 2xx passes, and 4xx fails."),
+    .describe("Gets a POST. 202, 408, 425, 429 and 5xx block, any other 2xx passes, and the rest fail."),
   job: z
     .object({
       serviceAccountName: z.string().min(1),

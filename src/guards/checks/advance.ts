@@ -65,8 +65,7 @@ function begin(check: Check, { now, step, since, split }: CheckContext, delay: n
   };
 }
 
-function reasonToSkip(check: Check, { step, canary, stable }: CheckContext): string | undefined {
-  if (check.steps && !check.steps.includes(step)) return `does not apply to step ${step}`;
+function reasonToSkip(check: Check, { canary, stable }: CheckContext): string | undefined {
   if (!check.compare || !(canary.idle || stable.idle)) return undefined;
   return `nothing to compare: the step gives ${canary.idle ? "the canary" : "stable"} no traffic`;
 }

@@ -106,15 +106,9 @@ describe("verdicts", () => {
     expect([after("Advance"), after("Abort")]).toEqual(["Running", "Inconclusive"]);
   });
 
-  test.each([
-    [
-      {},
-      { stable: { ...CONTEXT.stable, idle: true } },
-      "nothing to compare: the step gives stable no traffic",
-    ],
-    [{ steps: [2] }, {}, "does not apply to step 1"],
-  ])("is skipped for %j %j", (fields, context, message) => {
-    const run = new CheckRun({ ...ERRORS, ...fields }, alike, context);
+  test("is skipped where an arm has no traffic", () => {
+    const run = new CheckRun(ERRORS, alike, { stable: { ...CONTEXT.stable, idle: true } });
+    const message = "nothing to compare: the step gives stable no traffic";
     expect(run.pass(run.now + 600_000)).toMatchObject({ verdict: "Skipped", message });
     expect(run.requests).toEqual([]);
   });
