@@ -9,7 +9,7 @@ import { RolloutIndex } from "./rollout-source.ts";
 const app = { namespace: "a", name: "shop", host: "" };
 const shop = rollout(app, { steps: [] });
 
-function admission(stored = [], profile = undefined) {
+function admission(stored = [], profile?) {
   const index = new RolloutIndex();
   const rollouts = { cached: vi.fn(() => []), current: vi.fn(async () => stored) };
   const fleets = { cached: () => [], current: async () => [] };
