@@ -41,7 +41,7 @@ export class Member {
   readonly #stopping = new AbortController();
   #client: MemberClient | undefined;
   #state: ObjectCache | Problem | undefined;
-  /** Ends the writes that are under way when the member is lost. */
+  /** Ends the requests that are under way when the member is lost. */
   #calling = new AbortController();
   #installed: { holds: Manifest[]; at: number } | undefined;
 
