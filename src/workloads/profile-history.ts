@@ -1,11 +1,13 @@
-// The templates that a workload has had, as its controller keeps them.
+// The revisions that a workload has had, and which of them is the stable one.
 
 import type { PodTemplate } from "../api/kinds.ts";
-import { isControlledBy, type KubeObject } from "../api/objects.ts";
+import { isControlledBy, type KubeObject, nameOf } from "../api/objects.ts";
+import { Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import type { Revisions } from "./driver.ts";
+import { isLive, isReady, podProblem } from "./pods.ts";
 import { readField } from "./profile.ts";
-import { type Fleet, fleetRevisions, scopeOf } from "./profile-pods.ts";
+import { type Fleet, isCaughtUp, labelOf, reported, runs, scopeOf } from "./profile-pods.ts";
 
 const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };
 
@@ -31,13 +33,41 @@ export function historyOf({ profile, workload }: Fleet, snapshot: Snapshot): Pas
     });
 }
 
-/** An abort may need the stable template after the workload's controller has forgotten it. */
-export function revisionsWithTemplate(
-  fleet: Fleet,
-  history: PastRevision[],
-  stable?: string,
-): Revisions | undefined {
-  const revisions = fleetRevisions(fleet, stable);
-  const past = history.find(({ name, hash }) => revisions?.stable === name || revisions?.stable === hash);
-  return revisions && { ...revisions, stableTemplate: past?.template };
+/** Undefined until the workload's controller has caught up, and the pods' cache shows an old pod if status does. */
+export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: string): Revisions | undefined {
+  const { profile, workload, latest } = fleet;
+  if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
+    throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
+  }
+  if (latest === undefined) return undefined;
+  const countsOld = reported(fleet, "pods") > reported(fleet, "updated");
+  if (countsOld && fleet.pods.every((pod) => isLive(pod) && runs(fleet, pod, latest))) return undefined;
+
+  const earlier = before === latest ? undefined : before;
+  const serving = servingRevision(fleet, earlier);
+  // With no pod to go by, the steps are skipped only if no old pod is hidden, and none can come back.
+  const mayReturn = !profile.returnsAsLatest && fleet.pods.filter(isLive).length < fleet.replicas;
+  const settled = serving === undefined ? !countsOld && !mayReturn : serving === latest;
+  const stable = serving ?? (settled ? undefined : earlier) ?? latest;
+  // An abort may need the template after the workload's controller has forgotten it.
+  const past = history.find(({ name, hash }) => stable === name || stable === hash);
+  return { stable, latest, settled, stableTemplate: past?.template };
+}
+
+/** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */
+function servingRevision(fleet: Fleet, earlier: string | undefined): string | undefined {
+  const { latest, current } = fleet;
+  const live = fleet.pods.filter(isLive);
+  const old = live.filter((pod) => !runs(fleet, pod, latest));
+  const readyPods = (revision: string): number =>
+    old.filter((pod) => runs(fleet, pod, revision) && isReady(pod)).length;
+  const others = [...new Set(old.map((pod) => labelOf(fleet, pod)))].toSorted(
+    (a, b) => readyPods(b) - readyPods(a) || a.localeCompare(b),
+  );
+  // A pod that is missing comes back as the current revision, and so do those that we replace because they fail.
+  const failed = current !== latest && old.length > 0 && old.every((pod) => podProblem([pod]));
+  const returning = live.length < fleet.replicas || failed ? current : undefined;
+  return [earlier, current, ...others].find(
+    (revision) => revision && (revision === returning || live.some((pod) => runs(fleet, pod, revision))),
+  );
 }

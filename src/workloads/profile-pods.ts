@@ -5,9 +5,10 @@ import { controllerOf, isControlledBy, type KubeObject, nameOf } from "../api/ob
 import { Problem } from "../api/problem.ts";
 import type { Target } from "../api/sluice/release.ts";
 import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
+import type { Assumption } from "../api/writes.ts";
 import type { PodGroup, TargetState } from "../engine/observation.ts";
-import type { RevisionLabel, Revisions } from "./driver.ts";
-import { isLive, isReady, mayServe, podProblem } from "./pods.ts";
+import type { RevisionLabel } from "./driver.ts";
+import { isReady, mayServe, podProblem } from "./pods.ts";
 import { type FieldPath, type Profile, readField } from "./profile.ts";
 import { POD_TEMPLATE_HASH } from "./template.ts";
 
@@ -21,6 +22,8 @@ export interface Fleet {
   workload: KubeObject;
   replicas: number;
   pods: Pod[];
+  /** That the cache lacks none of them. */
+  allSeen: Assumption;
   /** The revision of the template. Undefined until the workload's controller has caught up with the spec. */
   latest?: string;
   /** See `Profile.revisions`. */
@@ -37,7 +40,8 @@ export interface Cast {
 }
 
 export function fleetOf(profile: Profile, workload: KubeObject, snapshot: Snapshot): Fleet {
-  const pods = snapshot.list<Pod>({ ...POD, ...scopeOf(profile, workload) });
+  const query = { ...POD, ...scopeOf(profile, workload) };
+  const pods = snapshot.list<Pod>(query);
   return {
     profile: { ...profile, revisionLabel: profile.revisionLabel.replace("{name}", workload.metadata.name) },
     workload,
@@ -45,6 +49,7 @@ export function fleetOf(profile: Profile, workload: KubeObject, snapshot: Snapsh
     pods: pods.filter((pod) =>
       profile.podOwner ? controllerOf(pod)?.kind === profile.podOwner : isControlledBy(pod, workload),
     ),
+    allSeen: { query, objects: pods },
     latest: latestRevision(profile, workload),
     current: revisionAt(profile, workload, profile.revisions?.current),
   };
@@ -53,6 +58,11 @@ export function fleetOf(profile: Profile, workload: KubeObject, snapshot: Snapsh
 /** A spec defaults to one pod, and a status leaves out a count of none. */
 export function replicasIn({ replicas }: Profile, workload: KubeObject): number {
   return readField<number>(workload, replicas) ?? (replicas.startsWith("spec.") ? 1 : 0);
+}
+
+/** A count in the workload's status, which leaves out one of none. */
+export function reported({ profile, workload }: Fleet, count: "pods" | "updated"): number {
+  return readField<number>(workload, profile.status[count]) ?? 0;
 }
 
 export function scopeOf(
@@ -87,29 +97,6 @@ export function labelOf({ profile }: Fleet, { metadata: { labels = {} } }: Pod):
 export function runs(fleet: Fleet, pod: Pod, revision: string | undefined): boolean {
   const label = labelOf(fleet, pod);
   return revision !== undefined && (revision === label || revision.endsWith(`-${label}`));
-}
-
-/** Stable is the first of these that has pods: `stable`, the current revision, the old one that serves most. */
-export function fleetRevisions(fleet: Fleet, stable?: string): Revisions | undefined {
-  const { profile, workload, latest, current } = fleet;
-  if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
-    throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
-  }
-  if (latest === undefined) return undefined;
-  const live = fleet.pods.filter(isLive);
-  const old = live.filter((pod) => !runs(fleet, pod, latest));
-  const readyPods = (revision: string): number =>
-    old.filter((pod) => runs(fleet, pod, revision) && isReady(pod)).length;
-  const others = [...new Set(old.map((pod) => labelOf(fleet, pod)))].toSorted(
-    (a, b) => readyPods(b) - readyPods(a) || a.localeCompare(b),
-  );
-  // A pod that is missing for a moment comes back as the current revision.
-  const returning = live.length < fleet.replicas ? current : undefined;
-  const serving =
-    [stable === latest ? undefined : stable, current, ...others].find(
-      (revision) => revision && (revision === returning || live.some((pod) => runs(fleet, pod, revision))),
-    ) ?? latest;
-  return { stable: serving, latest, settled: serving === latest };
 }
 
 export function castOf(fleet: Fleet, target: Pick<Target, "revision" | "stableRevision" | "rollback">): Cast {

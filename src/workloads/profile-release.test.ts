@@ -62,6 +62,29 @@ test.each([
   });
 });
 
+test("a revision whose pods all fail does not become the stable one", () => {
+  const { revisions, observe } = scene(STATEFUL_SET, ["v3 failing", "v3 failing"]);
+  expect(revisions()).toMatchObject({ stable: "v1", settled: false });
+  expect(observe().state.stable).toMatchObject({ pods: 1, ready: 0 });
+});
+
+test("the steps are not skipped while an old pod may come back", () => {
+  const status = { currentRevision: undefined };
+  expect(scene(STATEFUL_SET, ["v2", ""], { status }).revisions("v1")).toMatchObject({
+    stable: "v1",
+    settled: false,
+  });
+  expect(scene(DAEMON_SET, ["v2", ""]).revisions("v1")).toMatchObject({ stable: "v2", settled: true });
+});
+
+test("stable pods are leaving once the partition keeps none, and gone once status counts none", () => {
+  const leaves = (partition) =>
+    scene(CLONE_SET, ["v1", "v2"], { spec: { updateStrategy: { partition } } }).observe().state.stableLeaves;
+  expect([0, "0%", 1, "100%"].map(leaves)).toEqual([true, true, false, false]);
+  const status = { currentNumberScheduled: 1, updatedNumberScheduled: 1 };
+  expect(scene(DAEMON_SET, ["v1", "v2"], { status }).observe().state.stable.pods).toBe(0);
+});
+
 test("a kind that lacks a field is told which", () => {
   const custom = { apiVersion: "example.com/v1", kind: "Arena" };
   expect(scene(custom, ["v1"], { status: { updateRevision: "" } }).revisions).toThrow(

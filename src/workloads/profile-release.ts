@@ -4,14 +4,14 @@ import type { Condition } from "kubernetes-types/meta/v1.d.ts";
 import type { Pod } from "../api/kinds.ts";
 import { NO_NEED_UPDATE } from "../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf } from "../api/objects.ts";
-import { disown, edit, type Write } from "../api/writes.ts";
+import { assuming, type Assumption, disown, edit, type Write } from "../api/writes.ts";
 import type { Keep, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS } from "../engine/observation.ts";
 import { claim, handBack, isClaimed, unclaim } from "./claim.ts";
 import type { Convergence, DriverContext, Observed } from "./driver.ts";
 import { inWords, isLive } from "./pods.ts";
 import { readField, writeField } from "./profile.ts";
-import { type Cast, type Fleet, groupOfPods, isServing } from "./profile-pods.ts";
+import { type Cast, type Fleet, groupOfPods, isServing, reported } from "./profile-pods.ts";
 
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
 
@@ -31,6 +31,8 @@ export interface Scene extends Cast {
 export interface Round extends Partial<Convergence> {
   /** Makes the workload hold, and roll as far as the goal allows. `writes` wait until this is done. */
   steer: (draft: KubeObject) => void;
+  /** What makes it safe to steer so. */
+  assumes?: Assumption;
 }
 
 export interface Means {
@@ -121,13 +123,14 @@ function stateOf(scene: Scene): Observed["state"] {
   const stable = hasOnlyNewPods(scene) ? { ...NO_PODS } : groupOfPods(fleet, scene.stable);
   const updated = groupOfPods(fleet, scene.updated);
   const strays = groupOfPods(fleet, scene.strays);
-  const reported = readField<number>(fleet.workload, fleet.profile.status.updatedReady);
-  if (template === "released" && reported !== undefined) {
-    updated.ready = Math.max(0, Math.min(updated.ready, reported - groupOfPods(fleet, spared).ready));
+  const readyInStatus = readField<number>(fleet.workload, fleet.profile.status.updatedReady);
+  if (template === "released" && readyInStatus !== undefined) {
+    updated.ready = Math.max(0, Math.min(updated.ready, readyInStatus - groupOfPods(fleet, spared).ready));
   }
   updated.problem ??= failureOf(fleet);
-  // A stable pod that is being replaced is still asked for.
-  if (restores) stable.pods = Math.max(stable.pods, replicas - updated.pods - strays.pods);
+  // A stable pod that is being replaced is still asked for, and so is one in place of a stray that fails.
+  const due = Math.max(replicas - updated.pods - strays.pods, Number(strays.problem !== undefined));
+  if (restores) stable.pods = Math.max(stable.pods, due);
   // Strays that cannot be made stable again are not waited for. They are the first to be released.
   const lost = template === "released" && !restores ? strays.pods : 0;
   // Nor does letting go wait for released pods that cannot be taken back.
@@ -138,6 +141,7 @@ function stateOf(scene: Scene): Observed["state"] {
     stable,
     updated: stranded ? NO_PODS : updated,
     strays: lost > 0 ? NO_PODS : strays,
+    ...(lost > 0 && { lost: { ...strays, goFirst: fleet.profile.returnsAsLatest === true } }),
     ...(lost > 0 && wayBack(scene) === "template" && { lingering: lost }),
     replacesPods: true,
     sparesOne: false,
@@ -152,8 +156,9 @@ function hasOnlyNewPods({ fleet, template, stable, context: { target } }: Scene)
   // Each write of ours makes the status lag for a moment, and brings no old pod back.
   const named = readField<string>(workload, profile.revisions?.latest)?.endsWith(target.revision);
   const released = template === "released" || (template === "unknown" && named === true);
-  const counts = [profile.status.pods, profile.status.updated].map((path) => readField(workload, path));
-  return released && stable.some(isLive) && counts.every((count) => count === replicas);
+  const pods = reported(fleet, "pods");
+  const noneReturns = pods === replicas || profile.returnsAsLatest === true;
+  return released && stable.some(isLive) && pods > 0 && noneReturns && reported(fleet, "updated") === pods;
 }
 
 /** Why the workload's controller cannot make a pod, such as a quota. */
@@ -197,14 +202,17 @@ function converge(scene: Scene, goal: TargetGoal, means: Means): Convergence {
     claim(draft, context.claimant);
     round.steer(draft);
   });
-  if (marks.length > 0) return { writes: marks, pending: `updating ${nameOf(workload)}` };
+  if (marks.length > 0) {
+    const writes = round.assumes ? assuming(round.assumes, marks) : marks;
+    return { writes, pending: `updating ${nameOf(workload)}` };
+  }
   const pending = round.pending ?? (goal.action === "release" ? unreported(scene, goal.pods) : undefined);
   return { writes: [...disown(workload, "spec"), ...(round.writes ?? [])], pending };
 }
 
 /** Clients read the workload's status as soon as a step is done, so it has to agree with the pods. */
 function unreported({ fleet, spared }: Scene, pods: number): string | undefined {
-  const updated = (readField<number>(fleet.workload, fleet.profile.status.updated) ?? 0) - spared.length;
+  const updated = reported(fleet, "updated") - spared.length;
   return pods > 0 && updated < pods
     ? `${nameOf(fleet.workload)} has updated ${Math.max(0, updated)} pods`
     : undefined;

@@ -91,6 +91,7 @@ export const DAEMON_SET: KindProfile = {
   },
   revisionLabel: CONTROLLER_REVISION_HASH,
   strategy: STRATEGY,
+  returnsAsLatest: true,
   maxUnavailable: `${ROLLING_UPDATE}.maxUnavailable`,
   availability: { minReadySeconds: "spec.minReadySeconds", pods: "status.numberAvailable" },
 };
@@ -102,7 +103,6 @@ const ADVANCED_DAEMON_SET: KindProfile = {
   // Clients of Kruise Rollouts read this field without checking that it is there.
   pause: { ...PAUSE, resumed: false },
   partition: { ...PARTITION, counts: "oldPods" },
-  returnsAsLatest: true,
   inPlace: true,
 };
 

@@ -20,7 +20,7 @@ import { ROUTE_SUMMARIES, runScript, SCRIPTS } from "./routers.ts";
 import { type Action, PLAIN, type Scenario, scenarios } from "./scenario.ts";
 import type { Reconciler, Sluice } from "./sluice.ts";
 import { FLOCK_PROFILE, runStandIn, STAND_IN_SUMMARIES } from "./stand-ins.ts";
-import { isStopped } from "./styles.ts";
+import { isStopped, styleOf } from "./styles.ts";
 import { isHeld, openRelease, shownSteps, stableVersion, User } from "./user.ts";
 import { BROKEN, NAMESPACE, versionOf, type World } from "./world.ts";
 
@@ -133,7 +133,7 @@ class RolloutPlay implements Play {
     const index = livePods(world)
       .toReversed()
       .findIndex((pod) => versionOf(pod) === BROKEN);
-    return scenario.style === "statefulSet" && index >= 0 ? ["deletePod", index + 1] : undefined;
+    return styleOf(scenario).pods === "ordinals" && index >= 0 ? ["deletePod", index + 1] : undefined;
   }
 
   #checkPods(promise: Violation["promise"]): void {

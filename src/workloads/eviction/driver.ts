@@ -4,7 +4,7 @@ import type { Snapshot } from "../../api/snapshot.ts";
 import type { Driver } from "../driver.ts";
 import { isLive } from "../pods.ts";
 import { readField } from "../profile.ts";
-import { historyOf, type PastRevision, revisionsWithTemplate } from "../profile-history.ts";
+import { historyOf, type PastRevision, revisionsOf } from "../profile-history.ts";
 import { castOf, type Fleet, fleetOf, isCaughtUp, isServing } from "../profile-pods.ts";
 import {
   abortByTemplate,
@@ -30,7 +30,7 @@ const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
 export const evictionDriver: Driver = {
   revisions(workload, snapshot, stable) {
     const { fleet, history, hashOf } = survey(workload, snapshot);
-    const revisions = revisionsWithTemplate(fleet, history, stable && hashOf(stable));
+    const revisions = revisionsOf(fleet, history, stable && hashOf(stable));
     return revisions && { ...revisions, latest: templateHash(templateOf(workload)) };
   },
 

@@ -9,8 +9,17 @@ import type { Convergence, Driver } from "../driver.ts";
 import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
-import { historyOf, revisionsWithTemplate } from "../profile-history.ts";
-import { type Cast, castOf, type Fleet, fleetOf, isServing, latestRevision, runs } from "../profile-pods.ts";
+import { historyOf, revisionsOf } from "../profile-history.ts";
+import {
+  type Cast,
+  castOf,
+  type Fleet,
+  fleetOf,
+  isServing,
+  latestRevision,
+  reported,
+  runs,
+} from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -32,7 +41,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
   return {
     revisions(workload, snapshot, stable) {
       const fleet = fleetOf(profile, workload, snapshot);
-      return revisionsWithTemplate(fleet, historyOf(fleet, snapshot), stable);
+      return revisionsOf(fleet, historyOf(fleet, snapshot), stable);
     },
     isAt: (workload, revision) => latestRevision(profile, workload) === revision,
     observe(workload, context) {
@@ -54,7 +63,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
       });
       // No stable pod can be added while the canary has traffic, so none is waited for.
       const stuck = cast.template === "stable" && !placeOf && !canChoose(fleet);
-      const state = { ...observed.state };
+      const state = { ...observed.state, stableLeaves: oldPodsAt(partition, fleet.replicas) === 0 };
       if (stuck && mixedPods(fleet, cast).length > 0)
         state.stableNeeded = Math.min(state.stableNeeded, state.stable.pods);
       const noneSeen = state.updated.pods + state.strays.pods + (state.lingering ?? 0) === 0;
@@ -71,10 +80,9 @@ export function partitionDriver(profile: PartitionProfile): Driver {
 }
 
 /** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
-function mayHaveNewPods({ workload, profile }: Fleet, { template, label }: Cast, held: boolean): boolean {
+function mayHaveNewPods(fleet: Fleet, { template, label }: Cast, held: boolean): boolean {
   if (label.stable === label.updated) return false;
-  const reported = readField<number>(workload, profile.status.updated) ?? 0;
-  return template === "unknown" || (template === "released" && (!held || reported > 0));
+  return template === "unknown" || (template === "released" && (!held || reported(fleet, "updated") > 0));
 }
 
 /** The full hold takes the place of the user's partition, which would let the rejected revision out. */
@@ -119,11 +127,19 @@ function round(scene: PartitionScene, goal: HoldingGoal): Round {
     pods: toReplace(scene, goal),
   };
   const leaving = pods.filter((pod) => !kept.includes(pod));
+  // Among old pods that the cache hides, the controller might take the last stable one: see `mixed.ts`.
+  const opens = !placeOf && goal.keep.stable && oldPods !== ALL && isShut(scene);
   return {
     steer: steerTo(oldPods),
+    assumes: opens ? scene.fleet.allSeen : undefined,
     writes: replace(scene, leaving),
     pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : pending,
   };
+}
+
+/** Whether the partition lets no pod go. */
+function isShut({ partition, fleet: { replicas } }: PartitionScene): boolean {
+  return oldPodsAt(partition, replicas) >= Math.max(1, replicas);
 }
 
 /** The partition to set, and the pods that we replace ourselves. */
@@ -172,14 +188,14 @@ function overshoot(
   return `${nameOf(fleet.workload)} has ${pods} new pods where its partition allows ${allowed}: check what the partition counts, and then approve or abort`;
 }
 
-function takeOver({ profile, fleet: { workload, replicas } }: PartitionScene, draft: KubeObject): void {
+function takeOver(scene: PartitionScene, draft: KubeObject): void {
+  const { profile } = scene;
+  const { workload } = scene.fleet;
   const { partition, type } = settingsOf(profile, workload);
   // Where admission has saved nothing, the partition may be that of Kruise Rollouts, or a hold made by hand.
   const claimed = workload.metadata.annotations?.[CONTROL_INFO] !== undefined;
-  const holds =
-    oldPodsAt(inOldPods(profile.partition, partition, replicas), replicas) >= Math.max(1, replicas);
   if (!readOriginals(workload))
-    saveOriginals(draft, { partition: claimed || holds ? undefined : partition, type });
+    saveOriginals(draft, { partition: claimed || isShut(scene) ? undefined : partition, type });
   if (type && profile.strategy) writeField(draft, profile.strategy.path, profile.strategy.rolling);
   unpause(profile, draft);
 }
@@ -198,8 +214,7 @@ function releasing(scene: PartitionScene, goal: Extract<HoldingGoal, { action: "
     return boundFor(pods, places);
   }
   // Pods already released stay, but a surplus is no reason to lower the partition.
-  const reported = (readField<number>(fleet.workload, profile.status.updated) ?? 0) - scene.spared.length;
-  const released = Math.max(updated.length, reported);
+  const released = Math.max(updated.length, reported(fleet, "updated") - scene.spared.length);
   // With a surge, every pod may be released while the stable Service still depends on an old one.
   const pinned = Number(goal.keep.stable && scene.stable.some(isLive));
   const staying = Math.max(oldPodsAt(scene.partition, fleet.replicas), replicas - released, pinned);

@@ -87,10 +87,14 @@ export function watchExposure(scene: Scene): () => void {
     return style.restores === false && !livePods(world).map(versionOf).includes(stableVersion(release));
   }
 
-  /** Where no pod can be made stable again, the pin has to come off whichever pods the controller has left. */
+  /** Where no pod can be made stable again, the pin has to come off whichever pods the controller, or the step, has left. */
   function followUnpinned(release, version: string): void {
+    const { step, outcome } = release.status.progress;
+    const amount = outcome ? undefined : release.spec.plan.steps[step - 1]?.pods.web;
+    const { length } = livePods(world).filter((pod) => versionOf(pod) === version);
+    const noneDue = amount !== undefined && replicas.values.some((total) => length >= countOf(amount, total));
     for (const each of allowances.keys()) {
-      if (isExhausted(release) || (style.pods === "count" && each !== version))
+      if (isExhausted(release) || ((style.pods === "count" || noneDue) && each !== version))
         raise(each, { pods: 0, traffic: 100 });
     }
   }

@@ -3,7 +3,7 @@
 import { POD } from "../../../src/api/kinds.ts";
 import { isDeleting } from "../../../src/api/objects.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing } from "../../../src/preview/cluster/pods.ts";
+import { isServing, readySince } from "../../../src/preview/cluster/pods.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
 import type { Sluice } from "../sluice.ts";
@@ -90,12 +90,16 @@ export function recentLosses(scene: Scene): () => any[] {
   // A controller that goes by a count takes the new pods first, when its partition covers all that are to stay.
   const shrinks = () =>
     styleOf(scenario).pods === "count" && replicas.values.some((size) => size > replicas.current);
+  // A DaemonSet's controller replaces at once every old pod that is not available yet.
+  const isYoung = (pod) =>
+    styleOf(scenario).pods === "nodes" &&
+    world.now < readySince(pod) + 1000 * (scenario.minReadySeconds ?? 0);
   const losses = [];
   world.listen((change) => {
     if (!stopsServing(change)) return;
     const { manager, old: pod } = change;
-    const scaledAway = isScaledAway(scene, pod) || (manager === "kubernetes" && shrinks());
-    if (manager === "user" || manager === "kubelet" || scaledAway) losses.push({ pod, at: world.now });
+    const givenUp = isScaledAway(scene, pod) || (manager === "kubernetes" && (shrinks() || isYoung(pod)));
+    if (manager === "user" || manager === "kubelet" || givenUp) losses.push({ pod, at: world.now });
   });
   return () => losses.filter(({ at }) => world.isNews(at)).map(({ pod }) => pod);
 }

@@ -1,0 +1,70 @@
+// Cases that once broke a promise, for the kinds that own their pods.
+
+import { test } from "vitest";
+import type { Basics } from "./family.ts";
+import { rollouts } from "./rollouts.ts";
+import { PLAIN, type Scenario } from "./scenario.ts";
+import { explain } from "./search.ts";
+import { simulate } from "./simulate.ts";
+
+const DAEMON_SETS: Scenario["style"][] = ["daemonSet", "advancedDaemonSet"];
+const routed = { traffic: "ingress", steps: [{ replicas: 2, weight: 20 }] } as const;
+
+const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { styles: Scenario["style"][] }> = {
+  "a newer revision comes while the cache shows only a pod that has gone": {
+    styles: DAEMON_SETS,
+    replicas: 1,
+    drainMs: 4000,
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [5000, "deploy", "v3"],
+    ],
+  },
+  "a revision comes back while the cache shows only its former pods": {
+    styles: ["statefulSet", "cloneSet", ...DAEMON_SETS],
+    replicas: 2,
+    events: [
+      [0, "silenceWatch", "Pod", 9000],
+      [1000, "promote"],
+      [4000, "deploy", "v1"],
+    ],
+  },
+  "a newer revision comes while the cache hides the pods of the one before": {
+    styles: ["cloneSet", "advancedDaemonSet"],
+    ...routed,
+    replicas: 3,
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [4000, "deploy", "v3"],
+    ],
+  },
+  "a fix comes when every pod fails": {
+    styles: ["advancedStatefulSet"],
+    first: "broken",
+    replicas: 1,
+    events: [
+      ["rest", "scale", 3],
+      ["rest", "deploy", "v3"],
+      ["rest", "deploy", "broken"],
+    ],
+  },
+  "an update comes before any pod is available": {
+    styles: ["advancedDaemonSet"],
+    steps: [{ replicas: "100%" }],
+    minReadySeconds: 5,
+    events: [
+      ["rest", "scale", 0],
+      ["rest", "scale", 3],
+      [1500, "deploy", "v3"],
+    ],
+  },
+};
+
+const runs = Object.entries(CASES).flatMap(([title, { styles, ...parts }]) =>
+  styles.map((style) => ({ title, style, parts })),
+);
+
+test.for(runs)("$style: $title", ({ style, parts }, { expect }) => {
+  const failure = simulate(rollouts, { ...PLAIN, ...parts, style });
+  if (failure) expect.fail(explain(failure));
+});
