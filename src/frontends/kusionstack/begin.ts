@@ -9,8 +9,9 @@ import { Problem } from "../../api/problem.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { confirm, create, type Write } from "../../api/writes.ts";
+import { rivalry } from "../../release/claims.ts";
 import type { Environment } from "../../release/environment.ts";
-import { newRelease, releasesOf } from "../../release/records.ts";
+import { isUnderRelease, newRelease, releasesOf } from "../../release/records.ts";
 import { progressOf, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
@@ -66,6 +67,7 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   const moving = changed.length > 0 && !isScaling(run) ? changed : found;
   const undone = found
     .filter((each) => !moving.includes(each) && isHeld(each.workload))
+    .filter(({ workload }) => interrupted ?? !isUnderRelease(workload, snapshot))
     .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return undone;
 
@@ -89,6 +91,9 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
     { ...progressOf(targets, interrupted), granted },
     releasesOf(snapshot, { ...owner, namespace }),
   );
+  // What is stable can be told only once another release is done with the workloads.
+  const rival = interrupted ? undefined : rivalry(release, snapshot);
+  if (rival) throw rival;
   mark(release, "labels", { [RUN]: labelValue(name) });
   // An order that the cache does not show yet was given before this release, and must not approve a step of it.
   const orders = holdersOf(run, snapshot).map(confirm);

@@ -83,24 +83,30 @@ function beginOrFinish(key: RunKey, run: Run, last: Release | undefined, environ
   if (isFinished(run)) return { writes: orderOn(run)?.spend ?? protect(false) };
   if (!isDeleting(run) && protect(true).length > 0) return { record: protect(true) };
 
-  const twin = last ? undefined : twinOf(run, snapshot);
+  const earlier = last ? undefined : openReleaseOfOwner(run, snapshot);
+  const twin = earlier && twinOf(run, earlier, snapshot);
   if (twin) return redundantStatus(run, twin, environment);
 
   const order = orderFor(run, snapshot);
-  if (!last && !isDeleting(run) && order?.word !== "cancel") return { record: begin(run, environment) };
+  if (!last && !isDeleting(run) && order?.word !== "cancel") {
+    if (!earlier) return { record: begin(run, environment) };
+    throw new Waiting(`Waiting for Release ${earlier.metadata.name} of an earlier run to let go`);
+  }
   const traces = removeTraces(key, namedIn(run, snapshot), !last && !isScaling(run));
   return traces.length > 0 ? { writes: traces } : finalStatus(run, last, environment);
 }
 
-/** Another run of the same Rollout that has begun. A create that lands, but is reported as failed, can leave two. */
-function twinOf(run: Run, snapshot: Snapshot): Run | undefined {
-  const { namespace } = run.metadata;
-  const owner = ownerOf(run);
-  return releasesOf(snapshot, { ...owner, namespace })
-    .filter((release) => isOpen(release) && release.spec.owner.uid === owner.uid)
-    .map((release) => ledgerOf(release).run)
-    .map(({ kind, name }) => snapshot.get<Run>({ ...ROLLOUT_RUN, kind, namespace, name }))
-    .find((other) => other && !isFinished(other));
+/** Releases of one owner are no rivals, since one may take over from another. So two runs must not both have one. */
+function openReleaseOfOwner(run: Run, snapshot: Snapshot): Release | undefined {
+  return releasesOf(snapshot, { ...ownerOf(run), namespace: run.metadata.namespace }).find(isOpen);
+}
+
+/** The release's run, if that is of the same Rollout. A create that lands, but is reported as failed, can leave two. */
+function twinOf(run: Run, release: Release, snapshot: Snapshot): Run | undefined {
+  const { kind, name, uid } = ledgerOf(release).run;
+  const other = snapshot.get<Run>({ ...ROLLOUT_RUN, kind, namespace: run.metadata.namespace, name });
+  const isActive = other && other.metadata.uid === uid && !isFinished(other) && !isDeleting(other);
+  return isActive && release.spec.owner.uid === ownerOf(run).uid ? other : undefined;
 }
 
 /** Oldest first. */
