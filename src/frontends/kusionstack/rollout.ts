@@ -10,13 +10,15 @@ import {
   TRAFFIC_TOPOLOGY,
   TRIGGER,
 } from "../../api/kusionstack/keys.ts";
-import { binderOf } from "../../api/kusionstack/match.ts";
+import { binderOf, type Placed } from "../../api/kusionstack/match.ts";
 import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollout.ts";
 import type { RolloutRun } from "../../api/kusionstack/run.ts";
 import { isControlledBy, isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
+import { isUnderRelease } from "../../release/records.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { bind, boundBy, unbind } from "./binding.ts";
@@ -83,13 +85,17 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   return merge(started, reported, {
     writes: [
       ...edit(rollout, (draft) => mark(draft, "annotations", spent)),
-      ...(active ? [] : scene.fleet).flatMap((placed) => [
-        ...disownPlaced(placed),
-        ...scaleHalfway(placed, scene.environment.snapshot),
-      ]),
+      ...scene.fleet.flatMap((placed) => tend(placed, scene.environment.snapshot)),
       ...expired.filter((run) => !isDeleting(run)).map(remove),
     ],
   });
+}
+
+/** Looks after a workload that no release has, even while a run is active: that may be unable to begin. */
+function tend(placed: Placed, snapshot: Snapshot): Write[] {
+  const writes = [...disownPlaced(placed), ...scaleHalfway(placed, snapshot)];
+  // Asked last, so that an idle Rollout is not woken by every Release.
+  return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }
 
 function runsOf(rollout: FleetRollout, { snapshot }: Environment): RolloutRun[] {
