@@ -4,6 +4,9 @@ import type { PodGroup, TargetState } from "./observation.ts";
 import type { Progress } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
+/** Long enough for a pod to restart. A workload stays held when it is let go, so waiting for ever would block its repair. */
+const PATIENCE_MS = 120_000;
+
 export function runsAside({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
   const step = plan.steps[progress.step - 1];
   return step?.aside === true && id in step.pods && progress.outcome !== "Abandoned";
@@ -28,11 +31,18 @@ export function countCopies(situation: Situation): Situation {
   return { ...situation, targets: situation.targets.map(count) };
 }
 
-/** Letting go and promoting do not wait for stable pods that cannot start, while those of another target serve. */
-function isExcused({ progress, targets }: Situation, { id, stable }: TargetState): boolean {
-  const othersServe = targets.some((other) => other.id !== id && other.stable.ready > 0);
-  const leaves = progress.outcome === "Abandoned" || progress.outcome === "Promoted";
-  return leaves && stable.problem !== undefined && othersServe;
+/** Stable pods that fail are not waited for while those of another target serve, and none are for ever on the way out. */
+function isExcused(situation: Situation, { id, stable }: TargetState): boolean {
+  const othersServe = situation.targets.some((other) => other.id !== id && other.stable.ready > 0);
+  const end = patienceEnd(situation) ?? Number.POSITIVE_INFINITY;
+  return (stable.problem !== undefined && othersServe) || situation.now >= end;
+}
+
+/** Until when copies keep their traffic for want of stable pods. Undefined: for as long as it takes. */
+export function patienceEnd({ progress, targets, abandoned, now }: Situation): number | undefined {
+  const { outcome, routes } = progress;
+  const leaves = abandoned || outcome === "Abandoned" || outcome === "Promoted";
+  return leaves && targets.some(({ copies }) => copies) ? (routes.since ?? now) + PATIENCE_MS : undefined;
 }
 
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */
@@ -42,5 +52,7 @@ export function leaveAside(situation: Situation): Partial<Progress> {
   return {
     granted: Object.fromEntries(Object.entries(progress.granted).filter(([id]) => !runsAside(situation, id))),
     canaryService: progress.canaryService && "inherited",
+    // The patience runs from here.
+    ...(progress.routes.value && { routes: { value: progress.routes.value } }),
   };
 }

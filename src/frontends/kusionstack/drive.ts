@@ -12,7 +12,7 @@ import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
-import { isHeld } from "../../workloads/claim.ts";
+import { claim, isClaimed, isHeld } from "../../workloads/claim.ts";
 import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { type Actions, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
@@ -23,7 +23,7 @@ import { callDue, gateOf } from "./gate.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
 import { isScaling, type Ledger, type Run, stagesOf, withRecord } from "./stages.ts";
-import { runningStatus, summariesOf } from "./status.ts";
+import { isSuccess, runningStatus, summariesOf } from "./status.ts";
 
 /** A release whose run was removed by force is cancelled under the plan that it has. */
 export function letGo(release: Release, environment: Environment): Actions {
@@ -35,7 +35,10 @@ export function letGo(release: Release, environment: Environment): Actions {
     environment,
   );
   const recorded = { record: record(release, result.release) };
-  return result.state === "running" ? merge(recorded, proceed(result, environment)) : recorded;
+  if (result.state !== "running") return recorded;
+  return merge(recorded, proceed(result, environment), {
+    writes: labelStableLane(release, environment.snapshot),
+  });
 }
 
 export function drive(run: Run, release: Release, environment: Environment): Actions {
@@ -44,11 +47,7 @@ export function drive(run: Run, release: Release, environment: Environment): Act
   const { progress } = release.status;
   const order = orderFor(run, snapshot);
   const { ledger, commands } = obeyOrder(order?.word ?? "", run, release);
-  const steering = release.spec.plan.steps[progress.step - 1]?.aside === true && !progress.outcome;
-  const lanes =
-    routing && (steering || progress.pin.value)
-      ? labelStableLane(routing, run.metadata.namespace, snapshot)
-      : [];
+  const lanes = labelStableLane(release, snapshot);
   const mandate: Mandate = {
     plan: planOf({ run, targets, routing, ledger, sizes: sizesOf(release, environment), now }),
     id,
@@ -71,6 +70,9 @@ export function drive(run: Run, release: Release, environment: Environment): Act
     const restart = order ? store(ledger) : begin(run, environment, result.release);
     return { record: restart };
   }
+
+  const claims = claimBeforeEnding(run, progress, result);
+  if (claims.length > 0) return { writes: claims };
 
   const followed = follow(ledger, { run, before: progress, result, now });
   if (result.state === "ended") return { record: store(followed) };
@@ -122,6 +124,17 @@ function follow(
     }
   }
   return next;
+}
+
+/** Only a claimed workload is handed back, so a run that succeeds with no move would leave an earlier run's hold on. */
+function claimBeforeEnding(run: Run, before: Progress, { release, targets }: Pass): Write[] {
+  const { outcome, handBack } = release.status.progress;
+  if (before.handBack || !handBack || !isSuccess(outcome) || isScaling(run)) return [];
+  return targets.flatMap(({ workload, cluster }) =>
+    workload && !isClaimed(workload)
+      ? editPlaced({ workload, member: cluster }, (draft) => claim(draft, controllerReference(run)))
+      : [],
+  );
 }
 
 /** Tells others of the run, and has admission keep it intact. A workload that is being moved is marked afterwards. */

@@ -8,7 +8,7 @@ import type { TrafficTopology } from "../../api/kusionstack/traffic.ts";
 import { derivedName } from "../../api/names.ts";
 import { mark } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
-import type { Routing } from "../../api/sluice/release.ts";
+import type { Release, Routing } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import type { RouteRef } from "../../api/split.ts";
 import { edit, type Write } from "../../api/writes.ts";
@@ -60,11 +60,11 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
 }
 
 /** Puts every pod behind the Service that is no canary in the stable lane, which the Service is pinned to. */
-export function labelStableLane(
-  { service }: Routing,
-  namespace: string | undefined,
-  snapshot: Snapshot,
-): Write[] {
+export function labelStableLane({ metadata, spec, status }: Release, snapshot: Snapshot): Write[] {
+  const { step, outcome, pin } = status.progress;
+  const steers = spec.plan.steps[step - 1]?.aside === true && !outcome;
+  if (!spec.routing || !(steers || pin.value)) return [];
+  const [{ namespace }, { service }] = [metadata, spec.routing];
   const { [LANES.key]: _lane, ...matchLabels } =
     snapshot.get<Service>({ ...SERVICE, namespace, name: service })?.spec.selector ?? {};
   if (Object.keys(matchLabels).length === 0) return [];

@@ -104,7 +104,7 @@ export function redundantStatus(run: Run, active: Run, environment: Environment)
   return show({ run, phase: "Canceled", condition }, environment);
 }
 
-function isSuccess(outcome: Outcome | undefined): boolean {
+export function isSuccess(outcome: Outcome | undefined): boolean {
   return outcome === "Promoted" || outcome === "Skipped";
 }
 
