@@ -36,7 +36,10 @@ export const kusionStack: Family<Scenario> = {
 
 class FleetPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
-  /** The workloads that were deleted or scaled to 0 since the last rest. The pin comes off before their canaries go. */
+  /**
+   * The workloads that were deleted or scaled to 0 since the last rest, or all once the last one was. The pin comes
+   * off before their canaries go.
+   */
   readonly #emptied = new Set<string>();
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
@@ -49,15 +52,16 @@ class FleetPlay extends ApiPlay<User> {
   }
 
   begin(): Act {
-    const { world } = this;
+    const { world, user } = this;
     const permission = new Permission(this, this.#scenario);
     this.checksAtRest.push(
       () => permission.atRest(),
       () => this.#emptied.clear(),
     );
     world.listen(({ object, gone, manager }) => {
-      if (manager === "user" && (gone || object.spec?.replicas === 0))
-        this.#emptied.add(object.metadata.name);
+      if (manager !== "user" || !(gone || object.spec?.replicas === 0)) return;
+      const isLast = user.workloads.every((name) => !user.live(name)?.spec.replicas);
+      for (const name of isLast ? user.workloads : [object.metadata.name]) this.#emptied.add(name);
     });
     this.watchUpdates((name, size) => permission.allowanceOf(name, size));
     world.listen(({ object }) => [POD.kind, ...NETWORK_KINDS].includes(object.kind) && this.#checkShare());

@@ -13,7 +13,7 @@ export function activeRun(world: World) {
 }
 
 export class User extends Person<Scenario> {
-  /** Every plan that a run may have, the present one last. */
+  /** Every plan that a run may have, the strategy's last. */
   plans: Batch[][];
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
@@ -48,15 +48,14 @@ export class User extends Person<Scenario> {
   /** For the next run, and for the active one if admission allows. */
   plan(batches: Batch[]): void {
     const run = activeRun(this.world);
-    const adopt = () => this.plans.push(batches);
     this.update(
       run,
       ({ spec }) => Object.assign(spec.batch, { batches: runBatches(batches, this.workloads) }),
-      adopt,
+      () => this.plans.unshift(batches),
     );
     const change = ({ batch }) => Object.assign(batch, { batches: strategyBatches(batches) });
     this.update(this.live("strategy"), change, () => {
-      adopt();
+      this.plans.push(batches);
       change(this.manifests.strategy);
     });
   }

@@ -1,12 +1,13 @@
 // No version of a workload gets more pods than its user has allowed. The family says what that is.
 
+import { RELEASE } from "../../../../src/api/kinds.ts";
 import { ADVANCED_DEPLOYMENT } from "../../../../src/api/kruise/keys.ts";
 import { countOf } from "../../../../src/preview/cluster/deployments.ts";
-import { livePods } from "../../../../src/preview/cluster/pods.ts";
+import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
 import { isNewPod, Violation } from "../../promises/watch.ts";
 import { isStopped } from "../../styles.ts";
 import { isHeld } from "../../user.ts";
-import { versionOf } from "../../world.ts";
+import { BROKEN, versionOf } from "../../world.ts";
 import type { Scene } from "../scene.ts";
 import { isAborted, isOwn, openReleases, ownPods, partOf, runnerOf, stableOf } from "../workloads.ts";
 import { ordinalOf, type Recent } from "./recent.ts";
@@ -43,6 +44,8 @@ export class Exposure {
       if (manager === "user") {
         if (object.spec?.template) this.#followUpdate(old, object);
         this.#follow();
+      } else if (object.kind === RELEASE.kind && !old) {
+        for (const target of object.spec.targets) this.#followStable(target);
       } else if (isNewPod(change) && !(surges && recent.sizes(partOf(object)).length > 1))
         this.#check(object);
     });
@@ -99,6 +102,15 @@ export class Exposure {
     }
   }
 
+  /** Once no version that passed its steps has a pod, the one that serves most takes the stable one's place. */
+  #followStable(target): void {
+    const { name } = target;
+    const versions = ownPods(this.#scene.world, name).map(versionOf);
+    const hasPassed = (version: string) => this.#most.get(name).get(version)?.pods === ALL;
+    if (versions.includes(stableOf(target)) && !versions.some(hasPassed))
+      this.#raise(name, stableOf(target), { pods: ALL });
+  }
+
   #followUpdate(old, workload): void {
     const { name } = workload.metadata;
     const [from, to] = [old?.spec.replicas ?? 0, workload.spec.replicas];
@@ -149,11 +161,16 @@ export class Exposure {
     return rolls && this.#most.get(name).get(versionOf(live))?.pods === ALL;
   }
 
+  /** A canary keeps its pods while it is the last that serves. */
   #checkAborted({ spec }): void {
+    const { world } = this.#scene;
+    const onlyCopiesServe = !livePods(world).some((pod) => isServing(pod) && isOwn(world, pod));
+    const mayStay = (pod) =>
+      onlyCopiesServe && !isOwn(world, pod) && spec.targets.map(stableOf).includes(BROKEN);
     for (const target of spec.targets) {
       const { name } = target;
-      const left = livePods(this.#scene.world).find(
-        (pod) => partOf(pod) === name && versionOf(pod) !== stableOf(target),
+      const left = livePods(world).find(
+        (pod) => partOf(pod) === name && versionOf(pod) !== stableOf(target) && !mayStay(pod),
       );
       if (left) this.#fail(`${name} keeps a pod of ${versionOf(left)} after an abort`);
     }
