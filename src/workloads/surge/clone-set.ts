@@ -46,9 +46,19 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
     const finishing = goal.action === "resume" && goal.complete && !convergence.pending;
     return finishing ? { writes: [], pending: rollingOut(fleet) } : convergence;
   };
+  const { template, stable, updated, strays, lingering = 0 } = observed.state;
+  const noneSeen = updated.pods + strays.pods + lingering === 0;
+  const hides = noneSeen && !context.abandoned && mayHideNewPods(fleet, template);
+  // Kruise makes no stable pod again once the last has gone, so the new ones have taken their place.
+  const replacesPods = stable.pods === 0 && fleet.current !== context.target.stableRevision;
   return {
     ...observed,
-    state: { ...observed.state, ...sideBySide(fleet.replicas, observed.state.stable) },
+    state: {
+      ...observed.state,
+      ...sideBySide(fleet.replicas, stable),
+      replacesPods,
+      ...(hides && { lingering: 1 }),
+    },
     converge,
     park: () => observed.park?.() ?? handBack(workload, edit(workload, park)),
   };
@@ -56,11 +66,23 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
 
 function round(scene: Scene, goal: HoldingGoal): Round {
   // Where Kruise would bring strays back, they have to stand in for stable pods.
-  const strays = scene.restores ? scene.strays.filter(isLive) : [];
+  const strays = scene.restores || scene.template === "stable" ? scene.strays.filter(isLive) : [];
   const updated = scene.updated.filter(isLive);
   if (goal.action === "release" && strays.length === 0) return surging(scene, goal);
   if (goal.action === "release") return removing(scene, strays, goal.keep.strays);
-  if (scene.template === "released" && !scene.restores) return abortByTemplate(scene, standStill);
+  if (
+    strays.length + updated.length === 0 &&
+    !scene.context.abandoned &&
+    mayHideNewPods(scene.fleet, scene.template)
+  )
+    return { steer: closePartition, pending: hearing(scene.fleet) };
+  if (scene.template === "released" && !scene.restores) {
+    // Without the surge, Kruise would take the stable pods for the spare ones once they have the template.
+    return abortByTemplate(
+      scene,
+      [...scene.updated, ...scene.strays].some(isLive) ? closePartition : standStill,
+    );
+  }
   if (strays.length + updated.length === 0) return { steer: standStill };
   return removing(scene, [...strays, ...updated], goal.keep.strays || goal.keep.updated);
 }
@@ -71,6 +93,8 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const old = [...scene.strays, ...scene.stable].filter(isLive);
   const updated = scene.updated.filter(isLive);
   const growing = updated.length < pods;
+  // An open partition would let Kruise replace a stable pod while it keeps a stray that the cache lacks.
+  if (growing && unheardOf(fleet).old) return { steer() {}, pending: hearing(fleet) };
   // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
   // and only while the pod that this adds is a stable one.
   const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
@@ -88,6 +112,29 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
     },
     pending: shrinking ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
   };
+}
+
+/** Whether the status counts more pods than the cache has: of the template's revision, and of the others. */
+function unheardOf(fleet: Fleet): { latest: boolean; old: boolean } {
+  const reported = (count: "pods" | "updated"): number =>
+    readField<number>(fleet.workload, CLONE_SET.status[count]) ?? 0;
+  const live = fleet.pods.filter(isLive);
+  const latest = live.filter((pod) => runs(fleet, pod, fleet.latest)).length;
+  return {
+    latest: reported("updated") > latest,
+    old: reported("pods") - reported("updated") > live.length - latest,
+  };
+}
+
+/** Only a status that has seen the partition closed can say that no new pod is out. */
+function mayHideNewPods(fleet: Fleet, template: Scene["template"]): boolean {
+  if (template === "stable") return unheardOf(fleet).old;
+  const open = readField(fleet.workload, partition.path) !== partition.hold;
+  return template === "unknown" || (template === "released" && (open || unheardOf(fleet).latest));
+}
+
+function hearing({ workload }: Fleet): string {
+  return `waiting to hear of all pods of ${nameOf(workload)}`;
 }
 
 /**
@@ -128,6 +175,10 @@ function steer(draft: KubeObject, wanted: { surge: Amount; listed: Pod[]; oldPod
 function standStill(draft: KubeObject): void {
   listPods(draft, []);
   endSurge(draft, CLONE_SET_SETTINGS);
+  closePartition(draft);
+}
+
+function closePartition(draft: KubeObject): void {
   writeField(draft, partition.path, partition.hold);
 }
 
