@@ -86,8 +86,9 @@ function pin(position: Position): Move | undefined {
   return awaitStable(position, "pin") ?? { change: { pin: { value: true } } };
 }
 
+/** A new pod that does not show as ready may be serving already. */
 function awaitStable(position: Position, stage: Stage): Move | undefined {
-  const empty = position.targets.find(({ stable, updated }) => stable.ready === 0 && updated.ready > 0);
+  const empty = position.targets.find(({ stable, updated }) => stable.ready === 0 && updated.pods > 0);
   if (!empty) return undefined;
   return waitFor(
     stage,

@@ -104,3 +104,21 @@ test("the new set follows a scaled Deployment only once the old one's size is su
   expect(nextWrites(status, "3", { observedGeneration: 2, replicas: 3 })).toMatchObject([{ value: 3 }]);
   expect(nextWrites(status, "3", { observedGeneration: 1, replicas: 4 })).toEqual([]);
 });
+
+test("an emptied set starts again only once its status has no pod that Kubernetes could count on", () => {
+  const set = (name: string, size: number, reported: number): any => {
+    const status = { replicas: reported, availableReplicas: reported };
+    const replicaSet = { ...REPLICA_SET, metadata: { name, uid: name }, spec: { replicas: size }, status };
+    return { replicaSet, hash: name, size, available: size, pods: [] };
+  };
+  const resized = (reported: number) => {
+    const cast = { stable: set("v1", 0, reported), strays: [], updated: set("v3", 1, 1) };
+    const { writes } = sizeSets({ spec: { replicas: 1 } } as any, cast, revert(), {
+      surge: 1,
+      unavailable: 1,
+    });
+    return writes.map(({ ref }) => ref.name);
+  };
+  expect(resized(1)).toEqual([]);
+  expect(resized(0)).toContain("v1");
+});

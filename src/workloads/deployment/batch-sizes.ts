@@ -2,7 +2,7 @@ import type { Deployment } from "../../api/kinds.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
-import { type PodSet, replicasOf } from "./replica-sets.ts";
+import { groupOfSets, type PodSet, replicasOf } from "./replica-sets.ts";
 import { shareAmongOld } from "./rolling.ts";
 import { hasCaughtUp, proportionalSize, resize, scaleTowards } from "./scaling.ts";
 import type { Limits } from "./strategy.ts";
@@ -68,7 +68,11 @@ function releasedSizes(
     : replicas;
   const most = keep.stable && oldPodsRemain ? Math.max(0, replicas - 1) : replicas;
   const newPods = updated ? Math.min(released, most) : 0;
-  const shares = shareAmongOld(old, replicas - newPods);
+  // A stable pod that is only starting must not give way to a stray, which could then become the stable revision.
+  const ranked = old.map((set) =>
+    set === stable && !groupOfSets([set]).problem ? { ...set, available: set.size } : set,
+  );
+  const shares = shareAmongOld(ranked, replicas - newPods);
   const goals = new Map(old.map((set, index) => [set, shares[index] ?? 0]));
   if (stable) {
     // Strays have passed no step, so what they would gain goes to the stable set.

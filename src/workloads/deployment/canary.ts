@@ -5,11 +5,12 @@ import { isDeleting, mark } from "../../api/objects.ts";
 import { create, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
-import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
+import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { patchedTemplate } from "../patch.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../template.ts";
 import { copiesOf, deleteCopy, newCopy, scaleCopy } from "./copies.ts";
 import {
+  besideStable,
   deploymentRevisions,
   groupOfSets,
   isDeploymentAt,
@@ -77,7 +78,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
         ...sets.filter((set) => set !== stable),
         ...otherCopies.flatMap((other) => other.sets),
       ]),
-      ...sideBySide(replicasOf(deployment), groupOfSets(stable ? [stable] : [])),
+      ...besideStable(deployment, stable),
     },
     label: {
       key: POD_TEMPLATE_HASH,
@@ -113,10 +114,14 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
   const retired = otherCopies.filter(
     (other) => !(isDeleting(other.deployment) ? goal.keep.updated : goal.keep.strays),
   );
+  // An unpinned Service may have no other pod that is ready.
+  const staying = [scene.stable ?? [], goal.action === "release" ? (copy?.sets ?? []) : []].flat();
+  const needed = !goal.keep.stable && replicasOf(deployment) > 0 && groupOfSets(staying).ready === 0;
+  const spare = ({ sets }: Copy): boolean => !needed || groupOfSets(sets).ready === 0;
   const writes = [
     ...marks,
     ...consolidate(scene),
-    ...[...unwanted, ...retired].flatMap(retire),
+    ...[...unwanted, ...retired].filter(spare).flatMap(retire),
     ...(goal.action === "release"
       ? grow(scene, goal.pods)
       : deleteRivals(deployment, scene.sets, scene.stable)),

@@ -5,7 +5,7 @@ import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import type { Assumption } from "../../api/writes.ts";
 import type { PodGroup, TargetState } from "../../engine/observation.ts";
-import type { Revisions } from "../driver.ts";
+import { type Revisions, sideBySide } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
 import { readBatchStrategy } from "./strategy.ts";
@@ -78,6 +78,12 @@ export function groupOfSets(sets: PodSet[]): PodGroup {
     ready: sets.reduce((sum, { available }) => sum + available, 0),
     problem: podProblem(livePods(sets)) ?? (failure && inWords(failure)),
   };
+}
+
+/** The stable set is to have every replica, though scaling may have left it short, or the cache may show it so. */
+export function besideStable(deployment: Deployment, set: PodSet | undefined): ReturnType<typeof sideBySide> {
+  const [replicas, stable] = [replicasOf(deployment), groupOfSets(set ? [set] : [])];
+  return { ...sideBySide(replicas, { ...stable, pods: set ? replicas : 0 }), stable };
 }
 
 /**

@@ -27,6 +27,22 @@ describe("the next sizes of 5 replicas", () => {
     ["sets shrink in the order given", [set(2, 0), set(3, 0), set(1, 5)], 1, 0, [1, 3, 1]],
     ["a first set starts at full size", [set(0, 5)], 0, 1, [5]],
     ["a lone set is counted at full size, as it soon is", [set(3, 2), set(0, 3)], 1, 2, [3, 1]],
+    [
+      "no set is left alone by the round that starts another",
+      [starting(1, 0), set(4, 4), set(0, 1)],
+      1,
+      0,
+      [1, 4, 1],
+    ],
+    [
+      "without surge, the new set then starts first too",
+      [starting(1, 0), set(4, 4), set(0, 1)],
+      0,
+      1,
+      [1, 4, 1],
+    ],
+    ["unless another can make room for it", [starting(2, 0), set(3, 3), set(0, 2)], 0, 1, [1, 3, 0]],
+    ["a full set may be left alone", [starting(1, 0), set(5, 5), set(0, 1)], 1, 0, [0, 5, 0]],
   ])("%s", (_title, ...[sets, surge, unavailable, sizes]) => {
     expect(nextSizes(sets, 5, { surge, unavailable })).toEqual(sizes);
   });

@@ -31,7 +31,7 @@ export function nextSizes(sets: Sizing[], replicas: number, limits: Limits): num
     return sets.map((set) => (set === starting ? Math.min(set.goal, Math.max(1, free)) : set.size));
   }
 
-  return sets.map(({ size, available, unsure = 0, goal }) => {
+  const sizes = sets.map(({ size, available, unsure = 0, goal }) => {
     if (goal >= size) {
       const added = Math.min(goal - size, room);
       room -= added;
@@ -43,6 +43,15 @@ export function nextSizes(sets: Sizing[], replicas: number, limits: Limits): num
     spare -= costly;
     return Math.max(goal, serving - costly);
   });
+  if (!starting) return sizes;
+
+  // For the same reason, all sets but one are emptied only once it has started.
+  const staying = sizes.filter((size, index) => size > 0 && sets[index]?.size !== 0);
+  if (staying.length > 1 || (staying[0] ?? 0) >= replicas) return sizes;
+  const kept = sets.map(({ size }, index) => Math.max(sizes[index] ?? 0, Math.min(size, 1)));
+  const stuck = limits.surge === 0 && sets.every(({ size }, index) => size === kept[index]);
+  const empties = sets.some(({ size }, index) => size > 0 && sizes[index] === 0);
+  return stuck && empties ? kept.with(sets.indexOf(starting), 1) : kept;
 }
 
 /**

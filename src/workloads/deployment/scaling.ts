@@ -60,8 +60,15 @@ export function proportionalSize({ replicaSet, size }: PodSet, replicas: number)
   return size === 0 || sizedFor === replicas ? size : Math.max(1, Math.floor((size * replicas) / sizedFor));
 }
 
+/** Whether the set was last given every replica. Kubernetes empties the others as soon as its pods are available. */
+export function crowdsOut({ replicaSet, size }: PodSet): boolean {
+  return size > 0 && Number(replicaSet.metadata.annotations?.[SIZED_FOR]) === size;
+}
+
 /** One round of writes towards the goal of each set, within the limits. */
 export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>, limits: Limits): Write[] {
+  // Until it can start, Kubernetes would undo what the others gave up for it.
+  if ([...goals].some(([set, goal]) => set.size === 0 && goal > 0 && !hasCaughtUp(set))) return [];
   const sizings = [...goals].map(([set, goal]) => ({
     ...set,
     live: livePods([set]).length,
@@ -77,10 +84,11 @@ export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>,
 /**
  * Whether the set's status shows our last write. The cache has that write at once, and until the status follows by
  * the watch, it may lack what Kubernetes did to the other sets, or count as available a pod that we removed.
+ * Kubernetes would count that pod too, and empty the other sets for it.
  */
 export function hasCaughtUp({ replicaSet: { metadata, status }, size }: PodSet): boolean {
   const observed = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
-  return size === 0 || (observed && (status?.replicas ?? 0) <= size);
+  return (observed || size === 0) && (status?.replicas ?? 0) <= size;
 }
 
 /**

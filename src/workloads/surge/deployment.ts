@@ -5,6 +5,7 @@ import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import {
+  besideStable,
   deploymentRevisions,
   groupOfSets,
   isDeploymentAt,
@@ -20,7 +21,7 @@ import { finishRecreate, rollingOut } from "../deployment/rolled-out.ts";
 import { nextSizes } from "../deployment/rolling.ts";
 import { deleteRivals, resize, stableSet } from "../deployment/scaling.ts";
 import { limitsOf } from "../deployment/strategy.ts";
-import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
+import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isReady } from "../pods.ts";
 import type { HoldingGoal } from "../profile-release.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
@@ -63,15 +64,14 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const stable = updated?.hash === target.stableRevision ? undefined : stableSet(deployment, sets, target);
   const strays = sets.filter((set) => set !== stable && set !== updated);
   const scene = { deployment, context, current, sets, stable, updated, strays };
-  const replicas = replicasOf(deployment);
   return {
     state: {
       template,
-      replicas,
+      replicas: replicasOf(deployment),
       updated: groupOfSets(updated ? [updated] : []),
       strays: groupOfSets(strays),
       ...(mayHideSet(scene) && { lingering: 1 }),
-      ...sideBySide(replicas, groupOfSets(stable ? [stable] : [])),
+      ...besideStable(deployment, stable),
     },
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
     updatedPods: livePods(updated ? [updated] : []),
@@ -163,9 +163,10 @@ function sizeSets(scene: Scene, goal: HoldingGoal, surge: number): Convergence {
   const goalOf = (set: PodSet): number => {
     if (set === stable) return Math.max(replicas, set.size);
     if (set === updated && goal.action === "release") return Math.min(set.size, surge);
+    if (!stable) return set.size;
     // What scaling gave it beyond the surge is room that the stable set needs to take the traffic back.
-    if (set === updated && stable && goal.keep.updated) return Math.min(set.size, Math.max(1, surge));
-    return (set !== updated && goal.keep.strays) || !stable ? set.size : 0;
+    const routed = set === updated ? goal.keep.updated : goal.keep.strays;
+    return routed ? Math.min(set.size, Math.max(1, surge)) : 0;
   };
   const sizings = sets.map((set) => ({ ...set, live: set.size, goal: goalOf(set) }));
   const { type, ...rollingUpdate } = userSettings(deployment, DEPLOYMENT_SETTINGS);
