@@ -49,8 +49,8 @@ export function watchCapacity(scene: Scene): () => void {
     const sizes = ownSets().map(({ spec }) => spec.replicas);
     const total = sizes.reduce((sum, size) => sum + size, 0);
     const most = mostPods();
-    // Kubernetes scales a lone ReplicaSet back to full size, so a second has to start before the first shrinks.
-    const second = !old?.spec.replicas && sizes.filter(Boolean).length === 2;
+    // Kubernetes scales a lone ReplicaSet back to full size, so a new one has to start before only one is left.
+    const second = !old?.spec.replicas && sizes.filter((size) => size > 1).length <= 1;
     if (total > most + Number(second && most === Math.max(...replicas.values))) {
       throw new Violation("Capacity", `the ReplicaSets ask for ${total} pods, and the limit is ${most}`);
     }

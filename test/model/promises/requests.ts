@@ -1,20 +1,43 @@
 // No route that a proxy may be acting on leads to a Service without a ready pod.
 
-import { POD } from "../../../src/api/kinds.ts";
+import { POD, REPLICA_SET } from "../../../src/api/kinds.ts";
+import { isControlledBy } from "../../../src/api/objects.ts";
 import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
 import { GRACE_SECONDS } from "../manifests.ts";
 import { isHeld, openRelease } from "../user.ts";
 import { versionOf } from "../world.ts";
 import { deadBackends, NETWORK_KINDS } from "../proxy.ts";
-import { recentBounds, recentLosses, type Scene, Violation } from "./watch.ts";
+import { recentBounds, recentLosses, type Scene, stopsServing, Violation } from "./watch.ts";
 
 /** How long a ReplicaSet's status may show pods that it has lost. */
 const STALE_STATUS_MS = 6000;
+
+const sizedFor = (set): number =>
+  Number(set.metadata.annotations["deployment.kubernetes.io/desired-replicas"]);
+
+/** Returns the pods that have just gone because Kubernetes, sharing out fewer replicas, rounded green down to none. */
+function recentlyRoundedAway({ world, scenario }: Scene): () => any[] {
+  const losses = [];
+  let emptied;
+  world.listen((change) => {
+    const { old, object, manager } = change;
+    if (object.kind === REPLICA_SET.kind && old && old.spec.replicas !== object.spec.replicas) {
+      const shared =
+        scenario.style === "blueGreen" && manager === "kubernetes" && sizedFor(object) < sizedFor(old);
+      if (shared && object.spec.replicas === 0) emptied = object;
+      else if (object.metadata.uid === emptied?.metadata.uid) emptied = undefined;
+    } else if (emptied && stopsServing(change) && isControlledBy(old, emptied)) {
+      losses.push({ pod: old, at: world.now });
+    }
+  });
+  return () => losses.filter(({ at }) => world.isNews(at)).map(({ pod }) => pod);
+}
 
 export function watchRequests(scene: Scene): void {
   const { world, user, sluice, proxy } = scene;
   const bounds = recentBounds(scene);
   const losses = recentLosses(scene);
+  const roundedAway = recentlyRoundedAway(scene);
   /** When an update last went through at once, which takes the canary's pods whatever the routes say. */
   let unheldAt = 0;
   /** Whether that update followed another so soon that Kubernetes may count pods which have gone. */
@@ -36,7 +59,8 @@ export function watchRequests(scene: Scene): void {
     const before = dead;
     dead = deadBackends(proxy, serving);
     if (dead.size === 0) return;
-    const [service] = [...deadBackends(proxy, [...serving, ...losses()])].filter((name) => !before.has(name));
+    const believed = [...serving, ...losses(), ...roundedAway()];
+    const [service] = [...deadBackends(proxy, believed)].filter((name) => !before.has(name));
     if (service === "web-canary" && world.now < unheldAt + GRACE_SECONDS * 1000) return;
     if (hasty && isHandedBack() && world.now < unheldAt + STALE_STATUS_MS) return;
     // Once the last pod has failed, one route is as good as another.
