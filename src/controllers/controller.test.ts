@@ -71,8 +71,16 @@ test("no call is made before its record is stored", async () => {
 test("evidence is exported until its release ends", async () => {
   const { release } = new GuardedRelease();
   const canary = { total: 200, events: 40, rate: 0.2 };
+  const failed = { guard: "RolloutGuard/shop", name: "errors", verdict: "Failed", visit: 2 };
+  const checks = [{ name: "errors" }, { name: "trial", dryRun: true }, { name: "first" }];
   release.status.guarding = {
-    checks: [{ guard: "RolloutGuard/shop", name: "errors", verdict: "Failed", canary }],
+    guards: [{ id: failed.guard, spec: { checks } }],
+    visit: { number: 2, step: 2 },
+    checks: [
+      { ...failed, canary },
+      { ...failed, name: "trial" },
+      { ...failed, name: "first", verdict: "Inconclusive", visit: 1 },
+    ],
   };
   const cluster = new MemoryCluster([release]);
   const registry = new Registry();
@@ -81,6 +89,9 @@ test("evidence is exported until its release ends", async () => {
   const labels = 'namespace="web",release="shop-5",rollout="shop",guard="RolloutGuard/shop",check="errors"';
   expect(await series()).toEqual([
     `sluice_check_verdict{${labels},verdict="Failed"} 1`,
+    `sluice_check_verdict{${labels.replace("errors", "trial")},verdict="Failed"} 1`,
+    `sluice_check_verdict{${labels.replace("errors", "first")},verdict="Inconclusive"} 1`,
+    `sluice_check_holding{${labels},verdict="Failed"} 1`,
     `sluice_check_requests{${labels},arm="canary"} 200`,
     `sluice_check_events{${labels},arm="canary"} 40`,
     `sluice_check_event_ratio{${labels},arm="canary"} 0.2`,

@@ -2,7 +2,8 @@ import { Gauge, type Registry } from "prom-client";
 import { RELEASE } from "../api/kinds.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import type { CheckRecord } from "../guards/state.ts";
+import type { CheckRecord, Guarding } from "../guards/state.ts";
+import { holdingChecks } from "../guards/verdicts.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 
 type Sample = [labels: Record<string, string>, value: number | undefined];
@@ -11,7 +12,7 @@ interface Measure {
   name: string;
   help: string;
   label?: string;
-  samples(check: CheckRecord): Sample[];
+  samples(check: CheckRecord, guarding: Guarding): Sample[];
 }
 
 const byArm =
@@ -25,6 +26,13 @@ const MEASURES: Measure[] = [
     help: "1 for the verdict that a check has now.",
     label: "verdict",
     samples: ({ verdict }) => [[{ verdict }, 1]],
+  },
+  {
+    name: "sluice_check_holding",
+    help: "1 while that verdict holds the release for a person.",
+    label: "verdict",
+    samples: (check, guarding) =>
+      holdingChecks(guarding).includes(check) ? [[{ verdict: check.verdict }, 1]] : [],
   },
   {
     name: "sluice_check_requests",
@@ -78,12 +86,13 @@ export function exportEvidence(registry: Registry, snapshot: Snapshot): () => vo
 }
 
 function samplesOf(release: Release, measure: Measure): Sample[] {
-  if (!isReadable(release) || !isOpen(release)) return [];
+  const { guarding } = release.status;
+  if (!isReadable(release) || !isOpen(release) || !guarding) return [];
   const { namespace = "", name } = release.metadata;
   const about = { namespace, release: name, rollout: release.spec.owner.name };
-  return (release.status.guarding?.checks ?? []).flatMap((check) =>
+  return guarding.checks.flatMap((check) =>
     measure
-      .samples(check)
+      .samples(check, guarding)
       .map(
         ([labels, value]): Sample => [{ ...about, guard: check.guard, check: check.name, ...labels }, value],
       ),

@@ -81,12 +81,20 @@ export function awaitedCheck(guarding: Guarding, step: number): string | undefin
   return undefined;
 }
 
-/** A check that has run out of time, and leaves the decision to a person. */
+/** The checks whose verdict holds the step until a person decides. */
+export function holdingChecks(guarding: Guarding): CheckRecord[] {
+  const { checks, visit } = guarding;
+  return checksAt(guarding, visit.step).flatMap(({ guard, check }) => {
+    const record = recordOf(checks, guard, check.name);
+    if (check.dryRun || record?.visit !== visit.number) return [];
+    const undecided = record.verdict === "Inconclusive" && (check.onInconclusive ?? "Pause") === "Pause";
+    return undecided || record.verdict === "Failed" ? record : [];
+  });
+}
+
+/** One that has run out of time. */
 export function inconclusiveCheck(guarding: Guarding): CheckRecord | undefined {
-  return checksAt(guarding, guarding.visit.step)
-    .filter(({ check }) => !check.dryRun && (check.onInconclusive ?? "Pause") === "Pause")
-    .map(({ guard, check }) => recordOf(guarding.checks, guard, check.name))
-    .find((record) => record?.visit === guarding.visit.number && record.verdict === "Inconclusive");
+  return holdingChecks(guarding).find(({ verdict }) => verdict === "Inconclusive");
 }
 
 function checksAt({ guards }: Guarding, step: number): GuardCheck[] {

@@ -29,7 +29,7 @@ groups:
         annotations:
           summary: Sluice may not {{ $labels.verb }} {{ $labels.kind }}. A role, a quota or a policy refuses it.
       - alert: SluiceCheckNeedsAPerson
-        expr: max by (namespace, rollout, check, verdict) (sluice_check_verdict{verdict=~"Failed|Inconclusive"}) == 1
+        expr: max by (namespace, rollout, check, verdict) (sluice_check_holding) == 1
         for: 15m
         labels: { severity: warning }
         annotations:
