@@ -110,11 +110,16 @@ export function deploymentRevisions(
   };
 }
 
-/** Kubernetes fills one of a Deployment's sets even while it is paused, so a cache that shows none filled is behind. */
+/**
+ * Kubernetes makes a set for a Deployment that is not paused, and fills one even while it is. So a cache that shows
+ * none filled is behind.
+ */
 function mustHavePods(deployment: Deployment, sets: PodSet[]): boolean {
-  const { metadata, status } = deployment;
+  const { metadata, spec, status } = deployment;
   const reported = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
-  return replicasOf(deployment) > 0 && (sets.length > 0 || !reported || Boolean(status?.replicas));
+  return (
+    replicasOf(deployment) > 0 && (!spec.paused || sets.length > 0 || !reported || Boolean(status?.replicas))
+  );
 }
 
 export function isDeploymentAt(deployment: Deployment, revision: string): boolean {
