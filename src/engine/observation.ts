@@ -25,6 +25,10 @@ export interface TargetState {
   updated: PodGroup;
   /** Pods of any other revision, left by an earlier release or an interrupted update. */
   strays: PodGroup;
+  /** Strays that cannot be made stable again. In no group. With `goFirst`, new pods take their place before any other. */
+  lost?: PodGroup & { goFirst: boolean };
+  /** The workload's controller is free to replace every stable pod. */
+  stableLeaves?: boolean;
   /** Pods that only going back waits for: those that nothing else can remove, or that a cache may hide. In no group. */
   lingering?: number;
   /** In a plan with a step that runs aside: the pods of the copy of this revision, and of every copy. */

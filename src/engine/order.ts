@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Split } from "../api/split.ts";
-import { resolveAmount } from "./amounts.ts";
+import { podsFor, resolveAmount } from "./amounts.ts";
 import { about, type Move, type Stage, settle, waitFor, withCause } from "./move.ts";
-import type { TargetState } from "./observation.ts";
+import { NO_PODS, type TargetState } from "./observation.ts";
 import {
   currentStep,
   exhaustsStable,
@@ -82,13 +82,41 @@ function pin(position: Position): Move | undefined {
   if (wanted === (position.progress.pin.value === true)) {
     return (wanted ? carryShare(position) : undefined) ?? settle(position, "pin", "pin");
   }
-  if (!wanted) return { change: { pin: {} } };
-  return awaitStable(position, "pin") ?? { change: { pin: { value: true } } };
+  if (!wanted) return replaceLost(position) ?? { change: { pin: {} } };
+  // A workload that has yet to see its partition may still take the last stable pod.
+  const behind = position.targets.filter(
+    ({ template, replacesPods }) => replacesPods && template === "unknown",
+  );
+  return (
+    awaitTargets(position, "pin", behind) ??
+    awaitStable(position, "pin") ?? { change: { pin: { value: true } } }
+  );
+}
+
+/** Exposure: unpinning would give traffic to lost strays, so new pods take their place first, as far as allowed. */
+function replaceLost(position: Position): Move | undefined {
+  const { plan, progress, abandoned, outstanding } = position;
+  const promoted = progress.outcome === "Promoted" && !abandoned;
+  for (const target of position.targets) {
+    const { id, lost, stable, updated } = target;
+    if (!lost?.goFirst || stable.ready === 0 || stable.problem) continue;
+    if (promoted && plan.stopsShort?.includes(id)) continue;
+    const allowed = promoted ? target.replicas : podsFor(currentStep(position)?.pods[id] ?? 0, target);
+    const pods = Math.min(allowed, updated.pods + lost.pods);
+    if (updated.pods >= pods) continue;
+    if (grantedPods(position, target) < pods)
+      return { change: { granted: { ...progress.granted, [id]: pods } } };
+    const reason = `waiting for pods of other revisions to go, ${lost.pods} left`;
+    return waitFor("pin", about(position, id, withCause(reason, updated.problem ?? outstanding.targets[id])));
+  }
+  return undefined;
 }
 
 /** A new pod that does not show as ready may be serving already. */
 function awaitStable(position: Position, stage: Stage): Move | undefined {
-  const empty = position.targets.find(({ stable, updated }) => stable.ready === 0 && updated.pods > 0);
+  const empty = position.targets.find(
+    ({ stable, updated, lost = NO_PODS }) => stable.ready === 0 && updated.pods + lost.ready > 0,
+  );
   if (!empty) return undefined;
   return waitFor(
     stage,

@@ -90,7 +90,8 @@ export function stepSplit(situation: Situation): Step["split"] {
 export function exhaustsStable(situation: Situation): boolean {
   return situation.targets.some((target) => {
     const pods = podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
-    return target.replacesPods && (pods >= target.replicas || target.stable.pods === 0);
+    const leaving = target.stableLeaves === true && !situation.progress.pin.value;
+    return target.replacesPods && (pods >= target.replicas || target.stable.pods === 0 || leaving);
   });
 }
 

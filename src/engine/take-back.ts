@@ -1,4 +1,4 @@
-import { runsAside } from "./aside.ts";
+import { patienceEnd, runsAside } from "./aside.ts";
 import { dropsStrays } from "./goals.ts";
 import { about, type Move, settle, waitFor, withCause } from "./move.ts";
 import type { TargetState } from "./observation.ts";
@@ -33,7 +33,9 @@ export function takeBack(position: Position): Move | undefined {
 function discardsFirst({ progress: { outcome, handBack, pin }, targets, abandoned }: Position): boolean {
   if (handBack) return false;
   if (outcome === "Abandoned") return targets.some(({ copies }) => copies?.all.pods);
-  const strayed = targets.some(({ strays, stable }) => strays.pods > 0 && !stable.problem);
+  const strayed = targets.some(
+    ({ strays, lost, stable }) => (strays.pods > 0 || lost?.goFirst) && !stable.problem,
+  );
   return outcome === "Promoted" && !abandoned && pin.value === true && strayed;
 }
 
@@ -54,7 +56,10 @@ function returnTraffic(position: Position): Move | undefined {
   const lowered = Math.max(1, Math.round(100 * shortfall));
   if (lowered < weight) return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
   const reason = `waiting for stable pods to take the traffic back, ${first.stable.ready} of ${first.stableNeeded} ready`;
-  return waitFor("takeBack", about(position, first.id, withCause(reason, first.stable.problem)));
+  const { now } = position;
+  const end = patienceEnd(position) ?? now;
+  const words = about(position, first.id, withCause(reason, first.stable.problem));
+  return waitFor("takeBack", words, end > now ? end : undefined);
 }
 
 function awaitRemoval(position: Position, unwanted: (target: TargetState) => number): Move | undefined {

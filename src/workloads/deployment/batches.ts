@@ -9,7 +9,7 @@ import { mark } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
-import { NO_PODS, type TargetState } from "../../engine/observation.ts";
+import type { TargetState } from "../../engine/observation.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
@@ -54,13 +54,12 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const replicas = replicasOf(deployment);
   const { surge } = limitsOf(strategyOf(deployment).rollingUpdate, replicas);
   const updated = cast.updated ? [cast.updated] : [];
-  // No Service may be pinned to pods that can go at any moment, or have gone before our cache has heard.
-  const doomed = template === "released" && updated.some(crowdsOut);
   return {
     state: {
       template,
       replicas,
-      stable: cast.stable && !doomed ? groupOfSets([cast.stable]) : NO_PODS,
+      stable: groupOfSets(cast.stable ? [cast.stable] : []),
+      stableLeaves: template === "released" && updated.some(crowdsOut),
       updated: groupOfSets(updated),
       strays: groupOfSets(cast.strays),
       replacesPods: true,

@@ -11,6 +11,7 @@ import { styleOf } from "../styles.ts";
 import { isHeld, openRelease, stableVersion } from "../user.ts";
 import {
   isNewPod,
+  Recent,
   recentBounds,
   recentLosses,
   recentReplicas,
@@ -25,6 +26,7 @@ export function watchCapacity(scene: Scene): () => void {
   const replicas = recentReplicas(scene);
   const bounds = recentBounds(scene);
   const losses = recentLosses(scene);
+  const templates = new Recent(world, () => versionOf(user.manifests.workload));
   const style = styleOf(scenario);
   /** The ReplicaSets whose size is Kubernetes' own answer to the user, as it would be without a release. */
   const sizedByKubernetes = new Set<string>();
@@ -66,7 +68,12 @@ export function watchCapacity(scene: Scene): () => void {
   /** The pods that cannot be made stable again while the canary has traffic. */
   function lost(stable: string): number {
     if (style.restores !== false) return 0;
-    const template = versionOf(user.manifests.workload);
+    // A decision may go by the template before.
+    const known = [...templates.values, versionOf(user.manifests.workload)];
+    return Math.max(...known.map((template) => lostUnder(template, stable)));
+  }
+
+  function lostUnder(template: string, stable: string): number {
     const others = livePods(world)
       .map(versionOf)
       .filter((version) => ![stable, template].includes(version));
