@@ -7,6 +7,8 @@ import type { Contender, Running } from "./contender.ts";
 import { parseMetrics, type Sample } from "./metrics.ts";
 import { cpuSeconds, peakMiB } from "./usage.ts";
 
+const MEMORY_MIB = 4096;
+
 /** A fresh cluster that audits the writes of one controller. */
 export class Rig {
   private running: Running | undefined;
@@ -25,7 +27,11 @@ export class Rig {
     const programs = await installPrograms(CLUSTER_PROGRAMS, { progress: console.log });
     const sandbox = new Sandbox();
     try {
-      const cluster = await startCluster(sandbox, programs, { gateway, audit: "sluice" });
+      const cluster = await startCluster(sandbox, programs, {
+        gateway,
+        audit: "sluice",
+        memoryMiB: MEMORY_MIB,
+      });
       const rig = new Rig(sandbox, cluster, await contender.install(sandbox, cluster));
       await rig.restartController();
       return await work(rig);

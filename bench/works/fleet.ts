@@ -8,9 +8,8 @@ import type { Settings, Work } from "./work.ts";
 
 const REPLICAS = 4;
 const ADMISSION = "sluice_admission_duration_seconds";
-/** After a release, V8 takes a while to give its memory back. */
-const SETTLE_SECONDS = 30;
-const IDLE_SECONDS = 60;
+/** An idle controller works in rare bursts, as when it renews its watches. A minute would hit or miss them. */
+const IDLE_SECONDS = 300;
 
 interface FleetRun extends Timing {
   peakMiB: number;
@@ -85,7 +84,6 @@ async function releaseFleet(rig: Rig, count: number, atEachEnd?: () => unknown):
 async function idle(rig: Rig): Promise<Figure[]> {
   const writes = async (): Promise<number> =>
     total(await rig.metrics(), "sluice_kube_requests_total", /verb="(?!get|list|watch)\w+",kind="(?!Lease")/);
-  await sleep(SETTLE_SECONDS * 1000);
   const written = await writes();
   const before = rig.cpuSeconds().controller;
   await sleep(IDLE_SECONDS * 1000);

@@ -35,6 +35,8 @@ export interface ControlPlaneOptions {
   controllers?: string[];
   /** More flags for kube-apiserver. */
   apiServerArgs?: string[];
+  /** The soft limit of each program, for a cluster of thousands of pods. At its limit, a program mostly collects garbage. */
+  memoryMiB?: number;
 }
 
 export interface ControlPlane {
@@ -54,7 +56,7 @@ export async function startControlPlane(
   programs: ControlPlanePrograms,
   options: ControlPlaneOptions,
 ): Promise<ControlPlane> {
-  const etcd = await startEtcd(sandbox, programs.etcd);
+  const etcd = await startEtcd(sandbox, programs.etcd, options.memoryMiB);
 
   const port = await reservePort(sandbox);
   const tokens: Record<User, string> = { admin: randomUUID(), sluice: randomUUID() };
@@ -85,7 +87,7 @@ export async function startControlPlane(
         : []),
       ...(options.apiServerArgs ?? []),
     ],
-    env: goSettings(1500),
+    env: goSettings(options.memoryMiB ?? 1500),
   };
   const server = `https://${LOOPBACK}:${port}`;
   const readAuthority = (): Promise<Buffer> => readFile(sandbox.path("certificates/apiserver.crt"));
@@ -113,7 +115,7 @@ export async function startControlPlane(
       "--kube-api-qps=1000",
       "--kube-api-burst=2000",
     ],
-    env: goSettings(500),
+    env: goSettings(options.memoryMiB ?? 500),
   });
   return {
     kubeconfigs,
@@ -128,7 +130,11 @@ export async function startControlPlane(
   };
 }
 
-async function startEtcd(sandbox: Sandbox, command: string): Promise<{ child: Child; url: string }> {
+async function startEtcd(
+  sandbox: Sandbox,
+  command: string,
+  memoryMiB = 500,
+): Promise<{ child: Child; url: string }> {
   const port = await reservePort(sandbox);
   const url = `http://${LOOPBACK}:${port}`;
   const peerUrl = `http://${LOOPBACK}:${await reservePort(sandbox)}`;
@@ -145,7 +151,7 @@ async function startEtcd(sandbox: Sandbox, command: string): Promise<{ child: Ch
       "--unsafe-no-fsync",
     ],
     // This version starts on Arm only if told to.
-    env: { ...goSettings(500), ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }) },
+    env: { ...goSettings(memoryMiB), ...(process.arch === "arm64" && { ETCD_UNSUPPORTED_ARCH: "arm64" }) },
   });
   await child.ready(() => answers(port, "/health"));
   return { child, url };
