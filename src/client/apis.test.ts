@@ -13,7 +13,8 @@ import { detachRound } from "./detach-round.ts";
 import { describe, historyOf } from "./detail.ts";
 import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { resultOf } from "./result.ts";
-import { findOwner, listOwners, openRelease, ownerAt, parseSubject, workloadRefs } from "./subject.ts";
+import { findOwner, listOwners, openRelease, ownerAt, workloadRefs } from "./owners.ts";
+import { parseSubject } from "./subject.ts";
 import { summarize } from "./summary.ts";
 
 function started(api: string) {

@@ -18,16 +18,9 @@ import { CLIENT_MANAGER, whileStale } from "./command.ts";
 import { readOnce } from "./live.ts";
 import { requireSeen, type Seen } from "./orders.ts";
 import { areAtRelease, templateOf } from "./result.ts";
-import {
-  findOwner,
-  type Owner,
-  openRelease,
-  requireInHub,
-  requireWorkload,
-  type Subject,
-  titleOf,
-  workloadRefs,
-} from "./subject.ts";
+import { findOwner, type Owner, openRelease, requireInHub, workloadRefs } from "./owners.ts";
+import { type Subject, titleOf } from "./subject.ts";
+import { requireWorkload } from "./workloads.ts";
 import { isPaused, onlyResizes } from "./summary.ts";
 import { namesAre } from "./wording.ts";
 

@@ -19,7 +19,8 @@ import { leftovers } from "./leftovers.ts";
 import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { resultOf } from "./result.ts";
 import { scaffold } from "./scaffold.ts";
-import { findOwner, ownerAt, parseSubject, workloadRefs } from "./subject.ts";
+import { findOwner, ownerAt, workloadRefs } from "./owners.ts";
+import { parseSubject } from "./subject.ts";
 import { headline } from "./wording.ts";
 
 const AT = { namespace: "default", name: "shop" };

@@ -8,7 +8,8 @@ import { ApiError, isStale } from "../kube/errors.ts";
 import { isOpen } from "../release/records.ts";
 import { readOnce } from "./live.ts";
 import { commandsFor, type Order, requireSeen, type Seen } from "./orders.ts";
-import { findOwner, type Subject } from "./subject.ts";
+import { findOwner } from "./owners.ts";
+import type { Subject } from "./subject.ts";
 
 const ATTEMPTS = 5;
 

@@ -37,7 +37,8 @@ import { nameOf } from "../workloads/profile-pods.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { restoreTemplate } from "./changes.ts";
 import { liftHold, markDetached, type Way } from "./detach-hold.ts";
-import { type Owner, openRelease, requireInHub, titleOf } from "./subject.ts";
+import { type Owner, openRelease, requireInHub } from "./owners.ts";
+import { titleOf } from "./subject.ts";
 import { onlyResizes } from "./summary.ts";
 
 const NOTE = "sluice.dev/detaching";

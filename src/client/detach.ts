@@ -10,7 +10,8 @@ import { detachRound, type Round } from "./detach-round.ts";
 import { openCache } from "./live.ts";
 import type { Seen } from "./orders.ts";
 import { defaultSettings } from "./settings.ts";
-import { findOwner, namedWorkloads, ownerAt, type Subject, workloadRefs } from "./subject.ts";
+import { findOwner, namedWorkloads, ownerAt, workloadRefs } from "./owners.ts";
+import type { Subject } from "./subject.ts";
 
 const RETRY_MS = 200;
 

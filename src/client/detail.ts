@@ -8,7 +8,8 @@ import type { CheckRecord, HookRecord } from "../guards/state.ts";
 import { isOpen } from "../release/records.ts";
 import { imagesOf } from "../workloads/images.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
-import { type Owner, openRelease, readable } from "./subject.ts";
+import { type Owner, openRelease } from "./owners.ts";
+import { readable } from "./readable.ts";
 import { phaseOf, type ReleaseSummary, type Summary, summarize, summarizeRelease } from "./summary.ts";
 
 export interface Detail extends Summary {

@@ -11,7 +11,9 @@ import { isOpen } from "../release/records.ts";
 import { pinnedKey } from "../traffic/pin.ts";
 import { isHeld } from "../workloads/claim.ts";
 import type { Outcome } from "./diagnosis.ts";
-import { readable, titleOf, workloadKinds } from "./subject.ts";
+import { readable } from "./readable.ts";
+import { titleOf } from "./subject.ts";
+import { workloadKinds } from "./workloads.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */
 export function leftovers(snapshot: Snapshot, namespace: string | undefined): Outcome[] {

@@ -4,7 +4,8 @@ import { Problem } from "../api/problem.ts";
 import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Outcome } from "../engine/progress.ts";
 import { atBreakpoint } from "../engine/situation.ts";
-import { type Owner, openRelease, titleOf } from "./subject.ts";
+import { type Owner, openRelease } from "./owners.ts";
+import { titleOf } from "./subject.ts";
 import { isHeldByFailure, summarize } from "./summary.ts";
 
 /** What the caller saw. If the release is elsewhere by now, nothing is done. */

@@ -13,14 +13,8 @@ import { isCaughtUp, nameOf, replicasIn } from "../workloads/profile-pods.ts";
 import { isBuiltIn, profileFor } from "../workloads/profiles.ts";
 import { templateHash } from "../workloads/template.ts";
 import { apiOf } from "./apis.ts";
-import {
-  layoutOf,
-  namedWorkloads,
-  type Owner,
-  openRelease,
-  requireWorkload,
-  workloadRefs,
-} from "./subject.ts";
+import { namedWorkloads, type Owner, openRelease, workloadRefs } from "./owners.ts";
+import { layoutOf, requireWorkload } from "./workloads.ts";
 import { onlyResizes, summarize } from "./summary.ts";
 import { namesAre } from "./wording.ts";
 

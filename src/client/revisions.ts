@@ -13,7 +13,7 @@ import { type Profile, readField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { imagesOf } from "../workloads/images.ts";
 import { CONTROLLER_REVISION_HASH, POD_TEMPLATE_HASH } from "../workloads/template.ts";
-import { layoutOf } from "./subject.ts";
+import { layoutOf } from "./workloads.ts";
 import { onlyResizes } from "./summary.ts";
 
 export interface RevisionDetail {

@@ -24,7 +24,9 @@ import { holderOf, holdRuleFor } from "../workloads/hold.ts";
 import { nameOf } from "../workloads/profile-pods.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
-import { layoutOf, namesKind, readable, requireWorkload, type Subject, workloadKinds } from "./subject.ts";
+import { readable } from "./readable.ts";
+import type { Subject } from "./subject.ts";
+import { layoutOf, workloadNamed } from "./workloads.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
 const GRPC_ROUTE = { ...HTTP_ROUTE, kind: "GRPCRoute" };
@@ -48,7 +50,7 @@ interface Front {
 
 export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): Scaffold {
   const { style = "partition", prometheus } = wishes;
-  const workload = workloadOf(snapshot, subject);
+  const workload = workloadNamed(snapshot, subject);
   const { apiVersion, kind, metadata } = workload;
   const { namespace, name } = metadata;
   const profile = layoutOf(workload, snapshot);
@@ -124,17 +126,6 @@ function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]
     const other = sameKind(workload, DEPLOYMENT) ? ", or use --style canary" : "";
     yield `Its only pod is replaced at the first step: add replicas${other}.`;
   }
-}
-
-function workloadOf(snapshot: Snapshot, { namespace, name, kind = "deployment" }: Subject): KubeObject {
-  const known = workloadKinds(snapshot);
-  const refs = known
-    .filter((each) => namesKind(kind, each))
-    .map(({ apiVersion, kind }) => ({ apiVersion, kind, namespace, name }));
-  const ref = refs.find((each) => snapshot.get(each)) ?? refs[0];
-  if (ref) return requireWorkload(snapshot, ref);
-  const kinds = new Set(known.map((each) => each.kind.toLowerCase()));
-  throw new Problem(`${kind} is not a kind of workload: give one of ${[...kinds].join(", ")}`);
 }
 
 function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | undefined): Front | undefined {

@@ -13,7 +13,7 @@ import { inconclusiveCheck } from "../guards/verdicts.ts";
 import { isOpen } from "../release/records.ts";
 import { readField } from "../workloads/profile.ts";
 import { apiOf } from "./apis.ts";
-import { type Owner, openRelease, workloadRefs } from "./subject.ts";
+import { type Owner, openRelease, workloadRefs } from "./owners.ts";
 
 export type Phase =
   | "Idle"

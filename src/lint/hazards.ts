@@ -6,7 +6,7 @@ import { strategyOf, styleOf } from "../api/kruise/style.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
-import { layoutOf } from "../client/subject.ts";
+import { layoutOf } from "../client/workloads.ts";
 import { podsFor } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import { planOf, steeredBy } from "../frontends/rollout/plan.ts";

@@ -9,7 +9,7 @@ import type { Kind, KubeObject } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Handover } from "../api/sluice/handover.ts";
 import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
-import { layoutOf } from "../client/subject.ts";
+import { layoutOf } from "../client/workloads.ts";
 import { batchTotals } from "../frontends/handover/plan.ts";
 import { findFleet } from "../frontends/kusionstack/fleet.ts";
 import { contradictions, faultOf } from "../frontends/profile/faults.ts";

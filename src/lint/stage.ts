@@ -4,7 +4,7 @@ import { BATCH_RELEASE, CRD, ROLLOUT, WORKLOAD_PROFILE } from "../api/kinds.ts";
 import { convert, V1BETA1 } from "../api/kruise/conversion.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import { profileSpec } from "../api/sluice/workload-profile.ts";
-import { layoutOf, workloadKinds } from "../client/subject.ts";
+import { layoutOf, workloadKinds } from "../client/workloads.ts";
 import type { Manifest } from "../manifests/manifest.ts";
 import { placeText } from "../manifests/manifest.ts";
 import { Objects } from "../preview/cluster/memory-cluster.ts";

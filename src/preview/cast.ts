@@ -8,7 +8,7 @@ import { type Kind, type KubeObject, mark, type ObjectRef, sameKind } from "../a
 import { Problem } from "../api/problem.ts";
 import type { Handover } from "../api/sluice/handover.ts";
 import { apiOf, isRun } from "../client/apis.ts";
-import { layoutOf, workloadKinds } from "../client/subject.ts";
+import { layoutOf, workloadKinds } from "../client/workloads.ts";
 import { isInPlace } from "../frontends/handover/begin.ts";
 import { findFleet } from "../frontends/kusionstack/fleet.ts";
 import { COLLA_SET_CRD, PARTITION_COUNTS } from "../workloads/learned.ts";

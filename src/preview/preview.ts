@@ -7,7 +7,7 @@ import { type KubeObject, sameKind } from "../api/objects.ts";
 import type { Mechanism, Release } from "../api/sluice/release.ts";
 import type { RequestMatch } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
-import { layoutOf } from "../client/subject.ts";
+import { layoutOf } from "../client/workloads.ts";
 import type { Tools } from "../lint/hazards.ts";
 import { readField } from "../workloads/profile.ts";
 import { nameOf } from "../workloads/profile-pods.ts";

@@ -15,7 +15,7 @@ import { type Kind, type KubeObject, mark, refOf, sameKind } from "../api/object
 import { Problem } from "../api/problem.ts";
 import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Write } from "../api/writes.ts";
-import { ownerAt } from "../client/subject.ts";
+import { ownerAt } from "../client/owners.ts";
 import { summarize } from "../client/summary.ts";
 import { atBreakpoint } from "../engine/situation.ts";
 import type { Actions, Key } from "../frontends/actions.ts";
