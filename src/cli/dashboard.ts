@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { type ClusterFlags, clusterCommand, wholeNumber } from "./options.ts";
+import { type ClusterFlags, clusterCommand, namespaceOption, wholeNumber } from "./options.ts";
 import { isScreen, note, say } from "./terminal.ts";
 
 interface DashboardFlags extends ClusterFlags {
@@ -8,14 +8,11 @@ interface DashboardFlags extends ClusterFlags {
 }
 
 export function dashboardCommand(): Command {
-  const command = clusterCommand("dashboard")
+  return clusterCommand("dashboard", namespaceOption("list only this namespace (default: all)"))
     .description("see and move releases in a browser")
     .option("--port <number>", "the port on 127.0.0.1 (default: a free one)", wholeNumber)
     .option("--no-open", "only print the address")
     .action(run);
-  for (const option of command.options)
-    if (option.long === "--namespace") option.description = "list only this namespace (default: all)";
-  return command;
 }
 
 async function run(flags: DashboardFlags): Promise<void> {

@@ -1,9 +1,16 @@
-import { Command, InvalidArgumentError, Option } from "commander";
+import { Command, InvalidArgumentError, type Option } from "commander";
 import { DEFAULT_NAMESPACE } from "../install/names.ts";
 import type { Flags, Options } from "../manager/options.ts";
 import { namespaceName, shardName } from "../manager/share-flags.ts";
-import { type ClusterFlags, type OutputFlags, outputOption, timeoutOption } from "./options.ts";
-import { printData, say } from "./terminal.ts";
+import {
+  type ClusterFlags,
+  clusterCommand,
+  namespaceOption,
+  type OutputFlags,
+  outputOption,
+  timeoutOption,
+} from "./options.ts";
+import { printObjects, say } from "./terminal.ts";
 
 interface InstallFlags extends OutputFlags {
   namespace: string;
@@ -18,15 +25,12 @@ export function installCommands(): Command[] {
       .description("print the manifests that install Sluice")
       .argument("[flags...]", "for the controller, after --")
       .requiredOption("--image <reference>", "the image that you built from the Dockerfile", image)
-      .addOption(namespaceOption())
+      .addOption(homeOption())
       .addOption(outputOption())
       .action(install),
-    new Command("uninstall")
+    clusterCommand("uninstall", homeOption())
       .description("stop the controller, and remove its webhooks, policies and finalizers")
-      .addOption(namespaceOption())
       .option("--shard <name>", "remove this shard, and leave the other controllers", shardName)
-      .option("--context <name>", "the kubeconfig context")
-      .option("--kubeconfig <file>", "the kubeconfig file (default: KUBECONFIG, or ~/.kube/config)")
       .addOption(timeoutOption("how long the controller may take to stop", "2m"))
       .action(uninstall),
   ];
@@ -35,12 +39,9 @@ export function installCommands(): Command[] {
 async function install(args: string[], { namespace, image, output }: InstallFlags): Promise<void> {
   const { shard } = (await readControllerFlags(args)).controllers.share;
   const { installation } = await import("../install/objects.ts");
-  const items = installation({ namespace, image, args, shard });
-  if (output === "json") return printData({ apiVersion: "v1", kind: "List", items }, output);
-  for (const object of items) {
-    say("---");
-    await printData(object, "yaml");
-  }
+  // So that the output can be added to a file of other manifests.
+  if (output !== "json") say("---");
+  await printObjects(installation({ namespace, image, args, shard }), output);
 }
 
 async function uninstall(flags: UninstallFlags): Promise<void> {
@@ -63,10 +64,8 @@ async function readControllerFlags(args: string[]): Promise<Options> {
   return options;
 }
 
-function namespaceOption(): Option {
-  return new Option("-n, --namespace <name>", "the controller's namespace")
-    .default(DEFAULT_NAMESPACE)
-    .argParser(namespaceName);
+function homeOption(): Option {
+  return namespaceOption("the controller's namespace").default(DEFAULT_NAMESPACE).argParser(namespaceName);
 }
 
 function image(text: string): string {

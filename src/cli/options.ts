@@ -15,9 +15,13 @@ export interface OutputFlags {
 
 export const NAME_HELP = "a Rollout or any other owner of releases, as NAME or KIND/NAME";
 
-export function clusterCommand(name: string): Command {
+export function namespaceOption(description = "the namespace (default: the context's)"): Option {
+  return new Option("-n, --namespace <name>", description);
+}
+
+export function clusterCommand(name: string, namespace = namespaceOption()): Command {
   return new Command(name)
-    .option("-n, --namespace <name>", "the namespace (default: the context's)")
+    .addOption(namespace)
     .option("--context <name>", "the kubeconfig context")
     .option("--kubeconfig <file>", "the kubeconfig file (default: KUBECONFIG, or ~/.kube/config)");
 }
@@ -54,6 +58,11 @@ function milliseconds(text: string): number {
   return Math.min(Math.round(total), MAX_MS);
 }
 
+/** For a flag that may be given several times. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
 export interface FileFlags {
   filename: string[];
   recursive?: boolean;
@@ -61,12 +70,11 @@ export interface FileFlags {
 
 /** Adds the flags whose values `readManifests` takes. */
 export function readingFiles(command: Command): Command {
-  const collect = (source: string, earlier: string[] = []): string[] => [...earlier, source];
   return command
     .requiredOption(
       "-f, --filename <path>",
       "a file, a folder, or - for standard input; may be repeated",
-      collect,
+      repeated,
     )
     .option("-R, --recursive", "read folders within folders");
 }

@@ -6,8 +6,7 @@ import { installCommands } from "./install.ts";
 import { lookingCommands } from "./looking.ts";
 import { movingCommands } from "./moving.ts";
 import { playgroundCommand } from "./playground.ts";
-import { prepareCommand } from "./prepare.ts";
-import { preparingCommands } from "./preparing.ts";
+import { setupCommands } from "./setup.ts";
 
 /**
  * Each command imports its heavy parts when it runs, which keeps `--help` fast. The controller's very flags are
@@ -18,7 +17,7 @@ export function sluiceProgram(controller = new Command("controller")): Command {
   const groups: Record<string, Command[]> = {
     "See a release:": [...lookingCommands(), dashboardCommand()],
     "Move a release:": movingCommands(),
-    "Set up and check:": [...preparingCommands(), prepareCommand()],
+    "Set up and check:": setupCommands(),
     "Run Sluice:": [...installCommands(), controller, playgroundCommand()],
   };
 

@@ -33,6 +33,15 @@ export async function printData(data: unknown, format: "json" | "yaml"): Promise
   say(toYaml(data).trimEnd());
 }
 
+/** As `kubectl apply -f -` takes them: a List in JSON, or else YAML documents. */
+export async function printObjects(items: object[], format: "json" | "yaml" = "yaml"): Promise<void> {
+  if (format === "json") return printData({ apiVersion: "v1", kind: "List", items }, format);
+  for (const [index, item] of items.entries()) {
+    if (index > 0) say("---");
+    await printData(item, format);
+  }
+}
+
 export function textOf(part: Part): string {
   return harmless((typeof part === "string" ? part : part.text).replace(/\s*\n\s*/g, " "));
 }

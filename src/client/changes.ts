@@ -2,14 +2,13 @@
 
 import { BATCH_RELEASE, type PodTemplate } from "../api/kinds.ts";
 import { MANUAL_COMMAND } from "../api/kusionstack/keys.ts";
-import { type KubeObject, mark, sameKind } from "../api/objects.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { edit, type Write } from "../api/writes.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { imagesOf } from "../workloads/images.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { writeField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";

@@ -1,7 +1,7 @@
 // The marks that detach leaves on workloads, and the holds that outlast a release. Pure.
 
 import { DETACH } from "../api/keys.ts";
-import { type KubeObject, mark } from "../api/objects.ts";
+import { type KubeObject, mark, nameOf } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
@@ -12,7 +12,6 @@ import { learnedProfile } from "../workloads/learned.ts";
 import { readOriginals, restoreSettings } from "../workloads/partition/settings.ts";
 import { hasPartition, readField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { isAtRelease } from "./result.ts";
 import { onlyResizes } from "./summary.ts";
 

@@ -15,6 +15,7 @@ import {
   isDeleting,
   type KubeObject,
   mark,
+  nameOf,
   type ObjectRef,
   sameKind,
   setFinalizer,
@@ -33,7 +34,6 @@ import { withProgress } from "../release/records.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { findWorkload } from "../workloads/drivers.ts";
 import { holdUpdate } from "../workloads/hold.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { restoreTemplate } from "./changes.ts";
 import { liftHold, markDetached, type Way } from "./detach-hold.ts";
@@ -121,10 +121,7 @@ function unbegun(
   workload: KubeObject,
   environment: Environment,
 ): Release | undefined {
-  if (!object)
-    throw new Problem(
-      `${workload.kind} ${workload.metadata.name} is held, but no Rollout and no Release tell why`,
-    );
+  if (!object) throw new Problem(`${nameOf(workload)} is held, but no Rollout and no Release tell why`);
   return begin({ rollout: object as Rollout, workload, earlier: releases }, environment);
 }
 

@@ -5,12 +5,12 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { timestampOf } from "../api/time.ts";
 import type { Step } from "../engine/plan.ts";
 import type { CheckRecord, HookRecord } from "../guards/state.ts";
-import { isOpen } from "../release/records.ts";
+import { isOpen, isReadable } from "../release/records.ts";
 import { imagesOf } from "../workloads/images.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
-import { type Owner, openRelease } from "./owners.ts";
+import { latestRelease, type Owner } from "./owners.ts";
 import { readable } from "./readable.ts";
-import { phaseOf, type ReleaseSummary, type Summary, summarize, summarizeRelease } from "./summary.ts";
+import { type ReleaseSummary, type Summary, summarize, summarizeRelease } from "./summary.ts";
 
 export interface Detail extends Summary {
   steps: StepDetail[];
@@ -54,7 +54,7 @@ export interface HistoryEntry extends ReleaseSummary {
 
 export function describe(snapshot: Snapshot, owner: Owner): Detail {
   const summary = summarize(owner);
-  const release = summary.release && (openRelease(owner) ?? owner.releases.at(-1));
+  const release = summary.release && latestRelease(owner);
   const { guards = [], checks = [], hooks = [] } = release?.status.guarding ?? {};
   const running = release && isOpen(release) ? release : undefined;
   const givers = (running?.spec.targets[0].transfer?.givers ?? []).map(({ apiVersion, kind, name }) => ({
@@ -82,20 +82,18 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
 
 /** Oldest first. */
 export function historyOf({ releases }: Owner): HistoryEntry[] {
-  return releases
-    .filter((release) => phaseOf(release) !== "Unknown")
-    .map((release) => {
-      const { targets } = release.spec;
-      const summary = summarizeRelease(release);
-      const undone = summary.phase === "RolledBack" && summary.rejection !== undefined;
-      return {
-        ...summary,
-        ...(undone && { phase: "Aborted", undone }),
-        images: [...new Set(targets.flatMap(({ images = [] }) => images))],
-        stableImages: imagesOf(targets.map(({ stableTemplate }) => stableTemplate)),
-        log: release.status.log ?? [],
-      };
-    });
+  return releases.filter(isReadable).map((release) => {
+    const { targets } = release.spec;
+    const summary = summarizeRelease(release);
+    const undone = summary.phase === "RolledBack" && summary.rejection !== undefined;
+    return {
+      ...summary,
+      ...(undone && { phase: "Aborted", undone }),
+      images: [...new Set(targets.flatMap(({ images = [] }) => images))],
+      stableImages: imagesOf(targets.map(({ stableTemplate }) => stableTemplate)),
+      log: release.status.log ?? [],
+    };
+  });
 }
 
 function stepsOf({ spec, status }: Release): StepDetail[] {

@@ -3,10 +3,9 @@
 import { Problem } from "../api/problem.ts";
 import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Outcome } from "../engine/progress.ts";
-import { atBreakpoint } from "../engine/situation.ts";
 import { type Owner, openRelease } from "./owners.ts";
 import { titleOf } from "./subject.ts";
-import { isHeldByFailure, summarize } from "./summary.ts";
+import { isAtBreakpoint, isHeldByFailure, summarize } from "./summary.ts";
 
 /** What the caller saw. If the release is elsewhere by now, nothing is done. */
 export interface Seen {
@@ -80,7 +79,7 @@ function objection(release: Release, order: Order): string | undefined {
       // Or a repeated command would approve a step that nobody has seen.
       return (
         already ??
-        (reachedAt === undefined && !atBreakpoint({ plan: spec.plan, progress: status.progress })
+        (reachedAt === undefined && !isAtBreakpoint(release)
           ? `is still putting step ${step} in place: wait for it, or skip the rest of it with promote`
           : undefined)
       );

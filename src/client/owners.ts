@@ -75,6 +75,11 @@ export function openRelease({ releases }: Owner): Release | undefined {
   return releases.findLast(isOpen);
 }
 
+/** The running release, or else the last. */
+export function latestRelease(owner: Owner): Release | undefined {
+  return openRelease(owner) ?? owner.releases.at(-1);
+}
+
 /** Those under release, or else those of the next release. Those in member clusters are out of our reach. */
 export function workloadRefs(owner: Owner): ObjectRef[] {
   const open = openRelease(owner);

@@ -1,7 +1,7 @@
 // How the revision in a workload has fared, for a pipeline that has just applied it. Pure.
 
 import { DEPLOYMENT, type Deployment, type PodTemplate } from "../api/kinds.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
+import { type KubeObject, nameOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
@@ -9,11 +9,11 @@ import { endedMessage } from "../frontends/words.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { driverFor } from "../workloads/drivers.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
-import { isCaughtUp, nameOf, replicasIn } from "../workloads/profile-pods.ts";
+import { isCaughtUp, replicasIn } from "../workloads/profile-pods.ts";
 import { isBuiltIn, profileFor } from "../workloads/profiles.ts";
 import { templateHash } from "../workloads/template.ts";
 import { apiOf } from "./apis.ts";
-import { namedWorkloads, type Owner, openRelease, workloadRefs } from "./owners.ts";
+import { latestRelease, namedWorkloads, type Owner, openRelease, workloadRefs } from "./owners.ts";
 import { layoutOf, requireWorkload } from "./workloads.ts";
 import { onlyResizes, summarize } from "./summary.ts";
 import { namesAre } from "./wording.ts";
@@ -74,7 +74,7 @@ interface Scene {
 function verdictOf(scene: Scene): Verdict {
   const { owner, workloads, reported } = scene;
   const open = openRelease(owner);
-  const last = open ?? owner.releases.at(-1);
+  const last = latestRelease(owner);
   const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
   const awaited = !open && workloads.some(isHeld);
   const rejection = last && !awaited ? rejectionIn(last, current !== undefined) : undefined;

@@ -22,7 +22,14 @@ export interface RevisionDetail {
   /** Absent outside a release. */
   role?: "new" | "stable" | "other";
   images: string[];
-  pods: { name: string; ready: boolean; status: string; restarts: number }[];
+  pods: PodDetail[];
+}
+
+export interface PodDetail {
+  name: string;
+  ready: boolean;
+  status: string;
+  restarts: number;
 }
 
 const ROLES = ["new", "stable", "other", undefined];
@@ -111,7 +118,7 @@ function observe(snapshot: Snapshot, workload: KubeObject, target: Target, relea
   return driverFor(target, target.mechanism).observe(workload, context);
 }
 
-function podDetail(pod: Pod): RevisionDetail["pods"][number] {
+function podDetail(pod: Pod): PodDetail {
   const { name } = pod.metadata;
   const ready = isReady(pod);
   const problem = podProblem([pod])?.replace(`pod ${name}: `, "");

@@ -13,15 +13,14 @@ import {
 import type { Rollout, RolloutStep, TrafficRoutingRef } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
-import { controllerOf, type KubeObject, sameKind } from "../api/objects.ts";
+import { controllerOf, type KubeObject, nameOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { urlErrors } from "../api/sluice/access.ts";
 import type { PresetSource } from "../api/sluice/check.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
-import { classTypeOf, obstacleTo, selects } from "../lint/network.ts";
+import { classTypeOf, GRPC_ROUTE, obstacleTo, selects } from "../lint/network.ts";
 import { holderOf, holdRuleFor } from "../workloads/hold.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
 import { readable } from "./readable.ts";
@@ -29,7 +28,6 @@ import type { Subject } from "./subject.ts";
 import { layoutOf, workloadNamed } from "./workloads.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
-const GRPC_ROUTE = { ...HTTP_ROUTE, kind: "GRPCRoute" };
 
 export interface Wishes {
   style?: "partition" | "canary" | "blue-green";

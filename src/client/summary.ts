@@ -1,7 +1,7 @@
 // Where an owner's releases stand, as plain JSON. Pure, and it reads no pod, so it suits long lists.
 
 import type { ObjectRef } from "../api/objects.ts";
-import { type Release, STATE_VERSION } from "../api/sluice/release.ts";
+import type { Release } from "../api/sluice/release.ts";
 import type { Split } from "../api/split.ts";
 import { timestampOf } from "../api/time.ts";
 import type { Outcome } from "../engine/progress.ts";
@@ -10,10 +10,10 @@ import type { Ledger } from "../frontends/kusionstack/stages.ts";
 import { endedMessage } from "../frontends/words.ts";
 import { isOverridden } from "../guards/gate.ts";
 import { inconclusiveCheck } from "../guards/verdicts.ts";
-import { isOpen } from "../release/records.ts";
+import { isOpen, isReadable } from "../release/records.ts";
 import { readField } from "../workloads/profile.ts";
 import { apiOf } from "./apis.ts";
-import { type Owner, openRelease, workloadRefs } from "./owners.ts";
+import { latestRelease, type Owner, openRelease, workloadRefs } from "./owners.ts";
 
 export type Phase =
   | "Idle"
@@ -73,18 +73,17 @@ const LEAVING: Partial<Record<Outcome, Phase>> = {
 };
 
 export function summarize(owner: Owner): Summary {
-  const { ref, releases } = owner;
   const open = openRelease(owner);
-  const release = open ?? releases.at(-1);
+  const release = latestRelease(owner);
   const paused = isPaused(owner);
   const phase = !open && paused ? "Paused" : release ? phaseOf(release) : "Idle";
   return {
-    ...ref,
+    ...owner.ref,
     workloads: workloadRefs(owner),
     phase,
     message: messageOf(owner, release),
     actions: open ? actionsIn(phase, open) : paused ? ["resume"] : [],
-    release: release && phaseOf(release) !== "Unknown" ? summarizeRelease(release) : undefined,
+    release: release && isReadable(release) ? summarizeRelease(release) : undefined,
   };
 }
 
@@ -125,9 +124,9 @@ export function summarizeRelease(release: Release): ReleaseSummary {
   };
 }
 
-export function phaseOf(release: Release): Phase {
+function phaseOf(release: Release): Phase {
   const { spec, status } = release;
-  if (status.stateVersion !== STATE_VERSION) return "Unknown";
+  if (!isReadable(release)) return "Unknown";
   const { outcome, step, reachedAt, approved, rejection } = status.progress;
   if (!isOpen(release)) return outcome ?? "Abandoned";
   // It has been retried, and its successor is about to begin.
@@ -135,9 +134,14 @@ export function phaseOf(release: Release): Phase {
   if (outcome) return LEAVING[outcome] ?? "Finishing";
   if (isHeldByFailure(release)) return "Held";
   if (spec.plan.paused) return "Paused";
-  if (atBreakpoint({ plan: spec.plan, progress: status.progress }) && !approved) return "AwaitingApproval";
+  if (isAtBreakpoint(release) && !approved) return "AwaitingApproval";
   const manual = spec.plan.steps[step - 1]?.pauseSeconds === undefined;
   return manual && reachedAt !== undefined && !approved ? "AwaitingApproval" : "Progressing";
+}
+
+/** Its step takes an approval to begin, and has not begun. */
+export function isAtBreakpoint({ spec, status }: Release): boolean {
+  return atBreakpoint({ plan: spec.plan, progress: status.progress });
 }
 
 export function isHeldByFailure({ status: { guarding, ledger, progress } }: Release): boolean {
@@ -147,7 +151,7 @@ export function isHeldByFailure({ status: { guarding, ledger, progress } }: Rele
 }
 
 function messageOf({ ref, object, run }: Owner, release: Release | undefined): string {
-  if (release && phaseOf(release) === "Unknown")
+  if (release && !isReadable(release))
     return `Release ${release.metadata.name} is stored in format ${release.status.stateVersion}: use a newer sluice`;
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;

@@ -3,7 +3,8 @@
 import type { RequestMatch, Split } from "../api/split.ts";
 import type { Amount } from "../engine/amounts.ts";
 import type { Step } from "../engine/plan.ts";
-import type { Detail } from "./detail.ts";
+import type { Detail, StepDetail } from "./detail.ts";
+import type { PodDetail } from "./revisions.ts";
 
 /** In the largest two units, such as 3m20s. */
 export function span(milliseconds: number): string {
@@ -58,6 +59,15 @@ export function podsText({ pods, aside }: Pick<Step, "pods" | "aside">, targets:
 export function waitsText({ breakpoint, pauseSeconds }: Pick<Step, "breakpoint" | "pauseSeconds">): string {
   if (!breakpoint) return pauseText(pauseSeconds);
   return pauseSeconds === 0 ? "approval to begin" : `approval to begin, ${pauseText(pauseSeconds)}`;
+}
+
+/** With the time that is left of a pause that is running. */
+export function waitsNowText(step: StepDetail, now: number): string {
+  return waitsText(step) + (step.pauseEndsAt ? `, ${span(Date.parse(step.pauseEndsAt) - now)} left` : "");
+}
+
+export function podStatusText({ status, restarts }: PodDetail): string {
+  return restarts > 0 ? `${status}, ${counted(restarts, "restart")}` : status;
 }
 
 function pauseText(seconds: number | undefined): string {

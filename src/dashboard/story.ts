@@ -8,11 +8,11 @@ import type { LogEntry } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { describe, historyOf } from "../client/detail.ts";
 import { isAtRelease, templateOf } from "../client/result.ts";
-import { type Owner, openRelease, workloadRefs } from "../client/owners.ts";
+import { latestRelease, type Owner, openRelease, workloadRefs } from "../client/owners.ts";
 import { readable } from "../client/readable.ts";
-import { isPaused, phaseOf } from "../client/summary.ts";
-import { atBreakpoint } from "../engine/situation.ts";
+import { isAtBreakpoint, isPaused } from "../client/summary.ts";
 import { toYaml } from "../manifests/write.ts";
+import { isReadable } from "../release/records.ts";
 import { findWorkload } from "../workloads/drivers.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { canonicalJson } from "../workloads/template.ts";
@@ -24,19 +24,16 @@ const EVENTS_KEPT = 50;
 export function storyOf(snapshot: Snapshot, owner: Owner): Story {
   const history = historyOf(owner).toReversed();
   const open = openRelease(owner);
-  const running =
-    open && phaseOf(open) !== "Unknown"
-      ? { plan: open.spec.plan, progress: open.status.progress }
-      : undefined;
+  const running = open && isReadable(open) ? open : undefined;
   const detail = describe(snapshot, owner);
   const pausing = detail.phase === "Progressing" && detail.steps.some(({ pauseEndsAt }) => pauseEndsAt);
   const commands = history.flatMap(({ log }) => log.toReversed().map(commandHappening));
   return {
     ...detail,
     paused: isPaused(owner),
-    approvable: pausing && !running?.progress.approved,
-    pinned: running?.progress.pin.value === true,
-    atBreakpoint: running !== undefined && atBreakpoint(running),
+    approvable: pausing && !running?.status.progress.approved,
+    pinned: running?.status.progress.pin.value === true,
+    atBreakpoint: running !== undefined && isAtBreakpoint(running),
     changes: changesOf(snapshot, owner),
     events: [...(readable(() => eventsOf(snapshot, owner)) ?? []), ...commands]
       .toSorted((a, b) => b.at.localeCompare(a.at))
@@ -47,8 +44,8 @@ export function storyOf(snapshot: Snapshot, owner: Owner): Story {
 
 /** A Release records only the template that it started from, so the other side must still be in the workload. */
 function changesOf(snapshot: Snapshot, owner: Owner): TemplateChange[] {
-  const release = openRelease(owner) ?? owner.releases.at(-1);
-  if (!release || phaseOf(release) === "Unknown") return [];
+  const release = latestRelease(owner);
+  if (!release || !isReadable(release)) return [];
   return release.spec.targets.flatMap((target) => {
     if (target.cluster !== undefined) return [];
     const workload = readable(() => findWorkload(snapshot, { ...target, namespace: owner.ref.namespace }));
@@ -58,8 +55,8 @@ function changesOf(snapshot: Snapshot, owner: Owner): TemplateChange[] {
   });
 }
 
-function templateDiff(before: PodTemplate, after: PodTemplate | undefined): string[][] {
-  const yamlOf = (template?: PodTemplate): string => toYaml(JSON.parse(canonicalJson(template)));
+function templateDiff(before: PodTemplate, after: PodTemplate): string[][] {
+  const yamlOf = (template: PodTemplate): string => toYaml(JSON.parse(canonicalJson(template)));
   const { hunks } = structuredPatch("", "", yamlOf(before), yamlOf(after), "", "", { context: 3 });
   return hunks.map(({ lines }) => lines);
 }

@@ -3,16 +3,16 @@
 import { INGRESS, type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../api/kruise/style.ts";
-import { type KubeObject, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
+import type { Tools } from "../client/settings.ts";
+import { counted } from "../client/wording.ts";
 import { layoutOf } from "../client/workloads.ts";
 import { podsFor } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import { planOf, steeredBy } from "../frontends/rollout/plan.ts";
 import type { Path } from "../manifests/manifest.ts";
-import type { Environment } from "../release/environment.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { readField } from "../workloads/profile.ts";
 import type { Remark } from "./finding.ts";
 import { classTypeOf, ingressClassOf, obstacleTo, selects } from "./network.ts";
@@ -23,8 +23,6 @@ const OVERLOAD = 2;
 
 /** About the Rollout, unless it names another object. */
 export type Hazard = Remark & { about?: ObjectRef };
-
-export type Tools = Pick<Environment, "settings" | "runScript">;
 
 interface Scene {
   rollout: Rollout;
@@ -115,7 +113,7 @@ function* loadHazards(
     for (const { name, count, share, fix } of sides) {
       const load = (share * replicas) / (100 * count);
       if (load <= OVERLOAD) continue;
-      const message = `sends ${share}% of the requests to ${count} ${name} pod${count === 1 ? "" : "s"} where ${replicas} carry all, which is ${Number(load.toFixed(1))} times the usual load; ${fix}`;
+      const message = `sends ${share}% of the requests to ${counted(count, `${name} pod`)} where ${replicas} carry all, which is ${Number(load.toFixed(1))} times the usual load; ${fix}`;
       yield { severity: "warning", rule: "overloaded-pods", path: [...path, "traffic"], message };
     }
   }

@@ -1,7 +1,7 @@
 // Questions about Services and routes, put to the routers that a release would use.
 
-import { CONFIG_MAP, type Ingress, type PodTemplate, type Service } from "../api/kinds.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
+import { CONFIG_MAP, HTTP_ROUTE, type Ingress, type PodTemplate, type Service } from "../api/kinds.ts";
+import { type Kind, type KubeObject, sameKind } from "../api/objects.ts";
 import type { Routing } from "../api/sluice/release.ts";
 import { matchesSelector, type Snapshot } from "../api/snapshot.ts";
 import type { Split } from "../api/split.ts";
@@ -10,7 +10,9 @@ import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 
-export interface Surroundings {
+export const GRPC_ROUTE: Kind = { ...HTTP_ROUTE, kind: "GRPCRoute" };
+
+interface Surroundings {
   snapshot: Snapshot;
   namespace: string;
   scripts?: RouteContext["scripts"];

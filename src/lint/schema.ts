@@ -6,20 +6,17 @@ import { crds } from "../api/crds.ts";
 import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../api/kinds.ts";
 import { overLimit } from "../api/limits.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../api/objects.ts";
+import { OBJECT_NAME } from "../manifests/manifest.ts";
 import type { Profile } from "../workloads/profile.ts";
 import { PROFILES } from "../workloads/profiles.ts";
 import type { Remark } from "./finding.ts";
+import { GRPC_ROUTE } from "./network.ts";
 
 const { looseObject: some } = z;
 const list = (shape: z.ZodRawShape): z.ZodOptional => z.array(some(shape)).optional();
 const metadata = some({ labels: stringMap.optional(), annotations: stringMap.optional() });
 const namedMetadata = metadata.extend({
-  name: z
-    .string()
-    .regex(
-      /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/,
-      "is not a valid name; use a-z and 0-9, with - and . between",
-    ),
+  name: z.string().regex(OBJECT_NAME, "is not a valid name; use a-z and 0-9, with - and . between"),
 });
 const limits = some({ maxSurge: intOrString.default("25%"), maxUnavailable: intOrString.default("25%") });
 
@@ -68,7 +65,7 @@ const OTHER_SPECS: [Kind, z.ZodType][] = [
     }),
   ],
   [HTTP_ROUTE, route],
-  [{ ...HTTP_ROUTE, kind: "GRPCRoute" }, route],
+  [GRPC_ROUTE, route],
 ];
 
 const OWN = crds([]);

@@ -1,5 +1,8 @@
 import type { KubeObject } from "../api/objects.ts";
 
+/** What the API server takes as the name of most kinds. */
+export const OBJECT_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
+
 export type Path = readonly (string | number)[];
 
 export interface Place {

@@ -4,10 +4,9 @@ import {
   type WorkloadProfileInput,
   type WorkloadProfileSpec,
 } from "../api/sluice/workload-profile.ts";
+import { OBJECT_NAME } from "../manifests/manifest.ts";
 import { type FieldPath, type Profile, readField, writeField } from "../workloads/profile.ts";
 import { builtInProfile, COLLA_SET } from "../workloads/profiles.ts";
-
-const NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
 
 export interface PrepareOptions {
   /** A whole number, from 1. */
@@ -43,7 +42,7 @@ export function prepare<T extends KubeObject>(workload: T, options: PrepareOptio
 
   const prepared = structuredClone(workload);
   if (!inPlace) prepared.metadata.name = `${metadata.name}-v${revision}`;
-  if (!NAME.test(prepared.metadata.name))
+  if (!OBJECT_NAME.test(prepared.metadata.name))
     throw new Error(
       `"${prepared.metadata.name}" is not a valid name: use up to 253 lower-case letters, digits, dashes and dots`,
     );

@@ -4,7 +4,7 @@ import { BATCH_RELEASE, CRD, DEPLOYMENT, HANDOVER, POD, type PodTemplate, ROLLOU
 import type { BatchRelease } from "../api/kruise/batch-release.ts";
 import { FLEET_ROLLOUT, ROLLOUT_STRATEGY, SCALE_RUN } from "../api/kusionstack/keys.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import { type Kind, type KubeObject, mark, type ObjectRef, sameKind } from "../api/objects.ts";
+import { type Kind, type KubeObject, mark, nameOf, type ObjectRef, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Handover } from "../api/sluice/handover.ts";
 import { apiOf, isRun } from "../client/apis.ts";
@@ -13,7 +13,6 @@ import { isInPlace } from "../frontends/handover/begin.ts";
 import { findFleet } from "../frontends/kusionstack/fleet.ts";
 import { COLLA_SET_CRD, PARTITION_COUNTS } from "../workloads/learned.ts";
 import { type Profile, readField, unpause, writeField } from "../workloads/profile.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
 import { type Cast, NEXT } from "./rehearsal.ts";
 
@@ -105,14 +104,10 @@ function running(objects: Objects, given: KubeObject, replicas: number | undefin
   return workload;
 }
 
-function requireFew(objects: Objects, workloads: KubeObject[], more = 0): void {
+function requireFew(objects: Objects, workloads: KubeObject[], atEnd = 0): void {
   const sizes = workloads.map((each) => readField<number>(each, sizePath(layoutOf(each, objects))) ?? 1);
-  if (
-    Math.max(
-      more,
-      sizes.reduce((sum, size) => sum + size, 0),
-    ) > MAX_PODS
-  )
+  const atStart = sizes.reduce((sum, size) => sum + size, 0);
+  if (Math.max(atStart, atEnd) > MAX_PODS)
     throw new Problem(`a plan can have ${MAX_PODS} pods at most: give a smaller number with --replicas`);
 }
 

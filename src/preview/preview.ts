@@ -3,14 +3,13 @@
 import { BATCH_RELEASE, RELEASE } from "../api/kinds.ts";
 import type { Style } from "../api/kruise/style.ts";
 import { ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
+import { type KubeObject, nameOf, sameKind } from "../api/objects.ts";
 import type { Mechanism, Release } from "../api/sluice/release.ts";
 import type { RequestMatch } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
+import type { Tools } from "../client/settings.ts";
 import { layoutOf } from "../client/workloads.ts";
-import type { Tools } from "../lint/hazards.ts";
 import { readField } from "../workloads/profile.ts";
-import { nameOf } from "../workloads/profile-pods.ts";
 import { castOf, sizePath } from "./cast.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
 import { type Cast, Rehearsal, type Standing } from "./rehearsal.ts";

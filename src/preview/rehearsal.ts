@@ -16,8 +16,8 @@ import { Problem } from "../api/problem.ts";
 import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Write } from "../api/writes.ts";
 import { ownerAt } from "../client/owners.ts";
-import { summarize } from "../client/summary.ts";
-import { atBreakpoint } from "../engine/situation.ts";
+import type { Tools } from "../client/settings.ts";
+import { isAtBreakpoint, summarize } from "../client/summary.ts";
 import type { Actions, Key } from "../frontends/actions.ts";
 import { reconcileBatchRelease } from "../frontends/batch-release/reconcile.ts";
 import { reconcileHandover } from "../frontends/handover/reconcile.ts";
@@ -46,7 +46,6 @@ const YEAR_MS = 365 * 86_400_000;
 /** The annotation that makes a template the next version. */
 export const NEXT = "sluice.dev/next";
 
-type Tools = Pick<Environment, "settings" | "runScript">;
 type Reconciler = (key: Key, environment: Environment) => Actions;
 
 const runOf = (kind: Kind): [Kind, Reconciler] => [
@@ -171,8 +170,9 @@ export class Rehearsal {
   /** Throws unless the release waits for just that. */
   approve(): void {
     const { release } = this;
-    const { step = 1, reachedAt, outcome } = release?.status.progress ?? {};
-    if (outcome || (reachedAt === undefined && !this.#atBreakpoint)) throw this.stuck();
+    if (!release) throw this.stuck();
+    const { step, reachedAt, outcome } = release.status.progress;
+    if (outcome || (reachedAt === undefined && !isAtBreakpoint(release))) throw this.stuck();
     this.command({ approve: { step } });
   }
 
@@ -195,11 +195,6 @@ export class Rehearsal {
       if (progress?.endedAt !== undefined || (inPlace && (progress?.step ?? 0) >= step)) return;
       this.approve();
     }
-  }
-
-  get #atBreakpoint(): boolean {
-    const { spec, status } = this.release ?? {};
-    return spec !== undefined && status !== undefined && atBreakpoint({ ...spec, ...status });
   }
 
   stuck(): Problem {

@@ -3,8 +3,8 @@ import { type KubeObject, sameKind } from "../../api/objects.ts";
 import { type Manifest, ManifestError } from "../../manifests/manifest.ts";
 import { readManifests } from "../../manifests/read.ts";
 import { checkProfile, prepare } from "../../prepare/prepare.ts";
-import type { PrepareFlags } from "../prepare.ts";
-import { printData, say } from "../terminal.ts";
+import type { PrepareFlags } from "../setup.ts";
+import { printData, printObjects } from "../terminal.ts";
 
 /** Prints nothing unless every workload can be prepared, so that a pipe to kubectl applies all or none. */
 export async function prepareFiles(flags: PrepareFlags): Promise<void> {
@@ -17,12 +17,7 @@ export async function prepareFiles(flags: PrepareFlags): Promise<void> {
   const items = each(await readManifests(filename, { recursive }), (workload) =>
     prepare(workload, { revision, inPlace, profiles }),
   );
-  if (output === "json")
-    return printData(items.length === 1 ? items[0] : { apiVersion: "v1", kind: "List", items }, "json");
-  for (const [index, item] of items.entries()) {
-    if (index > 0) say("---");
-    await printData(item, "yaml");
-  }
+  await (output === "json" && items.length === 1 ? printData(items[0], output) : printObjects(items, output));
 }
 
 /** An error names the place of the document. */

@@ -1,11 +1,11 @@
 import type { CheckDetail, Detail, StepDetail } from "../../client/detail.ts";
 import type { RevisionDetail } from "../../client/revisions.ts";
 import { handleOf, titleOf } from "../../client/subject.ts";
-import type { Action } from "../../client/summary.ts";
+import type { Action, ReleaseSummary } from "../../client/summary.ts";
 import type { ClusterFlags } from "../options.ts";
 import type { Line, Part, Tone } from "../terminal.ts";
 import { logText } from "./lists.ts";
-import { counted, headline, podsText, span, splitText, waitsText } from "../../client/wording.ts";
+import { headline, podStatusText, podsText, span, splitText, waitsNowText } from "../../client/wording.ts";
 import { bold, dim, phasePart, table } from "./words.ts";
 
 const PODS_SHOWN = 8;
@@ -27,27 +27,13 @@ const VERDICT_TONES: Record<CheckDetail["verdict"], Tone> = {
 };
 
 export function detailLines(detail: Detail, flags: ClusterFlags, now: number): Line[] {
-  const { namespace, phase, release, steps, revisions, guards, checks, hooks, log } = detail;
+  const { namespace, phase, actions, release, steps, workloads, revisions, guards, log } = detail;
   const running = release && !release.endedAt ? release : undefined;
-  const evidence = [...checks, ...hooks];
-  const routed = steps.some(({ split }) => split);
-  const verdicts = (entries: (CheckDetail | Detail["hooks"][number])[]): Line[] =>
-    table(
-      entries.map((entry) => [
-        { text: entry.verdict, tone: VERDICT_TONES[entry.verdict] },
-        entry.name + ("dryRun" in entry && entry.dryRun ? " (dry run)" : ""),
-        dim(`step ${entry.step}`),
-        entry.message +
-          ("secondsLeft" in entry && entry.secondsLeft
-            ? ` (about ${span(entry.secondsLeft * 1000)} left)`
-            : ""),
-      ]),
-      "  ",
-    );
+  const stepRows = steps.map((step, index) => stepRow(step, index, release?.targets ?? [], now));
   return [
     [bold(titleOf(detail)), dim(` in ${namespace}  `), phasePart(phase)],
     [headline(detail)],
-    ...detail.actions.map(
+    ...actions.map(
       (action, index): Line => [
         dim(index === 0 ? "Next: " : "  or: "),
         { text: commandLine(action, detail, flags), tone: index === 0 ? "bold" : undefined },
@@ -55,40 +41,40 @@ export function detailLines(detail: Detail, flags: ClusterFlags, now: number): L
     ),
     ...section(
       `${running ? "Release" : "Last release"} ${release?.sequence}, of revision ${release?.revision}`,
-      table(
-        steps.map((step, index) => stepRow(step, index, release?.targets ?? [], now)),
-        "  ",
-      ),
+      table(stepRows, "  "),
     ),
-    ...section(
-      "Traffic",
-      running && routed
-        ? [
-            [
-              `  ${running.split ? `${splitText(running.split)} to the new pods` : "the routes are as you wrote them"}`,
-            ],
-          ]
-        : [],
-    ),
-    ...detail.workloads.flatMap((workload) =>
+    ...section("Traffic", running && steps.some(({ split }) => split) ? [trafficLine(running)] : []),
+    ...workloads.flatMap((workload) =>
       section(
         `Pods of ${titleOf(workload)}`,
         podTree(revisions.filter((each) => each.workload === workload.name)),
       ),
     ),
-    ...section(
-      `Guards: ${guards.join(", ")}`,
-      guards.length === 0
-        ? []
-        : evidence.length > 0
-          ? verdicts(evidence)
-          : [[dim("  no check or hook has run")]],
-    ),
+    ...section(`Guards: ${guards.join(", ")}`, guards.length > 0 ? verdictLines(detail) : []),
     ...section(
       "Commands",
       log.slice(-LOG_SHOWN).map((entry) => [dim(`  ${logText(entry)}`)]),
     ),
   ];
+}
+
+function trafficLine({ split }: ReleaseSummary): Line {
+  return [split ? `  ${splitText(split)} to the new pods` : "  the routes are as you wrote them"];
+}
+
+function verdictLines({ checks, hooks }: Detail): Line[] {
+  const entries: (Detail["hooks"][number] | CheckDetail)[] = [...checks, ...hooks];
+  if (entries.length === 0) return [[dim("  no check or hook has run")]];
+  const rows = entries.map((entry): Part[] => {
+    const { dryRun, secondsLeft }: Partial<CheckDetail> = entry;
+    return [
+      { text: entry.verdict, tone: VERDICT_TONES[entry.verdict] },
+      entry.name + (dryRun ? " (dry run)" : ""),
+      dim(`step ${entry.step}`),
+      entry.message + (secondsLeft ? ` (about ${span(secondsLeft * 1000)} left)` : ""),
+    ];
+  });
+  return table(rows, "  ");
 }
 
 function section(heading: string, lines: Line[]): Line[] {
@@ -116,13 +102,12 @@ function commandLine(action: Action, detail: Detail, flags: ClusterFlags): strin
 }
 
 function stepRow(step: StepDetail, index: number, targets: string[], now: number): Part[] {
-  const { state, split, pauseEndsAt } = step;
-  const left = pauseEndsAt ? `, ${span(Date.parse(pauseEndsAt) - now)} left` : "";
+  const { state, split } = step;
   const cells = [
     String(index + 1),
     podsText(step, targets),
     split ? `traffic ${splitText(split)}` : "",
-    waitsText(step) + left,
+    waitsNowText(step, now),
   ];
   return [STEP_MARKS[state], ...cells.map((text) => (state === "pending" ? dim(text) : text))];
 }
@@ -133,12 +118,9 @@ function podTree(revisions: RevisionDetail[]): Line[] {
     // The line that counts the rest has room for one more pod.
     const room = pods.length === PODS_SHOWN + 1 ? pods.length : PODS_SHOWN;
     const shown = pods.toSorted((a, b) => Number(a.ready) - Number(b.ready)).slice(0, room);
-    const rows = shown.map(({ name, ready, status, restarts }): Part[] => [
-      name,
-      {
-        text: status + (restarts > 0 ? `, ${counted(restarts, "restart")}` : ""),
-        tone: ready ? "green" : "yellow",
-      },
+    const rows = shown.map((pod): Part[] => [
+      pod.name,
+      { text: podStatusText(pod), tone: pod.ready ? "green" : "yellow" },
     ]);
     if (pods.length > shown.length) rows.push([dim(`and ${pods.length - shown.length} more`)]);
     const ready = `${pods.filter((pod) => pod.ready).length}/${pods.length} ready`;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { RevisionDetail } from "../../client/revisions.ts";
-import { counted, splitText } from "../../client/wording.ts";
+import { podStatusText, splitText } from "../../client/wording.ts";
 import type { Story } from "../protocol.ts";
 import { Panel, sentence } from "./parts.tsx";
 
@@ -55,8 +55,6 @@ export function Pods({ story: { revisions, workloads } }: { story: Story }): VNo
 function Revision({ detail, named }: { detail: RevisionDetail; named: boolean }): VNode {
   const { workload, revision, role, images, pods } = detail;
   const unready = pods.filter((pod) => !pod.ready);
-  const statusOf = ({ status, restarts }: (typeof pods)[number]): string =>
-    restarts > 0 ? `${status}, ${counted(restarts, "restart")}` : status;
   const drawn = pods.toSorted((a, b) => Number(b.ready) - Number(a.ready)).slice(-PODS_DRAWN);
   return (
     <div class={`revision ${role ?? "stable"}`}>
@@ -74,13 +72,17 @@ function Revision({ detail, named }: { detail: RevisionDetail; named: boolean })
       ))}
       <div class="pods">
         {drawn.map((pod) => (
-          <i key={pod.name} class={pod.ready ? "ready" : undefined} title={`${pod.name}: ${statusOf(pod)}`} />
+          <i
+            key={pod.name}
+            class={pod.ready ? "ready" : undefined}
+            title={`${pod.name}: ${podStatusText(pod)}`}
+          />
         ))}
         {pods.length > drawn.length && <small>and {pods.length - drawn.length} more</small>}
       </div>
       {unready.slice(0, UNREADY_NAMED).map((pod) => (
         <small key={pod.name}>
-          <code>{pod.name}</code> {sentence(statusOf(pod))}
+          <code>{pod.name}</code> {sentence(podStatusText(pod))}
         </small>
       ))}
     </div>

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { StepDetail } from "../../client/detail.ts";
-import { podsText, span, splitText, waitsText } from "../../client/wording.ts";
+import { podsText, splitText, waitsNowText } from "../../client/wording.ts";
 import type { Story } from "../protocol.ts";
 import { Panel, sentence, toneOf, useNow } from "./parts.tsx";
 
@@ -22,7 +22,6 @@ export function Steps({ story: { steps, release, phase } }: { story: Story }): V
     <Panel title="Steps" note={note}>
       <ol class={`steps ${toneOf(phase)}`}>
         {steps.map((step, index) => {
-          const left = step.pauseEndsAt ? `, ${span(Date.parse(step.pauseEndsAt) - now)} left` : "";
           const traffic = trafficText(step);
           const pods = podsText(step, release.targets);
           return (
@@ -31,7 +30,7 @@ export function Steps({ story: { steps, release, phase } }: { story: Story }): V
                 {MARKS[step.state] ?? index + 1}
               </span>
               <strong>{traffic ? sentence(traffic) : pods}</strong>
-              <small>{[traffic && pods, waitsText(step) + left].filter(Boolean).join(" · ")}</small>
+              <small>{[traffic && pods, waitsNowText(step, now)].filter(Boolean).join(" · ")}</small>
             </li>
           );
         })}

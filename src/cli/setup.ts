@@ -6,9 +6,11 @@ import {
   clusterCommand,
   controllerNamespaceOption,
   type FileFlags,
+  namespaceOption,
   type OutputFlags,
   outputOption,
   readingFiles,
+  repeated,
   wholeNumber,
 } from "./options.ts";
 
@@ -27,10 +29,16 @@ export interface InitFlags extends ClusterFlags, OutputFlags {
   prometheus?: string;
 }
 
-export function preparingCommands(): Command[] {
+export interface PrepareFlags extends FileFlags, OutputFlags {
+  revision: number;
+  inPlace?: boolean;
+  profile?: string[];
+}
+
+export function setupCommands(): Command[] {
   const offline = (name: string, description: string): Command =>
     readingFiles(new Command(name).description(description))
-      .option("-n, --namespace <name>", "the namespace of objects that name none")
+      .addOption(namespaceOption("the namespace of objects that name none"))
       .addOption(controllerNamespaceOption())
       .addOption(outputOption());
   return [
@@ -61,5 +69,12 @@ export function preparingCommands(): Command[] {
       .description("check the installation, and look for workloads left held")
       .addOption(outputOption())
       .action(async (flags: ClusterFlags & OutputFlags) => (await import("./run/doctor.ts")).doctor(flags)),
+    readingFiles(new Command("prepare"))
+      .description("name a workload for its revision and pause it, offline, for a Handover")
+      .requiredOption("--revision <number>", "web becomes web-v3 at revision 3", wholeNumber)
+      .option("--in-place", "keep the name, whatever the kind")
+      .option("--profile <file>", "WorkloadProfiles for more kinds; may be repeated", repeated)
+      .addOption(outputOption().default("yaml"))
+      .action(async (flags: PrepareFlags) => (await import("./run/prepare.ts")).prepareFiles(flags)),
   ];
 }
