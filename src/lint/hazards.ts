@@ -3,7 +3,7 @@
 import { INGRESS, type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../api/kruise/style.ts";
-import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { controllerOf, type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
 import type { Tools } from "../client/settings.ts";
@@ -140,7 +140,10 @@ function* serviceHazards({ rollout, workload, at, stage }: Scene, routing: Routi
         other.metadata.namespace === namespace &&
         selects(service, other, layoutOf(other, stage.objects)),
     );
-  for (const other of others.filter(({ kind }) => kind !== "Job")) {
+  // An export from a cluster has the ReplicaSets of a Deployment too.
+  const standsAlone = (other: KubeObject): boolean =>
+    other.kind !== "Job" && !controllerOf(stage.manifestOf(refOf(other))?.object ?? other);
+  for (const other of others.filter(standsAlone)) {
     const message = `also selects the pods of ${nameOf(other)}, which get no requests while a release pins it; narrow the selector`;
     yield { severity: "warning", rule: "shared-service", about, path: ["spec", "selector"], message };
   }

@@ -23,6 +23,12 @@ test("finds nothing in sound manifests, wherever Helm names the namespace", () =
   ).toEqual([]);
 });
 
+test("takes an exported ReplicaSet for a part of its Deployment", () => {
+  const owners = "[{apiVersion: apps/v1, kind: Deployment, name: shop, uid: u, controller: true}]";
+  const head = `apiVersion: apps/v1\nkind: ReplicaSet\nmetadata: {name: shop-1, ownerReferences: ${owners}}`;
+  expect(findings(after(`${head}\nspec: {template: {metadata: {labels: {app: shop}}}}`))).toEqual([]);
+});
+
 test.each<[string, ...Swap[]]>([
   [
     "rollout.yaml:12 error schema: is not a known field; did you mean trafficRoutings?",

@@ -68,7 +68,7 @@ describe("refuses", () => {
     ["no name", "apiVersion: v1\nkind: Pod", /has no metadata.name/],
     ["a name that is no text", "apiVersion: v1\nkind: Pod\nmetadata:\n  name: 7", /:4: .* in quotes/],
     ["prose", "hello", /expected a Kubernetes object/],
-    ["nothing", "# empty\n", /no Kubernetes objects/],
+    ["nothing", "# empty\n", /^<stdin>: no Kubernetes objects/],
     ["binary data", Buffer.from([0xc3, 0x28]), /not UTF-8/],
     ["an alias in its own anchor", `${HEAD}spec: &s {a: *s}`, /no anchor &s/],
   ])("%s", async (_, bytes, message) => {

@@ -25,7 +25,7 @@ export async function readManifests(sources: string[], options: ReadOptions = {}
   for (const source of new Set(sources)) {
     for await (const path of source === "-" ? [source] : filesAt(source, recursive)) {
       if (texts.size >= LIMITS.files.most) throw new ManifestError(source, overLimit(LIMITS.files));
-      const file = path === "-" ? "<stdin>" : path;
+      const file = nameOfSource(path);
       if (texts.has(file)) continue;
       const stream = path === "-" ? (options.stdin ?? process.stdin) : createReadStream(path);
       const bytes = await naming(file, bytesOf(stream, file, room));
@@ -40,7 +40,11 @@ export async function readManifests(sources: string[], options: ReadOptions = {}
   if (manifests.length > 0) return manifests;
   const hint =
     recursive || texts.size > 0 ? "" : ": no file ends in .yaml, .yml or .json; -R looks in subfolders";
-  throw new ManifestError(sources.join(", "), `no Kubernetes objects found${hint}`);
+  throw new ManifestError(sources.map(nameOfSource).join(", "), `no Kubernetes objects found${hint}`);
+}
+
+function nameOfSource(path: string): string {
+  return path === "-" ? "<stdin>" : path;
 }
 
 /** Hidden entries are left out, and links to folders are not followed. */
