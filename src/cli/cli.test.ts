@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { complete } from "./completion.ts";
 import { lookingCommands } from "./looking.ts";
 import { movingCommands } from "./moving.ts";
-import { timeoutOption, withFlagsLast } from "./options.ts";
+import { asKubectlReads, timeoutOption } from "./options.ts";
 import { harmless, render } from "./terminal.ts";
 
 test("text can neither steer the terminal nor forge a line, and JSON keeps its meaning", () => {
@@ -36,13 +36,16 @@ test.each([
 });
 
 test("takes kubectl's flags before the command, and its durations", () => {
-  expect(withFlagsLast(["-n", "a", "--context=b", "get", "x"])).toEqual([
+  expect(asKubectlReads(["-n", "a", "--context=b", "get", "x"])).toEqual([
     "get",
     "-n",
     "a",
     "--context=b",
     "x",
   ]);
+  expect(asKubectlReads("-n=a lint -f=- -o=json -- -n=b".split(" ")).join(" ")).toBe(
+    "lint -n a -f - -o json -- -n=b",
+  );
   const parse = (text: string) => timeoutOption("").parseArg(text, 0);
   expect(parse("1h30m0.5s")).toBe(5_400_500);
   expect(() => parse("30")).toThrow("with its unit");

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { withFlagsLast } from "./options.ts";
+import { asKubectlReads } from "./options.ts";
 import { sluiceProgram } from "./program.ts";
 import { harmless } from "./terminal.ts";
 
@@ -10,7 +10,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 try {
-  const args = withFlagsLast(process.argv.slice(2));
+  const args = asKubectlReads(process.argv.slice(2));
   const loaded = args.includes("controller") ? await import("./controller.ts") : undefined;
   await sluiceProgram(loaded?.controllerCommand()).parseAsync(args, { from: "user" });
 } catch (error) {

@@ -79,8 +79,16 @@ export function readingFiles(command: Command): Command {
     .option("-R, --recursive", "read folders within folders");
 }
 
+/** The arguments in the form that the parser takes. */
+export function asKubectlReads(args: string[]): string[] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  // The parser would make "=prod" of `-n=prod`.
+  const split = args.slice(0, end).flatMap((word) => /^(-[nof])=(.*)$/.exec(word)?.slice(1) ?? word);
+  return withFlagsLast([...split, ...args.slice(end)]);
+}
+
 /** kubectl takes its own flags before the command too, and shell aliases put them there. */
-export function withFlagsLast(args: string[]): string[] {
+function withFlagsLast(args: string[]): string[] {
   let start = 0;
   for (
     let word = args[0] ?? "";
