@@ -1,13 +1,16 @@
 // The commands that change the user's own objects, not a Release: pause, resume and undo.
 
-import { BATCH_RELEASE, type PodTemplate } from "../api/kinds.ts";
+import { BATCH_RELEASE, type PodTemplate, ROLLOUT } from "../api/kinds.ts";
+import type { Rollout } from "../api/kruise/rollout.ts";
 import { MANUAL_COMMAND } from "../api/kusionstack/keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { edit, type Write } from "../api/writes.ts";
+import { edit, editTo, type Write } from "../api/writes.ts";
 import type { KubeClient } from "../kube/client.ts";
+import { holderOf, holdUpdate } from "../workloads/hold.ts";
+import type { Update } from "../workloads/hold-rule.ts";
 import { imagesOf } from "../workloads/images.ts";
 import { writeField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
@@ -17,9 +20,9 @@ import { CLIENT_MANAGER, whileStale } from "./command.ts";
 import { readOnce } from "./live.ts";
 import { requireSeen, type Seen } from "./orders.ts";
 import { areAtRelease, templateOf } from "./result.ts";
-import { findOwner, type Owner, openRelease, requireInHub, workloadRefs } from "./owners.ts";
+import { findOwner, type Owner, openRelease, requireInHub, requireReadable, workloadRefs } from "./owners.ts";
 import { type Subject, titleOf } from "./subject.ts";
-import { requireWorkload } from "./workloads.ts";
+import { layoutOf, requireWorkload } from "./workloads.ts";
 import { isPaused, onlyResizes } from "./summary.ts";
 import { namesAre } from "./wording.ts";
 
@@ -75,6 +78,7 @@ export function pausing(owner: Owner, paused: boolean, seen: Seen): Change {
 
 /** Puts back the template that a release started from: the given one, or else that of the present template. */
 export function undoing(owner: Owner, snapshot: Snapshot, asked: Seen & { release?: number }): Change {
+  requireReadable(owner);
   requireStated(owner, asked);
   const title = titleOf(owner.ref);
   const last = owner.releases.at(-1);
@@ -96,29 +100,37 @@ export function undoing(owner: Owner, snapshot: Snapshot, asked: Seen & { releas
   }
   requireInHub(owner, release);
   const { targets, sequence } = release.spec;
-  const writes = targets.flatMap((target) => {
-    const workload = requireWorkload(snapshot, { ...target, namespace: owner.ref.namespace });
-    return edit(workload, (draft) => restoreTemplate(draft, target));
-  });
+  const updates = targets.map((target) =>
+    restoring(requireWorkload(snapshot, { ...target, namespace: owner.ref.namespace }), target),
+  );
+  const writes = updates.flatMap(({ old, updated }) => editTo(old, updated));
   if (writes.length === 0)
     throw new Problem(`${title} has the template from before release ${sequence} already`);
   const images = imagesOf(targets.map(({ stableTemplate }) => stableTemplate)).join(", ");
   const names = targets.map(({ kind, name }) => `${kind} ${name}`);
-  return {
-    writes,
-    message: `${namesAre(names)} back at the template from before release ${sequence} (${images})`,
-  };
+  const done = `${namesAre(names)} back at the template from before release ${sequence} (${images})`;
+  const warnings = updates.flatMap((update) => admissionWarnings(owner, update, snapshot));
+  return { writes, message: [done, ...warnings].join(". ") };
 }
 
-export function restoreTemplate(draft: KubeObject, target: Target): void {
+/** Admission warns of an update that will skip the steps, and our client does not hear it as kubectl does. */
+function admissionWarnings({ object }: Owner, update: Update<KubeObject>, snapshot: Snapshot): string[] {
+  const holder = object && sameKind(object, ROLLOUT) ? holderOf(update.old, [object as Rollout]) : undefined;
+  return holdUpdate(update, holder, layoutOf(update.old, snapshot)).warnings;
+}
+
+/** The update that puts a target's stable template back. */
+export function restoring(old: KubeObject, target: Target): Update<KubeObject> {
   const { stableTemplate } = target;
   const profile = profileFor(target);
   if (!stableTemplate)
-    throw new Problem(`the earlier template of ${nameOf(draft)} was not recorded: apply it yourself`);
-  if (sameTemplate(templateOf(draft, profile), stableTemplate)) return;
+    throw new Problem(`the earlier template of ${nameOf(old)} was not recorded: apply it yourself`);
+  if (sameTemplate(templateOf(old, profile), stableTemplate)) return { old, updated: old };
+  const updated = structuredClone(old);
   const template: PodTemplate = structuredClone(stableTemplate);
   mark(template, "labels", { [POD_TEMPLATE_HASH]: undefined });
-  writeField(draft, profile.template, template);
+  writeField(updated, profile.template, template);
+  return { old, updated };
 }
 
 function broughtIn(release: Release, workloads: KubeObject[]): boolean {

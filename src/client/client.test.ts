@@ -3,22 +3,21 @@
 import { describe as group, expect, test } from "vitest";
 import { FLOCK } from "../../test/support/api-manifests.ts";
 import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
+import { DETACH } from "../api/keys.ts";
 import { DEPLOYMENT, HTTP_ROUTE, ROLLOUT, SERVICE } from "../api/kinds.ts";
-import { groupOf, mark, refOf } from "../api/objects.ts";
-import { lint } from "../lint/lint.ts";
-import { stageOf } from "../lint/stage.ts";
-import { parseManifests } from "../manifests/parse.ts";
-import { toYaml } from "../manifests/write.ts";
+import { ROLLOUT_ID } from "../api/kruise/keys.ts";
+import { mark, refOf } from "../api/objects.ts";
+import { storyOf } from "../dashboard/story.ts";
+import { castOf } from "../preview/cast.ts";
 import { Rehearsal } from "../preview/rehearsal.ts";
 import { holdUpdate } from "../workloads/hold.ts";
-import { PROFILES } from "../workloads/profiles.ts";
 import { pausing, undoing } from "./changes.ts";
-import { detachRound } from "./detach-round.ts";
+import { detachRound, toDetach } from "./detach-round.ts";
 import { describe } from "./detail.ts";
 import { leftovers } from "./leftovers.ts";
 import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { resultOf } from "./result.ts";
-import { scaffold } from "./scaffold.ts";
+import { revisionsOf } from "./revisions.ts";
 import { findOwner, ownerAt, workloadRefs } from "./owners.ts";
 import { parseSubject } from "./subject.ts";
 import { headline } from "./wording.ts";
@@ -27,8 +26,9 @@ const AT = { namespace: "default", name: "shop" };
 
 function scene(...swaps: Swap[]) {
   const { objects } = stageWith(...swaps);
-  const [workload, ...others] = objects.all().filter(({ kind }) => kind !== "Rollout");
-  const rehearsal = new Rehearsal({ workloads: [workload], others, owner: objects.list(ROLLOUT)[0] }, TOOLS);
+  const cast = castOf(objects, objects.list(ROLLOUT)[0], undefined);
+  const [workload] = cast.workloads;
+  const rehearsal = new Rehearsal(cast, TOOLS);
   const { cluster } = rehearsal;
   const owner = (name = "shop") => findOwner(cluster, parseSubject(name, "default"));
   const commands = (order: Order) => commandsFor(requireSeen(owner(), order), order);
@@ -84,6 +84,24 @@ test.each([[3], [4, COPY]])("describes a step that waits, beside %i stable pods"
   ]);
 });
 
+test("a kind with a WorkloadProfile shows its pods and what changes, and is undone", () => {
+  const { cluster, owner, rehearsal, result } = started(...FLOCK);
+  const { revisions, changes } = storyOf(cluster, owner("flock/shop"));
+  expect(revisions.map(({ role, images, pods }) => [role, images, pods.length])).toEqual([
+    ["new", ["shop:v1"], 1],
+    ["stable", ["shop:v1"], 3],
+  ]);
+  const changed = changes.flatMap(({ hunks }) => hunks.flat()).filter((line) => !line.startsWith(" "));
+  expect(changed).toEqual(["+  annotations:", '+    sluice.dev/next: "true"']);
+
+  for (const write of undoing(owner(), cluster, {}).writes) cluster.apply(write);
+  rehearsal.rest();
+  expect(result().result).toBe("Succeeded");
+  expect(describe(cluster, owner()).revisions.map(({ role, pods }) => [role, pods.length])).toEqual([
+    [undefined, 4],
+  ]);
+});
+
 test("a headline leaves the evidence to the table of checks", () => {
   const evidence = "the canary is worse: 17 of 35 failed";
   const message = `Aborted (check errors failed: ${evidence}): waiting for a retry`;
@@ -133,6 +151,15 @@ group("the result", () => {
     });
   });
 
+  test.each(["Deployment", "StatefulSet"])("waits for a %s's ready pods to become available", (kind) => {
+    const { cluster, owner, result } = scene(["Deployment", kind]);
+    const workload = structuredClone(cluster.get(workloadRefs(owner())[0]));
+    workload.spec.minReadySeconds = 60;
+    Object.assign(workload.status, { readyReplicas: 4, availableReplicas: 0 });
+    cluster.put({ object: workload, gone: false });
+    expect(result()).toMatchObject({ result: "Pending", message: expect.stringContaining("0 available") });
+  });
+
   test.each(["Deployment", "StatefulSet", "DaemonSet"])(
     "of an aborted %s is a failure, until a new revision comes",
     (kind) => {
@@ -161,6 +188,28 @@ test("undo puts back the template as its user wrote it, and pause is idempotent"
   expect(pausing(owner(), true, {})).toEqual({ writes: [], message: "rollout/shop is paused already" });
 });
 
+test("undo says so if its update will skip the steps", () => {
+  const { cluster, owner, give } = started([
+    "Deployment\nmetadata: {",
+    `Deployment\nmetadata: {annotations: {${ROLLOUT_ID}: first}, `,
+  ]);
+  expect(undoing(owner(), cluster, {}).message).not.toContain("skips");
+  give({ action: "approve" });
+  expect(undoing(owner(), cluster, {}).message).toMatch(/skips its steps .* did not change$/);
+});
+
+test("undo and detach leave a Release of a newer format alone", () => {
+  const { cluster, owner, rehearsal } = started();
+  const release = structuredClone(rehearsal.release);
+  release.status.stateVersion++;
+  cluster.put({ object: release, gone: false });
+  const environment = { ...TOOLS, snapshot: cluster, now: 0 };
+  expect(() => undoing(owner(), cluster, {})).toThrow("use a newer sluice");
+  expect(() => detachRound(owner(), workloadRefs(owner()), "finish", environment)).toThrow(
+    "use a newer sluice",
+  );
+});
+
 test("detach needs a way in mid-release, and never ships a rejected revision", () => {
   const { cluster, owner, give } = started();
   const round = (way) =>
@@ -177,6 +226,7 @@ group.each(["finish", "revert"] as const)("with no controller, detach --%s hands
     ["blue-green", ["canary:", "blueGreen:"]],
     ["a StatefulSet", ["Deployment", "StatefulSet"]],
     ["a DaemonSet", ["Deployment", "DaemonSet"]],
+    ["a kind with a WorkloadProfile", ...FLOCK],
   ])("%s", (_, ...swaps) => {
     const { cluster, owner, rehearsal } = scene(...swaps);
     const [{ ref }, refs] = [owner(), workloadRefs(owner())];
@@ -197,11 +247,51 @@ group.each(["finish", "revert"] as const)("with no controller, detach --%s hands
     );
     expect(network()).toEqual(routes);
     expect(cluster.get(refs[0]).spec).toMatchObject(spec);
+    // That is where the kind with a WorkloadProfile is held.
+    expect(cluster.get(refs[0]).spec).not.toHaveProperty("upgrade");
     expect(leftovers(cluster, undefined)).toMatchObject([
       { message: expect.stringContaining("a detached workload") },
     ]);
     expect(rehearsal.release).toBeUndefined();
   });
+});
+
+test.each([
+  ["Deployment", "no Release", false],
+  ["Deployment", "a past Release", true],
+  ["StatefulSet", "no Release", false],
+])("detach frees a held %s whose Rollout is gone, with %s", (kind, _, released) => {
+  const { cluster, rehearsal, give, applyUnseen } = scene(["Deployment", kind]);
+  if (released) {
+    rehearsal.deploy("next");
+    give({ action: "approve" });
+  }
+  rehearsal.reconcile = () => ({});
+  applyUnseen("shop:v3");
+  cluster.put({ object: cluster.list(ROLLOUT)[0], gone: true });
+  rehearsal.rest();
+  const [, advised] = /sluice detach (\S+)/.exec(leftovers(cluster, undefined)[0].message);
+  const { owner, workloads } = toDetach(cluster, parseSubject(advised, "default"));
+  const round = (way) =>
+    detachRound(ownerAt(cluster, owner.ref), workloads, way, { ...TOOLS, snapshot: cluster, now: 0 });
+  expect(() => round(undefined)).toThrow("give --finish to ship it");
+
+  rehearsal.reconcile = () => round("finish");
+  cluster.update(workloads[0], (draft) => mark(draft, "labels", { wake: "up" }));
+  rehearsal.rest();
+  expect(round("finish").waiting).toBeUndefined();
+  expect(revisionsOf(cluster, workloads[0], undefined)).toMatchObject([{ images: ["shop:v3"] }]);
+});
+
+test("detach takes no workload that Sluice has not marked", () => {
+  const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""]);
+  expect(() => toDetach(objects, AT)).toThrow("nothing in namespace default is released");
+});
+
+test("kubectl is told the group of a kind that shares its name with one of Kubernetes", () => {
+  const { cluster, owner } = scene(["apps/v1", "apps.kruise.io/v1beta1"], ["Deployment", "StatefulSet"]);
+  cluster.update(workloadRefs(owner())[0], (draft) => mark(draft, "annotations", { [DETACH]: "true" }));
+  expect(leftovers(cluster, undefined)[0].message).toContain("annotate statefulset.apps.kruise.io/shop ");
 });
 
 test("what a lost Release leaves held and pinned is found", () => {
@@ -212,34 +302,4 @@ test("what a lost Release leaves held and pinned is found", () => {
     expect.stringContaining("sluice detach deployment/shop -n default"),
     expect.stringContaining("service/shop -n default is pinned"),
   ]);
-});
-
-test.each(["partition", "canary", "blue-green"] as const)(
-  "a scaffold in %s style finds the route, and passes lint",
-  (style) => {
-    const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""]);
-    const made = scaffold(objects, AT, { style, prometheus: "http://prometheus:9090" }).objects;
-    expect(Object.values(made[0].spec.strategy)[0].trafficRoutings).toEqual([
-      { service: "shop", gateway: { httpRouteName: "shop" } },
-    ]);
-    const text = [...objects.all(), ...made].map(toYaml).join("---\n");
-    expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
-  },
-);
-
-test.each<[string, ...Swap[]]>([
-  ...PROFILES.map(({ apiVersion, kind }): [string, ...Swap[]] => [
-    `${kind.toLowerCase()}.${groupOf({ apiVersion })}`,
-    ["apps/v1", apiVersion],
-    ["Deployment", kind],
-  ]),
-  ["flock", ...FLOCK],
-])("a scaffold for a %s passes lint", (kind, ...swaps) => {
-  const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""], ...swaps);
-  const made = scaffold(objects, { ...AT, kind }, {}).objects;
-  expect(made[0].spec.strategy.canary.trafficRoutings?.length).toBe(
-    kind.startsWith("poddecoration") ? undefined : 1,
-  );
-  const text = [...objects.all(), ...made].map(toYaml).join("---\n");
-  expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
 });

@@ -1,6 +1,7 @@
 // The marks that detach leaves on workloads, and the holds that outlast a release. Pure.
 
 import { DETACH } from "../api/keys.ts";
+import { IN_PROGRESSING } from "../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
@@ -57,6 +58,11 @@ function leftUnfinished(workload: KubeObject, release: Release): boolean {
   const { outcome } = release.status.progress;
   const short = targets.some(({ id, uid }) => uid === workload.metadata.uid && plan.stopsShort?.includes(id));
   return isAtRelease(workload, release) && (short || outcome === "Abandoned" || outcome === "Aborted");
+}
+
+/** Unlike `isHeld`, it stays true from the mark of detach until the hold is lifted. */
+export function isMarkedHeld({ metadata }: KubeObject): boolean {
+  return IN_PROGRESSING in (metadata.annotations ?? {});
 }
 
 function isDetached({ metadata }: KubeObject): boolean {

@@ -17,13 +17,14 @@ import {
   mark,
   nameOf,
   type ObjectRef,
+  refOf,
   sameKind,
   setFinalizer,
 } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { disown, edit, remove, type Write } from "../api/writes.ts";
+import { disown, edit, editTo, remove, type Write } from "../api/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { deleteView, viewOf } from "../frontends/rollout/batch-view.ts";
 import { begin } from "../frontends/rollout/begin.ts";
@@ -35,11 +36,22 @@ import { isHeld } from "../workloads/claim.ts";
 import { findWorkload } from "../workloads/drivers.ts";
 import { holdUpdate } from "../workloads/hold.ts";
 import { profileFor } from "../workloads/profiles.ts";
-import { restoreTemplate } from "./changes.ts";
-import { liftHold, markDetached, type Way } from "./detach-hold.ts";
-import { type Owner, openRelease, requireInHub } from "./owners.ts";
-import { titleOf } from "./subject.ts";
+import { restoring } from "./changes.ts";
+import { isMarkedHeld, liftHold, markDetached, type Way } from "./detach-hold.ts";
+import {
+  findOwner,
+  namedWorkloads,
+  type Owner,
+  openRelease,
+  ownersMeant,
+  requireInHub,
+  requireReadable,
+  workloadRefs,
+} from "./owners.ts";
+import { readable } from "./readable.ts";
+import { type Subject, titleOf } from "./subject.ts";
 import { onlyResizes } from "./summary.ts";
+import { workloadNamed } from "./workloads.ts";
 
 const NOTE = "sluice.dev/detaching";
 
@@ -60,6 +72,19 @@ export interface Round {
   wakeAt?: number;
 }
 
+/** A workload that is held though nothing releases it stands for its own owner. Pure. */
+export function toDetach(snapshot: Snapshot, subject: Subject): { owner: Owner; workloads: ObjectRef[] } {
+  const isOwned = ownersMeant(snapshot, subject).length > 0;
+  const orphan = isOwned ? undefined : readable(() => workloadNamed(snapshot, subject));
+  if (orphan && isMarkedHeld(orphan)) {
+    const ref = { ...refOf(orphan), namespace: subject.namespace };
+    return { owner: { ref, releases: [] }, workloads: [ref] };
+  }
+  const owner = findOwner(snapshot, subject);
+  const refs = [...workloadRefs(owner), ...namedWorkloads(owner)];
+  return { owner, workloads: [...new Map(refs.map((ref) => [ref.name, ref])).values()] };
+}
+
 /** The next writes towards a workload that runs by itself, and whose updates are no longer held. Pure. */
 export function detachRound(
   owner: Owner,
@@ -68,19 +93,17 @@ export function detachRound(
   environment: Environment,
 ): Round {
   const { snapshot } = environment;
+  requireReadable(owner);
   const open = openRelease(owner);
   if (open) requireInHub(owner, open);
   const workloads = refs.flatMap((ref) => findWorkload(snapshot, ref) ?? []);
-  const held = persists(owner) ? undefined : workloads.find(isHeld);
-  const release = open ?? (held && unbegun(owner, held, environment));
+  const rollout = persists(owner) ? undefined : (owner.object as Rollout | undefined);
+  const held = rollout && workloads.find(isHeld);
+  // The controller may have stopped between holding the update and recording its release.
+  const release = open ?? (held && begin({ rollout, workload: held, earlier: owner.releases }, environment));
   if (!release) {
     if (held) return { writes: [], waiting: `waiting for the controller of ${nameOf(held)}` };
-    const last = owner.releases.at(-1);
-    const lifting = persists(owner) ? workloads.flatMap((each) => liftHold(each, last, way, snapshot)) : [];
-    const writes = [markDetached(workloads), lifting, workloads.flatMap((each) => disown(each))].find(
-      ({ length }) => length > 0,
-    );
-    return { writes: writes ?? [], waiting: writes && "marking the workload as detached" };
+    return withoutRelease(owner, workloads, way, snapshot);
   }
 
   const note = noteOf(release);
@@ -89,6 +112,21 @@ export function detachRound(
   if (reverting.length > 0) return { writes: reverting, waiting: "putting the stable template back" };
   if (!open) return letGo(release, environment).round;
   return takeOver(open, chosen, persists(owner) ? markDetached(workloads) : undefined, environment);
+}
+
+function withoutRelease(
+  owner: Owner,
+  workloads: KubeObject[],
+  way: Way | undefined,
+  snapshot: Snapshot,
+): Round {
+  // While the controller is down, the holding policy also holds a workload whose Rollout is gone.
+  const onHold = persists(owner) ? workloads : owner.object ? [] : workloads.filter(isMarkedHeld);
+  const lifting = onHold.flatMap((each) => liftHold(each, owner.releases.at(-1), way, snapshot));
+  const writes = [markDetached(workloads), lifting, workloads.flatMap((each) => disown(each))].find(
+    ({ length }) => length > 0,
+  );
+  return { writes: writes ?? [], waiting: writes && "marking the workload as detached" };
 }
 
 /** Only a Kruise Rollout leaves a workload alone once its release is gone. Any other would begin again. */
@@ -113,16 +151,6 @@ function takeOver(open: Release, way: Way, marks: Write[] | undefined, environme
   const view = viewIn(open, environment.snapshot);
   const writes = view ? deleteView(view) : edit(open, (draft) => setFinalizer(draft, HAND_BACK, false));
   return { writes, waiting: "removing the Release" };
-}
-
-/** The controller stopped between holding the update and recording its release. */
-function unbegun(
-  { object, releases }: Owner,
-  workload: KubeObject,
-  environment: Environment,
-): Release | undefined {
-  if (!object) throw new Problem(`${nameOf(workload)} is held, but no Rollout and no Release tell why`);
-  return begin({ rollout: object as Rollout, workload, earlier: releases }, environment);
 }
 
 function noteOf({ metadata }: Release): Note | undefined {
@@ -153,12 +181,10 @@ function reversal({ metadata, spec }: Release, snapshot: Snapshot): Write[] {
   return spec.targets.flatMap((target) => {
     const old = findWorkload(snapshot, { ...target, namespace: metadata.namespace });
     if (!old || old.metadata.uid !== target.uid) return [];
-    const updated = structuredClone(old);
-    restoreTemplate(updated, target);
-    if (JSON.stringify(updated) === JSON.stringify(old)) return [];
-    return edit(old, (draft) =>
-      Object.assign(draft, holdUpdate({ old, updated }, undefined, profileFor(target)).object),
-    );
+    const update = restoring(old, target);
+    return update.updated === old
+      ? []
+      : editTo(old, holdUpdate(update, undefined, profileFor(target)).object);
   });
 }
 

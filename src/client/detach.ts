@@ -6,11 +6,11 @@ import { isStale } from "../kube/errors.ts";
 import { ScriptHost } from "../lua/host.ts";
 import { requireStated } from "./changes.ts";
 import type { Way } from "./detach-hold.ts";
-import { detachRound, type Round } from "./detach-round.ts";
-import { openCache } from "./live.ts";
+import { detachRound, type Round, toDetach } from "./detach-round.ts";
+import { FOREVER_MS, openCache } from "./live.ts";
 import type { Seen } from "./orders.ts";
 import { defaultSettings } from "./settings.ts";
-import { findOwner, namedWorkloads, ownerAt, workloadRefs } from "./owners.ts";
+import { ownerAt } from "./owners.ts";
 import type { Subject } from "./subject.ts";
 
 const RETRY_MS = 200;
@@ -19,6 +19,7 @@ export interface DetachOptions extends Seen {
   way?: Way;
   /** Where users' scripts are. */
   controllerNamespace: string;
+  /** As for kubectl, 0 is none. */
   timeoutMs: number;
   onWait: (reason: string) => void;
 }
@@ -31,16 +32,14 @@ export async function detach(
 ): Promise<ObjectRef[]> {
   const [cache, scripts] = [openCache(client), new ScriptHost()];
   const settings = defaultSettings(options.controllerNamespace);
-  const deadline = Date.now() + options.timeoutMs;
+  const deadline = Date.now() + (options.timeoutMs || FOREVER_MS);
   try {
-    const first = await cache.read(
+    const { owner: first, workloads } = await cache.read(
       "detach",
-      (snapshot) => findOwner(snapshot, subject),
+      (snapshot) => toDetach(snapshot, subject),
       () => {},
     );
     requireStated(first, options);
-    const refs = [...workloadRefs(first), ...namedWorkloads(first)];
-    const workloads = [...new Map(refs.map((ref) => [ref.name, ref])).values()];
     for (let said: string | undefined; ; ) {
       const changed = new AbortController();
       const {

@@ -4,7 +4,7 @@ import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import type { KubeObject } from "../api/objects.ts";
+import { type KubeObject, refOf } from "../api/objects.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { isOpen } from "../release/records.ts";
@@ -12,7 +12,7 @@ import { pinnedKey } from "../traffic/pin.ts";
 import { isHeld } from "../workloads/claim.ts";
 import type { Outcome } from "./diagnosis.ts";
 import { readable } from "./readable.ts";
-import { titleOf } from "./subject.ts";
+import { fullTitleOf } from "./subject.ts";
 import { workloadKinds } from "./workloads.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */
@@ -34,8 +34,8 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
     ) !== undefined;
   const released = new Set(open.flatMap(({ spec }) => spec.targets.map(({ uid }) => uid)));
   const steered = new Set(open.map(({ metadata, spec }) => `${metadata.namespace}/${spec.routing?.service}`));
-  const named = ({ kind, metadata }: KubeObject): string =>
-    `${titleOf({ kind, name: metadata.name })} -n ${metadata.namespace}`;
+  const named = (object: KubeObject): string =>
+    `${fullTitleOf(refOf(object))} -n ${object.metadata.namespace}`;
 
   const found: Outcome[] = [
     ...workloads

@@ -10,10 +10,15 @@ import { trim } from "../kube/trim.ts";
 /** Changes come in bursts, and a person needs to see only how each ends. */
 const GATHER_MS = 100;
 
+/** The most that a timer can hold. */
+export const FOREVER_MS = 2 ** 31 - 1;
+
 /** A cache that holds only what is read. `onTrouble` hears of a watch that failed, and is being tried again. */
 export function openCache(client: KubeClient, onTrouble: (message: string) => void = () => {}): ObjectCache {
   const write = (line: string): void => {
-    onTrouble((JSON.parse(line) as { msg: string }).msg);
+    const { msg } = JSON.parse(line) as { msg: string };
+    // A list that is forbidden is no outage: the reader gets a `Problem`, and may do without that kind.
+    if (!/^cannot list .* is forbidden/.test(msg)) onTrouble(msg);
   };
   return new ObjectCache(client, {
     shared: [],
@@ -59,7 +64,7 @@ export async function* readLive<T>(
       if (text !== shown) yield value;
       shown = text;
       const unfollow = follow(changed, signal);
-      await sleep(2 ** 31 - 1, changed.signal);
+      await sleep(FOREVER_MS, changed.signal);
       unfollow();
     }
   } catch (error) {

@@ -3,7 +3,7 @@
 import { Problem } from "../api/problem.ts";
 import type { Commands, Release } from "../api/sluice/release.ts";
 import type { Outcome } from "../engine/progress.ts";
-import { type Owner, openRelease } from "./owners.ts";
+import { type Owner, openRelease, requireReadable } from "./owners.ts";
 import { titleOf } from "./subject.ts";
 import { isAtBreakpoint, isHeldByFailure, summarize } from "./summary.ts";
 
@@ -30,11 +30,10 @@ const OVER: Record<Outcome, string> = {
 
 /** The running release. Throws if there is none, or it is not where the caller saw it. */
 export function requireSeen(owner: Owner, { step, revision }: Seen): Release {
+  requireReadable(owner);
   const title = titleOf(owner.ref);
   const release = openRelease(owner);
-  const { phase, message } = summarize(owner);
-  if (phase === "Unknown") throw new Problem(message);
-  if (!release) throw new Problem(`${title} has no release running. ${message}`);
+  if (!release) throw new Problem(`${title} has no release running. ${summarize(owner).message}`);
   const { spec, status } = release;
   const names = [spec.id, ...spec.targets.flatMap((target) => [target.revision, target.formerName])];
   if (revision !== undefined && !names.includes(revision))

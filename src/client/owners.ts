@@ -17,11 +17,11 @@ import { attempt, Problem } from "../api/problem.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { isFinished, type Run } from "../frontends/kusionstack/stages.ts";
-import { isOpen } from "../release/records.ts";
+import { isOpen, isReadable } from "../release/records.ts";
 import { readField } from "../workloads/profile.ts";
 import { APIS, apiOf, isRun } from "./apis.ts";
 import { readable } from "./readable.ts";
-import { namesKind, type Subject, titleOf } from "./subject.ts";
+import { fullTitleOf, namesKind, type Subject, titleOf } from "./subject.ts";
 
 export interface Owner {
   ref: ObjectRef & { namespace: string };
@@ -33,17 +33,22 @@ export interface Owner {
   releases: Release[];
 }
 
-export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
+/** Those that have the name or, if none does, those whose workload or run has it. */
+export function ownersMeant(snapshot: Snapshot, subject: Subject): Owner[] {
   const { namespace, name, kind } = subject;
   const isMeant = (ref: ObjectRef): boolean => ref.name === name && (!kind || namesKind(kind, ref));
-  let found = ownersNamed(snapshot, subject).filter(({ ref }) => isMeant(ref));
-  if (found.length === 0)
-    found = listOwners(snapshot, namespace).filter((owner) =>
-      [...workloadRefs(owner), ...namedWorkloads(owner), ...(owner.run ? [refOf(owner.run)] : [])].some(
-        isMeant,
-      ),
-    );
+  const named = ownersNamed(snapshot, subject).filter(({ ref }) => isMeant(ref));
+  if (named.length > 0) return named;
+  return listOwners(snapshot, namespace).filter((owner) =>
+    [...workloadRefs(owner), ...namedWorkloads(owner), ...(owner.run ? [refOf(owner.run)] : [])].some(
+      isMeant,
+    ),
+  );
+}
 
+export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
+  const { namespace, name, kind } = subject;
+  const found = ownersMeant(snapshot, subject);
   const [owner, other] = found;
   if (!owner) {
     const refusal = attempt(() => snapshot.get({ ...ROLLOUT, namespace, name }));
@@ -53,7 +58,7 @@ export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
     );
   }
   if (!other) return { ...owner, object: owner.object ?? otherObject(snapshot, owner) };
-  const meanings = found.map(({ ref }) => `${ref.kind.toLowerCase()}.${groupOf(ref)}/${ref.name}`);
+  const meanings = found.map(({ ref }) => fullTitleOf(ref));
   throw new Problem(`"${name}" has several meanings: give ${meanings.join(" or ")}`);
 }
 
@@ -105,6 +110,16 @@ function inHub({ ref: { namespace } }: Owner, refs: ObjectRef[]): ObjectRef[] {
   return refs
     .filter(({ cluster }) => !cluster)
     .map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name, namespace }));
+}
+
+export function unreadableMessage({ metadata, status }: Release): string {
+  return `Release ${metadata.name} is stored in format ${status.stateVersion}: use a newer sluice`;
+}
+
+/** Whatever acts on a Release of a newer format would misread it. */
+export function requireReadable({ releases }: Owner): void {
+  const unreadable = releases.findLast((release) => !isReadable(release));
+  if (unreadable) throw new Problem(unreadableMessage(unreadable));
 }
 
 /** The hub may have a namesake of a member's workload, which must not be written in its place. */

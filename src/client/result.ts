@@ -2,18 +2,24 @@
 
 import { DEPLOYMENT, type Deployment, type PodTemplate } from "../api/kinds.ts";
 import { type KubeObject, nameOf, sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { endedMessage } from "../frontends/words.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { driverFor } from "../workloads/drivers.ts";
-import { type Profile, readField } from "../workloads/profile.ts";
+import { type FieldPath, type Profile, readField } from "../workloads/profile.ts";
 import { isCaughtUp, replicasIn } from "../workloads/profile-pods.ts";
-import { isBuiltIn, profileFor } from "../workloads/profiles.ts";
+import { profileFor, STATEFUL_SET_LIKE } from "../workloads/profiles.ts";
 import { templateHash } from "../workloads/template.ts";
 import { apiOf } from "./apis.ts";
-import { latestRelease, namedWorkloads, type Owner, openRelease, workloadRefs } from "./owners.ts";
+import {
+  latestRelease,
+  namedWorkloads,
+  type Owner,
+  openRelease,
+  requireReadable,
+  workloadRefs,
+} from "./owners.ts";
 import { layoutOf, requireWorkload } from "./workloads.ts";
 import { onlyResizes, summarize } from "./summary.ts";
 import { namesAre } from "./wording.ts";
@@ -45,8 +51,8 @@ export function areAtRelease(workloads: KubeObject[], release: Release): boolean
 }
 
 export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templates"] = {}): Result {
+  requireReadable(owner);
   const summary = summarize(owner);
-  if (summary.phase === "Unknown") throw new Problem(summary.message);
   const named = namedWorkloads(owner);
   const workloads = (named.length > 0 ? named : workloadRefs(owner)).map((ref) =>
     requireWorkload(snapshot, ref),
@@ -131,15 +137,9 @@ function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefin
   const name = nameOf(workload);
   if (!isCaughtUp(profile, workload))
     return { result: "Pending", message: `Waiting for the controller of ${name}` };
-  const count = (path: string | undefined): number => readField<number>(workload, path) ?? 0;
   const wanted = replicasIn(profile, workload);
-  const [pods, updated] = [count(profile.status.pods), count(profile.status.updated)];
-  // A taught kind need not report readiness. Its release has read that from the pods.
-  const readyIn =
-    profile.availability?.pods ??
-    profile.status.updatedReady ??
-    (isBuiltIn(workload) ? "status.readyReplicas" : undefined);
-  const available = readyIn === undefined ? updated : count(readyIn) || count("status.readyReplicas");
+  const [pods, updated] = [countAt(workload, profile.status.pods), countAt(workload, profile.status.updated)];
+  const available = availablePods(workload, profile) ?? updated;
   if (updated >= wanted && pods <= updated && available >= updated) return undefined;
   const conditions = sameKind(workload, DEPLOYMENT) ? (workload as Deployment).status?.conditions : [];
   if (conditions?.some(({ reason }) => reason === "ProgressDeadlineExceeded"))
@@ -149,4 +149,19 @@ function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefin
     result: "Pending",
     message: `Waiting for ${name}: ${updated} of ${wanted} pods updated, ${available} available, ${old} old`,
   };
+}
+
+/** Undefined for a taught kind that reports no readiness. Its release has read that from the pods. */
+function availablePods(workload: KubeObject, profile: Profile): number | undefined {
+  // A Deployment has these fields where a StatefulSet does.
+  const { availability, status } = sameKind(workload, DEPLOYMENT) ? STATEFUL_SET_LIKE : profile;
+  if (!availability) return status.updatedReady ? countAt(workload, status.updatedReady) : undefined;
+  const available = countAt(workload, availability.pods);
+  if (countAt(workload, availability.minReadySeconds) > 0) return available;
+  // A kind that is only taken to be like a StatefulSet may count no available pods.
+  return available || countAt(workload, "status.readyReplicas");
+}
+
+function countAt(workload: KubeObject, path: FieldPath): number {
+  return readField<number>(workload, path) ?? 0;
 }

@@ -13,14 +13,14 @@ import {
 import type { Rollout, RolloutStep, TrafficRoutingRef } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
-import { controllerOf, type KubeObject, nameOf, sameKind } from "../api/objects.ts";
+import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { urlErrors } from "../api/sluice/access.ts";
 import type { PresetSource } from "../api/sluice/check.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
 import { classTypeOf, GRPC_ROUTE, obstacleTo, selects } from "../lint/network.ts";
-import { holderOf, holdRuleFor } from "../workloads/hold.ts";
+import { holderOf, holdRuleFor, namesWorkload } from "../workloads/hold.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
 import { readable } from "./readable.ts";
@@ -102,19 +102,25 @@ function requireFit(
   profile: Profile,
   style: Wishes["style"],
 ): void {
-  const {
-    kind,
-    metadata: { namespace },
-  } = workload;
+  const { kind } = workload;
+  const { namespace, name } = workload.metadata;
   const styled = [DEPLOYMENT, style === "canary" ? COLLA_SET : CLONE_SET];
   if (style !== "partition" && !styled.some((each) => sameKind(each, workload)))
     throw new Problem(`a ${kind} cannot be released in ${style} style: leave out --style`);
   if (!isBuiltIn(workload) && !profile.partition)
     throw new Problem(`the WorkloadProfile of a ${kind} has no partition, which a Rollout needs`);
+  const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace });
   const holder =
-    holderOf(workload, snapshot.list<Rollout>({ ...ROLLOUT, namespace })) ??
+    holderOf(workload, rollouts) ??
     binderOf({ workload }, readable(() => snapshot.list({ ...FLEET_ROLLOUT, namespace })) ?? []);
   if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
+  const namesake = rollouts.find(({ metadata }) => metadata.name === name);
+  if (namesake && !namesWorkload(namesake, refOf(workload))) {
+    const other = namesake.spec.workloadRef;
+    throw new Problem(
+      `Rollout ${name} exists already, for ${other.kind} ${other.name}: write one of another name`,
+    );
+  }
 }
 
 function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]): Generator<string> {

@@ -48,6 +48,12 @@ export function titleOf({ kind, name }: Pick<ObjectRef, "kind" | "name">): strin
   return `${kind.toLowerCase()}/${name}`;
 }
 
+/** With the group, unless it is one that kubectl looks in first. Kruise has a StatefulSet too. */
+export function fullTitleOf(ref: ObjectRef): string {
+  const group = groupOf(ref);
+  return titleOf(["", "apps"].includes(group) ? ref : { ...ref, kind: `${ref.kind}.${group}` });
+}
+
 /** As a person would type it. Two APIs have a kind named Rollout, so KusionStack's goes by its short name. */
 export function handleOf(ref: ObjectRef): string {
   if (sameKind(ref, ROLLOUT)) return ref.name;

@@ -13,7 +13,7 @@ import { inconclusiveCheck } from "../guards/verdicts.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 import { readField } from "../workloads/profile.ts";
 import { apiOf } from "./apis.ts";
-import { latestRelease, type Owner, openRelease, workloadRefs } from "./owners.ts";
+import { latestRelease, type Owner, openRelease, unreadableMessage, workloadRefs } from "./owners.ts";
 
 export type Phase =
   | "Idle"
@@ -151,8 +151,7 @@ export function isHeldByFailure({ status: { guarding, ledger, progress } }: Rele
 }
 
 function messageOf({ ref, object, run }: Owner, release: Release | undefined): string {
-  if (release && !isReadable(release))
-    return `Release ${release.metadata.name} is stored in format ${release.status.stateVersion}: use a newer sluice`;
+  if (release && !isReadable(release)) return unreadableMessage(release);
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;
   const reported = object && apiOf(ref)?.message({ object, run });

@@ -36,7 +36,7 @@ export function clusterSource(client: KubeClient, cluster: string, namespace: st
         namespace,
         items: listOwners(snapshot, namespace).map(summarize),
       }));
-      for await (const frame of readLive(client, read, withoutRefusals(options))) {
+      for await (const frame of readLive(client, read, options)) {
         // It throws if Sluice is not installed, which to a snapshot is the same as having no releases.
         if ("value" in frame && frame.value.items.length === 0) await client.list({ ...RELEASE, namespace });
         const tooWide = "problem" in frame && !namespace;
@@ -47,19 +47,9 @@ export function clusterSource(client: KubeClient, cluster: string, namespace: st
     },
     story(subject, options) {
       const read = framed((snapshot) => storyOf(snapshot, findOwner(snapshot, subject)));
-      return readLive(client, read, withoutRefusals(options));
+      return readLive(client, read, options);
     },
     grant: (wish) => grant(client, wish),
-  };
-}
-
-/** A list that is forbidden is no outage: the reader gets a `Problem`, and does without Events or pods. */
-function withoutRefusals({ signal, onTrouble }: FollowOptions): FollowOptions {
-  return {
-    signal,
-    onTrouble(message) {
-      if (!/^cannot list .* is forbidden/.test(message)) onTrouble?.(message);
-    },
   };
 }
 

@@ -1,7 +1,7 @@
 import { DETACH } from "../../api/keys.ts";
 import { makeChange, pausing, undoing } from "../../client/changes.ts";
 import { detach } from "../../client/detach.ts";
-import { parseSubject, titleOf } from "../../client/subject.ts";
+import { fullTitleOf, parseSubject, titleOf } from "../../client/subject.ts";
 import { withCluster } from "../connect.ts";
 import type { DetachFlags, TiedFlags } from "../moving.ts";
 import { note, say } from "../terminal.ts";
@@ -27,9 +27,9 @@ export function handBack(name: string, flags: DetachFlags): Promise<void> {
       timeoutMs: flags.timeout,
       onWait: note,
     });
-    for (const title of workloads.map(titleOf)) {
-      say(`${title} is detached: it runs by itself, and its updates get no steps`);
-      note(`To attach it again: kubectl annotate ${title} -n ${namespace} ${DETACH}-`);
+    for (const ref of workloads) {
+      say(`${titleOf(ref)} is detached: it runs by itself, and its updates get no steps`);
+      note(`To attach it again: kubectl annotate ${fullTitleOf(ref)} -n ${namespace} ${DETACH}-`);
     }
   });
 }

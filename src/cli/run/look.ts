@@ -51,9 +51,13 @@ export function status(name: string, flags: LookFlags): Promise<void> {
     const subject = parseSubject(name, namespace);
     const ask = (snapshot: Snapshot, templates?: Result["templates"]): Result =>
       resultOf(snapshot, findOwner(snapshot, subject), templates);
-    const tell = flags.output ? note : say;
+    const tell = ({ result, message }: Result, said?: string): void => {
+      // It comes first: a pipe that is closed ends the process, which must not pass for a success.
+      process.exitCode = EXIT_CODES[result];
+      if (message !== said) (flags.output ? note : say)(message);
+    };
     let last = await readOnce(client, ask);
-    tell(last.message);
+    tell(last);
     if (flags.wait && last.result === "Pending") {
       // As for kubectl, a timeout of 0 is none.
       const signal = flags.timeout ? AbortSignal.timeout(flags.timeout) : undefined;
@@ -62,14 +66,13 @@ export function status(name: string, flags: LookFlags): Promise<void> {
         signal,
         onTrouble: warn,
       })) {
-        if (next.message !== last.message) tell(next.message);
+        tell(next, last.message);
         last = next;
         if (last.result !== "Pending") break;
       }
       if (last.result === "Pending") note("error: timed out; the release goes on");
     }
     if (flags.output) await printData({ result: last.result, message: last.message }, flags.output);
-    process.exitCode = EXIT_CODES[last.result];
   });
 }
 

@@ -1,0 +1,47 @@
+import { expect, test } from "vitest";
+import { FLOCK } from "../../test/support/api-manifests.ts";
+import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.ts";
+import { groupOf } from "../api/objects.ts";
+import { lint } from "../lint/lint.ts";
+import { stageOf } from "../lint/stage.ts";
+import { parseManifests } from "../manifests/parse.ts";
+import { toYaml } from "../manifests/write.ts";
+import { PROFILES } from "../workloads/profiles.ts";
+import { scaffold } from "./scaffold.ts";
+
+const AT = { namespace: "default", name: "shop" };
+
+test.each(["partition", "canary", "blue-green"] as const)(
+  "a scaffold in %s style finds the route, and passes lint",
+  (style) => {
+    const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""]);
+    const made = scaffold(objects, AT, { style, prometheus: "http://prometheus:9090" }).objects;
+    expect(Object.values(made[0].spec.strategy)[0].trafficRoutings).toEqual([
+      { service: "shop", gateway: { httpRouteName: "shop" } },
+    ]);
+    const text = [...objects.all(), ...made].map(toYaml).join("---\n");
+    expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
+  },
+);
+
+test.each<[string, ...Swap[]]>([
+  ...PROFILES.map(({ apiVersion, kind }): [string, ...Swap[]] => [
+    `${kind.toLowerCase()}.${groupOf({ apiVersion })}`,
+    ["apps/v1", apiVersion],
+    ["Deployment", kind],
+  ]),
+  ["flock", ...FLOCK],
+])("a scaffold for a %s passes lint", (kind, ...swaps) => {
+  const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""], ...swaps);
+  const made = scaffold(objects, { ...AT, kind }, {}).objects;
+  expect(made[0].spec.strategy.canary.trafficRoutings?.length).toBe(
+    kind.startsWith("poddecoration") ? undefined : 1,
+  );
+  const text = [...objects.all(), ...made].map(toYaml).join("---\n");
+  expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
+});
+
+test("a scaffold does not replace the Rollout of another workload", () => {
+  const { objects } = stageWith(["kind: Deployment, name: shop", "kind: StatefulSet, name: shop"]);
+  expect(() => scaffold(objects, AT, {})).toThrow("Rollout shop exists already, for StatefulSet shop");
+});
