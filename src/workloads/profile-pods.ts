@@ -12,8 +12,6 @@ import { isReady, mayServe, podProblem } from "./pods.ts";
 import { type FieldPath, type Profile, readField } from "./profile.ts";
 import { POD_TEMPLATE_HASH } from "./template.ts";
 
-export { nameOf };
-
 /** Kruise turns this condition off before it changes a pod in place. The pod's readiness follows later. */
 const IN_PLACE_READY = "InPlaceUpdateReady";
 
