@@ -2,18 +2,11 @@ import type { Deployment } from "../../api/kinds.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
+import type { Cast } from "./cast.ts";
 import { groupOfSets, type PodSet, replicasOf } from "./replica-sets.ts";
 import { shareAmongOld } from "./rolling.ts";
 import { hasCaughtUp, proportionalSize, resize, scaleTowards } from "./scaling.ts";
 import type { Limits } from "./strategy.ts";
-
-/** A Deployment's ReplicaSets by the part that they play in a release. */
-export interface Cast {
-  stable?: PodSet;
-  updated?: PodSet;
-  /** Newest first. */
-  strays: PodSet[];
-}
 
 export type SizingGoal =
   Omit<Extract<TargetGoal, { action: "release" }>, "amount"> | Extract<TargetGoal, { action: "revert" }>;

@@ -7,13 +7,15 @@ import {
 } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
-import { assuming, disown, edit, type Write } from "../../api/writes.ts";
+import { sameJson } from "../../api/values.ts";
+import { assuming, disown, edit, editTo, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import type { TargetState } from "../../engine/observation.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
-import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
-import { type Cast, sizeSets } from "./batch-sizes.ts";
+import { POD_TEMPLATE_HASH } from "../template.ts";
+import { sizeSets } from "./batch-sizes.ts";
+import { type Cast, castAround, setOfRevision } from "./cast.ts";
 import {
   deploymentRevisions,
   groupOfSets,
@@ -27,7 +29,7 @@ import {
   templateRole,
 } from "./replica-sets.ts";
 import { finishRecreate } from "./rolled-out.ts";
-import { crowdsOut, deleteRivals, resize, stableSet, unbornSet } from "./scaling.ts";
+import { crowdsOut, deleteRivals, resize, unbornSet } from "./scaling.ts";
 import {
   type BatchStrategy,
   limitsOf,
@@ -53,22 +55,22 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const cast = castOf(deployment, sets, target, template);
   const replicas = replicasOf(deployment);
   const { surge } = limitsOf(strategyOf(deployment).rollingUpdate, replicas);
-  const updated = cast.updated ? [cast.updated] : [];
+  const { updated } = cast;
   return {
     state: {
       template,
       replicas,
-      stable: groupOfSets(cast.stable ? [cast.stable] : []),
-      stableLeaves: template === "released" && updated.some(crowdsOut),
-      updated: groupOfSets(updated),
+      stable: groupOfSets([cast.stable]),
+      stableLeaves: template === "released" && updated !== undefined && crowdsOut(updated),
+      updated: groupOfSets([updated]),
       strays: groupOfSets(cast.strays),
       replacesPods: true,
       sparesOne: true,
       // Without surge, the last stable pod has room only once the last canary pod has gone.
       stableNeeded: surge > 0 ? replicas : replicas - 1,
     },
-    label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: cast.updated?.hash },
-    updatedPods: livePods(updated),
+    label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
+    updatedPods: livePods([updated]),
     converge(goal) {
       const convergence = converge(deployment, cast, goal, context);
       if (goal.action !== "revert") return convergence;
@@ -90,15 +92,16 @@ function castOf(
   template: TargetState["template"],
 ): Cast {
   const updated =
-    sets.find(({ hash }) => hash === target.revision) ??
-    sets.findLast(({ replicaSet }) => templateHash(replicaSet.spec.template ?? {}) === target.revision) ??
+    setOfRevision(sets, target.revision) ??
     (template === "released" ? unbornSet(deployment, sets) : undefined);
-  const stable = updated?.hash === target.stableRevision ? undefined : stableSet(deployment, sets, target);
-  return { stable, updated, strays: sets.filter((set) => set !== stable && set !== updated) };
+  return castAround(updated, deployment, sets, target);
 }
 
 function strategyOf(deployment: Deployment): BatchStrategy {
-  return readBatchStrategy(deployment) ?? { rollingUpdate: deployment.spec.strategy?.rollingUpdate };
+  const { rollingUpdate, partition }: BatchStrategy = readBatchStrategy(deployment) ?? {
+    rollingUpdate: deployment.spec.strategy?.rollingUpdate,
+  };
+  return { rollingStyle: "Partition", rollingUpdate, partition };
 }
 
 function converge(deployment: Deployment, cast: Cast, goal: TargetGoal, context: DriverContext): Convergence {
@@ -106,34 +109,35 @@ function converge(deployment: Deployment, cast: Cast, goal: TargetGoal, context:
     return handBack(deployment, [...restore(deployment), ...recreate(deployment, cast)]);
   }
   const strategy = strategyOf(deployment);
-  const marked = (partition: BatchStrategy["partition"], expected?: number): Write[] =>
-    edit(deployment, (draft) => {
-      claim(draft, context.claimant);
-      draft.spec.paused = true;
-      draft.spec.strategy = { type: "Recreate" };
-      mark(draft, "labels", {
-        [ADVANCED_DEPLOYMENT]: "true",
-        [STABLE_REVISION]: context.target.stableRevision,
-      });
-      writeBatchStrategy(draft, {
-        rollingStyle: "Partition",
-        rollingUpdate: strategy.rollingUpdate,
-        partition,
-      });
-      if (expected !== undefined) reportProgress(draft, cast.updated, expected);
-    });
-  const marks = goal.action === "release" ? marked(goal.amount, goal.pods) : marked(0);
+  const draft = heldCopy(deployment, strategy, context);
+  const held = sameJson(deployment, draft);
+  writeBatchStrategy(draft, { ...strategy, partition: goal.action === "release" ? goal.amount : 0 });
+  if (goal.action === "release") reportProgress(draft, cast.updated, goal.pods);
+  const marks = editTo(deployment, draft);
   // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
-  const onlyReport =
-    marks.length === 0 || (goal.action === "release" && marked(strategy.partition).length === 0);
+  const onlyReport = marks.length === 0 || (goal.action === "release" && held);
   const updating = `updating Deployment ${deployment.metadata.name}`;
-  const ours = deployment.spec.paused && deployment.spec.strategy?.type === "Recreate";
-  if (!ours) return converging(marks, updating);
+  if (!deployment.spec.paused || deployment.spec.strategy?.type !== "Recreate")
+    return converging(marks, updating);
   const sizing = sizeSets(deployment, cast, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
   const own = onlyReport ? disown(deployment, "spec") : marks;
   if (own.length === 0) return { ...sizing, reports: marks };
   const pending = sizing.pending ?? (marks.length > 0 ? updating : undefined);
   return { writes: [...own, ...sizing.writes], pending };
+}
+
+/** The Deployment as a release needs it. Every pass asks, so only the parts that may differ are copied. */
+function heldCopy(deployment: Deployment, strategy: BatchStrategy, context: DriverContext): Deployment {
+  const { metadata, spec } = deployment;
+  const draft: Deployment = {
+    ...deployment,
+    metadata: { ...metadata, labels: { ...metadata.labels }, annotations: { ...metadata.annotations } },
+    spec: { ...spec, paused: true, strategy: { type: "Recreate" } },
+  };
+  claim(draft, context.claimant);
+  mark(draft, "labels", { [ADVANCED_DEPLOYMENT]: "true", [STABLE_REVISION]: context.target.stableRevision });
+  writeBatchStrategy(draft, strategy);
+  return draft;
 }
 
 /** Written when a batch starts and when it is complete, not for every pod. */

@@ -115,7 +115,7 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
     (other) => !(isDeleting(other.deployment) ? goal.keep.updated : goal.keep.strays),
   );
   // An unpinned Service may have no other pod that is ready.
-  const staying = [scene.stable ?? [], goal.action === "release" ? (copy?.sets ?? []) : []].flat();
+  const staying = [scene.stable, ...(goal.action === "release" && copy ? copy.sets : [])];
   const needed = !goal.keep.stable && replicasOf(deployment) > 0 && groupOfSets(staying).ready === 0;
   const spare = ({ sets }: Copy): boolean => !needed || groupOfSets(sets).ready === 0;
   const writes = [

@@ -65,11 +65,12 @@ export function runsTemplateOf(deployment: Deployment, set: PodSet | undefined):
   return set !== undefined && sameTemplate(set.replicaSet.spec.template, deployment.spec.template);
 }
 
-export function livePods(sets: PodSet[]): Pod[] {
-  return sets.flatMap(({ pods }) => pods.filter(isLive));
+export function livePods(sets: (PodSet | undefined)[]): Pod[] {
+  return sets.flatMap((set) => set?.pods.filter(isLive) ?? []);
 }
 
-export function groupOfSets(sets: PodSet[]): PodGroup {
+export function groupOfSets(given: (PodSet | undefined)[]): PodGroup {
+  const sets = given.filter((set) => set !== undefined);
   const failure = sets
     .flatMap(({ replicaSet, size }) => (size > 0 ? (replicaSet.status?.conditions ?? []) : []))
     .find(({ type, status }) => type === "ReplicaFailure" && status === "True");
@@ -82,7 +83,7 @@ export function groupOfSets(sets: PodSet[]): PodGroup {
 
 /** The stable set is to have every replica, though scaling may have left it short, or the cache may show it so. */
 export function besideStable(deployment: Deployment, set: PodSet | undefined): ReturnType<typeof sideBySide> {
-  const [replicas, stable] = [replicasOf(deployment), groupOfSets(set ? [set] : [])];
+  const [replicas, stable] = [replicasOf(deployment), groupOfSets([set])];
   return { ...sideBySide(replicas, { ...stable, pods: set ? replicas : 0 }), stable };
 }
 

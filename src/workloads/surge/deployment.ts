@@ -4,6 +4,7 @@ import { mark } from "../../api/objects.ts";
 import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
+import { type Cast, castAround, setOfRevision } from "../deployment/cast.ts";
 import {
   besideStable,
   deploymentRevisions,
@@ -19,12 +20,12 @@ import {
 } from "../deployment/replica-sets.ts";
 import { finishRecreate, rollingOut } from "../deployment/rolled-out.ts";
 import { nextSizes } from "../deployment/rolling.ts";
-import { deleteRivals, resize, stableSet } from "../deployment/scaling.ts";
+import { deleteRivals, resize } from "../deployment/scaling.ts";
 import { limitsOf } from "../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isReady } from "../pods.ts";
 import type { HoldingGoal } from "../profile-release.ts";
-import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
+import { POD_TEMPLATE_HASH } from "../template.ts";
 import { DEPLOYMENT_SETTINGS, endSurge, NEVER, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 /** Kubernetes adds the new pods. We only take away, and put right what its proportional scaling rounds off. */
@@ -36,15 +37,12 @@ export const deploymentSurge: Driver<Deployment> = {
   observe,
 };
 
-interface Scene {
+interface Scene extends Cast {
   deployment: Deployment;
   context: DriverContext;
   /** Whether the template is still the one under release. */
   current: boolean;
   sets: PodSet[];
-  stable?: PodSet;
-  updated?: PodSet;
-  strays: PodSet[];
 }
 
 function surgedFrom({ metadata, spec }: Deployment): string | undefined {
@@ -56,25 +54,22 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const sets = podSetsOf(deployment, snapshot).map(countingReadyPods);
   const template = templateRole(deployment, sets, target);
   const current = template === "released";
-  const updated = sets.find((set) =>
-    current
-      ? runsTemplateOf(deployment, set)
-      : [set.hash, templateHash(set.replicaSet.spec.template ?? {})].includes(target.revision),
-  );
-  const stable = updated?.hash === target.stableRevision ? undefined : stableSet(deployment, sets, target);
-  const strays = sets.filter((set) => set !== stable && set !== updated);
+  const updated = current
+    ? sets.find((set) => runsTemplateOf(deployment, set))
+    : setOfRevision(sets, target.revision);
+  const { stable, strays } = castAround(updated, deployment, sets, target);
   const scene = { deployment, context, current, sets, stable, updated, strays };
   return {
     state: {
       template,
       replicas: replicasOf(deployment),
-      updated: groupOfSets(updated ? [updated] : []),
+      updated: groupOfSets([updated]),
       strays: groupOfSets(strays),
       ...(mayHideSet(scene) && { lingering: 1 }),
       ...besideStable(deployment, stable),
     },
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
-    updatedPods: livePods(updated ? [updated] : []),
+    updatedPods: livePods([updated]),
     converge(goal) {
       if (goal.action === "release") return hold(scene, goal);
       if (goal.action === "revert") return revert(scene, goal);

@@ -1,0 +1,31 @@
+import type { Deployment } from "../../api/kinds.ts";
+import type { Target } from "../../api/sluice/release.ts";
+import { templateHash } from "../template.ts";
+import type { PodSet } from "./replica-sets.ts";
+import { stableSet } from "./scaling.ts";
+
+/** A Deployment's ReplicaSets by the part that they play in a release. */
+export interface Cast {
+  stable?: PodSet;
+  updated?: PodSet;
+  /** Newest first. */
+  strays: PodSet[];
+}
+
+/** A revision goes by its set's hash or by ours. */
+export function setOfRevision(sets: PodSet[], revision: string): PodSet | undefined {
+  return (
+    sets.find(({ hash }) => hash === revision) ??
+    sets.findLast(({ replicaSet }) => templateHash(replicaSet.spec.template ?? {}) === revision)
+  );
+}
+
+export function castAround(
+  updated: PodSet | undefined,
+  deployment: Deployment,
+  sets: PodSet[],
+  target: Target,
+): Cast {
+  const stable = updated?.hash === target.stableRevision ? undefined : stableSet(deployment, sets, target);
+  return { stable, updated, strays: sets.filter((set) => set !== stable && set !== updated) };
+}
