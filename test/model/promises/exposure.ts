@@ -2,6 +2,7 @@
 
 import { POD, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
 import { isControlledBy, isDeleting } from "../../../src/api/objects.ts";
+import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { countOf } from "../../../src/preview/cluster/deployments.ts";
@@ -44,6 +45,8 @@ export function watchExposure(scene: Scene): () => void {
   let rejected: string | undefined;
   const plans = [stepsIn(user.manifests.rollout)];
   let hasLetGo = false;
+  /** The workload was made since all was last at rest, so it may lack the label that admission goes by. */
+  let isNew = false;
   const allowed = (version: string) => allowances.get(version) ?? NOTHING;
 
   /** A pod that no step released counts against none. */
@@ -83,8 +86,13 @@ export function watchExposure(scene: Scene): () => void {
     }
   }
 
+  /** In blue-green, Kruise makes the new revision the current one if the last stable pod is lost. */
   function isExhausted(release): boolean {
-    return style.restores === false && !livePods(world).map(versionOf).includes(stableVersion(release));
+    const stable = stableVersion(release);
+    const advanced =
+      scenario.style === "cloneSetBlueGreen" &&
+      world.get(style.kind)?.status?.currentRevision !== `web-${stable}`;
+    return (style.restores === false || advanced) && !livePods(world).map(versionOf).includes(stable);
   }
 
   /** Where no pod can be made stable again, the pin has to come off whichever pods the controller, or the step, has left. */
@@ -104,7 +112,8 @@ export function watchExposure(scene: Scene): () => void {
     const { step, outcome } = release.status.progress;
     const { pods, split } = release.spec.plan.steps[step - 1] ?? {};
     followOutcome(release, version);
-    if (style.restores === false && !release.status.progress.pin.value) followUnpinned(release, version);
+    if ((style.restores === false || isExhausted(release)) && !release.status.progress.pin.value)
+      followUnpinned(release, version);
     if (outcome || !pods) return;
     // The release may be an edit behind, but only a step that the user wrote allows anything.
     const candidates = plans.flatMap((steps) => steps[step - 1] ?? []);
@@ -120,6 +129,7 @@ export function watchExposure(scene: Scene): () => void {
     const steered = rollout && !isDeleting(rollout) && !rollout.spec.disabled;
     if (object === rollout) plans.push(stepsIn(rollout));
     hasLetGo ||= !steered || !workload;
+    isNew ||= object === workload && !old;
     const before = size;
     size = replicas.current;
     if (!workload) return;
@@ -136,7 +146,8 @@ export function watchExposure(scene: Scene): () => void {
     const version = versionOf(workload);
     // A paused Deployment starts its stable ReplicaSet, but an empty StatefulSet forgets its stable revision.
     const empty = (before === 0 || livePods(world).length === 0 || refills(workload)) && !old?.spec.paused;
-    if (!isHeld(old) && (empty || (!isStopped(workload) && (isStopped(old) || !steered)))) {
+    const unlabelled = isNew && !old?.metadata.labels?.[WORKLOAD_TYPE];
+    if (!isHeld(old) && (empty || unlabelled || (!isStopped(workload) && (isStopped(old) || !steered)))) {
       rejected = undefined;
       raise(version, ALL);
       if (before !== size) followScaling(before, size);
@@ -219,6 +230,7 @@ export function watchExposure(scene: Scene): () => void {
   });
 
   return () => {
+    isNew = false;
     // Stable pods that cannot start take the place of none.
     const release = openRelease(world);
     if (!release || stableVersion(release) !== BROKEN) allowances.delete(rejected);
