@@ -18,7 +18,7 @@ import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
 import { resizing } from "../workloads/resize.ts";
 import { requireSameMeaning } from "../workloads/learned.ts";
-import { isUpdate, unchanged } from "../workloads/unchanged.ts";
+import { abortingAsRollback, isUpdate, unchanged } from "../workloads/unchanged.ts";
 import type { Mandate } from "./mandate.ts";
 
 /** One target of a release in one snapshot. */
@@ -126,8 +126,8 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   const reverting = at.progress.outcome === "Aborted";
   if (scaleFrom !== undefined) return resizing(own, { from: scaleFrom, reverting });
   const hasCopy = at.plan.steps.some(({ aside, pods }) => aside && id in pods);
-  const idle = !isUpdate(target) && (hasCopy || (reverting && target.mechanism === "batches"));
-  const mover = idle ? unchanged(own, reverting) : own;
+  const idle = !isUpdate(target) && ["batches", "partition", "eviction"].includes(target.mechanism);
+  const mover = idle ? abortingAsRollback(hasCopy ? unchanged(own) : own, reverting) : own;
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsAside(at, id)) : mover;
 }
 
