@@ -18,6 +18,8 @@ import type { Environment } from "../../release/environment.ts";
 import { isOpen } from "../../release/records.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { isLive } from "../../workloads/pods.ts";
+import { readField } from "../../workloads/profile.ts";
+import { profileFor } from "../../workloads/profiles.ts";
 
 const COMPLETED = "completed";
 
@@ -111,7 +113,8 @@ function podsByStep(
   snapshot: Snapshot,
 ): RolloutHistoryStatus {
   const { id, plan } = release.spec;
-  const selector = (workload as KubeObject<{ selector?: LabelSelector }> | undefined)?.spec?.selector;
+  const selector =
+    workload && readField<LabelSelector>(workload, profileFor(release.spec.targets[0]).selector);
   const pods = selector
     ? snapshot.list<Pod>({ ...POD, namespace: release.metadata.namespace, selector })
     : [];

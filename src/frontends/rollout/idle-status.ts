@@ -26,8 +26,13 @@ export function idleReport(idle: Idle, environment: Environment): Report {
   const shown = readSteps(rollout);
   // A release that waited for nothing has never shown in status, and only its end time tells.
   const endedAt = last && timestampOf(last.status.progress.endedAt ?? 0);
+  // After a rollback, the workload's controller may not have named the template when status was written.
+  const outdated =
+    last?.status.progress.outcome === "RolledBack" && shown?.revision === last.spec.targets[0].revision;
   const reported =
-    rollout.status?.message === (last && endedMessage(last)) && shown?.lastUpdateTime === endedAt;
+    rollout.status?.message === (last && endedMessage(last)) &&
+    shown?.lastUpdateTime === endedAt &&
+    !outdated;
   const kept =
     shown?.finalisingStep === "END" && (last ? reported : shown.stableRevision) ? shown : undefined;
   const steps = kept ?? (last ? endedSteps(idle, last, environment) : madeUpSteps(idle, environment));
