@@ -7,7 +7,16 @@ import type { Snapshot } from "../api/snapshot.ts";
 import type { Revisions } from "./driver.ts";
 import { isLive, isReady, podProblem } from "./pods.ts";
 import { readField } from "./profile.ts";
-import { type Fleet, isCaughtUp, labelOf, reported, runs, scopeOf } from "./profile-pods.ts";
+import {
+  type Fleet,
+  hidesOldPods,
+  isCaughtUp,
+  labelOf,
+  lacksPods,
+  reported,
+  runs,
+  scopeOf,
+} from "./profile-pods.ts";
 
 const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };
 
@@ -39,16 +48,16 @@ export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: stri
   if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
     throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
   }
-  if (latest === undefined) return undefined;
-  const countsOld = reported(fleet, "pods") > reported(fleet, "updated");
-  if (countsOld && fleet.pods.every((pod) => isLive(pod) && runs(fleet, pod, latest))) return undefined;
+  if (latest === undefined || hidesOldPods(fleet)) return undefined;
 
   const earlier = before === latest ? undefined : before;
   const serving = servingRevision(fleet, earlier);
-  // With no pod to go by, the steps are skipped only if no old pod is hidden, and none can come back.
-  const mayReturn = !profile.returnsAsLatest && fleet.pods.filter(isLive).length < fleet.replicas;
-  const settled = serving === undefined ? !countsOld && !mayReturn : serving === latest;
-  const stable = serving ?? (settled ? undefined : earlier) ?? latest;
+  // With no old pod left, the steps are skipped only if status agrees, and none can come back.
+  const doubtful =
+    reported(fleet, "pods") > reported(fleet, "updated") || (!profile.returnsAsLatest && lacksPods(fleet));
+  const settled = serving === undefined ? !doubtful : serving === latest;
+  const leaving = fleet.pods.find((pod) => !runs(fleet, pod, latest));
+  const stable = settled ? latest : serving || earlier || (leaving && labelOf(fleet, leaving)) || latest;
   // An abort may need the template after the workload's controller has forgotten it.
   const past = history.find(({ name, hash }) => stable === name || stable === hash);
   return { stable, latest, settled, stableTemplate: past?.template };
@@ -66,7 +75,7 @@ function servingRevision(fleet: Fleet, earlier: string | undefined): string | un
   );
   // A pod that is missing comes back as the current revision, and so do those that we replace because they fail.
   const failed = current !== latest && old.length > 0 && old.every((pod) => podProblem([pod]));
-  const returning = live.length < fleet.replicas || failed ? current : undefined;
+  const returning = lacksPods(fleet) || failed ? current : undefined;
   return [earlier, current, ...others].find(
     (revision) => revision && (revision === returning || live.some((pod) => runs(fleet, pod, revision))),
   );

@@ -8,7 +8,7 @@ import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
 import type { Assumption } from "../api/writes.ts";
 import type { PodGroup, TargetState } from "../engine/observation.ts";
 import type { RevisionLabel } from "./driver.ts";
-import { isReady, mayServe, podProblem } from "./pods.ts";
+import { isLive, isReady, mayServe, podProblem } from "./pods.ts";
 import { type FieldPath, type Profile, readField } from "./profile.ts";
 import { POD_TEMPLATE_HASH } from "./template.ts";
 
@@ -61,6 +61,19 @@ export function replicasIn({ replicas }: Profile, workload: KubeObject): number 
 /** A count in the workload's status, which leaves out one of none. */
 export function reported({ profile, workload }: Fleet, count: "pods" | "updated"): number {
   return readField<number>(workload, profile.status[count]) ?? 0;
+}
+
+/** Whether status counts a pod of another revision than the latest, and the cache shows none that it could be. */
+export function hidesOldPods(fleet: Fleet): boolean {
+  const countsOld = reported(fleet, "pods") > reported(fleet, "updated");
+  // But for a DaemonSet's, status may count a terminating pod as old whatever it runs.
+  const seemsOld = (pod: Pod): boolean =>
+    !runs(fleet, pod, fleet.latest) || (!isLive(pod) && !fleet.profile.returnsAsLatest);
+  return countsOld && !fleet.pods.some(seemsOld);
+}
+
+export function lacksPods({ pods, replicas }: Fleet): boolean {
+  return pods.filter(isLive).length < replicas;
 }
 
 export function scopeOf(

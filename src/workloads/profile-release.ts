@@ -11,7 +11,15 @@ import { claim, handBack, isClaimed, unclaim } from "./claim.ts";
 import type { Convergence, DriverContext, Observed } from "./driver.ts";
 import { inWords, isLive } from "./pods.ts";
 import { readField, writeField } from "./profile.ts";
-import { type Cast, type Fleet, groupOfPods, isServing, reported } from "./profile-pods.ts";
+import {
+  type Cast,
+  type Fleet,
+  groupOfPods,
+  hidesOldPods,
+  isServing,
+  lacksPods,
+  reported,
+} from "./profile-pods.ts";
 
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
 
@@ -59,7 +67,7 @@ export function observeFleet(fleet: Fleet, cast: Cast, context: DriverContext, m
     restores: fleet.current === stableRevision,
   };
   return {
-    state: stateOf(scene),
+    state: stateOf(scene, means),
     label: cast.label,
     updatedPods: scene.updated.filter(isLive),
     sparedPods: spared,
@@ -88,7 +96,8 @@ export function abortByTemplate(scene: Scene, hold: Round["steer"]): Round {
   // At 0 replicas every pod counts as updated, so the rejected revision becomes the current one.
   const advanced = wayBack(scene) === "template" && scene.fleet.current === scene.fleet.latest;
   const strays = wayBack(scene) === "template" ? scene.strays : [];
-  if (!advanced && ![...scene.updated, ...strays].some(isLive)) return { steer: hold };
+  if (!advanced && !awaitsNewPod(scene) && ![...scene.updated, ...strays].some(isLive))
+    return { steer: hold };
   if (!wayBack(scene)) {
     return {
       steer: hold,
@@ -118,7 +127,7 @@ function restoreTemplate({ fleet, context }: Scene, draft: KubeObject): void {
   writeField(draft, fleet.profile.template, context.target.stableTemplate);
 }
 
-function stateOf(scene: Scene): Observed["state"] {
+function stateOf(scene: Scene, means: Means): Observed["state"] {
   const { fleet, template, replicas, restores, spared } = scene;
   const stable = hasOnlyNewPods(scene) ? { ...NO_PODS } : groupOfPods(fleet, scene.stable);
   const updated = groupOfPods(fleet, scene.updated);
@@ -135,6 +144,9 @@ function stateOf(scene: Scene): Observed["state"] {
   const lost = template === "released" && !restores ? strays.pods : 0;
   // Nor does letting go wait for released pods that cannot be taken back.
   const stranded = scene.context.abandoned && template === "released" && !wayBack(scene);
+  const noneSeen = updated.pods + strays.pods === 0;
+  const lingering =
+    (wayBack(scene) === "template" && lost) || Number(noneSeen && mayHaveNewPods(scene, means));
   return {
     template,
     replicas,
@@ -142,12 +154,28 @@ function stateOf(scene: Scene): Observed["state"] {
     updated: stranded ? NO_PODS : updated,
     strays: lost > 0 ? NO_PODS : strays,
     ...(lost > 0 && { lost: { ...strays, goFirst: fleet.profile.returnsAsLatest === true } }),
-    ...(lost > 0 && wayBack(scene) === "template" && { lingering: lost }),
+    ...(lingering > 0 && { lingering }),
     replacesPods: true,
     sparesOne: false,
     // The last stable pod has room only once the last canary pod has gone.
     stableNeeded: Math.max(0, replicas - Math.max(1, lost)),
   };
+}
+
+/** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
+function mayHaveNewPods(scene: Scene, { untouched }: Means): boolean {
+  const { fleet, template, label, context } = scene;
+  if (context.abandoned || context.target.rollback || label.stable === label.updated) return false;
+  if (template === "stable") return hidesOldPods(fleet);
+  if (template !== "released") return template === "unknown";
+  const rolling = fleet.profile.partition !== undefined && !untouched;
+  return rolling || reported(fleet, "updated") > 0 || awaitsNewPod(scene);
+}
+
+/** Whether a pod is missing that will come back as the revision under release, unless the template is restored. */
+function awaitsNewPod(scene: Scene): boolean {
+  const { fleet } = scene;
+  return fleet.profile.returnsAsLatest === true && lacksPods(fleet) && wayBack(scene) === "template";
 }
 
 /** The status may tell before the pods' cache does, and a Service must not be pinned to pods that have gone. */

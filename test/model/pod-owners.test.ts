@@ -1,16 +1,12 @@
 // Cases that once broke a promise, for the kinds that own their pods.
 
-import { test } from "vitest";
-import type { Basics } from "./family.ts";
-import { rollouts } from "./rollouts.ts";
-import { PLAIN, type Scenario } from "./scenario.ts";
-import { explain } from "./search.ts";
-import { simulate } from "./simulate.ts";
+import { testCases } from "./cases.ts";
+import type { Scenario } from "./scenario.ts";
 
 const DAEMON_SETS: Scenario["style"][] = ["daemonSet", "advancedDaemonSet"];
 const routed = { traffic: "ingress", steps: [{ replicas: 2, weight: 20 }] } as const;
 
-const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { styles: Scenario["style"][] }> = {
+testCases({
   "a newer revision comes while the cache shows only a pod that has gone": {
     styles: DAEMON_SETS,
     replicas: 1,
@@ -58,13 +54,19 @@ const CASES: Record<string, Partial<Omit<Scenario, "events"> & Basics> & { style
       [1500, "deploy", "v3"],
     ],
   },
-};
-
-const runs = Object.entries(CASES).flatMap(([title, { styles, ...parts }]) =>
-  styles.map((style) => ({ title, style, parts })),
-);
-
-test.for(runs)("$style: $title", ({ style, parts }, { expect }) => {
-  const failure = simulate(rollouts, { ...PLAIN, ...parts, style });
-  if (failure) expect.fail(explain(failure));
+  "an abort comes while the first old pod is still shutting down": {
+    styles: DAEMON_SETS,
+    ...routed,
+    startMs: 10,
+    drainMs: 12_000,
+    events: [[3000, "abort"]],
+  },
+  "a rollback comes while the cache hides the new pods": {
+    styles: ["statefulSet", "daemonSet"],
+    ...routed,
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [3000, "rollBack"],
+    ],
+  },
 });

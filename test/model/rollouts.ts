@@ -121,6 +121,9 @@ class RolloutPlay implements Play {
   #moveOn(release): Action | undefined {
     const { progress, guarding } = release?.status ?? {};
     const running = progress && !progress.outcome;
+    // A guard that waits for a step lets no promotion past one that has no stable pod to pin.
+    if (running && guarding?.failure && progress.retries > 1 && stableVersion(release) === BROKEN)
+      return ["disable"];
     if (progress?.outcome === "Aborted" || (running && guarding?.failure)) return ["retry"];
     if (shownSteps(this.#scene.world.get(ROLLOUT))?.currentStepState === "StepPaused") return ["approve"];
     // Stable pods that fail may use up the limits, as they would without a release.

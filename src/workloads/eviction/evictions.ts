@@ -21,10 +21,14 @@ export function evictWithinLimit(fleet: Fleet, pods: Pod[]): Write[] {
   ];
 }
 
-/** Only the workload's controller knows which pods have been ready for `minReadySeconds`. */
+/**
+ * Only the workload's controller knows which pods have been ready for `minReadySeconds`. One that goes by a
+ * partition removes pods itself, which its status may show before the cache of pods does.
+ */
 function availablePods(fleet: Fleet): number {
   const { workload, profile, pods } = fleet;
   const ready = pods.filter((pod) => isServing(fleet, pod)).length;
-  if (!profile.availability || !readField(workload, profile.availability.minReadySeconds)) return ready;
-  return Math.min(ready, readField<number>(workload, profile.availability.pods) ?? 0);
+  const available = readField<number>(workload, profile.availability?.pods);
+  if (readField(workload, profile.availability?.minReadySeconds)) return Math.min(ready, available ?? 0);
+  return profile.partition ? Math.min(ready, available ?? ready) : ready;
 }

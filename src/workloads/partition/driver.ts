@@ -10,16 +10,7 @@ import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
 import { historyOf, revisionsOf } from "../profile-history.ts";
-import {
-  type Cast,
-  castOf,
-  type Fleet,
-  fleetOf,
-  isServing,
-  latestRevision,
-  reported,
-  runs,
-} from "../profile-pods.ts";
+import { castOf, fleetOf, isServing, latestRevision, reported, runs } from "../profile-pods.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -66,23 +57,9 @@ export function partitionDriver(profile: PartitionProfile): Driver {
       const state = { ...observed.state, stableLeaves: oldPodsAt(partition, fleet.replicas) === 0 };
       if (stuck && mixedPods(fleet, cast).length > 0)
         state.stableNeeded = Math.min(state.stableNeeded, state.stable.pods);
-      const noneSeen = state.updated.pods + state.strays.pods + (state.lingering ?? 0) === 0;
-      if (
-        noneSeen &&
-        !context.abandoned &&
-        !context.target.rollback &&
-        mayHaveNewPods(fleet, cast, value === hold)
-      )
-        state.lingering = 1;
       return { ...observed, state, park: () => observed.park?.() ?? park(profile, workload) };
     },
   };
-}
-
-/** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
-function mayHaveNewPods(fleet: Fleet, { template, label }: Cast, held: boolean): boolean {
-  if (label.stable === label.updated) return false;
-  return template === "unknown" || (template === "released" && (!held || reported(fleet, "updated") > 0));
 }
 
 /** The full hold takes the place of the user's partition, which would let the rejected revision out. */
