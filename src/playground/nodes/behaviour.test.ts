@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { BEHAVIOUR, behaviourOf, cannotBePulled, tagOf } from "./behaviour.ts";
+import { BEHAVIOUR, behaviourOf, cannotBePulled, drainEnd, tagOf } from "./behaviour.ts";
 
 const STEADY = { startDelayMs: 0, drainMs: 2000, crashes: false, unready: false, flapMs: 0, errorShare: 0 };
 
@@ -21,6 +21,16 @@ test.for([
 
 test("a pod drains no longer than its grace period", () => {
   expect(behaviourOf({ metadata: { deletionGracePeriodSeconds: 1 } }, 2).drainMs).toBe(1000);
+});
+
+test.for([
+  [undefined, 102_000],
+  [99_000, 102_000],
+  [105_000, 107_000],
+  [129_000, 130_000],
+])("a drain from 100 s, with the last request at %s ms, ends at %s ms", ([lastRequestAt, end]) => {
+  const pod = { metadata: { deletionGracePeriodSeconds: 30 } };
+  expect(drainEnd(pod, STEADY, 100_000, lastRequestAt)).toBe(end);
 });
 
 test("only an image's tag counts", () => {

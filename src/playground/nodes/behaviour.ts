@@ -25,15 +25,23 @@ export function behaviourOf(pod: Pod, defaultDrainSeconds: number): Behaviour {
     const value = Number.parseFloat(annotation(name) ?? "");
     return value >= 0 ? value : fallback;
   };
-  const graceSeconds = pod.metadata.deletionGracePeriodSeconds ?? Number.POSITIVE_INFINITY;
   return {
     startDelayMs: 1000 * amount("start-seconds", words.has("slow") ? 5 : 0),
-    drainMs: 1000 * Math.min(graceSeconds, amount("drain-seconds", defaultDrainSeconds)),
+    drainMs: 1000 * Math.min(graceSecondsOf(pod), amount("drain-seconds", defaultDrainSeconds)),
     crashes: flag("crash"),
     unready: flag("unready"),
     flapMs: 1000 * amount("flap-seconds", words.has("flap") ? 3 : 0),
     errorShare: Math.min(1, amount("error-share", words.has("errors") ? 0.5 : 0)),
   };
+}
+
+/** When a deleted pod stops. A request starts its drain again, but nothing outlasts its grace period. */
+export function drainEnd(pod: Pod, { drainMs }: Behaviour, since: number, lastRequestAt = 0): number {
+  return Math.min(Math.max(since, lastRequestAt) + drainMs, since + 1000 * graceSecondsOf(pod));
+}
+
+function graceSecondsOf({ metadata }: Pod): number {
+  return metadata.deletionGracePeriodSeconds ?? Number.POSITIVE_INFINITY;
 }
 
 export function cannotBePulled(image = ""): boolean {

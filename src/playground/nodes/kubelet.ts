@@ -7,7 +7,7 @@ import { Informer } from "../../kube/informer.ts";
 import type { Change } from "../../kube/store.ts";
 import { WorkQueue } from "../../kube/work-queue.ts";
 import type { Sandbox } from "../sandbox.ts";
-import { behaviourOf } from "./behaviour.ts";
+import { type Behaviour, behaviourOf, drainEnd } from "./behaviour.ts";
 import { PodMetrics } from "./pod-metrics.ts";
 import { PodNetwork } from "./pod-network.ts";
 import { type PodLife, report, runsOf } from "./pod-status.ts";
@@ -23,11 +23,19 @@ interface Resident extends PodLife {
   drainingSince?: number;
 }
 
+interface Drain {
+  /** For a pod that does not say how long it drains. */
+  seconds: number;
+  /** Counts that time from a pod's last request. */
+  untilQuiet: boolean;
+}
+
 /** Starts the stand-in nodes. Returns the ports of the proxy through which their pods answer, and of their metrics. */
 export async function startNodes(
   sandbox: Sandbox,
   client: KubeClient,
   drainSeconds: number,
+  drainsUntilQuiet = false,
 ): Promise<{ proxyPort: number; metricsPort: number }> {
   const metrics = new PodMetrics();
   const network = new PodNetwork(metrics);
@@ -35,7 +43,8 @@ export async function startNodes(
   const [proxyPort, metricsPort] = await Promise.all([network.listen(), metrics.listen()]);
   await Promise.all(NODES.map((node) => client.create(nodeObject(node))));
 
-  const kubelet = new Kubelet(client, network, drainSeconds, sandbox.logger("nodes"));
+  const drain = { seconds: drainSeconds, untilQuiet: drainsUntilQuiet };
+  const kubelet = new Kubelet(client, network, drain, sandbox.logger("nodes"));
   kubelet.start();
   sandbox.defer(() => kubelet.stop());
   return { proxyPort, metricsPort };
@@ -54,7 +63,7 @@ class Kubelet {
   constructor(
     private readonly client: KubeClient,
     private readonly network: PodNetwork,
-    private readonly drainSeconds: number,
+    private readonly drain: Drain,
     log: Logger,
   ) {
     const onError = (error: unknown, uid: string): void => {
@@ -114,10 +123,10 @@ class Kubelet {
     const now = Date.now();
     const resident = this.residents.get(uid) ?? this.admit(uid, pod, now);
     resident.runs = runsOf(pod, resident.runs, now);
-    const behaviour = behaviourOf(pod, this.drainSeconds);
+    const behaviour = behaviourOf(pod, this.drain.seconds);
     const { status, running, changesAt } = report(pod, resident, behaviour, now);
 
-    if (isDeleting(pod) && (!running || now >= (resident.drainingSince ?? Infinity) + behaviour.drainMs)) {
+    if (isDeleting(pod) && (!running || now >= this.drainedAt(pod, resident, behaviour))) {
       this.network.down(resident.ip);
       // A finalizer may keep the object, so a pod that has stopped must still report below.
       if (pod.metadata.deletionGracePeriodSeconds !== 0) {
@@ -136,8 +145,14 @@ class Kubelet {
     if (reported !== resident.reported) await this.writeStatus(pod, status);
     resident.reported = reported;
 
-    const wakeAt = isDeleting(pod) ? (resident.drainingSince ??= Date.now()) + behaviour.drainMs : changesAt;
+    if (isDeleting(pod)) resident.drainingSince ??= Date.now();
+    const wakeAt = isDeleting(pod) ? this.drainedAt(pod, resident, behaviour) : changesAt;
     if (wakeAt > now && wakeAt !== Infinity) this.queue.addAfter(uid, wakeAt - Date.now());
+  }
+
+  private drainedAt(pod: Pod, { ip, drainingSince = Infinity }: Resident, behaviour: Behaviour): number {
+    const lastRequestAt = this.drain.untilQuiet ? this.network.lastRequestAt(ip) : undefined;
+    return drainEnd(pod, behaviour, drainingSince, lastRequestAt);
   }
 
   private admit(uid: string, pod: Pod, now: number): Resident {

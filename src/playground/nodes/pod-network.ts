@@ -25,6 +25,7 @@ interface Host {
   sockets: Set<Socket>;
   /** Grows by the error share with each request, so that errors are evenly spread and their share exact. */
   errorsOwed: number;
+  lastRequestAt?: number;
 }
 
 /**
@@ -64,6 +65,11 @@ export class PodNetwork {
     this.hosts.delete(ip);
   }
 
+  /** Undefined if the pod has had none, or is down. */
+  lastRequestAt(ip: string): number | undefined {
+    return this.hosts.get(ip)?.lastRequestAt;
+  }
+
   close(): void {
     this.proxy.close();
     for (const socket of this.sockets) socket.destroy();
@@ -98,6 +104,7 @@ export class PodNetwork {
     if (!dialled) return void response.destroy();
     const { host, port } = dialled;
     const { pod, namespace, image, errorShare } = host.listener;
+    host.lastRequestAt = Date.now();
     host.errorsOwed += errorShare;
     const fails = host.errorsOwed >= 1;
     if (fails) host.errorsOwed -= 1;
