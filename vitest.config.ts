@@ -25,7 +25,7 @@ export default defineConfig({
           maxConcurrency: 5,
           isolate: false,
           testTimeout: 400_000,
-          hookTimeout: 120_000,
+          hookTimeout: 400_000,
         },
       },
     ],

@@ -6,11 +6,11 @@ import { DEPLOYMENT, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
 import * as keys from "../../src/api/kruise/keys.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
-import { startController } from "../../src/playground/cluster/controller.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { TestApp } from "../support/app.ts";
 import { command } from "../support/commands.ts";
 import { replace } from "../support/replace.ts";
+import { startStandby, TEST_LEASE } from "../support/standby.ts";
 import { eventually } from "../support/wait.ts";
 
 const { programs, bundle } = inject("shared");
@@ -20,14 +20,8 @@ let controller;
 
 beforeAll(async () => {
   cluster = await startCluster(sandbox, programs, { gateway: false });
-  await cluster.client.create({
-    apiVersion: "coordination.k8s.io/v1",
-    kind: "Lease",
-    metadata: { namespace: "default", name: "71ddec2c.kruise.io" },
-    spec: { holderIdentity: "the-test", leaseDurationSeconds: 86_400 },
-  });
-  const standby = { args: ["--leader-elect"], env: { POD_NAMESPACE: "default" } };
-  controller = await startController(sandbox, { bundle, kubeconfig: cluster.kubeconfigs.sluice, ...standby });
+  await cluster.client.create(TEST_LEASE);
+  controller = await startStandby(sandbox, cluster, bundle);
 });
 afterAll(() => sandbox.close());
 

@@ -73,6 +73,8 @@ test("a good version is promoted while both versions fail 8%", async ({ app }) =
     name: "fixed",
     query,
     condition: "result == 0",
+    // A controller that is late takes fewer looks before the other check ends the step.
+    failAfter: 1,
     dryRun: true,
   };
   await release(app, { checks: [errors, { ...threshold, steps: [1] }], v1: 0.08, v2: 0.08 });

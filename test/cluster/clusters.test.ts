@@ -4,6 +4,7 @@ import { parseAllDocuments } from "yaml";
 import { DEPLOYMENT, RELEASE } from "../../src/api/kinds.ts";
 import { WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
 import { BOUND_BY, FLEET_ROLLOUT, MANUAL_COMMAND, ROLLOUT_RUN } from "../../src/api/kusionstack/keys.ts";
+import { loginAs } from "../support/accounts.ts";
 import { consistently, eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 import { TestApp } from "../support/app.ts";
 
@@ -15,10 +16,7 @@ const example = (name) =>
 /** Registers `member` as `eu`, with no more rights than the example gives. */
 async function join(hub: OwnCluster, member: OwnCluster) {
   for (const object of example("member")) await member.client.apply(object);
-  const path = "/api/v1/namespaces/kube-system/serviceaccounts/sluice-hub/token";
-  const { status } = await member.client.request<any>("POST", path, { spec: {} });
-  const kubeconfig = JSON.parse(readFileSync(member.kubeconfigs.admin, "utf8"));
-  kubeconfig.users[0].user = { token: status.token };
+  const kubeconfig = readFileSync(await loginAs(member, "kube-system", "sluice-hub"), "utf8");
   await hub.client.create({
     apiVersion: "v1",
     kind: "Secret",
@@ -28,7 +26,7 @@ async function join(hub: OwnCluster, member: OwnCluster) {
       labels: { "sluice.dev/cluster": "eu" },
       annotations: { "sluice.dev/namespaces": hub.namespace },
     },
-    stringData: { kubeconfig: JSON.stringify(kubeconfig) },
+    stringData: { kubeconfig },
   });
 }
 

@@ -11,7 +11,7 @@ import { isClaimed } from "../../src/workloads/claim.ts";
 import { driverFor } from "../../src/workloads/drivers.ts";
 import { holdUpdate } from "../../src/workloads/hold.ts";
 import { TestApp } from "../support/app.ts";
-import { KINDS, manifestOf } from "../support/kinds.ts";
+import { KINDS, manifestOf, settled } from "../support/kinds.ts";
 import { runKind } from "../support/kruise.ts";
 import { runsReady } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";
@@ -125,6 +125,7 @@ async function bench(kind: Kind, mechanism, defer) {
     await reach({ action: "resume", complete: true }, { pending: undefined });
     await reach({ action: "clear" }, { pending: undefined });
     await runsReady(app, { [version]: REPLICAS });
+    await settled(app, kind);
     const workload = await app.get(kind);
     expect(isClaimed(workload)).toBe(false);
     expect(workload.metadata.managedFields.map(({ manager }) => manager)).not.toContain(FIELD_MANAGER);

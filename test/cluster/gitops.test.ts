@@ -35,12 +35,8 @@ test.for(["partition", "canary", "blueGreen"] as const)(
       [DEPLOYMENT, next],
       [SERVICE, git.service],
     ])
-      await eventually(
-        async () =>
-          expect(compared(await client.apply(wanted, { dryRun: true }))).toEqual(
-            compared(await app.get(kind)),
-          ),
-        { timeout: 20_000 },
+      await eventually(async () =>
+        expect(compared(await client.apply(wanted, { dryRun: true }))).toEqual(compared(await app.get(kind))),
       );
   },
 );

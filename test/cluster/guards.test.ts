@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { HOTFIX, HOTFIX_REASON } from "../../src/api/keys.ts";
-import { DEPLOYMENT, JOB, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
 import { timestampOf } from "../../src/api/time.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
@@ -17,7 +17,9 @@ test("an image that cannot be pulled is aborted at the deadline, though the guar
     conditions: [{ type: "Ready", status: "True" }],
   });
   await app.setVersion("v2-missing");
-  await says(app, /waiting for new pods/);
+  await eventually(async () =>
+    expect((await app.get(RELEASE, "shop-1")).status.guarding.guards).toHaveLength(1),
+  );
   await app.delete(ROLLOUT_GUARD);
 
   expect(await aborted(app)).toMatch(/^RolloutGuard\/shop: no progress for 12s: .*ImagePullBackOff/);
@@ -26,9 +28,12 @@ test("an image that cannot be pulled is aborted at the deadline, though the guar
 
 test("pods that flap run the deadline down", async ({ app }) => {
   await install(app);
-  await applyGuard(app, guard({ progressDeadline: "8s" }));
-  await app.setVersion("v2-flap");
+  await app.setVersion("v2");
   await app.step(1);
+  await applyGuard(app, guard({ progressDeadline: "8s" }));
+  const { metadata } = (await app.pods()).find(({ spec }) => spec.containers[0].image === "shop:v2");
+  const annotations = { "playground.sluice.dev/flap-seconds": "3" };
+  await app.patch(POD, { metadata: { annotations } }, { name: metadata.name });
   // The pod may have just turned ready again, ahead of its ReplicaSet's count, and then has no cause to quote.
   expect(await aborted(app)).toMatch(/no progress for 8s: waiting for new pods, 0 of 1 ready/);
 });
@@ -122,22 +127,18 @@ test("with onFailure: Pause, an approval does not pass a failed check, and a ret
   const server = await receiver(defer);
   server.answers["/health"] = { healthy: false };
   await install(app);
-  await applyGuard(app, guard({ onFailure: "Pause", checks: [healthCheck(server.url("/health"))] }));
+  const health = healthCheck(server.url("/health"));
+  await applyGuard(app, guard({ onFailure: "Pause", checks: [health] }));
   await app.setVersion("v2");
   await says(app, /Step 1 of 2: held by a failure/);
   await command(app, { approve: { step: 1 } });
+  await eventually(async () => expect((await app.get(RELEASE, "shop-1")).status.log).toHaveLength(1));
   await consistently(async () => expect(await app.versions()).toEqual({ v1: 1, v2: 1 }), { duration: 1500 });
 
   server.answers["/health"] = { healthy: true };
-  await app.patch(ROLLOUT_GUARD, {
-    spec: {
-      checks: [
-        healthCheck(server.url("/health")),
-        healthCheck(server.url("/down"), { name: "late", steps: [2] }),
-      ],
-    },
-  });
   server.answers["/down"] = 503;
+  const late = healthCheck(server.url("/down"), { name: "late", steps: [2] });
+  await applyGuard(app, guard({ onFailure: "Pause", checks: [health, late] }));
   await command(app, { retry: {} });
   await says(app, /Step 2 of 2: check late is running: .*503/);
   await command(app, { override: { step: 2, reason: "the probe is down" } });

@@ -6,10 +6,7 @@ import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { readManifests } from "../../src/manifests/read.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { receiver } from "../support/guards.ts";
-import { install, pausedAt, runs } from "../support/releases.ts";
-
-const statusIs = (app, status: object) =>
-  eventually(async () => expect((await app.get(HANDOVER)).status).toMatchObject(status));
+import { install, pausedAt, runs, statusIs } from "../support/releases.ts";
 
 test("the example moves 10 pods under load, and kill -9 loses no request", async ({
   ownCluster,
@@ -46,13 +43,13 @@ test("the example moves 10 pods under load, and kill -9 loses no request", async
   await app.apply(handover);
   await eventually(async () => expect(await app.versions()).toHaveProperty("v3"));
   await restart();
-  await statusIs(app, { phase: "Paused", currentBatch: 1, upgradedReadyReplicas: 5 });
+  await statusIs(app, HANDOVER, { phase: "Paused", currentBatch: 1, upgradedReadyReplicas: 5 });
   expect(await app.versions()).toEqual({ v2: 5, v3: 5 });
 
   await app.patch(HANDOVER, { spec: { batchPartition: 2 } });
   await eventually(async () => expect((await app.versions()).v3).toBeGreaterThan(5));
   await restart();
-  await statusIs(app, { phase: "Succeeded", source: "web-v2", upgradedReadyReplicas: 10 });
+  await statusIs(app, HANDOVER, { phase: "Succeeded", source: "web-v2", upgradedReadyReplicas: 10 });
   expect(await app.versions()).toEqual({ v3: 10 });
   await app.serving("v3");
   const tally = await load.stop();
@@ -77,12 +74,12 @@ test("a workload in a Rollout's release is refused to a Handover, and the other 
     batchPartition: 0,
   };
   await app.apply({ ...HANDOVER, metadata: { name: "shop" }, spec });
-  await statusIs(app, {
+  await statusIs(app, HANDOVER, {
     message: expect.stringContaining("belongs to Rollout shop, so Handover shop cannot"),
   });
 
   await app.approve();
-  await statusIs(app, { phase: "Paused", upgradedReadyReplicas: 1 });
+  await statusIs(app, HANDOVER, { phase: "Paused", upgradedReadyReplicas: 1 });
   await runs(app, { v2: 3 });
   await app.setVersion("v3");
   await eventually(async () =>

@@ -2,9 +2,19 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { SERVICE } from "../../src/api/kinds.ts";
-import { expect, test } from "../support/fixtures.ts";
+import { HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
+import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { eventually, expect, test } from "../support/fixtures.ts";
 import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/releases.ts";
+
+/** An apply resets the route. Sluice repairs it, and gives up the field in a second write. */
+const steeredAgain = (app) =>
+  eventually(async () => {
+    const { metadata, spec } = await app.get(HTTP_ROUTE);
+    expect(spec.rules[0].backendRefs).toHaveLength(2);
+    const ours = metadata.managedFields.find(({ manager }) => manager === FIELD_MANAGER);
+    expect(ours?.fieldsV1["f:spec"]).toBeUndefined();
+  });
 
 test.for([
   ["canary", "ingress"],
@@ -37,6 +47,7 @@ test.for([
     await pausedAt(app, 1, 2);
     await upgrade("v3", "--force-conflicts");
     expect((await app.get(SERVICE)).spec.selector).toHaveProperty("pod-template-hash");
+    if (traffic === "gateway") await steeredAgain(app);
     await serves(app, "v3", 10);
     await helm("rollback", "shop", "1");
     await ended(app, "RolledBack", 2);

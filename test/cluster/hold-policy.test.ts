@@ -10,7 +10,6 @@ import { edit, FIELD_MANAGER } from "../../src/api/writes.ts";
 import { holdPolicyOutcome } from "../../src/install/diagnosis.ts";
 import { uninstall } from "../../src/install/uninstall.ts";
 import { connect, startCluster } from "../../src/playground/cluster/cluster.ts";
-import { startController } from "../../src/playground/cluster/controller.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { TestApp } from "../support/app.ts";
 import {
@@ -24,23 +23,17 @@ import {
 import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
 import { serveOpenKinds } from "../support/open-crds.ts";
 import { NO_DRAIN, runs } from "../support/releases.ts";
+import { startStandby, TEST_LEASE } from "../support/standby.ts";
 import { eventually } from "../support/wait.ts";
 
 const { programs, bundle } = inject("shared");
 const sandbox = new Sandbox();
-const LEASE = {
-  apiVersion: "coordination.k8s.io/v1",
-  kind: "Lease",
-  metadata: { namespace: "default", name: "71ddec2c.kruise.io" },
-  spec: { holderIdentity: "the-test", leaseDurationSeconds: 86_400 },
-};
 let cluster;
 let asSluice;
 let controller;
 
 async function start() {
-  const options = { args: ["--leader-elect"], env: { POD_NAMESPACE: "default" } };
-  controller = await startController(sandbox, { bundle, kubeconfig: cluster.kubeconfigs.sluice, ...options });
+  controller = await startStandby(sandbox, cluster, bundle);
 }
 
 beforeAll(async () => {
@@ -49,7 +42,7 @@ beforeAll(async () => {
   sandbox.defer(() => asSluice.close());
   // While the test holds the lease, the controller only serves webhooks.
   await Promise.all([
-    cluster.client.create(LEASE),
+    cluster.client.create(TEST_LEASE),
     serveOpenKinds(cluster.client, Object.values(OPEN_KINDS)),
   ]);
   await start();
@@ -217,7 +210,7 @@ test.sequential("a deploy during an outage is held, and released in steps afterw
   const isRunning = (app) => app.name.startsWith("running");
 
   await controller.child.kill("SIGKILL");
-  await client.delete(refOf(LEASE));
+  await client.delete(refOf(TEST_LEASE));
   await start();
   await each(async ({ app, kind, rollout }) => {
     await app.apply(manifest(app, kind, "v1"), rollout(app));

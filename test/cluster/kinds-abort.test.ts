@@ -1,7 +1,7 @@
 import { ROLLOUT } from "../../src/api/kinds.ts";
 import { command, runsReady } from "../support/releases.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
-import { install, KINDS, stays } from "../support/kinds.ts";
+import { install, KINDS, settled, stays } from "../support/kinds.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: 3 }];
 
@@ -46,10 +46,7 @@ test.for([
     const { app, deploy, ended } = await install({ workspace, defer }, kind, [{ replicas }]);
     await deploy("v2");
     await app.step(1);
-    await eventually(async () => {
-      const { currentRevision, updateRevision } = (await app.get(kind)).status;
-      expect(currentRevision).toBe(updateRevision);
-    });
+    await settled(app, kind);
     await command(app, { abort: {} });
     await ended({ v1: 3 }, false);
     expect(await imageOf(app, kind)).toBe("shop:v1");

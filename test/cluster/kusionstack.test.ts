@@ -16,9 +16,9 @@ import {
   TRIGGER,
 } from "../../src/api/kusionstack/keys.ts";
 import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
-import { eventually, expect, type OwnCluster, shareOf, test, type Workspace } from "../support/fixtures.ts";
+import { expect, type OwnCluster, test, type Workspace } from "../support/fixtures.ts";
 import { COLLA_SET, collaSet, runKuperator } from "../support/kuperator.ts";
-import { NO_DRAIN } from "../support/releases.ts";
+import { NO_DRAIN, serves, statusIs } from "../support/releases.ts";
 
 const EXAMPLE = join(import.meta.dirname, "../../examples/kusionstack");
 
@@ -55,21 +55,15 @@ async function serveHooks(defer) {
 
 function user({ app }: Workspace) {
   const annotate = (key, value) => app.patch(FLEET_ROLLOUT, { metadata: { annotations: { [key]: value } } });
-  const reaches = (kind, status: object, name = "shop") =>
-    eventually(async () => {
-      const object = await app.get(kind, name);
-      expect(object.status, JSON.stringify(object.status)).toMatchObject(status);
-      return object;
-    });
-  const isAvailable = {
-    conditions: expect.arrayContaining([expect.objectContaining({ type: "Available", status: "True" })]),
-  };
-  return { annotate, reaches, bound: () => reaches(FLEET_ROLLOUT, isAvailable) };
+  const reaches = (kind, status: object, name?: string) => statusIs(app, kind, status, name);
+  const reports = (condition: object) =>
+    reaches(FLEET_ROLLOUT, { conditions: expect.arrayContaining([expect.objectContaining(condition)]) });
+  return { annotate, reaches, reports, bound: () => reports({ type: "Available", status: "True" }) };
 }
 
 async function scenario(workspace: Workspace, workload, url: string) {
   const { app } = workspace;
-  const { annotate, reaches, bound } = user(workspace);
+  const { annotate, reaches, reports, bound } = user(workspace);
   const kind = { apiVersion: workload.apiVersion, kind: workload.kind };
   const hook = {
     hookTypes: ["PreBatchStepHook"],
@@ -102,6 +96,7 @@ async function scenario(workspace: Workspace, workload, url: string) {
 
   workload.spec.template.spec.containers[0].image = "shop:v2";
   await app.apply(workload);
+  await reports({ message: expect.stringContaining("Holding the update") });
   await annotate(TRIGGER, "first");
   for (const index of [0, 1, 2]) {
     await reaches(
@@ -144,7 +139,7 @@ async function example(workspace: Workspace) {
   const { rolloutID } = (await reaches(FLEET_ROLLOUT, { phase: "Progressing" })).status;
   await reaches(ROLLOUT_RUN, { phase: "Paused", canaryStatus: { state: "ResourceRecycling" } }, rolloutID);
   expect(await app.versions()).toEqual({ v1: 4, v2: 2 });
-  expect(shareOf(await app.sample(200, request), "v2")).toBeCloseTo(20, -1);
+  await serves(app, "v2", 20, request);
   await reaches(BACKEND_ROUTING, { backends: { canary: { name: "shop-canary" } } }, "shop-ics");
 
   await annotate(MANUAL_COMMAND, "continue");

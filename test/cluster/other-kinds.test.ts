@@ -10,7 +10,7 @@ import {
 import { CONTROL_INFO, TRAFFIC_ROUTING_NAME } from "../../src/api/kruise/keys.ts";
 import type { TestApp } from "../support/app.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { ended, handedBack, install, NO_DRAIN, pausedAt, runs, says } from "../support/releases.ts";
+import { ended, handedBack, install, NO_DRAIN, pausedAt, runs, says, statusIs } from "../support/releases.ts";
 
 function batchRelease(name: string, rollingStyle: string) {
   const batches = [1, "50%", "100%"].map((canaryReplicas) => ({ canaryReplicas }));
@@ -29,8 +29,6 @@ async function heldAtV2(app: TestApp) {
   await app.setVersion("v2");
 }
 
-const statusIs = (app: TestApp, kind: typeof ROLLOUT, status: object, name?: string) =>
-  eventually(async () => expect((await app.get(kind, name)).status).toMatchObject(status));
 const ready = (currentBatch: number) => ({
   phase: "Progressing",
   canaryStatus: { currentBatch, batchState: "Ready" },

@@ -1,12 +1,10 @@
 import { DEPLOYMENT, HTTP_ROUTE, POD } from "../../src/api/kinds.ts";
 import { auditedWrites } from "../../src/playground/cluster/audit.ts";
 import { connect } from "../../src/playground/cluster/cluster.ts";
+import { isReady } from "../../src/workloads/pods.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 
 const DAEMON_SET = { apiVersion: "apps/v1", kind: "DaemonSet" };
-
-const isReady = (pod) =>
-  pod.status.conditions?.some(({ type, status }) => type === "Ready" && status === "True");
 
 // The control for every test that counts failed requests.
 test.for(["ingress", "httpRoute"] as const)(

@@ -1,11 +1,11 @@
-import { readFile, writeFile } from "node:fs/promises";
-import { CRD, ROLLOUT, WORKLOAD_PROFILE } from "../../src/api/kinds.ts";
+import { CRD, WORKLOAD_PROFILE } from "../../src/api/kinds.ts";
 import { refOf } from "../../src/api/objects.ts";
 import { readManifests } from "../../src/manifests/read.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
+import { loginAs } from "../support/accounts.ts";
 import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
-import { rolloutOf } from "../support/kinds.ts";
+import { rolloutOf, settled } from "../support/kinds.ts";
 import { runModel } from "../support/kruise.ts";
 import { COLLA_SET, collaSet, collaSetCrd, disguisedModel, runKuperator } from "../support/kuperator.ts";
 import { command, NO_DRAIN, runs, says } from "../support/releases.ts";
@@ -39,6 +39,7 @@ async function releaseCollaSet(app, partitions: number[]) {
   await runs(app, { v2: 3 });
   await app.phase("Healthy");
   expect(await partitionOf(app)).toBeUndefined();
+  await settled(app, COLLA_SET);
 }
 
 test("a CollaSet is released by a partition of old pods, and aborted", async ({ workspace, app, defer }) => {
@@ -78,7 +79,8 @@ test("a CollaSet's canary is a copy with the patch in its selector and template"
 });
 
 /** A kubeconfig for the example's service account, which may do anything but in the example's group. */
-async function restrictedLogin({ client, kubeconfigs, sandbox }: OwnCluster) {
+async function restrictedLogin(cluster: OwnCluster) {
+  const { client } = cluster;
   const account = { kind: "ServiceAccount", name: "sluice", namespace: "kruise-rollout" };
   const { groups } = await client.request<any>("GET", "/apis");
   const apiGroups = [
@@ -103,12 +105,7 @@ async function restrictedLogin({ client, kubeconfigs, sandbox }: OwnCluster) {
     { apiVersion: `${RBAC}/v1`, kind: "ClusterRoleBinding", metadata, roleRef, subjects: [account] },
   ])
     await client.apply(object);
-  const path = `/api/v1/namespaces/${account.namespace}/serviceaccounts/sluice/token`;
-  const { status } = await client.request<any>("POST", path, { spec: {} });
-  const config = JSON.parse(await readFile(kubeconfigs.sluice, "utf8"));
-  config.users[0].user.token = status.token;
-  await writeFile(sandbox.path("restricted"), JSON.stringify(config));
-  return sandbox.path("restricted");
+  return loginAs(cluster, account.namespace, account.name);
 }
 
 async function teachFlocks({ client, app, namespace }: OwnCluster, defer) {
@@ -191,7 +188,7 @@ async function oldKuperator(cluster: OwnCluster, defer) {
   );
   await app.apply(collaSet(app, "v3"));
   await runs(app, { v2: 2, v3: 1 });
-  expect((await app.get(ROLLOUT)).status.phase).toBe("Progressing");
+  await app.phase("Progressing");
 }
 
 test("a running controller learns a kind from the example, and an old Kuperator's partition", async ({

@@ -1,6 +1,5 @@
 // Three controllers side by side: the main one, one for a class, and one for two namespaces.
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
 import { promisify } from "node:util";
 import { profileConfigurationOf } from "../../src/admission/profiles.ts";
 import { configurationOf } from "../../src/admission/shares.ts";
@@ -12,6 +11,7 @@ import { installation } from "../../src/install/objects.ts";
 import { uninstall } from "../../src/install/uninstall.ts";
 import { readManifests } from "../../src/manifests/read.ts";
 import { reservePort } from "../../src/playground/ports.ts";
+import { loginAs } from "../support/accounts.ts";
 import { TestApp } from "../support/app.ts";
 import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 import { install, runs, says } from "../support/releases.ts";
@@ -25,7 +25,8 @@ const FLOCKS = {
 const steps = [{ replicas: 1 }];
 
 /** The variables that run a shard in a namespace of its own, with only the rights that `sluice install` gives it. */
-async function withOwnRoles({ client, kubeconfigs, sandbox }: OwnCluster, shard: string) {
+async function withOwnRoles(cluster: OwnCluster, shard: string) {
+  const { client } = cluster;
   const namespace = `sluice-${shard}`;
   await client.create({ apiVersion: "v1", kind: "Namespace", metadata: { name: namespace } });
   for (const object of installation({ namespace, image: "sluice", args: [], shard }))
@@ -33,11 +34,7 @@ async function withOwnRoles({ client, kubeconfigs, sandbox }: OwnCluster, shard:
       await client.apply(
         object.kind === "ClusterRole" ? { ...object, rules: [...object["rules"], FLOCKS] } : object,
       );
-  const path = `/api/v1/namespaces/${namespace}/serviceaccounts/sluice/token`;
-  const config = JSON.parse(readFileSync(kubeconfigs.admin, "utf8"));
-  config.users[0].user = { token: (await client.request<any>("POST", path, { spec: {} })).status.token };
-  writeFileSync(sandbox.path(namespace), JSON.stringify(config));
-  return { KUBECONFIG: sandbox.path(namespace), POD_NAMESPACE: namespace };
+  return { KUBECONFIG: await loginAs(cluster, namespace, "sluice"), POD_NAMESPACE: namespace };
 }
 
 test("shards serve their own objects, and no others", async ({ ownCluster, shared, defer }) => {

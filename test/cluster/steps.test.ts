@@ -244,7 +244,7 @@ test("a Release in a format that we do not know holds the release", async ({ app
   };
   const asController = ["--as=sluice", "--as-group=system:masters"];
   expect(await kubectl.run([...asController, "create", "-f", "-"], newer)).toMatchObject({ code: 0 });
-  await app.setVersion("v2");
   await says(app, /shop-7 is stored in format 99/);
+  await app.setVersion("v2");
   await consistently(async () => expect(await app.versions()).toEqual({ v1: 4 }), { duration: 1500 });
 });

@@ -53,6 +53,7 @@ test("traffic returns to the old version only as fast as its pods become ready",
   await install(app, { style: "partition", traffic: "gateway", replicas: 10, podAnnotations, steps });
   await app.setVersion("v2");
   await pausedAt(app, 1);
+  await app.serving("v2");
   const load = app.load({ perSecond: 20 });
 
   await app.setVersion("v1");
@@ -145,6 +146,7 @@ test.for(STYLES)(
     await install(app, { style, traffic: "ingress", steps: [{ replicas: 1, traffic: "50%" }] });
     await app.setVersion("v2");
     await pausedAt(app, 1);
+    await app.serving("v2");
     const load = app.load({ perSecond: 20 });
     // The garbage collector takes dependents first, unless they have another owner.
     await kubectl("delete", "rollout", app.name, "--cascade=foreground");

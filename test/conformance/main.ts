@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { InvalidArgumentError, program } from "commander";
+import { positive } from "../../bench/arguments.ts";
 import { messageOf } from "../../src/kube/errors.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { enterOwnNetwork } from "./isolation.ts";
@@ -89,9 +90,4 @@ function row({ number, name, seconds, failure }: Result): string {
 function existing(path: string): string {
   if (!existsSync(path)) throw new InvalidArgumentError("It does not exist.");
   return resolve(path);
-}
-
-function positive(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number above 0.");
-  return Number(text);
 }

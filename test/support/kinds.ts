@@ -112,6 +112,14 @@ export async function install(
   };
 }
 
+/** Waits until the workload's controller has made the template its current revision, which lost pods come back as. */
+export function settled(app: TestApp, kind: Kind) {
+  return eventually(async () => {
+    const { currentRevision, updateRevision, updatedRevision } = (await app.get(kind)).status;
+    expect(currentRevision).toBe(updateRevision ?? updatedRevision);
+  });
+}
+
 /** How many live pods each batch of a release has. */
 export async function batchSizes(app: TestApp, releaseId: string) {
   const sizes: Record<string, number> = {};

@@ -2,7 +2,7 @@
 //
 // Each gets its pod's own arguments, variables and ServiceAccount, and is ready when its own probe says so. Only
 // its ports differ. The API server reaches them through a tunnel, so the chart's Service stays as it is.
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { POD, SERVICE } from "../../src/api/kinds.ts";
@@ -11,6 +11,7 @@ import { isStale } from "../../src/kube/errors.ts";
 import { UNSCHEDULABLE } from "../../src/playground/nodes/scheduler.ts";
 import { answers, LOOPBACK, reservePort } from "../../src/playground/ports.ts";
 import type { Child } from "../../src/playground/sandbox.ts";
+import { loginAs } from "./accounts.ts";
 import type { OwnCluster } from "./fixtures.ts";
 import { openTunnel } from "./service-tunnel.ts";
 import { eventually } from "./wait.ts";
@@ -169,7 +170,7 @@ export class PodRunner {
       env: {
         ...Object.fromEntries(variables),
         WEBHOOK_PORT: ports.webhook?.toString(),
-        KUBECONFIG: await this.#login(pod),
+        KUBECONFIG: await loginAs(this.cluster, pod.metadata.namespace, pod.spec.serviceAccountName),
       },
       logFile: join(this.place.logFolder, `${pod.metadata.name}.log`),
     });
@@ -179,16 +180,5 @@ export class PodRunner {
       if (pod.spec.restartPolicy === "Always" && !started.stopping) this.#crash = child.failure(ending);
     });
     return started;
-  }
-
-  async #login({ metadata, spec }) {
-    const { client, kubeconfigs, sandbox } = this.cluster;
-    const path = `/api/v1/namespaces/${metadata.namespace}/serviceaccounts/${spec.serviceAccountName}/token`;
-    const { status } = await client.request<any>("POST", path, { spec: {} });
-    const config = JSON.parse(readFileSync(kubeconfigs.admin, "utf8"));
-    config.users[0].user = { token: status.token };
-    const file = sandbox.path(`kubeconfig-${metadata.name}`);
-    writeFileSync(file, JSON.stringify(config));
-    return file;
   }
 }

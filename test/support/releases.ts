@@ -9,7 +9,7 @@ import {
   ROLLOUT,
   SERVICE,
 } from "../../src/api/kinds.ts";
-import type { KubeObject } from "../../src/api/objects.ts";
+import type { Kind, KubeObject } from "../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { shareOf } from "../../src/playground/load.ts";
 import type { DeploymentOptions, RolloutOptions } from "../../src/playground/manifests.ts";
@@ -65,9 +65,9 @@ export function runsReady(app: TestApp, versions: Record<string, number>) {
 }
 
 /** Waits until the gateway gives `version` this percentage of the requests. */
-export function serves(app: TestApp, version: string, percent: number) {
+export function serves(app: TestApp, version: string, percent: number, request = {}) {
   return eventually(async () =>
-    expect(Math.abs(shareOf(await app.sample(100), version) - percent)).toBeLessThanOrEqual(3),
+    expect(Math.abs(shareOf(await app.sample(100, request), version) - percent)).toBeLessThanOrEqual(3),
   );
 }
 
@@ -77,6 +77,15 @@ export function says(app: TestApp, message: RegExp) {
     const { status } = await app.get(ROLLOUT);
     expect(status?.message).toMatch(message);
     return status;
+  });
+}
+
+/** Waits until an object's status has these fields, and returns the object. */
+export function statusIs(app: TestApp, kind: Kind, status: object, name = app.name) {
+  return eventually(async () => {
+    const object = await app.get(kind, name);
+    expect(object.status, JSON.stringify(object.status)).toMatchObject(status);
+    return object;
   });
 }
 
