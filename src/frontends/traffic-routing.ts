@@ -1,39 +1,54 @@
+import { canonical, readJson } from "../api/json.ts";
 import { TRAFFIC_ROUTING } from "../api/kinds.ts";
 import { TRAFFIC_ROUTING_FINALIZER } from "../api/kruise/keys.ts";
+import { type TrafficRoutingRef, trafficRoutingRef } from "../api/kruise/routing.ts";
 import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
 import { unreviewedExcesses } from "../api/kruise/validation/sizes.ts";
-import { controllerReference, isDeleting, setFinalizer } from "../api/objects.ts";
-import type { Split } from "../api/split.ts";
+import { controllerReference, isDeleting, mark, setFinalizer } from "../api/objects.ts";
+import type { RouteRef, Split } from "../api/split.ts";
+import { sameJson } from "../api/values.ts";
 import { edit, editStatus } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
 import { type NetworkScene, networkObstacle, steerRoutes } from "../traffic/network.ts";
+import type { Steering } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { hasMembers } from "../traffic/shared.ts";
 import type { Actions, Key } from "./actions.ts";
 import { routingOf } from "./routing.ts";
+
+/** Annotation on a TrafficRouting: the entry of `objectRef` whose routes may have been changed. */
+const ROUTED = "sluice.dev/routed";
 
 /** A TrafficRouting has no steps: its split is in force for as long as any release is a member. */
 export function reconcileTrafficRouting(key: Key, environment: Environment): Actions {
   const object = environment.snapshot.get<TrafficRouting>({ ...TRAFFIC_ROUTING, ...key });
   if (!object) return { done: true };
   const deleting = isDeleting(object);
-  const finalizer = edit(object, (draft) => setFinalizer(draft, TRAFFIC_ROUTING_FINALIZER, !deleting));
-  if (!deleting && finalizer.length > 0) return { record: finalizer };
-
-  const network = networkOf(object, environment);
+  const [ref] = object.spec.objectRef;
   const split: Split = object.spec.strategy;
   // A split that is in force stays so, whatever its size.
   const inForce =
     object.status?.phase === "Progressing" && object.status.observedGeneration === object.metadata.generation;
   const [excess] = inForce ? [] : unreviewedExcesses(object);
+  const dropped = restoreDropped(object, environment);
+  const marks = edit(object, (draft) => {
+    setFinalizer(draft, TRAFFIC_ROUTING_FINALIZER, !deleting);
+    if (!deleting && !dropped.pending && !excess)
+      mark(draft, "annotations", { [ROUTED]: ref && canonical(ref) });
+  });
+  if (!deleting && marks.length > 0) return { record: marks };
+
+  const network = ref ? networkOf(object, ref, routesOf(ref), environment) : { routers: [] };
   const wanted = hasMembers(object) && !deleting && !excess;
   const obstacle =
     excess ??
     (network.routers.length > 0
       ? networkObstacle(network, [split])
       : "spec.objectRef names no route: add one");
-  const { writes, pending } = steerRoutes(network.routers, wanted ? split : undefined);
-  if (deleting && !pending) return { writes: finalizer };
+  const { writes, pending } = dropped.pending
+    ? dropped
+    : steerRoutes(network.routers, wanted ? split : undefined);
+  if (deleting && !pending) return { writes: marks };
 
   const cause = pending && [pending, environment.refusal].filter(Boolean).join("; ");
   const [phase, message] = stateOf(object, { wanted, obstacle, cause });
@@ -52,19 +67,36 @@ function stateOf(
   return obstacle ? ["Initial", obstacle] : ["Healthy", "Waiting for a Rollout to start"];
 }
 
-function networkOf(object: TrafficRouting, { snapshot, settings, runScript }: Environment): NetworkScene {
+/** Undoes the routes that an edit has taken out of `objectRef`. With another Service, that is all of them. */
+function restoreDropped(object: TrafficRouting, environment: Environment): Steering {
+  const before = readJson(object.metadata.annotations?.[ROUTED], trafficRoutingRef);
+  if (!before) return { writes: [] };
   const [ref] = object.spec.objectRef;
-  if (!ref) return { routers: [] };
+  const kept = ref?.service === before.service ? routesOf(ref) : [];
+  const dropped = routesOf(before).filter((route) => !kept.some((each) => sameJson(each, route)));
+  return steerRoutes(networkOf(object, before, dropped, environment).routers, undefined);
+}
+
+function routesOf(ref: TrafficRoutingRef): RouteRef[] {
+  return routingOf(ref, false).routes;
+}
+
+function networkOf(
+  object: TrafficRouting,
+  { service }: TrafficRoutingRef,
+  routes: RouteRef[],
+  { snapshot, settings, runScript }: Environment,
+): NetworkScene {
   const context = {
     snapshot,
     namespace: object.metadata.namespace ?? "",
-    stableService: ref.service,
-    canaryService: ref.service,
+    stableService: service,
+    canaryService: service,
     owners: [controllerReference(object)],
     scripts: { namespace: settings.namespace, run: runScript },
   };
   return {
-    routers: routingOf(ref, false).routes.map((route) => routerFor(route, context)),
+    routers: routes.map((route) => routerFor(route, context)),
     services: { context, selection: { canaryLabels: {}, appendLabels: false } },
   };
 }

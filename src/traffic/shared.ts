@@ -1,5 +1,5 @@
 import { TRAFFIC_ROUTING } from "../api/kinds.ts";
-import { PROGRESSING_FINALIZER_PREFIX } from "../api/kruise/keys.ts";
+import { PROGRESSING_FINALIZER_PREFIX, TRAFFIC_ROUTING_FINALIZER } from "../api/kruise/keys.ts";
 import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
 import { labelValue } from "../api/names.ts";
 import { isDeleting, setFinalizer } from "../api/objects.ts";
@@ -35,7 +35,10 @@ export function sharedRouter(
         setFinalizer(draft, PROGRESSING_FINALIZER_PREFIX + labelValue(member), joins),
       );
       const { phase, message = "" } = routing.status ?? {};
-      const undoing = !hasMembers(routing) && (phase === "Progressing" || phase === "Finalizing");
+      const unrestored = isDeleting(routing)
+        ? routing.metadata.finalizers?.includes(TRAFFIC_ROUTING_FINALIZER)
+        : phase === "Progressing" || phase === "Finalizing";
+      const undoing = !hasMembers(routing) && unrestored;
       const behind = joins ? phase !== "Progressing" : undoing;
       return { writes, pending: behind ? `waiting for ${title}: ${message}` : undefined };
     },
