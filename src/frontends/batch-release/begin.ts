@@ -1,0 +1,66 @@
+import type { BatchRelease } from "../../api/kruise/batch-release.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
+import { type Kind, nameOf, ownerReference } from "../../api/objects.ts";
+import { Problem } from "../../api/problem.ts";
+import type { Mechanism, Release, ReleaseSpec } from "../../api/sluice/release.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
+import { rivalry } from "../../release/claims.ts";
+import { newRelease } from "../../release/records.ts";
+import { progressOf, targetOf } from "../../release/start.ts";
+import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
+import { isUpdate } from "../../workloads/unchanged.ts";
+import { batchPlanOf, batchStyleOf, NO_BATCHES } from "./plan.ts";
+
+interface Subject extends Kind {
+  name: string;
+  mechanism: Mechanism;
+}
+
+/** What an `interrupted` release holds has to be handed back, so its workload and style outlast any edit. */
+export function begin(
+  batchRelease: BatchRelease,
+  earlier: Release[],
+  snapshot: Snapshot,
+  interrupted?: Release,
+): Release {
+  const { namespace = "" } = batchRelease.metadata;
+  const { releasePlan } = batchRelease.spec;
+  const { apiVersion, kind, name, mechanism } = interrupted?.spec.targets[0] ?? subjectOf(batchRelease);
+  const workload = findWorkload(snapshot, { apiVersion, kind, namespace, name });
+  if (!workload) throw new Problem(`Waiting for ${kind} ${name} to be created`);
+
+  const start = targetOf({ workload, mechanism, interrupted }, snapshot);
+  if (!start) throw new Problem(`Waiting for the controller of ${nameOf(workload)} to see its update`);
+  const target = {
+    ...start.target,
+    templatePatch: mechanism === "copy" ? releasePlan.patchPodTemplateMetadata : undefined,
+  };
+  const spec: Omit<ReleaseSpec, "sequence"> = {
+    owner: ownerReference(batchRelease),
+    id: releasePlan.rolloutID || target.revision,
+    targets: [target],
+    plan: batchPlanOf(batchRelease, target, interrupted?.spec.plan),
+  };
+  const progress = progressOf([target], interrupted);
+  // Blue and green would be the same pods. There is at most an earlier surge to undo.
+  if (mechanism === "surge" && !isUpdate(target)) {
+    const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
+    if (!surging && !interrupted && releasePlan.batchPartition !== undefined)
+      throw new Problem(`Waiting for ${nameOf(workload)} to get a new template`);
+    progress.outcome = "Skipped";
+  }
+  const release = newRelease({ namespace, snapshot }, spec, progress, earlier);
+  // The revisions in a record that had to wait would be stale.
+  const rival = interrupted ? undefined : rivalry(release, snapshot);
+  if (rival) throw rival;
+  return release;
+}
+
+function subjectOf(batchRelease: BatchRelease): Subject {
+  const { workloadRef, releasePlan } = batchRelease.spec;
+  if (!workloadRef) throw new Problem("spec.workloadRef is missing: name the workload to release");
+  if (!releasePlan.batches?.length) throw new Problem(NO_BATCHES);
+  const mechanism = mechanismFor(workloadRef, batchStyleOf(batchRelease));
+  if (!mechanism) throw new Problem(`A ${workloadRef.kind} cannot be released in batches`);
+  return { ...workloadRef, mechanism };
+}
