@@ -46,7 +46,9 @@ export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot
   if (!target) return undefined;
   const plan = handoverPlan(handover.spec, target);
   const spec = { owner: ownerReference(handover), id: target.revision, targets: [target] as [Target], plan };
-  const release = newRelease({ namespace, snapshot }, spec, progressOf([target], interrupted), earlier);
+  // An abort may have put the stable template back, and a tool the rejected one again.
+  const progress = progressOf([target], interrupted, target.transfer ? undefined : last);
+  const release = newRelease({ namespace, snapshot }, spec, progress, earlier);
   // The sizes in a record that had to wait would be stale.
   const rival = rivalry(release, snapshot);
   if (rival) throw rival;

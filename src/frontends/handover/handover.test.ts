@@ -197,7 +197,7 @@ test("hooks run in order, block while they fail, and get KubeVela's request", ()
   ]);
 });
 
-test("a CloneSet is updated in place, at each prepared template", () => {
+test("a CloneSet is updated in place, at each prepared template, even one that was rolled back", () => {
   const it = new HandoverWorld();
   const kind = { apiVersion: "apps.kruise.io/v1alpha1", kind: "CloneSet" };
   const cloneSet = (version) => ({ ...web(version), ...kind });
@@ -212,6 +212,8 @@ test("a CloneSet is updated in place, at each prepared template", () => {
   expect(it.status().phase).toBe("Succeeded");
   expect(deploy(3).versions).toEqual({ v2: 5, v3: 5 });
   expect(it.command({ abort: {} }).versions).toEqual({ v2: 10 });
+  expect(deploy(4).versions).toEqual({ v2: 5, v4: 5 });
+  expect(deploy(2).versions).toEqual({ v2: 10 });
   expect(deploy(4).versions).toEqual({ v2: 5, v4: 5 });
   expect(it.ask({ batchPartition: 2 }).versions).toEqual({ v4: 10 });
   expect(deploy(5).versions).toEqual({ v5: 10 });

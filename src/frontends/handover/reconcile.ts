@@ -12,7 +12,7 @@ import { pass } from "../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
-import { unreportedRefusal } from "../words.ts";
+import { showingSetbacks, type StatusLine } from "../setbacks.ts";
 import { begin, beginAgain, hasNewGiver, isAskedFor, isInPlace } from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
 import { handoverPlan } from "./plan.ts";
@@ -22,16 +22,11 @@ import { endedStatus, runningStatus } from "./status.ts";
 export function reconcileHandover(key: Key, environment: Environment): Actions {
   const found = environment.snapshot.get<Handover>({ ...HANDOVER, ...key });
   const handover = found && !isDeleting(found) ? found : undefined;
-  const actions = attempt(() => reconcile(key, handover, environment));
-  if (!handover) {
-    if (actions instanceof Problem) throw actions;
-    return actions;
-  }
-  const wait = (message: string): Actions =>
-    report(handover, { ...handover.status, phase: "Waiting", message }, environment);
-  if (actions instanceof Problem) return wait(actions.message);
-  const message = unreportedRefusal(actions, environment.refusal, handover.status?.message);
-  return message ? { ...wait(message), reportsRefusal: true } : actions;
+  const status: StatusLine | undefined = handover && {
+    message: handover.status?.message,
+    show: (message) => report(handover, { ...handover.status, phase: "Waiting", message }, environment),
+  };
+  return showingSetbacks(() => reconcile(key, handover, environment), status, environment);
 }
 
 function reconcile(key: Key, handover: Handover | undefined, environment: Environment): Actions {
@@ -77,15 +72,30 @@ function idle(
 
   const done = last && isAskedFor(handover, last);
   const next = done && !isInPlace(handover) ? undefined : begin(handover, releases, environment.snapshot);
-  // A revision that was let go of in place is not taken up again.
-  const again = done && next?.spec.id === last.spec.id;
-  if (next && !again) return { record: [create(next)] };
+  if (next && !(done && repeats(next, last))) return { record: [create(next)] };
   const message = `Every pod of ${handover.spec.targetRef.name} has its template`;
   return report(
     handover,
     (done && ended) || { phase: "Succeeded", message, hooks: hooks?.progress },
     environment,
   );
+}
+
+/** A revision that was let go of in place is not taken up again. One that comes back after its rollback is. */
+function repeats(
+  {
+    spec: {
+      targets: [next],
+    },
+  }: Release,
+  {
+    spec: {
+      targets: [last],
+    },
+    status,
+  }: Release,
+): boolean {
+  return next.uid === last.uid && next.revision === last.revision && status.progress.outcome !== "RolledBack";
 }
 
 function run(
