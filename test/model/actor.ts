@@ -1,0 +1,126 @@
+// What people and tools do to a cluster in every family. Their updates go through the real admission code.
+
+import { RELEASE } from "../../src/api/kinds.ts";
+import { type ObjectRef, refOf } from "../../src/api/objects.ts";
+import { livePods, setReady } from "../../src/preview/cluster/pods.ts";
+import { isOpen } from "../../src/release/records.ts";
+import { admit } from "./admission.ts";
+import { merge } from "./manifests.ts";
+import type { Sluice } from "./sluice.ts";
+import { works } from "./stand-ins.ts";
+import type { World } from "./world.ts";
+
+const FAILURE_MS = 4000;
+
+/** A request to the API server, in a form that can be made to another cluster too. */
+export type Request =
+  | { verb: "create"; object: any }
+  | { verb: "update"; ref: ObjectRef; change: (draft) => void; subresource?: "status" }
+  | { verb: "delete"; object: any };
+
+/** Each public method is an action of a scenario. One that makes no sense at its moment does nothing. */
+export abstract class Actor<S> {
+  /** What the user has asked for, of all that the API server took. */
+  readonly manifests: Record<string, any>;
+  /** Those that were accepted. */
+  readonly requests: Request[] = [];
+  /** The uids of all that the user has created. */
+  readonly made = new Set<string>();
+  protected readonly world: World;
+  protected readonly scenario: S;
+  protected readonly sluice: Sluice;
+
+  constructor(world: World, scenario: S, sluice: Sluice, manifests: Record<string, any>) {
+    this.world = world;
+    this.scenario = scenario;
+    this.sluice = sluice;
+    this.manifests = manifests;
+    for (const manifest of Object.values(manifests)) this.create(manifest);
+  }
+
+  live(key: string) {
+    return this.manifests[key] && this.world.cluster.get<any>(refOf(this.manifests[key]));
+  }
+
+  abort(): void {
+    this.tell({ abort: {} });
+  }
+
+  retry(): void {
+    this.tell({ retry: {} });
+  }
+
+  remove(key: string, how?: "force"): void {
+    this.delete(this.live(key), how);
+  }
+
+  failPod(index: number): void {
+    const { world } = this;
+    const pod = this.#pod(index);
+    if (pod?.status.conditions[0].status !== "True") return;
+    setReady(world, pod, false);
+    world.after(FAILURE_MS, () => setReady(world, pod, works(world, pod)));
+  }
+
+  deletePod(index: number): void {
+    this.delete(this.#pod(index));
+  }
+
+  outage(seconds: number): void {
+    this.sluice.outage(seconds * 1000);
+  }
+
+  protected create(manifest): void {
+    this.requests.push({ verb: "create", object: structuredClone(manifest) });
+    this.made.add(this.world.cluster.add(manifest).metadata.uid);
+  }
+
+  protected delete(object, how?: "force"): void {
+    if (!object) return;
+    const { cluster } = this.world;
+    this.requests.push({ verb: "delete", object });
+    cluster.delete(refOf(object));
+    if (how) this.update(cluster.get(refOf(object)), ({ metadata }) => delete metadata.finalizers);
+  }
+
+  /** Writes commands to the newest release that runs. */
+  protected tell(commands): void {
+    const release = this.world.cluster.list<any>(RELEASE).findLast(isOpen);
+    this.update(release, ({ spec }) => merge(spec, { commands }));
+  }
+
+  /** As `kubectl replace`: nothing stays that the manifest does not state. */
+  protected overwrite(key: string): void {
+    const { spec, metadata } = structuredClone(this.manifests[key]);
+    const { labels, annotations } = metadata;
+    this.update(this.live(key), (draft) => {
+      Object.assign(draft.metadata, structuredClone({ labels, annotations }));
+      draft.spec = structuredClone(spec);
+    });
+  }
+
+  /** Changes an object and its manifest alike. */
+  protected edit(key: string, change: (draft) => void, onAccepted = () => {}): void {
+    this.update(this.live(key), change, () => {
+      change(this.manifests[key]);
+      onAccepted();
+    });
+  }
+
+  protected update(old, change: (draft) => void, onAccepted = () => {}, subresource?: "status"): void {
+    if (!old) return;
+    const updated = structuredClone(old);
+    change(updated);
+    const admitted = admit(this.world, { old, updated }, this.sluice.admits);
+    if (!admitted) return;
+    onAccepted();
+    this.requests.push({ verb: "update", ref: refOf(old), change, subresource });
+    this.world.cluster.update(refOf(old), (draft) => Object.assign(draft, admitted));
+  }
+
+  /** Counted from the newest. */
+  #pod(index: number) {
+    const pods = livePods(this.world).toReversed();
+    return pods[(index - 1) % pods.length];
+  }
+}
