@@ -34,6 +34,22 @@ testCases({
       [4000, "deploy", "v3"],
     ],
   },
+  "a promotion finds pods of an interrupted revision behind the pin": {
+    styles: DAEMON_SETS,
+    ...routed,
+    events: [
+      ["rest", "deploy", "v3"],
+      [300, "promote"],
+    ],
+  },
+  "a step without a split has fewer pods than an interrupted revision left": {
+    styles: DAEMON_SETS,
+    ...routed,
+    events: [
+      ["rest", "deploy", "v3"],
+      [300, "plan", [{ replicas: 1 }]],
+    ],
+  },
   "a fix comes when every pod fails": {
     styles: ["advancedStatefulSet"],
     first: "broken",

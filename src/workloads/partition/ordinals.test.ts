@@ -14,6 +14,7 @@ test("a place is the number of free ordinals below", () => {
       const texts = reserved.map(([from, to]) => (from === to ? from : `${from}-${to}`));
       expect(placesAmong(ordinals, first, texts)).toEqual(new Map(expected));
     }),
+    { seed: 1 },
   );
 });
 
@@ -26,6 +27,7 @@ test("the bound is the lowest that adds no more pods than are lacking", () => {
       const lowest = upTo(count + 1).find((bound) => added(bound).length <= lacking);
       expect(boundFor(pods, { count, updated, spared })).toBe(lowest);
     }),
+    { seed: 1 },
   );
 });
 
