@@ -1,0 +1,91 @@
+// How a run lets go of its workloads, and how the next one finds them.
+
+import { test } from "vitest";
+import { explain } from "../../search.ts";
+import { simulate } from "../../simulate.ts";
+import { kusionStack } from "./family.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const routed = { canary: { replicas: 1, weight: 20 } };
+const onlyCanaryServes = {
+  canary: { replicas: 1, weight: 100 },
+  sizes: [1],
+  kind: "StatefulSet",
+  first: "broken",
+};
+const breakStable = [
+  ["command", "force-skip-current-batch", "rollout"],
+  ["deploy", "v3"],
+];
+const withoutUpdate = [["rollBack"], ["trigger"], ["deploy", "v3", "b"]];
+
+const CASES: Record<string, object> = {
+  "a run is triggered while one that was removed by force lets go": {
+    ...routed,
+    events: [
+      ["rest", "remove", "run", "force"],
+      [3000, "trigger"],
+    ],
+  },
+  "every stable pod is replaced while a run that was removed by force lets go": {
+    canary: { replicas: 1, weight: 100 },
+    sizes: [1],
+    startMs: 4000,
+    events: [
+      ["rest", "deletePod", 2],
+      [0, "remove", "run", "force"],
+    ],
+  },
+  "a run is deleted while only its canary serves": {
+    ...onlyCanaryServes,
+    events: rest(...breakStable, ["remove", "run"]),
+  },
+  "a run is aborted and then cancelled while only its canary serves": {
+    ...onlyCanaryServes,
+    events: rest(...breakStable, ["abort"], ["command", "cancel", "run"]),
+  },
+  "a run is aborted while one workload has no stable pod that starts": {
+    ...onlyCanaryServes,
+    sizes: [2, 1],
+    events: rest(...breakStable, ["abort"]),
+  },
+  "a run is cancelled long after it paused, just as the one stable pod fails": {
+    canary: { replicas: 1, weight: 100 },
+    sizes: [1],
+    events: [
+      [300_000, "failPod", 2],
+      [1000, "command", "cancel", "run"],
+    ],
+  },
+  "a run with nothing to release is aborted and cancelled after an update": {
+    ...routed,
+    sizes: [2, 3],
+    events: [...rest(...withoutUpdate), [0, "abort"], [0, "command", "cancel", "run"]],
+  },
+  "a run is triggered for a workload that was left held and has no replicas": {
+    batches: [{ replicas: "100%", breakpoint: true }],
+    events: rest(["abort"], ["remove", "rollout"], ["scale", 0]),
+  },
+  "a run stops short, and the next loses the last stable pod before another revision comes": {
+    batches: [{ replicas: "50%" }],
+    sizes: [2, 3],
+    events: rest(["deploy", "broken"], ["failPod", 6]),
+  },
+  "a run cannot begin, and its other workload is replaced": {
+    sizes: [2, 1],
+    events: [
+      [120, "remove", "a"],
+      ["rest", "replace"],
+    ],
+  },
+  "the second of two workloads with a canary is scaled to 0": {
+    ...routed,
+    sizes: [4, 2],
+    events: rest(["scale", 0, "b"], ["scale", 0, "a"]),
+  },
+};
+
+test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
+  const failure = simulate(kusionStack, { ...kusionStack.plain, ...parts });
+  if (failure) expect.fail(explain(failure));
+});
