@@ -7,6 +7,9 @@ import { type KubeObject, type ObjectRef, refOf } from "./objects.ts";
 /** Every write of ours carries this name. Admission lets such writes through untouched. */
 export const FIELD_MANAGER = "sluice";
 
+/** The API server compares texts as they are encoded, and may not encode these as we do. */
+const ESCAPED_OTHERWISE = /[<>&]|[^ -~]/;
+
 /** That the API server has no object for this query but these, at these generations. */
 export interface Assumption {
   query: Query;
@@ -106,9 +109,23 @@ function preconditions(object: KubeObject, changes: Operation[]): Operation[] {
   const onlyUnder = (pattern: RegExp): boolean => changes.every(({ path }) => pattern.test(path));
   if (onlyUnder(/^\/metadata\/labels\//)) return [sameObject];
   if (generation !== undefined && onlyUnder(/^\/(spec|metadata\/(labels|annotations))\//)) {
-    return [sameObject, { op: "test", path: "/metadata/generation", value: generation }];
+    return [
+      sameObject,
+      { op: "test", path: "/metadata/generation", value: generation },
+      ...sameAnnotations(object, changes),
+    ];
   }
   return [sameVersion(object)];
+}
+
+/** Most kinds keep their generation when an annotation changes, and users give commands through annotations. */
+function sameAnnotations(object: KubeObject, changes: Operation[]): Operation[] {
+  return changes
+    .filter(({ op, path }) => op !== "add" && path.startsWith("/metadata/annotations/"))
+    .map(({ path }) => {
+      const value: string = jsonPatch.getValueByPointer(object, path);
+      return ESCAPED_OTHERWISE.test(value) ? sameVersion(object) : { op: "test", path, value };
+    });
 }
 
 function sameVersion({ metadata }: KubeObject): Operation {

@@ -1,0 +1,29 @@
+import jsonPatch from "fast-json-patch";
+import { expect, test } from "vitest";
+import { edit } from "./writes.ts";
+
+const COMMAND = "example.com/command";
+
+const run = (annotations: Record<string, string>) => ({
+  apiVersion: "example.com/v1",
+  kind: "Run",
+  metadata: { name: "run", uid: "1", generation: 1, annotations: { kept: "", ...annotations } },
+});
+
+test.for([
+  ["removed", ({ metadata }) => void delete metadata.annotations[COMMAND]],
+  ["replaced", ({ metadata }) => void (metadata.annotations[COMMAND] = "done")],
+] as const)("an annotation is not %s once somebody has changed it", ([, change]) => {
+  const [{ operations }]: any = edit(run({ [COMMAND]: "continue" }), change);
+  const applyTo = (annotations) => () => jsonPatch.applyPatch(run(annotations), operations);
+  expect(applyTo({ [COMMAND]: "cancel" })).toThrow("Test operation failed");
+  expect(applyTo({ [COMMAND]: "continue", other: "new" })).not.toThrow();
+});
+
+test.for(["a&b", "<a>", "a\u2028b"])("the version stands in for the old value %j", (value) => {
+  const [{ operations }]: any = edit(
+    run({ [COMMAND]: value }),
+    ({ metadata }) => delete metadata.annotations[COMMAND],
+  );
+  expect(operations.slice(2, -1)).toMatchObject([{ op: "replace", path: "/metadata/resourceVersion" }]);
+});
