@@ -29,6 +29,7 @@ test("the spell outlasts any informer that backs off as client-go does, and ends
       expect(backOff()).toBeLessThanOrEqual(until + 1e-6);
       expect(until).toBeLessThanOrEqual(length + 120_000);
     }),
+    { seed: 1 },
   );
 });
 

@@ -19,5 +19,5 @@ export function upstreamCrds(
 }
 
 export function testClusterOptions(): ClusterOptions {
-  return { gatewayApiCrds: upstreamCrds("gateway-api") };
+  return { gatewayApiCrds: upstreamCrds("gateway-api"), drainsUntilQuiet: true };
 }

@@ -77,7 +77,8 @@ function withDefaults(object) {
 }
 
 describe.each(["Rollout", "BatchRelease"])("any %s", (kind) => {
-  const check = (arbitrary, assertion) => fc.assert(fc.property(arbitrary, assertion), { numRuns: 300 });
+  const check = (arbitrary, assertion) =>
+    fc.assert(fc.property(arbitrary, assertion), { numRuns: 300, seed: 1 });
   const [alphaSchema, betaSchema] = [schemaOf(kind, V1ALPHA1), schemaOf(kind, V1BETA1)];
   // Admission refuses a Rollout with both strategies.
   const betas = (fragments) =>

@@ -17,6 +17,8 @@ export interface ClusterOptions extends ControlPlaneOptions {
   gatewayApiCrds?: KubeObject[];
   /** How long a deleted pod keeps answering, unless it says otherwise. It must cover the gateway's lag on a busy machine. */
   drainSeconds?: number;
+  /** Counts that time from a pod's last request, so that it covers any lag within the pod's grace period. */
+  drainsUntilQuiet?: boolean;
 }
 
 export interface Cluster extends ControlPlane {
@@ -36,14 +38,25 @@ export async function connect(kubeconfig: string, fieldManager = "playground"): 
 export async function startCluster(
   sandbox: Sandbox,
   programs: Programs<(typeof CLUSTER_PROGRAMS)[number]>,
-  { gateway = true, gatewayApiCrds = GATEWAY_API_CRDS, drainSeconds = 4, ...options }: ClusterOptions = {},
+  {
+    gateway = true,
+    gatewayApiCrds = GATEWAY_API_CRDS,
+    drainSeconds = 4,
+    drainsUntilQuiet,
+    ...options
+  }: ClusterOptions = {},
 ): Promise<Cluster> {
   const controlPlane = await startControlPlane(sandbox, programs, options);
   const kubeconfig = controlPlane.kubeconfigs.admin;
   const [client, kubelet] = await Promise.all([connect(kubeconfig), connect(kubeconfig, "kubelet")]);
   sandbox.defer(() => [client, kubelet].forEach((each) => each.close()));
 
-  const { proxyPort: podProxyPort, metricsPort: pods } = await startNodes(sandbox, kubelet, drainSeconds);
+  const { proxyPort: podProxyPort, metricsPort: pods } = await startNodes(
+    sandbox,
+    kubelet,
+    drainSeconds,
+    drainsUntilQuiet,
+  );
   if (!gateway) return { ...controlPlane, client, gatewayPort: 0, metricsPorts: { pods } };
 
   const { traefik } = programs;
