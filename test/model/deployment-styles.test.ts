@@ -207,6 +207,32 @@ testCases({
       [1500, "deploy", "v3"],
     ],
   },
+  "the Rollout goes while only the canary serves": {
+    styles: ["canary"],
+    traffic: "ingress",
+    replicas: 1,
+    startMs: 3000,
+    events: [
+      ["rest", "failPod", 2],
+      [1500, "deleteRollout"],
+    ],
+  },
+  "the only stable pod is starting when the first new one is due": {
+    styles: ["cloneSetBlueGreen"],
+    ...lone,
+    startMs: 3000,
+    events: [[2000, "deletePod", 1]],
+  },
+  "an abort comes before the cache shows that Kruise has made the new revision the current one": {
+    styles: ["cloneSetBlueGreen"],
+    replicas: 1,
+    events: [
+      ["rest", "silenceWatch", "CloneSet", 5000],
+      [0, "silenceWatch", "Pod", 5000],
+      [0, "deletePod", 2],
+      [1000, "abort"],
+    ],
+  },
   "a newer revision comes before the cache shows the new pod": {
     styles: ["cloneSetBlueGreen"],
     ...lone,

@@ -4,6 +4,7 @@ import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isDeleting, mark } from "../../api/objects.ts";
 import { create, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
+import { withCause } from "../../engine/move.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { patchedTemplate } from "../patch.ts";
@@ -98,13 +99,7 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
       ? restored
       : { writes: [], pending: rollingOut(deployment, scene.sets) };
   }
-  if (goal.action === "clear") {
-    const { writes } = handBack(deployment, restore(deployment));
-    return converging(
-      [...writes, ...copiesOf(context).flatMap(deleteCopy)],
-      "deleting the canary Deployment",
-    );
-  }
+  if (goal.action === "clear") return clear(scene);
   const marks = edit(deployment, (draft) => {
     claim(draft, context.claimant);
     draft.spec.paused = true;
@@ -114,10 +109,8 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
   const retired = otherCopies.filter(
     (other) => !(isDeleting(other.deployment) ? goal.keep.updated : goal.keep.strays),
   );
-  // An unpinned Service may have no other pod that is ready.
   const staying = [scene.stable, ...(goal.action === "release" && copy ? copy.sets : [])];
-  const needed = !goal.keep.stable && replicasOf(deployment) > 0 && groupOfSets(staying).ready === 0;
-  const spare = ({ sets }: Copy): boolean => !needed || groupOfSets(sets).ready === 0;
+  const spare = (other: Copy): boolean => goal.keep.stable || !servesAlone(other, deployment, staying);
   const writes = [
     ...marks,
     ...consolidate(scene),
@@ -127,6 +120,23 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
       : deleteRivals(deployment, scene.sets, scene.stable)),
   ];
   return converging(writes, `updating Deployment ${deployment.metadata.name} and its canary`);
+}
+
+function clear({ deployment, sets, copy, otherCopies }: Scene): Convergence {
+  const copies = copy ? [copy, ...otherCopies] : otherCopies;
+  const spare = copies.filter((each) => !servesAlone(each, deployment, sets));
+  const writes = [
+    ...handBack(deployment, restore(deployment)).writes,
+    ...spare.flatMap((each) => deleteCopy(each.deployment)),
+  ];
+  if (spare.length === copies.length) return converging(writes, "deleting the canary Deployment");
+  const reason = `keeping the canary until Deployment ${deployment.metadata.name} has a ready pod`;
+  return { writes, pending: withCause(reason, groupOfSets(sets).problem) };
+}
+
+/** No dropped request: an unpinned Service may have no ready pod but the copy's. */
+function servesAlone(copy: Copy, deployment: Deployment, staying: (PodSet | undefined)[]): boolean {
+  return replicasOf(deployment) > 0 && groupOfSets(copy.sets).ready > 0 && groupOfSets(staying).ready === 0;
 }
 
 /** A copy never shrinks, since its pods may be serving. */

@@ -3,8 +3,8 @@
 // So that list sets the number of extra pods, and the partition sets their revision.
 
 import type { Pod } from "../../api/kinds.ts";
-import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
-import { edit } from "../../api/writes.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../../api/objects.ts";
+import { edit, type Write } from "../../api/writes.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
@@ -32,7 +32,7 @@ const { partition } = CLONE_SET;
 export const cloneSetSurge: Driver = { ...partitionDriver(CLONE_SET), observe };
 
 function observe(workload: KubeObject, context: DriverContext): Observed {
-  const fleet = fleetOf(CLONE_SET, workload, context.snapshot);
+  const fleet = withCurrent(fleetOf(CLONE_SET, workload, context.snapshot));
   const observed = observeFleet(fleet, castOf(fleet, context.target), context, {
     untouched: false,
     round,
@@ -43,6 +43,8 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
       return { writes: [], pending: `${nameOf(workload)} cannot add pods while its strategy is InPlaceOnly` };
     }
     const convergence = observed.converge(goal);
+    if (goal.action === "revert")
+      return { ...convergence, writes: whileCurrent(workload, convergence.writes) };
     const finishing = goal.action === "resume" && goal.complete && !convergence.pending;
     return finishing ? { writes: [], pending: rollingOut(fleet) } : convergence;
   };
@@ -62,6 +64,28 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
     converge,
     park: () => observed.park?.() ?? handBack(workload, edit(workload, park)),
   };
+}
+
+/** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
+function withCurrent(fleet: Fleet): Fleet {
+  const live = fleet.pods.filter(isLive);
+  const done =
+    live.length > 0 && live.length === fleet.replicas && live.every((pod) => runs(fleet, pod, fleet.latest));
+  return done ? { ...fleet, current: fleet.latest } : fleet;
+}
+
+/** A listed pod is replaced with one of the current revision, which changes without a new generation. */
+function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
+  const value = readField<string>(workload, "status.currentRevision");
+  if (!value) return writes;
+  return writes.map((write) =>
+    write.verb === "patch" && sameKind(write.ref, workload)
+      ? {
+          ...write,
+          operations: [{ op: "test", path: "/status/currentRevision", value }, ...write.operations],
+        }
+      : write,
+  );
 }
 
 function round(scene: Scene, goal: HoldingGoal): Round {
@@ -100,6 +124,9 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
   const candidates = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
+  // For want of pods to list, Kruise would make room with the stable ones that are starting.
+  if (growing && candidates.length < Math.min(extra, old.length) && !podProblem(old))
+    return { steer() {}, pending: `waiting for the stable pods of ${nameOf(fleet.workload)} to be ready` };
   const shrinking = old.length > replicas;
   // With the surge unused, Kruise would replace each listed pod. With no new pod to hold back, it needs no list.
   const unaided = shrinking && pods + updated.length === 0;
