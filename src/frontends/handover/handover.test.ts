@@ -1,11 +1,14 @@
 import { expect, test } from "vitest";
+import { scene } from "../../../test/support/fleet-scene.ts";
 import { HandoverWorld, namespace, web } from "../../../test/support/handover-world.ts";
 import { DEPLOYMENT, HANDOVER, POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../api/kinds.ts";
 import { IN_PROGRESSING } from "../../api/kruise/keys.ts";
 import { prepare } from "../../prepare/prepare.ts";
 import { runFleet } from "../../preview/cluster/fleets.ts";
 import { setReady } from "../../preview/cluster/pods.ts";
+import { instanceOf } from "../../workloads/handover/instance.ts";
 import { retreat } from "../../workloads/handover/sizes.ts";
+import { profileFor } from "../../workloads/profiles.ts";
 import { batchTotals } from "./plan.ts";
 
 const batches = [{ replicas: 2 }, { replicas: "30%" }, {}];
@@ -252,4 +255,13 @@ test("an abort keeps new pods that status does not show as ready yet", () => {
     target: 2,
     givers: [4],
   });
+});
+
+test("a StatefulSet's pods count as ready only after minReadySeconds", () => {
+  const kind = { apiVersion: "apps/v1", kind: "StatefulSet" };
+  const { cluster } = scene(kind, ["v1", "v1"], {
+    spec: { minReadySeconds: 30 },
+    status: { availableReplicas: 1 },
+  });
+  expect(instanceOf(cluster.list(kind)[0], profileFor(kind), cluster)).toMatchObject({ pods: 2, ready: 1 });
 });

@@ -105,13 +105,15 @@ function groupOf(instances: (Instance | undefined)[]): PodGroup {
 }
 
 function sideOf(instance: Instance | undefined): Side {
-  const { size = 0, pods = 0, ready = 0, livePods = [] } = instance ?? {};
-  return { size, pods, ready, mayBeReady: Math.min(size, Math.max(ready, livePods.filter(isReady).length)) };
+  const { size = 0, pods = 0, confirmed = 0, livePods = [] } = instance ?? {};
+  return { size, pods, ready: confirmed, mayBeReady: Math.min(size, livePods.filter(isReady).length) };
 }
 
 function move(scene: Scene, goal: TargetGoal): Convergence {
   const { transfer, target, givers, context } = scene;
-  const sides = { target: sideOf(target), givers: givers.map(sideOf) };
+  // A target that began with no pod has only grown, so nothing waits for its status.
+  const ready = transfer.from === 0 ? target.ready : target.confirmed;
+  const sides = { target: { ...sideOf(target), ready }, givers: givers.map(sideOf) };
   if (goal.action === "revert") return resizeAll(scene, retreat(transfer, sides));
   if (goal.action === "clear" || (goal.action === "resume" && !goal.complete))
     return letGo([target, ...givers]);

@@ -9,13 +9,15 @@ import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
 import { isLive } from "../pods.ts";
 import { type Profile, readField, unpause, writeField } from "../profile.ts";
-import { fleetOf, groupOfPods } from "../profile-pods.ts";
+import { fleetOf, groupOfPods, isCaughtUp } from "../profile-pods.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 
 export interface Instance extends PodGroup {
   workload: KubeObject;
   /** The pods that it is asked for. A Deployment that was created paused has none, whatever it says. */
   size: number;
+  /** The ready pods that its status bears out. Once it has shrunk and grown, a cache may count some that have gone. */
+  confirmed: number;
   livePods: Pod[];
   revisionLabel: string;
   /** With `start`, it is unpaused in the same write. */
@@ -32,28 +34,49 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
     });
     return writes.length > 0 ? writes : disown(workload);
   };
-  if (sameKind(workload, DEPLOYMENT)) {
-    const sets = podSetsOf(workload as Deployment, snapshot);
-    const unborn = (workload as Deployment).spec.paused && sets.length === 0;
-    const size = unborn ? 0 : replicas;
-    return {
-      workload,
-      resize,
-      ...groupOfSets(sets),
-      size,
-      livePods: livePods(sets),
-      revisionLabel: POD_TEMPLATE_HASH,
-    };
-  }
+  const {
+    size = replicas,
+    reported,
+    ...found
+  } = sameKind(workload, DEPLOYMENT)
+    ? podsOfDeployment(workload as Deployment, snapshot)
+    : podsOfFleet(workload, profile, snapshot);
+  // Pods beyond the size are about to go.
+  const ready = Math.min(found.ready, size);
+  const confirmed =
+    reported === undefined ? ready : isCaughtUp(profile, workload) ? Math.min(ready, reported) : 0;
+  return { ...found, workload, size, ready, confirmed, resize };
+}
+
+interface Pods extends PodGroup, Pick<Instance, "livePods" | "revisionLabel"> {
+  /** Given where it is not the replicas. */
+  size?: number;
+  /** The ready pods in the workload's status, if it counts them. */
+  reported?: number;
+}
+
+function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
+  const sets = podSetsOf(deployment, snapshot);
+  return {
+    ...groupOfSets(sets),
+    size: deployment.spec.paused && sets.length === 0 ? 0 : undefined,
+    reported: deployment.status?.readyReplicas ?? 0,
+    livePods: livePods(sets),
+    revisionLabel: POD_TEMPLATE_HASH,
+  };
+}
+
+function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot): Pods {
   const fleet = fleetOf(profile, workload, snapshot);
   const group = groupOfPods(fleet, fleet.pods);
+  const available = readField<number>(workload, profile.availability?.pods);
+  const observes = readField(workload, profile.status.observedGeneration) !== undefined;
+  // Only the workload's controller knows which pods have been ready for `minReadySeconds`.
+  const matures = readField(workload, profile.availability?.minReadySeconds);
   return {
-    workload,
-    resize,
     ...group,
-    // Pods beyond the size are about to go.
-    ready: Math.min(group.ready, replicas),
-    size: replicas,
+    ready: matures ? Math.min(group.ready, available ?? 0) : group.ready,
+    reported: observes ? available : undefined,
     livePods: fleet.pods.filter(isLive),
     revisionLabel: fleet.profile.revisionLabel,
   };
