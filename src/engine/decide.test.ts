@@ -161,3 +161,14 @@ describe("an edit of steps 1, 5, 8, 10 while step 2 pauses", () => {
     expect([progress.step, progress.reachedAt !== undefined]).toEqual([step, stillPaused]);
   });
 });
+
+test("a cut-over leaves alone a canary Service that routes still use for the revision before", () => {
+  const plan = planOf([{ pods: { web: 2 } }], {
+    cutOver: true,
+    traffic: { graceSeconds: 3, services: true },
+  });
+  const failing = target("web", 0, { stable: { pods: 10, ready: 0, problem: "crashing" }, strays: ready(2) });
+  const routes = { value: { weight: 20 }, since: LONG_AGO };
+  const { progress } = decideOn(plan, [failing], { outcome: "Promoted", canaryService: "inherited", routes });
+  expect(progress).toMatchObject({ canaryService: "inherited", routes: { since: NOW } });
+});

@@ -70,7 +70,9 @@ function check({ obstacle, progress }: Position): Move | undefined {
 function cutOver(position: Position): Move | undefined {
   const { plan, progress, abandoned } = position;
   const due = plan.cutOver && progress.outcome === "Promoted" && !progress.handBack && !abandoned;
-  return due && progress.routes.value ? steer(position, { weight: 100 }, "cutOver") : undefined;
+  // An inherited canary Service leads to another revision, and has to leave the routes before it can select this one.
+  const routed = progress.routes.value && progress.canaryService !== "inherited";
+  return due && routed ? steer(position, { weight: 100 }, "cutOver") : undefined;
 }
 
 /**
