@@ -207,6 +207,17 @@ testCases({
       [1500, "deploy", "v3"],
     ],
   },
+  "the hold makes Kubernetes meet a surge that the user has lowered": {
+    styles: ["canary"],
+    replicas: 2,
+    limits: ["100%", 0],
+    first: "broken",
+    events: [
+      ["rest", "promote"],
+      ["rest", "limits", [1, 0]],
+      ["rest", "deploy", "v4"],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

@@ -1,6 +1,6 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
-import { RELEASE, REPLICA_SET } from "../../../src/api/kinds.ts";
+import { DEPLOYMENT, RELEASE, REPLICA_SET } from "../../../src/api/kinds.ts";
 import { controllerOf } from "../../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
@@ -30,6 +30,8 @@ export function watchCapacity(scene: Scene): () => void {
   const style = styleOf(scenario);
   /** The ReplicaSets whose size is Kubernetes' own answer to the user, as it would be without a release. */
   const sizedByKubernetes = new Set<string>();
+  /** The ReplicaSets that have yet to follow a `maxSurge` that the user changed outside a release. */
+  const owingSurge = new Set<string>();
   let networks = proxy.current;
   /** What `lost` was when the pin or the routes were last decided. The write may come after a new template. */
   let lostThen = 0;
@@ -109,10 +111,19 @@ export function watchCapacity(scene: Scene): () => void {
 
   function followResize({ old, object, manager }: Change): void {
     const held = isHeld(world.get(user.manifests.workload));
-    const native = manager !== FIELD_MANAGER && (!held || replicas.values.length > 1);
+    const owed = owingSurge.delete(object.metadata.uid) && object.spec.replicas < old.spec.replicas;
+    const native = manager !== FIELD_MANAGER && (!held || owed || replicas.values.length > 1);
     sizedByKubernetes[native ? "add" : "delete"](object.metadata.uid);
     const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
     if (grew && !native && controllerOf(object).name === "web") checkSurge(old);
+  }
+
+  /** Kubernetes takes a surplus from a rolling Deployment only once it is paused, and then from every set. */
+  function followLimits({ old, object }: any): void {
+    const [before, after] = [old, object].map((each) => each?.spec.strategy?.rollingUpdate?.maxSurge);
+    const active = ownSets().filter(({ spec }) => spec.replicas > 0);
+    if (before === after || isHeld(object) || active.length < 2) return;
+    for (const { metadata } of active) owingSurge.add(metadata.uid);
   }
 
   /** A canary Deployment's pods are extra. Other kinds keep their own limits, unless a release has changed those. */
@@ -131,6 +142,8 @@ export function watchCapacity(scene: Scene): () => void {
     const { old, object, manager } = change;
     if (object.kind === REPLICA_SET.kind && object.spec.replicas !== old?.spec.replicas) {
       followResize(change);
+    } else if (object.kind === DEPLOYMENT.kind && manager === "user") {
+      followLimits(change);
     } else if (stopsServing(change)) {
       if (isOurRemoval(change)) checkAvailability();
     } else if (!old && isNewPod(change)) {
