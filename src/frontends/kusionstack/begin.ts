@@ -1,5 +1,6 @@
 // The Release of a run.
 
+import { toCluster } from "../../api/clusters.ts";
 import { COPY_OF, RUN } from "../../api/keys.ts";
 import { CANARY_RESOURCE, TRAFFIC_LANE } from "../../api/kusionstack/keys.ts";
 import type { Placed } from "../../api/kusionstack/match.ts";
@@ -97,7 +98,11 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   mark(release, "labels", { [RUN]: labelValue(name) });
   // An order that the cache does not show yet was given before this release, and must not approve a step of it.
   const orders = holdersOf(run, snapshot).map(confirm);
-  return [...orders, create({ ...release, status: { ...release.status, ledger } })];
+  // An update that the cache does not show yet came before the trigger, and must not be left out.
+  const unchanged = found.flatMap(({ settled, workload, member }) =>
+    settled ? toCluster([confirm(workload)], member) : [],
+  );
+  return [...orders, ...unchanged, create({ ...release, status: { ...release.status, ledger } })];
 }
 
 /** A wait that ends by itself, and so is no error. */

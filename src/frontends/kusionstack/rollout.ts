@@ -13,7 +13,7 @@ import {
 import { binderOf, type Placed } from "../../api/kusionstack/match.ts";
 import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollout.ts";
 import type { RolloutRun } from "../../api/kusionstack/run.ts";
-import { isControlledBy, isDeleting, mark, setFinalizer } from "../../api/objects.ts";
+import { isControlledBy, isDeleting, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
@@ -22,6 +22,7 @@ import { isUnderRelease } from "../../release/records.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { bind, boundBy, unbind } from "./binding.ts";
+import { spend } from "./commands.ts";
 import {
   disownPlaced,
   editPlaced,
@@ -77,14 +78,11 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   const reported = report(scene, started, strategy instanceof Problem ? strategy.message : undefined);
   if (reported.writes?.length) return { ...merge(started, reported), reportsRefusal: started.reportsRefusal };
   // The active run reads a command itself, so that none is lost or doubled on the way.
-  const spent = {
-    [TRIGGER]: undefined,
-    ...((!active || rollout.spec.disabled) && { [MANUAL_COMMAND]: undefined }),
-  };
+  const spent = active && !rollout.spec.disabled ? [TRIGGER] : [TRIGGER, MANUAL_COMMAND];
   const expired = scene.runs.slice(0, -1).filter(isFinished).toReversed().slice(rollout.spec.historyLimit);
   return merge(started, reported, {
     writes: [
-      ...edit(rollout, (draft) => mark(draft, "annotations", spent)),
+      ...spend(rollout, spent),
       ...scene.fleet.flatMap((placed) => tend(placed, scene.environment.snapshot)),
       ...expired.filter((run) => !isDeleting(run)).map(remove),
     ],

@@ -6,13 +6,14 @@ import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollou
 import type { RolloutRun } from "../../api/kusionstack/run.ts";
 import { runErrors } from "../../api/kusionstack/validation.ts";
 import { derivedName, safeHash } from "../../api/names.ts";
-import { controllerReference, mark, refOf } from "../../api/objects.ts";
-import { create, edit } from "../../api/writes.ts";
+import { controllerReference, refOf } from "../../api/objects.ts";
+import { create } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isUnderRelease } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import type { Actions } from "../actions.ts";
 import { startOf } from "./begin.ts";
+import { spend } from "./commands.ts";
 import { handBackPlaced, titleOfPlaced } from "./fleet.ts";
 import { runSpecOf } from "./resolve.ts";
 
@@ -53,9 +54,7 @@ export function start(scene: Scene, strategy: RolloutStrategy): Start {
   if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
   if (refusal && !rollout.status?.conditions?.some(({ message }) => message === refusal))
     return { failure: refusal, reportsRefusal: true };
-  return {
-    record: [create(run), ...edit(rollout, (draft) => mark(draft, "annotations", { [TRIGGER]: undefined }))],
-  };
+  return { record: [create(run), ...spend(rollout, [TRIGGER])] };
 }
 
 function whyIdle({ rollout, fleet }: Scene, held: Placed[]): string | undefined {
