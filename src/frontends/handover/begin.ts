@@ -13,8 +13,9 @@ import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
 import { type Instance, instanceOf } from "../../workloads/handover/instance.ts";
 import { sum } from "../../workloads/handover/sizes.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
+import { isLive } from "../../workloads/pods.ts";
 import type { Profile } from "../../workloads/profile.ts";
-import { replicasIn } from "../../workloads/profile-pods.ts";
+import { type Fleet, fleetOf, replicasIn, reported, runs } from "../../workloads/profile-pods.ts";
 import { builtInProfile, profileFor } from "../../workloads/profiles.ts";
 import { handoverPlan } from "./plan.ts";
 
@@ -112,11 +113,18 @@ function inPlace(
     );
   const start = targetOf({ workload, mechanism: "partition", interrupted }, snapshot);
   if (!start) throw new Problem(`Waiting for the controller of ${nameOf(workload)} to see its update`);
-  const replicas = replicasIn(profileFor(start.target), workload);
-  if (start.settled && !interrupted) return undefined;
+  const fleet = fleetOf(profileFor(start.target), workload, snapshot);
+  const { replicas } = fleet;
+  if (start.settled && !interrupted && !hasStrays(fleet)) return undefined;
   if ((targetSize ?? replicas) !== replicas)
     throw new Problem(`spec.targetSize: an update in place keeps the size, which is ${replicas}`);
   return { ...start.target, replicas };
+}
+
+/** A release that was let go of may have left pods that the stable template, applied again, has yet to replace. */
+function hasStrays(fleet: Fleet): boolean {
+  const counted = reported(fleet, "pods") > reported(fleet, "updated");
+  return counted && fleet.pods.some((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
 }
 
 function betweenInstances(

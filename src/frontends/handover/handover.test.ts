@@ -220,6 +220,10 @@ test("a CloneSet is updated in place, at each prepared template, even one that w
   expect(deploy(4).versions).toEqual({ v2: 5, v4: 5 });
   expect(it.ask({ batchPartition: 2 }).versions).toEqual({ v4: 10 });
   expect(deploy(5).versions).toEqual({ v5: 10 });
+
+  const { spec } = it.ask({ batchPartition: 1 }).cluster.list<any>(HANDOVER)[0];
+  expect(deploy(6).delete(HANDOVER, "web").versions).toEqual({ v5: 5, v6: 5 });
+  expect(deploy(5).ask({ ...spec, batchPartition: 2 }).versions).toEqual({ v5: 10 });
 });
 
 test("a pause and a mark that admission made for a Rollout stay", () => {

@@ -1,0 +1,80 @@
+// Aborts and returns to the stable revision, with caches that are behind and pods that another release has left.
+
+import { test } from "vitest";
+import type { Family } from "../family.ts";
+import { explain } from "../search.ts";
+import { simulate } from "../simulate.ts";
+import { batchRelease } from "./batch-release/family.ts";
+import { handover } from "./handover/family.ts";
+import { handoverInPlace } from "./handover/in-place.ts";
+import { trafficRouting } from "./traffic-routing/family.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const abortOfStable = rest(["remove", "batchRelease"], ["release", "v1"], ["abort"]);
+
+const CASES: [Family, title: string, parts: object][] = [
+  [
+    handover,
+    "the cache still shows the source's pods that have gone",
+    {
+      size: 4,
+      batches: [2],
+      order: "DecreaseFirst",
+      events: [
+        ["rest", "silenceWatch", "Pod", 9000],
+        [0, "silenceWatch", "ReplicaSet", 9000],
+        [0, "ask", { batchPartition: 1 }],
+        [3000, "abort"],
+      ],
+    },
+  ],
+  [
+    handoverInPlace,
+    "a release of the stable revision is aborted",
+    {
+      batches: [2],
+      events: rest(["remove", "handover"], ["deploy", "v1"], ["apply"], ["abort"]),
+    },
+  ],
+  [batchRelease, "a Deployment's release of the stable revision is aborted", { events: abortOfStable }],
+  [
+    batchRelease,
+    "a StatefulSet's release of the stable revision is aborted",
+    { kind: "StatefulSet", events: abortOfStable },
+  ],
+  [
+    batchRelease,
+    "the cache lacks the set of a Deployment that was just made again",
+    {
+      events: [
+        [15, "remove", "web"],
+        ["rest", "silenceWatch", "ReplicaSet", 5000],
+        [0, "delayStatus", "ReplicaSet", 2000],
+        [0, "apply"],
+      ],
+    },
+  ],
+  [
+    trafficRouting,
+    "the cache hides that a StatefulSet is replacing a pod",
+    {
+      kind: "StatefulSet",
+      size: 4,
+      steps: [1, "50%"],
+      startMs: 10,
+      drainMs: 4000,
+      events: [
+        ...rest(["approve", "a"], ["deploy", "v3", "a"]),
+        [2000, "silenceWatch", "Pod", 8000],
+        [2500, "abort"],
+      ],
+    },
+  ],
+];
+
+const runs = CASES.map(([family, title, parts]) => ({ name: family.name, family, title, parts }));
+
+test.for(runs)("$name: $title", ({ family, parts }, { expect }) => {
+  const failure = simulate(family, { ...family.plain, ...parts });
+  if (failure) expect.fail(explain(failure));
+});
