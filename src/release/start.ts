@@ -20,11 +20,14 @@ export interface Start {
   interrupted?: Release;
 }
 
-/**
- * The target of a new release, and whether its pods have the revision already. Undefined until the workload's
- * controller has caught up.
- */
-export function targetOf(start: Start, snapshot: Snapshot): { target: Target; settled: boolean } | undefined {
+export interface Started extends Pick<Revisions, "assumes"> {
+  target: Target;
+  /** Its pods have the revision already. */
+  settled: boolean;
+}
+
+/** The target of a new release. Undefined until the workload's controller has caught up. */
+export function targetOf(start: Start, snapshot: Snapshot): Started | undefined {
   const { workload, mechanism, cluster, interrupted } = start;
   const { apiVersion, kind, metadata } = workload;
   const profile = learnedProfile(workload, inCluster(snapshot, cluster));
@@ -61,7 +64,7 @@ export function targetOf(start: Start, snapshot: Snapshot): { target: Target; se
     profile,
     replicas: profile && replicasIn(profile, workload),
   };
-  return { target, settled: revisions.settled === true };
+  return { target, settled: revisions.settled === true, assumes: found.assumes };
 }
 
 /** A rejected revision that is applied again does not become the stable one by still having every pod. */

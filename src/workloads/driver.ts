@@ -2,7 +2,7 @@ import type { Pod, PodTemplate } from "../api/kinds.ts";
 import type { KubeObject, OwnerReference } from "../api/objects.ts";
 import type { Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import type { Write } from "../api/writes.ts";
+import type { Assumption, Write } from "../api/writes.ts";
 import type { Amount } from "../engine/amounts.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import type { PodGroup, TargetState } from "../engine/observation.ts";
@@ -16,6 +16,8 @@ export interface Revisions {
   stableTemplate?: PodTemplate;
   /** The template is the stable one already, so there is nothing to release. */
   settled?: boolean;
+  /** What has to be so for a release to begin from these. */
+  assumes?: Assumption;
 }
 
 export interface DriverContext {
@@ -40,6 +42,8 @@ export interface RevisionLabel {
   stable: string;
   /** Unknown until the workload's controller has named the revision. */
   updated?: string;
+  /** What has to be so for the stable Service to be pinned or unpinned on the word of this snapshot. */
+  assumes?: Assumption;
 }
 
 export interface Convergence {

@@ -54,7 +54,7 @@ test.each([
   ["the old one that serves most, once the current one has no pods", ["v0", "v3", "v3", "v2"], "v1", "v3"],
   ["the latest, when there is no other", ["v2", "v2"], "v1", "v2"],
 ])("stable is %s", (_, pods, before, stable) => {
-  expect(scene(STATEFUL_SET, pods).revisions(before)).toEqual({
+  expect(scene(STATEFUL_SET, pods).revisions(before)).toMatchObject({
     stableTemplate: template(stable),
     stable,
     latest: "v2",

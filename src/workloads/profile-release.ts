@@ -66,9 +66,12 @@ export function observeFleet(fleet: Fleet, cast: Cast, context: DriverContext, m
     replicas: Math.max(0, fleet.replicas - spared.length),
     restores: fleet.current === stableRevision,
   };
+  const state = stateOf(scene, means);
+  // The cache may hide strays, or the end of the stable pods. A pin that has to come off does not wait for it.
+  const mayWait = state.stable.pods > 0 && !context.abandoned;
   return {
-    state: stateOf(scene, means),
-    label: cast.label,
+    state,
+    label: { ...cast.label, assumes: mayWait ? fleet.allSeen : undefined },
     updatedPods: scene.updated.filter(isLive),
     sparedPods: spared,
     borrowed: fleet.profile.podOwner !== undefined,

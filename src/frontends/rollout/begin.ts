@@ -4,6 +4,7 @@ import { strategyOf, styleOf } from "../../api/kruise/style.ts";
 import { labelValue } from "../../api/names.ts";
 import { type KubeObject, ownerReference } from "../../api/objects.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
+import { create, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { newRelease } from "../../release/records.ts";
 import { progressOf, targetOf } from "../../release/start.ts";
@@ -18,12 +19,12 @@ export interface Beginning {
   interrupted?: Release;
 }
 
-/** The release of a workload that is held. Undefined until the workload's controller has caught up. */
-export function begin(beginning: Beginning, environment: Environment): Release | undefined {
+/** Creates the release of a workload that is held. There is no write until the workload's controller has caught up. */
+export function begin(beginning: Beginning, environment: Environment): Write[] {
   const { rollout, workload, earlier, interrupted } = beginning;
   const mechanism = mechanismFor(workload, styleOf(rollout));
   const start = mechanism && targetOf({ workload, mechanism, interrupted }, environment.snapshot);
-  if (!start) return undefined;
+  if (!start) return [];
   const templatePatch = mechanism === "copy" ? strategyOf(rollout).patchPodTemplateMetadata : undefined;
   const target = { ...start.target, templatePatch };
   const progress = progressOf([target], interrupted, earlier.at(-1));
@@ -37,12 +38,13 @@ export function begin(beginning: Beginning, environment: Environment): Release |
     plan: planOf(rollout, target, steered, environment.settings),
   };
   const undone = start.settled && !isAskedFor(workload);
-  return newRelease(
+  const release = newRelease(
     { namespace: rollout.metadata.namespace ?? "", snapshot: environment.snapshot },
     spec,
     undone ? { ...progress, outcome: "Skipped" } : progress,
     earlier,
   );
+  return [{ ...create(release), assumes: start.assumes }];
 }
 
 export function releaseIdOf({ metadata }: KubeObject, { revision, formerName, rollback }: Target): string {

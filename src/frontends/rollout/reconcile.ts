@@ -123,8 +123,8 @@ function idle(rollout: Rollout, releases: Release[], environment: Environment): 
   });
   if (labelling.length > 0) return { record: labelling };
   if (isHeld(workload) && !disabled) {
-    const release = begin({ rollout, workload, earlier: releases }, environment);
-    if (release) return { record: [create(release)] };
+    const record = begin({ rollout, workload, earlier: releases }, environment);
+    if (record.length > 0) return { record };
     return {
       lazy: publish(
         rollout,

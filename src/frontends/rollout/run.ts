@@ -1,7 +1,6 @@
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { create } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
@@ -50,7 +49,7 @@ export function run(
     const workload = result.targets[0]?.workload;
     const next =
       rollout && workload && begin({ rollout, workload, earlier, interrupted: result.release }, environment);
-    return { record: next ? [create(next)] : [] };
+    return { record: next ?? [] };
   }
   const recorded = { record: record(stored, result.release) };
   if (result.state === "ended") return recorded;
