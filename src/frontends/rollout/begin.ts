@@ -4,7 +4,7 @@ import { strategyOf, styleOf } from "../../api/kruise/style.ts";
 import { labelValue } from "../../api/names.ts";
 import { type KubeObject, ownerReference } from "../../api/objects.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
-import { create, type Write } from "../../api/writes.ts";
+import { type Assumption, create, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { newRelease } from "../../release/records.ts";
 import { progressOf, targetOf } from "../../release/start.ts";
@@ -19,12 +19,25 @@ export interface Beginning {
   interrupted?: Release;
 }
 
-/** Creates the release of a workload that is held. There is no write until the workload's controller has caught up. */
-export function begin(beginning: Beginning, environment: Environment): Write[] {
+/** The release of a workload that is held. Undefined until the workload's controller has caught up. */
+export function begin(beginning: Beginning, environment: Environment): Release | undefined {
+  return draft(beginning, environment)?.release;
+}
+
+/** The write that creates that release, with what it assumes. */
+export function recordBeginning(beginning: Beginning, environment: Environment): Write[] {
+  const drafted = draft(beginning, environment);
+  return drafted ? [{ ...create(drafted.release), assumes: drafted.assumes }] : [];
+}
+
+function draft(
+  beginning: Beginning,
+  environment: Environment,
+): { release: Release; assumes?: Assumption } | undefined {
   const { rollout, workload, earlier, interrupted } = beginning;
   const mechanism = mechanismFor(workload, styleOf(rollout));
   const start = mechanism && targetOf({ workload, mechanism, interrupted }, environment.snapshot);
-  if (!start) return [];
+  if (!start) return undefined;
   const templatePatch = mechanism === "copy" ? strategyOf(rollout).patchPodTemplateMetadata : undefined;
   const target = { ...start.target, templatePatch };
   const progress = progressOf([target], interrupted, earlier.at(-1));
@@ -44,7 +57,7 @@ export function begin(beginning: Beginning, environment: Environment): Write[] {
     undone ? { ...progress, outcome: "Skipped" } : progress,
     earlier,
   );
-  return [{ ...create(release), assumes: start.assumes }];
+  return { release, assumes: start.assumes };
 }
 
 export function releaseIdOf({ metadata }: KubeObject, { revision, formerName, rollback }: Target): string {

@@ -18,7 +18,7 @@ import { type Actions, type Key, merge } from "../actions.ts";
 import { sweepFor } from "../sweep.ts";
 import { unreportedRefusal } from "../words.ts";
 import { deleteView, isView } from "./batch-view.ts";
-import { begin } from "./begin.ts";
+import { recordBeginning } from "./begin.ts";
 import { keepHistory } from "./history.ts";
 import { idleReport } from "./idle-status.ts";
 import { run } from "./run.ts";
@@ -123,7 +123,7 @@ function idle(rollout: Rollout, releases: Release[], environment: Environment): 
   });
   if (labelling.length > 0) return { record: labelling };
   if (isHeld(workload) && !disabled) {
-    const record = begin({ rollout, workload, earlier: releases }, environment);
+    const record = recordBeginning({ rollout, workload, earlier: releases }, environment);
     if (record.length > 0) return { record };
     return {
       lazy: publish(

@@ -11,7 +11,7 @@ import { isInForce, namesWorkload } from "../../workloads/hold.ts";
 import { type Actions, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
 import { updateView, viewOf } from "./batch-view.ts";
-import { begin, releaseIdOf, touchesNetwork } from "./begin.ts";
+import { recordBeginning, releaseIdOf, touchesNetwork } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
 import { planOf, steeredBy } from "./plan.ts";
 import { runningReport } from "./running-status.ts";
@@ -48,7 +48,9 @@ export function run(
   if (result.state === "superseded") {
     const workload = result.targets[0]?.workload;
     const next =
-      rollout && workload && begin({ rollout, workload, earlier, interrupted: result.release }, environment);
+      rollout &&
+      workload &&
+      recordBeginning({ rollout, workload, earlier, interrupted: result.release }, environment);
     return { record: next ?? [] };
   }
   const recorded = { record: record(stored, result.release) };
