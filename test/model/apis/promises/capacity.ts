@@ -20,8 +20,8 @@ export function watchCapacity({ world, user }: Scene, recent: Recent, fullSets =
       .filter((set) => partOf(set) === name && isOwn(world, set));
     const sizes = sets.map(({ spec }) => spec.replicas).filter(Boolean);
     const total = sizes.reduce((sum, size) => sum + size, 0);
-    // Kubernetes scales a lone ReplicaSet back to full size, so a second has to start before the first shrinks.
-    const second = Number(starts && sizes.length === 2);
+    // Kubernetes scales a lone ReplicaSet back to full size, so a new one has to start before only one is left.
+    const second = Number(starts && sizes.filter((size) => size > 1).length <= 1);
     const most = Math.max(
       ...recent.bounds(name).map(({ size, surge }) => Math.max(fullSets * size, size + (surge || second))),
     );
