@@ -218,6 +218,25 @@ testCases({
       ["rest", "deploy", "v4"],
     ],
   },
+  "the workload is scaled down while its stable pods fail": {
+    styles: ["batches"],
+    replicas: 6,
+    steps: [{ replicas: "60%" }],
+    events: [
+      ["rest", "failPod", 5],
+      [0, "failPod", 6],
+      [2100, "scale", 4],
+    ],
+  },
+  "a newer revision waits, and scaling gives the step room for another pod": {
+    styles: ["blueGreen"],
+    replicas: 2,
+    steps: [{ replicas: 3 }],
+    events: [
+      ["rest", "deploy", "v3"],
+      ["rest", "scale", 3],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

@@ -39,7 +39,10 @@ function rescale(
   const [replicas, sets] = [replicasOf(deployment), [...goals.keys()]];
   const room = replicas + options.limits.surge - sets.reduce((sum, { size }) => sum + size, 0);
   const grown = Math.min(proportionalSize(updated, replicas), updated.size + room);
-  const size = Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0);
+  // Capacity goes before the ratio, where the old sets' pods are not available.
+  const others = sets.reduce((sum, set) => sum + (set === updated ? 0 : set.available), 0);
+  const needed = Math.min(updated.available, replicas - options.limits.unavailable - others);
+  const size = Math.max(needed, Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0));
   return size > updated.size && !sets.every(hasCaughtUp) ? [] : resize(deployment, updated, size, options);
 }
 

@@ -146,7 +146,9 @@ function surgeOf(scene: Scene, goal: HoldingGoal): Amount {
   const released = updated?.size ?? 0;
   // Kubernetes would meet a lower surge by shrinking the stable revision too.
   const emptying = goal.action === "revert" || strays.some(({ size }) => size > 0);
-  const { amount, pods } = emptying ? { amount: current, pods: 0 } : goal;
+  // Paused, it would hand a higher one to the largest set, whatever that may have.
+  const frozen = released > 0 && !scene.current;
+  const { amount, pods } = emptying || frozen ? { amount: current, pods: 0 } : goal;
   return surgeFor({ replicas, amount, pods, released, current });
 }
 
