@@ -1,12 +1,11 @@
 // The annotation `manual-command`, on a run or on its Rollout.
 
-import jsonPatch, { type Operation } from "fast-json-patch";
 import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../api/kusionstack/keys.ts";
 import type { FleetRollout } from "../../api/kusionstack/rollout.ts";
-import { type KubeObject, refOf, sameKind } from "../../api/objects.ts";
+import { type KubeObject, mark, sameKind } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import type { Write } from "../../api/writes.ts";
+import { edit, type Write } from "../../api/writes.ts";
 import type { Command } from "../../engine/plan.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Notice } from "../actions.ts";
@@ -56,21 +55,10 @@ export function orderOn(about: KubeObject): Order | undefined {
   };
 }
 
-/** Removes annotations that were read. One that was overwritten since stays, though the generation does not show it. */
 export function spend(object: KubeObject, keys: string[]): Write[] {
-  const operations = keys.flatMap((key): Operation[] => {
-    const value = object.metadata.annotations?.[key];
-    const path = `/metadata/annotations/${jsonPatch.escapePathComponent(key)}`;
-    return value === undefined
-      ? []
-      : [
-          { op: "test", path, value },
-          { op: "remove", path },
-        ];
+  return edit(object, (draft) => {
+    for (const key of keys) mark(draft, "annotations", { [key]: undefined });
   });
-  if (operations.length === 0) return [];
-  const sameObject: Operation = { op: "test", path: "/metadata/uid", value: object.metadata.uid };
-  return [{ verb: "patch", ref: refOf(object), operations: [sameObject, ...operations] }];
 }
 
 /** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
