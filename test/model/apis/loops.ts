@@ -8,7 +8,6 @@ import {
   ROLLOUT,
   TRAFFIC_ROUTING,
 } from "../../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../../src/api/kruise/keys.ts";
 import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/api/kusionstack/keys.ts";
 import { type Kind, sameKind } from "../../../src/api/objects.ts";
 import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../../src/frontends/annotated-deployment.ts";
@@ -19,8 +18,9 @@ import { reconcileRun, runKeyOf } from "../../../src/frontends/kusionstack/run.t
 import { reconcileTopology } from "../../../src/frontends/kusionstack/topology.ts";
 import { isView } from "../../../src/frontends/rollout/batch-view.ts";
 import { reconcileRollout } from "../../../src/frontends/rollout/reconcile.ts";
-import { sweepWorkload } from "../../../src/frontends/sweep.ts";
+import { needsSweep, sweepWorkload } from "../../../src/frontends/sweep.ts";
 import { reconcileTrafficRouting } from "../../../src/frontends/traffic-routing.ts";
+import type { News } from "../cache.ts";
 import type { Reconciler } from "../sluice.ts";
 import { NAMESPACE } from "../world.ts";
 
@@ -34,15 +34,15 @@ const FRONT_ENDS: [Kind, (key, environment) => any][] = [
   [TRAFFIC_TOPOLOGY, reconcileTopology],
 ];
 
-export function loopsFor(object): Record<string, Reconciler> {
-  const { name, annotations = {}, deletionTimestamp } = object.metadata;
+export function loopsFor(object, _scenario, { old }: News): Record<string, Reconciler> {
+  const { name, deletionTimestamp } = object.metadata;
   if (sameKind(object, RELEASE)) {
     const run = runKeyOf(object);
     return run ? frontEnd(ROLLOUT_RUN, run.name) : frontEnd(object.spec.owner, object.spec.owner.name);
   }
   if (sameKind(object, DEPLOYMENT)) {
     return {
-      ...(IN_PROGRESSING in annotations && sweeper(DEPLOYMENT, name)),
+      ...(needsSweep(object, old) && sweeper(DEPLOYMENT, name)),
       ...(mayBeAnnotated(object.metadata) && annotated(name)),
     };
   }

@@ -49,7 +49,7 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   protected readonly checksAtRest: (() => void)[] = [];
   /** The workloads whose last release was let go, or stopped short, and so has left them as they were. */
   protected readonly halfway = new Set<string>();
-  /** The workloads that have had a broken stable revision, and so may have no pod that serves. */
+  /** The workloads that have had a broken stable revision, or started with one, and so may have no pod that serves. */
   readonly #fromBroken = new Set<string>();
 
   constructor(world: World, sluice: Sluice, user: U) {
@@ -58,6 +58,10 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
     this.user = user;
     this.proxy = new Proxy(world);
     this.recent = new Recent(this);
+    world.listen(({ old, object, manager }) => {
+      const startsAfresh = manager === "user" && object.spec?.template && !old?.spec.replicas;
+      if (startsAfresh && versionOf(object) === BROKEN) this.#fromBroken.add(object.metadata.name);
+    });
     world.listen(({ old, object: { kind, spec, status } }) => {
       if (kind !== RELEASE.kind || old?.status.progress.endedAt) return;
       for (const target of spec.targets) if (stableOf(target) === BROKEN) this.#fromBroken.add(target.name);
