@@ -2,7 +2,7 @@ import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
 import { isControlledBy, isDeleting } from "../api/objects.ts";
 import { notFound, Problem } from "../api/problem.ts";
-import { create, disown, edit, remove } from "../api/writes.ts";
+import { assuming, create, disown, edit, remove } from "../api/writes.ts";
 import type { Network } from "../engine/progress.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
 import { isOurs, withoutClaims } from "./ownership.ts";
@@ -47,8 +47,9 @@ export function pinStable(context: RouteContext, { label }: Selection, pinned: b
     if (label && pinned) draft.spec.selector = { ...draft.spec.selector, [label.key]: label.stable };
     markPin(draft, pinned ? label?.key : undefined);
   });
+  if (writes.length > 0) return { writes: label?.assumes ? assuming(label.assumes, writes) : writes };
   // A selector is owned whole, so ours would conflict with the user's next apply.
-  return { writes: writes.length > 0 ? writes : disown(service, pinned ? "spec" : "all") };
+  return { writes: disown(service, pinned ? "spec" : "all") };
 }
 
 export function provideCanary(
