@@ -14,11 +14,14 @@ export function watchCapacity({ world, user }: Scene, recent: Recent, fullSets =
   /** The ReplicaSets that Sluice was the last to scale. */
   const ours = new Set<string>();
 
+  /** A Deployment that was paused before Kubernetes saw it has none. */
+  const setsOf = (name: string) =>
+    world.cluster.list<any>(REPLICA_SET).filter((set) => partOf(set) === name && isOwn(world, set));
+
   function checkSurge(name: string, starts: boolean): void {
-    const sets = world.cluster
-      .list<any>(REPLICA_SET)
-      .filter((set) => partOf(set) === name && isOwn(world, set));
-    const sizes = sets.map(({ spec }) => spec.replicas).filter(Boolean);
+    const sizes = setsOf(name)
+      .map(({ spec }) => spec.replicas)
+      .filter(Boolean);
     const total = sizes.reduce((sum, size) => sum + size, 0);
     // Kubernetes scales a lone ReplicaSet back to full size, so a new one has to start before only one is left.
     const second = Number(starts && sizes.filter((size) => size > 1).length <= 1);
@@ -62,7 +65,7 @@ export function watchCapacity({ world, user }: Scene, recent: Recent, fullSets =
       const { kind, spec } = user.live(name) ?? {};
       const [{ length }, wanted] = [ownPods(world, name), spec?.replicas];
       // A StatefulSet makes no pod beyond one that fails.
-      if (kind === "Deployment" && length < wanted)
+      if (kind === "Deployment" && length < wanted && setsOf(name).length > 0)
         throw new Violation("Capacity", `${name} rests with ${length} of ${wanted} pods`);
     }
   };

@@ -167,7 +167,8 @@ export class Exposure {
     const onlyCopiesServe = !livePods(world).some((pod) => isServing(pod) && isOwn(world, pod));
     const mayStay = (pod) =>
       onlyCopiesServe && !isOwn(world, pod) && spec.targets.map(stableOf).includes(BROKEN);
-    for (const target of spec.targets) {
+    // A Deployment that was paused before it had a pod has no revision to go back to.
+    for (const target of spec.targets.filter(({ stableRevision }) => stableRevision !== "")) {
       const { name } = target;
       const left = livePods(world).find(
         (pod) => partOf(pod) === name && versionOf(pod) !== stableOf(target) && !mayStay(pod),
