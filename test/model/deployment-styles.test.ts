@@ -237,6 +237,25 @@ testCases({
       ["rest", "scale", 3],
     ],
   },
+  "a fix follows the promotion of more failing pods than the user's surge": {
+    styles: ["blueGreen"],
+    steps: [{ replicas: "100%" }],
+    first: "broken",
+    events: [
+      ["rest", "promote"],
+      ["rest", "deploy", "v3"],
+    ],
+  },
+  "a newer revision is promoted before the cache has the ReplicaSet of the last": {
+    styles: ["blueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 5 }],
+    events: [
+      [1000, "silenceWatch", "ReplicaSet", 12000],
+      [3000, "deploy", "v3"],
+      [1000, "promote"],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

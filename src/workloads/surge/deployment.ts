@@ -59,16 +59,22 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     : setOfRevision(sets, target.revision);
   const { stable, strays } = castAround(updated, deployment, sets, target);
   const scene = { deployment, context, current, sets, stable, updated, strays };
+  const hides = mayHideSet(scene);
   return {
     state: {
       template,
       replicas: replicasOf(deployment),
       updated: groupOfSets([updated]),
       strays: groupOfSets(strays),
-      ...(mayHideSet(scene) && { lingering: 1 }),
+      ...(hides && { lingering: 1 }),
       ...besideStable(deployment, stable),
     },
-    label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
+    label: {
+      key: POD_TEMPLATE_HASH,
+      stable: target.stableRevision,
+      updated: updated?.hash,
+      assumes: hides ? knownSets(deployment, snapshot) : undefined,
+    },
     updatedPods: livePods([updated]),
     converge(goal) {
       if (goal.action === "release") return hold(scene, goal);
@@ -232,8 +238,30 @@ function letGo(scene: Scene, { paused = false, complete = false }): Convergence 
   });
   // A release that was deleted has left its surge behind, without a claim.
   const ours = isClaimed(deployment) || deployment.spec.minReadySeconds === NEVER;
-  const { writes, pending } = withSets(scene, handBack(deployment, ours ? restore : []));
+  const own = handBack(deployment, ours ? restore : []);
+  const trimming = own.writes.length > 0 ? [] : trimSurplus(scene);
+  if (trimming.length > 0) return converging(trimming, "removing unready pods beyond maxSurge");
+  const { writes, pending } = withSets(scene, own);
   return { writes, pending: pending ?? (complete ? rollingOut(deployment, sets) : undefined) };
+}
+
+/**
+ * Kubernetes leaves unready new pods that the user's surge has no room for. Held for the next revision, it would
+ * take that surplus from the stable pods too.
+ */
+function trimSurplus({ deployment, context, current, sets, updated }: Scene): Write[] {
+  const { paused, strategy } = deployment.spec;
+  if (paused || !current || !updated || strategy?.type === "Recreate") return [];
+  const replicas = replicasOf(deployment);
+  const limits = limitsOf(strategy?.rollingUpdate, replicas);
+  const surplus = sets.reduce((sum, { size }) => sum + size, 0) - replicas - limits.surge;
+  const serving = updated.available + (updated.unsure ?? 0);
+  const size = Math.max(1, serving + limits.surge, updated.size - surplus);
+  if (size >= updated.size) return [];
+  return assuming(
+    knownSets(deployment, context.snapshot),
+    resize(deployment, updated, size, { limits, shared: false }),
+  );
 }
 
 /** Rolling to a third revision, Kubernetes would take stable pods that are never available for the first to spare. */
