@@ -14,8 +14,9 @@ export function outcomeOf(situation: Situation): Outcome | undefined {
   if (progress.handBack) return changed ? afterLateChange(situation) : outcome;
   if (present.length < targets.length || present.some(({ held }) => !held)) return "Abandoned";
   if (present.every(({ template }) => template === "stable")) return afterRollback(situation);
-  // Another revision is not the rejected one, so letting go may ship it.
-  if (abandoned && present.every(({ template }) => template === "newer")) return "Abandoned";
+  // Another revision is not the rejected one, so letting go may ship it. Where the hold stays, none is shipped.
+  const newer = present.filter(({ template }) => template === "newer").length;
+  if (abandoned && newer >= (situation.plan.keepsHold ? 1 : present.length)) return "Abandoned";
   if (outcome === "Aborted") return afterAbort(situation, changed);
   if (abandoned) return afterAbandoning(situation, changed);
   if (changed) return restarts(situation) ? "Superseded" : undefined;
