@@ -55,6 +55,23 @@ const CASES: [Family, title: string, parts: object][] = [
     },
   ],
   [
+    batchRelease,
+    "a release of the stable revision is scaled down beside pods that fail",
+    {
+      first: "broken",
+      limits: ["100%", 0],
+      finalizingPolicy: "Immediate",
+      events: rest(
+        ["scale", 6],
+        ["allow"],
+        ["release", "v1"],
+        ["remove", "batchRelease"],
+        ["release"],
+        ["scale", 4],
+      ),
+    },
+  ],
+  [
     trafficRouting,
     "the cache hides that a StatefulSet is replacing a pod",
     {
