@@ -3,6 +3,7 @@
 import { COPY_OF } from "../api/keys.ts";
 import { POD, type Pod } from "../api/kinds.ts";
 import { labelValue } from "../api/names.ts";
+import { assuming } from "../api/writes.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import type { Convergence, Driver } from "./driver.ts";
 import { isReady, mayServe } from "./pods.ts";
@@ -20,15 +21,21 @@ export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Drive
       const original = own.observe(workload, context);
       const copy = copier.observe(workload, context);
       const selector = { matchLabels: { [COPY_OF]: labelValue(target.name) } };
-      const pods = snapshot.list<Pod>({ ...POD, namespace, selector }).filter(mayServe);
-      const current = copy.state.updated;
+      const query = { ...POD, namespace, selector };
+      const listed = snapshot.list<Pod>(query);
+      const pods = listed.filter(mayServe);
+      const deletions = copier.sweep?.(context) ?? [];
+      // The caches may not show the pods of a new copy yet, and nothing tells of them once it is deleted.
+      const unseen = Number(deletions.length > 0 && pods.length === 0);
+      const current = { ...copy.state.updated, pods: Math.max(copy.state.updated.pods, unseen) };
       const all = { pods: Math.max(pods.length, current.pods), ready: pods.filter(isReady).length };
+      const sweeping = pods.length < all.pods ? assuming({ query, objects: listed }, deletions) : deletions;
 
       const converge = (goal: TargetGoal): Convergence => {
         if (goal.action === "release" && goal.aside) return copy.converge(goal);
         const { writes, pending } = original.converge(goal);
         const serving = "keep" in goal ? goal.keep.updated || goal.keep.strays : goal.action === "resume";
-        const swept = (!serving && copier.sweep?.(context)) || [];
+        const swept = serving ? [] : sweeping;
         const deleting = swept.length > 0 ? `deleting the canary ${target.kind}` : undefined;
         return { writes: [...writes, ...swept], pending: pending ?? deleting };
       };

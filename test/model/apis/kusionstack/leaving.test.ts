@@ -71,6 +71,25 @@ const CASES: Record<string, object> = {
     sizes: [2, 3],
     events: rest(["deploy", "broken"], ["failPod", 6]),
   },
+  "an aborted run is deleted, and one of its StatefulSets is updated": {
+    kind: "StatefulSet",
+    sizes: [2, 2],
+    batches: [{ replicas: 1 }, { replicas: "100%", breakpoint: true }],
+    events: [
+      ["rest", "abort"],
+      [0, "remove", "run"],
+      [0, "deploy", "v3", "b"],
+    ],
+  },
+  "a run is cancelled while the caches hide its canary's pods": {
+    ...routed,
+    drainMs: 4000,
+    events: [
+      [2000, "silenceWatch", "ReplicaSet", 9000],
+      [0, "silenceWatch", "Pod", 9000],
+      [3000, "command", "cancel", "run"],
+    ],
+  },
   "a run cannot begin, and its other workload is replaced": {
     sizes: [2, 1],
     events: [
