@@ -62,7 +62,8 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
     stableTemplate: revisions.stableTemplate,
     rollback: rollback || undefined,
     profile,
-    replicas: profile && replicasIn(profile, workload),
+    // It lets a surplus of new pods cast doubt on the profile, which those of an earlier release must not.
+    replicas: profile && !before && !found.returning ? replicasIn(profile, workload) : undefined,
   };
   return { target, settled: revisions.settled === true, assumes: found.assumes };
 }

@@ -16,6 +16,8 @@ export interface Revisions {
   stableTemplate?: PodTemplate;
   /** The template is the stable one already, so there is nothing to release. */
   settled?: boolean;
+  /** The latest revision has ready pods, so it has been out before. */
+  returning?: boolean;
   /** What has to be so for a release to begin from these. */
   assumes?: Assumption;
 }

@@ -60,7 +60,8 @@ export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: stri
   const stable = settled ? latest : serving || earlier || (leaving && labelOf(fleet, leaving)) || latest;
   // An abort may need the template after the workload's controller has forgotten it.
   const past = history.find(({ name, hash }) => stable === name || stable === hash);
-  return { stable, latest, settled, stableTemplate: past?.template, assumes: fleet.allSeen };
+  const returning = fleet.pods.some((pod) => runs(fleet, pod, latest) && isReady(pod));
+  return { stable, latest, settled, returning, stableTemplate: past?.template, assumes: fleet.allSeen };
 }
 
 /** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */

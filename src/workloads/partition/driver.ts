@@ -2,11 +2,10 @@ import type { Pod } from "../../api/kinds.ts";
 import { CONTROL_INFO } from "../../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
-import { edit, type Write } from "../../api/writes.ts";
+import { edit } from "../../api/writes.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import { handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, Driver } from "../driver.ts";
-import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
 import { historyOf, revisionsOf } from "../profile-history.ts";
@@ -25,6 +24,7 @@ import {
 import { inOldPods, oldPodsAt, percentageFor } from "./counts.ts";
 import { canChoose, mixedPods, sparingStable } from "./mixed.ts";
 import { boundFor, type PlaceOf, placesOf } from "./ordinals.ts";
+import { replace, reprieve } from "./replacing.ts";
 import { ORIGINAL_PARTITION, readOriginals, restoreSettings, saveOriginals, settingsOf } from "./settings.ts";
 
 /** A partition field says how many old pods stay, and the workload's own controller moves the others. */
@@ -104,13 +104,18 @@ function round(scene: PartitionScene, goal: HoldingGoal): Round {
     pods: toReplace(scene, goal),
   };
   const leaving = pods.filter((pod) => !kept.includes(pod));
+  const reprieves = reprieve(scene.fleet, leaving);
+  const keeping = reprieves.length > 0 ? "keeping pods that were to be replaced" : undefined;
   // Among old pods that the cache hides, the controller might take the last stable one: see `mixed.ts`.
   const opens = !placeOf && goal.keep.stable && oldPods !== ALL && isShut(scene);
   return {
     steer: steerTo(oldPods),
     assumes: opens ? scene.fleet.allSeen : undefined,
-    writes: replace(scene, leaving),
-    pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : pending,
+    writes: [...reprieves, ...replace(scene.fleet, leaving)],
+    pending:
+      leaving.length > 0
+        ? `replacing pods of other revisions, ${leaving.length} to go`
+        : (keeping ?? pending),
   };
 }
 
@@ -221,13 +226,4 @@ function toReplace(scene: PartitionScene, goal: HoldingGoal): Pod[] {
   const comesBackAs = (pod: Pod): string | undefined => (placeOf(pod) < bound ? fleet.current : fleet.latest);
   const due = scene.stable.filter((pod) => isLive(pod) && placeOf(pod) >= bound);
   return [...unwanted, ...due].filter((pod) => podProblem([pod]) && !runs(fleet, pod, comesBackAs(pod)));
-}
-
-function replace({ fleet, profile: { replaceLabel } }: PartitionScene, pods: Pod[]): Write[] {
-  if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
-  // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
-  const unready = pods.filter((pod) => !isServing(fleet, pod));
-  return (unready.length > 0 ? unready : pods).flatMap((pod) =>
-    edit(pod, (draft) => mark(draft, "labels", { [replaceLabel]: "true" })),
-  );
 }

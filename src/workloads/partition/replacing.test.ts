@@ -1,0 +1,21 @@
+import { expect, test } from "vitest";
+import { scene } from "../../../test/support/fleet-scene.ts";
+import { POD } from "../../api/kinds.ts";
+import { mark } from "../../api/objects.ts";
+import { CLONE_SET } from "../profiles.ts";
+
+const keep = { stable: false, updated: false, strays: false };
+
+test("a retry keeps the pods that the abort asked Kruise to replace, and not those that the user did", () => {
+  const { cluster, settle, changePod } = scene(CLONE_SET, ["v1", "v2", "v2"]);
+  const labelled = () =>
+    cluster
+      .list(POD)
+      .filter(({ metadata }) => CLONE_SET.replaceLabel in metadata.labels)
+      .map(({ metadata }) => metadata.name);
+  changePod(2, (draft) => mark(draft, "labels", { [CLONE_SET.replaceLabel]: "true" }));
+  settle({ action: "revert", keep });
+  expect(labelled().toSorted()).toEqual(["web-1", "web-2"]);
+  settle({ action: "release", amount: 2, pods: 2, dropStrays: false, keep });
+  expect(labelled()).toEqual(["web-2"]);
+});

@@ -1,0 +1,39 @@
+// The pods that we replace ourselves: by eviction, or by a label that asks the workload's controller to.
+
+import type { Pod } from "../../api/kinds.ts";
+import { mark } from "../../api/objects.ts";
+import { edit, type Write } from "../../api/writes.ts";
+import { evictWithinLimit } from "../eviction/evictions.ts";
+import { isLive } from "../pods.ts";
+import { type Fleet, isServing } from "../profile-pods.ts";
+import { newestFirst } from "../profile-release.ts";
+
+/** Label on a pod whose `replaceLabel` is ours, and not the user's. */
+const REPLACING = "sluice.dev/replacing";
+
+export function replace(fleet: Fleet, pods: Pod[]): Write[] {
+  const { replaceLabel } = fleet.profile;
+  if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
+  // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
+  const unready = pods.filter((pod) => !isServing(fleet, pod));
+  return (unready.length > 0 ? unready : pods)
+    .filter((pod) => !hasLabel(pod, replaceLabel))
+    .flatMap((pod) => relabel(pod, replaceLabel, "true"));
+}
+
+/** Takes our label off the pods that are wanted again, as after a retry. */
+export function reprieve({ profile: { replaceLabel }, pods }: Fleet, leaving: Pod[]): Write[] {
+  if (!replaceLabel) return [];
+  const unwanted = new Set(leaving);
+  return pods
+    .filter((pod) => isLive(pod) && hasLabel(pod, REPLACING) && !unwanted.has(pod))
+    .flatMap((pod) => relabel(pod, replaceLabel, undefined));
+}
+
+function hasLabel({ metadata: { labels = {} } }: Pod, key: string): boolean {
+  return key in labels;
+}
+
+function relabel(pod: Pod, replaceLabel: string, value: string | undefined): Write[] {
+  return edit(pod, (draft) => mark(draft, "labels", { [replaceLabel]: value, [REPLACING]: value }));
+}
