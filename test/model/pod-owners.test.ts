@@ -50,6 +50,24 @@ testCases({
       [300, "plan", [{ replicas: 1 }]],
     ],
   },
+  "a revision comes back with more pods than its first step": {
+    styles: ["custom"],
+    steps: [{ replicas: 1 }, { replicas: 3 }],
+    events: [
+      ["rest", "approve"],
+      ["rest", "deploy", "v3"],
+      ["rest", "deploy", "v2"],
+    ],
+  },
+  "a release follows one that left its workload parked": {
+    styles: ["statefulSet"],
+    events: [
+      ["rest", "abort"],
+      ["rest", "disable"],
+      ["rest", "enable"],
+      ["rest", "deploy", "v3"],
+    ],
+  },
   "a fix comes when every pod fails": {
     styles: ["advancedStatefulSet"],
     first: "broken",

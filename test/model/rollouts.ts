@@ -2,9 +2,12 @@
 
 import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
 import { isDeleting } from "../../src/api/objects.ts";
+import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
 import { needsSweep, sweepWorkload } from "../../src/frontends/sweep.ts";
 import { isServing, livePods } from "../../src/preview/cluster/pods.ts";
+import { readField, writeField } from "../../src/workloads/profile.ts";
+import { builtInProfile } from "../../src/workloads/profiles.ts";
 import type { Family, Play } from "./family.ts";
 import { Endpoint, guardOf, runCrashLoops } from "./guard.ts";
 import { workloadKind } from "./manifests.ts";
@@ -52,6 +55,7 @@ class RolloutPlay implements Play {
   #checksAtRest: (() => void)[] = [];
   /** A release has let go of the workload after an abort, and nobody has started it again. */
   #parked = false;
+  #hopelessRetries = 0;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     runStandIn(world, scenario);
@@ -62,7 +66,8 @@ class RolloutPlay implements Play {
     if (scenario.guard?.[0] === "pods") runCrashLoops(world);
     this.user = new User(world, scenario, sluice);
     this.#scene = { world, scenario, sluice, user: this.user, proxy: new Proxy(world) };
-    world.listen(({ object }) => {
+    world.listen(({ object, manager }) => {
+      if (this.#parked && manager === FIELD_MANAGER && !isStopped(this.#workload)) this.#forgetPartition();
       const progress = object.kind === RELEASE.kind ? object.status.progress : undefined;
       const parks = progress?.outcome === "Aborted" && progress.handBack === "resume";
       this.#parked = (this.#parked || parks) && isStopped(this.#workload);
@@ -97,6 +102,14 @@ class RolloutPlay implements Play {
     this.#checkPods("Safe without us");
   }
 
+  /** Parking puts the full hold in the place of the user's partition, so a later release has none to hand back. */
+  #forgetPartition(): void {
+    const { workload } = this.user.manifests;
+    const path = builtInProfile(workload)?.partition?.path;
+    if (path && this.#workload && readField(this.#workload, path) === undefined)
+      writeField(workload, path, undefined);
+  }
+
   get #workload() {
     return this.#scene.world.get(this.user.manifests.workload);
   }
@@ -120,14 +133,23 @@ class RolloutPlay implements Play {
 
   #moveOn(release): Action | undefined {
     const { progress, guarding } = release?.status ?? {};
+    const rollout = this.#scene.world.get(ROLLOUT);
     const running = progress && !progress.outcome;
-    // A guard that waits for a step lets no promotion past one that has no stable pod to pin.
-    if (running && guarding?.failure && progress.retries > 1 && stableVersion(release) === BROKEN)
-      return ["disable"];
-    if (progress?.outcome === "Aborted" || (running && guarding?.failure)) return ["retry"];
-    if (shownSteps(this.#scene.world.get(ROLLOUT))?.currentStepState === "StepPaused") return ["approve"];
+    if (progress?.outcome === "Aborted" || (running && guarding?.failure)) return this.#startAgain(release);
+    if (shownSteps(rollout)?.currentStepState === "StepPaused") return ["approve"];
     // Stable pods that fail may use up the limits, as they would without a release.
     return running && stableVersion(release) === BROKEN ? ["promote"] : undefined;
+  }
+
+  /** No retry helps where the stable revision never gets ready. */
+  #startAgain(release): Action {
+    if (stableVersion(release) !== BROKEN) return ["retry"];
+    // A rejected revision keeps the last pods that serve, and with no Rollout only another revision ends that.
+    const rollout = this.#scene.world.get(ROLLOUT);
+    if (!rollout || isDeleting(rollout) || rollout.spec.disabled)
+      return ["deploy", versionOf(this.#workload) === "v4" ? "v5" : "v4"];
+    // A guard stops every try at a step that has no stable pod to pin.
+    return ++this.#hopelessRetries > 2 ? ["disable"] : ["retry"];
   }
 
   /** Left to itself, a StatefulSet waits for ever on a failing pod. */

@@ -12,7 +12,7 @@ import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
 import { isStopped, styleOf } from "../styles.ts";
 import { isHeld, openRelease, shownSteps, stableVersion } from "../user.ts";
 import { unbiddenPods } from "./unbidden.ts";
-import { isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";
+import { failingVersions, isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";
 
 const ALL = { pods: Number.POSITIVE_INFINITY, traffic: 100 };
 const UNBIDDEN = "unbidden";
@@ -34,7 +34,10 @@ export function watchExposure(scene: Scene): () => void {
   const style = styleOf(scenario);
   const replaces = style.strategy === "partition";
   const unbidden = unbiddenPods(scene);
+  const failing = failingVersions(scene);
   let size = replicas.current;
+  /** The stable version of the last release. */
+  let lastStable = "v1";
   /** The most that each version has been allowed, since pods already released stay. */
   const allowances = new Map([
     ["v1", ALL],
@@ -80,7 +83,10 @@ export function watchExposure(scene: Scene): () => void {
     // Once the stable revision has lost its last pod, the one that serves most takes its place.
     if (outcome === "RolledBack" && stableVersion(release) !== rejected) raise(stableVersion(release), ALL);
     if (outcome === "Promoted" && !release.status.progress.endedAt) raise(version, ALL);
-    if ((outcome === "Abandoned" && hasLetGo) || (outcome && replicas.values.includes(0))) {
+    const noneStable =
+      outcome === "Promoted" &&
+      (stableVersion(release) === BROKEN || failing().includes(stableVersion(release)));
+    if ((outcome === "Abandoned" && hasLetGo) || noneStable || (outcome && replicas.values.includes(0))) {
       // The pin has to come off, whichever pods are left.
       for (const each of allowances.keys()) raise(each, { pods: 0, traffic: 100 });
     }
@@ -105,6 +111,13 @@ export function watchExposure(scene: Scene): () => void {
       if (isExhausted(release) || ((style.pods === "count" || noneDue) && each !== version))
         raise(each, { pods: 0, traffic: 100 });
     }
+  }
+
+  /** A stable revision that has lost its last pod for good leaves the pin to the one that serves most. */
+  function followStable(release): void {
+    const gone = style.restores === false && !livePods(world).map(versionOf).includes(lastStable);
+    lastStable = stableVersion(release);
+    if (gone) raise(lastStable, { pods: 0, traffic: 100 });
   }
 
   function followRelease(release): void {
@@ -219,6 +232,7 @@ export function watchExposure(scene: Scene): () => void {
 
   world.listen((change) => {
     const { object, manager } = change;
+    if (object.kind === RELEASE.kind && !change.old) followStable(object);
     if (manager === "user") followUser(change);
     else if (object.kind === RELEASE.kind && !change.old?.status.progress.endedAt) followRelease(object);
     else if (object.kind === ROLLOUT.kind) checkPause(change);

@@ -3,7 +3,7 @@
 import { POD } from "../../../src/api/kinds.ts";
 import { isDeleting } from "../../../src/api/objects.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing, readySince } from "../../../src/preview/cluster/pods.ts";
+import { isServing, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
 import type { Sluice } from "../sluice.ts";
@@ -102,6 +102,19 @@ export function recentLosses(scene: Scene): () => any[] {
     if (manager === "user" || manager === "kubelet" || givenUp) losses.push({ pod, at: world.now });
   });
   return () => losses.filter(({ at }) => world.isNews(at)).map(({ pod }) => pod);
+}
+
+/** Returns the versions with a pod that runs and is not ready, or may still be believed so. */
+export function failingVersions({ world }: Scene): () => string[] {
+  const failed = new Set<string>();
+  world.listen(({ object, manager }: any) => {
+    if (object.kind === POD.kind && manager === "kubelet" && !isServing(object))
+      failed.add(object.metadata.uid);
+  });
+  return () =>
+    livePods(world)
+      .filter((pod) => failed.has(pod.metadata.uid) && (!isServing(pod) || world.isNews(readySince(pod))))
+      .map(versionOf);
 }
 
 /** Scaling down takes the highest ordinals, or the pods of the nodes that went, whatever their revision. */
