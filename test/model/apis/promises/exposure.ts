@@ -125,7 +125,10 @@ export class Exposure {
   #followScaling(workload, from: number, surge: number): void {
     const [{ name }, to] = [workload.metadata, workload.spec.replicas];
     const { partition } = workload.spec.updateStrategy?.rollingUpdate ?? {};
-    for (const [version, { pods }] of this.#most.get(name)) {
+    for (const [version, { pods, copies }] of this.#most.get(name)) {
+      // A canary's share is of the workload's size, though its template may have changed since.
+      if (copies > 0 && to > from)
+        this.#raise(name, version, { pods, copies: this.#allowanceOf(name, to).copies });
       const scaled =
         workload.kind === "StatefulSet" ? pods + to - from : Math.ceil((pods * to) / (from || to));
       const gains = pods > 0 || (version === versionOf(workload) && partition < to && to > from);
