@@ -49,6 +49,8 @@ function commandOf(written: Commands, type: keyof Commands, { step }: Progress):
         type,
         cause: [`requested by ${abort?.by ?? "a user"}`, abort?.reason].filter(Boolean).join(": "),
       };
+    case "retry":
+      return abort ? undefined : { type };
     default:
       return { type };
   }
