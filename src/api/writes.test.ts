@@ -1,6 +1,6 @@
 import jsonPatch from "fast-json-patch";
 import { expect, test } from "vitest";
-import { edit } from "./writes.ts";
+import { bearsOut, edit } from "./writes.ts";
 
 const COMMAND = "example.com/command";
 
@@ -26,4 +26,11 @@ test.for(["a&b", "<a>", "a\u2028b"])("the version stands in for the old value %j
     ({ metadata }) => delete metadata.annotations[COMMAND],
   );
   expect(operations.slice(2, -1)).toMatchObject([{ op: "replace", path: "/metadata/resourceVersion" }]);
+});
+
+test("an assumption fails on a pod that is new or being deleted, though pods may have no generation", () => {
+  const pod = (uid: string, deletionTimestamp?: string) => ({ metadata: { uid, deletionTimestamp } }) as any;
+  const assumption: any = { objects: [pod("a"), pod("b")] };
+  const lists = [[pod("a")], [pod("a"), pod("c")], [pod("a", "2026-01-01T00:00:00Z")]];
+  expect(lists.map((listed) => bearsOut(listed, assumption))).toEqual([true, false, false]);
 });

@@ -2,7 +2,7 @@ import jsonPatch, { type Operation } from "fast-json-patch";
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
 import type { Query } from "./snapshot.ts";
 import { copyJson, sameJson } from "./values.ts";
-import { type KubeObject, type ObjectRef, refOf } from "./objects.ts";
+import { isDeleting, type KubeObject, type ObjectRef, refOf } from "./objects.ts";
 
 /** Every write of ours carries this name. Admission lets such writes through untouched. */
 export const FIELD_MANAGER = "sluice";
@@ -71,8 +71,10 @@ export function assumptionsOf(writes: Write[]): (Assumption & { cluster?: string
 }
 
 export function bearsOut(listed: KubeObject[], { objects }: Assumption): boolean {
-  const seen = new Map(objects.map(({ metadata }) => [metadata.uid, metadata.generation]));
-  return listed.every(({ metadata }) => seen.get(metadata.uid) === metadata.generation);
+  // Before Kubernetes 1.33, a pod has no generation to show that it is being deleted.
+  const stateOf = (object: KubeObject): string => `${object.metadata.generation} ${isDeleting(object)}`;
+  const seen = new Map(objects.map((object) => [object.metadata.uid, stateOf(object)]));
+  return listed.every((object) => seen.get(object.metadata.uid) === stateOf(object));
 }
 
 /** Like `edit`, through the status subresource. Clients write there too, so the version is always checked. */

@@ -95,7 +95,7 @@ export class Controller<Key> {
     const { client, log } = this.#runtime;
     const { record = [], writes = [], lazy = [], notices = [], wakeAt } = actions;
     if (wakeAt !== undefined) this.#queue.addAfter(id, wakeAt - Date.now());
-    if (!(await this.#areBorneOut(writes))) return;
+    if (!(await this.#areBorneOut([...record, ...writes]))) return;
 
     try {
       for (const write of record) await this.#send(id, [write]);

@@ -86,7 +86,11 @@ export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
     const selector = { matchExpressions: [classRequirement(share)] };
     const narrowed = ({ assumes, ...write }: Write): Write =>
       assumes ? { ...write, assumes: { ...assumes, query: { selector, ...assumes.query } } } : write;
-    return { ...actions, record: record?.map(stamped), writes: writes?.map(stamped).map(narrowed) };
+    return {
+      ...actions,
+      record: record?.map(stamped).map(narrowed),
+      writes: writes?.map(stamped).map(narrowed),
+    };
   };
 }
 

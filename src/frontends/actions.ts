@@ -18,11 +18,11 @@ export interface Notice {
   message: string;
 }
 
-/** What one pass wants done. Every write that lands brings another pass. */
+/** What one pass wants done, if fresh lists bear out what its writes assume. Every write that lands brings another pass. */
 export interface Actions {
   /** Made first, in order. If one fails, nothing else is made. */
   record?: Write[];
-  /** Made at once, in no order. The pass makes nothing unless fresh lists bear out what these assume. */
+  /** Made at once, in no order. */
   writes?: Write[];
   /** Reports of states that may be over in a moment. Made once they have been wanted for a while, after other work. */
   lazy?: Write[];

@@ -166,7 +166,8 @@ class Process {
   *#pass(loop: Loop): Generator<void> {
     const { record = [], writes = [], lazy = [], wakeAt, done } = this.#decide(loop);
     if (wakeAt !== undefined) this.#wakeAt(loop, wakeAt);
-    if (!assumptionsOf(writes).every((each) => bearsOut(this.#world.cluster.list(each.query), each))) return;
+    const assumptions = assumptionsOf(record.concat(writes));
+    if (!assumptions.every((each) => bearsOut(this.#world.cluster.list(each.query), each))) return;
 
     const due = this.#isDue(loop, lazy.length > 0);
     let [failed, refused] = [false, false];

@@ -10,7 +10,7 @@ import type { KubeClient } from "../../src/kube/client.ts";
 import { BEHAVIOUR } from "../../src/playground/nodes/behaviour.ts";
 import { GRACE_SECONDS } from "../model/manifests.ts";
 import type { Scenario } from "../model/scenario.ts";
-import type { Request } from "../model/user.ts";
+import type { Request } from "../model/actor.ts";
 import { BROKEN, versionOf } from "../model/world.ts";
 import { kindsOf, pictureOf } from "./picture.ts";
 import type { Scene } from "./recording.ts";

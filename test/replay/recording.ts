@@ -6,7 +6,7 @@ import type { Event, Scenario } from "../model/scenario.ts";
 import { explain, scenarioOf } from "../model/search.ts";
 import { simulate } from "../model/simulate.ts";
 import { styleOf } from "../model/styles.ts";
-import type { Request } from "../model/user.ts";
+import type { Request } from "../model/actor.ts";
 import { pictureOf } from "./picture.ts";
 
 export interface Scene {
