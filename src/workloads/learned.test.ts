@@ -100,9 +100,12 @@ test.each([COLLA_SET, POD_DECORATION])(
   },
 );
 
-test("more new pods than the partition allows stop the release", () => {
+test("more new pods than the partition allows stop a release that began with none", () => {
   const spec = { updateStrategy: { rollingUpdate: { byPartition: { partition: 4 } } } };
-  const { partitionAt, observe } = scene(COLLA_SET, "oldPods", { updated: 4, spec });
+  const { partitionAt, observe, target } = scene(COLLA_SET, "oldPods", { updated: 4, spec });
+  // Pods that were ready when the release began may be those of an earlier one.
+  expect(partitionAt(release(1))).toBe(4);
+  target.replicas = scene(COLLA_SET, "oldPods").target.replicas;
   expect(partitionAt(release(1))).toBe(COLLA_SET.partition.hold);
   expect(observe().converge(release(1)).pending).toContain("has 4 new pods where its partition allows 1");
 });
