@@ -3,6 +3,7 @@
 import { POD, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
 import { isControlledBy, isDeleting } from "../../../src/api/objects.ts";
 import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
+import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { countOf } from "../../../src/preview/cluster/deployments.ts";
@@ -48,6 +49,8 @@ export function watchExposure(scene: Scene): () => void {
   let rejected: string | undefined;
   const plans = [stepsIn(user.manifests.rollout)];
   let hasLetGo = false;
+  /** The replicas have changed since all was last at rest, and Sluice has yet to make a write in answer. */
+  let unanswered = false;
   /** The workload was made since all was last at rest, so it may lack the label that admission goes by. */
   let isNew = false;
   const allowed = (version: string) => allowances.get(version) ?? NOTHING;
@@ -145,6 +148,7 @@ export function watchExposure(scene: Scene): () => void {
     isNew ||= object === workload && !old;
     const before = size;
     size = replicas.current;
+    unanswered ||= size !== before;
     if (!workload) return;
     const version = versionOf(workload);
     for (const name of [templateHash(workload.spec.template), `web-${version}`, version])
@@ -233,18 +237,20 @@ export function watchExposure(scene: Scene): () => void {
   world.listen((change) => {
     const { object, manager } = change;
     if (object.kind === RELEASE.kind && !change.old) followStable(object);
+    if (manager === FIELD_MANAGER && [REPLICA_SET.kind, style.kind.kind].includes(object.kind))
+      unanswered = false;
     if (manager === "user") followUser(change);
     else if (object.kind === RELEASE.kind && !change.old?.status.progress.endedAt) followRelease(object);
     else if (object.kind === ROLLOUT.kind) checkPause(change);
     // Kubernetes shares a change of replicas between blue and green by its own rounding, which we then correct.
-    const rounding = scenario.style === "blueGreen" && replicas.values.length > 1;
+    const rounding = scenario.style === "blueGreen" && (replicas.values.length > 1 || unanswered);
     // A ReplicaSet that is made for a workload that has just been deleted goes again at once.
     if (isNewPod(change) && !rounding && world.get(style.kind)) checkPods(releasedAs(object));
     if (object.kind === POD.kind || NETWORK_KINDS.includes(object.kind)) checkTraffic();
   });
 
   return () => {
-    isNew = false;
+    isNew = unanswered = false;
     // Stable pods that cannot start take the place of none.
     const release = openRelease(world);
     if (!release || stableVersion(release) !== BROKEN) allowances.delete(rejected);
