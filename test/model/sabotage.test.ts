@@ -15,6 +15,10 @@ const lapsingHold: Wrap = (reconcile) => (environment) => {
   return rewrite(misled(environment), `"value":${NEVER}`, '"value":17');
 };
 
+/** The default is handed back in place of the user's surge. */
+const defaultSurge: Wrap = (reconcile) => (environment) =>
+  rewrite(reconcile(environment), '"maxSurge":1', '"maxSurge":"25%"');
+
 const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 20 }] };
 
 test.for<[string, Wrap, Partial<Scenario>]>([
@@ -47,7 +51,7 @@ test.for<[string, Wrap, Partial<Scenario>]>([
     misread('"manager":"sluice"', '"manager":"other"'),
     routed,
   ],
-  ["Hand-back: Deployment web has strategy", misread('\\"maxSurge\\":1', '\\"maxSurge\\":\\"25%\\"'), {}],
+  ["Hand-back: Deployment web has strategy", defaultSurge, {}],
   ["Crash-only: step 1 ended after", fastClock, { steps: [{ replicas: 1, pause: 3 }] }],
   ["Crash-only: the approval of step 1 was lost", misread('"StepReady"', '"StepPaused"'), {}],
   ["Safe without us: v2 has 2 pods", lapsingHold, { style: "blueGreen", events: [[3000, "outage", 30]] }],
