@@ -256,6 +256,13 @@ testCases({
       [1000, "promote"],
     ],
   },
+  "the workload is scaled up before the partition has closed again": {
+    styles: ["cloneSetBlueGreen"],
+    events: [
+      [0, "silenceWatch", "Pod", 9000],
+      [2000, "scale", 8],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

@@ -10,7 +10,7 @@ import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { handBack, unclaim } from "../claim.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
-import { oldPodsAt } from "../partition/counts.ts";
+import { oldPodsAt, percentageFor } from "../partition/counts.ts";
 import { partitionDriver } from "../partition/driver.ts";
 import { ORIGINAL_PARTITION, restoreSettings } from "../partition/settings.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
@@ -134,7 +134,11 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const surge = surgeFor({ replicas, amount, pods, released: updated.length, current: surgeOf(fleet) });
   return {
     steer(draft) {
-      steer(draft, { surge, listed, oldPods: growing ? replicas - pods : partition.hold });
+      steer(draft, {
+        surge,
+        listed,
+        oldPods: growing ? percentageFor(replicas - pods, replicas) : partition.hold,
+      });
       if (unaided) letPodsBeAvailable(draft, fleet);
     },
     pending: shrinking ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
