@@ -256,11 +256,14 @@ testCases({
       [1000, "promote"],
     ],
   },
-  "the workload is scaled up before the partition has closed again": {
+  "the workload is scaled up before the partition has closed again, and rolled back": {
     styles: ["cloneSetBlueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: 3, weight: 50 }],
     events: [
-      [0, "silenceWatch", "Pod", 9000],
-      [2000, "scale", 8],
+      [1000, "silenceWatch", "Pod", 9000],
+      [3000, "scale", 8],
+      ["rest", "rollBack"],
     ],
   },
   "the Rollout goes while only the canary serves": {

@@ -3,9 +3,9 @@
 // So that list sets the number of extra pods, and the partition sets their revision.
 
 import type { Pod } from "../../api/kinds.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../../api/objects.ts";
-import { edit, type Write } from "../../api/writes.ts";
-import type { Amount } from "../../engine/amounts.ts";
+import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
+import { edit } from "../../api/writes.ts";
+import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { handBack, unclaim } from "../claim.ts";
@@ -24,6 +24,7 @@ import {
   type Scene,
 } from "../profile-release.ts";
 import { CLONE_SET } from "../profiles.ts";
+import { mayHideNewPods, unheardOf, whileCurrent, withCurrent } from "./clone-set-status.ts";
 import { CLONE_SET_SETTINGS, endSurge, SURGED_FOR, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 const PODS_TO_DELETE = "spec.scaleStrategy.podsToDelete";
@@ -48,44 +49,29 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
     const finishing = goal.action === "resume" && goal.complete && !convergence.pending;
     return finishing ? { writes: [], pending: rollingOut(fleet) } : convergence;
   };
-  const { template, stable, updated, strays, lingering = 0 } = observed.state;
-  const noneSeen = updated.pods + strays.pods + lingering === 0;
-  const hides = noneSeen && !context.abandoned && mayHideNewPods(fleet, template);
-  // Kruise makes no stable pod again once the last has gone, so the new ones have taken their place.
-  const replacesPods = stable.pods === 0 && fleet.current !== context.target.stableRevision;
   return {
     ...observed,
-    state: {
-      ...observed.state,
-      ...sideBySide(fleet.replicas, stable),
-      replacesPods,
-      ...(hides && { lingering: 1 }),
-    },
+    state: stateOf(observed.state, fleet, context),
     converge,
     park: () => observed.park?.() ?? handBack(workload, edit(workload, park)),
   };
 }
 
-/** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
-function withCurrent(fleet: Fleet): Fleet {
-  const live = fleet.pods.filter(isLive);
-  const done =
-    live.length > 0 && live.length === fleet.replicas && live.every((pod) => runs(fleet, pod, fleet.latest));
-  return done ? { ...fleet, current: fleet.latest } : fleet;
-}
-
-/** A listed pod is replaced with one of the current revision, which changes without a new generation. */
-function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
-  const value = readField<string>(workload, "status.currentRevision");
-  if (!value) return writes;
-  return writes.map((write) =>
-    write.verb === "patch" && sameKind(write.ref, workload)
-      ? {
-          ...write,
-          operations: [{ op: "test", path: "/status/currentRevision", value }, ...write.operations],
-        }
-      : write,
-  );
+function stateOf(state: Observed["state"], fleet: Fleet, context: DriverContext): Observed["state"] {
+  const { template, stable, updated, strays, lingering = 0 } = state;
+  const others = updated.pods + strays.pods;
+  const hides = others + lingering === 0 && !context.abandoned && mayHideNewPods(fleet, template);
+  const restores = fleet.current === context.target.stableRevision;
+  // Scaling may have left the stable revision short. It is made up as far as the surge beside one other allows.
+  const madeUp = restores && (updated.pods === 0 || strays.pods === 0) ? 2 * fleet.replicas - others : 0;
+  return {
+    ...state,
+    ...sideBySide(fleet.replicas, { ...stable, pods: Math.max(stable.pods, madeUp) }),
+    stable,
+    // Kruise makes no stable pod again once the last has gone, so the new ones have taken their place.
+    replacesPods: stable.pods === 0 && !restores,
+    ...(hides && { lingering: 1 }),
+  };
 }
 
 function round(scene: Scene, goal: HoldingGoal): Round {
@@ -131,7 +117,7 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   // With the surge unused, Kruise would replace each listed pod. With no new pod to hold back, it needs no list.
   const unaided = shrinking && pods + updated.length === 0;
   const listed = shrinking && !unaided ? scalingDown(old, replicas) : candidates.slice(0, extra);
-  const surge = surgeFor({ replicas, amount, pods, released: updated.length, current: surgeOf(fleet) });
+  const surge = surgeBeside(scene, { amount, pods, released: updated.length });
   return {
     steer(draft) {
       steer(draft, {
@@ -143,25 +129,6 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
     },
     pending: shrinking ? `scaling the stable pods of ${nameOf(fleet.workload)} down` : undefined,
   };
-}
-
-/** Whether the status counts more pods than the cache has: of the template's revision, and of the others. */
-function unheardOf(fleet: Fleet): { latest: boolean; old: boolean } {
-  const reported = (count: "pods" | "updated"): number =>
-    readField<number>(fleet.workload, CLONE_SET.status[count]) ?? 0;
-  const live = fleet.pods.filter(isLive);
-  const latest = live.filter((pod) => runs(fleet, pod, fleet.latest)).length;
-  return {
-    latest: reported("updated") > latest,
-    old: reported("pods") - reported("updated") > live.length - latest,
-  };
-}
-
-/** Only a status that has seen the partition closed can say that no new pod is out. */
-function mayHideNewPods(fleet: Fleet, template: Scene["template"]): boolean {
-  if (template === "stable") return unheardOf(fleet).old;
-  const open = readField(fleet.workload, partition.path) !== partition.hold;
-  return template === "unknown" || (template === "released" && (open || unheardOf(fleet).latest));
 }
 
 function hearing({ workload }: Fleet): string {
@@ -179,9 +146,9 @@ function scalingDown(old: Pod[], replicas: number): Pod[] {
 }
 
 /** With the user's `minReadySeconds` back, Kruise deletes the listed pods as fast as stable ones can take over. */
-function removing({ fleet, replicas, restores }: Scene, pods: Pod[], routed: boolean): Round {
-  const current = surgeOf(fleet) ?? 0;
-  const surge = surgeFor({ replicas, amount: current, pods: 0, released: pods.length, current });
+function removing(scene: Scene, pods: Pod[], routed: boolean): Round {
+  const { fleet, restores } = scene;
+  const surge = surgeBeside(scene, { amount: surgeOf(fleet) ?? 0, pods: 0, released: pods.length });
   return {
     steer(draft) {
       steer(draft, { surge, listed: pods, oldPods: restores ? partition.hold : 0 });
@@ -189,6 +156,16 @@ function removing({ fleet, replicas, restores }: Scene, pods: Pod[], routed: boo
     },
     pending: pods.length > 0 ? `removing pods of other revisions, ${pods.length} to go` : undefined,
   };
+}
+
+/** New pods that scaling has added stay, and must not take the room of stable ones. */
+function surgeBeside(
+  { fleet, replicas, restores }: Scene,
+  step: { amount: Amount; pods: number; released: number },
+): Amount {
+  const surge = surgeFor({ ...step, replicas, current: surgeOf(fleet) });
+  const needed = restores ? Math.min(step.released, replicas) : 0;
+  return resolveAmount(surge, replicas, Math.ceil) < needed ? needed : surge;
 }
 
 function letPodsBeAvailable(draft: KubeObject, { workload }: Fleet): void {
