@@ -49,7 +49,9 @@ export function nextMove(position: Position): Move | undefined {
 export function rescue(position: Position): Move | undefined {
   const { progress, targets } = position;
   // When a revision comes back before its pods were taken away, the canary Service is right as it is.
-  const returned = targets.every(({ updated, strays }) => updated.ready > 0 && strays.pods === 0);
+  const returned = targets.every(
+    ({ updated, strays, lost }) => updated.ready > 0 && strays.pods === 0 && !lost,
+  );
   if (progress.canaryService === "inherited" && returned) return { change: { canaryService: "own" } };
   const dead = !canaryReady(position) && !isLastResort(position);
   return progress.routes.value && dead ? { change: { routes: {} } } : undefined;
