@@ -3,6 +3,7 @@ import { scene } from "../../../test/support/fleet-scene.ts";
 import { HandoverWorld, namespace, web } from "../../../test/support/handover-world.ts";
 import { DEPLOYMENT, HANDOVER, POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../api/kinds.ts";
 import { IN_PROGRESSING } from "../../api/kruise/keys.ts";
+import { refOf } from "../../api/objects.ts";
 import { prepare } from "../../prepare/prepare.ts";
 import { runFleet } from "../../preview/cluster/fleets.ts";
 import { setReady } from "../../preview/cluster/pods.ts";
@@ -259,6 +260,14 @@ test("an abort keeps new pods that status does not show as ready yet", () => {
     target: 2,
     givers: [4],
   });
+});
+
+test("a StatefulSet's pod that is about to go does not stand in for one that is missing", () => {
+  const kind = { apiVersion: "apps/v1", kind: "StatefulSet" };
+  const { cluster } = scene(kind, ["v1", "v1"], { spec: { replicas: 1 } });
+  const first = cluster.list(POD).find(({ metadata }) => metadata.name.endsWith("-0"));
+  cluster.delete(refOf(first));
+  expect(instanceOf(cluster.list(kind)[0], profileFor(kind), cluster)).toMatchObject({ pods: 2, ready: 0 });
 });
 
 test("a StatefulSet's pods count as ready only after minReadySeconds", () => {

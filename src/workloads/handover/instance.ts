@@ -7,9 +7,10 @@ import { disown, edit, type Write } from "../../api/writes.ts";
 import type { PodGroup } from "../../engine/observation.ts";
 import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
-import { isLive } from "../pods.ts";
+import { placesOf } from "../partition/ordinals.ts";
+import { isLive, mayServe } from "../pods.ts";
 import { type Profile, readField, unpause, writeField } from "../profile.ts";
-import { fleetOf, groupOfPods, isCaughtUp } from "../profile-pods.ts";
+import { type Fleet, fleetOf, groupOfPods, isCaughtUp } from "../profile-pods.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 
 export interface Instance extends PodGroup {
@@ -68,7 +69,7 @@ function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
 
 function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot): Pods {
   const fleet = fleetOf(profile, workload, snapshot);
-  const group = groupOfPods(fleet, fleet.pods);
+  const group = groupByPlace(fleet);
   const available = readField<number>(workload, profile.availability?.pods);
   const observes = readField(workload, profile.status.observedGeneration) !== undefined;
   // Only the workload's controller knows which pods have been ready for `minReadySeconds`.
@@ -80,4 +81,14 @@ function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot)
     livePods: fleet.pods.filter(isLive),
     revisionLabel: fleet.profile.revisionLabel,
   };
+}
+
+/** With ordinals, a pod beyond the size stands in for none that is missing below it. */
+function groupByPlace(fleet: Fleet): PodGroup {
+  const { profile, pods, replicas } = fleet;
+  const placeOf = profile.partition && placesOf(fleet, profile.partition);
+  if (!placeOf) return groupOfPods(fleet, pods);
+  const staying = pods.filter((pod) => placeOf(pod) < replicas);
+  const leaving = pods.filter((pod) => placeOf(pod) >= replicas && mayServe(pod));
+  return { ...groupOfPods(fleet, staying), pods: replicas + leaving.length };
 }
