@@ -7,7 +7,7 @@ import { Actor } from "../actor.ts";
 import { merge } from "../manifests.ts";
 import type { Sluice } from "../sluice.ts";
 import { versionOf, type World } from "../world.ts";
-import { openReleases, ownPods, setVersion, stableOf } from "./workloads.ts";
+import { isAborted, openReleases, ownPods, setVersion, stableOf } from "./workloads.ts";
 
 export abstract class Person<S> extends Actor<S> {
   /** Whether the cluster has been at rest since the user's last write. */
@@ -23,7 +23,10 @@ export abstract class Person<S> extends Actor<S> {
       // Where no stable pod can come back by itself, an abort puts the stable template back.
       const rewritten =
         manager === FIELD_MANAGER && old?.kind === "StatefulSet" && versionOf(old) !== versionOf(object);
-      if (rewritten && openReleases(world).some(({ status }) => status.progress.rejection))
+      if (
+        rewritten &&
+        openReleases(world).some((release) => isAborted(release) || release.status.progress.rejection)
+      )
         setVersion(manifests[object.metadata.name], versionOf(object));
     });
   }

@@ -17,7 +17,7 @@ import { isStopped } from "../styles.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 import type { Person } from "./person.ts";
 import { watchCapacity } from "./promises/capacity.ts";
-import { ALL, type Allowance, Exposure } from "./promises/exposure.ts";
+import { ALL, type AllowanceOf, Exposure } from "./promises/exposure.ts";
 import { checkHandBack } from "./promises/hand-back.ts";
 import { Recent } from "./promises/recent.ts";
 import { watchRequests } from "./promises/requests.ts";
@@ -122,15 +122,12 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   }
 
   /** Starts the checks of workloads whose own pods are replaced. */
-  protected watchUpdates(
-    allowanceOf: (name: string, size: number) => Allowance,
-    { blueGreen = false } = {},
-  ): void {
+  protected watchUpdates(allowanceOf: AllowanceOf, { blueGreen = false } = {}): void {
     const { user, recent } = this;
     const exposure = new Exposure(
       this,
       recent,
-      (name, size) => (user.promoted ? { pods: ALL } : allowanceOf(name, size)),
+      (...asked) => (user.promoted ? { pods: ALL } : allowanceOf(...asked)),
       blueGreen,
     );
     this.checksAtRest.push(() => exposure.atRest(), watchCapacity(this, recent, blueGreen ? 2 : 1));

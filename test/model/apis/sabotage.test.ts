@@ -85,7 +85,7 @@ test.for<[string, Family, Wrap, object]>([
   [
     "Crash-only: the command continue was lost",
     kusionStack,
-    misread('"continue"', '"retry"'),
+    (reconcile) => miswrite('"retry"', '"continue"')(misread('"continue"', '"retry"')(reconcile)),
     { ...gated, ...continued },
   ],
   ["Every release ends: it is stuck", kusionStack, noAlarm, routed],

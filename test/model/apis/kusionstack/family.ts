@@ -63,7 +63,7 @@ class FleetPlay extends ApiPlay<User> {
       const isLast = user.workloads.every((name) => !user.live(name)?.spec.replicas);
       for (const name of isLast ? user.workloads : [object.metadata.name]) this.#emptied.add(name);
     });
-    this.watchUpdates((name, size) => permission.allowanceOf(name, size));
+    this.watchUpdates((...asked) => permission.allowanceOf(...asked));
     world.listen(({ object }) => [POD.kind, ...NETWORK_KINDS].includes(object.kind) && this.#checkShare());
     return ["release", this.#scenario.first];
   }

@@ -41,3 +41,21 @@ test("a command that overwrites one that was just read is obeyed too", () => {
   expect(simulate(kusionStack, scenario, overwrite, { onRest })).toBeUndefined();
   expect(phases.slice(1, 3)).toEqual(["Paused", "Canceled"]);
 });
+
+test("a continue that is seen before the rollback that preceded it goes to the step that status showed", () => {
+  const scenario = {
+    ...kusionStack.plain,
+    start: "byHand",
+    batches: [
+      { replicas: 1, breakpoint: true },
+      { replicas: "100%", breakpoint: true },
+    ],
+    events: [
+      ["rest", "command", "continue", "run"],
+      ["rest", "silenceWatch", "Deployment", 3000],
+      [0, "rollBack"],
+      [300, "command", "continue", "run"],
+    ],
+  } as any;
+  expect(simulate(kusionStack, scenario)).toBeUndefined();
+});

@@ -37,12 +37,15 @@ export class Permission {
     scene.world.listen((change) => change.manager === "user" && this.#follow(change));
   }
 
-  allowanceOf(name: string, size: number): Allowance {
+  allowanceOf(name: string, size: number, version: string): Allowance {
     const { user } = this.#scene;
     const { canary } = this.#scenario;
     if (this.#unheld.has(this.#keyOf(name))) return { pods: ALL, copies: ALL };
     if (!this.#started) return { pods: 0 };
-    const passed = this.#passed.get(this.#keyOf(name)) ?? 0;
+    // A command may be seen before the update that preceded it, and so go to the version before.
+    const passed = Math.max(
+      ...[this.#keyOf(name), `${name} ${version}`].map((key) => this.#passed.get(key) ?? 0),
+    );
     const open = user.plans.flatMap((batches) =>
       batches.filter(
         ({ only = name }, index) => only === name && this.#pausesBefore(batches, index) <= passed,

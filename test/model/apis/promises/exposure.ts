@@ -18,22 +18,19 @@ export interface Allowance {
   copies?: number;
 }
 
+export type AllowanceOf = (name: string, size: number, version: string) => Allowance;
+
 export const ALL = Number.POSITIVE_INFINITY;
 
 export class Exposure {
   readonly #scene: Scene;
   readonly #recent: Recent;
-  readonly #allowanceOf: (name: string, size: number) => Allowance;
+  readonly #allowanceOf: AllowanceOf;
   /** By workload and version, the most that was allowed since the last rest. Pods already released stay. */
   readonly #most = new Map<string, Map<string, Required<Allowance>>>();
 
   /** With `surges`, Kubernetes shares a change of replicas out by its own rounding, which Sluice then corrects. */
-  constructor(
-    scene: Scene,
-    recent: Recent,
-    allowanceOf: (name: string, size: number) => Allowance,
-    surges = false,
-  ) {
+  constructor(scene: Scene, recent: Recent, allowanceOf: AllowanceOf, surges = false) {
     const { world, user } = scene;
     this.#scene = scene;
     this.#recent = recent;
@@ -94,10 +91,12 @@ export class Exposure {
     const { user } = this.#scene;
     for (const name of user.workloads.filter((each) => user.live(each))) {
       for (const size of this.#recent.sizes(name)) {
-        const { pods, copies } = this.#allowanceOf(name, size);
         // A release that begins now may not have seen the last update yet.
-        for (const spec of this.#recent.specs(name).filter(Boolean))
-          this.#raise(name, versionOf({ spec }), { pods: pods > 0 && pods >= size ? ALL : pods, copies });
+        for (const spec of this.#recent.specs(name).filter(Boolean)) {
+          const version = versionOf({ spec });
+          const { pods, copies } = this.#allowanceOf(name, size, version);
+          this.#raise(name, version, { pods: pods > 0 && pods >= size ? ALL : pods, copies });
+        }
       }
     }
   }
@@ -128,7 +127,7 @@ export class Exposure {
     for (const [version, { pods, copies }] of this.#most.get(name)) {
       // A canary's share is of the workload's size, though its template may have changed since.
       if (copies > 0 && to > from)
-        this.#raise(name, version, { pods, copies: this.#allowanceOf(name, to).copies });
+        this.#raise(name, version, { pods, copies: this.#allowanceOf(name, to, version).copies });
       const scaled =
         workload.kind === "StatefulSet" ? pods + to - from : Math.ceil((pods * to) / (from || to));
       const gains = pods > 0 || (version === versionOf(workload) && partition < to && to > from);
