@@ -68,13 +68,16 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
   return { target, settled: revisions.settled === true, assumes: found.assumes };
 }
 
-/** A rejected revision that is applied again does not become the stable one by still having every pod. */
+/** A rejected revision that is applied again, or retried, does not become the stable one by still having every pod. */
 function stillRejected(
   found: Revisions,
   before: Target | undefined,
   interrupted: Release | undefined,
 ): Revisions {
-  if (interrupted?.status.progress.rejection === undefined || before?.revision !== found.latest) return found;
+  if (before?.revision !== found.latest) return found;
+  const { outcome, rejection } = interrupted?.status.progress ?? {};
+  const retried = outcome === "Aborted" && found.settled && found.stable !== before.stableRevision;
+  if (rejection === undefined && !retried) return found;
   return { latest: found.latest, stable: before.stableRevision, stableTemplate: before.stableTemplate };
 }
 

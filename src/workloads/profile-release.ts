@@ -3,7 +3,7 @@
 import type { Condition } from "kubernetes-types/meta/v1.d.ts";
 import type { Pod } from "../api/kinds.ts";
 import { NO_NEED_UPDATE } from "../api/kruise/keys.ts";
-import { type KubeObject, mark, nameOf } from "../api/objects.ts";
+import { isDeleting, type KubeObject, mark, nameOf } from "../api/objects.ts";
 import { assuming, type Assumption, disown, edit, type Write } from "../api/writes.ts";
 import type { Keep, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS } from "../engine/observation.ts";
@@ -279,6 +279,17 @@ export function keptPods(scene: Scene, keep: Keep, order: (a: Pod, b: Pod) => nu
 /** How many new pods a goal comes to, while the stable Service may depend on the last old one. */
 export function releasable({ replicas }: Scene, goal: Extract<HoldingGoal, { action: "release" }>): number {
   return Math.max(0, Math.min(goal.pods, goal.keep.stable ? replicas - 1 : replicas));
+}
+
+/**
+ * How many old pods have yet to go for there to be `wanted` new ones, where every node without a pod gets a new
+ * one by itself. A pod may outlast its node, in the cache too, so those that have gone are counted as well.
+ */
+export function lackingOnNodes({ stable, strays, updated, replicas }: Scene, wanted: number): number {
+  const old = [...stable, ...strays];
+  const byStaying = old.filter(isLive).length - (replicas - wanted);
+  const byGone = wanted - updated.filter(isLive).length - old.filter(isDeleting).length;
+  return Math.max(0, Math.min(byStaying, byGone));
 }
 
 export function newestFirst({ metadata: a }: Pod, { metadata: b }: Pod): number {

@@ -5,6 +5,18 @@ import type { Scenario } from "./scenario.ts";
 
 const DAEMON_SETS: Scenario["style"][] = ["daemonSet", "advancedDaemonSet"];
 const routed = { traffic: "ingress", steps: [{ replicas: 2, weight: 20 }] } as const;
+const lastPodGoes = {
+  traffic: "ingress",
+  replicas: 2,
+  steps: [
+    { replicas: 1, weight: 20 },
+    { replicas: "100%", weight: 50 },
+  ],
+  events: [
+    ["rest", "approve"],
+    [1500, "silenceWatch", "Pod", 9000],
+  ],
+} as const;
 
 testCases({
   "a newer revision comes while the cache shows only a pod that has gone": {
@@ -66,6 +78,39 @@ testCases({
       ["rest", "disable"],
       ["rest", "enable"],
       ["rest", "deploy", "v3"],
+      ["rest", "rollBack"],
+    ],
+  },
+  "a promotion comes while the cache hides the pods of an interrupted revision": {
+    styles: ["cloneSet", "daemonSet"],
+    ...routed,
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [3000, "deploy", "v3"],
+      [1000, "promote"],
+    ],
+  },
+  "a jump back comes while the cache still shows the last stable pod": {
+    styles: ["statefulSet"],
+    ...lastPodGoes,
+    drainMs: 4000,
+    seed: 9,
+    events: [...lastPodGoes.events, [1500, "jump", 1]],
+  },
+  "a newer revision comes while the cache still shows the last stable pod": {
+    styles: ["statefulSet", "cloneSet"],
+    ...lastPodGoes,
+    events: [...lastPodGoes.events, [1500, "deploy", "v3"]],
+  },
+  "the cache still shows the pods of nodes that have gone": {
+    styles: ["daemonSet"],
+    replicas: 7,
+    limits: "Recreate",
+    drainMs: 4000,
+    ...routed,
+    events: [
+      [1000, "silenceWatch", "Pod", 9000],
+      [0, "scale", 4],
     ],
   },
   "a fix comes when every pod fails": {

@@ -55,6 +55,7 @@ class RolloutPlay implements Play {
   #checksAtRest: (() => void)[] = [];
   /** A release has let go of the workload after an abort, and nobody has started it again. */
   #parked = false;
+  #lostPartition = false;
   #hopelessRetries = 0;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
@@ -67,7 +68,7 @@ class RolloutPlay implements Play {
     this.user = new User(world, scenario, sluice);
     this.#scene = { world, scenario, sluice, user: this.user, proxy: new Proxy(world) };
     world.listen(({ object, manager }) => {
-      if (this.#parked && manager === FIELD_MANAGER && !isStopped(this.#workload)) this.#forgetPartition();
+      if (object.kind === this.user.manifests.workload.kind) this.#followPartition(manager);
       const progress = object.kind === RELEASE.kind ? object.status.progress : undefined;
       const parks = progress?.outcome === "Aborted" && progress.handBack === "resume";
       this.#parked = (this.#parked || parks) && isStopped(this.#workload);
@@ -103,11 +104,13 @@ class RolloutPlay implements Play {
   }
 
   /** Parking puts the full hold in the place of the user's partition, so a later release has none to hand back. */
-  #forgetPartition(): void {
-    const { workload } = this.user.manifests;
+  #followPartition(manager: string): void {
+    const [{ workload }, live] = [this.user.manifests, this.#workload];
     const path = builtInProfile(workload)?.partition?.path;
-    if (path && this.#workload && readField(this.#workload, path) === undefined)
-      writeField(workload, path, undefined);
+    const restated = manager === "user" && !isStopped(live) && !isHeld(live);
+    this.#lostPartition = (this.#lostPartition || this.#parked) && !restated;
+    const unset = path && live && readField(live, path) === undefined;
+    if (this.#lostPartition && manager === FIELD_MANAGER && unset) writeField(workload, path, undefined);
   }
 
   get #workload() {

@@ -10,6 +10,7 @@ import {
   abortByTemplate,
   type HoldingGoal,
   keptPods,
+  lackingOnNodes,
   newestFirst,
   observeFleet,
   type Round,
@@ -81,15 +82,10 @@ function round(scene: Scene, goal: HoldingGoal): Round {
   const outdated = [...scene.strays, ...(goal.action === "release" ? scene.stable : scene.updated)].filter(
     isLive,
   );
-  // A node without a pod gets a new one by itself, and a pod may outlast its node.
-  const lacking = Math.min(
-    outdated.length - (replicas - wanted),
-    wanted - scene.updated.filter(isLive).length,
-  );
   const leaving = outdated
     .filter((pod) => !kept.includes(pod))
     .toSorted(evictionOrder(scene))
-    .slice(0, goal.action === "release" ? Math.max(0, lacking) : undefined);
+    .slice(0, goal.action === "release" ? lackingOnNodes(scene, wanted) : undefined);
   return {
     steer(draft) {
       stopRolling(draft);

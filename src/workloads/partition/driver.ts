@@ -14,6 +14,7 @@ import {
   abortByTemplate,
   type HoldingGoal,
   keptPods,
+  lackingOnNodes,
   newestFirst,
   observeFleet,
   type Round,
@@ -133,7 +134,7 @@ interface Division {
 
 /** Undefined unless the controller could take the last pod that a Service depends on: see `mixed.ts`. */
 function amongSeveral(scene: PartitionScene, goal: HoldingGoal, kept: Pod[]): Division | undefined {
-  const { fleet, stable, replicas, restores } = scene;
+  const { fleet, stable, restores } = scene;
   if (goal.action === "revert") {
     const mixed = scene.template === "stable" ? mixedPods(fleet, scene) : [];
     if (!kept.some((pod) => mixed.includes(pod))) return undefined;
@@ -144,7 +145,7 @@ function amongSeveral(scene: PartitionScene, goal: HoldingGoal, kept: Pod[]): Di
   const pods = releasable(scene, goal);
   if (fleet.profile.returnsAsLatest) {
     const oldPods = strays.length + stable.filter(isLive).length;
-    const lacking = Math.max(0, oldPods - (replicas - pods));
+    const lacking = lackingOnNodes(scene, pods);
     // A ready pod may go only while the others are ready.
     const unreadyFirst = strays.toSorted((a, b) => Number(isServing(fleet, a)) - Number(isServing(fleet, b)));
     return { oldPods, pods: unreadyFirst.filter((pod) => !kept.includes(pod)).slice(0, lacking) };
