@@ -1,13 +1,14 @@
 // Workloads that are marked as held, though no release runs and no Rollout will start one.
 
-import { ROLLOUT } from "../api/kinds.ts";
+import { DEPLOYMENT, ROLLOUT } from "../api/kinds.ts";
 import { IN_PROGRESSING, ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import { isDeleting, type KubeObject, type ObjectRef } from "../api/objects.ts";
+import { isDeleting, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
+import type { Mechanism, Target } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { assuming, disown, edit, type Write } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
@@ -16,6 +17,7 @@ import { targetOf } from "../release/start.ts";
 import { isClaimed, isHeld } from "../workloads/claim.ts";
 import { findWorkload, mechanismFor, observeUnrecorded } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
+import { learnedProfile } from "../workloads/learned.ts";
 import type { Actions } from "./actions.ts";
 import { boundBy, unbind } from "./kusionstack/binding.ts";
 
@@ -78,8 +80,20 @@ function isMarked({ metadata: { annotations = {} } }: KubeObject): boolean {
 export function handBack(workload: KubeObject, snapshot: Snapshot): Write[] {
   const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
   const mechanism = mechanismFor(workload, surging ? "blueGreen" : "partition");
-  const start = mechanism && targetOf({ workload, mechanism }, snapshot);
-  if (!start) return [];
-  const observed = observeUnrecorded(workload, start.target, snapshot, { abandoned: true });
+  const target =
+    mechanism &&
+    (targetOf({ workload, mechanism }, snapshot)?.target ?? unnamed(workload, mechanism, snapshot));
+  if (!target) return [];
+  const observed = observeUnrecorded(workload, target, snapshot, { abandoned: true });
   return observed.converge({ action: "clear" }).writes;
+}
+
+/**
+ * Handing back needs no revisions, and must not wait for a controller to name them: once the Rollout has gone, only
+ * Deployments are sure to be swept after a restart.
+ */
+function unnamed(workload: KubeObject, mechanism: Mechanism, snapshot: Snapshot): Target | undefined {
+  if (sameKind(workload, DEPLOYMENT)) return undefined;
+  const [identity, profile] = [ownerReference(workload), learnedProfile(workload, snapshot)];
+  return { ...identity, id: identity.name, mechanism, profile, revision: "", stableRevision: "" };
 }
