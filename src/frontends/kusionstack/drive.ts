@@ -36,9 +36,7 @@ export function letGo(release: Release, environment: Environment): Actions {
   );
   const recorded = { record: record(release, result.release) };
   if (result.state !== "running") return recorded;
-  return merge(recorded, proceed(result, environment), {
-    writes: labelStableLane(release, environment.snapshot),
-  });
+  return merge(labelStableLane(release, environment.snapshot), recorded, proceed(result, environment));
 }
 
 export function drive(run: Run, release: Release, environment: Environment): Actions {
@@ -54,7 +52,7 @@ export function drive(run: Run, release: Release, environment: Environment): Act
     commands,
     abandoned: ledger.canceled === true || isDeleting(run),
     claimant: controllerReference(run),
-    gate: gateOf(run, ledger, lanes.length > 0),
+    gate: gateOf(run, ledger, lanes.writes.length > 0),
     // A run may be started for a workload that admission did not hold.
     isHeld: (workload) =>
       progress.handBack
@@ -80,8 +78,9 @@ export function drive(run: Run, release: Release, environment: Environment): Act
   const tolerant = tolerantFrom({ run, ledger: called.ledger }, result.release.status.progress.step) ?? now;
   const status = order ? {} : runningStatus({ run, ledger: called.ledger, result }, environment);
   return merge(
+    lanes,
     proceed(result, environment, status),
-    { record: store(called.ledger), writes: lanes, notices: order?.notices },
+    { record: store(called.ledger), notices: order?.notices },
     { writes: marks(run, result), wakeAt: called.wakeAt },
     { wakeAt: tolerant > now ? tolerant : undefined },
   );

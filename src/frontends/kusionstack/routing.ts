@@ -13,7 +13,7 @@ import type { Snapshot } from "../../api/snapshot.ts";
 import type { RouteRef } from "../../api/split.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import { LANES } from "../../workloads/aside.ts";
-import { isLive } from "../../workloads/pods.ts";
+import { isLive, isReady } from "../../workloads/pods.ts";
 import { splitOf } from "./plan.ts";
 import { type Run, stagesOf } from "./stages.ts";
 
@@ -60,20 +60,31 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
 }
 
 /** Puts every pod behind the Service that is no canary in the stable lane, which the Service is pinned to. */
-export function labelStableLane({ metadata, spec, status }: Release, snapshot: Snapshot): Write[] {
-  const { step, outcome, pin } = status.progress;
-  const steers = spec.plan.steps[step - 1]?.aside === true && !outcome;
-  if (!spec.routing || !(steers || pin.value)) return [];
-  const [{ namespace }, { service }] = [metadata, spec.routing];
-  const { [LANES.key]: _lane, ...matchLabels } =
-    snapshot.get<Service>({ ...SERVICE, namespace, name: service })?.spec.selector ?? {};
+export function labelStableLane(release: Release, snapshot: Snapshot): { record: Write[]; writes: Write[] } {
+  const { step, outcome, pin } = release.status.progress;
+  const steers = release.spec.plan.steps[step - 1]?.aside === true && !outcome;
+  const pods = steers || pin.value ? stablePods(release, snapshot) : [];
+  // No dropped request: the engine counts ready pods, in the lane or not, so one joins before any traffic returns.
+  const ready = pods.filter(isReady);
+  const isEmpty = pin.value && ready.every(({ metadata }) => metadata.labels?.[LANES.key] !== LANES.stable);
+  const first = isEmpty ? ready.slice(0, 1) : [];
+  return {
+    record: first.flatMap(joinLane),
+    writes: pods.filter((pod) => !first.includes(pod)).flatMap(joinLane),
+  };
+}
+
+function stablePods({ metadata: { namespace }, spec: { routing } }: Release, snapshot: Snapshot): Pod[] {
+  const service = routing && snapshot.get<Service>({ ...SERVICE, namespace, name: routing.service });
+  const { [LANES.key]: _lane, ...matchLabels } = service?.spec.selector ?? {};
   if (Object.keys(matchLabels).length === 0) return [];
   return snapshot
     .list<Pod>({ ...POD, namespace, selector: { matchLabels } })
-    .filter((pod) => isLive(pod) && pod.metadata.labels?.[COPY_OF] === undefined)
-    .flatMap((pod) =>
-      edit(pod, (draft) =>
-        mark(draft, "labels", { [TRAFFIC_LANE]: LANES.stable, [LANES.key]: LANES.stable }),
-      ),
-    );
+    .filter((pod) => isLive(pod) && pod.metadata.labels?.[COPY_OF] === undefined);
+}
+
+function joinLane(pod: Pod): Write[] {
+  return edit(pod, (draft) =>
+    mark(draft, "labels", { [TRAFFIC_LANE]: LANES.stable, [LANES.key]: LANES.stable }),
+  );
 }

@@ -108,3 +108,23 @@ test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
   const failure = simulate(kusionStack, { ...kusionStack.plain, ...parts });
   if (failure) expect.fail(explain(failure));
 });
+
+// The writes of a pass come in any order, which the seed decides.
+test.for([1, 2, 3, 4, 5, 6, 7, 8])(
+  "a run is cancelled in an outage that replaces its stable pod, seed %i",
+  (seed, { expect }) => {
+    const events = [
+      ["rest", "outage", 5],
+      [0, "deletePod", 2],
+      [0, "command", "cancel", "run"],
+    ];
+    const scenario = {
+      ...kusionStack.plain,
+      canary: { replicas: 1, weight: 100 },
+      sizes: [1],
+      events,
+      seed,
+    } as any;
+    expect(simulate(kusionStack, scenario)?.error).toBeUndefined();
+  },
+);
