@@ -4,10 +4,9 @@ import type { Logger } from "pino";
 import type { Manifest } from "../admission/manifests.ts";
 import type { KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
-import type { Query } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
 import { ObjectCache } from "../kube/cache.ts";
-import type { CallOptions, KubeClient, List } from "../kube/client.ts";
+import type { CallOptions, KubeClient, List, ListQuery } from "../kube/client.ts";
 import { sleep } from "../kube/delay.ts";
 import { ApiError, ConnectionError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { trim } from "../kube/trim.ts";
@@ -60,7 +59,7 @@ export class Member {
   }
 
   /** Asks the API server itself, and not the cache. */
-  list(query: Query): Promise<List<KubeObject>> {
+  list(query: ListQuery): Promise<List<KubeObject>> {
     return this.#call(({ client, signal }) => client.list(query, { signal }));
   }
 

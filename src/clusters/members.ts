@@ -2,9 +2,9 @@ import type { Logger } from "pino";
 import type { Manifest } from "../admission/manifests.ts";
 import type { KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
-import type { Query, Snapshot } from "../api/snapshot.ts";
+import type { Snapshot } from "../api/snapshot.ts";
 import type { Write } from "../api/writes.ts";
-import type { CallOptions, List } from "../kube/client.ts";
+import type { CallOptions, List, ListQuery } from "../kube/client.ts";
 import { ApiError } from "../kube/errors.ts";
 import { admits, closedTo, type Directory, type Entry } from "./directory.ts";
 import { Member, type MemberClient } from "./member.ts";
@@ -73,7 +73,7 @@ export class Members {
     await this.#openTo(cluster, write.ref).write(write, options);
   }
 
-  async list(cluster: string, query: Query): Promise<List<KubeObject>> {
+  async list(cluster: string, query: ListQuery): Promise<List<KubeObject>> {
     return await this.#openTo(cluster, query).list(query);
   }
 

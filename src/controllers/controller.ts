@@ -16,6 +16,8 @@ import { sendEvent } from "./events.ts";
 import type { ControllerMetrics } from "./metrics.ts";
 import { type Foreign, type Reconcile, withinShare } from "./share.ts";
 
+/** How soon a pass runs again whose assumptions were wrong. */
+const RECHECK_MS = 2000;
 /** How long a report has to be wanted before it is worth a write. */
 const LAZY_MS = 750;
 /** A step of 1,000 pods labels them all, and must not crowd out other releases. */
@@ -95,7 +97,7 @@ export class Controller<Key> {
     const { client, log } = this.#runtime;
     const { record = [], writes = [], lazy = [], notices = [], wakeAt } = actions;
     if (wakeAt !== undefined) this.#queue.addAfter(id, wakeAt - Date.now());
-    if (!(await this.#areBorneOut([...record, ...writes]))) return;
+    if (!(await this.#areBorneOut([...record, ...writes]))) return this.#queue.addAfter(id, RECHECK_MS);
 
     try {
       for (const write of record) await this.#send(id, [write]);
@@ -141,11 +143,11 @@ export class Controller<Key> {
     );
   }
 
-  /** If not, the cache is about to change, which brings another pass. */
+  /** If not, a change to the cache brings another pass, unless what it lacks comes and goes unseen. */
   async #areBorneOut(writes: Write[]): Promise<boolean> {
     const { client, members, settings } = this.#runtime;
     for (const { cluster, ...assumption } of assumptionsOf(writes)) {
-      const { query } = assumption;
+      const query = { ...assumption.query, metadataOnly: true };
       if (!isOn(query, settings.groupsOff)) continue;
       const listing =
         cluster === undefined ? client.list(query) : this.#queue.aside(members.list(cluster, query));

@@ -20,6 +20,7 @@ type Introduce = (news: News) => Record<string, Reconciler>;
 const LAZY_MS = 750;
 const RETRY_MS = 50;
 const REREAD_MS = 200;
+const RECHECK_MS = 2000;
 const BYSTANDER = "bystander";
 
 const SETTINGS = {
@@ -167,7 +168,8 @@ class Process {
     const { record = [], writes = [], lazy = [], wakeAt, done } = this.#decide(loop);
     if (wakeAt !== undefined) this.#wakeAt(loop, wakeAt);
     const assumptions = assumptionsOf(record.concat(writes));
-    if (!assumptions.every((each) => bearsOut(this.#world.cluster.list(each.query), each))) return;
+    if (!assumptions.every((each) => bearsOut(this.#world.cluster.list(each.query), each)))
+      return this.#wakeAt(loop, this.#world.now + RECHECK_MS);
 
     const due = this.#isDue(loop, lazy.length > 0);
     let [failed, refused] = [false, false];
