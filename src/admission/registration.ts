@@ -39,7 +39,7 @@ export class Registration {
   }
 
   /** Makes every object ours in full, whoever made it. Labels and annotations stay as they are. */
-  async install(): Promise<{ holdsByPolicy: boolean }> {
+  async install(): Promise<void> {
     const { client, share = {} } = this.#options;
     const clash = clashOf(share, await registeredShares(client));
     if (clash) throw clash;
@@ -52,9 +52,7 @@ export class Registration {
         throw new Error(`cannot install the ${what}: ${messageOf(cause)}`, { cause });
       }
     }
-    const version = await policyVersion(client);
-    await this.#installHoldPolicy(version);
-    return { holdsByPolicy: version !== undefined };
+    await this.#installHoldPolicy(await policyVersion(client));
   }
 
   /** Without it, updates are held all the same while we are up, so a failure stops nothing. */

@@ -53,13 +53,11 @@ import { partsOf, reportsOn } from "./share.ts";
 
 export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; share: Share };
 
-/** With the API server holding updates by itself, a workload of any of these may be held that no Rollout names. */
-function sweptKinds(holdsByPolicy: boolean): Kind[] {
-  return holdsByPolicy ? POLICY_RULES.map(({ kind }) => kind) : [DEPLOYMENT];
-}
+/** One of these may be held that no Rollout names: by the policy, or for one that was removed during an outage. */
+const SWEPT_KINDS: Kind[] = POLICY_RULES.map(({ kind }) => kind);
 
 /** Watched throughout the controller's share. All else is watched only while a decision reads it. */
-export function sharedKinds({ groupsOff, share }: ControllerSettings, holdsByPolicy: boolean): SharedKind[] {
+export function sharedKinds({ groupsOff, share }: ControllerSettings): SharedKind[] {
   const namespaced: SharedKind[] = [
     ...[ROLLOUT, ...KUSIONSTACK_KINDS, BATCH_RELEASE, TRAFFIC_ROUTING, HANDOVER, ROLLOUT_GUARD].map(
       (kind) => ({ kind }),
@@ -70,7 +68,7 @@ export function sharedKinds({ groupsOff, share }: ControllerSettings, holdsByPol
       selector: { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "DoesNotExist" }] },
       metadataOnly: true,
     },
-    ...sweptKinds(holdsByPolicy).map((kind) => ({
+    ...SWEPT_KINDS.map((kind) => ({
       kind,
       selector: labelled(WORKLOAD_TYPE),
       metadataOnly: !sameKind(kind, DEPLOYMENT),
@@ -91,16 +89,10 @@ export interface ControllerOptions {
   registry: Registry;
   settings: ControllerSettings;
   lease: Leadership;
-  holdsByPolicy: boolean;
 }
 
 /** Runs every front end until the lease ends. Watches only introduce keys: after that, reads keep them current. */
-export async function runControllers({
-  registry,
-  lease,
-  holdsByPolicy,
-  ...options
-}: ControllerOptions): Promise<void> {
+export async function runControllers({ registry, lease, ...options }: ControllerOptions): Promise<void> {
   const runtime = {
     ...options,
     scripts: new ScriptHost(),
@@ -159,7 +151,7 @@ export async function runControllers({
     cache.watch(DEPLOYMENT, (deployment) => {
       if (mayBeAnnotated(deployment.metadata)) annotated.add(keyOf(deployment));
     }),
-    ...sweptKinds(holdsByPolicy).map((kind) =>
+    ...SWEPT_KINDS.map((kind) =>
       cache.watch(kind, (workload, previous) => {
         if (needsSweep(workload, previous)) sweeper.add(refOf(workload));
       }),

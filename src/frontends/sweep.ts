@@ -89,8 +89,8 @@ export function handBack(workload: KubeObject, snapshot: Snapshot): Write[] {
 }
 
 /**
- * Handing back needs no revisions, and must not wait for a controller to name them: once the Rollout has gone, only
- * Deployments are sure to be swept after a restart.
+ * Handing back needs no revisions, and must not wait for a controller to name them: once the Rollout has gone, a
+ * custom kind is not swept after a restart.
  */
 function unnamed(workload: KubeObject, mechanism: Mechanism, snapshot: Snapshot): Target | undefined {
   if (sameKind(workload, DEPLOYMENT)) return undefined;

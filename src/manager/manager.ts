@@ -54,7 +54,6 @@ export class Manager {
   /** Has a port once the webhook server listens. */
   readonly #endpoint: Endpoint;
   #cache: ObjectCache | undefined;
-  #holdsByPolicy = false;
 
   constructor(options: Options, login: Login, log: Logger) {
     this.#options = options;
@@ -105,13 +104,13 @@ export class Manager {
 
     this.#directory.start();
     const registration = await this.#serveWebhooks();
-    this.#holdsByPolicy = (await registration.install()).holdsByPolicy;
+    await registration.install();
     void registration.maintain(signal);
     await this.#untilReached(signal);
 
     this.#readiness.syncing();
     const { controllers } = this.#options;
-    const shared = sharedKinds(controllers, this.#holdsByPolicy);
+    const shared = sharedKinds(controllers);
     this.#cache = new ObjectCache(this.#client, { shared, trim, log: this.#log });
     if (isOn(ROLLOUT, controllers.groupsOff)) this.#cache.watch(ROLLOUT, this.#index.follow);
     await this.#cache.start();
@@ -222,7 +221,6 @@ export class Manager {
           registry,
           settings,
           lease,
-          holdsByPolicy: this.#holdsByPolicy,
         });
       } finally {
         members.stop();

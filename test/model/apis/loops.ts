@@ -8,6 +8,7 @@ import {
   ROLLOUT,
   TRAFFIC_ROUTING,
 } from "../../../src/api/kinds.ts";
+import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
 import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/api/kusionstack/keys.ts";
 import { type Kind, sameKind } from "../../../src/api/objects.ts";
 import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../../src/frontends/annotated-deployment.ts";
@@ -46,6 +47,9 @@ export function loopsFor(object, _scenario, { old }: News): Record<string, Recon
       ...(mayBeAnnotated(object.metadata) && annotated(name)),
     };
   }
+  // Of the other kinds, only labelled workloads are watched.
+  if (object.spec?.template && object.metadata.labels?.[WORKLOAD_TYPE])
+    return needsSweep(object, old) ? sweeper(object, name) : {};
   if (sameKind(object, BATCH_RELEASE) && isView(object)) return frontEnd(ROLLOUT, name);
   const letsGo = sameKind(object, ROLLOUT) && (deletionTimestamp || object.spec.disabled);
   return {
