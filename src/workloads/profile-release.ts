@@ -1,39 +1,20 @@
 // What the partition and eviction drivers have in common: all but the means of moving a pod.
 
-import type { Condition } from "kubernetes-types/meta/v1.d.ts";
 import type { Pod } from "../api/kinds.ts";
 import { NO_NEED_UPDATE } from "../api/kruise/keys.ts";
 import { isDeleting, type KubeObject, mark, nameOf } from "../api/objects.ts";
 import { assuming, type Assumption, disown, edit, type Write } from "../api/writes.ts";
 import type { Keep, TargetGoal } from "../engine/goals.ts";
-import { NO_PODS } from "../engine/observation.ts";
 import { claim, handBack, isClaimed, unclaim } from "./claim.ts";
 import type { Convergence, DriverContext, Observed } from "./driver.ts";
-import { inWords, isLive } from "./pods.ts";
-import { readField, writeField } from "./profile.ts";
-import {
-  type Cast,
-  type Fleet,
-  groupOfPods,
-  hidesOldPods,
-  isServing,
-  lacksPods,
-  reported,
-} from "./profile-pods.ts";
+import { isLive } from "./pods.ts";
+import { writeField } from "./profile.ts";
+import { type Cast, type Fleet, isServing, reported } from "./profile-pods.ts";
+import { awaitsNewPod, type Scene, stateOf, wayBack } from "./profile-scene.ts";
+
+export type { Scene };
 
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
-
-/** A fleet in a release. */
-export interface Scene extends Cast {
-  fleet: Fleet;
-  context: DriverContext;
-  /** Pods that a rollback in batches found at its revision. They are not among `updated`. */
-  spared: Pod[];
-  /** The pods that the steps count. */
-  replicas: number;
-  /** Whether a pod that goes, and is not released, comes back as a stable one. */
-  restores: boolean;
-}
 
 /** One round towards a goal. */
 export interface Round extends Partial<Convergence> {
@@ -66,7 +47,7 @@ export function observeFleet(fleet: Fleet, cast: Cast, context: DriverContext, m
     replicas: Math.max(0, fleet.replicas - spared.length),
     restores: fleet.current === stableRevision,
   };
-  const state = stateOf(scene, means);
+  const state = stateOf(scene, means.untouched);
   // The cache may hide strays, or the end of the stable pods. A pin that has to come off does not wait for it.
   const mayWait = state.stable.pods > 0 && !context.abandoned;
   return {
@@ -78,20 +59,6 @@ export function observeFleet(fleet: Fleet, cast: Cast, context: DriverContext, m
     converge: (goal) => whileUnknown(fleet, goal, context) ?? converge(scene, goal, means),
     park: wayBack(scene) === "template" ? () => parkOnStable(scene, means) : undefined,
   };
-}
-
-/**
- * How stable pods can return while the template is still the one under release: by themselves, as pods go, or
- * only with the stable template. A rollback in batches has no way back, since it would ship what it took back.
- */
-export function wayBack({
-  template,
-  restores,
-  context: { target },
-  label,
-}: Scene): "pods" | "template" | undefined {
-  if (template !== "released" || target.rollback || label.stable === label.updated) return undefined;
-  return restores ? "pods" : target.stableTemplate && "template";
 }
 
 /** An abort where no pod can return by itself. `hold` keeps the workload from rolling either way. */
@@ -128,76 +95,6 @@ function parkOnStable(scene: Scene, means: Means): Convergence {
 
 function restoreTemplate({ fleet, context }: Scene, draft: KubeObject): void {
   writeField(draft, fleet.profile.template, context.target.stableTemplate);
-}
-
-function stateOf(scene: Scene, means: Means): Observed["state"] {
-  const { fleet, template, replicas, restores, spared } = scene;
-  const stable = hasOnlyNewPods(scene) ? { ...NO_PODS } : groupOfPods(fleet, scene.stable);
-  const updated = groupOfPods(fleet, scene.updated);
-  const strays = groupOfPods(fleet, scene.strays);
-  const readyInStatus = readField<number>(fleet.workload, fleet.profile.status.updatedReady);
-  if (template === "released" && readyInStatus !== undefined) {
-    updated.ready = Math.max(0, Math.min(updated.ready, readyInStatus - groupOfPods(fleet, spared).ready));
-  }
-  updated.problem ??= failureOf(fleet);
-  // A stable pod that is being replaced is still asked for, and so is one in place of a stray that fails.
-  const due = Math.max(replicas - updated.pods - strays.pods, Number(strays.problem !== undefined));
-  if (restores) stable.pods = Math.max(stable.pods, due);
-  // Strays that cannot be made stable again are not waited for. They are the first to be released.
-  const lost = template === "released" && !restores ? strays.pods : 0;
-  // Nor does letting go wait for released pods that cannot be taken back.
-  const stranded = scene.context.abandoned && template === "released" && !wayBack(scene);
-  const noneSeen = updated.pods + strays.pods === 0;
-  const lingering =
-    (wayBack(scene) === "template" && lost) || Number(noneSeen && mayHaveNewPods(scene, means));
-  return {
-    template,
-    replicas,
-    stable,
-    updated: stranded ? NO_PODS : updated,
-    strays: lost > 0 ? NO_PODS : strays,
-    ...(lost > 0 && { lost: { ...strays, goFirst: fleet.profile.returnsAsLatest === true } }),
-    ...(lingering > 0 && { lingering }),
-    replacesPods: true,
-    sparesOne: false,
-    // The last stable pod has room only once the last canary pod has gone.
-    stableNeeded: Math.max(0, replicas - Math.max(1, lost)),
-  };
-}
-
-/** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
-function mayHaveNewPods(scene: Scene, { untouched }: Means): boolean {
-  const { fleet, template, label, context } = scene;
-  if (context.abandoned || context.target.rollback || label.stable === label.updated) return false;
-  if (template === "stable") return hidesOldPods(fleet);
-  if (template !== "released") return template === "unknown";
-  const rolling = fleet.profile.partition !== undefined && !untouched;
-  return rolling || reported(fleet, "updated") > 0 || awaitsNewPod(scene);
-}
-
-/** Whether a pod is missing that will come back as the revision under release, unless the template is restored. */
-function awaitsNewPod(scene: Scene): boolean {
-  const { fleet } = scene;
-  return fleet.profile.returnsAsLatest === true && lacksPods(fleet) && wayBack(scene) === "template";
-}
-
-/** The status may tell before the pods' cache does, and a Service must not be pinned to pods that have gone. */
-function hasOnlyNewPods({ fleet, template, stable, context: { target } }: Scene): boolean {
-  const { workload, profile, replicas } = fleet;
-  // Each write of ours makes the status lag for a moment, and brings no old pod back.
-  const named = readField<string>(workload, profile.revisions?.latest)?.endsWith(target.revision);
-  const released = template === "released" || (template === "unknown" && named === true);
-  const pods = reported(fleet, "pods");
-  const noneReturns = pods === replicas || profile.returnsAsLatest === true;
-  return released && stable.some(isLive) && pods > 0 && noneReturns && reported(fleet, "updated") === pods;
-}
-
-/** Why the workload's controller cannot make a pod, such as a quota. */
-function failureOf({ workload, profile }: Fleet): string | undefined {
-  const failure = readField<Condition[]>(workload, "status.conditions")?.find(
-    ({ type, status }) => status === "True" && profile.status.failures?.includes(type),
-  );
-  return failure && inWords(failure);
 }
 
 /**

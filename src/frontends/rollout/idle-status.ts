@@ -24,17 +24,8 @@ export interface Idle {
 export function idleReport(idle: Idle, environment: Environment): Report {
   const { rollout, workload, driver, last } = idle;
   const shown = readSteps(rollout);
-  // A release that waited for nothing has never shown in status, and only its end time tells.
-  const endedAt = last && timestampOf(last.status.progress.endedAt ?? 0);
-  // After a rollback, the workload's controller may not have named the template when status was written.
-  const outdated =
-    last?.status.progress.outcome === "RolledBack" && shown?.revision === last.spec.targets[0].revision;
-  const reported =
-    rollout.status?.message === (last && endedMessage(last)) &&
-    shown?.lastUpdateTime === endedAt &&
-    !outdated;
-  const kept =
-    shown?.finalisingStep === "END" && (last ? reported : shown.stableRevision) ? shown : undefined;
+  const current = last ? showsEnd(rollout, last) : shown?.stableRevision;
+  const kept = shown?.finalisingStep === "END" && current ? shown : undefined;
   const steps = kept ?? (last ? endedSteps(idle, last, environment) : madeUpSteps(idle, environment));
   // Without a release of ours, status may have the name that Kruise Rollouts gave the revision.
   const follows = (!last || driver.isAt(workload, steps.revision)) && {
@@ -47,6 +38,15 @@ export function idleReport(idle: Idle, environment: Environment): Report {
     conditions: last ? endedConditions(last) : inheritedConditions(rollout),
     steps: { ...steps, ...follows, rolloutHash: planHash(rollout) },
   };
+}
+
+/** A release that waited for nothing has never shown in status, and only its end time tells. */
+function showsEnd(rollout: Rollout, release: Release): boolean {
+  const shown = readSteps(rollout);
+  const { outcome, endedAt = 0 } = release.status.progress;
+  // After a rollback, the workload's controller may not have named the template when status was written.
+  if (outcome === "RolledBack" && shown?.revision === release.spec.targets[0].revision) return false;
+  return rollout.status?.message === endedMessage(release) && shown?.lastUpdateTime === timestampOf(endedAt);
 }
 
 /** How the last release ended, if that was under Kruise Rollouts. */

@@ -15,8 +15,8 @@ import {
   observeFleet,
   type Round,
   releasable,
-  type Scene,
 } from "../profile-release.ts";
+import type { Scene } from "../profile-scene.ts";
 import { DAEMON_SET } from "../profiles.ts";
 import { sameTemplate, templateHash } from "../template.ts";
 import { evictWithinLimit } from "./evictions.ts";

@@ -19,9 +19,8 @@ import {
   observeFleet,
   type Round,
   releasable,
-  type Scene,
-  wayBack,
 } from "../profile-release.ts";
+import { type Scene, wayBack } from "../profile-scene.ts";
 import { inOldPods, oldPodsAt, percentageFor } from "./counts.ts";
 import { canChoose, mixedPods, sparingStable } from "./mixed.ts";
 import { boundFor, type PlaceOf, placesOf } from "./ordinals.ts";

@@ -4,7 +4,7 @@
 import type { Pod } from "../../api/kinds.ts";
 import { isLive } from "../pods.ts";
 import { type Cast, type Fleet, labelOf } from "../profile-pods.ts";
-import type { Scene } from "../profile-release.ts";
+import type { Scene } from "../profile-scene.ts";
 
 /** The pods that a way back has to replace, if they are of more than one revision. */
 export function mixedPods(fleet: Fleet, { updated, strays }: Cast): Pod[] {
