@@ -13,7 +13,7 @@ import { confirm, create, type Write } from "../../api/writes.ts";
 import { rivalry } from "../../release/claims.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isUnderRelease, newRelease, releasesOf } from "../../release/records.ts";
-import { progressOf, targetOf } from "../../release/start.ts";
+import { progressOf, type Started, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
@@ -31,10 +31,10 @@ import { planOf } from "./plan.ts";
 import { routingFor } from "./routing.ts";
 import { isScaling, type Ledger, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
 
-type Start = NonNullable<ReturnType<typeof targetOf>>;
+type Found = Placed & Started;
 
 /** Undefined until the workload's controller has caught up. */
-export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Release): Start | undefined {
+export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Release): Started | undefined {
   const { workload, member } = placed;
   const mechanism = mechanismFor(workload, "partition");
   if (!mechanism) throw new Problem(`A ${workload.kind} cannot be released in batches`);
@@ -51,17 +51,8 @@ export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Releas
 
 /** The writes that begin the run, or begin it again from its first stage. */
 export function begin(run: Run, environment: Environment, interrupted?: Release): Write[] {
-  const { snapshot, now } = environment;
-  const { namespace = "", name, uid } = run.metadata;
-  requireProfile(kindOf(run.spec.targetType), snapshot);
-  const found = namesIn(stagesOf(run)).map((each) => {
-    const placed = findTarget(snapshot, namespace, kindOf(run.spec.targetType), each);
-    const start = startOf(placed, snapshot, interrupted);
-    if (start) return { ...placed, ...start };
-    throw new Waiting(
-      `Waiting for the controller of ${placed.workload.kind} ${titleOf(each)} to see its update`,
-    );
-  });
+  const { snapshot } = environment;
+  const found = findStarts(run, snapshot, interrupted);
   // A workload with nothing left to release may still have a canary, which has to leave the routes before it goes.
   const copied = interrupted?.spec.plan.steps.find(({ aside }) => aside)?.pods ?? {};
   const changed = found.filter(({ settled, target }) => !settled || target.id in copied);
@@ -72,7 +63,43 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
     .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return undone;
 
-  const [first, ...others] = moving.map((each) => complete(each.target, each, run));
+  const release = releaseOf(run, moving, environment, interrupted);
+  // What is stable can be told only once another release is done with the workloads.
+  const rival = interrupted ? undefined : rivalry(release, snapshot);
+  if (rival) throw rival;
+  // An order that the cache does not show yet was given before this release, and must not approve a step of it.
+  const orders = holdersOf(run, snapshot).map(confirm);
+  return [...orders, ...found.flatMap(confirmStart), create(release)];
+}
+
+/** A wait that ends by itself, and so is no error. */
+export class Waiting extends Problem {}
+
+function findStarts(run: Run, snapshot: Snapshot, interrupted: Release | undefined): Found[] {
+  requireProfile(kindOf(run.spec.targetType), snapshot);
+  return namesIn(stagesOf(run)).map((name) => {
+    const placed = findTarget(run, name, snapshot);
+    const start = startOf(placed, snapshot, interrupted);
+    if (start) return { ...placed, ...start };
+    throw new Waiting(
+      `Waiting for the controller of ${placed.workload.kind} ${titleOf(name)} to see its update`,
+    );
+  });
+}
+
+/** An update that the cache does not show yet came before the trigger, and must not be left out. */
+function confirmStart({ workload, member, settled, assumes }: Found): Write[] {
+  return settled || assumes ? toCluster([{ ...confirm(workload), assumes }], member) : [];
+}
+
+function releaseOf(
+  run: Run,
+  moving: Found[],
+  { snapshot, now }: Environment,
+  interrupted?: Release,
+): Release {
+  const { namespace = "", name, uid } = run.metadata;
+  const [first, ...others] = moving.map((each) => complete(each, run));
   if (!first) throw new Problem("The run names no workload");
   const targets: ReleaseSpec["targets"] = [first, ...others];
   const routing = interrupted ? interrupted.spec.routing : routingFor(run, moving, snapshot);
@@ -92,23 +119,11 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
     { ...progressOf(targets, interrupted), granted },
     releasesOf(snapshot, { ...owner, namespace }),
   );
-  // What is stable can be told only once another release is done with the workloads.
-  const rival = interrupted ? undefined : rivalry(release, snapshot);
-  if (rival) throw rival;
   mark(release, "labels", { [RUN]: labelValue(name) });
-  // An order that the cache does not show yet was given before this release, and must not approve a step of it.
-  const orders = holdersOf(run, snapshot).map(confirm);
-  // An update that the cache does not show yet came before the trigger, and must not be left out.
-  const unchanged = found.flatMap(({ settled, workload, member }) =>
-    settled ? toCluster([confirm(workload)], member) : [],
-  );
-  return [...orders, ...unchanged, create({ ...release, status: { ...release.status, ledger } })];
+  return { ...release, status: { ...release.status, ledger } };
 }
 
-/** A wait that ends by itself, and so is no error. */
-export class Waiting extends Problem {}
-
-function complete(target: Target, placed: Placed, run: Run): Target {
+function complete({ target, ...placed }: Found, run: Run): Target {
   if (isScaling(run)) {
     if ((placed.workload.spec as { replicas?: number }).replicas === undefined)
       throw new Problem(`${target.kind} ${target.id} has no spec.replicas to scale it by`);

@@ -4,7 +4,7 @@ import { inCluster, membersFor, targetId, toCluster } from "../../api/clusters.t
 import { ROLLOUT_CLASS } from "../../api/kusionstack/keys.ts";
 import { matches, type Placed, workloadNameOf } from "../../api/kusionstack/match.ts";
 import type { WorkloadName, WorkloadRef, WorkloadSummary } from "../../api/kusionstack/parts.ts";
-import type { RunSpec } from "../../api/kusionstack/run.ts";
+import type { RolloutRun, RunSpec } from "../../api/kusionstack/run.ts";
 import { isDeleting, type Kind, type KubeObject } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Target } from "../../api/sluice/release.ts";
@@ -63,7 +63,8 @@ function isForMember({ workload, member }: Placed, { match }: WorkloadRef, membe
   return !member && !match.selector && own.every(({ cluster = "" }) => members.includes(cluster));
 }
 
-export function findTarget(snapshot: Snapshot, namespace: string, kind: Kind, target: WorkloadName): Placed {
+export function findTarget({ metadata, spec }: RolloutRun, target: WorkloadName, snapshot: Snapshot): Placed {
+  const [{ namespace = "" }, kind] = [metadata, kindOf(spec.targetType)];
   const { cluster, name } = target;
   const member = membersFor(snapshot, namespace).find((candidate) => candidate === cluster);
   const workload = findWorkload(inCluster(snapshot, member), { ...kind, namespace, name });

@@ -17,7 +17,7 @@ import type { Actions, Key } from "../actions.ts";
 import { begin, Waiting } from "./begin.ts";
 import { orderFor, orderOn } from "./commands.ts";
 import { drive, letGo } from "./drive.ts";
-import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, kindOf } from "./fleet.ts";
+import { disownPlaced, editPlaced, findPlaced, findTarget, isServed } from "./fleet.ts";
 import { isFinished, isScaling, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
 import { finalStatus, redundantStatus, stalledStatus } from "./status.ts";
 
@@ -126,9 +126,8 @@ function releasesFor({ namespace, kind, name }: RunKey, { snapshot }: Environmen
 
 /** The workloads of a run that can be read. */
 function namedIn(run: Run, snapshot: Snapshot): Placed[] {
-  const { namespace = "" } = run.metadata;
   return namesIn(stagesOf(run)).flatMap((name) => {
-    const placed = attempt(() => findTarget(snapshot, namespace, kindOf(run.spec.targetType), name));
+    const placed = attempt(() => findTarget(run, name, snapshot));
     return placed instanceof Problem ? [] : placed;
   });
 }

@@ -12,7 +12,7 @@ import type { Pass, RunningPass } from "../../release/pass.ts";
 import type { Actions } from "../actions.ts";
 import type { Claim } from "../conditions.ts";
 import { endedMessage, waitingMessage } from "../words.ts";
-import { findTarget, kindOf, summaryOf, titleOf } from "./fleet.ts";
+import { findTarget, summaryOf, titleOf } from "./fleet.ts";
 import { claimOf, publish } from "./publish.ts";
 import {
   isScaling,
@@ -186,11 +186,9 @@ function show(view: View, environment: Environment): Actions {
 
 /** A workload that cannot be read keeps its last summary. */
 function targetStatuses({ run, result }: View, { snapshot }: Environment): RunStatus["targetStatuses"] {
-  const { namespace = "" } = run.metadata;
   return namesIn(stagesOf(run)).flatMap((name) => {
     const [counted] = result ? summariesOf({ targets: [name], batch: 0 }, result) : [];
-    const read =
-      counted ?? attempt(() => summaryOf(findTarget(snapshot, namespace, kindOf(run.spec.targetType), name)));
+    const read = counted ?? attempt(() => summaryOf(findTarget(run, name, snapshot)));
     if (!(read instanceof Problem)) return read;
     return run.status?.targetStatuses?.find((last) => isNamed(last, name)) ?? [];
   });
