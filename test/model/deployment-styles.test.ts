@@ -266,6 +266,18 @@ testCases({
       ["rest", "rollBack"],
     ],
   },
+  "the stable revision has the smaller set of an interrupted update": {
+    styles: ["canary"],
+    replicas: 5,
+    limits: [0, 1],
+    startMs: 3000,
+    faults: ["slowCaches"],
+    seed: 7,
+    events: [
+      ["rest", "promote"],
+      [5000, "deploy", "v3"],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

@@ -1,10 +1,5 @@
 import type { Deployment } from "../../api/kinds.ts";
-import {
-  ADVANCED_DEPLOYMENT,
-  DEPLOYMENT_EXTRA_STATUS,
-  DEPLOYMENT_STRATEGY,
-  STABLE_REVISION,
-} from "../../api/kruise/keys.ts";
+import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import { sameJson } from "../../api/values.ts";
@@ -32,16 +27,14 @@ import { finishRecreate } from "./rolled-out.ts";
 import { crowdsOut, deleteRivals, resize, unbornSet } from "./scaling.ts";
 import {
   type BatchStrategy,
+  leavesSetsAlone,
   limitsOf,
-  originalStrategy,
   readBatchStrategy,
+  restoreStrategy,
   writeBatchStrategy,
 } from "./strategy.ts";
 
-/**
- * Batches inside a Deployment. Paused and set to `Recreate`, a Deployment neither rolls nor rebalances, so
- * its ReplicaSets are ours to scale.
- */
+/** Batches inside a Deployment, which is kept from rolling while we scale its ReplicaSets. */
 export const batchesDriver: Driver<Deployment> = {
   revisions: deploymentRevisions,
   isAt: isDeploymentAt,
@@ -117,8 +110,7 @@ function converge(deployment: Deployment, cast: Cast, goal: TargetGoal, context:
   // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
   const onlyReport = marks.length === 0 || (goal.action === "release" && held);
   const updating = `updating Deployment ${deployment.metadata.name}`;
-  if (!deployment.spec.paused || deployment.spec.strategy?.type !== "Recreate")
-    return converging(marks, updating);
+  if (!leavesSetsAlone(deployment)) return converging(marks, updating);
   const sizing = sizeSets(deployment, cast, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
   const own = onlyReport ? disown(deployment, "spec") : marks;
   if (own.length === 0) return { ...sizing, reports: marks };
@@ -165,13 +157,11 @@ function recreate(deployment: Deployment, { stable, updated, strays }: Cast): Wr
 }
 
 function restore(deployment: Deployment, { paused = false } = {}): Write[] {
-  const strategy = readBatchStrategy(deployment);
-  if (!strategy && !isClaimed(deployment)) return [];
+  if (!readBatchStrategy(deployment) && !isClaimed(deployment)) return [];
   return edit(deployment, (draft) => {
     unclaim(draft);
     if (!paused) delete draft.spec.paused;
-    if (strategy) draft.spec.strategy = originalStrategy(strategy);
-    mark(draft, "labels", { [ADVANCED_DEPLOYMENT]: undefined, [STABLE_REVISION]: undefined });
-    mark(draft, "annotations", { [DEPLOYMENT_STRATEGY]: undefined, [DEPLOYMENT_EXTRA_STATUS]: undefined });
+    restoreStrategy(draft);
+    mark(draft, "labels", { [STABLE_REVISION]: undefined });
   });
 }

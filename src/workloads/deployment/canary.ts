@@ -2,7 +2,7 @@ import { REVISION } from "../../api/keys.ts";
 import type { Deployment } from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isDeleting, mark } from "../../api/objects.ts";
-import { create, edit, type Write } from "../../api/writes.ts";
+import { assuming, create, disown, edit, type Write } from "../../api/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { claim, converging, handBack, isClaimed, unclaim } from "../claim.ts";
@@ -15,6 +15,7 @@ import {
   deploymentRevisions,
   groupOfSets,
   isDeploymentAt,
+  knownSets,
   livePods,
   type PodSet,
   podSetsOf,
@@ -24,7 +25,14 @@ import {
 } from "./replica-sets.ts";
 import { rollingOut } from "./rolled-out.ts";
 import { deleteRivals, scaleTowards, stableSet } from "./scaling.ts";
-import { limitsOf, readBatchStrategy } from "./strategy.ts";
+import {
+  type BatchStrategy,
+  leavesSetsAlone,
+  limitsOf,
+  readBatchStrategy,
+  restoreStrategy,
+  writeBatchStrategy,
+} from "./strategy.ts";
 
 /** An extra canary Deployment beside the user's, which stays paused on its stable pods until the end. */
 export const canaryDriver: Driver<Deployment> = {
@@ -88,6 +96,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     },
     updatedPods: livePods(updated),
     converge: (goal) => converge(scene, goal),
+    park: () => handBack(deployment, restore(deployment, { paused: true })),
   };
 }
 
@@ -104,7 +113,10 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
     claim(draft, context.claimant);
     draft.spec.paused = true;
     mark(draft, "labels", { [STABLE_REVISION]: context.target.stableRevision });
+    steerStrategy(draft, scene);
   });
+  // The user's next apply must not conflict with the strategy that we set.
+  const own = marks.length === 0 && readBatchStrategy(deployment) ? disown(deployment, "spec") : marks;
   const unwanted = goal.action === "revert" && copy && !goal.keep.updated ? [copy] : [];
   const retired = otherCopies.filter(
     (other) => !(isDeleting(other.deployment) ? goal.keep.updated : goal.keep.strays),
@@ -112,7 +124,7 @@ function converge(scene: Scene, goal: TargetGoal): Convergence {
   const staying = [scene.stable, ...(goal.action === "release" && copy ? copy.sets : [])];
   const spare = (other: Copy): boolean => goal.keep.stable || !servesAlone(other, deployment, staying);
   const writes = [
-    ...marks,
+    ...own,
     ...consolidate(scene),
     ...[...unwanted, ...retired].filter(spare).flatMap(retire),
     ...(goal.action === "release"
@@ -157,25 +169,43 @@ function isEmpty({ deployment, sets }: Copy): boolean {
   return replicasOf(deployment) === 0 && groupOfSets(sets).pods === 0 && !deployment.status?.replicas;
 }
 
-/** After an interrupted update, the stable revision takes over from the others, within the user's limits. */
-function consolidate({ deployment, sets, stable }: Scene): Write[] {
-  if (!stable || !deployment.spec.paused) return [];
-  const others = sets.filter((set) => set !== stable && set.size > 0);
-  if (others.length === 0 && sets.includes(stable)) return [];
-  const replicas = replicasOf(deployment);
-  const limits = limitsOf(
-    (readBatchStrategy(deployment) ?? deployment.spec.strategy)?.rollingUpdate,
-    replicas,
-  );
-  // Kubernetes keeps a paused Deployment's sets at full surge, so asking for less would only fight it.
-  const goals = new Map(others.map((set) => [set, 0])).set(stable, Math.max(replicas, stable.size));
-  return scaleTowards(deployment, goals, limits);
+/**
+ * While an interrupted update has left pods of other revisions, the sets are ours to scale, as in batches.
+ * Kubernetes would hand each pod that we take from the largest set straight back to it.
+ */
+function steerStrategy(draft: Deployment, scene: Scene): void {
+  if (interruptedSets(scene).length === 0) return restoreStrategy(draft);
+  if (leavesSetsAlone(draft)) return;
+  writeBatchStrategy(draft, { rollingStyle: "Canary", rollingUpdate: userLimits(draft) });
+  draft.spec.strategy = { type: "Recreate" };
 }
 
-function restore(deployment: Deployment): Write[] {
+function interruptedSets({ sets, stable }: Scene): PodSet[] {
+  return stable ? sets.filter((set) => set !== stable && set.size > 0) : [];
+}
+
+function userLimits(deployment: Deployment): BatchStrategy["rollingUpdate"] {
+  return (readBatchStrategy(deployment) ?? deployment.spec.strategy)?.rollingUpdate;
+}
+
+/** The stable revision takes over from the others within the user's limits, and gets its set back if it has none. */
+function consolidate(scene: Scene): Write[] {
+  const { deployment, context, sets, stable } = scene;
+  const others = interruptedSets(scene);
+  if (!stable || !deployment.spec.paused) return [];
+  if (others.length > 0 ? !leavesSetsAlone(deployment) : sets.includes(stable)) return [];
+  const replicas = replicasOf(deployment);
+  const goals = new Map(others.map((set) => [set, 0])).set(stable, replicas);
+  const writes = scaleTowards(deployment, goals, limitsOf(userLimits(deployment), replicas));
+  // Kubernetes may have resized a set as the Deployment was paused.
+  return assuming(knownSets(deployment, context.snapshot), writes);
+}
+
+function restore(deployment: Deployment, { paused = false } = {}): Write[] {
   if (!isClaimed(deployment)) return [];
   return edit(deployment, (draft) => {
     unclaim(draft);
-    delete draft.spec.paused;
+    restoreStrategy(draft);
+    if (!paused) delete draft.spec.paused;
   });
 }

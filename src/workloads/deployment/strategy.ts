@@ -2,7 +2,7 @@ import type { DeploymentStrategy, RollingUpdateDeployment } from "kubernetes-typ
 import { z } from "zod";
 import { readJson } from "../../api/json.ts";
 import type { Deployment } from "../../api/kinds.ts";
-import { DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
+import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 
@@ -42,6 +42,19 @@ export function writeBatchStrategy(draft: Deployment, strategy: BatchStrategy): 
 /** The strategy that the user wrote. */
 export function originalStrategy({ rollingUpdate }: BatchStrategy): DeploymentStrategy {
   return rollingUpdate ? { type: "RollingUpdate", rollingUpdate } : { type: "Recreate" };
+}
+
+/** Paused and set to `Recreate`, a Deployment neither rolls nor rebalances, so its ReplicaSets are ours to scale. */
+export function leavesSetsAlone({ spec }: Deployment): boolean {
+  return spec.paused === true && spec.strategy?.type === "Recreate";
+}
+
+/** Puts the user's strategy back, if it is saved, and drops the marks that go with that. */
+export function restoreStrategy(draft: Deployment): void {
+  const saved = readBatchStrategy(draft);
+  if (saved) draft.spec.strategy = originalStrategy(saved);
+  mark(draft, "labels", { [ADVANCED_DEPLOYMENT]: undefined });
+  mark(draft, "annotations", { [DEPLOYMENT_STRATEGY]: undefined, [DEPLOYMENT_EXTRA_STATUS]: undefined });
 }
 
 export interface Limits {
