@@ -83,3 +83,8 @@ test.each([
 ])("among old sets, %s", (_title, sets, total, shares) => {
   expect(shareAmongOld(sets, total)).toEqual(shares);
 });
+
+test("without surge, a third set starts only once the extra pod of the second has gone", () => {
+  const limits = { surge: 0, unavailable: 1 };
+  expect(nextSizes([set(1, 0), starting(1, 0), set(0, 1)], 1, limits)).toEqual([1, 0, 0]);
+});

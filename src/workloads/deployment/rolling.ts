@@ -50,8 +50,12 @@ export function nextSizes(sets: Sizing[], replicas: number, limits: Limits): num
   if (staying.length > 1 || (staying[0] ?? 0) >= replicas) return sizes;
   const kept = sets.map(({ size }, index) => Math.max(sizes[index] ?? 0, Math.min(size, 1)));
   const stuck = limits.surge === 0 && sets.every(({ size }, index) => size === kept[index]);
-  const empties = sets.some(({ size }, index) => size > 0 && sizes[index] === 0);
-  return stuck && empties ? kept.with(sets.indexOf(starting), 1) : kept;
+  const going = sets.filter(({ size }, index) => size > 0 && sizes[index] === 0);
+  const [first] = going.toSorted((a, b) => a.available - b.available);
+  if (!stuck || !first) return kept;
+  // An extra pod that is out already makes room for the next.
+  const extra = total(({ size }) => size) > replicas;
+  return extra ? kept.with(sets.indexOf(first), 0) : kept.with(sets.indexOf(starting), 1);
 }
 
 /**
