@@ -45,7 +45,9 @@ export function watchCapacity(scene: Scene): () => void {
   }
 
   function checkPodCount(): void {
-    const [{ length }, most] = [livePods(world), mostPods()];
+    // Those of a workload that was deleted wait for the garbage collector.
+    const { uid } = world.get(style.kind).metadata;
+    const [{ length }, most] = [livePods(world).filter((pod) => controllerOf(pod).uid === uid), mostPods()];
     if (length > most) throw new Violation("Capacity", `there are ${length} pods, and the limit is ${most}`);
   }
 
