@@ -10,6 +10,8 @@ export interface Mandate {
   commands: Command[];
   /** Let go of the workloads, whatever the step. */
   abandoned: boolean;
+  /** A workload that keeps its hold also stays marked as waiting, for a Rollout that is to release it next. */
+  keepsMark?: boolean;
   /** The object that the workloads are claimed for. */
   claimant: OwnerReference;
   /** The front end's own say in when a step begins and ends. It is asked before the guards. */
