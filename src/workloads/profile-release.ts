@@ -12,8 +12,6 @@ import { writeField } from "./profile.ts";
 import { type Cast, type Fleet, isServing, reported } from "./profile-pods.ts";
 import { awaitsNewPod, type Scene, stateOf, wayBack } from "./profile-scene.ts";
 
-export type { Scene };
-
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
 
 /** One round towards a goal. */

@@ -278,6 +278,10 @@ testCases({
       [5000, "deploy", "v3"],
     ],
   },
+  "an abort comes to rest on the stable pods": {
+    styles: ["canary", "blueGreen", "cloneSetBlueGreen"],
+    events: [["rest", "abort"]],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

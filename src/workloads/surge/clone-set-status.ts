@@ -2,13 +2,9 @@
 
 import { type KubeObject, sameKind } from "../../api/objects.ts";
 import type { Write } from "../../api/writes.ts";
-import type { TargetState } from "../../engine/observation.ts";
 import { isLive } from "../pods.ts";
 import { readField } from "../profile.ts";
-import { type Fleet, runs } from "../profile-pods.ts";
-import { CLONE_SET } from "../profiles.ts";
-
-const { partition } = CLONE_SET;
+import { type Fleet, reported, runs } from "../profile-pods.ts";
 
 /** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
 export function withCurrent(fleet: Fleet): Fleet {
@@ -32,21 +28,8 @@ export function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
   );
 }
 
-/** Whether the status counts more pods than the cache has: of the template's revision, and of the others. */
-export function unheardOf(fleet: Fleet): { latest: boolean; old: boolean } {
-  const reported = (count: "pods" | "updated"): number =>
-    readField<number>(fleet.workload, CLONE_SET.status[count]) ?? 0;
-  const live = fleet.pods.filter(isLive);
-  const latest = live.filter((pod) => runs(fleet, pod, fleet.latest)).length;
-  return {
-    latest: reported("updated") > latest,
-    old: reported("pods") - reported("updated") > live.length - latest,
-  };
-}
-
-/** Only a status that has seen the partition closed can say that no new pod is out. */
-export function mayHideNewPods(fleet: Fleet, template: TargetState["template"]): boolean {
-  if (template === "stable") return unheardOf(fleet).old;
-  const open = readField(fleet.workload, partition.path) !== partition.hold;
-  return template === "unknown" || (template === "released" && (open || unheardOf(fleet).latest));
+/** Whether the status counts more pods of other revisions than the template's than the cache has. */
+export function lacksOldPods(fleet: Fleet): boolean {
+  const known = fleet.pods.filter((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
+  return reported(fleet, "pods") - reported(fleet, "updated") > known.length;
 }

@@ -16,15 +16,10 @@ import { ORIGINAL_PARTITION, restoreSettings } from "../partition/settings.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { readField, unpause, writeField } from "../profile.ts";
 import { castOf, type Fleet, fleetOf, runs } from "../profile-pods.ts";
-import {
-  abortByTemplate,
-  type HoldingGoal,
-  observeFleet,
-  type Round,
-  type Scene,
-} from "../profile-release.ts";
+import { abortByTemplate, type HoldingGoal, observeFleet, type Round } from "../profile-release.ts";
+import { type Scene, stateOf } from "../profile-scene.ts";
 import { CLONE_SET } from "../profiles.ts";
-import { mayHideNewPods, unheardOf, whileCurrent, withCurrent } from "./clone-set-status.ts";
+import { lacksOldPods, whileCurrent, withCurrent } from "./clone-set-status.ts";
 import { CLONE_SET_SETTINGS, endSurge, SURGED_FOR, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 const PODS_TO_DELETE = "spec.scaleStrategy.podsToDelete";
@@ -35,7 +30,7 @@ export const cloneSetSurge: Driver = { ...partitionDriver(CLONE_SET), observe };
 function observe(workload: KubeObject, context: DriverContext): Observed {
   const fleet = withCurrent(fleetOf(CLONE_SET, workload, context.snapshot));
   const observed = observeFleet(fleet, castOf(fleet, context.target), context, {
-    untouched: false,
+    untouched: isClosed(fleet),
     round,
     restore,
   });
@@ -51,16 +46,15 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   };
   return {
     ...observed,
-    state: stateOf(observed.state, fleet, context),
+    state: sideBySideState(observed.state, fleet, context),
     converge,
     park: () => observed.park?.() ?? handBack(workload, edit(workload, park)),
   };
 }
 
-function stateOf(state: Observed["state"], fleet: Fleet, context: DriverContext): Observed["state"] {
-  const { template, stable, updated, strays, lingering = 0 } = state;
+function sideBySideState(state: Observed["state"], fleet: Fleet, context: DriverContext): Observed["state"] {
+  const { stable, updated, strays } = state;
   const others = updated.pods + strays.pods;
-  const hides = others + lingering === 0 && !context.abandoned && mayHideNewPods(fleet, template);
   const restores = fleet.current === context.target.stableRevision;
   // Scaling may have left the stable revision short. It is made up as far as the surge beside one other allows.
   const madeUp = restores && (updated.pods === 0 || strays.pods === 0) ? 2 * fleet.replicas - others : 0;
@@ -70,7 +64,6 @@ function stateOf(state: Observed["state"], fleet: Fleet, context: DriverContext)
     stable,
     // Kruise makes no stable pod again once the last has gone, so the new ones have taken their place.
     replacesPods: stable.pods === 0 && !restores,
-    ...(hides && { lingering: 1 }),
   };
 }
 
@@ -80,19 +73,12 @@ function round(scene: Scene, goal: HoldingGoal): Round {
   const updated = scene.updated.filter(isLive);
   if (goal.action === "release" && strays.length === 0) return surging(scene, goal);
   if (goal.action === "release") return removing(scene, strays, goal.keep.strays);
-  if (
-    strays.length + updated.length === 0 &&
-    !scene.context.abandoned &&
-    mayHideNewPods(scene.fleet, scene.template)
-  )
+  const anyOut = [...updated, ...scene.strays].some(isLive);
+  // Without the surge, Kruise would take stable pods for the spare ones once they have the template.
+  if (!anyOut && stateOf(scene, isClosed(scene.fleet)).lingering)
     return { steer: closePartition, pending: hearing(scene.fleet) };
-  if (scene.template === "released" && !scene.restores) {
-    // Without the surge, Kruise would take the stable pods for the spare ones once they have the template.
-    return abortByTemplate(
-      scene,
-      [...scene.updated, ...scene.strays].some(isLive) ? closePartition : standStill,
-    );
-  }
+  if (scene.template === "released" && !scene.restores)
+    return abortByTemplate(scene, anyOut ? closePartition : standStill);
   if (strays.length + updated.length === 0) return { steer: standStill };
   return removing(scene, [...strays, ...updated], goal.keep.strays || goal.keep.updated);
 }
@@ -104,7 +90,7 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const updated = scene.updated.filter(isLive);
   const growing = updated.length < pods;
   // An open partition would let Kruise replace a stable pod while it keeps a stray that the cache lacks.
-  if (growing && unheardOf(fleet).old) return { steer() {}, pending: hearing(fleet) };
+  if (growing && lacksOldPods(fleet)) return { steer() {}, pending: hearing(fleet) };
   // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
   // and only while the pod that this adds is a stable one.
   const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
@@ -184,6 +170,10 @@ function standStill(draft: KubeObject): void {
   listPods(draft, []);
   endSurge(draft, CLONE_SET_SETTINGS);
   closePartition(draft);
+}
+
+function isClosed({ workload }: Fleet): boolean {
+  return readField(workload, partition.path) === partition.hold;
 }
 
 function closePartition(draft: KubeObject): void {

@@ -1,6 +1,6 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
-import { DEPLOYMENT, RELEASE, REPLICA_SET } from "../../../src/api/kinds.ts";
+import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
 import { controllerOf } from "../../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
@@ -110,6 +110,18 @@ export function watchCapacity(scene: Scene): () => void {
     }
   }
 
+  /** A retry would end the wait, and so hide it. */
+  function checkAborted(): void {
+    const release = openRelease(world);
+    if (release?.status.progress.outcome !== "Aborted") return;
+    const message = world.get(ROLLOUT)?.status.message ?? "";
+    const restored = livePods(world).every(
+      (pod) => isServing(pod) && versionOf(pod) === stableVersion(release),
+    );
+    if (restored && message.includes("pods of other revisions"))
+      throw new Violation("Every release ends", `only stable pods are left, and it says "${message}"`);
+  }
+
   function followRoutes({ old, object }: any): void {
     const decided = ({ status: { progress } }) => `${progress.pin.value} ${progress.routes.value?.weight}`;
     if (!old || decided(old) !== decided(object)) lostThen = lost(stableVersion(object));
@@ -164,6 +176,7 @@ export function watchCapacity(scene: Scene): () => void {
 
   return () => {
     const { length } = livePods(world);
+    checkAborted();
     // A StatefulSet makes no pod beyond one that fails.
     if (openRelease(world) && scenario.style !== "statefulSet" && length < replicas.current) {
       throw new Violation("Capacity", `the release rests with ${length} of ${replicas.current} pods`);
