@@ -13,7 +13,7 @@ import type { Plan } from "../engine/plan.ts";
 import type { Situation } from "../engine/situation.ts";
 import { withCopy } from "../workloads/aside.ts";
 import { labelBatches } from "../workloads/batch-labels.ts";
-import { converging, handBack, unclaim } from "../workloads/claim.ts";
+import { converging, dropClaimant, handBack, unclaim } from "../workloads/claim.ts";
 import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from "../workloads/driver.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
 import { resizing } from "../workloads/resize.ts";
@@ -104,7 +104,9 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
   const observed = driver.observe(workload, context);
   const converge: TargetView["converge"] = (goal, goals) => {
     if (goals.leave) {
-      const left = (goals.leave === "parked" && observed.park?.()) || dropClaim(workload, observed);
+      const left =
+        (goals.leave === "parked" && observed.park?.()) ||
+        dropClaim(workload, observed, goals.leave === "asIs" && mandate.keepsMark);
       const swept = sweep(goal);
       return { writes: [...left.writes, ...swept.writes], pending: left.pending ?? swept.pending };
     }
@@ -131,8 +133,8 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsAside(at, id)) : mover;
 }
 
-function dropClaim(workload: KubeObject, { unmarked }: Observed): Convergence {
-  return handBack(workload, unmarked ? [] : edit(workload, unclaim));
+function dropClaim(workload: KubeObject, { unmarked }: Observed, keepsMark = false): Convergence {
+  return handBack(workload, unmarked ? [] : edit(workload, keepsMark ? dropClaimant : unclaim));
 }
 
 /** Pods that a rollback spares are labelled too, after those that it really reverted. */

@@ -26,6 +26,11 @@ export function isClaimed({ metadata: { annotations = {} } }: KubeObject): boole
   return IN_PROGRESSING in annotations || CONTROL_INFO in annotations;
 }
 
+/** The workload goes on waiting for a release. */
+export function dropClaimant(draft: KubeObject): void {
+  mark(draft, "annotations", { [CONTROL_INFO]: undefined });
+}
+
 export function unclaim(draft: KubeObject): void {
   mark(draft, "annotations", { [CONTROL_INFO]: undefined, [IN_PROGRESSING]: undefined });
 }

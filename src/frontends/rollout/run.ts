@@ -1,6 +1,7 @@
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
+import { assuming, confirm } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
@@ -13,6 +14,7 @@ import { proceed } from "../proceed.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { recordBeginning, releaseIdOf, touchesNetwork } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
+import { heirOf, lettingGo } from "./letting-go.ts";
 import { planOf, steeredBy } from "./plan.ts";
 import { runningReport } from "./running-status.ts";
 import { publish } from "./status.ts";
@@ -39,11 +41,11 @@ export function run(
   );
   if (writes.length > 0) return { record: writes };
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
-  const result = pass(
-    release,
-    { ...mandateOf(steering, release, environment), claimant, isHeld },
-    environment,
-  );
+  const heir = steering ? undefined : heirOf(release, found, environment.snapshot);
+  const mandate = steering
+    ? mandateOf(steering, release, environment)
+    : lettingGo(release, heir, environment);
+  const result = pass(release, { ...mandate, claimant, isHeld }, environment);
 
   if (result.state === "superseded") {
     const workload = result.targets[0]?.workload;
@@ -55,6 +57,11 @@ export function run(
   }
   const recorded = { record: record(stored, result.release) };
   if (result.state === "ended") return recorded;
+  if (heir?.assumes && result.moves.length > 0)
+    recorded.record = assuming(
+      heir.assumes,
+      recorded.record.length > 0 ? recorded.record : [confirm(stored)],
+    );
   const viewed = view ? updateView(view, result, environment) : {};
   const status = rollout
     ? publish(rollout, runningReport(rollout, result, environment), environment.now)
@@ -62,9 +69,8 @@ export function run(
   return merge(recorded, proceed(result, environment, viewed, status));
 }
 
-/** With no Rollout to steer it, a release lets go under the plan that it has. */
 function mandateOf(
-  rollout: Rollout | undefined,
+  rollout: Rollout,
   release: Release,
   { snapshot, settings }: Environment,
 ): Omit<Mandate, "claimant" | "isHeld"> {
@@ -72,7 +78,6 @@ function mandateOf(
     targets: [target],
     id,
   } = release.spec;
-  if (!rollout) return { plan: release.spec.plan, id, commands: [], abandoned: true };
   const workload = findWorkload(snapshot, {
     ...rollout.spec.workloadRef,
     namespace: rollout.metadata.namespace,
