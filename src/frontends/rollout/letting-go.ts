@@ -4,9 +4,10 @@ import { ROLLOUT } from "../../api/kinds.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import type { Assumption } from "../../api/writes.ts";
+import { type Assumption, assuming, confirm, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
+import type { RunningPass } from "../../release/pass.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
 import { holderOf } from "../../workloads/hold.ts";
@@ -51,4 +52,14 @@ export function lettingGo(
     abandoned: true,
     keepsMark: heir?.exists === true || !settings.keepPausedOnDeletion,
   };
+}
+
+/** The writes of the record, made to stop the pass if there is an heir after all. */
+export function unlessInherited(
+  heir: Heir | undefined,
+  { release, moves }: RunningPass,
+  recorded: Write[],
+): Write[] {
+  if (!heir?.assumes || moves.length === 0) return recorded;
+  return assuming(heir.assumes, recorded.length > 0 ? recorded : [confirm(release)]);
 }

@@ -1,10 +1,10 @@
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { assuming, confirm } from "../../api/writes.ts";
+import type { Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
-import { pass } from "../../release/pass.ts";
+import { type Pass, pass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
@@ -14,7 +14,7 @@ import { proceed } from "../proceed.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { recordBeginning, releaseIdOf, touchesNetwork } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
-import { heirOf, lettingGo } from "./letting-go.ts";
+import { heirOf, lettingGo, unlessInherited } from "./letting-go.ts";
 import { planOf, steeredBy } from "./plan.ts";
 import { runningReport } from "./running-status.ts";
 import { publish } from "./status.ts";
@@ -47,26 +47,28 @@ export function run(
     : lettingGo(release, heir, environment);
   const result = pass(release, { ...mandate, claimant, isHeld }, environment);
 
-  if (result.state === "superseded") {
-    const workload = result.targets[0]?.workload;
-    const next =
-      rollout &&
-      workload &&
-      recordBeginning({ rollout, workload, earlier, interrupted: result.release }, environment);
-    return { record: next ?? [] };
-  }
-  const recorded = { record: record(stored, result.release) };
-  if (result.state === "ended") return recorded;
-  if (heir?.assumes && result.moves.length > 0)
-    recorded.record = assuming(
-      heir.assumes,
-      recorded.record.length > 0 ? recorded.record : [confirm(stored)],
-    );
+  if (result.state === "superseded") return { record: succeed(result, rollout, earlier, environment) };
+  const recorded = record(stored, result.release);
+  if (result.state === "ended") return { record: recorded };
   const viewed = view ? updateView(view, result, environment) : {};
   const status = rollout
     ? publish(rollout, runningReport(rollout, result, environment), environment.now)
     : {};
-  return merge(recorded, proceed(result, environment, viewed, status));
+  return merge(
+    { record: unlessInherited(heir, result, recorded) },
+    proceed(result, environment, viewed, status),
+  );
+}
+
+/** Begins the release that takes over from this one, once the workload's controller has caught up. */
+function succeed(
+  { release: interrupted, targets: [target] }: Pass,
+  rollout: Rollout | undefined,
+  earlier: Release[],
+  environment: Environment,
+): Write[] {
+  const workload = target?.workload;
+  return rollout && workload ? recordBeginning({ rollout, workload, earlier, interrupted }, environment) : [];
 }
 
 function mandateOf(
