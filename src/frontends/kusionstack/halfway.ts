@@ -1,23 +1,35 @@
-// A Deployment that a run has left between two revisions is paused and set to Recreate, so Kubernetes does not scale it.
+// Workloads that a run has left held, or between two revisions.
 
 import { inCluster, toCluster } from "../../api/clusters.ts";
 import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import type { Placed } from "../../api/kusionstack/match.ts";
-import { sameKind } from "../../api/objects.ts";
+import { type KubeObject, mark, sameKind } from "../../api/objects.ts";
+import { attempt } from "../../api/problem.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import type { Write } from "../../api/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
+import { isClaimed } from "../../workloads/claim.ts";
 import { sizeSets } from "../../workloads/deployment/batch-sizes.ts";
 import { podSetsOf, replicasOf } from "../../workloads/deployment/replica-sets.ts";
-import { limitsOf, readBatchStrategy } from "../../workloads/deployment/strategy.ts";
+import {
+  leavesSetsAlone,
+  limitsOf,
+  readBatchStrategy,
+  restoreStrategy,
+} from "../../workloads/deployment/strategy.ts";
+import { learnedProfile } from "../../workloads/learned.ts";
+import { ORIGINAL_PARTITION, readOriginals } from "../../workloads/partition/settings.ts";
+import { hasPartition, readField } from "../../workloads/profile.ts";
+import { profileFor } from "../../workloads/profiles.ts";
+import { editPlaced } from "./fleet.ts";
 
-/** Follows a change of its replicas. Each revision keeps its share. */
+/** Such a Deployment is paused and set to `Recreate`, so Kubernetes does not scale it. Each revision keeps its share. */
 export function scaleHalfway({ workload, member }: Placed, snapshot: Snapshot): Write[] {
   if (!sameKind(workload, DEPLOYMENT)) return [];
   const deployment = workload as Deployment;
-  const { metadata, spec } = deployment;
-  const strategy = spec.paused && spec.strategy?.type === "Recreate" && readBatchStrategy(deployment);
+  const { metadata } = deployment;
+  const strategy = leavesSetsAlone(deployment) && readBatchStrategy(deployment);
   if (!strategy || isUnderRelease(deployment, snapshot)) return [];
   const sets = podSetsOf(deployment, inCluster(snapshot, member));
   const stable = sets.find(({ hash }) => hash === metadata.labels?.[STABLE_REVISION]);
@@ -32,4 +44,39 @@ export function scaleHalfway({ workload, member }: Placed, snapshot: Snapshot): 
     limitsOf(strategy.rollingUpdate, replicasOf(deployment)),
   );
   return toCluster(writes, member);
+}
+
+/** Once the user has lifted the hold, the settings that it saved would override those that they set later. */
+export function forgetLifted(placed: Placed, snapshot: Snapshot): Write[] {
+  const { workload, member } = placed;
+  if (isClaimed(workload)) return [];
+  if (sameKind(workload, DEPLOYMENT))
+    return rollsAgain(workload as Deployment)
+      ? editPlaced(placed, (draft) => forgetStrategy(draft as Deployment))
+      : [];
+  // A profile that is not ready is reported in the Rollout's status.
+  if (attempt(() => isLifted(workload, inCluster(snapshot, member))) !== true) return [];
+  return editPlaced(placed, (draft) => mark(draft, "annotations", { [ORIGINAL_PARTITION]: undefined }));
+}
+
+function rollsAgain(deployment: Deployment): boolean {
+  const { paused, strategy } = deployment.spec;
+  return !paused && strategy?.type !== "Recreate" && readBatchStrategy(deployment) !== undefined;
+}
+
+function forgetStrategy(draft: Deployment): void {
+  const { strategy } = draft.spec;
+  restoreStrategy(draft);
+  draft.spec.strategy = strategy;
+}
+
+/** A run's last batch leaves no partition either, so saved settings that are yet to be put back stay. */
+function isLifted(workload: KubeObject, snapshot: Snapshot): boolean {
+  const saved = readOriginals(workload);
+  if (!saved || saved.partition || saved.type) return false;
+  const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
+  if (!hasPartition(profile)) return false;
+  const { path, counts } = profile.partition;
+  const value = readField(workload, path);
+  return value === undefined || (value === 0 && counts !== "newPods");
 }

@@ -32,7 +32,7 @@ import {
   requireProfile,
   titleOfPlaced,
 } from "./fleet.ts";
-import { scaleHalfway } from "./halfway.ts";
+import { forgetLifted, scaleHalfway } from "./halfway.ts";
 import { report } from "./rollout-status.ts";
 import { isFinished } from "./stages.ts";
 import { type Scene, type Start, start } from "./trigger.ts";
@@ -91,7 +91,11 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
 
 /** Looks after a workload that no release has, even while a run is active: that may be unable to begin. */
 function tend(placed: Placed, snapshot: Snapshot): Write[] {
-  const writes = [...disownPlaced(placed), ...scaleHalfway(placed, snapshot)];
+  const writes = [
+    ...disownPlaced(placed),
+    ...scaleHalfway(placed, snapshot),
+    ...forgetLifted(placed, snapshot),
+  ];
   // Asked last, so that an idle Rollout is not woken by every Release.
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }

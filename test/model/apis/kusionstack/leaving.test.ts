@@ -90,6 +90,13 @@ const CASES: Record<string, object> = {
       [3000, "command", "cancel", "run"],
     ],
   },
+  "a run is cancelled before it begins, and the user lifts the partition": {
+    kind: "StatefulSet",
+    events: [
+      [0, "command", "cancel", "rollout"],
+      ["rest", "replace"],
+    ],
+  },
   "a run cannot begin, and its other workload is replaced": {
     sizes: [2, 1],
     events: [
@@ -128,3 +135,21 @@ test.for([1, 2, 3, 4, 5, 6, 7, 8])(
     expect(simulate(kusionStack, scenario)?.error).toBeUndefined();
   },
 );
+
+test("limits that are set after a cancelled run's Deployment was replaced outlast the next run", ({
+  expect,
+}) => {
+  const strategy = { type: "RollingUpdate", rollingUpdate: { maxSurge: 1, maxUnavailable: 1 } };
+  const family = {
+    ...kusionStack,
+    stage(world, scenario, sluice) {
+      const play = kusionStack.stage(world, scenario, sluice);
+      const user = play.user as any;
+      user.loosen = () => user.edit("a", ({ spec }) => Object.assign(spec, { strategy }));
+      return play;
+    },
+  };
+  const events = rest(["command", "cancel", "run"], ["replace"], ["loosen"], ["deploy", "v3"]);
+  const batches = [{ replicas: 1 }, { replicas: "100%", breakpoint: true }];
+  expect(simulate(family, { ...kusionStack.plain, batches, events } as any)?.error).toBeUndefined();
+});
