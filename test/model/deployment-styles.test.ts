@@ -282,6 +282,16 @@ testCases({
     styles: ["canary", "blueGreen", "cloneSetBlueGreen"],
     events: [["rest", "abort"]],
   },
+  "an abort does not wait for stable pods that fail": {
+    styles: ["canary", "blueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 80 }],
+    events: [
+      ["rest", "failPod", 2],
+      [0, "failPod", 3],
+      [1500, "abort"],
+    ],
+  },
   "the Rollout goes while only the canary serves": {
     styles: ["canary"],
     traffic: "ingress",

@@ -8,6 +8,14 @@ test("traffic goes back to a stable set that scaling has left short only once it
   expect(neededOf(short)).toBe(8);
 });
 
+test("pods that are starting are waited for, and those that fail are not", () => {
+  const pod = (phase) => ({
+    metadata: { name: phase },
+    status: { phase, conditions: [{ type: "Ready", status: "False", reason: "ContainersNotReady" }] },
+  });
+  expect(neededOf({ ...short, pods: ["Pending", "Pending", "Running"].map(pod) })).toBe(2);
+});
+
 test("one pod has to do where no more can be made", () => {
   const conditions = [{ type: "ReplicaFailure", status: "True", reason: "FailedCreate" }];
   expect(neededOf({ ...short, replicaSet: { status: { conditions } } })).toBe(1);

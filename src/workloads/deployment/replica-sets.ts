@@ -81,10 +81,14 @@ export function groupOfSets(given: (PodSet | undefined)[]): PodGroup {
   };
 }
 
-/** The stable set is to have every replica, though scaling may have left it short, or the cache may show it so. */
+/**
+ * The stable set is to have every replica, though scaling may have left it short, or the cache may show it so.
+ * Pods that fail are not waited for, or one of them would keep traffic on a rejected revision for ever.
+ */
 export function besideStable(deployment: Deployment, set: PodSet | undefined): ReturnType<typeof sideBySide> {
-  const [replicas, stable] = [replicasOf(deployment), groupOfSets([set])];
-  return { ...sideBySide(replicas, { ...stable, pods: set ? replicas : 0 }), stable };
+  const [replicas, stable, pods] = [replicasOf(deployment), groupOfSets([set]), livePods([set])];
+  const coming = stable.problem ? pods.filter((pod) => !podProblem([pod])).length : replicas;
+  return { ...sideBySide(replicas, { pods: set ? coming : 0, ready: stable.ready }), stable };
 }
 
 /**

@@ -97,7 +97,11 @@ export function watchCapacity(scene: Scene): () => void {
     const [version, pods] = [stableVersion(release), livePods(world)];
     const [before, after] = [networks[index], network].map((each) => trafficOf(each, pods)[version] ?? 0);
     const serving = pods.filter(isServing);
-    const ready = [...serving, ...losses()].filter((pod) => versionOf(pod) === version).length;
+    // Where no stable pod was taken away, one that fails by itself is not waited for.
+    const failing = pods.filter(
+      (pod) => style.strategy !== "partition" && pod.status.phase === "Running" && !isServing(pod),
+    );
+    const ready = [...serving, ...failing, ...losses()].filter((pod) => versionOf(pod) === version).length;
     const carried = (100 * (ready + 1 + Math.max(lostThen, lost(version)))) / Math.min(...replicas.values);
     // An unpinned Service gives every pod the same share, which burdens none.
     const even = (100 * serving.filter((pod) => versionOf(pod) === version).length) / serving.length;
