@@ -82,20 +82,10 @@ function idle(
 }
 
 /** A revision that was let go of in place is not taken up again. One that comes back after its rollback is. */
-function repeats(
-  {
-    spec: {
-      targets: [next],
-    },
-  }: Release,
-  {
-    spec: {
-      targets: [last],
-    },
-    status,
-  }: Release,
-): boolean {
-  return next.uid === last.uid && next.revision === last.revision && status.progress.outcome !== "RolledBack";
+function repeats(next: Release, last: Release): boolean {
+  const [target, before] = [next.spec.targets[0], last.spec.targets[0]];
+  const same = target.uid === before.uid && target.revision === before.revision;
+  return same && last.status.progress.outcome !== "RolledBack";
 }
 
 function run(
