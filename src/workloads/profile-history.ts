@@ -42,6 +42,10 @@ export function historyOf({ profile, workload }: Fleet, snapshot: Snapshot): Pas
     });
 }
 
+export function templateIn(history: PastRevision[], revision: string): PodTemplate | undefined {
+  return history.find(({ name, hash }) => revision === name || revision === hash)?.template;
+}
+
 /** Undefined until the workload's controller has caught up, and the pods' cache shows an old pod if status does. */
 export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: string): Revisions | undefined {
   const { profile, workload, latest } = fleet;
@@ -59,9 +63,9 @@ export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: stri
   const leaving = fleet.pods.find((pod) => !runs(fleet, pod, latest));
   const stable = settled ? latest : serving || earlier || (leaving && labelOf(fleet, leaving)) || latest;
   // An abort may need the template after the workload's controller has forgotten it.
-  const past = history.find(({ name, hash }) => stable === name || stable === hash);
+  const stableTemplate = templateIn(history, stable);
   const returning = fleet.pods.some((pod) => runs(fleet, pod, latest) && isReady(pod));
-  return { stable, latest, settled, returning, stableTemplate: past?.template, assumes: fleet.allSeen };
+  return { stable, latest, settled, returning, stableTemplate, assumes: fleet.allSeen };
 }
 
 /** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */

@@ -260,7 +260,8 @@ describe("an abort that cannot bring stable pods back", () => {
     ["without the stable template", ["v2", "v2"], { status: { currentRevision: "v2" } }],
     ["of a release with no new revision", ["v1", "v1"], { target: { revision: "v1" } }],
   ])("%s says so, evicts nothing and can be let go", (_, pods, options) => {
-    const { settle, observe } = scene(STATEFUL_SET, pods, options);
+    const { cluster, settle, observe } = scene(STATEFUL_SET, pods, options);
+    cluster.delete({ apiVersion: "apps/v1", kind: "ControllerRevision", namespace: "shop", name: "v1" });
     const goal = { action: "revert", keep: KEEP };
     expect(settle(goal)).toEqual({ partition: 32767, evicted: [] });
     expect(observe().converge(goal).pending).toMatch(/cannot be taken back/);

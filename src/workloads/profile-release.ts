@@ -10,7 +10,7 @@ import type { Convergence, DriverContext, Observed } from "./driver.ts";
 import { isLive } from "./pods.ts";
 import { writeField } from "./profile.ts";
 import { type Cast, type Fleet, isServing, reported } from "./profile-pods.ts";
-import { awaitsNewPod, type Scene, stateOf, wayBack } from "./profile-scene.ts";
+import { awaitsNewPod, type Scene, stableTemplateOf, stateOf, wayBack } from "./profile-scene.ts";
 
 export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;
 
@@ -91,8 +91,8 @@ function parkOnStable(scene: Scene, means: Means): Convergence {
   return handBack(workload, edit(workload, restore));
 }
 
-function restoreTemplate({ fleet, context }: Scene, draft: KubeObject): void {
-  writeField(draft, fleet.profile.template, context.target.stableTemplate);
+function restoreTemplate(scene: Scene, draft: KubeObject): void {
+  writeField(draft, scene.fleet.profile.template, stableTemplateOf(scene));
 }
 
 /**

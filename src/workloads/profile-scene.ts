@@ -1,11 +1,12 @@
 // A workload that owns its pods, in a release, and the counts that the engine gets of it.
 
 import type { Condition } from "kubernetes-types/meta/v1.d.ts";
-import type { Pod } from "../api/kinds.ts";
+import type { Pod, PodTemplate } from "../api/kinds.ts";
 import { NO_PODS } from "../engine/observation.ts";
 import type { DriverContext, Observed } from "./driver.ts";
 import { inWords, isLive } from "./pods.ts";
 import { readField } from "./profile.ts";
+import { historyOf, templateIn } from "./profile-history.ts";
 import { type Cast, type Fleet, groupOfPods, hidesOldPods, lacksPods, reported } from "./profile-pods.ts";
 
 /** A fleet in a release. */
@@ -24,14 +25,15 @@ export interface Scene extends Cast {
  * How stable pods can return while the template is still the one under release: by themselves, as pods go, or
  * only with the stable template. A rollback in batches has no way back, since it would ship what it took back.
  */
-export function wayBack({
-  template,
-  restores,
-  context: { target },
-  label,
-}: Scene): "pods" | "template" | undefined {
-  if (template !== "released" || target.rollback || label.stable === label.updated) return undefined;
-  return restores ? "pods" : target.stableTemplate && "template";
+export function wayBack(scene: Scene): "pods" | "template" | undefined {
+  const { template, restores, context, label } = scene;
+  if (template !== "released" || context.target.rollback || label.stable === label.updated) return undefined;
+  return restores ? "pods" : stableTemplateOf(scene) && "template";
+}
+
+/** The cache may have lacked the stable revision when the release began. */
+export function stableTemplateOf({ fleet, context: { target, snapshot } }: Scene): PodTemplate | undefined {
+  return target.stableTemplate ?? templateIn(historyOf(fleet, snapshot), target.stableRevision);
 }
 
 /** For `untouched`, see `Means`. */

@@ -113,6 +113,17 @@ testCases({
       [0, "scale", 4],
     ],
   },
+  "an abort needs the template of a revision that the cache lacked at the start": {
+    styles: ["statefulSet", "custom"],
+    replicas: 1,
+    steps: [{ replicas: 1 }, { replicas: 2 }],
+    events: [
+      ["rest", "silenceWatch", "ControllerRevision", 9000],
+      [0, "deploy", "v3"],
+      [2000, "deploy", "v4"],
+      ["rest", "abort"],
+    ],
+  },
   "a fix comes when every pod fails": {
     styles: ["advancedStatefulSet"],
     first: "broken",
