@@ -9,6 +9,7 @@ import {
   WORKLOAD_TYPE,
 } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
+import { BOUND_BY } from "../api/kusionstack/keys.ts";
 import { isDeleting, type Kind, type KubeObject, mark, refOf, sameKind } from "../api/objects.ts";
 import { DEPLOYMENT_HOLD } from "./deployment/hold.ts";
 import { EVICTION_HOLD } from "./eviction/hold.ts";
@@ -107,6 +108,8 @@ export function holdUpdate(
     mark(object, "annotations", { [IN_PROGRESSING]: JSON.stringify({ rolloutName: rollout.metadata.name }) });
     rule.hold(object);
   }
+  // It tells the sweeper to leave the update held, should its KusionStack Rollout be removed by force.
+  if (annotationOf(object, IN_PROGRESSING) !== undefined) carryOver(old, object, "annotations", [BOUND_BY]);
   return { object, warnings: [] };
 }
 
