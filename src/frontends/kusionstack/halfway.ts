@@ -5,7 +5,7 @@ import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import type { Placed } from "../../api/kusionstack/match.ts";
 import { type KubeObject, mark, sameKind } from "../../api/objects.ts";
-import { attempt } from "../../api/problem.ts";
+import { attempt, Problem } from "../../api/problem.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import type { Write } from "../../api/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
@@ -20,7 +20,7 @@ import {
 } from "../../workloads/deployment/strategy.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
 import { ORIGINAL_PARTITION, readOriginals } from "../../workloads/partition/settings.ts";
-import { hasPartition, readField } from "../../workloads/profile.ts";
+import { type FieldPath, hasPartition, readField, writeField } from "../../workloads/profile.ts";
 import { profileFor } from "../../workloads/profiles.ts";
 import { editPlaced } from "./fleet.ts";
 
@@ -55,8 +55,12 @@ export function forgetLifted(placed: Placed, snapshot: Snapshot): Write[] {
       ? editPlaced(placed, (draft) => forgetStrategy(draft as Deployment))
       : [];
   // A profile that is not ready is reported in the Rollout's status.
-  if (attempt(() => isLifted(workload, inCluster(snapshot, member))) !== true) return [];
-  return editPlaced(placed, (draft) => mark(draft, "annotations", { [ORIGINAL_PARTITION]: undefined }));
+  const path = attempt(() => liftedPartition(workload, inCluster(snapshot, member)));
+  if (!path || path instanceof Problem) return [];
+  return editPlaced(placed, (draft) => {
+    mark(draft, "annotations", { [ORIGINAL_PARTITION]: undefined });
+    writeField(draft, path, undefined);
+  });
 }
 
 function rollsAgain(deployment: Deployment): boolean {
@@ -70,13 +74,13 @@ function forgetStrategy(draft: Deployment): void {
   draft.spec.strategy = strategy;
 }
 
-/** A run's last batch leaves no partition either, so saved settings that are yet to be put back stay. */
-function isLifted(workload: KubeObject, snapshot: Snapshot): boolean {
+/** A partition that keeps no pod. It may be that of a run's last batch, so the user's saved settings have to stay. */
+function liftedPartition(workload: KubeObject, snapshot: Snapshot): FieldPath | undefined {
   const saved = readOriginals(workload);
-  if (!saved || saved.partition || saved.type) return false;
+  if (!saved || saved.partition || saved.type) return undefined;
   const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
-  if (!hasPartition(profile)) return false;
+  if (!hasPartition(profile)) return undefined;
   const { path, counts } = profile.partition;
   const value = readField(workload, path);
-  return value === undefined || (value === 0 && counts !== "newPods");
+  return value === undefined || (value === 0 && counts !== "newPods") ? path : undefined;
 }
