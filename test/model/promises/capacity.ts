@@ -33,8 +33,8 @@ export function watchCapacity(scene: Scene): () => void {
   /** The ReplicaSets that have yet to follow a `maxSurge` that the user changed outside a release. */
   const owingSurge = new Set<string>();
   let networks = proxy.current;
-  /** What `lost` was when the pin or the routes were last decided. The write may come after a new template. */
-  let lostThen = 0;
+  /** What `carried` was when the pin or the routes were last decided. The write may come much later, as after a crash. */
+  let carriedThen = 0;
 
   const ownSets = () => world.cluster.list(REPLICA_SET).filter((set) => controllerOf(set).name === "web");
 
@@ -89,7 +89,19 @@ export function watchCapacity(scene: Scene): () => void {
     return template !== stable || (style.pods === "count" && new Set(others).size > 1) ? others.length : 0;
   }
 
+  /** Where no stable pod was taken away, one that fails by itself is not waited for, and so counts too. */
+  function readyOf(version: string): number {
+    const counts = (pod) =>
+      isServing(pod) || (style.strategy !== "partition" && pod.status.phase === "Running");
+    const pods = [...livePods(world).filter(counts), ...losses()];
+    return pods.filter((pod) => versionOf(pod) === version).length;
+  }
+
   /** One pod's share is allowed for, since without surge the last old pod has no room until the canary has gone. */
+  function carried(stable: string): number {
+    return (100 * (readyOf(stable) + 1 + lost(stable))) / Math.min(...replicas.values);
+  }
+
   function checkReturn(network: Network, index: number): void {
     const release = openRelease(world);
     const { outcome, canaryService } = release?.status.progress ?? {};
@@ -97,19 +109,17 @@ export function watchCapacity(scene: Scene): () => void {
     const [version, pods] = [stableVersion(release), livePods(world)];
     const [before, after] = [networks[index], network].map((each) => trafficOf(each, pods)[version] ?? 0);
     const serving = pods.filter(isServing);
-    // Where no stable pod was taken away, one that fails by itself is not waited for.
-    const failing = pods.filter(
-      (pod) => style.strategy !== "partition" && pod.status.phase === "Running" && !isServing(pod),
-    );
-    const ready = [...serving, ...failing, ...losses()].filter((pod) => versionOf(pod) === version).length;
-    const carried = (100 * (ready + 1 + Math.max(lostThen, lost(version)))) / Math.min(...replicas.values);
     // An unpinned Service gives every pod the same share, which burdens none.
     const even = (100 * serving.filter((pod) => versionOf(pod) === version).length) / serving.length;
     const elsewhere = serving.some((pod) => versionOf(pod) !== version) && losses().length === 0;
-    if (after > Math.max(before, carried, even) + 1 && elsewhere && serving.length > 0) {
+    if (
+      after > Math.max(before, carried(version), carriedThen, even) + 1 &&
+      elsewhere &&
+      serving.length > 0
+    ) {
       throw new Violation(
         "Capacity",
-        `${version} got ${after.toFixed()}% of the traffic back with ${ready} ready pods`,
+        `${version} got ${after.toFixed()}% of the traffic back with ${readyOf(version)} ready pods`,
       );
     }
   }
@@ -128,7 +138,10 @@ export function watchCapacity(scene: Scene): () => void {
 
   function followRoutes({ old, object }: any): void {
     const decided = ({ status: { progress } }) => `${progress.pin.value} ${progress.routes.value?.weight}`;
-    if (!old || decided(old) !== decided(object)) lostThen = lost(stableVersion(object));
+    const back = ({ status: { progress } }) =>
+      ["RolledBack", "Aborted"].includes(progress.outcome) || progress.canaryService === "inherited";
+    if (!old || decided(old) !== decided(object))
+      carriedThen = back(object) ? carried(stableVersion(object)) : 0;
   }
 
   function followResize({ old, object, manager }: Change): void {
