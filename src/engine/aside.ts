@@ -4,7 +4,7 @@ import type { PodGroup, TargetState } from "./observation.ts";
 import type { Progress } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
-/** Long enough for a pod to restart. A workload stays held when it is let go, so waiting for ever would block its repair. */
+/** Long enough for a pod to restart. */
 const PATIENCE_MS = 120_000;
 
 export function runsAside({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
@@ -31,18 +31,26 @@ export function countCopies(situation: Situation): Situation {
   return { ...situation, targets: situation.targets.map(count) };
 }
 
-/** Stable pods that fail are not waited for while those of another target serve, and none are for ever on the way out. */
-function isExcused(situation: Situation, { id, stable }: TargetState): boolean {
+/** Stable pods are not waited for while others take the traffic in their place. */
+function isExcused(situation: Situation, { id, stable, updated, strays }: TargetState): boolean {
   const othersServe = situation.targets.some((other) => other.id !== id && other.stable.ready > 0);
+  // Letting go leaves the workload's own pods behind the stable Service, whatever their revision.
+  const ownServe = situation.progress.outcome === "Abandoned" && updated.ready + strays.ready > 0;
   const end = patienceEnd(situation) ?? Number.POSITIVE_INFINITY;
-  return (stable.problem !== undefined && othersServe) || situation.now >= end;
+  return (stable.problem !== undefined && othersServe) || ownServe || situation.now >= end;
 }
 
-/** Until when copies keep their traffic for want of stable pods. Undefined: for as long as it takes. */
+/**
+ * Until when copies keep their traffic for want of stable pods. Undefined: for as long as it takes, since they are the
+ * last that serve. There is an end only if they stand in the way of a repair, which nothing but this release holds up.
+ */
 export function patienceEnd({ progress, targets, abandoned, now }: Situation): number | undefined {
   const { outcome, routes } = progress;
-  const leaves = abandoned || outcome === "Abandoned" || outcome === "Promoted";
-  return leaves && targets.some(({ copies }) => copies) ? (routes.since ?? now) + PATIENCE_MS : undefined;
+  const isRepaired = targets.some(
+    ({ template, held }) => template === "newer" || (!held && template !== "gone"),
+  );
+  const blocks = outcome === "Promoted" || ((abandoned || outcome === "Abandoned") && isRepaired);
+  return blocks && targets.some(({ copies }) => copies) ? (routes.since ?? now) + PATIENCE_MS : undefined;
 }
 
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */

@@ -3,7 +3,7 @@
 import { DETACH } from "../../api/keys.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
 import { PROGRESSING_INFO } from "../../api/kusionstack/keys.ts";
-import { controllerReference, isDeleting, mark } from "../../api/objects.ts";
+import { controllerReference, mark } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Progress } from "../../engine/progress.ts";
@@ -22,7 +22,7 @@ import { editPlaced, findPlaced, summaryOf } from "./fleet.ts";
 import { callDue, gateOf } from "./gate.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
-import { isScaling, type Ledger, type Run, stagesOf, withRecord } from "./stages.ts";
+import { isCancelled, isScaling, type Ledger, type Run, stagesOf, withRecord } from "./stages.ts";
 import { isSuccess, runningStatus, summariesOf } from "./status.ts";
 
 /** A release whose run was removed by force is cancelled under the plan that it has. */
@@ -50,7 +50,7 @@ export function drive(run: Run, release: Release, environment: Environment): Act
     plan: planOf({ run, targets, routing, ledger, sizes: sizesOf(release, environment), now }),
     id,
     commands,
-    abandoned: ledger.canceled === true || isDeleting(run),
+    abandoned: isCancelled(run, ledger),
     claimant: controllerReference(run),
     gate: gateOf(run, ledger, lanes.writes.length > 0),
     // A run may be started for a workload that admission did not hold.

@@ -4,7 +4,7 @@ import { FLEET_ROLLOUT, SCALE_RUN } from "../../api/kusionstack/keys.ts";
 import type { WorkloadName, WorkloadSummary } from "../../api/kusionstack/parts.ts";
 import type { HookStatus, RolloutRun, RunTarget, ScaleRun } from "../../api/kusionstack/run.ts";
 import type { Traffic } from "../../api/kusionstack/traffic.ts";
-import { controllerOf, ownerReference, sameKind } from "../../api/objects.ts";
+import { controllerOf, isDeleting, ownerReference, sameKind } from "../../api/objects.ts";
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import { titleOf } from "./fleet.ts";
 
@@ -64,6 +64,10 @@ export function ownerOf(run: Run): ReleaseSpec["owner"] {
 
 export function isScaling({ kind }: Run): boolean {
   return kind === SCALE_RUN.kind;
+}
+
+export function isCancelled(run: Run, { canceled }: Ledger): boolean {
+  return canceled === true || isDeleting(run);
 }
 
 export function isFinished({ status }: RolloutRun): boolean {

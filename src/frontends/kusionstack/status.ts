@@ -5,6 +5,7 @@ import type { Answer, RunStatus } from "../../api/kusionstack/run.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { timestampOf } from "../../api/time.ts";
+import type { Wait } from "../../engine/move.ts";
 import type { Outcome } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -15,6 +16,7 @@ import { endedMessage, waitingMessage } from "../words.ts";
 import { findTarget, summaryOf, titleOf } from "./fleet.ts";
 import { claimOf, publish } from "./publish.ts";
 import {
+  isCancelled,
   isScaling,
   type Ledger,
   ledgerOf,
@@ -25,6 +27,12 @@ import {
   targetFor,
 } from "./stages.ts";
 import { awaitedWebhook, hookTypeOf } from "./webhooks.ts";
+
+interface Running {
+  run: Run;
+  ledger: Ledger;
+  result: RunningPass;
+}
 
 interface View {
   run: Run;
@@ -59,22 +67,26 @@ export function summariesOf(
   });
 }
 
-export function runningStatus(
-  scene: { run: Run; ledger: Ledger; result: RunningPass },
-  environment: Environment,
-): Actions {
+export function runningStatus(scene: Running, environment: Environment): Actions {
   const { run, ledger, result } = scene;
   const { release, wait } = result;
   const { outcome, approved, step } = release.status.progress;
-  const message = waitingMessage(release, wait, environment.refusal);
+  const message = waitingMessage(release, withWayOn(scene), environment.refusal);
   const error = errorOf(scene, message);
   const awaitsApproval =
     wait.stage === "pause" && !approved && !stateOf({ ...scene, release }, step)?.endsWith("Hook");
   const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
-  const stays = !outcome || (outcome === "Aborted" && !ledger.canceled && !run.metadata.deletionTimestamp);
+  const stays = !outcome || (outcome === "Aborted" && !isCancelled(run, ledger));
   const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;
   const condition = progressing(error, message);
   return show({ ...scene, release, phase, error, condition }, environment);
+}
+
+/** A cancelled run keeps a canary that is the last to serve. */
+function withWayOn({ run, ledger, result: { release, wait } }: Running): Wait {
+  const keeps = wait.stage === "takeBack" && release.status.progress.routes.value && isCancelled(run, ledger);
+  const wayOn = "the canary serves until then, or until a workload gets another template or is detached";
+  return keeps ? { ...wait, reason: `${wait.reason}; ${wayOn}` } : wait;
 }
 
 /** The run can neither begin nor go on, until something changes. */
@@ -112,10 +124,7 @@ function progressing(error: Answer | undefined, message: string): Claim {
   return claimOf("Progressing", !error, error ? "Error" : "Running", message);
 }
 
-function errorOf(
-  { ledger, result }: { ledger: Ledger; result: RunningPass },
-  message: string,
-): Answer | undefined {
+function errorOf({ ledger, result }: Running, message: string): Answer | undefined {
   const { progress, guarding } = result.release.status;
   const error = (reason: string): Answer => ({ code: "Error", reason, message });
   if (progress.outcome) return progress.outcome === "Aborted" ? error("Aborted") : undefined;

@@ -9,10 +9,10 @@ import { Violation } from "../../promises/watch.ts";
 import { endpointsOf, NETWORK_KINDS } from "../../proxy.ts";
 import type { Sluice } from "../../sluice.ts";
 import { isHeld } from "../../user.ts";
-import type { World } from "../../world.ts";
+import { BROKEN, type World } from "../../world.ts";
 import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
-import { isOwn, partOf, runnerOf } from "../workloads.ts";
+import { isOwn, openReleases, partOf, runnerOf, stableOf } from "../workloads.ts";
 import { Permission } from "./permission.ts";
 import { PLAIN, type Scenario, scenarios } from "./scenario.ts";
 import { activeRun, User } from "./user.ts";
@@ -74,6 +74,7 @@ class FleetPlay extends ApiPlay<User> {
     if (Object.keys(user.manifests).some((key) => !user.live(key))) return ["apply"];
     if (user.live("rollout").spec.disabled) return ["disable", false];
     if (broken) return ["deploy", "v4", broken];
+    if (this.#keepsLastCanary) return ["deploy", "v5"];
     if (run?.status.error) return ["command", "retry", "run"];
     if (run) return run.status.phase === "Paused" ? ["command", "continue", "run"] : undefined;
     const { stopped } = this;
@@ -92,6 +93,15 @@ class FleetPlay extends ApiPlay<User> {
     const forced = this.#scenario.events.some(([, , key, how]) => key === "rollout" && how === "force");
     const bound = this.user.live("rollout") || forced ? [BOUND_KIND, BOUND_BY] : [];
     return [...bound, ...(isHeld(live) ? [IN_PROGRESSING] : []), ...super.mayDiffer(live)];
+  }
+
+  /** A cancelled run keeps a canary that is the last to serve, until the user tries a repair. */
+  get #keepsLastCanary(): boolean {
+    const { world } = this;
+    const { phase = "Canceling" } = activeRun(world)?.status ?? {};
+    const isBlocked = ({ spec, status }) =>
+      status.progress.routes.value && spec.targets.map(stableOf).includes(BROKEN);
+    return phase === "Canceling" && openReleases(world).some(isBlocked);
   }
 
   /** The canary's pods get no more than their weight, whichever Service leads to them. */

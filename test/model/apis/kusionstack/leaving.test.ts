@@ -1,22 +1,21 @@
 // How a run lets go of its workloads, and how the next one finds them.
 
 import { test } from "vitest";
+import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
+import { versionOf } from "../../world.ts";
 import { kusionStack } from "./family.ts";
+import { activeRun } from "./user.ts";
 
 const rest = (...acts) => acts.map((act) => ["rest", ...act]);
 const routed = { canary: { replicas: 1, weight: 20 } };
 const onlyCanaryServes = {
   canary: { replicas: 1, weight: 100 },
   sizes: [1],
-  kind: "StatefulSet",
   first: "broken",
 };
-const breakStable = [
-  ["command", "force-skip-current-batch", "rollout"],
-  ["deploy", "v3"],
-];
+const breakStable = [["remove", "a"], ["apply"], ["deploy", "v3"]];
 const withoutUpdate = [["rollBack"], ["trigger"], ["deploy", "v3", "b"]];
 
 const CASES: Record<string, object> = {
@@ -36,9 +35,9 @@ const CASES: Record<string, object> = {
       [0, "remove", "run", "force"],
     ],
   },
-  "a run is deleted while only its canary serves": {
+  "a run is removed by force while only its canary serves": {
     ...onlyCanaryServes,
-    events: rest(...breakStable, ["remove", "run"]),
+    events: rest(...breakStable, ["remove", "run", "force"]),
   },
   "a run is aborted and then cancelled while only its canary serves": {
     ...onlyCanaryServes,
@@ -97,6 +96,10 @@ const CASES: Record<string, object> = {
       ["rest", "replace"],
     ],
   },
+  "a waiting update is replaced after its Rollout was removed by force": {
+    start: "Manual",
+    events: rest(["deploy", "v3"], ["remove", "rollout", "force"], ["replace"]),
+  },
   "a run cannot begin, and its other workload is replaced": {
     sizes: [2, 1],
     events: [
@@ -152,4 +155,20 @@ test("limits that are set after a cancelled run's Deployment was replaced outlas
   const events = rest(["command", "cancel", "run"], ["replace"], ["loosen"], ["deploy", "v3"]);
   const batches = [{ replicas: 1 }, { replicas: "100%", breakpoint: true }];
   expect(simulate(family, { ...kusionStack.plain, batches, events } as any)?.error).toBeUndefined();
+});
+
+test("a deleted run keeps a canary that is the last to serve, and says how to go on", ({ expect }) => {
+  const events = [...rest(...breakStable, ["remove", "run"]), [600_000, "apply"]];
+  const seen = [];
+  const onRest = (world) =>
+    seen.push(
+      [
+        livePods(world).filter(isServing).map(versionOf).join(),
+        activeRun(world)?.status.conditions[0].message,
+      ].join(": "),
+    );
+  const scenario = { ...kusionStack.plain, ...onlyCanaryServes, events } as any;
+  expect(simulate(kusionStack, scenario, undefined, { onRest })?.error).toBeUndefined();
+  expect(seen).toContainEqual(expect.stringMatching(/^v3: Letting go: .* gets another template/));
+  expect(seen.at(-1)).toBe("v5: ");
 });
