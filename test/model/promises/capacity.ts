@@ -81,10 +81,11 @@ export function watchCapacity(scene: Scene): () => void {
     const others = livePods(world)
       .map(versionOf)
       .filter((version) => ![stable, template].includes(version));
-    // While some are lost the routes go at once, and those of the template cannot be made stable either.
-    const returned = livePods(world).filter((pod) => versionOf(pod) === template).length;
+    // While some are lost the routes go at once, and neither those of the template nor missing ones can be made stable.
+    const kept = livePods(world).filter((pod) => versionOf(pod) === stable).length;
     const inherited = openRelease(world)?.status.progress.canaryService === "inherited";
-    if (template !== stable && inherited && others.length > 0) return others.length + returned;
+    if (template !== stable && inherited && others.length > 0)
+      return Math.max(others.length, replicas.current - kept);
     // With the stable template they can, unless only a count says which pods go and they are not all alike.
     return template !== stable || (style.pods === "count" && new Set(others).size > 1) ? others.length : 0;
   }
