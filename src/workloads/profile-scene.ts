@@ -46,6 +46,7 @@ export function stateOf(scene: Scene, untouched: boolean): Observed["state"] {
   if (template === "released" && readyInStatus !== undefined) {
     updated.ready = Math.max(0, Math.min(updated.ready, readyInStatus - groupOfPods(fleet, spared).ready));
   }
+  stable.ready = Math.min(stable.ready, Math.max(1, mostStableReady(scene, updated.ready + strays.ready)));
   updated.problem ??= failureOf(fleet);
   // A stable pod that is being replaced is still asked for, and so is one in place of a stray that fails.
   const due = Math.max(replicas - updated.pods - strays.pods, Number(strays.problem !== undefined));
@@ -72,6 +73,17 @@ export function stateOf(scene: Scene, untouched: boolean): Observed["state"] {
   };
 }
 
+/** A controller that goes by a partition removes stable pods itself, which status may show before the cache does. */
+function mostStableReady({ fleet, context, spared }: Scene, othersReady: number): number {
+  const { workload, profile } = fleet;
+  const [pods, latest] = [reported(fleet, "pods"), reported(fleet, "updated")];
+  if (!profile.partition || pods === 0 || spared.length > 0) return Number.POSITIVE_INFINITY;
+  const live = statusNames(fleet, context.target.stableRevision) ? latest : pods - latest;
+  const waits = readField(workload, profile.availability?.minReadySeconds);
+  const ready = waits ? undefined : readField<number>(workload, profile.availability?.pods);
+  return Math.min(live, (ready ?? Number.POSITIVE_INFINITY) - othersReady);
+}
+
 /** The pods' cache may be behind. Only a status that has seen the full hold can say that no new pod is out. */
 function mayHaveNewPods(scene: Scene, untouched: boolean): boolean {
   const { fleet, template, label, context } = scene;
@@ -90,13 +102,16 @@ export function awaitsNewPod(scene: Scene): boolean {
 
 /** The status may tell before the pods' cache does, and a Service must not be pinned to pods that have gone. */
 function hasOnlyNewPods({ fleet, template, stable, context: { target } }: Scene): boolean {
-  const { workload, profile, replicas } = fleet;
-  // Each write of ours makes the status lag for a moment, and brings no old pod back.
-  const named = readField<string>(workload, profile.revisions?.latest)?.endsWith(target.revision);
-  const released = template === "released" || (template === "unknown" && named === true);
+  const { profile, replicas } = fleet;
+  const released = template === "released" || (template === "unknown" && statusNames(fleet, target.revision));
   const pods = reported(fleet, "pods");
   const noneReturns = pods === replicas || profile.returnsAsLatest === true;
   return released && stable.some(isLive) && pods > 0 && noneReturns && reported(fleet, "updated") === pods;
+}
+
+/** Each write of ours makes the status lag for a moment, and its counts are of the revision that it names. */
+function statusNames({ workload, profile }: Fleet, revision: string): boolean {
+  return readField<string>(workload, profile.revisions?.latest)?.endsWith(revision) === true;
 }
 
 /** Why the workload's controller cannot make a pod, such as a quota. */

@@ -124,6 +124,19 @@ testCases({
       ["rest", "abort"],
     ],
   },
+  "a rollback comes while the cache still shows stable pods that a step has taken": {
+    styles: ["statefulSet"],
+    traffic: "ingress",
+    steps: [
+      { replicas: 1, weight: 50 },
+      { replicas: 3, weight: 50 },
+    ],
+    events: [
+      ["rest", "silenceWatch", "Pod", 9000],
+      [0, "approve"],
+      [3000, "rollBack"],
+    ],
+  },
   "a fix comes when every pod fails": {
     styles: ["advancedStatefulSet"],
     first: "broken",
