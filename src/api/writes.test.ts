@@ -11,7 +11,7 @@ const run = (annotations: Record<string, string>) => ({
 });
 
 test.for([
-  ["removed", ({ metadata }) => void delete metadata.annotations[COMMAND]],
+  ["removed", ({ metadata }) => delete metadata.annotations[COMMAND]],
   ["replaced", ({ metadata }) => void (metadata.annotations[COMMAND] = "done")],
 ] as const)("an annotation is not %s once somebody has changed it", ([, change]) => {
   const [{ operations }]: any = edit(run({ [COMMAND]: "continue" }), change);
