@@ -111,9 +111,8 @@ function sideOf(instance: Instance | undefined): Side {
 
 function move(scene: Scene, goal: TargetGoal): Convergence {
   const { transfer, target, givers, context } = scene;
-  // A target that began with no pod has only grown, so nothing waits for its status.
-  const ready = transfer.from === 0 ? target.ready : target.confirmed;
-  const sides = { target: { ...sideOf(target), ready }, givers: givers.map(sideOf) };
+  // Nothing waits for the target's status, since it grows only once its pods can be trusted.
+  const sides = { target: { ...sideOf(target), ready: target.ready }, givers: givers.map(sideOf) };
   if (goal.action === "revert") return resizeAll(scene, retreat(transfer, sides));
   if (goal.action === "clear" || (goal.action === "resume" && !goal.complete))
     return letGo([target, ...givers]);
@@ -121,6 +120,8 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
   const pods = goal.action === "release" ? goal.pods : transfer.size;
   const tolerated = resolveAmount(context.tolerance ?? 0, pods, Math.ceil);
   const sizes = advance(transfer, sides, pods, tolerated);
+  if (sizes.target > target.size && target.showsLostPods)
+    return { writes: [], pending: `waiting for the pods that ${nameOf(target.workload)} gave up to go` };
   const { writes, pending } = resizeAll(scene, sizes);
   if (pending) return { writes, pending };
   if (sizes.target < pods || target.ready + tolerated >= pods) {

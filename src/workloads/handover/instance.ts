@@ -8,7 +8,7 @@ import type { PodGroup } from "../../engine/observation.ts";
 import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
 import { placesOf } from "../partition/ordinals.ts";
-import { isLive, mayServe } from "../pods.ts";
+import { isLive, isReady, mayServe } from "../pods.ts";
 import { type Profile, readField, unpause, writeField } from "../profile.ts";
 import { type Fleet, fleetOf, groupOfPods, isCaughtUp } from "../profile-pods.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
@@ -19,6 +19,8 @@ export interface Instance extends PodGroup {
   size: number;
   /** The ready pods that its status bears out. Once it has shrunk and grown, a cache may count some that have gone. */
   confirmed: number;
+  /** The cache shows ready pods beyond its size that its status does not. If it grew now, they would count again. */
+  showsLostPods: boolean;
   livePods: Pod[];
   revisionLabel: string;
   /** With `start`, it is unpaused in the same write. */
@@ -44,9 +46,10 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
     : podsOfFleet(workload, profile, snapshot);
   // Pods beyond the size are about to go.
   const ready = Math.min(found.ready, size);
-  const confirmed =
-    reported === undefined ? ready : isCaughtUp(profile, workload) ? Math.min(ready, reported) : 0;
-  return { ...found, workload, size, ready, confirmed, resize };
+  const vouched = reported !== undefined && isCaughtUp(profile, workload) ? reported : 0;
+  const confirmed = reported === undefined ? ready : Math.min(ready, vouched);
+  const showsLostPods = found.livePods.filter(isReady).length > Math.max(size, vouched);
+  return { ...found, workload, size, ready, confirmed, showsLostPods, resize };
 }
 
 interface Pods extends PodGroup, Pick<Instance, "livePods" | "revisionLabel"> {

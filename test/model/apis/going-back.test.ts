@@ -29,6 +29,21 @@ const CASES: [Family, title: string, parts: object][] = [
     },
   ],
   [
+    handover,
+    "source and target are swapped while the cache shows pods that have gone",
+    {
+      size: 2,
+      batches: [1],
+      startMs: 3000,
+      events: [
+        ["rest", "ask", { batchPartition: 1 }],
+        [3100, "silenceWatch", "Pod", 9000],
+        [0, "silenceWatch", "ReplicaSet", 9000],
+        [2000, "rollBack"],
+      ],
+    },
+  ],
+  [
     handoverInPlace,
     "a release of the stable revision is aborted",
     {
