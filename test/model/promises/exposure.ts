@@ -225,6 +225,8 @@ export function watchExposure(scene: Scene): () => void {
     const version = versions.get(shown.canaryRevision ?? shown.updatedRevision);
     const pods = livePods(world);
     if (pods.every((pod) => versionOf(pod) === version) || replicas.values.length > 1) return;
+    // An earlier step has released every pod, and the last old one is a surge's surplus.
+    if (scenario.style === "cloneSet" && podsOf(version) >= replicas.current) return;
     if (openRelease(world) && isExhausted(openRelease(world))) return;
     const { traffic } = allowanceOf(step, replicas.current);
     const share = Math.max(
