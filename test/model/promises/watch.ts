@@ -3,7 +3,7 @@
 import { POD } from "../../../src/api/kinds.ts";
 import { isDeleting } from "../../../src/api/objects.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
+import { isServing, KUBERNETES, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
 import type { Sluice } from "../sluice.ts";
@@ -43,11 +43,11 @@ export class Recent<T> {
   readonly #past: { value: T; until: number }[] = [];
   current: T;
 
-  constructor(world: World, read: () => T) {
+  constructor(world: World, read: () => T, by = "user") {
     this.#world = world;
     this.current = read();
     world.listen(({ manager }) => {
-      if (manager !== "user" || read() === this.current) return;
+      if (manager !== by || read() === this.current) return;
       this.#past.push({ value: this.current, until: world.now });
       this.current = read();
     });
@@ -66,8 +66,25 @@ export function sizeOf({ world, user }: Scene): number {
   return world.get(user.manifests.workload) ? user.wanted.size : 0;
 }
 
-export function recentReplicas(scene: Scene): Recent<number> {
-  return new Recent(scene.world, () => sizeOf(scene));
+/** A DaemonSet's size can be known only once its status has it. */
+export function recentReplicas(scene: Scene): Pick<Recent<number>, "current" | "values"> {
+  const { world, scenario } = scene;
+  const { kind, pods } = styleOf(scenario);
+  const wanted = new Recent(world, () => sizeOf(scene));
+  if (pods !== "nodes") return wanted;
+  const shown = new Recent<number>(world, () => world.get(kind)?.status?.desiredNumberScheduled, KUBERNETES);
+  return {
+    get current() {
+      return wanted.current;
+    },
+    get values() {
+      const { values } = wanted;
+      const others = world.get(kind)
+        ? shown.values.filter((size) => size !== undefined && !values.includes(size))
+        : [];
+      return [...others, ...values];
+    },
+  };
 }
 
 /** Returns the fewest ready pods, and the surge, of each size and limit that somebody may be acting on. */
