@@ -66,12 +66,15 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     updatedPods: livePods([updated]),
     converge(goal) {
       const convergence = converge(deployment, cast, goal, context);
-      if (goal.action !== "revert") return convergence;
-      const rivals = deleteRivals(deployment, sets, cast.stable);
+      if (goal.action === "resume" || goal.action === "clear") return convergence;
+      const reverts = goal.action === "revert";
+      const rivals = reverts ? deleteRivals(deployment, sets, cast.stable) : [];
       if (rivals.length > 0) return converging(rivals, "deleting empty ReplicaSets");
       // Beside a full set, Kubernetes may have emptied the stable one before our cache has heard.
-      const full = sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
-      if (!full) return convergence;
+      const full = reverts && sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
+      // Until it was set to `Recreate`, Kubernetes was filling an interrupted update's sets up to the surge.
+      const interrupted = !updated?.size && cast.strays.some(({ size }) => size > 0);
+      if (!full && !interrupted) return convergence;
       return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
