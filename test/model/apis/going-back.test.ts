@@ -1,4 +1,4 @@
-// Aborts and returns to the stable revision, with caches that are behind and pods that another release has left.
+// Aborts, restarts and returns to the stable revision, with caches that are behind and pods that another release has left.
 
 import { test } from "vitest";
 import type { Family } from "../family.ts";
@@ -84,6 +84,20 @@ const CASES: [Family, title: string, parts: object][] = [
         ["release"],
         ["scale", 4],
       ),
+    },
+  ],
+  [
+    trafficRouting,
+    "the caches hide that Kubernetes has filled an interrupted update's sets",
+    {
+      size: 4,
+      limits: ["100%", 0],
+      first: "broken",
+      events: [
+        ...rest(["scale", 6, "a"], ["remove", "rollout-a"], ["apply"], ["silenceWatch", "ReplicaSet", 3000]),
+        [0, "silenceWatch", "Pod", 3000],
+        [0, "deploy", "v3", "a"],
+      ],
     },
   ],
   [
