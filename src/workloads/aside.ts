@@ -5,7 +5,8 @@ import { POD, type Pod } from "../api/kinds.ts";
 import { labelValue } from "../api/names.ts";
 import { assuming } from "../api/writes.ts";
 import type { TargetGoal } from "../engine/goals.ts";
-import type { Convergence, Driver } from "./driver.ts";
+import type { PodGroup } from "../engine/observation.ts";
+import type { Convergence, Driver, Observed } from "./driver.ts";
 import { isReady, mayServe } from "./pods.ts";
 
 /** Several workloads behind one Service have no revision label in common. */
@@ -42,11 +43,17 @@ export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Drive
       const { label, updatedPods } = runsAside ? copy : original;
       return {
         ...original,
-        state: { ...original.state, copies: { current, all } },
+        state: { ...original.state, stable: stableLane(original), copies: { current, all } },
         label,
         updatedPods,
         converge,
       };
     },
   };
+}
+
+/** Letting go puts new pods that cannot be taken back in no group. They stay, and so can take the copy's traffic. */
+function stableLane({ state: { stable, updated }, updatedPods }: Observed): PodGroup {
+  if (stable.pods + updated.pods > 0 || updatedPods.length === 0) return stable;
+  return { pods: updatedPods.length, ready: updatedPods.filter(isReady).length };
 }

@@ -100,6 +100,11 @@ const CASES: Record<string, object> = {
     start: "Manual",
     events: rest(["deploy", "v3"], ["remove", "rollout", "force"], ["replace"]),
   },
+  "a run with nothing to release to a StatefulSet is cancelled": {
+    ...routed,
+    kind: "StatefulSet",
+    events: rest(["rollBack"], ["trigger"], ["command", "cancel", "run"]),
+  },
   "a run cannot begin, and its other workload is replaced": {
     sizes: [2, 1],
     events: [
