@@ -125,9 +125,14 @@ export class Exposure {
     const [{ name }, to] = [workload.metadata, workload.spec.replicas];
     const { partition } = workload.spec.updateStrategy?.rollingUpdate ?? {};
     for (const [version, { pods, copies }] of this.#most.get(name)) {
-      // A canary's share is of the workload's size, though its template may have changed since.
-      if (copies > 0 && to > from)
-        this.#raise(name, version, { pods, copies: this.#allowanceOf(name, to, version).copies });
+      // A canary that a newer template has halted keeps its share, and takes up no edit of the plan.
+      if (copies > 0 && to > from && version !== versionOf(workload)) {
+        const planned = this.#allowanceOf(name, to, version).copies ?? 0;
+        this.#raise(name, version, {
+          pods,
+          copies: Math.max(planned, Math.ceil((copies * to) / (from || to))),
+        });
+      }
       const scaled =
         workload.kind === "StatefulSet" ? pods + to - from : Math.ceil((pods * to) / (from || to));
       const gains = pods > 0 || (version === versionOf(workload) && partition < to && to > from);
