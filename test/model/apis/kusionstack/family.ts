@@ -101,7 +101,8 @@ class FleetPlay extends ApiPlay<User> {
     const { phase = "Canceling" } = activeRun(world)?.status ?? {};
     const isBlocked = ({ spec, status }) =>
       status.progress.routes.value && spec.targets.map(stableOf).includes(BROKEN);
-    return phase === "Canceling" && openReleases(world).some(isBlocked);
+    // A run in the phase Initial waits for one that was removed by force.
+    return ["Canceling", "Initial"].includes(phase) && openReleases(world).some(isBlocked);
   }
 
   /** The canary's pods get no more than their weight, whichever Service leads to them. */

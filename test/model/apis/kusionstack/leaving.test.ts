@@ -37,7 +37,7 @@ const CASES: Record<string, object> = {
   },
   "a run is removed by force while only its canary serves": {
     ...onlyCanaryServes,
-    events: rest(...breakStable, ["remove", "run", "force"]),
+    events: rest(...breakStable, ["remove", "run", "force"], ["trigger"]),
   },
   "a run is aborted and then cancelled while only its canary serves": {
     ...onlyCanaryServes,
