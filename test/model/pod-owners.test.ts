@@ -137,6 +137,17 @@ testCases({
       [3000, "rollBack"],
     ],
   },
+  "a newer revision comes while a rollback has only reached the highest ordinal": {
+    styles: ["statefulSet", "advancedStatefulSet"],
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 5 }, { replicas: 4 }, { replicas: 5 }],
+    startMs: 3000,
+    events: [
+      ["rest", "approve"],
+      ["rest", "abort"],
+      [1000, "deploy", "v3"],
+    ],
+  },
   "a fix comes when every pod fails": {
     styles: ["advancedStatefulSet"],
     first: "broken",

@@ -99,7 +99,9 @@ function round(scene: PartitionScene, goal: HoldingGoal): Round {
   if (excess) return { steer: steerTo(ALL), pending: excess };
 
   const kept = keptPods(scene, goal.keep, placeOf ? (a, b) => placeOf(a) - placeOf(b) : newestFirst);
-  const { oldPods, pods, pending } = (placeOf ? undefined : amongSeveral(scene, goal, kept)) ?? {
+  const { oldPods, pods, pending } = (placeOf
+    ? aboveStable(scene, goal, placeOf)
+    : amongSeveral(scene, goal, kept)) ?? {
     oldPods: goal.action === "release" ? releasing(scene, goal) : aborting ? ALL : reverting(scene, kept),
     pods: toReplace(scene, goal),
   };
@@ -154,8 +156,21 @@ function amongSeveral(scene: PartitionScene, goal: HoldingGoal, kept: Pod[]): Di
   return {
     oldPods: releasing(scene, { ...goal, amount: most, pods: most }),
     pods: [],
-    pending: `${nameOf(fleet.workload)} might replace its last stable pod in place of one of an unfinished revision; roll back to the stable one first, or go on to a step that releases every pod`,
+    pending: stopsShort(scene),
   };
+}
+
+/** Undefined unless a step would take the last stable pod, as an unfinished rollback leaves those at the top. */
+function aboveStable(scene: PartitionScene, goal: HoldingGoal, placeOf: PlaceOf): Division | undefined {
+  if (goal.action !== "release" || !goal.keep.stable || scene.restores) return undefined;
+  const lowest = Math.min(...scene.stable.filter(isLive).map(placeOf));
+  const bound = releasing(scene, goal);
+  if (!Number.isFinite(lowest) || typeof bound !== "number" || bound > lowest) return undefined;
+  return { oldPods: lowest + 1, pods: [], pending: stopsShort(scene) };
+}
+
+function stopsShort({ fleet }: PartitionScene): string {
+  return `${nameOf(fleet.workload)} might replace its last stable pod in place of one of an unfinished revision; roll back to the stable one first, or go on to a step that releases every pod`;
 }
 
 /** A profile that the cluster supplied may be wrong about what the partition counts. Scaling explains a surplus. */
