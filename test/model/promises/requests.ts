@@ -40,9 +40,14 @@ export function watchRequests(scene: Scene): void {
   const roundedAway = recentlyRoundedAway(scene);
   /** When an update last went through at once, which takes the canary's pods whatever the routes say. */
   let unheldAt = 0;
-  /** Whether that update followed another so soon that Kubernetes may count pods which have gone. */
+  /** Whether that update followed another, or a release, so soon that Kubernetes may count pods which have gone. */
   let hasty = false;
   let dead = new Set<string>();
+
+  function overcounts(): boolean {
+    const sets = world.cluster.list<any>(REPLICA_SET);
+    return sets.some(({ spec, status }) => spec.replicas === 0 && status?.availableReplicas > 0);
+  }
 
   function isHandedBack(): boolean {
     const progress = openRelease(world)?.status.progress;
@@ -52,7 +57,7 @@ export function watchRequests(scene: Scene): void {
   world.listen(({ old, object, manager }) => {
     if (object.kind === user.manifests.workload.kind && manager === "user" && old && !isHeld(object)) {
       if (versionOf(old) !== versionOf(object))
-        [hasty, unheldAt] = [world.now < unheldAt + STALE_STATUS_MS, world.now];
+        [hasty, unheldAt] = [world.now < unheldAt + STALE_STATUS_MS || overcounts(), world.now];
     }
     if (object.kind !== POD.kind && !NETWORK_KINDS.includes(object.kind)) return;
     const serving = livePods(world).filter(isServing);
