@@ -1,4 +1,3 @@
-import { DETACH } from "../api/keys.ts";
 import type { Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import type { ValidationOptions } from "../api/kruise/validation.ts";
@@ -6,7 +5,7 @@ import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
 import { classOf, type Share } from "../api/share.ts";
-import { isHeld } from "../workloads/claim.ts";
+import { isDetached, isHeld } from "../workloads/claim.ts";
 import type { Update } from "../workloads/hold-rule.ts";
 import { holderOf } from "../workloads/hold.ts";
 import { isBuiltIn } from "../workloads/profiles.ts";
@@ -51,7 +50,7 @@ export function hooks(
 
   async function hold(update: Update<KubeObject>, namespace: string): Promise<Verdict> {
     const { old, updated } = update;
-    const detached = DETACH in (updated.metadata.annotations ?? {});
+    const detached = isDetached(updated);
     if (classOf(old) === share.class && classOf(updated) !== share.class) {
       // The controller of its new class is asked too, and does any holding.
       const holder = detached ? undefined : await currentHolder(old, namespace);

@@ -18,7 +18,7 @@ import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { create, edit, type Write } from "../api/writes.ts";
 import type { KubeClient } from "../kube/client.ts";
-import { isHeld } from "../workloads/claim.ts";
+import { isDetached, isHeld } from "../workloads/claim.ts";
 import type { Update } from "../workloads/hold-rule.ts";
 import { holdUpdate } from "../workloads/hold.ts";
 import { COLLA_SET_CRD, collaSetProfile, taughtProfile } from "../workloads/learned.ts";
@@ -56,7 +56,7 @@ export function holdByProfile(
   profile: Profile | Problem | undefined,
 ): Verdict {
   if (!(profile instanceof Problem)) return holdUpdate(update, holder, profile);
-  const detached = DETACH in (update.updated.metadata.annotations ?? {});
+  const detached = isDetached(update.updated);
   if (detached || !(holder || isHeld(update.old))) return {};
   return {
     refusal: `${profile.message}. Until then Sluice cannot hold this update; the annotation ${DETACH} lets it through without steps`,

@@ -8,7 +8,7 @@ import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { edit, type Write } from "../api/writes.ts";
 import { handBack } from "../frontends/sweep.ts";
-import { isClaimed, isHeld } from "../workloads/claim.ts";
+import { isClaimed, isDetached, isHeld } from "../workloads/claim.ts";
 import { learnedProfile } from "../workloads/learned.ts";
 import { readOriginals, restoreSettings } from "../workloads/partition/settings.ts";
 import { hasPartition, readField } from "../workloads/profile.ts";
@@ -63,8 +63,4 @@ function leftUnfinished(workload: KubeObject, release: Release): boolean {
 /** Unlike `isHeld`, it stays true from the mark of detach until the hold is lifted. */
 export function isMarkedHeld({ metadata }: KubeObject): boolean {
   return IN_PROGRESSING in (metadata.annotations ?? {});
-}
-
-function isDetached({ metadata }: KubeObject): boolean {
-  return DETACH in (metadata.annotations ?? {});
 }

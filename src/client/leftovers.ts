@@ -9,7 +9,7 @@ import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { isOpen } from "../release/records.ts";
 import { pinnedKey } from "../traffic/pin.ts";
-import { isHeld } from "../workloads/claim.ts";
+import { isDetached, isHeld } from "../workloads/claim.ts";
 import type { Outcome } from "./diagnosis.ts";
 import { readable } from "./readable.ts";
 import { fullTitleOf } from "./subject.ts";
@@ -65,14 +65,12 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
           message: `${named(release)} has a command that no controller has read`,
         }),
       ),
-    ...workloads
-      .filter(({ metadata }) => metadata.annotations?.[DETACH] !== undefined)
-      .map(
-        (workload): Outcome => ({
-          result: "warning",
-          message: `a detached workload gets no steps. To attach it: kubectl annotate ${named(workload)} ${DETACH}-`,
-        }),
-      ),
+    ...workloads.filter(isDetached).map(
+      (workload): Outcome => ({
+        result: "warning",
+        message: `a detached workload gets no steps. To attach it: kubectl annotate ${named(workload)} ${DETACH}-`,
+      }),
+    ),
   ];
   return found.length > 0
     ? found

@@ -43,3 +43,8 @@ export function converging(writes: Write[], pending: string): Convergence {
 export function handBack(workload: KubeObject, restore: Write[]): Convergence {
   return converging(restore.length > 0 ? restore : disown(workload), `handing ${nameOf(workload)} back`);
 }
+
+/** The user has told Sluice to leave it alone. */
+export function isDetached({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return DETACH in annotations;
+}

@@ -11,6 +11,7 @@ import {
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { BOUND_BY } from "../api/kusionstack/keys.ts";
 import { isDeleting, type Kind, type KubeObject, mark, refOf, sameKind } from "../api/objects.ts";
+import { isDetached } from "./claim.ts";
 import { DEPLOYMENT_HOLD } from "./deployment/hold.ts";
 import { EVICTION_HOLD } from "./eviction/hold.ts";
 import { type HoldRule, profileRule, type Update } from "./hold-rule.ts";
@@ -89,7 +90,7 @@ export function holdUpdate(
       ? [`Rollout ${rollout.metadata.name} skips its steps for this update: ${reason}`]
       : [];
 
-  if (annotationOf(updated, DETACH) !== undefined) {
+  if (isDetached(updated)) {
     return { object: updated, warnings: skipped(`the workload has the annotation ${DETACH}`) };
   }
   if (!rollout && !inRelease && annotationOf(updated, IN_PROGRESSING) === undefined) {

@@ -1,6 +1,5 @@
 // A BatchRelease that a user made. One that belongs to a Rollout is only a view of its release.
 
-import { DETACH } from "../../api/keys.ts";
 import { BATCH_RELEASE } from "../../api/kinds.ts";
 import type { BatchRelease, BatchReleaseStatus } from "../../api/kruise/batch-release.ts";
 import { BATCH_RELEASE_FINALIZER } from "../../api/kruise/keys.ts";
@@ -11,7 +10,7 @@ import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
-import { claimantOf } from "../../workloads/claim.ts";
+import { claimantOf, isDetached } from "../../workloads/claim.ts";
 import type { Actions, Key } from "../actions.ts";
 import { proceed } from "../proceed.ts";
 import { isView } from "../rollout/batch-view.ts";
@@ -99,9 +98,7 @@ function mandateOf({ spec, status }: Release, batchRelease: BatchRelease | undef
     abandoned: deleting || (finalizing && !waits),
     claimant: batchRelease ? controllerReference(batchRelease) : { ...spec.owner, controller: true },
     gate: !finalizing && !batches?.length ? () => ({ reason: NO_BATCHES }) : undefined,
-    isHeld: (workload) =>
-      workload.metadata.annotations?.[DETACH] === undefined &&
-      (!leaving || claimantOf(workload)?.uid === spec.owner.uid),
+    isHeld: (workload) => !isDetached(workload) && (!leaving || claimantOf(workload)?.uid === spec.owner.uid),
   };
 }
 

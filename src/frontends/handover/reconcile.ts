@@ -1,4 +1,3 @@
-import { DETACH } from "../../api/keys.ts";
 import { HANDOVER } from "../../api/kinds.ts";
 import { controllerReference, isDeleting } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
@@ -10,6 +9,7 @@ import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
+import { isDetached } from "../../workloads/claim.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
 import { showingSetbacks, type StatusLine } from "../setbacks.ts";
@@ -148,7 +148,7 @@ function mandateOf(
       abandoned: !handover,
       claimant: handover ? controllerReference(handover) : { ...spec.owner, controller: true },
       gate: handover && hookGate(handover, release),
-      isHeld: ({ metadata }) => metadata.annotations?.[DETACH] === undefined,
+      isHeld: (workload) => !isDetached(workload),
     },
   };
 }

@@ -1,6 +1,5 @@
 // One pass over the open release of a run.
 
-import { DETACH } from "../../api/keys.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../api/kruise/keys.ts";
 import { PROGRESSING_INFO } from "../../api/kusionstack/keys.ts";
 import { controllerReference, mark } from "../../api/objects.ts";
@@ -12,7 +11,7 @@ import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
-import { claim, isClaimed, isHeld } from "../../workloads/claim.ts";
+import { claim, isClaimed, isDetached, isHeld } from "../../workloads/claim.ts";
 import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { type Actions, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
@@ -54,10 +53,7 @@ export function drive(run: Run, release: Release, environment: Environment): Act
     claimant: controllerReference(run),
     gate: gateOf(run, ledger, lanes.writes.length > 0),
     // A run may be started for a workload that admission did not hold.
-    isHeld: (workload) =>
-      progress.handBack
-        ? isHeld(workload) && !isScaling(run)
-        : workload.metadata.annotations?.[DETACH] === undefined,
+    isHeld: (workload) => (progress.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
   };
   const result = pass(release, mandate, environment);
   const store = (next: Ledger): Write[] => [
