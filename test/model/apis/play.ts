@@ -1,6 +1,6 @@
 // What the plays of all these APIs have in common: when the checks are made, and how a run has to end.
 
-import { RELEASE } from "../../../src/api/kinds.ts";
+import { POD, RELEASE } from "../../../src/api/kinds.ts";
 import {
   ADVANCED_DEPLOYMENT,
   DEPLOYMENT_EXTRA_STATUS,
@@ -22,7 +22,7 @@ import { checkHandBack } from "./promises/hand-back.ts";
 import { Recent } from "./promises/recent.ts";
 import { watchRequests } from "./promises/requests.ts";
 import type { Scene } from "./scene.ts";
-import { openReleases, partOf, stableOf } from "./workloads.ts";
+import { openReleases, ownPods, partOf, stableOf } from "./workloads.ts";
 
 /** What keeps a workload from rolling. */
 const HOLD = ["paused", "updateStrategy", ORIGINAL_PARTITION];
@@ -133,7 +133,14 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
     this.checksAtRest.push(() => exposure.atRest(), watchCapacity(this, recent, blueGreen ? 2 : 1));
     const mayBeEmpty = (name: string) =>
       this.#fromBroken.has(name) || recent.bounds(name).some(({ least }) => least <= 0);
-    watchRequests(this, recent, () => user.workloads.every(mayBeEmpty));
+    // A workload keeps its own limits, and does not make up for the pods of another that fail.
+    const fails = (name: string) =>
+      ownPods(this.world, name).some((pod) => pod.status.phase === "Running" && !isServing(pod));
+    watchRequests(this, recent, (cause) =>
+      user.workloads.every(
+        (name) => mayBeEmpty(name) || (cause.kind === POD.kind && name !== partOf(cause) && fails(name)),
+      ),
+    );
   }
 
   /** The workloads that do not roll by themselves. */

@@ -32,6 +32,8 @@ export function watchCapacity(scene: Scene): () => void {
   const sizedByKubernetes = new Set<string>();
   /** The ReplicaSets that have yet to follow a `maxSurge` that the user changed outside a release. */
   const owingSurge = new Set<string>();
+  /** The replicas when all was last at rest. */
+  let restedAt = replicas.current;
   let networks = proxy.current;
   /** What `carried` was when the pin or the routes were last decided. The write may come much later, as after a crash. */
   let carriedThen = 0;
@@ -71,7 +73,9 @@ export function watchCapacity(scene: Scene): () => void {
 
   /** The pods that cannot be made stable again while the canary has traffic. */
   function lost(stable: string): number {
-    if (style.restores !== false) return 0;
+    const advanced =
+      scenario.style === "cloneSet" && world.get(style.kind)?.status.currentRevision !== `web-${stable}`;
+    if (style.restores !== false && !advanced) return 0;
     // A decision may go by the template before.
     const known = [...templates.values, versionOf(user.manifests.workload)];
     return Math.max(...known.map((template) => lostUnder(template, stable)));
@@ -148,10 +152,17 @@ export function watchCapacity(scene: Scene): () => void {
   function followResize({ old, object, manager }: Change): void {
     const held = isHeld(world.get(user.manifests.workload));
     const owed = owingSurge.delete(object.metadata.uid) && object.spec.replicas < old.spec.replicas;
-    const native = manager !== FIELD_MANAGER && (!held || owed || replicas.values.length > 1);
+    const native =
+      manager !== FIELD_MANAGER && (!held || owed || replicas.values.length > 1 || hasOldSurge());
     sizedByKubernetes[native ? "add" : "delete"](object.metadata.uid);
     const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
     if (grew && !native && controllerOf(object).name === "web") checkSurge(old);
+  }
+
+  /** Blue-green's surge was set for more replicas, and Sluice has yet to lower it. */
+  function hasOldSurge(): boolean {
+    const surge = world.get(style.kind)?.spec.strategy?.rollingUpdate?.maxSurge;
+    return style.strategy === "blueGreen" && replicas.current < restedAt && surge > replicas.current;
   }
 
   /** Kubernetes takes a surplus from a rolling Deployment only once it is paused, and then from every set. */
@@ -194,6 +205,7 @@ export function watchCapacity(scene: Scene): () => void {
 
   return () => {
     const { length } = livePods(world);
+    restedAt = replicas.current;
     checkAborted();
     // A StatefulSet makes no pod beyond one that fails.
     if (openRelease(world) && scenario.style !== "statefulSet" && length < replicas.current) {

@@ -136,7 +136,13 @@ export function watchExposure(scene: Scene): () => void {
     const written = candidates.findLast(
       (each) => each.replicas === pods.web && weightOf(each) === (split && (split.weight ?? 0)),
     );
-    for (const total of replicas.values) raise(version, allowanceOf(written ?? candidates.at(-1), total));
+    for (const total of replicas.values) {
+      const allowance = allowanceOf(written ?? candidates.at(-1), total);
+      raise(version, allowance);
+      // A batch that goes by the size before is then scaled like one that came before.
+      if (scenario.style === "batches" && total > 0)
+        raise(version, { pods: Math.ceil((allowance.pods * replicas.current) / total), traffic: 0 });
+    }
   }
 
   function followUser({ old, object }: Change): void {

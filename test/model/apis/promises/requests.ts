@@ -11,7 +11,7 @@ import type { Recent } from "./recent.ts";
 export function watchRequests(
   { world, sluice, proxy }: Scene,
   recent: Recent,
-  mayBeEmpty: () => boolean,
+  mayBeEmpty: (cause) => boolean,
 ): void {
   let dead = new Set<string>();
   world.listen(({ object }) => {
@@ -24,7 +24,11 @@ export function watchRequests(
       (name) => !before.has(name),
     );
     // Once the last pod has failed, one route is as good as another.
-    if (!service || (serving.length === 0 && object.kind !== POD.kind) || (service === "web" && mayBeEmpty()))
+    if (
+      !service ||
+      (serving.length === 0 && object.kind !== POD.kind) ||
+      (service === "web" && mayBeEmpty(object))
+    )
       return;
     const promise = sluice.admits ? "No dropped request" : "Safe without us";
     throw new Violation(promise, `a route leads to Service ${service}, which has no ready pod`);
