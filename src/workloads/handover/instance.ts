@@ -40,6 +40,7 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
   const {
     size = replicas,
     reported,
+    keepsSurplus = true,
     ...found
   } = sameKind(workload, DEPLOYMENT)
     ? podsOfDeployment(workload as Deployment, snapshot)
@@ -48,7 +49,7 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
   const ready = Math.min(found.ready, size);
   const vouched = reported !== undefined && isCaughtUp(profile, workload) ? reported : 0;
   const confirmed = reported === undefined ? ready : Math.min(ready, vouched);
-  const showsLostPods = found.livePods.filter(isReady).length > Math.max(size, vouched);
+  const showsLostPods = found.livePods.filter(isReady).length > Math.max(size, keepsSurplus ? vouched : 0);
   return { ...found, workload, size, ready, confirmed, showsLostPods, resize };
 }
 
@@ -57,6 +58,8 @@ interface Pods extends PodGroup, Pick<Instance, "livePods" | "revisionLabel"> {
   size?: number;
   /** The ready pods in the workload's status, if it counts them. */
   reported?: number;
+  /** False where pods beyond the size never stay, so that a status which counts some is from before they went. */
+  keepsSurplus?: boolean;
 }
 
 function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
@@ -65,6 +68,7 @@ function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
     ...groupOfSets(sets),
     size: deployment.spec.paused && sets.length === 0 ? 0 : undefined,
     reported: deployment.status?.readyReplicas ?? 0,
+    keepsSurplus: sets.filter(({ size }) => size > 0).length > 1,
     livePods: livePods(sets),
     revisionLabel: POD_TEMPLATE_HASH,
   };

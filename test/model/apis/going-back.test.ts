@@ -44,6 +44,23 @@ const CASES: [Family, title: string, parts: object][] = [
     },
   ],
   [
+    handover,
+    "they are swapped while the Deployment's status counts those pods too",
+    {
+      size: 2,
+      batches: [1],
+      startMs: 3000,
+      events: [
+        ["rest", "ask", { batchPartition: 1 }],
+        [3100, "silenceWatch", "Pod", 9000],
+        [0, "silenceWatch", "ReplicaSet", 9000],
+        [0, "delayStatus", "ReplicaSet", 5000],
+        [1000, "deploy", "v1"],
+        [0, "ask", { batchPartition: 5 }],
+      ],
+    },
+  ],
+  [
     handoverInPlace,
     "a release of the stable revision is aborted",
     {
