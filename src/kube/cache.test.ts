@@ -354,3 +354,19 @@ test("a crowd of selectors shares one watch of the namespace, until it thins out
   await pass(3000);
   expect(cache.stats()).toMatchObject({ informers: 1, objects: 1 });
 });
+
+test("a metadata-only kind that is not served is seldom asked for, and is found once it is", async () => {
+  const { api, cache } = setUp({ kind: POD, metadataOnly: true });
+  api.listError = new KindNotServedError(POD);
+  await cache.start();
+  await pass(200_000);
+  const before = api.lists;
+  await pass(640_000);
+  expect(api.lists - before).toBe(10);
+  const seen: string[] = [];
+  cache.watch(POD, ({ metadata }) => seen.push(metadata.name));
+  api.listError = undefined;
+  api.put(objectOf("late"));
+  await pass(64_000);
+  expect(seen).toEqual(["late"]);
+});

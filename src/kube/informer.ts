@@ -21,6 +21,8 @@ export interface InformerOptions extends StoreOptions {
   query: ListQuery;
   /** Applied to each object before it is stored. */
   transform?: (object: KubeObject) => KubeObject;
+  /** The longest wait before asking again for a kind that is not served. */
+  recheckMs?: number;
   onChange: (change: Change) => void;
   /** Called when `synced` or `failure` changes. */
   onState?: () => void;
@@ -164,7 +166,7 @@ export class Informer {
     this.#position = undefined;
     this.#settle(this.store.replace([], "0"));
     // Informers that wait for a kind ask at the same instants, and so share one discovery request.
-    const period = backoff(this.#failures++, 250, 4000);
+    const period = backoff(this.#failures++, 250, this.#options.recheckMs ?? 4000);
     return period - (performance.now() % period);
   }
 

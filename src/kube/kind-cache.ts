@@ -19,6 +19,9 @@ const WHOLE = "list ";
 
 const SWEEP_MS = 10_000;
 
+/** No decision waits for a metadata-only kind, and most clusters never get Kruise's. */
+const UNSERVED_RECHECK_MS = 64_000;
+
 export interface SharedKind extends Pick<Scope, "namespace" | "part"> {
   kind: Kind;
   selector?: LabelSelector;
@@ -60,7 +63,7 @@ export class KindCache {
   share({ kind: { apiVersion, kind }, metadataOnly, ...where }: SharedKind): void {
     const scope = { apiVersion, kind, ...where };
     if (metadataOnly) {
-      const options = { transform: trimToMarks, log: this.#options.log };
+      const options = { transform: trimToMarks, recheckMs: UNSERVED_RECHECK_MS, log: this.#options.log };
       this.metadataOnly.push(new Feed(this.#source, { ...scope, metadataOnly }, options));
     } else this.shared.push(this.#newFeed(scope));
   }
