@@ -10,13 +10,14 @@ import { positive } from "./arguments.ts";
 import { PEER_MANAGER, peer } from "./peer.ts";
 import { figureLine, isMissed, print } from "./report.ts";
 import { fleet, large } from "./works/fleet.ts";
+import { idle } from "./works/idle.ts";
 import { leak } from "./works/leak.ts";
 import { memory } from "./works/memory.ts";
 import { one } from "./works/one.ts";
 import { traffic } from "./works/traffic.ts";
 import type { Settings } from "./works/work.ts";
 
-const WORKS = { one, traffic, fleet, large, memory, leak };
+const WORKS = { one, traffic, fleet, large, idle, memory, leak };
 type Name = keyof typeof WORKS;
 
 program
@@ -25,7 +26,12 @@ program
   .addArgument(new Argument("[works...]", "what to measure (default: all)").choices(Object.keys(WORKS)))
   .option("--peer <folder>", `the source of Kruise Rollouts, with its built ${PEER_MANAGER}`, builtPeer)
   .option("--rounds <n>", "rounds of the work one", positive, 7)
-  .option("--fleet-size <n>", "Deployments in the work fleet; large has ten times as many", positive, 100)
+  .option(
+    "--fleet-size <n>",
+    "Deployments in the work fleet; large and idle have ten times as many",
+    positive,
+    100,
+  )
   .option("--profile <file>", "write a CPU profile of Sluice during the work fleet", (path) => resolve(path))
   .action(async (names: Name[], options: Omit<Settings, "peer"> & { peer?: string }) => {
     await installPrograms(CLUSTER_PROGRAMS, { progress: console.log });

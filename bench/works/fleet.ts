@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { sluice } from "../contender.ts";
 import { BATCHES, Deployments, type Timing, timeRelease } from "../deployments.ts";
 import { gained, quantileBound, type Sample, total } from "../metrics.ts";
@@ -8,8 +7,6 @@ import type { Settings, Work } from "./work.ts";
 
 const REPLICAS = 4;
 const ADMISSION = "sluice_admission_duration_seconds";
-/** An idle controller works in rare bursts, as when it renews its watches. A minute would hit or miss them. */
-const IDLE_SECONDS = 300;
 
 interface FleetRun extends Timing {
   peakMiB: number;
@@ -64,7 +61,6 @@ export const large: Work = async (settings) => {
     return [
       ...figuresOf(run, 300),
       { name: "times as long as a tenth of it", value: run.seconds / small.seconds, atMost: 15 },
-      ...(await idle(rig)),
     ];
   });
 };
@@ -79,19 +75,6 @@ async function releaseFleet(rig: Rig, count: number, atEachEnd?: () => unknown):
   const metrics = gained(before, await rig.metrics());
   print(`${count} releases: ${cpuLine(timing.cpuSeconds)}`, ...writeTable(timing.writes));
   return { ...timing, metrics, peakMiB: rig.peakMiB() };
-}
-
-async function idle(rig: Rig): Promise<Figure[]> {
-  const writes = async (): Promise<number> =>
-    total(await rig.metrics(), "sluice_kube_requests_total", /verb="(?!get|list|watch)\w+",kind="(?!Lease")/);
-  const written = await writes();
-  const before = rig.cpuSeconds().controller;
-  await sleep(IDLE_SECONDS * 1000);
-  const used = rig.cpuSeconds().controller - before;
-  return [
-    { name: "idle: percent of a core", value: (100 * used) / IDLE_SECONDS, atMost: 1 },
-    { name: "idle: writes but the lease", value: (await writes()) - written, atMost: 0 },
-  ];
 }
 
 function figuresOf({ seconds, cpuSeconds, peakMiB, writes }: FleetRun, mostMiB?: number): Figure[] {
