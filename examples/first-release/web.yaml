@@ -23,16 +23,11 @@ spec:
   selector: { app: web }
   ports: [{ port: 80, targetPort: 8080 }]
 ---
-apiVersion: networking.k8s.io/v1
-kind: Ingress
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
 metadata: { name: web }
 spec:
-  ingressClassName: nginx
+  parentRefs: [{ name: playground, namespace: kube-system }] # your Gateway
+  hostnames: [web.example.com]
   rules:
-    - host: web.example.com
-      http:
-        paths:
-          - path: /
-            pathType: Prefix
-            backend:
-              service: { name: web, port: { number: 80 } }
+    - backendRefs: [{ name: web, port: 80 }]

@@ -7,7 +7,7 @@ import { POD_TEMPLATE_HASH } from "../workloads/template.ts";
 import { AppWatch, runsOnly } from "./app-watch.ts";
 import type { Cluster } from "./cluster/cluster.ts";
 import { send, type Target } from "./load.ts";
-import { type App, deployment, errorCheck, ingress, rollout, rolloutGuard, service } from "./manifests.ts";
+import { type App, deployment, errorCheck, httpRoute, rollout, rolloutGuard, service } from "./manifests.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export const SHOP: App = { namespace: "default", name: "shop", host: "shop.localhost" };
@@ -45,8 +45,8 @@ export class Shop {
     const objects = [
       deployment(SHOP, { replicas: SHOP_REPLICAS }),
       service(SHOP),
-      ingress(SHOP),
-      rollout(SHOP, { steps, traffic: "ingress" }),
+      httpRoute(SHOP),
+      rollout(SHOP, { steps, traffic: "gateway" }),
     ];
     for (const object of objects) await this.client.create(object);
     await this.settledOn("v1");
