@@ -5,7 +5,7 @@ import { Argument, InvalidArgumentError, program } from "commander";
 import { messageOf } from "../src/kube/errors.ts";
 import { CLUSTER_PROGRAMS } from "../src/playground/cluster/cluster.ts";
 import { installPrograms } from "../src/playground/programs/install.ts";
-import { enterOwnNetwork } from "../test/conformance/isolation.ts";
+import { enterOwnNetwork } from "../test/support/own-network.ts";
 import { positive } from "./arguments.ts";
 import { PEER_MANAGER, peer } from "./peer.ts";
 import { figureLine, isMissed, print } from "./report.ts";

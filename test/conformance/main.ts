@@ -5,7 +5,7 @@ import { InvalidArgumentError, program } from "commander";
 import { positive } from "../../bench/arguments.ts";
 import { messageOf } from "../../src/kube/errors.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
-import { enterOwnNetwork } from "./isolation.ts";
+import { enterOwnNetwork } from "../support/own-network.ts";
 import { runSpecs, setStage } from "./stage.ts";
 import { type Result, Suite } from "./suite.ts";
 
@@ -36,6 +36,7 @@ program
   .option("--logs <folder>", "where each run makes a folder for its logs", tmpdir())
   .option("--hold <minutes>", "run no spec, and keep the cluster up for trials by hand", positive)
   .action(async (options: Options) => {
+    // Kruise's manager listens on every interface.
     enterOwnNetwork();
     const sandbox = new Sandbox();
     try {

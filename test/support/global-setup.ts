@@ -9,7 +9,7 @@ import { Sandbox } from "../../src/playground/sandbox.ts";
 import { buildBundle } from "./bundle.ts";
 import { testClusterOptions } from "./cluster-options.ts";
 
-const TEST_PROGRAMS = [...CLUSTER_PROGRAMS, "kubectl", "helm", "prometheus"] as const;
+export const TEST_PROGRAMS = [...CLUSTER_PROGRAMS, "kubectl", "helm", "prometheus"] as const;
 
 export interface Shared {
   programs: Programs<(typeof TEST_PROGRAMS)[number]>;
@@ -30,7 +30,7 @@ declare module "vitest" {
 }
 
 /** Starts the one cluster that the cases share. SLUICE_TEST_CONTROLLER=off leaves out the build and the controller. */
-export default async function setup(project: TestProject) {
+export default async function setup(project: TestProject, options = testClusterOptions()) {
   const programs = await installPrograms(TEST_PROGRAMS, { progress: console.log });
   const withController = process.env.SLUICE_TEST_CONTROLLER !== "off";
   const sandbox = new Sandbox();
@@ -40,13 +40,13 @@ export default async function setup(project: TestProject) {
 
   try {
     const [cluster, bundle] = await Promise.all([
-      startCluster(sandbox, programs, testClusterOptions()),
+      startCluster(sandbox, programs, options),
       withController ? buildBundle(sandbox.path("dist")) : sandbox.path("not-built"),
     ]);
     const { kubeconfigs, gatewayPort, metricsPorts, children } = cluster;
     if (withController) {
-      const options = { bundle, kubeconfig: kubeconfigs.sluice, logFile: controllerLog };
-      children.push((await startController(sandbox, options)).child);
+      const controller = { bundle, kubeconfig: kubeconfigs.sluice, logFile: controllerLog };
+      children.push((await startController(sandbox, controller)).child);
     }
     for (const child of children) void child.exited.then((ending) => deaths.push(child.failure(ending)));
     project.provide("shared", {

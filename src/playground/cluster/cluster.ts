@@ -1,7 +1,7 @@
 import type { KubeObject } from "../../api/objects.ts";
 import { KubeClient } from "../../kube/client.ts";
 import { loadLogin } from "../../kube/login.ts";
-import { startNodes } from "../nodes/kubelet.ts";
+import { type NodeOptions, startNodes } from "../nodes/kubelet.ts";
 import type { Programs } from "../programs/install.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { type ControlPlane, type ControlPlaneOptions, startControlPlane } from "./control-plane.ts";
@@ -10,15 +10,11 @@ import { startGateway } from "./gateway.ts";
 
 export const CLUSTER_PROGRAMS = ["etcd", "kube-apiserver", "kube-controller-manager", "traefik"] as const;
 
-export interface ClusterOptions extends ControlPlaneOptions {
+export interface ClusterOptions extends ControlPlaneOptions, NodeOptions {
   /** False leaves out Traefik and the Gateway API. */
   gateway?: boolean;
   /** In place of our small stand-ins. */
   gatewayApiCrds?: KubeObject[];
-  /** How long a deleted pod keeps answering, unless it says otherwise. It must cover the gateway's lag on a busy machine. */
-  drainSeconds?: number;
-  /** Counts that time from a pod's last request, so that it covers any lag within the pod's grace period. */
-  drainsUntilQuiet?: boolean;
 }
 
 export interface Cluster extends ControlPlane {
@@ -38,25 +34,14 @@ export async function connect(kubeconfig: string, fieldManager = "playground"): 
 export async function startCluster(
   sandbox: Sandbox,
   programs: Programs<(typeof CLUSTER_PROGRAMS)[number]>,
-  {
-    gateway = true,
-    gatewayApiCrds = GATEWAY_API_CRDS,
-    drainSeconds = 4,
-    drainsUntilQuiet,
-    ...options
-  }: ClusterOptions = {},
+  { gateway = true, gatewayApiCrds = GATEWAY_API_CRDS, ...options }: ClusterOptions = {},
 ): Promise<Cluster> {
   const controlPlane = await startControlPlane(sandbox, programs, options);
   const kubeconfig = controlPlane.kubeconfigs.admin;
   const [client, kubelet] = await Promise.all([connect(kubeconfig), connect(kubeconfig, "kubelet")]);
   sandbox.defer(() => [client, kubelet].forEach((each) => each.close()));
 
-  const { proxyPort: podProxyPort, metricsPort: pods } = await startNodes(
-    sandbox,
-    kubelet,
-    drainSeconds,
-    drainsUntilQuiet,
-  );
+  const { proxyPort: podProxyPort, metricsPort: pods } = await startNodes(sandbox, kubelet, options);
   if (!gateway) return { ...controlPlane, client, gatewayPort: 0, metricsPorts: { pods } };
 
   const { traefik } = programs;

@@ -13,7 +13,8 @@ import { PodNetwork } from "./pod-network.ts";
 import { type PodLife, report, runsOf } from "./pod-status.ts";
 import { NODES, nodeObject, nodesFor, UNSCHEDULABLE } from "./scheduler.ts";
 
-/** 198.18.0.0/15 is set aside for benchmarks. The nodes have its first 256 addresses. */
+/** Set aside for benchmarks. The nodes have its first 256 addresses. */
+export const POD_RANGE = "198.18.0.0/15";
 const POD_ADDRESSES = 2 ** 17 - 256;
 
 interface Resident extends PodLife {
@@ -30,17 +31,26 @@ interface Drain {
   untilQuiet: boolean;
 }
 
+export interface NodeOptions {
+  /** How long a deleted pod keeps answering, unless it says otherwise. It must cover the gateway's lag on a busy machine. */
+  drainSeconds?: number;
+  /** Counts that time from a pod's last request, so that it covers any lag within the pod's grace period. */
+  drainsUntilQuiet?: boolean;
+  /** Where every pod answers gRPC calls. It needs a network namespace in which `POD_RANGE` is local. */
+  h2cPort?: number;
+}
+
 /** Starts the stand-in nodes. Returns the ports of the proxy through which their pods answer, and of their metrics. */
 export async function startNodes(
   sandbox: Sandbox,
   client: KubeClient,
-  drainSeconds: number,
-  drainsUntilQuiet = false,
+  { drainSeconds = 4, drainsUntilQuiet = false, h2cPort }: NodeOptions,
 ): Promise<{ proxyPort: number; metricsPort: number }> {
   const metrics = new PodMetrics();
   const network = new PodNetwork(metrics);
   sandbox.defer(() => [network, metrics].forEach((each) => each.close()));
   const [proxyPort, metricsPort] = await Promise.all([network.listen(), metrics.listen()]);
+  if (h2cPort) await network.listenForH2c(h2cPort);
   await Promise.all(NODES.map((node) => client.create(nodeObject(node))));
 
   const drain = { seconds: drainSeconds, untilQuiet: drainsUntilQuiet };

@@ -1,7 +1,14 @@
 import { once } from "node:events";
 import { createServer as createHttpServer, type IncomingMessage, type ServerResponse } from "node:http";
+import {
+  createServer as createH2cServer,
+  type Http2ServerRequest,
+  type Http2ServerResponse,
+} from "node:http2";
 import { type AddressInfo, createServer, type Socket } from "node:net";
+import { networkInterfaces } from "node:os";
 import { LOOPBACK } from "../ports.ts";
+import { type Answer, sendGrpc, sendHttp } from "./answers.ts";
 import { tagOf } from "./behaviour.ts";
 import type { PodMetrics } from "./pod-metrics.ts";
 
@@ -42,12 +49,29 @@ export class PodNetwork {
     this.answer(request, response),
   );
 
+  private readonly h2c = createH2cServer((request, response) => this.answerCall(request, response));
+
   constructor(private readonly metrics: PodMetrics) {}
 
   /** Returns the proxy's port. */
   async listen(): Promise<number> {
     await once(this.proxy.listen(0, LOOPBACK), "listening");
     return (this.proxy.address() as AddressInfo).port;
+  }
+
+  /**
+   * Traefik dials h2c backends itself, whatever its proxy. So this answers on one port of every pod, in a
+   * network namespace where the pods' addresses are local ones.
+   */
+  async listenForH2c(port: number): Promise<void> {
+    if (Object.keys(networkInterfaces()).some((name) => name !== "lo"))
+      throw new Error("The pods speak h2c only in a network namespace that has nothing but loopback");
+    this.h2c.prependListener("connection", (socket: Socket) => {
+      track(this.sockets, socket);
+      const host = this.hosts.get(socket.localAddress ?? "");
+      if (host) track(host.sockets, socket);
+    });
+    await once(this.h2c.listen(port, "0.0.0.0"), "listening");
   }
 
   up(ip: string, listener: Listener): void {
@@ -72,6 +96,7 @@ export class PodNetwork {
 
   close(): void {
     this.proxy.close();
+    this.h2c.close();
     for (const socket of this.sockets) socket.destroy();
   }
 
@@ -102,23 +127,29 @@ export class PodNetwork {
   private answer(request: IncomingMessage, response: ServerResponse): void {
     const dialled = this.dialled.get(request.socket);
     if (!dialled) return void response.destroy();
-    const { host, port } = dialled;
+    sendHttp(response, this.serve(dialled.host, dialled.port, request));
+  }
+
+  private answerCall(request: Http2ServerRequest, response: Http2ServerResponse): void {
+    const { localAddress = "", localPort = 0 } = request.socket;
+    const host = this.hosts.get(localAddress);
+    if (!host) return request.stream.session?.destroy();
+    request.resume();
+    sendGrpc(response, this.serve(host, localPort, request));
+  }
+
+  private serve(
+    host: Host,
+    port: number,
+    { url: path, headers }: IncomingMessage | Http2ServerRequest,
+  ): Answer {
     const { pod, namespace, image, errorShare } = host.listener;
     host.lastRequestAt = Date.now();
     host.errorsOwed += errorShare;
     const fails = host.errorsOwed >= 1;
     if (fails) host.errorsOwed -= 1;
-
-    const status = fails ? 500 : 200;
-    this.metrics.count(host.listener, status);
-    const version = tagOf(image);
-    response.writeHead(status, {
-      "content-type": "application/json",
-      "x-pod": pod,
-      "x-version": version,
-    });
-    const { url: path, headers } = request;
-    response.end(`${JSON.stringify({ pod, namespace, image, version, port, path, headers })}\n`);
+    this.metrics.count(host.listener, fails ? 500 : 200);
+    return { fails, body: { pod, namespace, image, version: tagOf(image), port, path, headers } };
   }
 }
 

@@ -4,8 +4,8 @@ import { networkInterfaces } from "node:os";
 const ISOLATED = "SLUICE_OWN_NETWORK";
 
 /**
- * Kruise's manager listens on every interface, so it may run only where loopback is the only one. Runs this
- * program again in a new network namespace and exits as that run does; inside it, returns.
+ * Runs this program again in a new network namespace, whose only interface is loopback, and exits as that
+ * run does. Inside it, returns.
  */
 export function enterOwnNetwork(): void {
   if (process.env[ISOLATED]) {
