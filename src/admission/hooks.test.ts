@@ -20,6 +20,7 @@ function admission(stored = [], profile?) {
       releases: fleets,
       orphans: async () => [],
       index,
+      scripts: async () => undefined,
       share: {},
       profiles: async () => profile,
     },

@@ -1,4 +1,4 @@
-import type { Pod, Service } from "../api/kinds.ts";
+import type { ConfigMap, Pod, Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import type { ValidationOptions } from "../api/kruise/validation.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
@@ -6,7 +6,9 @@ import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import type { Kind } from "../api/objects.ts";
 import type { Share } from "../api/share.ts";
 import type { Release } from "../api/sluice/release.ts";
-import type { LabelSelector } from "../api/snapshot.ts";
+import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
+import { reviewTraffic } from "../frontends/rollout/traffic-review.ts";
+import { onlyScripts } from "../traffic/scripts.ts";
 import { holderOf } from "../workloads/hold.ts";
 import { isBuiltIn } from "../workloads/profiles.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
@@ -30,6 +32,8 @@ interface Sources {
   releases: RolloutSource<Release>;
   orphans: (namespace: string, selector: LabelSelector) => Promise<Pod[]>;
   profiles: ProfileSource;
+  /** The ConfigMap of the users' scripts, as it is now. */
+  scripts: () => Promise<ConfigMap | undefined>;
   share: Share;
 }
 
@@ -38,7 +42,7 @@ interface Sources {
  * revision through or refusing a good Rollout, the API server has the last word.
  */
 export function hooks(
-  { rollouts, index, fleets, releases, orphans, profiles, share }: Sources,
+  { rollouts, index, fleets, releases, orphans, profiles, scripts, share }: Sources,
   endpoint: Endpoint,
   options: ValidationOptions,
   reviewGuard: Hook,
@@ -73,12 +77,18 @@ export function hooks(
       const probed = answerProbe(object, endpoint);
       if (probed) return probed;
       const filterWorkloadType = options.filterWorkloadType && !(await isTaught(workloadKindOf(object)));
-      const reviewBeside = (others: Rollout[]): Verdict =>
-        reviewRollout(object, oldObject, others, { ...options, filterWorkloadType });
+      const review = (others: Rollout[], snapshot: Snapshot): Verdict =>
+        reviewRollout(object, oldObject, others, {
+          ...options,
+          filterWorkloadType,
+          traffic: (rollout) => reviewTraffic(rollout, snapshot, ""),
+        });
+      // Few Rollouts are refused or warned of, and only for those can a script make a difference.
       const cached = rollouts.cached(namespace);
-      const verdict = cached && reviewBeside(cached);
-      if (verdict && verdict.refusal === undefined) return verdict;
-      return reviewBeside(await rollouts.current(namespace));
+      const verdict = cached && review(cached, onlyScripts(undefined));
+      if (verdict && verdict.refusal === undefined && !verdict.warnings?.length) return verdict;
+      const [others, configuration] = await Promise.all([rollouts.current(namespace), scripts()]);
+      return review(others, onlyScripts(configuration));
     },
 
     [PATHS.service]: ({ object, oldObject }) =>

@@ -3,7 +3,7 @@ import { convert, V1ALPHA1 } from "../api/kruise/conversion.ts";
 import { ROLLING_STYLE } from "../api/kruise/keys.ts";
 import { keepUnseenFields } from "../api/kruise/old-clients.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
-import { type ValidationOptions, validateRollout } from "../api/kruise/validation.ts";
+import { type RolloutRequest, type ValidationOptions, validateRollout } from "../api/kruise/validation.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
 import { annotation, any, changed, field } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
@@ -62,10 +62,16 @@ export function reviewRollout(
   object: KubeObject,
   old: KubeObject | null,
   others: Rollout[],
-  options: ValidationOptions,
+  { traffic, ...options }: ValidationOptions & Pick<RolloutRequest, "traffic">,
 ): Verdict {
   const version = object.apiVersion === V1ALPHA1 ? "v1alpha1" : "v1beta1";
-  const request = { rollout: inBeta(object), old: old ? inBeta(old) : undefined, version, others } as const;
+  const request = {
+    rollout: inBeta(object),
+    old: old ? inBeta(old) : undefined,
+    version,
+    others,
+    traffic,
+  } as const;
   const { errors, warnings } = validateRollout(request, options);
   if (errors.length === 0) return { warnings };
   return { warnings, refusal: errors.map(({ field, message }) => `${field}: ${message}`).join("\n") };

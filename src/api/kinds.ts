@@ -31,6 +31,7 @@ export const JOB: Kind = { apiVersion: "batch/v1", kind: "Job" };
 export const CRD: Kind = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
 export const INGRESS: Kind = { apiVersion: "networking.k8s.io/v1", kind: "Ingress" };
 export const HTTP_ROUTE: Kind = { apiVersion: "gateway.networking.k8s.io/v1", kind: "HTTPRoute" };
+export const GRPC_ROUTE: Kind = { ...HTTP_ROUTE, kind: "GRPCRoute" };
 
 export const ROLLOUT: Kind = { apiVersion: "rollouts.kruise.io/v1beta1", kind: "Rollout" };
 export const BATCH_RELEASE: Kind = { apiVersion: "rollouts.kruise.io/v1beta1", kind: "BatchRelease" };

@@ -2,6 +2,7 @@
 
 import {
   DEPLOYMENT,
+  GRPC_ROUTE,
   HTTP_ROUTE,
   INGRESS,
   type Ingress,
@@ -19,7 +20,7 @@ import { urlErrors } from "../api/sluice/access.ts";
 import type { PresetSource } from "../api/sluice/check.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
-import { classTypeOf, GRPC_ROUTE, obstacleTo, selects } from "../lint/network.ts";
+import { classTypeOf, obstacleTo, selects } from "../lint/network.ts";
 import { holderOf, holdRuleFor, namesWorkload } from "../workloads/hold.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";

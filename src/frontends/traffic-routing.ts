@@ -5,7 +5,7 @@ import { type TrafficRoutingRef, trafficRoutingRef } from "../api/kruise/routing
 import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
 import { unreviewedExcesses } from "../api/kruise/validation/sizes.ts";
 import { controllerReference, isDeleting, mark, setFinalizer } from "../api/objects.ts";
-import type { RouteRef, Split } from "../api/split.ts";
+import { type RouteRef, splitOf } from "../api/split.ts";
 import { sameJson } from "../api/values.ts";
 import { edit, editStatus } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
@@ -25,7 +25,8 @@ export function reconcileTrafficRouting(key: Key, environment: Environment): Act
   if (!object) return { done: true };
   const deleting = isDeleting(object);
   const [ref] = object.spec.objectRef;
-  const split: Split = object.spec.strategy;
+  const { strategy } = object.spec;
+  const split = splitOf(strategy) ?? { requestHeaderModifier: strategy.requestHeaderModifier };
   // A split that is in force stays so, whatever its size.
   const inForce =
     object.status?.phase === "Progressing" && object.status.observedGeneration === object.metadata.generation;

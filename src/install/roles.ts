@@ -7,6 +7,8 @@ import { profileConfigurationOf } from "../admission/profiles.ts";
 import { crds } from "../api/crds.ts";
 import { groupOf, refOf } from "../api/objects.ts";
 import type { Share } from "../api/share.ts";
+import type { Provider } from "../traffic/router.ts";
+import { PROVIDERS } from "../traffic/routers.ts";
 import { PROFILES } from "../workloads/profiles.ts";
 import { certificateSecret, DEFAULT_NAMESPACE, leaseName, NAME, WEBHOOK_SERVICE } from "./names.ts";
 
@@ -44,6 +46,9 @@ const REINSTATED = PROFILES.filter(({ revisions }) => revisions?.current).map(
   (profile) => `${profile.resource}.${groupOf(profile)}`,
 );
 
+const routed = (use: keyof Provider["resources"]): string[] =>
+  PROVIDERS.flatMap(({ resources }) => resources[use] ?? []);
+
 /** Sluice makes a canary's copy of these, and deletes it. */
 const COPIED = [
   "deployments.apps",
@@ -51,19 +56,16 @@ const COPIED = [
   "collasets.apps.kusionstack.io",
   "replicasets.apps",
   "services",
-  "ingresses.networking.k8s.io",
+  ...routed("copied"),
 ];
 const EDITED = [
   ...WORKLOADS.filter((resource) => !COPIED.includes(resource)),
   "pods",
   "horizontalpodautoscalers.autoscaling",
-  "httproutes.gateway.networking.k8s.io",
-  "grpcroutes.gateway.networking.k8s.io",
-  "virtualservices.networking.istio.io",
-  "destinationrules.networking.istio.io",
+  ...routed("edited"),
 ];
 const OBSERVED = [
-  "ingressclasses.networking.k8s.io",
+  ...routed("observed"),
   "customresourcedefinitions.apiextensions.k8s.io",
   "namespaces",
   "controllerrevisions.apps",

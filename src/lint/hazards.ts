@@ -1,6 +1,6 @@
 // What a valid Rollout would run into, given the objects beside it.
 
-import { INGRESS, type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
+import { type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../api/kruise/style.ts";
 import { controllerOf, type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
@@ -13,6 +13,7 @@ import { podsFor } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import { planOf, steeredBy } from "../frontends/rollout/plan.ts";
 import type { Path } from "../manifests/manifest.ts";
+import { kindOf } from "../traffic/routers.ts";
 import { readField } from "../workloads/profile.ts";
 import type { Remark } from "./finding.ts";
 import { classTypeOf, ingressClassOf, obstacleTo, selects } from "./network.ts";
@@ -156,8 +157,7 @@ function* routeHazards(
   tools: Tools,
 ): Generator<Hazard> {
   const { namespace = "" } = rollout.metadata;
-  const { apiVersion, kind } = route.type === "ingress" ? INGRESS : route;
-  const ref = { apiVersion, kind, namespace, name: route.name };
+  const ref = { ...kindOf(route), namespace, name: route.name };
   const path = [...at, "trafficRoutings", 0, ...fieldOf(rollout, route)];
   const object = stage.objects.get(ref);
   if (!object) return yield* absence(stage, ref, path);

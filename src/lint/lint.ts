@@ -2,7 +2,7 @@ import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD, WORKLOAD_PROFILE } from 
 import { V1ALPHA1 } from "../api/kruise/conversion.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf } from "../api/kruise/style.ts";
-import { validateRollout } from "../api/kruise/validation.ts";
+import { type Verdict, validateRollout } from "../api/kruise/validation.ts";
 import { unreviewedExcesses } from "../api/kruise/validation/sizes.ts";
 import { KUSIONSTACK } from "../api/kusionstack/keys.ts";
 import { errorsOf } from "../api/kusionstack/validation.ts";
@@ -11,6 +11,7 @@ import type { Guard } from "../api/sluice/guard.ts";
 import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import { APIS } from "../client/apis.ts";
 import type { Tools } from "../client/settings.ts";
+import { reviewTraffic } from "../frontends/rollout/traffic-review.ts";
 import { guardErrors } from "../guards/validation.ts";
 import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
@@ -62,7 +63,8 @@ function* rolloutRemarks(rollout: Rollout, stage: Stage, tools: Tools): Generato
     .list<WorkloadProfile>(WORKLOAD_PROFILE)
     .find(({ spec }) => sameKind(spec, rollout.spec.workloadRef));
   const options = { ...VALIDATION, filterWorkloadType: !taught };
-  const { errors, warnings } = validateRollout({ rollout, version, others }, options);
+  const traffic = (each: Rollout): Verdict => reviewTraffic(each, stage.objects, tools.settings.namespace);
+  const { errors, warnings } = validateRollout({ rollout, version, others, traffic }, options);
   if (taught && !taught.spec.partition) {
     const message = `WorkloadProfile ${taught.metadata.name} has no partition, so no update can be held; add one, or use a Handover`;
     yield { severity: "error", rule: "profile", path: ["spec", "workloadRef"], message };

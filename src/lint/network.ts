@@ -1,7 +1,8 @@
 // Questions about Services and routes, put to the routers that a release would use.
 
-import { CONFIG_MAP, HTTP_ROUTE, type Ingress, type PodTemplate, type Service } from "../api/kinds.ts";
-import { type Kind, type KubeObject, sameKind } from "../api/objects.ts";
+import { CONFIG_MAP, type Ingress, type PodTemplate, type Service } from "../api/kinds.ts";
+import { type KubeObject, sameKind } from "../api/objects.ts";
+import { attempt, Problem } from "../api/problem.ts";
 import type { Routing } from "../api/sluice/release.ts";
 import { matchesSelector, type Snapshot } from "../api/snapshot.ts";
 import type { Split } from "../api/split.ts";
@@ -9,8 +10,6 @@ import { networkObstacle } from "../traffic/network.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
-
-export const GRPC_ROUTE: Kind = { ...HTTP_ROUTE, kind: "GRPCRoute" };
 
 interface Surroundings {
   snapshot: Snapshot;
@@ -20,7 +19,7 @@ interface Surroundings {
 
 const NO_SCRIPTS = { namespace: "", run: () => undefined };
 
-/** Why a release could not make these splits. Without routes, it asks about the Service alone. */
+/** Why the objects cannot take these splits, which their kinds can express. Without routes, it asks about the Service alone. */
 export function obstacleTo(
   routing: Routing,
   splits: Split[],
@@ -37,8 +36,9 @@ export function obstacleTo(
     owners: [],
   };
   const services = { context, selection: { canaryLabels: {}, appendLabels: false } };
-  const routers = routes.map((route) => routerFor(route, context));
-  return networkObstacle(routers.length > 0 ? { routers } : { routers, services }, splits);
+  if (routes.length === 0) return networkObstacle({ routers: [], services }, []);
+  const outcome = attempt(() => routes.forEach((route) => routerFor(route, context).check(splits)));
+  return outcome instanceof Problem ? outcome.message : undefined;
 }
 
 /** They are in the controller's namespace, which a user may not be able to read. */

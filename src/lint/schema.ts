@@ -3,14 +3,13 @@
 import { z } from "zod";
 import { type CustomResourceDefinition, intOrString, type JsonSchema, stringMap } from "../api/crd.ts";
 import { crds } from "../api/crds.ts";
-import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../api/kinds.ts";
+import { DEPLOYMENT, GRPC_ROUTE, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../api/kinds.ts";
 import { overLimit } from "../api/limits.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../api/objects.ts";
 import { OBJECT_NAME } from "../manifests/manifest.ts";
 import type { Profile } from "../workloads/profile.ts";
 import { PROFILES } from "../workloads/profiles.ts";
 import type { Remark } from "./finding.ts";
-import { GRPC_ROUTE } from "./network.ts";
 
 const { looseObject: some } = z;
 const list = (shape: z.ZodRawShape): z.ZodOptional => z.array(some(shape)).optional();

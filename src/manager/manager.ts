@@ -35,6 +35,7 @@ import { type Leadership, lead } from "../kube/leader.ts";
 import type { Login } from "../kube/login.ts";
 import { bareHost } from "../kube/loopback.ts";
 import { trim } from "../kube/trim.ts";
+import { scriptsIn } from "../traffic/scripts.ts";
 import { close, listen, shedConnections } from "./listen.ts";
 import { Metrics } from "./metrics.ts";
 import { metricsServer, probeServer } from "./monitoring.ts";
@@ -154,6 +155,7 @@ export class Manager {
         releases: source(RELEASE),
         orphans: (namespace, selector) => currentOrphans(client, namespace, selector),
         profiles: (kind) => currentProfile(client, kind),
+        scripts: () => client.get(scriptsIn(controllers.namespace), { urgent: true }),
       },
       endpoint,
       validation,

@@ -3,6 +3,7 @@ import { notFound } from "../api/problem.ts";
 import type { Split } from "../api/split.ts";
 import { copyJson } from "../api/values.ts";
 import { disown, edit } from "../api/writes.ts";
+import type { Abilities } from "./abilities.ts";
 import type { RouteContext, Router, Steering } from "./router.ts";
 import { reachesCanary } from "./splits.ts";
 
@@ -17,6 +18,8 @@ export interface Content<Spec = unknown> {
 export interface Editor {
   /** Versions to look under when the cluster does not serve the one named. */
   otherVersions?: string[];
+  /** See `Router`. */
+  abilities?(): Abilities | undefined;
   /** The content as its user means it now: our changes and records taken out, their edits left in. */
   restore(object: KubeObject): Content;
   /** The content that makes the split, with the record that `restore` will need. */
@@ -45,6 +48,8 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
   }
 
   return {
+    abilities: () => editor.abilities?.(),
+
     check(splits): void {
       const object = find() ?? missing();
       for (const split of splits.length > 0 ? splits : [{ weight: 0 }]) editor.split(object, split);

@@ -2,6 +2,7 @@ import { attempt, Problem } from "../api/problem.ts";
 import type { Split } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
 import type { Network } from "../engine/progress.ts";
+import { requireExpressible } from "./abilities.ts";
 import type { RouteContext, Router, Steering } from "./router.ts";
 import { canaryHasEndpoint, checkServices, pinStable, provideCanary, type Selection } from "./services.ts";
 
@@ -20,6 +21,7 @@ const DONE: Steering = { writes: [] };
 export function networkObstacle({ routers, services }: NetworkScene, splits: Split[]): string | undefined {
   const outcome = attempt(() => {
     if (services) checkServices(services.context);
+    requireAble(routers, splits);
     for (const router of routers) router.check(splits);
   });
   return outcome instanceof Problem ? outcome.message : undefined;
@@ -45,6 +47,8 @@ export function steerNetwork(scene: NetworkScene, goal: Network): NetworkSteerin
 
 /** A split is made on all routes or on none. Undoing goes as far as it can. */
 export function steerRoutes(routers: Router[], split: Split | undefined): Steering {
+  const refusal = split && attempt(() => requireAble(routers, [split]));
+  if (refusal) return asSteering(refusal);
   const outcomes = routers.map((router) => attempt(() => router.steer(split)));
   const problem = outcomes.find((outcome) => outcome instanceof Problem);
   if (problem && split) return asSteering(problem);
@@ -53,6 +57,11 @@ export function steerRoutes(routers: Router[], split: Split | undefined): Steeri
     writes: steerings.flatMap(({ writes }) => writes),
     pending: steerings.find(({ pending }) => pending)?.pending,
   };
+}
+
+function requireAble(routers: Router[], splits: Split[]): undefined {
+  const abilities = routers.map((router) => router.abilities());
+  for (const split of splits) requireExpressible(abilities, split);
 }
 
 function separateServices({ services }: NetworkScene): NetworkScene["services"] {

@@ -1,7 +1,8 @@
-import type { OwnerReference } from "../api/objects.ts";
+import type { Kind, OwnerReference } from "../api/objects.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import type { Split } from "../api/split.ts";
+import type { RouteRef, Split } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
+import type { Abilities } from "./abilities.ts";
 
 /** Runs a user's Lua script on a JSON value. Throws a `Problem` that names the key and the line. */
 export type RunScript = (script: { key: string; source: string }, input: unknown) => unknown;
@@ -25,10 +26,29 @@ export interface Steering {
   pending?: string;
 }
 
-/** Steers one route object. Both functions are pure, and throw a `Problem` when the route cannot be steered. */
+/** Steers one route object. Its functions are pure, and throw a `Problem` when the route cannot be steered. */
 export interface Router {
+  /**
+   * What the route can express, by as much of it as the snapshot shows: admission has no route objects. Undefined
+   * if that leaves it open, or if a script decides. `check` and `steer` get only splits that these allow.
+   */
+  abilities(): Abilities | undefined;
   /** Throws unless the route exists, leads to the stable Service, and can take each of these splits. */
   check(splits: Split[]): void;
   /** Without a split, hands the route back as its user wrote it. That never throws for a missing route. */
   steer(split: Split | undefined): Steering;
+}
+
+/** A route as a release names it, with its kind. */
+export type NamedRoute = RouteRef & Kind & { classType?: string; builtIn?: true };
+
+/** One family of built-in routers, as `routers.ts` lists it. */
+export interface Provider {
+  /** The kinds that a release may name. */
+  kinds: Kind[];
+  /** All that its routers may answer, for the docs. */
+  abilities: Abilities[];
+  /** What the controller needs rights for, spelled as for kubectl. It makes and deletes those that are `copied`. */
+  resources: { edited?: string[]; copied?: string[]; observed?: string[] };
+  router(route: NamedRoute, context: RouteContext): Router;
 }

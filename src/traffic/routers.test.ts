@@ -129,7 +129,10 @@ const CASES = {
 
 const anySplit = fc.oneof(
   fc.record({ weight: fc.oneof(fc.constantFrom(0, 100), fc.integer({ min: 1, max: 99 })) }),
-  fc.constantFrom({ matches: [header("beta")] }, { weight: 10, matches: [header("beta"), header("staff")] }),
+  fc.constantFrom(
+    { matches: [header("beta")] },
+    { weight: 10, matches: [header("beta"), header("canary-by-cookie")] },
+  ),
 );
 
 describe.each(Object.entries(CASES))("%s", (_name, { object, edits, ...options }) => {

@@ -1,23 +1,25 @@
-import { groupOf } from "../api/objects.ts";
+// The registry. Admission, lint, the roles, the docs and the engine know a router only through it.
+
+import { INGRESS } from "../api/kinds.ts";
+import { type Kind, sameKind } from "../api/objects.ts";
 import type { RouteRef } from "../api/split.ts";
-import { destinationRuleEditor, virtualServiceEditor } from "./custom/istio.ts";
+import { ISTIO } from "./custom/istio.ts";
 import { scriptEditor } from "./custom/scripted.ts";
-import { gatewayEditor } from "./gateway/editor.ts";
-import { type Editor, inPlaceRouter } from "./in-place.ts";
-import { ingressRouter } from "./ingress/router.ts";
-import type { RouteContext, Router } from "./router.ts";
+import { GATEWAY_API } from "./gateway/provider.ts";
+import { inPlaceRouter } from "./in-place.ts";
+import { INGRESSES } from "./ingress/router.ts";
+import type { Provider, RouteContext, Router } from "./router.ts";
 
-const BUILT_IN = new Map<string, (context: RouteContext) => Editor>([
-  ["HTTPRoute.gateway.networking.k8s.io", gatewayEditor],
-  ["GRPCRoute.gateway.networking.k8s.io", gatewayEditor],
-  ["VirtualService.networking.istio.io", virtualServiceEditor],
-  ["DestinationRule.networking.istio.io", destinationRuleEditor],
-]);
+export const PROVIDERS: Provider[] = [GATEWAY_API, ISTIO, INGRESSES];
 
+/** A kind that no provider knows is left to a user's script. */
 export function routerFor(route: RouteRef, context: RouteContext): Router {
-  if (route.type === "ingress") return ingressRouter(route, context);
-  // A script for HTTPRoutes is meant for those in `customNetworkRefs`.
-  if (route.builtIn) return inPlaceRouter(route, gatewayEditor(context, { scripted: false }), context);
-  const editor = BUILT_IN.get(`${route.kind}.${groupOf(route)}`) ?? scriptEditor;
-  return inPlaceRouter(route, editor(context), context);
+  const named = { ...route, ...kindOf(route) };
+  const provider = PROVIDERS.find(({ kinds }) => kinds.some((kind) => sameKind(kind, named)));
+  return provider?.router(named, context) ?? inPlaceRouter(named, scriptEditor(context), context);
+}
+
+export function kindOf(route: RouteRef): Kind {
+  const { apiVersion, kind } = route.type === "ingress" ? INGRESS : route;
+  return { apiVersion, kind };
 }

@@ -1,6 +1,8 @@
 import { isObject } from "../api/json.ts";
 import { CONFIG_MAP, type ConfigMap } from "../api/kinds.ts";
+import { type ObjectRef, sameKind } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
+import type { Snapshot } from "../api/snapshot.ts";
 import type { RouteContext } from "./router.ts";
 
 const CONFIGURATION = "kruise-rollout-configuration";
@@ -10,9 +12,22 @@ export interface Script {
   source: string;
 }
 
+/** The ConfigMap that holds the users' scripts. */
+export function scriptsIn(namespace: string): ObjectRef {
+  return { ...CONFIG_MAP, namespace, name: CONFIGURATION };
+}
+
+/** A cluster of which nothing is known but that ConfigMap. */
+export function onlyScripts(configuration: ConfigMap | undefined): Snapshot {
+  return {
+    get: <T>(ref: ObjectRef) =>
+      sameKind(ref, CONFIG_MAP) && ref.name === CONFIGURATION ? (configuration as T) : undefined,
+    list: () => [],
+  };
+}
+
 export function findScript(key: string, { snapshot, scripts }: RouteContext): Script | undefined {
-  const ref = { ...CONFIG_MAP, namespace: scripts.namespace, name: CONFIGURATION };
-  const source = snapshot.get<ConfigMap>(ref)?.data?.[key];
+  const source = snapshot.get<ConfigMap>(scriptsIn(scripts.namespace))?.data?.[key];
   return source ? { key, source } : undefined;
 }
 

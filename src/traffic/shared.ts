@@ -26,6 +26,8 @@ export function sharedRouter(
   const title = `TrafficRouting ${ref.name}`;
 
   return {
+    abilities: () => undefined,
+
     check(): void {
       if (!routing) throw notFound(title, ref.namespace);
       if (isDeleting(routing)) throw new Problem(`${title} is being deleted`);

@@ -3,6 +3,7 @@
 import { SERVICE } from "../../src/api/kinds.ts";
 import { refOf } from "../../src/api/objects.ts";
 import { ScriptHost } from "../../src/lua/host.ts";
+import { requireExpressible } from "../../src/traffic/abilities.ts";
 import { routerFor } from "../../src/traffic/routers.ts";
 import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
 
@@ -112,11 +113,17 @@ export class RouteBench {
   }
 
   check(...splits) {
-    return this.#ask((router) => router.check(splits));
+    return this.#ask((router) => {
+      for (const split of splits) requireExpressible([router.abilities()], split);
+      router.check(splits);
+    });
   }
 
   decide(split) {
-    return this.#ask((router) => router.steer(split));
+    return this.#ask((router) => {
+      if (split) requireExpressible([router.abilities()], split);
+      return router.steer(split);
+    });
   }
 
   /** Steers until nothing is left to write, and returns what was written. */

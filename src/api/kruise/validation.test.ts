@@ -20,7 +20,6 @@ const canary = (fields, workloadRef) => withStrategy({ canary: block(fields) }, 
 const blueGreen = (fields, workloadRef) => withStrategy({ blueGreen: block(fields) }, workloadRef);
 const steps = (...steps) => canary({ steps });
 const routed = (fields) => canary({ trafficRoutings: [{ ...ROUTING, ...fields }] });
-const atPath = (value, type = "Exact") => steps({ replicas: 1, matches: [{ path: { type, value } }] });
 const at = (currentStepIndex, currentStepState) => ({ currentStepIndex, currentStepState });
 const during = (phase, rollout, status: object = { canaryStatus: at(1, "StepPaused") }) => ({
   ...rollout,
@@ -54,8 +53,6 @@ describe("v1beta1", () => {
       canary({ enableExtraWorkloadForCanary: true, steps: [{ replicas: "80%", traffic: "5%" }] }),
     ],
     ["blue-green without traffic", blueGreen({ steps: [{ replicas: "100%", traffic: "0%" }] })],
-    ["a literal path", atPath("/a.b/%20c/")],
-    ["a path pattern", atPath("^/a//[0-9]+", "RegularExpression")],
     [
       "pod labels",
       canary({ enableExtraWorkloadForCanary: true, patchPodTemplateMetadata: { labels: { "a.io/b": "" } } }),
@@ -101,10 +98,6 @@ describe("v1beta1", () => {
       ),
     ],
     [`${C}.steps[0].pause.duration`, steps({ replicas: 1, pause: { duration: -1 } })],
-    ...["a", "/a//b", "/a/..", "/./a", "/a%2Fb", "/a#b", "/a%2"].map((path) => [
-      `${C}.steps[0].matches[0].path.value`,
-      atPath(path),
-    ]),
     ...[-1, "2", "x%"].map((failureThreshold) => [`${C}.failureThreshold`, canary({ failureThreshold })]),
     [`${C}.patchPodTemplateMetadata.labels[a]`, patched({ labels: { a: "b c" } })],
     [`${C}.patchPodTemplateMetadata.labels[a/b/c]`, patched({ labels: { "a/b/c": "d" } })],

@@ -28,6 +28,8 @@ export interface RolloutRequest {
   version: "v1alpha1" | "v1beta1";
   /** The Rollouts in the namespace. The one under review may be among them. */
   others: Rollout[];
+  /** What the routers say of a Rollout that is otherwise sound. */
+  traffic?: (rollout: Rollout) => Verdict;
 }
 
 export interface Verdict {
@@ -47,13 +49,21 @@ export function validateRollout(request: RolloutRequest, options: ValidationOpti
   const others = request.others.filter(
     (other) => other.spec?.workloadRef?.name === name && isReadable(other),
   );
-  const faults = faultsOf(subject, others);
+  const judge = (each: Rollout): Verdict => {
+    const errors = faultsOf({ ...subject, rollout: each }, others);
+    return errors.length === 0 && request.traffic ? request.traffic(each) : { errors, warnings: [] };
+  };
+  const { errors: faults, warnings: remarks } = judge(rollout);
   if (!isReadable(rollout)) return { errors: faults, warnings: [] };
 
   // A fault that is already stored must not stop anyone from pausing, disabling or mending the Rollout.
-  const stored = new Set(old && faultsOf({ ...subject, rollout: old }, others).map(describe));
+  const stored = new Set(old && judge(old).errors.map(describe));
   const errors = [...sizeErrors(subject, old), ...faults.filter((fault) => !stored.has(describe(fault)))];
-  const warnings = [...faults.map(describe).filter((fault) => stored.has(fault)), ...likelyMistakes(subject)];
+  const warnings = [
+    ...faults.map(describe).filter((fault) => stored.has(fault)),
+    ...likelyMistakes(subject),
+    ...remarks,
+  ];
   const phase = old?.status?.phase;
   if (old && (phase === "Progressing" || phase === "Terminating")) errors.push(...frozenErrors(subject, old));
   if (phase === "Progressing" && rollout.spec.disabled && !old?.spec.disabled)

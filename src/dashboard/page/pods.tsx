@@ -35,7 +35,7 @@ export function Traffic({ story: { release, revisions, pinned } }: { story: Stor
         </>
       )}
       {split && (share === undefined || Boolean(split.matches?.length)) && (
-        <p>To the canary: {splitText({ matches: split.matches })}</p>
+        <p>To the canary: {splitText({ matches: split.matches ?? [] })}</p>
       )}
     </Panel>
   );

@@ -2,7 +2,7 @@
 
 import type { RunTarget } from "../../api/kusionstack/run.ts";
 import type { Routing, Target } from "../../api/sluice/release.ts";
-import type { Split } from "../../api/split.ts";
+import { type Split, splitOf } from "../../api/split.ts";
 import { type Amount, podsFor, resolveAmount } from "../../engine/amounts.ts";
 import type { Plan, Step } from "../../engine/plan.ts";
 import { DEFAULT_GRACE_SECONDS } from "../routing.ts";
@@ -34,7 +34,7 @@ export function planOf(planning: Planning): Plan {
         }),
       );
     const pods = byTarget(({ replicas }) => replicas);
-    if (stage.batch === undefined) return { pods, aside: true, split: routing && splitOf(stage) };
+    if (stage.batch === undefined) return { pods, aside: true, split: routing && splitOfStage(stage) };
     return {
       pods,
       breakpoint: stage.breakpoint,
@@ -53,15 +53,12 @@ export function planOf(planning: Planning): Plan {
   };
 }
 
-export function splitOf({ traffic }: Pick<Stage, "traffic">): Split | undefined {
+export function splitOfStage({ traffic }: Pick<Stage, "traffic">): Split | undefined {
   const { weight, matches, filters } = traffic?.http ?? {};
-  const requestHeaderModifier = filters?.[0]?.requestHeaderModifier;
-  if (weight === undefined && !matches?.length) return undefined;
-  // Stored splits are compared with new ones, so absent parts must be absent in both.
-  return {
+  return splitOf({
     ...(matches?.length ? { matches } : { weight }),
-    ...(requestHeaderModifier && { requestHeaderModifier }),
-  };
+    requestHeaderModifier: filters?.[0]?.requestHeaderModifier,
+  });
 }
 
 /** What an earlier batch put up with, or was skipped for, must not hold one that leaves the workload out. */

@@ -14,7 +14,7 @@ import type { RouteRef } from "../../api/split.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isLive, isReady } from "../../workloads/pods.ts";
-import { splitOf } from "./plan.ts";
+import { splitOfStage } from "./plan.ts";
 import { type Run, stagesOf } from "./stages.ts";
 
 /** What the canary stage steers. Throws a `Problem` for traffic that it would otherwise have to ignore. */
@@ -26,7 +26,7 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
     return topology.spec;
   });
   const [canary] = stagesOf(run);
-  if (!canary || canary.batch !== undefined || !splitOf(canary)) return undefined;
+  if (!canary || canary.batch !== undefined || !splitOfStage(canary)) return undefined;
   const [service, second] = new Set(topologies.map(({ backend }) => backend.name));
   if (!service)
     throw new Problem("The canary has traffic, which needs a TrafficTopology in trafficTopologyRefs");

@@ -4,7 +4,7 @@ import { ROLLBACK_IN_BATCH, TRAFFIC_ROUTING_NAME } from "../../api/kruise/keys.t
 import type { Rollout, RolloutStep } from "../../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../../api/kruise/style.ts";
 import type { ReleaseSpec, Target } from "../../api/sluice/release.ts";
-import type { Split } from "../../api/split.ts";
+import { type Split, splitOf } from "../../api/split.ts";
 import type { Plan } from "../../engine/plan.ts";
 import { DEFAULT_GRACE_SECONDS, routingOf } from "../routing.ts";
 
@@ -34,7 +34,7 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
       return {
         pods: { [target.id]: step.replicas ?? step.traffic ?? 0 },
         // A TrafficRouting brings its own split, at every step.
-        split: routing ? splitOf(step) : sharedRouting ? {} : undefined,
+        split: routing ? splitOfStep(step) : sharedRouting ? {} : undefined,
         pauseSeconds: finishes ? 0 : step.pause?.duration,
       };
     }),
@@ -53,12 +53,6 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
   };
 }
 
-function splitOf({ traffic, matches, requestHeaderModifier }: RolloutStep): Split | undefined {
-  if (traffic === undefined && !matches?.length) return undefined;
-  // Stored splits are compared with new ones, so absent parts must be absent in both.
-  return {
-    ...(traffic !== undefined && { weight: Number.parseInt(traffic, 10) }),
-    ...(matches?.length && { matches }),
-    ...(requestHeaderModifier && { requestHeaderModifier }),
-  };
+export function splitOfStep({ traffic, ...step }: RolloutStep): Split | undefined {
+  return splitOf({ ...step, weight: traffic === undefined ? undefined : Number.parseInt(traffic, 10) });
 }

@@ -1,9 +1,10 @@
 import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
 import type { Split } from "../../api/split.ts";
 import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { type Content, contentOf, type Editor } from "../in-place.ts";
+import { type Abilities, ANY_CHANGE, ANY_PATH, ANY_VALUE } from "../abilities.ts";
+import { type Content, contentOf, type Editor, inPlaceRouter } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
-import type { RouteContext } from "../router.ts";
+import type { Provider, RouteContext } from "../router.ts";
 import { isSteeredByAnother, readContent, requireFree, withOriginal, withoutRecords } from "./original.ts";
 import { CANARY_SUBSET, joinRoutes, splitRoutes, type VirtualServiceSpec } from "./virtual-service.ts";
 
@@ -11,7 +12,34 @@ interface DestinationRuleSpec {
   subsets?: { name: string; labels?: Record<string, string> }[];
 }
 
-export function virtualServiceEditor(context: RouteContext): Editor {
+const VIRTUAL_SERVICE_ABILITIES: Abilities = {
+  name: "Istio VirtualService",
+  weights: true,
+  headers: ANY_VALUE,
+  queryParams: ANY_VALUE,
+  paths: ANY_PATH,
+  alternatives: true,
+  headerModifier: ANY_CHANGE,
+  weightBesideMatches: false,
+};
+
+export const ISTIO: Provider = {
+  kinds: ["VirtualService", "DestinationRule"].map((kind) => ({
+    apiVersion: "networking.istio.io/v1beta1",
+    kind,
+  })),
+  abilities: [VIRTUAL_SERVICE_ABILITIES],
+  resources: { edited: ["virtualservices.networking.istio.io", "destinationrules.networking.istio.io"] },
+  router(route, context) {
+    const editor =
+      route.kind === "VirtualService"
+        ? { ...virtualServiceEditor(context), abilities: () => VIRTUAL_SERVICE_ABILITIES }
+        : destinationRuleEditor(context);
+    return inPlaceRouter(route, editor, context);
+  },
+};
+
+function virtualServiceEditor(context: RouteContext): Editor {
   return istioEditor<VirtualServiceSpec>(context, {
     split: (spec, split, title) => splitRoutes(spec, split, title, context),
     join: (spec, original) =>
@@ -19,7 +47,7 @@ export function virtualServiceEditor(context: RouteContext): Editor {
   });
 }
 
-export function destinationRuleEditor(context: RouteContext): Editor {
+function destinationRuleEditor(context: RouteContext): Editor {
   const hasCanary = ({ subsets = [] }: DestinationRuleSpec): boolean =>
     subsets.some(({ name }) => name === CANARY_SUBSET);
   const subset = { name: CANARY_SUBSET, labels: { "istio.service.tag": "gray" } };

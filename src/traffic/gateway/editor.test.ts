@@ -86,8 +86,8 @@ describe("matches", () => {
     ]);
   });
 
-  test("in a GRPCRoute a path is a method, and a query matches nothing", async () => {
-    const matches = [exact("/shop.Cart/Add"), { queryParams: [{ name: "q", value: "1" }] }];
+  test("in a GRPCRoute a path is a method", async () => {
+    const matches = [exact("/shop.Cart/Add")];
     const route = await steered([{ backendRefs: [web] }], { matches }, grpcRoute);
     expect(route.object.spec.rules[1]).toEqual(
       rule({ method: { type: "Exact", service: "shop.Cart", method: "Add" } }, canary),

@@ -1,16 +1,20 @@
 import { z } from "zod";
 import { canonical, isObject, readJson } from "../../api/json.ts";
+import { GRPC_ROUTE } from "../../api/kinds.ts";
 import { derivedName } from "../../api/names.ts";
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
+import type { Abilities } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
 import type { Content, Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
-import type { RouteContext } from "../router.ts";
-import { findScript } from "../scripts.ts";
+import type { NamedRoute, RouteContext } from "../router.ts";
+import { findScript, type Script } from "../scripts.ts";
 import { alternatives, reachesCanary } from "../splits.ts";
+import { GRPC_ROUTE_ABILITIES, HTTP_ROUTE_ABILITIES } from "./abilities.ts";
 import { GRPC, HTTP } from "./matches.ts";
+import { withModifier } from "./modifier.ts";
 import { feedsStable, isCanary, isStable, type RouteSpec, type Rule, weightOf } from "./route.ts";
 import { baselineOf, pendingReason } from "./status.ts";
 import { withTwins } from "./twins.ts";
@@ -27,7 +31,10 @@ type RouteRecord = z.infer<typeof RouteRecord>;
  * Edits an HTTPRoute or a GRPCRoute. Our changes are told by their canary backend, not by comparing with a saved
  * copy, so they come out cleanly whatever was edited or applied around them.
  */
-export function gatewayEditor(context: RouteContext, { scripted = true } = {}): Editor {
+export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor {
+  // A script for HTTPRoutes is meant for those in `customNetworkRefs`.
+  const usersScript = (): Script | undefined =>
+    named.builtIn ? undefined : findScript(scriptKey(named), context);
   // One record for each Service, since releases of several may share a route.
   const recordKey = `sluice.dev/${derivedName(context.stableService, "split")}`;
   const recordOf = (route: KubeObject): RouteRecord | undefined =>
@@ -49,9 +56,15 @@ export function gatewayEditor(context: RouteContext, { scripted = true } = {}): 
     otherVersions: ["v1", "v1beta1"].map((version) => `gateway.networking.k8s.io/${version}`),
     restore,
 
+    abilities(): Abilities | undefined {
+      if (usersScript()) return undefined;
+      requireCanaryService(named, context);
+      return named.kind === GRPC_ROUTE.kind ? GRPC_ROUTE_ABILITIES : HTTP_ROUTE_ABILITIES;
+    },
+
     split(route, split): Content {
       const user = restore(route);
-      const script = scripted && findScript(scriptKey(route), context);
+      const script = usersScript();
       if (script) return splitByScript({ object: route, user, script }, split, context);
       const rules = user.spec.rules ?? [];
       requireSplittable(route, rules, context);
@@ -60,9 +73,12 @@ export function gatewayEditor(context: RouteContext, { scripted = true } = {}): 
         weighted: alternatives(split).length > 0 ? [] : rules.filter((rule) => feedsStable(rule, context)),
         baseline: recordOf(route)?.baseline ?? baselineOf(route),
       };
+      const steered = splitRules(route, rules, split, context).map((rule) =>
+        withModifier(rule, split.requestHeaderModifier ?? {}, nameOf(route), context),
+      );
       return {
         ...user,
-        spec: { ...user.spec, rules: withinLimits(route, splitRules(route, rules, split, context)) },
+        spec: { ...user.spec, rules: withinLimits(route, steered) },
         annotations: { ...user.annotations, [recordKey]: canonical(record) },
       };
     },
@@ -77,7 +93,7 @@ export function gatewayEditor(context: RouteContext, { scripted = true } = {}): 
 function splitRules(route: KubeObject, rules: Rule[], split: Split, context: RouteContext): Rule[] {
   const matches = alternatives(split);
   if (matches.length > 0) {
-    const dialect = route.kind === "GRPCRoute" ? GRPC : HTTP;
+    const dialect = route.kind === GRPC_ROUTE.kind ? GRPC : HTTP;
     return withTwins({ title: nameOf(route), rules, dialect }, matches, context);
   }
   return rules.map((rule) =>
@@ -98,15 +114,18 @@ function joinRules(rules: Rule[], record: RouteRecord | undefined, context: Rout
 }
 
 function requireSplittable(route: KubeObject, rules: Rule[], context: RouteContext): void {
-  const { stableService, canaryService } = context;
+  const { stableService } = context;
   if (!rules.some(({ backendRefs = [] }) => backendRefs.some((backend) => isStable(backend, context)))) {
     throw new Problem(
       `${nameOf(route)} has no backend that is Service ${stableService}: name the Service that it leads to`,
     );
   }
-  if (canaryService === stableService) {
+}
+
+function requireCanaryService({ kind, name }: NamedRoute, context: RouteContext): void {
+  if (context.canaryService === context.stableService) {
     throw new Problem(
-      `${nameOf(route)} can only split requests between two Services, and this release makes no canary ` +
+      `${kind} ${name} can only split requests between two Services, and this release makes no canary ` +
         "Service: list the route in a Rollout's trafficRoutings, without disableGenerateCanaryService",
     );
   }

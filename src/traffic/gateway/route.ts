@@ -1,6 +1,6 @@
 // The parts of HTTPRoute and GRPCRoute that steering reads. Every other field is carried along untouched.
 
-import type { RequestMatch } from "../../api/split.ts";
+import type { HeaderModifier, RequestMatch } from "../../api/split.ts";
 import type { RouteContext } from "../router.ts";
 
 export interface GrpcMethod {
@@ -20,6 +20,8 @@ export interface PathModifier {
 }
 
 export interface Filter {
+  type?: string;
+  requestHeaderModifier?: HeaderModifier;
   urlRewrite?: { path?: PathModifier };
 }
 

@@ -1,5 +1,6 @@
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
+import type { Abilities } from "../abilities.ts";
 import { same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { findScript, returnedStrings, type Script, scriptLocation } from "../scripts.ts";
@@ -13,15 +14,23 @@ export type Annotate = (stable: Annotations, split: Split) => Annotations;
 
 /** A user's script for the class beats the built-in class. */
 export function annotatorFor(name: string, context: RouteContext): Annotate {
-  const key = `lua.traffic.routing.ingress.${name}`;
+  const key = scriptKey(name);
   const script = findScript(key, context);
   if (script) return scripted(script, context);
   const builtIn = CLASSES.get(name);
-  if (builtIn) return (stable, split) => canaryAnnotations({ name, ...builtIn }, stable, split);
+  if (builtIn) return (stable, split) => canaryAnnotations(builtIn, stable, split);
   throw new Problem(
     `Ingress class type "${name}" is unknown: use one of ${[...CLASSES.keys()].join(", ")}, or put a ` +
       `script under ${scriptLocation(key, context)}`,
   );
+}
+
+export function abilitiesOf(name: string, context: RouteContext): Abilities | undefined {
+  return findScript(scriptKey(name), context) ? undefined : CLASSES.get(name)?.abilities;
+}
+
+function scriptKey(name: string): string {
+  return `lua.traffic.routing.ingress.${name}`;
 }
 
 function scripted(script: Script, { scripts, canaryService }: RouteContext): Annotate {

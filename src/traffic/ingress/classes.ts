@@ -1,15 +1,12 @@
-import { Problem } from "../../api/problem.ts";
-import type { RequestMatch, Split, ValueMatch } from "../../api/split.ts";
-import { alternatives } from "../splits.ts";
+import type { Split, ValueMatch } from "../../api/split.ts";
+import { type Abilities, ANY_VALUE, ownMatches } from "../abilities.ts";
 
 export type Annotations = Record<string, string>;
 
 /** How one Ingress controller is told about a canary. */
 interface IngressClass {
   prefix: string;
-  /** Whether a match with nothing that the class can test is left to other routes, or is an error. */
-  unusableMatch: "skip" | "refuse";
-  queries?: true;
+  abilities: Abilities;
   more?(stable: Annotations, split: Split): Annotations;
 }
 
@@ -20,11 +17,47 @@ const MSE = "mse.ingress.kubernetes.io/";
 /** A header of this name stands for the cookie that its value names. */
 const COOKIE = "canary-by-cookie";
 
+/** The annotations have room for one header, one cookie and one query parameter. */
+const BY_ANNOTATIONS = {
+  weights: true,
+  headers: ANY_VALUE,
+  queryParams: [],
+  paths: [],
+  alternatives: true,
+  headerModifier: [],
+  weightBesideMatches: true,
+  limits: { summary: "One header, one cookie and one query parameter in a step", faultOf: roomFault },
+} satisfies Partial<Abilities>;
+
+const NGINX_ABILITIES: Abilities = {
+  ...BY_ANNOTATIONS,
+  name: "Ingress class nginx",
+  // It syncs at most every 3.3 s, and its workers poll for the result once a second.
+  lagSeconds: 4.4,
+  triedWith: "Traefik's nginx provider",
+  leaves: ({ headers }) => !headers,
+};
+
+const MSE_ABILITIES: Abilities = {
+  ...BY_ANNOTATIONS,
+  name: "Ingress class mse",
+  queryParams: ANY_VALUE,
+  headerModifier: ["set"],
+  leaves: ({ headers, queryParams }) => !headers && !queryParams,
+};
+
 export const CLASSES = new Map<string, IngressClass>([
-  ["nginx", { prefix: NGINX, unusableMatch: "skip" }],
-  ["higress", { prefix: NGINX, unusableMatch: "refuse" }],
-  ["aliyun-alb", { prefix: ALB, unusableMatch: "refuse", more: () => ({ [`${ALB}order`]: "1" }) }],
-  ["mse", { prefix: NGINX, unusableMatch: "skip", queries: true, more: mseAnnotations }],
+  ["nginx", { prefix: NGINX, abilities: NGINX_ABILITIES }],
+  ["higress", { prefix: NGINX, abilities: { ...BY_ANNOTATIONS, name: "Ingress class higress" } }],
+  [
+    "aliyun-alb",
+    {
+      prefix: ALB,
+      abilities: { ...BY_ANNOTATIONS, name: "Ingress class aliyun-alb" },
+      more: () => ({ [`${ALB}order`]: "1" }),
+    },
+  ],
+  ["mse", { prefix: NGINX, abilities: MSE_ABILITIES, more: mseAnnotations }],
 ]);
 
 function mseAnnotations(stable: Annotations, { requestHeaderModifier }: Split): Annotations {
@@ -41,13 +74,12 @@ export function isCanaryKey(key: string): boolean {
 }
 
 export function canaryAnnotations(
-  { name, ...ingressClass }: IngressClass & { name: string },
+  ingressClass: IngressClass,
   stable: Annotations,
   split: Split,
 ): Annotations {
-  const matches = alternatives(split).filter((match) => isUsable(match, name, ingressClass));
+  const matches = ownMatches(ingressClass.abilities, split);
   const headers = matches.flatMap((match) => match.headers ?? []);
-  // There is room for one of each. Losing an alternative sends the canary fewer requests, never more.
   const settings = {
     canary: "true",
     "canary-weight": split.weight?.toString(),
@@ -71,16 +103,15 @@ function valueTest(subject: "header" | "query", match: ValueMatch | undefined): 
   return { [`canary-by-${subject}`]: match.name, [`canary-by-${subject}-${how}`]: match.value };
 }
 
-/** Testing only a part of a match would send the canary more requests than the step allows, so that throws. */
-function isUsable(match: RequestMatch, name: string, { queries, unusableMatch }: IngressClass): boolean {
-  const { path, headers = [], queryParams = [] } = match;
-  const usable = headers.length > 0 || (queries === true && queryParams.length > 0);
-  if (!usable && unusableMatch === "skip") return false;
-  const anyPath = !path || (path.type === "PathPrefix" && path.value === "/");
-  if (usable && anyPath && headers.length <= 1 && queryParams.length <= (queries ? 1 : 0)) return true;
-  const limit = queries ? "one header and one query parameter" : "one header";
-  throw new Problem(
-    `Ingress class ${name} cannot express the match ${JSON.stringify(match)}: give a match ${limit} and ` +
-      "nothing else, or use an HTTPRoute",
-  );
+function roomFault({ matches = [] }: Split): string | undefined {
+  if (matches.some(({ headers = [], queryParams = [] }) => headers.length + queryParams.length === 0))
+    return "a match has to test a header or a query parameter";
+  if (matches.some(({ headers = [] }) => headers.length > 1))
+    return "a match can test one header; test fewer, or use an HTTPRoute";
+  const subjects = matches.flatMap(({ headers = [], queryParams = [] }) => [
+    ...headers.map(({ name }) => (name === COOKIE ? "cookie" : "header")),
+    ...queryParams.map(() => "query parameter"),
+  ]);
+  const twice = subjects.find((subject, index) => subjects.indexOf(subject) < index);
+  return twice && `it has room for one ${twice}; give each a step, or use an HTTPRoute`;
 }

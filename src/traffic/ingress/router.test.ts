@@ -103,7 +103,7 @@ describe("classes", () => {
     ["nginx", { weight: 30 }, { canary: "true", "canary-weight": "30" }],
     [
       "nginx",
-      { matches: [header("a"), header("b"), header("canary-by-cookie", "demo"), query, prefix("/x")] },
+      { matches: [header("b"), header("canary-by-cookie", "demo")] },
       {
         canary: "true",
         "canary-by-header": "b",
@@ -113,7 +113,7 @@ describe("classes", () => {
     ],
     [
       "higress",
-      { matches: [header("a"), { headers: [{ type: "RegularExpression", name: "b", value: "^1" }] }] },
+      { matches: [{ headers: [{ type: "RegularExpression", name: "b", value: "^1" }] }] },
       { canary: "true", "canary-by-header": "b", "canary-by-header-pattern": "^1" },
     ],
     ["aliyun-alb", { weight: 30 }, { "alb/canary": "true", "alb/canary-weight": "30", "alb/order": "1" }],
@@ -150,6 +150,7 @@ describe("classes", () => {
     ["nginx", { headers: [...header("a").headers, ...header("b").headers] }],
     ["nginx", { ...header("a"), ...prefix("/x") }],
     ["nginx", { ...header("a"), ...query }],
+    ["nginx", query],
     ["higress", query],
   ])("%s refuses %j", async (classType, match) => {
     await expect(new RouteBench(ingress(spec), { classType }).check({ matches: [match] })).rejects.toThrow(

@@ -5,11 +5,14 @@ import { isDeleting, mark } from "../../api/objects.ts";
 import { notFound, Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import { create, edit, remove, type Write } from "../../api/writes.ts";
+import { scriptEditor, scriptKey } from "../custom/scripted.ts";
+import { inPlaceRouter } from "../in-place.ts";
 import { isOurs, madeFor, reown, withoutClaims } from "../ownership.ts";
-import type { RouteContext, Router, Steering } from "../router.ts";
+import type { NamedRoute, Provider, RouteContext, Router, Steering } from "../router.ts";
+import { findScript } from "../scripts.ts";
 import { reachesCanary } from "../splits.ts";
-import { annotatorFor } from "./annotate.ts";
-import { isCanaryKey } from "./classes.ts";
+import { abilitiesOf, annotatorFor } from "./annotate.ts";
+import { CLASSES, isCanaryKey } from "./classes.ts";
 import { canarySpec } from "./copy.ts";
 
 /** Annotation on a canary Ingress: the labels and annotations that we set. Others' are left alone. */
@@ -17,8 +20,18 @@ const WRITTEN_KEYS = "sluice.dev/written-keys";
 
 const INGRESS_CLASS = { apiVersion: INGRESS.apiVersion, kind: "IngressClass" };
 
+export const INGRESSES: Provider = {
+  kinds: [INGRESS],
+  abilities: [...CLASSES.values()].map(({ abilities }) => abilities),
+  resources: { copied: ["ingresses.networking.k8s.io"], observed: ["ingressclasses.networking.k8s.io"] },
+  router: (route, context) =>
+    route.type === "object" && findScript(scriptKey(route), context)
+      ? inPlaceRouter(route, scriptEditor(context), context)
+      : ingressRouter(route, context),
+};
+
 /** Steers through a second Ingress that the controller merges with the user's, which is never written. */
-export function ingressRouter(route: { name: string; classType?: string }, context: RouteContext): Router {
+function ingressRouter(route: NamedRoute, context: RouteContext): Router {
   const { snapshot, namespace, owners } = context;
   const canaryName = derivedName(route.name, "canary");
   const read = (name: string): Ingress | undefined => snapshot.get<Ingress>({ ...INGRESS, namespace, name });
@@ -57,6 +70,8 @@ export function ingressRouter(route: { name: string; classType?: string }, conte
   }
 
   return {
+    abilities: () => abilitiesOf(route.classType || "nginx", context),
+
     check(splits): void {
       for (const split of [{ weight: 0 }, ...splits]) canaryFor(split);
       requireFreeName();

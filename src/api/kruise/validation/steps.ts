@@ -108,24 +108,11 @@ function podShareField({ path, weightOnly }: Step): string {
   return `${path}.${weightOnly ? "weight" : "replicas"}`;
 }
 
-function* matchErrors({ path, headers = [] }: RequestMatch, field: string): Generator<FieldError> {
-  const fault = path?.type === "RegularExpression" ? undefined : pathFault(path?.value ?? "/");
-  if (fault) yield { field: `${field}.path.value`, message: `${quoted(path?.value)} ${fault}` };
+function* matchErrors({ headers = [] }: RequestMatch, field: string): Generator<FieldError> {
   const firsts = new Map(headers.map(({ name }, index) => [name, index] as const).reverse());
   for (const [index, { name }] of headers.entries()) {
     if (firsts.get(name) === index) continue;
     const message = `${name} is already in this match; put each alternative value in a match of its own`;
     yield { field: `${field}.headers[${index}].name`, message };
   }
-}
-
-/** Gateway API's rules for a literal path. */
-function pathFault(path: string): string | undefined {
-  if (!path.startsWith("/")) return "is not an absolute path; start it with /";
-  if (/\/\/|\/\.\.?(\/|$)|%2f/i.test(path))
-    return "is not a normal path; remove //, %2F and . or .. segments";
-  if (/[^-\w/.~!$&'()*+,;=:@%]|%(?![0-9a-f]{2})/i.test(path)) {
-    return "has a character that a path cannot; percent-encode it, or set type: RegularExpression";
-  }
-  return undefined;
 }

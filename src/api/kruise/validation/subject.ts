@@ -23,7 +23,7 @@ export function workloadPath({ alpha }: Subject): string {
   return alpha ? "spec.objectRef.workloadRef" : "spec.workloadRef";
 }
 
-export function strategyPath({ rollout }: Subject): string {
+export function strategyPath({ rollout }: Pick<Subject, "rollout">): string {
   return `spec.strategy.${rollout.spec.strategy.blueGreen ? "blueGreen" : "canary"}`;
 }
 

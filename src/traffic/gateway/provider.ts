@@ -1,0 +1,12 @@
+import { GRPC_ROUTE, HTTP_ROUTE } from "../../api/kinds.ts";
+import { inPlaceRouter } from "../in-place.ts";
+import type { Provider } from "../router.ts";
+import { GRPC_ROUTE_ABILITIES, HTTP_ROUTE_ABILITIES } from "./abilities.ts";
+import { gatewayEditor } from "./editor.ts";
+
+export const GATEWAY_API: Provider = {
+  kinds: [HTTP_ROUTE, GRPC_ROUTE],
+  abilities: [HTTP_ROUTE_ABILITIES, GRPC_ROUTE_ABILITIES],
+  resources: { edited: ["httproutes.gateway.networking.k8s.io", "grpcroutes.gateway.networking.k8s.io"] },
+  router: (route, context) => inPlaceRouter(route, gatewayEditor(route, context), context),
+};
