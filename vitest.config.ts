@@ -12,7 +12,7 @@ export default defineConfig({
           name: "unit",
           include: [
             "{src,bench}/**/*.test.ts",
-            "test/{model,docs,faults,fuzz,limits,stored,upstream}/**/*.test.ts",
+            "test/{model,docs,faults,fuzz,limits,stored,traffic,upstream}/**/*.test.ts",
           ],
           testTimeout: 120_000,
         },
