@@ -227,7 +227,7 @@ describe("writing", () => {
     expect(await reading).toEqual(["new"]);
   });
 
-  test("a write that lands and loses its answer is seen, though the watch is silent", async () => {
+  test("a write that lands and loses its answer is seen by the next read, though the watch is silent", async () => {
     const { api, cache, read } = setUp({ kind: POD });
     await cache.start();
     api.holdWatches();
@@ -235,9 +235,11 @@ describe("writing", () => {
       api.put(write.object);
       throw new ApiError(500, { message: "lost" });
     };
-    await expect(cache.write(create(objectOf("made")))).rejects.toThrow("lost");
+    const list = api.list.bind(api);
+    api.list = (query) => new Promise((resolve) => setTimeout(resolve, 20)).then(() => list(query)) as any;
+    const next = cache.write(create(objectOf("made"))).catch(() => read(names()));
     await pass();
-    expect(await read(names())).toEqual(["made"]);
+    expect(await next).toEqual(["made"]);
   });
 
   test("wakes readers once, and remembers the write only until the watch has it", async () => {

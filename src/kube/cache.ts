@@ -113,11 +113,11 @@ export class ObjectCache {
     this.#readers.delete(reader);
   }
 
-  /** Once this resolves, no read sees the object as it was before the write. */
+  /** Once this settles, no read sees the object as it was before the write. */
   async write(write: Write, options: CallOptions = {}): Promise<KubeObject | undefined> {
-    const written = await this.#client.write(write, options).catch((error: unknown) => {
+    const written = await this.#client.write(write, options).catch(async (error: unknown) => {
       // A silent watch would hide a write that landed. If this read fails too, the watch has to tell.
-      if (mayHaveLanded(error)) this.#catchUp(write.ref, undefined, options).catch(() => {});
+      if (mayHaveLanded(error)) await this.#catchUp(write.ref, undefined, options).catch(() => {});
       throw error;
     });
     await this.#catchUp(written ? refOf(written) : write.ref, written, options);

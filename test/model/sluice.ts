@@ -93,6 +93,8 @@ interface Loop {
   /** Passes in a row with a write that the API server refused. */
   refusals: number;
   lazySince?: number;
+  /** A pass ends only once a write that may have landed was read again. */
+  rereadAt?: number;
   alarm?: number;
   calls?: Calls;
 }
@@ -155,6 +157,8 @@ class Process {
   /** Others get their turn between any two writes of a pass. */
   #advance(loop: Loop, pass: Generator<void>): void {
     if (!pass.next().done) return this.#after(this.#world.between(1, 4), () => this.#advance(loop, pass));
+    const left = (loop.rereadAt ?? 0) - this.#world.now;
+    if (left > 0) return this.#after(left, () => this.#advance(loop, pass));
     loop.busy = false;
     if (loop.dirty) this.#wake(loop);
   }
@@ -199,7 +203,7 @@ class Process {
     if (record.length === 0) loop.calls?.commit();
     for (const write of record.concat(this.#world.shuffled(moves))) {
       yield;
-      const answer = this.#write(write);
+      const answer = this.#write(write, loop);
       if (this.#sluice.luck.strikes("crashes", 6)) this.#sluice.stop(this.#world.between(10, 3000));
       failed ||= answer !== "made";
       refused ||= answer === "refused";
@@ -219,7 +223,7 @@ class Process {
   }
 
   /** A write that is reported as made shows in the cache at once, and one that may have landed once it is read again. */
-  #write(write: Write): "made" | "refused" | "failed" {
+  #write(write: Write, loop: Loop): "made" | "refused" | "failed" {
     const [{ luck }, { cluster }] = [this.#sluice, this.#world];
     if (luck.strikes("failedWrites", 8)) return "failed";
     if (write.verb === "patch" && luck.strikes("conflicts", 12)) this.#interfere(write.ref);
@@ -233,6 +237,7 @@ class Process {
     const news = this.#lastChange ?? { object: cluster.get(write.ref), gone: false };
     if (luck.strikes("failedWrites", 8)) {
       this.#after(REREAD_MS, () => this.cache.fold(news));
+      loop.rereadAt = this.#world.now + REREAD_MS;
       return "failed";
     }
     this.cache.fold(news);
