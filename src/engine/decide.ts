@@ -5,7 +5,7 @@ import type { Outstanding, TargetState } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
 import { askToEnter, askToLeave, isClearance } from "./oversight.ts";
-import { isTakenBack, type Progress } from "./progress.ts";
+import { isOverridden, isTakenBack, type Progress } from "./progress.ts";
 import {
   atBreakpoint,
   graceEnd,
@@ -147,7 +147,7 @@ function stepMove(position: Position): Move {
 function promoteEmpty(position: Position): Move | undefined {
   const { plan, progress, oversight } = position;
   if (!progress.approved || (progress.next ?? 0) <= plan.steps.length) return undefined;
-  if (!progress.entered) return askToEnter(oversight, progress) ? undefined : { change: { entered: true } };
+  if (!progress.entered) return askToEnter(oversight, progress) ? undefined : entering(progress);
   const answer = askToLeave(oversight, progress);
   return isClearance(answer) ? endStep(position, answer) : undefined;
 }
@@ -169,8 +169,14 @@ function enterStep(position: Position): Move {
     return rescue(position) ?? takeBack(position) ?? waitFor("pause", "waiting for approval to begin");
   }
   const hold = askToEnter(position.oversight, position.progress);
-  if (!hold) return { change: { entered: true } };
+  if (!hold) return entering(position.progress);
   return rescue(position) ?? takeBack(position) ?? waitFor("guard", hold.reason, hold.until);
+}
+
+function entering(progress: Progress): Move {
+  const { step, overriddenBy, forced } = progress;
+  const isFirst = !forced && isOverridden(progress);
+  return { change: { entered: true, ...(isFirst && { forced: { step, ...overriddenBy } }) } };
 }
 
 /** An approval skips what is left of the step, unless a guard needs it in place. */

@@ -61,6 +61,8 @@ export interface Progress extends Network {
   /** A person has overridden the guards: until this step is left, or for all steps up to a jump back. */
   overridden?: number | "all";
   overriddenBy?: Signature;
+  /** The first step that began on an override. Its pods stay, even if it is done again and passes. */
+  forced?: Signature & { step: number };
   /** How the steps behind it were left, in order. A release that was taken over lacks the first ones. */
   left?: Passage[];
   /** How often a person has asked for a fresh start of what the guards have found. */

@@ -12,7 +12,16 @@ export function shortcutsOf(release: Release, progress: Progress = release.statu
   const told = left
     .filter(({ how }) => how !== "passed")
     .map((passage) => `${stepsWere(passage)} ${groundsText(passage)}`);
-  return [...unrecorded(release, left[0]?.from ?? progress.step + 1), ...told];
+  return [...unrecorded(release, left[0]?.from ?? progress.step + 1), ...forcedEntry(progress), ...told];
+}
+
+/** Going back forgets how a step was left, but what an override let out was out before its guards agreed. */
+function forcedEntry({ forced, left = [] }: Progress): string[] {
+  const passage = forced && left.find(({ from, to }) => from <= forced.step && forced.step <= to);
+  if (!forced || !passage || passage.how === "overridden") return [];
+  return [
+    `step ${forced.step} was ${groundsText({ ...forced, how: "overridden" })} before it was done again`,
+  ];
 }
 
 /** How a promoted release got through its steps. */

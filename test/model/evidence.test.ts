@@ -62,6 +62,18 @@ testCases({
       ["rest", "jump", 3],
     ],
   },
+  "the first step begins on an override, and passes when it is done again": {
+    styles: STYLES,
+    guard: ["deadline", "Pause", { hook: "BeforeRelease" }],
+    steps: [{ replicas: 1 }, { replicas: 3 }],
+    events: [
+      [0, "answerHooks", "absent"],
+      [0, "deploy", "v3"],
+      ["rest", "override", "step"],
+      ["rest", "answerHooks", "good"],
+      ["rest", "jump", 1],
+    ],
+  },
   "a release ends by an override": {
     styles: STYLES,
     guard: ["check", "Pause"],

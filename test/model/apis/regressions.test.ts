@@ -105,6 +105,17 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   handover: {
+    "a batch that began on an override is edited, and passes": {
+      batches: 3,
+      guard: ["deadline", "Pause", { hook: "BeforeRelease" }],
+      events: [
+        [1000, "remove", "handover"],
+        [15, "answerHooks", "absent"],
+        [1000, "apply"],
+        [15, "ask", { paused: false }],
+        ["rest", "override", "all"],
+      ],
+    },
     "source and target are swapped after an abort": { batches: 2, events: rest(["abort"], ["rollBack"]) },
     "source and target are swapped, away from pods that fail": {
       size: 2,
