@@ -1,5 +1,6 @@
 // The moments that a cluster test cannot stop Kruise Rollouts at. test/cluster/takeover.test.ts has the pauses.
 import { expect, test } from "vitest";
+import { MADE_FOR } from "../../api/keys.ts";
 import { POD, ROLLOUT, SERVICE } from "../../api/kinds.ts";
 import { IN_PROGRESSING } from "../../api/kruise/keys.ts";
 import { planHash } from "../../api/kruise/plan-hash.ts";
@@ -13,7 +14,7 @@ const PAUSED_AT = "2020-01-01T00:00:00Z";
 const named = (name: string) => ({ namespace: "store", name, uid: name });
 
 /** The progress that is read from a StatefulSet of 10, whose steps release 1, 3, 6 and 10 pods. */
-function progressOf({ newPods, held = true, network = true, reason = "InRolling", ...shown }: any) {
+function progressOf({ newPods, held = true, network = true, reason = "InRolling", marks, ...shown }: any) {
   const steps = [1, 3, 6, 10].map((replicas) => ({ replicas, traffic: `${10 * replicas}%` }));
   const canary = { steps, trafficRoutings: [{ service: "shop", ingress: { name: "shop" } }] };
   const rollout: any = {
@@ -42,7 +43,14 @@ function progressOf({ newPods, held = true, network = true, reason = "InRolling"
   }));
   const services = [
     { ...SERVICE, metadata: named("shop"), spec: { selector: { [KEY]: "v1" } } },
-    { ...SERVICE, metadata: { ...named("shop-canary"), ownerReferences: [controllerReference(rollout)] } },
+    {
+      ...SERVICE,
+      metadata: {
+        ...named("shop-canary"),
+        annotations: marks,
+        ownerReferences: [controllerReference(rollout)],
+      },
+    },
   ];
   const snapshot = new Objects();
   for (const object of [workload, ...pods, ...(network ? services : [])])
@@ -79,6 +87,16 @@ test("a plan that was edited meanwhile does its step again", () => {
 test("steps count for nothing if status does not say whose pods passed them", () => {
   const left = { currentStepIndex: 3, currentStepState: "Completed", newPods: 0, podTemplateHash: "" };
   expect(progressOf(left)).toMatchObject({ step: 1, reachedAt: undefined, approved: undefined });
+});
+
+test("our own status of a record that has gone is no approval", () => {
+  const left = {
+    currentStepIndex: 3,
+    currentStepState: "Completed",
+    newPods: 0,
+    marks: { [MADE_FOR]: "steps" },
+  };
+  expect(progressOf(left)).toMatchObject({ step: 1, granted: { shop: 0 }, approved: undefined });
 });
 
 test.each([

@@ -40,6 +40,8 @@ interface Legacy {
   state: Observed["state"];
   pinned: boolean;
   hasCanaryService: boolean;
+  /** Status is our own view of a record that has gone. */
+  isOurs: boolean;
 }
 
 /** The record of the release that status shows as running, for a Rollout that has no Release at all. */
@@ -62,9 +64,9 @@ export function takenOver(rollout: Rollout, { snapshot, now }: Environment): Rel
   if (!(isClaimed(workload) || pinned || hasCanaryService || (view && isView(view)))) return undefined;
 
   const plan = planOf(rollout, target, steered);
-  const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService };
-  // Our own release may lose its record while it hands back.
+  // Our own release may lose its record before it has made its note, or while it hands back.
   const isOurs = [canary, view].some((made) => made?.metadata.annotations?.[MADE_FOR] !== undefined);
+  const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService, isOurs };
   const left: Passage[] = [{ from: 1, to: plan.steps.length, how: "unrecorded" }];
   const id = shown.observedRolloutID || target.revision;
   const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...steered, plan };
@@ -132,7 +134,8 @@ function servicesOf(
 /** No grace period counts as passed, since nothing tells when the network was last changed. */
 function inSteps(legacy: Legacy, now: number): Progress {
   const { rollout, shown, target, plan, state, pinned, hasCanaryService } = legacy;
-  const known = target.formerName !== undefined;
+  // With no note, our own release of this template has passed no step, whatever its last status said.
+  const known = target.formerName !== undefined && !(legacy.isOurs && state.template === "released");
   const step = known ? Math.max(1, Math.min(shown.currentStepIndex ?? 1, plan.steps.length)) : 1;
   // A step that was edited meanwhile is done again.
   const reached =
