@@ -52,7 +52,7 @@ function noteFor(
   const template = templateOf(workload, target.profile);
   const isStable = isStableFor(target, template);
   // A template that comes after the release has let go is the user's way out.
-  const isLate = leaves && known?.left && !isUnnoted(workload);
+  const isLate = leaves && known?.left && known.revision === revision && !isUnnoted(workload);
   const templates = new Set(known?.templates);
   if (!isStable && !isLate) templates.add(fingerprintOf(template));
   // A release of the stable revision keeps nothing out. Its note only tells a restore that it ran.
