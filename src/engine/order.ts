@@ -10,6 +10,7 @@ import {
   grantedPods,
   grantedStep,
   inEffect,
+  isScaledToZero,
   type Position,
   staysHeld,
   stepSplit,
@@ -57,8 +58,8 @@ export function rescue(position: Position): Move | undefined {
   );
   if (progress.canaryService === "inherited" && returned) return { change: { canaryService: "own" } };
   const dead = !canaryReady(position) && !isLastResort(position);
-  const leaves = dead || (progress.canaryService !== "inherited" && allSitOut(position));
-  return progress.routes.value && leaves ? { change: { routes: {} } } : undefined;
+  const hasNoPlace = progress.canaryService === "inherited" ? isScaledToZero(position) : allSitOut(position);
+  return progress.routes.value && (dead || hasNoPlace) ? { change: { routes: {} } } : undefined;
 }
 
 /** Pods that cannot be made stable again count as no strays, but they serve while the stable Service may not. */

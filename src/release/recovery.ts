@@ -44,7 +44,9 @@ function labelOf(
 ): RevisionLabel | undefined {
   const [target] = spec.targets;
   const workload = spec.routing && findWorkload(snapshot, { ...target, namespace });
-  return workload && observeUnrecorded(workload, target, snapshot).label;
+  const label = workload && observeUnrecorded(workload, target, snapshot).label;
+  // Until the revision has a name it has no pods, so a canary Service that selects any is the one before's.
+  return label && { ...label, updated: label.updated ?? target.revision };
 }
 
 /** From then on, the release must keep to the Service and routes that it has. */

@@ -1,4 +1,4 @@
-// A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners.
+// A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners or names.
 
 import { type Deployment, POD, type Pod, REPLICA_SET } from "../../api/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../api/objects.ts";
@@ -7,15 +7,24 @@ import type { TargetGoal } from "../../engine/goals.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isLive } from "../pods.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
+import { currentHash, podSetsOf } from "./replica-sets.ts";
 
 export function withOrphans(own: Driver<Deployment>): Driver<Deployment> {
   return {
     ...own,
-    observe(deployment, context) {
+    observe(deployment, recorded) {
+      const context = withCurrentHash(deployment, recorded);
       const observed = own.observe(deployment, context);
       return { ...observed, converge: (goal) => converge(deployment, observed, goal, context) };
     },
   };
+}
+
+function withCurrentHash(deployment: Deployment, context: DriverContext): DriverContext {
+  const { snapshot, target } = context;
+  const sets = podSetsOf(deployment, snapshot);
+  const stableRevision = currentHash(sets, target.stableRevision, target.stableTemplate);
+  return { ...context, target: { ...target, stableRevision } };
 }
 
 function converge(

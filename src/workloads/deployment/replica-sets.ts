@@ -1,4 +1,11 @@
-import { type Deployment, POD, type Pod, REPLICA_SET, type ReplicaSet } from "../../api/kinds.ts";
+import {
+  type Deployment,
+  POD,
+  type Pod,
+  type PodTemplate,
+  REPLICA_SET,
+  type ReplicaSet,
+} from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isControlledBy, isDeleting } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
@@ -9,7 +16,7 @@ import { isStopped } from "../claim.ts";
 import { type Revisions, sideBySide } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
-import { notedStable } from "../unapproved.ts";
+import { notedStable, unapprovedOf } from "../unapproved.ts";
 import { readBatchStrategy } from "./strategy.ts";
 
 export const SEQUENCE = "deployment.kubernetes.io/revision";
@@ -69,6 +76,15 @@ export function runsTemplateOf(deployment: Deployment, set: PodSet | undefined):
   return set !== undefined && sameTemplate(set.replicaSet.spec.template, deployment.spec.template);
 }
 
+/**
+ * The hash that a revision has now. When its ReplicaSet is lost, as in a restore, Kubernetes makes another for the
+ * same template, and may not hash it as before.
+ */
+export function currentHash(sets: PodSet[], hash: string, template: PodTemplate | undefined): string {
+  if (!template || sets.some((set) => set.hash === hash)) return hash;
+  return sets.findLast(({ replicaSet }) => sameTemplate(replicaSet.spec.template, template))?.hash ?? hash;
+}
+
 export function livePods(sets: (PodSet | undefined)[]): Pod[] {
   return sets.flatMap((set) => set?.pods.filter(isLive) ?? []);
 }
@@ -113,8 +129,7 @@ export function deploymentRevisions(
   if (from && !sameTemplate(from, deployment.spec.template))
     return { stable: stable ?? templateHash(from), latest, stableTemplate: from };
   const byService = sets.toSorted((a, b) => b.available - a.available || b.size - a.size);
-  // A release that stopped short may have left most pods on a revision that never passed its last step.
-  const known = stable ?? (readBatchStrategy(deployment) && deployment.metadata.labels?.[STABLE_REVISION]);
+  const known = knownStable(deployment, sets, stable);
   const dormant = empty ? dormantRevision(deployment, sets, known) : undefined;
   const serving = dormant
     ? sets.find(({ hash }) => hash === dormant)
@@ -125,6 +140,13 @@ export function deploymentRevisions(
     stableTemplate: serving?.replicaSet.spec.template,
     settled: runsTemplateOf(deployment, serving) || (empty && !dormant),
   };
+}
+
+/** A release that stopped short may have left most pods on a revision that never passed its last step. */
+function knownStable(deployment: Deployment, sets: PodSet[], given?: string): string | undefined {
+  const named = given ?? (readBatchStrategy(deployment) && deployment.metadata.labels?.[STABLE_REVISION]);
+  const noted = unapprovedOf(deployment);
+  return named && named === noted?.stableRevision ? currentHash(sets, named, noted.stableTemplate) : named;
 }
 
 /** An update that was held stays so with no pods, or the next scaling would give it all of them. */

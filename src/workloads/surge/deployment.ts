@@ -207,7 +207,16 @@ function sizeSets(scene: Scene, goal: HoldingGoal, surge: number): Convergence {
   const behind = sizings.find(({ size, goal: wanted }) => size !== wanted);
   if (behind)
     return { writes, pending: `scaling ReplicaSet ${behind.replicaSet.metadata.name} to ${behind.goal}` };
-  return { writes, pending: writes[0] && `updating ReplicaSet ${writes[0].ref.name}` };
+  const awaited = writes[0]?.ref.name ?? (goal.action === "release" ? stillAvailable(stable) : undefined);
+  return { writes, pending: awaited && `updating ReplicaSet ${awaited}` };
+}
+
+/**
+ * The name of a stable set whose status has yet to show the surge. On a rollback, Kubernetes would take it for
+ * complete and empty the new set at once, so no route may lead there yet.
+ */
+function stillAvailable(stable: PodSet | undefined): string | undefined {
+  return stable?.replicaSet.status?.availableReplicas ? stable.replicaSet.metadata.name : undefined;
 }
 
 /** An aborted release may be held for days. With only stable pods left, it needs none of our settings. */
@@ -228,8 +237,10 @@ function revert(scene: Scene, goal: HoldingGoal): Convergence {
   const replicas = replicasOf(deployment);
   if (marks.length === 0 && stable && !sets.includes(stable) && replicas > 0) {
     const limits = limitsOf(spec.strategy?.rollingUpdate, replicas);
+    const making = resize(deployment, stable, replicas, { limits, shared: false });
+    // Kubernetes may have made one, under a name of its own.
     return converging(
-      resize(deployment, stable, replicas, { limits, shared: false }),
+      assuming(knownSets(deployment, context.snapshot), making),
       "making the stable ReplicaSet again",
     );
   }

@@ -6,7 +6,7 @@ import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
 import { GRACE_SECONDS } from "../manifests.ts";
 import { isHeld, openRelease } from "../user.ts";
 import { versionOf } from "../world.ts";
-import { deadBackends, emptyBackends, NETWORK_KINDS } from "../proxy.ts";
+import { deadBackends, emptyBackends, endpointsOf, NETWORK_KINDS } from "../proxy.ts";
 import { recentBounds, recentLosses, type Scene, stopsServing, Violation } from "./watch.ts";
 
 /** How long a ReplicaSet's status may show pods that it has lost. */
@@ -50,6 +50,13 @@ export function watchRequests(scene: Scene): () => void {
     return sets.some(({ spec, status }) => spec.replicas === 0 && status?.availableReplicas > 0);
   }
 
+  /** The user has put back their own route, to their own pods, all of which fail by themselves. */
+  function isUsersOwn(service: string, { object, manager }): boolean {
+    if (service !== "web" || manager !== "user" || !NETWORK_KINDS.includes(object.kind)) return false;
+    const pods = proxy.current.flatMap((network) => endpointsOf(service, network, livePods(world)));
+    return pods.length > 0 && pods.every((pod) => pod.status.phase === "Running" && !isServing(pod));
+  }
+
   function isHandedBack(): boolean {
     const progress = openRelease(world)?.status.progress;
     return (!progress || progress.handBack) && !isHeld(world.get(user.manifests.workload));
@@ -62,7 +69,8 @@ export function watchRequests(scene: Scene): () => void {
     }
   });
 
-  world.listen(({ object }) => {
+  world.listen((change) => {
+    const { object } = change;
     if (world.disrupted || (object.kind !== POD.kind && !NETWORK_KINDS.includes(object.kind))) return;
     const serving = livePods(world).filter(isServing);
     const before = dead;
@@ -74,7 +82,7 @@ export function watchRequests(scene: Scene): () => void {
     if (hasty && isHandedBack() && world.now < unheldAt + STALE_STATUS_MS) return;
     // Once the last pod has failed, one route is as good as another.
     if (serving.length === 0 && object.kind !== POD.kind) return;
-    if (!service || bounds().some(({ size }) => size === 0)) return;
+    if (!service || isUsersOwn(service, change) || bounds().some(({ size }) => size === 0)) return;
     // The user's own limits may leave the user's own Service no pod, with or without a release.
     if (service === "web" && bounds().some(({ least }) => least <= 0)) return;
     const promise = sluice.admits ? "No dropped request" : "Safe without us";

@@ -1,0 +1,73 @@
+// Cases that once broke a promise, in which a Deployment loses its ReplicaSets, its record or its pods.
+
+import { testCases } from "./cases.ts";
+
+const STYLES = ["batches", "canary", "blueGreen"] as const;
+const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 50 }] } as const;
+
+/** Sluice names the ReplicaSet of v2, which then becomes the stable one. */
+const SECOND_RELEASE = [
+  ["rest", "approve"],
+  ["rest", "deploy", "v3"],
+];
+
+testCases({
+  "made again, it gets a stable ReplicaSet of another name": {
+    styles: ["batches"],
+    events: [...SECOND_RELEASE, ["rest", "recreate", "workload", 300]],
+  },
+  "restored without ReplicaSets, it has a pin to the old name": {
+    styles: ["batches"],
+    ...routed,
+    events: [...SECOND_RELEASE, ["rest", "restore", ["network", "workloads", "owners", "guards"], 0]],
+  },
+  "restored at 0 replicas, it is released further under the new name, and then superseded": {
+    styles: ["batches"],
+    steps: [{ replicas: 3 }],
+    events: [
+      ...SECOND_RELEASE,
+      ["rest", "scale", 0],
+      ["rest", "restore", ["network", "workloads", "owners", "guards"], 0],
+      ["rest", "deploy", "v3"],
+      ["rest", "retry"],
+      ["rest", "scale", 4],
+      ["rest", "deploy", "v4"],
+      ["rest", "abort"],
+    ],
+  },
+  "the record is lost while the routes leave an earlier canary": {
+    styles: STYLES,
+    ...routed,
+    events: [
+      ["rest", "deploy", "v3"],
+      [1000, "deleteRelease", "force"],
+    ],
+  },
+  "a newer revision comes as it is scaled to 0": {
+    styles: STYLES,
+    ...routed,
+    events: [
+      ["rest", "scale", 0],
+      [0, "deploy", "v3"],
+    ],
+  },
+  "it is rolled back before the stable ReplicaSet's status shows the surge": {
+    styles: ["blueGreen"],
+    ...routed,
+    events: [
+      [0, "delayStatus", "ReplicaSet", 10_000],
+      [1500, "delayStatus", "ReplicaSet", 0],
+      [3000, "rollBack"],
+    ],
+  },
+  "the user's own route is put back while the only stable pod fails": {
+    styles: ["canary", "blueGreen"],
+    traffic: "route",
+    replicas: 1,
+    steps: [{ replicas: 1, weight: 100 }],
+    events: [
+      ["rest", "failPod", 2],
+      [3000, "replace"],
+    ],
+  },
+});
