@@ -4,7 +4,7 @@ import type { Split } from "../api/split.ts";
 import { copyJson } from "../api/values.ts";
 import { disown, edit } from "../api/writes.ts";
 import type { Abilities } from "./abilities.ts";
-import type { RouteContext, Router, Steering } from "./router.ts";
+import type { Companions, RouteContext, Router, Steering } from "./router.ts";
 import { reachesCanary } from "./splits.ts";
 
 /** The parts of a user's object that a router may change. */
@@ -25,6 +25,7 @@ export interface Editor {
   /** The content that makes the split, with the record that `restore` will need. */
   split(object: KubeObject, split: Split): Content;
   pending?(object: KubeObject): string | undefined;
+  companions?: Companions;
 }
 
 export function contentOf<Spec>({ spec, metadata }: KubeObject): Content<Spec> {
@@ -49,6 +50,7 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
 
   return {
     abilities: () => editor.abilities?.(),
+    companions: editor.companions,
 
     check(splits): void {
       const object = find() ?? missing();

@@ -3,6 +3,7 @@ import type { Split } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
 import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
+import { provideCompanions } from "./companions.ts";
 import type { RouteContext, Router, Steering } from "./router.ts";
 import { canaryHasEndpoint, checkServices, pinStable, provideCanary, type Selection } from "./services.ts";
 
@@ -23,6 +24,7 @@ export function networkObstacle({ routers, services }: NetworkScene, splits: Spl
     if (services) checkServices(services.context);
     requireAble(routers, splits);
     for (const router of routers) router.check(splits);
+    provideCompanions(routers, true);
   });
   return outcome instanceof Problem ? outcome.message : undefined;
 }
@@ -36,11 +38,15 @@ export function canaryServes(scene: NetworkScene): boolean {
 export function steerNetwork(scene: NetworkScene, goal: Network): NetworkSteering {
   const services = separateServices(scene);
   const routes = steerRoutes(scene.routers, goal.routes.value);
-  if (!services) return { pin: DONE, canaryService: DONE, routes };
+  const companions = steerCompanions(scene.routers, goal.canaryService !== undefined);
+  if (!services) return { pin: DONE, canaryService: companions, routes };
   const { context, selection } = services;
   return {
     pin: asSteering(attempt(() => pinStable(context, selection, goal.pin.value === true))),
-    canaryService: asSteering(attempt(() => provideCanary(context, selection, goal.canaryService))),
+    canaryService: together([
+      asSteering(attempt(() => provideCanary(context, selection, goal.canaryService))),
+      companions,
+    ]),
     routes,
   };
 }
@@ -52,7 +58,14 @@ export function steerRoutes(routers: Router[], split: Split | undefined): Steeri
   const outcomes = routers.map((router) => attempt(() => router.steer(split)));
   const problem = outcomes.find((outcome) => outcome instanceof Problem);
   if (problem && split) return asSteering(problem);
-  const steerings = outcomes.map(asSteering);
+  return together(outcomes.map(asSteering));
+}
+
+export function steerCompanions(routers: Router[], wanted: boolean): Steering {
+  return asSteering(attempt(() => ({ writes: provideCompanions(routers, wanted) })));
+}
+
+export function together(steerings: Steering[]): Steering {
   return {
     writes: steerings.flatMap(({ writes }) => writes),
     pending: steerings.find(({ pending }) => pending)?.pending,

@@ -1,4 +1,4 @@
-import type { Kind, OwnerReference } from "../api/objects.ts";
+import type { Kind, KubeObject, OwnerReference } from "../api/objects.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import type { RouteRef, Split } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
@@ -15,6 +15,10 @@ export interface RouteContext {
   canaryService: string;
   /** Owners of the objects that a router creates. */
   owners: OwnerReference[];
+  /** All that the release names, since one route may lead to another. */
+  routes?: RouteRef[];
+  /** Those of each workload's stable pods, where they are known. */
+  podLabels?: Record<string, string>[];
   /** Users' scripts are in a ConfigMap in `namespace`. */
   scripts: { namespace: string; run: RunScript };
 }
@@ -25,6 +29,20 @@ export interface Steering {
   /** Set while a gateway has yet to accept what was written, in the gateway's words. */
   pending?: string;
 }
+
+/** A copy of one of the user's objects, for the canary. */
+export interface Copy {
+  source: KubeObject;
+  name: string;
+  spec: unknown;
+}
+
+/** What a route needs before it can lead to the canary. See `companions.ts`. */
+export type Companions =
+  /** Objects of our own. Several routers may want the same. Any other copy of the kind is removed. */
+  | { kind: Kind; context: RouteContext; copies(): Copy[] }
+  /** An addition to one of the user's objects. */
+  | { edit(wanted: boolean): Write[] };
 
 /** Steers one route object. Its functions are pure, and throw a `Problem` when the route cannot be steered. */
 export interface Router {
@@ -37,6 +55,7 @@ export interface Router {
   check(splits: Split[]): void;
   /** Without a split, hands the route back as its user wrote it. That never throws for a missing route. */
   steer(split: Split | undefined): Steering;
+  companions?: Companions;
 }
 
 /** A route as a release names it, with its kind. */

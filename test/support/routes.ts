@@ -28,6 +28,9 @@ export const httpRoute = manifest("gateway.networking.k8s.io/v1", "HTTPRoute");
 export const grpcRoute = manifest("gateway.networking.k8s.io/v1", "GRPCRoute");
 export const virtualService = manifest("networking.istio.io/v1beta1", "VirtualService");
 export const destinationRule = manifest("networking.istio.io/v1beta1", "DestinationRule");
+export const ingressRoute = manifest("traefik.io/v1alpha1", "IngressRoute");
+export const traefikService = manifest("traefik.io/v1alpha1", "TraefikService");
+export const middleware = manifest("traefik.io/v1alpha1", "Middleware");
 export const proxy = manifest("routers.example.com/v1", "Proxy");
 
 export const backend = (name, weight = 1, port = 80) => ({ group: "", kind: "Service", name, port, weight });

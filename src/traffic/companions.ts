@@ -1,0 +1,87 @@
+// Objects that a route needs before it can lead to the canary, such as a copy of the Service's policies. They live
+// as long as the canary Service: made a grace period before the first split, and removed one after the last.
+
+import { canonical } from "../api/json.ts";
+import { labelValue, safeHash } from "../api/names.ts";
+import { isDeleting, type Kind, type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
+import { attempt, Problem } from "../api/problem.ts";
+import { copyJson } from "../api/values.ts";
+import { create, edit, remove, type Write } from "../api/writes.ts";
+import { extendsValue } from "./json.ts";
+import { madeFor, reown, withoutClaims } from "./ownership.ts";
+import type { Copy, RouteContext, Router } from "./router.ts";
+
+/** Label on a copy: the Service whose release needs it. */
+const COMPANION_OF = "sluice.dev/companion-of";
+
+/** Annotation on a copy: the hash of the spec that we wrote, to which the API server may have added defaults. */
+const WRITTEN = "sluice.dev/written-spec";
+
+/** Whether the routes depend on anything that proxies have to learn first. */
+export function needsCompanions(routers: Router[]): boolean {
+  return routers.some(({ companions }) => {
+    if (!companions || "edit" in companions) return companions !== undefined;
+    const copies = attempt(() => companions.copies());
+    return copies instanceof Problem || copies.length > 0;
+  });
+}
+
+/** Throws a `Problem` if they are wanted and cannot be made. */
+export function provideCompanions(routers: Router[], wanted: boolean): Write[] {
+  const all = routers.flatMap(({ companions }) => companions ?? []);
+  const copiers = all.filter((companions) => "kind" in companions);
+  return all.flatMap((companions) => {
+    if ("edit" in companions) return companions.edit(wanted);
+    const { kind, context } = companions;
+    const ofKind = copiers.filter((other) => sameKind(other.kind, kind));
+    if (ofKind[0] !== companions) return [];
+    const copies = new Map(
+      ofKind.flatMap((each) => (wanted ? each.copies() : [])).map((copy) => [copy.name, copy]),
+    );
+    const surplus = existingCopies(kind, context).filter(({ metadata }) => !copies.has(metadata.name));
+    return [
+      ...[...copies.values()].flatMap((copy) => keep(kind, copy, context)),
+      ...surplus.filter((object) => !isDeleting(object)).map(remove),
+    ];
+  });
+}
+
+export function isCompanion({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[COMPANION_OF] !== undefined;
+}
+
+/** Without the right to list a kind, we cannot have made one either. */
+function existingCopies(kind: Kind, context: RouteContext): KubeObject[] {
+  const { snapshot, namespace } = context;
+  const all = attempt(() => snapshot.list({ ...kind, namespace }));
+  return all instanceof Problem ? [] : all.filter((object) => isOurCopy(object, context));
+}
+
+function isOurCopy({ metadata }: KubeObject, { stableService }: RouteContext): boolean {
+  return metadata.labels?.[COMPANION_OF] === labelValue(stableService);
+}
+
+function keep({ apiVersion, kind }: Kind, { source, name, spec }: Copy, context: RouteContext): Write[] {
+  const { snapshot, namespace, stableService, owners } = context;
+  const written = safeHash(canonical(spec)).slice(0, 16);
+  const object = snapshot.get({ apiVersion, kind, namespace, name });
+  if (!object) {
+    const labels = { ...withoutClaims(source.metadata.labels), [COMPANION_OF]: labelValue(stableService) };
+    const annotations = { ...madeFor(context), [WRITTEN]: written };
+    const metadata = { namespace, name, ownerReferences: owners, labels, annotations };
+    return [create({ apiVersion, kind, metadata, spec: copyJson(spec) })];
+  }
+  if (!isOurCopy(object, context)) {
+    throw new Problem(
+      `${nameOf(object)} exists and was not made for this release, which needs the name for a copy of ` +
+        `${nameOf(source)}: rename or delete it`,
+    );
+  }
+  if (isDeleting(object)) throw new Problem(`${nameOf(object)} is still being deleted`);
+  return edit(object, (draft) => {
+    reown(draft, context);
+    if (draft.metadata.annotations?.[WRITTEN] === written && extendsValue(draft.spec, spec)) return;
+    draft.spec = copyJson(spec);
+    mark(draft, "annotations", { [WRITTEN]: written });
+  });
+}
