@@ -4,7 +4,7 @@ import type { Release } from "../../api/sluice/release.ts";
 import type { Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
-import { type Pass, pass } from "../../release/pass.ts";
+import { type Pass, pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import { touchesNetwork } from "../../release/recovery.ts";
 import { isHeld } from "../../workloads/claim.ts";
@@ -12,13 +12,14 @@ import { driverFor, findWorkload } from "../../workloads/drivers.ts";
 import { isInForce, namesWorkload } from "../../workloads/hold.ts";
 import { type Actions, merge } from "../actions.ts";
 import { proceed } from "../proceed.ts";
+import { waitingMessage } from "../words.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { recordBeginning, recordSuccessor, releaseIdOf } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
 import { finishing, heirOf, lettingGo, unlessInherited, withoutOrder } from "./letting-go.ts";
 import { planOf, steeredBy } from "./plan.ts";
 import { runningReport } from "./running-status.ts";
-import { publish } from "./status.ts";
+import { publish, type Report } from "./status.ts";
 
 /** One pass over the open release of a Rollout, which may be gone or replaced by another of its name. */
 export function run(
@@ -52,13 +53,18 @@ export function run(
   );
   if (result.state === "ended") return { record: recorded };
   const viewed = view ? updateView(view, result, environment) : {};
-  const status = rollout
-    ? publish(rollout, runningReport(rollout, result, environment), environment.now)
-    : {};
+  const report = rollout ? runningReport(rollout, result, environment) : waitingReport(result, environment);
+  const status = found ? publish(found, report, environment.now) : {};
   return merge(
     { record: unlessInherited(heir, result, recorded) },
     proceed(result, environment, viewed, status),
   );
+}
+
+/** For a Rollout that was made again, while the release of the one before has yet to let go. */
+function waitingReport({ release, wait }: RunningPass, { refusal }: Environment): Report {
+  const message = `Waiting for Release ${release.metadata.name} of the Rollout that was deleted: ${waitingMessage(release, wait, refusal)}`;
+  return { phase: "Initial", message, conditions: [] };
 }
 
 function needsView(release: Release, steering: Rollout | undefined): boolean {
