@@ -51,6 +51,28 @@ testCases({
       [0, "deploy", "v3"],
     ],
   },
+  "after a rollback, a held update comes back from 0 while the controller is down": {
+    styles: STYLES,
+    events: [
+      ["rest", "rollBack"],
+      ["rest", "deploy", "v3"],
+      [0, "outage", 30],
+      [15, "scale", 0],
+      [1000, "scale", 4],
+    ],
+  },
+  "the Rollout is made again while the release of the one before cannot end": {
+    styles: [...STYLES, "cloneSetBlueGreen"],
+    first: "v1",
+    events: [
+      ["rest", "scale", 0],
+      ["rest", "deploy", "broken"],
+      ["rest", "scale", 3],
+      ["rest", "deploy", "v2"],
+      ["rest", "forceDeleteRollout"],
+      ["rest", "apply"],
+    ],
+  },
   "it is rolled back before the stable ReplicaSet's status shows the surge": {
     styles: ["blueGreen"],
     ...routed,

@@ -12,7 +12,7 @@ import type { HoldingGoal } from "../profile-release.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 import { sizeSets } from "./batch-sizes.ts";
 import { type Cast, castAround, setOfRevision } from "./cast.ts";
-import { withOrphans } from "./orphans.ts";
+import { deploymentDriver } from "./driver.ts";
 import {
   deploymentRevisions,
   groupOfSets,
@@ -37,7 +37,7 @@ import {
 } from "./strategy.ts";
 
 /** Batches inside a Deployment, which is kept from rolling while we scale its ReplicaSets. */
-export const batchesDriver: Driver<Deployment> = withOrphans({
+export const batchesDriver: Driver<Deployment> = deploymentDriver({
   revisions: deploymentRevisions,
   isAt: isDeploymentAt,
   observe,

@@ -10,7 +10,7 @@ import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts"
 import { patchedTemplate } from "../patch.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../template.ts";
 import { copiesOf, deleteCopy, newCopy, scaleCopy } from "./copies.ts";
-import { withOrphans } from "./orphans.ts";
+import { deploymentDriver } from "./driver.ts";
 import {
   besideStable,
   deploymentRevisions,
@@ -36,7 +36,7 @@ import {
 } from "./strategy.ts";
 
 /** An extra canary Deployment beside the user's, which stays paused on its stable pods until the end. */
-export const canaryDriver: Driver<Deployment> = withOrphans({
+export const canaryDriver: Driver<Deployment> = deploymentDriver({
   revisions: deploymentRevisions,
   isAt: isDeploymentAt,
   observe,

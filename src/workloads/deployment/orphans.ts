@@ -1,40 +1,20 @@
-// A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners or names.
+// A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners.
 
 import { type Deployment, POD, type Pod, REPLICA_SET } from "../../api/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../api/objects.ts";
 import { evict } from "../../api/writes.ts";
-import type { TargetGoal } from "../../engine/goals.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
+import type { Convergence, DriverContext, Observed } from "../driver.ts";
 import { isLive } from "../pods.ts";
+import type { HoldingGoal } from "../profile-release.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
-import { currentHash, podSetsOf } from "./replica-sets.ts";
 
-export function withOrphans(own: Driver<Deployment>): Driver<Deployment> {
-  return {
-    ...own,
-    observe(deployment, recorded) {
-      const context = withCurrentHash(deployment, recorded);
-      const observed = own.observe(deployment, context);
-      return { ...observed, converge: (goal) => converge(deployment, observed, goal, context) };
-    },
-  };
-}
-
-function withCurrentHash(deployment: Deployment, context: DriverContext): DriverContext {
-  const { snapshot, target } = context;
-  const sets = podSetsOf(deployment, snapshot);
-  const stableRevision = currentHash(sets, target.stableRevision, target.stableTemplate);
-  return { ...context, target: { ...target, stableRevision } };
-}
-
-function converge(
+export function amidOrphans(
   deployment: Deployment,
   observed: Observed,
-  goal: TargetGoal,
+  goal: HoldingGoal,
   { snapshot, namespace, target }: DriverContext,
 ): Convergence {
   const convergence = observed.converge(goal);
-  if (goal.action === "resume" || goal.action === "clear") return convergence;
   const scope = { namespace, selector: deployment.spec.selector };
   const sets = snapshot.list({ ...REPLICA_SET, ...scope }).filter((set) => !isDeleting(set));
   // Kubernetes adopts it in a moment. Until then, the sizes of the others mean nothing.

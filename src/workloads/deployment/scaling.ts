@@ -4,6 +4,7 @@ import { controllerReference, mark } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import { create, edit, remove, type Write } from "../../api/writes.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
+import { isUnapproved, unapprovedOf } from "../unapproved.ts";
 import {
   groupOfSets,
   livePods,
@@ -102,9 +103,26 @@ export function deleteRivals(deployment: Deployment, sets: PodSet[], stable: Pod
     .map(({ replicaSet }) => remove(replicaSet));
 }
 
+/**
+ * The same goes for the next update, which is held before any release can act. So hand-back leaves no set of an
+ * unapproved template that is younger than the Deployment's own.
+ */
+export function deleteUnapproved(deployment: Deployment, sets: PodSet[]): Write[] {
+  const noted = unapprovedOf(deployment);
+  const own = sets.find((set) => runsTemplateOf(deployment, set));
+  if (!noted || !own || !deployment.spec.paused) return [];
+  return sets
+    .filter((set) => set !== own && born(set) >= born(own) && groupOfSets([set]).pods === 0)
+    .filter(({ replicaSet }) => isUnapproved(replicaSet.spec.template, noted))
+    .map(({ replicaSet }) => remove(replicaSet));
+}
+
+function born(set: PodSet | undefined): string {
+  return set?.replicaSet.metadata.creationTimestamp ?? "";
+}
+
 export function rivalsOf(deployment: Deployment, sets: PodSet[], stable: PodSet | undefined): PodSet[] {
   if (runsTemplateOf(deployment, stable)) return [];
-  const born = (set?: PodSet): string => set?.replicaSet.metadata.creationTimestamp ?? "";
   return sets.filter(
     (set) => set !== stable && (runsTemplateOf(deployment, set) || born(set) >= born(stable)),
   );

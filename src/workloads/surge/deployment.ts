@@ -5,7 +5,7 @@ import { assuming, disown, edit, type Write } from "../../api/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../claim.ts";
 import { type Cast, castAround, setOfRevision } from "../deployment/cast.ts";
-import { withOrphans } from "../deployment/orphans.ts";
+import { deploymentDriver } from "../deployment/driver.ts";
 import {
   besideStable,
   deploymentRevisions,
@@ -30,7 +30,7 @@ import { POD_TEMPLATE_HASH } from "../template.ts";
 import { DEPLOYMENT_SETTINGS, endSurge, NEVER, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 /** Kubernetes adds the new pods. We only take away, and put right what its proportional scaling rounds off. */
-export const deploymentSurge: Driver<Deployment> = withOrphans({
+export const deploymentSurge: Driver<Deployment> = deploymentDriver({
   // Two full sets serve alike, so only the label tells which was there first.
   revisions: (deployment, snapshot, stable) =>
     deploymentRevisions(
