@@ -62,7 +62,7 @@ testCases({
     ],
   },
   "the Rollout is made again while the release of the one before cannot end": {
-    styles: [...STYLES, "cloneSetBlueGreen"],
+    styles: ["batches", "blueGreen", "cloneSetBlueGreen"],
     first: "v1",
     events: [
       ["rest", "scale", 0],
