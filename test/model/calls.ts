@@ -3,7 +3,7 @@
 import type { Reply, Request } from "../../src/guards/request.ts";
 import type { World } from "./world.ts";
 
-const TIMEOUT_MS = 10_000;
+export const TIMEOUT_MS = 10_000;
 
 /** Undefined for a request that is never answered. */
 export type Server = (request: Request) => Reply | undefined;

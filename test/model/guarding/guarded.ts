@@ -48,6 +48,8 @@ export class Guarded {
   readonly #freezes: { from: number; to: number; toldAt: number }[] = [];
   /** By Release and step. */
   readonly #waits = new Map<string, number>();
+  /** When a check that has no pod to ask about last looked. */
+  #lookedAt = 0;
 
   constructor(stage: Stage, plan: GuardPlan | undefined) {
     const { world, sluice } = stage;
@@ -60,7 +62,10 @@ export class Guarded {
           spec.targets.some(({ name, images }) => name === workload && images[0] === version),
         );
       this.telemetry = new Telemetry(world, { workloadOf: (pod) => stage.workloadOf(pod), isCandidate });
-      world.listen((change) => isMove(change) && world.stir());
+      world.listen((change) => {
+        if (isMove(change)) world.stir();
+        else if (isBlindLook(change)) this.#lookedAt = world.now;
+      });
     }
     this.evidence = new Evidence(this);
     this.truth = new Truth(this);
@@ -80,7 +85,7 @@ export class Guarded {
     const { world } = this.stage;
     if (!this.telemetry) return false;
     const patience = livePods(world).every(isServing) ? QUIET_MS : DEADLINE_MS + QUIET_MS;
-    return this.telemetry.askedAt > world.stirredAt + patience;
+    return Math.max(this.telemetry.askedAt, this.#lookedAt) > world.stirredAt + patience;
   }
 
   atRest(): void {
@@ -179,4 +184,9 @@ function isMove({ old, object, manager }: Change): boolean {
       : spec;
   };
   return !isDeepStrictEqual(gist(old), gist(object));
+}
+
+function isBlindLook({ object: { kind, status }, manager }: any): boolean {
+  if (kind !== RELEASE.kind || manager !== "sluice") return false;
+  return status.guarding?.checks.some(({ blind }) => blind) ?? false;
 }

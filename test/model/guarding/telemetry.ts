@@ -3,6 +3,7 @@
 import { POD } from "../../../src/api/kinds.ts";
 import type { Reply, Request } from "../../../src/guards/request.ts";
 import { isServing } from "../../../src/preview/cluster/pods.ts";
+import { TIMEOUT_MS } from "../calls.ts";
 import { versionOf, type World } from "../world.ts";
 import type { Answer } from "./guard.ts";
 
@@ -51,6 +52,8 @@ export class Telemetry {
   /** By workload and version, the time of the newest good data that a check was given. */
   readonly #goodAt = new Map<string, number>();
   #scrapedAt: number;
+  /** When the last call that got no answer is given up. */
+  #hangsUntil = 0;
 
   constructor(world: World, subjects: Subjects) {
     this.#world = world;
@@ -72,6 +75,7 @@ export class Telemetry {
 
   set(answer: Answer, workload?: string): void {
     this.#scrape();
+    this.#world.stirredAt = Math.max(this.#world.stirredAt, this.#hangsUntil);
     this.#answers = workload ? { ...this.#answers, [workload]: answer } : { "": answer };
   }
 
@@ -83,7 +87,10 @@ export class Telemetry {
     const targets = this.#select(new URL(url as string).searchParams.get("pods"));
     const answers = new Set(targets.map((target) => this.#answerOf(target)));
     if (answers.has("error")) return UNAVAILABLE;
-    if (answers.has("stale")) return undefined;
+    if (answers.has("stale")) {
+      this.#hangsUntil = this.#world.now + TIMEOUT_MS;
+      return undefined;
+    }
     const samples = targets.flatMap((target) => this.#read(target, this.#world.now, 2 * SCRAPE_MS).slice(-1));
     return json(samples.length > 0 ? { ok: samples.every(({ answer }) => answer === "good") } : {});
   };

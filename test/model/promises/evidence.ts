@@ -60,7 +60,9 @@ export class Evidence {
     const story = this.stories.get(release.metadata.uid);
     const isLame = (target): boolean =>
       this.#podsOf(target, target.images[0]).filter(isServing).length === 0 ||
-      (this.#compares && this.#podsOf(target, stableOf(target)).filter(isServing).length === 0);
+      (this.#compares && this.#podsOf(target, stableOf(target)).filter(isServing).length === 0) ||
+      // Both arms would be the same version.
+      (this.#compares && !bringsVersion(target));
     return release.spec.targets.some((target) => isLame(target) || this.#isOneSided(story, target));
   }
 
@@ -74,8 +76,8 @@ export class Evidence {
       const judged = status.progress.reachedAt !== undefined && !this.cannotJudge(story.release);
       for (const target of spec.targets) {
         const bad = judged && telemetry?.answerFor(target.name) === "bad" && !this.#isWaived(target);
-        const broken =
-          status.progress.entered && target.images[0] === BROKEN && this.#podsOf(target, BROKEN).length > 0;
+        const fails = target.images[0] === BROKEN && this.#podsOf(target, BROKEN).length > 0;
+        const broken = status.progress.entered && fails && !onlyShrinks(target);
         if (bad || broken)
           fail(`the guard has not stopped a release with ${bad ? "a check that fails" : "pods that fail"}`);
       }
@@ -251,6 +253,11 @@ export class Evidence {
 function bringsVersion(target): boolean {
   if (target.transfer) return target.transfer.givers.length > 0;
   return target.stableRevision !== "" && stableOf(target) !== target.images[0];
+}
+
+/** It starts no pod, so none that fails is its own. */
+function onlyShrinks({ transfer }): boolean {
+  return transfer?.givers.length === 0 && transfer.size < transfer.from;
 }
 
 function excuse({ excuses, release }: Story, by: "override" | "waiver"): void {
