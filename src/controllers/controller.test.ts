@@ -68,6 +68,18 @@ test("no call is made before its record is stored", async () => {
   await vi.waitFor(() => expect(log).toEqual(["write", "write", "write", "send"]), 60_000);
 });
 
+test("a pass that is due again at once backs off when its record fails", async () => {
+  vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const write = vi.fn(() => Promise.reject(new Error("refused")));
+  controller((_key, { now }) => ({ record: [{ ref: {} }], wakeAt: now }), { write }).add("a");
+  for (let turn = 0; turn < 20; turn++) {
+    await new Promise(setImmediate);
+    vi.advanceTimersByTime(0);
+  }
+  expect(write).toHaveBeenCalledOnce();
+});
+
 test("evidence is exported until its release ends", async () => {
   const { release } = new GuardedRelease();
   const canary = { total: 200, events: 40, rate: 0.2 };

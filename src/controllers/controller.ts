@@ -99,7 +99,7 @@ export class Controller<Key> {
     const { client, log } = this.#runtime;
     const { record = [], lazy = [], notices = [], wakeAt } = actions;
     const writes = actions.writes?.filter(({ optional }) => !optional) ?? [];
-    if (wakeAt !== undefined) this.#queue.addAfter(id, wakeAt - Date.now());
+    const isDue = this.#setAlarm(id, wakeAt);
     if (!(await this.#areBorneOut([...record, ...writes]))) return this.#queue.addAfter(id, RECHECK_MS);
 
     try {
@@ -118,7 +118,15 @@ export class Controller<Key> {
     }
     if (actions.done) this.#forget(id);
     // A write to an object that the pass did not read would wake nobody.
-    else if (record.length + writes.length > 0) this.#wake(id);
+    else if (isDue || record.length + writes.length > 0) this.#wake(id);
+  }
+
+  /** True if the time has come. That sets none, or a pass whose writes fail would be back at once, again and again. */
+  #setAlarm(id: string, wakeAt: number | undefined): boolean {
+    if (wakeAt === undefined) return false;
+    const wait = wakeAt - Date.now();
+    if (wait > 0) this.#queue.addAfter(id, wait);
+    return wait <= 0;
   }
 
   async #sendOptional(id: string, memory: Memory, writes: Write[]): Promise<void> {
