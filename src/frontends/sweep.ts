@@ -62,7 +62,8 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
-  if (isOwnerlessCopy(workload) || (!previous && disown(workload).length > 0)) return true;
+  if (isOwnerlessCopy(workload) || hasIdleLabel(workload)) return true;
+  if (!previous && disown(workload).length > 0) return true;
   return (
     (isMarked(workload) || isOutdated(workload)) &&
     workload.metadata.generation !== previous?.metadata.generation
@@ -96,7 +97,7 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
     return { writes: edit(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
-  if (!isMarked(workload)) return tidy(workload, holder !== undefined);
+  if (!isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
   if (holder && isHeld(workload)) return { done: true };
   if (isUnderRelease(workload, snapshot)) return {};
   // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
@@ -113,11 +114,15 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   return writes.length > 0 ? { writes: assuming({ query, objects: rollouts }, writes) } : {};
 }
 
-function tidy(workload: KubeObject, hasHolder: boolean): Actions {
-  if (isOutdated(workload)) return { writes: edit(workload, forget) };
-  if (hasHolder || isClaimed(workload)) return { done: true };
-  const writes = disown(workload);
+/** Nothing watches a workload once its lent label is gone, so that goes last. */
+function tidy(workload: KubeObject, hasHolder: boolean, snapshot: Snapshot): Actions {
+  const isOurs = hasHolder || isClaimed(workload);
+  const isSpent = !isOurs && hasIdleLabel(workload);
+  if (isSpent && isUnderRelease(workload, snapshot)) return {};
+  const writes = isOurs ? [] : disown(workload);
   if (writes.length > 0) return { writes };
+  if (isSpent || isOutdated(workload)) return { writes: edit(workload, forget) };
+  if (isOurs) return { done: true };
   const message = takenBack(workload);
   const notices = message && [
     { about: workload, type: "Warning" as const, reason: "TemplateRestored", message },
@@ -202,9 +207,18 @@ function isOutdated(workload: KubeObject): boolean {
   return noted !== undefined && template !== undefined && isAnother(template, noted);
 }
 
+/** The release that lent it takes it off as it ends, unless its record is lost first. */
+function hasIdleLabel(workload: KubeObject): boolean {
+  return isLent(workload) && !unapprovedOf(workload);
+}
+
+function isLent({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[WORKLOAD_TYPE] === LENT;
+}
+
 function forget(draft: KubeObject): void {
   markUnapproved(draft, undefined);
-  if (draft.metadata.labels?.[WORKLOAD_TYPE] === LENT) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
+  if (isLent(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
 }
 
 /** Unlike a held workload, it may be detached. */

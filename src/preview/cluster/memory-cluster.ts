@@ -221,21 +221,25 @@ function isNewGeneration(old: KubeObject, object: KubeObject): boolean {
   );
 }
 
+/** To remove a label or an annotation is not to own it. */
+function setsMark(old: KubeObject | undefined, { metadata }: KubeObject): boolean {
+  const setsAny = (field: "labels" | "annotations"): boolean =>
+    Object.entries(metadata[field] ?? {}).some(([key, value]) => old?.metadata[field]?.[key] !== value);
+  return (
+    setsAny("labels") || setsAny("annotations") || differs(old?.metadata.finalizers, metadata.finalizers)
+  );
+}
+
 function managedFields(
   object: KubeObject,
   old: KubeObject | undefined,
   manager: string,
 ): Metadata["managedFields"] {
-  const marks = (of?: KubeObject): unknown[] => [
-    of?.metadata.labels,
-    of?.metadata.annotations,
-    of?.metadata.finalizers,
-  ];
   const entries = (object.metadata.managedFields ?? []).filter((entry) => entry.manager);
   const index = entries.findIndex((entry) => entry.manager === manager);
   const owned = entries[index]?.fieldsV1 ?? {};
   const gained: Record<string, object> = {};
-  if (!("f:metadata" in owned) && differs(marks(old), marks(object))) gained["f:metadata"] = {};
+  if (!("f:metadata" in owned) && setsMark(old, object)) gained["f:metadata"] = {};
   if (!("f:spec" in owned) && differs(old?.spec, object.spec)) gained["f:spec"] = {};
   if (!("f:status" in owned) && differs(old?.status, object.status)) gained["f:status"] = {};
   if (Object.keys(gained).length > 0) {
