@@ -3,7 +3,7 @@
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Transfer } from "../../api/sluice/release.ts";
-import { disown, type Write } from "../../api/writes.ts";
+import { assuming, confirm, disown, type Write } from "../../api/writes.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
@@ -125,7 +125,8 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
   const pods = goal.action === "release" ? goal.pods : transfer.size;
   const tolerated = resolveAmount(context.tolerance ?? 0, pods, Math.ceil);
   const sizes = advance(transfer, sides, pods, tolerated);
-  const { writes, pending } = resizeAll(scene, sizes);
+  const needsRoom = transfer.order === "DecreaseFirst" && sizes.target > target.size;
+  const { writes, pending } = needsRoom ? growIntoRoom(scene, sizes) : resizeAll(scene, sizes);
   if (pending) return { writes, pending };
   if (sizes.target < pods || target.ready + tolerated >= pods) {
     const surplus = groupOf(givers).pods - (transfer.size - pods);
@@ -142,6 +143,20 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
 function letGo(instances: (Instance | undefined)[]): Convergence {
   const writes = instances.flatMap((instance) => (instance ? disown(instance.workload) : []));
   return converging(writes, "handing the instances back");
+}
+
+/** Capacity: a giver that has just grown and shrunk may have pods that the cache does not show. */
+function growIntoRoom(scene: Scene, sizes: Sizes): Convergence {
+  const givers = scene.givers.filter((giver) => giver !== undefined);
+  const behind = givers.find(({ isBehind }) => isBehind);
+  if (behind)
+    return { writes: [], pending: `waiting for the controller of ${nameOf(behind.workload)} to catch up` };
+  const { writes, pending } = resizeAll(scene, sizes);
+  const [first, ...others] = givers;
+  if (!first || writes.length === 0) return { writes, pending };
+  // A write states one assumption, and a pass makes none of its writes unless all are borne out.
+  const more = others.flatMap(({ allSeen, workload }) => assuming(allSeen, [confirm(workload)]));
+  return { writes: [...assuming(first.allSeen, writes), ...more], pending };
 }
 
 function resizeAll({ target, givers }: Scene, sizes: Sizes): Convergence {

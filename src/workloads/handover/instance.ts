@@ -1,9 +1,9 @@
 // A workload as a number of pods, whatever its kind.
 
-import { DEPLOYMENT, type Deployment, type Pod } from "../../api/kinds.ts";
+import { DEPLOYMENT, type Deployment, POD, type Pod } from "../../api/kinds.ts";
 import { type KubeObject, sameKind } from "../../api/objects.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
-import { disown, edit, type Write } from "../../api/writes.ts";
+import { type Assumption, disown, edit, type Write } from "../../api/writes.ts";
 import type { PodGroup } from "../../engine/observation.ts";
 import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
@@ -21,6 +21,10 @@ export interface Instance extends PodGroup {
   confirmed: number;
   /** The cache shows ready pods beyond its size that its status does not. If it grew now, they would count again. */
   showsLostPods: boolean;
+  /** Its controller has yet to act on its size, and may still be starting pods for an earlier one. */
+  isBehind: boolean;
+  /** That the cache lacks none of its pods. */
+  allSeen: Assumption;
   livePods: Pod[];
   revisionLabel: string;
   /** With `start`, it is unpaused in the same write. */
@@ -48,12 +52,13 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
   // Pods beyond the size are about to go.
   const ready = Math.min(found.ready, size);
   const vouched = reported !== undefined && isCaughtUp(profile, workload) ? reported : 0;
+  const isBehind = reported !== undefined && !isCaughtUp(profile, workload);
   const confirmed = reported === undefined ? ready : Math.min(ready, vouched);
   const showsLostPods = found.livePods.filter(isReady).length > Math.max(size, keepsSurplus ? vouched : 0);
-  return { ...found, workload, size, ready, confirmed, showsLostPods, resize };
+  return { ...found, workload, size, ready, confirmed, showsLostPods, isBehind, resize };
 }
 
-interface Pods extends PodGroup, Pick<Instance, "livePods" | "revisionLabel"> {
+interface Pods extends PodGroup, Pick<Instance, "allSeen" | "livePods" | "revisionLabel"> {
   /** Given where it is not the replicas. */
   size?: number;
   /** The ready pods in the workload's status, if it counts them. */
@@ -64,11 +69,13 @@ interface Pods extends PodGroup, Pick<Instance, "livePods" | "revisionLabel"> {
 
 function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
   const sets = podSetsOf(deployment, snapshot);
+  const query = { ...POD, namespace: deployment.metadata.namespace, selector: deployment.spec.selector };
   return {
     ...groupOfSets(sets),
     size: deployment.spec.paused && sets.length === 0 ? 0 : undefined,
     reported: deployment.status?.readyReplicas ?? 0,
     keepsSurplus: sets.filter(({ size }) => size > 0).length > 1,
+    allSeen: { query, objects: snapshot.list(query) },
     livePods: livePods(sets),
     revisionLabel: POD_TEMPLATE_HASH,
   };
@@ -85,6 +92,7 @@ function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot)
     ...group,
     ready: matures ? Math.min(group.ready, available ?? 0) : group.ready,
     reported: observes ? available : undefined,
+    allSeen: fleet.allSeen,
     livePods: fleet.pods.filter(isLive),
     revisionLabel: fleet.profile.revisionLabel,
   };
