@@ -22,6 +22,7 @@ export const PATHS = {
   alphaRollout: "/mutate-v1alpha1-rollout",
   rollout: "/validate-rollout",
   release: "/mutate-release",
+  order: "/mutate-order",
   guard: "/validate-guard",
   kusionStack: "/validate-kusionstack",
   convert: "/convert",

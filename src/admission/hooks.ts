@@ -14,6 +14,7 @@ import { isBuiltIn } from "../workloads/profiles.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
 import { asAsked } from "./hold-policy/receipt.ts";
 import { reviewKusionStack } from "./kusionstack.ts";
+import { reviewOrder } from "./orders.ts";
 import { keepPin } from "./pin.ts";
 import { answerProbe, signProbe } from "./probe.ts";
 import type { ProfileSource } from "./profiles.ts";
@@ -97,6 +98,8 @@ export function hooks(
     [PATHS.alphaRollout]: mendAlphaUpdate,
 
     [PATHS.release]: signCommands,
+
+    [PATHS.order]: reviewOrder,
 
     [SIGNING_PATH]: signWrite,
 

@@ -16,6 +16,7 @@ import {
 import { GUARD_WEBHOOK } from "./guards.ts";
 import { POLICY_WEBHOOK } from "./hold-policy/policy.ts";
 import { KUSIONSTACK_WEBHOOK } from "./kusionstack.ts";
+import { orderWebhooks } from "./orders.ts";
 import { BATCH_POLICY } from "./policy.ts";
 import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
@@ -75,7 +76,7 @@ export function manifests(installation: Installation): Manifest[] {
     configuration("Mutating", [
       own(POLICY_WEBHOOK),
       ...holdingWebhooks(namespace, share),
-      ...[ALPHA_WEBHOOK, commandWebhook(user)].map(own),
+      ...[ALPHA_WEBHOOK, commandWebhook(user), ...orderWebhooks(user)].map(own),
       ...signingWebhooks(user, share),
     ]),
     configuration("Validating", [

@@ -1,18 +1,43 @@
-// A run or a BatchRelease orders one release. A restore brings it back without its status, and must not order another.
+// A BatchRelease, a run or a Handover is itself the order to release. A restore brings it back without its status, and
+// perhaps before its guards, so it must not count as a new order.
 
 import { type KubeObject, mark } from "../api/objects.ts";
+import type { Release } from "../api/sluice/release.ts";
 
 export const SERVED = "sluice.dev/served";
 
-type Served = "begun" | "ended";
+const STATES = ["ordered", "restored", "begun", "ended"] as const;
+
+/** `restored` is an order that a backup caught before its release began. */
+type Served = (typeof STATES)[number];
 
 export function servedOf({ metadata }: KubeObject): Served | undefined {
   const value = metadata.annotations?.[SERVED];
-  return value === undefined || value === "begun" ? value : "ended";
+  return value === undefined ? undefined : (STATES.find((state) => state === value) ?? "ended");
 }
 
 export function markServed(draft: KubeObject, served: Served): void {
   mark(draft, "annotations", { [SERVED]: served });
+}
+
+/** For admission. An order that is created with our mark has been in a cluster before. */
+export function admitOrder(created: KubeObject): KubeObject {
+  const object = structuredClone(created);
+  const served = servedOf(created);
+  if (served === undefined) markServed(object, "ordered");
+  if (served === "ordered") markServed(object, "restored");
+  return object;
+}
+
+/** For an order that has no Release: whether its release has to begin as aborted. */
+export function isLostOrder(order: KubeObject): boolean {
+  return servedOf(order) === "begun" || servedOf(order) === "restored";
+}
+
+/** A release that gave way to another has served no order, though that other's record may be lost. */
+export function gaveWay({ status: { progress } }: Release): boolean {
+  const { outcome, handBack, endedAt } = progress;
+  return outcome === "Superseded" || (outcome === "Aborted" && endedAt !== undefined && handBack !== "clear");
 }
 
 /** What status says of an order that has ended, and has no record of how. */

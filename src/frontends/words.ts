@@ -1,5 +1,7 @@
 // What status says about a release, in every API.
 
+import { BATCH_RELEASE, HANDOVER } from "../api/kinds.ts";
+import { sameKind } from "../api/objects.ts";
 import { byWhom } from "../api/signature.ts";
 import type { Release } from "../api/sluice/release.ts";
 import type { Wait } from "../engine/move.ts";
@@ -22,7 +24,7 @@ const ENDED: Record<Outcome, (release: Release) => string> = {
   Skipped: () => "skipped its steps, since no pod needed the new revision",
   RolledBack: () => "was rolled back",
   Aborted: (release) =>
-    `was aborted${causeOf(release)}, and its workload is left on its stable pods: ${HOW_TO_GO_ON}`,
+    `was aborted${causeOf(release)}, and its workload is left on its stable pods: ${wayOnFor(release)}`,
   Abandoned: (release) => {
     const { spec, status } = release;
     const where = `at step ${status.progress.step} of ${spec.plan.steps.length}`;
@@ -33,6 +35,11 @@ const ENDED: Record<Outcome, (release: Release) => string> = {
   },
   Superseded: () => "gave way to a newer revision",
 };
+
+function wayOnFor({ spec: { owner } }: Release): string {
+  const isOrder = [BATCH_RELEASE, HANDOVER].some((kind) => sameKind(kind, owner));
+  return isOrder ? `to try again, make another ${owner.kind} and run \`sluice retry\`` : HOW_TO_GO_ON;
+}
 
 function causeOf({ status: { progress } }: Release): string {
   return progress.rejection ? ` (${progress.rejection})` : "";

@@ -35,7 +35,7 @@ const healthsOf = (rehearsal: Rehearsal, owner) => async (action: () => unknown)
   const { cluster } = rehearsal;
   const states: any[] = [];
   rehearsal.onWrite = ({ ref }) => {
-    if (sameKind(ref, owner)) states.push(structuredClone(cluster.get(ref)));
+    if (sameKind(ref, owner) && cluster.get(ref)?.status) states.push(structuredClone(cluster.get(ref)));
   };
   action();
   rehearsal.rest();

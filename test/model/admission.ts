@@ -10,6 +10,7 @@ import { FLEET_ROLLOUT, KUSIONSTACK } from "../../src/api/kusionstack/keys.ts";
 import { binderOf } from "../../src/api/kusionstack/match.ts";
 import { errorsOf } from "../../src/api/kusionstack/validation.ts";
 import { groupOf, sameKind } from "../../src/api/objects.ts";
+import { admitOrder } from "../../src/frontends/served.ts";
 import { admitCreation, admitUpdate, refusalOfUnheld } from "../../src/workloads/admit.ts";
 import { orphansAmong } from "../../src/workloads/creation.ts";
 import { holderOf } from "../../src/workloads/hold.ts";
@@ -21,6 +22,8 @@ interface Update {
   updated: any;
   imposed?: string;
 }
+
+const ORDERS = ["BatchRelease", "RolloutRun", "Handover"];
 
 const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
 
@@ -34,6 +37,7 @@ const isWorkload = ({ kind, spec }): boolean => spec?.template !== undefined && 
 
 /** The object to store, unless its creation is refused. Without `answers`, whatever needs a webhook is. */
 export function admitNew(world: World, object, answers: boolean) {
+  if (ORDERS.includes(object.kind)) return answers ? admitOrder(object) : undefined;
   if (!isWorkload(object)) return object;
   if (!answers) return UNAPPROVED in (object.metadata.annotations ?? {}) ? undefined : object;
   const { cluster } = world;

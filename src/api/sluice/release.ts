@@ -20,7 +20,7 @@ const identity = z.object({ apiVersion: z.string(), kind: z.string(), name: z.st
 
 const templatePatch = z.object({ labels: stringMap.optional(), annotations: stringMap.optional() });
 
-const transfer = z.object({
+export const transfer = z.object({
   size: int32.describe("The workload's final number of pods."),
   from: int32.describe("Its pods at the start."),
   givers: z

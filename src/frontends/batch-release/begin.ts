@@ -11,7 +11,7 @@ import { isDetached } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
 import { isInFlight } from "../../workloads/unapproved.ts";
 import { isUpdate } from "../../workloads/unchanged.ts";
-import { servedOf } from "../served.ts";
+import { isLostOrder, servedOf } from "../served.ts";
 import { batchPlanOf, batchStyleOf, NO_BATCHES } from "./plan.ts";
 
 interface Subject extends Kind {
@@ -44,7 +44,7 @@ export function begin(batchRelease: BatchRelease, snapshot: Snapshot, interrupte
   const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
   if (skips && !surging && !interrupted && releasePlan.batchPartition !== undefined)
     throw new Problem(`Waiting for ${nameOf(workload)} to get a new template`);
-  const lost = !interrupted && !skips && servedOf(batchRelease) === "begun";
+  const lost = !interrupted && !skips && isLostOrder(batchRelease);
   const progress = skips ? { outcome: "Skipped" as const } : undefined;
   const release = draftRelease({ namespace, spec, starts: [start], interrupted, lost, progress }, snapshot);
   return [{ ...create(release), assumes: start.assumes }];

@@ -24,6 +24,7 @@ import { builtInProfile, profileFor } from "../../workloads/profiles.ts";
 import { sameTemplate } from "../../workloads/template.ts";
 import { isInFlight, unapprovedOf } from "../../workloads/unapproved.ts";
 import { boundBy } from "../kusionstack/binding.ts";
+import { isRestored, type Last, lastOf, lastRecord, notedLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
 
 export function isInPlace({ spec }: Handover): boolean {
@@ -31,9 +32,8 @@ export function isInPlace({ spec }: Handover): boolean {
 }
 
 /** Whether the release is the one that the spec asks for. Its batches may have been edited since. */
-export function isAskedFor(handover: Handover, { spec: { targets } }: Release): boolean {
+export function isAskedFor(handover: Handover, target: Last["target"]): boolean {
   const { targetRef, sourceName, targetSize } = handover.spec;
-  const [target] = targets;
   const { transfer } = target;
   if (!sameKind(target, targetRef) || target.name !== targetRef.name) return false;
   if (!transfer || isInPlace(handover)) return !transfer && isInPlace(handover);
@@ -56,8 +56,8 @@ export interface Next {
 
 /** `earlier` are all releases of this name. An open one is interrupted. Undefined when there is nothing to update. */
 export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot): Next | undefined {
-  const { namespace = "", uid } = handover.metadata;
-  const last = earlier.findLast(({ spec }) => spec.owner.uid === uid);
+  const { namespace = "" } = handover.metadata;
+  const last = lastRecord(handover, earlier);
   const interrupted = last && isOpen(last) ? last : undefined;
   const workload = requireWorkload(handover, handover.spec.targetRef.name, snapshot);
   const start = isInPlace(handover)
@@ -67,12 +67,23 @@ export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot
   const { target, assumes } = start;
   const plan = handoverPlan(handover.spec, target);
   const spec = { owner: ownerReference(handover), id: target.revision, targets: [target] as [Target], plan };
-  const release = draftRelease({ namespace, spec, starts: [start], interrupted }, snapshot);
+  const lost = !last && isLost(handover) && !movesNothing(target);
+  const release = draftRelease({ namespace, spec, starts: [start], interrupted, lost }, snapshot);
   if (isHeld(workload) && (boundBy(workload) ?? holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }))))
     throw new Problem(
       `An update of ${nameOf(workload)} is held for its Rollout, so Handover ${handover.metadata.name} cannot release it`,
     );
   return { release, writes: [{ ...create(release), assumes }] };
+}
+
+/** For one whose last release has no record. In place, the workload's own note tells of a release in flight. */
+function isLost(handover: Handover): boolean {
+  const { target, outcome } = notedLast(handover) ?? {};
+  return isRestored(handover) || (target?.transfer !== undefined && !outcome && isAskedFor(handover, target));
+}
+
+function movesNothing({ transfer }: Target): boolean {
+  return transfer?.givers.length === 0 && transfer.from === transfer.size;
 }
 
 /**
@@ -162,7 +173,9 @@ function betweenInstances(
   const { targetSize, strategy: order = "IncreaseFirst" } = handover.spec;
   const from = instanceOf(workload, profile, snapshot).size;
   const { start, before, unfinished } = recall(handover, workload, earlier, snapshot);
-  const givers = giversOf(handover, before, snapshot).map((giver) => instanceOf(giver, profile, snapshot));
+  const givers = giversOf(handover, before, profile, snapshot).map((giver) =>
+    instanceOf(giver, profile, snapshot),
+  );
   const [source] = givers;
 
   if (!source || givers.every(({ size }) => size === 0)) {
@@ -185,35 +198,33 @@ function betweenInstances(
   return start && { ...start, target: { ...start.target, stableRevision, transfer } };
 }
 
-/** The release before, by its record or by what its target has noted of it. */
-interface Before {
-  target: Pick<Target, "apiVersion" | "kind" | "name" | "transfer" | "profile">;
-  promoted?: boolean;
-  /** The record is gone, so a source that is missing may yet be restored. */
+/** The release before, by its record or by what the Handover or its target has noted of it. */
+interface Before extends Omit<Last, "uid"> {
+  /** A source that is missing may yet be restored. */
   lost?: boolean;
 }
 
 function recall(
-  { metadata: { uid } }: Handover,
+  handover: Handover,
   workload: KubeObject,
   earlier: Release[],
   snapshot: Snapshot,
 ): { start?: Started; before?: Before; unfinished?: Transfer } {
-  const last = earlier.findLast(({ spec }) => spec.owner.uid === uid);
-  const interrupted = last && isOpen(last) ? last : undefined;
+  const record = lastRecord(handover, earlier);
+  const interrupted = record && isOpen(record) ? record : undefined;
   const found = targetOf({ workload, mechanism: "handover", interrupted }, snapshot);
   const noted = unapprovedOf(workload);
   // While a release runs, the note of one that gave way to it tells of no lost record.
   const start = found?.rejection && interrupted ? { ...found, rejection: noted?.rejection } : found;
-  if (found && noted?.transfer && !interrupted && (!last || !noted.left)) {
-    const before = { target: { ...found.target, transfer: noted.transfer }, lost: !noted.left };
+  const last = lastOf(handover, earlier);
+  const lost = !interrupted && (isInFlight(workload) || isRestored(handover));
+  if (last && !last.outcome) return { start, before: { ...last, lost }, unfinished: last.target.transfer };
+  const isNews = !last || !noted?.left || (!record && last.target.name === workload.metadata.name);
+  if (found && noted?.transfer && isNews) {
+    const before = { target: { ...found.target, transfer: noted.transfer }, lost };
     return { start, before, unfinished: noted.transfer };
   }
-  const before = last && {
-    target: last.spec.targets[0],
-    promoted: last.status.progress.outcome === "Promoted",
-  };
-  return { start, before, unfinished: interrupted?.spec.targets[0].transfer };
+  return { start, before: last && { ...last, lost } };
 }
 
 function scalingProfile(workload: KubeObject, snapshot: Snapshot): Profile {
@@ -225,17 +236,23 @@ function scalingProfile(workload: KubeObject, snapshot: Snapshot): Profile {
 }
 
 /** The source, and then whatever else an unfinished release has left with pods. */
-function giversOf(handover: Handover, last: Before | undefined, snapshot: Snapshot): KubeObject[] {
+function giversOf(
+  handover: Handover,
+  last: Before | undefined,
+  profile: Profile,
+  snapshot: Snapshot,
+): KubeObject[] {
   const { sourceName, targetRef } = handover.spec;
   const before = last?.target;
   const earlier = before && sameKind(before, targetRef) ? [...(before.transfer?.givers ?? []), before] : [];
   const left = earlier
     .filter(({ name }) => name !== targetRef.name && name !== sourceName)
     .flatMap(({ name }) => find(handover, name, snapshot) ?? [])
-    .filter((workload) => replicasIn(profileFor(before ?? workload), workload) > 0);
+    .filter((workload) => replicasIn(profile, workload) > 0);
   // A source that has given all its pods may have been deleted since.
-  const spent = before?.name === targetRef.name && last?.promoted;
-  const lostSource = last?.lost ? before?.transfer?.givers[0]?.name : undefined;
+  const promoted = last?.outcome === "Promoted";
+  const spent = before?.name === targetRef.name && promoted;
+  const lostSource = last?.lost ? (promoted ? before : earlier[0])?.name : undefined;
   if (sourceName === undefined && lostSource !== undefined) requireWorkload(handover, lostSource, snapshot);
   if (sourceName === undefined || (spent && !find(handover, sourceName, snapshot))) return left;
   return [requireWorkload(handover, sourceName, snapshot), ...left];

@@ -3,7 +3,8 @@ import { controllerReference, isDeleting } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Handover, HandoverStatus } from "../../api/sluice/handover.ts";
 import type { Release } from "../../api/sluice/release.ts";
-import { editStatus } from "../../api/writes.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
+import { editStatus, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { Mandate } from "../../release/mandate.ts";
 import { pass } from "../../release/pass.ts";
@@ -15,8 +16,9 @@ import { proceed } from "../proceed.ts";
 import { showingSetbacks, type StatusLine } from "../setbacks.ts";
 import { begin, beginAgain, hasLostRecord, hasNewGiver, isAskedFor, isInPlace, type Next } from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
+import { type Last, lastOf, lastRecord, noteLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
-import { endedStatus, runningStatus } from "./status.ts";
+import { endedStatus, recalledStatus, runningStatus, settledStatus } from "./status.ts";
 import { removeTraces } from "./traces.ts";
 
 /** Everything to do for the Handover of this name, whether or not it still exists. */
@@ -35,23 +37,23 @@ function reconcile(key: Key, handover: Handover | undefined, environment: Enviro
   const releases = releasesOf(snapshot, { ...HANDOVER, ...key });
   const [open, successor] = releases.filter(isOpen);
   if (open && successor) return { record: supersede(open, now) };
-  const isOwn = ({ spec }: Release): boolean => spec.owner.uid === handover?.metadata.uid;
-  if (open) return run(open, isOwn(open) ? handover : undefined, releases, environment);
+  const isOwn = open?.spec.owner.uid === handover?.metadata.uid;
+  const owner = isOwn ? handover : undefined;
+  const note = open ? noting(owner, open, environment) : [];
+  if (note.length > 0) return { record: note };
+  if (open) return run(open, owner, releases, environment);
 
   const traces = removeTraces(releases, handover, snapshot);
   if (traces.length > 0) return { writes: traces };
   // The last release says what was asked for, and who the source of the next one is.
   const pruned = prune(releases, handover ? Math.max(1, settings.historyLimit) : 0);
   if (pruned.length > 0) return { writes: pruned };
-  return handover ? idle(handover, releases.filter(isOwn).at(-1), releases, environment) : { done: true };
+  return handover ? idle(handover, releases, environment) : { done: true };
 }
 
-function idle(
-  handover: Handover,
-  last: Release | undefined,
-  releases: Release[],
-  environment: Environment,
-): Actions {
+function idle(handover: Handover, releases: Release[], environment: Environment): Actions {
+  const { snapshot } = environment;
+  const last = lastRecord(handover, releases);
   const hooks = last && callHooks(handover, last, environment);
   const ended = last && { ...endedStatus(last), hooks: hooks?.progress };
   if (ended && hooks?.waiting)
@@ -61,15 +63,35 @@ function idle(
       environment,
     );
 
-  const done = last && isAskedFor(handover, last) && !hasLostRecord(handover, environment.snapshot);
-  const next = done && !isInPlace(handover) ? undefined : begin(handover, releases, environment.snapshot);
-  if (next && !(done && repeats(next.release, last))) return { record: next.writes };
-  const message = `Every pod of ${handover.spec.targetRef.name} has its template`;
+  const served = servedBy(handover, releases, snapshot);
+  const next = served && !isInPlace(handover) ? undefined : begin(handover, releases, snapshot);
+  if (next && !(served && last && repeats(next.release, last))) return { record: next.writes };
+  const note = noting(handover, last, environment);
+  if (note.length > 0) return { record: note };
+  const status = served ? (ended ?? recalledStatus(served)) : undefined;
   return report(
     handover,
-    (done && ended) || { phase: "Succeeded", message, hooks: hooks?.progress },
+    { ...(status ?? settledStatus(handover, snapshot)), hooks: hooks?.progress },
     environment,
   );
+}
+
+/** The release that has done what the spec asks for, if the last one has. */
+function servedBy(handover: Handover, releases: Release[], snapshot: Snapshot): Last | undefined {
+  const last = lastOf(handover, releases);
+  // A Release that was deleted has ended as aborted, and the next one waits for a retry.
+  const wasDeleted = last?.outcome === "Aborted" && !lastRecord(handover, releases);
+  if (!last?.outcome || wasDeleted || hasLostRecord(handover, snapshot)) return undefined;
+  return isAskedFor(handover, last.target) ? last : undefined;
+}
+
+/** A note that is refused must not keep an abort from being carried out. */
+function noting(
+  handover: Handover | undefined,
+  release: Release | undefined,
+  { refusal }: Environment,
+): Write[] {
+  return handover && !refusal ? noteLast(handover, release) : [];
 }
 
 /** A revision that was let go of in place is not taken up again. One that comes back after its rollback is. */
@@ -86,7 +108,7 @@ function run(
   environment: Environment,
 ): Actions {
   const { snapshot, refusal } = environment;
-  const outdated = handover !== undefined && !isAskedFor(handover, release);
+  const outdated = handover !== undefined && !isAskedFor(handover, release.spec.targets[0]);
   const carriesOver = outdated && !isInPlace(handover) && canCarryOver(release);
   const next = carriesOver ? attempt(() => begin(handover, releases, snapshot)) : undefined;
   if (next && !(next instanceof Problem)) return { record: next.writes };
@@ -104,7 +126,9 @@ function run(
   const labels = lendLabels(result);
   if (labels.length > 0 && !refusal) return { record: labels };
   const recorded = { record: record(release, result.release) };
-  if (result.state === "ended") return recorded;
+  // One that is being deleted goes with this write.
+  if (result.state === "ended")
+    return merge({ record: noting(handover, result.release, environment) }, recorded);
   if (!handover) return merge(recorded, proceed(result, environment));
 
   const status = runningStatus(result, refusal);

@@ -1,8 +1,12 @@
-import type { HandoverStatus } from "../../api/sluice/handover.ts";
+import type { Handover, HandoverStatus } from "../../api/sluice/handover.ts";
 import type { Release } from "../../api/sluice/release.ts";
+import type { Snapshot } from "../../api/snapshot.ts";
 import type { Outcome } from "../../engine/progress.ts";
 import type { RunningPass } from "../../release/pass.ts";
+import { findWorkload } from "../../workloads/drivers.ts";
+import { takenBack } from "../sweep.ts";
 import { endedMessage, waitingMessage } from "../words.ts";
+import type { Last } from "./last.ts";
 import { totalOf } from "./plan.ts";
 
 const ENDED: Record<Outcome, HandoverStatus["phase"]> = {
@@ -40,6 +44,29 @@ export function endedStatus(release: Release): HandoverStatus {
     message: endedMessage(release),
     upgradedReplicas: pods,
     upgradedReadyReplicas: ready,
+  };
+}
+
+/** For an update in place that has nothing to release. */
+export function settledStatus(
+  { metadata: { namespace }, spec }: Handover,
+  snapshot: Snapshot,
+): HandoverStatus {
+  const workload = findWorkload(snapshot, { ...spec.targetRef, namespace });
+  const rejected = workload && takenBack(workload);
+  if (rejected) return { phase: "Aborted", message: rejected };
+  return { phase: "Succeeded", message: `Every pod of ${spec.targetRef.name} has its template` };
+}
+
+/** For a release between instances whose record is gone, as after a restore. */
+export function recalledStatus({ target: { name, transfer }, outcome }: Last): HandoverStatus | undefined {
+  if (!transfer || !outcome) return undefined;
+  return {
+    phase: ENDED[outcome],
+    message: `The release of ${name} ended as ${outcome}, and its record is gone`,
+    source: transfer.givers[0]?.name,
+    target: name,
+    targetSize: transfer.size,
   };
 }
 

@@ -7,6 +7,7 @@ import type { Snapshot } from "../../api/snapshot.ts";
 import { disown, edit, type Write } from "../../api/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
 import { markUnapproved, unapprovedOf } from "../../workloads/unapproved.ts";
+import { type Last, notedLast } from "./last.ts";
 
 /** For `releases` that have all ended. A note on the present target is that of a lost release, and stays. */
 export function removeTraces(
@@ -14,7 +15,10 @@ export function removeTraces(
   handover: Handover | undefined,
   snapshot: Snapshot,
 ): Write[] {
-  const instances = new Set(releases.flatMap((release) => instancesOf(release, snapshot)));
+  const namespace = (handover ?? releases[0])?.metadata.namespace;
+  const noted = handover && notedLast(handover);
+  const targets = [...releases.map(({ spec }) => spec.targets[0]), ...(noted ? [noted.target] : [])];
+  const instances = new Set(targets.flatMap((target) => instancesOf(target, namespace, snapshot)));
   return [...instances].flatMap((workload) => {
     const note = workload.metadata.name === handover?.spec.targetRef.name ? [] : settleNote(workload);
     const writes = note.length > 0 ? note : disown(workload);
@@ -23,10 +27,10 @@ export function removeTraces(
 }
 
 function instancesOf(
-  { metadata: { namespace }, spec: { targets } }: Release,
+  target: Last["target"],
+  namespace: string | undefined,
   snapshot: Snapshot,
 ): KubeObject[] {
-  const [target] = targets;
   return (target.transfer ? [target, ...target.transfer.givers] : []).flatMap(
     ({ apiVersion, kind, name }) => snapshot.get({ apiVersion, kind, namespace, name }) ?? [],
   );

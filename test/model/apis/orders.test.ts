@@ -1,0 +1,138 @@
+// What a BatchRelease or a Handover makes of lost records, restores and its user's own holds.
+
+import { describe, expect, test } from "vitest";
+import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
+import { explain } from "../search.ts";
+import { simulate } from "../simulate.ts";
+import { API_FAMILIES } from "./families.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const GUARDS_LAST = ["pods", "revisions", "workloads", "network", "owners", "guards"];
+const OWNERS_FIRST = ["owners", "network", "workloads", "guards"];
+
+/** Plays a scenario that must keep every promise. Returns the user's objects as they were once its events were over. */
+function after(name: string, parts): Record<string, any> {
+  const family = API_FAMILIES.find((each) => each.name === name);
+  let [objects, marked] = [undefined, undefined];
+  const events = [...parts.events, ["rest", "edit", "service", () => (marked ??= objects)]];
+  const failure = simulate(family, { ...family.plain, ...parts, events }, undefined, {
+    onRest(_world, { user }: any) {
+      objects = Object.fromEntries(Object.keys(user.manifests).map((key) => [key, user.live(key)]));
+    },
+  });
+  if (failure) expect.fail(explain(failure));
+  return marked;
+}
+
+const sizesIn = (objects) => ["web-v1", "web-v2", "web-v3"].map((name) => objects[name]?.spec.replicas);
+const awaitsRetry = { message: expect.stringContaining("waiting for a retry") };
+
+describe("an order that a backup caught before its release began", () => {
+  const guard = ["check", "Pause", { hook: "BeforeRelease" }];
+  test.for([
+    ["handover", {}],
+    ["handover-in-place", {}],
+    ["batchrelease", {}],
+    ["batchrelease", { style: "BlueGreen" }],
+    ["batchrelease", { first: "v1" }],
+  ] as const)("%s %j does not begin before its guard is restored", ([name, parts]) => {
+    const objects = after(name, { ...parts, guard, events: [[0, "restore", GUARDS_LAST, 1]] });
+    expect(JSON.stringify(Object.values(objects).map((each) => each?.status))).toContain("was lost");
+  });
+
+  test("a Handover's new target waits for a retry, and the unfinished one gives its pods back", () => {
+    const events = [
+      ["rest", "outage", 30],
+      [0, "deploy", "v3"],
+      [0, "restore", OWNERS_FIRST, 1],
+    ];
+    const objects = after("handover", { batches: 2, events });
+    expect(objects.handover.status).toMatchObject(awaitsRetry);
+    expect(sizesIn(objects)).toEqual([5, 0, 0]);
+  });
+});
+
+describe("a Handover remembers who has the pods", () => {
+  test("when its Release is lost just as it gets another target", () => {
+    const events = [
+      ["rest", "outage", 30],
+      [0, "deploy", "v3"],
+      [0, "deleteRelease", "force"],
+    ];
+    expect(sizesIn(after("handover", { batches: 2, events }))).toEqual([3, 0, 2]);
+  });
+
+  test("when it is restored after its end", () => {
+    const restore = ["restore", OWNERS_FIRST, 1];
+    expect(after("handover", { events: rest(restore) }).handover.status.phase).toBe("Succeeded");
+    expect(sizesIn(after("handover", { events: rest(restore, ["deploy", "v3"]) }))).toEqual([0, 0, 5]);
+  });
+});
+
+describe.for([[[]], [["force"]]])("the Release of a retry is deleted %j", ([how]) => {
+  const events = rest(["abort"], ["retry"], ["deleteRelease", ...how]);
+
+  test("a Handover waits for another retry", () => {
+    expect(after("handover", { batches: 2, events }).handover.status).toMatchObject(awaitsRetry);
+  });
+
+  test("an update in place shows as aborted", () => {
+    const { phase, message } = after("handover-in-place", { batches: 2, events }).handover.status;
+    expect(phase).toBe("Aborted");
+    expect(message).not.toContain("Rollout");
+  });
+});
+
+test.for([600, 700, 800, 900])(
+  "the lent label goes though the Release is lost %i ms into a rollback",
+  (ms) => {
+    const events = [
+      ["rest", "rollBack"],
+      [ms, "deleteRelease", "force"],
+    ];
+    const { web } = after("handover-in-place", { batches: 2, events });
+    expect(web.metadata.labels).not.toHaveProperty([WORKLOAD_TYPE]);
+  },
+);
+
+test.for(["Deployment", "StatefulSet"])(
+  "decrease-first counts the pods of a %s that the cache hides",
+  (kind) => {
+    const events = [
+      ["rest", "silenceWatch", "Pod", 9000],
+      [0, "silenceWatch", "ReplicaSet", 9000],
+      [0, "abort"],
+      [2000, "retry"],
+    ];
+    // It takes a pass that comes before Kubernetes has removed the pods.
+    for (const seed of [0, 1, 2, 3, 4, 5]) {
+      const objects = after("handover", {
+        kind,
+        seed,
+        batches: 2,
+        order: "DecreaseFirst",
+        first: "broken",
+        events,
+      });
+      expect(objects["web-v1"].spec.replicas).toBe(3);
+    }
+  },
+);
+
+describe("a guard has nothing to stop", () => {
+  test("in a comparison of the stable revision with itself", () => {
+    const events = rest(["answer", "bad"], ["remove", "batchRelease", "force"], ["release", "v1"]);
+    const { status } = after("batchrelease", { guard: ["compare", "Pause"], events }).batchRelease;
+    expect(status.message).not.toContain("fail");
+  });
+
+  test("until a call that hangs has been given up", () => {
+    const events = rest(["answer", "stale"], ["answer", "bad"]);
+    const { status } = after("batchrelease", {
+      style: "BlueGreen",
+      guard: ["check", "Abort"],
+      events,
+    }).batchRelease;
+    expect(status).toMatchObject(awaitsRetry);
+  });
+});
