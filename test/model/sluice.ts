@@ -184,7 +184,8 @@ class Process {
 
   *#pass(loop: Loop): Generator<void> {
     const { record = [], writes = [], lazy = [], wakeAt, done } = this.#decide(loop);
-    if (wakeAt !== undefined) this.#wakeAt(loop, wakeAt);
+    const isDue = wakeAt <= this.#world.now;
+    if (wakeAt !== undefined && !isDue) this.#wakeAt(loop, wakeAt);
     const assumptions = assumptionsOf(record.concat(writes));
     if (!assumptions.every((each) => bearsOut(this.#world.cluster.list(each.query), each)))
       return this.#wakeAt(loop, this.#world.now + RECHECK_MS);
@@ -194,7 +195,7 @@ class Process {
     loop.refusals = refused ? loop.refusals + 1 : 0;
     if (failed) this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
     else if (done && !loop.dirty) this.#loops.delete(loop.key);
-    else loop.dirty ||= record.length + writes.length > 0;
+    else loop.dirty ||= isDue || record.length + writes.length > 0;
   }
 
   /** The record goes first. Calls and moves follow only if it lands. */
