@@ -43,6 +43,12 @@ export function isOpen(release: Release): boolean {
   return !isReadable(release) || release.status.progress.endedAt === undefined;
 }
 
+/** Whether a closed release left its work to a successor. It ends nothing, though that other's record may be lost. */
+export function gaveWay({ status: { progress } }: Release): boolean {
+  const stoodAside = progress.outcome === "Abandoned" && !progress.handBack;
+  return progress.handBack !== "clear" && !stoodAside;
+}
+
 /** Whether a running release, of any API, has this workload among its targets. */
 export function isUnderRelease({ metadata: { namespace, uid } }: KubeObject, snapshot: Snapshot): boolean {
   return snapshot

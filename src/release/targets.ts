@@ -107,7 +107,10 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
       throw new Problem(
         `${kind} ${name} is gone and its pods remain, so the release waits for it to be made again`,
       );
-    return { state: { ...GONE, id: target.id }, converge: sweep };
+    const all = driver.copyPods?.(context);
+    const converge = (goal: TargetGoal): Convergence =>
+      sweep(all && "keep" in goal && !goal.keep.updated && !goal.keep.strays ? { action: "clear" } : goal);
+    return { state: { ...GONE, id: target.id, ...(all && { copies: { current: NO_PODS, all } }) }, converge };
   }
 
   if (!abandoned && !isDeleting(release)) requireSameMeaning(target, snapshot);

@@ -1,13 +1,12 @@
 // Two mechanisms in one release: a copy for the steps that run aside, and the workload's own for the others.
 
-import { COPY_OF } from "../api/keys.ts";
 import { POD, type Pod } from "../api/kinds.ts";
-import { labelValue } from "../api/names.ts";
-import { assuming } from "../api/writes.ts";
+import { assuming, evict, type Write } from "../api/writes.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import type { PodGroup } from "../engine/observation.ts";
-import type { Convergence, Driver, Observed } from "./driver.ts";
-import { isReady, mayServe } from "./pods.ts";
+import type { Convergence, Driver, DriverContext, Observed } from "./driver.ts";
+import { copyScope, isOwnerless } from "./ownerless.ts";
+import { isLive, isReady, mayServe } from "./pods.ts";
 
 /** Several workloads behind one Service have no revision label in common. */
 export const LANES = { key: "sluice-lane", stable: "stable", updated: "canary" };
@@ -16,14 +15,18 @@ export const LANES = { key: "sluice-lane", stable: "stable", updated: "canary" }
 export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Driver {
   return {
     ...own,
-    sweep: (context) => copier.sweep?.(context) ?? [],
+    sweep: (context) => [...(copier.sweep?.(context) ?? []), ...evictOwnerless(podsOfCopies(context))],
+    copyPods(context) {
+      const pods = podsOfCopies(context).filter(mayServe);
+      const unseen = Number(Boolean(copier.sweep?.(context).length));
+      return { pods: Math.max(pods.length, unseen), ready: pods.filter(isReady).length };
+    },
     observe(workload, context) {
-      const { snapshot, namespace, target } = context;
+      const { namespace, target } = context;
       const original = own.observe(workload, context);
       const copy = copier.observe(workload, context);
-      const selector = { matchLabels: { [COPY_OF]: labelValue(target.name) } };
-      const query = { ...POD, namespace, selector };
-      const listed = snapshot.list<Pod>(query);
+      const query = { ...POD, ...copyScope({ namespace, name: target.name }) };
+      const listed = podsOfCopies(context);
       const pods = listed.filter(mayServe);
       const deletions = copier.sweep?.(context) ?? [];
       // The caches may not show the pods of a new copy yet, and nothing tells of them once it is deleted.
@@ -33,10 +36,14 @@ export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Drive
       const sweeping = pods.length < all.pods ? assuming({ query, objects: listed }, deletions) : deletions;
 
       const converge = (goal: TargetGoal): Convergence => {
-        if (goal.action === "release" && goal.aside) return copy.converge(goal);
+        if (goal.action === "release" && goal.aside) {
+          const { writes, pending } = copy.converge(goal);
+          const needed = goal.keep.strays || (goal.keep.updated && current.ready === 0);
+          return { writes: [...writes, ...(needed ? [] : evictOwnerless(listed, writes))], pending };
+        }
         const { writes, pending } = original.converge(goal);
         const serving = "keep" in goal ? goal.keep.updated || goal.keep.strays : goal.action === "resume";
-        const swept = serving ? [] : sweeping;
+        const swept = serving ? [] : [...sweeping, ...evictOwnerless(listed, writes)];
         const deleting = swept.length > 0 ? `deleting the canary ${target.kind}` : undefined;
         return {
           writes: [...writes, ...swept],
@@ -53,6 +60,17 @@ export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Drive
       };
     },
   };
+}
+
+function podsOfCopies({ snapshot, namespace, target }: DriverContext): Pod[] {
+  return snapshot.list<Pod>({ ...POD, ...copyScope({ namespace, name: target.name }) });
+}
+
+/** Deleting the copy does not take those that a restore has brought without it. */
+function evictOwnerless(pods: Pod[], made: Write[] = []): Write[] {
+  const isMoved = ({ metadata }: Pod): boolean =>
+    made.some(({ ref }) => ref.kind === POD.kind && ref.name === metadata.name);
+  return pods.filter((pod) => isLive(pod) && isOwnerless(pod) && !isMoved(pod)).map((pod) => evict(pod));
 }
 
 /** No dropped request: a promoted workload may be handed back before it has a ready pod. */

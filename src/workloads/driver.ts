@@ -92,6 +92,8 @@ export interface Driver<Workload extends KubeObject = KubeObject> {
   observe(workload: Workload, context: DriverContext): Observed;
   /** Removes what was made for a workload that no longer exists. */
   sweep?(context: DriverContext): Write[];
+  /** The pods of that workload's copies, where the engine has to see them go before it unpins. */
+  copyPods?(context: DriverContext): PodGroup;
 }
 
 /** No stable pod is taken away, so the way back waits only for those that are starting, as after scaling up. */

@@ -8,7 +8,7 @@ import type { Release } from "../../api/sluice/release.ts";
 import { edit, editStatus } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { pass } from "../../release/pass.ts";
-import { isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
+import { gaveWay, isOpen, prune, record, releasesOf, supersede } from "../../release/records.ts";
 import type { Actions, Key } from "../actions.ts";
 import { lendLabels } from "../lent.ts";
 import { proceed } from "../proceed.ts";
@@ -53,10 +53,8 @@ function reconcile(key: Key, batchRelease: BatchRelease | undefined, environment
 }
 
 function beginOrFinish(batchRelease: BatchRelease, releases: Release[], environment: Environment): Actions {
-  // One that gave way to another ends nothing, though that other's record may be lost.
   const ended = releases.find(
-    ({ spec, status }) =>
-      spec.owner.uid === batchRelease.metadata.uid && status.progress.outcome !== "Superseded",
+    (release) => release.spec.owner.uid === batchRelease.metadata.uid && !gaveWay(release),
   );
   if (!ended && batchRelease.status?.phase !== "Completed" && servedOf(batchRelease) !== "ended")
     return { record: begin(batchRelease, environment.snapshot) };

@@ -13,16 +13,18 @@ import { confirm, create, type Write } from "../../api/writes.ts";
 import { draftRelease } from "../../release/begin.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { networkFound, touchesNetwork } from "../../release/recovery.ts";
+import { networkFound } from "../../release/recovery.ts";
 import { type Started, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
+import { hasOwnerlessCopy } from "../../workloads/ownerless.ts";
 import { servedOf } from "../served.ts";
 import { holdersOf } from "./commands.ts";
 import {
   findTarget,
   handBackPlaced,
+  hasStableBack,
   kindOf,
   requireProfile,
   summaryOf,
@@ -57,8 +59,13 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   const found = findStarts(run, snapshot, interrupted);
   // A workload with nothing left to release may still have a canary, which has to leave the routes before it goes.
   const copied = interrupted?.spec.plan.steps.find(({ aside }) => aside)?.pods ?? {};
-  const changed = found.filter(({ settled, target }) => !settled || target.id in copied);
-  const moving = changed.length > 0 && !isScaling(run) ? changed : found;
+  const lost = isLost(run, interrupted);
+  const hasCopy = ({ target, workload, member }: Found): boolean =>
+    target.id in copied || (lost && !member && hasOwnerlessCopy(workload, snapshot));
+  // What was rejected of a workload that has its stable template back must not stop the others.
+  const concerned = found.filter(({ workload }) => lost || isHeld(workload) || !hasStableBack(workload));
+  const changed = concerned.filter((each) => !each.settled || hasCopy(each));
+  const moving = (!isScaling(run) && [changed, concerned].find(({ length }) => length > 0)) || found;
   const undone = found
     .filter((each) => !moving.includes(each) && isHeld(each.workload))
     .filter(({ workload }) => interrupted ?? !isUnderRelease(workload, snapshot))
@@ -71,12 +78,16 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   return [...orders, ...found.flatMap(confirmStart), create(release)];
 }
 
-/** Whether a restore has brought back a pin or routes that this run would take back. */
-export function findsNetwork(run: Run, environment: Environment): boolean {
+/** The release that the run would begin with all of its workloads, if it can begin. */
+export function draftFor(run: Run, environment: Environment): Release | undefined {
   const release = attempt(() =>
     releaseOf(run, findStarts(run, environment.snapshot, undefined), environment),
   );
-  return !(release instanceof Problem) && touchesNetwork(release);
+  return release instanceof Problem ? undefined : release;
+}
+
+function isLost(run: Run, interrupted: Release | undefined): boolean {
+  return !interrupted && servedOf(run) === "begun";
 }
 
 /** A wait that ends by itself, and so is no error. */
@@ -118,7 +129,7 @@ function releaseOf(run: Run, moving: Found[], environment: Environment, interrup
     targets.flatMap(({ id, scaleFrom }) => (scaleFrom === undefined ? [] : [[id, scaleFrom]])),
   );
   const spec = { owner: ownerOf(run), id: labelValue(name), targets, routing, plan };
-  const lost = !interrupted && servedOf(run) === "begun";
+  const lost = isLost(run, interrupted);
   const release = draftRelease(
     { namespace, spec, starts: moving, interrupted, lost, progress: { granted } },
     snapshot,

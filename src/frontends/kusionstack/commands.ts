@@ -25,6 +25,7 @@ const WORDS = [
 ];
 
 const GUARD_FAILED = "a guard has failed, which only a retry or an override gets past";
+const NOT_PAUSED = "the run is not paused, and its condition Progressing says what it waits for";
 
 export interface Order {
   word: string;
@@ -93,10 +94,8 @@ export function obeyOrder(word: string, run: Run, release: Release): Obeyed {
     case "cancel":
       return { ledger: { ...ledger, canceled: true }, commands: [] };
     case "continue":
-    case "resume": {
-      const waits = shown && awaitsApproval(run, release);
-      return { ledger: { ...ledger, paused: undefined }, commands: waits ? [{ type: "approve", step }] : [] };
-    }
+    case "resume":
+      return resume(ledger, run, release);
     case "retry":
       return retry();
     case "skip":
@@ -111,6 +110,13 @@ export function obeyOrder(word: string, run: Run, release: Release): Obeyed {
       };
   }
   return { ledger, commands: [] };
+}
+
+function resume(ledger: Ledger, run: Run, release: Release): Obeyed {
+  if (run.status?.phase !== "Paused" && !ledger.paused) return { ledger, commands: [], refusal: NOT_PAUSED };
+  const { step } = release.status.progress;
+  const waits = shownStep(run) === step && awaitsApproval(run, release);
+  return { ledger: { ...ledger, paused: undefined }, commands: waits ? [{ type: "approve", step }] : [] };
 }
 
 function maySkip(word: string, { status }: Run, { status: { progress } }: Release): boolean {

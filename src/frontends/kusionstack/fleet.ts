@@ -11,11 +11,12 @@ import type { Target } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { disown, edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { findWorkload } from "../../workloads/drivers.ts";
+import { findWorkload, templateOf } from "../../workloads/drivers.ts";
 import { learnedProfile } from "../../workloads/learned.ts";
 import { readField } from "../../workloads/profile.ts";
 import { handBack, noteWaiting } from "../../release/unrecorded.ts";
 import { isHeld } from "../../workloads/claim.ts";
+import { sameTemplate } from "../../workloads/template.ts";
 import { unapprovedOf } from "../../workloads/unapproved.ts";
 import { isBuiltIn } from "../../workloads/profiles.ts";
 
@@ -106,6 +107,12 @@ export function notePlaced({ workload, member }: Placed, snapshot: Snapshot): Wr
 
 export function handBackPlaced({ workload, member }: Placed, snapshot: Snapshot): Write[] {
   return toCluster(handBack(workload, inCluster(snapshot, member)), member);
+}
+
+/** Whether Sluice has put the stable template in the place of a rejected one. */
+export function hasStableBack(workload: KubeObject): boolean {
+  const { restored, rejection, stableTemplate } = unapprovedOf(workload) ?? {};
+  return restored === true && rejection !== undefined && sameTemplate(templateOf(workload), stableTemplate);
 }
 
 /** What the workload's own status says. It reads no pod, so that an idle workload costs no watch. */

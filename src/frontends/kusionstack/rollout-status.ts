@@ -4,8 +4,9 @@ import type { Actions } from "../actions.ts";
 import type { Claim } from "../conditions.ts";
 import { summaryOf } from "./fleet.ts";
 import { claimOf, publish } from "./publish.ts";
+import type { Scene } from "./scene.ts";
 import { isFinished } from "./stages.ts";
-import type { Scene, Start } from "./trigger.ts";
+import type { Start } from "./trigger.ts";
 
 export function report(
   { rollout, fleet, runs, environment }: Scene,

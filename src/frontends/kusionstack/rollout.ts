@@ -1,5 +1,6 @@
 // A Rollout binds workloads, so that admission holds their updates, and starts a run for each release.
 
+import { inCluster, toCluster } from "../../api/clusters.ts";
 import { ROLLOUT } from "../../api/kinds.ts";
 import {
   FLEET_ROLLOUT,
@@ -18,6 +19,7 @@ import { attempt, Problem } from "../../api/problem.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
+import { evictLatePods } from "../../release/leftovers.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
@@ -34,8 +36,9 @@ import {
 } from "./fleet.ts";
 import { forgetLifted, scaleHalfway } from "./halfway.ts";
 import { report } from "./rollout-status.ts";
+import type { Scene } from "./scene.ts";
 import { isFinished, ledgerOf } from "./stages.ts";
-import { type Scene, type Start, start } from "./trigger.ts";
+import { type Start, start } from "./trigger.ts";
 
 export function reconcileFleetRollout(key: Key, environment: Environment): Actions {
   const { snapshot } = environment;
@@ -72,8 +75,7 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   if (binding.length > 0) return { writes: binding };
 
   const active = scene.runs.find((run) => !isFinished(run));
-  const idle = !active && !rollout.spec.disabled;
-  const tried = idle && !(strategy instanceof Problem) ? attempt(() => start(scene, strategy)) : {};
+  const tried = !active && !(strategy instanceof Problem) ? attempt(() => start(scene, strategy)) : {};
   const started: Start = tried instanceof Problem ? { failure: tried.message } : tried;
   if (started.record?.length) return started;
 
@@ -109,7 +111,12 @@ function tend(placed: Placed, snapshot: Snapshot): Write[] {
   const writes =
     unmarking.length > 0
       ? unmarking
-      : [...disownPlaced(placed), ...scaleHalfway(placed, snapshot), ...forgetLifted(placed, snapshot)];
+      : [
+          ...disownPlaced(placed),
+          ...scaleHalfway(placed, snapshot),
+          ...forgetLifted(placed, snapshot),
+          ...toCluster(evictLatePods(placed.workload, inCluster(snapshot, placed.member)), placed.member),
+        ];
   // Asked last, so that an idle Rollout is not woken by every Release.
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }

@@ -17,7 +17,7 @@ import type { Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { confirm, edit, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { isOpen, isUnderRelease, prune, releasesOf, supersede } from "../../release/records.ts";
+import { gaveWay, isOpen, isUnderRelease, prune, releasesOf, supersede } from "../../release/records.ts";
 import { unmark } from "../../workloads/claim.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { endedBefore, markServed, servedOf } from "../served.ts";
@@ -84,7 +84,13 @@ function reconcile(key: RunKey, run: Run | undefined, environment: Environment):
   const left = run ? [] : orphans.flatMap((release) => removeTraces(key, targetsOf(release, snapshot)));
   const pruned = left.length > 0 ? left : prune(orphans, 0);
   if (pruned.length > 0) return { writes: pruned };
-  return run ? beginOrFinish(key, run, releases.at(-1), environment) : { done: true };
+  return run ? beginOrFinish(key, run, endOf(releases), environment) : { done: true };
+}
+
+/** The closed release that says how the run ended. One that yields ends it, and gives way to that of another run. */
+function endOf(releases: Release[]): Release | undefined {
+  const last = releases.at(-1);
+  return last && (ledgerOf(last).yields ?? !gaveWay(last)) ? last : undefined;
 }
 
 function carryOn(run: Run, release: Release, environment: Environment): Actions {

@@ -74,8 +74,9 @@ export function runningStatus(scene: Running, environment: Environment): Actions
   const { outcome, approved, step } = release.status.progress;
   const message = waitingMessage(release, withWayOn(scene), environment.refusal);
   const error = errorOf(scene, message);
-  const awaitsApproval =
-    wait.stage === "pause" && !approved && !stateOf({ ...scene, release }, step)?.endsWith("Hook");
+  // `continue` ends a breakpoint or a canary that is in place, and no other wait.
+  const isApprovable = ["Pending", "ResourceRecycling"].includes(stateOf({ ...scene, release }, step) ?? "");
+  const awaitsApproval = wait.stage === "pause" && !approved && isApprovable;
   const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
   const stays = !outcome || (outcome === "Aborted" && !isCancelled(run, ledger));
   const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;

@@ -2,38 +2,29 @@
 
 import { BOUND_BY, PROTECTION, ROLLOUT_CLASS, ROLLOUT_RUN, TRIGGER } from "../../api/kusionstack/keys.ts";
 import type { Placed } from "../../api/kusionstack/match.ts";
-import type { FleetRollout, RolloutStrategy } from "../../api/kusionstack/rollout.ts";
+import type { RolloutStrategy } from "../../api/kusionstack/rollout.ts";
 import type { RolloutRun } from "../../api/kusionstack/run.ts";
 import { runErrors } from "../../api/kusionstack/validation.ts";
 import { derivedName, safeHash } from "../../api/names.ts";
-import { controllerOf, controllerReference, refOf } from "../../api/objects.ts";
+import { controllerReference, refOf } from "../../api/objects.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { create } from "../../api/writes.ts";
-import type { Environment } from "../../release/environment.ts";
 import { isUnderRelease } from "../../release/records.ts";
 import { isDetached, isHeld } from "../../workloads/claim.ts";
 import { templateOf } from "../../workloads/drivers.ts";
-import { sameTemplate } from "../../workloads/template.ts";
-import { fingerprintOf, isInFlight, unapprovedOf } from "../../workloads/unapproved.ts";
+import { fingerprintOf, unapprovedOf } from "../../workloads/unapproved.ts";
 import type { Actions } from "../actions.ts";
-import { servedOf } from "../served.ts";
-import { findsNetwork, startOf } from "./begin.ts";
-import { boundBy } from "./binding.ts";
+import { markServed } from "../served.ts";
+import { startOf } from "./begin.ts";
 import { spend } from "./commands.ts";
-import { handBackPlaced, titleOf, titleOfPlaced } from "./fleet.ts";
+import { handBackPlaced, titleOfPlaced } from "./fleet.ts";
 import { yielding } from "./heir.ts";
+import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
-import { isFinished, namesIn, stagesOf } from "./stages.ts";
+import type { Scene } from "./scene.ts";
+import { isFinished } from "./stages.ts";
 
 const RUN_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
-
-export interface Scene {
-  rollout: FleetRollout;
-  fleet: Placed[];
-  /** Oldest first. */
-  runs: RolloutRun[];
-  environment: Environment;
-}
 
 /** What came of the chance to start a run. */
 export interface Start extends Actions {
@@ -53,17 +44,17 @@ export function start(scene: Scene, strategy: RolloutStrategy): Start {
   const undone = free
     .filter((placed) => startOf(placed, snapshot)?.settled)
     .flatMap((placed) => handBackPlaced(placed, snapshot));
-  if (undone.length > 0) return { record: undone };
+  if (undone.length > 0 && !rollout.spec.disabled) return { record: undone };
 
   const trigger = rollout.metadata.annotations?.[TRIGGER];
-  const isLost =
-    free.some(isUnsettled) || (fleet.some(isRestored) && findsNetwork(newRun(scene, strategy), environment));
-  const heir = isLost ? begunByHand(scene) : undefined;
-  if (heir) return { idle: `RolloutRun ${heir.metadata.name}, which was made by hand, is active` };
-  const isDue = trigger !== undefined || isLost;
-  const idle = isDue ? undefined : whyIdle(scene, held);
-  if (idle) return { idle };
   const run = newRun(scene, strategy, trigger);
+  const isLost = needsRecovery(scene, run);
+  const heir = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
+  if (heir) return { idle: `RolloutRun ${heir.metadata.name}, which was made by hand, is active` };
+  if (!isLost && rollout.spec.disabled) return {};
+  const idle = isLost || trigger !== undefined ? undefined : whyIdle(scene, held);
+  if (idle) return { idle };
+  if (isLost) markServed(run, "begun");
   if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
   const [error] = runErrors(run.spec);
   if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
@@ -72,29 +63,10 @@ export function start(scene: Scene, strategy: RolloutStrategy): Start {
   return { record: [create(run), ...spend(rollout, [TRIGGER])] };
 }
 
-/** Such a run takes back by itself what its lost release has left. */
-function begunByHand({ rollout, fleet, environment: { snapshot } }: Scene): RolloutRun | undefined {
-  const titles = fleet.map(titleOfPlaced);
-  return snapshot
-    .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: rollout.metadata.namespace })
-    .filter((run) => servedOf(run) === "begun" && !isFinished(run) && !controllerOf(run) && !boundBy(run))
-    .find((run) => namesIn(stagesOf(run)).some((name) => titles.includes(titleOf(name))));
-}
-
 function isYielded({ workload: { metadata } }: Placed, snapshot: Snapshot): boolean {
   return yielding(metadata.namespace, snapshot).some(({ spec }) =>
     spec.targets.some(({ uid }) => uid === metadata.uid),
   );
-}
-
-/** Its release was lost, as in a restore. The run that takes back what that left begins as aborted, so needs no trigger. */
-function isUnsettled(placed: Placed): boolean {
-  return isInFlight(placed.workload) || isRestored(placed);
-}
-
-function isRestored({ workload }: Placed): boolean {
-  const { restored, rejection, stableTemplate } = unapprovedOf(workload) ?? {};
-  return restored === true && rejection !== undefined && sameTemplate(templateOf(workload), stableTemplate);
 }
 
 /** A run has let go of this very template, which is therefore no new update. */

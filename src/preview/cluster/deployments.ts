@@ -223,7 +223,8 @@ class Sync {
   #create(replicas: number): void {
     const { metadata, spec } = this.#deployment;
     // A Deployment and its copy get the same hash for the same template.
-    const hash = this.#world.hashOf(spec.template);
+    let hash = this.#world.hashOf(spec.template);
+    while (this.#collides(`${metadata.name}-${hash}`)) hash += "c";
     const labels = { ...spec.template.metadata?.labels, "pod-template-hash": hash };
     const set = {
       ...REPLICA_SET,
@@ -243,6 +244,13 @@ class Sync {
     };
     if (!this.#world.cluster.get(refOf(set))) this.#world.cluster.add(set, KUBERNETES);
     this.#look();
+  }
+
+  /** Kubernetes takes another hash where a ReplicaSet of another Deployment has the name. */
+  #collides(name: string): boolean {
+    const { namespace, name: own } = this.#deployment.metadata;
+    const namesake = this.#world.cluster.get({ ...REPLICA_SET, namespace, name });
+    return ((namesake && controllerOf(namesake)?.name) ?? own) !== own;
   }
 
   get #sizeNotes(): Record<string, string> {

@@ -47,14 +47,14 @@ function observe(
   };
 
   const converge = (goal: TargetGoal): Convergence => {
-    // The step's pods are in the copy, so any that scaling has added to the workload go.
+    // The step's pods are in the copy, so any new one in the workload itself goes.
     const own = original.converge(
       goal.action === "release"
         ? {
             ...goal,
             amount: 0,
             pods: 0,
-            most: goal.resized ? 0 : undefined,
+            most: goal.most === undefined ? undefined : 0,
             keep: { ...goal.keep, updated: false },
           }
         : goal,

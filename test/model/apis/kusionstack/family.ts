@@ -16,7 +16,7 @@ import { BROKEN, versionOf, type World } from "../../world.ts";
 import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL } from "../promises/exposure.ts";
-import { isOwn, openReleases, partOf, runnerOf, stableOf } from "../workloads.ts";
+import { isOwn, openReleases, runnerOf, stableOf } from "../workloads.ts";
 import { Permission } from "./permission.ts";
 import { PLAIN, type Scenario, scenarios } from "./scenario.ts";
 import { activeRun, User } from "./user.ts";
@@ -40,11 +40,6 @@ export const kusionStack: Family<Scenario> = {
 
 class FleetPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
-  /**
-   * The workloads that were deleted or scaled to 0 since the last rest, or all once the last one was. The pin comes
-   * off before their canaries go.
-   */
-  readonly #emptied = new Set<string>();
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     super(world, sluice, new User(world, scenario, sluice), scenario);
@@ -58,15 +53,7 @@ class FleetPlay extends ApiPlay<User> {
   begin(): Act {
     const { world, user } = this;
     const permission = new Permission(this, this.#scenario);
-    this.checksAtRest.push(
-      () => permission.atRest(),
-      () => this.#emptied.clear(),
-    );
-    world.listen(({ object, gone, manager }) => {
-      if (manager !== "user" || !(gone || object.spec?.replicas === 0)) return;
-      const isLast = user.workloads.every((name) => !user.live(name)?.spec.replicas);
-      for (const name of isLast ? user.workloads : [object.metadata.name]) this.#emptied.add(name);
-    });
+    this.checksAtRest.push(() => permission.atRest());
     // With no Rollout, another template is a plain update.
     const plain = new Set<string>();
     world.listen(({ old, object, manager }) => {
@@ -130,8 +117,7 @@ class FleetPlay extends ApiPlay<User> {
     const { weight, header } = this.#scenario.canary ?? {};
     if ((!weight && !header) || this.user.promoted || this.world.disrupted) return;
     const pods = livePods(this.world).filter(isServing);
-    const isCanary = (pod) =>
-      runnerOf(this.world, pod) && !isOwn(this.world, pod) && !this.#emptied.has(partOf(pod));
+    const isCanary = (pod) => runnerOf(this.world, pod) && !isOwn(this.world, pod);
     if (!pods.some(isCanary)) return;
     for (const network of this.proxy.recent) {
       const shares = Object.entries(network.shares).map(([service, share]) => {

@@ -1,0 +1,110 @@
+// Runs that lose their record, a workload or their whole namespace.
+
+import { test } from "vitest";
+import { explain } from "../../search.ts";
+import { simulate } from "../../simulate.ts";
+import { kusionStack } from "./family.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const routed = { canary: { replicas: 1, weight: 50 } };
+const paused = { batches: [{ replicas: "100%", breakpoint: true }] };
+
+const CASES: Record<string, object> = {
+  "a hand-made run loses the Release that took over from its first": {
+    ...routed,
+    start: "byHand",
+    events: rest(["deploy", "v3"], ["deleteRelease", "force"]),
+  },
+  "a hand-made run loses the Release of its retry": {
+    ...routed,
+    start: "byHand",
+    events: rest(["abort"], ["retry"], ["deleteRelease", "force"]),
+  },
+  "one workload is deleted, and the other rolled back as the run lets go": {
+    canary: { replicas: 1, header: true },
+    sizes: [2, 2],
+    drainMs: 4000,
+    events: [
+      ["rest", "remove", "a"],
+      [3000, "rollBack"],
+    ],
+  },
+  "a workload is made again, and grows unseen, beside its canary": {
+    ...routed,
+    sizes: [3],
+    events: [
+      ["rest", "recreate", "a", 300, "orphan"],
+      [0, "silenceWatch", "StatefulSet", 9000],
+      [0, "dip", 1, "a", 0],
+    ],
+  },
+  "a run is retried after an abort gave some workloads their stable template": {
+    sizes: [1, 2, 2],
+    batches: [{ replicas: 3 }, { replicas: "100%" }],
+    guard: ["check", "Abort", {}],
+    first: "broken",
+    events: [],
+  },
+  "an update is restored with its pods before its run began, and a pod is replaced": {
+    start: "Manual",
+    events: [
+      ["rest", "deploy", "v3"],
+      ["rest", "restore", ["guards", "owners", "pods", "workloads", "revisions", "network"], 0],
+      ["rest", "deletePod", 2],
+    ],
+  },
+  "a continue comes while one workload has no room for its batch": {
+    ...paused,
+    sizes: [2, 1],
+    events: rest(["scale", 0, "a"], ["command", "continue", "run"], ["command", "continue", "run"]),
+  },
+  "a canary of the stable revision is restored twice, and its ReplicaSet changes hands": {
+    canary: { replicas: 2, weight: 20 },
+    start: "byHand",
+    events: [
+      [0, "outage", 600],
+      [2100, "restore", ["network", "revisions", "owners", "guards", "workloads"], 0],
+      ["rest", "restore", ["network", "owners", "guards", "revisions", "workloads"], 120],
+    ],
+  },
+  "the canary's pods are restored last": {
+    ...routed,
+    events: rest(["restore", ["guards", "owners", "network", "workloads", "revisions", "pods"], 120]),
+  },
+  "the pinned Service is restored last": {
+    ...routed,
+    events: rest(["restore", ["guards", "owners", "workloads", "revisions", "pods", "network"], 120]),
+  },
+  "the pinned Service of a hand-made run is restored last": {
+    ...routed,
+    start: "byHand",
+    events: rest(["restore", ["guards", "owners", "workloads", "revisions", "pods", "network"], 120]),
+  },
+  "the Rollout is disabled, and its run restored": {
+    ...routed,
+    events: rest(["disable", true], ["restore", ["guards", "workloads", "owners", "network"], 120]),
+  },
+  "a backup is taken as a cancelled run lets go": {
+    ...routed,
+    events: [
+      ["rest", "command", "cancel", "run"],
+      [5000, "restore", ["guards", "owners", "workloads", "network"], 120],
+    ],
+  },
+  "a backup is taken as a rollback lets go": {
+    ...routed,
+    events: [
+      ["rest", "rollBack"],
+      [5000, "restore", ["guards", "owners", "workloads", "network"], 120],
+    ],
+  },
+};
+
+const runs = Object.entries(CASES).flatMap(([title, parts]) =>
+  ["Deployment", "StatefulSet"].map((kind) => ({ title, kind, parts })),
+);
+
+test.for(runs)("$kind: $title", ({ kind, parts }, { expect }) => {
+  const failure = simulate(kusionStack, { ...kusionStack.plain, ...parts, kind } as any);
+  if (failure) expect.fail(explain(failure));
+});
