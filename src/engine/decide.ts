@@ -1,7 +1,7 @@
 import { countCopies, leaveAside } from "./aside.ts";
 import { type Goals, goalsOf } from "./goals.ts";
 import { type Move, settle, type Wait, waitFor } from "./move.ts";
-import type { Outstanding, TargetState } from "./observation.ts";
+import type { Outstanding } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
 import { askToEnter, askToLeave, isClearance } from "./oversight.ts";
@@ -15,6 +15,7 @@ import {
   type Situation,
 } from "./situation.ts";
 import { outgrown, recordSizes } from "./sizes.ts";
+import { unpinFromNothing } from "./spent.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { canHandOn, NO_NEWER } from "./succession.ts";
 import { takeBack } from "./take-back.ts";
@@ -150,13 +151,6 @@ function promoteEmpty(position: Position): Move | undefined {
   if (!progress.entered) return askToEnter(oversight, progress) ? undefined : entering(progress);
   const answer = askToLeave(oversight, progress);
   return isClearance(answer) ? endStep(position, answer) : undefined;
-}
-
-/** No dropped request: the last stable pod has gone, and none can come back. */
-function unpinFromNothing({ progress, targets }: Position): Move | undefined {
-  const isSpent = ({ replicas, replacesPods, stable, surplus }: TargetState): boolean =>
-    replicas > 0 && replacesPods && stable.pods === 0 && surplus !== "returns";
-  return progress.pin.value && targets.every(isSpent) ? { change: { pin: {} } } : undefined;
 }
 
 /** A guard holds back what the step adds, and never the removal of what an earlier release left. */

@@ -40,7 +40,7 @@ export interface TargetState {
    * release is aborted: at once, or before they are all, where every added node brings one. Absent where the steps do not go by the user's replicas.
    */
   surplus?: "returns" | "stays" | "aborts" | "abortsLate";
-  /** Its controller gives the new revision to every pod that it adds, as after 0 replicas. */
+  /** Its controller gives an unapproved revision to the pods that it adds, as after 0 replicas. */
   overrun?: true;
   /** With `surplus`, the most replicas that the release has seen. See `podsFor`. */
   largest?: number;

@@ -16,6 +16,7 @@ import {
   stepSplit,
   wantsPin,
 } from "./situation.ts";
+import { awaitRollback, unpinFromNothing } from "./spent.ts";
 import { takeBack } from "./take-back.ts";
 
 type Rule = (position: Position) => Move | undefined;
@@ -27,7 +28,9 @@ type Rule = (position: Position) => Move | undefined;
 const ORDER: Rule[] = [
   rescue,
   takeBack,
+  unpinFromNothing,
   check,
+  awaitRollback,
   awaitRoom,
   giveBack,
   cutOver,

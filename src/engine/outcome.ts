@@ -60,7 +60,8 @@ function afterAbort({ progress, abandoned }: Situation, changed: boolean): Outco
   return !abandoned && (changed || retried) ? "Superseded" : "Aborted";
 }
 
-function afterRollback({ plan, progress, targets, abandoned }: Situation): Outcome | undefined {
+function afterRollback(situation: Situation): Outcome | undefined {
+  const { plan, progress, targets, abandoned } = situation;
   // Letting go must not depend on stable pods that cannot start.
   const isStuck = ({ stable, replacesPods }: TargetState): boolean =>
     stable.problem !== undefined && (replacesPods || stable.ready === 0);
@@ -69,19 +70,28 @@ function afterRollback({ plan, progress, targets, abandoned }: Situation): Outco
   const isEmpty = targets.every(({ replicas }) => replicas === 0);
   if (progress.outcome === "Aborted" && progress.rejection !== undefined && isEmpty) return "Aborted";
   if (progress.outcome) return "RolledBack";
-  if (plan.paused) return undefined;
+  if (plan.paused && !isOverrun(situation)) return undefined;
   const inSteps = plan.rollsBackInSteps && targets.some(({ updated }) => updated.pods > 0);
   return inSteps ? "Superseded" : "RolledBack";
 }
 
 function restarts(situation: Situation): boolean {
   const { plan, progress, targets } = situation;
-  if (plan.paused && !progress.outcome) return false;
-  // Pods that scaling has put in the place of the stable ones must not be kept by waiting.
-  const isOverrun = (target: TargetState): boolean =>
-    target.surplus !== undefined &&
-    target.stable.pods === 0 &&
-    target.updated.pods > mostPods(situation, target);
-  const newPodsExist = targets.some((each) => each.updated.pods > 0 && each.replicas > 0 && !isOverrun(each));
-  return !(plan.refusesNewerRevision && newPodsExist) || progress.outcome !== undefined;
+  if (progress.outcome || isOverrun(situation)) return true;
+  const newPodsExist = targets.some(({ updated, replicas }) => updated.pods > 0 && replicas > 0);
+  return !plan.paused && !(plan.refusesNewerRevision && newPodsExist);
+}
+
+/**
+ * Whether Kubernetes gives out pods that no step has released, or has left the stable revision none. A changed
+ * template then waits for nothing, since only its own release can put that right.
+ */
+function isOverrun(situation: Situation): boolean {
+  return situation.targets.some((target) => {
+    const { surplus, overrun, replicas, replacesPods, stable, updated } = target;
+    if (!surplus || overrun) return surplus !== undefined;
+    if (situation.plan.refusesNewerRevision) return replicas > 0 && stable.pods === 0;
+    const canGo = stable.pods === 0 || (replacesPods && (surplus === "returns" || surplus === "aborts"));
+    return canGo && updated.pods > mostPods(situation, target);
+  });
 }

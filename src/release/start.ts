@@ -1,5 +1,4 @@
 import { inCluster, targetId } from "../api/clusters.ts";
-import type { PodTemplate } from "../api/kinds.ts";
 import { type KubeObject, ownerReference } from "../api/objects.ts";
 import type { Mechanism, Release, Target } from "../api/sluice/release.ts";
 import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
@@ -20,7 +19,7 @@ import {
   type Unapproved,
   unapprovedOf,
 } from "../workloads/unapproved.ts";
-import { isUpdate } from "../workloads/unchanged.ts";
+import { fromPromoted } from "./promoted.ts";
 
 export interface Start {
   workload: KubeObject;
@@ -52,8 +51,8 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
   const stable = before ? stableAfter(before, interrupted, rollback) : noted?.stableRevision || undefined;
   const found = recalled ?? driver.revisions(workload, inCluster(snapshot, cluster), stable);
   if (!found) return undefined;
-  const revisions = stillRejected(found, before, interrupted);
   const template = templateOf(workload, profile);
+  const revisions = fromPromoted(found, { template, before, interrupted, noted, rollback });
   const target: Target = {
     id: targetId(metadata.name, cluster),
     cluster,
@@ -100,7 +99,7 @@ function isRollback(before: Target, interrupted: Release | undefined): boolean {
 
 /** The cluster may have forgotten the stable template, as at 0 replicas with no revision history. */
 function keptTemplate(stable: string, known: Target | Unapproved | undefined): Target["stableTemplate"] {
-  return known?.stableRevision === stable ? known.stableTemplate : undefined;
+  return known?.stableRevision === stable || known?.stableRevision === "" ? known.stableTemplate : undefined;
 }
 
 function stableAfter(before: Target, interrupted: Release | undefined, rollback = false): string | undefined {
@@ -135,27 +134,6 @@ function sizeToRecord(
   // One that is held had pods when it was updated, and may have them again.
   if (size === 0) return isStopped(workload) ? undefined : 0;
   return learned && isFresh ? size : undefined;
-}
-
-/** A rejected revision does not become the stable one by still having every pod, whatever is released next. */
-function stillRejected(
-  found: Revisions,
-  before: Target | undefined,
-  interrupted: Release | undefined,
-): Revisions {
-  if (!before) return found;
-  const { outcome, rejection } = interrupted?.status.progress ?? {};
-  const kept = { latest: found.latest, stable: before.stableRevision, stableTemplate: before.stableTemplate };
-  if (before.revision !== found.latest) {
-    const servesMost = found.stable === before.revision || isTemplateOf(before, found.stableTemplate);
-    return rejection !== undefined && servesMost && isUpdate(before) && before.stableTemplate ? kept : found;
-  }
-  const retried = isTakenBack(outcome) && found.settled && found.stable !== before.stableRevision;
-  return rejection === undefined && !retried ? found : kept;
-}
-
-function isTemplateOf({ fingerprint }: Target, template: PodTemplate | undefined): boolean {
-  return template !== undefined && fingerprintOf(template) === fingerprint;
 }
 
 /** How a release begins. One workload's lost record, or rejection, stops them all. */

@@ -38,16 +38,18 @@ export interface UpdateSetting extends Setting {
 
 /** It is called again, on its own result, if a later webhook changes anything. */
 export function admitCreation(created: KubeObject, setting: CreationSetting): Held {
-  return holdCreation(adopt(created, setting), setting);
+  const holder = setting.holder ?? (setting.cluster ? undefined : lastHolder(created, setting.releases));
+  return holdCreation(adopt(created, setting), { ...setting, holder });
 }
 
 /** Whether a workload that is being created may be one that we knew, so that its pods are worth listing. */
 export function hasPast(
   created: KubeObject,
-  { releases, cluster }: Omit<CreationSetting, "orphans">,
+  { holder, releases, cluster }: Omit<CreationSetting, "orphans">,
 ): boolean {
   const { name, annotations = {} } = created.metadata;
   return (
+    holder !== undefined ||
     UNAPPROVED in annotations ||
     HELD_FROM in annotations ||
     releases.some(({ spec }) =>
@@ -60,11 +62,12 @@ export function hasPast(
  * A release outlasts a Rollout that is deleted or disabled. While its routes may still lead to the canary, it holds
  * updates in the Rollout's place, or they could take the canary's last pod. They go through once it has ended.
  */
-export function lastHolder({ metadata }: KubeObject, releases: Release[]): KubeObject | undefined {
+export function lastHolder(workload: KubeObject, releases: Release[]): KubeObject | undefined {
   const release = releases.find(
     ({ spec, status }) =>
       sameKind(spec.owner, ROLLOUT) &&
-      spec.targets[0].uid === metadata.uid &&
+      sameKind(spec.targets[0], workload) &&
+      spec.targets[0].name === workload.metadata.name &&
       (spec.routing ?? spec.sharedRouting) !== undefined &&
       status.progress?.endedAt === undefined,
   );

@@ -31,6 +31,7 @@ import {
   markHeldFromOrphans,
   markUnapproved,
   type Unapproved,
+  withTemplate,
   withUnnoted,
 } from "./unapproved.ts";
 
@@ -55,12 +56,12 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   const rule = holdRuleFor(workload, profile);
   rule.hold(object);
 
-  const givesWay = noted && cannotBeHeld(found, podsNeeded(workload, profile));
+  const givesWay = noted && cannotBeHeld(found, podsNeeded(workload, profile), holder !== undefined);
   const starts = orphans.length === 0 && (givesWay === true || isStable(found));
   if (!resumeSurge(object, last?.target, orphans)) rule.holdCreated?.(object, { starts });
   if (!givesWay) return { object, warnings: [] };
   // A backup may bring canaries and routes too, so its workload waits for a release that removes them.
-  return giveWay(object, profile, { ...noted, left: brought ? brought.left : true });
+  return giveWay(object, profile, { ...withTemplate(noted, template), left: brought ? brought.left : true });
 }
 
 /** An update that a backup caught before its release began must not begin by itself: its guards may come later. */
@@ -94,8 +95,11 @@ function isStable({ template, noted }: Found): boolean {
   return sameTemplate(template, noted?.stableTemplate);
 }
 
-function cannotBeHeld({ template, noted, orphans }: Found, needed: number): boolean {
-  return noted?.stableTemplate !== undefined && isUnapproved(template, noted) && orphans.length < needed;
+/** Under a Rollout, a template that the note does not list has to wait for its steps too. */
+function cannotBeHeld(found: Found, needed: number, isSteered: boolean): boolean {
+  const { template, noted, orphans } = found;
+  if (!noted?.stableTemplate || orphans.length >= needed) return false;
+  return isUnapproved(template, noted) || (isSteered && !isStable(found));
 }
 
 function markStable(object: KubeObject, { template, orphans }: Found, last: Last | undefined): void {
@@ -169,9 +173,14 @@ export function orphansAmong(pods: Pod[], replicaSets: KubeObject[]): Pod[] {
   );
 }
 
-/** A paused Deployment starts no pod, and how many nodes a DaemonSet has is not known yet. */
+/**
+ * The pods that a hold needs to find. A paused Deployment starts none, and how many nodes a DaemonSet has is not
+ * known yet. No number is enough for a kind whose current revision cannot be set back from the template.
+ */
 function podsNeeded(workload: KubeObject, profile: Profile): number {
-  return sameKind(workload, DEPLOYMENT) ? 1 : Math.max(1, readField<number>(workload, profile.replicas) ?? 1);
+  if (sameKind(workload, DEPLOYMENT) || profile.returnsAsLatest) return 1;
+  if (!profile.revisions?.current) return Number.POSITIVE_INFINITY;
+  return Math.max(1, readField<number>(workload, profile.replicas) ?? 1);
 }
 
 function withoutHash(template: PodTemplate): PodTemplate {

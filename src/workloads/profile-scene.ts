@@ -7,7 +7,15 @@ import type { DriverContext, Observed } from "./driver.ts";
 import { inWords, isLive } from "./pods.ts";
 import { readField } from "./profile.ts";
 import { historyOf, templateIn } from "./profile-history.ts";
-import { type Cast, type Fleet, groupOfPods, hidesOldPods, lacksPods, reported } from "./profile-pods.ts";
+import {
+  type Cast,
+  type Fleet,
+  groupOfPods,
+  hidesOldPods,
+  lacksPods,
+  reported,
+  runs,
+} from "./profile-pods.ts";
 
 /** A fleet in a release. */
 export interface Scene extends Cast {
@@ -31,14 +39,10 @@ export function wayBack(scene: Scene): "pods" | "template" | undefined {
   return restores ? "pods" : stableTemplateOf(scene) && "template";
 }
 
-/**
- * Whether the workload's controller has moved on from the stable revision, and can be set back: to the revision under
- * release, or to an earlier one that took every pod.
- */
+/** Whether the workload's controller makes its pods of another revision than the stable one, and can be set back. */
 export function hasAdvanced(scene: Scene): boolean {
-  const { current, latest, replicas } = scene.fleet;
-  const isPast = current === latest || (current !== undefined && !scene.stable.some(isLive));
-  return replicas > 0 && isPast && wayBack(scene) === "template";
+  const { current, replicas } = scene.fleet;
+  return replicas > 0 && current !== undefined && wayBack(scene) === "template";
 }
 
 /** The cache may have lacked the stable revision when the release began. */
@@ -62,7 +66,7 @@ export function stateOf(scene: Scene, untouched: boolean): Observed["state"] {
   const due = Math.max(replicas - updated.pods - strays.pods, Number(strays.problem !== undefined));
   if (restores) stable.pods = Math.max(stable.pods, due);
   // Strays that cannot be made stable again are not waited for. They are the first to be released.
-  const lost = template === "released" && !restores && !isOvertaken(scene) ? strays.pods : 0;
+  const lost = template === "released" && !restores && !hasAdvanced(scene) ? strays.pods : 0;
   // Nor does letting go wait for released pods that cannot be taken back.
   const stranded = scene.context.abandoned && template === "released" && !wayBack(scene);
   const noneSeen = updated.pods + strays.pods === 0;
@@ -77,7 +81,7 @@ export function stateOf(scene: Scene, untouched: boolean): Observed["state"] {
     ...(lost > 0 && { lost: { ...strays, goFirst: fleet.profile.returnsAsLatest === true } }),
     ...(lingering > 0 && { lingering }),
     surplus: fateOfSurplus(scene),
-    ...(hasAdvanced(scene) && fleet.current === fleet.latest && { overrun: true }),
+    ...(isOverrun(scene) && { overrun: true }),
     replacesPods: true,
     sparesOne: false,
     // The last stable pod has room only once the last canary pod has gone.
@@ -88,19 +92,25 @@ export function stateOf(scene: Scene, untouched: boolean): Observed["state"] {
 /** It does not ask what the template is, which is unknown for a moment after each write of ours. */
 function fateOfSurplus(scene: Scene): Observed["state"]["surplus"] {
   const { fleet, restores, context } = scene;
-  const { revision, rollback } = context.target;
-  if (rollback || scene.label.stable === scene.label.updated) return undefined;
+  if (context.target.rollback || scene.label.stable === scene.label.updated) return undefined;
   if (restores) return "returns";
   if (!stableTemplateOf(scene)) return "stays";
   const { revisions, partition, returnsAsLatest } = fleet.profile;
   const aborts = partition && !returnsAsLatest ? "aborts" : "abortsLate";
-  if (!revisions?.current) return hidesOldPods(fleet) ? "stays" : aborts;
-  return (fleet.current ?? revision) === revision || !scene.stable.some(isLive) ? "returns" : "stays";
+  if (revisions?.current) return "returns";
+  return hidesOldPods(fleet) ? "stays" : aborts;
 }
 
-/** Pods of an earlier revision have taken the place of all stable ones. */
-function isOvertaken(scene: Scene): boolean {
-  return hasAdvanced(scene) && scene.fleet.current !== scene.fleet.latest;
+/** See `TargetState.overrun`. Nothing keeps a DaemonSet's template from its added pods, so it never counts. */
+function isOverrun(scene: Scene): boolean {
+  const { fleet, template, restores, context } = scene;
+  const { current, latest, replicas, profile } = fleet;
+  if (template === "released") return hasAdvanced(scene) && current === latest;
+  if (template === "unknown" || profile.returnsAsLatest) return false;
+  if (template === "newer" && scene.strays.some((pod) => isLive(pod) && runs(fleet, pod, latest)))
+    return true;
+  const tookEveryPod = current === context.target.revision && !scene.stable.some(isLive);
+  return replicas > 0 && current !== undefined && !restores && !tookEveryPod;
 }
 
 /** A controller that goes by a partition removes stable pods itself, which status may show before the cache does. */

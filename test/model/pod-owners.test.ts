@@ -4,6 +4,14 @@ import { testCases } from "./cases.ts";
 import type { Scenario } from "./scenario.ts";
 
 const DAEMON_SETS: Scenario["style"][] = ["daemonSet", "advancedDaemonSet"];
+const PARTITIONED: Scenario["style"][] = ["statefulSet", "advancedStatefulSet", "cloneSet", "custom"];
+const ADDING: Scenario["style"][] = [...PARTITIONED, "cloneSetBlueGreen"];
+const fromBroken = [
+  ["rest", "scale", 0],
+  ["rest", "deploy", "broken"],
+  ["rest", "scale", 3],
+  ["rest", "deploy", "v2"],
+] as const;
 const routed = { traffic: "ingress", steps: [{ replicas: 2, weight: 20 }] } as const;
 const lastPodGoes = {
   traffic: "ingress",
@@ -182,5 +190,142 @@ testCases({
       [1000, "silenceWatch", "Pod", 9000],
       [3000, "rollBack"],
     ],
+  },
+  "a revision that has every pod is superseded before it has passed": {
+    styles: ["batches", ...PARTITIONED, ...DAEMON_SETS],
+    steps: [{ replicas: 5 }],
+    events: [
+      ["rest", "deploy", "v3"],
+      ["rest", "deleteRollout"],
+    ],
+  },
+  "the same, where the next release begins with a split": {
+    styles: ["batches", ...PARTITIONED, ...DAEMON_SETS],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 5 }, { replicas: 5 }],
+    events: [
+      ["rest", "approve"],
+      ["rest", "deploy", "v3"],
+    ],
+  },
+  "a paused release with a newer template comes back from 0 replicas": {
+    styles: ADDING,
+    events: [
+      ["rest", "scale", 0],
+      ["rest", "pause"],
+      ["rest", "deploy", "v3"],
+      ["rest", "scale", 4],
+    ],
+  },
+  "a paused release with a newer template is made again, and grows later": {
+    styles: ADDING,
+    events: [
+      ["rest", "pause"],
+      ["rest", "deploy", "v3"],
+      ["rest", "recreate", "workload", 300, "orphan"],
+      ["rest", "scale", 6],
+    ],
+  },
+  "a workload is made again, and loses a stable pod while a newer template waits": {
+    styles: ADDING,
+    events: [
+      ["rest", "recreate", "workload", 300, "orphan"],
+      [60, "deploy", "v3"],
+      ["rest", "deletePod", 4],
+    ],
+  },
+  "a workload is made again while a disabled Rollout takes the pin off": {
+    styles: [...PARTITIONED, ...DAEMON_SETS],
+    traffic: "ingress",
+    steps: [{ replicas: 3, weight: 20 }],
+    events: [
+      ["rest", "disable"],
+      [15, "recreate", "workload", 300, "orphan"],
+    ],
+  },
+  "a custom kind that is scaled down loses the pod that is pinned": {
+    styles: ["custom"],
+    traffic: "ingress",
+    replicas: 2,
+    steps: [{ replicas: 1, weight: 20 }],
+    events: [
+      ["rest", "scale", 4],
+      ["rest", "deploy", "v3"],
+      ["rest", "failPod", 1],
+      [0, "scale", 1],
+    ],
+  },
+  "a workload is made again with more replicas than it has pods": {
+    styles: ["statefulSet", "cloneSet"],
+    events: [
+      [0, "scale", 8],
+      [0, "recreate", "workload", 0, "orphan"],
+    ],
+  },
+  "a workload that is left held is made again, and grows later": {
+    styles: ADDING,
+    events: [
+      ["rest", "deleteRollout"],
+      ["rest", "deploy", "v2"],
+      ["rest", "recreate", "workload", 300, "orphan"],
+      ["rest", "scale", 6],
+    ],
+  },
+  "a held update is restored twice, the first time without its history": {
+    styles: ADDING,
+    events: [
+      [0, "restore", ["pods", "owners", "workloads", "network", "guards", "revisions"], 120],
+      ["rest", "restore", ["network", "owners", "guards", "workloads", "revisions"], 120],
+    ],
+  },
+  "the only stable pod goes, and the cache shows that before the status": {
+    styles: ["cloneSetBlueGreen"],
+    replicas: 1,
+    events: [
+      ["rest", "silenceWatch", "CloneSet", 3000],
+      [0, "deletePod", 2],
+    ],
+  },
+  "the only stable pod goes while a newer template waits": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    replicas: 1,
+    events: [
+      ["rest", "deploy", "v3"],
+      ["rest", "deletePod", 2],
+    ],
+  },
+  "an aborted workload goes to 0 and back, and the cache shows only its pods": {
+    styles: ["cloneSet"],
+    events: [
+      ["rest", "abort"],
+      ["rest", "silenceWatch", "CloneSet", 5000],
+      [0, "scale", 0],
+      [1000, "scale", 4],
+    ],
+  },
+  "a workload is made again while an interrupted revision gives its traffic back": {
+    styles: ["statefulSet", "advancedStatefulSet", "cloneSet"],
+    traffic: "ingress",
+    replicas: 7,
+    startMs: 3000,
+    steps: [{ replicas: 4, weight: 100 }],
+    events: [
+      ["rest", "deploy", "v3"],
+      [1000, "recreate", "workload", 300, "orphan"],
+    ],
+  },
+  "a release from a stable revision that cannot start loses its Release": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    first: "v1",
+    events: [...fromBroken, ["rest", "deleteRelease"], ["rest", "deploy", "v1"]],
+  },
+  "a release from a stable revision that cannot start shrinks while a newer template waits": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: 5, weight: 50 }],
+    first: "v1",
+    events: [...fromBroken, ["rest", "deploy", "v1"], ["rest", "scale", 1]],
   },
 });

@@ -7,7 +7,8 @@ import { CLONE_SET } from "../profiles.ts";
 const keep = { stable: false, updated: false, strays: false };
 
 test("a retry keeps the pods that the abort asked Kruise to replace, and not those that the user did", () => {
-  const { cluster, settle, changePod } = scene(CLONE_SET, ["v1", "v2", "v2"]);
+  const status = { replicas: 3, updatedReplicas: 2 };
+  const { cluster, settle, changePod } = scene(CLONE_SET, ["v1", "v2", "v2"], { status });
   const labelled = () =>
     cluster
       .list(POD)

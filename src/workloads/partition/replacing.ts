@@ -5,7 +5,7 @@ import { mark } from "../../api/objects.ts";
 import { edit, type Write } from "../../api/writes.ts";
 import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive } from "../pods.ts";
-import { type Fleet, isServing } from "../profile-pods.ts";
+import { type Fleet, isServing, reported, runs } from "../profile-pods.ts";
 import { newestFirst } from "../profile-release.ts";
 
 /** Label on a pod whose `replaceLabel` is ours, and not the user's. */
@@ -14,6 +14,9 @@ const REPLACING = "sluice.dev/replacing";
 export function replace(fleet: Fleet, pods: Pod[]): Write[] {
   const { replaceLabel } = fleet.profile;
   if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
+  // Kruise adds a pod of its current revision for each. A status that lacks new pods may name the one before.
+  const latest = fleet.pods.filter((pod) => isLive(pod) && runs(fleet, pod, fleet.latest));
+  if (latest.length > reported(fleet, "updated")) return [];
   // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
   const unready = pods.filter((pod) => !isServing(fleet, pod));
   return (unready.length > 0 ? unready : pods)

@@ -41,7 +41,7 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
       return { writes: [], pending: `${nameOf(workload)} cannot add pods while its strategy is InPlaceOnly` };
     }
     const convergence = observed.converge(goal);
-    if (goal.action === "revert")
+    if (goal.action === "revert" || goal.action === "release")
       return { ...convergence, writes: whileCurrent(workload, convergence.writes) };
     const finishing = goal.action === "resume" && goal.complete && !convergence.pending;
     return finishing ? { writes: [], pending: rollingOut(fleet) } : convergence;
@@ -79,9 +79,8 @@ function round(scene: Scene, goal: HoldingGoal): Round {
   if (goal.action === "release") {
     if (strays.length > 0) return removing(scene, strays, goal.keep.strays);
     if (scene.replicas === 0) return removing(scene, [], goal.keep.updated);
-    // Scaling up from 0 has given these the place of stable pods.
-    const short = scene.restores && scene.stable.filter(isLive).length < scene.replicas;
-    const surplus = short && !goal.keep.updated ? surplusOf(scene, goal.most) : [];
+    // Scaling up from 0 has added these.
+    const surplus = scene.restores && !goal.keep.updated ? surplusOf(scene, goal.most) : [];
     return surplus.length > 0 ? removing(scene, surplus, false) : surging(scene, goal);
   }
   const anyOut = [...updated, ...scene.strays].some(isLive);

@@ -15,7 +15,7 @@ import { isStopped, styleOf } from "../styles.ts";
 import { BACKUP } from "../upheavals.ts";
 import { isHeld, isSteered, openRelease, shownSteps, stableVersion } from "../user.ts";
 import { unbiddenPods } from "./unbidden.ts";
-import { isExhausted, unpinnedVersions } from "./unpinned.ts";
+import { isExhausted, isPinned, unpinnedVersions } from "./unpinned.ts";
 import { failingVersions, isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";
 
 const ALL = { pods: Number.POSITIVE_INFINITY, traffic: 100 };
@@ -39,8 +39,6 @@ export function watchExposure(scene: Scene): () => void {
   const replaces = style.strategy === "partition";
   const unbidden = unbiddenPods(scene);
   let size = replicas.current;
-  /** The stable version of the last release. */
-  let lastStable = "v1";
   /** The most that each version has been allowed, since pods already released stay. */
   const allowances = new Map([
     ["v1", ALL],
@@ -48,7 +46,10 @@ export function watchExposure(scene: Scene): () => void {
   ]);
   /** What Kubernetes may give a version when the workload grows. Sluice has taken it back once all is at rest. */
   const windfalls = new Map<string, number>();
-  let isMadeAgain = false;
+  /** Since all was last at rest, the workload was made again over its pods, or has had 0 replicas. */
+  let isFresh = false;
+  /** The versions that Kubernetes has filled it with. Their pods serve until they are taken back, unless there is a pin. */
+  const filling = new Set<string>();
   let followed: string;
   /** The steps that each version has reached, and the largest size that it has been released at. */
   const reached = new Map<string, { steps: Set<any>; peak: number }>();
@@ -97,18 +98,16 @@ export function watchExposure(scene: Scene): () => void {
     if (outcome === "Aborted" && release === (openRelease(world) ?? release))
       rejected = release.status.progress.rejection && version;
     else if (!outcome || (outcome === "Abandoned" && templateVersion() !== rejected)) rejected = undefined;
-    // Once the stable revision has lost its last pod, the one that serves most takes its place.
-    if (outcome === "RolledBack" && stableVersion(release) !== rejected) raise(stableVersion(release), ALL);
     if (outcome === "Promoted" && !release.status.progress.endedAt) raise(version, ALL);
   }
 
-  /** Once the stable revision has lost its last pod, the one that serves most takes its place. */
-  function followStable(release): void {
-    const versions = livePods(world).map(versionOf);
-    const gone = !versions.includes(lastStable);
-    lastStable = stableVersion(release);
-    const hasServed = versions.includes(lastStable) || allowed(lastStable).traffic === 100;
-    if (gone && hasServed && lastStable !== rejected) raise(lastStable, ALL);
+  /** Having every pod makes no revision the stable one. */
+  function checkSuccession(release): void {
+    const before = world.cluster.list<any>(RELEASE).find(({ status }) => !status.progress.endedAt);
+    if (!before || before.spec.targets[0].uid !== release.spec.targets[0].uid) return;
+    const [was, is] = [before, release].map(stableVersion);
+    if (is !== was && !before.status.progress.outcome && allowed(is).pods !== ALL.pods)
+      fail(`${is} has become the stable version, and was never promoted`);
   }
 
   function followRelease(release): void {
@@ -158,6 +157,7 @@ export function watchExposure(scene: Scene): () => void {
       followLettingGo({ old, object, gone }, workload);
       if (object === workload || size !== before)
         followUpdate(object === workload ? old : workload, workload, before);
+      followFreshStart(workload);
     }
     hasShrunk ||= size < before;
   }
@@ -176,12 +176,13 @@ export function watchExposure(scene: Scene): () => void {
     } else if (deleted && isHeld(workload)) left ??= version;
     if (!changed || version === left) return;
     left = undefined;
-    if (version !== rejected && (!steered || replicas.values.includes(0))) raise(version, ALL);
+    if (version !== rejected && (!steered || (replicas.values.includes(0) && !isHeld(old))))
+      raise(version, ALL);
   }
 
   function followUpdate(old, workload, before: number): void {
     const version = versionOf(workload);
-    isMadeAgain ||= !old && livePods(world).length > 0;
+    isFresh ||= old ? before === 0 : livePods(world).length > 0;
     if (!old && !unapprovedOf(workload)) rejected = left = undefined;
     const isNewlyHeld = old && !isHeld(old) && isHeld(workload) && isSteered(world);
     if (!isHeld(old) && goesThrough(old, workload, before)) {
@@ -225,28 +226,21 @@ export function watchExposure(scene: Scene): () => void {
     return podsOf(version) > 0 || status?.currentRevision === `web-${version}`;
   }
 
-  /** Sluice moves no pod while a newer template waits for a release that is paused, or in blue-green style. */
-  function isFrozenOnNewer(): boolean {
-    const { spec, status } = openRelease(world) ?? {};
-    if (!spec || status.progress.outcome) return false;
-    return (
-      (spec.plan.paused || spec.plan.refusesNewerRevision) && spec.targets[0].images[0] !== templateVersion()
-    );
-  }
-
-  /** A workload that is new, or has had no pods, takes its template for the current revision. */
-  function followFreshStart(from: number, to: number): void {
-    if (from > 0 && !isMadeAgain && !isFrozenOnNewer()) return;
-    windfalls.set(templateVersion(), podsOf(templateVersion()) + to - from);
-    if (isHeld(world.get(style.kind)) && !openRelease(world))
-      raise(templateVersion(), { pods: 0, traffic: ALL.traffic });
+  /** A workload that is new, or has had no pods, takes its template for the current revision, and fills every gap with it. */
+  function followFreshStart(workload): void {
+    if (style.pods === "replicaSets" || !isFresh) return;
+    const missing = size - livePods(world).filter((pod) => !isScaledAway(scene, pod)).length;
+    for (const version of [versionOf(workload), workload.status?.currentRevision?.replace("web-", "")]) {
+      if (!version || missing <= 0) continue;
+      windfalls.set(version, Math.max(windfalls.get(version) ?? 0, podsOf(version) + missing));
+      filling.add(version);
+    }
   }
 
   /** Kubernetes keeps each version's ratio, fills a lone ReplicaSet, and gives added ordinals the new template. */
   function followScaling(from: number, to: number): void {
     const release = openRelease(world);
     const released = release && versions.get(release.spec.targets[0].revision);
-    if (style.pods !== "replicaSets") followFreshStart(from, to);
     for (const [version, allowance] of allowances) {
       const pods = Math.max(allowance.pods, windfalls.get(version) ?? 0);
       const [added, inRatio] = [pods + to - from, Math.ceil((pods * to) / (from || to || 1))];
@@ -270,12 +264,13 @@ export function watchExposure(scene: Scene): () => void {
 
   function checkTraffic(): void {
     const pods = livePods(world);
-    for (const [version, share] of proxy.recent.flatMap((network) =>
-      Object.entries(trafficOf(network, pods, releasedAs)),
-    )) {
-      const { traffic } = allowed(version);
-      if (share > traffic + 0.01 && !byCount.has(version))
-        fail(`${version} gets ${share.toFixed()}% of the traffic, and may get ${traffic}%`);
+    for (const network of proxy.recent) {
+      for (const [version, share] of Object.entries(trafficOf(network, pods, releasedAs))) {
+        const { traffic } = allowed(version);
+        const isExcused = byCount.has(version) || (filling.has(version) && !isPinned(network));
+        if (share > traffic + 0.01 && !isExcused)
+          fail(`${version} gets ${share.toFixed()}% of the traffic, and may get ${traffic}%`);
+      }
     }
   }
 
@@ -301,7 +296,7 @@ export function watchExposure(scene: Scene): () => void {
 
   world.listen((change) => {
     const { object, manager } = change;
-    if (object.kind === RELEASE.kind && !change.old) followStable(object);
+    if (object.kind === RELEASE.kind && !change.old) checkSuccession(object);
     if (manager === FIELD_MANAGER && [REPLICA_SET.kind, style.kind.kind].includes(object.kind))
       unanswered = false;
     if (manager === "user") followUser(change);
@@ -317,7 +312,7 @@ export function watchExposure(scene: Scene): () => void {
   });
 
   return () => {
-    unanswered = hasShrunk = isMadeAgain = false;
+    unanswered = hasShrunk = isFresh = false;
     byCount.atRest();
     notePeak();
     // Stable pods that cannot start take the place of none.
@@ -325,8 +320,8 @@ export function watchExposure(scene: Scene): () => void {
     if (!release || stableVersion(release) !== BROKEN) {
       // Pods of an interrupted revision go only as such a kind's controller, or a step, takes them.
       const stays = (version: string) => style.restores === false && version !== templateVersion();
-      for (const version of windfalls.keys())
-        if (!isFrozenOnNewer() && !stays(version)) windfalls.delete(version);
+      for (const version of windfalls.keys()) if (!stays(version)) windfalls.delete(version);
+      for (const version of filling) if (!stays(version)) filling.delete(version);
       forget(rejected);
       if (!release && isHeld(world.get(style.kind))) forget(left);
     }

@@ -7,6 +7,8 @@ import { openRelease, stableVersion } from "../user.ts";
 import { BROKEN, versionOf } from "../world.ts";
 import { recentReplicas, type Scene } from "./watch.ts";
 
+export const isPinned = ({ selectors }): boolean => Object.keys(selectors.web ?? {}).length > 1;
+
 /** No stable pod is left, and none can come back. In blue-green, Kruise then makes the new revision the current one. */
 export function isExhausted({ world, scenario }: Scene, release): boolean {
   const style = styleOf(scenario);
@@ -26,20 +28,26 @@ export function unpinnedVersions(
   const replicas = recentReplicas(scene);
   const excused = new Set<string>();
 
+  /** Those that a release left as they were when it ended. Their pods may be the last that serve. */
+  const handedBack = new Set<string>();
+
+  function isHandedBackAsItIs(release): boolean {
+    const { outcome } = release.status.progress;
+    const stable = stableVersion(release);
+    if (outcome === "Abandoned" && scenario.finishesOnDeletion && !scenario.guard) return true;
+    return ["Promoted", "Abandoned"].includes(outcome) && (stable === BROKEN || failing().includes(stable));
+  }
+
   /** Whether this version's pods cannot be kept from the stable Service's requests just now. */
   function hasCause(version: string): boolean {
     const release = openRelease(world);
     if (!release) return false;
     const { step, outcome, pin } = release.status.progress;
     const [released] = release.spec.targets[0].images;
-    const stable = stableVersion(release);
     if (!world.get(style.kind) || replicas.values.includes(0)) return true;
-    if (outcome === "Abandoned" && scenario.finishesOnDeletion && !scenario.guard) return true;
-    if (["Promoted", "Abandoned"].includes(outcome) && (stable === BROKEN || failing().includes(stable)))
-      return true;
+    if (isHandedBackAsItIs(release)) return true;
     if (pin.value) return false;
-    if (isExhausted(scene, release) || (stable === BROKEN && scenario.style === "cloneSetBlueGreen"))
-      return true;
+    if (isExhausted(scene, release)) return true;
     if (style.restores !== false || version === released) return false;
     // Pods of an interrupted revision go only as the kind's controller, or the step, takes them.
     const amount = outcome ? undefined : release.spec.plan.steps[step - 1]?.pods.web;
@@ -50,14 +58,19 @@ export function unpinnedVersions(
     );
   }
 
-  const isPinned = ({ selectors }): boolean => Object.keys(selectors.web ?? {}).length > 1;
-
   /** An excuse ends with its cause, once the version's pods are gone or every proxy has the pin again. */
   function update(rested: boolean): void {
     const present = new Set(livePods(world).map(versionOf));
-    const over = excused.size > 0 && (rested || proxy.recent.every(isPinned));
-    for (const version of excused) if (over || !present.has(version)) excused.delete(version);
+    const pinned = excused.size > 0 && proxy.recent.every(isPinned);
+    for (const version of excused) {
+      if (!pinned && present.has(version) && (!rested || handedBack.has(version))) continue;
+      excused.delete(version);
+      handedBack.delete(version);
+    }
     for (const version of present) if (!excused.has(version) && hasCause(version)) excused.add(version);
+    const release = openRelease(world);
+    if (release?.status.progress.handBack && isHandedBackAsItIs(release))
+      for (const version of excused) handedBack.add(version);
   }
 
   world.listen(
