@@ -22,7 +22,8 @@ function settle(sizes: number[], replicas: number, goal: SizingGoal) {
     sizes.map((size, index) => ({
       ...REPLICA_SET,
       metadata: { name: `v${index + 1}`, annotations },
-      spec: { replicas: size },
+      // Kubernetes fills a set when all are empty.
+      spec: { replicas: sizedFor === "0" && index === 0 ? replicas : size },
     })),
   );
   const deployment: any = { spec: { replicas } };
@@ -42,6 +43,19 @@ function settle(sizes: number[], replicas: number, goal: SizingGoal) {
   }
   throw new Error("the sets never came to rest");
 }
+
+test("a Deployment that comes back from 0 is left to Kubernetes, which fills one set whatever we start", () => {
+  const setOf = (name: string): any => {
+    const replicaSet = { ...REPLICA_SET, metadata: { name, uid: name }, spec: { replicas: 0 } };
+    return { replicaSet, hash: name, size: 0, available: 0, pods: [] };
+  };
+  const cast = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
+  const deployment: any = { metadata: { name: "web" }, spec: { replicas: 3 } };
+  expect(sizeSets(deployment, cast, release(3), { surge: 1, unavailable: 0 })).toEqual({
+    writes: [],
+    pending: "waiting for Deployment web to scale up from 0",
+  });
+});
 
 test.each([
   ["a step replaces stable pods", [5, 0, 0], 5, release(3), [2, 0, 3]],

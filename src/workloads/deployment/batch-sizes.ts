@@ -14,6 +14,8 @@ export type SizingGoal =
 /** Scales the ReplicaSets of a paused Deployment one round towards the goal. */
 export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, limits: Limits): Convergence {
   const replicas = replicasOf(deployment);
+  if (replicas > 0 && areAllEmpty(cast))
+    return { writes: [], pending: `waiting for Deployment ${deployment.metadata.name} to scale up from 0` };
   const goals =
     goal.action === "revert" ? revertedSizes(cast, replicas) : releasedSizes(cast, goal, replicas);
   for (const set of keptSets(cast, goal.keep)) goals.set(set, Math.max(1, goals.get(set) ?? 0));
@@ -34,6 +36,12 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
   const behind = [...goals].find(([set, size]) => set.size !== size);
   if (!behind) return { writes };
   return { writes, pending: `scaling ReplicaSet ${behind[0].replicaSet.metadata.name} to ${behind[1]}` };
+}
+
+/** Kubernetes then fills one of them, and a set that we started at the same moment would pass the surge. */
+function areAllEmpty({ stable, updated, strays }: Cast): boolean {
+  const made = [stable, updated, ...strays].filter((set) => set?.replicaSet.metadata.uid);
+  return made.length > 0 && made.every((set) => set?.size === 0);
 }
 
 /** Kubernetes may have given the added pods to an old set already, while that was the only one. */

@@ -77,9 +77,9 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
       const full = reverts && sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
       // Until it was set to `Recreate`, Kubernetes was filling an interrupted update's sets up to the surge.
       const interrupted = !updated?.size && cast.strays.some(({ size }) => size > 0);
-      // Kubernetes fills a set as soon as there are replicas again.
-      const refilled = replicas > 0 && sets.every(({ size }) => size === 0);
-      if (!full && !interrupted && !refilled) return convergence;
+      // Kubernetes may have made the first set before the Deployment was paused.
+      const first = replicas > 0 && sets.length === 0;
+      if (!full && !interrupted && !first) return convergence;
       return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
