@@ -18,7 +18,7 @@ function admission(stored = [], profile?) {
       rollouts,
       fleets,
       releases: fleets,
-      orphans: async () => [],
+      remains: async () => ({ orphans: [], revisions: [] }),
       index,
       scripts: async () => undefined,
       share: {},

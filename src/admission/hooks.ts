@@ -1,4 +1,4 @@
-import type { ConfigMap, Pod, Service } from "../api/kinds.ts";
+import type { ConfigMap, Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import type { ValidationOptions } from "../api/kruise/validation.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
@@ -11,6 +11,7 @@ import { reviewTraffic } from "../frontends/rollout/traffic-review.ts";
 import { onlyScripts } from "../traffic/scripts.ts";
 import { holderOf } from "../workloads/hold.ts";
 import { isBuiltIn } from "../workloads/profiles.ts";
+import type { Remains } from "../workloads/remains.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
 import { asAsked } from "./hold-policy/receipt.ts";
 import { reviewKusionStack } from "./kusionstack.ts";
@@ -31,7 +32,7 @@ interface Sources {
   index: RolloutIndex;
   fleets: RolloutSource<FleetRollout>;
   releases: RolloutSource<Release>;
-  orphans: (namespace: string, selector: LabelSelector) => Promise<Pod[]>;
+  remains: (namespace: string, selector: LabelSelector) => Promise<Remains>;
   profiles: ProfileSource;
   /** The ConfigMap of the users' scripts, as it is now. */
   scripts: () => Promise<ConfigMap | undefined>;
@@ -43,7 +44,7 @@ interface Sources {
  * revision through or refusing a good Rollout, the API server has the last word.
  */
 export function hooks(
-  { rollouts, index, fleets, releases, orphans, profiles, scripts, share }: Sources,
+  { rollouts, index, fleets, releases, remains, profiles, scripts, share }: Sources,
   endpoint: Endpoint,
   options: ValidationOptions,
   reviewGuard: Hook,
@@ -55,7 +56,7 @@ export function hooks(
       holderOf(workload, await rollouts.current(namespace)) ??
       binderOf({ workload }, await fleets.current(namespace)),
     releases: async () => releases.cached(namespace) ?? releases.current(namespace),
-    orphans: (selector) => orphans(namespace, selector),
+    remains: (selector) => remains(namespace, selector),
     profile: profiles,
     share,
   });

@@ -6,7 +6,8 @@ import { classRequirement, type Share } from "../api/share.ts";
 import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
 import type { ChangeHandler } from "../kube/feed.ts";
 import type { KubeClient } from "../kube/client.ts";
-import { orphansAmong } from "../workloads/creation.ts";
+import { CONTROLLER_REVISION } from "../workloads/profile-history.ts";
+import { type Remains, remainsAmong } from "../workloads/remains.ts";
 import { TIMEOUT_SECONDS } from "./webhooks.ts";
 
 /** A namespace's Rollouts of one API, or its Releases, of the controller's class. */
@@ -41,17 +42,18 @@ export function rolloutSource<T extends KubeObject>(
 }
 
 /** The cache could still show an owner that has gone. */
-export async function currentOrphans(
+export async function currentRemains(
   client: KubeClient,
   namespace: string,
   selector: LabelSelector,
-): Promise<Pod[]> {
+): Promise<Remains> {
   const options = { urgent: true, signal: AbortSignal.timeout(TIMEOUT_SECONDS * 1000) };
-  const [pods, sets] = await Promise.all([
+  const [pods, sets, revisions] = await Promise.all([
     client.list<Pod>({ ...POD, namespace, selector }, options),
     client.list({ ...REPLICA_SET, namespace, selector }, options),
+    client.list({ ...CONTROLLER_REVISION, namespace, selector }, options),
   ]);
-  return orphansAmong(pods.items, sets.items);
+  return remainsAmong(pods.items, sets.items, revisions.items);
 }
 
 /** The cached Rollouts by the name of their workload, so that holding costs the same however many there are. */

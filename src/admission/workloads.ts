@@ -1,7 +1,6 @@
 // The answers to the webhooks for workloads, for this cluster and for members alike.
 
 import { DETACH, UNAPPROVED } from "../api/keys.ts";
-import type { Pod } from "../api/kinds.ts";
 import type { Kind, KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import { classOf, type Share } from "../api/share.ts";
@@ -21,6 +20,7 @@ import { isDetached, isHeld } from "../workloads/claim.ts";
 import type { Update } from "../workloads/hold-rule.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
+import { NO_REMAINS, type Remains } from "../workloads/remains.ts";
 import { PATHS, type WorkloadPath } from "./endpoint.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
 import { defer, isDeferred, undeferred } from "./rounds.ts";
@@ -32,7 +32,7 @@ export interface Lookups {
   cachedHolder(workload: KubeObject): KubeObject | undefined;
   currentHolder(workload: KubeObject): Promise<KubeObject | undefined>;
   releases(): Promise<Release[]>;
-  orphans(selector: LabelSelector): Promise<Pod[]>;
+  remains(selector: LabelSelector): Promise<Remains>;
   profile(kind: Kind): Promise<Profile | Problem | undefined>;
   share: Share;
   cluster?: string;
@@ -71,8 +71,8 @@ async function reviewCreation(created: KubeObject, lookups: Lookups): Promise<Ve
     return created.metadata.annotations?.[UNAPPROVED] && !isDetached(created) ? unknownHow(profile) : {};
   const setting = { holder: lookups.cachedHolder(created), profile, releases, cluster: lookups.cluster };
   const selector = readField<LabelSelector>(created, (profile ?? profileFor(created)).selector);
-  const orphans = selector && hasPast(created, setting) ? await lookups.orphans(selector) : [];
-  return admitCreation(created, { ...setting, orphans });
+  const remains = selector && hasPast(created, setting) ? await lookups.remains(selector) : NO_REMAINS;
+  return admitCreation(created, { ...setting, ...remains });
 }
 
 async function leaveClass({ old, updated }: Update<KubeObject>, lookups: Lookups): Promise<Verdict> {

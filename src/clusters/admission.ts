@@ -1,7 +1,7 @@
 import { HTTPException } from "hono/http-exception";
 import { memberPath, WORKLOAD_PATHS, type WorkloadPath } from "../admission/endpoint.ts";
 import { currentProfile, type ProfileSource } from "../admission/profiles.ts";
-import { currentOrphans, type RolloutSource } from "../admission/rollout-source.ts";
+import { currentRemains, type RolloutSource } from "../admission/rollout-source.ts";
 import type { Hook } from "../admission/server.ts";
 import { reviewWorkload } from "../admission/workloads.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
@@ -13,6 +13,7 @@ import type { Release } from "../api/sluice/release.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { messageOf } from "../kube/errors.ts";
 import { COLLA_SET } from "../workloads/profiles.ts";
+import { NO_REMAINS } from "../workloads/remains.ts";
 import { admits, type Directory, type Entry } from "./directory.ts";
 import { configurationName } from "./holds.ts";
 import { clientOf } from "./hub.ts";
@@ -50,8 +51,8 @@ function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
       currentHolder: async (workload) =>
         isOpen ? binderOf({ workload, member }, await rollouts.current(namespace)) : undefined,
       releases: async () => (isOpen ? (releases.cached(namespace) ?? releases.current(namespace)) : []),
-      orphans: async (selector) =>
-        isOpen ? visit(entry, options, (client) => currentOrphans(client, namespace, selector)) : [],
+      remains: async (selector) =>
+        isOpen ? visit(entry, options, (client) => currentRemains(client, namespace, selector)) : NO_REMAINS,
       profile: (kind) => profileIn(member, kind, options),
       share,
       cluster: member,

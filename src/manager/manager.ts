@@ -12,7 +12,7 @@ import { currentProfile } from "../admission/profiles.ts";
 import { Registration } from "../admission/registration.ts";
 import type { UserInfo } from "../admission/review.ts";
 import {
-  currentOrphans,
+  currentRemains,
   RolloutIndex,
   type RolloutSource,
   rolloutSource,
@@ -153,7 +153,7 @@ export class Manager {
         share,
         fleets: source(FLEET_ROLLOUT),
         releases: source(RELEASE),
-        orphans: (namespace, selector) => currentOrphans(client, namespace, selector),
+        remains: (namespace, selector) => currentRemains(client, namespace, selector),
         profiles: (kind) => currentProfile(client, kind),
         scripts: () => client.get(scriptsIn(controllers.namespace), { urgent: true }),
       },

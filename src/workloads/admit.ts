@@ -1,7 +1,7 @@
 // What admission makes of a write to a workload, given the object as every other webhook has left it.
 
 import { HELD_FROM, UNAPPROVED } from "../api/keys.ts";
-import { type Pod, ROLLOUT } from "../api/kinds.ts";
+import { ROLLOUT } from "../api/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import type { Release } from "../api/sluice/release.ts";
@@ -12,6 +12,7 @@ import type { Update } from "./hold-rule.ts";
 import { type Held, holdUpdate } from "./hold.ts";
 import { type Profile, readField, writeField } from "./profile.ts";
 import { profileFor } from "./profiles.ts";
+import type { Remains } from "./remains.ts";
 import { sameTemplate } from "./template.ts";
 import { unapprovedOf } from "./unapproved.ts";
 
@@ -22,11 +23,10 @@ export interface Setting {
   profile?: Profile;
 }
 
-export interface CreationSetting extends Setting {
+/** For its remains, see `hasPast`. */
+export interface CreationSetting extends Setting, Remains {
   /** Those of the namespace. */
   releases: Release[];
-  /** The pods that an earlier workload of its name has left. See `hasPast`. */
-  orphans: Pod[];
   /** The member cluster that the workload is created in. */
   cluster?: string;
 }
@@ -45,7 +45,7 @@ export function admitCreation(created: KubeObject, setting: CreationSetting): He
 /** Whether a workload that is being created may be one that we knew, so that its pods are worth listing. */
 export function hasPast(
   created: KubeObject,
-  { holder, releases, cluster }: Omit<CreationSetting, "orphans">,
+  { holder, releases, cluster }: Omit<CreationSetting, keyof Remains>,
 ): boolean {
   const { name, annotations = {} } = created.metadata;
   return (

@@ -2,24 +2,16 @@
 
 import { DEPLOYMENT, type Pod, type PodTemplate } from "../api/kinds.ts";
 import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
-import {
-  controllerOf,
-  isControlledBy,
-  isDeleting,
-  type KubeObject,
-  mark,
-  nameOf,
-  sameKind,
-} from "../api/objects.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
 import { detachmentOf } from "../release/shortcuts.ts";
 import type { CreationSetting } from "./admit.ts";
 import { isDetached, markHeld } from "./claim.ts";
 import { templateOf } from "./drivers.ts";
 import { type Held, holdRuleFor } from "./hold.ts";
-import { isLive } from "./pods.ts";
 import { type Profile, readField, writeField } from "./profile.ts";
 import { profileFor } from "./profiles.ts";
+import { templatesOf } from "./remains.ts";
 import { resumeSurge } from "./surge/created.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "./template.ts";
 import {
@@ -44,7 +36,7 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   const template = templateOf(workload, profile);
   const brought = broughtBy(workload, template);
   const last = lastReleaseOf(workload, setting);
-  const noted = brought ?? (last && notedIn(last, template));
+  const noted = brought ?? (last && notedIn(last, template)) ?? unholdableUpdate(workload, setting);
   const found = { template, noted, orphans, isRestored: brought !== undefined };
   if (!(noted ?? holder) || !mustWait(workload, found, profile)) return { object: workload, warnings: [] };
 
@@ -69,6 +61,17 @@ function broughtBy(workload: KubeObject, template: PodTemplate | undefined): Una
   const noted = withUnnoted(workload, template);
   const waits = noted?.revision === "" ? noted.stableTemplate : noted && noted.templates.length > 1;
   return noted && waits ? { ...noted, rejection: LOST } : noted;
+}
+
+/** The note for a workload that is made again between releases, with a new template that no hold would keep in. */
+function unholdableUpdate(workload: KubeObject, setting: CreationSetting): Unapproved | undefined {
+  const { holder, orphans, profile = profileFor(workload) } = setting;
+  const template = templateOf(workload, profile);
+  const running =
+    holder && orphans.length < podsNeeded(workload, profile) ? templatesOf(setting, profile) : [];
+  const [stableTemplate] = running;
+  if (!stableTemplate || running.some((each) => sameTemplate(each, template))) return undefined;
+  return { revision: "", stableRevision: "", templates: [], stableTemplate };
 }
 
 /** What a new workload meets of an earlier one of its name. */
@@ -119,9 +122,11 @@ function runsImagesOf({ spec }: Pod, template: PodTemplate | undefined): boolean
 function giveWay(object: KubeObject, profile: Profile, noted: Unapproved): Held {
   writeField(object, profile.template, withoutHash(noted.stableTemplate ?? {}));
   const cause = noted.revision ? `${nameOf(object)} was made again in mid-release` : undefined;
-  markUnapproved(object, { ...noted, rejection: noted.rejection ?? cause, restored: true });
+  const rejection = noted.rejection ?? cause;
+  markUnapproved(object, { ...noted, rejection, restored: true });
   markHeldFrom(object, undefined);
-  const warning = `${nameOf(object)} is created with its stable template, since this one was not approved. To go on, apply it again and run \`sluice retry\``;
+  const retry = rejection === undefined ? "" : " and run `sluice retry`";
+  const warning = `${nameOf(object)} is created with its stable template, since this one was not approved. To go on, apply it again${retry}`;
   return { object, warnings: [warning] };
 }
 
@@ -163,14 +168,6 @@ function notedIn(last: Last, template: PodTemplate | undefined): Unapproved | un
 
 function rankOf({ metadata, spec }: Release): string {
   return `${metadata.creationTimestamp} ${String(spec.sequence).padStart(10)}`;
-}
-
-/** The pods that a new workload will adopt. Those whose ReplicaSet still has an owner stay with it, or go with it. */
-export function orphansAmong(pods: Pod[], replicaSets: KubeObject[]): Pod[] {
-  const free = replicaSets.filter((set) => !controllerOf(set) && !isDeleting(set));
-  return pods.filter(
-    (pod) => isLive(pod) && (!controllerOf(pod) || free.some((set) => isControlledBy(pod, set))),
-  );
 }
 
 /**

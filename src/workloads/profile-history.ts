@@ -7,7 +7,7 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { isStopped } from "./claim.ts";
 import type { Revisions } from "./driver.ts";
 import { isLive, isReady, podProblem } from "./pods.ts";
-import { readField } from "./profile.ts";
+import { type Profile, readField } from "./profile.ts";
 import {
   type Fleet,
   hidesOldPods,
@@ -32,19 +32,22 @@ export interface PastRevision {
   template: PodTemplate;
 }
 
-/** Newest first. A ControllerRevision holds a patch of the workload that replaces its template. */
+/** Newest first. */
 export function historyOf({ profile, workload }: Fleet, snapshot: Snapshot): PastRevision[] {
   return snapshot
     .list<KubeObject & { revision: number }>({ ...CONTROLLER_REVISION, ...scopeOf(profile, workload) })
     .filter((revision) => isOrWillBeOwned(revision, workload))
     .toSorted((a, b) => b.revision - a.revision)
-    .flatMap((revision) => {
-      const patch = readField<PodTemplate & { $patch?: string }>(revision, `data.${profile.template}`);
-      if (!patch) return [];
-      const { $patch: _directive, ...template } = patch;
-      const { name } = revision.metadata;
-      return { name, hash: name.slice(name.lastIndexOf("-") + 1), template };
-    });
+    .flatMap((revision) => readRevision(revision, profile) ?? []);
+}
+
+/** A ControllerRevision holds a patch of the workload that replaces its template. */
+export function readRevision(revision: KubeObject, profile: Profile): PastRevision | undefined {
+  const patch = readField<PodTemplate & { $patch?: string }>(revision, `data.${profile.template}`);
+  if (!patch) return undefined;
+  const { $patch: _directive, ...template } = patch;
+  const { name } = revision.metadata;
+  return { name, hash: name.slice(name.lastIndexOf("-") + 1), template };
 }
 
 export function templateIn(history: PastRevision[], revision: string): PodTemplate | undefined {

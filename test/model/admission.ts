@@ -11,10 +11,11 @@ import { binderOf } from "../../src/api/kusionstack/match.ts";
 import { errorsOf } from "../../src/api/kusionstack/validation.ts";
 import { groupOf, sameKind } from "../../src/api/objects.ts";
 import { admitOrder } from "../../src/frontends/served.ts";
-import { admitCreation, admitUpdate, refusalOfUnheld } from "../../src/workloads/admit.ts";
-import { orphansAmong } from "../../src/workloads/creation.ts";
+import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/workloads/admit.ts";
 import { holderOf } from "../../src/workloads/hold.ts";
 import { learnedProfile } from "../../src/workloads/learned.ts";
+import { CONTROLLER_REVISION } from "../../src/workloads/profile-history.ts";
+import { NO_REMAINS, remainsAmong } from "../../src/workloads/remains.ts";
 import { versionOf, type World } from "./world.ts";
 
 interface Update {
@@ -42,12 +43,12 @@ export function admitNew(world: World, object, answers: boolean) {
   if (!answers) return UNAPPROVED in (object.metadata.annotations ?? {}) ? undefined : object;
   const { cluster } = world;
   const { selector } = object.spec;
-  const orphans = orphansAmong(
-    cluster.list({ ...POD, selector }),
-    cluster.list({ ...REPLICA_SET, selector }),
-  );
-  return admitCreation(object, { ...settingOf(world, object), releases: cluster.list(RELEASE), orphans })
-    .object;
+  const selected = (kind) => cluster.list<any>({ ...kind, selector });
+  const setting = { ...settingOf(world, object), releases: cluster.list<any>(RELEASE) };
+  const remains = hasPast(object, setting)
+    ? remainsAmong(selected(POD), selected(REPLICA_SET), selected(CONTROLLER_REVISION))
+    : NO_REMAINS;
+  return admitCreation(object, { ...setting, ...remains }).object;
 }
 
 /** The same for an update. Another webhook may give a workload an `imposed` version, which ours waits for. */

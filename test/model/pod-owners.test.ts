@@ -256,7 +256,7 @@ testCases({
     ],
   },
   "a workload is made again with more replicas than it has pods": {
-    styles: ["statefulSet", "cloneSet"],
+    styles: ADDING,
     events: [
       [0, "scale", 8],
       [0, "recreate", "workload", 0, "orphan"],
