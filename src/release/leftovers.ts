@@ -8,10 +8,12 @@ import type { Release, ReleaseSpec } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { evict, type Write } from "../api/writes.ts";
 import { isMember } from "../traffic/shared.ts";
+import { isHeld } from "../workloads/claim.ts";
 import { hasOwnerlessCopy, isOwnerless, ownerlessPods } from "../workloads/ownerless.ts";
 import { unapprovedOf } from "../workloads/unapproved.ts";
-import { isUnderRelease } from "./records.ts";
-import { touchesNetwork } from "./recovery.ts";
+import type { Environment } from "./environment.ts";
+import { isUnderRelease, withProgress } from "./records.ts";
+import { networkFound, touchesNetwork } from "./recovery.ts";
 
 /** Each kind may need a release. More would be a loop. */
 const MOST_RECOVERIES = 4;
@@ -56,6 +58,17 @@ function hasOwnerlessParts(estate: Estate, snapshot: Snapshot): boolean {
   const service = routing && snapshot.get({ ...SERVICE, namespace, name: routing.canaryService });
   if (!service || !isOwnerless(service)) return false;
   return owners.includes(service.metadata.annotations?.[MADE_FOR] ?? "");
+}
+
+/** A release that takes over from none, and brings no fresh update, begins with the network as a lost one left it. */
+export function withNetworkLeft(
+  release: Release,
+  workloads: KubeObject[],
+  environment: Environment,
+): Release {
+  const { progress } = release.status;
+  if (progress.outcome !== "Aborted" && workloads.every(isHeld)) return release;
+  return withProgress(release, { ...progress, ...networkFound(release, environment) });
 }
 
 /** Pods that came last need no release: no route leads to them alone, and the stable ones serve. */

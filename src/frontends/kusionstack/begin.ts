@@ -12,8 +12,8 @@ import type { Snapshot } from "../../api/snapshot.ts";
 import { confirm, create, type Write } from "../../api/writes.ts";
 import { draftRelease } from "../../release/begin.ts";
 import type { Environment } from "../../release/environment.ts";
+import { withNetworkLeft } from "../../release/leftovers.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { networkFound } from "../../release/recovery.ts";
 import { type Started, targetOf } from "../../release/start.ts";
 import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
@@ -134,10 +134,10 @@ function releaseOf(run: Run, moving: Found[], environment: Environment, interrup
     { namespace, spec, starts: moving, interrupted, lost, progress: { granted } },
     snapshot,
   );
-  const recovers = !interrupted && release.status.progress.outcome === "Aborted";
-  const progress = { ...release.status.progress, ...(recovers && networkFound(release, environment)) };
   mark(release, "labels", { [RUN]: labelValue(name) });
-  return { ...release, status: { ...release.status, progress, ledger } };
+  const workloads = moving.map(({ workload }) => workload);
+  const { status } = interrupted ? release : withNetworkLeft(release, workloads, environment);
+  return { ...release, status: { ...status, ledger } };
 }
 
 function complete({ target, ...placed }: Found, run: Run): Target {

@@ -6,14 +6,14 @@ import { isDeleting, type KubeObject, ownerReference } from "../../api/objects.t
 import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import { type Assumption, create, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { newRelease, withProgress } from "../../release/records.ts";
-import { networkFound, touchesNetwork } from "../../release/recovery.ts";
+import { hasLeftovers, withNetworkLeft } from "../../release/leftovers.ts";
+import { newRelease } from "../../release/records.ts";
+import { touchesNetwork } from "../../release/recovery.ts";
 import { openingProgress, targetOf } from "../../release/start.ts";
 import { isDetached, isHeld } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor } from "../../workloads/drivers.ts";
 import { isInForce } from "../../workloads/hold.ts";
 import { unapprovedOf } from "../../workloads/unapproved.ts";
-import { hasLeftovers, mayBeRestored } from "./leftovers.ts";
 import { planOf, steeredBy } from "./plan.ts";
 
 export interface Beginning {
@@ -57,9 +57,17 @@ export function recordUnsettled(rollout: Rollout, earlier: Release[], environmen
     // With no note, one whose pods have its template already is only handed back.
     return !noted && drafted?.release.status.progress.outcome === "Skipped" ? [] : creating(drafted);
   }
-  const isStrewn = mayBeRestored(earlier) && hasLeftovers(rollout, environment.snapshot);
-  const release = (noted?.restored || isStrewn) && begin({ rollout, workload, earlier }, environment);
-  return release && (isStrewn || touchesNetwork(release)) ? [create(release)] : [];
+  const estate = {
+    ...steeredBy(rollout),
+    namespace,
+    owners: [rollout.metadata.name],
+    workloads: [workload],
+    copies: mechanismFor(workload, styleOf(rollout)) === "copy",
+    releases: earlier,
+    draft: () => begin({ rollout, workload, earlier }, environment),
+  };
+  const release = hasLeftovers(estate, environment.snapshot) && estate.draft();
+  return release ? [create(release)] : [];
 }
 
 function draft(beginning: Beginning, environment: Environment): Drafted | undefined {
@@ -86,9 +94,10 @@ function draft(beginning: Beginning, environment: Environment): Drafted | undefi
     undone ? { ...progress, outcome: "Skipped" } : progress,
     earlier,
   );
-  const recovers = !interrupted && (start.rejection !== undefined || !isHeld(workload));
-  const found = recovers ? networkFound(release, environment) : undefined;
-  return { release: withProgress(release, { ...release.status.progress, ...found }), assumes: start.assumes };
+  return {
+    release: interrupted ? release : withNetworkLeft(release, [workload], environment),
+    assumes: start.assumes,
+  };
 }
 
 /** With no Rollout to ask, the next release keeps the plan of the one that it interrupts. It will be aborted. */
