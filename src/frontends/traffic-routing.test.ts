@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
-import { ingressPath } from "../../test/support/routes.ts";
+import { destinationRule, ingressPath, virtualService } from "../../test/support/routes.ts";
 import { INGRESS, SERVICE, TRAFFIC_ROUTING } from "../api/kinds.ts";
 import { PROGRESSING_FINALIZER_PREFIX } from "../api/kruise/keys.ts";
+import { refOf } from "../api/objects.ts";
 import { MemoryCluster } from "../preview/cluster/memory-cluster.ts";
 import { sharedRouter } from "../traffic/shared.ts";
 import { reconcileTrafficRouting } from "./traffic-routing.ts";
@@ -51,4 +52,42 @@ test("the last member waits until a TrafficRouting that is being deleted has res
   expect(leave().pending).toContain("waiting for TrafficRouting web");
   expect(settle()).toEqual([]);
   expect(leave().pending).toBeUndefined();
+});
+
+test("a subset comes a grace period before the route that uses it, and goes one after", () => {
+  const route = virtualService({ hosts: ["shop"], http: [{ route: [{ destination: { host: "web" } }] }] });
+  const objects = [route, destinationRule({ host: "web" })];
+  const customNetworkRefs = objects.map(({ apiVersion, kind }) => ({ apiVersion, kind, name: "web" }));
+  const spec = {
+    objectRef: [{ service: "web", gracePeriodSeconds: 5, customNetworkRefs }],
+    strategy: { weight: 10 },
+  };
+  const cluster = new MemoryCluster([
+    ...objects,
+    { ...SERVICE, metadata: key, spec: {} },
+    { ...TRAFFIC_ROUTING, metadata: key, spec },
+  ]);
+  const stateAt = (now: number, split?) => {
+    const environment: any = { snapshot: cluster, now, settings: { namespace: "sluice" } };
+    const member = () => sharedRouter(cluster, key, "a").steer(split);
+    for (let round = 0; round < 10; round++) {
+      for (const write of member().writes) cluster.apply(write);
+      const { record = [], writes = [] } = reconcileTrafficRouting(key, environment);
+      for (const write of [...record, ...writes]) cluster.apply(write);
+    }
+    const [routed, subset] = objects.map((each) =>
+      JSON.stringify(cluster.get(refOf(each)).spec).includes("canary"),
+    );
+    return {
+      subset,
+      routed,
+      memberWaits: member().pending !== undefined,
+      wakeAt: reconcileTrafficRouting(key, environment).wakeAt,
+    };
+  };
+  const between = { subset: true, routed: false, memberWaits: true };
+  expect(stateAt(0, {})).toEqual({ ...between, wakeAt: 5000 });
+  expect(stateAt(5000, {})).toEqual({ subset: true, routed: true, memberWaits: false });
+  expect(stateAt(9000)).toEqual({ ...between, wakeAt: 14_000 });
+  expect(stateAt(14_000)).toEqual({ subset: false, routed: false, memberWaits: false });
 });

@@ -9,12 +9,13 @@ import { type RouteRef, splitOf } from "../api/split.ts";
 import { sameJson } from "../api/values.ts";
 import { edit, editStatus } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
-import { type NetworkScene, networkObstacle, steerRoutes } from "../traffic/network.ts";
+import { type NetworkScene, networkObstacle, steerCompanions, steerRoutes } from "../traffic/network.ts";
 import type { Steering } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { hasMembers } from "../traffic/shared.ts";
 import type { Actions, Key } from "./actions.ts";
 import { routingOf } from "./routing.ts";
+import { type OrderedSteering, steerInOrder } from "./traffic-routing-order.ts";
 
 /** Annotation on a TrafficRouting: the entry of `objectRef` whose routes may have been changed. */
 const ROUTED = "sluice.dev/routed";
@@ -46,23 +47,32 @@ export function reconcileTrafficRouting(key: Key, environment: Environment): Act
     (network.routers.length > 0
       ? networkObstacle(network, [split])
       : "spec.objectRef names no route: add one");
-  const { writes, pending } = dropped.pending
+  const steering: OrderedSteering = dropped.pending
     ? dropped
-    : steerRoutes(network.routers, wanted ? split : undefined);
+    : steerInOrder(object, network.routers, wanted ? split : undefined, environment.now);
+  const { writes, pending, note, preparing, wakeAt } = steering;
   if (deleting && !pending) return { writes: marks };
+  if (note?.length) return { record: note };
 
   const cause = pending && [pending, environment.refusal].filter(Boolean).join("; ");
-  const [phase, message] = stateOf(object, { wanted, obstacle, cause });
+  const [phase, message] = stateOf(object, { wanted, preparing, obstacle, cause });
   const status = { observedGeneration: object.metadata.generation, phase, message };
   // Members leave by the phase, so it must say that routes are changed before they are.
-  return { record: editStatus(object, status), writes };
+  return { record: editStatus(object, status), writes, wakeAt };
 }
 
 function stateOf(
   object: TrafficRouting,
-  { wanted, obstacle, cause }: { wanted: boolean; obstacle?: string; cause?: string },
+  {
+    wanted,
+    preparing,
+    obstacle,
+    cause,
+  }: { wanted: boolean; preparing?: boolean; obstacle?: string; cause?: string },
 ): [phase: string, message: string] {
   if (isDeleting(object)) return ["Terminating", `Restoring the routes: ${cause}`];
+  // Members go on once it is Progressing.
+  if (preparing) return [object.status?.phase ?? "Healthy", obstacle ?? `Preparing the routes: ${cause}`];
   if (wanted) return ["Progressing", obstacle ?? cause ?? "The routes follow spec.strategy"];
   if (cause) return ["Finalizing", `Restoring the routes: ${cause}`];
   return obstacle ? ["Initial", obstacle] : ["Healthy", "Waiting for a Rollout to start"];
@@ -75,7 +85,9 @@ function restoreDropped(object: TrafficRouting, environment: Environment): Steer
   const [ref] = object.spec.objectRef;
   const kept = ref?.service === before.service ? routesOf(ref) : [];
   const dropped = routesOf(before).filter((route) => !kept.some((each) => sameJson(each, route)));
-  return steerRoutes(networkOf(object, before, dropped, environment).routers, undefined);
+  const { routers } = networkOf(object, before, dropped, environment);
+  const routes = steerRoutes(routers, undefined);
+  return routes.pending ? routes : steerCompanions(routers, false);
 }
 
 function routesOf(ref: TrafficRoutingRef): RouteRef[] {
@@ -94,6 +106,7 @@ function networkOf(
     stableService: service,
     canaryService: service,
     owners: [controllerReference(object)],
+    routes,
     scripts: { namespace: settings.namespace, run: runScript },
   };
   return {

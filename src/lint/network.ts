@@ -34,6 +34,7 @@ export function obstacleTo(
     stableService,
     canaryService,
     owners: [],
+    routes,
   };
   const services = { context, selection: { canaryLabels: {}, appendLabels: false } };
   if (routes.length === 0) return networkObstacle({ routers: [], services }, []);

@@ -31,6 +31,8 @@ export function networkOf(
     stableService: routing.service,
     canaryService: routing.canaryService,
     owners: ownersFor(release),
+    routes: routing.routes,
+    podLabels: targets.map(({ stableTemplate }) => stableTemplate?.metadata?.labels ?? {}),
     scripts: { namespace: settings.namespace, run: runScript },
   };
   const canaryLabels = targets[0].templatePatch?.labels ?? {};

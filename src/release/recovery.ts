@@ -6,7 +6,7 @@ import type { Split } from "../api/split.ts";
 import type { Network } from "../engine/progress.ts";
 import type { Environment } from "./environment.ts";
 import { networkOf } from "./network.ts";
-import { steerRoutes } from "../traffic/network.ts";
+import { steerCompanions, steerRoutes } from "../traffic/network.ts";
 import { ownsCanaryService } from "../traffic/ownership.ts";
 import { isPinned, selectsUpdated } from "../traffic/services.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
@@ -20,7 +20,10 @@ export function networkFound(release: Release, environment: Environment): Networ
   const { routers, services } = networkOf(release, labelOf(release, environment), environment);
   const steered = routers.filter((router) => steerRoutes([router], undefined).writes.length > 0);
   const pinned = services !== undefined && isPinned(services.context);
-  const hasCanaryService = services !== undefined && ownsCanaryService(services.context);
+  // Companions come and go with the canary Service, also where none is made.
+  const hasCanaryService =
+    (services !== undefined && ownsCanaryService(services.context)) ||
+    steerCompanions(routers, false).writes.length > 0;
   if (!pinned && !hasCanaryService && steered.length === 0) return undefined;
 
   const planned = release.spec.plan.steps.flatMap(({ split }) => split ?? []);

@@ -10,6 +10,7 @@ import {
   httpRoute,
   ingress,
   ingressPath,
+  ingressRoute,
   PROXY_SCRIPT,
   prefix,
   proxy,
@@ -22,6 +23,8 @@ afterAll(() => RouteBench.host.close());
 
 const metadata = { labels: { team: "shop" }, annotations: { note: "mine" } };
 const to = (host, weight?) => ({ destination: { host }, ...(weight && { weight }) });
+
+const entry = (name, weight?) => ({ name, port: 80, ...(weight && { weight }) });
 
 const ingressCase = {
   object: ingress(
@@ -105,6 +108,23 @@ const CASES = {
     object: destinationRule({ host: "web", subsets: [{ name: "base", labels: { version: "base" } }] }),
     canaryService: "web",
     edits: [(spec) => spec.subsets.push({ name: "more" }), (spec) => (spec.subsets[0].labels.zone = "a")],
+  },
+  IngressRoute: {
+    object: ingressRoute(
+      {
+        routes: [
+          { match: "Host(`a`)", services: [entry("web")] },
+          { match: "Path(`/b`)", services: [entry("web", 2), entry("blog")] },
+        ],
+      },
+      metadata,
+    ),
+    edits: [
+      (spec) => (spec.entryPoints = ["secure"]),
+      (spec) => spec.routes.unshift({ match: "Path(`/new`)", services: [entry("web", 3)] }),
+      (spec) => (spec.routes.find(({ match }) => match.startsWith("Host")).match = "Host(`new`)"),
+      (spec) => (spec.routes = spec.routes.filter(({ match }) => match !== "Path(`/b`)")),
+    ],
   },
   "scripted object": {
     object: proxy(

@@ -3,14 +3,15 @@
 import { INGRESS } from "../api/kinds.ts";
 import { type Kind, sameKind } from "../api/objects.ts";
 import type { RouteRef } from "../api/split.ts";
-import { ISTIO } from "./custom/istio.ts";
 import { scriptEditor } from "./custom/scripted.ts";
 import { GATEWAY_API } from "./gateway/provider.ts";
 import { inPlaceRouter } from "./in-place.ts";
 import { INGRESSES } from "./ingress/router.ts";
+import { ISTIO } from "./istio/provider.ts";
 import type { Provider, RouteContext, Router } from "./router.ts";
+import { TRAEFIK } from "./traefik/provider.ts";
 
-export const PROVIDERS: Provider[] = [GATEWAY_API, ISTIO, INGRESSES];
+export const PROVIDERS: Provider[] = [GATEWAY_API, ISTIO, TRAEFIK, INGRESSES];
 
 /** A kind that no provider knows is left to a user's script. */
 export function routerFor(route: RouteRef, context: RouteContext): Router {

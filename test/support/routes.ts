@@ -4,6 +4,7 @@ import { SERVICE } from "../../src/api/kinds.ts";
 import { refOf } from "../../src/api/objects.ts";
 import { ScriptHost } from "../../src/lua/host.ts";
 import { requireExpressible } from "../../src/traffic/abilities.ts";
+import { provideCompanions } from "../../src/traffic/companions.ts";
 import { routerFor } from "../../src/traffic/routers.ts";
 import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
 
@@ -125,7 +126,11 @@ export class RouteBench {
   decide(split) {
     return this.#ask((router) => {
       if (split) requireExpressible([router.abilities()], split);
-      return router.steer(split);
+      const steering = router.steer(split);
+      return {
+        ...steering,
+        writes: [...provideCompanions([router], split !== undefined), ...steering.writes],
+      };
     });
   }
 

@@ -12,6 +12,7 @@ export interface Naming {
   classType?: string;
   /** `"web"` for a release with no canary Service. */
   canaryService?: string;
+  podLabels?: Record<string, string>[];
 }
 
 const MAX_ROUNDS = 10;
@@ -21,7 +22,7 @@ export class Network {
   readonly #routers;
 
   /** The two Services are added, unless they are among the objects. */
-  constructor(objects: any[], { named, classType, canaryService = "web-canary" }: Naming = {}) {
+  constructor(objects: any[], { named, classType, podLabels, canaryService = "web-canary" }: Naming = {}) {
     const spec = { ports: [{ name: "http", port: 80 }] };
     const services = [...new Set(["web", canaryService])]
       .filter(
@@ -40,15 +41,16 @@ export class Network {
       stableService: "web",
       canaryService,
       owners: [OWNER],
+      podLabels,
       scripts: { namespace: "sluice" },
     };
-    this.#routers = (named?.(objects) ?? objects.slice(0, 1))
-      .map(({ apiVersion, kind, metadata: { name } }) =>
+    const routes = (named?.(objects) ?? objects.slice(0, 1)).map(
+      ({ apiVersion, kind, metadata: { name } }) =>
         kind === INGRESS.kind
           ? { type: "ingress", name, classType }
           : { type: "object", apiVersion, kind, name },
-      )
-      .map((route) => routerFor(route, context));
+    );
+    this.#routers = routes.map((route) => routerFor(route, { ...context, routes }));
   }
 
   get objects(): any[] {

@@ -21,6 +21,7 @@ export function reviewTraffic(rollout: Rollout, snapshot: Snapshot, home: string
     stableService: routing.service,
     canaryService: routing.canaryService,
     owners: [],
+    routes: routing.routes,
     scripts: { namespace: home, run: () => undefined },
   };
   const path = strategyPath({ rollout });

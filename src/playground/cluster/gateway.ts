@@ -5,6 +5,7 @@ import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Child, Sandbox } from "../sandbox.ts";
 import { goSettings } from "./control-plane.ts";
 import { installCrds } from "./crds.ts";
+import { TRAEFIK_CRDS } from "./traefik-crds.ts";
 
 export interface GatewayOptions {
   traefik: string;
@@ -20,14 +21,14 @@ export interface Gateway {
   child: Child;
 }
 
-/** Traefik, serving both nginx-class Ingresses and HTTPRoutes on one loopback port. */
+/** Traefik, serving Ingresses, Gateway API's routes and its own on one loopback port. */
 export async function startGateway(
   sandbox: Sandbox,
   client: KubeClient,
   options: GatewayOptions,
 ): Promise<Gateway> {
   const [port, metricsPort] = await Promise.all([reservePort(sandbox), reservePort(sandbox)]);
-  await installCrds(client, options.gatewayApiCrds);
+  await installCrds(client, [...options.gatewayApiCrds, ...TRAEFIK_CRDS]);
   await Promise.all(gatewayObjects(port).map((object) => client.create(object)));
 
   const podProxy = `socks5://${LOOPBACK}:${options.podProxyPort}`;
@@ -42,6 +43,8 @@ export async function startGateway(
       "--global.sendanonymoususage=false",
       "--log.nocolor",
       "--providers.providersthrottleduration=500ms",
+      "--providers.kubernetescrd",
+      "--providers.kubernetescrd.throttleduration=100ms",
       "--providers.kubernetesgateway",
       "--providers.kubernetesgateway.throttleduration=100ms",
       "--providers.kubernetesingressnginx",

@@ -1,0 +1,85 @@
+// A rule may hand its requests to another VirtualService. Istio then puts that delegate's rules in its place, each
+// merged with it, and leaves out in silence those that conflict with it.
+
+import { listVisible } from "../rules/tree.ts";
+import { KEYED, overlay, testOf } from "./matches.ts";
+import type { HttpMatch, IstioContext, Rule, StringMatch, VirtualService } from "./spec.ts";
+
+/** One way in which requests come to a VirtualService's rules. */
+export interface Entrance {
+  /** The VirtualService that has the hosts. Absent if none can be seen. */
+  root?: VirtualService;
+  /** The root's rule that delegates, and one of its matches. Absent for the root's own rules. */
+  rule?: Rule;
+  match?: HttpMatch;
+}
+
+export function visibleVirtualServices(context: IstioContext): VirtualService[] {
+  return listVisible({ apiVersion: context.apiVersion, kind: "VirtualService" }, context);
+}
+
+export function delegatesTo(root: VirtualService, { delegate }: Rule, { metadata }: VirtualService): boolean {
+  const namespace = delegate?.namespace || root.metadata.namespace;
+  return delegate?.name === metadata.name && namespace === metadata.namespace;
+}
+
+/** In any namespace. */
+export function delegatesOf(root: VirtualService, context: IstioContext): VirtualService[] {
+  const rules = root.spec?.http?.filter(({ delegate }) => delegate) ?? [];
+  if (rules.length === 0) return [];
+  return visibleVirtualServices(context).filter(
+    (other) => !other.spec?.hosts?.length && rules.some((rule) => delegatesTo(root, rule, other)),
+  );
+}
+
+export function entrancesOf(object: VirtualService, context: IstioContext): Entrance[] {
+  if (object.spec?.hosts?.length) return [{ root: object }];
+  const entrances = visibleVirtualServices(context).flatMap((root) =>
+    (root.spec?.http ?? [])
+      .filter((rule) => delegatesTo(root, rule, object))
+      .flatMap((rule): Entrance[] => matchesOf(rule).map((match) => ({ root, rule, match }))),
+  );
+  return entrances.length > 0 ? entrances : [{}];
+}
+
+/** `undefined` stands for a rule without any, which merges otherwise than an empty match does. */
+export function matchesOf({ match }: Rule): (HttpMatch | undefined)[] {
+  return match?.length ? match : [undefined];
+}
+
+/** The match that a proxy gets, unless Istio finds a conflict. */
+export function mergedMatch({ match: outer }: Entrance, match: HttpMatch | undefined): HttpMatch | undefined {
+  return outer && match && conflicts(outer, match) ? undefined : overlay(outer ?? {}, match ?? {});
+}
+
+/** False if Istio leaves the rule out, as it does when one of its matches fits none of the delegating rule's. */
+export function survives(entrance: Entrance, rule: Rule): boolean {
+  const outers = matchesOf(entrance.rule ?? {});
+  return matchesOf(rule).every((match) => outers.some((outer) => mergedMatch({ match: outer }, match)));
+}
+
+function conflicts(outer: HttpMatch, inner: HttpMatch): boolean {
+  const pairs = [
+    ...(["uri", "scheme", "method", "authority"] as const).map((field) => [outer[field], inner[field]]),
+    ...[...KEYED, "withoutHeaders" as const].flatMap((field) =>
+      Object.entries(inner[field] ?? {}).map(([key, test]) => [testOf(outer[field], key), test]),
+    ),
+  ];
+  const differ = <T>(a: T, b: T): boolean => Boolean(a && b) && a !== b;
+  return (
+    pairs.some(([a, b]) => a && b && !fitsIn(b, a)) ||
+    Boolean(outer.ignoreUriCase) !== Boolean(inner.ignoreUriCase) ||
+    differ(outer.port, inner.port) ||
+    (Boolean(outer.sourceNamespace) && outer.sourceNamespace !== inner.sourceNamespace) ||
+    Object.entries(inner.sourceLabels ?? {}).some(([key, value]) =>
+      differ(outer.sourceLabels?.[key], value),
+    ) ||
+    (inner.gateways ?? []).some((gateway) => outer.gateways?.length && !outer.gateways.includes(gateway))
+  );
+}
+
+/** A regular expression fits in nothing, and nothing fits in one. */
+function fitsIn(inner: StringMatch, { exact, prefix }: StringMatch): boolean {
+  if (exact) return inner.exact === exact;
+  return prefix ? (inner.exact ?? inner.prefix ?? "").startsWith(prefix) : false;
+}

@@ -1,0 +1,72 @@
+import { type Abilities, ANY_CHANGE, ANY_PATH, ANY_VALUE } from "../abilities.ts";
+import { inPlaceRouter } from "../in-place.ts";
+import type { NamedRoute, Provider, Router } from "../router.ts";
+import { editorOf } from "../rules/editor.ts";
+import { type Tree, treeRouter } from "../rules/tree.ts";
+import { delegatesOf } from "./delegates.ts";
+import { canaryCopies, destinationRuleKind, SUBSET_EDITOR } from "./destination-rules.ts";
+import { requireEffect } from "./effect.ts";
+import { type IstioContext, usesSubsets, type VirtualService } from "./spec.ts";
+import { virtualServiceEditor } from "./virtual-service.ts";
+
+const ABILITIES: Abilities = {
+  name: "Istio VirtualService",
+  weights: true,
+  headers: ANY_VALUE,
+  queryParams: ANY_VALUE,
+  paths: ANY_PATH,
+  alternatives: true,
+  headerModifier: ANY_CHANGE,
+  weightBesideMatches: false,
+};
+
+/** A subset is the same for every split that reaches the canary. */
+const ANY_SPLIT = { weight: 100 };
+
+export const ISTIO: Provider = {
+  kinds: ["VirtualService", "DestinationRule"].map((kind) => ({
+    apiVersion: "networking.istio.io/v1beta1",
+    kind,
+  })),
+  abilities: [ABILITIES],
+  resources: {
+    edited: ["virtualservices.networking.istio.io"],
+    copied: ["destinationrules.networking.istio.io"],
+  },
+  router(route, context) {
+    const routerOf = route.kind === "VirtualService" ? virtualServiceRouter : destinationRuleRouter;
+    return routerOf(route, { ...context, apiVersion: route.apiVersion });
+  },
+};
+
+function virtualServiceRouter(route: NamedRoute, context: IstioContext): Router {
+  const editor = virtualServiceEditor(context);
+  const tree: Tree = {
+    rootEditor: editorOf(editor, context),
+    branchKind: { apiVersion: route.apiVersion, kind: route.kind },
+    branchEditor: (through) => editorOf(editor, context, through),
+    branchesOf: (root) =>
+      delegatesOf(root as VirtualService, context).filter(
+        ({ metadata }) => metadata.namespace === context.namespace,
+      ),
+    requireEffect: (root, split) => requireEffect(root as VirtualService, split, context),
+  };
+  return {
+    ...treeRouter(route, tree, context),
+    abilities: () => ABILITIES,
+    companions: { kind: destinationRuleKind(context), context, copies: () => canaryCopies(context) },
+  };
+}
+
+/** It routes nothing by itself. With a canary Service it is copied like any other, and stays as it is. */
+function destinationRuleRouter(route: NamedRoute, context: IstioContext): Router {
+  const needed = usesSubsets(context);
+  const editor = editorOf(needed ? SUBSET_EDITOR : { ...SUBSET_EDITOR, concerns: () => false }, context);
+  const router = inPlaceRouter(route, editor, context);
+  return {
+    abilities: () => ABILITIES,
+    check: (splits) => router.check(splits),
+    steer: () => ({ writes: [] }),
+    companions: { edit: (wanted) => router.steer(wanted && needed ? ANY_SPLIT : undefined).writes },
+  };
+}

@@ -1,0 +1,97 @@
+// A step's matches become twins: copies of a rule, narrowed to the matches, that stand right before it. The first
+// rule that matches wins, so a twin takes requests from its own rule alone.
+
+import { nameOf } from "../../api/objects.ts";
+import { Problem } from "../../api/problem.ts";
+import { same } from "../json.ts";
+import { type Entrance, matchesOf, mergedMatch, survives } from "./delegates.ts";
+import { narrowing, overlay } from "./matches.ts";
+import type { HttpMatch, Rule, StringMatch, VirtualService } from "./spec.ts";
+
+/** An `http` rule, and where it stands. */
+export interface Site {
+  object: VirtualService;
+  entrances: Entrance[];
+  rule: Rule;
+  index: number;
+}
+
+/** What one of a rule's matches has to give up to the canary, of the requests that come by one entrance. */
+export interface Claim {
+  entrance: Entrance;
+  /** The match as the proxy has it, and the tests that narrow it. */
+  from: HttpMatch;
+  added: HttpMatch;
+}
+
+/** What a twin has otherwise than its rule, but for the destinations. */
+export interface Twin {
+  changes: Pick<Rule, "match" | "rewrite">;
+  claims: Claim[];
+}
+
+/** One for each match of the rule, since what a rewrite replaces depends on the match. */
+export function twinsOf(site: Site, wanted: HttpMatch): Twin[] {
+  return matchesOf(site.rule).flatMap((own) => {
+    const claims = site.entrances.flatMap((entrance) => {
+      const from = survives(entrance, site.rule) && mergedMatch(entrance, own);
+      const added = from ? narrowing(from, wanted) : "disjoint";
+      if (added === "unknown") throw cannotNarrow(site, wanted, "one match has no room for both tests");
+      return from && added !== "disjoint" ? [{ entrance, from, added }] : [];
+    });
+    if (claims.length === 0) return [];
+    const match = claims.map((claim) => matchFor(own, claim)).find((each) => takesJust(each, claims, site));
+    if (!match)
+      throw cannotNarrow(site, wanted, "Istio would not merge that with the rule that delegates to it");
+    const changes = {
+      match: same(match, {}) ? undefined : [match],
+      rewrite: rewriteFor(claims, site, wanted),
+    };
+    return [{ changes, claims }];
+  });
+}
+
+/** A delegate's match has to repeat these two fields of the delegating one. */
+function matchFor(own: HttpMatch | undefined, { entrance: { match: outer }, added }: Claim): HttpMatch {
+  return overlay(
+    own ?? { ignoreUriCase: outer?.ignoreUriCase, sourceNamespace: outer?.sourceNamespace },
+    added,
+  );
+}
+
+function takesJust(match: HttpMatch, claims: Claim[], { entrances }: Site): boolean {
+  return entrances.every((entrance) => {
+    const claim = claims.find((each) => each.entrance === entrance);
+    return same(mergedMatch(entrance, same(match, {}) ? undefined : match), claim && takenBy(claim));
+  });
+}
+
+export function takenBy({ from, added }: Claim): HttpMatch {
+  return overlay(from, added);
+}
+
+/** If a rule rewrites the prefix `/api` to `/v1`, its twin for `/api/cart` has to rewrite that to `/v1/cart`. */
+function rewriteFor(claims: Claim[], site: Site, wanted: HttpMatch): Rule["rewrite"] {
+  const inherited = claims.map(({ entrance }) => site.rule.rewrite ?? entrance.rule?.rewrite);
+  const needed = claims.map(({ from, added }, index) => {
+    const rewrite = inherited[index];
+    const { prefix }: StringMatch = from.uri ?? { prefix: "/" };
+    if (!rewrite?.uri || rewrite.uriRegexRewrite || !added.uri) return rewrite;
+    const path = added.uri.exact ?? added.uri.prefix;
+    if (prefix !== undefined && path !== undefined)
+      return { ...rewrite, uri: rewrite.uri + path.slice(prefix.length) };
+    // Under an exact path or a regular expression, the whole path is replaced.
+    if (prefix === undefined && added.uri.prefix === undefined) return rewrite;
+    throw cannotNarrow(site, wanted, "its rewrite would replace another part of the path");
+  });
+  if (same(needed, inherited)) return site.rule.rewrite;
+  if (needed.every((rewrite) => same(rewrite, needed[0]))) return needed[0];
+  throw cannotNarrow(site, wanted, "the rules that delegate to it would each need another rewrite");
+}
+
+function cannotNarrow({ object, index }: Site, wanted: HttpMatch, cause: string): Problem {
+  return new Problem(
+    `${nameOf(object)}: spec.http[${index}] cannot be narrowed to the match ${JSON.stringify(wanted)}, since ` +
+      `${cause}. Match something that the rule does not test, or use a weight`,
+  );
+}

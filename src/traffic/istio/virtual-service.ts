@@ -1,0 +1,173 @@
+// Splits every rule of one VirtualService that leads to the workload, and no other.
+
+import { nameOf } from "../../api/objects.ts";
+import { Problem } from "../../api/problem.ts";
+import type { HeaderModifier, Split } from "../../api/split.ts";
+import {
+  type Backends,
+  type CanaryOf,
+  feeds,
+  MAX_TOTAL_WEIGHT,
+  splitBackends,
+  sum,
+} from "../rules/backends.ts";
+import type { SpecEditor } from "../rules/editor.ts";
+import { joinRules, twinId } from "../rules/join.ts";
+import { alternatives } from "../splits.ts";
+import { type Entrance, entrancesOf } from "./delegates.ts";
+import { canarySubset, isCanarySubset, selectsWorkload } from "./destination-rules.ts";
+import { requireOwnHeaders, withModifier } from "./headers.ts";
+import { istioMatch } from "./matches.ts";
+import {
+  canaryHost,
+  type IstioContext,
+  namesService,
+  PROTOCOLS,
+  type Rule,
+  type Target,
+  usesSubsets,
+  type VirtualService,
+  type VirtualServiceSpec,
+} from "./spec.ts";
+import { type Site, type Twin, twinsOf } from "./twins.ts";
+
+export function virtualServiceEditor(context: IstioContext): SpecEditor<VirtualServiceSpec> {
+  const backends = targetsOf(context);
+  return {
+    concerns: (_object, spec) => rulesOf(spec).some((rule) => leadsToWorkload(rule, context)),
+
+    split(object, spec, split) {
+      const hasOwnCanary = rulesOf(spec).some(({ route = [] }) => route.some(backends.isCanary));
+      if (hasOwnCanary && !usesSubsets(context)) {
+        throw new Problem(
+          `${nameOf(object)} already leads to Service ${context.canaryService}, which a release makes and ` +
+            "deletes: remove that destination",
+        );
+      }
+      const user = { ...object, spec } as VirtualService;
+      if (!split.matches)
+        return { spec: withWeight(user, split, context), twins: hasOwnCanary ? [] : undefined };
+      const added = twinsIn(user, split, context).map(({ site, twin }) => ({
+        index: site.index,
+        rule: twinRule(site, twin, split.requestHeaderModifier, context),
+      }));
+      const http = spec.http?.flatMap((rule, index) => [
+        ...added.filter((twin) => twin.index === index).map((twin) => twin.rule),
+        rule,
+      ]);
+      return { spec: { ...spec, http }, twins: added.map(({ rule }) => twinId(rule)) };
+    },
+
+    join: (spec, { original, twins }) =>
+      mapProtocols(spec, (rules, protocol) => {
+        const past = {
+          original: original && (original[protocol] ?? []),
+          twins: twins && protocol !== "http" ? [] : twins,
+        };
+        return joinRules(rules, past, "route", backends);
+      }),
+  };
+}
+
+export function rulesOf(spec: VirtualServiceSpec): Rule[] {
+  return PROTOCOLS.flatMap((protocol) => spec[protocol] ?? []);
+}
+
+export function leadsToWorkload({ route = [] }: Rule, context: IstioContext): boolean {
+  return feeds(route, targetsOf(context), canaryOf(context));
+}
+
+/** The last alternative goes first, as Kruise Rollouts has it. */
+export function twinsIn(
+  object: VirtualService,
+  split: Split,
+  context: IstioContext,
+): { site: Site; twin: Twin }[] {
+  const rules = [...(object.spec?.http ?? []).entries()].filter(([, rule]) => leadsToWorkload(rule, context));
+  const entrances = rules.length > 0 ? entrancesOf(object, context) : [];
+  const wanted = alternatives(split).map(istioMatch).reverse();
+  return rules.flatMap(([index, rule]) => {
+    const site = { object, entrances, rule, index };
+    return wanted.flatMap((match) => twinsOf(site, match)).map((twin) => ({ site, twin }));
+  });
+}
+
+function twinRule(
+  site: Site,
+  { changes }: Twin,
+  modifier: HeaderModifier | undefined,
+  context: IstioContext,
+): Rule {
+  const { object, entrances, rule, index } = site;
+  const { route = [] } = rule;
+  requireOwnHeaders(`${nameOf(object)}: spec.http[${index}]`, holdersOf(rule, entrances), modifier);
+  // Kruise Rollouts changes headers in the rule. That would reach other destinations, or hide a delegating rule's.
+  const inRule = route.length === 1 && !entrances.some((entrance) => entrance.rule?.headers);
+  const toCanary = canaryOf(context, inRule ? undefined : modifier);
+  const twin = { ...rule, ...changes, route: route.map((target) => toCanary(target) ?? target) };
+  return inRule ? withModifier(twin, modifier) : twin;
+}
+
+function withWeight(object: VirtualService, split: Split, context: IstioContext): VirtualServiceSpec {
+  const { weight = 0, requestHeaderModifier } = split;
+  return mapProtocols(object.spec ?? {}, (rules, protocol) =>
+    rules.map((rule, index) => {
+      if (!leadsToWorkload(rule, context)) return rule;
+      const title = `${nameOf(object)}: spec.${protocol}[${index}]`;
+      const modifier = protocol === "http" ? requestHeaderModifier : undefined;
+      if (modifier) requireOwnHeaders(title, holdersOf(rule, entrancesOf(object, context)), modifier);
+      const route = splitBackends(rule.route ?? [], weight, targetsOf(context), canaryOf(context, modifier));
+      if (sum(route.map((target) => target.weight ?? 0)) <= MAX_TOTAL_WEIGHT) return { ...rule, route };
+      throw new Problem(
+        `${title} would need weights of more than ${MAX_TOTAL_WEIGHT} in all: use smaller ones`,
+      );
+    }),
+  );
+}
+
+/** All that may change the headers of a rule's requests. */
+function holdersOf(rule: Rule, entrances: Entrance[]): (Rule | Target)[] {
+  return [rule, ...(rule.route ?? []), ...entrances.flatMap((entrance) => entrance.rule ?? [])];
+}
+
+function targetsOf(context: IstioContext): Backends<Target> {
+  const { canaryService, namespace } = context;
+  // Earlier controllers also split hosts that Istio does not complete, and those have to be undone.
+  const incomplete = [`${canaryService}.${namespace}`, `${canaryService}.${namespace}.svc`];
+  const isCanary = ({ destination }: Target): boolean =>
+    (namesService(destination?.host, canaryService, context) ||
+      incomplete.includes(destination?.host ?? "")) &&
+    (!usesSubsets(context) || isCanarySubset(destination?.subset));
+  return {
+    // A lone destination gets every request, whatever its weight.
+    weightsOf: (targets) => (targets.length === 1 ? [100] : targets.map(({ weight = 0 }) => weight)),
+    isStable: (target) =>
+      namesService(target.destination?.host, context.stableService, context) && !isCanary(target),
+    isCanary,
+  };
+}
+
+function canaryOf(context: IstioContext, modifier?: HeaderModifier): CanaryOf<Target> {
+  return (target) => {
+    const { host = "", subset } = target.destination ?? {};
+    if (!targetsOf(context).isStable(target) || !selectsWorkload(subset, context)) return undefined;
+    const destination = {
+      ...target.destination,
+      host: canaryHost(host, context),
+      subset: canarySubset(subset, context),
+    };
+    return withModifier({ ...target, destination }, modifier);
+  };
+}
+
+function mapProtocols(
+  spec: VirtualServiceSpec,
+  change: (rules: Rule[], protocol: (typeof PROTOCOLS)[number]) => Rule[],
+): VirtualServiceSpec {
+  const changed = { ...spec };
+  for (const protocol of PROTOCOLS) {
+    const rules = spec[protocol];
+    if (rules) changed[protocol] = change(rules, protocol);
+  }
+  return changed;
+}

@@ -1,0 +1,106 @@
+// Lists of weighted backends, as Istio's and Traefik's rules have them.
+
+import { same } from "../json.ts";
+
+/** Istio's weights are 32-bit integers, and so is their sum. */
+export const MAX_TOTAL_WEIGHT = 2 ** 31 - 1;
+
+export interface Weighted {
+  weight?: number;
+}
+
+/** How one kind of list is read. */
+export interface Backends<Backend> {
+  /** The weights that count, which for a lone backend may not be the one written. */
+  weightsOf: (list: Backend[]) => number[];
+  isStable: (backend: Backend) => boolean;
+  isCanary: (backend: Backend) => boolean;
+}
+
+/** The backend's counterpart that leads to the canary, if it leads to the workload. */
+export type CanaryOf<Backend> = (backend: Backend) => Backend | undefined;
+
+/** True when some of the list's requests go to the workload. */
+export function feeds<B>(list: B[], { weightsOf }: Backends<B>, canaryOf: CanaryOf<B>): boolean {
+  const weights = weightsOf(list);
+  return list.some((backend, index) => weights[index] !== 0 && canaryOf(backend) !== undefined);
+}
+
+/**
+ * Gives the canary `percent` of the workload's share, and of nobody else's. Beside another backend of 30, a stable
+ * 70 at 20% becomes 56 and 14. At 5% that is not whole, so all double: 133, 7 and 60.
+ */
+export function splitBackends<B extends Weighted>(
+  list: B[],
+  percent: number,
+  backends: Backends<B>,
+  canaryOf: CanaryOf<B>,
+): B[] {
+  if (percent === 0 || !feeds(list, backends, canaryOf)) return list;
+  const weights = list.length === 1 ? [100] : backends.weightsOf(list);
+  const hundredths = list.flatMap((backend, index) => {
+    const weight = weights[index] ?? 0;
+    const canary = weight > 0 ? canaryOf(backend) : undefined;
+    if (!canary) return [{ ...backend, weight: weight * 100 }];
+    return [
+      { ...backend, weight: weight * (100 - percent) },
+      { ...canary, weight: weight * percent },
+    ];
+  });
+  const divisor = hundredths.map(({ weight }) => weight).reduce(gcd, 100);
+  return hundredths.map((backend) => ({ ...backend, weight: backend.weight / divisor }));
+}
+
+/**
+ * Takes our canaries out, and returns their share to the backends that they follow. The user's own numbers come
+ * back if they give the same proportions; if not, the user has changed the proportions since, and those stay.
+ */
+export function joinBackends<B extends Weighted>(list: B[], original: B[], backends: Backends<B>): B[] {
+  const { isStable, isCanary, weightsOf } = backends;
+  const weights = weightsOf(list);
+  const canaries = list.filter(isCanary);
+  const surplus = canaries.length - original.filter(isCanary).length;
+  if (surplus <= 0) return list;
+  const followsStable = (canary: B): number => {
+    const before = list[list.indexOf(canary) - 1];
+    return Number(before !== undefined && isStable(before));
+  };
+  const ours = canaries.toSorted((a, b) => followsStable(b) - followsStable(a)).slice(0, surplus);
+
+  const shares = new Map(list.map((backend, index) => [backend, weights[index] ?? 0]));
+  for (const canary of ours) {
+    const partner = list.slice(0, list.indexOf(canary)).findLast(isStable) ?? list.find(isStable);
+    if (partner) shares.set(partner, (shares.get(partner) ?? 0) + (shares.get(canary) ?? 0));
+    shares.delete(canary);
+  }
+  if (shares.size === 0) return original;
+  if (same(proportions([...shares.values()]), proportions(weightsOf(original))))
+    return withWeightsOf(original, [...shares.keys()]);
+  const others = list.toSpliced(list.findLastIndex(isCanary), 1);
+  if (wereScaledDown(others, original, sum(weights))) return withWeightsOf(original, others);
+  return [...shares].map(([backend, weight]) => ({ ...backend, weight }));
+}
+
+/** Kruise Rollouts gives the canary its percentage of all requests, and rounds the others' down. */
+function wereScaledDown(others: Weighted[], original: Weighted[], total: number): boolean {
+  const [now = [], before = []] = [others, original].map((list) => list.map(({ weight = 0 }) => weight));
+  if (now.length !== before.length || total > 100 || total < 100 - now.length) return false;
+  return before.every((weight, index) => Math.abs((weight * sum(now)) / sum(before) - (now[index] ?? 0)) < 1);
+}
+
+function withWeightsOf<B extends Weighted>(original: B[], list: B[]): B[] {
+  return list.map((backend, index) => ({ ...backend, weight: original[index]?.weight }));
+}
+
+function proportions(weights: number[]): number[] {
+  const divisor = weights.reduce(gcd, 0) || 1;
+  return weights.map((weight) => weight / divisor);
+}
+
+export function sum(numbers: number[]): number {
+  return numbers.reduce((a, b) => a + b, 0);
+}
+
+function gcd(a: number, b: number): number {
+  return b === 0 ? a : gcd(b, a % b);
+}

@@ -1,0 +1,69 @@
+// Edits the spec of an object whose original is saved beside it, as Kruise Rollouts saves it.
+
+import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
+import type { KubeObject } from "../../api/objects.ts";
+import type { Split } from "../../api/split.ts";
+import {
+  isSteeredByAnother,
+  readContent,
+  requireFree,
+  SCRIPT_OUTPUT,
+  withOriginal,
+  withoutRecords,
+} from "../custom/original.ts";
+import { restoreScripted } from "../custom/scripted.ts";
+import { type Content, contentOf, type Editor } from "../in-place.ts";
+import { same } from "../json.ts";
+import { ownsCanaryService } from "../ownership.ts";
+import type { RouteContext } from "../router.ts";
+import type { Past } from "./join.ts";
+
+/** Annotation on a steered object: the rules that we added, by `twinId`. */
+const TWINS = "sluice.dev/twins";
+
+/** Annotation on a steered object that the release does not list: the listed one that leads to it. */
+export const STEERED_THROUGH = "sluice.dev/steered-through";
+
+export interface SpecEditor<Spec> {
+  /** False for an object that no split would change. Another release may then have it. */
+  concerns(object: KubeObject, spec: Spec): boolean;
+  split(object: KubeObject, spec: Spec, split: Split): { spec: Spec; twins?: string[] };
+  /** Takes out what `split` added. */
+  join: (spec: Spec, past: Past<Spec>) => Spec;
+}
+
+/** The content as its user means it now. */
+export function usersContent<Spec>(
+  object: KubeObject,
+  join: SpecEditor<Spec>["join"],
+  context: RouteContext,
+): Content<Spec> {
+  if (isSteeredByAnother(object, context) || !object.spec) return contentOf(object);
+  if (object.metadata.annotations?.[SCRIPT_OUTPUT]) return restoreScripted(object, context) as Content<Spec>;
+  const current = withoutRecords<Spec>(object);
+  const { [TWINS]: twins, [STEERED_THROUGH]: _, ...annotations } = current.annotations;
+  const original = readContent<Spec>(object, ORIGINAL_SPEC)?.spec;
+  const past = { original, twins: twins?.split(",").filter(Boolean) };
+  const spec = original || ownsCanaryService(context) ? join(current.spec, past) : current.spec;
+  return { ...current, annotations, spec };
+}
+
+export function editorOf<Spec>(editor: SpecEditor<Spec>, context: RouteContext, through?: string): Editor {
+  return {
+    restore: (object) => usersContent(object, editor.join, context),
+    split(object, split): Content {
+      const user = usersContent(object, editor.join, context);
+      const given = user.spec ?? ({} as Spec);
+      if (!editor.concerns(object, given)) return user;
+      requireFree(object, context);
+      const { spec, twins } = editor.split(object, given, split);
+      if (same(spec, given)) return user;
+      const annotations = {
+        ...user.annotations,
+        ...(twins && { [TWINS]: twins.join(",") }),
+        ...(through !== undefined && { [STEERED_THROUGH]: through }),
+      };
+      return withOriginal({ ...user, annotations, spec }, user, context);
+    },
+  };
+}

@@ -1,0 +1,90 @@
+// A listed route may hand requests on to other objects: a VirtualService to its delegates, an IngressRoute to
+// TraefikServices. Those are steered with it, listed or not.
+
+import { type Kind, type KubeObject, sameKind } from "../../api/objects.ts";
+import { attempt, Problem } from "../../api/problem.ts";
+import type { Split } from "../../api/split.ts";
+import { isSteeredByAnother } from "../custom/original.ts";
+import { type Editor, inPlaceRouter } from "../in-place.ts";
+import type { NamedRoute, RouteContext, Router, Steering } from "../router.ts";
+import { reachesCanary } from "../splits.ts";
+import { STEERED_THROUGH } from "./editor.ts";
+
+export interface Tree {
+  rootEditor: Editor;
+  branchKind: Kind;
+  branchEditor(through: string): Editor;
+  /** The objects of the namespace that the root hands requests on to, at any depth. */
+  branchesOf(root: KubeObject): KubeObject[];
+  /** Throws a `Problem` unless the objects, between them, make the split. */
+  requireEffect(root: KubeObject, split: Split): void;
+}
+
+export function treeRouter(
+  route: NamedRoute,
+  tree: Tree,
+  context: RouteContext,
+): Pick<Router, "check" | "steer"> {
+  const { snapshot, namespace } = context;
+  const { apiVersion, kind, name } = route;
+  const title = `${kind}/${name}`;
+  const rootRouter = inPlaceRouter(route, tree.rootEditor, context);
+  const findRoot = (): KubeObject | undefined => snapshot.get({ apiVersion, kind, namespace, name });
+  const routerOf = ({ metadata }: KubeObject): Router =>
+    inPlaceRouter({ ...tree.branchKind, name: metadata.name }, tree.branchEditor(title), context);
+  const throughOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[STEERED_THROUGH];
+
+  /** Each object has one router: its own if it is listed, or else that of the first root to steer it. */
+  function ownBranches(root: KubeObject | undefined): KubeObject[] {
+    const isFree = (branch: KubeObject): boolean =>
+      (throughOf(branch) ?? title) === title || isSteeredByAnother(branch, context);
+    return (root ? tree.branchesOf(root) : []).filter((each) => !isListed(each, context) && isFree(each));
+  }
+
+  return {
+    check(splits): void {
+      const root = findRoot();
+      for (const split of splits.length > 0 ? splits : [{ weight: 0 }])
+        if (root) tree.requireEffect(root, split);
+      for (const router of [rootRouter, ...ownBranches(root).map(routerOf)]) router.check(splits);
+    },
+
+    steer(split): Steering {
+      const root = findRoot();
+      if (root && reachesCanary(split)) tree.requireEffect(root, split);
+      const branches = ownBranches(root);
+      // The user may have cut a branch off in mid-release.
+      const cutOff = snapshot
+        .list({ ...tree.branchKind, namespace })
+        .filter((each) => throughOf(each) === title && !isSteeredByAnother(each, context))
+        .filter(({ metadata }) => !branches.some((branch) => branch.metadata.name === metadata.name));
+      const steerings = [
+        rootRouter.steer(split),
+        ...branches.map((branch) => routerOf(branch).steer(split)),
+        ...cutOff.map((branch) => routerOf(branch).steer(undefined)),
+      ];
+      return { writes: steerings.flatMap(({ writes }) => writes) };
+    },
+  };
+}
+
+/** The names of the release's routes of this kind. */
+export function listedNames(kind: Kind, { routes = [] }: RouteContext): string[] {
+  return routes.flatMap((route) => (route.type === "object" && sameKind(route, kind) ? route.name : []));
+}
+
+export function isListed(object: KubeObject, context: RouteContext): boolean {
+  const { namespace, name } = object.metadata;
+  return namespace === context.namespace && listedNames(object, context).includes(name);
+}
+
+/** Proxies read every namespace. A controller or a user whose rights end at this one sees only this one. */
+export function listVisible<T extends KubeObject>(kind: Kind, { snapshot, namespace }: RouteContext): T[] {
+  const all = attempt(() => snapshot.list<T>(kind));
+  return all instanceof Problem ? snapshot.list<T>({ ...kind, namespace }) : all;
+}
+
+/** For messages about an object that may be in another namespace. */
+export function fullName({ kind, metadata }: KubeObject): string {
+  return `${kind} ${metadata.namespace}/${metadata.name}`;
+}

@@ -1,0 +1,144 @@
+// Where a backend leads, through any number of TraefikServices.
+
+import { derivedName } from "../../api/names.ts";
+import type { Copy, RouteContext } from "../router.ts";
+import type { Backends, CanaryOf } from "../rules/backends.ts";
+import { type SpecEditor, usersContent } from "../rules/editor.ts";
+import { joinRules } from "../rules/join.ts";
+import {
+  BALANCERS,
+  type Backend,
+  TRAEFIK_SERVICE,
+  type TraefikService,
+  type TraefikServiceSpec,
+} from "./spec.ts";
+
+const COPY_SUFFIX = "sluice-canary";
+
+/** `ofRoute` is for the list of an IngressRoute's route, in which a lone backend's weight does not count. */
+export function backendsOf(context: RouteContext, { ofRoute = false } = {}): Backends<Backend> {
+  const isCanary = (backend: Backend): boolean =>
+    isService(backend, context.canaryService, context) ||
+    (backend.kind === TRAEFIK_SERVICE.kind && backend.name.endsWith(`-${COPY_SUFFIX}`));
+  return {
+    weightsOf: (list) => (ofRoute && list.length === 1 ? [1] : list.map(({ weight = 1 }) => weight)),
+    isStable: (backend) => !isCanary(backend) && answerer(backend, context) !== undefined,
+    isCanary,
+  };
+}
+
+export function joinBalancers(context: RouteContext): SpecEditor<TraefikServiceSpec>["join"] {
+  return (spec, { original }) => {
+    const joined = { ...spec };
+    for (const field of BALANCERS) {
+      const [balancer, before] = [spec[field], original?.[field]];
+      const past = { original: before ? [before] : [], twins: [] };
+      if (balancer)
+        joined[field] = joinRules([balancer], past, "services", backendsOf(context))[0] ?? balancer;
+    }
+    return joined;
+  };
+}
+
+export function isService(backend: Backend, name: string, { namespace }: RouteContext): boolean {
+  return (
+    (backend.kind || "Service") === "Service" &&
+    backend.name === name &&
+    (backend.namespace || namespace) === namespace
+  );
+}
+
+/**
+ * The stable Service's entry, if it answers all of the backend's requests: directly, or as the main backend of a
+ * mirroring or a failover. Those have no list, so a weight has to be made in the list that names them.
+ */
+export function answerer(backend: Backend, context: RouteContext): Backend | undefined {
+  const seen = new Set<string>();
+  for (let next: Backend | undefined = backend; next && !seen.has(`${next.kind} ${next.name}`); ) {
+    if (isService(next, context.stableService, context)) return next;
+    seen.add(`${next.kind} ${next.name}`);
+    const spec: TraefikServiceSpec | undefined = find(next, context)?.spec;
+    next = spec?.mirroring ?? spec?.failover?.service;
+  }
+  return undefined;
+}
+
+/** The backends that answer a TraefikService's requests. Mirrors and fallbacks keep what they have. */
+export function childrenOf(spec: TraefikServiceSpec = {}): Backend[] {
+  const main = spec.mirroring ?? spec.failover?.service;
+  const list = (spec.weighted ?? spec.highestRandomWeight)?.services ?? (main ? [main] : []);
+  return main ? list : list.filter(({ weight }) => weight !== 0);
+}
+
+/** The TraefikServices below these backends through which requests come to the stable Service, as their user wrote them. */
+export function servicesBelow(backends: Backend[], context: RouteContext): TraefikService[] {
+  const all = new Map<string, TraefikService>();
+  const queue = [...backends];
+  for (const backend of queue) {
+    const object = find(backend, context);
+    if (!object || all.has(backend.name)) continue;
+    const { spec } = usersContent(object, joinBalancers(context), context);
+    all.set(backend.name, { ...object, spec });
+    queue.push(...childrenOf(spec));
+  }
+  const leading: TraefikService[] = [];
+  const leads = (backend: Backend): boolean =>
+    isService(backend, context.stableService, context) || leading.some((each) => refersTo(backend, each));
+  const next = (): TraefikService | undefined =>
+    [...all.values()].find((each) => !leading.includes(each) && childrenOf(each.spec).some(leads));
+  for (let found = next(); found; found = next()) leading.push(found);
+  return leading;
+}
+
+/** For a twin, which leads to the canary wherever its route leads to the stable Service. */
+export function canaryAtAnyDepth(context: RouteContext): CanaryOf<Backend> {
+  return (backend) => {
+    if (isService(backend, context.stableService, context)) {
+      // A client that reaches both versions would lose its pod each time that the other set the same cookie.
+      const { cookie } = backend.sticky ?? {};
+      const sticky = cookie?.name ? { cookie: { ...cookie, name: `${cookie.name}-canary` } } : backend.sticky;
+      return { ...backend, name: context.canaryService, sticky };
+    }
+    const leads = servicesBelow([backend], context).some((each) => refersTo(backend, each));
+    return leads ? { ...backend, name: derivedName(backend.name, COPY_SUFFIX) } : undefined;
+  };
+}
+
+/** For a weight, which is made once on each way to the Service, in the last list. */
+export function canaryInLastList(context: RouteContext): CanaryOf<Backend> {
+  return (backend) => (answerer(backend, context) ? canaryAtAnyDepth(context)(backend) : undefined);
+}
+
+/** The TraefikServices that `canaryAtAnyDepth` names. */
+export function canaryCopies(backends: Backend[], context: RouteContext): Copy[] {
+  const turned = <B extends Backend>(backend: B): B => ({
+    ...backend,
+    ...canaryAtAnyDepth(context)(backend),
+  });
+  return servicesBelow(backends, context).map((source) => {
+    const spec = { ...source.spec };
+    for (const field of BALANCERS) {
+      const turnedUnlessIdle = (backend: Backend): Backend =>
+        backend.weight === 0 ? backend : turned(backend);
+      spec[field] &&= { ...spec[field], services: spec[field].services?.map(turnedUnlessIdle) };
+    }
+    spec.mirroring &&= turned(spec.mirroring);
+    spec.failover &&= { ...spec.failover, service: turned(spec.failover.service) };
+    return { source, name: derivedName(source.metadata.name, COPY_SUFFIX), spec };
+  });
+}
+
+export function refersTo({ kind, name, namespace }: Backend, { metadata }: TraefikService): boolean {
+  return (
+    kind === TRAEFIK_SERVICE.kind &&
+    name === metadata.name &&
+    (namespace || metadata.namespace) === metadata.namespace
+  );
+}
+
+function find(backend: Backend, { snapshot, namespace }: RouteContext): TraefikService | undefined {
+  if (backend.kind !== TRAEFIK_SERVICE.kind) return undefined;
+  return snapshot
+    .list<TraefikService>({ ...TRAEFIK_SERVICE, namespace })
+    .find((each) => refersTo(backend, each));
+}

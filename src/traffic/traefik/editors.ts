@@ -1,0 +1,79 @@
+import { nameOf } from "../../api/objects.ts";
+import { Problem } from "../../api/problem.ts";
+import type { RouteContext } from "../router.ts";
+import { feeds } from "../rules/backends.ts";
+import type { SpecEditor } from "../rules/editor.ts";
+import { joinRules, twinId } from "../rules/join.ts";
+import { alternatives } from "../splits.ts";
+import { backendsOf, canaryInLastList, joinBalancers } from "./backends.ts";
+import { BALANCERS, type Backend, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
+import { leadsToStable, twinsOf } from "./twins.ts";
+import { splitList } from "./weights.ts";
+
+export function ingressRouteEditor(context: RouteContext): SpecEditor<IngressRouteSpec> {
+  const backends = backendsOf(context, { ofRoute: true });
+  return {
+    concerns: (_object, { routes = [] }) => routes.some((route) => leadsToStable(route, context)),
+
+    split(object, spec, split) {
+      const { routes = [] } = spec;
+      requireNoCanary(
+        nameOf(object),
+        routes.flatMap(({ services = [] }) => services),
+        context,
+      );
+      if (split.matches) {
+        const twins = twinsOf({ ...object, spec }, alternatives(split), context);
+        return { spec: { ...spec, routes: [...routes, ...twins] }, twins: twins.map(twinId) };
+      }
+      const weighted = routes.map(({ services, ...route }, index) => {
+        const title = `${nameOf(object)}: spec.routes[${index}]`;
+        return {
+          ...route,
+          services: services && splitList({ title, services, by: "route" }, split.weight ?? 0, context),
+        };
+      });
+      return { spec: { ...spec, routes: weighted } };
+    },
+
+    join(spec, { original, twins }) {
+      const past = { original: original && (original.routes ?? []), twins };
+      return { ...spec, routes: spec.routes && joinRules(spec.routes, past, "services", backends) };
+    },
+  };
+}
+
+/** Matches leave it as it is: an IngressRoute's twins lead to a copy. */
+export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikServiceSpec> {
+  return {
+    concerns: (_object, spec) =>
+      BALANCERS.some((field) =>
+        feeds(spec[field]?.services ?? [], backendsOf(context), canaryInLastList(context)),
+      ),
+
+    split(object, spec, { weight = 0, matches }) {
+      const [title, changed] = [nameOf(object), { ...spec }];
+      for (const field of BALANCERS) {
+        const { services, sticky } = spec[field] ?? {};
+        if (!services) continue;
+        requireNoCanary(title, services, context);
+        const by = field === "weighted" && sticky?.cookie ? "sticky" : field;
+        changed[field] = {
+          ...spec[field],
+          services: splitList({ title, services, by }, matches ? 0 : weight, context),
+        };
+      }
+      return { spec: changed };
+    },
+
+    join: joinBalancers(context),
+  };
+}
+
+function requireNoCanary(title: string, backends: Backend[], context: RouteContext): void {
+  const canary = backends.find(backendsOf(context).isCanary);
+  if (!canary) return;
+  throw new Problem(
+    `${title} already leads to ${canary.name}, which a release makes and deletes: remove that entry`,
+  );
+}

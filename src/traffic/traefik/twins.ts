@@ -1,0 +1,66 @@
+// A step's matches become twins: copies of a route, narrowed to the matches, with a priority just above its own. The
+// user's rule is never rewritten, so a twin that Traefik rejects takes nothing with it.
+
+import { nameOf } from "../../api/objects.ts";
+import { Problem } from "../../api/problem.ts";
+import type { RequestMatch } from "../../api/split.ts";
+import type { RouteContext } from "../router.ts";
+import { feeds } from "../rules/backends.ts";
+import { fullName, listVisible } from "../rules/tree.ts";
+import { backendsOf, canaryAtAnyDepth } from "./backends.ts";
+import { areDisjoint, hasOldSyntax } from "./rule-syntax.ts";
+import { grouped, mayMeet, priorityOf, ruleOf } from "./rules.ts";
+import { INGRESS_ROUTE, type IngressRoute, type Route } from "./spec.ts";
+
+/** Traefik names a router after its rule, so of two routes with one rule only the last exists. */
+export function liveRoutes({ spec }: IngressRoute): Route[] {
+  const routes = spec?.routes ?? [];
+  return routes.filter((route) => routes.findLast(({ match }) => match === route.match) === route);
+}
+
+export function leadsToStable({ services = [] }: Route, context: RouteContext): boolean {
+  return feeds(services, backendsOf(context, { ofRoute: true }), canaryAtAnyDepth(context));
+}
+
+export function twinsOf(object: IngressRoute, matches: RequestMatch[], context: RouteContext): Route[] {
+  const routes = liveRoutes(object);
+  return routes.flatMap((route) => {
+    const wanted = matches.filter((match) => mayMeet(route.match, match));
+    if (wanted.length === 0 || !leadsToStable(route, context)) return [];
+    const title = `${nameOf(object)}: spec.routes[${object.spec?.routes?.indexOf(route)}]`;
+    const priority = priorityOf(route) + 1;
+    // These win over the route, and would only tie with its twin.
+    const isRival = (other: Route): boolean =>
+      priorityOf(other) === priority && !areDisjoint(route.match, other.match);
+    const rivals = routes.filter(isRival);
+    if ([route, ...rivals].some(hasOldSyntax))
+      throw new Problem(
+        `${title} or a route next to it in priority is in Traefik 2's syntax: rewrite it, or use a weight`,
+      );
+    if (priority === 0 || !Number.isSafeInteger(priority))
+      throw new Problem(
+        `${title} has a priority that leaves no room for a twin at one more: give it another`,
+      );
+    const neighbour = neighboursOf(object, context).find((other) => liveRoutes(other).some(isRival));
+    if (neighbour) {
+      throw new Problem(
+        `${title} needs a twin of priority ${priority}, which could take requests from a route of that priority ` +
+          `in ${fullName(neighbour)}: give the two routes priorities that are at least 2 apart`,
+      );
+    }
+    const tests = [grouped(route.match), grouped(wanted.map(ruleOf).join(" || "))];
+    const match = [...tests, ...rivals.map((rival) => `!${grouped(rival.match)}`)].join(" && ");
+    const services = route.services?.map((backend) => canaryAtAnyDepth(context)(backend) ?? backend);
+    return [{ ...route, match, priority, services }];
+  });
+}
+
+/** The other IngressRoutes whose routes compete for the same requests. Without entry points, one has them all. */
+function neighboursOf(object: IngressRoute, context: RouteContext): IngressRoute[] {
+  const { entryPoints: ours = [] } = object.spec ?? {};
+  return listVisible<IngressRoute>(INGRESS_ROUTE, context).filter((other) => {
+    const { entryPoints: theirs = [] } = other.spec ?? {};
+    const meets = ours.length === 0 || theirs.length === 0 || ours.some((each) => theirs.includes(each));
+    return meets && fullName(other) !== fullName(object);
+  });
+}
