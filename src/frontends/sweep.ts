@@ -19,8 +19,8 @@ import { deleteCopy, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
 import { learnedProfile } from "../workloads/learned.ts";
+import { restoreIfSlipping, slipsItsHold } from "../workloads/left-held.ts";
 import { isLive } from "../workloads/pods.ts";
-import { readField, writeField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
 import {
@@ -30,9 +30,7 @@ import {
   isUnnoted,
   LENT,
   markHeldFrom,
-  markRestored,
   markUnapproved,
-  type Unapproved,
   unapprovedOf,
   withUnnoted,
 } from "../workloads/unapproved.ts";
@@ -62,6 +60,7 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
+  if (isHeld(workload) && slipsItsHold(workload, profileFor(workload))) return true;
   if (isOwnerlessCopy(workload) || hasIdleLabel(workload)) return true;
   if (!previous && disown(workload).length > 0) return true;
   return (
@@ -177,27 +176,17 @@ function letThrough(workload: KubeObject, { snapshot, settings }: Environment): 
   const keepsHold = (settings.keepPausedOnDeletion && !isByChance) || isGuarded(workload);
   if (!isHeld(workload) || !(noted || keepsHold)) return handBack(workload, snapshot);
   if (!noted) return noteWaiting(workload, snapshot) ?? handBack(workload, snapshot);
-  const template = templateOf(workload, learnedProfile(workload, snapshot));
+  const profile = learnedProfile(workload, snapshot);
+  const template = templateOf(workload, profile);
   if (isUnnoted(workload) && keepsHold)
     return edit(workload, (draft) => {
       markUnapproved(draft, withUnnoted(workload, template));
       markHeldFrom(draft, undefined);
     });
   if (!noted.left) return undefined;
-  if (isUnapproved(template, noted)) return restoreIfEmpty(workload, noted, snapshot);
+  if (isUnapproved(template, noted)) return restoreIfSlipping(workload, profile ?? profileFor(workload));
   if (!noted.restored || sameTemplate(template, noted.stableTemplate)) return handBack(workload, snapshot);
   return edit(workload, (draft) => markUnapproved(draft, { ...noted, restored: undefined }));
-}
-
-/** With no pods, any kind but a Deployment forgets its stable revision, and would give the template all that it gets. */
-function restoreIfEmpty(workload: KubeObject, noted: Unapproved, snapshot: Snapshot): Write[] | undefined {
-  const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
-  if (sameKind(workload, DEPLOYMENT) || !noted.stableTemplate || readField(workload, profile.replicas) !== 0)
-    return undefined;
-  return edit(workload, (draft) => {
-    writeField(draft, profile.template, noted.stableTemplate);
-    markRestored(draft);
-  });
 }
 
 /** Whether a workload that was handed back has gone on to a template of which its note knows nothing. */

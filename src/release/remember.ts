@@ -65,7 +65,8 @@ function noteFor(
     restored: isStable ? known?.restored : undefined,
     guarded: guarded || isGuarded(workload) || known?.guarded,
     stableRevision,
-    stableTemplate,
+    // A rollback in batches goes from an unfinished revision, which nothing may put back.
+    stableTemplate: target.rollback ? undefined : stableTemplate,
     transfer,
   };
 }

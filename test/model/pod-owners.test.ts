@@ -262,6 +262,24 @@ testCases({
       [0, "recreate", "workload", 0, "orphan"],
     ],
   },
+  "a workload that is left held goes to 0 and back in an outage": {
+    styles: ADDING,
+    events: [
+      ["rest", "deleteRollout"],
+      ["rest", "deploy", "v2"],
+      ["rest", "outage", 5],
+      [0, "scale", 0],
+      [1000, "scale", 4],
+    ],
+  },
+  "a step that releases every pod finds only those of a revision that has to go first": {
+    styles: PARTITIONED,
+    events: [
+      ["rest", "scale", 1],
+      ["rest", "deploy", "v3"],
+      ["rest", "deploy", "v4"],
+    ],
+  },
   "a workload that is left held is made again, and grows later": {
     styles: ADDING,
     events: [

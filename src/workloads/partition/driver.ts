@@ -120,8 +120,9 @@ function round(scene: PartitionScene, goal: HoldingGoal): Round {
 }
 
 /** An abort that finds no stable pod is quicker with the stable template. */
-function owesStable({ replicas, stable }: Scene, goal: HoldingGoal): boolean {
+function owesStable({ replicas, stable, strays }: Scene, goal: HoldingGoal): boolean {
   if (goal.action === "revert") return stable.some(isLive);
+  if (goal.dropStrays && strays.some(isLive)) return true;
   return (goal.most ?? replicas) < replicas || (goal.pods < replicas && stable.some(isLive));
 }
 

@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+import { scene } from "../../test/support/fleet-scene.ts";
+import { refOf } from "../api/objects.ts";
+import { needsSweep, sweepWorkload } from "./sweep.ts";
+import { remember } from "../release/remember.ts";
+import { CLONE_SET, DAEMON_SET } from "../workloads/profiles.ts";
+
+const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
+
+/** Whether the sweeper takes away the template of a workload that a release of v2 has left held. */
+function restores(kind, status: object, target = {}): boolean {
+  const { cluster, live } = scene(kind, ["v1", "v1"], { status });
+  const { template } = live().spec;
+  const stableTemplate = { spec: { containers: [{ name: "app", image: "stable" }] } };
+  const released: any = { revision: "v2", stableRevision: "v1", stableTemplate, ...target };
+  for (const write of remember(live(), { target: released, leaves: true })) cluster.apply(write);
+  // Only its status has changed.
+  if (!needsSweep(live(), live())) return false;
+  const environment: any = { snapshot: cluster, settings: { keepPausedOnDeletion: true } };
+  for (const write of sweepWorkload(refOf(live()), environment).writes ?? []) cluster.apply(write);
+  return JSON.stringify(live().spec.template) !== JSON.stringify(template);
+}
+
+test("a workload that is left held keeps its template while the hold works", () => {
+  expect(restores(STATEFUL_SET, {})).toBe(false);
+  expect(restores(DAEMON_SET, {})).toBe(false);
+});
+
+test.for([
+  ["has become the current revision", STATEFUL_SET, { currentRevision: "v2" }],
+  ["has a pod", CLONE_SET, { updatedReplicas: 1 }],
+  ["has a node", DAEMON_SET, { updatedNumberScheduled: 1 }],
+] as const)("the stable template comes back once the unapproved one %s", ([, kind, status]) => {
+  expect(restores(kind, status)).toBe(true);
+});
+
+test("the unfinished revision that a rollback in batches went from is never put back", () => {
+  expect(restores(STATEFUL_SET, { updatedReplicas: 1 }, { rollback: true })).toBe(false);
+});
