@@ -2,7 +2,7 @@
 // It is judged by what the data source really answered, and what the user really ordered.
 
 import { isDeepStrictEqual } from "node:util";
-import { RELEASE, ROLLOUT_GUARD } from "../../../src/api/kinds.ts";
+import { RELEASE } from "../../../src/api/kinds.ts";
 import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import { countOf } from "../../../src/preview/cluster/deployments.ts";
 import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
@@ -71,13 +71,13 @@ export class Evidence {
     const { plan, telemetry } = this.#guarded;
     for (const story of plan ? this.#running : []) {
       const { spec, status } = story.release;
-      if (spec.plan.paused || story.stay.overridden || story.overriddenToTheEnd) continue;
+      if (story.stay.overridden || story.overriddenToTheEnd) continue;
       if (plan[1] === "Pause" && status.guarding?.failure) continue;
       const judged = status.progress.reachedAt !== undefined && !this.cannotJudge(story.release);
       for (const target of spec.targets) {
         const bad = judged && telemetry?.answerFor(target.name) === "bad" && !this.#isWaived(target);
         const fails = target.images[0] === BROKEN && this.#podsOf(target, BROKEN).length > 0;
-        const broken = status.progress.entered && fails && !onlyShrinks(target);
+        const broken = status.progress.entered && !spec.plan.paused && fails && !onlyShrinks(target);
         if (bad || broken)
           fail(`the guard has not stopped a release with ${bad ? "a check that fails" : "pods that fail"}`);
       }
@@ -183,12 +183,7 @@ export class Evidence {
         else this.#demand(story, met, detail);
       };
       demand(!closed, `step ${step} ended while the schedule was closed`);
-      if (
-        !telemetry ||
-        !bringsVersion(target) ||
-        (spec.targets.length > 1 && stage.sizeOf(target.name) === 0)
-      )
-        continue;
+      if (!telemetry || !bringsVersion(target)) continue;
       const goodAt = telemetry.goodAt(target.name, target.images[0]);
       const fresh = goodAt >= Math.max(now - FRESH_MS, story.stay.since - INTERVAL_MS);
       const exempt = this.#isOneSided(story, target) || !this.#takesPart(story, target);
@@ -201,9 +196,6 @@ export class Evidence {
   }
 
   #demand(story: Story, met: boolean, detail: string): void {
-    // A restore may bring the guard last, and by then the release of an unchanged template is over.
-    const isAlone = !this.#guarded.stage.world.get(ROLLOUT_GUARD);
-    if (isAlone && !story.release.spec.targets.some(bringsVersion)) return;
     const overridden = story.stay.overridden || story.overriddenToTheEnd;
     if (!met && !overridden) fail(detail);
     if (!met) excuse(story, "override");

@@ -46,9 +46,8 @@ export class Truth {
         livePods(stage.world).some(
           (pod) => isServing(pod) && stage.workloadOf(pod) === name && versionOf(pod) === images[0],
         );
-      const judged = release.spec.targets.filter(serves);
-      const looking = telemetry.askedAt > stage.world.now - FRESH_MS;
-      if (looking && judged.length > 0 && judged.every((target) => this.#ageOf(target) > 2 * FRESH_MS))
+      const judged = passes.flatMap((check) => subjectsOf(check, release)).filter(serves);
+      if (judged.some((target) => this.#ageOf(target) > 2 * FRESH_MS))
         fail("a check still shows as passed, long after its last good data");
     }
   }
@@ -65,7 +64,8 @@ export class Truth {
     if (!old || passesOf(release).length <= passesOf(old).length) return;
     const { since } = this.#guarded.evidence.stories.get(release.metadata.uid);
     const span = this.#guarded.stage.world.now - since;
-    if (release.spec.targets.every((target) => this.#ageOf(target) > span))
+    const judged = passesOf(release).flatMap((check) => subjectsOf(check, release));
+    if (judged.some((target) => this.#ageOf(target) > span))
       fail("a check shows as passed, and was given no good data");
   }
 
@@ -83,6 +83,9 @@ export const isPromoted = (story: Story | undefined): boolean =>
 
 const passesOf = ({ status }): any[] =>
   status.guarding?.checks?.filter(({ verdict }) => verdict === "Passed") ?? [];
+
+/** Of several workloads, a record names the one that it is about. */
+const subjectsOf = ({ target }, { spec }): any[] => spec.targets.filter(({ id }) => (target ?? id) === id);
 
 function wordsOf(status): string[] {
   return [status, ...(status?.conditions ?? [])].flatMap((part) => part?.message ?? []);
