@@ -2,7 +2,6 @@
 // perhaps before its guards, so it must not count as a new order.
 
 import { type KubeObject, mark } from "../api/objects.ts";
-import type { Release } from "../api/sluice/release.ts";
 
 export const SERVED = "sluice.dev/served";
 
@@ -32,12 +31,6 @@ export function admitOrder(created: KubeObject): KubeObject {
 /** For an order that has no Release: whether its release has to begin as aborted. */
 export function isLostOrder(order: KubeObject): boolean {
   return servedOf(order) === "begun" || servedOf(order) === "restored";
-}
-
-/** A release that gave way to another has served no order, though that other's record may be lost. */
-export function gaveWay({ status: { progress } }: Release): boolean {
-  const { outcome, handBack, endedAt } = progress;
-  return outcome === "Superseded" || (outcome === "Aborted" && endedAt !== undefined && handBack !== "clear");
 }
 
 /** What status says of an order that has ended, and has no record of how. */

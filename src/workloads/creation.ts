@@ -1,6 +1,6 @@
 // What admission does to a workload that is made again, or restored, while a template of it is unapproved.
 
-import { DEPLOYMENT, type Pod, type PodTemplate } from "../api/kinds.ts";
+import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../api/kinds.ts";
 import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import type { Release, Target } from "../api/sluice/release.ts";
@@ -41,7 +41,9 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   if (!(noted ?? holder) || !mustWait(workload, found, profile)) return { object: workload, warnings: [] };
 
   const object = structuredClone(workload);
-  mark(object, "labels", { [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? LENT });
+  mark(object, "labels", {
+    [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? labelAfter(last, profile),
+  });
   markHeld(object, holder?.metadata.name);
   markUnapproved(object, noted);
   if (!noted) markStable(object, found, last);
@@ -54,6 +56,11 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   if (!givesWay) return { object, warnings: [] };
   // A backup may bring canaries and routes too, so its workload waits for a release that removes them.
   return giveWay(object, profile, { ...withTemplate(noted, template), left: brought ? brought.left : true });
+}
+
+/** A Rollout's workload keeps the label for good, even if the Rollout is not in force. */
+function labelAfter(last: Last | undefined, profile: Profile): string {
+  return last && sameKind(last.release.spec.owner, ROLLOUT) ? profile.workloadType : LENT;
 }
 
 /** An update that a backup caught before its release began must not begin by itself: its guards may come later. */

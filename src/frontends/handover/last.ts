@@ -6,8 +6,8 @@ import { mark } from "../../api/objects.ts";
 import type { Handover } from "../../api/sluice/handover.ts";
 import { type Release, transfer } from "../../api/sluice/release.ts";
 import { edit, type Write } from "../../api/writes.ts";
-import { isOpen } from "../../release/records.ts";
-import { gaveWay, markServed, servedOf } from "../served.ts";
+import { gaveWay, isOpen } from "../../release/records.ts";
+import { markServed, servedOf } from "../served.ts";
 
 export const LAST_RELEASE = "sluice.dev/last-release";
 

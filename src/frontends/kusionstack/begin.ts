@@ -19,7 +19,7 @@ import { LANES } from "../../workloads/aside.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { hasOwnerlessCopy } from "../../workloads/ownerless.ts";
-import { servedOf } from "../served.ts";
+import { isLostOrder } from "../served.ts";
 import { holdersOf } from "./commands.ts";
 import {
   findTarget,
@@ -87,7 +87,7 @@ export function draftFor(run: Run, environment: Environment): Release | undefine
 }
 
 function isLost(run: Run, interrupted: Release | undefined): boolean {
-  return !interrupted && servedOf(run) === "begun";
+  return !interrupted && isLostOrder(run);
 }
 
 /** A wait that ends by itself, and so is no error. */

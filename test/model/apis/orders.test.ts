@@ -2,6 +2,7 @@
 
 import { describe, expect, test } from "vitest";
 import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
+import { ROLLOUT_RUN } from "../../../src/api/kusionstack/keys.ts";
 import { explain } from "../search.ts";
 import { simulate } from "../simulate.ts";
 import { API_FAMILIES } from "./families.ts";
@@ -16,8 +17,9 @@ function after(name: string, parts): Record<string, any> {
   let [objects, marked] = [undefined, undefined];
   const events = [...parts.events, ["rest", "edit", "service", () => (marked ??= objects)]];
   const failure = simulate(family, { ...family.plain, ...parts, events }, undefined, {
-    onRest(_world, { user }: any) {
+    onRest(world, { user }: any) {
       objects = Object.fromEntries(Object.keys(user.manifests).map((key) => [key, user.live(key)]));
+      objects.run = world.cluster.list(ROLLOUT_RUN).at(-1);
     },
   });
   if (failure) expect.fail(explain(failure));
@@ -38,6 +40,15 @@ describe("an order that a backup caught before its release began", () => {
   ] as const)("%s %j does not begin before its guard is restored", ([name, parts]) => {
     const objects = after(name, { ...parts, guard, events: [[0, "restore", GUARDS_LAST, 1]] });
     expect(JSON.stringify(Object.values(objects).map((each) => each?.status))).toContain("was lost");
+  });
+
+  test("nor does a run that was made by hand", () => {
+    const objects = after("kusionstack", {
+      start: "byHand",
+      guard,
+      events: [[0, "restore", GUARDS_LAST, 1]],
+    });
+    expect(JSON.stringify(objects.run.status)).toContain("was lost");
   });
 
   test("a Handover's new target waits for a retry, and the unfinished one gives its pods back", () => {
@@ -74,6 +85,10 @@ describe.for([[[]], [["force"]]])("the Release of a retry is deleted %j", ([how]
 
   test("a Handover waits for another retry", () => {
     expect(after("handover", { batches: 2, events }).handover.status).toMatchObject(awaitsRetry);
+  });
+
+  test("so does a BatchRelease", () => {
+    expect(after("batchrelease", { events }).batchRelease.status).toMatchObject(awaitsRetry);
   });
 
   test("an update in place shows as aborted", () => {
