@@ -54,7 +54,7 @@ function httpRules(
 }
 
 /** The first route leads to `web`. A second one may serve other requests of the same host. */
-function routes(make, rulesTo: (backends: object[][]) => fc.Arbitrary<any>, { sibling = true } = {}) {
+function routes(make, rulesTo: (backends: object[][]) => fc.Arbitrary<any>) {
   const route = (rules: any[], name: string) =>
     make(
       {
@@ -65,7 +65,7 @@ function routes(make, rulesTo: (backends: object[][]) => fc.Arbitrary<any>, { si
       { name },
     );
   const others = fc.array(rulesTo([...TO_WEB, ...ELSEWHERE, ...ELSEWHERE]), { maxLength: 3 });
-  const beside = sibling ? rarely(rulesTo([[backend("blog")]])) : fc.constant(undefined);
+  const beside = rarely(rulesTo([[backend("blog")]]));
   return fc
     .tuple(rulesTo(TO_WEB), others, fc.nat(3), beside)
     .map(([own, more, place, another]) => [
@@ -88,15 +88,32 @@ export const HTTP_ROUTES: Subject = {
   accepts: 0.6,
 };
 
-/** What gateways may not differ on: no regular expression for a path. */
-export const PORTABLE_HTTP_ROUTES: Subject = {
+/** The router learns from a route's status which gateway serves it. */
+const onTraefik = (objects: any[]) =>
+  objects.map((route) => ({
+    ...route,
+    status: { parents: [{ parentRef: GATEWAY, controllerName: "traefik.io/gateway-controller" }] },
+  }));
+
+/** Traefik ranks these as the specification does: two headers would count for as much as `/b` in a path. */
+export const HTTP_ROUTES_ON_TRAEFIK: Subject = {
   ...HTTP_ROUTES,
-  objects: routes(httpRoute, (backends) => httpRules(backends, literalPaths, fc.constant(undefined))),
+  objects: routes(httpRoute, (backends) => httpRules(backends, literalPaths, fc.constant(undefined)))
+    .filter(([{ spec }]) =>
+      spec.rules.every(({ matches }) => matches.every(({ headers = [] }) => headers.length < 2)),
+    )
+    .map(([route]) => onTraefik([route])),
   splits: splits(matches(literalPaths)),
   requests: requests(),
 };
 
-const CALLS = ["/shop.Cart/Add", "/shop.Cart/List", "/shop.Stock/Add", "/shop.Stock/Count", "/blog.Post/Get"];
+const CALLS = [
+  "/shop.Cart/Add",
+  "/shop.Cart/Checkout",
+  "/shop.Stock/Add",
+  "/shop.Stock/Count",
+  "/blog.Post/Get",
+];
 
 const grpcRules = (methods: object[]) => (backends: object[][]) =>
   fc.record({
@@ -134,10 +151,29 @@ export const GRPC_ROUTES: Subject = {
   objects: routes(grpcRoute, grpcRules([...METHODS, ...METHODS, ...OPEN_METHODS])),
   splits: splits(fc.record({ path: callPaths, headers: headerTests }, { requiredKeys: [] })),
   requests: requests({ paths: CALLS, methods: ["POST"] }).map((request) => ({ ...request, query: {} })),
-  accepts: 0.6,
+  accepts: 0.5,
 };
 
-export const PORTABLE_GRPC_ROUTES: Subject = {
+const service = (name: string, method?: string) => ({ method: { type: "Exact", service: name, method } });
+
+/** Traefik tries the longer rule first, and the specification does too among these. */
+const RANKED_ALIKE = [
+  {},
+  service("shop.Cart"),
+  service("shop.Stock"),
+  service("shop.Cart", "Checkout"),
+  { ...service("shop.Cart", "Checkout"), headers: [{ type: "Exact", name: "y", value: "1" }] },
+];
+
+export const GRPC_ROUTES_ON_TRAEFIK: Subject = {
   ...GRPC_ROUTES,
-  objects: routes(grpcRoute, grpcRules(METHODS)),
+  objects: fc
+    .tuple(
+      fc.shuffledSubarray(RANKED_ALIKE, { minLength: 2 }),
+      fc.array(fc.constantFrom(...TO_WEB.slice(0, 3), ...ELSEWHERE), { minLength: 4, maxLength: 4 }),
+    )
+    .map(([all, backends]) =>
+      all.map((match, index) => ({ matches: [match], backendRefs: backends[index - 1] ?? TO_WEB[0] })),
+    )
+    .map((rules) => onTraefik([grpcRoute({ parentRefs: [GATEWAY], hostnames: [HOST], rules })])),
 };

@@ -1,5 +1,7 @@
+import { GRPC_ROUTE } from "../../api/kinds.ts";
+import type { Kind } from "../../api/objects.ts";
 import { type Abilities, ANY_CHANGE, ANY_PATH, ANY_VALUE } from "../abilities.ts";
-import { GRPC, HTTP } from "./matches.ts";
+import { fitsCalls, HTTP } from "./matches.ts";
 
 export const HTTP_ROUTE_ABILITIES: Abilities = {
   name: "HTTPRoute",
@@ -19,6 +21,9 @@ export const GRPC_ROUTE_ABILITIES: Abilities = {
   name: "GRPCRoute",
   queryParams: [],
   paths: ["Exact", "PathPrefix"],
-  // No call has a query, or a path that is not a method's.
-  leaves: (match) => match.path?.type !== "RegularExpression" && !GRPC.accepts(HTTP.read(match)),
+  leaves: (match) => !fitsCalls(HTTP.read(match)),
 };
+
+export function abilitiesOf({ kind }: Kind): Abilities {
+  return kind === GRPC_ROUTE.kind ? GRPC_ROUTE_ABILITIES : HTTP_ROUTE_ABILITIES;
+}

@@ -1,19 +1,17 @@
 import { z } from "zod";
 import { canonical, isObject, readJson } from "../../api/json.ts";
-import { GRPC_ROUTE } from "../../api/kinds.ts";
 import { derivedName } from "../../api/names.ts";
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
-import type { Abilities } from "../abilities.ts";
+import { type Abilities, ownMatches } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
 import type { Content, Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { NamedRoute, RouteContext } from "../router.ts";
 import { findScript, type Script } from "../scripts.ts";
-import { alternatives, reachesCanary } from "../splits.ts";
-import { GRPC_ROUTE_ABILITIES, HTTP_ROUTE_ABILITIES } from "./abilities.ts";
-import { GRPC, HTTP } from "./matches.ts";
+import { reachesCanary } from "../splits.ts";
+import { abilitiesOf } from "./abilities.ts";
 import { withModifier } from "./modifier.ts";
 import { feedsStable, isCanary, isStable, type RouteSpec, type Rule, weightOf } from "./route.ts";
 import { baselineOf, pendingReason } from "./status.ts";
@@ -59,7 +57,7 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
     abilities(): Abilities | undefined {
       if (usersScript()) return undefined;
       requireCanaryService(named, context);
-      return named.kind === GRPC_ROUTE.kind ? GRPC_ROUTE_ABILITIES : HTTP_ROUTE_ABILITIES;
+      return abilitiesOf(named);
     },
 
     split(route, split): Content {
@@ -70,11 +68,11 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
       requireSplittable(route, rules, context);
       if (!reachesCanary(split)) return user;
       const record: RouteRecord = {
-        weighted: alternatives(split).length > 0 ? [] : rules.filter((rule) => feedsStable(rule, context)),
+        weighted: split.matches ? [] : rules.filter((rule) => feedsStable(rule, context)),
         baseline: recordOf(route)?.baseline ?? baselineOf(route),
       };
       const steered = splitRules(route, rules, split, context).map((rule) =>
-        withModifier(rule, split.requestHeaderModifier ?? {}, nameOf(route), context),
+        withModifier(rule, split.requestHeaderModifier ?? {}, route, context),
       );
       return {
         ...user,
@@ -91,11 +89,9 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
 }
 
 function splitRules(route: KubeObject, rules: Rule[], split: Split, context: RouteContext): Rule[] {
-  const matches = alternatives(split);
-  if (matches.length > 0) {
-    const dialect = route.kind === GRPC_ROUTE.kind ? GRPC : HTTP;
-    return withTwins({ title: nameOf(route), rules, dialect }, matches, context);
-  }
+  const matches = ownMatches(abilitiesOf(route), split);
+  if (split.matches)
+    return withTwins({ ...route, spec: { ...(route.spec as RouteSpec), rules } }, matches, context);
   return rules.map((rule) =>
     feedsStable(rule, context)
       ? { ...rule, backendRefs: splitWeights(rule.backendRefs ?? [], split.weight ?? 0, context) }
@@ -105,11 +101,12 @@ function splitRules(route: KubeObject, rules: Rule[], split: Split, context: Rou
 
 function joinRules(rules: Rule[], record: RouteRecord | undefined, context: RouteContext): Rule[] {
   const weighted = record?.weighted ?? [];
+  const split = rules.filter(({ backendRefs = [] }) => backendRefs.some((each) => isCanary(each, context)));
   return rules.flatMap((rule) => {
     const backends = rule.backendRefs ?? [];
-    if (!backends.some((backend) => isCanary(backend, context))) return [rule];
+    if (!split.includes(rule)) return [rule];
     const isTwin = weighted.length === 0 && !backends.some((backend) => isStable(backend, context));
-    return isTwin ? [] : [joinWeights(rule, weighted, context)];
+    return isTwin ? [] : [joinWeights(rule, split.slice(0, split.indexOf(rule)), weighted, context)];
   });
 }
 

@@ -1,6 +1,8 @@
-// Sets of requests, as Gateway API matches describe them, and the order in which gateways try them.
+// Sets of requests, as Gateway API matches describe them.
 
 import { canonical } from "../../api/json.ts";
+import { GRPC_ROUTE } from "../../api/kinds.ts";
+import type { Kind } from "../../api/objects.ts";
 import type { RequestMatch, ValueMatch } from "../../api/split.ts";
 import { same } from "../json.ts";
 import type { GrpcMethod, RouteMatch } from "./route.ts";
@@ -21,8 +23,6 @@ type NoIntersection = "disjoint" | "unknown";
 export interface Dialect {
   read(match: RouteMatch): Match;
   write(match: Match): RouteMatch;
-  /** False for a step's match that no request of this kind can meet. */
-  accepts(match: Match): boolean;
 }
 
 export const HTTP: Dialect = {
@@ -38,7 +38,6 @@ export const HTTP: Dialect = {
     headers: headers.length > 0 ? headers : undefined,
     queryParams: queryParams.length > 0 ? queryParams : undefined,
   }),
-  accepts: () => true,
 };
 
 export const GRPC: Dialect = {
@@ -51,11 +50,17 @@ export const GRPC: Dialect = {
     method: methodOfPath(path),
     headers: headers.length > 0 ? headers : undefined,
   }),
-  accepts: ({ path, queryParams }) =>
-    queryParams.length === 0 &&
-    path.type !== "RegularExpression" &&
-    (path.type === "Exact" ? /^\/[\w.]+\/\w+$/ : /^\/([\w.]+(\/\w*)?)?$/).test(path.value),
 };
+
+/** False for a match that no gRPC call can meet: a call has no query, and its path names a method. */
+export function fitsCalls({ path, queryParams }: Match): boolean {
+  const shapes = { Exact: /^\/[\w.]+\/\w+$/, PathPrefix: /^\/([\w.]+(\/\w*)?)?$/, RegularExpression: /^/ };
+  return queryParams.length === 0 && shapes[path.type].test(path.value);
+}
+
+export function dialectOf({ kind }: Kind): Dialect {
+  return kind === GRPC_ROUTE.kind ? GRPC : HTTP;
+}
 
 function pathOfMethod(match: GrpcMethod | undefined): Path {
   if (!match) return { type: "PathPrefix", value: "/" };
@@ -88,22 +93,6 @@ export function intersect(a: Match, b: Match): Match | NoIntersection {
 /** True when every request that meets `inner` also meets `outer`. */
 export function covers(outer: Match, inner: Match): boolean {
   return same(intersect(inner, outer), inner);
-}
-
-/** Positive when gateways try `a` before `b`. At zero, the earlier rule wins. */
-export function comparePrecedence(a: Match, b: Match): number {
-  const other = precedence(b);
-  return (
-    precedence(a)
-      .map((rank, index) => rank - (other[index] ?? 0))
-      .find(Boolean) ?? 0
-  );
-}
-
-/** Gateway API leaves the place of regular expressions open. We assume the one where they take most. */
-function precedence({ path, method, headers, queryParams }: Match): number[] {
-  const kind = ["PathPrefix", "RegularExpression", "Exact"].indexOf(path.type);
-  return [kind, path.value.length, method ? 1 : 0, headers.length, queryParams.length];
 }
 
 function intersectPaths(a: Path, b: Path): Path | NoIntersection {

@@ -1,43 +1,54 @@
-// A step's `requestHeaderModifier` becomes a filter on the canary's backends, which no other request passes.
+// A step's `requestHeaderModifier` becomes a filter that only the canary's requests pass.
 
+import { GRPC_ROUTE } from "../../api/kinds.ts";
+import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
 import type { HeaderModifier } from "../../api/split.ts";
 import type { RouteContext } from "../router.ts";
 import { type Backend, type Filter, isCanary, type Rule } from "./route.ts";
+import { controllersOf, TRAEFIK } from "./status.ts";
 
 export function withModifier(
   rule: Rule,
   modifier: HeaderModifier,
-  title: string,
+  route: KubeObject,
   context: RouteContext,
 ): Rule {
+  const { backendRefs = [] } = rule;
   const changed = namesIn(modifier);
-  const modified = (backend: Backend): Backend => {
-    const { filters = [] } = backend;
-    const clash = [...(rule.filters ?? []), ...filters]
-      .flatMap(({ requestHeaderModifier }) => namesIn(requestHeaderModifier))
-      .find((name) => changed.includes(name));
-    if (clash) {
-      throw new Problem(
-        `${title} changes the header ${clash} itself, and gateways differ in whose change wins: ` +
-          "give requestHeaderModifier another header",
-      );
-    }
-    // A list may have only one filter of this type.
-    const own = filters.find(({ requestHeaderModifier }) => requestHeaderModifier);
-    const filter: Filter = {
-      type: "RequestHeaderModifier",
-      requestHeaderModifier: merged(own?.requestHeaderModifier ?? {}, modifier),
-    };
-    return { ...backend, filters: own ? filters.with(filters.indexOf(own), filter) : [...filters, filter] };
-  };
-  if (changed.length === 0 || !rule.backendRefs) return rule;
+  const isOurs = (backend: Backend): boolean => isCanary(backend, context);
+  if (changed.length === 0 || !backendRefs.some(isOurs)) return rule;
+  const clash = [rule, ...backendRefs.filter(isOurs)]
+    .flatMap(({ filters = [] }) => filters.flatMap((filter) => namesIn(filter.requestHeaderModifier)))
+    .find((name) => changed.includes(name));
+  if (clash) {
+    throw new Problem(
+      `${nameOf(route)} changes the header ${clash} itself, and gateways differ in whose change wins: ` +
+        "give requestHeaderModifier another header",
+    );
+  }
+  // Every gateway has a rule's filters. A backend's are optional.
+  if (backendRefs.every(isOurs)) return filtered(rule, modifier);
+  if (route.kind === GRPC_ROUTE.kind && controllersOf(route).includes(TRAEFIK)) {
+    throw new Problem(
+      `${nameOf(route)} would need a filter on one backend, which Traefik ignores: remove requestHeaderModifier`,
+    );
+  }
   return {
     ...rule,
-    backendRefs: rule.backendRefs.map((backend) =>
-      isCanary(backend, context) ? modified(backend) : backend,
-    ),
+    backendRefs: backendRefs.map((each) => (isOurs(each) ? filtered(each, modifier) : each)),
   };
+}
+
+/** A list may have only one filter of this type. */
+function filtered<T extends { filters?: Filter[] }>(holder: T, modifier: HeaderModifier): T {
+  const { filters = [] } = holder;
+  const own = filters.find(({ requestHeaderModifier }) => requestHeaderModifier);
+  const filter = {
+    type: "RequestHeaderModifier",
+    requestHeaderModifier: merged(own?.requestHeaderModifier ?? {}, modifier),
+  };
+  return { ...holder, filters: own ? filters.with(filters.indexOf(own), filter) : [...filters, filter] };
 }
 
 function namesIn({ set = [], add = [], remove = [] }: HeaderModifier = {}): string[] {

@@ -1,5 +1,6 @@
 // The parts of HTTPRoute and GRPCRoute that steering reads. Every other field is carried along untouched.
 
+import type { KubeObject } from "../../api/objects.ts";
 import type { HeaderModifier, RequestMatch } from "../../api/split.ts";
 import type { RouteContext } from "../router.ts";
 
@@ -50,8 +51,11 @@ export interface ParentRef {
 
 export interface RouteSpec {
   parentRefs?: ParentRef[];
+  hostnames?: string[];
   rules?: Rule[];
 }
+
+export type Route = KubeObject<RouteSpec>;
 
 export function weightOf(backend: Backend): number {
   return backend.weight ?? 1;
@@ -68,6 +72,11 @@ export function isCanary(backend: Backend, { canaryService, namespace }: RouteCo
 /** True when some of a rule's requests go to the stable Service. */
 export function feedsStable({ backendRefs = [] }: Rule, context: RouteContext): boolean {
   return backendRefs.some((backend) => isStable(backend, context) && weightOf(backend) > 0);
+}
+
+export function replacesPrefix(rule: Rule): boolean {
+  const filters = [rule, ...(rule.backendRefs ?? [])].flatMap((holder) => holder.filters ?? []);
+  return filters.some(({ urlRewrite }) => urlRewrite?.path?.type === "ReplacePrefixMatch");
 }
 
 function isService(backend: Backend, name: string, namespace: string): boolean {

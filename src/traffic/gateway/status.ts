@@ -1,6 +1,9 @@
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import type { ParentRef, RouteSpec } from "./route.ts";
 
+/** Its `controllerName`. */
+export const TRAEFIK = "traefik.io/gateway-controller";
+
 interface Condition {
   type: string;
   status: string;
@@ -10,7 +13,7 @@ interface Condition {
 }
 
 interface RouteStatus {
-  parents?: { parentRef: ParentRef; conditions?: Condition[] }[];
+  parents?: { parentRef: ParentRef; controllerName?: string; conditions?: Condition[] }[];
 }
 
 /** How the route stood with its gateways before our first write. What was wrong then is not waited for. */
@@ -37,6 +40,12 @@ export function pendingReason(route: KubeObject, baseline: Baseline): string | u
     }
   }
   return undefined;
+}
+
+export function controllersOf(route: KubeObject): (string | undefined)[] {
+  return ((route.status as RouteStatus | undefined)?.parents ?? []).map(
+    ({ controllerName }) => controllerName,
+  );
 }
 
 function verdicts(route: KubeObject): (Condition & { id: string; gateway: string })[] {

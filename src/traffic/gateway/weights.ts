@@ -25,14 +25,18 @@ export function splitWeights(backends: Backend[], percent: number, context: Rout
 
 /**
  * Returns the canary's share to the stable Service. The user's own numbers come back if they give the same
- * proportions; if not, the user has changed the proportions since, and those stay.
+ * proportions; if not, the user has changed the proportions since, and those stay. `earlier` are the rules
+ * before this one that are joined too.
  */
-export function joinWeights(rule: Rule, originals: Rule[], context: RouteContext): Rule {
+export function joinWeights(rule: Rule, earlier: Rule[], originals: Rule[], context: RouteContext): Rule {
   const joined = joinBackends(rule.backendRefs ?? [], context);
   const candidates = originals.filter(({ backendRefs = [] }) => same(shares(backendRefs), shares(joined)));
-  const identity = ({ name, matches }: Rule): Rule => ({ name, matches });
+  // Rules with no name may have the same matches too, and are then told apart by their order.
+  const isNamesake = ({ name, matches }: Rule): boolean => name === rule.name && same(matches, rule.matches);
+  const inTurn = originals.filter(isNamesake)[earlier.filter(isNamesake).length];
   const original =
-    candidates.find((candidate) => same(identity(candidate), identity(rule))) ??
+    candidates.find((candidate) => candidate === inTurn) ??
+    candidates.find(isNamesake) ??
     closest({ ...rule, backendRefs: joined }, candidates);
   const backendRefs = joined.map((backend, index) => {
     if (original) return { ...backend, weight: original.backendRefs?.[index]?.weight };

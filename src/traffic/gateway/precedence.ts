@@ -1,0 +1,98 @@
+// The order in which gateways try the matches of their routes.
+
+import { GRPC_ROUTE } from "../../api/kinds.ts";
+import type { KubeObject } from "../../api/objects.ts";
+import { GRPC, type Match } from "./matches.ts";
+import type { GrpcMethod } from "./route.ts";
+import { controllersOf, TRAEFIK } from "./status.ts";
+
+export interface Precedence {
+  /** Whose order this is, for messages. Absent for that of the specification. */
+  gateway?: string;
+  /** The higher rank is tried first. The first number that differs decides. */
+  rankOf(match: Match): number[];
+  /** Of equal ranks, the earlier rule does not always win. */
+  ignoresOrder?: true;
+}
+
+/** A match, and where it stands among the rules of the route. Those of other routes have no place. */
+export interface Placed {
+  match: Match;
+  place?: number;
+}
+
+const byPathTypes =
+  (types: string[]) =>
+  ({ path, method, headers, queryParams }: Match): number[] => [
+    types.indexOf(path.type),
+    path.value.length,
+    method ? 1 : 0,
+    headers.length,
+    queryParams.length,
+  ];
+
+/** Gateway API leaves the place of regular expressions open. We assume the one where they take most. */
+const HTTP_ORDER: Precedence = { rankOf: byPathTypes(["PathPrefix", "RegularExpression", "Exact"]) };
+
+const GRPC_ORDER: Precedence = {
+  rankOf(match) {
+    const { service = "", method = "" } = methodOf(match) ?? {};
+    return [service.length, method.length, match.headers.length];
+  },
+};
+
+/** Where a gateway is known to differ, by its `controllerName`. */
+const OWN_ORDERS: Record<string, { http?: Precedence; grpc?: Precedence }> = {
+  "istio.io/gateway-controller": {
+    http: { gateway: "Istio", rankOf: byPathTypes(["RegularExpression", "PathPrefix", "Exact"]) },
+  },
+  [TRAEFIK]: {
+    // It adds everything up, so that a header is worth one character of the path.
+    http: {
+      gateway: "Traefik",
+      rankOf({ path: { type, value }, method, headers, queryParams }) {
+        const pathRank = type === "Exact" ? 1000 : value === "/" ? 0 : 100 + value.length;
+        return [pathRank + (method ? 10 : 0) + headers.length, queryParams.length];
+      },
+    },
+    // It goes by the length of the rule as written in its own language.
+    grpc: {
+      gateway: "Traefik",
+      ignoresOrder: true,
+      rankOf(match) {
+        const { service = "[^/]+", method = "[^/]+" } = methodOf(match) ?? {};
+        const path = methodOf(match) ? `PathRegexp("/${service}/${method}")` : 'PathPrefix("/")';
+        const tests = match.headers.map(
+          ({ type, name, value }) =>
+            `Header${type === "RegularExpression" ? "Regexp" : ""}("${name}","${value}")`,
+        );
+        return [[path, ...tests].join(" && ").length];
+      },
+    },
+  },
+};
+
+/** That of the specification, and those of the gateways that report on the route. A split must be right in each. */
+export function precedencesOf(route: KubeObject): Precedence[] {
+  const kind = route.kind === GRPC_ROUTE.kind ? "grpc" : "http";
+  const own = Object.entries(OWN_ORDERS).filter(([name]) => controllersOf(route).includes(name));
+  return [kind === "grpc" ? GRPC_ORDER : HTTP_ORDER, ...own.flatMap(([, orders]) => orders[kind] ?? [])];
+}
+
+/** Positive when `a` is tried before `b`. */
+export function compareRanks(precedence: Precedence, a: Match, b: Match): number {
+  const other = precedence.rankOf(b);
+  const differences = precedence.rankOf(a).map((rank, index) => rank - (other[index] ?? 0));
+  return differences.find(Boolean) ?? 0;
+}
+
+/** True when a request that meets both is sure to go by `a`. */
+export function beats(precedence: Precedence, a: Placed, b: Placed): boolean {
+  const difference = compareRanks(precedence, a.match, b.match);
+  if (difference !== 0 || precedence.ignoresOrder) return difference > 0;
+  return a.place !== undefined && b.place !== undefined && a.place < b.place;
+}
+
+function methodOf(match: Match): GrpcMethod | undefined {
+  return GRPC.write(match).method as GrpcMethod | undefined;
+}
