@@ -18,6 +18,8 @@ export interface Situation extends Observation {
   abandoned: boolean;
   /** That was no order to finish, so it leaves the workloads on their stable pods. */
   goesBack?: boolean;
+  /** How long the proxies are known to lag. Before pods or a Service go, any grace period but 0 is at least that. */
+  lagSeconds?: number;
   blind?: BlindSpell;
   now: number;
 }
@@ -68,9 +70,12 @@ export function grantedStep({ plan, progress }: Pick<Situation, "plan" | "progre
 }
 
 /** When the grace period of the last change to `part` ends. Infinite until the change is seen in place. */
-export function graceEnd({ plan, progress }: Situation, part: "pin" | "routes"): number {
-  const { since = Number.POSITIVE_INFINITY } = progress[part];
-  return since + (plan.traffic?.graceSeconds ?? 0) * 1000;
+export function graceEnd({ plan, progress, lagSeconds = 0 }: Situation, part: "pin" | "routes"): number {
+  const { value, since = Number.POSITIVE_INFINITY } = progress[part];
+  const grace = (plan.traffic?.graceSeconds ?? 0) * 1000;
+  // The canary goes once the routes are restored, and the stable pods once the pin is off, unless they are to stay.
+  const precedesRemoval = value === undefined && (part === "routes" || !isTakenBack(progress.outcome));
+  return since + (precedesRemoval && grace > 0 ? Math.max(grace, lagSeconds * 1000) : grace);
 }
 
 /** Whether a proxy may still act on `part`: it is on, or went off less than a grace period ago. */

@@ -59,6 +59,9 @@ function runnable(given: KubeObject): KubeObject {
   for (const path of paths ?? []) writeField(object, path, undefined);
   for (const batch of sameKind(object, HANDOVER) ? ((object as Handover).spec.batches ?? []) : [])
     delete batch.hooks;
+  // No gateway runs here, so a route that was exported from a cluster would wait for its next report for ever.
+  for (const parent of readField<{ conditions?: unknown }[]>(object, "status.parents") ?? [])
+    delete parent.conditions;
   return object;
 }
 

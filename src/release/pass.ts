@@ -16,6 +16,7 @@ import { UNGUARDED } from "../guards/clearance.ts";
 import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
+import { lagSecondsOf } from "../traffic/lag.ts";
 import { canaryServes, type NetworkScene, networkObstacle, steerNetwork } from "../traffic/network.ts";
 import { LANES } from "../workloads/aside.ts";
 import { missingLabels } from "../workloads/batch-labels.ts";
@@ -145,6 +146,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
     targets: targets.map(({ state }) => state),
     canaryServes: canaryServes(network),
     obstacle: progress.outcome ? undefined : networkObstacle(network, splits),
+    lagSeconds: lagSecondsOf(network.routers),
     abandoned: mandate.abandoned,
     goesBack: mandate.goesBack !== undefined,
     blind,

@@ -24,6 +24,9 @@ export interface Editor {
   restore(object: KubeObject): Content;
   /** The content that makes the split, with the record that `restore` will need. */
   split(object: KubeObject, split: Split): Content;
+  /** Throws if no release should start on the object as it stands. */
+  check?(object: KubeObject): void;
+  /** Why the proxy does not yet act on the object, split or restored. */
   pending?(object: KubeObject): string | undefined;
   companions?: Companions;
 }
@@ -55,6 +58,7 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
     check(splits): void {
       const object = find() ?? missing();
       for (const split of splits.length > 0 ? splits : [{ weight: 0 }]) editor.split(object, split);
+      editor.check?.(object);
     },
 
     steer(split): Steering {
@@ -63,9 +67,8 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
       const content = split ? editor.split(object, split) : editor.restore(object);
       const writes = edit(object, (draft) => setContent(draft, content));
       if (writes.length > 0) return { writes };
-      if (!split) return { writes: disown(object) };
       const pending = editor.pending?.(object);
-      return { writes: disown(object, "spec"), ...(pending !== undefined && { pending }) };
+      return { writes: disown(object, split ? "spec" : "all"), ...(pending !== undefined && { pending }) };
     },
   };
 }

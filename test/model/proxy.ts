@@ -1,19 +1,25 @@
-// Where requests go. A proxy may act on any state of the network from the last `LAG_MS`.
+// Where requests go. A proxy may act on any state of the network from the last `LAG_MS`, and some on
+// older routes too.
 
 import { SERVICE } from "../../src/api/kinds.ts";
 import { matchesSelector } from "../../src/api/snapshot.ts";
 import { isServing } from "../../src/preview/cluster/pods.ts";
+import { generationInForce } from "./gateway.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
 import { ROUTE_KINDS, type Routing, routerOf } from "./routers.ts";
 import { versionOf, type World } from "./world.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 
+/** The most that ingress-nginx takes at its defaults. */
+const NGINX_LAG_MS = 4300;
+
 export const NETWORK_KINDS = [SERVICE, ...ROUTE_KINDS].map(({ kind }) => kind);
 
 /** One route, and the Services behind it. */
 export interface Network extends Routing {
   selectors: Record<string, Record<string, string>>;
+  route: any;
 }
 
 export class Proxy {
@@ -22,6 +28,8 @@ export class Proxy {
   selectors: Network["selectors"] = {};
   readonly #world: World;
   #past: { networks: Network[]; until: number }[] = [];
+  /** Replaced states of routes whose proxy may lag by more than `LAG_MS`. */
+  #slow: { network: Network; until: number }[] = [];
 
   constructor(world: World) {
     this.#world = world;
@@ -34,16 +42,40 @@ export class Proxy {
     return [...this.#past.flatMap(({ networks }) => networks), ...this.current];
   }
 
+  /** Routes that ingress-nginx, or a gateway that has yet to report a later one, may still be acting on. */
+  get lingering(): Network[] {
+    this.#slow = this.#slow.filter(({ until }) => until > this.#world.now);
+    return this.#slow.map(({ network }) => network);
+  }
+
+  #linger(replaced: Network[]): void {
+    const { now } = this.#world;
+    for (const network of replaced) {
+      if (network.route.spec.ingressClassName === "nginx")
+        this.#slow.push({ network, until: now + NGINX_LAG_MS });
+      else if (generationInForce(network.route))
+        this.#slow.push({ network, until: Number.POSITIVE_INFINITY });
+    }
+    for (const slow of this.#slow.filter(({ until }) => until === Number.POSITIVE_INFINITY)) {
+      const { uid, generation } = slow.network.route.metadata;
+      const { route } = this.current.find((network) => network.route.metadata.uid === uid) ?? {};
+      if (!route || route.metadata.generation === generation) slow.until = now;
+      else if (!(generationInForce(route) <= generation)) slow.until = now + LAG_MS;
+    }
+  }
+
   #read(): void {
     const { cluster, now } = this.#world;
     const selectors = Object.fromEntries(
       cluster.list<any>(SERVICE).map(({ metadata, spec }) => [metadata.name, spec.selector]),
     );
     this.selectors = selectors;
+    const replaced = this.current;
     this.#past.push({ networks: this.current, until: now });
     this.current = ROUTE_KINDS.map((kind) => cluster.list<any>(kind))
       .filter((objects) => objects.length > 0)
-      .map((objects) => ({ ...routerOf(objects[0]).follow(objects), selectors }));
+      .map((objects) => ({ ...routerOf(objects[0]).follow(objects), selectors, route: objects[0] }));
+    this.#linger(replaced);
   }
 }
 
@@ -70,10 +102,11 @@ export function emptyBackends({ current }: Proxy, pods: any[]): string[] {
 }
 
 /** Endpoints may reach a proxy before routes do, so old routes meet the present Services too. */
-export function deadBackends({ recent, selectors }: Proxy, pods: any[]): Set<string> {
+export function deadBackends({ recent, lingering, selectors }: Proxy, pods: any[]): Set<string> {
   const networks = recent.flatMap((past) =>
     past.selectors === selectors ? past : [past, { ...past, selectors }],
   );
+  networks.push(...lingering.map((past) => ({ ...past, selectors })));
   return new Set(
     networks.flatMap((network) =>
       network.backends.filter((name) => endpointsOf(name, network, pods).length === 0),

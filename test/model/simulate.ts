@@ -9,6 +9,7 @@ import { runDeployments } from "../../src/preview/cluster/deployments.ts";
 import { runKubelet } from "../../src/preview/cluster/pods.ts";
 import { runStatefulSets } from "../../src/preview/cluster/stateful-sets.ts";
 import type { Act, Basics, Family, Play } from "./family.ts";
+import { runGateway } from "./gateway.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
 import { Violation } from "./promises/watch.ts";
 import { Sluice, type Wrap } from "./sluice.ts";
@@ -89,6 +90,7 @@ class Run<S extends Basics> {
     this.trace = new Trace(world, family.summaries);
     runKubelet(world, scenario, (pod) => works(world, pod));
     for (const run of CONTROLLERS) run(world);
+    runGateway(world, scenario.seed);
     this.#sluice = new Sluice(world, (news) => {
       const reconcilers = family.reconcilersFor(news.object, scenario, news);
       if (!wrap) return reconcilers;

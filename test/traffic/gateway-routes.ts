@@ -53,6 +53,22 @@ function httpRules(
   return fc.oneof({ weight: 4, arbitrary: plain }, { weight: 1, arbitrary: replacingPrefix });
 }
 
+const policy = (name: string, ...targets: object[]) => ({
+  apiVersion: "gateway.networking.k8s.io/v1",
+  kind: "BackendTLSPolicy",
+  metadata: { namespace: "shop", name },
+  spec: {
+    targetRefs: targets.map((target) => ({ group: "", kind: "Service", ...target })),
+    validation: { hostname: `${name}.test`, wellKnownCACertificates: "System" },
+  },
+});
+
+const policies = fc.subarray([
+  policy("a", { name: "blog" }, { name: "web" }),
+  policy("b", { name: "web" }),
+  policy("c", { name: "web", sectionName: "http" }),
+]);
+
 /** The first route leads to `web`. A second one may serve other requests of the same host. */
 function routes(make, rulesTo: (backends: object[][]) => fc.Arbitrary<any>) {
   const route = (rules: any[], name: string) =>
@@ -67,10 +83,11 @@ function routes(make, rulesTo: (backends: object[][]) => fc.Arbitrary<any>) {
   const others = fc.array(rulesTo([...TO_WEB, ...ELSEWHERE, ...ELSEWHERE]), { maxLength: 3 });
   const beside = rarely(rulesTo([[backend("blog")]]));
   return fc
-    .tuple(rulesTo(TO_WEB), others, fc.nat(3), beside)
-    .map(([own, more, place, another]) => [
+    .tuple(rulesTo(TO_WEB), others, fc.nat(3), beside, policies)
+    .map(([own, more, place, another, tls]) => [
       route(more.toSpliced(place, 0, own), "web"),
       ...(another ? [route([another], "wiki")] : []),
+      ...tls,
     ]);
 }
 

@@ -43,7 +43,7 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
     traffic:
       routing || sharedRouting
         ? {
-            graceSeconds: traffic?.gracePeriodSeconds || DEFAULT_GRACE_SECONDS,
+            graceSeconds: traffic?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
             services: routing?.canaryService !== routing?.service,
           }
         : undefined,

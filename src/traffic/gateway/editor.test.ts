@@ -230,7 +230,7 @@ describe("pending", () => {
     return (await route.decide(split)).pending;
   };
 
-  test("lasts until the gateway accepts the change, and never holds a hand-back", async () => {
+  test("lasts until the gateway accepts the change, also on the way out", async () => {
     const route = await steered([rule(prefix("/"), web)], undefined);
     expect(await pending(route, { weight: 10 })).toBeUndefined();
     report(route);
@@ -241,14 +241,29 @@ describe("pending", () => {
     );
     report(route);
     expect(await pending(route, { weight: 20 })).toBeUndefined();
+    route.addCanaryService();
+    expect(await pending(route, undefined)).toContain("Gateway gate has yet to take up");
+    report(route);
     expect(await pending(route, undefined)).toBeUndefined();
   });
 
   test("ignores what was wrong before", async () => {
     const route = await steered([rule(prefix("/"), web)], undefined);
-    report(route, { status: "False", observedGeneration: 0 });
-    expect(await pending(route, { weight: 20 })).toBeUndefined();
+    report(route, { status: "False" });
+    await route.steer({ weight: 20 });
     report(route, { status: "False" });
     expect(await pending(route, { weight: 20 })).toBeUndefined();
+  });
+
+  test("no release starts while a gateway is behind, unless another controller has taken its place", async () => {
+    const route = await steered([rule(prefix("/"), web)], undefined);
+    report(route, { observedGeneration: 0 });
+    await expect(route.check({ weight: 20 })).rejects.toThrow(
+      "if it is gone for good, take it out of parentRefs",
+    );
+    const [left] = route.object.status.parents;
+    report(route);
+    route.edit(({ status }) => status.parents.push(left));
+    await route.check({ weight: 20 });
   });
 });

@@ -13,15 +13,16 @@ import { findScript, type Script } from "../scripts.ts";
 import { reachesCanary } from "../splits.ts";
 import { abilitiesOf } from "./abilities.ts";
 import { withModifier } from "./modifier.ts";
+import { tlsPolicyCopies } from "./policies.ts";
 import { feedsStable, isCanary, isStable, type RouteSpec, type Rule, weightOf } from "./route.ts";
-import { baselineOf, pendingReason } from "./status.ts";
+import { baselineOf, lagReason, refusalReason } from "./status.ts";
 import { withTwins } from "./twins.ts";
 import { joinWeights, MAX_WEIGHT, splitWeights } from "./weights.ts";
 
 const RouteRecord = z.object({
   /** The user's rules whose weights we changed. None when the split is by matches. */
   weighted: z.array(z.custom<Rule>(isObject)),
-  baseline: z.object({ generation: z.number(), failing: z.array(z.string()) }),
+  baseline: z.object({ failing: z.array(z.string()) }),
 });
 type RouteRecord = z.infer<typeof RouteRecord>;
 
@@ -81,10 +82,19 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
       };
     },
 
+    check(route): void {
+      const lag = ownsCanaryService(context) ? undefined : lagReason(route);
+      if (lag) throw new Problem(lag);
+    },
+
+    // Whoever changed the route last, a gateway that is behind may be sending to the canary for as long as it exists.
     pending(route): string | undefined {
       const record = recordOf(route);
-      return record && pendingReason(route, record.baseline);
+      if (record) return lagReason(route) ?? refusalReason(route, record.baseline);
+      return ownsCanaryService(context) ? lagReason(route) : undefined;
     },
+
+    companions: tlsPolicyCopies(context),
   };
 }
 

@@ -7,6 +7,9 @@ import { gatewayEditor } from "./editor.ts";
 export const GATEWAY_API: Provider = {
   kinds: [HTTP_ROUTE, GRPC_ROUTE],
   abilities: [HTTP_ROUTE_ABILITIES, GRPC_ROUTE_ABILITIES],
-  resources: { edited: ["httproutes.gateway.networking.k8s.io", "grpcroutes.gateway.networking.k8s.io"] },
+  resources: {
+    edited: ["httproutes.gateway.networking.k8s.io", "grpcroutes.gateway.networking.k8s.io"],
+    copied: ["backendtlspolicies.gateway.networking.k8s.io"],
+  },
   router: (route, context) => inPlaceRouter(route, gatewayEditor(route, context), context),
 };

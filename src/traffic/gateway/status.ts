@@ -18,28 +18,41 @@ interface RouteStatus {
 
 /** How the route stood with its gateways before our first write. What was wrong then is not waited for. */
 export interface Baseline {
-  generation: number;
   failing: string[];
 }
 
 export function baselineOf(route: KubeObject): Baseline {
   const failing = verdicts(route).filter(({ status }) => status === "False");
-  return { generation: route.metadata.generation ?? 0, failing: failing.map(({ id }) => id) };
+  return { failing: failing.map(({ id }) => id) };
 }
 
-/** Why a gateway is not yet routing as written, if one says so. */
-export function pendingReason(route: KubeObject, baseline: Baseline): string | undefined {
-  for (const { id, gateway, type, status, reason, message, observedGeneration } of verdicts(route)) {
-    // A gateway that was already behind may be gone for good, and has left its entry.
-    if (observedGeneration !== undefined && observedGeneration < baseline.generation) continue;
-    if (observedGeneration !== undefined && observedGeneration < (route.metadata.generation ?? 0)) {
-      return `Gateway ${gateway} has yet to take up the change to ${nameOf(route)}`;
-    }
-    if (status === "False" && !baseline.failing.includes(id)) {
-      return `Gateway ${gateway} reports ${type}=False for ${nameOf(route)}: ${message || reason}`;
-    }
-  }
-  return undefined;
+/**
+ * Set while a gateway says that it acts on an older generation. There is no time limit, since one whose controller
+ * is down goes on routing as it did. A gateway that has never reported on the route is not waited for.
+ */
+export function lagReason(route: KubeObject): string | undefined {
+  const all = verdicts(route);
+  const isBehind = ({ observedGeneration }: Condition): boolean =>
+    observedGeneration !== undefined && observedGeneration < (route.metadata.generation ?? 0);
+  // A controller that was replaced leaves its entry beside that of its successor.
+  const late = all.find(({ id }) => all.filter((other) => other.id === id).every(isBehind));
+  return (
+    late &&
+    `Gateway ${late.gateway} has yet to take up the change to ${nameOf(route)}; if it is gone for good, ` +
+      "take it out of parentRefs"
+  );
+}
+
+/** Why a gateway does not route as written, if one says so. */
+export function refusalReason(route: KubeObject, baseline: Baseline): string | undefined {
+  const { generation } = route.metadata;
+  const refusal = verdicts(route).find(
+    ({ id, status, observedGeneration = generation }) =>
+      status === "False" && observedGeneration === generation && !baseline.failing.includes(id),
+  );
+  if (!refusal) return undefined;
+  const { gateway, type, message, reason } = refusal;
+  return `Gateway ${gateway} reports ${type}=False for ${nameOf(route)}: ${message || reason}`;
 }
 
 export function controllersOf(route: KubeObject): (string | undefined)[] {

@@ -1,0 +1,59 @@
+// A BackendTLSPolicy names its Service. Without a copy, a gateway would speak plain text to the canary.
+
+import { derivedName } from "../../api/names.ts";
+import type { WithSpec } from "../../api/kinds.ts";
+import type { Kind } from "../../api/objects.ts";
+import { attempt } from "../../api/problem.ts";
+import { isCompanion } from "../companions.ts";
+import type { Companions, Copy, RouteContext } from "../router.ts";
+
+interface Target {
+  group: string;
+  kind: string;
+  name: string;
+  /** A port's name. */
+  sectionName?: string;
+}
+
+type Policy = WithSpec<{ targetRefs?: Target[] }>;
+
+const BACKEND_TLS_POLICY: Kind = { apiVersion: "gateway.networking.k8s.io/v1", kind: "BackendTLSPolicy" };
+/** Before Gateway API 1.4. */
+const ALPHA_POLICY: Kind = { ...BACKEND_TLS_POLICY, apiVersion: "gateway.networking.k8s.io/v1alpha3" };
+
+export function tlsPolicyCopies(context: RouteContext): Companions {
+  const list = (kind: Kind): Policy[] => context.snapshot.list({ ...kind, namespace: context.namespace });
+  const hasAny = (kind: Kind): boolean => attempt(() => list(kind).length > 0) === true;
+  const served = (): Kind => [BACKEND_TLS_POLICY, ALPHA_POLICY].find(hasAny) ?? BACKEND_TLS_POLICY;
+  return {
+    context,
+    get kind() {
+      return served();
+    },
+    copies: () => (context.canaryService === context.stableService ? [] : copiesOf(list(served()), context)),
+  };
+}
+
+/** Of several policies for one target the oldest counts, and a user's own for the canary is older than any copy. */
+function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext): Copy[] {
+  const age = ({ metadata }: Policy): string => `${metadata.creationTimestamp} ${metadata.name}`;
+  const policies = all.filter((policy) => !isCompanion(policy)).sort((a, b) => (age(a) < age(b) ? -1 : 1));
+  const targetsOf = ({ spec }: Policy, service: string): Target[] =>
+    (spec.targetRefs ?? []).filter(
+      ({ group, kind, name }) => !group && kind === "Service" && name === service,
+    );
+  const winner = (service: string, section: string | undefined): Policy | undefined =>
+    policies.find((policy) => targetsOf(policy, service).some(({ sectionName }) => sectionName === section));
+
+  return policies.flatMap((source) => {
+    const targetRefs = targetsOf(source, stableService)
+      .filter(
+        ({ sectionName }) =>
+          winner(stableService, sectionName) === source && !winner(canaryService, sectionName),
+      )
+      .map((target) => ({ ...target, name: canaryService }));
+    // Releases of several Services may copy one policy.
+    const name = derivedName(`${source.metadata.name}-${stableService}`, "canary");
+    return targetRefs.length > 0 ? { source, name, spec: { ...source.spec, targetRefs } } : [];
+  });
+}
