@@ -1,13 +1,14 @@
 // What admission makes of a write to a workload, given the object as every other webhook has left it.
 
 import { HELD_FROM, UNAPPROVED } from "../api/keys.ts";
-import { ROLLOUT } from "../api/kinds.ts";
+import { type Deployment, ROLLOUT } from "../api/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
 import type { Release } from "../api/sluice/release.ts";
 import { sameJson } from "../api/values.ts";
 import { isDetached, isHeld } from "./claim.ts";
 import { holdCreation } from "./creation.ts";
+import { isOwnerlessCopy } from "./deployment/copies.ts";
 import type { Update } from "./hold-rule.ts";
 import { type Held, holdUpdate } from "./hold.ts";
 import { type Profile, readField, writeField } from "./profile.ts";
@@ -38,8 +39,15 @@ export interface UpdateSetting extends Setting {
 
 /** It is called again, on its own result, if a later webhook changes anything. */
 export function admitCreation(created: KubeObject, setting: CreationSetting): Held {
+  if (isOwnerlessCopy(created)) return { object: restoredCopy(created as Deployment, setting), warnings: [] };
   const holder = setting.holder ?? (setting.cluster ? undefined : lastHolder(created, setting.releases));
   return holdCreation(adopt(created, setting), { ...setting, holder });
+}
+
+/** A Deployment that is restored first adopts its canary's ReplicaSet. Unless paused, the canary would start another. */
+function restoredCopy(copy: Deployment, { takenSets = [] }: Remains): Deployment {
+  const isTaken = takenSets.some(({ metadata }) => metadata.name.startsWith(`${copy.metadata.name}-`));
+  return isTaken ? { ...copy, spec: { ...copy.spec, paused: true } } : copy;
 }
 
 /** Whether a workload that is being created may be one that we knew, so that its pods are worth listing. */
@@ -50,6 +58,7 @@ export function hasPast(
   const { name, annotations = {} } = created.metadata;
   return (
     holder !== undefined ||
+    isOwnerlessCopy(created) ||
     UNAPPROVED in annotations ||
     HELD_FROM in annotations ||
     releases.some(({ spec }) =>

@@ -10,6 +10,8 @@ export interface Remains {
   orphans: Pod[];
   /** Its ControllerRevisions. */
   revisions: KubeObject[];
+  /** The ReplicaSets that it selects and cannot adopt, since they have a controller. */
+  takenSets?: KubeObject[];
 }
 
 export const NO_REMAINS: Remains = { orphans: [], revisions: [] };
@@ -22,6 +24,7 @@ export function remainsAmong(pods: Pod[], replicaSets: KubeObject[], revisions: 
       (pod) => isLive(pod) && (!controllerOf(pod) || free.some((set) => isControlledBy(pod, set))),
     ),
     revisions: revisions.filter(isFree),
+    takenSets: replicaSets.filter((set) => controllerOf(set)),
   };
 }
 

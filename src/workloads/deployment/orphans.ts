@@ -1,12 +1,11 @@
 // A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners.
 
-import { type Deployment, POD, type Pod, REPLICA_SET } from "../../api/kinds.ts";
+import { type Deployment, REPLICA_SET } from "../../api/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../api/objects.ts";
 import { evict } from "../../api/writes.ts";
 import type { Convergence, DriverContext, Observed } from "../driver.ts";
-import { isLive } from "../pods.ts";
+import { ownerlessPods } from "../ownerless.ts";
 import type { HoldingGoal } from "../profile-release.ts";
-import { POD_TEMPLATE_HASH } from "../template.ts";
 
 export function amidOrphans(
   deployment: Deployment,
@@ -24,15 +23,7 @@ export function amidOrphans(
   const { stable, stableNeeded } = observed.state;
   if (goal.action !== "revert" || stable.ready < stableNeeded) return convergence;
   // A pod may arrive after the ReplicaSet of its revision was deleted, and nothing would ever remove it.
-  const adopted = [
-    target.stableRevision,
-    ...sets.map(({ metadata }) => metadata.labels?.[POD_TEMPLATE_HASH]),
-  ];
-  const abandoned = snapshot.list<Pod>({ ...POD, ...scope }).filter((pod) => {
-    const hash = pod.metadata.labels?.[POD_TEMPLATE_HASH];
-    const ours = hash !== undefined && pod.metadata.name.startsWith(`${target.name}-`);
-    return ours && isLive(pod) && !controllerOf(pod) && !adopted.includes(hash);
-  });
+  const abandoned = ownerlessPods(deployment, target.stableRevision, snapshot);
   if (abandoned.length === 0) return convergence;
   return {
     writes: [...convergence.writes, ...abandoned.map((pod) => evict(pod))],
