@@ -1,16 +1,16 @@
 import type { Service } from "../api/kinds.ts";
-import { markPin, pinnedKey } from "../traffic/pin.ts";
+import { applyPin, isMarked, pinOf, writtenSelector } from "../traffic/pin.ts";
 import type { Verdict } from "./review.ts";
 
-/** Keeps a Service on the stable pods when a replace or a forced apply would let it select the canary too. */
+/** Keeps a Service on its pods when a replace or an apply would let it select the canary too, or nothing else. */
 export function keepPin(old: Service, updated: Service): Verdict {
-  const key = pinnedKey(old);
-  if (key === undefined) return {};
+  if (!isMarked(old)) return {};
+  const pin = pinOf(old);
+  const { selector = {} } = updated.spec;
+  // A patch leaves our key and our marks. Any other write states the whole selector.
+  const isPatch = pin.revision ? pin.revision.key in selector : isMarked(updated);
+  const written = isPatch ? writtenSelector({ ...updated, metadata: old.metadata }) : selector;
   const object = structuredClone(updated);
-  markPin(object, key);
-  const revision = old.spec.selector?.[key];
-  // A Service whose selector was removed selects no pod. With our key alone it would select some again.
-  const selects = Object.keys(object.spec.selector ?? {}).length > 0;
-  if (revision !== undefined && selects) object.spec.selector = { ...object.spec.selector, [key]: revision };
+  applyPin(object, written, pin);
   return { object };
 }

@@ -1,7 +1,7 @@
 // When the API server calls us. Whatever these conditions leave out works while the controller is down.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
-import { DETACH, PINNED, PAUSED_BY_USER, UNAPPROVED } from "../api/keys.ts";
+import { DETACH, PINNED, PINNED_FOR, SET_ASIDE, PAUSED_BY_USER, UNAPPROVED } from "../api/keys.ts";
 import { DEPLOYMENT } from "../api/kinds.ts";
 import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { groupOf, type Kind, type KubeObject } from "../api/objects.ts";
@@ -291,7 +291,11 @@ export function checkingWebhooks(namespace: string, share: Share): Webhook[] {
 /** `namespace` is the controller's own. */
 export function holdingWebhooks(namespace: string, share: Share): Webhook[] {
   const pinnedKey = `oldObject${annotation(PINNED)}.orValue(oldObject.metadata.labels['${PINNED}'])`;
-  const pin = [label(PINNED), annotation(PINNED), `.spec.?selector[?${pinnedKey}]`];
+  const marks = [label(PINNED), ...[PINNED, PINNED_FOR, SET_ASIDE].map(annotation)];
+  const disturbances = [
+    ...[...marks, `.spec.?selector[?${pinnedKey}]`].map(changed),
+    all(had(annotation(SET_ASIDE)), changed(".spec.?selector")),
+  ];
   return [
     ...arrivalWebhooks({ name: "workloads", rules: [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)] }, share),
     ...families(namespace).flatMap((family) => updateWebhooks(family, share)),
@@ -304,7 +308,7 @@ export function holdingWebhooks(namespace: string, share: Share): Webhook[] {
       matchConditions: [
         NOT_OUR_WRITE,
         NOT_DETACHED,
-        { name: "disturbs-pin", expression: all(had(label(PINNED)), any(...pin.map(changed))) },
+        { name: "disturbs-pin", expression: all(had(label(PINNED)), any(...disturbances)) },
       ],
     }),
   ];

@@ -6,6 +6,12 @@ export const DETACH = "sluice.dev/detach";
 /** Label, and for some keys annotation, on a pinned Service: the selector key that we added, which admission keeps. */
 export const PINNED = "sluice.dev/pinned";
 
+/** Annotation on a Service that no route of the release names, and on its canary copy: whose release pinned it. */
+export const PINNED_FOR = "sluice.dev/pinned-for";
+
+/** Annotation on a Service: the keys of its selector that are set aside, and those that stand in for them. */
+export const SET_ASIDE = "sluice.dev/set-aside";
+
 /** Label on a Release: the name of the object that it was made for. */
 export const RELEASE_OWNER = "sluice.dev/owner";
 

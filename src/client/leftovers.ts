@@ -1,5 +1,5 @@
-import { DETACH, PINNED } from "../api/keys.ts";
-import { RELEASE, SERVICE, type Service } from "../api/kinds.ts";
+import { DETACH } from "../api/keys.ts";
+import { RELEASE, type Service } from "../api/kinds.ts";
 import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
@@ -10,7 +10,7 @@ import type { Release } from "../api/sluice/release.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { detacherOf } from "../release/acts.ts";
 import { isOpen } from "../release/records.ts";
-import { pinnedKey } from "../traffic/pin.ts";
+import { holderOfPin, markedServices, pinHolder, pinOf, writtenSelector } from "../traffic/pin.ts";
 import { isDetached, isHeld } from "../workloads/claim.ts";
 import { unapprovedOf } from "../workloads/unapproved.ts";
 import type { Outcome } from "./diagnosis.ts";
@@ -36,7 +36,11 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
       fleets.filter(({ metadata }) => metadata.namespace === workload.metadata.namespace),
     ) !== undefined;
   const released = new Set(open.flatMap(({ spec }) => spec.targets.map(({ uid }) => uid)));
-  const steered = new Set(open.map(({ metadata, spec }) => `${metadata.namespace}/${spec.routing?.service}`));
+  const isSteered = (service: Service): boolean =>
+    open.some(
+      ({ metadata, spec }) =>
+        metadata.namespace === service.metadata.namespace && holderOfPin(service) === pinHolder(spec),
+    );
   const named = (object: KubeObject): string =>
     `${fullTitleOf(refOf(object))} -n ${object.metadata.namespace}`;
 
@@ -53,13 +57,12 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
             : `an update is held, and no release runs. If the controller is gone: sluice detach ${named(workload)}`,
         }),
       ),
-    ...snapshot
-      .list<Service>({ ...SERVICE, ...marked(PINNED) })
-      .filter(({ metadata }) => !steered.has(`${metadata.namespace}/${metadata.name}`))
+    ...markedServices(snapshot, namespace)
+      .filter((service) => !isSteered(service))
       .map(
         (service): Outcome => ({
           result: "failed",
-          message: `${named(service)} is pinned to one revision, and no release runs: annotate it with ${DETACH}=true, and remove ${pinnedKey(service)} from its selector`,
+          message: `${named(service)} is pinned to one revision, and no release runs: annotate it with ${DETACH}=true, and ${wayBack(service)}`,
         }),
       ),
     ...open
@@ -80,4 +83,11 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
   return found.length > 0
     ? found
     : [{ result: "ok", message: `none is left held, of ${workloads.length} with ${open.length} in release` }];
+}
+
+function wayBack(service: Service): string {
+  const { revision, aside } = pinOf(service);
+  return revision && aside.length === 0
+    ? `remove ${revision.key} from its selector`
+    : `set its selector to ${JSON.stringify(writtenSelector(service))}`;
 }

@@ -21,6 +21,8 @@ export type Phase =
   | "Paused"
   /** By a guard's failure, a check without a verdict, or a webhook on hold. */
   | "Held"
+  /** Requests fail, since no stable pod is ready behind a pinned Service. */
+  | "Degraded"
   | "Finishing"
   | "RollingBack"
   | "Detached"
@@ -94,13 +96,13 @@ export function summarize(owner: Owner): Summary {
     workloads: workloadRefs(owner),
     phase,
     message: messageOf(owner, release),
-    actions: open ? actionsIn(phase, open) : paused ? ["resume"] : [],
+    actions: open ? actionsIn(open) : paused ? ["resume"] : [],
     release: release && isReadable(release) ? summarizeRelease(release) : undefined,
   };
 }
 
-function actionsIn(phase: Phase, release: Release): Action[] {
-  return (ACTIONS[phase] ?? []).filter((action) => action !== "undo" || !onlyResizes(release));
+function actionsIn(release: Release): Action[] {
+  return (ACTIONS[standingOf(release)] ?? []).filter((action) => action !== "undo" || !onlyResizes(release));
 }
 
 /** Undefined if nothing can pause it. */
@@ -138,7 +140,14 @@ export function summarizeRelease(release: Release): ReleaseSummary {
   };
 }
 
+/** Requests that fail matter more than what the release waits for. An abort shows as a failure already. */
 function phaseOf(release: Release): Phase {
+  const standing = standingOf(release);
+  const isDegraded = standing !== "Unknown" && isOpen(release) && release.status.progress.degraded;
+  return isDegraded && standing !== "Aborted" ? "Degraded" : standing;
+}
+
+function standingOf(release: Release): Phase {
   if (!isReadable(release)) return "Unknown";
   const { outcome } = release.status.progress;
   if (outcome === "Abandoned" && detachmentOf(release) && !isOpen(release)) return "Detached";

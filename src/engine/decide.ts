@@ -9,7 +9,9 @@ import { isOverridden, isTakenBack, type Progress } from "./progress.ts";
 import {
   atBreakpoint,
   graceEnd,
+  isDegraded,
   isScaledToZero,
+  NO_STABLE_POD,
   type Overseen,
   type Position,
   type Situation,
@@ -71,7 +73,9 @@ export function decide(given: Overseen, compare: (goals: Goals) => Outstanding):
 function withAbort(given: Overseen): Overseen {
   const { plan, progress, oversight } = given;
   const { failure } = oversight;
-  const cause = failure?.aborts ? failure.cause : (partialRollback(given) ?? outgrown(given));
+  const cause = failure?.aborts
+    ? failure.cause
+    : (given.breakage ?? partialRollback(given) ?? outgrown(given));
   return cause === undefined ? given : { ...given, progress: obey(plan, progress, { type: "abort", cause }) };
 }
 
@@ -81,11 +85,10 @@ function running(position: Situation, goals: Goals, wait: Wait): Decision {
   const sizes = recordSizes(position);
   const isDead = progress.pin.value && targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
   const isTold = wait.reason.includes("stable pods to take the traffic back") || isScaledToZero(position);
-  const reason =
-    isDead && !isTold ? `${wait.reason}; no stable pod is ready, so its requests fail` : wait.reason;
+  const reason = isDead && !isTold ? `${wait.reason}; ${NO_STABLE_POD}` : wait.reason;
   return {
     state: "running",
-    progress: { ...progress, ...(sizes && { sizes }) },
+    progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(position) || undefined },
     goals,
     wait: { ...wait, reason },
   };

@@ -1,7 +1,7 @@
 import { type Amount, resolveAmount } from "./amounts.ts";
 import { runsAside } from "./aside.ts";
 import type { TargetState } from "./observation.ts";
-import type { Network } from "./progress.ts";
+import { isTakenBack, type Network } from "./progress.ts";
 import { allSitOut, sitsOut } from "./resizing.ts";
 import {
   currentStep,
@@ -45,9 +45,16 @@ export type TargetGoal =
   /** Resume, and remove every trace of the release. */
   | { action: "clear" };
 
+export interface NetworkGoal extends Network {
+  /** See `Progress`. */
+  byCount?: true;
+  /** The Services are handed back, to serve with the stable revision or with the workloads' templates. */
+  endsOn?: "stable" | "latest";
+}
+
 /** What the cluster should look like right now. Writing any part of it, in any order, keeps the promises. */
 export interface Goals {
-  network: Network;
+  network: NetworkGoal;
   targets: Record<string, TargetGoal>;
   /** The last step whose pods have been granted, or 0. */
   batch: number;
@@ -61,10 +68,11 @@ export interface Goals {
 }
 
 export function goalsOf(situation: Situation): Goals {
-  const { pin, canaryService, routes, handBack } = situation.progress;
+  const { pin, byCount, canaryService, routes, outcome, handBack } = situation.progress;
+  const lasting = isTakenBack(outcome) ? "stable" : "latest";
   const targets = situation.targets.map((target) => [target.id, goalOf(situation, target)] as const);
   return {
-    network: { pin, canaryService, routes },
+    network: { pin, byCount, canaryService, routes, endsOn: handBack === "clear" ? lasting : undefined },
     targets: Object.fromEntries(targets),
     batch: grantedStep(situation),
     leave: handBack && leaving(situation),

@@ -66,6 +66,10 @@ export interface Observation {
   targets: TargetState[];
   /** Whether the canary Service has a ready endpoint. */
   canaryServes: boolean;
+  /** Whether Services that no route splits are pinned with the stable one. */
+  hasOtherServices?: boolean;
+  /** Why the stable pods cannot serve beside the new ones at all. It aborts the release. */
+  breakage?: string;
   /** Why the plan cannot be carried out as things stand, such as a route that does not exist. */
   obstacle?: string;
 }

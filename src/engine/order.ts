@@ -12,6 +12,7 @@ import {
   inEffect,
   isScaledToZero,
   type Position,
+  sharesByCount,
   staysHeld,
   stepSplit,
   wantsPin,
@@ -91,7 +92,10 @@ function cutOver(position: Position): Move | undefined {
  */
 function pin(position: Position): Move | undefined {
   const wanted = wantsPin(position);
+  const byCount = (wanted && sharesByCount(position)) || undefined;
   if (wanted === (position.progress.pin.value === true)) {
+    // The grace period runs again.
+    if (wanted && byCount !== position.progress.byCount) return { change: { pin: { value: true }, byCount } };
     return (wanted ? carryShare(position) : undefined) ?? settle(position, "pin", "pin");
   }
   if (!wanted) return replaceLost(position) ?? { change: { pin: {} } };
@@ -101,7 +105,7 @@ function pin(position: Position): Move | undefined {
   );
   return (
     awaitTargets(position, "pin", behind) ??
-    awaitStable(position, "pin") ?? { change: { pin: { value: true } } }
+    awaitStable(position, "pin") ?? { change: { pin: { value: true }, byCount } }
   );
 }
 

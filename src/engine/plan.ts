@@ -34,6 +34,8 @@ export interface Plan {
     graceSeconds: number;
     /** False when the routes tell the versions apart themselves, with no canary Service and no pin. */
     services: boolean;
+    /** There are no routes, and the Services' selectors make the split. */
+    bySelectors?: true;
   };
   /** Send all traffic to the new pods before the old ones go. */
   cutOver?: boolean;

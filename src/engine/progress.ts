@@ -40,6 +40,10 @@ export interface Network {
 
 /** All that a release remembers. Times are milliseconds since the epoch. */
 export interface Progress extends Network {
+  /** The pin leaves out the Services that no route splits. See `sharesByCount`. */
+  byCount?: true;
+  /** Requests fail, and people have been told. See `isDegraded`. */
+  degraded?: true;
   step: number;
   /** What each target has been allowed so far. It trails the step while the network is prepared. */
   granted: Record<string, Amount>;
@@ -85,7 +89,9 @@ export function isOverridden({ overridden, step }: Progress): boolean {
 }
 
 /** The start of a release. It takes over the network from a `previous` one that did not hand back. */
-export function firstProgress(previous?: Network & Pick<Progress, "sizes" | "purges" | "outcome">): Progress {
+export function firstProgress(
+  previous?: Network & Pick<Progress, "byCount" | "sizes" | "purges" | "outcome">,
+): Progress {
   const wasResized = Object.values(previous?.sizes ?? {}).some(
     ({ smallest, largest }) => smallest !== largest,
   );
@@ -95,6 +101,7 @@ export function firstProgress(previous?: Network & Pick<Progress, "sizes" | "pur
     granted: {},
     ...(purges && { purges }),
     pin: previous?.pin ?? { since: 0 },
+    ...(previous?.byCount && { byCount: true }),
     routes: previous?.routes ?? { since: 0 },
     canaryService: previous?.canaryService && "inherited",
   };

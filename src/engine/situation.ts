@@ -103,3 +103,40 @@ export function wantsPin(situation: Situation): boolean {
   const steered = stepSplit(situation) !== undefined && situation.plan.traffic?.services === true;
   return steered && !exhaustsStable(situation);
 }
+
+/** Side by side, new pods are never more than half of all. From this weight on, a selector may take in both revisions. */
+export const EVEN_WEIGHT = 50;
+
+/** The percentage of requests that the new pods may get where nothing can test a match. */
+export function shareOfAll(split: Step["split"]): number {
+  return split?.matches ? 0 : (split?.weight ?? 0);
+}
+
+/**
+ * Capacity: no route splits the callers of the other Services, so a pin puts them all on the stable pods, which a step
+ * may leave few. Exposure: they get the new pods too only where those are no greater a part than the step's weight.
+ */
+export function sharesByCount(situation: Situation): boolean {
+  const weight = shareOfAll(stepSplit(situation));
+  const isWithin = (target: TargetState): boolean => {
+    const { id, replicas, replacesPods, updated, strays, lost } = target;
+    const asked = podsFor(currentStep(situation)?.pods[id] ?? 0, target);
+    const pods = Math.max(asked, grantedPods(situation, target), updated.pods);
+    return replacesPods && strays.pods === 0 && !lost?.pods && 100 * pods <= weight * replicas;
+  };
+  return situation.hasOtherServices === true && weight > 0 && situation.targets.every(isWithin);
+}
+
+export const NO_STABLE_POD = "no stable pod is ready, so its requests fail";
+
+/** Truth: whether a Service that gets requests is pinned to stable pods, of which none is ready. */
+export function isDegraded(situation: Situation): boolean {
+  const { progress, targets, plan, hasOtherServices } = situation;
+  const { pin, routes, byCount } = progress;
+  const weight = shareOfAll(routes.value);
+  const isCalled = plan.traffic?.bySelectors
+    ? weight < EVEN_WEIGHT
+    : weight < 100 || (hasOtherServices === true && !byCount);
+  const isDead = targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
+  return pin.value === true && isCalled && isDead && !isScaledToZero(situation);
+}

@@ -10,6 +10,7 @@ import { sameJson } from "../api/values.ts";
 import { edit, editStatus } from "../api/writes.ts";
 import type { Environment } from "../release/environment.ts";
 import { type NetworkScene, networkObstacle, steerCompanions, steerRoutes } from "../traffic/network.ts";
+import { NO_SELECTION } from "../traffic/reach.ts";
 import type { Steering } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { hasMembers } from "../traffic/shared.ts";
@@ -111,6 +112,6 @@ function networkOf(
   };
   return {
     routers: routes.map((route) => routerFor(route, context)),
-    services: { context, selection: { canaryLabels: {}, appendLabels: false } },
+    services: { context, selection: NO_SELECTION },
   };
 }

@@ -56,14 +56,10 @@ const COPIED = [
   "collasets.apps.kusionstack.io",
   "replicasets.apps",
   "services",
+  "horizontalpodautoscalers.autoscaling",
   ...routed("copied"),
 ];
-const EDITED = [
-  ...WORKLOADS.filter((resource) => !COPIED.includes(resource)),
-  "pods",
-  "horizontalpodautoscalers.autoscaling",
-  ...routed("edited"),
-];
+const EDITED = [...WORKLOADS.filter((resource) => !COPIED.includes(resource)), "pods", ...routed("edited")];
 const OBSERVED = [
   ...routed("observed"),
   "customresourcedefinitions.apiextensions.k8s.io",

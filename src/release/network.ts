@@ -1,43 +1,61 @@
 import { Problem } from "../api/problem.ts";
-import type { Release } from "../api/sluice/release.ts";
+import type { Release, Target } from "../api/sluice/release.ts";
 import type { NetworkScene } from "../traffic/network.ts";
+import { pinHolder } from "../traffic/pin.ts";
+import type { Backend, Selection } from "../traffic/reach.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { sharedRouter } from "../traffic/shared.ts";
-import type { RevisionLabel } from "../workloads/driver.ts";
+import { LANES } from "../workloads/aside.ts";
+import { templateOf } from "../workloads/drivers.ts";
+import { profileFor } from "../workloads/profiles.ts";
 import type { Environment } from "./environment.ts";
 import { ownersFor } from "./records.ts";
+import type { TargetView } from "./targets.ts";
+
+export type WorkloadSight = Pick<TargetView, "workload" | "label" | "updatedPods">;
 
 /** The Services and routes that a release steers. */
-export function networkOf(
-  release: Release,
-  label: RevisionLabel | undefined,
-  environment: Environment,
-): NetworkScene {
+export function networkOf(release: Release, sights: WorkloadSight[], environment: Environment): NetworkScene {
   const { snapshot, settings, runScript } = environment;
   const { namespace = "" } = release.metadata;
-  const { owner, targets, routing, sharedRouting } = release.spec;
+  const { owner, targets, plan, routing, sharedRouting } = release.spec;
   const member = targets.find(({ cluster }) => cluster !== undefined)?.cluster;
   if (member !== undefined && (routing || sharedRouting))
     throw new Problem(`traffic cannot be steered in cluster ${member}: a member's release only moves pods`);
   const shared = sharedRouting
     ? [sharedRouter(snapshot, { namespace, name: sharedRouting }, owner.name)]
     : [];
-  if (!routing) return { routers: shared };
+  if (!routing && !plan.traffic?.services) return { routers: shared };
+
+  const maker = { snapshot, namespace, owners: ownersFor(release) };
+  const selection: Selection = {
+    label: plan.steps.some(({ aside }) => aside) ? LANES : sights[0]?.label,
+    canaryLabels: targets[0].templatePatch?.labels ?? {},
+    appendLabels: settings.appendPodSelector,
+    holder: pinHolder(release.spec),
+    workloads: targets.map((target, index) => backendOf(target, sights[index])),
+  };
+  if (!routing) return { routers: shared, services: { context: maker, selection } };
 
   const context: RouteContext = {
-    snapshot,
-    namespace,
+    ...maker,
     stableService: routing.service,
     canaryService: routing.canaryService,
-    owners: ownersFor(release),
     routes: routing.routes,
     podLabels: targets.map(({ stableTemplate }) => stableTemplate?.metadata?.labels ?? {}),
     scripts: { namespace: settings.namespace, run: runScript },
   };
-  const canaryLabels = targets[0].templatePatch?.labels ?? {};
   return {
     routers: [...routing.routes.map((route) => routerFor(route, context)), ...shared],
-    services: { context, selection: { label, canaryLabels, appendLabels: settings.appendPodSelector } },
+    services: { context, selection },
   };
+}
+
+function backendOf(target: Target, { workload, updatedPods = [] }: WorkloadSight = {}): Backend {
+  const { kind, name, podLabels, stableTemplate: stable } = target;
+  const profile = profileFor(target);
+  // Its template is no more than a patch to the pods of another kind.
+  if (profile.podOwner) return { kind: profile.podOwner, updatedPods };
+  return { kind, name, podLabels, stable, latest: workload && templateOf(workload, profile), updatedPods };
 }

@@ -17,8 +17,16 @@ import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
 import { lagSecondsOf } from "../traffic/lag.ts";
-import { canaryServes, type NetworkScene, networkObstacle, steerNetwork } from "../traffic/network.ts";
-import { LANES } from "../workloads/aside.ts";
+import {
+  canaryServes,
+  hasOtherServices,
+  type NetworkScene,
+  networkBreakage,
+  networkObstacle,
+  networkRemarks,
+  pinObstacle,
+  steerNetwork,
+} from "../traffic/network.ts";
 import { missingLabels } from "../workloads/batch-labels.ts";
 import { rivalry } from "./claims.ts";
 import { obeyAll } from "./commands.ts";
@@ -55,7 +63,7 @@ interface Sight {
 }
 
 type Decided = { progress: Progress } & (
-  | { state: "running"; wait: Wait; moves: Write[]; reports?: Write[] }
+  | { state: "running"; wait: Wait; moves: Write[]; reports?: Write[]; remarks?: string[] }
   | { state: "ended" | "superseded"; wait?: undefined }
 );
 
@@ -107,7 +115,10 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
     targets,
     wait: {
       ...step.wait,
-      reason: step.wait.reason + missingLabels(step.moves, environment.declined),
+      reason: [
+        step.wait.reason + missingLabels(step.moves, environment.declined),
+        ...(step.remarks ?? []),
+      ].join("; "),
       until: times.length > 0 ? Math.min(...times) : undefined,
     },
     moves: [...step.moves, ...(overseen?.writes ?? [])],
@@ -133,11 +144,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
   const targets = release.spec.targets
     .map((target) => viewTarget(target, release, mandate, snapshot))
     .map((view) => ({ ...view, state: withLargest(view.state, release.status.progress.sizes) }));
-  const network = networkOf(
-    release,
-    plan.steps.some(({ aside }) => aside) ? LANES : targets[0]?.label,
-    environment,
-  );
+  const network = networkOf({ ...release, spec: { ...release.spec, plan } }, targets, environment);
   const { progress } = release.status;
   const splits = plan.steps.flatMap(({ split }) => split ?? []);
   const situation: Situation = {
@@ -145,7 +152,13 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
     progress,
     targets: targets.map(({ state }) => state),
     canaryServes: canaryServes(network),
-    obstacle: progress.outcome ? undefined : networkObstacle(network, splits),
+    hasOtherServices: hasOtherServices(network),
+    ...(!progress.outcome && {
+      obstacle:
+        networkObstacle(network, splits) ??
+        (splits.length > 0 && !progress.pin.value ? pinObstacle(network) : undefined),
+      breakage: networkBreakage(network),
+    }),
     lagSeconds: lagSecondsOf(network.routers),
     abandoned: mandate.abandoned,
     goesBack: mandate.goesBack !== undefined,
@@ -160,7 +173,8 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
       const decision = decide(given, (goals) => compare(goals).outstanding);
       if (decision.state !== "running") return decision;
       const { writes, reports } = compare(decision.goals);
-      return { ...decision, moves: writes, reports };
+      const remarks = decision.progress.outcome ? [] : networkRemarks(network, decision.goals.network);
+      return { ...decision, moves: writes, reports, remarks };
     },
   };
 }
@@ -206,10 +220,8 @@ function comparer(
   };
 
   return (goals) => {
-    const { pin, canaryService, routes } = goals.network;
-    const steering = once([pin.value, canaryService, routes.value], () =>
-      steerNetwork(network, goals.network),
-    );
+    const { pin, routes, ...services } = goals.network;
+    const steering = once([pin.value, routes.value, services], () => steerNetwork(network, goals.network));
     const outstanding: Outstanding = {
       pin: steering.pin.pending,
       canaryService: steering.canaryService.pending,

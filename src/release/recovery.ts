@@ -5,11 +5,10 @@ import type { Release } from "../api/sluice/release.ts";
 import type { Split } from "../api/split.ts";
 import type { Network } from "../engine/progress.ts";
 import type { Environment } from "./environment.ts";
-import { networkOf } from "./network.ts";
+import { networkOf, type WorkloadSight } from "./network.ts";
 import { steerCompanions, steerRoutes } from "../traffic/network.ts";
-import { ownsCanaryService } from "../traffic/ownership.ts";
-import { isPinned, selectsUpdated } from "../traffic/services.ts";
-import type { RevisionLabel } from "../workloads/driver.ts";
+import { hasCopies, selectsUpdated } from "../traffic/canary-services.ts";
+import { isPinned } from "../traffic/services.ts";
 import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
 
 /** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
@@ -17,13 +16,12 @@ const WEIGHTS = Array.from({ length: 101 }, (_, weight) => weight);
 
 /** Undefined if the network is as the user wrote it. No grace period counts as passed. */
 export function networkFound(release: Release, environment: Environment): Network | undefined {
-  const { routers, services } = networkOf(release, labelOf(release, environment), environment);
+  const { routers, services } = networkOf(release, [sightOf(release, environment)], environment);
   const steered = routers.filter((router) => steerRoutes([router], undefined).writes.length > 0);
-  const pinned = services !== undefined && isPinned(services.context);
+  const pinned = services !== undefined && isPinned(services);
   // Companions come and go with the canary Service, also where none is made.
   const hasCanaryService =
-    (services !== undefined && ownsCanaryService(services.context)) ||
-    steerCompanions(routers, false).writes.length > 0;
+    (services !== undefined && hasCopies(services)) || steerCompanions(routers, false).writes.length > 0;
   if (!pinned && !hasCanaryService && steered.length === 0) return undefined;
 
   const planned = release.spec.plan.steps.flatMap(({ split }) => split ?? []);
@@ -33,7 +31,7 @@ export function networkFound(release: Release, environment: Environment): Networ
       const { writes, pending } = steerRoutes([router], split);
       return writes.length === 0 && pending === undefined;
     });
-  const isOwn = services && selectsUpdated(services.context, services.selection);
+  const isOwn = services && selectsUpdated(services);
   return {
     pin: pinned ? { value: true } : {},
     canaryService: hasCanaryService ? (isOwn ? "own" : "inherited") : undefined,
@@ -41,15 +39,12 @@ export function networkFound(release: Release, environment: Environment): Networ
   };
 }
 
-function labelOf(
-  { metadata: { namespace }, spec }: Release,
-  { snapshot }: Environment,
-): RevisionLabel | undefined {
+function sightOf({ metadata: { namespace }, spec }: Release, { snapshot }: Environment): WorkloadSight {
   const [target] = spec.targets;
-  const workload = spec.routing && findWorkload(snapshot, { ...target, namespace });
+  const workload = spec.plan.traffic?.services ? findWorkload(snapshot, { ...target, namespace }) : undefined;
   const label = workload && observeUnrecorded(workload, target, snapshot).label;
   // Until the revision has a name it has no pods, so a canary Service that selects any is the one before's.
-  return label && { ...label, updated: label.updated ?? target.revision };
+  return { workload, label: label && { ...label, updated: label.updated ?? target.revision } };
 }
 
 /** From then on, the release must keep to the Service and routes that it has. */

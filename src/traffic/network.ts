@@ -1,16 +1,21 @@
 import { attempt, Problem } from "../api/problem.ts";
 import type { Split } from "../api/split.ts";
 import type { Write } from "../api/writes.ts";
+import type { NetworkGoal } from "../engine/goals.ts";
 import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
 import { provideCompanions } from "./companions.ts";
-import type { RouteContext, Router, Steering } from "./router.ts";
-import { canaryHasEndpoint, checkServices, pinStable, provideCanary, type Selection } from "./services.ts";
+import { canaryHasEndpoint, provideCanaries } from "./canary-services.ts";
+import { otherServices } from "./other-services.ts";
+import type { ServiceNames, ServiceScene } from "./reach.ts";
+import { serviceRemarks } from "./remarks.ts";
+import type { Router, Steering } from "./router.ts";
+import { brokenPort, checkServices, cutOff, pinServices, stableService } from "./services.ts";
 
 export interface NetworkScene {
   routers: Router[];
   /** Absent when the release has no Service of its own. */
-  services?: { context: RouteContext; selection: Selection };
+  services?: ServiceScene;
 }
 
 /** Each part is `pending` for as long as it has writes. */
@@ -19,9 +24,12 @@ export type NetworkSteering = Record<keyof Network, Steering>;
 const DONE: Steering = { writes: [] };
 
 /** Why these splits cannot be made, if so. */
-export function networkObstacle({ routers, services }: NetworkScene, splits: Split[]): string | undefined {
+export function networkObstacle(
+  { routers, services }: { routers: Router[]; services?: ServiceNames },
+  splits: Split[],
+): string | undefined {
   const outcome = attempt(() => {
-    if (services) checkServices(services.context);
+    if (services) checkServices(services);
     requireAble(routers, splits);
     for (const router of routers) router.check(splits);
     provideCompanions(routers, true);
@@ -29,25 +37,45 @@ export function networkObstacle({ routers, services }: NetworkScene, splits: Spl
   return outcome instanceof Problem ? outcome.message : undefined;
 }
 
+/** Why the stable Service must not be pinned, if so. */
+export function pinObstacle(scene: NetworkScene): string | undefined {
+  const services = separateServices(scene);
+  if (services?.context.stableService === undefined) return undefined;
+  const outcome = attempt(() => cutOff(stableService(services), services));
+  return outcome instanceof Problem ? outcome.message : outcome;
+}
+
+/** See `Observation.breakage`. */
+export function networkBreakage(scene: NetworkScene): string | undefined {
+  return askServices(scene, brokenPort);
+}
+
+export function hasOtherServices(scene: NetworkScene): boolean {
+  return askServices(scene, (services) => otherServices(services).steered.length > 0) ?? false;
+}
+
+/** Where requests do not go as the step says. */
+export function networkRemarks(scene: NetworkScene, goal: NetworkGoal): string[] {
+  return (goal.pin.value && askServices(scene, (services) => serviceRemarks(services, goal))) || [];
+}
+
 /** Without a canary Service there are no endpoints to wait for. */
 export function canaryServes(scene: NetworkScene): boolean {
   const services = separateServices(scene);
-  return !services || attempt(() => canaryHasEndpoint(services.context)) === true;
+  return !services || attempt(() => canaryHasEndpoint(services)) === true;
 }
 
-export function steerNetwork(scene: NetworkScene, goal: Network): NetworkSteering {
+export function steerNetwork(scene: NetworkScene, goal: NetworkGoal): NetworkSteering {
   const services = separateServices(scene);
   const routes = steerRoutes(scene.routers, goal.routes.value);
   const companions = steerCompanions(scene.routers, goal.canaryService !== undefined);
   if (!services) return { pin: DONE, canaryService: companions, routes };
-  const { context, selection } = services;
+  const pin = asSteering(attempt(() => pinServices(services, goal)));
+  const bySelectors = services.context.stableService === undefined;
   return {
-    pin: asSteering(attempt(() => pinStable(context, selection, goal.pin.value === true))),
-    canaryService: together([
-      asSteering(attempt(() => provideCanary(context, selection, goal.canaryService))),
-      companions,
-    ]),
-    routes,
+    pin,
+    canaryService: together([asSteering(attempt(() => provideCanaries(services, goal))), companions]),
+    routes: bySelectors ? { writes: [], pending: pin.pending } : routes,
   };
 }
 
@@ -78,7 +106,15 @@ function requireAble(routers: Router[], splits: Split[]): undefined {
 }
 
 function separateServices({ services }: NetworkScene): NetworkScene["services"] {
-  return services?.context.canaryService === services?.context.stableService ? undefined : services;
+  const { stableService: stable, canaryService: canary } = services?.context ?? {};
+  return stable !== undefined && stable === canary ? undefined : services;
+}
+
+/** Services that cannot be read stop the release at the pin, which says why. */
+function askServices<T>(scene: NetworkScene, ask: (services: ServiceScene) => T): T | undefined {
+  const services = separateServices(scene);
+  const answer = services && attempt(() => ask(services));
+  return answer instanceof Problem ? undefined : answer;
 }
 
 function asSteering(outcome: Steering | Problem): Steering {

@@ -5,11 +5,14 @@ import type { Release } from "../api/sluice/release.ts";
 import { LAST_APPLIED } from "../workloads/stated.ts";
 import type { RouteContext } from "./router.ts";
 
+/** A release, as the owner of what it makes. */
+export type Maker = Pick<RouteContext, "snapshot" | "namespace" | "owners">;
+
 /**
  * True for an object made for this release, by us or by Kruise Rollouts before us. One that it took over from the
  * release before has only that Release for an owner, once the Rollout is gone.
  */
-export function isOurs({ metadata }: KubeObject, context: RouteContext): boolean {
+export function isOurs({ metadata }: KubeObject, context: Maker): boolean {
   const { owners } = context;
   const isOwner = ({ uid }: OwnerReference): boolean => owners.some((owner) => owner.uid === uid);
   const isEarlierRelease = (reference: OwnerReference): boolean => {
@@ -23,7 +26,7 @@ export function isOurs({ metadata }: KubeObject, context: RouteContext): boolean
 }
 
 /** Gives the release an object whose Release was lost, or the garbage collector could take it while it is in use. */
-export function reown({ metadata }: KubeObject, context: RouteContext): void {
+export function reown({ metadata }: KubeObject, context: Maker): void {
   const isKept = (reference: OwnerReference): boolean =>
     sameKind(reference, RELEASE) &&
     (context.owners.some(({ uid }) => uid === reference.uid) || releaseAt(reference, context) !== undefined);
@@ -31,14 +34,14 @@ export function reown({ metadata }: KubeObject, context: RouteContext): void {
   if (hasRelease && !metadata.ownerReferences?.some(isKept)) metadata.ownerReferences = context.owners;
 }
 
-function releaseAt(reference: OwnerReference, { snapshot, namespace }: RouteContext): Release | undefined {
+function releaseAt(reference: OwnerReference, { snapshot, namespace }: Maker): Release | undefined {
   if (!sameKind(reference, RELEASE)) return undefined;
   const release = snapshot.get<Release>({ ...RELEASE, namespace, name: reference.name });
   return release?.metadata.uid === reference.uid ? release : undefined;
 }
 
 /** The annotation by which `isOurs` knows an object that a restore has left without owners. */
-export function madeFor({ owners: [owner] }: RouteContext): Record<string, string> {
+export function madeFor({ owners: [owner] }: Maker): Record<string, string> {
   return owner ? { [MADE_FOR]: owner.name } : {};
 }
 

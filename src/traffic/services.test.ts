@@ -2,8 +2,9 @@ import { expect, test } from "vitest";
 import { OWNER } from "../../test/support/routes.ts";
 import { SERVICE } from "../api/kinds.ts";
 import { MemoryCluster } from "../preview/cluster/memory-cluster.ts";
-import { pinnedKey } from "./pin.ts";
-import { pinStable, provideCanary } from "./services.ts";
+import { provideCanaries } from "./canary-services.ts";
+import { pinOf } from "./pin.ts";
+import { pinServices } from "./services.ts";
 
 const LABEL_VALUE = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const SELECTOR = { app: "web", revision: "mine" };
@@ -21,19 +22,26 @@ test.each(["pod-template-hash", "example.com/revision"])("a pin by %s can be sto
     canaryService: "web-canary",
     owners: [OWNER],
   };
-  const selection = { label: { key, stable: "v1", updated: "v2" }, canaryLabels: {}, appendLabels: false };
+  const selection = {
+    label: { key, stable: "v1", updated: "v2" },
+    canaryLabels: {},
+    appendLabels: false,
+    holder: "Service/web",
+    workloads: [],
+  };
+  const pinned = { pin: { value: true }, routes: {}, canaryService: "own" } as const;
 
-  make(pinStable(context, selection, true));
+  make(pinServices({ context, selection }, pinned));
   expect(read("web").spec.selector).toEqual({ ...SELECTOR, [key]: "v1" });
   expect(Object.values(read("web").metadata.labels)).toEqual([expect.stringMatching(LABEL_VALUE)]);
-  expect(pinnedKey(read("web"))).toBe(key);
+  expect(pinOf(read("web")).revision.key).toBe(key);
 
-  make(provideCanary(context, selection, "own"));
+  make(provideCanaries({ context, selection }, pinned));
   expect(read("web-canary").spec.selector).toEqual({ ...SELECTOR, [key]: "v2" });
   expect(marksOf(read("web-canary"))).toEqual({ "sluice.dev/made-for": "web" });
 
   // Once the workload is gone, only the mark tells which key is ours.
-  make(pinStable(context, { ...selection, label: undefined }, false));
+  make(pinServices({ context, selection: { ...selection, label: undefined } }, { pin: {}, routes: {} }));
   expect(read("web").spec.selector).toEqual(SELECTOR);
   expect(marksOf(read("web"))).toEqual({});
 });

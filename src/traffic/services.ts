@@ -1,155 +1,199 @@
-import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
-import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
-import { isControlledBy, isDeleting } from "../api/objects.ts";
+// The selectors of the user's Services during a release.
+
+import type { Service } from "../api/kinds.ts";
+import { controllerOf } from "../api/objects.ts";
 import { notFound, Problem } from "../api/problem.ts";
-import { assuming, create, disown, edit, remove } from "../api/writes.ts";
-import type { Network } from "../engine/progress.ts";
-import type { RevisionLabel } from "../workloads/driver.ts";
-import { isOurs, madeFor, reown, withoutClaims } from "./ownership.ts";
-import { markPin, pinnedKey } from "./pin.ts";
-import type { RouteContext, Steering } from "./router.ts";
+import { assuming, disown, edit, type Write } from "../api/writes.ts";
+import type { NetworkGoal } from "../engine/goals.ts";
+import { EVEN_WEIGHT, shareOfAll } from "../engine/situation.ts";
+import { findService, isPinnedFor, otherServices } from "./other-services.ts";
+import { isOurs } from "./ownership.ts";
+import {
+  applyPin,
+  isMarked,
+  type Labels,
+  NO_PIN,
+  type Pin,
+  pinOf,
+  widenedSelector,
+  writtenSelector,
+} from "./pin.ts";
+import {
+  cutOffBy,
+  movedPort,
+  outrunBy,
+  type Selection,
+  type ServiceNames,
+  type ServiceScene,
+  selectedBy,
+  selects,
+} from "./reach.ts";
+import type { Steering } from "./router.ts";
 
-/** How the two Services tell the revisions apart. */
-export interface Selection {
-  /** Undefined once the workload is gone. */
-  label?: RevisionLabel;
-  /** Labels that only the new pods have. They replace the same keys of the selector. */
-  canaryLabels: Record<string, string>;
-  /** Add those that the selector lacks, too. */
-  appendLabels: boolean;
-}
+/** The revisions that a Service selects. */
+type Side = "stable" | "updated" | "all";
 
-/** Throws a `Problem` unless both Services can be used. */
-export function checkServices(context: RouteContext): void {
-  const { metadata, spec } = stableService(context);
-  if (context.canaryService === context.stableService) return;
-  if (Object.keys(spec.selector ?? {}).length === 0) {
+/** Throws a `Problem` unless the stable and the canary Service can be used. */
+export function checkServices(scene: ServiceNames): void {
+  const { stableService: name, canaryService } = scene.context;
+  if (name === undefined) return;
+  const { spec } = stableService(scene);
+  if (canaryService === name) return;
+  if (Object.keys(spec.selector ?? {}).length === 0)
+    throw new Problem(`Service ${name} has no selector, so its pods cannot be told apart by version`);
+  if (findService(scene, canaryService) && !ourCanary(scene))
     throw new Problem(
-      `Service ${metadata.name} has no selector, so its pods cannot be told apart by version`,
+      `Service ${canaryService} exists and was not made for this release: rename or delete it`,
     );
+}
+
+/** Says so if a pin leaves out the pods of another workload. */
+export function cutOff(service: Service, scene: ServiceScene): string | undefined {
+  const selector = widenedSelector(writtenSelector(service), pinOf(service));
+  const stranger = cutOffBy(selector, scene, findService(scene, scene.context.stableService));
+  return stranger && cutOffText(service.metadata.name, stranger);
+}
+
+export function cutOffText(service: string, stranger: string): string {
+  return `Service ${service} also selects the pods of ${stranger}, which get no requests while it is pinned: narrow its selector`;
+}
+
+/** Why the stable pods cannot serve through the user's Services as they are now, if so. No selector mends that. */
+export function brokenPort(scene: ServiceScene): string | undefined {
+  for (const service of steeredServices(scene)) {
+    const workloads = selectedBy(writtenSelector(service), scene.selection.workloads);
+    const [port] = workloads.flatMap((workload) => movedPort(service, workload) ?? []);
+    if (port !== undefined)
+      return `Service ${service.metadata.name} leads to port ${port}, which the stable pods lack: set its targetPort to a name that both revisions give their port`;
   }
-  if (findService(context, context.canaryService) && !ourCanary(context)) {
-    throw new Problem(
-      `Service ${context.canaryService} exists and was not made for this release: rename or delete it`,
-    );
-  }
+  return undefined;
 }
 
-export function isPinned(context: RouteContext): boolean {
-  const service = findService(context, context.stableService);
-  return service !== undefined && pinnedKey(service) !== undefined;
+export function steeredServices(scene: ServiceScene): Service[] {
+  const stable = findService(scene, scene.context.stableService);
+  return [...(stable ? [stable] : []), ...otherServices(scene).steered];
 }
 
-/** Makes the stable Service select the stable revision alone, or all revisions again. */
-export function pinStable(context: RouteContext, { label }: Selection, pinned: boolean): Steering {
-  const service = pinned ? stableService(context) : findService(context, context.stableService);
-  if (!service || (pinned && !label)) return { writes: [] };
-  const writes = edit(service, (draft) => {
-    const key = pinnedKey(service);
-    if (key) delete draft.spec.selector?.[key];
-    // Kruise Rollouts pins without a label.
-    if (label && draft.spec.selector?.[label.key] === label.stable) delete draft.spec.selector[label.key];
-    if (label && pinned) draft.spec.selector = { ...draft.spec.selector, [label.key]: label.stable };
-    markPin(draft, pinned ? label?.key : undefined);
-  });
-  if (writes.length > 0) return { writes: label?.assumes ? assuming(label.assumes, writes) : writes };
-  // A selector is owned whole, so ours would conflict with the user's next apply.
-  return { writes: disown(service, pinned ? "spec" : "all") };
+export function isPinned(scene: ServiceScene): boolean {
+  const ours = [
+    ...steeredServices(scene),
+    ...otherServices(scene).unrelated.filter((each) => isPinnedFor(each, scene)),
+  ];
+  return ours.some((service) => pinOf(service).revision);
 }
 
-export function provideCanary(
-  context: RouteContext,
-  selection: Selection,
-  goal: Network["canaryService"],
-): Steering {
-  const canary = ourCanary(context);
-  if (!goal) return { writes: canary && !isDeleting(canary) ? [remove(canary)] : [] };
-  const reowning = canary ? edit(canary, (draft) => reown(draft, context)) : [];
-  if (reowning.length > 0) return { writes: reowning };
-  const { label } = selection;
-  if (goal === "inherited" || (canary && !label?.updated)) return { writes: [] };
-  if (!label?.updated) return { writes: [], pending: "waiting for the new revision to get its label" };
-  if (canary && isDeleting(canary)) {
-    return { writes: [], pending: `Service ${canary.metadata.name} is still being deleted` };
-  }
-
-  const stable = stableService(context);
-  const selector = { ...canarySelector(stable, selection), [label.key]: label.updated };
-  // The API server gives the canary node ports of its own.
-  const allocated = new Map(canary?.spec.ports?.map(({ name, nodePort }) => [name, nodePort]));
-  const ports = stable.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
-  if (canary) return { writes: edit(canary, (draft) => Object.assign(draft.spec, { selector, ports })) };
-
-  const metadata = {
-    namespace: context.namespace,
-    name: context.canaryService,
-    ownerReferences: context.owners,
-    labels: withoutClaims(stable.metadata.labels),
-    annotations: { ...withoutClaims(stable.metadata.annotations), ...madeFor(context) },
-  };
-  const copy = { ...SERVICE, metadata, spec: { ...internalSpec(stable), selector, ports } };
-  markPin(copy, undefined);
-  return { writes: [create(copy)] };
+/** Gives each Service that leads to the pods its selector, and hands back those that no longer do. */
+export function pinServices(scene: ServiceScene, goal: NetworkGoal): Steering {
+  const pinned = goal.pin.value === true;
+  const name = scene.context.stableService;
+  const stable = pinned && name !== undefined ? stableService(scene) : findService(scene, name);
+  const { steered, open, unrelated } = otherServices(scene);
+  const writes = [
+    ...(stable ? select(stable, pinned ? "stable" : "all", scene, goal) : []),
+    ...steered.flatMap((service) => select(service, sideOfOthers(scene, goal), scene, goal)),
+    ...[...open.map(({ service }) => service), ...unrelated].flatMap((service) => letGo(service, scene)),
+  ];
+  return { writes };
 }
 
-/** False if the canary Service is known to select another revision than the one under release. */
-export function selectsUpdated(context: RouteContext, { label }: Selection): boolean {
-  const selected = label && ourCanary(context)?.spec.selector?.[label.key];
-  return !label?.updated || !selected || selected === label.updated;
+/** With no route, the selectors make the split themselves, as nearly as they can without exceeding it. */
+export function sideOfOthers({ context }: ServiceScene, { pin, routes, byCount }: NetworkGoal): Side {
+  const weight = context.stableService === undefined ? shareOfAll(routes.value) : 0;
+  if (weight === 100) return "updated";
+  return pin.value && !byCount && weight < EVEN_WEIGHT ? "stable" : "all";
 }
 
-export function canaryHasEndpoint(context: RouteContext): boolean {
-  const { snapshot, namespace, canaryService } = context;
-  const selector = { matchLabels: { "kubernetes.io/service-name": canaryService } };
-  const canary = ourCanary(context);
-  if (!canary || isDeleting(canary)) return false;
-  return snapshot
-    .list<EndpointSlice>({ ...ENDPOINT_SLICE, namespace, selector })
-    .filter((slice) => isControlledBy(slice, canary))
-    .some(({ endpoints = [] }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
+/**
+ * An update may change the selector with the pods' labels, and so leave the stable pods out. Those keys are set aside
+ * until the release ends: a rollback changes them again, and would leave out the new pods while they are in use.
+ */
+export function widening(service: Service, { workloads, canaryLabels }: Selection): Pin {
+  const written = writtenSelector(service);
+  const before = pinOf(service);
+  const outrun = outrunBy(written, workloads);
+  const keys = Object.keys(written).filter(
+    (key) =>
+      before.aside.includes(key) ||
+      outrun.some(({ stable }) => stable?.metadata?.labels?.[key] !== written[key]),
+  );
+  const selected = selectedBy(written, workloads);
+  const common = Object.entries(selected[0]?.podLabels ?? {}).filter(
+    ([key, value]) => !(key in canaryLabels) && selected.every(({ podLabels }) => podLabels?.[key] === value),
+  );
+  const pin = { aside: keys, anchor: before.aside.length > 0 ? before.anchor : Object.fromEntries(common) };
+  return Object.keys(widenedSelector(written, pin)).length > 0 ? pin : NO_PIN;
 }
 
-/** Only routes lead to the canary Service, so it needs no address outside the cluster. */
-function internalSpec({ spec }: Service): ServiceSpec {
-  const {
-    clusterIP,
-    sessionAffinity,
-    sessionAffinityConfig,
-    publishNotReadyAddresses,
-    internalTrafficPolicy,
-  } = spec;
-  return {
-    // Some load balancers reach a route's backends by node port.
-    type: spec.type === "NodePort" ? "NodePort" : "ClusterIP",
-    clusterIP: clusterIP === "None" ? clusterIP : undefined,
-    sessionAffinity,
-    sessionAffinityConfig,
-    publishNotReadyAddresses,
-    internalTrafficPolicy,
-  };
-}
-
-function canarySelector(
-  { spec }: Service,
-  { canaryLabels, appendLabels }: Selection,
-): Record<string, string> {
-  const { selector = {} } = spec;
-  const patch = Object.entries(canaryLabels).filter(([key]) => appendLabels || key in selector);
-  return { ...selector, ...Object.fromEntries(patch) };
-}
-
-function findService({ snapshot, namespace }: RouteContext, name: string): Service | undefined {
-  return snapshot.get<Service>({ ...SERVICE, namespace, name });
-}
-
-function stableService(context: RouteContext): Service {
-  const { stableService: name, namespace } = context;
-  const service = findService(context, name);
+export function stableService(scene: ServiceNames): Service {
+  const { stableService: name, namespace } = scene.context;
+  const service = findService(scene, name);
   if (service) return service;
   throw notFound(`Service ${name}`, namespace);
 }
 
-function ourCanary(context: RouteContext): Service | undefined {
-  const service = findService(context, context.canaryService);
-  return service && isOurs(service, context) ? service : undefined;
+export function ourCanary(scene: ServiceNames): Service | undefined {
+  const service = findService(scene, scene.context.canaryService);
+  return service && isOurs(service, scene.context) ? service : undefined;
+}
+
+function select(service: Service, side: Side, scene: ServiceScene, goal: NetworkGoal): Write[] {
+  const { context, selection } = scene;
+  const { label } = selection;
+  const { name } = service.metadata;
+  if (side !== "all" && !label) return [];
+  const isStable = name === context.stableService;
+  const written = writtenSelector(service);
+  // Kruise Rollouts pins without a mark.
+  if (isStable && label && written[label.key] === label.stable) delete written[label.key];
+
+  const pin: Pin = {
+    ...(goal.endsOn ? NO_PIN : widening(service, selection)),
+    revision: revisionFor(side, service, selection, goal),
+    holder: isStable ? undefined : selection.holder,
+  };
+  const selector = goal.endsOn ? lastingSelector(service, written, selection, goal.endsOn) : written;
+  const writes = edit(service, (draft) => applyPin(draft, selector, pin));
+  if (writes.length > 0) return label?.assumes ? assuming(label.assumes, writes) : writes;
+  // A selector is owned whole, so ours would conflict with the user's next apply.
+  return disown(service, isMarked(service) ? "spec" : "all");
+}
+
+function revisionFor(side: Side, service: Service, selection: Selection, goal: NetworkGoal): Pin["revision"] {
+  const { label, workloads } = selection;
+  if (!label || side === "all") return undefined;
+  const stable = { key: label.key, value: label.stable };
+  if (side === "stable") return stable;
+  // No dropped request: it is switched only to pods that it finds.
+  const selector = widenedSelector(writtenSelector(service), widening(service, selection));
+  const finds = workloads.some(({ updatedPods }) => updatedPods.some((pod) => selects(selector, pod)));
+  if (finds && label.updated && goal.canaryService === "own") return { key: label.key, value: label.updated };
+  return pinOf(service).revision ?? (goal.pin.value && stable);
+}
+
+/**
+ * No dropped request: a release that goes back takes the keys that it set aside back too, or the Service would have no
+ * pod. A key that no pod has any more was removed by a patch, which left no trace since the key was not there.
+ */
+function lastingSelector(
+  service: Service,
+  written: Labels,
+  { workloads }: Selection,
+  endsOn: "stable" | "latest",
+): Labels {
+  const pin = pinOf(service);
+  const [workload] = selectedBy(widenedSelector(written, pin), workloads);
+  const labels = workload?.latest && workload[endsOn]?.metadata?.labels;
+  if (!labels) return written;
+  const lasting = Object.entries(written).flatMap(([key, value]) => {
+    if (!pin.aside.includes(key)) return [[key, value]];
+    return key in labels ? [[key, endsOn === "stable" ? labels[key] : value]] : [];
+  });
+  return lasting.length > 0 ? Object.fromEntries(lasting) : widenedSelector(written, pin);
+}
+
+/** Once our marks are off, only its field managers show that a Service was pinned. */
+function letGo(service: Service, scene: ServiceScene): Write[] {
+  if (isPinnedFor(service, scene))
+    return edit(service, (draft) => applyPin(draft, writtenSelector(service), NO_PIN));
+  return isMarked(service) || controllerOf(service) ? [] : disown(service);
 }

@@ -21,8 +21,22 @@ export function templateOf(version: string) {
   return { metadata: { labels: APP }, spec: { containers: [{ name: "web", image: version }] } };
 }
 
-export function stepsOf(steps: Step[], { traffic }: Scenario) {
-  const routed = traffic !== "none";
+export const INNER = "inner";
+
+export function innerService() {
+  const service = named(SERVICE, { selector: APP, ports: [{ port: 8000, targetPort: 80 }] });
+  return { ...service, metadata: { ...service.metadata, name: INNER } };
+}
+
+/** Blue-green steps have traffic even with no route, where there are callers to keep from the new pods. */
+export function steersBySelectors(scenario: Scenario): boolean {
+  return (
+    scenario.traffic === "none" && scenario.inner !== undefined && styleOf(scenario).strategy === "blueGreen"
+  );
+}
+
+export function stepsOf(steps: Step[], scenario: Scenario) {
+  const routed = scenario.traffic !== "none" || steersBySelectors(scenario);
   return steps.map(({ replicas, weight, header, pause }) => ({
     replicas,
     ...(routed && weight !== undefined && { traffic: `${weight}%` }),
@@ -44,6 +58,7 @@ export function manifestsOf(scenario: Scenario) {
   merge(workload.spec, limitsIn(style, scenario.limits));
   return {
     service: named(SERVICE, { selector: APP, ports: [{ port: 80 }] }),
+    ...(scenario.inner === true && { inner: innerService() }),
     ...Object.fromEntries(routersOf(scenario).map(({ kind, spec }) => [kind.kind, named(kind, spec)])),
     workload,
     rollout: rolloutOf(scenario),

@@ -11,6 +11,7 @@ import { builtInProfile } from "../../src/workloads/profiles.ts";
 import type { Family, Play } from "./family.ts";
 import { Guarded } from "./guarding/guarded.ts";
 import { workloadKind } from "./manifests.ts";
+import { watchCallers } from "./promises/callers.ts";
 import { watchCapacity } from "./promises/capacity.ts";
 import { watchExposure } from "./promises/exposure.ts";
 import { checkHandBack } from "./promises/hand-back.ts";
@@ -81,8 +82,8 @@ class RolloutPlay implements Play {
   }
 
   begin(): Action {
-    this.#checksAtRest = [watchRequests, watchExposure, watchCapacity, watchSteps].map((watch) =>
-      watch(this.#scene),
+    this.#checksAtRest = [watchRequests, watchCallers, watchExposure, watchCapacity, watchSteps].map(
+      (watch) => watch(this.#scene),
     );
     this.#checksAtRest.push(() => this.#guarded.atRest(), watchStatus(this.#scene, this.#guarded.evidence));
     return ["deploy", this.#scene.scenario.first];

@@ -42,6 +42,8 @@ export interface Scenario {
   /** For the kinds that can update a pod in place. */
   inPlace?: boolean;
   traffic: Traffic;
+  /** A second Service for the same port: from the start, or made when the network is edited. */
+  inner?: true | "late";
   guard?: GuardPlan;
   /** The feature gate `KeepWorkloadPausedOnRolloutDeletion` is off. */
   finishesOnDeletion?: true;
@@ -169,4 +171,5 @@ export const scenarios = fc.record({
   tolerance: oneOf(undefined, undefined, undefined, 1, "50%"),
   minReadySeconds: oneOf(undefined, undefined, undefined, 1),
   historyLimit: oneOf(10, 10, 0),
+  inner: oneOf(undefined, undefined, undefined, undefined, true, true, "late"),
 }) as fc.Arbitrary<Scenario>;

@@ -6,7 +6,7 @@ import { isDeleting, mark, refOf } from "../../src/api/objects.ts";
 import { LAST_APPLIED } from "../../src/workloads/stated.ts";
 import { livePods } from "../../src/preview/cluster/pods.ts";
 import { Actor } from "./actor.ts";
-import { manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
+import { innerService, manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
 import { routersOf } from "./routers.ts";
 import type { Limits, Scenario, Step } from "./scenario.ts";
 import type { Sluice } from "./sluice.ts";
@@ -133,6 +133,7 @@ export class User extends Actor<Scenario> {
   }
 
   editNetwork(): void {
+    if (this.scenario.inner && !this.manifests.inner) this.create((this.manifests.inner = innerService()));
     this.edit("service", (draft) => mark(draft, "annotations", { team: "shop" }));
     for (const { kind, edit } of routersOf(this.scenario)) this.edit(kind.kind, ({ spec }) => edit(spec));
   }

@@ -65,7 +65,7 @@ const schedule = z.object({
   freezes: z.array(period).max(32).optional().describe("No release advances in these."),
 });
 
-const event = z.enum(["Started", "Waiting", "Held", "Succeeded", "Aborted"]);
+const event = z.enum(["Started", "Waiting", "Held", "Degraded", "Succeeded", "Aborted"]);
 
 const receiver = z.object({
   name,

@@ -13,6 +13,7 @@ const PHASE_TONES: Partial<Record<Phase, Tone>> = {
   Detached: "yellow",
   Abandoned: "yellow",
   Held: "red",
+  Degraded: "red",
   Aborted: "red",
   Promoted: "green",
 };

@@ -20,6 +20,7 @@ const TONES: Partial<Record<State, Tone>> = {
   Abandoned: "wait",
   Inconclusive: "wait",
   Held: "bad",
+  Degraded: "bad",
   Aborted: "bad",
   Failed: "bad",
   Promoted: "good",

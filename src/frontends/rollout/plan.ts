@@ -23,10 +23,11 @@ export function steeredBy(rollout: Rollout): Steered {
 }
 
 export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan {
-  const { steps = [], failureThreshold, trafficRoutings: [traffic] = [] } = strategyOf(rollout);
+  const { steps = [], failureThreshold } = strategyOf(rollout);
   const { routing, sharedRouting } = steered;
   const style = styleOf(rollout);
   const blueGreen = style === "blueGreen";
+  const bySelectors = blueGreen && !routing && !sharedRouting;
   const inSteps = rollout.metadata.annotations?.[ROLLBACK_IN_BATCH] === "true";
   return {
     steps: steps.map((step, index) => {
@@ -34,23 +35,28 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
       return {
         pods: { [target.id]: step.replicas ?? step.traffic ?? 0 },
         // A TrafficRouting brings its own split, at every step.
-        split: routing ? splitOfStep(step) : sharedRouting ? {} : undefined,
+        split: routing || bySelectors ? splitOfStep(step) : sharedRouting ? {} : undefined,
         pauseSeconds: finishes ? 0 : step.pause?.duration,
       };
     }),
     paused: rollout.spec.strategy.paused === true,
     tolerance: blueGreen ? undefined : failureThreshold,
-    traffic:
-      routing || sharedRouting
-        ? {
-            graceSeconds: traffic?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
-            services: routing?.canaryService !== routing?.service,
-          }
-        : undefined,
-    cutOver: (blueGreen && routing !== undefined) || undefined,
+    traffic: trafficOf(rollout, steered, bySelectors),
+    cutOver: (blueGreen && routing !== undefined) || bySelectors || undefined,
     refusesNewerRevision: blueGreen || undefined,
     rollsBackInSteps: (inSteps && !routing && target.mechanism === "partition") || undefined,
   };
+}
+
+function trafficOf(
+  rollout: Rollout,
+  { routing, sharedRouting }: Steered,
+  bySelectors: boolean,
+): Plan["traffic"] {
+  const graceSeconds = strategyOf(rollout).trafficRoutings?.[0]?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+  if (bySelectors) return { graceSeconds, services: true, bySelectors };
+  const services = routing?.canaryService !== routing?.service;
+  return routing || sharedRouting ? { graceSeconds, services } : undefined;
 }
 
 export function splitOfStep({ traffic, ...step }: RolloutStep): Split | undefined {

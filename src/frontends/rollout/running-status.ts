@@ -5,7 +5,7 @@ import { timestampOf } from "../../api/time.ts";
 import type { Stage } from "../../engine/move.ts";
 import { NO_PODS } from "../../engine/observation.ts";
 import { isTakenBack } from "../../engine/progress.ts";
-import { grantedStep } from "../../engine/situation.ts";
+import { grantedStep, NO_STABLE_POD } from "../../engine/situation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
 import type { Claim } from "../conditions.ts";
@@ -30,7 +30,7 @@ export function runningReport(rollout: Rollout, pass: RunningPass, { now, refusa
   return {
     phase: rollout.spec.disabled ? "Disabling" : "Progressing",
     message,
-    conditions: [progressing(pass), ...rejected(pass.release), ...needs(pass)],
+    conditions: [progressing(pass), ...rejected(pass.release), ...degraded(pass.release), ...needs(pass)],
     steps: stepsOf(rollout, pass, now),
   };
 }
@@ -52,6 +52,12 @@ function rejected({ status }: Release): Claim[] {
     { type: "Succeeded", status: "False", reason: "Aborted", message },
     { type: "Stalled", status: "True", reason: "Aborted", message },
   ];
+}
+
+function degraded({ status }: Release): Claim[] {
+  return status.progress.degraded
+    ? [{ type: "Degraded", status: "True", reason: "NoStablePod", message: NO_STABLE_POD }]
+    : [];
 }
 
 function progressing({ release, wait }: RunningPass): Claim {

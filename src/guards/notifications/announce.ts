@@ -5,7 +5,7 @@ import type { ReleaseEvent } from "../../api/sluice/guard.ts";
 import type { Wait } from "../../engine/move.ts";
 import { isOverridden, type Progress } from "../../engine/progress.ts";
 import { pick } from "../../api/values.ts";
-import { atBreakpoint } from "../../engine/situation.ts";
+import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
 import { promotedText } from "../../release/shortcuts.ts";
 import type { Scene } from "../scene.ts";
 import { type Evidence, EVIDENCE_FIELDS, type Guarding, type Letter } from "../state.ts";
@@ -29,20 +29,21 @@ export function announce(
   const calls = (progress.outcome ? [] : callsForPerson(guarding, progress, wait, scene)).filter(
     ([event]) => !announced.includes(event),
   );
-  const letters = [...turns(guarding, progress, scene), ...calls].flatMap(([event, message]) =>
-    receivers
-      .filter(({ events }) => events?.includes(event) ?? true)
-      .map(
-        ({ guard, name }): Letter => ({
-          guard,
-          receiver: name,
-          event,
-          at: scene.situation.now,
-          step: progress.step,
-          message,
-          evidence: guarding.checks.map(evidenceOf),
-        }),
-      ),
+  const letters = [...turns(guarding, progress, scene), ...alarms(progress, scene), ...calls].flatMap(
+    ([event, message]) =>
+      receivers
+        .filter(({ events }) => events?.includes(event) ?? true)
+        .map(
+          ({ guard, name }): Letter => ({
+            guard,
+            receiver: name,
+            event,
+            at: scene.situation.now,
+            step: progress.step,
+            message,
+            evidence: guarding.checks.map(evidenceOf),
+          }),
+        ),
   );
   if (letters.length === 0) return guarding;
   return {
@@ -73,6 +74,11 @@ function turns({ guards }: Guarding, progress: Progress, { release }: Scene): Ha
   if (guarding || outcome || before.entered || before.step > 1) return [];
   const waiver = guards.find((guard) => guard.waiver)?.waiver;
   return [["Started", waiver ? `has started, and skips checks since ${waiver}` : "has started"]];
+}
+
+function alarms({ degraded, step }: Progress, { release }: Scene): Happening[] {
+  const isNews = degraded && !release.status.progress.degraded;
+  return isNews ? [["Degraded", `is degraded at step ${step}: ${NO_STABLE_POD}`]] : [];
 }
 
 /** A request for approval waits for the checks, so that it carries their verdicts. */

@@ -110,6 +110,7 @@ export async function startControlPlane(
     args: [
       `--kubeconfig=${kubeconfigs.admin}`,
       `--controllers=${[...CONTROLLERS, ...(options.controllers ?? [])].join(",")}`,
+      "--horizontal-pod-autoscaler-sync-period=1s",
       "--leader-elect=false",
       "--secure-port=0",
       "--kube-api-qps=1000",

@@ -37,6 +37,6 @@ function converge(observed: Observed, goal: TargetGoal, context: DriverContext):
   const { updated, strays } = observed.state;
   const over = goal.action === "clear" || (goal.action === "revert" && updated.pods + strays.pods === 0);
   const writes = over ? resumeAutoscalers(context) : suspendAutoscalers(context);
-  const pending = writes[0] && `updating HorizontalPodAutoscaler ${writes[0].ref.name}`;
+  const pending = writes[0] && `updating ${writes[0].ref.kind} ${writes[0].ref.name}`;
   return { writes: [...writes, ...workload.writes], pending: workload.pending ?? pending };
 }

@@ -50,7 +50,7 @@ export function remembered(user: Actor<unknown>, live): string[] {
 export function checkHandBack({ world, user }: Scene, parked: boolean): void {
   const { rollout: _rollout, ...manifests } = user.manifests;
   const own = Object.values<any>(manifests)
-    .map((manifest) => [manifest, world.get(manifest)])
+    .map((manifest) => [manifest, world.get(manifest, manifest.metadata.name)])
     .filter(([, live]) => live);
   for (const [manifest, live] of own)
     if (!isHeld(live)) checkAsWritten(manifest, live, [...(parked ? STOPS : []), ...remembered(user, live)]);

@@ -31,8 +31,16 @@ function* trafficMistakes(subject: Subject): Generator<string> {
   const steps = stepsOf(subject);
   // A weight alone is how v1alpha1 asks for a share of the pods.
   const steering = steps.find((step) => step.matches?.length || (steersTraffic(step) && !step.weightOnly));
-  if (steering && trafficRoutings.length === 0 && !shared) {
-    yield `${steering.path}: steers no traffic without ${strategyPath(subject)}.trafficRoutings; requests will follow the pod counts`;
+  const unrouted = trafficRoutings.length === 0 && !shared;
+  const routings = `${strategyPath(subject)}.trafficRoutings`;
+  if (unrouted && styleOf(rollout) === "blueGreen") {
+    const partial = steps.find(
+      ({ matches, traffic = "0%" }) => matches?.length || !["0%", "100%"].includes(traffic),
+    );
+    if (partial)
+      yield `${partial.path}: without ${routings}, only 0% and 100% can be kept to; the new pods get no request below 50%, and their share by count from there on`;
+  } else if (unrouted && steering) {
+    yield `${steering.path}: steers no traffic without ${routings}; requests will follow the pod counts`;
   }
   for (const step of steps) {
     if (!step.requestHeaderModifier || steersTraffic(step)) continue;

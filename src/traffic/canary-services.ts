@@ -1,0 +1,173 @@
+// Copies of pinned Services that select the new pods: for routes to lead to, and for monitors to find those pods by.
+
+import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
+import { PINNED, PINNED_FOR, SET_ASIDE } from "../api/keys.ts";
+import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
+import { derivedName } from "../api/names.ts";
+import { isControlledBy, isDeleting } from "../api/objects.ts";
+import { pick } from "../api/values.ts";
+import { create, edit, remove } from "../api/writes.ts";
+import type { NetworkGoal } from "../engine/goals.ts";
+import { isReady } from "../workloads/pods.ts";
+import { isPinnedFor, otherServices } from "./other-services.ts";
+import { isOurs, madeFor, reown, withoutClaims } from "./ownership.ts";
+import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";
+import type { Selection, ServiceScene } from "./reach.ts";
+import type { Steering } from "./router.ts";
+import { ourCanary, sideOfOthers, stableService, widening } from "./services.ts";
+
+/** Annotations by which a Service gets a DNS name, an address, a load balancer or a certificate's Secret. */
+const CLAIMS_ADDRESS = [
+  /external-dns|load-?balancer|hostname|lb-?ipam|metallb|serving-cert/i,
+  /^service\.(beta\.)?kubernetes\.io\/(?!topology-)/,
+  /^(dns\.alpha\.kubernetes\.io|dns\.gardener\.cloud|kube-vip\.io|tailscale\.com|purelb\.io)\//,
+  /^(kubernetes\.io\/elb\.|consul\.hashicorp\.com\/service-name|getambassador\.io\/config)/,
+  /^cloud\.google\.com\/neg-status$/,
+];
+
+const NETWORK_ENDPOINT_GROUPS = "cloud.google.com/neg";
+
+/** Charts' ServiceMonitors select by these. No tool prunes an object that has an owner for them. */
+const MONITORED_BY = ["app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "helm.sh/chart"];
+
+const FLOW_FIELDS = [
+  "sessionAffinity",
+  "sessionAffinityConfig",
+  "publishNotReadyAddresses",
+  "internalTrafficPolicy",
+  "trafficDistribution",
+  "ipFamilies",
+  "ipFamilyPolicy",
+] as const;
+
+export function provideCanaries(scene: ServiceScene, goal: NetworkGoal): Steering {
+  const { canaryService: name } = scene.context;
+  const { steered, made } = otherServices(scene);
+  const copies = made.filter((copy) => isPinnedFor(copy, scene));
+  // A Service that is not kept to the stable pods has the new ones itself, and they would be scraped twice.
+  const originals = sideOfOthers(scene, goal) === "stable" ? steered : [];
+  const wanted = new Map(originals.map((service) => [copyName(service), service]));
+  const names = new Set([...wanted.keys(), ...copies.map(({ metadata }) => metadata.name)]);
+  const others = [...names].flatMap((each) => {
+    const [original, copy] = [wanted.get(each), copies.find(({ metadata }) => metadata.name === each)];
+    if (!original) return copy && !isDeleting(copy) ? [remove(copy)] : [];
+    return isNameTaken(original, scene) ? [] : provide({ name: each, copy, original }, scene, goal).writes;
+  });
+  if (name === undefined) return { writes: others };
+  const { writes, pending } = provide({ name, copy: ourCanary(scene) }, scene, goal);
+  return { writes: [...writes, ...others], pending };
+}
+
+export function copyName({ metadata }: Service): string {
+  return derivedName(metadata.name, "canary");
+}
+
+export function isNameTaken(original: Service, scene: ServiceScene): boolean {
+  const { steered, open, unrelated, made } = otherServices(scene);
+  const foreign = made.filter((copy) => !isPinnedFor(copy, scene) || !isOurs(copy, scene.context));
+  const names = [...steered, ...open.map(({ service }) => service), ...unrelated, ...foreign].map(
+    ({ metadata }) => metadata.name,
+  );
+  return [...names, scene.context.stableService].includes(copyName(original));
+}
+
+export function hasCopies(scene: ServiceScene): boolean {
+  const { stableService: stable, canaryService: canary } = scene.context;
+  if (stable !== undefined) return stable !== canary && ourCanary(scene) !== undefined;
+  return otherServices(scene).made.some((copy) => isPinnedFor(copy, scene));
+}
+
+/** False if the canary Service is known to select another revision than the one under release. */
+export function selectsUpdated(scene: ServiceScene): boolean {
+  const { label } = scene.selection;
+  const selected = label && ourCanary(scene)?.spec.selector?.[label.key];
+  return !label?.updated || !selected || selected === label.updated;
+}
+
+/** With no route, the user's own Services are switched to the new pods. */
+export function canaryHasEndpoint(scene: ServiceScene): boolean {
+  const { snapshot, namespace, canaryService } = scene.context;
+  if (canaryService === undefined)
+    return scene.selection.workloads.some(({ updatedPods }) => updatedPods.some(isReady));
+  const canary = ourCanary(scene);
+  if (!canary || isDeleting(canary)) return false;
+  const selector = { matchLabels: { "kubernetes.io/service-name": canary.metadata.name } };
+  return snapshot
+    .list<EndpointSlice>({ ...ENDPOINT_SLICE, namespace, selector })
+    .filter((slice) => isControlledBy(slice, canary))
+    .some(({ endpoints = [] }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
+}
+
+/** Without an `original`, it is the copy of the stable Service, which has to exist only while that is needed. */
+function provide(
+  { name, copy, original: other }: { name: string; copy?: Service; original?: Service },
+  scene: ServiceScene,
+  { canaryService: goal }: NetworkGoal,
+): Steering {
+  const { context, selection } = scene;
+  if (!goal) return { writes: copy && !isDeleting(copy) ? [remove(copy)] : [] };
+  const reowning = copy ? edit(copy, (draft) => reown(draft, context)) : [];
+  if (reowning.length > 0) return { writes: reowning };
+  const { label } = selection;
+  if (goal === "inherited" || (copy && !label?.updated)) return { writes: [] };
+  if (!label?.updated) return { writes: [], pending: "waiting for the new revision to get its label" };
+  if (copy && isDeleting(copy)) return { writes: [], pending: `Service ${name} is still being deleted` };
+
+  const original = other ?? stableService(scene);
+  const widened = widenedSelector(writtenSelector(original), widening(original, selection));
+  const selector = { ...canarySelector(widened, selection), [label.key]: label.updated };
+  // The API server gives the copy node ports of its own.
+  const allocated = new Map(copy?.spec.ports?.map((port) => [port.name, port.nodePort]));
+  const ports = original.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
+  if (copy) return { writes: edit(copy, (draft) => Object.assign(draft.spec, { selector, ports })) };
+
+  const isRouted = other === undefined;
+  const metadata = {
+    namespace: context.namespace,
+    name,
+    ownerReferences: context.owners,
+    labels: copiedLabels(original),
+    annotations: {
+      ...copiedAnnotations(original),
+      ...madeFor(context),
+      ...(!isRouted && { [PINNED_FOR]: selection.holder }),
+    },
+  };
+  const spec = { ...internalSpec(original, isRouted), selector, ports };
+  return { writes: [create({ ...SERVICE, metadata, spec })] };
+}
+
+function copiedLabels({ metadata: { labels = {} } }: Service): Labels {
+  const kept = withoutClaims(labels);
+  return Object.fromEntries(
+    Object.entries(labels).filter(([key]) => key !== PINNED && (key in kept || MONITORED_BY.includes(key))),
+  );
+}
+
+function copiedAnnotations({ metadata: { annotations } }: Service): Labels {
+  const kept = Object.entries(withoutClaims(annotations))
+    .filter(([key]) => ![PINNED, PINNED_FOR, SET_ASIDE].includes(key))
+    .filter(([key]) => !CLAIMS_ADDRESS.some((claim) => claim.test(key)))
+    .flatMap(([key, value]) => {
+      if (key !== NETWORK_ENDPOINT_GROUPS) return [[key, value]];
+      // Its other part, `exposed_ports`, names groups of Google's cloud.
+      return /"ingress"\s*:\s*true/.test(value) ? [[key, '{"ingress":true}']] : [];
+    });
+  return Object.fromEntries(kept);
+}
+
+/** Only routes lead to a copy, so it needs no address outside the cluster. */
+function internalSpec({ spec }: Service, isRouted: boolean): ServiceSpec {
+  const { type, clusterIP, externalTrafficPolicy } = spec;
+  return {
+    // Some load balancers reach a route's backends by node port.
+    ...(type === "NodePort" && isRouted ? { type, externalTrafficPolicy } : { type: "ClusterIP" }),
+    clusterIP: clusterIP === "None" ? clusterIP : undefined,
+    ...pick(spec, FLOW_FIELDS),
+  };
+}
+
+function canarySelector(selector: Labels, { canaryLabels, appendLabels }: Selection): Labels {
+  const patch = Object.entries(canaryLabels).filter(([key]) => appendLabels || key in selector);
+  return { ...selector, ...Object.fromEntries(patch) };
+}

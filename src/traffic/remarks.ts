@@ -1,0 +1,41 @@
+// What status says of the Services that a step's split does not hold for.
+
+import type { NetworkGoal } from "../engine/goals.ts";
+import { copyName, isNameTaken } from "./canary-services.ts";
+import { otherServices } from "./other-services.ts";
+import type { ServiceScene } from "./reach.ts";
+import { cutOff, sideOfOthers, steeredServices } from "./services.ts";
+
+/** A StatefulSet may have a Service for each pod. */
+const MOST_REMARKS = 3;
+
+export function serviceRemarks(scene: ServiceScene, goal: NetworkGoal): string[] {
+  const { steered, open } = otherServices(scene);
+  const side = sideOfOthers(scene, goal);
+  const pinned = steeredServices(scene).filter((service) => side !== "all" || !steered.includes(service));
+  const remarks = [
+    ...pinned.flatMap((service) => cutOff(service, scene) ?? []),
+    ...open.map(({ service, cause }) => openText(service.metadata.name, cause)),
+    ...(side === "stable" ? steered.filter((service) => isNameTaken(service, scene)) : []).map(
+      (service) =>
+        `monitors of Service ${service.metadata.name} miss the new pods, since the name ${copyName(service)} is taken`,
+    ),
+    ...(scene.context.stableService === undefined ? withoutRoute(scene, goal) : []),
+  ];
+  const more = remarks.length - MOST_REMARKS;
+  return more > 0 ? [...remarks.slice(0, MOST_REMARKS), `and ${more} more such`] : remarks;
+}
+
+export function openText(service: string, cause: string): string {
+  return `callers of Service ${service} reach new pods whatever the step says, since ${cause}`;
+}
+
+/** A selector takes in a revision or leaves it out, and nothing between. */
+function withoutRoute(scene: ServiceScene, goal: NetworkGoal): string[] {
+  const { weight = 0, matches } = goal.routes.value ?? {};
+  if (!matches && weight % 100 === 0) return [];
+  const isMixed = sideOfOthers(scene, goal) === "all";
+  return [
+    `with no route to split them, requests ${isMixed ? "follow the pod counts" : "go to the stable pods"}`,
+  ];
+}
