@@ -15,12 +15,13 @@ import type { Rollout, RolloutStep, TrafficRoutingRef } from "../api/kruise/roll
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
+import { attempt, Problem } from "../api/problem.ts";
 import { urlErrors } from "../api/sluice/access.ts";
 import type { PresetSource } from "../api/sluice/check.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
-import { classTypeOf, obstacleTo, selects } from "../lint/network.ts";
+import { obstacleTo, selects } from "../lint/network.ts";
+import { classNames, classTypeOf } from "../traffic/ingress/class-type.ts";
 import { holderOf, holdRuleFor, namesWorkload } from "../workloads/hold.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
@@ -69,7 +70,7 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
     style === "blue-green"
       ? { blueGreen: plan }
       : { canary: { enableExtraWorkloadForCanary: style === "canary" || undefined, ...plan } };
-  const source = presetFor(front);
+  const source = presetFor(front, snapshot);
   const checks = ["errors", "latency"].map((check) => ({
     name: check,
     prometheus: { address: prometheus },
@@ -163,14 +164,10 @@ function routesTo(
     const [ingress, gateway] = [INGRESS, HTTP_ROUTE].map((kind) =>
       routes.find((route) => sameKind(route, kind)),
     );
-    const classType = ingress && classTypeOf(ingress as Ingress);
-    const others = routes.filter((route) => route !== gateway && !sameKind(route, INGRESS));
+    const others = routes.filter((route) => route !== gateway && route !== ingress);
     return {
       service,
-      ingress: ingress && {
-        name: ingress.metadata.name,
-        classType: classType === "nginx" ? undefined : classType,
-      },
+      ingress: ingress && { name: ingress.metadata.name },
       gateway: gateway && { httpRouteName: gateway.metadata.name },
       customNetworkRefs: others.length > 0 ? others.map(referenceTo) : undefined,
     };
@@ -178,21 +175,23 @@ function routesTo(
   const routes = [HTTP_ROUTE, GRPC_ROUTE, INGRESS, VIRTUAL_SERVICE].flatMap((kind) =>
     snapshot
       .list({ ...kind, namespace })
-      .filter((route) => !controllerOf(route) && (kind !== INGRESS || classTypeOf(route as Ingress)))
+      .filter((route) => !controllerOf(route))
       .filter((route) => {
-        const routing = routingOf({ ...routingFor([route]), gracePeriodSeconds: 0 }, true);
-        return !obstacleTo(routing, [{ weight: 10 }], { snapshot, namespace });
-      })
-      // A Rollout names one Ingress at most.
-      .slice(0, kind === INGRESS ? 1 : undefined),
+        const listed = { ...routingFor([route]), gracePeriodSeconds: 0 };
+        // Files seldom have the default IngressClass. The controller will see it.
+        if (listed.ingress && classNames(route as Ingress).length === 0) listed.ingress.classType = "nginx";
+        return !obstacleTo(routingOf(listed, true), [{ weight: 10 }], { snapshot, namespace });
+      }),
   );
   return routes.length > 0 ? { routing: routingFor(routes), routes } : undefined;
 }
 
-function presetFor(front: Front | undefined): PresetSource {
+function presetFor(front: Front | undefined, snapshot: Snapshot): PresetSource {
   if (front?.routes.some((route) => sameKind(route, VIRTUAL_SERVICE))) return "istio";
   const ingress = front?.routes.find((route) => sameKind(route, INGRESS)) as Ingress | undefined;
-  return ingress && classTypeOf(ingress) === "nginx" ? "ingress-nginx" : "opentelemetry";
+  return ingress && attempt(() => classTypeOf(ingress, snapshot)) === "nginx"
+    ? "ingress-nginx"
+    : "opentelemetry";
 }
 
 /** Each pod carries about its usual load: the first step waits for a person, and the next for five minutes. */

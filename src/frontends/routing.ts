@@ -1,16 +1,18 @@
-import { HTTP_ROUTE } from "../api/kinds.ts";
+import { HTTP_ROUTE, INGRESS } from "../api/kinds.ts";
 import type { TrafficRoutingRef } from "../api/kruise/routing.ts";
 import { derivedName } from "../api/names.ts";
+import { sameKind } from "../api/objects.ts";
 import type { Routing } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
 
-/** Also what a grace period of 0 counts as: no proxy follows a change in no time. */
 export const DEFAULT_GRACE_SECONDS = 3;
 
 /** An entry of `trafficRoutings`, as the objects to steer. */
 export function routingOf(ref: TrafficRoutingRef, withCanaryService: boolean): Routing {
   const { service, ingress, gateway, customNetworkRefs = [] } = ref;
-  const routes: RouteRef[] = customNetworkRefs.map((object) => ({ type: "object", ...object }));
+  const routes: RouteRef[] = customNetworkRefs
+    .filter((object) => !(sameKind(object, INGRESS) && object.name === ingress?.name))
+    .map((object) => ({ type: "object", ...object }));
   if (ingress) routes.push({ type: "ingress", ...ingress });
   const name = gateway?.httpRouteName;
   const listed = customNetworkRefs.some((object) => object.kind === HTTP_ROUTE.kind && object.name === name);

@@ -18,7 +18,10 @@ function inForce() {
     cluster.add({ ...kind, metadata: { ...key, name, finalizers }, spec });
   add(SERVICE, "web", { selector: { app: "web" } });
   for (const name of ["first", "second"])
-    add(INGRESS, name, { rules: [{ host: name, http: { paths: [ingressPath("/", "web")] } }] });
+    add(INGRESS, name, {
+      ingressClassName: "nginx",
+      rules: [{ host: name, http: { paths: [ingressPath("/", "web")] } }],
+    });
   add(TRAFFIC_ROUTING, "web", { objectRef: through("first"), strategy: { weight: 10 } }, [
     `${PROGRESSING_FINALIZER_PREFIX}a`,
   ]);

@@ -1,9 +1,10 @@
 // What a valid Rollout would run into, given the objects beside it.
 
-import { type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
+import { INGRESS, type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../api/kruise/style.ts";
 import { controllerOf, type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { attempt } from "../api/problem.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
 import type { Tools } from "../client/settings.ts";
@@ -13,11 +14,13 @@ import { podsFor } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import { planOf, steeredBy } from "../frontends/rollout/plan.ts";
 import type { Path } from "../manifests/manifest.ts";
+import { classTypeOf, UnknownController } from "../traffic/ingress/class-type.ts";
 import { kindOf } from "../traffic/routers.ts";
 import { readField } from "../workloads/profile.ts";
 import type { Remark } from "./finding.ts";
-import { classTypeOf, ingressClassOf, obstacleTo, selects } from "./network.ts";
+import { obstacleTo, selects } from "./network.ts";
 import type { Stage } from "./stage.ts";
+import { unlistedRoutes } from "./unlisted.ts";
 
 /** A pod that gets more than this many times its usual requests may fail for that alone. */
 const OVERLOAD = 2;
@@ -47,6 +50,7 @@ export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Genera
   yield* serviceHazards(scene, steered.routing);
   for (const route of steered.routing.routes)
     yield* routeHazards(scene, { ...steered.routing, routes: [route] }, route, tools);
+  yield* unlistedHazards(scene, steered.routing);
 }
 
 export function* absence({ manifestOf }: Stage, ref: ObjectRef, path: Path): Generator<Hazard> {
@@ -165,12 +169,20 @@ function* routeHazards(
   const scripts = { namespace: tools.settings.namespace, run: tools.runScript };
   const splits = plan.steps.flatMap(({ split }) => split ?? []);
   const message = obstacleTo(routing, splits, { snapshot: stage.objects, namespace, scripts });
-  // A script that is not in these files may well be in the cluster.
-  if (message)
-    yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
-  if (route.type === "ingress" && !route.classType && !classTypeOf(object as Ingress)) {
-    const message = `Ingress ${route.name} has the class ${ingressClassOf(object as Ingress)}, and a controller that ignores ingress-nginx's canary annotations may send the canary every request; set classType, or use an HTTPRoute`;
+  if (!message) return;
+  // A script or an IngressClass that is not in these files may well be in the cluster.
+  const classType = sameKind(object, INGRESS) && attempt(() => classTypeOf(object as Ingress, stage.objects));
+  if (classType instanceof UnknownController && classType.message === message)
     yield { severity: "warning", rule: "ingress-class", path, message };
+  else
+    yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
+}
+
+function* unlistedHazards({ rollout, stage }: Scene, routing: Routing): Generator<Hazard> {
+  if (routing.canaryService === routing.service) return;
+  for (const route of unlistedRoutes(routing, stage.objects, rollout.metadata.namespace ?? "")) {
+    const message = `leads to Service ${routing.service}, and ${nameOf(rollout)} does not list it, so its requests may all stay on the stable pods until a release ends; add it to customNetworkRefs`;
+    yield { severity: "warning", rule: "unlisted-route", about: refOf(route), path: ["spec"], message };
   }
 }
 

@@ -12,6 +12,10 @@ const after = (text: string): Swap => ["{httpRouteName: shop}\n", `{httpRouteNam
 const guard = (spec: string) =>
   after(`apiVersion: sluice.dev/v1alpha1\nkind: RolloutGuard\nmetadata: {name: g}\nspec:\n  ${spec}`);
 
+const NO_ROUTE: Swap = ["{name: shop, port", "{name: other, port"];
+const ingressTo = (service: string) =>
+  `apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: ${service}}\nspec: {ingressClassName: edge, rules: [{http: {paths: [{path: /, backend: {service: {name: ${service}}}}]}}]}`;
+
 const instead = (api: string): Swap => [/^apiVersion: rollouts[^]*/g, API_TEXTS[api]];
 
 test("finds nothing in sound manifests, wherever Helm names the namespace", () => {
@@ -56,6 +60,7 @@ test.each<[string, ...Swap[]]>([
   [
     "rollout.yaml:14 warning not-found: HTTPRoute web is not in these files",
     ["httpRouteName: shop", "httpRouteName: web"],
+    NO_ROUTE,
   ],
   [
     "app.yaml:16 error service-misses-pods: does not select",
@@ -98,6 +103,25 @@ test.each<[string, ...Swap[]]>([
       "apiVersion: networking.k8s.io/v1\nkind: Ingress\nmetadata: {name: shop}\nspec: {ingressClassName: haproxy, rules: [{http: {paths: [{backend: {service: {name: shop}}}]}}]}",
     ),
     ["gateway: {httpRouteName", "ingress: {name"],
+    NO_ROUTE,
+  ],
+  [
+    "rollout.yaml:14 error route: Ingress shop is served by traefik.io/ingress-controller",
+    after(
+      `${ingressTo("shop")}\n---\napiVersion: networking.k8s.io/v1\nkind: IngressClass\nmetadata: {name: edge}\nspec: {controller: traefik.io/ingress-controller}`,
+    ),
+    ["gateway: {httpRouteName", "ingress: {name"],
+    NO_ROUTE,
+  ],
+  [
+    "rollout.yaml:19 warning unlisted-route: leads to Service shop",
+    after(`${ingressTo("shop")}\n---\n${ingressTo("blog")}`),
+  ],
+  [
+    "rollout.yaml:19 warning unlisted-route: leads to Service shop",
+    after(
+      "apiVersion: gateway.networking.k8s.io/v1\nkind: HTTPRoute\nmetadata: {name: b}\nspec: {rules: [{backendRefs: [{name: shop, port: 80}]}]}",
+    ),
   ],
   [
     "rollout.yaml:9 error admission: 120% is not a share of traffic; give",

@@ -1,6 +1,6 @@
 // Questions about Services and routes, put to the routers that a release would use.
 
-import { CONFIG_MAP, type Ingress, type PodTemplate, type Service } from "../api/kinds.ts";
+import { CONFIG_MAP, type PodTemplate, type Service } from "../api/kinds.ts";
 import { type KubeObject, sameKind } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Routing } from "../api/sluice/release.ts";
@@ -57,13 +57,4 @@ export function selects(
 ): boolean {
   const labels = readField<PodTemplate>(workload, profile.template)?.metadata?.labels;
   return Object.keys(selector).length > 0 && matchesSelector(labels, { matchLabels: selector });
-}
-
-export function ingressClassOf({ metadata, spec }: Ingress): string | undefined {
-  return spec.ingressClassName ?? metadata.annotations?.["kubernetes.io/ingress.class"];
-}
-
-/** The `classType` that an Ingress's class suggests, if its controller is one that reads canary annotations. */
-export function classTypeOf(ingress: Ingress): string | undefined {
-  return ["nginx", "higress", "mse"].find((type) => (ingressClassOf(ingress) ?? "nginx").includes(type));
 }

@@ -28,7 +28,10 @@ const entry = (name, weight?) => ({ name, port: 80, ...(weight && { weight }) })
 
 const ingressCase = {
   object: ingress(
-    { rules: [{ host: "a", http: { paths: [ingressPath("/", "web"), ingressPath("/b", "blog")] } }] },
+    {
+      ingressClassName: "nginx",
+      rules: [{ host: "a", http: { paths: [ingressPath("/a", "web"), ingressPath("/b", "blog")] } }],
+    },
     metadata,
   ),
   edits: [
@@ -47,7 +50,10 @@ const gatewayEdits = (match) => [
 
 const CASES = {
   ...Object.fromEntries(
-    ["nginx", "higress", "aliyun-alb", "mse"].map((classType) => [classType, { ...ingressCase, classType }]),
+    ["nginx", "higress", "aliyun-alb", "mse", "aws-alb"].map((classType) => [
+      classType,
+      { ...ingressCase, classType },
+    ]),
   ),
   "scripted Ingress": {
     ...ingressCase,
@@ -149,10 +155,7 @@ const CASES = {
 
 const anySplit = fc.oneof(
   fc.record({ weight: fc.oneof(fc.constantFrom(0, 100), fc.integer({ min: 1, max: 99 })) }),
-  fc.constantFrom(
-    { matches: [header("beta")] },
-    { weight: 10, matches: [header("beta"), header("canary-by-cookie")] },
-  ),
+  fc.constantFrom({ matches: [header("beta")] }, { weight: 10, matches: [header("staff")] }),
 );
 
 describe.each(Object.entries(CASES))("%s", (_name, { object, edits, ...options }) => {

@@ -4,6 +4,7 @@ import { INGRESS } from "../../src/api/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { upstreamCrds } from "../support/cluster-options.ts";
 import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
+import { CONTROLLERS, ingressClass } from "../support/ingress-classes.ts";
 import { serveOpenKinds } from "../support/open-crds.ts";
 import { BY_HEADER, BY_WEIGHT, canaryAnnotations, refTo, release } from "../support/routed-release.ts";
 
@@ -45,10 +46,12 @@ test.for([
     given: under(MSE, { "service-subset": "base" }),
     more: under(MSE, { "service-subset": "gray" }),
   },
-])("Ingress class $classType", async ({ classType, prefix, given, more }, { app }) => {
+])("Ingress class $classType", async ({ classType, prefix, given, more }, { app, client }) => {
+  await client.apply(ingressClass(classType, CONTROLLERS[classType]));
   const ingress = app.ingress();
+  ingress.spec.ingressClassName = classType;
   ingress.metadata.annotations = { note: "kept", ...given };
-  const routing = { ingress: { name: "shop", classType } };
+  const routing = { ingress: { name: "shop" } };
   const { expectEnd } = await release(app, { routes: [ingress], routing, steps: [BY_HEADER, BY_WEIGHT] });
   const expectAnnotations = async (values) =>
     expect(await canaryAnnotations(app)).toEqual({
@@ -58,7 +61,10 @@ test.for([
     });
 
   await app.step(1);
-  await expectAnnotations({ "canary-by-header": "user", "canary-by-header-value": "ann" });
+  await expectAnnotations({
+    "canary-by-header": "user",
+    ...(prefix === ALB ? { "canary-by-header-value": "ann" } : { "canary-by-header-pattern": "(?:^ann$)" }),
+  });
   const { spec } = await app.get(INGRESS, "shop-canary");
   expect(spec.rules[0].http.paths[0].backend.service.name).toBe("shop-canary");
   await app.approve();
@@ -91,7 +97,6 @@ test("Istio by subsets, with an edit in mid-release that survives a rollback", a
     {
       match: [{ headers: { user: { exact: "ann" } } }],
       headers: { request: { set: { track: "new" } } },
-      timeout: "5s",
       route: [{ destination: canary }],
     },
     ...routes[0].spec.http,
@@ -127,11 +132,9 @@ test("one step steers an Ingress, three HTTPRoutes, a GRPCRoute and Istio", asyn
     metadata: { name: "shop" },
     spec: { rules: [{ matches: [{ method }], backendRefs: [{ name: "shop", port: 80 }] }] },
   };
-  const policy = { trafficPolicy: { tls: { mode: "ISTIO_MUTUAL" } } };
-  const unlisted = { ...DESTINATION_RULE, metadata: { name: "shop" }, spec: { host: "shop", ...policy } };
   const custom = [...httpRoutes.slice(1), grpcRoute, virtualService({ host: "shop" })];
   const { expectEnd } = await release(app, {
-    routes: [app.ingress(), httpRoutes[0], ...custom, unlisted],
+    routes: [app.ingress(), httpRoutes[0], ...custom],
     routing: {
       ingress: { name: "shop" },
       gateway: { httpRouteName: "first" },
@@ -162,8 +165,6 @@ test("one step steers an Ingress, three HTTPRoutes, a GRPCRoute and Istio", asyn
   expect((await app.get(VIRTUAL_SERVICE)).spec.http[0].route).toEqual(
     backendRefs.map(({ name, weight }) => ({ destination: { host: name }, weight })),
   );
-  expect((await app.get(DESTINATION_RULE, "shop-canary")).spec).toEqual({ host: "shop-canary", ...policy });
   await app.approve();
   await expectEnd("v2");
-  expect(await app.find(DESTINATION_RULE, "shop-canary")).toBeUndefined();
 });

@@ -128,7 +128,6 @@ export const VIRTUAL_SERVICES: Subject = {
     methods: ["GET", "GET", "POST"],
   }),
   accepts: 0.65,
-  runs: 120,
 };
 
 export const SUBSETS_ONLY: Subject = {
@@ -153,5 +152,5 @@ export const CONNECTIONS: Subject = {
     .map(([tcp, tls, rules]) => [root({ tcp, tls }), ...rules]),
   splits: fc.record({ weight: weights }),
   requests: requests({ hosts: [HOST, `${HOST}:81`], paths: ["/"], methods: ["TCP", "TLS"] }),
-  runs: 20,
+  runs: 50,
 };

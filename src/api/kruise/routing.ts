@@ -76,11 +76,13 @@ export const trafficRoutingRef = z.object({
       classType: z
         .string()
         .optional()
-        .describe("nginx (the default), higress, aliyun-alb, mse, or the name of a Lua script."),
+        .describe(
+          "The name of a Lua script; or, where no IngressClass says, nginx, higress, mse, aliyun-alb or aws-alb.",
+        ),
       name: z.string().describe("The Ingress that points at the Service."),
     })
     .optional()
-    .describe("Route through a canary copy of an Ingress."),
+    .describe("Route through an Ingress."),
   gateway: z
     .object({ httpRouteName: z.string().optional().describe("The HTTPRoute that points at the Service.") })
     .optional()
@@ -88,6 +90,8 @@ export const trafficRoutingRef = z.object({
   customNetworkRefs: z
     .array(objectReference)
     .optional()
-    .describe("Other objects to route through, such as Istio's, or any that a Lua script can edit."),
+    .describe(
+      "Other objects to route through, such as more Ingresses, Istio's, or any that a Lua script can edit.",
+    ),
 });
 export type TrafficRoutingRef = z.infer<typeof trafficRoutingRef>;

@@ -47,6 +47,9 @@ export async function startGateway(
       "--providers.kubernetescrd.throttleduration=100ms",
       "--providers.kubernetesgateway",
       "--providers.kubernetesgateway.throttleduration=100ms",
+      "--providers.kubernetesingress",
+      "--providers.kubernetesingress.ingressclass=traefik",
+      "--providers.kubernetesingress.throttleduration=100ms",
       "--providers.kubernetesingressnginx",
       "--providers.kubernetesingressnginx.throttleduration=100ms",
       // A retry would hide a failed request.

@@ -1,39 +1,42 @@
-import { Problem } from "../../api/problem.ts";
+import type { Ingress } from "../../api/kinds.ts";
+import { nameOf } from "../../api/objects.ts";
+import { attempt, Problem } from "../../api/problem.ts";
 import type { Split } from "../../api/split.ts";
 import type { Abilities } from "../abilities.ts";
 import { same } from "../json.ts";
+import { withoutClaims } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
-import { findScript, returnedStrings, type Script, scriptLocation } from "../scripts.ts";
+import { returnedStrings, type Script } from "../scripts.ts";
 import { alternatives } from "../splits.ts";
-import { type Annotations, canaryAnnotations, CLASSES } from "./classes.ts";
+import { type CanaryClass, canaryAnnotations } from "./classes.ts";
+import type { Annotations } from "./matches.ts";
 
 const MAX_SCRIPT_ROUNDS = 4;
 
-/** From the annotations copied off the stable Ingress, all those of the canary Ingress. */
-export type Annotate = (stable: Annotations, split: Split) => Annotations;
-
-/** A user's script for the class beats the built-in class. */
-export function annotatorFor(name: string, context: RouteContext): Annotate {
-  const key = scriptKey(name);
-  const script = findScript(key, context);
-  if (script) return scripted(script, context);
-  const builtIn = CLASSES.get(name);
-  if (builtIn) return (stable, split) => canaryAnnotations(builtIn, stable, split);
-  throw new Problem(
-    `Ingress class type "${name}" is unknown: use one of ${[...CLASSES.keys()].join(", ")}, or put a ` +
-      `script under ${scriptLocation(key, context)}`,
-  );
+export interface Annotator {
+  /** Absent for a script. */
+  abilities?: Abilities;
+  /** All annotations of the Ingress's canary. */
+  annotate: (stable: Ingress, split: Split) => Annotations;
 }
 
-export function abilitiesOf(name: string, context: RouteContext): Abilities | undefined {
-  return findScript(scriptKey(name), context) ? undefined : CLASSES.get(name)?.abilities;
+export function byClass(canaryClass: CanaryClass, context: RouteContext): Annotator {
+  return {
+    abilities: canaryClass.abilities,
+    annotate(stable, split): Annotations {
+      const refusal = (cause: string): Problem => new Problem(`${nameOf(stable)} cannot be split: ${cause}`);
+      const obstacle = canaryClass.obstacle(stable, split, context);
+      if (obstacle) throw refusal(obstacle);
+      const outcome = attempt(() =>
+        canaryAnnotations(canaryClass, withoutClaims(stable.metadata.annotations), split),
+      );
+      if (outcome instanceof Problem) throw refusal(outcome.message);
+      return outcome;
+    },
+  };
 }
 
-function scriptKey(name: string): string {
-  return `lua.traffic.routing.ingress.${name}`;
-}
-
-function scripted(script: Script, { scripts, canaryService }: RouteContext): Annotate {
+export function byScript(script: Script, { scripts, canaryService }: RouteContext): Annotator {
   function run(annotations: Annotations, split: Split): Annotations {
     const matches = alternatives(split);
     const result = scripts.run(script, {
@@ -49,14 +52,16 @@ function scripted(script: Script, { scripts, canaryService }: RouteContext): Ann
     throw new Problem(`Script ${script.key} returned no annotations: return those of the canary Ingress`);
   }
 
-  // Scripts written for Kruise Rollouts count on a first call at weight 0, and then on their own output.
-  return (stable, split) => {
-    let annotations = run(stable, { weight: 0 });
-    for (let round = 0; round < MAX_SCRIPT_ROUNDS; round++) {
-      const next = run(annotations, split);
-      if (same(next, annotations)) return next;
-      annotations = next;
-    }
-    throw new Problem(`Script ${script.key} keeps changing its own output: make it idempotent`);
+  return {
+    // Scripts written for Kruise Rollouts count on a first call at weight 0, and then on their own output.
+    annotate(stable, split): Annotations {
+      let annotations = run(withoutClaims(stable.metadata.annotations), { weight: 0 });
+      for (let round = 0; round < MAX_SCRIPT_ROUNDS; round++) {
+        const next = run(annotations, split);
+        if (same(next, annotations)) return next;
+        annotations = next;
+      }
+      throw new Problem(`Script ${script.key} keeps changing its own output: make it idempotent`);
+    },
   };
 }

@@ -1,117 +1,107 @@
-import type { Split, ValueMatch } from "../../api/split.ts";
-import { type Abilities, ANY_VALUE, ownMatches } from "../abilities.ts";
+// The controllers that merge a canary's copy with the user's Ingress.
 
-export type Annotations = Record<string, string>;
+import { attempt, Problem } from "../../api/problem.ts";
+import type { RequestMatch, Split } from "../../api/split.ts";
+import { type Abilities, ANY_CHANGE, ANY_VALUE, ownMatches } from "../abilities.ts";
+import { headerControl } from "./header-control.ts";
+import { ALB, type Annotations, aliyunMatches, higressMatches, MSE, NGINX, nginxMatches } from "./matches.ts";
+import { aliyunObstacle, nginxObstacle, type Obstacle, unpairable } from "./obstacles.ts";
 
 /** How one Ingress controller is told about a canary. */
-interface IngressClass {
+export interface CanaryClass {
   prefix: string;
   abilities: Abilities;
-  more?(stable: Annotations, split: Split): Annotations;
+  matches: (matches: RequestMatch[]) => Annotations;
+  more?: (stable: Annotations, split: Split) => Annotations;
+  obstacle: Obstacle;
 }
 
-const NGINX = "nginx.ingress.kubernetes.io/";
-const ALB = "alb.ingress.kubernetes.io/";
-const MSE = "mse.ingress.kubernetes.io/";
+type Traits = Omit<CanaryClass, "abilities"> & { limits: string; abilities?: Partial<Abilities> };
 
-/** A header of this name stands for the cookie that its value names. */
-const COOKIE = "canary-by-cookie";
-
-/** The annotations have room for one header, one cookie and one query parameter. */
-const BY_ANNOTATIONS = {
-  weights: true,
-  headers: ANY_VALUE,
-  queryParams: [],
-  paths: [],
-  alternatives: true,
-  headerModifier: [],
-  weightBesideMatches: true,
-  limits: { summary: "One header, one cookie and one query parameter in a step", faultOf: roomFault },
-} satisfies Partial<Abilities>;
-
-const NGINX_ABILITIES: Abilities = {
-  ...BY_ANNOTATIONS,
-  name: "Ingress class nginx",
-  // It syncs at most every 3.3 s, and its workers poll for the result once a second.
-  lagSeconds: 4.4,
-  triedWith: "Traefik's nginx provider",
-  leaves: ({ headers }) => !headers,
-};
-
-const MSE_ABILITIES: Abilities = {
-  ...BY_ANNOTATIONS,
-  name: "Ingress class mse",
-  queryParams: ANY_VALUE,
-  headerModifier: ["set"],
-  leaves: ({ headers, queryParams }) => !headers && !queryParams,
-};
-
-export const CLASSES = new Map<string, IngressClass>([
-  ["nginx", { prefix: NGINX, abilities: NGINX_ABILITIES }],
-  ["higress", { prefix: NGINX, abilities: { ...BY_ANNOTATIONS, name: "Ingress class higress" } }],
-  [
-    "aliyun-alb",
-    {
-      prefix: ALB,
-      abilities: { ...BY_ANNOTATIONS, name: "Ingress class aliyun-alb" },
-      more: () => ({ [`${ALB}order`]: "1" }),
+export const CLASSES = new Map<string, CanaryClass>([
+  canaryClass("nginx", {
+    prefix: NGINX,
+    matches: nginxMatches,
+    obstacle: nginxObstacle,
+    limits: "One header, with any number of values, and one cookie",
+    abilities: {
+      weightBesideMatches: true,
+      // It syncs at most every 3.3 s, and its workers poll for the result once a second.
+      lagSeconds: 4.4,
+      triedWith: "Traefik's nginx provider",
+      leaves: ({ headers }) => !headers,
     },
-  ],
-  ["mse", { prefix: NGINX, abilities: MSE_ABILITIES, more: mseAnnotations }],
+  }),
+  canaryClass("higress", {
+    prefix: NGINX,
+    matches: higressMatches,
+    more: (stable, split) => headerControl("higress.io/", stable, split.requestHeaderModifier),
+    obstacle: unpairable,
+    limits: "One header, with any number of values, or one cookie",
+    abilities: { headerModifier: ANY_CHANGE },
+  }),
+  canaryClass("mse", {
+    prefix: NGINX,
+    matches: higressMatches,
+    more: (stable, split) => ({
+      ...(`${MSE}service-subset` in stable && { [`${MSE}service-subset`]: "gray" }),
+      ...headerControl(MSE, stable, split.requestHeaderModifier),
+    }),
+    obstacle: unpairable,
+    limits: "One header, query parameter or cookie; or one match with a header and a query parameter",
+    abilities: {
+      queryParams: ANY_VALUE,
+      headerModifier: ANY_CHANGE,
+      leaves: ({ headers, queryParams }) => !headers && !queryParams,
+    },
+  }),
+  canaryClass("aliyun-alb", {
+    prefix: ALB,
+    matches: aliyunMatches,
+    more: () => ({ [`${ALB}order`]: "1" }),
+    obstacle: aliyunObstacle,
+    limits: "One header or one cookie",
+    abilities: { headers: ["Exact"], alternatives: false },
+  }),
 ]);
 
-function mseAnnotations(stable: Annotations, { requestHeaderModifier }: Split): Annotations {
-  const updates = (requestHeaderModifier?.set ?? []).map(({ name, value }) => `${name} ${value}`);
-  return {
-    ...(`${MSE}service-subset` in stable && { [`${MSE}service-subset`]: "gray" }),
-    ...(updates.length > 0 && { [`${MSE}request-header-control-update`]: updates.join("\n") }),
+/** What a class can express is what it can write. */
+function canaryClass(name: string, { limits, abilities, ...traits }: Traits): [string, CanaryClass] {
+  const faultOf = (split: Split): string | undefined => {
+    const outcome = attempt(() => [traits.matches(split.matches ?? []), traits.more?.({}, split)]);
+    return outcome instanceof Problem ? outcome.message : undefined;
   };
+  const common: Abilities = {
+    name: `Ingress class ${name}`,
+    weights: true,
+    headers: ANY_VALUE,
+    queryParams: [],
+    paths: [],
+    alternatives: true,
+    headerModifier: [],
+    weightBesideMatches: false,
+    limits: { summary: limits, faultOf },
+  };
+  return [name, { ...traits, abilities: { ...common, ...abilities } }];
 }
 
 /** True for an annotation that bears on which requests a canary gets, such as `canary-weight-total`. */
 export function isCanaryKey(key: string): boolean {
-  return [NGINX, ALB, MSE].some((prefix) => key.startsWith(`${prefix}canary`));
+  return [NGINX, ALB, MSE, "higress.io/"].some((prefix) => key.startsWith(`${prefix}canary`));
 }
 
 export function canaryAnnotations(
-  ingressClass: IngressClass,
+  { prefix, abilities, matches, more }: CanaryClass,
   stable: Annotations,
   split: Split,
 ): Annotations {
-  const matches = ownMatches(ingressClass.abilities, split);
-  const headers = matches.flatMap((match) => match.headers ?? []);
-  const settings = {
-    canary: "true",
-    "canary-weight": split.weight?.toString(),
-    [COOKIE]: headers.findLast((header) => header.name === COOKIE)?.value,
-    ...valueTest(
-      "header",
-      headers.findLast((header) => header.name !== COOKIE),
-    ),
-    ...valueTest("query", matches.flatMap((match) => match.queryParams ?? []).at(-1)),
+  // Alibaba Cloud's ALB would follow neither a weight nor a match, given both.
+  const weight = split.matches && !abilities.weightBesideMatches ? undefined : split.weight;
+  return {
+    ...Object.fromEntries(Object.entries(stable).filter(([key]) => !isCanaryKey(key))),
+    [`${prefix}canary`]: "true",
+    ...(weight !== undefined && { [`${prefix}canary-weight`]: String(weight) }),
+    ...matches(ownMatches(abilities, split)),
+    ...more?.(stable, split),
   };
-  const annotations = Object.fromEntries(Object.entries(stable).filter(([key]) => !isCanaryKey(key)));
-  for (const [key, value] of Object.entries(settings)) {
-    if (value !== undefined) annotations[ingressClass.prefix + key] = value;
-  }
-  return { ...annotations, ...ingressClass.more?.(stable, split) };
-}
-
-function valueTest(subject: "header" | "query", match: ValueMatch | undefined): Annotations {
-  if (!match) return {};
-  const how = match.type === "RegularExpression" ? "pattern" : "value";
-  return { [`canary-by-${subject}`]: match.name, [`canary-by-${subject}-${how}`]: match.value };
-}
-
-function roomFault({ matches = [] }: Split): string | undefined {
-  if (matches.some(({ headers = [], queryParams = [] }) => headers.length + queryParams.length === 0))
-    return "a match has to test a header or a query parameter";
-  if (matches.some(({ headers = [] }) => headers.length > 1))
-    return "a match can test one header; test fewer, or use an HTTPRoute";
-  const subjects = matches.flatMap(({ headers = [], queryParams = [] }) => [
-    ...headers.map(({ name }) => (name === COOKIE ? "cookie" : "header")),
-    ...queryParams.map(() => "query parameter"),
-  ]);
-  const twice = subjects.find((subject, index) => subjects.indexOf(subject) < index);
-  return twice && `it has room for one ${twice}; give each a step, or use an HTTPRoute`;
 }

@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from "vitest";
+import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../test/support/ingress-classes.ts";
 import { header, ingress, ingressPath, OWNER, prefix, RouteBench } from "../../../test/support/routes.ts";
 
 afterAll(() => RouteBench.host.close());
@@ -10,11 +11,13 @@ const spec = {
 };
 const query = { queryParams: [{ name: "q", value: "1" }] };
 
+const pattern = (name, value) => ({ headers: [{ type: "RegularExpression", name, value }] });
+
 async function annotationsFor(split, options = {}, annotations = {}) {
   const route = new RouteBench(ingress(spec, { annotations }), options);
   await route.steer({
     weight: 1,
-    matches: [{ headers: [{ type: "RegularExpression", name: "old", value: ".*" }] }],
+    matches: [{ headers: [{ name: "old", value: "a@b" }] }],
   });
   await route.steer(split);
   const {
@@ -31,17 +34,23 @@ async function annotationsFor(split, options = {}, annotations = {}) {
 }
 
 describe("the canary Ingress", () => {
-  test("has the stable Service's paths, ports and TLS, and no tool's claim", async () => {
+  test("has the stable Service's paths, ports and TLS, and no default backend or tool's claim", async () => {
     const named = { name: "http" };
     const stable = (name, more) => ({
+      ingressClassName: "nginx",
       tls: [{ hosts: ["a"] }],
-      defaultBackend: { service: { name, port: named } },
       rules: [{ host: "a", http: { paths: [ingressPath("/", name, named), ...more] } }],
     });
     const labels = { team: "a", "app.kubernetes.io/instance": "shop" };
     const annotations = { "kubernetes.io/ingress.class": "nginx", "meta.helm.sh/release-name": "shop" };
     const route = new RouteBench(
-      ingress(stable("web", [ingressPath("/b", "blog")]), { labels, annotations }),
+      ingress(
+        {
+          ...stable("web", [ingressPath("/b", "blog")]),
+          defaultBackend: { service: { name: "web", port: named } },
+        },
+        { labels, annotations },
+      ),
     );
     await route.steer({ weight: 0 });
     expect(route.canaryIngress).toBeUndefined();
@@ -114,7 +123,30 @@ describe("classes", () => {
     [
       "higress",
       { matches: [{ headers: [{ type: "RegularExpression", name: "b", value: "^1" }] }] },
-      { canary: "true", "canary-by-header": "b", "canary-by-header-pattern": "^1" },
+      { canary: "true", "canary-by-header": "b", "canary-by-header-pattern": "(?:^1)" },
+    ],
+    [
+      "nginx",
+      { matches: [header("user", "a@b.c"), header("User", "k=v, w")] },
+      {
+        canary: "true",
+        "canary-by-header": "user",
+        "canary-by-header-pattern": String.raw`(?:^a\x40b\x2ec$)|(?:^k\x3dv\x2c\x20w$)`,
+      },
+    ],
+    [
+      "nginx",
+      { matches: [pattern("user", String.raw`[a-z]{2}@b\.c\,`)] },
+      {
+        canary: "true",
+        "canary-by-header": "user",
+        "canary-by-header-pattern": String.raw`[a-z]{2}\x40b\.c\x2c`,
+      },
+    ],
+    [
+      "aliyun-alb",
+      { weight: 30, matches: [header("canary-by-cookie", "demo")] },
+      { "alb/canary": "true", "alb/canary-by-cookie": "demo", "alb/order": "1" },
     ],
     ["aliyun-alb", { weight: 30 }, { "alb/canary": "true", "alb/canary-weight": "30", "alb/order": "1" }],
     [
@@ -130,8 +162,8 @@ describe("classes", () => {
       },
       {
         canary: "true",
-        "canary-by-query": "q",
-        "canary-by-query-value": "1",
+        "mse/canary-by-query": "q",
+        "mse/canary-by-query-value": "1",
         "mse/request-header-control-update": "a 1\nb 2",
       },
     ],
@@ -158,9 +190,71 @@ describe("classes", () => {
     );
   });
 
+  test.each([
+    ["nginx", "room for one header in a step", header("a"), header("b")],
+    ["nginx", "room for one cookie", header("canary-by-cookie", "a"), header("canary-by-cookie", "b")],
+    ["nginx", "takes a cookie's name", header("canary-by-cookie", "a=1")],
+    ["nginx", "ignores a pattern that has {1,3}", pattern("a", "1{1,3}")],
+    ["nginx", "ignores a pattern that has (?!", pattern("a", "^(?!1)")],
+    ["nginx", "cannot be joined", pattern("a", "(1)"), pattern("a", String.raw`(2)\1`)],
+    ["nginx", "not printable ASCII", header("a", "é")],
+    ["nginx", "drops the header a.b", header("a.b")],
+    ["nginx", "tests no path", prefix("/x")],
+    ["higress", "a cookie beside", header("a"), header("canary-by-cookie")],
+    ["mse", "has to meet both", header("a"), query],
+    ["aliyun-alb", "room for one match", header("a"), header("canary-by-cookie")],
+    ["aliyun-alb", "but * and ?", header("a", "1*")],
+    ["aliyun-alb", "not by RegularExpression", pattern("a", "1")],
+  ])("%s says: %s", async (classType, cause, ...matches) => {
+    await expect(new RouteBench(ingress(spec), { classType }).check({ matches })).rejects.toThrow(cause);
+  });
+
+  const hosting = (...paths) => ({ rules: [{ host: "a", http: { paths } }] });
+  const beside = hosting(ingressPath("/", "web"), ingressPath("/api", "blog"));
+
+  test.each([
+    [
+      "nginx",
+      "add the path / for a",
+      { ...hosting(ingressPath("/a", "web")), defaultBackend: { service: { name: "web" } } },
+      {},
+    ],
+    [
+      "nginx",
+      "add the path / for any host",
+      { rules: undefined, defaultBackend: { service: { name: "web" } } },
+      {},
+    ],
+    ["nginx", "the path a/ twice", hosting(ingressPath("/", "blog"), ingressPath("/", "web")), {}],
+    ["nginx", "write it as /", hosting(ingressPath(undefined, "web")), {}],
+    ["nginx", "a canary itself", {}, { [`${NGINX}canary`]: "true" }],
+    ["nginx", "ssl-passthrough", {}, { [`${NGINX}ssl-passthrough`]: "true" }],
+    ["aliyun-alb", "take requests from a/api", beside, {}],
+    ["aliyun-alb", "would lack", {}, { "alb.ingress.kubernetes.io/conditions.web": "[]" }],
+  ])("%s refuses an Ingress: %s", async (classType, cause, more, annotations) => {
+    const route = new RouteBench(ingress({ ...spec, ...more }, { annotations }), { classType });
+    await expect(route.check({ matches: [header("a")] })).rejects.toThrow(cause);
+  });
+
+  test("a header on / beside another Service's /api needs a class that is surely not Traefik's", async () => {
+    const labels = { "app.kubernetes.io/name": "ingress-nginx" };
+    const check = (split, metadata, ...more) => {
+      const route = new RouteBench(ingress({ ...spec, ...beside }));
+      for (const each of [ingressClass("nginx", CONTROLLERS.nginx, metadata), ...more])
+        route.cluster.add(each);
+      return route.check(split);
+    };
+    const [byHeader, traefik] = [{ matches: [header("a")] }, ingressClass("traefik", TRAEFIK)];
+    await expect(check(byHeader, {})).rejects.toThrow("matching requests for a/api too");
+    await expect(check(byHeader, { labels }, traefik)).rejects.toThrow("annotate IngressClass nginx");
+    await check({ weight: 5 }, {});
+    await check(byHeader, { labels });
+    await check(byHeader, { annotations: { "sluice.dev/class-type": "nginx" } }, traefik);
+  });
+
   test("an unknown one lists the known ones and the script's key", async () => {
     await expect(new RouteBench(ingress(spec), { classType: "kong" }).check()).rejects.toThrow(
-      /nginx, higress, aliyun-alb, mse.*lua\.traffic\.routing\.ingress\.kong/,
+      /nginx, higress, mse, aliyun-alb, aws-alb.*lua\.traffic\.routing\.ingress\.kong/,
     );
   });
 

@@ -1,132 +1,123 @@
-import type { IngressStatus } from "kubernetes-types/networking/v1.d.ts";
+// An Ingress is steered in the way that its controller understands.
+
 import { INGRESS, type Ingress } from "../../api/kinds.ts";
-import { derivedName } from "../../api/names.ts";
-import { isDeleting, mark } from "../../api/objects.ts";
-import { notFound, Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
-import { create, edit, remove, type Write } from "../../api/writes.ts";
+import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
+import { attempt, notFound, Problem } from "../../api/problem.ts";
+import type { Abilities } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import { isOurs, madeFor, reown, withoutClaims } from "../ownership.ts";
 import type { NamedRoute, Provider, RouteContext, Router, Steering } from "../router.ts";
-import { findScript } from "../scripts.ts";
+import { findScript, scriptLocation } from "../scripts.ts";
 import { reachesCanary } from "../splits.ts";
-import { abilitiesOf, annotatorFor } from "./annotate.ts";
-import { CLASSES, isCanaryKey } from "./classes.ts";
-import { canarySpec } from "./copy.ts";
+import { byClass, byScript } from "./annotate.ts";
+import { AWS_ABILITIES } from "./aws/abilities.ts";
+import { forwardOf } from "./aws/annotations.ts";
+import { feedsStable } from "./aws/forward.ts";
+import { awsRouter, dropActions } from "./aws/router.ts";
+import { classTypeOf, ForeignController, requireServed } from "./class-type.ts";
+import { CLASSES } from "./classes.ts";
+import { copyRouter, dropCopy, ourCopy } from "./copy.ts";
+import { NGINX } from "./matches.ts";
+import { pathsOf } from "./paths.ts";
 
-/** Annotation on a canary Ingress: the labels and annotations that we set. Others' are left alone. */
-const WRITTEN_KEYS = "sluice.dev/written-keys";
-
-const INGRESS_CLASS = { apiVersion: INGRESS.apiVersion, kind: "IngressClass" };
+const AWS = "aws-alb";
+const BUILT_IN = [...CLASSES.keys(), AWS];
 
 export const INGRESSES: Provider = {
   kinds: [INGRESS],
-  abilities: [...CLASSES.values()].map(({ abilities }) => abilities),
-  resources: { copied: ["ingresses.networking.k8s.io"], observed: ["ingressclasses.networking.k8s.io"] },
-  router: (route, context) =>
-    route.type === "object" && findScript(scriptKey(route), context)
-      ? inPlaceRouter(route, scriptEditor(context), context)
-      : ingressRouter(route, context),
+  abilities: [...[...CLASSES.values()].map(({ abilities }) => abilities), AWS_ABILITIES],
+  resources: {
+    copied: ["ingresses.networking.k8s.io"],
+    observed: ["ingressclasses.networking.k8s.io", "targetgroupbindings.elbv2.k8s.aws"],
+  },
+  router: ingressRouter,
 };
 
-/** Steers through a second Ingress that the controller merges with the user's, which is never written. */
 function ingressRouter(route: NamedRoute, context: RouteContext): Router {
-  const { snapshot, namespace, owners } = context;
-  const canaryName = derivedName(route.name, "canary");
-  const read = (name: string): Ingress | undefined => snapshot.get<Ingress>({ ...INGRESS, namespace, name });
+  const { snapshot, namespace } = context;
+  const { name, classType } = route;
+  const find = (): Ingress | undefined => snapshot.get<Ingress>({ ...INGRESS, namespace, name });
+  const aws = awsRouter(route, context);
+  // In `customNetworkRefs`, a script for the kind edits the Ingress itself.
+  const edited = inPlaceRouter(route, scriptEditor(context), context);
+  const wasEdited = (): boolean =>
+    route.type === "object" && find()?.metadata.annotations?.[ORIGINAL_SPEC] !== undefined;
 
   function stableIngress(): Ingress {
-    const stable = read(route.name);
-    if (stable) return stable;
-    throw notFound(`Ingress ${route.name}`, namespace);
+    const ingress = find();
+    if (ingress) return ingress;
+    throw notFound(`Ingress ${name}`, namespace);
   }
 
-  /** Kruise Rollouts does not shorten long names, so one that it left may have the full name. */
-  function ourCanary(): Ingress | undefined {
-    return [read(`${route.name}-canary`), read(canaryName)].find((found) => found && isOurs(found, context));
+  /** A `classType` that names a script is taken at its word, but for `nginx`, which is in every example. */
+  function currentType(): string {
+    // A copy that is in use shows what the class was taken for.
+    const inUse = ourCopy(name, context)?.metadata.annotations?.[`${NGINX}canary`] && "nginx";
+    if (!classType) return classTypeOf(stableIngress(), snapshot, { inUse });
+    const isOwn =
+      !BUILT_IN.includes(classType) || (classType !== "nginx" && findScript(keyOf(classType), context));
+    return isOwn || !find() ? classType : classTypeOf(stableIngress(), snapshot, { stated: classType });
   }
 
-  function requireFreeName(): void {
-    if (ourCanary() || !read(canaryName)) return;
-    throw new Problem(`Ingress ${canaryName} exists and was not made for this release: rename or delete it`);
+  function currentRouter(): Router {
+    if (wasEdited() || (route.type === "object" && findScript(scriptKey(route), context))) return edited;
+    const type = currentType();
+    const script = findScript(keyOf(type), context);
+    const builtIn = CLASSES.get(type);
+    const original = { name, read: stableIngress };
+    if (script) return copyRouter(original, byScript(script, context), context);
+    if (builtIn) return copyRouter(original, byClass(builtIn, context), context);
+    if (type === AWS) return aws;
+    throw new Problem(
+      `Ingress class type "${type}" is unknown: use one of ${BUILT_IN.join(", ")}, or put a script under ` +
+        scriptLocation(keyOf(type), context),
+    );
   }
 
-  function canaryFor(split: Split): Ingress {
-    const stable = stableIngress();
-    const annotate = annotatorFor(route.classType || "nginx", context);
-    const spec = canarySpec(stable, context);
-    const labels = withoutClaims(stable.metadata.labels);
-    const annotations = annotate(withoutClaims(stable.metadata.annotations), split);
-    const written = Object.keys({ ...labels, ...annotations }).sort();
-    const metadata = {
-      namespace,
-      name: canaryName,
-      ownerReferences: owners,
-      labels,
-      annotations: { ...annotations, ...madeFor(context), [WRITTEN_KEYS]: written.join(",") },
-    };
-    return { ...INGRESS, metadata, spec };
+  /** The class or a script may have changed since the split was made, so this goes by the traces. */
+  function handBack(router: Router | Problem): Steering {
+    const writes = dropCopy(name, context);
+    if (writes.length > 0) return { writes };
+    if (wasEdited()) return edited.steer(undefined);
+    return router === aws ? aws.steer(undefined) : { writes: dropActions(route, context) };
   }
 
   return {
-    abilities: () => abilitiesOf(route.classType || "nginx", context),
+    abilities(): Abilities | undefined {
+      const router = attempt(currentRouter);
+      return router instanceof Problem ? undefined : router.abilities();
+    },
 
     check(splits): void {
-      for (const split of [{ weight: 0 }, ...splits]) canaryFor(split);
-      requireFreeName();
-      requireIngressClass(stableIngress(), context);
+      requireServed(stableIngress(), snapshot);
+      currentRouter().check(splits);
     },
 
     steer(split): Steering {
-      const canary = ourCanary();
-      if (!split) return { writes: canary && !isDeleting(canary) ? [remove(canary)] : [] };
-      // At 0% none is made, but one that exists stays: clients read its weight.
-      if (!canary && !reachesCanary(split)) return { writes: [] };
-      requireFreeName();
-      if (!canary) return { writes: [create(canaryFor(split))] };
-      if (isDeleting(canary)) {
-        return { writes: [], pending: `Ingress ${canary.metadata.name} is still being deleted` };
-      }
-      return { writes: update(canary, canaryFor(split), context) };
+      const router = attempt(currentRouter);
+      if (!split || (router instanceof Problem && !reachesCanary(split))) return handBack(router);
+      // To a controller that reads no canary annotations, a copy is a second full route.
+      const hasNoCopy = router === aws || router === edited || router instanceof ForeignController;
+      if (router instanceof Problem && !hasNoCopy) throw router;
+      const stale = hasNoCopy ? dropCopy(name, context) : dropActions(route, context);
+      if (stale.length > 0) return { writes: stale };
+      if (router instanceof Problem) throw router;
+      return router.steer(split);
     },
   };
 }
 
-function update(canary: Ingress, wanted: Ingress, context: RouteContext): Write[] {
-  const written = canary.metadata.annotations?.[WRITTEN_KEYS]?.split(",");
-  const isStale = (key: string): boolean => !written || written.includes(key) || isCanaryKey(key);
-  return edit(canary, (draft) => {
-    draft.spec = wanted.spec;
-    reown(draft, context);
-    for (const field of ["labels", "annotations"] as const) {
-      const stale = Object.keys(draft.metadata[field] ?? {}).filter(isStale);
-      mark(draft, field, {
-        ...Object.fromEntries(stale.map((key) => [key, undefined])),
-        ...wanted.metadata[field],
-      });
-    }
+/** By a path, the default backend, or one of AWS's actions. */
+export function leadsToService(ingress: Ingress, context: RouteContext): boolean {
+  const backends = [ingress.spec.defaultBackend, ...pathsOf(ingress).map(({ backend }) => backend)];
+  return backends.some((backend) => {
+    const forward = attempt(
+      () => backend?.service && forwardOf(backend.service, ingress.metadata.annotations ?? {}),
+    );
+    return forward !== undefined && !(forward instanceof Problem) && feedsStable(forward, context);
   });
 }
 
-/**
- * Some controllers serve a class name that has no IngressClass. So a missing one is an error only where the
- * cluster has others, and no controller has given the Ingress an address.
- */
-function requireIngressClass(ingress: Ingress, { snapshot }: RouteContext): void {
-  const wanted = ingress.spec.ingressClassName;
-  if (!wanted || (ingress.status as IngressStatus | undefined)?.loadBalancer?.ingress?.length) return;
-  let known: string[];
-  try {
-    known = snapshot.list(INGRESS_CLASS).map(({ metadata }) => metadata.name);
-  } catch (error) {
-    // An installation confined to namespaces may not read them.
-    if (error instanceof Problem) return;
-    throw error;
-  }
-  if (known.length === 0 || known.includes(wanted)) return;
-  throw new Problem(
-    `Ingress ${ingress.metadata.name} names IngressClass ${wanted}, which does not exist: create it, or use ` +
-      `one of ${known.sort().join(", ")}`,
-  );
+function keyOf(classType: string): string {
+  return `lua.traffic.routing.ingress.${classType}`;
 }

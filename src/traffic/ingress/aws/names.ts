@@ -1,0 +1,54 @@
+// The names of our actions. Each says which Service's release made it and which backend it stands for, so handing
+// back needs no record.
+
+import type { IngressServiceBackend } from "kubernetes-types/networking/v1.d.ts";
+import { safeHash } from "../../../api/names.ts";
+import type { Annotations } from "../matches.ts";
+import { actionNamed, actionsIn, USE_ANNOTATION } from "./annotations.ts";
+
+/** What `conditions.` leaves of the 63 characters of an annotation's name. */
+const MAX_LENGTH = 52;
+
+const NAME = /^sluice-([a-z0-9]{6})-(port|action|match)-(.+)$/;
+
+/** The action that takes a backend's place. */
+export function standInName({ name, port }: IngressServiceBackend, service: string): string {
+  const origin = port?.name === USE_ANNOTATION ? `action-${name}` : `port-${port?.name ?? port?.number}`;
+  return nameFor(service, origin);
+}
+
+/** The action of a rule that we add ahead of a backend's, for the step's match at `index`. */
+export function twinName(backend: IngressServiceBackend, index: number, service: string): string {
+  return nameFor(service, `match-${index}-${safeHash(standInName(backend, service)).slice(0, 8)}`);
+}
+
+export function isMadeBySluice(name: string): boolean {
+  return NAME.test(name);
+}
+
+export function isMadeFor(name: string, service: string): boolean {
+  return NAME.exec(name)?.[1] === markOf(service);
+}
+
+/** The user's backend, given the name of an action that was made for `service`. A twin has none. */
+export function originOf(
+  name: string,
+  service: string,
+  annotations: Annotations,
+): IngressServiceBackend | undefined {
+  const [, , kind, id = ""] = NAME.exec(name) ?? [];
+  if (kind === "match") return undefined;
+  if (kind === "port")
+    return { name: service, port: /^\d+$/.test(id) ? { number: Number(id) } : { name: id } };
+  // A long name was cut.
+  return actionsIn(annotations).find((backend) => standInName(backend, service) === name) ?? actionNamed(id);
+}
+
+function nameFor(service: string, origin: string): string {
+  const name = `sluice-${markOf(service)}-${origin}`;
+  return name.length <= MAX_LENGTH ? name : name.slice(0, MAX_LENGTH - 8) + safeHash(name).slice(0, 8);
+}
+
+function markOf(service: string): string {
+  return safeHash(service).slice(0, 6);
+}

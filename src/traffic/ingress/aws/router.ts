@@ -1,0 +1,55 @@
+import { INGRESS } from "../../../api/kinds.ts";
+import { nameOf } from "../../../api/objects.ts";
+import { Problem } from "../../../api/problem.ts";
+import type { Write } from "../../../api/writes.ts";
+import { contentOf, type Editor, inPlaceRouter } from "../../in-place.ts";
+import type { NamedRoute, RouteContext, Router, Steering } from "../../router.ts";
+import { AWS_ABILITIES } from "./abilities.ts";
+import { canaryPorts, withActions, withoutActions } from "./editor.ts";
+import { awaitedTargets, lingeringTargets } from "./targets.ts";
+
+/**
+ * The controller writes a rule before it fills the rule's target group, and an empty group answers 503. So the canary
+ * has a weight of 0 until its pods are registered.
+ */
+export function awsRouter(route: NamedRoute, context: RouteContext): Router {
+  const { snapshot, namespace } = context;
+  const router = inPlaceRouter(route, editorFor(context), context);
+  return {
+    abilities: () => AWS_ABILITIES,
+    check: (splits) => router.check([{ weight: 0 }, ...splits]),
+
+    steer(split): Steering {
+      const ingress = snapshot.get({ ...INGRESS, namespace, name: route.name });
+      if (!ingress) return router.steer(split);
+      if (!split) {
+        const { writes } = router.steer(undefined);
+        return writes.length > 0 ? { writes } : { writes, pending: lingeringTargets(ingress, context) };
+      }
+      const cold = awaitedTargets(
+        ingress,
+        canaryPorts(withActions(ingress, split, context), context),
+        context,
+      );
+      return cold ? { ...router.steer({ weight: 0 }), pending: cold } : router.steer(split);
+    },
+  };
+}
+
+/** For an Ingress that is no longer AWS's, or never was. */
+export function dropActions(route: NamedRoute, context: RouteContext): Write[] {
+  return inPlaceRouter(route, editorFor(context), context).steer(undefined).writes;
+}
+
+function editorFor(context: RouteContext): Editor {
+  return {
+    restore: (ingress) => withoutActions(contentOf(ingress), context),
+    split(ingress, split) {
+      if (context.canaryService !== context.stableService) return withActions(ingress, split, context);
+      throw new Problem(
+        `${nameOf(ingress)} can only split requests between two Services, and this release makes no canary ` +
+          "Service: list it in a Rollout's trafficRoutings, without disableGenerateCanaryService",
+      );
+    },
+  };
+}

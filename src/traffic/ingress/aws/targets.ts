@@ -1,0 +1,82 @@
+// The target groups behind an Ingress. The controller shows each as a TargetGroupBinding, which it makes once the
+// rules name the group, and deletes once they no longer do.
+
+import { SERVICE, type Service } from "../../../api/kinds.ts";
+import { isDeleting, type KubeObject } from "../../../api/objects.ts";
+import { Problem } from "../../../api/problem.ts";
+import type { RouteContext } from "../../router.ts";
+import { ALB, type Annotations } from "../matches.ts";
+
+const TARGET_GROUP_BINDING = { apiVersion: "elbv2.k8s.aws/v1beta1", kind: "TargetGroupBinding" };
+
+interface Binding extends KubeObject {
+  spec: { serviceRef: { name: string; port: string | number }; targetType?: string };
+  status?: { observedGeneration?: number };
+}
+
+/** The annotations that the Service's target groups go by. Throws if the canary's could not be like them. */
+export function targetSettings(ingress: KubeObject, context: RouteContext): Annotations {
+  const { snapshot, namespace, stableService: name } = context;
+  const service = snapshot.get<Service>({ ...SERVICE, namespace, name });
+  const own = service?.metadata.annotations ?? {};
+  const settings = { ...ingress.metadata.annotations, ...own };
+  const auth = Object.keys(own).find((key) => key.startsWith(`${ALB}auth-`));
+  if (auth)
+    throw new Problem(
+      `AWS ignores ${auth} on Service ${name} while requests are shared; move it to the Ingress`,
+    );
+  if (service?.spec.type !== "LoadBalancer") return settings;
+  // The class's parameters and the controller's flags have a say too, and a binding shows the outcome.
+  const type = bindingsOf(ingress, name, context)[0]?.spec.targetType ?? settings[`${ALB}target-type`];
+  if (type === "ip") return settings;
+  throw new Problem(
+    `target type instance needs node ports, and the canary of a LoadBalancer Service has none; set ${ALB}target-type ` +
+      `to ip, or make Service ${name} a NodePort`,
+  );
+}
+
+/**
+ * Set until the canary's pods are registered in a target group beside each of the stable Service's. A binding gets
+ * its status only then, and only once the pods that have its readiness gate are healthy.
+ */
+export function awaitedTargets(
+  ingress: KubeObject,
+  ports: string[],
+  context: RouteContext,
+): string | undefined {
+  const { stableService, canaryService } = context;
+  const portOf = ({ spec }: Binding): string => String(spec.serviceRef.port);
+  const ready = bindingsOf(ingress, canaryService, context)
+    .filter((binding) => binding.status?.observedGeneration !== undefined && !isDeleting(binding))
+    .map(portOf);
+  const cold = bindingsOf(ingress, stableService, context)
+    .map(portOf)
+    .find((port) => ports.includes(port) && !ready.includes(port));
+  return cold && `waiting for AWS to register Service ${canaryService}, port ${cold}, in a target group`;
+}
+
+/** Set while the load balancer may still have a rule that leads to the canary. */
+export function lingeringTargets(ingress: KubeObject, context: RouteContext): string | undefined {
+  const binding = bindingsOf(ingress, context.canaryService, context).find((each) => !isDeleting(each));
+  return binding && `waiting for AWS to take TargetGroupBinding ${binding.metadata.name} out of its rules`;
+}
+
+/** A binding's labels name its Ingress, or only the group that the Ingress is in. */
+function bindingsOf(
+  { metadata }: KubeObject,
+  service: string,
+  { snapshot, namespace }: RouteContext,
+): Binding[] {
+  const group = metadata.annotations?.[`${ALB}group.name`];
+  return snapshot
+    .list<Binding>({ ...TARGET_GROUP_BINDING, namespace })
+    .filter(({ metadata: { labels }, spec }) => {
+      const stack = labels?.["ingress.k8s.aws/stack"];
+      // The class's parameters may name the group instead.
+      const isGroup = stack !== undefined && (group ?? stack) === stack;
+      return (
+        spec.serviceRef.name === service &&
+        (isGroup || labels?.["ingress.k8s.aws/stack-name"] === metadata.name)
+      );
+    });
+}
