@@ -35,11 +35,21 @@ function hasChanged({ progress: { outcome, handBack }, targets }: Situation): bo
   return targets.some(({ held, template }) => held && !harmless.includes(template));
 }
 
-/** Unpinning would give traffic to the pods that are being taken back. Another release finishes that first. */
-function hidesRejected({ goesBack, progress: { outcome, pin }, targets }: Situation): boolean {
-  const hides = ({ stable, updated, strays }: TargetState): boolean =>
-    !stable.problem && updated.pods + strays.pods > 0;
-  return goesBack === true && isTakenBack(outcome) && pin.value === true && targets.some(hides);
+/** The targets whose unapproved pods only the pin keeps from the stable Service's requests. */
+function behindPin({ plan, goesBack, progress, targets }: Situation): TargetState[] {
+  // An order to stop leaves the pods where they are.
+  if (!progress.pin.value || (plan.keepsHold && !goesBack)) return [];
+  return targets.filter(({ updated, strays }) => updated.pods + strays.pods > 0);
+}
+
+/**
+ * Unpinning would give traffic to the pods that are being taken back. Another release finishes that first, unless no
+ * stable pod works: the new template is then the only way to a Service that serves.
+ */
+function hidesRejected(situation: Situation): boolean {
+  const { goesBack, progress } = situation;
+  const canGoBack = ({ stable }: TargetState): boolean => !stable.problem || stable.ready > 0;
+  return goesBack === true && isTakenBack(progress.outcome) && behindPin(situation).some(canGoBack);
 }
 
 /** With nobody to begin the next release, a plan that keeps the hold must not resume the change. */
@@ -62,10 +72,11 @@ function afterAbort({ progress, abandoned }: Situation, changed: boolean): Outco
 
 function afterRollback(situation: Situation): Outcome | undefined {
   const { plan, progress, targets, abandoned } = situation;
-  // Letting go must not depend on stable pods that cannot start.
+  // Letting go must not depend on stable pods that cannot start, unless it would give their traffic to others.
   const isStuck = ({ stable, replacesPods }: TargetState): boolean =>
     stable.problem !== undefined && (replacesPods || stable.ready === 0);
-  if (abandoned) return targets.some(isStuck) ? "Abandoned" : "RolledBack";
+  if (abandoned)
+    return targets.some(isStuck) && behindPin(situation).length === 0 ? "Abandoned" : "RolledBack";
   // Admission holds no update at 0 replicas, so only this release can keep the rejected template out.
   const isEmpty = targets.every(({ replicas }) => replicas === 0);
   if (progress.outcome === "Aborted" && progress.rejection !== undefined && isEmpty) return "Aborted";

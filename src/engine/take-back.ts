@@ -12,7 +12,7 @@ export function takeBack(position: Position): Move | undefined {
   const { outcome, canaryService } = position.progress;
   const rollingBack = isReverting(position);
   if (outcome && !rollingBack && !discardsFirst(position)) return undefined;
-  if (rollingBack || canaryService === "inherited") {
+  if (rollingBack || outcome === "Abandoned" || canaryService === "inherited") {
     const move = returnTraffic(position) ?? settle(position, "routes", "takeBack");
     if (move) return move;
   }

@@ -108,8 +108,12 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
         `${kind} ${name} is gone and its pods remain, so the release waits for it to be made again`,
       );
     const all = driver.copyPods?.(context);
-    const converge = (goal: TargetGoal): Convergence =>
-      sweep(all && "keep" in goal && !goal.keep.updated && !goal.keep.strays ? { action: "clear" } : goal);
+    const converge = (goal: TargetGoal): Convergence => {
+      if (!all || !("keep" in goal) || goal.keep.updated || goal.keep.strays) return sweep(goal);
+      return driver.retire
+        ? converging(driver.retire(context), `emptying the canary of ${kind} ${name}`)
+        : sweep({ action: "clear" });
+    };
     return { state: { ...GONE, id: target.id, ...(all && { copies: { current: NO_PODS, all } }) }, converge };
   }
 

@@ -94,6 +94,8 @@ export interface Driver<Workload extends KubeObject = KubeObject> {
   sweep?(context: DriverContext): Write[];
   /** The pods of that workload's copies, where the engine has to see them go before it unpins. */
   copyPods?(context: DriverContext): PodGroup;
+  /** Takes those pods away, where `sweep` would lose sight of them. */
+  retire?(context: DriverContext): Write[];
 }
 
 /** No stable pod is taken away, so the way back waits only for those that are starting, as after scaling up. */

@@ -73,6 +73,28 @@ testCases({
       ["rest", "apply"],
     ],
   },
+  "it is deleted, and its canary outlives it": {
+    styles: STYLES,
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 5 }],
+    events: [["rest", "deleteWorkload"]],
+  },
+  ...Object.fromEntries(
+    ["v1", "v3"].map((version) => [
+      `the Rollout goes while a stable pod fails, and ${version} is deployed`,
+      {
+        styles: [...STYLES, "statefulSet", "cloneSet"],
+        traffic: "ingress",
+        steps: [{ replicas: 2, weight: 5 }],
+        startMs: 3000,
+        events: [
+          ["rest", "failPod", 4],
+          [0, "deleteRollout"],
+          [1000, "deploy", version],
+        ],
+      },
+    ]),
+  ),
   "it is rolled back before the stable ReplicaSet's status shows the surge": {
     styles: ["blueGreen"],
     ...routed,

@@ -41,6 +41,12 @@ export const canaryDriver: Driver<Deployment> = deploymentDriver({
   isAt: isDeploymentAt,
   observe,
   sweep: (context) => copiesOf(context).flatMap(deleteCopy),
+  retire: (context) => copiesWithSets(context).flatMap(retire),
+  copyPods(context) {
+    const left = copiesWithSets(context).filter((copy) => !isEmpty(copy));
+    const group = groupOfSets(left.flatMap(({ sets }) => sets));
+    return { ...group, pods: Math.max(group.pods, left.length) };
+  },
 });
 
 interface Copy {
@@ -60,11 +66,18 @@ interface Scene {
   otherCopies: Copy[];
 }
 
+function copiesWithSets(context: DriverContext): Copy[] {
+  return copiesOf(context).map((deployment) => ({
+    deployment,
+    sets: podSetsOf(deployment, context.snapshot),
+  }));
+}
+
 function observe(deployment: Deployment, context: DriverContext): Observed {
   const { target, snapshot } = context;
   const sets = podSetsOf(deployment, snapshot);
   const stable = stableSet(deployment, sets, target);
-  const copies = copiesOf(context).map((copy) => ({ deployment: copy, sets: podSetsOf(copy, snapshot) }));
+  const copies = copiesWithSets(context);
   const role = templateRole(deployment, sets, target);
   const wanted = patchedTemplate(deployment.spec.template, target.templatePatch);
   const runsWanted = (candidate?: Copy): boolean => sameTemplate(candidate?.deployment.spec.template, wanted);

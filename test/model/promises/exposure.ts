@@ -144,6 +144,12 @@ export function watchExposure(scene: Scene): () => void {
       record.peak = each === version && !release.status.progress.outcome ? Math.max(record.peak, size) : 0;
   }
 
+  function learnNames(workload): void {
+    const version = versionOf(workload);
+    for (const name of [templateHash(workload.spec.template), `web-${version}`, version])
+      versions.set(name, version);
+  }
+
   function followUser({ old, object, gone }: Change): void {
     const workload = world.get(user.manifests.workload);
     if (object.kind === ROLLOUT.kind && !gone) plans.push(stepsIn(object));
@@ -151,9 +157,7 @@ export function watchExposure(scene: Scene): () => void {
     size = replicas.current;
     unanswered ||= size !== before;
     if (workload) {
-      const version = versionOf(workload);
-      for (const name of [templateHash(workload.spec.template), `web-${version}`, version])
-        versions.set(name, version);
+      learnNames(workload);
       followLettingGo({ old, object, gone }, workload);
       if (object === workload || size !== before)
         followUpdate(object === workload ? old : workload, workload, before);
@@ -294,6 +298,7 @@ export function watchExposure(scene: Scene): () => void {
       fail(`${version} gets ${share.toFixed()}% of the traffic at a pause of ${traffic}%`);
   }
 
+  learnNames(world.get(user.manifests.workload));
   world.listen((change) => {
     const { object, manager } = change;
     if (object.kind === RELEASE.kind && !change.old) checkSuccession(object);

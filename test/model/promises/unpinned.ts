@@ -31,11 +31,21 @@ export function unpinnedVersions(
   /** Those that a release left as they were when it ended. Their pods may be the last that serve. */
   const handedBack = new Set<string>();
 
+  /** With no Rollout to promote it, the user ships another template in place of one of which no pod works. */
+  function replacesDead(stable: string): boolean {
+    const workload = world.get(style.kind);
+    const count = (versions: string[]): number => versions.filter((each) => each === stable).length;
+    const started = livePods(world).filter(({ status }) => status.phase === "Running");
+    const isDead = stable === BROKEN || count(failing()) >= Math.max(1, count(started.map(versionOf)));
+    return isDead && workload !== undefined && versionOf(workload) !== stable;
+  }
+
   function isHandedBackAsItIs(release): boolean {
     const { outcome } = release.status.progress;
     const stable = stableVersion(release);
-    if (outcome === "Abandoned" && scenario.finishesOnDeletion && !scenario.guard) return true;
-    return ["Promoted", "Abandoned"].includes(outcome) && (stable === BROKEN || failing().includes(stable));
+    if (outcome === "Promoted") return stable === BROKEN || failing().includes(stable);
+    if (outcome !== "Abandoned") return false;
+    return (scenario.finishesOnDeletion && !scenario.guard) || replacesDead(stable);
   }
 
   /** Whether this version's pods cannot be kept from the stable Service's requests just now. */
@@ -44,7 +54,6 @@ export function unpinnedVersions(
     if (!release) return false;
     const { step, outcome, pin } = release.status.progress;
     const [released] = release.spec.targets[0].images;
-    if (!world.get(style.kind) || replicas.values.includes(0)) return true;
     if (isHandedBackAsItIs(release)) return true;
     if (pin.value) return false;
     if (isExhausted(scene, release)) return true;
