@@ -18,6 +18,7 @@ export const PATHS = {
   deferredWorkload: "/mutate-deferred-workload",
   checkWorkload: "/validate-workload",
   service: "/mutate-service",
+  ownership: "/mutate-ownership",
   probe: "/mutate-probe",
   alphaRollout: "/mutate-v1alpha1-rollout",
   rollout: "/validate-rollout",

@@ -16,6 +16,7 @@ import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
 import { asAsked } from "./hold-policy/receipt.ts";
 import { reviewKusionStack } from "./kusionstack.ts";
 import { reviewOrder } from "./orders.ts";
+import { disownSpec } from "./ownership.ts";
 import { keepPin } from "./pin.ts";
 import { answerProbe, signProbe } from "./probe.ts";
 import type { ProfileSource } from "./profiles.ts";
@@ -95,6 +96,8 @@ export function hooks(
 
     [PATHS.service]: ({ object, oldObject }) =>
       object && oldObject ? keepPin(oldObject as Service, object as Service) : {},
+
+    [PATHS.ownership]: disownSpec,
 
     [PATHS.alphaRollout]: mendAlphaUpdate,
 

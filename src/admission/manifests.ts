@@ -17,6 +17,7 @@ import { GUARD_WEBHOOK } from "./guards.ts";
 import { POLICY_WEBHOOK } from "./hold-policy/policy.ts";
 import { KUSIONSTACK_WEBHOOK } from "./kusionstack.ts";
 import { orderWebhooks } from "./orders.ts";
+import { ownershipWebhook } from "./ownership.ts";
 import { BATCH_POLICY } from "./policy.ts";
 import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
@@ -78,6 +79,7 @@ export function manifests(installation: Installation): Manifest[] {
       ...holdingWebhooks(namespace, share),
       ...[ALPHA_WEBHOOK, commandWebhook(user), ...orderWebhooks(user)].map(own),
       ...signingWebhooks(user, share),
+      inNamespaces(share, ownershipWebhook(user)),
     ]),
     configuration("Validating", [
       ...[...ROLLOUT_WEBHOOKS, KUSIONSTACK_WEBHOOK].map(own),

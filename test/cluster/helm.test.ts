@@ -4,24 +4,37 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
 import { FIELD_MANAGER } from "../../src/api/writes.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { expect, test } from "../support/fixtures.ts";
 import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/releases.ts";
 
-/** An apply resets the route. Sluice repairs it, and gives up the field in a second write. */
-const steeredAgain = (app) =>
-  eventually(async () => {
-    const { metadata, spec } = await app.get(HTTP_ROUTE);
-    expect(spec.rules[0].backendRefs).toHaveLength(2);
-    const ours = metadata.managedFields.find(({ manager }) => manager === FIELD_MANAGER);
-    expect(ours?.fieldsV1["f:spec"]).toBeUndefined();
-  });
+/** Returns the kinds of which any stored version so far had a part of its spec in our name. */
+async function watchOwnership({ client, namespace, defer }) {
+  const stop = new AbortController();
+  const owned = new Set<string>();
+  for (const kind of [HTTP_ROUTE, SERVICE]) {
+    const query = { ...kind, namespace };
+    const { resourceVersion } = await client.list(query);
+    const watching = (async () => {
+      for await (const { object } of client.watch(query, resourceVersion, stop.signal)) {
+        const { name, managedFields = [] } = object.metadata;
+        const ours = managedFields.find(({ manager }) => manager === FIELD_MANAGER);
+        if (name === "shop" && ours?.fieldsV1["f:spec"]) owned.add(kind.kind);
+      }
+    })().catch((error) => stop.signal.aborted || owned.add(String(error)));
+    defer(() => {
+      stop.abort();
+      return watching;
+    });
+  }
+  return () => [...owned];
+}
 
 test.for([
   ["canary", "ingress"],
   ["partition", "gateway"],
 ] as const)(
   "in %s style behind %s, Helm upgrades and rolls back during a release and after it",
-  async ([style, traffic], { app, helm, defer }) => {
+  async ([style, traffic], { app, helm, client, namespace, defer }) => {
     const chart = mkdtempSync(join(tmpdir(), "sluice-chart-"));
     defer(() => rmSync(chart, { recursive: true }));
     const objects = [
@@ -40,6 +53,8 @@ test.for([
     await upgrade("v1");
     await app.available();
     await app.phase("Healthy");
+    // A rollback applies the route just as Sluice answers the workload's change, so no instant may be left open.
+    const owned = await watchOwnership({ client, namespace, defer });
     await upgrade("v2");
     await pausedAt(app, 1);
 
@@ -47,11 +62,11 @@ test.for([
     await pausedAt(app, 1, 2);
     await upgrade("v3", "--force-conflicts");
     expect((await app.get(SERVICE)).spec.selector).toHaveProperty("pod-template-hash");
-    if (traffic === "gateway") await steeredAgain(app);
     await serves(app, "v3", 10);
     await helm("rollback", "shop", "1");
     await ended(app, "RolledBack", 2);
     await handedBack(app);
+    expect(owned()).toEqual([]);
 
     await upgrade("v4");
     await pausedAt(app, 1, 3);
