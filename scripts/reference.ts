@@ -49,7 +49,7 @@ function page(title: string, sections: string[]): string {
   return `${[`# ${title}`, NOTICE, ...sections].filter(Boolean).join("\n\n")}\n`;
 }
 
-function table(head: string[], rows: string[][]): string {
+export function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string =>
     `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   return rows.length > 0 ? [line(head), `|${"---|".repeat(head.length)}`, ...rows.map(line)].join("\n") : "";

@@ -2,7 +2,7 @@
 import { DEPLOYMENT, HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { LaggingGateway, SLOW_GATEWAY } from "../support/lagging-gateway.ts";
-import { command, install, pausedAt, says } from "../support/releases.ts";
+import { command, ended, install, NO_DRAIN, pausedAt, says } from "../support/releases.ts";
 
 test.for([
   ["an abort", "v1", (app) => command(app, { abort: {} })],
@@ -38,3 +38,33 @@ test.for([
     await told;
   },
 );
+
+// The stand-in pods speak no TLS, so Traefik's word on the copy has to do.
+test("the canary Service has the Service's BackendTLSPolicy for as long as it is in the route", async ({
+  app,
+}) => {
+  const kind = { ...HTTP_ROUTE, kind: "BackendTLSPolicy" };
+  const validation = { hostname: "shop.test", wellKnownCACertificates: "System" };
+  const specFor = (name: string) => ({ targetRefs: [{ group: "", kind: "Service", name }], validation });
+  await app.apply({ ...kind, metadata: { name: "tls" }, spec: specFor("shop") });
+  const steps = [{ replicas: 1, traffic: "50%" }];
+  await install(app, {
+    traffic: "gateway",
+    replicas: 1,
+    gracePeriodSeconds: 1,
+    podAnnotations: NO_DRAIN,
+    steps,
+  });
+  await app.setVersion("v2");
+  await pausedAt(app, 1);
+  await eventually(async () => {
+    const { spec, status } = await app.get(kind, "tls-shop-canary");
+    expect(spec).toEqual(specFor("shop-canary"));
+    expect(status.ancestors[0].conditions).toContainEqual(
+      expect.objectContaining({ type: "Accepted", status: "True" }),
+    );
+  });
+  await app.setVersion("v1");
+  await ended(app, "RolledBack");
+  expect((await app.list(kind)).map(({ spec }) => spec)).toEqual([specFor("shop")]);
+});

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { referencePages } from "../../scripts/reference.ts";
+import { withRouterTable } from "../../scripts/routers.ts";
 import { lint } from "../../src/lint/lint.ts";
 import { stageOf } from "../../src/lint/stage.ts";
 import type { Manifest } from "../../src/manifests/manifest.ts";
@@ -17,6 +18,11 @@ test("docs/reference is what `npm run docs` writes", () => {
     read(`docs/reference/${name}`),
   ]);
   expect(Object.fromEntries(kept)).toEqual(referencePages());
+});
+
+test("the table of routers is what `npm run docs` writes", () => {
+  const page = read("docs/traffic.md");
+  expect(page).toBe(withRouterTable(page));
 });
 
 test("every relative link leads to a file, and to a heading in it", () => {

@@ -103,6 +103,7 @@ export const HTTP_ROUTES: Subject = {
   objects: routes(httpRoute, (backends) => httpRules(backends, anyPath, rarely(fc.constant("POST")))),
   requests: requests({ methods: ["GET", "GET", "POST"] }),
   accepts: 0.6,
+  runs: 200,
 };
 
 /** The router learns from a route's status which gateway serves it. */
@@ -169,6 +170,7 @@ export const GRPC_ROUTES: Subject = {
   splits: splits(fc.record({ path: callPaths, headers: headerTests }, { requiredKeys: [] })),
   requests: requests({ paths: CALLS, methods: ["POST"] }).map((request) => ({ ...request, query: {} })),
   accepts: 0.5,
+  runs: 200,
 };
 
 const service = (name: string, method?: string) => ({ method: { type: "Exact", service: name, method } });
