@@ -41,6 +41,17 @@ test.each<[string, ...Swap[]]>([
   expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
 });
 
+test("a scaffold finds Traefik's IngressRoute", () => {
+  const { objects } = stageWith([/^apiVersion: rollouts[^]*/g, ""]);
+  const route = { apiVersion: "traefik.io/v1alpha1", kind: "IngressRoute" };
+  const routes = [{ match: "Host(`shop`)", services: [{ name: "shop", port: 80 }] }];
+  const text = [...objects.all(), { ...route, metadata: AT, spec: { routes } }].map(toYaml).join("---\n");
+  const [made] = scaffold(stageOf(parseManifests(text, "all"), undefined).objects, AT, {}).objects;
+  expect(made.spec.strategy.canary.trafficRoutings[0].customNetworkRefs).toEqual([
+    { ...route, name: "shop" },
+  ]);
+});
+
 test("a scaffold does not replace the Rollout of another workload", () => {
   const { objects } = stageWith(["kind: Deployment, name: shop", "kind: StatefulSet, name: shop"]);
   expect(() => scaffold(objects, AT, {})).toThrow("Rollout shop exists already, for StatefulSet shop");

@@ -22,6 +22,7 @@ import type { Snapshot } from "../api/snapshot.ts";
 import { routingOf } from "../frontends/routing.ts";
 import { obstacleTo, selects } from "../lint/network.ts";
 import { classNames, classTypeOf } from "../traffic/ingress/class-type.ts";
+import { INGRESS_ROUTE } from "../traffic/traefik/spec.ts";
 import { holderOf, holdRuleFor, namesWorkload } from "../workloads/hold.ts";
 import { type Profile, readField } from "../workloads/profile.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../workloads/profiles.ts";
@@ -172,7 +173,7 @@ function routesTo(
       customNetworkRefs: others.length > 0 ? others.map(referenceTo) : undefined,
     };
   };
-  const routes = [HTTP_ROUTE, GRPC_ROUTE, INGRESS, VIRTUAL_SERVICE].flatMap((kind) =>
+  const routes = [HTTP_ROUTE, GRPC_ROUTE, INGRESS, VIRTUAL_SERVICE, INGRESS_ROUTE].flatMap((kind) =>
     snapshot
       .list({ ...kind, namespace })
       .filter((route) => !controllerOf(route))
