@@ -66,6 +66,8 @@ export interface Observation {
   targets: TargetState[];
   /** Whether the canary Service has a ready endpoint. */
   canaryServes: boolean;
+  /** Whether the routes need more than the canary Service, such as a subset or a copy of its policies. */
+  hasCompanions?: boolean;
   /** Whether Services that no route splits are pinned with the stable one. */
   hasOtherServices?: boolean;
   /** Why the stable pods cannot serve beside the new ones at all. It aborts the release. */

@@ -222,12 +222,27 @@ function clear(position: Position): Move | undefined {
 /** No dropped request: routes point at the canary Service only once it has a ready endpoint. */
 function steer(position: Position, split: Split, stage: Stage): Move | undefined {
   const { progress, outstanding } = position;
-  if (progress.canaryService !== "own") return { change: { canaryService: "own" } };
+  if (progress.canaryService !== "own")
+    return { change: { canaryService: "own", companionsSince: undefined } };
   if (outstanding.canaryService) return waitFor(stage, outstanding.canaryService);
+  const unsettled = settleCompanions(position, stage);
+  if (unsettled) return unsettled;
   if (!canaryReady(position))
     return waitFor(stage, "waiting for the canary Service to have a ready endpoint");
   if (!isDeepStrictEqual(progress.routes.value, split)) return { change: { routes: { value: split } } };
   return settle(position, "routes", stage);
+}
+
+/** No dropped request: a proxy must know a subset or a policy before it gets the route that needs it. */
+function settleCompanions(position: Position, stage: Stage): Move | undefined {
+  const { plan, progress, hasCompanions, blind, now } = position;
+  if (!hasCompanions || progress.routes.value) return undefined;
+  if (progress.companionsSince === undefined) return { change: { companionsSince: now } };
+  const until =
+    Math.max(progress.companionsSince, blind?.until ?? 0) + (plan.traffic?.graceSeconds ?? 0) * 1000;
+  return now < until
+    ? waitFor(stage, "waiting out the grace period before the routes use the canary", until)
+    : undefined;
 }
 
 function awaitTargets(position: Position, stage: Stage, targets = position.targets): Move | undefined {

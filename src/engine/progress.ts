@@ -50,6 +50,8 @@ export interface Progress extends Network {
   sizes?: Record<string, Size>;
   /** The revision that this release interrupted was rejected, or got pods by scaling, so none of those stays. */
   purges?: true;
+  /** When the routes' companions, which come with the canary Service, were first seen in place. */
+  companionsSince?: number;
   /** The last step whose breakpoint was passed. */
   admitted?: number;
   /** The step has been let in, and its moves may be made. */

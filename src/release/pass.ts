@@ -16,6 +16,7 @@ import { UNGUARDED } from "../guards/clearance.ts";
 import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
+import { needsCompanions } from "../traffic/companions.ts";
 import { lagSecondsOf } from "../traffic/lag.ts";
 import {
   canaryServes,
@@ -152,6 +153,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
     progress,
     targets: targets.map(({ state }) => state),
     canaryServes: canaryServes(network),
+    hasCompanions: needsCompanions(network.routers),
     hasOtherServices: hasOtherServices(network),
     ...(!progress.outcome && {
       obstacle:

@@ -40,6 +40,7 @@ const ACTIVE_RESOURCES = {
   "apis/apps/v1": ["deployments", "statefulsets", "daemonsets"],
   "apis/networking.k8s.io/v1": ["ingresses"],
   "apis/gateway.networking.k8s.io/v1": ["httproutes"],
+  "apis/traefik.io/v1alpha1": ["ingressroutes", "traefikservices"],
   "api/v1": ["services"],
 };
 
