@@ -24,11 +24,11 @@ import { isLive } from "../workloads/pods.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
 import {
-  HOW_TO_GO_ON,
+  howToGoOn,
   isAnother,
+  isLent,
   isUnapproved,
   isUnnoted,
-  LENT,
   markHeldFrom,
   markUnapproved,
   unapprovedOf,
@@ -165,17 +165,18 @@ export function takenBack(workload: KubeObject): string | undefined {
 }
 
 export function leftHeld(workload: KubeObject): string {
-  return `${nameOf(workload)} stays held, since its template was not approved: ${HOW_TO_GO_ON}`;
+  return `${nameOf(workload)} stays held, since its template was not approved: ${howToGoOn(workload)}`;
 }
 
 /** Undefined if it has to stay held. Only a template that came after its release had let go is a plain update. */
 function letThrough(workload: KubeObject, { snapshot, settings }: Environment): Write[] | undefined {
+  const asWritten = (): Write[] => handBack(workload, snapshot, { unreleased: true });
   const noted = unapprovedOf(workload);
   // The API server holds every labelled workload while we are down, whether or not it has a Rollout.
   const isByChance = isHeldForNobody(workload) && !isUnnoted(workload);
   const keepsHold = (settings.keepPausedOnDeletion && !isByChance) || isGuarded(workload);
-  if (!isHeld(workload) || !(noted || keepsHold)) return handBack(workload, snapshot);
-  if (!noted) return noteWaiting(workload, snapshot) ?? handBack(workload, snapshot);
+  if (!isHeld(workload) || !(noted || keepsHold)) return asWritten();
+  if (!noted) return noteWaiting(workload, snapshot) ?? asWritten();
   const profile = learnedProfile(workload, snapshot);
   const template = templateOf(workload, profile);
   if (isUnnoted(workload) && keepsHold)
@@ -185,8 +186,11 @@ function letThrough(workload: KubeObject, { snapshot, settings }: Environment): 
     });
   if (!noted.left) return undefined;
   if (isUnapproved(template, noted)) return restoreIfSlipping(workload, profile ?? profileFor(workload));
-  if (!noted.restored || sameTemplate(template, noted.stableTemplate)) return handBack(workload, snapshot);
-  return edit(workload, (draft) => markUnapproved(draft, { ...noted, restored: undefined }));
+  if (sameTemplate(template, noted.stableTemplate)) return asWritten();
+  if (noted.restored)
+    return edit(workload, (draft) => markUnapproved(draft, { ...noted, restored: undefined }));
+  // The user of an API that holds nothing counts on the hold that they find, so it waits for their next release.
+  return isLent(workload) ? undefined : asWritten();
 }
 
 /** Whether a workload that was handed back has gone on to a template of which its note knows nothing. */
@@ -199,10 +203,6 @@ function isOutdated(workload: KubeObject): boolean {
 /** The release that lent it takes it off as it ends, unless its record is lost first. */
 function hasIdleLabel(workload: KubeObject): boolean {
   return isLent(workload) && !unapprovedOf(workload);
-}
-
-function isLent({ metadata }: KubeObject): boolean {
-  return metadata.labels?.[WORKLOAD_TYPE] === LENT;
 }
 
 function forget(draft: KubeObject): void {

@@ -21,14 +21,14 @@ export function noteWaiting(workload: KubeObject, snapshot: Snapshot): Write[] |
 }
 
 /** The next writes that let a workload run by itself, with no Release to say how it was held. */
-export function handBack(workload: KubeObject, snapshot: Snapshot): Write[] {
+export function handBack(workload: KubeObject, snapshot: Snapshot, { unreleased = false } = {}): Write[] {
   const surging = ORIGINAL_DEPLOYMENT_STRATEGY in (workload.metadata.annotations ?? {});
   const mechanism = mechanismFor(workload, surging ? "blueGreen" : "partition");
   const target =
     mechanism &&
     (targetOf({ workload, mechanism }, snapshot)?.target ?? unnamed(workload, mechanism, snapshot));
   if (!target) return [];
-  const observed = observeUnrecorded(workload, target, snapshot, { abandoned: true });
+  const observed = observeUnrecorded(workload, target, snapshot, { abandoned: true, unreleased });
   return observed.converge({ action: "clear" }).writes;
 }
 

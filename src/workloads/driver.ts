@@ -32,6 +32,8 @@ export interface DriverContext {
   claimant: OwnerReference;
   /** The release was told to let go, so hand-back must not wait for the workload's controller. */
   abandoned?: boolean;
+  /** The update is let through with no release, so a hold of its user's own stays. */
+  unreleased?: boolean;
   /** See `Mandate`. Even a release that lets go must then be sure that no new pod is left. */
   goesBack?: boolean;
   /** See `Mandate`. */

@@ -7,7 +7,7 @@ import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { batchesDriver } from "./deployment/batches.ts";
 import { canaryDriver } from "./deployment/canary.ts";
-import type { Driver, Observed } from "./driver.ts";
+import type { Driver, DriverContext, Observed } from "./driver.ts";
 import { evictionDriver } from "./eviction/driver.ts";
 import { handoverDriver } from "./handover/driver.ts";
 import { copyDriver } from "./partition/copy.ts";
@@ -51,11 +51,11 @@ export function observeUnrecorded(
   workload: KubeObject,
   target: Target,
   snapshot: Snapshot,
-  { abandoned = false } = {},
+  how: Pick<DriverContext, "abandoned" | "unreleased"> = {},
 ): Observed {
   const { namespace = "" } = workload.metadata;
   const claimant = ownerReference(workload);
-  const context = { snapshot, namespace, target, releaseId: "", claimant, owners: [], abandoned };
+  const context = { snapshot, namespace, target, releaseId: "", claimant, owners: [], ...how };
   return driverFor(target, target.mechanism).observe(workload, context);
 }
 

@@ -22,7 +22,8 @@ import { CLONE_SET, DAEMON_SET, profileFor } from "./profiles.ts";
 import { CLONE_SET_SETTINGS, keepSurge, SURGED_FOR } from "./surge/settings.ts";
 import { sameTemplate } from "./template.ts";
 import {
-  HOW_TO_GO_ON,
+  HOW_TO_RELEASE,
+  howToGoOn,
   isInFlight,
   isUnapproved,
   isUnnoted,
@@ -180,13 +181,13 @@ function leftHeld(workload: KubeObject, rule: HoldRule<KubeObject>, newRevision:
   if (!unapproved || !isStopped(workload)) return [];
   if (isHeld(workload)) {
     return isUnapproved(rule.template(workload), unapproved)
-      ? [`${nameOf(workload)} stays held, since this template was never approved. To go on, ${HOW_TO_GO_ON}`]
+      ? [
+          `${nameOf(workload)} stays held, since this template was never approved. To go on, ${howToGoOn(workload)}`,
+        ]
       : [];
   }
   return newRevision && unapproved.left
-    ? [
-        `${nameOf(workload)} stays held, as its last release left it. To go on, create a Rollout, a BatchRelease or a Handover for it, or run \`sluice detach\``,
-      ]
+    ? [`${nameOf(workload)} stays held, as its last release left it. To go on, ${HOW_TO_RELEASE}`]
     : [];
 }
 

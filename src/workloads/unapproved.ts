@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isObject, readJson } from "../api/json.ts";
 import { HELD_FROM, UNAPPROVED } from "../api/keys.ts";
 import type { PodTemplate } from "../api/kinds.ts";
+import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import { bytesOf } from "../api/limits.ts";
 import { type KubeObject, mark } from "../api/objects.ts";
 import type { Transfer } from "../api/sluice/release.ts";
@@ -144,6 +145,17 @@ export function fingerprintOf(template: PodTemplate = {}): string {
 
 /** The value of the label that admission needs, where no Rollout has put it on. Only this one is taken off again. */
 export const LENT = "in-release";
+
+export function isLent({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[WORKLOAD_TYPE] === LENT;
+}
+
+/** For a workload that no other template starts. It ends a warning. */
+export const HOW_TO_RELEASE = "create a Rollout, a BatchRelease or a Handover for it, or run `sluice detach`";
+
+export function howToGoOn(workload: KubeObject): string {
+  return isLent(workload) ? HOW_TO_RELEASE : HOW_TO_GO_ON;
+}
 
 /** For a workload that is held with no Rollout. It ends a warning. */
 export const HOW_TO_GO_ON =

@@ -6,7 +6,7 @@ import { FIELD_MANAGER } from "../../src/api/writes.ts";
 import { readManifests } from "../../src/manifests/read.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { receiver } from "../support/guards.ts";
-import { install, pausedAt, runs, statusIs } from "../support/releases.ts";
+import { command, install, pausedAt, runs, statusIs } from "../support/releases.ts";
 
 test("the example moves 10 pods under load, and kill -9 loses no request", async ({
   ownCluster,
@@ -90,4 +90,22 @@ test("a workload in a Rollout's release is refused to a Handover, and the other 
   await app.delete(HANDOVER);
   await pausedAt(app, 1, 2);
   expect(await app.versions()).toEqual({ v2: 2, v3: 1 });
+});
+
+test("a Handover that a backup caught before its release began waits for a retry", async ({
+  app,
+  client,
+}) => {
+  await app.apply(app.deployment({ version: "v1", replicas: 1 }));
+  await runs(app, { v1: 1 });
+  const spec = { targetRef: { ...DEPLOYMENT, name: "shop" }, targetSize: 2 };
+  const manifest = { ...HANDOVER, metadata: { namespace: app.namespace, name: "shop" }, spec };
+  const { annotations } = (await client.create(manifest, { dryRun: true })).metadata;
+  await client.create({ ...manifest, metadata: { ...manifest.metadata, annotations } });
+  await statusIs(app, HANDOVER, { phase: "Aborted", message: expect.stringContaining("as in a restore") });
+  expect(await app.versions()).toEqual({ v1: 1 });
+
+  await command(app, { retry: {} });
+  await statusIs(app, HANDOVER, { phase: "Succeeded" });
+  await runs(app, { v1: 2 });
 });

@@ -125,6 +125,7 @@ const nameless = (outcome) =>
 /** The updates that the policy leaves to the webhook. */
 function needsUs({ title, state, what }) {
   if (what === "no replicas") return !STATES[state].release && !/DaemonSet|PodDecoration/.test(title);
+  if (what === "a full partition") return STATES[state].release && !/^(Deployment|DaemonSet)$/.test(title);
   // A Deployment's strategy is its own until the release takes it over.
   return what === "another setting" && STATES[state].release && !(title === "Deployment" && state === "held");
 }

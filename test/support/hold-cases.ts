@@ -77,6 +77,10 @@ export const EDITS: Record<string, (draft: any) => void> = {
     else if (draft.kind === "DaemonSet") draft.spec.updateStrategy = { type: "OnDelete" };
     else draft.spec.strategy.rollingUpdate.maxSurge = 2;
   },
+  "a full partition"(draft) {
+    const { partition } = builtInProfile(draft)!;
+    if (partition) writeField(draft, partition.path, partition.hold);
+  },
   "no replicas"(draft) {
     if (draft.spec.replicas) draft.spec.replicas = 0;
   },

@@ -160,20 +160,14 @@ function partitionRule(profile: KindProfile & PartitionProfile): PolicyRule {
     brake: { path: partition.path, value: partition.hold },
     first: {
       possible: all(hasPodsToHold(profile), not(hadSaved), ...rolls, ...ignored),
-      patch: annotate(
-        ORIGINAL_PARTITION,
-        `'{' + ${member("partition", partition.path, partition.hold)} + '}'`,
-      ),
+      patch: annotate(ORIGINAL_PARTITION, `'{' + ${member("partition", partition.path)} + '}'`),
     },
     running: {
       possible: all(
         hadSaved,
         asksNoPause(profile),
         not(`${saved(ORIGINAL_PARTITION)}.contains('"type":')`),
-        any(
-          untouched(partition.path),
-          asSaved(ORIGINAL_PARTITION, "partition", partition.path, partition.hold),
-        ),
+        any(untouched(partition.path), asSaved(ORIGINAL_PARTITION, "partition", partition.path)),
         ...rolls,
         ...ignored,
         ...surge.map(keepsSurge),

@@ -51,7 +51,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
         untouched: value === hold,
         round: (scene, goal) => round({ ...scene, profile, partition, placeOf }, goal),
         saved: readOriginals(workload) !== undefined,
-        restore: (draft) => restoreSettings(profile, draft),
+        restore: (draft) => restoreSettings(profile, draft, context.unreleased),
         park: (draft) => writeField(draft, path, hold),
       });
       // No stable pod can be added while the canary has traffic, so none is waited for.

@@ -17,12 +17,12 @@ const originals = z.object({
 
 export type Originals = z.infer<typeof originals>;
 
-/** The values that the workload has now. A full hold is never the user's, since it would end no release. */
+/** The values that the workload has now. */
 export function settingsOf(profile: PartitionProfile, workload: KubeObject): Originals {
   const partition = readField<Amount>(workload, profile.partition.path);
   const type = readField<string>(workload, profile.strategy?.path);
   return {
-    partition: partition === profile.partition.hold ? undefined : partition,
+    partition,
     type: type && type !== profile.strategy?.rolling ? type : undefined,
   };
 }
@@ -36,12 +36,16 @@ export function saveOriginals(draft: KubeObject, { partition, type }: Originals)
   mark(draft, "annotations", { [ORIGINAL_PARTITION]: JSON.stringify({ partition, type }) });
 }
 
-/** Gives the user's partition and strategy back, and lets the workload run. */
-export function restoreSettings(profile: PartitionProfile, draft: KubeObject): void {
+/**
+ * Gives the user's partition and strategy back, and lets the workload run. A full hold of their own waits for a
+ * release, so it comes back only to an update that has had none.
+ */
+export function restoreSettings(profile: PartitionProfile, draft: KubeObject, unreleased = false): void {
   const { partition, type } = readOriginals(draft) ?? {};
   mark(draft, "annotations", { [ORIGINAL_PARTITION]: undefined });
   unpause(profile, draft);
-  writeField(draft, profile.partition.path, partition);
+  const isSpent = partition === profile.partition.hold && !unreleased;
+  writeField(draft, profile.partition.path, isSpent ? undefined : partition);
   if (!type || !profile.strategy) return;
   writeField(draft, profile.strategy.path, type);
   writeField(draft, parentOf(profile.partition.path), undefined);

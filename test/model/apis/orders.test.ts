@@ -98,6 +98,29 @@ describe.for([[[]], [["force"]]])("the Release of a retry is deleted %j", ([how]
   });
 });
 
+describe.for(["Deployment", "StatefulSet"])("a %s whose user holds it by hand", (kind) => {
+  const keptOut = [
+    ["recreate", "web", 300],
+    ["release", "v2"],
+  ];
+
+  test("gets no pod of another template, after one was kept out", () => {
+    const { web } = after("batchrelease", { kind, events: rest(...keptOut, ["release", "v3"]) });
+    expect(web.status.updatedReplicas ?? 0).toBe(0);
+  });
+
+  test("nor where it has the label of a Rollout that it once had", () => {
+    const label = ({ metadata }) => Object.assign(metadata.labels, { [WORKLOAD_TYPE]: kind.toLowerCase() });
+    const events = rest(keptOut[0], ["edit", "web", label], keptOut[1], ["release", "v3"]);
+    expect(after("batchrelease", { kind, events }).web.status.updatedReplicas ?? 0).toBe(0);
+  });
+
+  test("nor where the hold was in place already", () => {
+    const events = rest(...keptOut, ["recreate", "web", 0, "orphan"], ["release", "v3"]);
+    expect(after("batchrelease", { kind, events }).web.status.updatedReplicas ?? 0).toBe(0);
+  });
+});
+
 test.for([600, 700, 800, 900])(
   "the lent label goes though the Release is lost %i ms into a rollback",
   (ms) => {
