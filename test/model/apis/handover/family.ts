@@ -89,6 +89,8 @@ class InstancesPlay extends ApiPlay<User> {
 
   override checkEnd(): void {
     super.checkEnd();
+    if (this.user.hasLostRecord)
+      throw new Violation("Every release ends", "an instance is left in mid-release");
     const { spec, status } = this.user.live("handover");
     if (!["Succeeded", "Abandoned"].includes(status.phase))
       throw new Violation("Every release ends", `it is stuck at "${this.message}"`);
