@@ -346,4 +346,43 @@ testCases({
     first: "v1",
     events: [...fromBroken, ["rest", "deploy", "v1"], ["rest", "scale", 1]],
   },
+  "a step gives all pods to a fix for a stable revision that cannot start": {
+    styles: ["cloneSetBlueGreen"],
+    seed: 418,
+    steps: [{ replicas: 5 }],
+    first: "v1",
+    events: fromBroken,
+  },
+  "a retry has to wait for a Release that is deleted, and for stable pods that cannot start": {
+    styles: ["cloneSetBlueGreen"],
+    first: "v1",
+    events: [...fromBroken, ["rest", "deleteRelease"]],
+  },
+  "scaling down leaves more new pods than replicas, and the only stable one goes": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    events: [
+      ["rest", "scale", 1],
+      ["rest", "deletePod", 3],
+    ],
+  },
+  "the only stable pod goes while an abort waits for the routes": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    replicas: 1,
+    events: [
+      ["rest", "abort"],
+      [1000, "deletePod", 2],
+    ],
+  },
+  "a stable pod is updated in place of a new one that went, and the cache trails": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: "50%", weight: 20 }],
+    replicas: 1,
+    inPlace: true,
+    faults: ["slowCaches"],
+    seed: 119,
+    events: [["rest", "deletePod", 1]],
+  },
 });

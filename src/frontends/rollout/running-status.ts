@@ -46,8 +46,8 @@ function needs({ release, wait, targets }: RunningPass): Claim[] {
 
 /** A GitOps tool must not show a rejected revision as healthy, or as merely slow. */
 function rejected({ status }: Release): Claim[] {
-  const { outcome, rejection: message } = status.progress;
-  if (outcome !== "Aborted" || message === undefined) return [];
+  const { outcome, rejection: message = "the retry waits until the release has let go" } = status.progress;
+  if (outcome !== "Aborted") return [];
   return [
     { type: "Succeeded", status: "False", reason: "Aborted", message },
     { type: "Stalled", status: "True", reason: "Aborted", message },

@@ -28,8 +28,8 @@ export function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
   );
 }
 
-/** Whether the status counts more pods of other revisions than the template's than the cache has. */
-export function lacksOldPods(fleet: Fleet): boolean {
+/** How many more pods of other revisions than the template's the status counts than the cache has. */
+export function unseenOldPods(fleet: Fleet): number {
   const known = fleet.pods.filter((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
-  return reported(fleet, "pods") - reported(fleet, "updated") > known.length;
+  return reported(fleet, "pods") - reported(fleet, "updated") - known.length;
 }

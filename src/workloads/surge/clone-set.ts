@@ -5,7 +5,7 @@
 import type { Pod } from "../../api/kinds.ts";
 import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
-import type { TargetGoal } from "../../engine/goals.ts";
+import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { oldPodsAt, percentageFor } from "../partition/counts.ts";
@@ -19,7 +19,7 @@ import { castOf, type Fleet, fleetOf, runs } from "../profile-pods.ts";
 import { abortByTemplate, type HoldingGoal, observeFleet, type Round } from "../profile-release.ts";
 import { hasAdvanced, type Scene, stateOf } from "../profile-scene.ts";
 import { CLONE_SET } from "../profiles.ts";
-import { lacksOldPods, whileCurrent, withCurrent } from "./clone-set-status.ts";
+import { unseenOldPods, whileCurrent, withCurrent } from "./clone-set-status.ts";
 import { CLONE_SET_SETTINGS, endSurge, SURGED_FOR, startSurge, surgeFor, userSettings } from "./settings.ts";
 
 const PODS_TO_DELETE = "spec.scaleStrategy.podsToDelete";
@@ -75,14 +75,17 @@ function round(scene: Scene, goal: HoldingGoal): Round {
     return { steer: closePartition, ...reinstate(scene, bySpareness(scene), goal.keep) };
   // Where Kruise would bring strays back, they have to stand in for stable pods.
   const strays = scene.restores || scene.template === "stable" ? scene.strays.filter(isLive) : [];
+  if (goal.action === "revert") return goingBack(scene, strays, goal.keep);
+  if (strays.length > 0) return removing(scene, strays, goal.keep.strays);
+  if (scene.replicas === 0) return removing(scene, [], goal.keep.updated);
+  // Scaling up from 0 has added these.
+  const surplus = scene.restores && !goal.keep.updated ? surplusOf(scene, goal.most) : [];
+  if (surplus.length > 0) return removing(scene, surplus, false);
+  return crowdsOutStable(scene) ? makingRoom(scene) : surging(scene, goal);
+}
+
+function goingBack(scene: Scene, strays: Pod[], keep: Keep): Round {
   const updated = scene.updated.filter(isLive);
-  if (goal.action === "release") {
-    if (strays.length > 0) return removing(scene, strays, goal.keep.strays);
-    if (scene.replicas === 0) return removing(scene, [], goal.keep.updated);
-    // Scaling up from 0 has added these.
-    const surplus = scene.restores && !goal.keep.updated ? surplusOf(scene, goal.most) : [];
-    return surplus.length > 0 ? removing(scene, surplus, false) : surging(scene, goal);
-  }
   const anyOut = [...updated, ...scene.strays].some(isLive);
   // Without the surge, Kruise would take stable pods for the spare ones once they have the template.
   if (!anyOut && stateOf(scene, isClosed(scene.fleet)).lingering)
@@ -90,7 +93,25 @@ function round(scene: Scene, goal: HoldingGoal): Round {
   if (scene.template === "released" && !scene.restores)
     return abortByTemplate(scene, anyOut ? closePartition : standStill);
   if (strays.length + updated.length === 0) return { steer: standStill };
-  return removing(scene, [...strays, ...updated], goal.keep.strays || goal.keep.updated);
+  const routed = keep.strays || keep.updated;
+  // Kruise would answer the loss of the last stable pod with a new one for each that is listed.
+  if (routed && scene.template === "released" && scene.stable.filter(isReady).length === scene.replicas)
+    return { steer: closePartition, pending: "keeping the new pods until the routes have left them" };
+  return removing(scene, [...strays, ...updated], routed);
+}
+
+/** Scaling down may leave more than a full set of new pods, which use up the surge that stable ones need. */
+function crowdsOutStable({ replicas, restores, stable, updated }: Scene): boolean {
+  return restores && updated.filter(isLive).length > replicas && stable.filter(isLive).length <= replicas;
+}
+
+function makingRoom(scene: Scene): Round {
+  const { fleet, replicas } = scene;
+  const listed = scalingDown(scene.updated.filter(isLive), replicas);
+  return {
+    steer: (draft) => steer(draft, { surge: replicas, listed, oldPods: partition.hold }),
+    pending: `scaling the new pods of ${nameOf(fleet.workload)} down`,
+  };
 }
 
 /** That takes a new pod's label, so it is not done to the only pod while the routes lead to it. */
@@ -108,7 +129,7 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   const updated = scene.updated.filter(isLive);
   const growing = updated.length < pods;
   // An open partition would let Kruise replace a stable pod while it keeps a stray that the cache lacks.
-  if (growing && lacksOldPods(fleet)) return { steer() {}, pending: hearing(fleet) };
+  if (growing && unseenOldPods(fleet) > 0) return { steer() {}, pending: hearing(fleet) };
   // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
   // and only while the pod that this adds is a stable one.
   const addsStable = !growing && old.length > 0 && fleet.current !== fleet.latest;
@@ -117,7 +138,11 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   // For want of pods to list, Kruise would make room with the stable ones that are starting.
   if (growing && candidates.length < Math.min(extra, old.length) && !podProblem(old))
     return { steer() {}, pending: `waiting for the stable pods of ${nameOf(fleet.workload)} to be ready` };
+  if (growing && pods >= replicas && podProblem(old) && !old.some(isReady))
+    return besideFailing(scene, amount);
   const shrinking = old.length > replicas;
+  // One that the cache shows as old may have been updated in place, and would go if it were listed.
+  if (shrinking && unseenOldPods(fleet) < 0) return { steer() {}, pending: hearing(fleet) };
   // With the surge unused, Kruise would replace each listed pod. With no new pod to hold back, it needs no list.
   const unaided = shrinking && pods + updated.length === 0;
   const listed = shrinking && !unaided ? scalingDown(old, replicas) : candidates.slice(0, extra);
@@ -135,6 +160,24 @@ function surging(scene: Scene, { amount, pods }: Extract<HoldingGoal, { action: 
   };
 }
 
+/**
+ * Kruise replaces stable pods that fail, and with the last would take the new revision for its current one. So the
+ * partition keeps that pod, and the last new one is added for a listed one.
+ */
+function besideFailing(scene: Scene, amount: Amount): Round {
+  const { fleet, replicas } = scene;
+  const updated = scene.updated.filter(isLive);
+  const listed = updated.length < replicas - 1 ? [] : byName(updated).filter(isReady).slice(0, 1);
+  const surge = surgeBeside(scene, { amount, pods: replicas, released: updated.length });
+  return {
+    steer: (draft) => steer(draft, { surge, listed, oldPods: percentageFor(1, replicas) }),
+    pending:
+      replicas === 1
+        ? `${nameOf(fleet.workload)} can add no pod beside its only stable one while that fails; promote, or wait for it`
+        : undefined,
+  };
+}
+
 function hearing({ workload }: Fleet): string {
   return `waiting to hear of all pods of ${nameOf(workload)}`;
 }
@@ -143,10 +186,10 @@ function hearing({ workload }: Fleet): string {
  * Kruise deletes as many ready pods as the list is longer than `replicas`, besides those that are not ready.
  * So those go first, and on a list that is no longer than that.
  */
-function scalingDown(old: Pod[], replicas: number): Pod[] {
-  const unready = byName(old.filter((pod) => !isReady(pod))).slice(0, old.length - replicas);
-  if (unready.length === 0) return old;
-  return [...unready, ...byName(old).filter(isReady)].slice(0, Math.max(1, replicas));
+function scalingDown(pods: Pod[], replicas: number): Pod[] {
+  const unready = byName(pods.filter((pod) => !isReady(pod))).slice(0, pods.length - replicas);
+  if (unready.length === 0) return pods;
+  return [...unready, ...byName(pods).filter(isReady)].slice(0, Math.max(1, replicas));
 }
 
 /** With the user's `minReadySeconds` back, Kruise deletes the listed pods as fast as stable ones can take over. */
