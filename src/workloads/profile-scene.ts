@@ -107,10 +107,11 @@ function isOverrun(scene: Scene): boolean {
   const { current, latest, replicas, profile } = fleet;
   if (template === "released") return hasAdvanced(scene) && current === latest;
   if (template === "unknown" || profile.returnsAsLatest) return false;
+  if (replicas === 0) return true;
   if (template === "newer" && scene.strays.some((pod) => isLive(pod) && runs(fleet, pod, latest)))
     return true;
   const tookEveryPod = current === context.target.revision && !scene.stable.some(isLive);
-  return replicas > 0 && current !== undefined && !restores && !tookEveryPod;
+  return current !== undefined && !restores && !tookEveryPod;
 }
 
 /** A controller that goes by a partition removes stable pods itself, which status may show before the cache does. */

@@ -385,4 +385,20 @@ testCases({
     seed: 119,
     events: [["rest", "deletePod", 1]],
   },
+  "an abort puts back a stable template that cannot start": {
+    styles: ["statefulSet", "cloneSet"],
+    steps: [{ replicas: 5 }],
+    first: "v1",
+    events: [...fromBroken, ["rest", "abort"]],
+  },
+  "a paused release with a newer template is scaled to 0": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    replicas: 1,
+    events: [
+      ["rest", "pause"],
+      ["rest", "deploy", "v3"],
+      ["rest", "scale", 0],
+    ],
+  },
 });

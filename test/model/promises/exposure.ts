@@ -332,7 +332,9 @@ export function watchExposure(scene: Scene): () => void {
     }
     checkTraffic();
     for (const pod of livePods(world)) checkPods(releasedAs(pod));
-    const current = world.get(user.manifests.workload)?.status.currentRevision;
-    if (release && current === `web-${rejected}`) fail(`every new pod would be ${rejected}`);
+    // Only behind a partition are pods made of the current revision.
+    const workload = world.get(user.manifests.workload);
+    if (release && isStopped(workload) && workload.status.currentRevision === `web-${rejected}`)
+      fail(`every new pod would be ${rejected}`);
   };
 }
