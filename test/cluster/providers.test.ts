@@ -97,6 +97,7 @@ test("Istio by subsets, with an edit in mid-release that survives a rollback", a
     {
       match: [{ headers: { user: { exact: "ann" } } }],
       headers: { request: { set: { track: "new" } } },
+      timeout: "5s",
       route: [{ destination: canary }],
     },
     ...routes[0].spec.http,
@@ -132,9 +133,11 @@ test("one step steers an Ingress, three HTTPRoutes, a GRPCRoute and Istio", asyn
     metadata: { name: "shop" },
     spec: { rules: [{ matches: [{ method }], backendRefs: [{ name: "shop", port: 80 }] }] },
   };
+  const policy = { trafficPolicy: { tls: { mode: "ISTIO_MUTUAL" } } };
+  const unlisted = { ...DESTINATION_RULE, metadata: { name: "shop" }, spec: { host: "shop", ...policy } };
   const custom = [...httpRoutes.slice(1), grpcRoute, virtualService({ host: "shop" })];
   const { expectEnd } = await release(app, {
-    routes: [app.ingress(), httpRoutes[0], ...custom],
+    routes: [app.ingress(), httpRoutes[0], ...custom, unlisted],
     routing: {
       ingress: { name: "shop" },
       gateway: { httpRouteName: "first" },
@@ -165,6 +168,8 @@ test("one step steers an Ingress, three HTTPRoutes, a GRPCRoute and Istio", asyn
   expect((await app.get(VIRTUAL_SERVICE)).spec.http[0].route).toEqual(
     backendRefs.map(({ name, weight }) => ({ destination: { host: name }, weight })),
   );
+  expect((await app.get(DESTINATION_RULE, "shop-canary")).spec).toEqual({ host: "shop-canary", ...policy });
   await app.approve();
   await expectEnd("v2");
+  expect(await app.find(DESTINATION_RULE, "shop-canary")).toBeUndefined();
 });

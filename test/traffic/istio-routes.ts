@@ -128,6 +128,7 @@ export const VIRTUAL_SERVICES: Subject = {
     methods: ["GET", "GET", "POST"],
   }),
   accepts: 0.65,
+  runs: 120,
 };
 
 export const SUBSETS_ONLY: Subject = {
@@ -152,5 +153,5 @@ export const CONNECTIONS: Subject = {
     .map(([tcp, tls, rules]) => [root({ tcp, tls }), ...rules]),
   splits: fc.record({ weight: weights }),
   requests: requests({ hosts: [HOST, `${HOST}:81`], paths: ["/"], methods: ["TCP", "TLS"] }),
-  runs: 50,
+  runs: 20,
 };

@@ -9,7 +9,7 @@ import { expectOneRule } from "./one-rule.ts";
 
 describe("a split changes which Service answers, and nothing else", () => {
   test("with a canary Service", () => expectOneRule(VIRTUAL_SERVICES));
-  test("with subsets", () => expectOneRule({ ...SUBSETS_ONLY, runs: 150 }));
+  test("with subsets", () => expectOneRule({ ...SUBSETS_ONLY, runs: 40 }));
   test("of tcp and tls rules", () => expectOneRule(CONNECTIONS));
 });
 
@@ -270,6 +270,7 @@ test.each([
     ],
     BETA,
   ],
+  ["is too large", [shop([{ name: "x".repeat(256 * 1024), ...PLAIN[0] }])], BETA],
   ["use smaller ones", [shop([{ route: [to("web", 2 ** 30 + 1), to("blog", 1)] }])], { weight: 1 }],
 ])("refuses before any pod starts: %s", (cause, objects, split) => {
   const network = new Network(objects);

@@ -105,4 +105,5 @@ export const INGRESS_ROUTES: Subject = {
   splits: fc.oneof(fc.record({ weight: weights }), fc.record({ matches: alternatives })),
   requests: requests(),
   accepts: 0.8,
+  runs: 100,
 };

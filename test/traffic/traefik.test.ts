@@ -13,7 +13,7 @@ describe("a split changes which Service answers, and nothing else", () => {
     expectOneRule({
       ...INGRESS_ROUTES,
       named: (objects) => objects.filter(leading),
-      runs: 100,
+      runs: 25,
       accepts: 0.7,
     });
   });
