@@ -3,7 +3,7 @@
 import { INGRESS, type Ingress, type PodTemplate, SERVICE, type Service } from "../api/kinds.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../api/kruise/style.ts";
-import { controllerOf, type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../api/objects.ts";
 import { attempt } from "../api/problem.ts";
 import type { Routing, Target } from "../api/sluice/release.ts";
 import type { RouteRef } from "../api/split.ts";
@@ -19,6 +19,7 @@ import { kindOf } from "../traffic/routers.ts";
 import { readField } from "../workloads/profile.ts";
 import type { Remark } from "./finding.ts";
 import { obstacleTo, selects } from "./network.ts";
+import { otherServiceHazards, strangersBehind } from "./other-services.ts";
 import type { Stage } from "./stage.ts";
 import { unlistedRoutes } from "./unlisted.ts";
 
@@ -46,6 +47,7 @@ export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Genera
   const scene = { rollout, workload, plan, at, stage };
   yield* absence(stage, ref, ["spec", "workloadRef"]);
   if (workload) yield* workloadHazards(scene, workload);
+  if (workload) yield* otherServiceHazards(workload, plan, steered.routing, stage);
   if (!steered.routing) return;
   yield* serviceHazards(scene, steered.routing);
   for (const route of steered.routing.routes)
@@ -124,7 +126,7 @@ function* loadHazards(
   }
 }
 
-function* serviceHazards({ rollout, workload, at, stage }: Scene, routing: Routing): Generator<Hazard> {
+function* serviceHazards({ rollout, workload, plan, at, stage }: Scene, routing: Routing): Generator<Hazard> {
   const { namespace = "" } = rollout.metadata;
   const about = { ...SERVICE, namespace, name: routing.service };
   const path = [...at, "trafficRoutings", 0, "service"];
@@ -137,20 +139,10 @@ function* serviceHazards({ rollout, workload, at, stage }: Scene, routing: Routi
     const message = `does not select the pods of ${nameOf(workload)}; use labels from its pod template`;
     yield { severity: "error", rule: "service-misses-pods", about, path: ["spec", "selector"], message };
   }
-  const others = stage.objects
-    .all()
-    .filter(
-      (other) =>
-        other !== workload &&
-        other.metadata.namespace === namespace &&
-        selects(service, other, layoutOf(other, stage.objects)),
-    );
-  // An export from a cluster has the ReplicaSets of a Deployment too.
-  const standsAlone = (other: KubeObject): boolean =>
-    other.kind !== "Job" && !controllerOf(stage.manifestOf(refOf(other))?.object ?? other);
-  for (const other of others.filter(standsAlone)) {
-    const message = `also selects the pods of ${nameOf(other)}, which get no requests while a release pins it; narrow the selector`;
-    yield { severity: "warning", rule: "shared-service", about, path: ["spec", "selector"], message };
+  if (!plan.steps.some(({ split }) => split)) return;
+  for (const other of strangersBehind(service, workload, stage)) {
+    const message = `also selects the pods of ${nameOf(other)}, which a pin would cut off, so no release can start; narrow the selector`;
+    yield { severity: "error", rule: "shared-service", about, path: ["spec", "selector"], message };
   }
 }
 

@@ -92,7 +92,7 @@ test.each<[string, ...Swap[]]>([
     after("apiVersion: v1\nkind: Service\nmetadata: {name: shop}\nspec: {selector: {app: shop}}"),
   ],
   [
-    "app.yaml:16 warning shared-service: also selects the pods of StatefulSet db",
+    "app.yaml:16 error shared-service: also selects the pods of StatefulSet db",
     after(
       "apiVersion: apps/v1\nkind: StatefulSet\nmetadata: {name: db}\nspec: {selector: {}, template: {metadata: {labels: {app: shop}}, spec: {containers: [{}]}}}",
     ),

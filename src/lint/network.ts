@@ -36,8 +36,7 @@ export function obstacleTo(
     owners: [],
     routes,
   };
-  const services = { context, selection: { canaryLabels: {}, appendLabels: false } };
-  if (routes.length === 0) return networkObstacle({ routers: [], services }, []);
+  if (routes.length === 0) return networkObstacle({ routers: [], services: { context } }, []);
   const outcome = attempt(() => routes.forEach((route) => routerFor(route, context).check(splits)));
   return outcome instanceof Problem ? outcome.message : undefined;
 }

@@ -5,7 +5,9 @@ import { type Swap, stageWith, TOOLS } from "../../test/support/shop-manifests.t
 import { DEPLOYMENT, POD, ROLLOUT, SERVICE } from "../api/kinds.ts";
 import { refOf } from "../api/objects.ts";
 import { matchesSelector } from "../api/snapshot.ts";
+import { detachRound } from "../client/detach-round.ts";
 import { leftovers } from "../client/leftovers.ts";
+import { ownerAt } from "../client/owners.ts";
 import { castOf } from "../preview/cast.ts";
 import { isServing } from "../preview/cluster/pods.ts";
 import { NEXT, Rehearsal } from "../preview/rehearsal.ts";
@@ -126,6 +128,22 @@ describe("another Service for the same port", () => {
     addService("metrics", { ports: [{ port: 80, targetPort: 9090 }] });
     rehearsal.start();
     expect([behind("metrics"), message()]).toEqual([[3, 1], "Step 1 of 3: waiting for approval"]);
+  });
+
+  test.each(["finish", "revert"] as const)("is handed back by detach --%s, with no controller", (way) => {
+    const { rehearsal, addService, edit, get, cluster, names, behind } = scene();
+    addService("inner");
+    rehearsal.start();
+    expect(behind("inner")).toEqual([3, 0]);
+    const [rollout, workload] = [ROLLOUT, DEPLOYMENT].map((kind) => ({
+      ...refOf(get(kind)),
+      namespace: "default",
+    }));
+    rehearsal.reconcile = (environment) =>
+      detachRound(ownerAt(cluster, rollout), [workload], { way }, environment);
+    edit(ROLLOUT, ({ metadata }) => Object.assign(metadata, { labels: { wake: "up" } }));
+    rehearsal.rest();
+    expect([get(SERVICE, "inner").spec.selector, names(SERVICE)]).toEqual([APP, ["inner", "shop"]]);
   });
 
   test("is handed back once it leads elsewhere, and when the workload is deleted", () => {
