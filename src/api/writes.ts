@@ -47,6 +47,13 @@ export function edit<T extends KubeObject>(object: T, change: (draft: T) => void
   return editTo(object, draft);
 }
 
+/** Like `edit`, for a change that is right only if nothing at all has happened to the object since. */
+export function editVersion<T extends KubeObject>(object: T, change: (draft: T) => void): Write[] {
+  return edit(object, change).map((write) =>
+    write.verb === "patch" ? { ...write, operations: [sameVersion(object), ...write.operations] } : write,
+  );
+}
+
 /** Like `edit`, given the whole of what the object should be. Parts that the two share cost nothing. */
 export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
   const changes = sameJson(object, wanted) ? [] : jsonPatch.compare(object, wanted);

@@ -1,9 +1,11 @@
 import { expect, test } from "vitest";
 import { scene } from "../../test/support/fleet-scene.ts";
-import { refOf } from "../api/objects.ts";
+import { POLICY_RULES } from "../admission/hold-policy/rules.ts";
+import { isWatchedAlone } from "../workloads/left-held.ts";
+import { refOf, sameKind } from "../api/objects.ts";
 import { needsSweep, sweepWorkload } from "./sweep.ts";
 import { remember } from "../release/remember.ts";
-import { CLONE_SET, DAEMON_SET } from "../workloads/profiles.ts";
+import { CLONE_SET, DAEMON_SET, PROFILES } from "../workloads/profiles.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 
@@ -14,8 +16,9 @@ function restores(kind, status: object, target = {}): boolean {
   const stableTemplate = { spec: { containers: [{ name: "app", image: "stable" }] } };
   const released: any = { revision: "v2", stableRevision: "v1", stableTemplate, ...target };
   for (const write of remember(live(), { target: released, leaves: true })) cluster.apply(write);
-  // Only its status has changed.
-  if (!needsSweep(live(), live())) return false;
+  // Only its status has changed, and the watch does not show that.
+  const seen = { ...refOf(live()), metadata: live().metadata };
+  expect(needsSweep(seen, seen)).toBe(!("rollback" in target));
   const environment: any = { snapshot: cluster, settings: { keepPausedOnDeletion: true } };
   for (const write of sweepWorkload(refOf(live()), environment).writes ?? []) cluster.apply(write);
   return JSON.stringify(live().spec.template) !== JSON.stringify(template);
@@ -32,6 +35,13 @@ test.for([
   ["has a node", DAEMON_SET, { updatedNumberScheduled: 1 }],
 ] as const)("the stable template comes back once the unapproved one %s", ([, kind, status]) => {
   expect(restores(kind, status)).toBe(true);
+});
+
+test("a kind that nothing watches without a Rollout gets the stable template at once", () => {
+  expect(restores({ apiVersion: "example.com/v1", kind: "Flock" }, {})).toBe(true);
+  const kinds = [...POLICY_RULES.map(({ kind }) => kind), ...PROFILES];
+  const swept = (kind) => POLICY_RULES.some((rule) => sameKind(rule.kind, kind));
+  expect(kinds.map(isWatchedAlone)).toEqual(kinds.map(swept));
 });
 
 test("the unfinished revision that a rollback in batches went from is never put back", () => {

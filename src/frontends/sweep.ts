@@ -9,7 +9,7 @@ import type { FleetRollout } from "../api/kusionstack/rollout.ts";
 import { isDeleting, type KubeObject, mark, nameOf, type ObjectRef, sameKind } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { assuming, disown, edit, evict, type Write } from "../api/writes.ts";
+import { assuming, disown, edit, editVersion, evict, type Write } from "../api/writes.ts";
 import { GUARDED, isGuarded } from "../guards/label.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
@@ -19,7 +19,7 @@ import { deleteCopy, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
 import { learnedProfile } from "../workloads/learned.ts";
-import { restoreIfSlipping, slipsItsHold } from "../workloads/left-held.ts";
+import { maySlip, restoreIfSlipping } from "../workloads/left-held.ts";
 import { isLive } from "../workloads/pods.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
@@ -60,7 +60,8 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
-  if (isHeld(workload) && slipsItsHold(workload, profileFor(workload))) return true;
+  // The watch shows only metadata, and a hold slips in the status.
+  if (maySlip(workload)) return true;
   if (isOwnerlessCopy(workload) || hasIdleLabel(workload)) return true;
   if (!previous && disown(workload).length > 0) return true;
   return (
@@ -94,8 +95,9 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const rollouts = snapshot.list<Rollout>(query);
   const fleets = snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace });
   const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
+  // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
-    return { writes: edit(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
+    return { writes: editVersion(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
   if (!isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
   if (holder && isHeld(workload)) return { done: true };
   if (isUnderRelease(workload, snapshot)) return {};

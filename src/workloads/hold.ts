@@ -15,6 +15,7 @@ import { isDetached, isHeld, isStopped, markHeld } from "./claim.ts";
 import { DEPLOYMENT_HOLD } from "./deployment/hold.ts";
 import { EVICTION_HOLD } from "./eviction/hold.ts";
 import { type HoldRule, profileRule, type Update } from "./hold-rule.ts";
+import { isWatchedAlone } from "./left-held.ts";
 import { partitionHold } from "./partition/hold.ts";
 import { notePause } from "./pause.ts";
 import { hasPartition, type Profile, readField, writeField } from "./profile.ts";
@@ -103,7 +104,7 @@ export function holdUpdate(
   if (isMarkedByHand(asked)) carryOver(updated, object, "annotations", [IN_PROGRESSING]);
   if (isStopped(old)) rule.correct(object, update, newRevision);
   else if (newRevision && (rollout || isKeptOut(asked))) {
-    const exemption = rule.exemption(update);
+    const exemption = rule.exemption(update) ?? unwatched(asked);
     if (exemption) return (isKeptOut(asked) ? keepingOut : skipping)(object, asked, exemption);
     markHeld(object, rollout?.metadata.name);
     rule.hold(object);
@@ -129,6 +130,11 @@ function isMarkedByHand({ update: { old, updated }, rollout, newRevision }: Aske
 function isKeptOut({ update: { old, updated }, rule }: Asked): boolean {
   const noted = unapprovedOf(old);
   return noted?.restored === true && isUnapproved(rule.template(updated), noted);
+}
+
+/** Nothing would notice that its hold has stopped working. */
+function unwatched({ update: { updated }, rollout }: Asked): string | undefined {
+  return rollout || isWatchedAlone(updated) ? undefined : `a ${updated.kind} needs a Rollout for that`;
 }
 
 function skipping(object: KubeObject, { rollout, newRevision }: Asked, reason: string): Held {

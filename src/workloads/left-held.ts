@@ -2,29 +2,42 @@
 // template keeps the unapproved one from spreading.
 
 import { DEPLOYMENT } from "../api/kinds.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
+import { type Kind, type KubeObject, sameKind } from "../api/objects.ts";
 import { edit, type Write } from "../api/writes.ts";
+import { isHeld } from "./claim.ts";
 import { type Profile, readField, writeField } from "./profile.ts";
 import { isCaughtUp } from "./profile-pods.ts";
+import { COLLA_SET, isBuiltIn } from "./profiles.ts";
 import { markRestored, unapprovedOf } from "./unapproved.ts";
 
-/** Whether the template has pods, or gets the next ones, as after 0 replicas. A paused Deployment gives it none. */
-export function slipsItsHold(workload: KubeObject, profile: Profile): boolean {
+/** A kind whose profile depends on the cluster is watched only while something names it. */
+export function isWatchedAlone(kind: Kind): boolean {
+  return sameKind(kind, DEPLOYMENT) || (isBuiltIn(kind) && !sameKind(kind, COLLA_SET));
+}
+
+/** Reads only metadata. A paused Deployment gives its template no pod, whatever happens to it. */
+export function maySlip(workload: KubeObject): boolean {
+  if (sameKind(workload, DEPLOYMENT) || !isHeld(workload)) return false;
   const { left, stableTemplate } = unapprovedOf(workload) ?? {};
-  if (!left || !stableTemplate || sameKind(workload, DEPLOYMENT)) return false;
-  const { replicas, revisions, status } = profile;
-  const current = readField<string>(workload, revisions?.current);
-  const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);
-  const hasPods = Boolean(readField(workload, status.updated));
-  return readField(workload, replicas) === 0 || (isCaughtUp(profile, workload) && (isCurrent || hasPods));
+  return left === true && stableTemplate !== undefined;
 }
 
 /** Undefined while the hold works. No writes until the workload's controller has said whether it does. */
 export function restoreIfSlipping(workload: KubeObject, profile: Profile): Write[] | undefined {
-  if (!slipsItsHold(workload, profile))
-    return sameKind(workload, DEPLOYMENT) || isCaughtUp(profile, workload) ? undefined : [];
+  if (!maySlip(workload)) return undefined;
+  if (isWatchedAlone(workload) && readField(workload, profile.replicas) !== 0) {
+    if (!isCaughtUp(profile, workload)) return [];
+    if (!getsPods(workload, profile)) return undefined;
+  }
   return edit(workload, (draft) => {
     writeField(draft, profile.template, unapprovedOf(workload)?.stableTemplate);
     markRestored(draft);
   });
+}
+
+/** Whether the template has pods, or gets the next ones, as after 0 replicas. */
+function getsPods(workload: KubeObject, { revisions, status }: Profile): boolean {
+  const current = readField<string>(workload, revisions?.current);
+  const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);
+  return isCurrent || Boolean(readField(workload, status.updated));
 }

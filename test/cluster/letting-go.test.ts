@@ -2,8 +2,11 @@
 import { UNAPPROVED } from "../../src/api/keys.ts";
 import { POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
+import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
 import { EVERY_STYLE, pausedRelease } from "../support/paused-release.ts";
 import { command, runsReady, says } from "../support/releases.ts";
+
+const FORGETTING = JSON.stringify({ status: { currentRevision: null } });
 
 test.for(EVERY_STYLE)(
   "%s: a pruned Rollout leaves its template held, and a fix goes through",
@@ -134,3 +137,58 @@ test("an update of a StatefulSet that is made again around its pods is held", as
   await app.apply(it.manifest("v2"));
   await it.paused();
 });
+
+test("a StatefulSet that is made again, larger and updated, before any release gets the template of its pods", async ({
+  app,
+  kubectl,
+}) => {
+  const larger = manifestOf(app, KINDS.StatefulSet, "v2", { spec: { replicas: 4 } });
+  await app.apply(
+    manifestOf(app, KINDS.StatefulSet, "v1"),
+    rolloutOf(app, KINDS.StatefulSet, [{ replicas: 1 }]),
+  );
+  await runsReady(app, { v1: 3 });
+  await app.phase("Healthy");
+  await kubectl("delete", "statefulset", "shop", "--cascade=orphan");
+  await app.apply(larger);
+  await runsReady(app, { v1: 4 });
+  await says(app, /has its stable template back/);
+
+  await app.apply(larger);
+  await app.step(1);
+  await runsReady(app, { v1: 3, v2: 1 });
+});
+
+test("a StatefulSet that is left held gets its stable template once its controller forgets that revision", async ({
+  app,
+  kubectl,
+}) => {
+  const it = await pausedRelease(app, "StatefulSet");
+  await it.deleteRollout();
+  await it.staysOnStable();
+  await app.apply(it.manifest("v2"));
+  await kubectl("patch", "statefulset", "shop", "--subresource=status", "--type=merge", "-p", FORGETTING);
+  await eventually(async () =>
+    expect((await app.get<any>(it.kind)).spec.template.spec.containers[0].image).toBe("shop:v1"),
+  );
+  await it.staysOnStable();
+});
+
+test.for(["partition", "StatefulSet", "DaemonSet"] as const)(
+  "%s: a revision that has every pod does not become the stable one by being superseded",
+  async (style, { app }) => {
+    const it = await pausedRelease(app, style);
+    it.rollout.spec.strategy.canary.steps[1].replicas = 3;
+    await app.apply(it.rollout);
+    await it.paused();
+    await app.approve();
+    await app.step(2);
+    await runsReady(app, { v2: 3 });
+
+    await app.apply(it.manifest("v3"));
+    if (style === "DaemonSet") await says(app, /roll back to the stable one first/);
+    else await runsReady(app, { v1: 2, v3: 1 });
+    await command(app, { abort: {} });
+    await it.staysOnStable();
+  },
+);

@@ -401,4 +401,24 @@ testCases({
       ["rest", "scale", 0],
     ],
   },
+  "a guarded update is held, and the cache shows only that its Rollout has gone": {
+    styles: ["batches", "statefulSet", "custom"],
+    guard: ["deadline", "Abort"],
+    finishesOnDeletion: true,
+    first: "v1",
+    events: [
+      ...["Deployment", "StatefulSet", "Flock"].map((kind) => [0, "silenceWatch", kind, 2000] as const),
+      [0, "deploy", "v2"],
+      [15, "forceDeleteRollout"],
+    ],
+  },
+  "a restore brings the pin after the workload was handed back": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "ingress",
+    steps: [{ replicas: 3, weight: 100 }],
+    events: [
+      [1000, "rollBack"],
+      [15, "restore", ["workloads", "owners", "network", "guards", "pods", "revisions"], 1],
+    ],
+  },
 });

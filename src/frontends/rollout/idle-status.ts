@@ -79,6 +79,9 @@ function endingOf(idle: Idle, isLost: boolean): Pick<Report, "message" | "condit
     const message = detached || `Waiting for a new revision of ${name}`;
     return { message, conditions: detached ? [] : inheritedConditions(rollout) };
   }
+  // Admission has put the template that needed no steps in the place of the user's.
+  const keptOut = last.status.progress.outcome === "Skipped" && !detached && takenBack(workload);
+  if (keptOut) return ending(keptOut, { status: "False", reason: "TemplateRestored" });
   const verdict = verdictOn(last);
   const since = detached && verdict.reason !== "Detached" ? `. ${detached}` : "";
   if (verdict.status === "False")

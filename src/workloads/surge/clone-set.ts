@@ -7,11 +7,12 @@ import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
+import { isStopped } from "../claim.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { oldPodsAt, percentageFor } from "../partition/counts.ts";
 import { partitionDriver } from "../partition/driver.ts";
 import { reinstate } from "../partition/reinstate.ts";
-import { readOriginals, restoreSettings } from "../partition/settings.ts";
+import { readOriginals, restoreSettings, saveOriginals, settingsOf } from "../partition/settings.ts";
 import { bySpareness, surplusOf } from "../partition/surplus.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { readField, unpause, writeField } from "../profile.ts";
@@ -31,7 +32,7 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   const fleet = withCurrent(fleetOf(CLONE_SET, workload, context.snapshot));
   const observed = observeFleet(fleet, castOf(fleet, context.target), context, {
     untouched: isClosed(fleet),
-    round,
+    round: (scene, goal) => savingPartition(round(scene, goal)),
     restore,
     park: standStill,
     saved: readOriginals(workload) !== undefined,
@@ -67,6 +68,17 @@ function sideBySideState(state: Observed["state"], fleet: Fleet, context: Driver
     stable,
     // Where Kruise can make no stable pod again once the last has gone, the new ones have taken their place.
     replacesPods: stable.pods === 0 && !restores && (state.surplus !== "returns" || isLone),
+  };
+}
+
+/** A release that only undoes what a restore has left finds a workload for which admission has saved nothing. */
+function savingPartition(next: Round): Round {
+  return {
+    ...next,
+    steer(draft) {
+      if (!readOriginals(draft) && !isStopped(draft)) saveOriginals(draft, settingsOf(CLONE_SET, draft));
+      next.steer(draft);
+    },
   };
 }
 
