@@ -2,10 +2,10 @@
 
 import type { Deployment } from "../../api/kinds.ts";
 import { converging } from "../claim.ts";
-import type { Driver, Observed } from "../driver.ts";
+import type { Convergence, Driver, Observed } from "../driver.ts";
 import { amidOrphans } from "./orphans.ts";
-import { currentHash, podSetsOf } from "./replica-sets.ts";
-import { deleteUnapproved } from "./scaling.ts";
+import { currentHash, type PodSet, podSetsOf } from "./replica-sets.ts";
+import { deleteRivals, deleteUnapproved } from "./scaling.ts";
 
 export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> {
   return {
@@ -24,7 +24,19 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
           ? converging(unapproved, "deleting empty ReplicaSets")
           : observed.converge(goal);
       };
-      return { ...observed, converge };
+      const park = observed.park?.bind(observed);
+      return {
+        ...observed,
+        converge,
+        park: park && (() => clearWay(deployment, sets, stableRevision) ?? park()),
+      };
     },
   };
+}
+
+/** An abort that lets go does not wait for its last round, and no release will act if the pods come back from 0. */
+function clearWay(deployment: Deployment, sets: PodSet[], stableRevision: string): Convergence | undefined {
+  const stable = sets.find(({ hash }) => hash === stableRevision);
+  const rivals = stable ? deleteRivals(deployment, sets, stable) : [];
+  return rivals.length > 0 ? converging(rivals, "deleting empty ReplicaSets") : undefined;
 }
