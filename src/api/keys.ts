@@ -15,7 +15,7 @@ export const SET_ASIDE = "sluice.dev/set-aside";
 /** Label on a Release: the name of the object that it was made for. */
 export const RELEASE_OWNER = "sluice.dev/owner";
 
-/** Annotation on a canary copy: the revision that it runs. */
+/** Annotation on a canary copy: the revision that it runs. It is a label of its pods too, where that is the stable one. */
 export const REVISION = "sluice.dev/revision";
 
 /** Finalizer on a Release: the user's objects have yet to be handed back. */

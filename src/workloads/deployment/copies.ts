@@ -2,7 +2,7 @@ import { REVISION } from "../../api/keys.ts";
 import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
 import { CANARY_DEPLOYMENT, CANARY_DEPLOYMENT_FINALIZER } from "../../api/kruise/keys.ts";
 import { derivedName, labelValue } from "../../api/names.ts";
-import { isDeleting, type KubeObject, setFinalizer } from "../../api/objects.ts";
+import { isDeleting, mark, type KubeObject, setFinalizer } from "../../api/objects.ts";
 import type { Target } from "../../api/sluice/release.ts";
 import type { LabelSelector, Snapshot } from "../../api/snapshot.ts";
 import { edit, remove, type Write } from "../../api/writes.ts";
@@ -54,6 +54,7 @@ export function newCopy(deployment: Deployment, replicas: number, context: Drive
       template: patchedTemplate(spec.template, target.templatePatch),
     },
   };
+  if (!isUpdate(target) && target.stableRevision !== "") setApart(copy, target);
   claim(copy, claimant);
   return copy;
 }
@@ -63,6 +64,12 @@ function withoutStable(selector: LabelSelector, target: Target): LabelSelector {
   if (!isUpdate(target) || !target.stableTemplate) return selector;
   const others = { key: POD_TEMPLATE_HASH, operator: "NotIn", values: [target.stableRevision] };
   return { ...selector, matchExpressions: [...(selector.matchExpressions ?? []), others] };
+}
+
+/** The same for a copy of the stable template, whose own ReplicaSet would have the same hash. */
+function setApart({ spec }: Deployment, { revision }: Target): void {
+  spec.selector.matchLabels = { ...spec.selector.matchLabels, [REVISION]: revision };
+  mark(spec.template, "labels", { [REVISION]: revision });
 }
 
 export function scaleCopy(copy: Deployment, replicas: number): Write[] {
