@@ -1,7 +1,9 @@
 // Between instances, a Handover moves pods only by setting replicas. So each such write is what is judged.
 
+import { RELEASE } from "../../../../src/api/kinds.ts";
 import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
 import { isServing, readySince } from "../../../../src/preview/cluster/pods.ts";
+import { isOpen } from "../../../../src/release/records.ts";
 import { Violation } from "../../promises/watch.ts";
 import type { Recent } from "../promises/recent.ts";
 import type { Scene } from "../scene.ts";
@@ -28,8 +30,12 @@ export function watchInstances(
 ): () => void {
   /** The specs that Sluice may be acting on: all since the last rest, and the one that was in force then. */
   let specs = [];
+  /** The Releases that were removed by force, which Sluice goes by until it hears of that. */
+  const lost: { release: any; at: number }[] = [];
   const transfers = () =>
-    openReleases(world).map(({ spec: { targets } }) => ({ name: targets[0].name, ...targets[0].transfer }));
+    [...lost.filter(({ at }) => world.isNews(at)).map(({ release }) => release), ...openReleases(world)].map(
+      ({ spec: { targets } }) => ({ name: targets[0].name, ...targets[0].transfer }),
+    );
   const readyIn = (name: string) => ownPods(world, name).filter(isServing).length;
 
   /** One that has only just become ready may be given up as unready. */
@@ -84,7 +90,9 @@ export function watchInstances(
       );
   }
 
-  world.listen(({ old, object, manager }) => {
+  world.listen(({ old, object, gone, manager }) => {
+    if (gone && object.kind === RELEASE.kind && manager === "user" && isOpen(object))
+      lost.push({ release: object, at: world.now });
     if (object.kind === "Handover" && manager === "user")
       specs.push({ ...object.spec, batchPartition: lastAllowed(world, object.spec.batchPartition) });
     if (!object.spec?.template || object.kind === "ReplicaSet" || manager !== FIELD_MANAGER) return;
@@ -93,6 +101,7 @@ export function watchInstances(
   });
 
   return () => {
+    lost.length = 0;
     const { spec, status } = user.live("handover") ?? {};
     // A spec that cannot be carried out leaves the one before in force.
     if (spec && status.message.endsWith("waiting for approval")) {
