@@ -40,7 +40,16 @@ function reconcile(key: Key, handover: Handover | undefined, environment: Enviro
   const isOwn = open?.spec.owner.uid === handover?.metadata.uid;
   const owner = isOwn ? handover : undefined;
   const note = open ? noting(owner, open, environment) : [];
-  if (note.length > 0) return { record: note };
+  // Once the Handover has noted this release, only records that may be lost name the instances of earlier ones.
+  const earlier =
+    note.length > 0
+      ? removeTraces(
+          releases.filter((each) => each !== open),
+          owner,
+          snapshot,
+        )
+      : [];
+  if (note.length > 0) return { record: earlier.length > 0 ? earlier : note };
   if (open) return run(open, owner, releases, environment);
 
   const traces = removeTraces(releases, handover, snapshot);

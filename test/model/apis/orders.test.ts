@@ -3,6 +3,7 @@
 import { describe, expect, test } from "vitest";
 import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
 import { ROLLOUT_RUN } from "../../../src/api/kusionstack/keys.ts";
+import { isInFlight } from "../../../src/workloads/unapproved.ts";
 import { explain } from "../search.ts";
 import { simulate } from "../simulate.ts";
 import { API_FAMILIES } from "./families.ts";
@@ -73,6 +74,12 @@ describe("a Handover remembers who has the pods", () => {
     expect(sizesIn(after("handover", { batches: 2, events }))).toEqual([3, 0, 2]);
   });
 
+  test("and an unfinished target with no pod left is in no release, though the records are lost", () => {
+    const events = rest(["deploy", "v3"], ["deploy", "v4"], ["restore", OWNERS_FIRST, 1]);
+    const objects = after("handover", { batches: 2, events });
+    expect(isInFlight(objects["web-v2"])).toBe(false);
+  });
+
   test("when it is restored after its end", () => {
     const restore = ["restore", OWNERS_FIRST, 1];
     expect(after("handover", { events: rest(restore) }).handover.status.phase).toBe("Succeeded");
@@ -121,6 +128,28 @@ describe.for(["Deployment", "StatefulSet"])("a %s whose user holds it by hand", 
   });
 });
 
+describe("a BatchRelease's Deployment", () => {
+  test.for(["Partition", "BlueGreen"])(
+    "%s: comes back from 0 on its stable pods, if it was let go in mid-abort",
+    (style) => {
+      const events = [
+        ["rest", "abort"],
+        [15, "remove", "batchRelease"],
+        ["rest", "dip", 0, "web", 20],
+      ];
+      expect(after("batchrelease", { style, events }).web.status).toMatchObject({
+        readyReplicas: 4,
+        updatedReplicas: 0,
+      });
+    },
+  );
+
+  test("keeps its ReplicaSet from a canary of the same template, when it is made again", () => {
+    const events = rest(["recreate", "web", 5000, "orphan"]);
+    expect(after("batchrelease", { style: "Canary", first: "v1", events }).web.status.readyReplicas).toBe(4);
+  });
+});
+
 test.for([600, 700, 800, 900])(
   "the lent label goes though the Release is lost %i ms into a rollback",
   (ms) => {
@@ -156,6 +185,15 @@ test.for(["Deployment", "StatefulSet"])(
     }
   },
 );
+
+test("a Handover goes by its Release until it hears that this was removed", () => {
+  const events = [
+    [1000, "silenceWatch", "Release", 9000],
+    [0, "deleteRelease", "force"],
+  ];
+  const objects = after("handover", { batches: 2, order: "DecreaseFirst", drainMs: 4000, events });
+  expect(objects.handover.status).toMatchObject(awaitsRetry);
+});
 
 describe("a guard has nothing to stop", () => {
   test("in a comparison of the stable revision with itself", () => {
