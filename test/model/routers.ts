@@ -106,6 +106,18 @@ const ROUTERS = {
         })),
       ),
   },
+  traefik: {
+    kind: { apiVersion: "traefik.io/v1alpha1", kind: "IngressRoute" },
+    spec: { routes: [{ match: "Host(`shop`)", services: [{ name: "web", port: 80 }] }] },
+    edit: ({ routes }) => routes.push({ match: "Host(`help`)", services: [{ name: "help", port: 80 }] }),
+    follow: ([{ spec }]) =>
+      followRules(
+        spec.routes.map(({ match, services }) => ({
+          byHeader: match.includes("Header("),
+          to: services.map(({ name, weight = 1 }) => [name, services.length > 1 ? weight : 1]),
+        })),
+      ),
+  },
   script: {
     kind: { apiVersion: "routers.example.com/v1", kind: "Proxy" },
     spec: { routes: [{ to: [{ service: "web" }] }] },
@@ -160,4 +172,9 @@ export function runScript(_script, input) {
 
 const routingIn = (route): string => JSON.stringify(routerOf(route).follow([route])).replaceAll('"', "");
 
-export const ROUTE_SUMMARIES = { GRPCRoute: routingIn, VirtualService: routingIn, Proxy: routingIn };
+export const ROUTE_SUMMARIES = {
+  GRPCRoute: routingIn,
+  VirtualService: routingIn,
+  IngressRoute: routingIn,
+  Proxy: routingIn,
+};
