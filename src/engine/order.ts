@@ -11,6 +11,7 @@ import {
   grantedStep,
   inEffect,
   isScaledToZero,
+  isWarmingUp,
   type Position,
   sharesByCount,
   staysHeld,
@@ -19,6 +20,7 @@ import {
 } from "./situation.ts";
 import { awaitRollback, unpinFromNothing } from "./spent.ts";
 import { takeBack } from "./take-back.ts";
+import { warmUp, warmUpAgain } from "./warm-up.ts";
 
 type Rule = (position: Position) => Move | undefined;
 
@@ -28,6 +30,7 @@ type Rule = (position: Position) => Move | undefined;
  */
 const ORDER: Rule[] = [
   rescue,
+  warmUpAgain,
   takeBack,
   unpinFromNothing,
   check,
@@ -144,7 +147,8 @@ function awaitStable(position: Position, stage: Stage): Move | undefined {
 /** Capacity: a pin cuts off the pods that earlier steps released, so routes give them their share back. */
 function carryShare(position: Position): Move | undefined {
   const { progress, targets, outstanding } = position;
-  if (progress.routes.value || outstanding.pin || isGranted(position)) return undefined;
+  const isRouted = progress.routes.value && !isWarmingUp(position);
+  if (isRouted || outstanding.pin || isGranted(position)) return undefined;
   const share = Math.min(
     ...targets.map((target) => (target.replacesPods ? target.updated.ready / target.replicas : 0)),
   );
@@ -229,7 +233,8 @@ function steer(position: Position, split: Split, stage: Stage): Move | undefined
   if (unsettled) return unsettled;
   if (!canaryReady(position))
     return waitFor(stage, "waiting for the canary Service to have a ready endpoint");
-  if (!isDeepStrictEqual(progress.routes.value, split)) return { change: { routes: { value: split } } };
+  if (!isDeepStrictEqual(progress.routes.value, split))
+    return warmUp(position, split, stage) ?? { change: { routes: { value: split } } };
   return settle(position, "routes", stage);
 }
 

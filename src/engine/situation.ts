@@ -20,6 +20,8 @@ export interface Situation extends Observation {
   goesBack?: boolean;
   /** How long the proxies are known to lag. Before pods or a Service go, any grace period but 0 is at least that. */
   lagSeconds?: number;
+  /** Only for load balancers that need a warm-up: whether they all have the canary's pods among their targets. */
+  canaryTargets?: "cold" | "registered";
   blind?: BlindSpell;
   now: number;
 }
@@ -70,12 +72,20 @@ export function grantedStep({ plan, progress }: Pick<Situation, "plan" | "progre
 }
 
 /** When the grace period of the last change to `part` ends. Infinite until the change is seen in place. */
-export function graceEnd({ plan, progress, lagSeconds = 0 }: Situation, part: "pin" | "routes"): number {
+export function graceEnd(situation: Situation, part: "pin" | "routes"): number {
+  const { plan, progress, lagSeconds = 0 } = situation;
   const { value, since = Number.POSITIVE_INFINITY } = progress[part];
   const grace = (plan.traffic?.graceSeconds ?? 0) * 1000;
   // The canary goes once the routes are restored, and the stable pods once the pin is off, unless they are to stay.
   const precedesRemoval = value === undefined && (part === "routes" || !isTakenBack(progress.outcome));
-  return since + (precedesRemoval && grace > 0 ? Math.max(grace, lagSeconds * 1000) : grace);
+  const coversLag = precedesRemoval || (part === "routes" && isWarmingUp(situation));
+  return since + (coversLag && grace > 0 ? Math.max(grace, lagSeconds * 1000) : grace);
+}
+
+/** Whether the routes name the canary, and send it nothing, for a load balancer that needs a warm-up. */
+export function isWarmingUp({ canaryTargets, progress }: Situation): boolean {
+  const { value } = progress.routes;
+  return canaryTargets !== undefined && value?.weight === 0 && !value.matches;
 }
 
 /** Whether a proxy may still act on `part`: it is on, or went off less than a grace period ago. */

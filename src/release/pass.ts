@@ -17,7 +17,7 @@ import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
 import { needsCompanions } from "../traffic/companions.ts";
-import { lagSecondsOf } from "../traffic/lag.ts";
+import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
   canaryServes,
   hasOtherServices,
@@ -162,6 +162,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
       breakage: networkBreakage(network),
     }),
     lagSeconds: lagSecondsOf(network.routers),
+    canaryTargets: canaryTargetsOf(network.routers),
     abandoned: mandate.abandoned,
     goesBack: mandate.goesBack !== undefined,
     blind,

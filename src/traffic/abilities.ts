@@ -32,8 +32,6 @@ export interface Abilities {
   weightBesideMatches: boolean;
   /** How long the proxy, at its defaults, may go on using an old route or old endpoints. Absent if not known. */
   lagSeconds?: number;
-  /** The proxy needs its lag before it can reach the canary, so the routes first name it at a weight of 0. */
-  warmsUp?: true;
   /** What shows that a change is in force, for the docs. Absent if only time does. */
   inForce?: string;
   /** The proxy through which the tests send requests. Absent if they send none. */

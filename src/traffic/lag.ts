@@ -6,3 +6,10 @@ export function lagSecondsOf(routers: Router[]): number {
   const lags = routers.map((router) => attempt(() => router.abilities()?.lagSeconds ?? 0));
   return Math.max(0, ...lags.filter((lag): lag is number => !(lag instanceof Problem)));
 }
+
+/** Undefined unless some route's proxy needs a warm-up. One that cannot be read has yet to show its targets. */
+export function canaryTargetsOf(routers: Router[]): "cold" | "registered" | undefined {
+  const states = routers.flatMap((router) => attempt(() => router.canaryTargets?.()) ?? []);
+  if (states.length === 0) return undefined;
+  return states.every((state) => state === "registered") ? "registered" : "cold";
+}

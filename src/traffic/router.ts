@@ -55,6 +55,8 @@ export interface Router {
   check(splits: Split[]): void;
   /** Without a split, hands the route back as its user wrote it. That never throws for a missing route. */
   steer(split: Split | undefined): Steering;
+  /** Only where the proxy needs a warm-up: whether it has the canary's pods among its targets. */
+  canaryTargets?(): "cold" | "registered" | undefined;
   companions?: Companions;
 }
 

@@ -5,14 +5,15 @@ import { SERVICE } from "../../src/api/kinds.ts";
 import { matchesSelector } from "../../src/api/snapshot.ts";
 import { isServing } from "../../src/preview/cluster/pods.ts";
 import { generationInForce } from "./gateway.ts";
+import { AWS_CLASS, LOAD_BALANCER_LAG_MS } from "./load-balancer.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
 import { ROUTE_KINDS, type Routing, routerOf } from "./routers.ts";
 import { versionOf, type World } from "./world.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 
-/** The most that ingress-nginx takes at its defaults. */
-const NGINX_LAG_MS = 4300;
+/** For ingress-nginx, the most that it takes at its defaults. */
+const CLASS_LAG_MS = { nginx: 4300, [AWS_CLASS]: LOAD_BALANCER_LAG_MS + LAG_MS };
 
 export const NETWORK_KINDS = [SERVICE, ...ROUTE_KINDS].map(({ kind }) => kind);
 
@@ -42,7 +43,7 @@ export class Proxy {
     return [...this.#past.flatMap(({ networks }) => networks), ...this.current];
   }
 
-  /** Routes that ingress-nginx, or a gateway that has yet to report a later one, may still be acting on. */
+  /** Routes that an Ingress controller, or a gateway that has yet to report a later one, may still be acting on. */
   get lingering(): Network[] {
     this.#slow = this.#slow.filter(({ until }) => until > this.#world.now);
     return this.#slow.map(({ network }) => network);
@@ -51,8 +52,8 @@ export class Proxy {
   #linger(replaced: Network[]): void {
     const { now } = this.#world;
     for (const network of replaced) {
-      if (network.route.spec.ingressClassName === "nginx")
-        this.#slow.push({ network, until: now + NGINX_LAG_MS });
+      const lag = CLASS_LAG_MS[network.route.spec.ingressClassName];
+      if (lag) this.#slow.push({ network, until: now + lag });
       else if (generationInForce(network.route))
         this.#slow.push({ network, until: Number.POSITIVE_INFINITY });
     }

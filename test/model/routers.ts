@@ -3,6 +3,7 @@
 import { CONFIG_MAP, HTTP_ROUTE, INGRESS } from "../../src/api/kinds.ts";
 import type { Kind } from "../../src/api/objects.ts";
 import { backend, ingressPath, PROXY_SCRIPT, prefix } from "../support/routes.ts";
+import { AWS_CLASS, destinationsOf } from "./load-balancer.ts";
 
 export interface Routing {
   /** Each Service's percentage of the requests that have no special header. */
@@ -87,6 +88,16 @@ const ROUTERS = {
   higress: ingress("higress"),
   mse: ingress("mse"),
   alb: ingress("aliyun-alb", "alb"),
+  aws: {
+    ...ingress(AWS_CLASS),
+    follow: ([object]) =>
+      followRules(
+        destinationsOf(object).map((destinations, index) => ({
+          byHeader: index > 0,
+          to: destinations.map(({ service, share }) => [service, share]),
+        })),
+      ),
+  },
   route: {
     ...gateway(HTTP_ROUTE, (name) => prefix(name === "web" ? "/" : `/${name}`)),
     ref: { gateway: { httpRouteName: "web" } },

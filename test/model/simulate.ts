@@ -10,6 +10,7 @@ import { runKubelet } from "../../src/preview/cluster/pods.ts";
 import { runStatefulSets } from "../../src/preview/cluster/stateful-sets.ts";
 import type { Act, Basics, Family, Play } from "./family.ts";
 import { runGateway } from "./gateway.ts";
+import { runLoadBalancer } from "./load-balancer.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
 import { Violation } from "./promises/watch.ts";
 import { Sluice, type Wrap } from "./sluice.ts";
@@ -91,6 +92,7 @@ class Run<S extends Basics> {
     runKubelet(world, scenario, (pod) => works(world, pod));
     for (const run of CONTROLLERS) run(world);
     runGateway(world, scenario.seed);
+    runLoadBalancer(world);
     this.#sluice = new Sluice(world, (news) => {
       const reconcilers = family.reconcilersFor(news.object, scenario, news);
       if (!wrap) return reconcilers;

@@ -1,4 +1,8 @@
-import type { HTTPIngressPath } from "kubernetes-types/networking/v1.d.ts";
+import type {
+  HTTPIngressPath,
+  IngressServiceBackend,
+  IngressSpec,
+} from "kubernetes-types/networking/v1.d.ts";
 import type { Ingress } from "../../api/kinds.ts";
 import { type KubeObject, nameOf } from "../../api/objects.ts";
 import { Problem } from "../../api/problem.ts";
@@ -11,6 +15,11 @@ export function pathsOf({ spec }: Ingress): HostPath[] {
   return (spec.rules ?? []).flatMap(({ host, http }) =>
     (http?.paths ?? []).map((path) => ({ ...path, host })),
   );
+}
+
+export function backendsOf({ defaultBackend, rules = [] }: IngressSpec): IngressServiceBackend[] {
+  const backends = rules.flatMap(({ http }) => http?.paths ?? []).map(({ backend }) => backend);
+  return [defaultBackend, ...backends].flatMap((backend) => backend?.service ?? []);
 }
 
 export function placeOf({ host = "", path = "" }: HostPath): string {

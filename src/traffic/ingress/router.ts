@@ -18,7 +18,7 @@ import { classTypeOf, ForeignController, requireServed } from "./class-type.ts";
 import { CLASSES } from "./classes.ts";
 import { copyRouter, dropCopy, ourCopy } from "./copy.ts";
 import { NGINX } from "./matches.ts";
-import { pathsOf } from "./paths.ts";
+import { backendsOf } from "./paths.ts";
 
 const AWS = "aws-alb";
 const BUILT_IN = [...CLASSES.keys(), AWS];
@@ -88,6 +88,8 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
       return router instanceof Problem ? undefined : router.abilities();
     },
 
+    canaryTargets: () => (attempt(currentRouter) === aws ? aws.canaryTargets?.() : undefined),
+
     check(splits): void {
       requireServed(stableIngress(), snapshot);
       currentRouter().check(splits);
@@ -109,11 +111,8 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
 
 /** By a path, the default backend, or one of AWS's actions. */
 export function leadsToService(ingress: Ingress, context: RouteContext): boolean {
-  const backends = [ingress.spec.defaultBackend, ...pathsOf(ingress).map(({ backend }) => backend)];
-  return backends.some((backend) => {
-    const forward = attempt(
-      () => backend?.service && forwardOf(backend.service, ingress.metadata.annotations ?? {}),
-    );
+  return backendsOf(ingress.spec).some((backend) => {
+    const forward = attempt(() => forwardOf(backend, ingress.metadata.annotations ?? {}));
     return forward !== undefined && !(forward instanceof Problem) && feedsStable(forward, context);
   });
 }

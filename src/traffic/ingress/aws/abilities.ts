@@ -13,7 +13,6 @@ export const AWS_ABILITIES: Abilities = {
   weightBesideMatches: false,
   // AWS promises no time. This is 15 s for a change to spread, and one health check at the default interval.
   lagSeconds: 30,
-  warmsUp: true,
   inForce: "The canary's TargetGroupBindings",
   limits: {
     summary: "Values are compared in any case. Five values in a rule, hosts and paths included",

@@ -15,11 +15,10 @@ import { type Content, contentOf } from "../../in-place.ts";
 import type { RouteContext } from "../../router.ts";
 import { alternatives } from "../../splits.ts";
 import type { Annotations } from "../matches.ts";
-import { noBackend } from "../paths.ts";
+import { backendsOf, noBackend } from "../paths.ts";
 import {
   ACTIONS,
   actionNamed,
-  actionsIn,
   CONDITIONS,
   type Condition,
   conditionsOf,
@@ -64,15 +63,14 @@ export function withActions(ingress: KubeObject, split: Split, context: RouteCon
   throw noBackend(ingress, context);
 }
 
-/** The ports of the canary Service that our actions name. */
-export function canaryPorts(
-  { annotations }: Content,
-  { stableService, canaryService }: RouteContext,
-): string[] {
-  return actionsIn(annotations)
-    .filter(({ name }) => isMadeFor(name, stableService))
+/** The ports of the canary Service that the backends lead to. An apply resets those, and leaves our actions behind. */
+export function canaryPorts({ spec, annotations }: Content<IngressSpec>, context: RouteContext): string[] {
+  return backendsOf(spec)
+    .filter(({ name }) => isMadeFor(name, context.stableService))
     .flatMap((backend) => forwardOf(backend, annotations)?.targetGroups ?? [])
-    .flatMap(({ serviceName, servicePort }) => (serviceName === canaryService ? String(servicePort) : []));
+    .flatMap(({ serviceName, servicePort }) =>
+      serviceName === context.canaryService ? String(servicePort) : [],
+    );
 }
 
 /** Undefined if no backend leads to the Service. */

@@ -1,5 +1,5 @@
 import { INGRESS } from "../../../api/kinds.ts";
-import { nameOf } from "../../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../../api/objects.ts";
 import { Problem } from "../../../api/problem.ts";
 import type { Write } from "../../../api/writes.ts";
 import { contentOf, type Editor, inPlaceRouter } from "../../in-place.ts";
@@ -14,13 +14,22 @@ import { awaitedTargets, lingeringTargets } from "./targets.ts";
  */
 export function awsRouter(route: NamedRoute, context: RouteContext): Router {
   const { snapshot, namespace } = context;
+  const find = (): KubeObject | undefined => snapshot.get({ ...INGRESS, namespace, name: route.name });
   const router = inPlaceRouter(route, editorFor(context), context);
   return {
     abilities: () => AWS_ABILITIES,
+
+    canaryTargets(): "cold" | "registered" | undefined {
+      const ingress = find();
+      if (!ingress) return undefined;
+      const ports = canaryPorts(contentOf(ingress), context);
+      return ports.length > 0 && !awaitedTargets(ingress, ports, context) ? "registered" : "cold";
+    },
+
     check: (splits) => router.check([{ weight: 0 }, ...splits]),
 
     steer(split): Steering {
-      const ingress = snapshot.get({ ...INGRESS, namespace, name: route.name });
+      const ingress = find();
       if (!ingress) return router.steer(split);
       if (!split) {
         const { writes } = router.steer(undefined);

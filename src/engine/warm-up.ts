@@ -1,0 +1,26 @@
+// No dropped request: some load balancers answer with errors until they have checked a new backend's health, which
+// they do only once a route names it. So the routes first name the canary at a weight of 0.
+
+import type { Split } from "../api/split.ts";
+import { type Move, type Stage, settle } from "./move.ts";
+import { isWarmingUp, type Position } from "./situation.ts";
+
+const NAMED: Move = { change: { routes: { value: { weight: 0 } } } };
+
+/** What has to come before `split`. */
+export function warmUp(position: Position, split: Split, stage: Stage): Move | undefined {
+  if (!position.canaryTargets || !sendsRequests(split)) return undefined;
+  if (!position.progress.routes.value) return NAMED;
+  return isWarmingUp(position) ? settle(position, "routes", stage) : undefined;
+}
+
+/** A user's apply has reset the routes, and the load balancer has forgotten the canary, or is about to. */
+export function warmUpAgain({ canaryTargets, progress, outstanding }: Position): Move | undefined {
+  const { value, since } = progress.routes;
+  const hadBegun = value && (sendsRequests(value) || since !== undefined);
+  return canaryTargets === "cold" && outstanding.routes && hadBegun ? NAMED : undefined;
+}
+
+function sendsRequests({ weight = 0, matches }: Split): boolean {
+  return weight > 0 || matches !== undefined;
+}
