@@ -99,7 +99,7 @@ test("a newer revision gets no pod, and a rollback drops no request and no stabl
   await app.setVersion("v1");
   expect(succeeded(await app.phase("Healthy"))).toBe("False");
   expect(await names()).toEqual(stablePods);
-  expect(await app.list(REPLICA_SET)).toHaveLength(2);
+  expect(await app.list(REPLICA_SET)).toHaveLength(1);
   await expectRestored(app, spec);
   expect((await load.stop()).failures).toEqual([]);
 });
