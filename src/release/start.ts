@@ -16,6 +16,7 @@ import {
   isAnother,
   isUnapproved,
   LOST,
+  notedStable,
   type Unapproved,
   unapprovedOf,
 } from "../workloads/unapproved.ts";
@@ -63,7 +64,7 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
     images: imagesOf([template]),
     fingerprint: recalled ? noted?.templates.at(-1) : fingerprintOf(template),
     stableRevision: revisions.stable,
-    stableTemplate: revisions.stableTemplate ?? keptTemplate(revisions.stable, before ?? noted),
+    stableTemplate: revisions.stableTemplate ?? keptTemplate(revisions, before ?? noted, workload),
     rollback: rollback || undefined,
     profile,
     replicas: sizeToRecord(workload, profile, !before && !found.returning),
@@ -97,9 +98,14 @@ function isRollback(before: Target, interrupted: Release | undefined): boolean {
   );
 }
 
-/** The cluster may have forgotten the stable template, as at 0 replicas with no revision history. */
-function keptTemplate(stable: string, known: Target | Unapproved | undefined): Target["stableTemplate"] {
-  return known?.stableRevision === stable || known?.stableRevision === "" ? known.stableTemplate : undefined;
+/** The cluster may have forgotten the stable template, as at 0 replicas, or when the workload has just been deleted. */
+function keptTemplate(
+  { stable, settled }: Revisions,
+  known: Target | Unapproved | undefined,
+  workload: KubeObject,
+): Target["stableTemplate"] {
+  if (!known) return settled ? undefined : notedStable(workload);
+  return known.stableRevision === stable || known.stableRevision === "" ? known.stableTemplate : undefined;
 }
 
 function stableAfter(before: Target, interrupted: Release | undefined, rollback = false): string | undefined {
