@@ -2,7 +2,7 @@
 
 import { ROLLOUT } from "../../api/kinds.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
-import { isDeleting } from "../../api/objects.ts";
+import { isDeleting, type KubeObject } from "../../api/objects.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { type Assumption, assuming, confirm, type Write } from "../../api/writes.ts";
@@ -12,8 +12,9 @@ import type { Mandate } from "../../release/mandate.ts";
 import type { RunningPass } from "../../release/pass.ts";
 import { withProgress } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
-import { driverFor, findWorkload } from "../../workloads/drivers.ts";
+import { driverFor, findWorkload, templateOf } from "../../workloads/drivers.ts";
 import { holderOf } from "../../workloads/hold.ts";
+import { sameTemplate } from "../../workloads/template.ts";
 
 export interface Heir {
   exists: boolean;
@@ -63,8 +64,17 @@ export function lettingGo(
 }
 
 /** Disabling is an order to finish, which the guards must allow. A rejected revision is left held. */
-export function finishing(steered: Orders, { status: { progress } }: Release): Orders {
-  const { outcome, handBack, rejection } = progress;
+export function finishing(
+  steered: Orders,
+  { spec, status }: Release,
+  workload: KubeObject | undefined,
+): Orders {
+  const { outcome, handBack, rejection } = status.progress;
+  const [target] = spec.targets;
+  // A template that follows a rollback is finished by a release of its own.
+  const isBack =
+    outcome === "RolledBack" &&
+    (!workload || sameTemplate(templateOf(workload, target.profile), target.stableTemplate));
   if (outcome === "Aborted" && rejection !== undefined)
     return { ...steered, commands: [], goesBack: rejection };
   return {
@@ -72,7 +82,7 @@ export function finishing(steered: Orders, { status: { progress } }: Release): O
     plan: { ...steered.plan, paused: false, refusesNewerRevision: undefined },
     commands: [{ type: "promote" }],
     // It must not wait for pods that may never be ready.
-    abandoned: handBack !== undefined || outcome === "RolledBack",
+    abandoned: handBack !== undefined || isBack,
   };
 }
 

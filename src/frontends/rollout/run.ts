@@ -110,5 +110,5 @@ function mandateOf(
     commands: commandsOf(rollout, release, plan.steps.length),
     abandoned: false,
   };
-  return rollout.spec.disabled ? finishing(steered, release) : steered;
+  return rollout.spec.disabled ? finishing(steered, release, workload) : steered;
 }
