@@ -10,7 +10,7 @@ import { evict, type Write } from "../api/writes.ts";
 import { isMember } from "../traffic/shared.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { hasOwnerlessCopy, isOwnerless, ownerlessPods } from "../workloads/ownerless.ts";
-import { unapprovedOf } from "../workloads/unapproved.ts";
+import { LOST, unapprovedOf } from "../workloads/unapproved.ts";
 import type { Environment } from "./environment.ts";
 import { isUnderRelease, withProgress } from "./records.ts";
 import { networkFound, touchesNetwork } from "./recovery.ts";
@@ -72,7 +72,11 @@ export function withNetworkLeft(
 }
 
 /** Pods that came last need no release: no route leads to them alone, and the stable ones serve. */
-export function evictLatePods(workload: KubeObject, snapshot: Snapshot): Write[] {
-  const { restored, left, stableRevision = "" } = unapprovedOf(workload) ?? {};
-  return restored && left ? ownerlessPods(workload, stableRevision, snapshot).map((pod) => evict(pod)) : [];
+export function evictLatePods(workload: KubeObject, snapshot: Snapshot, releases: Release[] = []): Write[] {
+  const noted = unapprovedOf(workload);
+  // The note goes where the restored template was the stable one.
+  const recovery = releases.findLast(({ status }) => status.progress.rejection === LOST);
+  const recovered = releases.every(mayBeRecovery) ? recovery?.spec.targets[0] : undefined;
+  const known = noted?.restored && noted.left ? noted : recovered;
+  return known ? ownerlessPods(workload, known.stableRevision, snapshot).map((pod) => evict(pod)) : [];
 }

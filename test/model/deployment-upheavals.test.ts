@@ -95,6 +95,50 @@ testCases({
       },
     ]),
   ),
+  "the record of a second release is lost while it hands back": {
+    styles: STYLES,
+    ...routed,
+    startMs: 3000,
+    events: [...SECOND_RELEASE, ["rest", "approve"], [6000, "deleteRelease", "force"]],
+  },
+  "a newer revision follows a rollback, and the Rollout is disabled": {
+    styles: [...STYLES, "statefulSet"],
+    ...routed,
+    steps: [{ replicas: 2, weight: 5 }],
+    events: [
+      ["rest", "rollBack"],
+      [500, "silenceWatch", "Deployment", 500],
+      [0, "silenceWatch", "StatefulSet", 500],
+      [0, "deploy", "v3"],
+      [60, "disable"],
+    ],
+  },
+  "the canary's ReplicaSet is restored after the abort": {
+    styles: ["canary", "blueGreen"],
+    steps: [{ replicas: 2 }],
+    limits: ["100%", 0],
+    events: [["rest", "restore", ["pods", "owners", "workloads", "network", "revisions", "guards"], 120]],
+  },
+  "a pod of the other revision is restored after the rollback has ended": {
+    styles: ["batches"],
+    minReadySeconds: 1,
+    historyLimit: 0,
+    traffic: "ingress",
+    events: [
+      ["rest", "deploy", "v1"],
+      [1000, "restore", ["guards", "revisions", "workloads", "owners", "pods", "network"], 1],
+    ],
+  },
+  "it is deleted with its history just before its release begins": {
+    styles: [...STYLES, "statefulSet", "cloneSet"],
+    events: [
+      [60, "silenceWatch", "StatefulSet", 3000],
+      [0, "silenceWatch", "CloneSet", 3000],
+      [0, "silenceWatch", "Deployment", 3000],
+      [0, "recreate", "workload", 300],
+      ["rest", "abort"],
+    ],
+  },
   "it is rolled back before the stable ReplicaSet's status shows the surge": {
     styles: ["blueGreen"],
     ...routed,

@@ -8,9 +8,10 @@ import { isDeleting, mark, setFinalizer } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
 import type { Release } from "../../api/sluice/release.ts";
 import { oncePerObject } from "../../api/values.ts";
-import { create, disown, edit, editStatus } from "../../api/writes.ts";
+import { create, disown, edit, editStatus, type Write } from "../../api/writes.ts";
 import { labelGuarded } from "../../guards/label.ts";
 import type { Environment } from "../../release/environment.ts";
+import { evictLatePods } from "../../release/leftovers.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../release/records.ts";
 import { isHeld } from "../../workloads/claim.ts";
 import { driverFor, findWorkload, mechanismFor, workloadTypeOf } from "../../workloads/drivers.ts";
@@ -58,7 +59,7 @@ function reconcile(key: Key, rollout: Rollout | undefined, environment: Environm
   const releases = releasesOf(snapshot, { ...ROLLOUT, ...key });
   const [open, successor] = releases.filter(isOpen);
   if (open && successor) return { record: supersede(open, now) };
-  const inherited = rollout && releases.length === 0 ? takenOver(rollout, environment) : undefined;
+  const inherited = rollout && !open ? takenOver(rollout, environment, releases) : undefined;
   if (inherited) return { record: [create(inherited)] };
 
   const history = rollout && settings.rolloutHistory ? keepHistory(rollout, releases, environment) : [];
@@ -71,7 +72,17 @@ function reconcile(key: Key, rollout: Rollout | undefined, environment: Environm
   const swept = sweepFor(rollout, environment);
   // The finalizer outlasts the hand-back, so that a crash cannot lose it. Only a refusal is not waited for.
   if (swept.writes?.length && !environment.refusal) return swept;
-  return merge(swept, betweenReleases(key, rollout, releases, environment));
+  const late = attempt(() => latePods(rollout, releases, environment));
+  return merge(
+    swept,
+    { writes: late instanceof Problem ? [] : late },
+    betweenReleases(key, rollout, releases, environment),
+  );
+}
+
+function latePods({ metadata, spec }: Rollout, releases: Release[], { snapshot }: Environment): Write[] {
+  const workload = findWorkload(snapshot, { ...spec.workloadRef, namespace: metadata.namespace });
+  return workload ? evictLatePods(workload, snapshot, releases) : [];
 }
 
 function betweenReleases(

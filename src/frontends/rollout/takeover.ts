@@ -1,4 +1,5 @@
-// A release that Kruise Rollouts began has no Release. Its place is read from status and from what it left behind.
+// A release that Kruise Rollouts began has no Release, nor has one of ours whose record was lost as it handed back.
+// Its place is read from status and from what it left behind.
 
 import { MADE_FOR } from "../../api/keys.ts";
 import { BATCH_RELEASE, SERVICE, type Service } from "../../api/kinds.ts";
@@ -20,6 +21,7 @@ import { newRelease } from "../../release/records.ts";
 import { targetOf } from "../../release/start.ts";
 import type { Passage } from "../../engine/passage.ts";
 import { isClaimed, isHeld } from "../../workloads/claim.ts";
+import { copiesNamed } from "../../workloads/deployment/copies.ts";
 import type { Observed } from "../../workloads/driver.ts";
 import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../workloads/drivers.ts";
 import { unapprovedOf } from "../../workloads/unapproved.ts";
@@ -44,11 +46,15 @@ interface Legacy {
   isOurs: boolean;
 }
 
-/** The record of the release that status shows as running, for a Rollout that has no Release at all. */
-export function takenOver(rollout: Rollout, { snapshot, now }: Environment): Release | undefined {
+/** The record of the release that status shows as running, if it is none of the `ended` ones. */
+export function takenOver(
+  rollout: Rollout,
+  { snapshot, now }: Environment,
+  ended: Release[] = [],
+): Release | undefined {
   const { namespace = "", name } = rollout.metadata;
   const shown = readSteps(rollout);
-  if (!shown || !activityOf(rollout)) return undefined;
+  if (!shown || !lacksRecord(rollout, ended, snapshot)) return undefined;
   const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
   const target = workload && inheritedTarget(rollout, workload, shown, snapshot);
   // A note on the workload shows that the release was ours, and status does not tell all that its record did.
@@ -74,8 +80,24 @@ export function takenOver(rollout: Rollout, { snapshot, now }: Environment): Rel
     { namespace, snapshot },
     spec,
     isHeld(workload) ? inSteps(legacy, now) : { ...cleaningUp(legacy), ...(isOurs && { left }) },
-    [],
+    ended,
   );
+}
+
+/** Status may only trail a release that has ended. Such a one leaves no canary, whatever its revision. */
+function lacksRecord(rollout: Rollout, ended: Release[], snapshot: Snapshot): boolean {
+  if (!activityOf(rollout)) return false;
+  const { namespace = "" } = rollout.metadata;
+  const revision = readSteps(rollout)?.revision;
+  const isShown = ({ spec: { targets }, status }: Release): boolean =>
+    [targets[0].revision, targets[0].formerName].includes(revision) &&
+    status.progress.outcome !== "Superseded";
+  if (!ended.some(isShown)) return true;
+  const [, canary] = servicesOf(steeredBy(rollout).routing, namespace, snapshot);
+  const copies =
+    styleOf(rollout) === "canary" ? copiesNamed(rollout.spec.workloadRef.name, namespace, snapshot) : [];
+  const services = canary && isControlledBy(canary, rollout) ? [canary] : [];
+  return ![...services, ...copies].every(isDeleting);
 }
 
 /** The reason of the Progressing condition, while that is true. */

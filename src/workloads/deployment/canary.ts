@@ -30,9 +30,10 @@ import {
   type BatchStrategy,
   leavesSetsAlone,
   limitsOf,
+  mayGetSets,
   readBatchStrategy,
   restoreStrategy,
-  writeBatchStrategy,
+  stopRolling,
 } from "./strategy.ts";
 
 /** An extra canary Deployment beside the user's, which stays paused on its stable pods until the end. */
@@ -200,10 +201,8 @@ function isEmpty({ deployment, sets }: Copy): boolean {
  * Kubernetes would hand each pod that we take from the largest set straight back to it.
  */
 function steerStrategy(draft: Deployment, scene: Scene): void {
-  if (interruptedSets(scene).length === 0) return restoreStrategy(draft);
-  if (leavesSetsAlone(draft)) return;
-  writeBatchStrategy(draft, { rollingStyle: "Canary", rollingUpdate: userLimits(draft) });
-  draft.spec.strategy = { type: "Recreate" };
+  if (interruptedSets(scene).length > 0 || mayGetSets(draft)) stopRolling(draft);
+  else restoreStrategy(draft);
 }
 
 function interruptedSets({ sets, stable }: Scene): PodSet[] {

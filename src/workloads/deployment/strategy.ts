@@ -5,6 +5,7 @@ import type { Deployment } from "../../api/kinds.ts";
 import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
 import { mark } from "../../api/objects.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
+import { LOST, unapprovedOf } from "../unapproved.ts";
 
 const amount = z.union([z.int().nonnegative(), z.string().regex(/^\d+%$/)]);
 
@@ -47,6 +48,19 @@ export function originalStrategy({ rollingUpdate }: BatchStrategy): DeploymentSt
 /** Paused and set to `Recreate`, a Deployment neither rolls nor rebalances, so its ReplicaSets are ours to scale. */
 export function leavesSetsAlone({ spec }: Deployment): boolean {
   return spec.paused === true && spec.strategy?.type === "Recreate";
+}
+
+/** Outside batches, where nothing else keeps Kubernetes from sharing the replicas among several sets. */
+export function stopRolling(draft: Deployment): void {
+  if (leavesSetsAlone(draft)) return;
+  const { rollingUpdate } = readBatchStrategy(draft) ?? draft.spec.strategy ?? {};
+  writeBatchStrategy(draft, { rollingStyle: "Canary", rollingUpdate });
+  draft.spec.strategy = { type: "Recreate" };
+}
+
+/** A restore may still bring a set of the rejected revision, which the Deployment would adopt. */
+export function mayGetSets(deployment: Deployment): boolean {
+  return unapprovedOf(deployment)?.rejection === LOST;
 }
 
 /** Puts the user's strategy back, if it is saved, and drops the marks that go with that. */

@@ -22,7 +22,7 @@ import {
 import { finishRecreate, rollingOut } from "../deployment/rolled-out.ts";
 import { nextSizes } from "../deployment/rolling.ts";
 import { deleteRivals, resize } from "../deployment/scaling.ts";
-import { limitsOf, restoreStrategy } from "../deployment/strategy.ts";
+import { limitsOf, mayGetSets, restoreStrategy, stopRolling } from "../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isReady } from "../pods.ts";
 import type { HoldingGoal } from "../profile-release.ts";
@@ -233,6 +233,7 @@ function revert(scene: Scene, goal: HoldingGoal): Convergence {
     claim(draft, context.claimant);
     restoreSettings(draft);
     draft.spec.paused = true;
+    if (mayGetSets(draft)) stopRolling(draft);
   });
   const replicas = replicasOf(deployment);
   if (marks.length === 0 && stable && !sets.includes(stable) && replicas > 0) {
