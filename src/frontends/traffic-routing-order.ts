@@ -43,7 +43,7 @@ export function steerInOrder(
   if (noted?.before !== before && first.pending) return { ...first, preparing, note: noting() };
   const since = noted?.before === before ? noted.since : now;
   const note = noting({ before, since });
-  const wakeAt = since + 1000 * (object.spec.objectRef[0]?.gracePeriodSeconds || DEFAULT_GRACE_SECONDS);
+  const wakeAt = since + 1000 * (object.spec.objectRef[0]?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS);
   if (now >= wakeAt) return { ...together([routes, companions]), note };
   return { writes: first.writes, pending: "waiting out the grace period", preparing, note, wakeAt };
 }
