@@ -53,8 +53,14 @@ function hidesRejected(situation: Situation): boolean {
 }
 
 /** With nobody to begin the next release, a plan that keeps the hold must not resume the change. */
-function afterLateChange({ plan, progress: { outcome }, abandoned }: Situation): Outcome | undefined {
-  if (!abandoned) return "Superseded";
+function afterLateChange({
+  plan,
+  progress: { outcome },
+  targets,
+  abandoned,
+}: Situation): Outcome | undefined {
+  // Nor can one begin without all of its workloads.
+  if (!abandoned && targets.every(({ template }) => template !== "gone")) return "Superseded";
   return plan.keepsHold && outcome !== "Aborted" ? "Abandoned" : outcome;
 }
 

@@ -29,7 +29,7 @@ export function exposureAt(step: number, target: Size, course: Course): Exposure
   const { aside, split } = course.plan.steps[step - 1] ?? {};
   const replaces = target.replacesPods && !aside;
   const amount = amountAt(step, target.id, course);
-  const pods = podsFor(amount, { ...target, sparesOne: target.sparesOne && !aside });
+  const pods = podsFor(amount, { ...target, replacesPods: replaces, sparesOne: target.sparesOne && !aside });
   // Pods that were released stay, whatever the step says.
   const isSpent = replaces && target.template === "released" && target.stable?.pods === 0;
   if (isSpent) return "total";

@@ -4,6 +4,7 @@ import { toCluster } from "../../api/clusters.ts";
 import { COPY_OF, RUN } from "../../api/keys.ts";
 import { CANARY_RESOURCE, TRAFFIC_LANE } from "../../api/kusionstack/keys.ts";
 import type { Placed } from "../../api/kusionstack/match.ts";
+import type { WorkloadName } from "../../api/kusionstack/parts.ts";
 import { labelValue } from "../../api/names.ts";
 import { mark } from "../../api/objects.ts";
 import { attempt, Problem } from "../../api/problem.ts";
@@ -33,7 +34,16 @@ import {
 } from "./fleet.ts";
 import { planOf } from "./plan.ts";
 import { routingFor } from "./routing.ts";
-import { isScaling, type Ledger, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
+import {
+  isScaling,
+  type Ledger,
+  ledgerOf,
+  namesIn,
+  ownerOf,
+  type Run,
+  stagesOf,
+  targetFor,
+} from "./stages.ts";
 
 type Found = Placed & Started;
 
@@ -95,7 +105,13 @@ export class Waiting extends Problem {}
 
 function findStarts(run: Run, snapshot: Snapshot, interrupted: Release | undefined): Found[] {
   requireProfile(kindOf(run.spec.targetType), snapshot);
-  return namesIn(stagesOf(run)).map((name) => {
+  // One that takes no part and has gone must not keep a running release from starting over, or from being aborted.
+  const isSpared = (name: WorkloadName): boolean =>
+    interrupted !== undefined &&
+    !targetFor(interrupted.spec.targets, name) &&
+    attempt(() => findTarget(run, name, snapshot)) instanceof Problem;
+  const names = namesIn(stagesOf(run)).filter((name) => !isSpared(name));
+  return names.map((name) => {
     const placed = findTarget(run, name, snapshot);
     const start = startOf(placed, snapshot, interrupted);
     if (start) return { ...placed, ...start };

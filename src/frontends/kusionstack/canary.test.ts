@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { FleetWorld, imageOf } from "../../../test/support/fleet-world.ts";
 import { DEPLOYMENT, HTTP_ROUTE, POD, RELEASE, SERVICE } from "../../api/kinds.ts";
-import { BACKEND_ROUTING, TRAFFIC_TOPOLOGY } from "../../api/kusionstack/keys.ts";
+import { BACKEND_ROUTING, FLEET_ROLLOUT, TRAFFIC_TOPOLOGY, TRIGGER } from "../../api/kusionstack/keys.ts";
+import { mark } from "../../api/objects.ts";
 import { matchesSelector } from "../../api/snapshot.ts";
 import { isServing } from "../../preview/cluster/pods.ts";
 import { STATEFUL_SET } from "../../preview/cluster/stateful-sets.ts";
@@ -11,7 +12,13 @@ const STABLE = { "a v1": 3, "b v1": 2 };
 
 function canary(
   kind,
-  { traffic = { http: { weight: 20 } } as any, crashes = 0, topologies = ["shop"] } = {},
+  {
+    traffic = { http: { weight: 20 } } as any,
+    crashes = 0,
+    topologies = ["shop"],
+    share = {},
+    updated = ["a", "b"],
+  } = {},
 ) {
   const world = new FleetWorld(kind);
   world.addWorkload("a", 3);
@@ -27,7 +34,7 @@ function canary(
   };
   world.add(TRAFFIC_TOPOLOGY, "shop", { spec });
   world.addRollout(
-    { canary: { replicas: 1, traffic, templateMetadataPatch: { labels: { tier: "try" } } }, batch },
+    { canary: { replicas: 1, traffic, templateMetadataPatch: { labels: { tier: "try" } }, ...share }, batch },
     { trafficTopologyRefs: topologies },
   );
   const original = () => [SERVICE, HTTP_ROUTE].map((each) => world.get(each).spec);
@@ -48,7 +55,7 @@ function canary(
     if (traffic) expect(behind("shop").filter(({ metadata }) => metadata.labels.tier)).toEqual([]);
   });
   world.crashes = crashes;
-  world.deploy("v2", "a", "b");
+  world.deploy("v2", ...updated);
   const expectRestored = () => {
     expect(original()).toEqual(before);
     expect([world.cluster.list(SERVICE).length, world.cluster.list(kind).length]).toEqual([1, 2]);
@@ -87,6 +94,15 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("the canary of a $kind", (kind) => {
     world.command("continue");
     expect([world.standing, world.pods]).toEqual(["Paused 0 Pending", STABLE]);
   });
+
+  test.for([{ matchTargets: { names: [{ name: "a" }] } }, { replicas: 0 }])(
+    "takes no traffic with no pods, as under %j",
+    (share) => {
+      const { world, backends } = canary(kind, { share, updated: ["b"] });
+      world.change(FLEET_ROLLOUT, "shop", (draft) => mark(draft, "annotations", { [TRIGGER]: "" }));
+      expect([world.standing, backends()]).toEqual(["Paused canary ResourceRecycling", [["shop", 1]]]);
+    },
+  );
 
   test("stays after unpause, which approves nothing", () => {
     const { world } = canary(kind);

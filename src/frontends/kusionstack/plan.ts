@@ -34,7 +34,11 @@ export function planOf(planning: Planning): Plan {
         }),
       );
     const pods = byTarget(({ replicas }) => replicas);
-    if (stage.batch === undefined) return { pods, aside: true, split: routing && splitOfStage(stage) };
+    if (stage.batch === undefined) {
+      // The canary's workloads may all be unchanged, and a split would then wait for ever for an endpoint.
+      const hasPods = Object.values(pods).some((amount) => resolveAmount(amount, 100, Math.ceil) > 0);
+      return { pods, aside: true, split: hasPods ? routing && splitOfStage(stage) : undefined };
+    }
     return {
       pods,
       breakpoint: stage.breakpoint,

@@ -11,7 +11,7 @@ import { isInFlight, LOST, unapprovedOf } from "../../workloads/unapproved.ts";
 import { markServed } from "../served.ts";
 import { draftFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
-import { hasStableBack, titleOf, titleOfPlaced } from "./fleet.ts";
+import { titleOf, titleOfPlaced } from "./fleet.ts";
 import { routingFor } from "./routing.ts";
 import type { Scene } from "./scene.ts";
 import { namesIn, stagesOf } from "./stages.ts";
@@ -42,7 +42,7 @@ function isUnsettled(workload: KubeObject): boolean {
   const { revision, rejection } = unapprovedOf(workload) ?? {};
   // Its update was waiting, and its controller has forgotten which revision is the stable one.
   const wasWaiting = revision === "" && rejection === LOST;
-  return isHeld(workload) && (isInFlight(workload) || hasStableBack(workload) || wasWaiting);
+  return isHeld(workload) && (isInFlight(workload) || wasWaiting);
 }
 
 /** The runs of the Rollout's workloads that are not its own. An active one recovers by itself. */

@@ -21,6 +21,7 @@ import { edit, remove, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { evictLatePods } from "../../release/leftovers.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
+import { keepStable } from "../../release/waiting.ts";
 import { holderOf } from "../../workloads/hold.ts";
 import { type Actions, type Key, merge } from "../actions.ts";
 import { bind, boundBy, unbinding } from "./binding.ts";
@@ -86,7 +87,11 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
   return merge(started, reported, {
     writes: [
       ...(stale.length > 0 ? stale : spend(rollout, [TRIGGER])),
-      ...scene.fleet.flatMap((placed) => tend(placed, scene.environment.snapshot)),
+      ...scene.fleet.flatMap((placed) => {
+        const writes = tend(placed, scene.environment.snapshot);
+        // A run that is about to begin takes the workload as it is.
+        return writes.length > 0 || (active && !active.status?.error) ? writes : keepPlaced(placed, scene);
+      }),
       ...expiredRuns(scene).map(remove),
     ],
   });
@@ -119,6 +124,12 @@ function tend(placed: Placed, snapshot: Snapshot): Write[] {
         ];
   // Asked last, so that an idle Rollout is not woken by every Release.
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
+}
+
+function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: Scene): Write[] {
+  // A profile that is not ready is reported in the Rollout's status.
+  const writes = attempt(() => keepStable(workload, inCluster(snapshot, member), snapshot));
+  return writes instanceof Problem ? [] : toCluster(writes, member);
 }
 
 function runsOf(rollout: FleetRollout, { snapshot }: Environment): RolloutRun[] {

@@ -15,9 +15,10 @@ import { templateOf } from "../../workloads/drivers.ts";
 import { fingerprintOf, unapprovedOf } from "../../workloads/unapproved.ts";
 import type { Actions } from "../actions.ts";
 import { markServed } from "../served.ts";
+import { takenBack } from "../sweep.ts";
 import { startOf } from "./begin.ts";
 import { spend } from "./commands.ts";
-import { handBackPlaced, titleOfPlaced } from "./fleet.ts";
+import { handBackPlaced, hasStableBack, titleOfPlaced } from "./fleet.ts";
 import { yielding } from "./heir.ts";
 import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
@@ -40,15 +41,15 @@ export function start(scene: Scene, strategy: RolloutStrategy): Start {
   // A run that was made by hand, or removed by force, may have a workload without being the Rollout's.
   const free = waiting.filter(({ workload }) => !isUnderRelease(workload, snapshot));
   const held = waiting.filter((placed) => free.includes(placed) || isYielded(placed, snapshot));
-  // An update that was undone before its run began needs none.
-  const undone = free
-    .filter((placed) => startOf(placed, snapshot)?.settled)
-    .flatMap((placed) => handBackPlaced(placed, snapshot));
-  if (undone.length > 0 && !rollout.spec.disabled) return { record: undone };
-
   const trigger = rollout.metadata.annotations?.[TRIGGER];
   const run = newRun(scene, strategy, trigger);
   const isLost = needsRecovery(scene, run);
+  // An update that was undone before its run began needs none.
+  const undone = free
+    .filter((placed) => (!isLost && hasStableBack(placed.workload)) || startOf(placed, snapshot)?.settled)
+    .flatMap((placed) => handBackPlaced(placed, snapshot));
+  if (undone.length > 0) return { record: undone };
+
   const heir = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
   if (heir) return { idle: `RolloutRun ${heir.metadata.name}, which was made by hand, is active` };
   if (!isLost && rollout.spec.disabled) return {};
@@ -85,7 +86,7 @@ function whyIdle({ rollout, fleet }: Scene, marked: Placed[]): string | undefine
   if (held.length === 0)
     return left.length > 0
       ? `A run has left the update of ${titles(left)} unfinished: ${manual}`
-      : "No update is waiting";
+      : ["No update is waiting", ...fleet.flatMap(({ workload }) => takenBack(workload) ?? [])].join("; ");
   if (rollout.spec.triggerPolicy === "Manual") return `Holding the update of ${titles(held)}: ${manual}`;
   const unchanged = fleet.filter((placed) => !held.includes(placed));
   if (unchanged.length === 0) return undefined;

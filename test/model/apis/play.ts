@@ -113,8 +113,7 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
       throw new Violation("Crash-only", `the command ${user.owed.command} was lost`);
     for (const check of this.checksAtRest) check();
     this.guarded.atRest();
-    if (openReleases(world).length === 0 && !user.hasLostRecord)
-      checkHandBack(this, (live) => this.mayDiffer(live));
+    if (openReleases(world).length === 0) checkHandBack(this, (live) => this.mayDiffer(live));
     [user.rested, user.owed] = [true, undefined];
   }
 

@@ -57,7 +57,7 @@ test.for<[string, Family, Wrap, object]>([
     { ...gated, ...aborted, kind: "StatefulSet" },
   ],
   [
-    "No dropped request: a route leads to Service web, which has no ready pod",
+    "No dropped request: a route leads to Service web-canary, which has no ready pod",
     kusionStack,
     fastClock,
     { canary: { replicas: 1, weight: 100 } },

@@ -1,9 +1,12 @@
 // Runs that lose their record, a workload or their whole namespace.
 
 import { test } from "vitest";
+import { livePods } from "../../../../src/preview/cluster/pods.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
+import { versionOf } from "../../world.ts";
 import { kusionStack } from "./family.ts";
+import { activeRun } from "./user.ts";
 
 const rest = (...acts) => acts.map((act) => ["rest", ...act]);
 const routed = { canary: { replicas: 1, weight: 50 } };
@@ -51,6 +54,23 @@ const CASES: Record<string, object> = {
       ["rest", "deploy", "v3"],
       ["rest", "restore", ["guards", "owners", "pods", "workloads", "revisions", "network"], 0],
       ["rest", "deletePod", 2],
+    ],
+  },
+  "an update waits for its trigger through a quiet night": {
+    start: "Manual",
+    events: rest(["deploy", "v3"], ["scale", 0, "a"], ["scale", 3, "a"]),
+  },
+  "an earlier template waits for its trigger through a quiet night": {
+    start: "Manual",
+    events: rest(["deploy", "v1"], ["scale", 0, "a"], ["scale", 3, "a"]),
+  },
+  "a workload shrinks to the size of its canary, whose check then fails": {
+    ...routed,
+    sizes: [2, 3],
+    guard: ["compare", "Abort", {}],
+    events: [
+      [1000, "scale", 1, "b"],
+      [0, "answer", "bad", "b"],
     ],
   },
   "a continue comes while one workload has no room for its batch": {
@@ -107,4 +127,36 @@ const runs = Object.entries(CASES).flatMap(([title, parts]) =>
 test.for(runs)("$kind: $title", ({ kind, parts }, { expect }) => {
   const failure = simulate(kusionStack, { ...kusionStack.plain, ...parts, kind } as any);
   if (failure) expect.fail(explain(failure));
+});
+
+test.for(["Deployment", "StatefulSet"])(
+  "a %s that a run has left comes back from 0 on its stable pods",
+  (kind, { expect }) => {
+    const running = [];
+    const onRest = (world) => running.push(livePods(world).map(versionOf).toSorted().join());
+    const scenario = {
+      ...kusionStack.plain,
+      kind,
+      batches: [{ replicas: 1 }, ...paused.batches],
+      events: rest(["command", "cancel", "run"], ["scale", 0, "a"], ["scale", 3, "a"]),
+    };
+    expect(simulate(kusionStack, scenario as any, undefined, { onRest })).toBeUndefined();
+    expect(running.slice(2, 5)).toEqual(["v1,v1,v2", "", "v1,v1,v1"]);
+  },
+);
+
+test.for([
+  { title: "ends, though another gets a template as it lets go", first: [], gap: 1000 },
+  {
+    title: "that took no part starts over for another's template",
+    first: rest(["rollBack"], ["deploy", "v2", "b"], ["trigger"]),
+    gap: "rest",
+  },
+])("a run that has lost a workload $title", ({ first, gap }, { expect }) => {
+  const errors = [];
+  const onRest = (world) => errors.push(activeRun(world)?.status.error?.message);
+  const events = [...first, ["rest", "remove", "a"], [gap, "deploy", "v3", "b"]];
+  const scenario = { ...kusionStack.plain, ...routed, sizes: [2, 2], events };
+  expect(simulate(kusionStack, scenario as any, undefined, { onRest })).toBeUndefined();
+  expect(errors).not.toContain("Deployment a does not exist");
 });

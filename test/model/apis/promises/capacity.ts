@@ -47,11 +47,10 @@ export function watchCapacity({ world, user }: Scene, recent: Recent, fullSets =
   world.listen((change) => {
     const { old, object, manager } = change;
     if (object.kind === REPLICA_SET.kind && object.spec.replicas !== old?.spec.replicas) {
-      if (world.disrupted) return;
       ours[manager === FIELD_MANAGER ? "add" : "delete"](object.metadata.uid);
       const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
       if (grew && manager === FIELD_MANAGER) checkSurge(partOf(object), !old?.spec.replicas);
-    } else if (!world.disrupted && stopsServing(change) && isOwn(world, old)) {
+    } else if (stopsServing(change) && isOwn(world, old)) {
       const removed =
         manager === FIELD_MANAGER || (manager === "kubernetes" && ours.has(controllerOf(old)?.uid));
       // One that has only just become ready was given up as unavailable.

@@ -37,6 +37,10 @@ export class Exposure {
 
   /** Each as its workload and version. An emptied StatefulSet forgets its stable revision, until a release restores it. */
   readonly #windfalls = new Set<string>();
+  /** The workloads that Sluice has had the time to look after, since the user last changed their template. */
+  readonly #heard = new Set<string>();
+  /** Those of them that were at 0 replicas then, and have not grown since. */
+  readonly #heardEmpty = new Set<string>();
 
   /** With `surges`, Kubernetes shares a change of replicas out by its own rounding, which Sluice then corrects. */
   constructor(scene: Scene, recent: Recent, allowanceOf: AllowanceOf, surges = false) {
@@ -69,10 +73,15 @@ export class Exposure {
   atRest(): void {
     const { world, user } = this.#scene;
     for (const [name, version] of [...this.#windfalls].map((each) => each.split(" "))) {
-      if (this.#stableOf(name).includes(BROKEN) || !this.#isUnderRelease(name))
-        this.#raise(name, version, { pods: ALL });
+      const wasUnheard = !this.#isUnderRelease(name) && !this.#heardEmpty.has(name);
+      if (this.#stableOf(name).includes(BROKEN) || wasUnheard) this.#raise(name, version, { pods: ALL });
     }
     this.#windfalls.clear();
+    this.#heardEmpty.clear();
+    for (const name of this.#scene.sluice.admits ? user.workloads : []) {
+      this.#heard.add(name);
+      if (user.live(name)?.spec.replicas === 0) this.#heardEmpty.add(name);
+    }
     for (const release of openReleases(world).filter(isAborted)) this.#checkAborted(release);
     for (const pod of livePods(world)) this.#check(pod);
     for (const name of user.workloads) {
@@ -145,8 +154,6 @@ export class Exposure {
       if (!old || this.#releases.get(target.name)?.metadata.uid === release.metadata.uid)
         this.#releases.set(target.name, release);
       if (!old) this.#followStable(target);
-      // A Deployment that was paused before it had a pod has nothing to hold an update back with.
-      if (target.stableRevision === "") this.#raise(target.name, target.images[0], { pods: ALL });
     }
   }
 
@@ -163,22 +170,26 @@ export class Exposure {
     const { name } = workload.metadata;
     const [from, to] = [old?.spec.replicas ?? 0, workload.spec.replicas];
     const version = versionOf(workload);
+    if (!old || versionOf(old) !== version)
+      for (const heard of [this.#heard, this.#heardEmpty]) heard.delete(name);
     if (this.#goesThrough(old, workload)) this.#raise(name, version, { pods: ALL });
     if (to > from) this.#followGrowth(name, version);
     const isCurrent = from === 0 || old.status?.currentRevision === `${name}-${version}`;
     if (old && workload.kind === "StatefulSet" && to > from && isCurrent)
       this.#windfalls.add(`${name} ${version}`);
-    if (old && from === 0 && workload.spec.paused && !unapprovedOf(workload)) this.#followRefill(workload);
+    if (old && from === 0) this.#followRefill(workload);
     const surge = surgeOf(workload);
     if (from !== to || surge > 0) this.#followScaling(workload, from, surge);
   }
 
-  /** With no release, Kubernetes gives a paused Deployment that comes back from 0 its newest ReplicaSet. */
+  /** Kubernetes gives a paused Deployment that comes back from 0 its template's ReplicaSet, or else its newest. */
   #followRefill(workload): void {
+    if (!workload.spec.paused || unapprovedOf(workload) || this.#heard.has(workload.metadata.name)) return;
     const sets = this.#scene.world.cluster
       .list<any>(REPLICA_SET)
       .filter((set) => isControlledBy(set, workload));
-    if (sets.length > 0) this.#raise(workload.metadata.name, versionOf(sets.at(-1)), { pods: ALL });
+    const filled = sets.find((set) => versionOf(set) === versionOf(workload)) ?? sets.at(-1);
+    if (filled) this.#raise(workload.metadata.name, versionOf(filled), { pods: ALL });
   }
 
   /** With no pods there is nothing to hold, and nothing to go back to. Or the user starts a workload that was left held. */

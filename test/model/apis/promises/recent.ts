@@ -1,6 +1,7 @@
 // What Sluice may still be acting on, since it cannot know better yet.
 
 import { isDeepStrictEqual } from "node:util";
+import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
 import { rollingLimits } from "../../../../src/preview/cluster/deployments.ts";
 import { stopsServing } from "../../promises/watch.ts";
 import type { Scene } from "../scene.ts";
@@ -20,6 +21,8 @@ export class Recent {
   readonly #losses: { pod: any; at: number }[] = [];
   /** When the user last scaled each workload to 0. */
   readonly #emptiedAt = new Map<string, number>();
+  /** The names of the copies that Sluice has deleted. */
+  readonly #deleted: string[] = [];
 
   constructor(scene: Scene) {
     const { world } = scene;
@@ -30,6 +33,8 @@ export class Recent {
         this.#past.push({ kind: object.kind, name: object.metadata.name, spec: old?.spec, until: world.now });
       if (manager === "user" && object.spec?.replicas === 0)
         this.#emptiedAt.set(object.metadata.name, world.now);
+      if (manager === FIELD_MANAGER && gone && object.spec?.template)
+        this.#deleted.push(object.metadata.name);
       if (stopsServing(change) && (manager === "user" || manager === "kubelet" || this.#isGivenUp(old)))
         this.#losses.push({ pod: old, at: world.now });
     });
@@ -39,7 +44,8 @@ export class Recent {
   #isGivenUp(pod): boolean {
     const { world, user } = this.#scene;
     const { kind, spec } = user.live(partOf(pod)) ?? {};
-    if (!spec || !runnerOf(world, pod)) return true;
+    if (!spec) return true;
+    if (!runnerOf(world, pod)) return !this.#deleted.some((copy) => pod.metadata.name.startsWith(`${copy}-`));
     const emptiedAt = this.#emptiedAt.get(partOf(pod)) ?? Number.NEGATIVE_INFINITY;
     const scaledAway = kind === "StatefulSet" && ordinalOf(pod) >= spec.replicas;
     return isOwn(world, pod) && (scaledAway || world.isNews(emptiedAt));

@@ -1,6 +1,7 @@
 // No route that a proxy may be acting on leads to a Service without a ready pod.
 
 import { POD } from "../../../../src/api/kinds.ts";
+import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
 import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
 import { Violation } from "../../promises/watch.ts";
 import { deadBackends, NETWORK_KINDS } from "../../proxy.ts";
@@ -14,12 +15,13 @@ export function watchRequests(
   mayBeEmpty: (cause) => boolean,
 ): void {
   let dead = new Set<string>();
-  world.listen(({ object }) => {
+  world.listen(({ object, manager }) => {
     if (object.kind !== POD.kind && !NETWORK_KINDS.includes(object.kind)) return;
     const serving = livePods(world).filter(isServing);
     const before = dead;
     dead = deadBackends(proxy, serving);
-    if (dead.size === 0 || world.disrupted) return;
+    // A restore brings routes and pods in any order. What Sluice writes meanwhile is still judged.
+    if (dead.size === 0 || (world.disrupted && manager !== FIELD_MANAGER)) return;
     const [service] = [...deadBackends(proxy, [...serving, ...recent.losses])].filter(
       (name) => !before.has(name),
     );

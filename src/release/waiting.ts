@@ -1,0 +1,65 @@
+// A workload that is held with no release: its update waits for one, or one has left it so. No hold outlasts 0 replicas.
+
+import { DEPLOYMENT, type Deployment } from "../api/kinds.ts";
+import { type KubeObject, sameKind } from "../api/objects.ts";
+import type { Snapshot } from "../api/snapshot.ts";
+import { assuming, edit, type Write } from "../api/writes.ts";
+import { isDetached, isStopped, unclaim } from "../workloads/claim.ts";
+import { knownSets, podSetsOf } from "../workloads/deployment/replica-sets.ts";
+import { deleteRivals } from "../workloads/deployment/scaling.ts";
+import { templateOf } from "../workloads/drivers.ts";
+import { learnedProfile } from "../workloads/learned.ts";
+import { inOldPods, oldPodsAt } from "../workloads/partition/counts.ts";
+import { restoreSettings } from "../workloads/partition/settings.ts";
+import { hasPartition, type Profile, readField, writeField } from "../workloads/profile.ts";
+import { isCaughtUp } from "../workloads/profile-pods.ts";
+import { profileFor } from "../workloads/profiles.ts";
+import { sameTemplate } from "../workloads/template.ts";
+import { isInFlight, markUnapproved, unapprovedOf, withTemplate } from "../workloads/unapproved.ts";
+import { isUnderRelease } from "./records.ts";
+import { targetOf } from "./start.ts";
+import { noteWaiting } from "./unrecorded.ts";
+
+/** The next writes that make the workload come back from 0 replicas on its stable revision. */
+export function keepStable(workload: KubeObject, snapshot: Snapshot, hub = snapshot): Write[] {
+  if (!isStopped(workload) || isDetached(workload) || isInFlight(workload)) return [];
+  if (isUnderRelease(workload, hub)) return [];
+  return sameKind(workload, DEPLOYMENT)
+    ? clearWay(workload as Deployment, snapshot)
+    : restoreIfEmpty(workload, snapshot);
+}
+
+/** It does not wait for 0 replicas, since these ReplicaSets are empty and the way back up may be quick. */
+function clearWay(deployment: Deployment, snapshot: Snapshot): Write[] {
+  const start = deployment.spec.paused && targetOf({ workload: deployment, mechanism: "batches" }, snapshot);
+  if (!start || start.settled) return [];
+  const sets = podSetsOf(deployment, snapshot);
+  const stable = sets.find(({ hash }) => hash === start.target.stableRevision);
+  return stable ? assuming(knownSets(deployment, snapshot), deleteRivals(deployment, sets, stable)) : [];
+}
+
+/** With no pods, any other kind forgets its stable revision, and would give the template all that it gets. */
+function restoreIfEmpty(workload: KubeObject, snapshot: Snapshot): Write[] {
+  const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
+  const noted = unapprovedOf(workload);
+  if (readField(workload, profile.replicas) !== 0 && !(noted && wasEmpty(workload, profile))) return [];
+  if (!noted) return noteWaiting(workload, snapshot) ?? [];
+  const template = templateOf(workload, profile);
+  if (!noted.stableTemplate || sameTemplate(template, noted.stableTemplate)) return [];
+  return edit(workload, (draft) => {
+    writeField(draft, profile.template, noted.stableTemplate);
+    markUnapproved(draft, { ...withTemplate(noted, template), restored: true });
+    if (hasPartition(profile)) restoreSettings(profile, draft);
+    unclaim(draft);
+  });
+}
+
+/** The partition keeps old pods, and the controller has forgotten their revision: Sluice missed 0 replicas, or a restore. */
+function wasEmpty(workload: KubeObject, profile: Profile): boolean {
+  if (!hasPartition(profile) || !isCaughtUp(profile, workload)) return false;
+  const { partition, revisions } = profile;
+  const replicas = readField<number>(workload, profile.replicas) ?? 1;
+  const kept = oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
+  const current = readField<string>(workload, revisions?.current);
+  return kept > 0 && current !== undefined && current === readField(workload, revisions?.latest);
+}
