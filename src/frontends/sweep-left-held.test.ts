@@ -10,8 +10,8 @@ import { CLONE_SET, DAEMON_SET, PROFILES } from "../workloads/profiles.ts";
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 
 /** Whether the sweeper takes away the template of a workload that a release of v2 has left held. */
-function restores(kind, status: object, target = {}): boolean {
-  const { cluster, live } = scene(kind, ["v1", "v1"], { status });
+function restores(kind, status: object, { target = {}, spec = {} } = {}): boolean {
+  const { cluster, live } = scene(kind, ["v1", "v1"], { status, spec });
   const { template } = live().spec;
   const stableTemplate = { spec: { containers: [{ name: "app", image: "stable" }] } };
   const released: any = { revision: "v2", stableRevision: "v1", stableTemplate, ...target };
@@ -37,6 +37,15 @@ test.for([
   expect(restores(kind, status)).toBe(true);
 });
 
+test("the pods that a cancelled run has released stay, but no more", () => {
+  const spec = { updateStrategy: { rollingUpdate: { partition: 1 } } };
+  expect(restores(STATEFUL_SET, { updatedReplicas: 1 }, { spec })).toBe(false);
+  expect(restores({ apiVersion: "example.com/v1", kind: "Flock" }, { updatedReplicas: 1 }, { spec })).toBe(
+    false,
+  );
+  expect(restores(STATEFUL_SET, { updatedReplicas: 2 }, { spec })).toBe(true);
+});
+
 test("a kind that nothing watches without a Rollout gets the stable template at once", () => {
   expect(restores({ apiVersion: "example.com/v1", kind: "Flock" }, {})).toBe(true);
   const kinds = [...POLICY_RULES.map(({ kind }) => kind), ...PROFILES];
@@ -45,5 +54,5 @@ test("a kind that nothing watches without a Rollout gets the stable template at 
 });
 
 test("the unfinished revision that a rollback in batches went from is never put back", () => {
-  expect(restores(STATEFUL_SET, { updatedReplicas: 1 }, { rollback: true })).toBe(false);
+  expect(restores(STATEFUL_SET, { updatedReplicas: 1 }, { target: { rollback: true } })).toBe(false);
 });

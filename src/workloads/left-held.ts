@@ -5,8 +5,10 @@ import { DEPLOYMENT } from "../api/kinds.ts";
 import { type Kind, type KubeObject, sameKind } from "../api/objects.ts";
 import { edit, type Write } from "../api/writes.ts";
 import { isHeld } from "./claim.ts";
+import { DAEMONSET_CONTROL } from "./eviction/hold.ts";
+import { inOldPods, oldPodsAt } from "./partition/counts.ts";
 import { type Profile, readField, writeField } from "./profile.ts";
-import { isCaughtUp } from "./profile-pods.ts";
+import { isCaughtUp, replicasIn } from "./profile-pods.ts";
 import { COLLA_SET, isBuiltIn } from "./profiles.ts";
 import { markRestored, unapprovedOf } from "./unapproved.ts";
 
@@ -25,9 +27,12 @@ export function maySlip(workload: KubeObject): boolean {
 /** Undefined while the hold works. No writes until the workload's controller has said whether it does. */
 export function restoreIfSlipping(workload: KubeObject, profile: Profile): Write[] | undefined {
   if (!maySlip(workload)) return undefined;
-  if (isWatchedAlone(workload) && readField(workload, profile.replicas) !== 0) {
+  const replicas = replicasIn(profile, workload);
+  const released = releasedPods(workload, profile);
+  const isEmpty = readField(workload, profile.replicas) === 0;
+  if (!isEmpty && (released > 0 || isWatchedAlone(workload))) {
     if (!isCaughtUp(profile, workload)) return [];
-    if (!getsPods(workload, profile)) return undefined;
+    if (released >= replicas || !getsMorePods(workload, profile, released)) return undefined;
   }
   return edit(workload, (draft) => {
     writeField(draft, profile.template, unapprovedOf(workload)?.stableTemplate);
@@ -35,9 +40,17 @@ export function restoreIfSlipping(workload: KubeObject, profile: Profile): Write
   });
 }
 
-/** Whether the template has pods, or gets the next ones, as after 0 replicas. */
-function getsPods(workload: KubeObject, { revisions, status }: Profile): boolean {
+/** A run that was cancelled leaves the pods that it had released, and the setting that allows them. */
+function releasedPods(workload: KubeObject, profile: Profile): number {
+  const { partition } = profile;
+  const replicas = replicasIn(profile, workload);
+  if (!partition) return workload.metadata.annotations?.[DAEMONSET_CONTROL] === undefined ? 0 : replicas;
+  return replicas - oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
+}
+
+/** Whether the template has other pods than those, or gets the next ones, as after 0 replicas. */
+function getsMorePods(workload: KubeObject, { revisions, status }: Profile, released: number): boolean {
   const current = readField<string>(workload, revisions?.current);
   const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);
-  return isCurrent || Boolean(readField(workload, status.updated));
+  return isCurrent || (readField<number>(workload, status.updated) ?? 0) > released;
 }

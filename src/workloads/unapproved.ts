@@ -116,8 +116,11 @@ export function markRestored(draft: KubeObject): void {
 export function forgetUnapproved(draft: KubeObject): void {
   const unapproved = unapprovedOf(draft);
   const template = readField<PodTemplate>(draft, profileFor(draft).template);
+  // A template that gave way before any release has no revision.
+  const isUpdate = ({ revision, stableRevision, rejection }: Unapproved): boolean =>
+    revision !== stableRevision || (revision === "" && rejection === undefined);
   const isKeptOut = (noted: Unapproved): boolean =>
-    !template || (sameTemplate(template, noted.stableTemplate) && noted.revision !== noted.stableRevision);
+    !template || (sameTemplate(template, noted.stableTemplate) && isUpdate(noted));
   const stays = unapproved?.restored && isKeptOut(unapproved);
   markUnapproved(draft, stays ? { ...unapproved, left: true } : undefined);
 }

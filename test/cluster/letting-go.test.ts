@@ -167,6 +167,7 @@ test("a StatefulSet that is left held gets its stable template once its controll
   await it.deleteRollout();
   await it.staysOnStable();
   await app.apply(it.manifest("v2"));
+  await eventually(async () => expect(await kubectl("events")).toMatch(/LeftHeld/));
   await kubectl("patch", "statefulset", "shop", "--subresource=status", "--type=merge", "-p", FORGETTING);
   await eventually(async () =>
     expect((await app.get<any>(it.kind)).spec.template.spec.containers[0].image).toBe("shop:v1"),
