@@ -5,13 +5,17 @@ import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
 import { BY_WEIGHT, refTo, release } from "../support/routed-release.ts";
 import { expectReaderAgrees, steeredCases } from "../traffic/real-proxy.ts";
 import { readTraefik } from "../traffic/traefik-reader.ts";
-import { INGRESS_ROUTES, nested, service } from "../traffic/traefik-routes.ts";
+import { CLASHING, INGRESS_ROUTES, nested, service } from "../traffic/traefik-routes.ts";
+
+/** The cases share a namespace, in which Traefik keeps one set of options for each Service and port. */
+const objects = INGRESS_ROUTES.objects.filter((each) => !JSON.stringify(each).includes(CLASHING.strategy));
 
 test("Traefik routes as its reader says", ({ app }) =>
   expectReaderAgrees(app, {
     reader: readTraefik,
-    cases: steeredCases(INGRESS_ROUTES, Number(process.env.CASES ?? 10)),
+    cases: steeredCases({ ...INGRESS_ROUTES, objects }, Number(process.env.CASES ?? 10)),
     requests: fc.sample(INGRESS_ROUTES.requests, { numRuns: 15, seed: 1 }),
+    ports: [80, 81, 82].map((port) => ({ name: `http-${port}`, port, targetPort: 8000 + port })),
     link: function link(value, renamed) {
       const refs = [
         ...(value.middlewares ?? []),

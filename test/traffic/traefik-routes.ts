@@ -15,9 +15,12 @@ const rarely = <T>(...values: T[]) =>
     { weight: 1, arbitrary: fc.constantFrom(...values) },
   );
 
-const STICKY = { port: 81, sticky: { cookie: { name: "pod" } } };
+/** Each set of options has a port of its own, but for `CLASHING`. */
+const STICKY = { port: 82, sticky: { cookie: { name: "pod" } } };
 
-/** Each with the TraefikServices that it needs. */
+export const CLASHING = { strategy: "p2c" };
+
+/** The TraefikServices that a route may name. */
 const BELOW = {
   mixed: { weighted: { services: [service("web", 3), service("blog", 1)] } },
   sticky: { weighted: { services: [service("web", 1, STICKY)], sticky: { cookie: { name: "version" } } } },
@@ -35,6 +38,7 @@ const TO_WEB = [
   [service("web", 70), service("blog", 30)],
   [service("web", undefined, { port: 81, passHostHeader: false, middlewares: [{ name: "tag" }] })],
   [service("web", undefined, STICKY)],
+  [service("web", undefined, CLASHING)],
   [service("blog"), nested("mirrored", 2)],
   ...["mixed", "sticky", "mirrored", "spared", "deep"].map((name) => [nested(name)]),
 ];
