@@ -4,6 +4,7 @@ import { POLICY_RULES } from "../admission/hold-policy/rules.ts";
 import { isWatchedAlone } from "../workloads/left-held.ts";
 import { refOf, sameKind } from "../api/objects.ts";
 import { needsSweep, sweepWorkload } from "./sweep.ts";
+import { trimToMarks } from "../kube/trim.ts";
 import { remember } from "../release/remember.ts";
 import { CLONE_SET, DAEMON_SET, PROFILES } from "../workloads/profiles.ts";
 
@@ -17,7 +18,7 @@ function restores(kind, status: object, { target = {}, spec = {} } = {}): boolea
   const released: any = { revision: "v2", stableRevision: "v1", stableTemplate, ...target };
   for (const write of remember(live(), { target: released, leaves: true })) cluster.apply(write);
   // Only its status has changed, and the watch does not show that.
-  const seen = { ...refOf(live()), metadata: live().metadata };
+  const seen = trimToMarks(live());
   expect(needsSweep(seen, seen)).toBe(!("rollback" in target));
   const environment: any = { snapshot: cluster, settings: { keepPausedOnDeletion: true } };
   for (const write of sweepWorkload(refOf(live()), environment).writes ?? []) cluster.apply(write);

@@ -1,5 +1,6 @@
 import type { ContainerStatus, PodSpec } from "kubernetes-types/core/v1.d.ts";
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
+import { UNAPPROVED } from "../api/keys.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, POD, type Pod } from "../api/kinds.ts";
 import { type KubeObject, sameKind } from "../api/objects.ts";
 import { FIELD_MANAGER } from "../api/writes.ts";
@@ -16,7 +17,7 @@ export function trim(object: KubeObject): KubeObject {
   return { ...object, metadata };
 }
 
-const MARK_PREFIXES = ["rollouts.kruise.io/", "batchrelease.rollouts.kruise.io/"];
+const MARK_PREFIXES = ["rollouts.kruise.io/", "batchrelease.rollouts.kruise.io/", UNAPPROVED];
 
 /** Enough to tell whether an object concerns us, for watching every object of a kind. */
 export function trimToMarks({ apiVersion, kind, metadata }: KubeObject): KubeObject {

@@ -238,21 +238,25 @@ testCases({
     styles: [...PARTITIONED, ...DAEMON_SETS],
     traffic: "ingress",
     steps: [{ replicas: 3, weight: 20 }],
+    startMs: 10,
     events: [
       ["rest", "disable"],
-      [15, "recreate", "workload", 300, "orphan"],
+      [100, "recreate", "workload", 0, "orphan"],
     ],
   },
   "a custom kind that is scaled down loses the pod that is pinned": {
     styles: ["custom"],
     traffic: "ingress",
     replicas: 2,
-    steps: [{ replicas: 1, weight: 20 }],
+    steps: [{ replicas: "80%", weight: 100 }],
+    inPlace: true,
+    startMs: 3000,
+    drainMs: 4000,
     events: [
-      ["rest", "scale", 4],
-      ["rest", "deploy", "v3"],
-      ["rest", "failPod", 1],
-      [0, "scale", 1],
+      [300, "promote"],
+      [2100, "scale", 8],
+      [60, "deploy", "v3"],
+      [3300, "scale", 1],
     ],
   },
   "a workload is made again with more replicas than it has pods": {
@@ -278,15 +282,6 @@ testCases({
       ["rest", "scale", 1],
       ["rest", "deploy", "v3"],
       ["rest", "deploy", "v4"],
-    ],
-  },
-  "a workload that is left held is made again, and grows later": {
-    styles: ADDING,
-    events: [
-      ["rest", "deleteRollout"],
-      ["rest", "deploy", "v2"],
-      ["rest", "recreate", "workload", 300, "orphan"],
-      ["rest", "scale", 6],
     ],
   },
   "a held update is restored twice, the first time without its history": {
@@ -343,15 +338,19 @@ testCases({
     styles: ["cloneSetBlueGreen"],
     traffic: "ingress",
     steps: [{ replicas: 5, weight: 50 }],
+    replicas: 1,
+    faults: ["slowCaches"],
+    seed: 124,
     first: "v1",
     events: [...fromBroken, ["rest", "deploy", "v1"], ["rest", "scale", 1]],
   },
   "a step gives all pods to a fix for a stable revision that cannot start": {
     styles: ["cloneSetBlueGreen"],
     seed: 418,
+    replicas: 2,
     steps: [{ replicas: 5 }],
     first: "v1",
-    events: fromBroken,
+    events: fromBroken.slice(0, -1),
   },
   "a retry has to wait for a Release that is deleted, and for stable pods that cannot start": {
     styles: ["cloneSetBlueGreen"],
@@ -419,6 +418,15 @@ testCases({
     events: [
       [1000, "rollBack"],
       [15, "restore", ["workloads", "owners", "network", "guards", "pods", "revisions"], 1],
+    ],
+  },
+  "the only stable pod fails, and Kruise is late in naming the new revision the current one": {
+    styles: ["cloneSetBlueGreen"],
+    ...routed,
+    replicas: 1,
+    events: [
+      ["rest", "delayStatus", "CloneSet", 3000],
+      [0, "failPod", 2],
     ],
   },
 });

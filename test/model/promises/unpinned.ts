@@ -13,10 +13,13 @@ export const isPinned = ({ selectors }): boolean => Object.keys(selectors.web ??
 export function isExhausted({ world, scenario }: Scene, release): boolean {
   const style = styleOf(scenario);
   const stable = stableVersion(release);
+  const { spec, status } = world.get(style.kind) ?? {};
+  // Its status may be late in saying so.
+  const pods = livePods(world).map(versionOf);
+  const isDone = pods.length === spec?.replicas && pods.every((version) => version === versionOf({ spec }));
   const advanced =
-    scenario.style === "cloneSetBlueGreen" &&
-    world.get(style.kind)?.status?.currentRevision !== `web-${stable}`;
-  return (style.restores === false || advanced) && !livePods(world).map(versionOf).includes(stable);
+    scenario.style === "cloneSetBlueGreen" && (status?.currentRevision !== `web-${stable}` || isDone);
+  return (style.restores === false || advanced) && !pods.includes(stable);
 }
 
 export function unpinnedVersions(
