@@ -102,8 +102,10 @@ export function holdUpdate(
   if (isOurs) carryOver(old, object, "labels", [...labels, ...rule.labels]);
   carryOver(old, object, "annotations", [IN_PROGRESSING, UNAPPROVED, HELD_FROM, ...rule.annotations]);
   if (isMarkedByHand(asked)) carryOver(updated, object, "annotations", [IN_PROGRESSING]);
-  if (isStopped(old)) rule.correct(object, update, newRevision);
-  else if (newRevision && (rollout || isKeptOut(asked))) {
+  if (isStopped(old)) {
+    rule.correct(object, update, newRevision);
+    if (outrunsController(asked)) return keepingOut(object, asked, "its controller has yet to see it");
+  } else if (newRevision && (rollout || isKeptOut(asked))) {
     const exemption = rule.exemption(update) ?? unwatched(asked);
     if (exemption) return (isKeptOut(asked) ? keepingOut : skipping)(object, asked, exemption);
     markHeld(object, rollout?.metadata.name);
@@ -130,6 +132,12 @@ function isMarkedByHand({ update: { old, updated }, rollout, newRevision }: Aske
 function isKeptOut({ update: { old, updated }, rule }: Asked): boolean {
   const noted = unapprovedOf(old);
   return noted?.restored === true && isUnapproved(rule.template(updated), noted);
+}
+
+/** A workload that was created with its stable template starts every pod from the first that its controller finds. */
+function outrunsController({ update: { old, updated }, profile, rule }: Asked): boolean {
+  if (sameKind(old, DEPLOYMENT) || readField(old, profile.status.observedGeneration)) return false;
+  return unapprovedOf(old)?.restored === true && !sameTemplate(rule.template(old), rule.template(updated));
 }
 
 /** Nothing would notice that its hold has stopped working. */

@@ -429,4 +429,11 @@ testCases({
       [0, "failPod", 2],
     ],
   },
+  "a workload that was made again with its stable template is updated at once": {
+    styles: ADDING,
+    events: [
+      ["rest", "recreate", "workload", 300],
+      [0, "deploy", "v3"],
+    ],
+  },
 });

@@ -280,7 +280,7 @@ export function watchExposure(scene: Scene): () => void {
 
   /** Unlike pods, traffic does go back for an earlier step. */
   function checkPause({ old, object: rollout }: Change): void {
-    const shown = shownSteps(rollout);
+    const shown = world.disrupted ? undefined : shownSteps(rollout);
     if (shown?.currentStepState !== "StepPaused" || shownSteps(old)?.currentStepState === "StepPaused")
       return;
     const step = stepsIn(rollout)[shown.currentStepIndex - 1];
