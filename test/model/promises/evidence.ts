@@ -177,7 +177,9 @@ export class Evidence {
     if (hook === "AfterStep" || (hook === "AfterRelease" && promoted))
       this.#demand(story, this.#hookPassed(story, step), `step ${step} ended without its hook`);
     const closed = this.#guarded.isClosed(now) && this.#guarded.isClosed(now - WRITE_MS);
-    for (const target of spec.targets) {
+    // A workload that keeps its version beside another's hotfix has nothing to be waived.
+    const changing = spec.targets.filter(bringsVersion);
+    for (const target of changing.length > 0 ? changing : spec.targets) {
       const demand = (met: boolean, detail: string): void => {
         if (!met && this.#isWaived(target)) excuse(story, "waiver");
         else this.#demand(story, met, detail);

@@ -1,7 +1,7 @@
 // KusionStack's Rollout and RolloutRun, over several workloads.
 
 import { HELD_FROM } from "../../../../src/api/keys.ts";
-import { POD } from "../../../../src/api/kinds.ts";
+import { POD, SERVICE } from "../../../../src/api/kinds.ts";
 import { IN_PROGRESSING } from "../../../../src/api/kruise/keys.ts";
 import { BOUND_BY, BOUND_KIND, FLEET_ROLLOUT } from "../../../../src/api/kusionstack/keys.ts";
 import { isDeleting } from "../../../../src/api/objects.ts";
@@ -40,6 +40,8 @@ export const kusionStack: Family<Scenario> = {
 
 class FleetPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
+  /** Since the last rest. A Service that is made again selects what its manifest says, until Sluice pins it. */
+  #hasNewService = false;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     super(world, sluice, new User(world, scenario, sluice), scenario);
@@ -53,7 +55,13 @@ class FleetPlay extends ApiPlay<User> {
   begin(): Act {
     const { world, user } = this;
     const permission = new Permission(this, this.#scenario);
-    this.checksAtRest.push(() => permission.atRest());
+    this.checksAtRest.push(() => {
+      permission.atRest();
+      this.#hasNewService = false;
+    });
+    world.listen(({ old, object, manager }) => {
+      this.#hasNewService ||= !old && manager === "user" && object.kind === SERVICE.kind;
+    });
     // With no Rollout, another template is a plain update.
     const plain = new Set<string>();
     world.listen(({ old, object, manager }) => {
@@ -115,7 +123,7 @@ class FleetPlay extends ApiPlay<User> {
   /** The canary's pods get no more than their weight, whichever Service leads to them. */
   #checkShare(): void {
     const { weight, header } = this.#scenario.canary ?? {};
-    if ((!weight && !header) || this.user.promoted || this.world.disrupted) return;
+    if ((!weight && !header) || this.user.promoted || this.#hasNewService) return;
     const pods = livePods(this.world).filter(isServing);
     const isCanary = (pod) => runnerOf(this.world, pod) && !isOwn(this.world, pod);
     if (!pods.some(isCanary)) return;
