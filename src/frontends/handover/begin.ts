@@ -8,9 +8,9 @@ import type { Release, Target, Transfer } from "../../api/sluice/release.ts";
 import type { Snapshot } from "../../api/snapshot.ts";
 import { create, type Write } from "../../api/writes.ts";
 import { draftRelease } from "../../release/begin.ts";
-import { isOpen } from "../../release/records.ts";
+import { isOpen, isUnderRelease } from "../../release/records.ts";
 import { type Started, targetOf } from "../../release/start.ts";
-import { isDetached, isHeld, isStopped } from "../../workloads/claim.ts";
+import { claimantOf, isDetached, isHeld, isStopped } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor, templateOf } from "../../workloads/drivers.ts";
 import { revisionOf } from "../../workloads/handover/driver.ts";
 import { type Instance, instanceOf } from "../../workloads/handover/instance.ts";
@@ -128,7 +128,7 @@ function requireWorkload(handover: Handover, name: string, snapshot: Snapshot): 
 }
 
 function inPlace(
-  { spec: { targetSize } }: Handover,
+  handover: Handover,
   workload: KubeObject,
   interrupted: Release | undefined,
   snapshot: Snapshot,
@@ -141,7 +141,9 @@ function inPlace(
   if (!start) throw new Problem(`Waiting for the controller of ${nameOf(workload)} to see its update`);
   const fleet = fleetOf(profileFor(start.target), workload, snapshot);
   const { replicas } = fleet;
-  if ((start.settled || isTakenBack(workload)) && !interrupted && !hasStrays(fleet)) return undefined;
+  const isSettled = (start.settled || isTakenBack(workload)) && !hasStrays(fleet);
+  if (isSettled && !interrupted && !awaitsHandBack(handover, workload, snapshot)) return undefined;
+  const { targetSize } = handover.spec;
   if ((targetSize ?? replicas) !== replicas)
     throw new Problem(`spec.targetSize: an update in place keeps the size, which is ${replicas}`);
   // A release in flight waits at 0, and so does the one that follows it.
@@ -149,6 +151,13 @@ function inPlace(
     ...start,
     target: { ...start.target, replicas: replicas || (interrupted?.spec.targets[0].replicas ?? 0) },
   };
+}
+
+/** Its release was lost as it let go. */
+function awaitsHandBack({ metadata }: Handover, workload: KubeObject, snapshot: Snapshot): boolean {
+  return (
+    claimantOf(workload)?.uid === metadata.uid && !isDetached(workload) && !isUnderRelease(workload, snapshot)
+  );
 }
 
 /** An earlier release has put the stable template back, and is over. */
