@@ -14,7 +14,8 @@ import { GUARDED, isGuarded } from "../guards/label.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";
-import { isClaimed, isHeld, isHeldForNobody } from "../workloads/claim.ts";
+import { keepStable } from "../release/waiting.ts";
+import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/claim.ts";
 import { deleteCopy, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
@@ -61,9 +62,11 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
   // The watch shows only metadata, and a hold slips in the status.
-  if (maySlip(workload)) return true;
+  if (maySlip(workload) || isLeftHalfway(workload)) return true;
   if (isOwnerlessCopy(workload) || hasIdleLabel(workload)) return true;
-  if (!previous && disown(workload).length > 0) return true;
+  // Only its release was going to give up those fields, and the record of that may be lost.
+  const isHandedBack = isLent(workload) && !isClaimed(workload);
+  if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
   return (
     (isMarked(workload) || isOutdated(workload)) &&
     workload.metadata.generation !== previous?.metadata.generation
@@ -117,6 +120,10 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
 
 /** Nothing watches a workload once its lent label is gone, so that goes last. */
 function tidy(workload: KubeObject, hasHolder: boolean, snapshot: Snapshot): Actions {
+  if (!hasHolder && isLeftHalfway(workload)) {
+    const keeping = keepStable(workload, snapshot);
+    return { writes: keeping.length > 0 ? keeping : disown(workload) };
+  }
   const isOurs = hasHolder || isClaimed(workload);
   const isSpent = !isOurs && hasIdleLabel(workload);
   if (isSpent && isUnderRelease(workload, snapshot)) return {};
@@ -129,6 +136,11 @@ function tidy(workload: KubeObject, hasHolder: boolean, snapshot: Snapshot): Act
     { about: workload, type: "Warning" as const, reason: "TemplateRestored", message },
   ];
   return { ...(notices && { notices }), done: true };
+}
+
+/** As a BatchRelease, a Handover or a run leaves it when it is deleted: stopped, and with no mark of a hold. */
+function isLeftHalfway(workload: KubeObject): boolean {
+  return isStopped(workload) && !isClaimed(workload);
 }
 
 /** The note takes over from the label that says whether a guard covers the workload. */

@@ -31,6 +31,9 @@ export function keepStable(workload: KubeObject, snapshot: Snapshot, hub = snaps
 
 /** It does not wait for 0 replicas, since these ReplicaSets are empty and the way back up may be quick. */
 function clearWay(deployment: Deployment, snapshot: Snapshot): Write[] {
+  // One that was left in blue-green runs, and would give its template every pod.
+  if (!deployment.spec.paused && deployment.spec.replicas === 0)
+    return edit(deployment, (draft) => Object.assign(draft.spec, { paused: true }));
   const start = deployment.spec.paused && targetOf({ workload: deployment, mechanism: "batches" }, snapshot);
   if (!start || start.settled) return [];
   const sets = podSetsOf(deployment, snapshot);

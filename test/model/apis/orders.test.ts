@@ -3,9 +3,12 @@
 import { describe, expect, test } from "vitest";
 import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
 import { ROLLOUT_RUN } from "../../../src/api/kusionstack/keys.ts";
+import { livePods } from "../../../src/preview/cluster/pods.ts";
+import { isClaimed } from "../../../src/workloads/claim.ts";
 import { isInFlight } from "../../../src/workloads/unapproved.ts";
 import { explain } from "../search.ts";
 import { simulate } from "../simulate.ts";
+import { versionOf } from "../world.ts";
 import { API_FAMILIES } from "./families.ts";
 
 const rest = (...acts) => acts.map((act) => ["rest", ...act]);
@@ -20,6 +23,7 @@ function after(name: string, parts): Record<string, any> {
   const failure = simulate(family, { ...family.plain, ...parts, events }, undefined, {
     onRest(world, { user }: any) {
       objects = Object.fromEntries(Object.keys(user.manifests).map((key) => [key, user.live(key)]));
+      objects.pods = livePods(world);
       objects.run = world.cluster.list(ROLLOUT_RUN).at(-1);
     },
   });
@@ -148,6 +152,37 @@ describe("a BatchRelease's Deployment", () => {
     const events = rest(["recreate", "web", 5000, "orphan"]);
     expect(after("batchrelease", { style: "Canary", first: "v1", events }).web.status.readyReplicas).toBe(4);
   });
+});
+
+test.for([80, 160])(
+  "an update in place is handed back, though its Release is lost %i ms into leaving",
+  (ms) => {
+    const events = [...rest(["abort"], ["scale", 0], ["deleteRelease"]), [ms, "deleteRelease", "force"]];
+    const { web } = after("handover-in-place", { batches: 2, events: [...events, ["rest", "scale", 2]] });
+    expect(isClaimed(web)).toBe(false);
+  },
+);
+
+test.for([
+  ["batchrelease", "batchRelease", { kind: "StatefulSet" }],
+  ["batchrelease", "batchRelease", { style: "BlueGreen" }],
+  ["handover-in-place", "handover", { batches: 2 }],
+] as const)(
+  "what a deleted %s has left comes back from 0 on its stable pods: %s %j",
+  ([name, key, parts]) => {
+    const { pods } = after(name, { ...parts, events: rest(["remove", key], ["dip", 0, "web", 20]) });
+    expect(new Set(pods.map(versionOf))).toEqual(new Set(["v1"]));
+  },
+);
+
+test("pods that Kubernetes added before any release are not that release's", () => {
+  const events = [
+    [0, "remove", "handover"],
+    ["rest", "dip", 0, "web", 0],
+    [3000, "apply"],
+  ];
+  const { handover } = after("handover-in-place", { batches: ["20%"], size: 4, events });
+  expect(handover.status.message).toContain("pods already released stay");
 });
 
 test.for([600, 700, 800, 900])(

@@ -122,9 +122,13 @@ export class Exposure {
     return [
       ...targets.map(stableOf),
       ...(noted ? [versionOf(noted)] : []),
-      ...(status?.currentRevision ? [status.currentRevision.slice(name.length + 1)] : []),
-      ...(spec && !isStopped(user.live(name)) ? [versionOf({ spec })] : []),
-      ...(spec?.replicas === 0 ? this.#most.get(name).keys() : []),
+      ...(status?.currentRevision && !(noted && spec.replicas === 0)
+        ? [status.currentRevision.slice(name.length + 1)]
+        : []),
+      ...(spec && !isStopped(user.live(name)) && !(noted && spec.replicas === 0)
+        ? [versionOf({ spec })]
+        : []),
+      ...(spec?.replicas === 0 && (targets.length > 0 || !noted) ? this.#most.get(name).keys() : []),
     ];
   }
 
@@ -175,11 +179,18 @@ export class Exposure {
     if (this.#goesThrough(old, workload)) this.#raise(name, version, { pods: ALL });
     if (to > from) this.#followGrowth(name, version);
     const isCurrent = from === 0 || old.status?.currentRevision === `${name}-${version}`;
-    if (old && workload.kind === "StatefulSet" && to > from && isCurrent)
-      this.#windfalls.add(`${name} ${version}`);
+    if (old && workload.kind === "StatefulSet" && to > from && isCurrent) this.#followWindfall(workload, to);
     if (old && from === 0) this.#followRefill(workload);
     const surge = surgeOf(workload);
     if (from !== to || surge > 0) this.#followScaling(workload, from, surge);
+  }
+
+  /** The pods of a StatefulSet that Sluice has never marked are not owed by a release that begins later. */
+  #followWindfall(workload, pods: number): void {
+    const [{ name }, version] = [workload.metadata, versionOf(workload)];
+    const isKnown = isHeld(workload) || unapprovedOf(workload) || this.#isUnderRelease(name);
+    if (isKnown) this.#windfalls.add(`${name} ${version}`);
+    else this.#raise(name, version, { pods });
   }
 
   /** Kubernetes gives a paused Deployment that comes back from 0 its template's ReplicaSet, or else its newest. */
@@ -227,6 +238,8 @@ export class Exposure {
   /** Each version keeps its ratio, but Kubernetes gives a StatefulSet's added pods the new template. */
   #followScaling(workload, from: number, surge: number): void {
     const [{ name }, to] = [workload.metadata, workload.spec.replicas];
+    // With no release to take pods back, Sluice has had to make it come back on its stable revision.
+    if (from === 0 && this.#heardEmpty.has(name) && !this.#isUnderRelease(name)) return;
     const { partition } = workload.spec.updateStrategy?.rollingUpdate ?? {};
     for (const [version, { pods, copies }] of this.#most.get(name)) {
       // A canary that a newer template has halted keeps its share, and takes up no edit of the plan.
