@@ -84,3 +84,8 @@ export function setFinalizer(draft: KubeObject, finalizer: string, present: bool
     ? [...finalizers, finalizer]
     : finalizers.filter((other) => other !== finalizer);
 }
+
+/** Resource versions of one kind are decimal numbers that only grow, and may be too large for a double. */
+export function isOlder(version: string, than: string): boolean {
+  return version.length === than.length ? version < than : version.length < than.length;
+}

@@ -161,8 +161,9 @@ export async function runControllers({ registry, lease, ...options }: Controller
     }),
     ...SWEPT_KINDS.map((kind) =>
       cache.watch(kind, (workload, previous) => {
-        const { uid, generation } = workload.metadata;
-        if (needsSweep(workload, previous)) sweeper.add({ ...refOf(workload), news: { uid, generation } });
+        const { uid, resourceVersion } = workload.metadata;
+        if (needsSweep(workload, previous))
+          sweeper.add({ ...refOf(workload), news: { uid, resourceVersion } });
       }),
     ),
   ];

@@ -38,6 +38,13 @@ test.for([
   expect(restores(kind, status)).toBe(true);
 });
 
+test("a sweep waits until it reads the status that called for it", () => {
+  const { cluster, live } = scene(STATEFUL_SET, ["v1"]);
+  const { uid, resourceVersion } = live().metadata;
+  const news = { uid, resourceVersion: String(Number(resourceVersion) + 1) };
+  expect(sweepWorkload({ ...refOf(live()), news }, { snapshot: cluster, settings: {} } as any)).toEqual({});
+});
+
 test("the pods that a cancelled run has released stay, but no more", () => {
   const spec = { updateStrategy: { rollingUpdate: { partition: 1 } } };
   expect(restores(STATEFUL_SET, { updatedReplicas: 1 }, { spec })).toBe(false);

@@ -6,7 +6,15 @@ import type { Rollout } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import { isDeleting, type KubeObject, mark, nameOf, type ObjectRef, sameKind } from "../api/objects.ts";
+import {
+  isDeleting,
+  isOlder,
+  type KubeObject,
+  mark,
+  nameOf,
+  type ObjectRef,
+  sameKind,
+} from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
 import { assuming, disown, edit, editVersion, evict, type Write } from "../api/writes.ts";
@@ -40,7 +48,7 @@ import { boundBy, unbinding } from "./kusionstack/binding.ts";
 
 export interface SweepKey extends ObjectRef {
   /** The state of the workload that called for the sweep. */
-  news?: { uid?: string; generation?: number };
+  news?: { uid?: string; resourceVersion?: string };
 }
 
 /**
@@ -52,9 +60,9 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
   const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace: ref.namespace });
   if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
   const workload = findWorkload(snapshot, ref);
-  const { uid, generation = 0 } = workload?.metadata ?? {};
+  const { uid, resourceVersion = "" } = workload?.metadata ?? {};
   // The news may have come by another watch than the one that is read here.
-  if (news && uid === news.uid && generation < (news.generation ?? 0)) return {};
+  if (news && uid === news.uid && isOlder(resourceVersion, news.resourceVersion ?? "")) return {};
   if (workload && isOwnerlessCopy(workload)) return sweepCopy(workload as Deployment, snapshot);
   return workload ? sweep(workload, environment) : { done: true };
 }

@@ -1,10 +1,10 @@
 import type { Logger } from "pino";
-import type { KubeObject } from "../api/objects.ts";
+import { isOlder, type KubeObject } from "../api/objects.ts";
 import { Problem } from "../api/problem.ts";
 import type { KubeClient, ListQuery } from "./client.ts";
 import { backoff, follow, jitter, sleep } from "./delay.ts";
 import { ApiError, isExpired, KindNotServedError, messageOf } from "./errors.ts";
-import { type Change, isOlder, keyOf, Store, type StoreOptions } from "./store.ts";
+import { type Change, keyOf, Store, type StoreOptions } from "./store.ts";
 
 /** The API server sends a bookmark about once a minute, so a watch that is quiet for longer is dead. */
 const SILENCE_MS = 75_000;

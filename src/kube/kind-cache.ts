@@ -1,11 +1,11 @@
 import type { Logger } from "pino";
-import type { Kind, KubeObject, ObjectRef } from "../api/objects.ts";
+import { isOlder, type Kind, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { type LabelSelector, matchesSelector, type Query } from "../api/snapshot.ts";
 import { Feed, type Scope } from "./feed.ts";
 import type { InformerSource } from "./informer.ts";
 import { ScopedFeeds } from "./scoped-feeds.ts";
 import { labelSelectorText } from "./selectors.ts";
-import { isOlder, keyOf } from "./store.ts";
+import { keyOf } from "./store.ts";
 import { trimToMarks } from "./trim.ts";
 
 /**

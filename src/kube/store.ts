@@ -1,4 +1,4 @@
-import type { KubeObject, ObjectRef } from "../api/objects.ts";
+import { isOlder, type KubeObject, type ObjectRef } from "../api/objects.ts";
 import { matchesSelector, type Query } from "../api/snapshot.ts";
 
 export interface Change {
@@ -17,11 +17,6 @@ export interface StoreOptions {
 
 export function keyOf({ namespace = "", name }: Pick<ObjectRef, "namespace" | "name">): string {
   return `${namespace}/${name}`;
-}
-
-/** Resource versions of one kind are decimal numbers that only grow, and may be too large for a double. */
-export function isOlder(version: string, than: string): boolean {
-  return version.length === than.length ? version < than : version.length < than.length;
 }
 
 /** The objects of one informer, in buckets by namespace and by the labels that lists have asked for. */
