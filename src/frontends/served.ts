@@ -5,9 +5,9 @@ import { type KubeObject, mark } from "../api/objects.ts";
 
 export const SERVED = "sluice.dev/served";
 
-const STATES = ["ordered", "restored", "begun", "ended"] as const;
+const STATES = ["ordered", "restored", "settled", "begun", "ended"] as const;
 
-/** `restored` is an order that a backup caught before its release began. */
+/** `restored` is an order that a backup caught before its release began. It is `settled` once it has found nothing to do. */
 type Served = (typeof STATES)[number];
 
 export function servedOf({ metadata }: KubeObject): Served | undefined {
@@ -24,7 +24,7 @@ export function admitOrder(created: KubeObject): KubeObject {
   const object = structuredClone(created);
   const served = servedOf(created);
   if (served === undefined) markServed(object, "ordered");
-  if (served === "ordered") markServed(object, "restored");
+  if (served === "ordered" || served === "settled") markServed(object, "restored");
   return object;
 }
 

@@ -10,7 +10,7 @@ import { create, type Write } from "../../api/writes.ts";
 import { draftRelease } from "../../release/begin.ts";
 import { isOpen, isUnderRelease } from "../../release/records.ts";
 import { type Started, targetOf } from "../../release/start.ts";
-import { claimantOf, isDetached, isHeld, isStopped } from "../../workloads/claim.ts";
+import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../workloads/claim.ts";
 import { findWorkload, mechanismFor, templateOf } from "../../workloads/drivers.ts";
 import { revisionOf } from "../../workloads/handover/driver.ts";
 import { type Instance, instanceOf } from "../../workloads/handover/instance.ts";
@@ -23,8 +23,9 @@ import { type Fleet, fleetOf, replicasIn, reported, runs } from "../../workloads
 import { builtInProfile, profileFor } from "../../workloads/profiles.ts";
 import { sameTemplate } from "../../workloads/template.ts";
 import { isInFlight, unapprovedOf } from "../../workloads/unapproved.ts";
+import { isUpdate } from "../../workloads/unchanged.ts";
 import { boundBy } from "../kusionstack/binding.ts";
-import { isRestored, type Last, lastOf, lastRecord, notedLast } from "./last.ts";
+import { isAsRestored, isRestored, type Last, lastOf, lastRecord, notedLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
 
 export function isInPlace({ spec }: Handover): boolean {
@@ -86,6 +87,26 @@ function movesNothing({ transfer }: Target): boolean {
   return transfer?.givers.length === 0 && transfer.from === transfer.size;
 }
 
+/** While no release is open. What a lost one has left is taken back, even if the batches cannot be carried out. */
+export function beginOrRecover(
+  handover: Handover,
+  releases: Release[],
+  snapshot: Snapshot,
+): Next | undefined {
+  const asked = attempt(() => begin(handover, releases, snapshot));
+  if (!(asked instanceof Problem)) return asked;
+  const { targetRef, sourceName, strategy } = handover.spec;
+  const target = find(handover, targetRef.name, snapshot);
+  if (!target || isDetached(target) || !isClaimed(target) || !unapprovedOf(target)) throw asked;
+  const next = begin(
+    { ...handover, spec: { targetRef, sourceName, strategy, paused: true } },
+    releases,
+    snapshot,
+  );
+  if (next?.release.status.progress.outcome !== "Aborted") throw asked;
+  return next;
+}
+
 /**
  * Takes over from the open release, between the same workloads. With a spec that cannot be carried out it begins
  * paused, since only a release that runs can be aborted.
@@ -143,6 +164,11 @@ function inPlace(
   const { replicas } = fleet;
   const isSettled = (start.settled || isTakenBack(workload)) && !hasStrays(fleet);
   if (isSettled && !interrupted && !awaitsHandBack(handover, workload, snapshot)) return undefined;
+  // Its template counts as the stable one, so not even an abort would keep it from the other pods.
+  if (isAsRestored(handover) && !isUpdate(start.target) && !isClaimed(workload))
+    throw new Problem(
+      `A restore has brought ${nameOf(workload)} pods of another revision: edit the Handover to replace them in batches, or apply the template that is wanted`,
+    );
   const { targetSize } = handover.spec;
   if ((targetSize ?? replicas) !== replicas)
     throw new Problem(`spec.targetSize: an update in place keeps the size, which is ${replicas}`);

@@ -61,10 +61,15 @@ export function isRestored(handover: Handover): boolean {
   return servedOf(handover) === "restored" && handover.metadata.generation === 1;
 }
 
+/** The same, though it may have found nothing to release at first: the pods may be restored after it. */
+export function isAsRestored(handover: Handover): boolean {
+  return isRestored(handover) || (servedOf(handover) === "settled" && handover.metadata.generation === 1);
+}
+
 /** For a Handover whose order has been taken up, by `release` or by finding nothing to do. */
 export function noteLast(handover: Handover, release: Release | undefined): Write[] {
   return edit(handover, (draft) => {
-    markServed(draft, "ordered");
+    markServed(draft, !release && isAsRestored(handover) ? "settled" : "ordered");
     if (release)
       mark(draft, "annotations", { [LAST_RELEASE]: JSON.stringify(schema.parse(summaryOf(release))) });
   });

@@ -14,7 +14,16 @@ import { type Actions, type Key, merge } from "../actions.ts";
 import { lendLabels } from "../lent.ts";
 import { proceed } from "../proceed.ts";
 import { showingSetbacks, type StatusLine } from "../setbacks.ts";
-import { begin, beginAgain, hasLostRecord, hasNewGiver, isAskedFor, isInPlace, type Next } from "./begin.ts";
+import {
+  begin,
+  beginAgain,
+  beginOrRecover,
+  hasLostRecord,
+  hasNewGiver,
+  isAskedFor,
+  isInPlace,
+  type Next,
+} from "./begin.ts";
 import { callHooks, hookGate } from "./hooks.ts";
 import { type Last, lastOf, lastRecord, noteLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
@@ -73,7 +82,7 @@ function idle(handover: Handover, releases: Release[], environment: Environment)
     );
 
   const served = servedBy(handover, releases, snapshot);
-  const next = served && !isInPlace(handover) ? undefined : begin(handover, releases, snapshot);
+  const next = served && !isInPlace(handover) ? undefined : beginOrRecover(handover, releases, snapshot);
   if (next && !(served && last && repeats(next.release, last))) return { record: next.writes };
   const note = noting(handover, last, environment);
   if (note.length > 0) return { record: note };

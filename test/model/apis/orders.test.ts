@@ -56,6 +56,16 @@ describe("an order that a backup caught before its release began", () => {
     expect(JSON.stringify(objects.run.status)).toContain("was lost");
   });
 
+  test("nor does an update in place whose old pods are restored after it", () => {
+    const order = ["workloads", "owners", "network", "pods", "guards", "revisions"];
+    const { handover } = after("handover-in-place", {
+      guard,
+      startMs: 3000,
+      events: [[0, "restore", order, 1]],
+    });
+    expect(handover.status).toMatchObject({ phase: "Waiting", message: expect.stringContaining("restore") });
+  });
+
   test("a Handover's new target waits for a retry, and the unfinished one gives its pods back", () => {
     const events = [
       ["rest", "outage", 30],
@@ -183,6 +193,11 @@ test("pods that Kubernetes added before any release are not that release's", () 
   ];
   const { handover } = after("handover-in-place", { batches: ["20%"], size: 4, events });
   expect(handover.status.message).toContain("pods already released stay");
+});
+
+test("a lost release is taken back, though the Handover's batches no longer fit", () => {
+  const events = rest(["scale", 1], ["restore", OWNERS_FIRST, 1]);
+  expect(after("handover-in-place", { batches: [2], events }).handover.status.phase).toBe("Aborted");
 });
 
 test.for([600, 700, 800, 900])(
