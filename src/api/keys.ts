@@ -37,6 +37,9 @@ export const UNAPPROVED = "sluice.dev/unapproved";
 /** Annotation on a workload whose update is held and has yet to get that note: the stable template. */
 export const HELD_FROM = "sluice.dev/held-from";
 
+/** Annotation on a workload that has just been made again: admission has seen it. See `admission/remade.ts`. */
+export const REVIEWED = "sluice.dev/reviewed";
+
 /** Annotation on a held workload: its pause is the user's. */
 export const PAUSED_BY_USER = "sluice.dev/paused-by-user";
 

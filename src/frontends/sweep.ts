@@ -1,40 +1,33 @@
 // Workloads that are marked as held, though no release runs and no Rollout will start one.
 
-import { DEPLOYMENT, type Deployment, POD, type Pod, ROLLOUT } from "../api/kinds.ts";
+import { REVIEWED } from "../api/keys.ts";
+import { DEPLOYMENT, type Deployment, ROLLOUT } from "../api/kinds.ts";
 import { CANARY_DEPLOYMENT, IN_PROGRESSING, WORKLOAD_TYPE } from "../api/kruise/keys.ts";
 import type { Rollout } from "../api/kruise/rollout.ts";
 import { FLEET_ROLLOUT } from "../api/kusionstack/keys.ts";
 import { binderOf } from "../api/kusionstack/match.ts";
 import type { FleetRollout } from "../api/kusionstack/rollout.ts";
-import {
-  isDeleting,
-  isOlder,
-  type KubeObject,
-  mark,
-  nameOf,
-  type ObjectRef,
-  sameKind,
-} from "../api/objects.ts";
+import { isDeleting, isOlder, type KubeObject, mark, nameOf, type ObjectRef } from "../api/objects.ts";
 import { attempt, Problem } from "../api/problem.ts";
 import type { Snapshot } from "../api/snapshot.ts";
-import { assuming, disown, edit, editVersion, evict, type Write } from "../api/writes.ts";
+import { assuming, disown, edit, editVersion, type Write } from "../api/writes.ts";
 import { GUARDED, isGuarded } from "../guards/label.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";
 import { keepStable } from "../release/waiting.ts";
 import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/claim.ts";
-import { deleteCopy, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
+import { deleteCopy, isDeletedCopy, isLastToServe, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { holderOf, isInForce, namesWorkload } from "../workloads/hold.ts";
 import { learnedProfile } from "../workloads/learned.ts";
 import { maySlip, restoreIfSlipping } from "../workloads/left-held.ts";
-import { isLive } from "../workloads/pods.ts";
 import { profileFor } from "../workloads/profiles.ts";
-import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
+import { sameTemplate } from "../workloads/template.ts";
 import {
   howToGoOn,
   isAnother,
+  isInFlight,
   isLent,
   isUnapproved,
   isUnnoted,
@@ -58,12 +51,13 @@ export interface SweepKey extends ObjectRef {
 export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environment): Actions {
   const { snapshot } = environment;
   const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace: ref.namespace });
-  if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
   const workload = findWorkload(snapshot, ref);
   const { uid, resourceVersion = "" } = workload?.metadata ?? {};
   // The news may have come by another watch than the one that is read here.
   if (news && uid === news.uid && isOlder(resourceVersion, news.resourceVersion ?? "")) return {};
-  if (workload && isOwnerlessCopy(workload)) return sweepCopy(workload as Deployment, snapshot);
+  if (workload && hasReceipt(workload)) return { writes: edit(workload, dropReceipt) };
+  if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
+  if (workload && isLooseCopy(workload)) return sweepCopy(workload as Deployment, snapshot);
   return workload ? sweep(workload, environment) : { done: true };
 }
 
@@ -71,7 +65,7 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
   // The watch shows only metadata, and a hold slips in the status.
   if (maySlip(workload) || isLeftHalfway(workload)) return true;
-  if (isOwnerlessCopy(workload) || hasIdleLabel(workload)) return true;
+  if (isLooseCopy(workload) || hasIdleLabel(workload) || hasReceipt(workload)) return true;
   // Only its release was going to give up those fields, and the record of that may be lost.
   const isHandedBack = isLent(workload) && !isClaimed(workload);
   if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
@@ -89,8 +83,6 @@ export function sweepFor(rollout: Rollout, environment: Environment): Actions {
   const actions = attempt(() => {
     const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
     if (!workload || (isHeld(workload) && isInForce(rollout))) return {};
-    const late = latePods(workload, snapshot);
-    if (late.length > 0) return { writes: late.map((pod) => evict(pod)) };
     // A sweep reads every Rollout of the namespace, which an idle one must not be woken by.
     return isMarked(workload) || isOutdated(workload) || isDeleting(rollout)
       ? sweep(workload, environment)
@@ -156,25 +148,35 @@ function awaitsNote(workload: KubeObject): boolean {
   return isHeld(workload) && (!unapprovedOf(workload) || isUnnoted(workload));
 }
 
-/** A restore may bring a canary after the release that would have removed it has ended. */
-function sweepCopy(copy: Deployment, snapshot: Snapshot): Actions {
-  const { namespace, labels = {} } = copy.metadata;
-  const original = snapshot.get({ ...DEPLOYMENT, namespace, name: labels[CANARY_DEPLOYMENT] ?? "" });
-  const isSettled = original && unapprovedOf(original)?.left && !isUnderRelease(original, snapshot);
-  return isSettled ? { writes: deleteCopy(copy) } : {};
+function hasReceipt({ metadata }: KubeObject): boolean {
+  return metadata.annotations?.[REVIEWED] !== undefined;
 }
 
-/** A restore may bring a canary's pods after their ReplicaSet has gone. Nothing would adopt them, and they would serve. */
-function latePods(workload: KubeObject, snapshot: Snapshot): Pod[] {
-  const { restored, left, stableRevision } = unapprovedOf(workload) ?? {};
-  if (!restored || !left || !sameKind(workload, DEPLOYMENT)) return [];
-  const { metadata, spec } = workload as Deployment;
-  return snapshot
-    .list<Pod>({ ...POD, namespace: metadata.namespace, selector: spec.selector })
-    .filter((pod) => isLive(pod) && !pod.metadata.ownerReferences?.length)
-    .filter(
-      ({ metadata: { labels = {} } }) => (labels[POD_TEMPLATE_HASH] ?? stableRevision) !== stableRevision,
-    );
+function dropReceipt(draft: KubeObject): void {
+  mark(draft, "annotations", { [REVIEWED]: undefined });
+  if (hasIdleLabel(draft) && !isMarked(draft)) forget(draft);
+}
+
+function isLooseCopy(workload: KubeObject): boolean {
+  return isOwnerlessCopy(workload) || isDeletedCopy(workload);
+}
+
+/**
+ * A restore may bring a canary after the release that would have removed it has ended. And a release that lets go
+ * leaves its finalizer on one that is the last to serve.
+ */
+function sweepCopy(copy: Deployment, snapshot: Snapshot): Actions {
+  const { namespace, labels = {} } = copy.metadata;
+  const original = snapshot.get<Deployment>({
+    ...DEPLOYMENT,
+    namespace,
+    name: labels[CANARY_DEPLOYMENT] ?? "",
+  });
+  if (!original || isUnderRelease(original, snapshot)) return {};
+  const isSpare = isDeleting(copy)
+    ? !isInFlight(original) && !isLastToServe(copy, original, snapshot)
+    : unapprovedOf(original)?.left;
+  return isSpare ? { writes: deleteCopy(copy) } : {};
 }
 
 /** For a workload that Sluice has given its stable template again. */

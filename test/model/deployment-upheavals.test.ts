@@ -62,7 +62,7 @@ testCases({
     ],
   },
   "the Rollout is made again while the release of the one before cannot end": {
-    styles: ["batches", "blueGreen", "cloneSetBlueGreen"],
+    styles: [...STYLES, "cloneSetBlueGreen"],
     first: "v1",
     events: [
       ["rest", "scale", 0],
@@ -137,6 +137,26 @@ testCases({
       [0, "silenceWatch", "Deployment", 3000],
       [0, "recreate", "workload", 300],
       ["rest", "abort"],
+    ],
+  },
+  "the record is lost while the release of a deleted Rollout lets go": {
+    styles: [...STYLES, "statefulSet"],
+    ...routed,
+    events: [
+      ["rest", "deleteRollout"],
+      [1000, "deleteRelease", "force"],
+    ],
+  },
+  "with no Rollout, a fix follows a stable revision that never gets ready": {
+    styles: STYLES,
+    first: "v1",
+    events: [
+      ["rest", "scale", 0],
+      ["rest", "deploy", "broken"],
+      ["rest", "scale", 3],
+      ["rest", "deploy", "v2"],
+      ["rest", "deleteRollout"],
+      ["rest", "deploy", "v3"],
     ],
   },
   "it is rolled back before the stable ReplicaSet's status shows the surge": {

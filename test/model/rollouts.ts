@@ -38,12 +38,17 @@ export const rollouts: Family<Scenario> = {
   scenarios,
   plain: PLAIN,
   reconcilersFor(object, scenario, { old, gone }) {
-    const sweep: Reconciler = (environment) =>
-      sweepWorkload({ ...workloadKind(scenario), ...KEY }, environment);
+    const sweeping =
+      (name: string): Reconciler =>
+      (environment) =>
+        sweepWorkload({ ...workloadKind(scenario), ...KEY, name }, environment);
+    const sweep = sweeping(KEY.name);
     if (object.kind === ROLLOUT.kind)
       return gone || object.spec.disabled || isDeleting(object) ? { reconcile, sweep } : { reconcile };
     if (object.kind === RELEASE.kind || object.kind === BATCH_RELEASE.kind) return { reconcile };
-    return object.kind === workloadKind(scenario).kind && needsSweep(object, old) ? { sweep } : {};
+    if (object.kind !== workloadKind(scenario).kind || !needsSweep(object, old)) return {};
+    const { name } = object.metadata;
+    return name === KEY.name ? { sweep } : { [`sweep ${name}`]: sweeping(name) };
   },
   stage: (world, scenario, sluice) => new RolloutPlay(world, scenario, sluice),
   traits: ({ style, traffic, guard }) => ({ style, router: traffic, guard: guard?.[0] ?? "none" }),

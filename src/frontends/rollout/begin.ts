@@ -1,4 +1,4 @@
-import { IN_PROGRESSING, ROLLOUT_ID } from "../../api/kruise/keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID } from "../../api/kruise/keys.ts";
 import type { Rollout } from "../../api/kruise/rollout.ts";
 import { strategyOf, styleOf } from "../../api/kruise/style.ts";
 import { labelValue } from "../../api/names.ts";
@@ -7,7 +7,7 @@ import type { Release, ReleaseSpec, Target } from "../../api/sluice/release.ts";
 import { type Assumption, create, type Write } from "../../api/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { hasLeftovers, withNetworkLeft } from "../../release/leftovers.ts";
-import { newRelease } from "../../release/records.ts";
+import { isUnderRelease, newRelease } from "../../release/records.ts";
 import { touchesNetwork } from "../../release/recovery.ts";
 import { openingProgress, targetOf } from "../../release/start.ts";
 import { isDetached, isHeld } from "../../workloads/claim.ts";
@@ -57,6 +57,12 @@ export function recordUnsettled(rollout: Rollout, earlier: Release[], environmen
     // With no note, one whose pods have its template already is only handed back.
     return !noted && drafted?.release.status.progress.outcome === "Skipped" ? [] : creating(drafted);
   }
+  if (
+    !isInForce(rollout) &&
+    lostWhileLettingGo(workload, earlier) &&
+    !isUnderRelease(workload, environment.snapshot)
+  )
+    return creating(draft({ rollout, workload, earlier }, environment));
   const estate = {
     ...steeredBy(rollout),
     namespace,
@@ -68,6 +74,14 @@ export function recordUnsettled(rollout: Rollout, earlier: Release[], environmen
   };
   const release = hasLeftovers(estate, environment.snapshot) && estate.draft();
   return release ? [create(release)] : [];
+}
+
+/** The note says `left` from the moment that a release begins to let go. Its claim goes only once the pods are back. */
+function lostWhileLettingGo(workload: KubeObject, earlier: Release[]): boolean {
+  const noted = unapprovedOf(workload);
+  if (!noted?.left || workload.metadata.annotations?.[CONTROL_INFO] === undefined) return false;
+  const last = earlier.at(-1);
+  return last?.spec.targets[0].revision !== noted.revision || last.status.progress.outcome === "Superseded";
 }
 
 function draft(beginning: Beginning, environment: Environment): Drafted | undefined {

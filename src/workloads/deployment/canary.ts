@@ -1,5 +1,5 @@
 import { REVISION } from "../../api/keys.ts";
-import type { Deployment } from "../../api/kinds.ts";
+import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
 import { STABLE_REVISION } from "../../api/kruise/keys.ts";
 import { isDeleting, mark } from "../../api/objects.ts";
 import { assuming, create, disown, edit, type Write } from "../../api/writes.ts";
@@ -9,7 +9,7 @@ import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from ".
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { patchedTemplate } from "../patch.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../template.ts";
-import { copiesOf, deleteCopy, newCopy, scaleCopy } from "./copies.ts";
+import { copiesOf, deleteCopy, isLastToServe, newCopy, scaleCopy } from "./copies.ts";
 import { deploymentDriver } from "./driver.ts";
 import {
   besideStable,
@@ -41,7 +41,7 @@ export const canaryDriver: Driver<Deployment> = deploymentDriver({
   revisions: deploymentRevisions,
   isAt: isDeploymentAt,
   observe,
-  sweep: (context) => copiesOf(context).flatMap(deleteCopy),
+  sweep,
   retire: (context) => copiesWithSets(context).flatMap(retire),
   copyPods(context) {
     const left = copiesWithSets(context).filter((copy) => !isEmpty(copy));
@@ -65,6 +65,15 @@ interface Scene {
   copy?: Copy;
   /** Copies of other revisions, and any that somebody deleted. */
   otherCopies: Copy[];
+}
+
+/** The sweeper finishes deleting a copy that is the last to serve, since the next template waits for this release. */
+function sweep(context: DriverContext): Write[] {
+  const { snapshot, namespace, target, goesBack } = context;
+  const original = goesBack && snapshot.get<Deployment>({ ...DEPLOYMENT, namespace, name: target.name });
+  return copiesOf(context)
+    .filter((copy) => !(original && isDeleting(copy) && isLastToServe(copy, original, snapshot)))
+    .flatMap(deleteCopy);
 }
 
 function copiesWithSets(context: DriverContext): Copy[] {

@@ -11,6 +11,7 @@ import type { DriverContext } from "../driver.ts";
 import { patchedSelector, patchedTemplate } from "../patch.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 import { isUpdate } from "../unchanged.ts";
+import { groupOfSets, podSetsOf, replicasOf } from "./replica-sets.ts";
 import { originalStrategy, readBatchStrategy } from "./strategy.ts";
 
 /** The canary Deployments of the target, of whatever revision. */
@@ -30,6 +31,19 @@ export function isOwnerlessCopy({ metadata: { labels, annotations, ownerReferenc
     annotations?.[REVISION] !== undefined &&
     !ownerReferences?.length
   );
+}
+
+export function isDeletedCopy(workload: KubeObject): boolean {
+  const { labels, annotations } = workload.metadata;
+  return (
+    labels?.[CANARY_DEPLOYMENT] !== undefined && annotations?.[REVISION] !== undefined && isDeleting(workload)
+  );
+}
+
+/** No dropped request: the Service may have no ready pod but the copy's. */
+export function isLastToServe(copy: Deployment, original: Deployment, snapshot: Snapshot): boolean {
+  const serves = (deployment: Deployment): boolean => groupOfSets(podSetsOf(deployment, snapshot)).ready > 0;
+  return replicasOf(original) > 0 && !isDeleting(original) && serves(copy) && !serves(original);
 }
 
 export function newCopy(deployment: Deployment, replicas: number, context: DriverContext): Deployment {

@@ -1,7 +1,7 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
 import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
-import { controllerOf } from "../../../src/api/objects.ts";
+import { controllerOf, isControlledBy } from "../../../src/api/objects.ts";
 import { FIELD_MANAGER } from "../../../src/api/writes.ts";
 import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
 import { isServing, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
@@ -38,7 +38,11 @@ export function watchCapacity(scene: Scene): () => void {
   /** What `carried` was when the pin or the routes were last decided. The write may come much later, as after a crash. */
   let carriedThen = 0;
 
-  const ownSets = () => world.cluster.list(REPLICA_SET).filter((set) => controllerOf(set)?.name === "web");
+  /** Those of a Deployment that was deleted wait for the garbage collector. */
+  const ownSets = () => {
+    const owner = world.get(DEPLOYMENT);
+    return world.cluster.list(REPLICA_SET).filter((set) => owner && isControlledBy(set, owner));
+  };
 
   /** Blue-green is asked to run two full sets. */
   function mostPods(): number {
@@ -156,7 +160,8 @@ export function watchCapacity(scene: Scene): () => void {
       manager !== FIELD_MANAGER && (!held || owed || replicas.values.length > 1 || hasOldSurge());
     sizedByKubernetes[native ? "add" : "delete"](object.metadata.uid);
     const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
-    if (grew && !native && controllerOf(object)?.name === "web") checkSurge(old);
+    if (grew && !native && ownSets().some(({ metadata }) => metadata.uid === object.metadata.uid))
+      checkSurge(old);
   }
 
   /** Blue-green's surge was set for more replicas, and Sluice has yet to lower it. */
