@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { setTimeout } from "node:timers/promises";
 import type { Logger } from "pino";
 import { SECRET } from "../api/kinds.ts";
 import { type ObjectRef, refOf, sameKind } from "../api/objects.ts";
@@ -16,6 +17,7 @@ import {
   manifests,
   witnessPolicyOf,
 } from "./manifests.ts";
+import { remadePolicy } from "./remade.ts";
 import { clashOf, registeredShares } from "./shares.ts";
 
 export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
@@ -31,6 +33,7 @@ export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
 /** How often a rotation that is under way is looked at. */
 const ROTATION_CHECK_MS = 2000;
 const IDLE_CHECK_MS = 10 * 60_000;
+const POLICY_TRIES = 6;
 
 /** Keeps the API server able to call us: our certificate, and the objects that name our webhooks. */
 export class Registration {
@@ -59,6 +62,23 @@ export class Registration {
       }
     }
     await this.#installHoldPolicy(await policyVersion(client));
+    await this.#installRemadePolicy();
+  }
+
+  /** The API server takes it only once it serves Releases, which may be a moment after their CRD was made. */
+  async #installRemadePolicy(): Promise<void> {
+    const { client, log, namespace, share = {} } = this.#options;
+    for (let tries = 1; ; tries++) {
+      try {
+        for (const manifest of remadePolicy(share, namespace)) await createOrOverwrite(client, manifest);
+        return;
+      } catch (error) {
+        const otherwise = "a workload that is made again while the controller is down will not be held";
+        if (tries === POLICY_TRIES)
+          return log.warn({ cause: messageOf(error) }, `cannot install a policy: ${otherwise}`);
+        await setTimeout(backoff(tries, 100, 2000));
+      }
+    }
   }
 
   /** Without it, updates are held all the same while we are up, so a failure stops nothing. */

@@ -22,6 +22,7 @@ import { type Profile, readField } from "../workloads/profile.ts";
 import { profileFor } from "../workloads/profiles.ts";
 import { NO_REMAINS, type Remains } from "../workloads/remains.ts";
 import { PATHS, type WorkloadPath } from "./endpoint.ts";
+import { withReceipt } from "./remade.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
 import { defer, isDeferred, undeferred } from "./rounds.ts";
 import { keepClass } from "./shares.ts";
@@ -72,7 +73,8 @@ async function reviewCreation(created: KubeObject, lookups: Lookups): Promise<Ve
   const setting = { holder: lookups.cachedHolder(created), profile, releases, cluster: lookups.cluster };
   const selector = readField<LabelSelector>(created, (profile ?? profileFor(created)).selector);
   const remains = selector && hasPast(created, setting) ? await lookups.remains(selector) : NO_REMAINS;
-  return admitCreation(created, { ...setting, ...remains });
+  const held = admitCreation(created, { ...setting, ...remains });
+  return lookups.cluster === undefined ? { ...held, object: withReceipt(held.object, releases) } : held;
 }
 
 async function leaveClass({ old, updated }: Update<KubeObject>, lookups: Lookups): Promise<Verdict> {

@@ -4,6 +4,7 @@ import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
 import { holdPolicyRefs } from "../admission/hold-policy/policy.ts";
 import { manifests } from "../admission/manifests.ts";
 import { profileConfigurationOf } from "../admission/profiles.ts";
+import { remadePolicyRefs } from "../admission/remade.ts";
 import { crds } from "../api/crds.ts";
 import { groupOf, refOf } from "../api/objects.ts";
 import type { Share } from "../api/share.ts";
@@ -73,7 +74,8 @@ function registration(share: Share): PolicyRule[] {
   const endpoint = { type: "service", namespace: DEFAULT_NAMESPACE, name: WEBHOOK_SERVICE } as const;
   const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], share });
   const names = new Map<string, string[]>();
-  for (const ref of [...objects.map(refOf), profileConfigurationOf(share), ...holdPolicyRefs(share)]) {
+  const apart = [profileConfigurationOf(share), ...holdPolicyRefs(share), ...remadePolicyRefs(share)];
+  for (const ref of [...objects.map(refOf), ...apart]) {
     const resource = `${ref.kind.toLowerCase().replace(/y$/, "ie")}s.${groupOf(ref)}`;
     names.set(resource, [...(names.get(resource) ?? []), ref.name]);
   }

@@ -5,6 +5,7 @@ import type { ValidatingWebhook } from "kubernetes-types/admissionregistration/v
 import { holdPolicyRefs, policyVersion } from "../admission/hold-policy/policy.ts";
 import { type Manifest, manifests } from "../admission/manifests.ts";
 import { profileConfigurationOf } from "../admission/profiles.ts";
+import { remadePolicyRefs } from "../admission/remade.ts";
 import { labelled, type Registered, registeredShares } from "../admission/shares.ts";
 import { crds } from "../api/crds.ts";
 import { HAND_BACK } from "../api/keys.ts";
@@ -56,6 +57,7 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
   const version = await policyVersion(client);
   const registered = [
     ...(version ? holdPolicyRefs(share, version) : []),
+    ...remadePolicyRefs(share),
     profileConfigurationOf(share),
     ...installed.map(refOf),
   ];

@@ -394,11 +394,27 @@ main:
       verbs: [patch, create]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicies]
-      resourceNames: [sluice-deployments-in-batches, sluice-classes, sluice-releases, sluice-signatures, sluice-detaching]
+      resourceNames:
+        [
+          sluice-deployments-in-batches,
+          sluice-classes,
+          sluice-releases,
+          sluice-signatures,
+          sluice-detaching,
+          sluice-remade
+        ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicybindings]
-      resourceNames: [sluice-deployments-in-batches, sluice-classes, sluice-releases, sluice-signatures, sluice-detaching]
+      resourceNames:
+        [
+          sluice-deployments-in-batches,
+          sluice-classes,
+          sluice-releases,
+          sluice-signatures,
+          sluice-detaching,
+          sluice-remade
+        ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [mutatingwebhookconfigurations]
@@ -429,11 +445,11 @@ shard:
   controller:
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicies]
-      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD]
+      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD, sluice-remade.SHARD]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicybindings]
-      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD]
+      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD, sluice-remade.SHARD]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [mutatingwebhookconfigurations]
