@@ -58,6 +58,20 @@ test("a Deployment that comes back from 0 is left to Kubernetes, which fills one
 });
 
 test.each([
+  [0, []],
+  [1, ["v1"]],
+])("with maxUnavailable %i and no pod available, a starting pod lets %j shrink", (unavailable, shrunk) => {
+  const setOf = (name: string): any => {
+    const replicaSet = { ...REPLICA_SET, metadata: { name, uid: name }, spec: { replicas: 1 } };
+    return { replicaSet, hash: name, size: 1, available: 0, pods: [] };
+  };
+  const cast = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
+  const { writes } = sizeSets({ spec: { replicas: 1 } } as any, cast, release(1), { surge: 1, unavailable });
+  const emptied = writes.filter((write: any) => write.operations.some(({ value }) => value === 0));
+  expect(emptied.map(({ ref }) => ref.name)).toEqual(shrunk);
+});
+
+test.each([
   ["a step replaces stable pods", [5, 0, 0], 5, release(3), [2, 0, 3]],
   ["a full step leaves none", [2, 0, 3], 5, release(5), [0, 0, 5]],
   ["a lower step takes nothing back", [2, 0, 3], 5, release(1), [2, 0, 3]],

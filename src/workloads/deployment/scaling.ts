@@ -69,6 +69,7 @@ export function crowdsOut({ replicaSet, size }: PodSet): boolean {
 export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>, limits: Limits): Write[] {
   // Until it can start, Kubernetes would undo what the others gave up for it.
   if ([...goals].some(([set, goal]) => set.size === 0 && goal > 0 && !hasCaughtUp(set))) return [];
+  if (limits.unavailable < replicasOf(deployment) && awaitsFirstPod(goals)) return [];
   const sizings = [...goals].map(([set, goal]) => ({
     ...set,
     live: livePods([set]).length,
@@ -79,6 +80,13 @@ export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>,
     const shared = sizings.some((other) => other !== set && other.goal > 0);
     return resize(deployment, set, sizes[index] ?? set.size, { limits, shared });
   });
+}
+
+/** No dropped request: a pod that shows as failing may have recovered, and be the only one that serves. */
+function awaitsFirstPod(goals: Map<PodSet, number>): boolean {
+  const wanted = [...goals].filter(([, goal]) => goal > 0);
+  const areStarting = wanted.every(([set, goal]) => set.size === goal && !groupOfSets([set]).problem);
+  return wanted.length > 0 && areStarting && [...goals.keys()].every(({ available }) => available === 0);
 }
 
 /**
