@@ -7,8 +7,9 @@ import { install, pausedAt, withVersion } from "../support/releases.ts";
 test("in mid-release it is refused while the controller is down, and no other workload is", async ({
   ownCluster,
 }) => {
-  const { app, client, startController } = await ownCluster({ gateway: false });
-  const controller = await startController();
+  const cluster = await ownCluster({ gateway: false });
+  const { app, client } = cluster;
+  const controller = await cluster.startController();
   const { deployment } = await install(app, { steps: [{ replicas: 1 }], style: "partition", replicas: 2 });
   await app.setVersion("v2");
   await pausedAt(app, 1);
@@ -24,7 +25,7 @@ test("in mid-release it is refused while the controller is down, and no other wo
   await attempt(manifest("v2", { name: "another" }));
   await attempt(manifest("v2", { annotations: { [DETACH]: "true" } }));
 
-  await startController();
+  await cluster.startController();
   await eventually(async () => (await app.list(RELEASE)).every(({ status }) => status.progress.endedAt));
   await eventually(async () => expect(await app.pods()).toEqual([]));
   expect((await attempt(manifest("v2"))).spec.template.spec.containers[0].image).toBe("shop:v1");
