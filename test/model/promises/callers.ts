@@ -56,7 +56,8 @@ export function watchCallers(scene: Scene): () => void {
     const othersServe = bySelectors
       ? pods.length > 0 && replicas.values.length === 1
       : !recent("web").some(isDead);
-    if (hasLost && othersServe && world.get(scene.user.manifests.workload))
+    // A workload that is deleted or scaled to 0 is asked to have no pod.
+    if (hasLost && othersServe && replicas.current > 0 && world.get(scene.user.manifests.workload))
       throw new Violation("No dropped request", `Service ${INNER} is pinned, and has no ready pod`);
   }
 
