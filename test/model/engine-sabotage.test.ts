@@ -58,7 +58,7 @@ test.for<[string, Edit, object]>([
   ],
   [
     "Evidence: the guard has not stopped a release with pods that fail",
-    ["decide.ts", "failure?.aborts ?", "false ?"],
+    ["decide.ts", "failure?.aborts", "false"],
     { guard: ["pods", "Abort"], first: "broken" },
   ],
   [
@@ -71,7 +71,8 @@ test.for<[string, Edit, object]>([
     ["take-back.ts", "!first || weight === 0", "true"],
     { ...goingBack, traffic: "grpc", steps: [{ replicas: 3, weight: 80 }] },
   ],
-  ["Hand-back: Service web-canary is left over", ["order.ts", "\n  dropCanaryService,", ""], routed],
+  // The next pass finds the Service that was left over, and tries again without end.
+  ["Every release ends: the cluster never comes to rest", ["order.ts", "\n  dropCanaryService,", ""], routed],
   [
     "Crash-only: step 1 ended after",
     // The pause is counted from a time that is not kept in the Release.

@@ -18,6 +18,14 @@ const lapsingHold: Wrap = (reconcile) => (environment) => {
 /** The default is handed back in place of the user's surge. */
 const defaultSurge = miswrite('"maxSurge":1', '"maxSurge":"25%"');
 
+/** The canary Service gets a twin, which nothing removes. */
+const littering: Wrap = (reconcile) => (environment) => {
+  const { writes = [], ...actions } = reconcile(environment);
+  const made = writes.filter(({ verb, ref }) => verb === "create" && ref.kind === "Service");
+  const twins = JSON.parse(JSON.stringify(made).replaceAll("web-canary", "web-spare"));
+  return { ...actions, writes: [...writes, ...twins] };
+};
+
 /** The endpoint is not asked, and taken to be content. */
 const wishful: Wrap = (reconcile) => (environment) =>
   reconcile({ ...environment, ask: () => ({ ok: true, status: 200, body: '{"ok":true}' }) });
@@ -63,6 +71,7 @@ test.for<[string, Wrap, Partial<Scenario>]>([
     misread('"manager":"sluice"', '"manager":"other"'),
     routed,
   ],
+  ["Hand-back: Service web-spare is left over", littering, routed],
   ["Hand-back: Deployment web has strategy", defaultSurge, {}],
   ["Crash-only: step 1 ended after", fastClock, { steps: [{ replicas: 1, pause: 3 }] }],
   ["Crash-only: the approval of step 1 was lost", misread('"StepReady"', '"StepPaused"'), {}],
