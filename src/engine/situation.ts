@@ -103,7 +103,9 @@ export function exhaustsStable(situation: Situation): boolean {
   return situation.targets.some((target) => {
     const pods = podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
     const leaving = target.stableLeaves === true && !situation.progress.pin.value;
-    const isSpent = target.stable.pods === 0 && !(target.surplus === "returns" && target.strays.pods > 0);
+    // Stable pods take the place of strays, and fill a workload that comes back from 0.
+    const returns = target.surplus === "returns" && (target.strays.pods > 0 || target.updated.pods === 0);
+    const isSpent = target.stable.pods === 0 && !returns;
     return target.replacesPods && (pods >= target.replicas || isSpent || leaving);
   });
 }

@@ -159,6 +159,20 @@ testCases({
       ["rest", "deploy", "v3"],
     ],
   },
+  "it comes back from 0 before the cache shows its stable pods": {
+    styles: [...STYLES, "statefulSet"],
+    traffic: "ingress",
+    startMs: 10,
+    steps: [{ replicas: 1, weight: 5 }],
+    events: [
+      ["rest", "abort"],
+      ["rest", "scale", 0],
+      ["rest", "deploy", "v3"],
+      ["rest", "silenceWatch", "ReplicaSet", 500],
+      [0, "silenceWatch", "Pod", 500],
+      [0, "scale", 3],
+    ],
+  },
   "it is rolled back before the stable ReplicaSet's status shows the surge": {
     styles: ["blueGreen"],
     ...routed,
