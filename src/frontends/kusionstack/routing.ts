@@ -19,14 +19,14 @@ import { type Run, stagesOf } from "./stages.ts";
 
 /** What the canary stage steers. Throws a `Problem` for traffic that it would otherwise have to ignore. */
 export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): Routing | undefined {
+  const [canary] = stagesOf(run);
+  if (!canary || canary.batch !== undefined || !splitOfStage(canary)) return undefined;
   const { namespace } = run.metadata;
   const topologies = (run.spec.trafficTopologyRefs ?? []).map((name) => {
     const topology = snapshot.get<TrafficTopology>({ ...TRAFFIC_TOPOLOGY, namespace, name });
     if (!topology) throw new Problem(`TrafficTopology ${name} does not exist`);
     return topology.spec;
   });
-  const [canary] = stagesOf(run);
-  if (!canary || canary.batch !== undefined || !splitOfStage(canary)) return undefined;
   const [service, second] = new Set(topologies.map(({ backend }) => backend.name));
   if (!service)
     throw new Problem("The canary has traffic, which needs a TrafficTopology in trafficTopologyRefs");

@@ -18,6 +18,14 @@ const CASES: Record<string, object> = {
     start: "byHand",
     events: rest(["deploy", "v3"], ["deleteRelease", "force"]),
   },
+  "a run with no canary loses its topology, and then its Release": {
+    start: "byHand",
+    guard: ["check", "Abort", { hook: "AfterRelease" }],
+    events: [
+      [5000, "remove", "topology"],
+      [15, "deleteRelease", "force"],
+    ],
+  },
   "a hand-made run loses the Release of its retry": {
     ...routed,
     start: "byHand",
