@@ -10,10 +10,15 @@ export default defineConfig({
         extends: true,
         test: {
           name: "unit",
-          include: [
-            "{src,bench}/**/*.test.ts",
-            "test/{model,docs,faults,fuzz,limits,stored,traffic,upstream}/**/*.test.ts",
-          ],
+          include: ["test/{unit,docs,faults,fuzz,upstream}/**/*.test.ts"],
+          testTimeout: 120_000,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "model",
+          include: ["test/{model,stored,traffic,limits}/**/*.test.ts"],
           testTimeout: 120_000,
         },
       },

@@ -1,11 +1,11 @@
 import { EventEmitter, once } from "node:events";
-import { POD, type Pod, ROLLOUT } from "../src/api/kinds.ts";
-import type { Rollout } from "../src/api/kruise/rollout.ts";
-import { isDeleting, type KubeObject } from "../src/api/objects.ts";
-import type { ListQuery } from "../src/kube/client.ts";
-import { Informer } from "../src/kube/informer.ts";
+import type { Rollout } from "../src/apis/kruise/schema/rollout.ts";
+import { type Pod, POD, ROLLOUT } from "../src/core/kinds.ts";
+import { isDeleting, type KubeObject } from "../src/core/objects.ts";
 import { tagOf } from "../src/playground/nodes/behaviour.ts";
 import { succeeded } from "../src/playground/scene.ts";
+import type { ListQuery } from "../src/runtime/kube/client.ts";
+import { Informer } from "../src/runtime/kube/informer.ts";
 import { isReady } from "../src/workloads/pods.ts";
 import type { Rig } from "./rig.ts";
 

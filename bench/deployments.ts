@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DEPLOYMENT, type Deployment } from "../src/api/kinds.ts";
-import type { KubeObject } from "../src/api/objects.ts";
+import { type Deployment, DEPLOYMENT } from "../src/core/kinds.ts";
+import type { KubeObject } from "../src/core/objects.ts";
 import type { AuditedWrite } from "../src/playground/cluster/audit.ts";
-import { type App, deployment, type RolloutOptions, rollout } from "../src/playground/manifests.ts";
+import { type App, deployment, rollout, type RolloutOptions } from "../src/playground/manifests.ts";
 import { setVersion } from "../src/playground/shop.ts";
 import { namespaceNamed } from "../test/conformance/manifests.ts";
 import { eventually } from "../test/support/wait.ts";

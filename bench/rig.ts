@@ -1,5 +1,5 @@
 import { type AuditedWrite, auditedWrites } from "../src/playground/cluster/audit.ts";
-import { CLUSTER_PROGRAMS, type Cluster, startCluster } from "../src/playground/cluster/cluster.ts";
+import { type Cluster, CLUSTER_PROGRAMS, startCluster } from "../src/playground/cluster/cluster.ts";
 import { LOOPBACK } from "../src/playground/ports.ts";
 import { installPrograms } from "../src/playground/programs/install.ts";
 import { Sandbox } from "../src/playground/sandbox.ts";

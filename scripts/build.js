@@ -16,7 +16,7 @@ const commonJsGlobals = [
 
 const { outputFiles } = await build({
   absWorkingDir: root,
-  entryPoints: { sluice: "src/cli/main.ts", index: "src/index.ts", "lua-worker": "src/lua/worker.ts" },
+  entryPoints: { sluice: "src/main.ts", index: "src/index.ts", "lua-worker": "src/runtime/lua/worker.ts" },
   outdir,
   chunkNames: "chunk-[hash]",
   bundle: true,
@@ -32,7 +32,7 @@ const { outputFiles } = await build({
 }).catch(() => process.exit(1)); // esbuild has printed the errors.
 
 const page = await build({
-  absWorkingDir: join(root, "src/dashboard/page"),
+  absWorkingDir: join(root, "src/tools/dashboard/page"),
   entryPoints: [
     { in: "main.tsx", out: "dashboard" },
     { in: "index.html", out: "dashboard" },

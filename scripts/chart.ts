@@ -2,10 +2,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Document, isScalar, visit } from "yaml";
-import { chartRoles } from "../src/install/roles.ts";
+import { chartRoles } from "../src/tools/install/roles.ts";
 
 const document = new Document(chartRoles(), { aliasDuplicateObjects: false });
-document.commentBefore = " Written by `npm run chart` from src/install/roles.ts.";
+document.commentBefore = " Written by `npm run chart` from src/tools/install/roles.ts.";
 visit(document, {
   Seq(_, list) {
     list.flow = list.items.every(isScalar);

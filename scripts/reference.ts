@@ -1,9 +1,10 @@
 // The pages of docs/reference, from the CRDs' schemas and the command line's parser.
 import type { Argument, Command, Option } from "commander";
-import type { JsonSchema } from "../src/api/crd.ts";
-import { crds } from "../src/api/crds.ts";
-import { controllerCommand } from "../src/cli/controller.ts";
-import { sluiceProgram } from "../src/cli/program.ts";
+import { crds } from "../src/apis/crds.ts";
+import type { JsonSchema } from "../src/core/crd.ts";
+import { playgroundCommand } from "../src/playground/command.ts";
+import { controllerCommand } from "../src/tools/cli/controller.ts";
+import { sluiceProgram } from "../src/tools/cli/program.ts";
 
 const NOTICE = "<!-- Written by `npm run docs`. Change the schemas or the parser, not this file. -->";
 /** A smaller shape is easier to read in place than behind a link. */
@@ -40,7 +41,10 @@ export function referencePages(): Record<string, string> {
       "These pages give what the schemas say. [Admission](../admission.md#validation) has further rules, and the pages on [Rollouts](../rollout.md), [guards](../guards.md) and [checks](../checks.md) have the defaults that Sluice itself applies.",
       "In a field's path, `[]` stands for each item of a list, and `*` for each value of a map. A required field is required only where its parent is given.",
     ]),
-    "cli.md": page("Commands and flags", commandSections(sluiceProgram(controllerCommand()))),
+    "cli.md": page(
+      "Commands and flags",
+      commandSections(sluiceProgram(playgroundCommand(), controllerCommand())),
+    ),
     ...Object.fromEntries(apis.map((api) => [api.file, page(api.apiVersion, kindSections(api.kinds))])),
   };
 }

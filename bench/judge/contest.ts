@@ -1,6 +1,6 @@
 import { median } from "../report.ts";
 import { judgeRelease } from "./sluice.ts";
-import { SETTINGS, type Setting, thresholdRelease, totalsOf } from "./threshold.ts";
+import { type Setting, SETTINGS, thresholdRelease, totalsOf } from "./threshold.ts";
 import { type Conditions, type Ending, releaseOf, type Step } from "./traffic.ts";
 
 const EVERYTHING = { bursts: true, drift: true, resets: true };

@@ -1,6 +1,6 @@
 import { program } from "commander";
 import { positive } from "../arguments.ts";
-import { releasesOf, SCENARIOS, type Sides, type Summary, scoreJudge, scoreThreshold } from "./contest.ts";
+import { releasesOf, SCENARIOS, scoreJudge, scoreThreshold, type Sides, type Summary } from "./contest.ts";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 const count = (requests: number): string => Number(requests.toPrecision(2)).toLocaleString("en");

@@ -1,10 +1,10 @@
 // The shipped check, with every setting at its default, reading a release through Prometheus's query API.
 
-import type { Check } from "../../src/api/sluice/check.ts";
 import { advanceCheck } from "../../src/guards/checks/advance.ts";
 import type { CheckState } from "../../src/guards/checks/state.ts";
 import type { Ask } from "../../src/guards/request.ts";
-import { type Ending, HISTORY, SCRAPE_MS, type Scrape, type Step } from "./traffic.ts";
+import type { Check } from "../../src/guards/schema/check.ts";
+import { type Ending, HISTORY, type Scrape, SCRAPE_MS, type Step } from "./traffic.ts";
 
 const CHECK: Check = {
   name: "errors",

@@ -1,7 +1,7 @@
 // A fixed threshold as Argo Rollouts and Flagger apply one: at each interval the canary's error rate is
 // held against a constant, and a number of misses aborts the release. It gets exact counts.
 
-import { type Ending, HISTORY, SCRAPE_MS, STEP_LENGTH, type Step } from "./traffic.ts";
+import { type Ending, HISTORY, SCRAPE_MS, type Step, STEP_LENGTH } from "./traffic.ts";
 
 export interface Setting {
   threshold: number;

@@ -1,5 +1,5 @@
 import { sluice } from "../contender.ts";
-import { BATCHES, Deployments, type Timing, timeRelease } from "../deployments.ts";
+import { BATCHES, Deployments, timeRelease, type Timing } from "../deployments.ts";
 import { gained, quantileBound, type Sample, total } from "../metrics.ts";
 import { cpuLine, type Figure, print, writeTable } from "../report.ts";
 import { Rig } from "../rig.ts";

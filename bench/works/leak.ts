@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { eventually } from "../../test/support/wait.ts";
 import { sluice } from "../contender.ts";
 import { BATCHES, Deployments } from "../deployments.ts";

@@ -1,4 +1,4 @@
-import { POD } from "../../src/api/kinds.ts";
+import { POD } from "../../src/core/kinds.ts";
 import { deployment } from "../../src/playground/manifests.ts";
 import { NODES } from "../../src/playground/nodes/scheduler.ts";
 import { namespaceNamed } from "../../test/conformance/manifests.ts";

@@ -1,5 +1,5 @@
 import { type Contender, sluice } from "../contender.ts";
-import { BATCHES, type Timing, timeRelease } from "../deployments.ts";
+import { BATCHES, timeRelease, type Timing } from "../deployments.ts";
 import { median, print, writeTable } from "../report.ts";
 import { Rig } from "../rig.ts";
 import type { Work } from "./work.ts";

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Split } from "../api/split.ts";
+import type { Split } from "../core/split.ts";
 import { podsFor, resolveAmount } from "./amounts.ts";
-import { about, type Move, type Stage, settle, waitFor, withCause } from "./move.ts";
+import { about, type Move, settle, type Stage, waitFor, withCause } from "./move.ts";
 import { NO_PODS, type TargetState } from "./observation.ts";
 import { allSitOut, awaitRoom, giveBack } from "./resizing.ts";
 import {

@@ -1,4 +1,4 @@
-import type { Split } from "../api/split.ts";
+import type { Split } from "../core/split.ts";
 import type { Amount } from "./amounts.ts";
 import type { Passage, Signature } from "./passage.ts";
 import type { Size } from "./sizes.ts";

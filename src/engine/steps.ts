@@ -1,4 +1,4 @@
-import { sameJson } from "../api/values.ts";
+import { sameJson } from "../core/values.ts";
 import { podsFor } from "./amounts.ts";
 import { leaveAside } from "./aside.ts";
 import { type Move, waitFor } from "./move.ts";

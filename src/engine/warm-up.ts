@@ -1,8 +1,8 @@
 // No dropped request: some load balancers answer with errors until they have checked a new backend's health, which
 // they do only once a route names it. So the routes first name the canary at a weight of 0.
 
-import type { Split } from "../api/split.ts";
-import { type Move, type Stage, settle } from "./move.ts";
+import type { Split } from "../core/split.ts";
+import { type Move, settle, type Stage } from "./move.ts";
 import { isWarmingUp, type Position } from "./situation.ts";
 
 const NAMED: Move = { change: { routes: { value: { weight: 0 } } } };

@@ -1,8 +1,8 @@
 // The two sides that checks compare.
 
-import { inCluster } from "../api/clusters.ts";
-import { POD, type Pod } from "../api/kinds.ts";
-import type { LabelSelector } from "../api/snapshot.ts";
+import { inCluster } from "../core/clusters.ts";
+import { type Pod, POD } from "../core/kinds.ts";
+import type { LabelSelector } from "../core/snapshot.ts";
 import { isLive } from "../workloads/pods.ts";
 import type { Arm, Arms } from "./checks/context.ts";
 import { changesRevision } from "./duties.ts";

@@ -1,11 +1,11 @@
 // What the checks of a release have to judge: each check, on each workload that it can tell from the others.
 
-import type { Check } from "../api/sluice/check.ts";
-import type { Target } from "../api/sluice/release.ts";
 import { resolveAmount } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
+import type { Target } from "../workloads/target.ts";
 import { isUpdate } from "../workloads/unchanged.ts";
 import { amountAt, type Course, type Exposure, exposureAt, type Size } from "./exposure.ts";
+import type { Check } from "./schema/check.ts";
 import type { AppliedGuard } from "./state.ts";
 
 export interface Subject extends Size {

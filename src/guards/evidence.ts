@@ -1,6 +1,6 @@
 // Whether what the checks have found lets a release go on.
 
-import { roughly } from "../api/sluice/duration.ts";
+import { roughly } from "../core/duration.ts";
 import type { Hold } from "../engine/oversight.ts";
 import type { Grounds } from "../engine/passage.ts";
 import type { Plan } from "../engine/plan.ts";

@@ -1,10 +1,10 @@
 // When a step may begin and end.
 
-import type { Target } from "../api/sluice/release.ts";
 import type { Hold, Oversight } from "../engine/oversight.ts";
 import type { Plan } from "../engine/plan.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import { atBreakpoint, type Situation } from "../engine/situation.ts";
+import type { Target } from "../workloads/target.ts";
 import { clearance, overriding } from "./clearance.ts";
 import { awaitedStart, awaitedVerdict, type Docket, groundsOf, impasseOf } from "./evidence.ts";
 import { awaitedHook, type Point } from "./hooks/run.ts";

@@ -1,15 +1,15 @@
 // Which guards cover which releases.
 
 import { isDeepStrictEqual } from "node:util";
-import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, ROLLOUT_GUARD } from "../api/kinds.ts";
-import { bytesOf, excess, LIMITS } from "../api/limits.ts";
-import type { ObjectRef } from "../api/objects.ts";
-import type { Guard } from "../api/sluice/guard.ts";
-import type { Release } from "../api/sluice/release.ts";
-import { matchesSelector, type Snapshot } from "../api/snapshot.ts";
+import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, ROLLOUT_GUARD } from "../core/kinds.ts";
+import { bytesOf, excess, LIMITS } from "../core/limits.ts";
+import type { ObjectRef } from "../core/objects.ts";
+import { matchesSelector, type Snapshot } from "../core/snapshot.ts";
+import type { GuardedRelease } from "./guarded-release.ts";
 import { opened } from "./privacy.ts";
+import type { Guard } from "./schema/guard.ts";
+import { guardErrors } from "./schema/validation.ts";
 import type { AppliedGuard } from "./state.ts";
-import { guardErrors } from "./validation.ts";
 
 /** Stands in for the guards that a Release has no room for, and holds it for as long as there are any. */
 const OVERFLOW = "the set of guards";
@@ -30,7 +30,7 @@ export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Sn
 
 /** The guards that cover the release now, as they are now, and those that did before, as they were. */
 export function applyingGuards(
-  release: Release,
+  release: GuardedRelease,
   snapshot: Snapshot,
   ownNamespace: string,
   sealingKey?: string,

@@ -1,8 +1,7 @@
 // All that guards do in one pass over a release, around the engine's decision.
 
-import { millisecondsIn } from "../api/sluice/duration.ts";
-import { DEFAULTS } from "../api/sluice/guard.ts";
-import type { Write } from "../api/writes.ts";
+import { millisecondsIn } from "../core/duration.ts";
+import type { Write } from "../core/writes.ts";
 import type { Wait } from "../engine/move.ts";
 import { outcomeOf } from "../engine/outcome.ts";
 import type { Oversight } from "../engine/oversight.ts";
@@ -16,13 +15,14 @@ import { runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
 import { podFailure } from "./pod-failures.ts";
 import type { Scene } from "./scene.ts";
+import { DEFAULTS } from "./schema/guard.ts";
 import { standingBefore, standingOf } from "./standing.ts";
 import {
   type AppliedGuard,
   type Failure,
   failureOf,
-  type Guarding,
   gravest,
+  type Guarding,
   type HookRecord,
   type Stay,
 } from "./state.ts";

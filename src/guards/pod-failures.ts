@@ -1,6 +1,6 @@
 import type { ContainerStatus } from "kubernetes-types/core/v1.d.ts";
-import type { Pod } from "../api/kinds.ts";
-import { millisecondsOf } from "../api/time.ts";
+import type { Pod } from "../core/kinds.ts";
+import { millisecondsOf } from "../core/time.ts";
 import { inWords } from "../workloads/pods.ts";
 
 /** Sound containers crash once or twice while a sidecar starts. */

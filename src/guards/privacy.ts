@@ -1,14 +1,16 @@
 // A guard applies to the end of a release even if it is deleted, so the Release holds a copy. Tenants read Releases,
 // and a ClusterRolloutGuard is not theirs: whatever may be a credential is sealed in that copy.
 
-import { isObject } from "../api/json.ts";
-import { CLUSTER_ROLLOUT_GUARD } from "../api/kinds.ts";
-import type { Access } from "../api/sluice/access.ts";
-import type { GuardSpec } from "../api/sluice/guard.ts";
-import type { ReleaseStatus } from "../api/sluice/release.ts";
-import { copyJson } from "../api/values.ts";
+import { isObject } from "../core/json.ts";
+import { CLUSTER_ROLLOUT_GUARD } from "../core/kinds.ts";
+import { copyJson } from "../core/values.ts";
+import type { GuardedRelease } from "./guarded-release.ts";
+import type { Access } from "./schema/access.ts";
+import type { GuardSpec } from "./schema/guard.ts";
 import { seal, unseal } from "./seal.ts";
 import type { AppliedGuard } from "./state.ts";
+
+type Status = GuardedRelease["status"];
 
 const HIDDEN = "(hidden)";
 const KEY_LOST = "it is gone, and the key to this Release's copy has changed: create it again";
@@ -27,7 +29,7 @@ export function isExposed(guard: AppliedGuard): boolean {
 }
 
 /** The status to store in place of `stored`. Without a key, the private values are left out. */
-export function concealed(next: ReleaseStatus, stored: ReleaseStatus, key?: string): ReleaseStatus {
+export function concealed<S extends Status>(next: S, stored: S, key?: string): S {
   const exposed = stored.guarding?.guards.filter(isExposed) ?? [];
   const status = exposed.length > 0 ? withoutQuotes(next, exposed) : next;
   const { guarding } = status;
@@ -85,7 +87,7 @@ function withPrivateValues(spec: GuardSpec, change: (value: unknown) => unknown)
 }
 
 /** A version that stored guards unsealed also gave their URLs as evidence, and quoted their servers. */
-function withoutQuotes(status: ReleaseStatus, guards: AppliedGuard[]): ReleaseStatus {
+function withoutQuotes<S extends Status>(status: S, guards: AppliedGuard[]): S {
   const secrets = guards
     .flatMap(({ spec }) => privateValuesOf(spec))
     .flatMap((value) => (typeof value === "string" ? value.split(/[\s/?&=":]+/) : []))
@@ -95,7 +97,7 @@ function withoutQuotes(status: ReleaseStatus, guards: AppliedGuard[]): ReleaseSt
     typeof value === "string" && TEXTS.has(field)
       ? secrets.reduce((text, secret) => text.replaceAll(secret, "***"), value)
       : value,
-  ) as ReleaseStatus;
+  ) as S;
   for (const record of clean.guarding?.checks ?? []) {
     if (isOperators({ id: record.guard }) && /^\s*https?:/i.test(record.query ?? "")) delete record.query;
   }

@@ -1,7 +1,7 @@
 // An outbound HTTP call as plain data. It names Secrets, and never holds their values.
 
-import type { Limit } from "../api/limits.ts";
-import { type Access, hasVariableHost } from "../api/sluice/access.ts";
+import type { Limit } from "../core/limits.ts";
+import { type Access, hasVariableHost } from "./schema/access.ts";
 
 export interface SecretKey {
   namespace: string;

@@ -1,18 +1,23 @@
-import type { Pod } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
-import type { Release } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import type { Write } from "../api/writes.ts";
+import type { Pod } from "../core/kinds.ts";
+import type { KubeObject } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Write } from "../core/writes.ts";
 import type { TargetState } from "../engine/observation.ts";
+import type { Progress } from "../engine/progress.ts";
 import type { Situation } from "../engine/situation.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
+import type { GuardedRelease } from "./guarded-release.ts";
 import type { Ask } from "./request.ts";
 import type { Failure } from "./state.ts";
 
 /** One pass over a release, as the guards see it. */
 export interface Scene {
   /** As it is stored. */
-  release: Release;
+  release: GuardedRelease;
+  /** The releases of the same owner that came before it, oldest first. */
+  earlier(): GuardedRelease[];
+  /** How it got through its steps, in the words of its status. */
+  promotedText(progress: Progress): string;
   /** With this pass's commands obeyed. */
   situation: Situation;
   /** Empty when they cannot be observed. */

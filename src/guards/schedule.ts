@@ -1,11 +1,11 @@
 // Release windows and freezes.
 
 import { Cron } from "croner";
-import { LIMITS, overLimit } from "../api/limits.ts";
-import { millisecondsIn } from "../api/sluice/duration.ts";
-import type { Period, Schedule } from "../api/sluice/guard.ts";
-import { millisecondsOf, timestampOf } from "../api/time.ts";
+import { millisecondsIn } from "../core/duration.ts";
+import { LIMITS, overLimit } from "../core/limits.ts";
+import { millisecondsOf, timestampOf } from "../core/time.ts";
 import type { Hold } from "../engine/oversight.ts";
+import type { Period, Schedule } from "./schema/guard.ts";
 
 const CRON = { mode: "5-part" } as const;
 /** The library searches up to the year 3000. The 40 years before that have every calendar that there is. */

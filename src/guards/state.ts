@@ -1,9 +1,9 @@
 // What the guards keep in a Release. Times are milliseconds since the epoch, and no part grows with time.
 
-import type { GuardSpec, ReleaseEvent } from "../api/sluice/guard.ts";
 import type { Oversight } from "../engine/oversight.ts";
 import type { CheckState } from "./checks/state.ts";
 import type { Clock } from "./deadline.ts";
+import type { GuardSpec, ReleaseEvent } from "./schema/guard.ts";
 
 export type Failure = NonNullable<Oversight["failure"]>;
 

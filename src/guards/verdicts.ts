@@ -1,7 +1,6 @@
 // Runs the checks of the step whose pods are in place, and keeps their records.
 
-import { bytesOf, excess, LIMITS } from "../api/limits.ts";
-import type { Check } from "../api/sluice/check.ts";
+import { bytesOf, excess, LIMITS } from "../core/limits.ts";
 import type { Progress } from "../engine/progress.ts";
 import { armsOf } from "./arms.ts";
 import { advanceCheck, skippedCheck, suspendCheck } from "./checks/advance.ts";
@@ -9,6 +8,7 @@ import { appliesAt, canJudge, type Duty } from "./duties.ts";
 import { type Course, exposureAt } from "./exposure.ts";
 import { isOperators } from "./privacy.ts";
 import type { Round, Scene } from "./scene.ts";
+import type { Check } from "./schema/check.ts";
 import { titleOf } from "./standing.ts";
 import { type CheckRecord, type Failure, failureOf, type Guarding, type Stay } from "./state.ts";
 

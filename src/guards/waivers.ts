@@ -1,15 +1,14 @@
 // The releases that skip schedules and checks: a return to a recently stable revision, and a hotfix.
 
-import { HOTFIX, HOTFIX_REASON } from "../api/keys.ts";
-import type { PodTemplate } from "../api/kinds.ts";
-import { millisecondsIn } from "../api/sluice/duration.ts";
-import { DEFAULTS } from "../api/sluice/guard.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
-import { millisecondsOf, timestampOf } from "../api/time.ts";
-import { releasesOf } from "../release/records.ts";
+import { millisecondsIn } from "../core/duration.ts";
+import { HOTFIX, HOTFIX_REASON } from "../core/keys.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import { millisecondsOf, timestampOf } from "../core/time.ts";
+import type { Target } from "../workloads/target.ts";
 import { templateHash } from "../workloads/template.ts";
 import { changesRevision } from "./duties.ts";
 import type { Scene } from "./scene.ts";
+import { DEFAULTS } from "./schema/guard.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "./state.ts";
 
 const LONGEST_REASON = 200;
@@ -65,11 +64,13 @@ export function startOf({ release, situation }: Scene): number {
 export function stableUntil(scene: Scene): number | undefined {
   const { targets } = scene.release.spec;
   if (targets.every(({ rollback }) => rollback)) return startOf(scene);
-  const last = earlierReleases(scene).findLast(
-    ({ spec, status }) =>
-      status.progress.outcome === "Promoted" &&
-      targets.every((target) => spec.targets.some((earlier) => replaced(earlier, target))),
-  );
+  const last = scene
+    .earlier()
+    .findLast(
+      ({ spec, status }) =>
+        status.progress.outcome === "Promoted" &&
+        targets.every((target) => spec.targets.some((earlier) => replaced(earlier, target))),
+    );
   const { guarding, progress } = last?.status ?? {};
   const wasReturn = guarding?.stableUntil !== undefined && guarding.guards.some(({ waiver }) => waiver);
   return wasReturn ? undefined : progress?.endedAt;
@@ -103,7 +104,8 @@ function hotfixOf(scene: Scene, index: number, known: Hotfix | undefined): Hotfi
   const { id, revision } = target;
   const { template } = (workload?.spec ?? {}) as { template?: PodTemplate };
   if (mark !== revision && !template?.spec?.containers.some(({ image }) => image === mark)) return undefined;
-  const used = earlierReleases(scene)
+  const used = scene
+    .earlier()
     .flatMap(({ spec, status }) => {
       const hotfixes = hotfixesIn(status.guarding, spec.targets);
       // Each Handover has a workload of another name.
@@ -111,9 +113,4 @@ function hotfixOf(scene: Scene, index: number, known: Hotfix | undefined): Hotfi
     })
     .find((earlier) => earlier.mark === mark);
   return used ?? { mark, revision, reason: reason.slice(0, LONGEST_REASON) };
-}
-
-function earlierReleases({ release: { metadata, spec }, snapshot }: Scene): Release[] {
-  const all = releasesOf(snapshot, { ...spec.owner, namespace: metadata.namespace });
-  return all.filter((other) => other.spec.sequence < spec.sequence);
 }

@@ -1,10 +1,10 @@
 import { EventEmitter, once } from "node:events";
-import { POD, type Pod, RELEASE, ROLLOUT } from "../api/kinds.ts";
-import type { Rollout } from "../api/kruise/rollout.ts";
-import { isDeleting } from "../api/objects.ts";
-import type { Release } from "../api/sluice/release.ts";
-import type { KubeClient, ListQuery } from "../kube/client.ts";
-import { Informer } from "../kube/informer.ts";
+import type { Rollout } from "../apis/kruise/schema/rollout.ts";
+import { type Pod, POD, RELEASE, ROLLOUT } from "../core/kinds.ts";
+import { isDeleting } from "../core/objects.ts";
+import type { Release } from "../release/schema.ts";
+import type { KubeClient, ListQuery } from "../runtime/kube/client.ts";
+import { Informer } from "../runtime/kube/informer.ts";
 import { isReady } from "../workloads/pods.ts";
 import { tagOf } from "./nodes/behaviour.ts";
 import type { Sandbox } from "./sandbox.ts";

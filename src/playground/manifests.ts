@@ -1,20 +1,20 @@
 // The objects of a small web application. All take its name, and its pods carry the label `app: NAME`.
 import type { DeploymentSpec } from "kubernetes-types/apps/v1.d.ts";
+import type { RolloutSpec, RolloutStep } from "../apis/kruise/schema/rollout.ts";
 import {
-  DEPLOYMENT,
   type Deployment,
+  DEPLOYMENT,
   HTTP_ROUTE,
-  INGRESS,
   type Ingress,
+  INGRESS,
   ROLLOUT,
   ROLLOUT_GUARD,
-  SERVICE,
   type Service,
+  SERVICE,
   type WithSpec,
-} from "../api/kinds.ts";
-import type { RolloutSpec, RolloutStep } from "../api/kruise/rollout.ts";
-import type { Check } from "../api/sluice/check.ts";
-import type { Guard } from "../api/sluice/guard.ts";
+} from "../core/kinds.ts";
+import type { Check } from "../guards/schema/check.ts";
+import type { Guard } from "../guards/schema/guard.ts";
 
 export const INGRESS_CLASS = "nginx";
 

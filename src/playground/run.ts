@@ -1,13 +1,13 @@
 import { once } from "node:events";
 import { constants } from "node:os";
-import { type Dashboard, serveDashboard } from "../dashboard/serve.ts";
-import { clusterSource } from "../dashboard/source.ts";
+import { type Dashboard, serveDashboard } from "../tools/dashboard/serve.ts";
+import { clusterSource } from "../tools/dashboard/source.ts";
 import { CLUSTER_PROGRAMS, startCluster } from "./cluster/cluster.ts";
 import { startController } from "./cluster/controller.ts";
 import { startPrometheus } from "./cluster/prometheus.ts";
 import { installPrograms } from "./programs/install.ts";
 import { type Child, Sandbox } from "./sandbox.ts";
-import { SHOP, Shop } from "./shop.ts";
+import { Shop, SHOP } from "./shop.ts";
 import { Tour } from "./tour.ts";
 import { Lines } from "./view/lines.ts";
 import { Screen } from "./view/screen.ts";

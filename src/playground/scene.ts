@@ -1,5 +1,5 @@
 // What the playground shows, worked out from the cluster's state and the answers to its requests.
-import type { Rollout } from "../api/kruise/rollout.ts";
+import type { Rollout } from "../apis/kruise/schema/rollout.ts";
 import type { CheckRecord } from "../guards/state.ts";
 import type { AppState, PodState } from "./app-watch.ts";
 import { type Answer, shareOf, tally } from "./load.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DEPLOYMENT, REPLICA_SET, type ReplicaSet } from "../api/kinds.ts";
-import type { Rollout, RolloutStep } from "../api/kruise/rollout.ts";
-import { refOf } from "../api/objects.ts";
-import type { KubeClient } from "../kube/client.ts";
+import type { Rollout, RolloutStep } from "../apis/kruise/schema/rollout.ts";
+import { DEPLOYMENT, REPLICA_SET, type ReplicaSet } from "../core/kinds.ts";
+import { refOf } from "../core/objects.ts";
+import type { KubeClient } from "../runtime/kube/client.ts";
 import { POD_TEMPLATE_HASH } from "../workloads/template.ts";
 import { AppWatch, runsOnly } from "./app-watch.ts";
 import type { Cluster } from "./cluster/cluster.ts";

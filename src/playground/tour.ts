@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isStale, messageOf } from "../kube/errors.ts";
+import { isStale, messageOf } from "../runtime/kube/errors.ts";
 import { runsOnly } from "./app-watch.ts";
 import { Load } from "./load.ts";
 import { isAborted, Narrator, pausedStep, type Scene } from "./scene.ts";
-import { SHOP_REPLICAS, SHOP_STEPS, type Shop } from "./shop.ts";
+import { type Shop, SHOP_REPLICAS, SHOP_STEPS } from "./shop.ts";
 import type { View } from "./view/view.ts";
 
 const LOAD = { perSecond: 100, maxSeconds: 600 };

@@ -1,24 +1,24 @@
 // What people do to a release by writing other objects: the owner, its run, or a workload.
 
-import { DETACH, RUN } from "../api/keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN } from "../api/kusionstack/keys.ts";
-import { labelValue } from "../api/names.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
+import { DETACH, RUN } from "../core/keys.ts";
+import { FLEET_ROLLOUT, ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
+import { labelValue } from "../core/names.ts";
+import { type KubeObject, sameKind } from "../core/objects.ts";
 import {
   LONGEST_REASON,
   readSignature,
-  SIGNATURE,
   type Signature,
-  type Signed,
+  SIGNATURE,
   signatureOf,
-} from "../api/signature.ts";
-import type { LogEntry, Release } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { sameJson } from "../api/values.ts";
+  type Signed,
+} from "../core/signature.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { sameJson } from "../core/values.ts";
 import type { TargetState } from "../engine/observation.ts";
 import type { Command } from "../engine/plan.ts";
 import { isDetached } from "../workloads/claim.ts";
 import type { Mandate } from "./mandate.ts";
+import type { LogEntry, Release } from "./schema.ts";
 
 export type Act = Omit<LogEntry, "at">;
 

@@ -1,14 +1,15 @@
 // Beginning a release, for any API.
 
-import { RELEASE } from "../api/kinds.ts";
-import { sameKind } from "../api/objects.ts";
-import type { Release, ReleaseSpec, Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { RELEASE } from "../core/kinds.ts";
+import { sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { firstProgress, type Progress } from "../engine/progress.ts";
+import type { Target } from "../workloads/target.ts";
+import { LOST } from "../workloads/unapproved.ts";
 import { isUpdate } from "../workloads/unchanged.ts";
 import { rivalry } from "./claims.ts";
 import { isOpen, isReadable, newRelease, releasesOf } from "./records.ts";
-import { LOST } from "../workloads/unapproved.ts";
+import type { Release, ReleaseSpec } from "./schema.ts";
 import { openingProgress, type Started } from "./start.ts";
 
 export interface Beginning {

@@ -1,11 +1,11 @@
 // A workload belongs to one running release, whatever API each was made for.
 
-import { RELEASE } from "../api/kinds.ts";
-import { sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
-import type { Release } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { RELEASE } from "../core/kinds.ts";
+import { sameKind } from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { isOpen, isReadable } from "./records.ts";
+import type { Release } from "./schema.ts";
 
 /**
  * Why a release may not touch its workloads: another has begun on one of them, or was made first. One that has

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Commands, LogEntry, Release } from "../api/sluice/release.ts";
-import { timestampOf } from "../api/time.ts";
+import { timestampOf } from "../core/time.ts";
 import type { Command, Plan } from "../engine/plan.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obey } from "../engine/steps.ts";
 import { type Act, actsIn, signerOf, type Surroundings } from "./acts.ts";
 import type { Mandate } from "./mandate.ts";
+import type { Commands, LogEntry, Release } from "./schema.ts";
 import { goalsAhead, isOfRelease, stateOf } from "./seen.ts";
 
 const LOG_LIMIT = 50;

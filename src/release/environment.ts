@@ -1,5 +1,5 @@
-import type { Share } from "../api/share.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import type { Share } from "../core/share.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import type { BlindSpell } from "../engine/situation.ts";
 import type { Ask } from "../guards/request.ts";
 import type { RunScript } from "../traffic/router.ts";
@@ -36,4 +36,18 @@ export interface Environment {
   declined?: string;
   /** After the last outage of the API server, if this process saw one. */
   blind?: BlindSpell;
+}
+
+/** What the controller's decisions need besides a cluster and the time. */
+export type Tools = Pick<Environment, "settings" | "runScript">;
+
+/** Those of a controller that is started with no flags. */
+export function defaultSettings(namespace: string): Settings {
+  return {
+    namespace,
+    appendPodSelector: false,
+    keepPausedOnDeletion: true,
+    rolloutHistory: false,
+    historyLimit: 10,
+  };
 }

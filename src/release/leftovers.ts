@@ -1,12 +1,11 @@
 // A restore brings one kind after another, so what a lost release had made may come at any time. Every API asks here
 // whether another release has to undo it.
 
-import { MADE_FOR } from "../api/keys.ts";
-import { SERVICE, TRAFFIC_ROUTING } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
-import type { Release, ReleaseSpec } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { evict, type Write } from "../api/writes.ts";
+import { MADE_FOR } from "../core/keys.ts";
+import { SERVICE, TRAFFIC_ROUTING } from "../core/kinds.ts";
+import type { KubeObject } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { evict, type Write } from "../core/writes.ts";
 import { isMember } from "../traffic/shared.ts";
 import { isHeld } from "../workloads/claim.ts";
 import { hasOwnerlessCopy, isOwnerless, ownerlessPods } from "../workloads/ownerless.ts";
@@ -14,6 +13,7 @@ import { LOST, unapprovedOf } from "../workloads/unapproved.ts";
 import type { Environment } from "./environment.ts";
 import { isUnderRelease, withProgress } from "./records.ts";
 import { networkFound, touchesNetwork } from "./recovery.ts";
+import type { Release, ReleaseSpec } from "./schema.ts";
 
 /** Each kind may need a release. More would be a loop. */
 const MOST_RECOVERIES = 4;

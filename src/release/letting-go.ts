@@ -1,16 +1,17 @@
 // Letting go needs an order. What a deletion means for a release is decided here, for every API.
 
-import { inCluster } from "../api/clusters.ts";
-import { isDeleting, type KubeObject } from "../api/objects.ts";
-import { attempt, Problem } from "../api/problem.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { inCluster } from "../core/clusters.ts";
+import { isDeleting, type KubeObject } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
+import type { Target } from "../workloads/target.ts";
 import { unapprovedOf } from "../workloads/unapproved.ts";
 import { isUpdate } from "../workloads/unchanged.ts";
 import type { Mandate } from "./mandate.ts";
 import { hasOrphans } from "./orphans.ts";
 import { wasTakenBackByUser } from "./remember.ts";
+import type { Release } from "./schema.ts";
 
 interface Ordered {
   release: Release;

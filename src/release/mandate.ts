@@ -1,6 +1,6 @@
-import type { KubeObject, OwnerReference } from "../api/objects.ts";
-import type { Command, Plan } from "../engine/plan.ts";
+import type { KubeObject, OwnerReference } from "../core/objects.ts";
 import type { Oversight } from "../engine/oversight.ts";
+import type { Command, Plan } from "../engine/plan.ts";
 
 /** What a front end asks of its release, as of now. */
 export interface Mandate {

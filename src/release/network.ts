@@ -1,5 +1,4 @@
-import { Problem } from "../api/problem.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
+import { Problem } from "../core/problem.ts";
 import type { NetworkScene } from "../traffic/network.ts";
 import { pinHolder } from "../traffic/pin.ts";
 import type { Backend, Selection } from "../traffic/reach.ts";
@@ -8,9 +7,11 @@ import { routerFor } from "../traffic/routers.ts";
 import { sharedRouter } from "../traffic/shared.ts";
 import { LANES } from "../workloads/aside.ts";
 import { templateOf } from "../workloads/drivers.ts";
-import { profileFor } from "../workloads/profiles.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import type { Target } from "../workloads/target.ts";
 import type { Environment } from "./environment.ts";
 import { ownersFor } from "./records.ts";
+import type { Release } from "./schema.ts";
 import type { TargetView } from "./targets.ts";
 
 export type WorkloadSight = Pick<TargetView, "workload" | "label" | "updatedPods">;

@@ -1,10 +1,11 @@
 // A workload that is deleted without its pods is about to be made again, as when its volumes are enlarged.
 
-import { POD, type Pod, REPLICA_SET } from "../api/kinds.ts";
-import { controllerOf, type KubeObject, sameKind } from "../api/objects.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { type Pod, POD, REPLICA_SET } from "../core/kinds.ts";
+import { controllerOf, type KubeObject, sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { isLive } from "../workloads/pods.ts";
+import type { Target } from "../workloads/target.ts";
+import type { Release } from "./schema.ts";
 
 /** Whether pods outlive the workload. Where its selector had no plain labels, the stable template's have to do. */
 export function hasOrphans(target: Target, { metadata, status }: Release, snapshot: Snapshot): boolean {

@@ -1,7 +1,6 @@
-import { isDeleting } from "../api/objects.ts";
-import { attempt, Problem } from "../api/problem.ts";
-import type { Release } from "../api/sluice/release.ts";
-import type { Write } from "../api/writes.ts";
+import { isDeleting } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Write } from "../core/writes.ts";
 import { countCopies } from "../engine/aside.ts";
 import { decide } from "../engine/decide.ts";
 import type { Goals } from "../engine/goals.ts";
@@ -16,15 +15,16 @@ import { UNGUARDED } from "../guards/clearance.ts";
 import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
+import type { Scene } from "../guards/scene.ts";
 import { needsCompanions } from "../traffic/companions.ts";
 import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
   canaryServes,
   hasOtherServices,
-  type NetworkScene,
   networkBreakage,
   networkObstacle,
   networkRemarks,
+  type NetworkScene,
   pinObstacle,
   steerNetwork,
 } from "../traffic/network.ts";
@@ -35,7 +35,9 @@ import type { Environment } from "./environment.ts";
 import { asOrdered } from "./letting-go.ts";
 import type { Mandate } from "./mandate.ts";
 import { networkOf } from "./network.ts";
-import { withProgress } from "./records.ts";
+import { releasesBefore, withProgress } from "./records.ts";
+import type { Release } from "./schema.ts";
+import { promotedText } from "./shortcuts.ts";
 import { withinLimits } from "./size.ts";
 import { type TargetView, viewTarget } from "./targets.ts";
 
@@ -98,7 +100,16 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
     const step = endure(() => sight.decide({ ...situation, oversight }));
     return step instanceof Problem ? stuck({ ...situation, oversight }, step) : step;
   };
-  const scene = { release, situation: countCopies(situation), workloads: targets, snapshot, ask, refusal };
+  const scene: Scene = {
+    release,
+    earlier: () => releasesBefore(release, snapshot),
+    promotedText: (reached) => promotedText(release, reached),
+    situation: countCopies(situation),
+    workloads: targets,
+    snapshot,
+    ask,
+    refusal,
+  };
   const overseen = guards.length > 0 ? oversee(guards, scene, decideUnder) : undefined;
   const step = overseen?.decision ?? decideUnder(UNGUARDED);
 

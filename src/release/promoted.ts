@@ -1,12 +1,13 @@
 // Pods make no revision the stable one, even if it has them all. Only a promotion does.
 
-import type { PodTemplate } from "../api/kinds.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
+import type { PodTemplate } from "../core/kinds.ts";
 import { isTakenBack } from "../engine/progress.ts";
 import type { Revisions } from "../workloads/driver.ts";
+import type { Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
 import { isUnapproved, type Unapproved } from "../workloads/unapproved.ts";
 import { isUpdate } from "../workloads/unchanged.ts";
+import type { Release } from "./schema.ts";
 
 /** What is on record of a workload whose release is about to begin. */
 export interface Past {

@@ -1,23 +1,23 @@
 // The life of Release objects: begun, closed and pruned.
 
-import { HAND_BACK, RELEASE_OWNER } from "../api/keys.ts";
-import { RELEASE, ROLLOUT } from "../api/kinds.ts";
-import { derivedName, labelValue } from "../api/names.ts";
+import { HAND_BACK, RELEASE_OWNER } from "../core/keys.ts";
+import { RELEASE, ROLLOUT } from "../core/kinds.ts";
+import { derivedName, labelValue } from "../core/names.ts";
 import {
   isDeleting,
   type KubeObject,
   type ObjectRef,
-  type OwnerReference,
   ownerReference,
+  type OwnerReference,
   sameKind,
   setFinalizer,
-} from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
-import { type Release, type ReleaseSpec, STATE_VERSION } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { editTo, remove, type Write } from "../api/writes.ts";
+} from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { editTo, remove, type Write } from "../core/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obeyLast } from "./commands.ts";
+import { type Release, type ReleaseSpec, STATE_VERSION } from "./schema.ts";
 import { requireRoom } from "./size.ts";
 
 /** The releases made for an object of this name, oldest first. The object itself may be gone. */
@@ -32,6 +32,11 @@ export function releasesOf(snapshot: Snapshot, owner: ObjectRef): Release[] {
   throw new Problem(
     `Release ${unreadable.metadata.name} is stored in format ${unreadable.status.stateVersion}, which this version of Sluice cannot read, so it stays as it is: run the newer version again`,
   );
+}
+
+export function releasesBefore({ metadata, spec }: Release, snapshot: Snapshot): Release[] {
+  const all = releasesOf(snapshot, { ...spec.owner, namespace: metadata.namespace });
+  return all.filter((other) => other.spec.sequence < spec.sequence);
 }
 
 export function isReadable({ status }: Release): boolean {

@@ -1,15 +1,15 @@
 // A release whose record was lost, as in a restore, left its routes and Services somewhere. They are read back, so
 // that they are undone in order.
 
-import type { Release } from "../api/sluice/release.ts";
-import type { Split } from "../api/split.ts";
+import type { Split } from "../core/split.ts";
 import type { Network } from "../engine/progress.ts";
-import type { Environment } from "./environment.ts";
-import { networkOf, type WorkloadSight } from "./network.ts";
-import { steerCompanions, steerRoutes } from "../traffic/network.ts";
 import { hasCopies, selectsUpdated } from "../traffic/canary-services.ts";
+import { steerCompanions, steerRoutes } from "../traffic/network.ts";
 import { isPinned } from "../traffic/services.ts";
 import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
+import type { Environment } from "./environment.ts";
+import { networkOf, type WorkloadSight } from "./network.ts";
+import type { Release } from "./schema.ts";
 
 /** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
 const WEIGHTS = Array.from({ length: 101 }, (_, weight) => weight);

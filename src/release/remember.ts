@@ -1,13 +1,13 @@
 // Keeps a workload's own note of its release in step with the Release.
 
-import type { PodTemplate } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
-import type { Target } from "../api/sluice/release.ts";
-import { edit, type Write } from "../api/writes.ts";
-import { UNAPPROVED } from "../api/keys.ts";
+import { UNAPPROVED } from "../core/keys.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import type { KubeObject } from "../core/objects.ts";
+import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/label.ts";
 import { isClaimed } from "../workloads/claim.ts";
 import { templateOf } from "../workloads/drivers.ts";
+import type { Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
 import {
   fingerprintOf,

@@ -1,9 +1,9 @@
 // What a person saw of a release, as one word that a command can carry.
 
 import { createHash } from "node:crypto";
-import { canonical } from "../api/json.ts";
-import type { Release } from "../api/sluice/release.ts";
+import { canonical } from "../core/json.ts";
 import type { Plan } from "../engine/plan.ts";
+import type { Release } from "./schema.ts";
 
 /**
  * Such as `7.3fa9c1d2`: the release's number, and a digest of all that decides what a command does. Pods that start

@@ -1,8 +1,8 @@
 // The steps that a release did not pass, in words.
 
-import type { LogEntry, Release } from "../api/sluice/release.ts";
 import type { Grounds, Passage } from "../engine/passage.ts";
 import type { Progress } from "../engine/progress.ts";
+import type { LogEntry, Release } from "./schema.ts";
 
 export const PASSED = "passed every step";
 

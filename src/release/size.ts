@@ -1,11 +1,11 @@
 // Admission refuses a plan that is too large, but may not have been there, and does not know the workloads.
 
-import { bytesOf, excess, LIMITS } from "../api/limits.ts";
-import { excessesOf, type Outline } from "../api/outline.ts";
-import { Problem } from "../api/problem.ts";
-import type { Release, ReleaseSpec } from "../api/sluice/release.ts";
-import { sameJson } from "../api/values.ts";
+import { bytesOf, excess, LIMITS } from "../core/limits.ts";
+import { excessesOf, type Outline } from "../core/outline.ts";
+import { Problem } from "../core/problem.ts";
+import { sameJson } from "../core/values.ts";
 import type { Mandate } from "./mandate.ts";
+import type { Release, ReleaseSpec } from "./schema.ts";
 
 /** What a release comes to record about one workload at one step. */
 const BYTES_PER_SHARE = 400;

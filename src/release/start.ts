@@ -1,16 +1,16 @@
-import { inCluster, targetId } from "../api/clusters.ts";
-import { type KubeObject, ownerReference } from "../api/objects.ts";
-import type { Mechanism, Release, Target } from "../api/sluice/release.ts";
-import type { LabelSelector, Snapshot } from "../api/snapshot.ts";
+import { inCluster, targetId } from "../core/clusters.ts";
+import { type KubeObject, ownerReference } from "../core/objects.ts";
+import type { LabelSelector, Snapshot } from "../core/snapshot.ts";
 import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
 import { isStopped } from "../workloads/claim.ts";
 import type { Revisions } from "../workloads/driver.ts";
 import { driverFor, templateOf } from "../workloads/drivers.ts";
-import { learnedProfile } from "../workloads/learned.ts";
-import { type Profile, readField } from "../workloads/profile.ts";
-import { replicasIn } from "../workloads/profile-pods.ts";
-import { profileFor } from "../workloads/profiles.ts";
 import { imagesOf } from "../workloads/images.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { replicasIn } from "../workloads/profiles/pods.ts";
+import { type Profile, readField } from "../workloads/profiles/profile.ts";
+import type { Mechanism, Target } from "../workloads/target.ts";
 import {
   fingerprintOf,
   isAnother,
@@ -21,6 +21,7 @@ import {
   unapprovedOf,
 } from "../workloads/unapproved.ts";
 import { fromPromoted } from "./promoted.ts";
+import type { Release } from "./schema.ts";
 
 export interface Start {
   workload: KubeObject;

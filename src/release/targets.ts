@@ -1,10 +1,9 @@
-import { inCluster, toCluster } from "../api/clusters.ts";
-import type { Pod } from "../api/kinds.ts";
-import { isDeleting, type KubeObject, ownerReference } from "../api/objects.ts";
-import { attempt, Problem } from "../api/problem.ts";
-import type { Release, Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { edit, type Write } from "../api/writes.ts";
+import { inCluster, toCluster } from "../core/clusters.ts";
+import type { Pod } from "../core/kinds.ts";
+import { isDeleting, type KubeObject, ownerReference } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { edit, type Write } from "../core/writes.ts";
 import { podsFor } from "../engine/amounts.ts";
 import { runsAside } from "../engine/aside.ts";
 import type { Goals, TargetGoal } from "../engine/goals.ts";
@@ -16,13 +15,15 @@ import { labelBatches } from "../workloads/batch-labels.ts";
 import { converging, dropClaimant, handBack, unmark } from "../workloads/claim.ts";
 import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from "../workloads/driver.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
+import { requireSameMeaning } from "../workloads/profiles/learned.ts";
 import { resizing } from "../workloads/resize.ts";
-import { requireSameMeaning } from "../workloads/learned.ts";
-import { abortingAsRollback, isUpdate, unchanged } from "../workloads/unchanged.ts";
+import type { Target } from "../workloads/target.ts";
 import { forgetUnapproved, isInFlight } from "../workloads/unapproved.ts";
+import { abortingAsRollback, isUpdate, unchanged } from "../workloads/unchanged.ts";
 import type { Mandate } from "./mandate.ts";
 import { hasOrphans } from "./orphans.ts";
 import { remember } from "./remember.ts";
+import type { Release } from "./schema.ts";
 
 /** One target of a release in one snapshot. */
 export interface TargetView {

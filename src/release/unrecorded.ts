@@ -1,13 +1,13 @@
 // A held workload that has no Release, since none began.
 
-import { DEPLOYMENT } from "../api/kinds.ts";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
-import { type KubeObject, ownerReference, sameKind } from "../api/objects.ts";
-import type { Mechanism, Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import type { Write } from "../api/writes.ts";
+import { DEPLOYMENT } from "../core/kinds.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../core/kruise-keys.ts";
+import { type KubeObject, ownerReference, sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Write } from "../core/writes.ts";
 import { mechanismFor, observeUnrecorded } from "../workloads/drivers.ts";
-import { learnedProfile } from "../workloads/learned.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import type { Mechanism, Target } from "../workloads/target.ts";
 import { remember } from "./remember.ts";
 import { targetOf } from "./start.ts";
 

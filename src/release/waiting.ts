@@ -1,19 +1,19 @@
 // A workload that is held with no release: its update waits for one, or one has left it so. No hold outlasts 0 replicas.
 
-import { DEPLOYMENT, type Deployment } from "../api/kinds.ts";
-import { type KubeObject, sameKind } from "../api/objects.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { assuming, edit, type Write } from "../api/writes.ts";
+import { type Deployment, DEPLOYMENT } from "../core/kinds.ts";
+import { type KubeObject, sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { assuming, edit, type Write } from "../core/writes.ts";
 import { isDetached, isStopped, unclaim } from "../workloads/claim.ts";
 import { knownSets, podSetsOf } from "../workloads/deployment/replica-sets.ts";
 import { deleteRivals } from "../workloads/deployment/scaling.ts";
 import { templateOf } from "../workloads/drivers.ts";
-import { learnedProfile } from "../workloads/learned.ts";
 import { inOldPods, oldPodsAt } from "../workloads/partition/counts.ts";
 import { restoreSettings } from "../workloads/partition/settings.ts";
-import { hasPartition, type Profile, readField, writeField } from "../workloads/profile.ts";
-import { isCaughtUp } from "../workloads/profile-pods.ts";
-import { profileFor } from "../workloads/profiles.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { isCaughtUp } from "../workloads/profiles/pods.ts";
+import { hasPartition, type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
 import { sameTemplate } from "../workloads/template.ts";
 import { isInFlight, markUnapproved, unapprovedOf, withTemplate } from "../workloads/unapproved.ts";
 import { isUnderRelease } from "./records.ts";

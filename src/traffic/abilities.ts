@@ -1,13 +1,13 @@
 // What each router can express, as data, and the one place that refuses the rest.
 
-import { Problem } from "../api/problem.ts";
+import { Problem } from "../core/problem.ts";
 import {
   type HeaderModifier,
   type RequestMatch,
   type Split,
   splitOf,
   type ValueMatch,
-} from "../api/split.ts";
+} from "../core/split.ts";
 import { alternatives } from "./splits.ts";
 
 export type Comparison = NonNullable<ValueMatch["type"]>;

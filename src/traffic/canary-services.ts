@@ -1,12 +1,12 @@
 // Copies of pinned Services that select the new pods: for routes to lead to, and for monitors to find those pods by.
 
 import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
-import { PINNED, PINNED_FOR, SET_ASIDE } from "../api/keys.ts";
-import { ENDPOINT_SLICE, type EndpointSlice, SERVICE, type Service } from "../api/kinds.ts";
-import { derivedName } from "../api/names.ts";
-import { isControlledBy, isDeleting } from "../api/objects.ts";
-import { pick } from "../api/values.ts";
-import { create, edit, remove } from "../api/writes.ts";
+import { PINNED, PINNED_FOR, SET_ASIDE } from "../core/keys.ts";
+import { ENDPOINT_SLICE, type EndpointSlice, type Service, SERVICE } from "../core/kinds.ts";
+import { derivedName } from "../core/names.ts";
+import { isControlledBy, isDeleting } from "../core/objects.ts";
+import { pick } from "../core/values.ts";
+import { create, edit, remove } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
 import { isReady } from "../workloads/pods.ts";
 import { isPinnedFor, otherServices } from "./other-services.ts";

@@ -1,12 +1,12 @@
 // Objects that a route needs before it can lead to the canary, such as a copy of the Service's policies. They live
 // as long as the canary Service: made a grace period before the first split, and removed one after the last.
 
-import { canonical } from "../api/json.ts";
-import { labelValue, safeHash } from "../api/names.ts";
-import { isDeleting, type Kind, type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
-import { attempt, Problem } from "../api/problem.ts";
-import { copyJson } from "../api/values.ts";
-import { create, edit, remove, type Write } from "../api/writes.ts";
+import { canonical } from "../core/json.ts";
+import { labelValue, safeHash } from "../core/names.ts";
+import { isDeleting, type Kind, type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import { copyJson } from "../core/values.ts";
+import { create, edit, remove, type Write } from "../core/writes.ts";
 import { extendsValue } from "./json.ts";
 import { madeFor, reown, withoutClaims } from "./ownership.ts";
 import type { Copy, RouteContext, Router } from "./router.ts";

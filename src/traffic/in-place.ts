@@ -1,8 +1,8 @@
-import type { Kind, KubeObject } from "../api/objects.ts";
-import { notFound } from "../api/problem.ts";
-import type { Split } from "../api/split.ts";
-import { copyJson } from "../api/values.ts";
-import { disown, edit } from "../api/writes.ts";
+import type { Kind, KubeObject } from "../core/objects.ts";
+import { notFound } from "../core/problem.ts";
+import type { Split } from "../core/split.ts";
+import { copyJson } from "../core/values.ts";
+import { disown, edit } from "../core/writes.ts";
 import type { Abilities } from "./abilities.ts";
 import type { Companions, RouteContext, Router, Steering } from "./router.ts";
 import { reachesCanary } from "./splits.ts";

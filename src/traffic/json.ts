@@ -1,4 +1,4 @@
-import { canonical, isObject } from "../api/json.ts";
+import { canonical, isObject } from "../core/json.ts";
 
 /** Equal on the wire: the order of keys and `undefined` fields do not count. */
 export function same(a: unknown, b: unknown): boolean {

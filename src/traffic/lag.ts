@@ -1,4 +1,4 @@
-import { attempt, Problem } from "../api/problem.ts";
+import { attempt, Problem } from "../core/problem.ts";
 import type { Router } from "./router.ts";
 
 /** The longest that any of the routes' proxies is known to lag. A route that cannot be read counts for nothing. */

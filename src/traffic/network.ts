@@ -1,11 +1,11 @@
-import { attempt, Problem } from "../api/problem.ts";
-import type { Split } from "../api/split.ts";
-import type { Write } from "../api/writes.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Split } from "../core/split.ts";
+import type { Write } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
 import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
-import { provideCompanions } from "./companions.ts";
 import { canaryHasEndpoint, provideCanaries } from "./canary-services.ts";
+import { provideCompanions } from "./companions.ts";
 import { otherServices } from "./other-services.ts";
 import type { ServiceNames, ServiceScene } from "./reach.ts";
 import { serviceRemarks } from "./remarks.ts";

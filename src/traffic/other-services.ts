@@ -1,19 +1,19 @@
 // The Services that lead to a release's pods past its routes, as those for callers inside the cluster do.
 
-import { DETACH, MADE_FOR } from "../api/keys.ts";
-import { SERVICE, type Service } from "../api/kinds.ts";
-import { controllerOf } from "../api/objects.ts";
-import { oncePerObject } from "../api/values.ts";
+import { DETACH, MADE_FOR } from "../core/keys.ts";
+import { type Service, SERVICE } from "../core/kinds.ts";
+import { controllerOf } from "../core/objects.ts";
+import { oncePerObject } from "../core/values.ts";
 import { LANES } from "../workloads/aside.ts";
 import { isDetached } from "../workloads/claim.ts";
 import { isMarked, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
 import {
   cutOffBy,
   outrunBy,
-  type ServiceNames,
-  type ServiceScene,
   selectedBy,
   selects,
+  type ServiceNames,
+  type ServiceScene,
   sharesPort,
 } from "./reach.ts";
 

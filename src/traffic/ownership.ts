@@ -1,9 +1,11 @@
-import { MADE_FOR } from "../api/keys.ts";
-import { RELEASE, SERVICE } from "../api/kinds.ts";
-import { type KubeObject, type OwnerReference, sameKind } from "../api/objects.ts";
-import type { Release } from "../api/sluice/release.ts";
+import { MADE_FOR } from "../core/keys.ts";
+import { RELEASE, SERVICE } from "../core/kinds.ts";
+import { type KubeObject, type OwnerReference, sameKind } from "../core/objects.ts";
 import { LAST_APPLIED } from "../workloads/stated.ts";
 import type { RouteContext } from "./router.ts";
+
+/** What tells whose a Release is. */
+type Release = KubeObject & { spec: { owner: OwnerReference } };
 
 /** A release, as the owner of what it makes. */
 export type Maker = Pick<RouteContext, "snapshot" | "namespace" | "owners">;

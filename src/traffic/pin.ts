@@ -1,12 +1,12 @@
 // What a release does to the selector of a user's Service, and the marks from which that can be undone.
 
 import { z } from "zod";
-import { canonical, readJson } from "../api/json.ts";
-import { PINNED, PINNED_FOR, SET_ASIDE } from "../api/keys.ts";
-import { SERVICE, type Service } from "../api/kinds.ts";
-import { type KubeObject, mark, type ObjectRef } from "../api/objects.ts";
-import type { Routing } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { canonical, readJson } from "../core/json.ts";
+import { PINNED, PINNED_FOR, SET_ASIDE } from "../core/keys.ts";
+import { type Service, SERVICE } from "../core/kinds.ts";
+import { type KubeObject, mark, type ObjectRef } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Routing } from "./routing.ts";
 
 export type Labels = Record<string, string>;
 

@@ -1,16 +1,16 @@
 // Which pods, and which of their ports, a Service leads to.
 
 import type { ContainerPort, ServicePort } from "kubernetes-types/core/v1.d.ts";
-import { COPY_OF } from "../api/keys.ts";
-import { DEPLOYMENT, POD, type Pod, type PodTemplate, REPLICA_SET, type Service } from "../api/kinds.ts";
-import { CANARY_DEPLOYMENT } from "../api/kruise/keys.ts";
-import { controllerOf, nameOf, sameKind } from "../api/objects.ts";
-import { attempt, Problem } from "../api/problem.ts";
-import { matchesSelector } from "../api/snapshot.ts";
+import { COPY_OF } from "../core/keys.ts";
+import { DEPLOYMENT, type Pod, POD, type PodTemplate, REPLICA_SET, type Service } from "../core/kinds.ts";
+import { CANARY_DEPLOYMENT } from "../core/kruise-keys.ts";
+import { controllerOf, nameOf, sameKind } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import { matchesSelector } from "../core/snapshot.ts";
 import { LANES } from "../workloads/aside.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
 import { isLive } from "../workloads/pods.ts";
-import { isBuiltIn } from "../workloads/profiles.ts";
+import { isBuiltIn } from "../workloads/profiles/built-in.ts";
 import type { Maker } from "./ownership.ts";
 import { type Labels, writtenSelector } from "./pin.ts";
 

@@ -1,7 +1,7 @@
-import type { Kind, KubeObject, OwnerReference } from "../api/objects.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import type { RouteRef, Split } from "../api/split.ts";
-import type { Write } from "../api/writes.ts";
+import type { Kind, KubeObject, OwnerReference } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { RouteRef, Split } from "../core/split.ts";
+import type { Write } from "../core/writes.ts";
 import type { Abilities } from "./abilities.ts";
 
 /** Runs a user's Lua script on a JSON value. Throws a `Problem` that names the key and the line. */

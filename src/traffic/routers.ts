@@ -1,8 +1,8 @@
 // The registry. Admission, lint, the roles, the docs and the engine know a router only through it.
 
-import { INGRESS } from "../api/kinds.ts";
-import { type Kind, sameKind } from "../api/objects.ts";
-import type { RouteRef } from "../api/split.ts";
+import { INGRESS } from "../core/kinds.ts";
+import { type Kind, sameKind } from "../core/objects.ts";
+import type { RouteRef } from "../core/split.ts";
 import { scriptEditor } from "./custom/scripted.ts";
 import { GATEWAY_API } from "./gateway/provider.ts";
 import { inPlaceRouter } from "./in-place.ts";

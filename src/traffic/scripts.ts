@@ -1,8 +1,8 @@
-import { isObject } from "../api/json.ts";
-import { CONFIG_MAP, type ConfigMap } from "../api/kinds.ts";
-import { type ObjectRef, sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { isObject } from "../core/json.ts";
+import { CONFIG_MAP, type ConfigMap } from "../core/kinds.ts";
+import { type ObjectRef, sameKind } from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import type { RouteContext } from "./router.ts";
 
 const CONFIGURATION = "kruise-rollout-configuration";

@@ -1,9 +1,9 @@
 // The selectors of the user's Services during a release.
 
-import type { Service } from "../api/kinds.ts";
-import { controllerOf } from "../api/objects.ts";
-import { notFound, Problem } from "../api/problem.ts";
-import { assuming, disown, edit, type Write } from "../api/writes.ts";
+import type { Service } from "../core/kinds.ts";
+import { controllerOf } from "../core/objects.ts";
+import { notFound, Problem } from "../core/problem.ts";
+import { assuming, disown, edit, type Write } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
 import { EVEN_WEIGHT, shareOfAll } from "../engine/situation.ts";
 import { findService, isPinnedFor, otherServices } from "./other-services.ts";
@@ -22,11 +22,11 @@ import {
   cutOffBy,
   movedPort,
   outrunBy,
+  selectedBy,
   type Selection,
+  selects,
   type ServiceNames,
   type ServiceScene,
-  selectedBy,
-  selects,
 } from "./reach.ts";
 import type { Steering } from "./router.ts";
 

@@ -1,14 +1,16 @@
-import { TRAFFIC_ROUTING } from "../api/kinds.ts";
-import { PROGRESSING_FINALIZER_PREFIX, TRAFFIC_ROUTING_FINALIZER } from "../api/kruise/keys.ts";
-import type { TrafficRouting } from "../api/kruise/traffic-routing.ts";
-import { labelValue } from "../api/names.ts";
-import { isDeleting, type KubeObject, setFinalizer } from "../api/objects.ts";
-import { notFound, Problem } from "../api/problem.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import { edit } from "../api/writes.ts";
+import { TRAFFIC_ROUTING } from "../core/kinds.ts";
+import { PROGRESSING_FINALIZER_PREFIX, TRAFFIC_ROUTING_FINALIZER } from "../core/kruise-keys.ts";
+import { labelValue } from "../core/names.ts";
+import { isDeleting, type KubeObject, setFinalizer } from "../core/objects.ts";
+import { notFound, Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { edit } from "../core/writes.ts";
 import type { Router, Steering } from "./router.ts";
 
-export function hasMembers({ metadata: { finalizers = [] } }: TrafficRouting): boolean {
+/** What a member reads of a TrafficRouting. */
+type SharedRouting = KubeObject & { status?: { phase?: string; message?: string } };
+
+export function hasMembers({ metadata: { finalizers = [] } }: KubeObject): boolean {
   return finalizers.some((finalizer) => finalizer.startsWith(PROGRESSING_FINALIZER_PREFIX));
 }
 
@@ -22,7 +24,7 @@ export function sharedRouter(
   ref: { namespace: string; name: string },
   member: string,
 ): Router {
-  const routing = snapshot.get<TrafficRouting>({ ...TRAFFIC_ROUTING, ...ref });
+  const routing = snapshot.get<SharedRouting>({ ...TRAFFIC_ROUTING, ...ref });
   const title = `TrafficRouting ${ref.name}`;
 
   return {

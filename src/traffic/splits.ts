@@ -1,4 +1,4 @@
-import type { RequestMatch, Split, ValueMatch } from "../api/split.ts";
+import type { RequestMatch, Split, ValueMatch } from "../core/split.ts";
 
 /** False for a split that leaves every request with the stable version. */
 export function reachesCanary(split: Split | undefined): split is Split {

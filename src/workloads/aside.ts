@@ -1,7 +1,7 @@
 // Two mechanisms in one release: a copy for the steps that run aside, and the workload's own for the others.
 
-import { POD, type Pod } from "../api/kinds.ts";
-import { assuming, evict, type Write } from "../api/writes.ts";
+import { type Pod, POD } from "../core/kinds.ts";
+import { assuming, evict, type Write } from "../core/writes.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import type { PodGroup } from "../engine/observation.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "./driver.ts";

@@ -1,7 +1,7 @@
-import type { Pod } from "../api/kinds.ts";
-import { ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../api/kruise/keys.ts";
-import { mark } from "../api/objects.ts";
-import { edit, type Write } from "../api/writes.ts";
+import type { Pod } from "../core/kinds.ts";
+import { ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../core/kruise-keys.ts";
+import { mark } from "../core/objects.ts";
+import { edit, type Write } from "../core/writes.ts";
 import { CONTROLLER_REVISION_HASH } from "./template.ts";
 
 export interface Batches {

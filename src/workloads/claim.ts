@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { readJson } from "../api/json.ts";
-import { DETACH, PAUSED_BY_USER } from "../api/keys.ts";
-import { CONTROL_INFO, IN_PROGRESSING } from "../api/kruise/keys.ts";
-import { controllerOf, type KubeObject, mark, nameOf, type OwnerReference } from "../api/objects.ts";
-import { unsign } from "../api/signature.ts";
-import { disown, type Write } from "../api/writes.ts";
+import { readJson } from "../core/json.ts";
+import { DETACH, PAUSED_BY_USER } from "../core/keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING } from "../core/kruise-keys.ts";
+import { controllerOf, type KubeObject, mark, nameOf, type OwnerReference } from "../core/objects.ts";
+import { unsign } from "../core/signature.ts";
+import { disown, type Write } from "../core/writes.ts";
 import type { Convergence } from "./driver.ts";
 import { forgetUnapproved, isInFlight, markHeldFrom, unapprovedOf } from "./unapproved.ts";
 

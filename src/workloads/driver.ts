@@ -1,11 +1,11 @@
-import type { Pod, PodTemplate } from "../api/kinds.ts";
-import type { KubeObject, OwnerReference } from "../api/objects.ts";
-import type { Target } from "../api/sluice/release.ts";
-import type { Snapshot } from "../api/snapshot.ts";
-import type { Assumption, Write } from "../api/writes.ts";
+import type { Pod, PodTemplate } from "../core/kinds.ts";
+import type { KubeObject, OwnerReference } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Assumption, Write } from "../core/writes.ts";
 import type { Amount } from "../engine/amounts.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import type { PodGroup, TargetState } from "../engine/observation.ts";
+import type { Target } from "./target.ts";
 
 export interface Revisions {
   /** The revision that is serving. */

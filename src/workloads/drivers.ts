@@ -1,10 +1,7 @@
-import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../api/kinds.ts";
-import type { Style } from "../api/kruise/style.ts";
-import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../api/objects.ts";
-import { Problem } from "../api/problem.ts";
-import type { Mechanism, Target } from "../api/sluice/release.ts";
-import type { WorkloadProfile } from "../api/sluice/workload-profile.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../core/kinds.ts";
+import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { batchesDriver } from "./deployment/batches.ts";
 import { canaryDriver } from "./deployment/canary.ts";
 import type { Driver, DriverContext, Observed } from "./driver.ts";
@@ -13,9 +10,11 @@ import { handoverDriver } from "./handover/driver.ts";
 import { copyDriver } from "./partition/copy.ts";
 import { partitionDriver } from "./partition/driver.ts";
 import { respectingPause } from "./pause.ts";
-import { hasPartition, type Profile, readField } from "./profile.ts";
-import { builtInProfile, COLLA_SET, profileFor } from "./profiles.ts";
+import { builtInProfile, COLLA_SET, profileFor } from "./profiles/built-in.ts";
+import { hasPartition, type Profile, readField } from "./profiles/profile.ts";
+import type { WorkloadProfile } from "./profiles/schema.ts";
 import { surgeDriver } from "./surge/driver.ts";
+import type { Mechanism, Style, Target } from "./target.ts";
 
 /** How a kind is released in a style. Undefined for a kind that we leave alone. */
 export function mechanismFor(kind: Kind, style: Style): Mechanism | undefined {

@@ -1,7 +1,7 @@
-import type { PodTemplate } from "../api/kinds.ts";
-import type { KubeObject } from "../api/objects.ts";
-import { type FieldPath, type Profile, readField } from "./profile.ts";
-import { isCaughtUp } from "./profile-pods.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import type { KubeObject } from "../core/objects.ts";
+import { isCaughtUp } from "./profiles/pods.ts";
+import { type FieldPath, type Profile, readField } from "./profiles/profile.ts";
 
 export interface Update<T extends KubeObject> {
   old: T;

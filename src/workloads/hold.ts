@@ -1,16 +1,15 @@
 // What admission does to an update of a workload: hold a new revision, and keep a running release intact.
 
-import { DETACH, HELD_FROM, PAUSED_BY_USER, UNAPPROVED } from "../api/keys.ts";
-import { DEPLOYMENT } from "../api/kinds.ts";
+import { DETACH, HELD_FROM, PAUSED_BY_USER, UNAPPROVED } from "../core/keys.ts";
+import { DEPLOYMENT } from "../core/kinds.ts";
 import {
   IN_PROGRESSING,
   ORIGINAL_DEPLOYMENT_STRATEGY,
   ROLLOUT_ID,
   WORKLOAD_TYPE,
-} from "../api/kruise/keys.ts";
-import type { Rollout } from "../api/kruise/rollout.ts";
-import { BOUND_BY } from "../api/kusionstack/keys.ts";
-import { isDeleting, type Kind, type KubeObject, mark, nameOf, refOf, sameKind } from "../api/objects.ts";
+} from "../core/kruise-keys.ts";
+import { BOUND_BY } from "../core/kusionstack-keys.ts";
+import { type Kind, type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { isDetached, isHeld, isStopped, markHeld } from "./claim.ts";
 import { DEPLOYMENT_HOLD } from "./deployment/hold.ts";
 import { EVICTION_HOLD } from "./eviction/hold.ts";
@@ -18,8 +17,8 @@ import { type HoldRule, profileRule, type Update } from "./hold-rule.ts";
 import { isWatchedAlone } from "./left-held.ts";
 import { partitionHold } from "./partition/hold.ts";
 import { notePause } from "./pause.ts";
-import { hasPartition, type Profile, readField, writeField } from "./profile.ts";
-import { CLONE_SET, DAEMON_SET, profileFor } from "./profiles.ts";
+import { CLONE_SET, DAEMON_SET, profileFor } from "./profiles/built-in.ts";
+import { hasPartition, type Profile, readField, writeField } from "./profiles/profile.ts";
 import { CLONE_SET_SETTINGS, keepSurge, SURGED_FOR } from "./surge/settings.ts";
 import { sameTemplate } from "./template.ts";
 import {
@@ -61,23 +60,6 @@ function withSurge(rule: HoldRule<KubeObject>): HoldRule<KubeObject> {
       keepSurge(draft, update, CLONE_SET_SETTINGS);
     },
   };
-}
-
-export function namesWorkload({ spec }: Rollout, workload: Kind & { name: string }): boolean {
-  // One stored while validation was off may name no workload, and must not block the others.
-  const ref: Rollout["spec"]["workloadRef"] | undefined = spec?.workloadRef;
-  return ref?.name === workload.name && sameKind(ref, workload);
-}
-
-/** One that is disabled or being deleted lets go of its workload. */
-export function isInForce(rollout: Rollout): boolean {
-  return !rollout.spec.disabled && !isDeleting(rollout);
-}
-
-/** The Rollout that holds the workload's new revisions, among those of its namespace. */
-export function holderOf(workload: KubeObject, rollouts: Rollout[]): Rollout | undefined {
-  const ref = refOf(workload);
-  return rollouts.find((rollout) => namesWorkload(rollout, ref) && isInForce(rollout));
 }
 
 /**

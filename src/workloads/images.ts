@@ -1,4 +1,4 @@
-import type { PodTemplate } from "../api/kinds.ts";
+import type { PodTemplate } from "../core/kinds.ts";
 
 /** Of templates or of pods, each once. */
 export function imagesOf(templates: (PodTemplate | undefined)[]): string[] {

@@ -1,15 +1,15 @@
 // A workload that is left held has no release to take pods back. Where its hold stops working, only the stable
 // template keeps the unapproved one from spreading.
 
-import { DEPLOYMENT } from "../api/kinds.ts";
-import { type Kind, type KubeObject, sameKind } from "../api/objects.ts";
-import { edit, type Write } from "../api/writes.ts";
+import { DEPLOYMENT } from "../core/kinds.ts";
+import { type Kind, type KubeObject, sameKind } from "../core/objects.ts";
+import { edit, type Write } from "../core/writes.ts";
 import { isHeld } from "./claim.ts";
 import { DAEMONSET_CONTROL } from "./eviction/hold.ts";
 import { inOldPods, oldPodsAt } from "./partition/counts.ts";
-import { type Profile, readField, writeField } from "./profile.ts";
-import { isCaughtUp, replicasIn } from "./profile-pods.ts";
-import { COLLA_SET, isBuiltIn } from "./profiles.ts";
+import { COLLA_SET, isBuiltIn } from "./profiles/built-in.ts";
+import { isCaughtUp, replicasIn } from "./profiles/pods.ts";
+import { type Profile, readField, writeField } from "./profiles/profile.ts";
 import { markRestored, unapprovedOf } from "./unapproved.ts";
 
 /** A kind whose profile depends on the cluster is watched only while something names it. */

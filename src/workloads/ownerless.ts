@@ -1,10 +1,10 @@
 // A restore drops owner references, and may bring a canary, or its pods, after its release has cleaned up.
 
-import { COPY_OF } from "../api/keys.ts";
-import { DEPLOYMENT, type Deployment, POD, type Pod, REPLICA_SET } from "../api/kinds.ts";
-import { labelValue } from "../api/names.ts";
-import { isDeleting, type KubeObject, sameKind } from "../api/objects.ts";
-import type { Snapshot } from "../api/snapshot.ts";
+import { COPY_OF } from "../core/keys.ts";
+import { type Deployment, DEPLOYMENT, type Pod, POD, REPLICA_SET } from "../core/kinds.ts";
+import { labelValue } from "../core/names.ts";
+import { isDeleting, type KubeObject, sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
 import { copiesNamed } from "./deployment/copies.ts";
 import { isLive } from "./pods.ts";
 import { POD_TEMPLATE_HASH } from "./template.ts";

@@ -1,9 +1,9 @@
 // The labels and annotations that only a canary copy's pods get, whatever the copy's kind.
 
-import type { PodTemplate } from "../api/kinds.ts";
-import { mark } from "../api/objects.ts";
-import type { TemplatePatch } from "../api/sluice/release.ts";
-import type { LabelSelector } from "../api/snapshot.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import { mark } from "../core/objects.ts";
+import type { LabelSelector } from "../core/snapshot.ts";
+import type { TemplatePatch } from "./target.ts";
 
 export function patchedTemplate(template: PodTemplate, patch: TemplatePatch = {}): PodTemplate {
   const patched = structuredClone(template);

@@ -1,15 +1,15 @@
 // The user's own pause. A hold may use the same field, so admission notes whose it is. No pod changes until they resume.
 
 import jsonPatch from "fast-json-patch";
-import { PAUSED_BY_USER } from "../api/keys.ts";
-import { DEPLOYMENT_STRATEGY } from "../api/kruise/keys.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../api/objects.ts";
-import { editTo, FIELD_MANAGER, type Write } from "../api/writes.ts";
+import { PAUSED_BY_USER } from "../core/keys.ts";
+import { DEPLOYMENT_STRATEGY } from "../core/kruise-keys.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
+import { editTo, FIELD_MANAGER, type Write } from "../core/writes.ts";
 import type { TargetGoal } from "../engine/goals.ts";
 import { isHeld } from "./claim.ts";
 import type { Convergence, Driver, Observed } from "./driver.ts";
 import type { Update } from "./hold-rule.ts";
-import { type Profile, readField, writeField } from "./profile.ts";
+import { type Profile, readField, writeField } from "./profiles/profile.ts";
 import { isWished, owns } from "./stated.ts";
 
 type Pause = NonNullable<Profile["pause"]>;

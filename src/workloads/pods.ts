@@ -1,6 +1,6 @@
 import type { ContainerStatus } from "kubernetes-types/core/v1.d.ts";
-import type { Pod } from "../api/kinds.ts";
-import { isDeleting } from "../api/objects.ts";
+import type { Pod } from "../core/kinds.ts";
+import { isDeleting } from "../core/objects.ts";
 
 /** Waiting reasons that every healthy start goes through. */
 const STARTING = new Set(["ContainerCreating", "PodInitializing"]);

@@ -1,10 +1,10 @@
 // What a workload that was deleted has left for the next one of its name to adopt.
 
-import type { Pod, PodTemplate } from "../api/kinds.ts";
-import { controllerOf, isControlledBy, isDeleting, type KubeObject } from "../api/objects.ts";
+import type { Pod, PodTemplate } from "../core/kinds.ts";
+import { controllerOf, isControlledBy, isDeleting, type KubeObject } from "../core/objects.ts";
 import { isLive } from "./pods.ts";
-import type { Profile } from "./profile.ts";
-import { readRevision, templateIn } from "./profile-history.ts";
+import { readRevision, templateIn } from "./profiles/history.ts";
+import type { Profile } from "./profiles/profile.ts";
 
 export interface Remains {
   orphans: Pod[];

@@ -1,12 +1,12 @@
 // A release of a size, not of a revision: what the engine grants is the workload's number of replicas.
 
-import { nameOf } from "../api/objects.ts";
-import { disown, edit } from "../api/writes.ts";
+import { nameOf } from "../core/objects.ts";
+import { disown, edit } from "../core/writes.ts";
 import { NO_PODS } from "../engine/observation.ts";
 import { converging } from "./claim.ts";
 import type { Convergence, Driver } from "./driver.ts";
-import { writeField } from "./profile.ts";
-import { profileFor } from "./profiles.ts";
+import { profileFor } from "./profiles/built-in.ts";
+import { writeField } from "./profiles/profile.ts";
 
 /** No size that a step asks for is capped by the one that the workload has. */
 const ANY_SIZE = 2 ** 31 - 1;

@@ -1,9 +1,9 @@
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
-import { parseJson } from "../api/json.ts";
-import { IN_PROGRESSING } from "../api/kruise/keys.ts";
-import type { KubeObject } from "../api/objects.ts";
+import { parseJson } from "../core/json.ts";
+import { IN_PROGRESSING } from "../core/kruise-keys.ts";
+import type { KubeObject } from "../core/objects.ts";
 import type { Update } from "./hold-rule.ts";
-import { type FieldPath, readField } from "./profile.ts";
+import { type FieldPath, readField } from "./profiles/profile.ts";
 
 export const LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 

@@ -1,7 +1,7 @@
-import { canonical } from "../api/json.ts";
-import { oncePerObject, sameJson } from "../api/values.ts";
-import type { PodTemplate } from "../api/kinds.ts";
-import { safeHash } from "../api/names.ts";
+import { canonical } from "../core/json.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import { safeHash } from "../core/names.ts";
+import { oncePerObject, sameJson } from "../core/values.ts";
 
 export const POD_TEMPLATE_HASH = "pod-template-hash";
 export const CONTROLLER_REVISION_HASH = "controller-revision-hash";

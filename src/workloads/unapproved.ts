@@ -1,15 +1,15 @@
 // What a workload itself remembers of its release, so that the loss of the Release leads to the stable pods.
 
 import { z } from "zod";
-import { isObject, readJson } from "../api/json.ts";
-import { HELD_FROM, UNAPPROVED } from "../api/keys.ts";
-import type { PodTemplate } from "../api/kinds.ts";
-import { WORKLOAD_TYPE } from "../api/kruise/keys.ts";
-import { bytesOf } from "../api/limits.ts";
-import { type KubeObject, mark } from "../api/objects.ts";
-import type { Transfer } from "../api/sluice/release.ts";
-import { readField } from "./profile.ts";
-import { profileFor } from "./profiles.ts";
+import { isObject, readJson } from "../core/json.ts";
+import { HELD_FROM, UNAPPROVED } from "../core/keys.ts";
+import type { PodTemplate } from "../core/kinds.ts";
+import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
+import { bytesOf } from "../core/limits.ts";
+import { type KubeObject, mark } from "../core/objects.ts";
+import { profileFor } from "./profiles/built-in.ts";
+import { readField } from "./profiles/profile.ts";
+import type { Transfer } from "./target.ts";
 import { sameTemplate, templateHash } from "./template.ts";
 
 /** All of an object's annotations share 256 KiB. Past this, the workload's own history has to keep the template. */

@@ -1,7 +1,7 @@
 // A release of the revision that is stable already. Its pods are the new ones and the stable ones at once.
 
-import type { Target } from "../api/sluice/release.ts";
 import type { Driver, Observed } from "./driver.ts";
+import type { Target } from "./target.ts";
 import { templateHash } from "./template.ts";
 
 /** A Deployment that had no ReplicaSet yet has no stable revision to update from. */

@@ -1,10 +1,10 @@
 // Admission on its own. The test holds the lease, so the controller is a standby that only serves webhooks,
 // and each case puts the marks of a release on its objects as the controller would.
 import { afterAll, beforeAll, describe, expect, inject, test } from "vitest";
-import { DETACH, PINNED } from "../../src/api/keys.ts";
-import { DEPLOYMENT, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import * as keys from "../../src/api/kruise/keys.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { DETACH, PINNED } from "../../src/core/keys.ts";
+import { DEPLOYMENT, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import * as keys from "../../src/core/kruise-keys.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { TestApp } from "../support/app.ts";

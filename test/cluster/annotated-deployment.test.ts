@@ -1,5 +1,5 @@
-import { BATCH_RELEASE, DEPLOYMENT } from "../../src/api/kinds.ts";
-import { CONTROL_INFO, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../src/api/kruise/keys.ts";
+import { BATCH_RELEASE, DEPLOYMENT } from "../../src/core/kinds.ts";
+import { CONTROL_INFO, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../src/core/kruise-keys.ts";
 import type { TestApp } from "../support/app.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { runsReady } from "../support/releases.ts";

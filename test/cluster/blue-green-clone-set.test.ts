@@ -1,5 +1,5 @@
-import { UNAPPROVED } from "../../src/api/keys.ts";
-import { POD, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { UNAPPROVED } from "../../src/core/keys.ts";
+import { POD, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import type { TestApp } from "../support/app.ts";
 import { approve, autoscaler, blueGreen, expectHandedBack, scaledName } from "../support/blue-green.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";

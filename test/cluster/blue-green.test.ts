@@ -1,10 +1,10 @@
-import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../src/api/kruise/keys.ts";
+import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../src/core/kruise-keys.ts";
 import type { TestApp } from "../support/app.ts";
 import {
-  AUTOSCALER,
   approve,
   autoscaler,
+  AUTOSCALER,
   blueGreen,
   expectHandedBack,
   scaledName,

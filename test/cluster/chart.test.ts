@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { parseAllDocuments } from "yaml";
-import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { RELEASES } from "../support/chart-releases.ts";
 import { CHART, chartCluster, peerCrds } from "../support/chart.ts";

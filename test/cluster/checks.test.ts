@@ -1,5 +1,5 @@
 // Releases that judge themselves, with a real Prometheus and the real gateway.
-import { RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
+import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard } from "../support/guards.ts";
 import { withErrorCheck } from "../support/prometheus.ts";

@@ -1,5 +1,5 @@
-import { DETACH } from "../../src/api/keys.ts";
-import { BATCH_RELEASE, DEPLOYMENT, INGRESS, RELEASE, SERVICE } from "../../src/api/kinds.ts";
+import { DETACH } from "../../src/core/keys.ts";
+import { BATCH_RELEASE, DEPLOYMENT, INGRESS, RELEASE, SERVICE } from "../../src/core/kinds.ts";
 import { command } from "../support/commands.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { NO_DRAIN, pausedAt, runs, says } from "../support/releases.ts";

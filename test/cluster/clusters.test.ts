@@ -1,12 +1,12 @@
 // A hub and one member, each with a real control plane, and the manifests of examples/clusters.
 import { readFileSync } from "node:fs";
 import { parseAllDocuments } from "yaml";
-import { DEPLOYMENT, RELEASE } from "../../src/api/kinds.ts";
-import { WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
-import { BOUND_BY, FLEET_ROLLOUT, MANUAL_COMMAND, ROLLOUT_RUN } from "../../src/api/kusionstack/keys.ts";
+import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
+import { BOUND_BY, FLEET_ROLLOUT, MANUAL_COMMAND, ROLLOUT_RUN } from "../../src/core/kusionstack-keys.ts";
 import { loginAs } from "../support/accounts.ts";
-import { consistently, eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 import { TestApp } from "../support/app.ts";
+import { consistently, eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 
 const example = (name) =>
   parseAllDocuments(readFileSync(`examples/clusters/${name}.yaml`, "utf8")).map((document) =>

@@ -3,15 +3,15 @@
 import { X509Certificate } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { afterAll, afterEach, beforeAll, describe, expect, inject, test } from "vitest";
-import { fromSecretData } from "../../src/admission/certificates/keyring.ts";
-import { MUTATING } from "../../src/admission/manifests.ts";
-import { ROLLOUT } from "../../src/api/kinds.ts";
-import { uninstall } from "../../src/install/uninstall.ts";
-import { LEASE } from "../../src/kube/lease.ts";
+import { ROLLOUT } from "../../src/core/kinds.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import { LOOPBACK } from "../../src/playground/ports.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
+import { fromSecretData } from "../../src/runtime/admission/certificates/keyring.ts";
+import { MUTATING } from "../../src/runtime/admission/manifests.ts";
+import { LEASE } from "../../src/runtime/kube/lease.ts";
+import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { TestApp } from "../support/app.ts";
 import { eventually } from "../support/wait.ts";
 import {

@@ -1,6 +1,6 @@
-import { V1ALPHA1 } from "../../src/api/kruise/conversion.ts";
-import { ROLLING_STYLE } from "../../src/api/kruise/keys.ts";
-import { BATCH_RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
+import { V1ALPHA1 } from "../../src/apis/kruise/schema/conversion.ts";
+import { BATCH_RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { ROLLING_STYLE } from "../../src/core/kruise-keys.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { ALPHA, oldClientWrites } from "../support/old-client.ts";
 

@@ -1,5 +1,5 @@
-import { crds } from "../../src/api/crds.ts";
-import { ROLLOUT, ROLLOUT_HISTORY } from "../../src/api/kinds.ts";
+import { crds } from "../../src/apis/crds.ts";
+import { ROLLOUT, ROLLOUT_HISTORY } from "../../src/core/kinds.ts";
 import { expect, test } from "../support/fixtures.ts";
 
 const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
-import { RELEASE } from "../../src/api/kinds.ts";
+import { RELEASE } from "../../src/core/kinds.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { command, install, NO_DRAIN, pausedAt, runs, withVersion } from "../support/releases.ts";

@@ -1,10 +1,10 @@
 // The contract that every driver keeps. The test plays the engine and admission, on a cluster without our
 // controller, so that a driver meets the workload's own controller and nothing else.
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
-import { DEPLOYMENT, POD, REPLICA_SET } from "../../src/api/kinds.ts";
-import { controllerReference, type Kind, sameKind } from "../../src/api/objects.ts";
-import { matchesSelector, type Snapshot } from "../../src/api/snapshot.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { DEPLOYMENT, POD, REPLICA_SET } from "../../src/core/kinds.ts";
+import { controllerReference, type Kind, sameKind } from "../../src/core/objects.ts";
+import { matchesSelector, type Snapshot } from "../../src/core/snapshot.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { isClaimed } from "../../src/workloads/claim.ts";

@@ -1,7 +1,7 @@
 // Releases that would go on without a fresh verdict about each of their workloads, if anything let them.
-import { DEPLOYMENT, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/api/kusionstack/keys.ts";
-import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
+import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
+import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import type { TestApp } from "../support/app.ts";
 import { blueGreen } from "../support/blue-green.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";

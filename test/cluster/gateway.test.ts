@@ -1,5 +1,5 @@
 // Releases behind an HTTPRoute, with requests through the real gateway.
-import { DEPLOYMENT, HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { LaggingGateway, SLOW_GATEWAY } from "../support/lagging-gateway.ts";
 import { command, ended, install, NO_DRAIN, pausedAt, says } from "../support/releases.ts";

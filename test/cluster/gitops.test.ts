@@ -1,5 +1,5 @@
 // Flux, and Argo CD with a server-side diff, see drift where a forced dry run would change an object.
-import { DEPLOYMENT, SERVICE } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, SERVICE } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { install, NO_DRAIN, withVersion } from "../support/releases.ts";
 

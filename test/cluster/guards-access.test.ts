@@ -1,4 +1,4 @@
-import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
+import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { reservePort } from "../../src/playground/ports.ts";
 import { consistently, eventually, expect, test, type Workspace } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";

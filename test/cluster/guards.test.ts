@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
-import { HOTFIX, HOTFIX_REASON } from "../../src/api/keys.ts";
-import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
-import { timestampOf } from "../../src/api/time.ts";
+import { HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
+import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
+import { timestampOf } from "../../src/core/time.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
 import { command, says } from "../support/releases.ts";

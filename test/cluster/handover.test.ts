@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { parse } from "yaml";
-import { DEPLOYMENT, HANDOVER, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
-import { readManifests } from "../../src/manifests/read.ts";
+import { DEPLOYMENT, HANDOVER, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
+import { readManifests } from "../../src/tools/manifests/read.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { receiver } from "../support/guards.ts";
 import { command, install, pausedAt, runs, statusIs } from "../support/releases.ts";

@@ -7,8 +7,8 @@ import {
   RELEASE,
   ROLLOUT,
   SERVICE,
-} from "../../src/api/kinds.ts";
-import { disown, edit, FIELD_MANAGER } from "../../src/api/writes.ts";
+} from "../../src/core/kinds.ts";
+import { disown, edit, FIELD_MANAGER } from "../../src/core/writes.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import {
   command,
@@ -18,9 +18,9 @@ import {
   NO_DRAIN,
   pausedAt,
   runs,
-  STYLES,
   says,
   serves,
+  STYLES,
   withVersion,
 } from "../support/releases.ts";
 

@@ -2,8 +2,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { expect, test } from "../support/fixtures.ts";
 import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/releases.ts";
 

@@ -1,18 +1,18 @@
 // The API server's own holding, where it has MutatingAdmissionPolicy. admission.test.ts has the same outage without.
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
-import { POLICY_WEBHOOK } from "../../src/admission/hold-policy/policy.ts";
-import { MUTATING } from "../../src/admission/manifests.ts";
-import { parseJson } from "../../src/api/json.ts";
-import { DEPLOYMENT, ROLLOUT } from "../../src/api/kinds.ts";
-import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
-import { refOf } from "../../src/api/objects.ts";
-import { edit, FIELD_MANAGER } from "../../src/api/writes.ts";
-import { holdPolicyOutcome } from "../../src/install/diagnosis.ts";
-import { HELD_FROM } from "../../src/api/keys.ts";
-import { SIGNATURE } from "../../src/api/signature.ts";
-import { uninstall } from "../../src/install/uninstall.ts";
+import { parseJson } from "../../src/core/json.ts";
+import { HELD_FROM } from "../../src/core/keys.ts";
+import { DEPLOYMENT, ROLLOUT } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
+import { refOf } from "../../src/core/objects.ts";
+import { SIGNATURE } from "../../src/core/signature.ts";
+import { edit, FIELD_MANAGER } from "../../src/core/writes.ts";
 import { connect, startCluster } from "../../src/playground/cluster/cluster.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
+import { POLICY_WEBHOOK } from "../../src/runtime/admission/hold-policy/policy.ts";
+import { MUTATING } from "../../src/runtime/admission/manifests.ts";
+import { holdPolicyOutcome } from "../../src/tools/install/diagnosis.ts";
+import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { TestApp } from "../support/app.ts";
 import {
   BY_EVERY_WRITER,

@@ -1,8 +1,8 @@
 // Every new template is held, whoever writes it and however. admission.test.ts has the cases that need no leader.
-import { DEPLOYMENT, POD, RELEASE } from "../../src/api/kinds.ts";
-import { IN_PROGRESSING, ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../../src/api/kruise/keys.ts";
-import { refOf } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { DEPLOYMENT, POD, RELEASE } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING, ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../../src/core/kruise-keys.ts";
+import { refOf } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { install as installKind, KINDS } from "../support/kinds.ts";
 import { imageOf, laterWebhook } from "../support/later-webhook.ts";

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { JOB } from "../../src/api/kinds.ts";
+import { JOB } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { guard } from "../support/guards.ts";
 import { ended, NO_DRAIN, says } from "../support/releases.ts";

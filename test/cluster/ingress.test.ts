@@ -1,6 +1,6 @@
 // Ingresses behind real Traefik, which serves the class `nginx` as ingress-nginx would, and `traefik` in its own way.
 import fc from "fast-check";
-import { INGRESS, ROLLOUT } from "../../src/api/kinds.ts";
+import { INGRESS, ROLLOUT } from "../../src/core/kinds.ts";
 import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
 import { ingressClass, TRAEFIK } from "../support/ingress-classes.ts";
 import { BY_WEIGHT, refTo, release } from "../support/routed-release.ts";

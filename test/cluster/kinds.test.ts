@@ -1,10 +1,10 @@
 // Kinds that own their pods, through real Rollouts. Kruise's kinds run on a stand-in for its manager.
-import { UNAPPROVED } from "../../src/api/keys.ts";
-import { ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { runsReady, says, serves } from "../support/releases.ts";
-import { NO_NEED_UPDATE, ROLLOUT_ID, WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
+import { UNAPPROVED } from "../../src/core/keys.ts";
+import { ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { NO_NEED_UPDATE, ROLLOUT_ID, WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { batchSizes, install, KINDS, rolloutOf, stays } from "../support/kinds.ts";
+import { runsReady, says, serves } from "../support/releases.ts";
 import { replace } from "../support/replace.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: "60%" }, { replicas: "100%" }];

@@ -1,8 +1,8 @@
 // What KubeVela's traits and workflow commands write and read, replayed. KubeVela itself does not run here.
-import { BATCH_RELEASE, DEPLOYMENT, INGRESS } from "../../src/api/kinds.ts";
-import { V1ALPHA1 } from "../../src/api/kruise/conversion.ts";
-import { ROLLING_STYLE } from "../../src/api/kruise/keys.ts";
-import { controllerOf } from "../../src/api/objects.ts";
+import { V1ALPHA1 } from "../../src/apis/kruise/schema/conversion.ts";
+import { BATCH_RELEASE, DEPLOYMENT, INGRESS } from "../../src/core/kinds.ts";
+import { ROLLING_STYLE } from "../../src/core/kruise-keys.ts";
+import { controllerOf } from "../../src/core/objects.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { ALPHA, oldClientWrites } from "../support/old-client.ts";
 import { NO_DRAIN, runs, says } from "../support/releases.ts";

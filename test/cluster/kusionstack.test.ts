@@ -5,7 +5,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { HTTP_ROUTE, SERVICE } from "../../src/api/kinds.ts";
+import { HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
 import {
   BACKEND_ROUTING,
   FLEET_ROLLOUT,
@@ -14,8 +14,8 @@ import {
   ROLLOUT_STRATEGY,
   SCALE_RUN,
   TRIGGER,
-} from "../../src/api/kusionstack/keys.ts";
-import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+} from "../../src/core/kusionstack-keys.ts";
+import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import { expect, type OwnCluster, test, type Workspace } from "../support/fixtures.ts";
 import { COLLA_SET, collaSet, runKuperator } from "../support/kuperator.ts";
 import { NO_DRAIN, serves, statusIs } from "../support/releases.ts";

@@ -1,6 +1,6 @@
 // Deleting or disabling something is no approval.
-import { UNAPPROVED } from "../../src/api/keys.ts";
-import { POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
+import { UNAPPROVED } from "../../src/core/keys.ts";
+import { POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
 import { EVERY_STYLE, pausedRelease } from "../support/paused-release.ts";

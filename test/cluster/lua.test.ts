@@ -1,5 +1,5 @@
 // Users' scripts, run by the built controller.
-import { CONFIG_MAP, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { CONFIG_MAP, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { serveOpenKinds } from "../support/open-crds.ts";
 import { BY_HEADER, BY_WEIGHT, canaryAnnotations, refTo, release } from "../support/routed-release.ts";

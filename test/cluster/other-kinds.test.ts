@@ -6,8 +6,8 @@ import {
   ROLLOUT,
   ROLLOUT_HISTORY,
   TRAFFIC_ROUTING,
-} from "../../src/api/kinds.ts";
-import { CONTROL_INFO, TRAFFIC_ROUTING_NAME } from "../../src/api/kruise/keys.ts";
+} from "../../src/core/kinds.ts";
+import { CONTROL_INFO, TRAFFIC_ROUTING_NAME } from "../../src/core/kruise-keys.ts";
 import type { TestApp } from "../support/app.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { ended, handedBack, install, NO_DRAIN, pausedAt, runs, says, statusIs } from "../support/releases.ts";

@@ -1,4 +1,4 @@
-import { DEPLOYMENT, HTTP_ROUTE, POD } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, HTTP_ROUTE, POD } from "../../src/core/kinds.ts";
 import { auditedWrites } from "../../src/playground/cluster/audit.ts";
 import { connect } from "../../src/playground/cluster/cluster.ts";
 import { isReady } from "../../src/workloads/pods.ts";

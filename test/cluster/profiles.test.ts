@@ -1,8 +1,8 @@
-import { CRD, WORKLOAD_PROFILE } from "../../src/api/kinds.ts";
-import { refOf } from "../../src/api/objects.ts";
-import { readManifests } from "../../src/manifests/read.ts";
-import { installCrds } from "../../src/playground/cluster/crds.ts";
+import { CRD, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
+import { refOf } from "../../src/core/objects.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
+import { installCrds } from "../../src/playground/cluster/crds.ts";
+import { readManifests } from "../../src/tools/manifests/read.ts";
 import { loginAs } from "../support/accounts.ts";
 import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
 import { rolloutOf, settled } from "../support/kinds.ts";

@@ -1,6 +1,6 @@
 // Providers beyond nginx and one HTTPRoute. Traefik serves HTTPRoutes and nginx's annotations, so those shares
 // are measured. Nothing here serves Istio, ALB or gRPC: of those, only what is written is checked.
-import { INGRESS } from "../../src/api/kinds.ts";
+import { INGRESS } from "../../src/core/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { upstreamCrds } from "../support/cluster-options.ts";
 import { eventually, expect, shareOf, test } from "../support/fixtures.ts";

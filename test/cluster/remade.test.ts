@@ -1,6 +1,6 @@
 // A workload that is made again from its user's manifest, with the controller down and up.
-import { DETACH, REVIEWED } from "../../src/api/keys.ts";
-import { DEPLOYMENT, RELEASE } from "../../src/api/kinds.ts";
+import { DETACH, REVIEWED } from "../../src/core/keys.ts";
+import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { install, pausedAt, withVersion } from "../support/releases.ts";
 

@@ -8,7 +8,7 @@ import {
   REPLICA_SET,
   ROLLOUT,
   SERVICE,
-} from "../../src/api/kinds.ts";
+} from "../../src/core/kinds.ts";
 import { consistently, eventually, expect, test } from "../support/fixtures.ts";
 import { KINDS } from "../support/kinds.ts";
 import { EVERY_STYLE, pausedRelease } from "../support/paused-release.ts";

@@ -1,7 +1,7 @@
 // There is no kube-proxy here. A route that no Rollout names stands for the callers of a Service inside the cluster.
-import { CRD, DEPLOYMENT, ENDPOINT_SLICE, POD, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { CRD, DEPLOYMENT, ENDPOINT_SLICE, POD, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import type { TestApp } from "../support/app.ts";
-import { AUTOSCALER, approve, autoscaler, scaledName } from "../support/blue-green.ts";
+import { approve, autoscaler, AUTOSCALER, scaledName } from "../support/blue-green.ts";
 import { command } from "../support/commands.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { applyGuard, guard, receiver, secret } from "../support/guards.ts";

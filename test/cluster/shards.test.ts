@@ -1,16 +1,16 @@
 // Three controllers side by side: the main one, one for a class, and one for two namespaces.
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { profileConfigurationOf } from "../../src/admission/profiles.ts";
-import { configurationOf } from "../../src/admission/shares.ts";
-import { CRD, DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../src/api/kruise/keys.ts";
-import { CLASS } from "../../src/api/share.ts";
-import { shareOutcomes } from "../../src/install/diagnosis.ts";
-import { installation } from "../../src/install/objects.ts";
-import { uninstall } from "../../src/install/uninstall.ts";
-import { readManifests } from "../../src/manifests/read.ts";
+import { CRD, DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import { CLASS } from "../../src/core/share.ts";
 import { reservePort } from "../../src/playground/ports.ts";
+import { profileConfigurationOf } from "../../src/runtime/admission/profiles.ts";
+import { configurationOf } from "../../src/runtime/admission/shares.ts";
+import { shareOutcomes } from "../../src/tools/install/diagnosis.ts";
+import { installation } from "../../src/tools/install/objects.ts";
+import { uninstall } from "../../src/tools/install/uninstall.ts";
+import { readManifests } from "../../src/tools/manifests/read.ts";
 import { loginAs } from "../support/accounts.ts";
 import { TestApp } from "../support/app.ts";
 import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";

@@ -1,5 +1,5 @@
 // A change of size promotes nothing, under Kubernetes' own controllers.
-import { DEPLOYMENT, POD, REPLICA_SET, SERVICE } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, POD, REPLICA_SET, SERVICE } from "../../src/core/kinds.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import * as kinds from "../support/kinds.ts";
 import { command, install, runsReady, says, serves } from "../support/releases.ts";

@@ -1,8 +1,8 @@
-import { crds } from "../../src/api/crds.ts";
-import { createOrOverwrite } from "../../src/admission/registration.ts";
-import { RELEASE } from "../../src/api/kinds.ts";
-import { groupOf, refOf, sameKind } from "../../src/api/objects.ts";
+import { crds } from "../../src/apis/crds.ts";
+import { RELEASE } from "../../src/core/kinds.ts";
+import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
+import { createOrOverwrite } from "../../src/runtime/admission/registration.ts";
 import { BUILDS, crdsOf, fixturesOf, scenesOf } from "../stored/moments.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 

@@ -1,6 +1,5 @@
-import { BATCH_RELEASE, DEPLOYMENT, HTTP_ROUTE, INGRESS, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { BATCH_RELEASE, DEPLOYMENT, HTTP_ROUTE, INGRESS, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import type { TestApp } from "../support/app.ts";
-import { runs } from "../support/releases.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import {
   installPeerCrds,
@@ -12,6 +11,7 @@ import {
   type Setting,
   subStatus,
 } from "../support/left-behind.ts";
+import { runs } from "../support/releases.ts";
 
 const CANARY: Setting = { style: "canary", traffic: "ingress" };
 const BATCHES: Setting = { style: "batches", traffic: "gateway" };

@@ -1,7 +1,7 @@
 // Status, the log and the answers to commands say what really happened.
-import { DETACH, HOTFIX, HOTFIX_REASON } from "../../src/api/keys.ts";
-import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
-import { sendOrder } from "../../src/client/command.ts";
+import { DETACH, HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { sendOrder } from "../../src/tools/client/command.ts";
 import { command as program } from "../support/commands.ts";
 import { eventually, expect, test, type Workspace } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";

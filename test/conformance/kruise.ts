@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { KubeObject } from "../../src/api/objects.ts";
+import type { KubeObject } from "../../src/core/objects.ts";
 import type { Cluster } from "../../src/playground/cluster/cluster.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { answers, LOOPBACK, reservePort } from "../../src/playground/ports.ts";

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
-import type { KubeObject } from "../../src/api/objects.ts";
+import type { KubeObject } from "../../src/core/objects.ts";
 
 /** The objects in a YAML file, or in every YAML file of a folder. */
 export function readManifests(path: string): KubeObject[] {

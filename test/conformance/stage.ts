@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { refOf } from "../../src/api/objects.ts";
-import { CLUSTER_PROGRAMS, type Cluster, startCluster } from "../../src/playground/cluster/cluster.ts";
+import { refOf } from "../../src/core/objects.ts";
+import { type Cluster, CLUSTER_PROGRAMS, startCluster } from "../../src/playground/cluster/cluster.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";

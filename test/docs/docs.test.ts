@@ -4,11 +4,11 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { referencePages } from "../../scripts/reference.ts";
 import { withRouterTable } from "../../scripts/routers.ts";
-import { lint } from "../../src/lint/lint.ts";
-import { stageOf } from "../../src/lint/stage.ts";
-import type { Manifest } from "../../src/manifests/manifest.ts";
-import { parseManifests } from "../../src/manifests/parse.ts";
-import { readManifests } from "../../src/manifests/read.ts";
+import { lint } from "../../src/tools/lint/lint.ts";
+import { stageOf } from "../../src/tools/lint/stage.ts";
+import type { Manifest } from "../../src/tools/manifests/manifest.ts";
+import { parseManifests } from "../../src/tools/manifests/parse.ts";
+import { readManifests } from "../../src/tools/manifests/read.ts";
 import { TOOLS } from "../support/shop-manifests.ts";
 import { anchorsOf, blocksOf, exists, linksOf, PAGES, read, ROOT } from "./pages.ts";
 

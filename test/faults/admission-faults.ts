@@ -2,8 +2,8 @@
 import { X509Certificate } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import { hostOf } from "../../src/admission/endpoint.ts";
-import { messageOf } from "../../src/kube/errors.ts";
+import { hostOf } from "../../src/runtime/admission/endpoint.ts";
+import { messageOf } from "../../src/runtime/kube/errors.ts";
 import {
   expectAdmission,
   plantCertificate,

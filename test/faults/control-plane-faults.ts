@@ -1,7 +1,7 @@
 // Faults of the API server and of etcd.
 import { expect } from "vitest";
-import { PINNED } from "../../src/api/keys.ts";
-import { DEPLOYMENT, RELEASE, SERVICE } from "../../src/api/kinds.ts";
+import { PINNED } from "../../src/core/keys.ts";
+import { DEPLOYMENT, RELEASE, SERVICE } from "../../src/core/kinds.ts";
 import { runs } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";

@@ -1,6 +1,6 @@
 // Faults in single requests and connections.
 import { expect } from "vitest";
-import { POD } from "../../src/api/kinds.ts";
+import { POD } from "../../src/core/kinds.ts";
 import { runs } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";

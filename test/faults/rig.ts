@@ -1,10 +1,10 @@
-import { SERVICE } from "../../src/api/kinds.ts";
-import { DEFAULT_NAMESPACE, LEASE_NAME } from "../../src/install/names.ts";
-import { LEASE } from "../../src/kube/lease.ts";
-import { loadLogin } from "../../src/kube/login.ts";
-import { CLUSTER_PROGRAMS, type Cluster, startCluster } from "../../src/playground/cluster/cluster.ts";
+import { SERVICE } from "../../src/core/kinds.ts";
+import { type Cluster, CLUSTER_PROGRAMS, startCluster } from "../../src/playground/cluster/cluster.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";
 import type { Sandbox } from "../../src/playground/sandbox.ts";
+import { LEASE } from "../../src/runtime/kube/lease.ts";
+import { loadLogin } from "../../src/runtime/kube/login.ts";
+import { DEFAULT_NAMESPACE, LEASE_NAME } from "../../src/runtime/names.ts";
 import { buildBundle } from "../support/bundle.ts";
 import { openTunnel, tunnelArgs } from "../support/service-tunnel.ts";
 import { ApiProxy } from "./api-proxy.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../src/kube/errors.ts";
+import { messageOf } from "../../src/runtime/kube/errors.ts";
 import { certificateExpiry, handover } from "./admission-faults.ts";
 import { apiServerRestart, compaction } from "./control-plane-faults.ts";
 import { frozenLeader, kill } from "./process-faults.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { DEFAULT_NAMESPACE } from "../../src/install/names.ts";
-import { messageOf } from "../../src/kube/errors.ts";
 import { type Answer, type Load, tally } from "../../src/playground/load.ts";
 import type { RolloutOptions } from "../../src/playground/manifests.ts";
+import { messageOf } from "../../src/runtime/kube/errors.ts";
+import { DEFAULT_NAMESPACE } from "../../src/runtime/names.ts";
 import { TestApp } from "../support/app.ts";
 import { install } from "../support/releases.ts";
 import type { Interceptor } from "./api-proxy.ts";

@@ -1,12 +1,12 @@
 import { pino } from "pino";
 import { expect } from "vitest";
-import { DEPLOYMENT, HTTP_ROUTE, INGRESS, POD, type Pod, RELEASE, SERVICE } from "../../src/api/kinds.ts";
-import { isDeleting } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
-import { Informer } from "../../src/kube/informer.ts";
+import { DEPLOYMENT, HTTP_ROUTE, INGRESS, type Pod, POD, RELEASE, SERVICE } from "../../src/core/kinds.ts";
+import { isDeleting } from "../../src/core/objects.ts";
 import type { Load } from "../../src/playground/load.ts";
 import type { RolloutOptions } from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
+import { Informer } from "../../src/runtime/kube/informer.ts";
 import type { TestApp } from "../support/app.ts";
 import { ended, handedBack, runs, withVersion } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";

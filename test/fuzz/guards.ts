@@ -2,12 +2,12 @@
 
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { checkErrors, QUOTED } from "../../src/api/sluice/check.ts";
 import { missesOf } from "../../src/guards/checks/condition.ts";
 import { fill, inPromql, inString, inUrl } from "../../src/guards/checks/template.ts";
 import { closure, cronFault, isTimeZone } from "../../src/guards/schedule.ts";
-import { checkAllowedHost, refusalOf } from "../../src/outbound/destinations.ts";
-import { retryAfterOf } from "../../src/outbound/pacer.ts";
+import { checkErrors, QUOTED } from "../../src/guards/schema/check.ts";
+import { checkAllowedHost, refusalOf } from "../../src/runtime/outbound/destinations.ts";
+import { retryAfterOf } from "../../src/runtime/outbound/pacer.ts";
 import { CheckRun, CONTEXT, PROMETHEUS, START } from "../support/check-runs.ts";
 import { nearJsonText, nearText, outcomeOf, resultOf, target, text } from "./inputs.ts";
 

@@ -2,7 +2,7 @@
 
 import { createContext, Script } from "node:vm";
 import fc from "fast-check";
-import { Problem } from "../../src/api/problem.ts";
+import { Problem } from "../../src/core/problem.ts";
 
 const PIECES = [
   ...String.raw`{ } [ ] ( ) , : - . / \ * ? # & ! | > % = ~ + $ @ ' " <<: &a *a !!set --- ${"${"} 0 -1 1e999 99999999999999999999 NaN null true __proto__ constructor`.split(

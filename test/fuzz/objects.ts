@@ -2,17 +2,17 @@
 
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { convert, V1ALPHA1, V1BETA1 } from "../../src/api/kruise/conversion.ts";
-import * as keys from "../../src/api/kruise/keys.ts";
-import { duration, millisecondsIn } from "../../src/api/sluice/duration.ts";
+import { convert, V1ALPHA1, V1BETA1 } from "../../src/apis/kruise/schema/conversion.ts";
+import { duration, millisecondsIn } from "../../src/core/duration.ts";
+import * as keys from "../../src/core/kruise-keys.ts";
 import { podsFor } from "../../src/engine/amounts.ts";
-import { labelSelectorText, nameSelector } from "../../src/kube/selectors.ts";
-import { lint } from "../../src/lint/lint.ts";
-import { stageOf } from "../../src/lint/stage.ts";
-import { runInSandbox } from "../../src/lua/sandbox.ts";
-import { ManifestError } from "../../src/manifests/manifest.ts";
-import { parseManifests } from "../../src/manifests/parse.ts";
-import { toYaml } from "../../src/manifests/write.ts";
+import { labelSelectorText, nameSelector } from "../../src/runtime/kube/selectors.ts";
+import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
+import { lint } from "../../src/tools/lint/lint.ts";
+import { stageOf } from "../../src/tools/lint/stage.ts";
+import { ManifestError } from "../../src/tools/manifests/manifest.ts";
+import { parseManifests } from "../../src/tools/manifests/parse.ts";
+import { toYaml } from "../../src/tools/manifests/write.ts";
 import { claimantOf } from "../../src/workloads/claim.ts";
 import { limitsOf, readBatchStrategy } from "../../src/workloads/deployment/strategy.ts";
 import { ORIGINAL_PARTITION, readOriginals } from "../../src/workloads/partition/settings.ts";

@@ -3,12 +3,12 @@
 import assert from "node:assert/strict";
 import { InvalidArgumentError } from "commander";
 import fc from "fast-check";
-import { POD } from "../../src/api/kinds.ts";
-import { timeoutOption } from "../../src/cli/options.ts";
-import { memberLogin } from "../../src/clusters/login.ts";
-import { parseEvents } from "../../src/kube/watch.ts";
-import { FLAGS } from "../../src/manager/options.ts";
-import { toYaml } from "../../src/manifests/write.ts";
+import { POD } from "../../src/core/kinds.ts";
+import { memberLogin } from "../../src/runtime/clusters/login.ts";
+import { parseEvents } from "../../src/runtime/kube/watch.ts";
+import { FLAGS } from "../../src/runtime/manager/options.ts";
+import { timeoutOption } from "../../src/tools/cli/options.ts";
+import { toYaml } from "../../src/tools/manifests/write.ts";
 import { isCrash, nearJson, nearJsonText, nearText, outcomeOf, target, text } from "./inputs.ts";
 
 const KUBECONFIG = {

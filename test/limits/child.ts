@@ -1,6 +1,6 @@
 // Tries every case, and prints what came of each beside the limit that it is for.
 
-import { LIMITS } from "../../src/api/limits.ts";
+import { LIMITS } from "../../src/core/limits.ts";
 import { CASES } from "./cases.ts";
 
 for (const [name, attempt] of Object.entries(CASES)) {

@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { crds } from "../../src/api/crds.ts";
-import { LIMITS, limitText } from "../../src/api/limits.ts";
+import { crds } from "../../src/apis/crds.ts";
+import { LIMITS, limitText } from "../../src/core/limits.ts";
 import { read } from "../docs/pages.ts";
 
 const page = read("docs/limits.md");

@@ -1,10 +1,10 @@
 // What people and tools do to a cluster in every family. Their updates go through the real admission code.
 
-import { RELEASE } from "../../src/api/kinds.ts";
-import { type ObjectRef, refOf } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
-import type { Change } from "../../src/preview/cluster/memory-cluster.ts";
-import { livePods, setReady } from "../../src/preview/cluster/pods.ts";
+import { RELEASE } from "../../src/core/kinds.ts";
+import { type ObjectRef, refOf } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
+import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { livePods, setReady } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen, isUnderRelease } from "../../src/release/records.ts";
 import { isInFlight, unapprovedOf } from "../../src/workloads/unapproved.ts";
 import { admit, admitNew } from "./admission.ts";

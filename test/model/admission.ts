@@ -1,20 +1,20 @@
 // The real admission code, called for the writes that its webhooks are registered for.
 
 import { isDeepStrictEqual } from "node:util";
-import { keepPin } from "../../src/admission/pin.ts";
-import { UNAPPROVED } from "../../src/api/keys.ts";
-import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
-import { validateRollout } from "../../src/api/kruise/validation.ts";
-import { FLEET_ROLLOUT, KUSIONSTACK } from "../../src/api/kusionstack/keys.ts";
-import { binderOf } from "../../src/api/kusionstack/match.ts";
-import { errorsOf } from "../../src/api/kusionstack/validation.ts";
-import { groupOf, sameKind } from "../../src/api/objects.ts";
-import { admitOrder } from "../../src/frontends/served.ts";
-import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/workloads/admit.ts";
-import { holderOf } from "../../src/workloads/hold.ts";
-import { learnedProfile } from "../../src/workloads/learned.ts";
-import { CONTROLLER_REVISION } from "../../src/workloads/profile-history.ts";
+import { holderOf } from "../../src/apis/kruise/rollout/holder.ts";
+import { validateRollout } from "../../src/apis/kruise/schema/validation.ts";
+import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
+import { errorsOf } from "../../src/apis/kusionstack/schema/validation.ts";
+import { admitOrder } from "../../src/apis/served.ts";
+import { UNAPPROVED } from "../../src/core/keys.ts";
+import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
+import { FLEET_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
+import { groupOf, sameKind } from "../../src/core/objects.ts";
+import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
+import { keepPin } from "../../src/runtime/admission/pin.ts";
+import { CONTROLLER_REVISION } from "../../src/workloads/profiles/history.ts";
+import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { NO_REMAINS, remainsAmong } from "../../src/workloads/remains.ts";
 import { versionOf, type World } from "./world.ts";
 

@@ -1,8 +1,8 @@
 // Kubernetes' controllers adopt what has no owner and matches their selector, as after a restore or an orphaning deletion.
 
-import { controllerOf, controllerReference, isDeleting, refOf } from "../../src/api/objects.ts";
-import { matchesSelector } from "../../src/api/snapshot.ts";
-import { KUBERNETES } from "../../src/preview/cluster/pods.ts";
+import { controllerOf, controllerReference, isDeleting, refOf } from "../../src/core/objects.ts";
+import { matchesSelector } from "../../src/core/snapshot.ts";
+import { KUBERNETES } from "../../src/rehearsal/cluster/pods.ts";
 import type { World } from "./world.ts";
 
 const ADOPTED = ["Pod", "ReplicaSet", "ControllerRevision"];

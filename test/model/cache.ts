@@ -1,7 +1,7 @@
 // A stand-in for the controller's cache, with one watch for each kind, and the faults that a watch can have.
 
-import { type Kind, refOf } from "../../src/api/objects.ts";
-import { type Change, Objects } from "../../src/preview/cluster/memory-cluster.ts";
+import { type Kind, refOf } from "../../src/core/objects.ts";
+import { type Change, Objects } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Luck } from "./faults.ts";
 import { MAX_STALENESS_MS, type World } from "./world.ts";
 

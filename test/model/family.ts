@@ -1,7 +1,7 @@
 // What an API has to bring to be run by the model.
 
 import type fc from "fast-check";
-import type { Change } from "../../src/preview/cluster/memory-cluster.ts";
+import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Fault } from "./faults.ts";
 import type { Reconciler, Sluice } from "./sluice.ts";
 import type { World } from "./world.ts";

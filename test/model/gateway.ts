@@ -1,7 +1,7 @@
 // A gateway that takes up each change to a route of Gateway API late, and then says so in the route's status.
 
-import { GRPC_ROUTE, HTTP_ROUTE } from "../../src/api/kinds.ts";
-import { refOf } from "../../src/api/objects.ts";
+import { GRPC_ROUTE, HTTP_ROUTE } from "../../src/core/kinds.ts";
+import { refOf } from "../../src/core/objects.ts";
 import type { World } from "./world.ts";
 
 export const GATEWAY_LAG_MS = 8000;

@@ -1,8 +1,8 @@
 // A stand-in for the AWS Load Balancer Controller. It takes up each change to its Ingress late: first the rules, and
 // then the bindings that fill their target groups.
 
-import { INGRESS } from "../../src/api/kinds.ts";
-import { controllerOf, controllerReference, isControlledBy, refOf } from "../../src/api/objects.ts";
+import { INGRESS } from "../../src/core/kinds.ts";
+import { controllerOf, controllerReference, isControlledBy, refOf } from "../../src/core/objects.ts";
 import { readAws } from "../traffic/aws-reader.ts";
 import { Violation } from "./promises/watch.ts";
 import { NAMESPACE, type World } from "./world.ts";

@@ -1,6 +1,6 @@
 // The user's manifests, with the API server's defaults filled in.
 
-import { ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { routersOf } from "./routers.ts";
 import type { Scenario, Step } from "./scenario.ts";
 import { limitsIn, styleOf } from "./styles.ts";

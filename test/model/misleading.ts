@@ -1,6 +1,6 @@
 // Ways to mislead the real reconcilers, so that they break a promise.
 
-import { START } from "../../src/preview/cluster/simulation.ts";
+import { START } from "../../src/rehearsal/cluster/simulation.ts";
 import type { Wrap } from "./sluice.ts";
 
 export const rewrite = (value, from: string | RegExp, to: string) =>

@@ -1,13 +1,13 @@
 // Where requests go. A proxy may act on any state of the network from the last `LAG_MS`, and some on
 // older routes too.
 
-import { SERVICE } from "../../src/api/kinds.ts";
-import { matchesSelector } from "../../src/api/snapshot.ts";
-import { isServing } from "../../src/preview/cluster/pods.ts";
+import { SERVICE } from "../../src/core/kinds.ts";
+import { matchesSelector } from "../../src/core/snapshot.ts";
+import { isServing } from "../../src/rehearsal/cluster/pods.ts";
 import { generationInForce } from "./gateway.ts";
 import { AWS_CLASS, LOAD_BALANCER_LAG_MS } from "./load-balancer.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
-import { ROUTE_KINDS, type Routing, routerOf } from "./routers.ts";
+import { ROUTE_KINDS, routerOf, type Routing } from "./routers.ts";
 import { versionOf, type World } from "./world.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;

@@ -1,13 +1,13 @@
 // The family of Kruise Rollouts: one Rollout, its workload, its Service, its routes and its guard.
 
-import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
-import { isDeleting } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
-import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
-import { needsSweep, sweepWorkload } from "../../src/frontends/sweep.ts";
-import { isServing, livePods } from "../../src/preview/cluster/pods.ts";
-import { readField, writeField } from "../../src/workloads/profile.ts";
-import { builtInProfile } from "../../src/workloads/profiles.ts";
+import { reconcileRollout } from "../../src/apis/kruise/rollout/reconcile.ts";
+import { needsSweep, sweepWorkload } from "../../src/apis/sweep.ts";
+import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { isDeleting } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
+import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
+import { builtInProfile } from "../../src/workloads/profiles/built-in.ts";
+import { readField, writeField } from "../../src/workloads/profiles/profile.ts";
 import type { Family, Play } from "./family.ts";
 import { Guarded } from "./guarding/guarded.ts";
 import { workloadKind } from "./manifests.ts";

@@ -1,8 +1,8 @@
 // Each kind of route: its manifest, how a Rollout names it, and where a proxy that reads it sends requests.
 
-import { CONFIG_MAP, HTTP_ROUTE, INGRESS } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
-import { backend, ingressPath, PROXY_SCRIPT, prefix } from "../support/routes.ts";
+import { CONFIG_MAP, HTTP_ROUTE, INGRESS } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
+import { backend, ingressPath, prefix, PROXY_SCRIPT } from "../support/routes.ts";
 import { AWS_CLASS, destinationsOf } from "./load-balancer.ts";
 
 export interface Routing {

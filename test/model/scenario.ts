@@ -1,11 +1,11 @@
 // What a run is made of. A scenario is plain data, so a failing one can be printed and pasted into a test.
 
 import fc from "fast-check";
-import { FAULTS, type Fault } from "./faults.ts";
-import { GUARD_ACTIONS, GUARDS, type GuardAction, type GuardPlan } from "./guarding/guard.ts";
-import { TRAFFIC, type Traffic } from "./routers.ts";
+import { type Fault, FAULTS } from "./faults.ts";
+import { GUARD_ACTIONS, type GuardAction, type GuardPlan, GUARDS } from "./guarding/guard.ts";
+import { type Traffic, TRAFFIC } from "./routers.ts";
 import { STYLES } from "./styles.ts";
-import { GAP_MS, UPHEAVALS, type Upheaval } from "./upheavals.ts";
+import { GAP_MS, type Upheaval, UPHEAVALS } from "./upheavals.ts";
 import { BROKEN } from "./world.ts";
 
 type Amount = number | string;

@@ -1,13 +1,13 @@
-import { RELEASE } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
+import { RELEASE } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
 import {
   runEndpointSlices,
   runGarbageCollector,
   runReplicaSets,
-} from "../../src/preview/cluster/controllers.ts";
-import { runDeployments } from "../../src/preview/cluster/deployments.ts";
-import { runKubelet } from "../../src/preview/cluster/pods.ts";
-import { runStatefulSets } from "../../src/preview/cluster/stateful-sets.ts";
+} from "../../src/rehearsal/cluster/controllers.ts";
+import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
+import { runKubelet } from "../../src/rehearsal/cluster/pods.ts";
+import { runStatefulSets } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import type { Act, Basics, Family, Play } from "./family.ts";
 import { runGateway } from "./gateway.ts";
 import { runLoadBalancer } from "./load-balancer.ts";

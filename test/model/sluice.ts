@@ -1,14 +1,14 @@
 // The real reconcilers, run as `Controller` runs them, with a cache and a connection that have faults.
 
-import { RELEASE } from "../../src/api/kinds.ts";
-import type { ObjectRef } from "../../src/api/objects.ts";
-import { matchesSelector, type Query, type Snapshot } from "../../src/api/snapshot.ts";
-import { assumptionsOf, bearsOut, FIELD_MANAGER, type Write } from "../../src/api/writes.ts";
-import type { Actions } from "../../src/frontends/actions.ts";
-import { deliverLetters } from "../../src/guards/notifications/deliver.ts";
+import type { Actions } from "../../src/core/actions.ts";
+import { RELEASE } from "../../src/core/kinds.ts";
+import type { ObjectRef } from "../../src/core/objects.ts";
+import { matchesSelector, type Query, type Snapshot } from "../../src/core/snapshot.ts";
+import { assumptionsOf, bearsOut, FIELD_MANAGER, type Write } from "../../src/core/writes.ts";
 import type { Ask } from "../../src/guards/request.ts";
-import { type Change, Refused } from "../../src/preview/cluster/memory-cluster.ts";
+import { type Change, Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Environment } from "../../src/release/environment.ts";
+import { deliverLetters } from "../../src/release/notifications/deliver.ts";
 import { Cache, type News } from "./cache.ts";
 import { Calls, type Server } from "./calls.ts";
 import { Luck } from "./faults.ts";

@@ -1,13 +1,13 @@
 // Runs the kinds that `WorkloadModel` stands in for: DaemonSets, Kruise's kinds and the custom one.
 
-import { POD, WORKLOAD_PROFILE } from "../../src/api/kinds.ts";
-import { isControlledBy, refOf } from "../../src/api/objects.ts";
-import { profileSpec } from "../../src/api/sluice/workload-profile.ts";
-import { setStatus } from "../../src/preview/cluster/controllers.ts";
-import { addPod, KUBERNETES, setReady } from "../../src/preview/cluster/pods.ts";
-import { WorkloadModel } from "../../src/preview/cluster/workload-model.ts";
+import { POD, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
+import { isControlledBy, refOf } from "../../src/core/objects.ts";
+import { setStatus } from "../../src/rehearsal/cluster/controllers.ts";
+import { addPod, KUBERNETES, setReady } from "../../src/rehearsal/cluster/pods.ts";
+import { WorkloadModel } from "../../src/rehearsal/cluster/workload-model.ts";
+import { profileSpec } from "../../src/workloads/profiles/schema.ts";
 import type { Scenario } from "./scenario.ts";
-import { FLOCK, STYLES, styleOf } from "./styles.ts";
+import { FLOCK, styleOf, STYLES } from "./styles.ts";
 import { BROKEN, versionOf, type World } from "./world.ts";
 
 /** Its `spec.size` stands for the number of nodes, so that a DaemonSet can be scaled. */

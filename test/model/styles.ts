@@ -1,9 +1,9 @@
 // Each way to release a workload: its kind, what its manifest says, and what that means to its controller.
 
-import { DEPLOYMENT } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
-import { countOf, rollingLimits } from "../../src/preview/cluster/deployments.ts";
-import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+import { DEPLOYMENT } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
+import { countOf, rollingLimits } from "../../src/rehearsal/cluster/deployments.ts";
+import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import type { Limits, Scenario } from "./scenario.ts";
 
 export interface Style {

@@ -1,4 +1,4 @@
-import { groupOf } from "../../src/api/objects.ts";
+import { groupOf } from "../../src/core/objects.ts";
 
 interface Counted {
   releases: Map<string, any>;

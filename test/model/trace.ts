@@ -1,8 +1,8 @@
-import { isHeld, shownSteps, stableVersion } from "./user.ts";
+import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { isServing } from "../../src/rehearsal/cluster/pods.ts";
+import { START } from "../../src/rehearsal/cluster/simulation.ts";
 import type { Act, Family } from "./family.ts";
-import type { Change } from "../../src/preview/cluster/memory-cluster.ts";
-import { isServing } from "../../src/preview/cluster/pods.ts";
-import { START } from "../../src/preview/cluster/simulation.ts";
+import { isHeld, shownSteps, stableVersion } from "./user.ts";
 import { versionOf, type World } from "./world.ts";
 
 const short = (value: unknown): string => JSON.stringify(value)?.replaceAll('"', "") ?? "";

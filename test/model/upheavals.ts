@@ -1,14 +1,14 @@
 // Events that lose a record or an identity. Every API's family can take them, by listing `Upheavals` in `Play.actors`.
 
 import fc from "fast-check";
-import { POD, RELEASE } from "../../src/api/kinds.ts";
-import { ROLLOUT_RUN } from "../../src/api/kusionstack/keys.ts";
-import { controllerOf, isDeleting, refOf } from "../../src/api/objects.ts";
-import { KUBERNETES, livePods } from "../../src/preview/cluster/pods.ts";
+import { POD, RELEASE } from "../../src/core/kinds.ts";
+import { ROLLOUT_RUN } from "../../src/core/kusionstack-keys.ts";
+import { controllerOf, isDeleting, refOf } from "../../src/core/objects.ts";
+import { KUBERNETES, livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen } from "../../src/release/records.ts";
 import type { Actor } from "./actor.ts";
-import { adoptOrphans } from "./adoption.ts";
 import { admitNew } from "./admission.ts";
+import { adoptOrphans } from "./adoption.ts";
 import { NETWORK_KINDS } from "./proxy.ts";
 import type { Sluice } from "./sluice.ts";
 import { NAMESPACE, versionOf, type World } from "./world.ts";

@@ -1,10 +1,10 @@
 // The user of a Rollout and its one workload.
 
-import { RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../src/api/kruise/keys.ts";
-import { isDeleting, mark, refOf } from "../../src/api/objects.ts";
+import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import { isDeleting, mark, refOf } from "../../src/core/objects.ts";
+import { livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { LAST_APPLIED } from "../../src/workloads/stated.ts";
-import { livePods } from "../../src/preview/cluster/pods.ts";
 import { Actor } from "./actor.ts";
 import { innerService, manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
 import { routersOf } from "./routers.ts";

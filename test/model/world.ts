@@ -1,5 +1,5 @@
-import type { Kind } from "../../src/api/objects.ts";
-import { Simulation } from "../../src/preview/cluster/simulation.ts";
+import type { Kind } from "../../src/core/objects.ts";
+import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 
 export const NAMESPACE = "shop";
 

@@ -1,13 +1,13 @@
 // npm run replay -- [scenarios] [first seed]
 
-import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { CLUSTER_PROGRAMS, startCluster } from "../../src/playground/cluster/cluster.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
+import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { GATEWAY_API_CRDS } from "../../src/playground/cluster/gateway-api.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
-import { messageOf } from "../../src/kube/errors.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
+import { messageOf } from "../../src/runtime/kube/errors.ts";
 import { ROUTE_KINDS, SCRIPTS } from "../model/routers.ts";
 import { PLAIN } from "../model/scenario.ts";
 import { print } from "../model/search.ts";

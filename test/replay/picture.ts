@@ -1,9 +1,9 @@
 // What a user can see of a cluster at rest, without the names, hashes and times that differ between clusters.
 
-import { DEPLOYMENT, POD, RELEASE, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { isDeleting, type Kind } from "../../src/api/objects.ts";
-import { matchesSelector } from "../../src/api/snapshot.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { DEPLOYMENT, POD, RELEASE, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { isDeleting, type Kind } from "../../src/core/objects.ts";
+import { matchesSelector } from "../../src/core/snapshot.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { routersOf } from "../model/routers.ts";
 import type { Scenario } from "../model/scenario.ts";
 import { styleOf } from "../model/styles.ts";

@@ -1,13 +1,13 @@
 // A run of the model as a series of scenes: what the user asked for, and the picture once all was at rest again.
 
 import { NODES } from "../../src/playground/nodes/scheduler.ts";
+import type { Request } from "../model/actor.ts";
 import { GUARD_ACTIONS } from "../model/guarding/guard.ts";
 import { rollouts } from "../model/rollouts.ts";
 import type { Event, Scenario } from "../model/scenario.ts";
 import { explain, scenarioOf } from "../model/search.ts";
 import { simulate } from "../model/simulate.ts";
 import { styleOf } from "../model/styles.ts";
-import type { Request } from "../model/actor.ts";
 import { pictureOf } from "./picture.ts";
 
 export interface Scene {

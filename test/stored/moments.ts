@@ -4,11 +4,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "yaml";
-import type { CustomResourceDefinition } from "../../src/api/crd.ts";
-import { isObject } from "../../src/api/json.ts";
-import { ENDPOINT_SLICE } from "../../src/api/kinds.ts";
-import { type KubeObject, sameKind } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import type { CustomResourceDefinition } from "../../src/core/crd.ts";
+import { isObject } from "../../src/core/json.ts";
+import { ENDPOINT_SLICE } from "../../src/core/kinds.ts";
+import { type KubeObject, sameKind } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { compactYaml } from "../support/compact-yaml.ts";
 import type { Sequel } from "./sequel.ts";
 

@@ -2,19 +2,19 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { crds } from "../../src/api/crds.ts";
-import { JOB, POD, ROLLOUT, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
-import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../src/api/kusionstack/keys.ts";
-import { controllerOf, type KubeObject, mark, refOf, sameKind } from "../../src/api/objects.ts";
-import { summarizeRelease } from "../../src/client/summary.ts";
+import { crds } from "../../src/apis/crds.ts";
+import { summarizeRelease } from "../../src/apis/summary.ts";
+import { JOB, POD, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
+import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../src/core/kusionstack-keys.ts";
+import { controllerOf, type KubeObject, mark, refOf, sameKind } from "../../src/core/objects.ts";
 import type { Progress } from "../../src/engine/progress.ts";
-import { checkSchema, definitionOf } from "../../src/lint/schema.ts";
-import { isServing, livePods } from "../../src/preview/cluster/pods.ts";
+import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen } from "../../src/release/records.ts";
+import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
 import { holdRuleFor } from "../../src/workloads/hold.ts";
 import { compactYaml } from "../support/compact-yaml.ts";
 import { asFiled, CRDS_FILE, type Moment, sceneText } from "./moments.ts";
-import { SCENES, type Scene } from "./scenes.ts";
+import { type Scene, SCENES } from "./scenes.ts";
 import { command, moveOn, Reopened, WHILE_MS } from "./sequel.ts";
 import { World } from "./world.ts";
 

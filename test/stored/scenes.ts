@@ -8,17 +8,17 @@ import {
   ROLLOUT_GUARD,
   TRAFFIC_ROUTING,
   WORKLOAD_PROFILE,
-} from "../../src/api/kinds.ts";
+} from "../../src/core/kinds.ts";
 import {
   FLEET_ROLLOUT,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
   SCALE_RUN,
   TRAFFIC_TOPOLOGY,
-} from "../../src/api/kusionstack/keys.ts";
-import type { Kind, KubeObject } from "../../src/api/objects.ts";
+} from "../../src/core/kusionstack-keys.ts";
+import type { Kind, KubeObject } from "../../src/core/objects.ts";
 import { httpRoute, ingress, service } from "../../src/playground/manifests.ts";
-import { STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import { NAMESPACE } from "./moments.ts";
 import { HEALTH, HOOKS, PROMETHEUS } from "./outside.ts";
 

@@ -1,10 +1,10 @@
 // What comes of a stored moment: first with nobody watching, and then with a person who sees it to its end.
 
-import { BATCH_RELEASE, ENDPOINT_SLICE, ROLLOUT } from "../../src/api/kinds.ts";
-import { type KubeObject, refOf, sameKind } from "../../src/api/objects.ts";
-import type { Commands, Release } from "../../src/api/sluice/release.ts";
-import { summarizeRelease } from "../../src/client/summary.ts";
+import { summarizeRelease } from "../../src/apis/summary.ts";
+import { BATCH_RELEASE, ENDPOINT_SLICE, ROLLOUT } from "../../src/core/kinds.ts";
+import { type KubeObject, refOf, sameKind } from "../../src/core/objects.ts";
 import { isOpen } from "../../src/release/records.ts";
+import type { Commands, Release } from "../../src/release/schema.ts";
 import type { Moment } from "./moments.ts";
 import { World } from "./world.ts";
 

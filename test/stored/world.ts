@@ -1,5 +1,16 @@
 // A cluster in memory with every reconciler of the controller. It can start from stored objects.
 
+import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../src/apis/kruise/annotated-deployment.ts";
+import { reconcileBatchRelease } from "../../src/apis/kruise/batch-release/reconcile.ts";
+import { reconcileRollout } from "../../src/apis/kruise/rollout/reconcile.ts";
+import { reconcileTrafficRouting } from "../../src/apis/kruise/traffic-routing.ts";
+import { reconcileFleetRollout } from "../../src/apis/kusionstack/rollout.ts";
+import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
+import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
+import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
+import { reconcileHandover } from "../../src/apis/sluice/handover/reconcile.ts";
+import { sweepWorkload } from "../../src/apis/sweep.ts";
+import { type Actions, type Key, keyOf } from "../../src/core/actions.ts";
 import {
   BATCH_RELEASE,
   DEPLOYMENT,
@@ -9,9 +20,8 @@ import {
   RELEASE,
   ROLLOUT,
   TRAFFIC_ROUTING,
-} from "../../src/api/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../src/api/kusionstack/keys.ts";
-import { binderOf } from "../../src/api/kusionstack/match.ts";
+} from "../../src/core/kinds.ts";
+import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../src/core/kusionstack-keys.ts";
 import {
   controllerOf,
   isDeleting,
@@ -19,35 +29,24 @@ import {
   type KubeObject,
   refOf,
   sameKind,
-} from "../../src/api/objects.ts";
-import type { Release } from "../../src/api/sluice/release.ts";
-import { defaultSettings } from "../../src/client/settings.ts";
-import { type Actions, type Key, keyOf } from "../../src/frontends/actions.ts";
-import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../src/frontends/annotated-deployment.ts";
-import { reconcileBatchRelease } from "../../src/frontends/batch-release/reconcile.ts";
-import { reconcileHandover } from "../../src/frontends/handover/reconcile.ts";
-import { reconcileFleetRollout } from "../../src/frontends/kusionstack/rollout.ts";
-import { reconcileRun, runKeyOf } from "../../src/frontends/kusionstack/run.ts";
-import { reconcileTopology } from "../../src/frontends/kusionstack/topology.ts";
-import { reconcileRollout } from "../../src/frontends/rollout/reconcile.ts";
-import { sweepWorkload } from "../../src/frontends/sweep.ts";
-import { reconcileTrafficRouting } from "../../src/frontends/traffic-routing.ts";
-import { deliverLetters } from "../../src/guards/notifications/deliver.ts";
+} from "../../src/core/objects.ts";
 import {
   runEndpointSlices,
   runGarbageCollector,
   runReplicaSets,
-} from "../../src/preview/cluster/controllers.ts";
-import { runDeployments } from "../../src/preview/cluster/deployments.ts";
-import { runFleet } from "../../src/preview/cluster/fleets.ts";
-import { share } from "../../src/preview/cluster/frozen.ts";
-import { MemoryCluster, Refused } from "../../src/preview/cluster/memory-cluster.ts";
-import { livePods, runKubelet } from "../../src/preview/cluster/pods.ts";
-import { Simulation } from "../../src/preview/cluster/simulation.ts";
-import { runStatefulSets, STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
-import type { Environment } from "../../src/release/environment.ts";
+} from "../../src/rehearsal/cluster/controllers.ts";
+import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
+import { runFleet } from "../../src/rehearsal/cluster/fleets.ts";
+import { share } from "../../src/rehearsal/cluster/frozen.ts";
+import { MemoryCluster, Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
+import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
+import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
+import { defaultSettings, type Environment } from "../../src/release/environment.ts";
+import { deliverLetters } from "../../src/release/notifications/deliver.ts";
+import type { Release } from "../../src/release/schema.ts";
 import { holdUpdate } from "../../src/workloads/hold.ts";
-import { learnedProfile } from "../../src/workloads/learned.ts";
+import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { Outside } from "./outside.ts";
 
 const JOB_MS = 10_000;

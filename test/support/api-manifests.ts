@@ -1,11 +1,11 @@
 // The shop of shop-manifests.ts under each of the other APIs, for tests of the client and the offline commands.
 
 import { readFileSync } from "node:fs";
-import { APIS } from "../../src/client/apis.ts";
-import { stageOf } from "../../src/lint/stage.ts";
-import { parseManifests } from "../../src/manifests/parse.ts";
-import { castOf } from "../../src/preview/cast.ts";
-import { Rehearsal } from "../../src/preview/rehearsal.ts";
+import { APIS } from "../../src/apis/registry.ts";
+import { castOf } from "../../src/rehearsal/cast.ts";
+import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
+import { stageOf } from "../../src/tools/lint/stage.ts";
+import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { APP, type Swap, TOOLS } from "./shop-manifests.ts";
 
 const example = (path: string) => readFileSync(new URL(`../../examples/${path}`, import.meta.url), "utf8");

@@ -1,11 +1,11 @@
 import { Agent } from "node:http";
-import { DEPLOYMENT, POD, type Pod, ROLLOUT } from "../../src/api/kinds.ts";
-import type { Rollout } from "../../src/api/kruise/rollout.ts";
-import { isDeleting, type Kind, type KubeObject, type ObjectRef } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
-import { Load, type LoadOptions, send, type Target, tally } from "../../src/playground/load.ts";
+import type { Rollout } from "../../src/apis/kruise/schema/rollout.ts";
+import { DEPLOYMENT, type Pod, POD, ROLLOUT } from "../../src/core/kinds.ts";
+import { isDeleting, type Kind, type KubeObject, type ObjectRef } from "../../src/core/objects.ts";
+import { Load, type LoadOptions, send, tally, type Target } from "../../src/playground/load.ts";
 import * as manifests from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { isReady } from "../../src/workloads/pods.ts";
 import { eventually } from "./wait.ts";
 

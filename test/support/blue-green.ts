@@ -1,7 +1,7 @@
 import { expect } from "vitest";
-import { DEPLOYMENT, INGRESS, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { DEPLOYMENT, INGRESS, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import type { TestApp } from "./app.ts";
 
 export const AUTOSCALER = { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler" };

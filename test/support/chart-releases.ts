@@ -1,6 +1,5 @@
 // One short release of each API and mechanism, to show that the controller's role suffices.
 import { expect } from "vitest";
-import { PROFILE_WEBHOOKS } from "../../src/admission/profiles.ts";
 import {
   BATCH_RELEASE,
   DEPLOYMENT,
@@ -12,7 +11,7 @@ import {
   ROLLOUT_HISTORY,
   SERVICE,
   TRAFFIC_ROUTING,
-} from "../../src/api/kinds.ts";
+} from "../../src/core/kinds.ts";
 import {
   BACKEND_ROUTING,
   BOUND_KIND,
@@ -21,9 +20,10 @@ import {
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
   TRAFFIC_TOPOLOGY,
-} from "../../src/api/kusionstack/keys.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
-import { readManifests } from "../../src/manifests/read.ts";
+} from "../../src/core/kusionstack-keys.ts";
+import { PROFILE_WEBHOOKS } from "../../src/runtime/admission/profiles.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
+import { readManifests } from "../../src/tools/manifests/read.ts";
 import type { TestApp } from "./app.ts";
 import { guard } from "./guards.ts";
 import { KINDS, manifestOf, rolloutOf } from "./kinds.ts";

@@ -2,7 +2,7 @@
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DEFAULT_NAMESPACE, NAME } from "../../src/install/names.ts";
+import { DEFAULT_NAMESPACE, NAME } from "../../src/runtime/names.ts";
 import { upstreamCrds } from "./cluster-options.ts";
 import { command } from "./commands.ts";
 import type { OwnCluster } from "./fixtures.ts";

@@ -1,9 +1,9 @@
 // Drives one check on a made-up clock, against canned replies.
-import type { Check } from "../../src/api/sluice/check.ts";
 import { advanceCheck } from "../../src/guards/checks/advance.ts";
 import type { CheckContext } from "../../src/guards/checks/context.ts";
 import type { CheckState } from "../../src/guards/checks/state.ts";
 import type { Ask, Reply, Request } from "../../src/guards/request.ts";
+import type { Check } from "../../src/guards/schema/check.ts";
 
 /** When the step comes into place, in seconds. */
 export const START = 600;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseAllDocuments } from "yaml";
-import type { KubeObject } from "../../src/api/objects.ts";
+import type { KubeObject } from "../../src/core/objects.ts";
 import type { ClusterOptions } from "../../src/playground/cluster/cluster.ts";
 
 /** The CRDs in a subfolder of `root`, or undefined if there is no root. */

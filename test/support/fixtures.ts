@@ -7,10 +7,8 @@
 import { randomBytes } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { test as base, inject } from "vitest";
-import { NAMESPACE } from "../../src/api/kinds.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
-import { isNotFound } from "../../src/kube/errors.ts";
+import { inject, test as base } from "vitest";
+import { NAMESPACE } from "../../src/core/kinds.ts";
 import {
   type Cluster,
   type ClusterOptions,
@@ -23,9 +21,11 @@ import {
   startController,
 } from "../../src/playground/cluster/controller.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
+import { isNotFound } from "../../src/runtime/kube/errors.ts";
 import { TestApp } from "./app.ts";
 import { testClusterOptions } from "./cluster-options.ts";
-import { type Command, command } from "./commands.ts";
+import { command, type Command } from "./commands.ts";
 import type { Shared } from "./global-setup.ts";
 
 export { expect } from "vitest";

@@ -1,11 +1,11 @@
 // A held workload and its pods on the memory cluster, with its driver.
-import { POD } from "../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../src/api/kruise/keys.ts";
-import { controllerReference, refOf } from "../../src/api/objects.ts";
+import { POD } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import { controllerReference, refOf } from "../../src/core/objects.ts";
+import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { driverFor, mechanismFor } from "../../src/workloads/drivers.ts";
-import { readField } from "../../src/workloads/profile.ts";
-import { profileFor } from "../../src/workloads/profiles.ts";
-import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
+import { profileFor } from "../../src/workloads/profiles/built-in.ts";
+import { readField } from "../../src/workloads/profiles/profile.ts";
 
 export const template = (image) => ({ spec: { containers: [{ name: "app", image }] } });
 

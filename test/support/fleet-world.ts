@@ -1,24 +1,24 @@
 // KusionStack's reconcilers on the cluster in memory. Its StatefulSets and Deployments are stand-ins.
 
-import { DEPLOYMENT, RELEASE } from "../../src/api/kinds.ts";
-import * as keys from "../../src/api/kusionstack/keys.ts";
-import { binderOf } from "../../src/api/kusionstack/match.ts";
-import { mark } from "../../src/api/objects.ts";
-import type { Actions } from "../../src/frontends/actions.ts";
-import { reconcileFleetRollout } from "../../src/frontends/kusionstack/rollout.ts";
-import { reconcileRun, runKeyOf } from "../../src/frontends/kusionstack/run.ts";
-import { reconcileTopology } from "../../src/frontends/kusionstack/topology.ts";
+import { reconcileFleetRollout } from "../../src/apis/kusionstack/rollout.ts";
+import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
+import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
+import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
+import type { Actions } from "../../src/core/actions.ts";
+import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
+import * as keys from "../../src/core/kusionstack-keys.ts";
+import { mark } from "../../src/core/objects.ts";
 import type { Reply, Request } from "../../src/guards/request.ts";
 import {
   runEndpointSlices,
   runGarbageCollector,
   runReplicaSets,
-} from "../../src/preview/cluster/controllers.ts";
-import { runDeployments } from "../../src/preview/cluster/deployments.ts";
-import { Refused } from "../../src/preview/cluster/memory-cluster.ts";
-import { livePods, runKubelet } from "../../src/preview/cluster/pods.ts";
-import { Simulation } from "../../src/preview/cluster/simulation.ts";
-import { runStatefulSets, STATEFUL_SET } from "../../src/preview/cluster/stateful-sets.ts";
+} from "../../src/rehearsal/cluster/controllers.ts";
+import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
+import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
+import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
+import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import { holdUpdate } from "../../src/workloads/hold.ts";
 import { templateHash } from "../../src/workloads/template.ts";
 

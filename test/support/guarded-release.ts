@@ -1,6 +1,5 @@
-import { RELEASE_OWNER } from "../../src/api/keys.ts";
-import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/api/kinds.ts";
-import type { GuardSpec } from "../../src/api/sluice/guard.ts";
+import { RELEASE_OWNER } from "../../src/core/keys.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { decide } from "../../src/engine/decide.ts";
 import type { Command, Step } from "../../src/engine/plan.ts";
 import { firstProgress } from "../../src/engine/progress.ts";
@@ -8,7 +7,8 @@ import { obey } from "../../src/engine/steps.ts";
 import { applyingGuards } from "../../src/guards/matching.ts";
 import { oversee } from "../../src/guards/oversee.ts";
 import type { Reply, Request } from "../../src/guards/request.ts";
-import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
+import type { GuardSpec } from "../../src/guards/schema/guard.ts";
+import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 
 export const START = Date.parse("2026-03-02T12:00:00Z");
 export const json = (body: object): Reply => ({ ok: true, status: 200, body: JSON.stringify(body) });

@@ -1,15 +1,15 @@
 // Deployments and Handovers on the cluster in memory, with the real front end.
-import { DEPLOYMENT, HANDOVER, RELEASE } from "../../src/api/kinds.ts";
-import { refOf } from "../../src/api/objects.ts";
-import { reconcileHandover } from "../../src/frontends/handover/reconcile.ts";
+import { reconcileHandover } from "../../src/apis/sluice/handover/reconcile.ts";
+import { DEPLOYMENT, HANDOVER, RELEASE } from "../../src/core/kinds.ts";
+import { refOf } from "../../src/core/objects.ts";
 import type { Reply, Request } from "../../src/guards/request.ts";
 import { deployment } from "../../src/playground/manifests.ts";
-import { prepare } from "../../src/prepare/prepare.ts";
-import { runGarbageCollector, runReplicaSets } from "../../src/preview/cluster/controllers.ts";
-import { runDeployments } from "../../src/preview/cluster/deployments.ts";
-import { Refused } from "../../src/preview/cluster/memory-cluster.ts";
-import { isServing, livePods, runKubelet } from "../../src/preview/cluster/pods.ts";
-import { Simulation } from "../../src/preview/cluster/simulation.ts";
+import { runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
+import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
+import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { isServing, livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
+import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
+import { prepare } from "../../src/tools/manifests/prepare.ts";
 import { templateHash } from "../../src/workloads/template.ts";
 
 export const namespace = "shop";

@@ -1,12 +1,12 @@
 // Workloads in each state of a release, and the ways that users update them.
-import { DETACH } from "../../src/api/keys.ts";
-import { DEPLOYMENT } from "../../src/api/kinds.ts";
-import * as keys from "../../src/api/kruise/keys.ts";
-import { type KubeObject, mark, refOf } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
+import { DETACH } from "../../src/core/keys.ts";
+import { DEPLOYMENT } from "../../src/core/kinds.ts";
+import * as keys from "../../src/core/kruise-keys.ts";
+import { type KubeObject, mark, refOf } from "../../src/core/objects.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { writeBatchStrategy } from "../../src/workloads/deployment/strategy.ts";
-import { writeField } from "../../src/workloads/profile.ts";
-import { builtInProfile, CLONE_SET, POD_DECORATION } from "../../src/workloads/profiles.ts";
+import { builtInProfile, CLONE_SET, POD_DECORATION } from "../../src/workloads/profiles/built-in.ts";
+import { writeField } from "../../src/workloads/profiles/profile.ts";
 import { LAST_APPLIED } from "../../src/workloads/stated.ts";
 import { CLONE_SET_SETTINGS, DEPLOYMENT_SETTINGS, startSurge } from "../../src/workloads/surge/settings.ts";
 import { KINDS } from "./kinds.ts";

@@ -1,8 +1,8 @@
 // An application as a workload of any kind that owns its pods.
 import { expect } from "vitest";
-import { ROLLOUT } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { ROLLOUT } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import type { TestApp } from "./app.ts";
 import { runKind } from "./kruise.ts";
 import { NO_DRAIN, runsReady } from "./releases.ts";

@@ -1,12 +1,12 @@
 // A stand-in for Kruise's manager: small CRDs of our own, and a controller for one case's namespace.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { CRD, POD } from "../../src/api/kinds.ts";
-import { groupOf, isControlledBy, type Kind, refOf } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
+import { CRD, POD } from "../../src/core/kinds.ts";
+import { groupOf, isControlledBy, type Kind, refOf } from "../../src/core/objects.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { NODES } from "../../src/playground/nodes/scheduler.ts";
-import { WorkloadModel } from "../../src/preview/cluster/workload-model.ts";
+import { WorkloadModel } from "../../src/rehearsal/cluster/workload-model.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { crdFor, open } from "./open-crds.ts";
 
 const STAND_IN = "playground.sluice.dev/stand-in";

@@ -1,7 +1,7 @@
 // A stand-in for Kuperator's CollaSet controller, on the model of a CloneSet's. It replaces pods, and never
 // updates one in place. With other paths, it also runs a kind that Sluice's source does not mention.
 import { installCrds } from "../../src/playground/cluster/crds.ts";
-import { WorkloadModel } from "../../src/preview/cluster/workload-model.ts";
+import { WorkloadModel } from "../../src/rehearsal/cluster/workload-model.ts";
 import type { TestApp } from "./app.ts";
 import { runModel } from "./kruise.ts";
 import { crdFor, open } from "./open-crds.ts";

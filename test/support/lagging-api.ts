@@ -1,13 +1,13 @@
 // An API for informers and the cache, whose watches can be held back or ended.
-import { POD } from "../../src/api/kinds.ts";
-import type { Kind, KubeObject } from "../../src/api/objects.ts";
-import { matchesSelector } from "../../src/api/snapshot.ts";
-import type { Write } from "../../src/api/writes.ts";
-import type { CacheClient } from "../../src/kube/cache.ts";
-import type { ListQuery } from "../../src/kube/client.ts";
-import { sleep } from "../../src/kube/delay.ts";
-import { nameSelector } from "../../src/kube/selectors.ts";
-import type { WatchEvent } from "../../src/kube/watch.ts";
+import { POD } from "../../src/core/kinds.ts";
+import type { Kind, KubeObject } from "../../src/core/objects.ts";
+import { matchesSelector } from "../../src/core/snapshot.ts";
+import type { Write } from "../../src/core/writes.ts";
+import type { CacheClient } from "../../src/runtime/kube/cache.ts";
+import type { ListQuery } from "../../src/runtime/kube/client.ts";
+import { sleep } from "../../src/runtime/kube/delay.ts";
+import { nameSelector } from "../../src/runtime/kube/selectors.ts";
+import type { WatchEvent } from "../../src/runtime/kube/watch.ts";
 
 export function objectOf(name: string, labels: Record<string, string> = {}, kind: Kind = POD): KubeObject {
   return { ...kind, metadata: { namespace: "ns", name, labels } };

@@ -1,7 +1,7 @@
 // A gateway that lags. It hands each change of an HTTPRoute to the real Traefik late, through a second route, and
 // reports the generation once Traefik has.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HTTP_ROUTE } from "../../src/api/kinds.ts";
+import { HTTP_ROUTE } from "../../src/core/kinds.ts";
 import { GATEWAY } from "../../src/playground/manifests.ts";
 import type { TestApp } from "./app.ts";
 import { eventually } from "./wait.ts";

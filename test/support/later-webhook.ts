@@ -4,9 +4,9 @@ import { createServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { expect } from "vitest";
-import { issue } from "../../src/admission/certificates/issue.ts";
-import { refOf } from "../../src/api/objects.ts";
+import { refOf } from "../../src/core/objects.ts";
 import { LOOPBACK } from "../../src/playground/ports.ts";
+import { issue } from "../../src/runtime/admission/certificates/issue.ts";
 import { eventually } from "./wait.ts";
 
 /** Its `version` is what the tag points at now. It may be a function of the object as it comes. */

@@ -1,10 +1,10 @@
 // What Kruise Rollouts leaves in a cluster when it is stopped, built by hand. Its names are spelt out on purpose.
-import { crds } from "../../src/api/crds.ts";
-import { BATCH_RELEASE, DEPLOYMENT, INGRESS, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
-import { planHash } from "../../src/api/kruise/plan-hash.ts";
-import { controllerReference } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
+import { crds } from "../../src/apis/crds.ts";
+import { planHash } from "../../src/apis/kruise/schema/plan-hash.ts";
+import { BATCH_RELEASE, DEPLOYMENT, INGRESS, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { controllerReference } from "../../src/core/objects.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import type { TestApp } from "./app.ts";
 import { eventually } from "./wait.ts";
 

@@ -3,8 +3,8 @@ import { once } from "node:events";
 import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo, Server } from "node:net";
 import { onTestFinished } from "vitest";
-import { type ClientOptions, KubeClient } from "../../src/kube/client.ts";
-import { refreshing } from "../../src/kube/credentials.ts";
+import { type ClientOptions, KubeClient } from "../../src/runtime/kube/client.ts";
+import { refreshing } from "../../src/runtime/kube/credentials.ts";
 
 interface Request {
   stream: ServerHttp2Stream;

@@ -1,6 +1,6 @@
 // A client such as KubeVela, built on the types of Kruise Rollouts 0.3.
-import { ROLLOUT } from "../../src/api/kinds.ts";
-import { V1ALPHA1 } from "../../src/api/kruise/conversion.ts";
+import { V1ALPHA1 } from "../../src/apis/kruise/schema/conversion.ts";
+import { ROLLOUT } from "../../src/core/kinds.ts";
 import { untilNoConflict } from "./replace.ts";
 
 export const ALPHA = { ...ROLLOUT, apiVersion: V1ALPHA1 };

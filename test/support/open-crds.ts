@@ -1,7 +1,7 @@
-import { CRD } from "../../src/api/kinds.ts";
-import type { Kind } from "../../src/api/objects.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
+import { CRD } from "../../src/core/kinds.ts";
+import type { Kind } from "../../src/core/objects.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
 
 /** The schema of an object that keeps any fields. */
 export const open = (properties?: object) => ({

@@ -1,6 +1,6 @@
 // A release of v2 that waits for approval with 1 new pod, in any style that Kubernetes itself runs.
 import { expect } from "vitest";
-import { DEPLOYMENT, INGRESS, ROLLOUT, SERVICE } from "../../src/api/kinds.ts";
+import { DEPLOYMENT, INGRESS, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import type { TestApp } from "./app.ts";
 import { KINDS, manifestOf } from "./kinds.ts";
 import { NO_DRAIN, runsReady } from "./releases.ts";

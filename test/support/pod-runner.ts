@@ -5,12 +5,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { POD, SERVICE } from "../../src/api/kinds.ts";
-import { isDeleting, refOf } from "../../src/api/objects.ts";
-import { isStale } from "../../src/kube/errors.ts";
+import { POD, SERVICE } from "../../src/core/kinds.ts";
+import { isDeleting, refOf } from "../../src/core/objects.ts";
 import { UNSCHEDULABLE } from "../../src/playground/nodes/scheduler.ts";
 import { answers, LOOPBACK, reservePort } from "../../src/playground/ports.ts";
 import type { Child } from "../../src/playground/sandbox.ts";
+import { isStale } from "../../src/runtime/kube/errors.ts";
 import { loginAs } from "./accounts.ts";
 import type { OwnCluster } from "./fixtures.ts";
 import { openTunnel } from "./service-tunnel.ts";

@@ -1,6 +1,6 @@
 // A Prometheus that scrapes each pod every 15 seconds, for checks that select by `${pods}`.
-import type { Check } from "../../src/api/sluice/check.ts";
 import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Check } from "../../src/guards/schema/check.ts";
 import { result } from "./check-runs.ts";
 
 const SCRAPE = 15;

@@ -1,6 +1,6 @@
 // What cases on Deployment releases have in common.
 import { expect } from "vitest";
-import { UNAPPROVED } from "../../src/api/keys.ts";
+import { UNAPPROVED } from "../../src/core/keys.ts";
 import {
   BATCH_RELEASE,
   DEPLOYMENT,
@@ -9,10 +9,10 @@ import {
   RELEASE,
   ROLLOUT,
   SERVICE,
-} from "../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../src/api/kruise/keys.ts";
-import type { Kind, KubeObject } from "../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+} from "../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import type { Kind, KubeObject } from "../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { shareOf } from "../../src/playground/load.ts";
 import type { DeploymentOptions, RolloutOptions } from "../../src/playground/manifests.ts";
 import type { TestApp } from "./app.ts";

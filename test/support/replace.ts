@@ -1,6 +1,6 @@
 // `kubectl replace` of an object that a controller writes too. By itself, kubectl reads the object's version and
 // then sends it, so it fails whenever the controller writes in between.
-import type { KubeObject } from "../../src/api/objects.ts";
+import type { KubeObject } from "../../src/core/objects.ts";
 import type { Command, Outcome } from "./commands.ts";
 import { eventually } from "./wait.ts";
 

@@ -1,7 +1,7 @@
 // A small release through any routes, for the cases of providers and scripts.
 import { expect } from "vitest";
-import { INGRESS, ROLLOUT } from "../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../src/api/writes.ts";
+import { INGRESS, ROLLOUT } from "../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import type { TestApp } from "./app.ts";
 import { eventually } from "./wait.ts";
 

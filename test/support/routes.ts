@@ -1,12 +1,12 @@
 // Routes that lead to the Service `web`, and a bench that steers them in memory.
 
-import { SERVICE } from "../../src/api/kinds.ts";
-import { refOf } from "../../src/api/objects.ts";
-import { ScriptHost } from "../../src/lua/host.ts";
+import { SERVICE } from "../../src/core/kinds.ts";
+import { refOf } from "../../src/core/objects.ts";
+import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { ScriptHost } from "../../src/runtime/lua/host.ts";
 import { requireExpressible } from "../../src/traffic/abilities.ts";
 import { provideCompanions } from "../../src/traffic/companions.ts";
 import { routerFor } from "../../src/traffic/routers.ts";
-import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
 
 export const OWNER = {
   apiVersion: "rollouts.kruise.io/v1beta1",

@@ -1,8 +1,8 @@
 // One application's manifests for tests of the offline commands, and their way into a stage.
 
-import { defaultSettings } from "../../src/client/settings.ts";
-import { stageOf } from "../../src/lint/stage.ts";
-import { parseManifests } from "../../src/manifests/parse.ts";
+import { defaultSettings } from "../../src/release/environment.ts";
+import { stageOf } from "../../src/tools/lint/stage.ts";
+import { parseManifests } from "../../src/tools/manifests/parse.ts";
 
 export const TOOLS = { settings: defaultSettings("kruise-rollout"), runScript: undefined };
 

@@ -1,10 +1,10 @@
 // A controller that only serves webhooks, for as long as the test holds its lease.
-import { type Manifest, MUTATING } from "../../src/admission/manifests.ts";
-import { leaseName } from "../../src/install/names.ts";
-import { LEASE } from "../../src/kube/lease.ts";
 import type { Cluster } from "../../src/playground/cluster/cluster.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import type { Sandbox } from "../../src/playground/sandbox.ts";
+import { type Manifest, MUTATING } from "../../src/runtime/admission/manifests.ts";
+import { LEASE } from "../../src/runtime/kube/lease.ts";
+import { leaseName } from "../../src/runtime/names.ts";
 
 const LONGEST_TIMEOUT_SECONDS = 30;
 

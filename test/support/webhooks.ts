@@ -1,11 +1,11 @@
 // What cases on the controller's webhook server have in common.
 import { connect } from "node:tls";
 import { expect } from "vitest";
-import { issue } from "../../src/admission/certificates/issue.ts";
-import { toSecretData } from "../../src/admission/certificates/keyring.ts";
-import { CERTIFICATE_SECRET, DEFAULT_NAMESPACE } from "../../src/install/names.ts";
-import type { KubeClient } from "../../src/kube/client.ts";
 import { LOOPBACK } from "../../src/playground/ports.ts";
+import { issue } from "../../src/runtime/admission/certificates/issue.ts";
+import { toSecretData } from "../../src/runtime/admission/certificates/keyring.ts";
+import type { KubeClient } from "../../src/runtime/kube/client.ts";
+import { CERTIFICATE_SECRET, DEFAULT_NAMESPACE } from "../../src/runtime/names.ts";
 import type { TestApp } from "./app.ts";
 
 const CERTIFICATE_LIFETIME_MS = 365 * 24 * 3_600_000;

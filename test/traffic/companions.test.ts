@@ -1,8 +1,8 @@
 // Proxies learn of routes and of DestinationRules separately, so a release puts a grace period between them.
 
 import { describe, expect, test } from "vitest";
-import { RELEASE, ROLLOUT } from "../../src/api/kinds.ts";
-import { refOf } from "../../src/api/objects.ts";
+import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { refOf } from "../../src/core/objects.ts";
 import { deployment, rollout, service } from "../../src/playground/manifests.ts";
 import { World } from "../stored/world.ts";
 import { destinationRule, virtualService } from "../support/routes.ts";

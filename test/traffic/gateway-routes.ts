@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { GATEWAY } from "../../src/playground/manifests.ts";
 import { backend, grpcRoute, httpRoute } from "../support/routes.ts";
 import { readGrpcRoutes, readHttpRoutes } from "./gateway-reader.ts";
-import { HOST, headerTests, literalPaths, matches, queryTests, requests, splits } from "./generators.ts";
+import { headerTests, HOST, literalPaths, matches, queryTests, requests, splits } from "./generators.ts";
 import type { Subject } from "./one-rule.ts";
 
 const rarely = <T>(arbitrary: fc.Arbitrary<T>) =>

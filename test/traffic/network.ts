@@ -1,7 +1,7 @@
 // The user's objects in a cluster in memory, steered for the Service `web` as a release would.
 
-import { INGRESS, SERVICE } from "../../src/api/kinds.ts";
-import { MemoryCluster } from "../../src/preview/cluster/memory-cluster.ts";
+import { INGRESS, SERVICE } from "../../src/core/kinds.ts";
+import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { networkObstacle, steerNetwork } from "../../src/traffic/network.ts";
 import { routerFor } from "../../src/traffic/routers.ts";
 import { OWNER } from "../support/routes.ts";

@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { expect } from "vitest";
-import { canonical } from "../../src/api/json.ts";
+import { canonical } from "../../src/core/json.ts";
 import * as generate from "./generators.ts";
 import { type Naming, Network } from "./network.ts";
 import { type Destination, meets, modifyHeaders, type Reader, type Request } from "./reader.ts";

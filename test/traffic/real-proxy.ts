@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { expect } from "vitest";
-import { SERVICE } from "../../src/api/kinds.ts";
+import { SERVICE } from "../../src/core/kinds.ts";
 import type { Answer } from "../../src/playground/load.ts";
 import type { TestApp } from "../support/app.ts";
 import { eventually } from "../support/wait.ts";

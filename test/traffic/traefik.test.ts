@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { refOf } from "../../src/api/objects.ts";
+import { refOf } from "../../src/core/objects.ts";
 import { header, ingressRoute, RouteBench, traefikService } from "../support/routes.ts";
 import { Network } from "./network.ts";
 import { expectOneRule } from "./one-rule.ts";

@@ -1,9 +1,9 @@
 // A release in each style and API. Each has three pods, and waits for approval with one of them new.
 
-import { BATCH_RELEASE, DEPLOYMENT, HANDOVER } from "../../src/api/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/api/kusionstack/keys.ts";
-import type { Kind, KubeObject } from "../../src/api/objects.ts";
-import { prepare } from "../../src/prepare/prepare.ts";
+import { BATCH_RELEASE, DEPLOYMENT, HANDOVER } from "../../src/core/kinds.ts";
+import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
+import type { Kind, KubeObject } from "../../src/core/objects.ts";
+import { prepare } from "../../src/tools/manifests/prepare.ts";
 import type { TestApp } from "../support/app.ts";
 import { blueGreen } from "../support/blue-green.ts";
 import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";

@@ -1,14 +1,14 @@
 // One release across the swap of controllers.
 
 import { deepEqual, equal } from "node:assert/strict";
-import { BATCH_RELEASE, RELEASE } from "../../src/api/kinds.ts";
-import { WORKLOAD_TYPE } from "../../src/api/kruise/keys.ts";
-import { BOUND_BY } from "../../src/api/kusionstack/keys.ts";
-import { sameKind } from "../../src/api/objects.ts";
-import type { Release } from "../../src/api/sluice/release.ts";
-import { summarizeRelease } from "../../src/client/summary.ts";
+import { summarizeRelease } from "../../src/apis/summary.ts";
+import { BATCH_RELEASE, RELEASE } from "../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
+import { BOUND_BY } from "../../src/core/kusionstack-keys.ts";
+import { sameKind } from "../../src/core/objects.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import { isOpen } from "../../src/release/records.ts";
+import type { Release } from "../../src/release/schema.ts";
 import type { TestApp } from "../support/app.ts";
 import { applyGuard, guard, healthCheck, type receiver } from "../support/guards.ts";
 import { runsReady } from "../support/releases.ts";

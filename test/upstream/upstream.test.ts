@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { kruiseCrds } from "../../src/api/kruise/crds.ts";
-import { kusionStackCrds } from "../../src/api/kusionstack/crds.ts";
+import { kruiseCrds } from "../../src/apis/kruise/schema/crds.ts";
+import { kusionStackCrds } from "../../src/apis/kusionstack/schema/crds.ts";
 import { digestOf, type Field, fieldsIn } from "./outline.ts";
 
 interface Rules {

@@ -1,4 +1,4 @@
-# Written by `npm run chart` from src/install/roles.ts.
+# Written by `npm run chart` from src/tools/install/roles.ts.
 
 controller:
   - apiGroups: [rollouts.kruise.io]

@@ -1,8 +1,8 @@
-import { safeHash } from "../../api/names.ts";
-import { attempt, Problem } from "../../api/problem.ts";
-import { type Check, checkErrors, timingOf } from "../../api/sluice/check.ts";
-import { roughly } from "../../api/sluice/duration.ts";
+import { roughly } from "../../core/duration.ts";
+import { safeHash } from "../../core/names.ts";
+import { attempt, Problem } from "../../core/problem.ts";
 import type { Ask } from "../request.ts";
+import { type Check, checkErrors, timingOf } from "../schema/check.ts";
 import { compareArms } from "./comparison.ts";
 import { TooCostly } from "./condition.ts";
 import type { CheckContext } from "./context.ts";

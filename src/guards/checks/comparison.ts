@@ -1,5 +1,5 @@
-import { Problem } from "../../api/problem.ts";
-import { type Compare, DEFAULT_RATIOS } from "../../api/sluice/check.ts";
+import { Problem } from "../../core/problem.ts";
+import { type Compare, DEFAULT_RATIOS } from "../schema/check.ts";
 import { silenceOf } from "./activity.ts";
 import type { Arms, CheckContext } from "./context.ts";
 import { checkLayout, latencyTrials } from "./histogram.ts";

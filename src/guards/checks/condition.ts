@@ -1,18 +1,18 @@
 /* oxlint-disable no-restricted-imports, import/no-nodejs-modules -- Only to stop a condition that runs away. */
 import { createContext, Script } from "node:vm";
 import {
-  type CelInput,
-  CelScalar,
   celEnv,
   celFunc,
+  type CelInput,
+  CelScalar,
   isCelError,
   isCelList,
   isCelMap,
   parse,
   plan,
 } from "@bufbuild/cel";
-import { LIMITS, overLimit } from "../../api/limits.ts";
-import { Problem } from "../../api/problem.ts";
+import { LIMITS, overLimit } from "../../core/limits.ts";
+import { Problem } from "../../core/problem.ts";
 
 /** For what the cost does not count, such as comparing large values. */
 const TIME_LIMIT_MS = 500;

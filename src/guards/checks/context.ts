@@ -1,4 +1,4 @@
-import type { Split } from "../../api/split.ts";
+import type { Split } from "../../core/split.ts";
 import type { Ask } from "../request.ts";
 
 /** One side of a comparison. */

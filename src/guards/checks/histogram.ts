@@ -1,6 +1,6 @@
 // Latency is judged by counts too: at a bucket edge, the event is a request that took longer.
 
-import { Problem } from "../../api/problem.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Arms } from "./context.ts";
 import type { Limits } from "./judge.ts";
 import type { Slice } from "./provider.ts";

@@ -1,5 +1,5 @@
-import { Problem } from "../../api/problem.ts";
-import type { Compare, PresetSource } from "../../api/sluice/check.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Compare, PresetSource } from "../schema/check.ts";
 import type { CheckContext } from "./context.ts";
 import type { CountQuery } from "./provider.ts";
 

@@ -1,6 +1,6 @@
-import { LIMITS, overLimit } from "../../api/limits.ts";
-import { Problem } from "../../api/problem.ts";
-import { PLACEHOLDER, QUOTED, type Variable } from "../../api/sluice/check.ts";
+import { LIMITS, overLimit } from "../../core/limits.ts";
+import { Problem } from "../../core/problem.ts";
+import { PLACEHOLDER, QUOTED, type Variable } from "../schema/check.ts";
 import type { CheckContext, Window } from "./context.ts";
 
 /** Makes a value safe where it stands. `before` is the template up to there. */

@@ -1,8 +1,8 @@
-import { parseJson } from "../../api/json.ts";
-import { LIMITS } from "../../api/limits.ts";
-import { Problem } from "../../api/problem.ts";
-import { type Check, type HttpSource, timingOf } from "../../api/sluice/check.ts";
+import { parseJson } from "../../core/json.ts";
+import { LIMITS } from "../../core/limits.ts";
+import { Problem } from "../../core/problem.ts";
 import { credentialsOf, standingOf } from "../request.ts";
+import { type Check, type HttpSource, timingOf } from "../schema/check.ts";
 import { missesOf } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
 import type { Provider } from "./provider.ts";

@@ -1,6 +1,6 @@
-import type { Hook } from "../../api/sluice/guard.ts";
-import type { Write } from "../../api/writes.ts";
+import type { Write } from "../../core/writes.ts";
 import type { Scene } from "../scene.ts";
+import type { Hook } from "../schema/guard.ts";
 import type { AppliedGuard, HookRecord } from "../state.ts";
 
 /** One run of one hook. */

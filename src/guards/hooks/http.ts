@@ -1,8 +1,8 @@
-import type { Hook } from "../../api/sluice/guard.ts";
 import { identityOf } from "../identity.ts";
 import { isOperators } from "../privacy.ts";
 import { credentialsOf, standingOf } from "../request.ts";
 import { isWorthRepeating, pauseAfter } from "../retries.ts";
+import type { Hook } from "../schema/guard.ts";
 import type { Attempt, News } from "./attempt.ts";
 
 const ACCEPTED = 202;

@@ -1,13 +1,13 @@
 // `image: ${image}` in a hook's pod: the image of the revision under release.
 
 import type { Container } from "kubernetes-types/core/v1.d.ts";
-import type { PodTemplate } from "../../api/kinds.ts";
-import { Problem } from "../../api/problem.ts";
-import { RELEASED_IMAGE } from "../../api/sluice/guard.ts";
-import { readField } from "../../workloads/profile.ts";
-import { profileFor } from "../../workloads/profiles.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { Problem } from "../../core/problem.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
 import { isOperators } from "../privacy.ts";
 import type { Scene } from "../scene.ts";
+import { RELEASED_IMAGE } from "../schema/guard.ts";
 import type { Attempt } from "./attempt.ts";
 
 /** Throws a `Problem` unless the revision has exactly one image that the container may mean. */

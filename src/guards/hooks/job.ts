@@ -1,13 +1,13 @@
 import type { JobCondition } from "kubernetes-types/batch/v1.d.ts";
 import type { Container } from "kubernetes-types/core/v1.d.ts";
-import { JOB, type Job } from "../../api/kinds.ts";
-import { derivedName } from "../../api/names.ts";
-import { ownerReference } from "../../api/objects.ts";
-import { attempt as tryTo, Problem } from "../../api/problem.ts";
-import type { Hook } from "../../api/sluice/guard.ts";
-import { create } from "../../api/writes.ts";
+import { type Job, JOB } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import { ownerReference } from "../../core/objects.ts";
+import { attempt as tryTo, Problem } from "../../core/problem.ts";
+import { create } from "../../core/writes.ts";
 import { inWords } from "../../workloads/pods.ts";
 import { identityOf } from "../identity.ts";
+import type { Hook } from "../schema/guard.ts";
 import type { Attempt, News } from "./attempt.ts";
 import { imageOf } from "./image.ts";
 

@@ -1,10 +1,10 @@
 // Which hooks are due. They run one at a time, in the order of their guards.
 
-import { canonical } from "../../api/json.ts";
-import { safeHash } from "../../api/names.ts";
-import { millisecondsIn } from "../../api/sluice/duration.ts";
-import { DEFAULTS, type Hook } from "../../api/sluice/guard.ts";
+import { millisecondsIn } from "../../core/duration.ts";
+import { canonical } from "../../core/json.ts";
+import { safeHash } from "../../core/names.ts";
 import type { Round, Scene } from "../scene.ts";
+import { DEFAULTS, type Hook } from "../schema/guard.ts";
 import { type AppliedGuard, failureOf, type Guarding, type HookRecord, recordOf } from "../state.ts";
 import type { Attempt } from "./attempt.ts";
 import { callEndpoint } from "./http.ts";

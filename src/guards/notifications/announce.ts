@@ -1,13 +1,12 @@
 // Puts what has happened into the Release's outbox, in the same write as the progress that it tells of.
 
-import { bytesOf, LIMITS } from "../../api/limits.ts";
-import type { ReleaseEvent } from "../../api/sluice/guard.ts";
+import { bytesOf, LIMITS } from "../../core/limits.ts";
+import { pick } from "../../core/values.ts";
 import type { Wait } from "../../engine/move.ts";
 import { isOverridden, type Progress } from "../../engine/progress.ts";
-import { pick } from "../../api/values.ts";
 import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
-import { promotedText } from "../../release/shortcuts.ts";
 import type { Scene } from "../scene.ts";
+import type { ReleaseEvent } from "../schema/guard.ts";
 import { type Evidence, EVIDENCE_FIELDS, type Guarding, type Letter } from "../state.ts";
 import { isJudged, needsPerson } from "../verdicts.ts";
 
@@ -65,12 +64,11 @@ function fitted(letters: Letter[]): Letter[] {
   });
 }
 
-function turns({ guards }: Guarding, progress: Progress, { release }: Scene): Happening[] {
+function turns({ guards }: Guarding, progress: Progress, scene: Scene): Happening[] {
   const { outcome, rejection, endedAt } = progress;
-  const { progress: before, guarding } = release.status;
+  const { progress: before, guarding } = scene.release.status;
   if (outcome === "Aborted" && before.outcome !== outcome) return [["Aborted", `was aborted: ${rejection}`]];
-  if (outcome === "Promoted" && endedAt !== undefined)
-    return [["Succeeded", promotedText(release, progress)]];
+  if (outcome === "Promoted" && endedAt !== undefined) return [["Succeeded", scene.promotedText(progress)]];
   if (guarding || outcome || before.entered || before.step > 1) return [];
   const waiver = guards.find((guard) => guard.waiver)?.waiver;
   return [["Started", waiver ? `has started, and skips checks since ${waiver}` : "has started"]];

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CustomResourceDefinitionSpec } from "kubernetes-types/apiextensions/v1.d.ts";
-import type { KubeObject } from "../../api/objects.ts";
-import type { KubeClient } from "../../kube/client.ts";
-import { isNotFound, KindNotServedError } from "../../kube/errors.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import type { KubeClient } from "../../runtime/kube/client.ts";
+import { isNotFound, KindNotServedError } from "../../runtime/kube/errors.ts";
 
 const TIMEOUT_MS = 120_000;
 

@@ -1,6 +1,6 @@
 // Small stand-ins for the CRDs of Gateway API. Their schemas are open, but for the defaults and limits of
 // routes, which a controller that edits routes must live with.
-import type { KubeObject } from "../../api/objects.ts";
+import type { KubeObject } from "../../core/objects.ts";
 
 type Schema = Record<string, unknown>;
 

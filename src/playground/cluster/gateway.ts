@@ -1,5 +1,5 @@
-import type { KubeObject } from "../../api/objects.ts";
-import type { KubeClient } from "../../kube/client.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import type { KubeClient } from "../../runtime/kube/client.ts";
 import { GATEWAY, INGRESS_CLASS } from "../manifests.ts";
 import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Child, Sandbox } from "../sandbox.ts";

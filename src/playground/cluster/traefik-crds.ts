@@ -1,5 +1,5 @@
 // Small stand-ins for Traefik's own CRDs, with open schemas.
-import type { KubeObject } from "../../api/objects.ts";
+import type { KubeObject } from "../../core/objects.ts";
 
 const GROUP = "traefik.io";
 

@@ -1,4 +1,4 @@
-import type { Pod } from "../../api/kinds.ts";
+import type { Pod } from "../../core/kinds.ts";
 
 /** Prefix of the pod annotations that say how a stand-in pod behaves. */
 export const BEHAVIOUR = "playground.sluice.dev/";

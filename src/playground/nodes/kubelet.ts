@@ -1,17 +1,17 @@
 import type { Logger } from "pino";
-import { POD, type Pod } from "../../api/kinds.ts";
-import { isDeleting, refOf } from "../../api/objects.ts";
-import type { KubeClient } from "../../kube/client.ts";
-import { isStale } from "../../kube/errors.ts";
-import { Informer } from "../../kube/informer.ts";
-import type { Change } from "../../kube/store.ts";
-import { WorkQueue } from "../../kube/work-queue.ts";
+import { type Pod, POD } from "../../core/kinds.ts";
+import { isDeleting, refOf } from "../../core/objects.ts";
+import type { KubeClient } from "../../runtime/kube/client.ts";
+import { isStale } from "../../runtime/kube/errors.ts";
+import { Informer } from "../../runtime/kube/informer.ts";
+import type { Change } from "../../runtime/kube/store.ts";
+import { WorkQueue } from "../../runtime/kube/work-queue.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { type Behaviour, behaviourOf, drainEnd } from "./behaviour.ts";
 import { PodMetrics } from "./pod-metrics.ts";
 import { PodNetwork } from "./pod-network.ts";
 import { type PodLife, report, runsOf } from "./pod-status.ts";
-import { NODES, nodeObject, nodesFor, UNSCHEDULABLE } from "./scheduler.ts";
+import { nodeObject, NODES, nodesFor, UNSCHEDULABLE } from "./scheduler.ts";
 
 /** Set aside for benchmarks. The nodes have its first 256 addresses. */
 export const POD_RANGE = "198.18.0.0/15";

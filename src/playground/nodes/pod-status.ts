@@ -7,7 +7,7 @@ import type {
   PodCondition,
   PodStatus,
 } from "kubernetes-types/core/v1.d.ts";
-import type { Pod } from "../../api/kinds.ts";
+import type { Pod } from "../../core/kinds.ts";
 import { type Behaviour, cannotBePulled } from "./behaviour.ts";
 
 const PULL_BACK_OFF_AFTER_MS = 2000;

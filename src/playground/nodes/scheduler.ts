@@ -1,5 +1,5 @@
-import type { Pod } from "../../api/kinds.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import type { Pod } from "../../core/kinds.ts";
+import type { KubeObject } from "../../core/objects.ts";
 
 const RESOURCES = { cpu: "1000", memory: "1000Gi", pods: "100000" };
 

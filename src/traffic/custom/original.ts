@@ -1,10 +1,10 @@
 // The saved original of a custom object, in the annotation and the format of Kruise Rollouts.
 
 import { z } from "zod";
-import { canonical, readJson } from "../../api/json.ts";
-import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { canonical, readJson } from "../../core/json.ts";
+import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import { type Content, contentOf } from "../in-place.ts";
 import type { RouteContext } from "../router.ts";
 

@@ -1,8 +1,8 @@
-import { isObject } from "../../api/json.ts";
-import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import { groupOf, type Kind, type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { isObject } from "../../core/json.ts";
+import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
+import { groupOf, type Kind, type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import { type Content, contentOf, type Editor } from "../in-place.ts";
 import { extendsValue, same } from "../json.ts";
 import type { RouteContext } from "../router.ts";

@@ -1,5 +1,5 @@
-import { isObject, type JsonObject } from "../../api/json.ts";
-import { pairUp, type Score } from "../../api/pairing.ts";
+import { isObject, type JsonObject } from "../../core/json.ts";
+import { pairUp, type Score } from "../../core/pairing.ts";
 import { extendsValue, likeness, same } from "../json.ts";
 
 /** One value at three moments: before our change, as we wrote it, and now. */

@@ -1,5 +1,5 @@
-import { GRPC_ROUTE } from "../../api/kinds.ts";
-import type { Kind } from "../../api/objects.ts";
+import { GRPC_ROUTE } from "../../core/kinds.ts";
+import type { Kind } from "../../core/objects.ts";
 import { type Abilities, ANY_CHANGE, ANY_PATH, ANY_VALUE } from "../abilities.ts";
 import { fitsCalls, HTTP } from "./matches.ts";
 

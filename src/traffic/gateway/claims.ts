@@ -1,13 +1,13 @@
 // Which requests a step's matches take from which rule, and whether gateways would give them just those.
 
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { RequestMatch } from "../../api/split.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { RequestMatch } from "../../core/split.ts";
 import { same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { covers, dialectOf, HTTP, intersect, type Match } from "./matches.ts";
 import { beats, type Placed, type Precedence, precedencesOf } from "./precedence.ts";
-import { feedsStable, isCanary, isStable, type Route, type Rule, replacesPrefix } from "./route.ts";
+import { feedsStable, isCanary, isStable, replacesPrefix, type Route, type Rule } from "./route.ts";
 
 /** One match of one of the user's rules. */
 export interface Entry extends Placed {

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { canonical, isObject, readJson } from "../../api/json.ts";
-import { derivedName } from "../../api/names.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { canonical, isObject, readJson } from "../../core/json.ts";
+import { derivedName } from "../../core/names.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import { type Abilities, ownMatches } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
 import type { Content, Editor } from "../in-place.ts";

@@ -1,9 +1,9 @@
 // Sets of requests, as Gateway API matches describe them.
 
-import { canonical } from "../../api/json.ts";
-import { GRPC_ROUTE } from "../../api/kinds.ts";
-import type { Kind } from "../../api/objects.ts";
-import type { RequestMatch, ValueMatch } from "../../api/split.ts";
+import { canonical } from "../../core/json.ts";
+import { GRPC_ROUTE } from "../../core/kinds.ts";
+import type { Kind } from "../../core/objects.ts";
+import type { RequestMatch, ValueMatch } from "../../core/split.ts";
 import { same } from "../json.ts";
 import type { GrpcMethod, RouteMatch } from "./route.ts";
 

@@ -1,9 +1,9 @@
 // A step's `requestHeaderModifier` becomes a filter that only the canary's requests pass.
 
-import { GRPC_ROUTE } from "../../api/kinds.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { HeaderModifier } from "../../api/split.ts";
+import { GRPC_ROUTE } from "../../core/kinds.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HeaderModifier } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 import { type Backend, type Filter, isCanary, type Rule } from "./route.ts";
 import { controllersOf, TRAEFIK } from "./status.ts";

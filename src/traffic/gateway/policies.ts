@@ -1,9 +1,9 @@
 // A BackendTLSPolicy names its Service. Without a copy, a gateway would speak plain text to the canary.
 
-import { derivedName } from "../../api/names.ts";
-import type { WithSpec } from "../../api/kinds.ts";
-import type { Kind } from "../../api/objects.ts";
-import { attempt } from "../../api/problem.ts";
+import type { WithSpec } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import type { Kind } from "../../core/objects.ts";
+import { attempt } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
 import type { Companions, Copy, RouteContext } from "../router.ts";
 

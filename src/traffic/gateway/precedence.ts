@@ -1,7 +1,7 @@
 // The order in which gateways try the matches of their routes.
 
-import { GRPC_ROUTE } from "../../api/kinds.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import { GRPC_ROUTE } from "../../core/kinds.ts";
+import type { KubeObject } from "../../core/objects.ts";
 import { GRPC, type Match } from "./matches.ts";
 import type { GrpcMethod } from "./route.ts";
 import { controllersOf, TRAEFIK } from "./status.ts";

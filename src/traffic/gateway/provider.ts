@@ -1,4 +1,4 @@
-import { GRPC_ROUTE, HTTP_ROUTE } from "../../api/kinds.ts";
+import { GRPC_ROUTE, HTTP_ROUTE } from "../../core/kinds.ts";
 import { inPlaceRouter } from "../in-place.ts";
 import type { Provider } from "../router.ts";
 import { GRPC_ROUTE_ABILITIES, HTTP_ROUTE_ABILITIES } from "./abilities.ts";

@@ -1,7 +1,7 @@
 // The parts of HTTPRoute and GRPCRoute that steering reads. Every other field is carried along untouched.
 
-import type { KubeObject } from "../../api/objects.ts";
-import type { HeaderModifier, RequestMatch } from "../../api/split.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import type { HeaderModifier, RequestMatch } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 
 export interface GrpcMethod {

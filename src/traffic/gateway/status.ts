@@ -1,4 +1,4 @@
-import { type KubeObject, nameOf } from "../../api/objects.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
 import type { ParentRef, RouteSpec } from "./route.ts";
 
 /** Its `controllerName`. */

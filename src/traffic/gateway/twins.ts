@@ -1,16 +1,16 @@
 // A step's matches become twin rules: copies of the stable rules, narrowed to the matches, led to the canary.
 
-import { GRPC_ROUTE, HTTP_ROUTE } from "../../api/kinds.ts";
-import { derivedName } from "../../api/names.ts";
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { RequestMatch } from "../../api/split.ts";
+import { GRPC_ROUTE, HTTP_ROUTE } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { RequestMatch } from "../../core/split.ts";
 import { same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { type Claim, claimsOf, requireExact, sceneOf } from "./claims.ts";
 import { dialectOf } from "./matches.ts";
 import { compareRanks, precedencesOf } from "./precedence.ts";
-import { type Filter, isStable, type Route, type Rule, replacesPrefix } from "./route.ts";
+import { type Filter, isStable, replacesPrefix, type Route, type Rule } from "./route.ts";
 
 /** `route` is as its user wrote it. */
 export function withTwins(route: Route, wanted: RequestMatch[], context: RouteContext): Rule[] {

@@ -1,14 +1,14 @@
-import type { Ingress } from "../../api/kinds.ts";
-import { nameOf } from "../../api/objects.ts";
-import { attempt, Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import type { Ingress } from "../../core/kinds.ts";
+import { nameOf } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import type { Abilities } from "../abilities.ts";
 import { same } from "../json.ts";
 import { withoutClaims } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
 import { returnedStrings, type Script } from "../scripts.ts";
 import { alternatives } from "../splits.ts";
-import { type CanaryClass, canaryAnnotations } from "./classes.ts";
+import { canaryAnnotations, type CanaryClass } from "./classes.ts";
 import type { Annotations } from "./matches.ts";
 
 const MAX_SCRIPT_ROUNDS = 4;

@@ -2,10 +2,10 @@
 // full route, so nothing is written on a guess.
 
 import type { IngressClassSpec, IngressStatus } from "kubernetes-types/networking/v1.d.ts";
-import { INGRESS, type Ingress } from "../../api/kinds.ts";
-import type { KubeObject } from "../../api/objects.ts";
-import { attempt, Problem } from "../../api/problem.ts";
-import type { Snapshot } from "../../api/snapshot.ts";
+import { type Ingress, INGRESS } from "../../core/kinds.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 
 export const INGRESS_CLASS = { apiVersion: INGRESS.apiVersion, kind: "IngressClass" };
 

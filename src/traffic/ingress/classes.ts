@@ -1,10 +1,10 @@
 // The controllers that merge a canary's copy with the user's Ingress.
 
-import { attempt, Problem } from "../../api/problem.ts";
-import type { RequestMatch, Split } from "../../api/split.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { RequestMatch, Split } from "../../core/split.ts";
 import { type Abilities, ANY_CHANGE, ANY_VALUE, ownMatches } from "../abilities.ts";
 import { headerControl } from "./header-control.ts";
-import { ALB, type Annotations, aliyunMatches, higressMatches, MSE, NGINX, nginxMatches } from "./matches.ts";
+import { ALB, aliyunMatches, type Annotations, higressMatches, MSE, NGINX, nginxMatches } from "./matches.ts";
 import { aliyunObstacle, nginxObstacle, type Obstacle, unpairable } from "./obstacles.ts";
 
 /** How one Ingress controller is told about a canary. */

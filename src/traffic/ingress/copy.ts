@@ -1,12 +1,12 @@
 // Steers through a second Ingress that the controller merges with the user's, which is never written.
 
 import type { HTTPIngressPath, IngressSpec } from "kubernetes-types/networking/v1.d.ts";
-import { INGRESS, type Ingress } from "../../api/kinds.ts";
-import { derivedName } from "../../api/names.ts";
-import { isDeleting, mark } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
-import { create, edit, remove, type Write } from "../../api/writes.ts";
+import { type Ingress, INGRESS } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import { isDeleting, mark } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
+import { create, edit, remove, type Write } from "../../core/writes.ts";
 import { isOurs, madeFor, reown, withoutClaims } from "../ownership.ts";
 import type { RouteContext, Router, Steering } from "../router.ts";
 import { reachesCanary } from "../splits.ts";

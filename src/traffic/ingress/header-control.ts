@@ -1,7 +1,7 @@
 // A step's `requestHeaderModifier` as the annotations of Higress and MSE.
 
-import { Problem } from "../../api/problem.ts";
-import type { HeaderModifier } from "../../api/split.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HeaderModifier } from "../../core/split.ts";
 import type { Annotations } from "./matches.ts";
 
 /** The canary's route has only the changes in its own annotations, so the step's join the user's. */

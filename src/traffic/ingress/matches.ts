@@ -1,8 +1,8 @@
 // A step's matches as canary annotations. Each function throws a `Problem` with the cause, for what its controller
 // would read in another way.
 
-import { Problem } from "../../api/problem.ts";
-import type { RequestMatch, ValueMatch } from "../../api/split.ts";
+import { Problem } from "../../core/problem.ts";
+import type { RequestMatch, ValueMatch } from "../../core/split.ts";
 import { patternOf, spelledForNginx } from "./patterns.ts";
 
 export type Annotations = Record<string, string>;

@@ -1,7 +1,7 @@
 // Ingresses that a canary's copy cannot split exactly. Each function gives the cause, or nothing.
 
-import { INGRESS, type Ingress } from "../../api/kinds.ts";
-import type { Split } from "../../api/split.ts";
+import { type Ingress, INGRESS } from "../../core/kinds.ts";
+import type { Split } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 import { adviceToAnnotate, classInDoubt, classNames } from "./class-type.ts";
 import { ALB, MSE, NGINX } from "./matches.ts";

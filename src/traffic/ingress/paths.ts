@@ -3,9 +3,9 @@ import type {
   IngressServiceBackend,
   IngressSpec,
 } from "kubernetes-types/networking/v1.d.ts";
-import type { Ingress } from "../../api/kinds.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import type { Ingress } from "../../core/kinds.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import type { RouteContext } from "../router.ts";
 
 /** A path of an Ingress, with the host of its rule. */

@@ -1,7 +1,7 @@
 // Several values, or one that an annotation cannot hold, as one regular expression.
 
-import { Problem } from "../../api/problem.ts";
-import type { ValueMatch } from "../../api/split.ts";
+import { Problem } from "../../core/problem.ts";
+import type { ValueMatch } from "../../core/split.ts";
 
 /** ingress-nginx drops a pattern that has any other character, with only a line in its log. */
 const ACCEPTED = /^[-\w.~/:^$[\](){}*+?|&=\\]*$/;

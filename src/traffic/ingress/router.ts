@@ -1,8 +1,8 @@
 // An Ingress is steered in the way that its controller understands.
 
-import { INGRESS, type Ingress } from "../../api/kinds.ts";
-import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import { attempt, notFound, Problem } from "../../api/problem.ts";
+import { type Ingress, INGRESS } from "../../core/kinds.ts";
+import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
+import { attempt, notFound, Problem } from "../../core/problem.ts";
 import type { Abilities } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
 import { inPlaceRouter } from "../in-place.ts";

@@ -1,10 +1,10 @@
 // The canary gets the policies of the stable Service: in copies of its DestinationRules or, without a canary
 // Service, in subsets that are added to the listed one.
 
-import { canonical } from "../../api/json.ts";
-import { derivedName } from "../../api/names.ts";
-import type { Kind } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { canonical } from "../../core/json.ts";
+import { derivedName } from "../../core/names.ts";
+import type { Kind } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
 import type { Copy } from "../router.ts";
 import type { SpecEditor } from "../rules/editor.ts";

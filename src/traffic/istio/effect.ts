@@ -1,8 +1,8 @@
 // What a VirtualService, its delegates and its neighbours must be like for a split to do just what its step says.
 
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import { usersContent } from "../rules/editor.ts";
 import { fullName } from "../rules/tree.ts";
 import { delegatesOf, matchesOf, visibleVirtualServices } from "./delegates.ts";

@@ -1,7 +1,7 @@
 // A step's `requestHeaderModifier`, in Istio's terms.
 
-import { Problem } from "../../api/problem.ts";
-import type { HeaderModifier } from "../../api/split.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HeaderModifier } from "../../core/split.ts";
 import type { HasHeaders, HeaderOperations } from "./spec.ts";
 
 /** Adds the step's changes to those that a rule or a destination makes already. */

@@ -1,6 +1,6 @@
 // Sets of requests, as Istio's matches describe them.
 
-import type { RequestMatch } from "../../api/split.ts";
+import type { RequestMatch } from "../../core/split.ts";
 import { testsPath } from "../abilities.ts";
 import { same } from "../json.ts";
 import type { HttpMatch, StringMatch } from "./spec.ts";

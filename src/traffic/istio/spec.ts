@@ -1,6 +1,6 @@
 // The parts of Istio's objects that steering reads. Every other field is carried along untouched.
 
-import type { KubeObject } from "../../api/objects.ts";
+import type { KubeObject } from "../../core/objects.ts";
 import type { RouteContext } from "../router.ts";
 
 /** With none of its fields, it asks only that there is a value. */

@@ -1,8 +1,8 @@
 // A step's matches become twins: copies of a rule, narrowed to the matches, that stand right before it. The first
 // rule that matches wins, so a twin takes requests from its own rule alone.
 
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import { same } from "../json.ts";
 import { type Entrance, matchesOf, mergedMatch, survives } from "./delegates.ts";
 import { narrowing, overlay } from "./matches.ts";

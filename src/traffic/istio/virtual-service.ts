@@ -1,8 +1,8 @@
 // Splits every rule of one VirtualService that leads to the workload, and no other.
 
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { HeaderModifier, Split } from "../../api/split.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { HeaderModifier, Split } from "../../core/split.ts";
 import {
   type Backends,
   type CanaryOf,

@@ -1,9 +1,9 @@
 // Edits the spec of an object whose original is saved beside it, as Kruise Rollouts saves it.
 
-import { ORIGINAL_SPEC } from "../../api/kruise/keys.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import {
   isSteeredByAnother,
   readContent,

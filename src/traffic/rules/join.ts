@@ -1,8 +1,8 @@
 // Taking a split out of a list of rules, whatever its user has edited or applied since.
 
-import { canonical } from "../../api/json.ts";
-import { safeHash } from "../../api/names.ts";
-import { pairUp } from "../../api/pairing.ts";
+import { canonical } from "../../core/json.ts";
+import { safeHash } from "../../core/names.ts";
+import { pairUp } from "../../core/pairing.ts";
 import { likeness, same } from "../json.ts";
 import { type Backends, joinBackends, type Weighted } from "./backends.ts";
 

@@ -1,9 +1,9 @@
 // A listed route may hand requests on to other objects: a VirtualService to its delegates, an IngressRoute to
 // TraefikServices. Those are steered with it, listed or not.
 
-import { type Kind, type KubeObject, sameKind } from "../../api/objects.ts";
-import { attempt, Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import { isSteeredByAnother } from "../custom/original.ts";
 import { type Editor, inPlaceRouter } from "../in-place.ts";
 import type { NamedRoute, RouteContext, Router, Steering } from "../router.ts";

@@ -1,13 +1,13 @@
 // Where a backend leads, through any number of TraefikServices.
 
-import { derivedName } from "../../api/names.ts";
+import { derivedName } from "../../core/names.ts";
 import type { Copy, RouteContext } from "../router.ts";
 import type { Backends, CanaryOf } from "../rules/backends.ts";
 import { type SpecEditor, usersContent } from "../rules/editor.ts";
 import { joinRules } from "../rules/join.ts";
 import {
-  BALANCERS,
   type Backend,
+  BALANCERS,
   TRAEFIK_SERVICE,
   type TraefikService,
   type TraefikServiceSpec,

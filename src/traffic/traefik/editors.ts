@@ -1,12 +1,12 @@
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds } from "../rules/backends.ts";
 import type { SpecEditor } from "../rules/editor.ts";
 import { joinRules, twinId } from "../rules/join.ts";
 import { alternatives } from "../splits.ts";
 import { backendsOf, canaryInLastList, joinBalancers } from "./backends.ts";
-import { BALANCERS, type Backend, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
+import { type Backend, BALANCERS, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
 import { leadsToStable, twinsOf } from "./twins.ts";
 import { splitList } from "./weights.ts";
 

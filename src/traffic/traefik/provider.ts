@@ -1,6 +1,6 @@
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Split } from "../../api/split.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
 import { type Abilities, ANY_PATH, ANY_VALUE } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
 import { inPlaceRouter } from "../in-place.ts";

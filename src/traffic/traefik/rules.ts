@@ -1,6 +1,6 @@
 // A step's matches as a rule of Traefik's.
 
-import type { RequestMatch, ValueMatch } from "../../api/split.ts";
+import type { RequestMatch, ValueMatch } from "../../core/split.ts";
 import { testsPath } from "../abilities.ts";
 import { areDisjoint } from "./rule-syntax.ts";
 import type { Route } from "./spec.ts";

@@ -1,6 +1,6 @@
 // The parts of Traefik's objects that steering reads. Every other field is carried along untouched.
 
-import type { Kind, KubeObject } from "../../api/objects.ts";
+import type { Kind, KubeObject } from "../../core/objects.ts";
 
 export const INGRESS_ROUTE: Kind = { apiVersion: "traefik.io/v1alpha1", kind: "IngressRoute" };
 export const TRAEFIK_SERVICE: Kind = { ...INGRESS_ROUTE, kind: "TraefikService" };

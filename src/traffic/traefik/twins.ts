@@ -1,9 +1,9 @@
 // A step's matches become twins: copies of a route, narrowed to the matches, with a priority just above its own. The
 // user's rule is never rewritten, so a twin that Traefik rejects takes nothing with it.
 
-import { nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { RequestMatch } from "../../api/split.ts";
+import { nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { RequestMatch } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds } from "../rules/backends.ts";
 import { fullName, listVisible } from "../rules/tree.ts";

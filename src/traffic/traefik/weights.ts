@@ -1,15 +1,15 @@
 // A weight puts the canary beside the stable Service in each list that has it.
 
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import { same } from "../json.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds, splitBackends } from "../rules/backends.ts";
 import { isListed } from "../rules/tree.ts";
 import { answerer, backendsOf, canaryInLastList, isService } from "./backends.ts";
 import {
-  BALANCERS,
   type Backend,
+  BALANCERS,
   INGRESS_ROUTE,
   type IngressRoute,
   TRAEFIK_SERVICE,

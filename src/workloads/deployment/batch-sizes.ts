@@ -1,5 +1,5 @@
-import type { Deployment } from "../../api/kinds.ts";
-import type { Write } from "../../api/writes.ts";
+import type { Deployment } from "../../core/kinds.ts";
+import type { Write } from "../../core/writes.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
 import type { Cast } from "./cast.ts";

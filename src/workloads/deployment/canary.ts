@@ -1,8 +1,8 @@
-import { REVISION } from "../../api/keys.ts";
-import { DEPLOYMENT, type Deployment } from "../../api/kinds.ts";
-import { STABLE_REVISION } from "../../api/kruise/keys.ts";
-import { isDeleting, mark } from "../../api/objects.ts";
-import { assuming, create, disown, edit, type Write } from "../../api/writes.ts";
+import { REVISION } from "../../core/keys.ts";
+import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
+import { STABLE_REVISION } from "../../core/kruise-keys.ts";
+import { isDeleting, mark } from "../../core/objects.ts";
+import { assuming, create, disown, edit, type Write } from "../../core/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
 import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../claim.ts";

@@ -1,5 +1,5 @@
-import type { Deployment } from "../../api/kinds.ts";
-import type { Target } from "../../api/sluice/release.ts";
+import type { Deployment } from "../../core/kinds.ts";
+import type { Target } from "../target.ts";
 import { templateHash } from "../template.ts";
 import type { PodSet } from "./replica-sets.ts";
 import { stableSet } from "./scaling.ts";

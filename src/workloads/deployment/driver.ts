@@ -1,6 +1,6 @@
 // What a Deployment's driver does alike in every style.
 
-import type { Deployment } from "../../api/kinds.ts";
+import type { Deployment } from "../../core/kinds.ts";
 import { converging } from "../claim.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { amidOrphans } from "./orphans.ts";

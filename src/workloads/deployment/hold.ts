@@ -1,5 +1,5 @@
 import type { RollingUpdateDeployment } from "kubernetes-types/apps/v1.d.ts";
-import type { Deployment } from "../../api/kinds.ts";
+import type { Deployment } from "../../core/kinds.ts";
 import {
   ADVANCED_DEPLOYMENT,
   CONTROL_INFO,
@@ -7,7 +7,7 @@ import {
   DEPLOYMENT_STRATEGY,
   ORIGINAL_DEPLOYMENT_STRATEGY,
   STABLE_REVISION,
-} from "../../api/kruise/keys.ts";
+} from "../../core/kruise-keys.ts";
 import type { HoldRule, Update } from "../hold-rule.ts";
 import { isStated } from "../stated.ts";
 import { DEPLOYMENT_SETTINGS, keepSurge } from "../surge/settings.ts";

@@ -1,11 +1,11 @@
 // A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners.
 
-import { type Deployment, REPLICA_SET } from "../../api/kinds.ts";
-import { controllerOf, isDeleting, nameOf } from "../../api/objects.ts";
-import { evict } from "../../api/writes.ts";
+import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
+import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
+import { evict } from "../../core/writes.ts";
 import type { Convergence, DriverContext, Observed } from "../driver.ts";
 import { ownerlessPods } from "../ownerless.ts";
-import type { HoldingGoal } from "../profile-release.ts";
+import type { HoldingGoal } from "../profiles/release.ts";
 
 export function amidOrphans(
   deployment: Deployment,

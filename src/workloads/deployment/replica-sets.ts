@@ -1,20 +1,20 @@
 import {
   type Deployment,
-  POD,
   type Pod,
+  POD,
   type PodTemplate,
   REPLICA_SET,
   type ReplicaSet,
-} from "../../api/kinds.ts";
-import { STABLE_REVISION } from "../../api/kruise/keys.ts";
-import { isControlledBy, isDeleting } from "../../api/objects.ts";
-import type { Target } from "../../api/sluice/release.ts";
-import type { Snapshot } from "../../api/snapshot.ts";
-import type { Assumption } from "../../api/writes.ts";
+} from "../../core/kinds.ts";
+import { STABLE_REVISION } from "../../core/kruise-keys.ts";
+import { isControlledBy, isDeleting } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import type { Assumption } from "../../core/writes.ts";
 import type { PodGroup, TargetState } from "../../engine/observation.ts";
 import { isStopped } from "../claim.ts";
 import { type Revisions, sideBySide } from "../driver.ts";
 import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
+import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
 import { notedStable, unapprovedOf } from "../unapproved.ts";
 import { readBatchStrategy } from "./strategy.ts";

@@ -1,5 +1,5 @@
-import type { Deployment } from "../../api/kinds.ts";
-import { edit, type Write } from "../../api/writes.ts";
+import type { Deployment } from "../../core/kinds.ts";
+import { edit, type Write } from "../../core/writes.ts";
 import { withCause } from "../../engine/move.ts";
 import { groupOfSets, type PodSet, replicasOf, runsTemplateOf, SIZED_FOR } from "./replica-sets.ts";
 import { limitsOf } from "./strategy.ts";

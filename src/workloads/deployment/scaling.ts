@@ -1,8 +1,8 @@
-import { type Deployment, REPLICA_SET, type ReplicaSet } from "../../api/kinds.ts";
-import { derivedName } from "../../api/names.ts";
-import { controllerReference, mark } from "../../api/objects.ts";
-import type { Target } from "../../api/sluice/release.ts";
-import { create, edit, remove, type Write } from "../../api/writes.ts";
+import { type Deployment, REPLICA_SET, type ReplicaSet } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import { controllerReference, mark } from "../../core/objects.ts";
+import { create, edit, remove, type Write } from "../../core/writes.ts";
+import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
 import { isUnapproved, unapprovedOf } from "../unapproved.ts";
 import {
@@ -12,8 +12,8 @@ import {
   replicasOf,
   runsTemplateOf,
   SEQUENCE,
-  SIZED_FOR,
   sequenceOf,
+  SIZED_FOR,
 } from "./replica-sets.ts";
 import { nextSizes } from "./rolling.ts";
 import type { Limits } from "./strategy.ts";

@@ -1,9 +1,9 @@
 import type { DeploymentStrategy, RollingUpdateDeployment } from "kubernetes-types/apps/v1.d.ts";
 import { z } from "zod";
-import { readJson } from "../../api/json.ts";
-import type { Deployment } from "../../api/kinds.ts";
-import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
-import { mark } from "../../api/objects.ts";
+import { readJson } from "../../core/json.ts";
+import type { Deployment } from "../../core/kinds.ts";
+import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
+import { mark } from "../../core/objects.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 import { LOST, unapprovedOf } from "../unapproved.ts";
 

@@ -1,12 +1,13 @@
-import type { Pod, PodTemplate } from "../../api/kinds.ts";
-import { DAEMONSET_ORIGINAL_STRATEGY } from "../../api/kruise/keys.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
-import type { Snapshot } from "../../api/snapshot.ts";
+import type { Pod, PodTemplate } from "../../core/kinds.ts";
+import { DAEMONSET_ORIGINAL_STRATEGY } from "../../core/kruise-keys.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import type { Driver } from "../driver.ts";
 import { isLive } from "../pods.ts";
-import { readField } from "../profile.ts";
-import { historyOf, type PastRevision, revisionsOf } from "../profile-history.ts";
-import { castOf, type Fleet, fleetOf, isCaughtUp, isServing } from "../profile-pods.ts";
+import { DAEMON_SET } from "../profiles/built-in.ts";
+import { historyOf, type PastRevision, revisionsOf } from "../profiles/history.ts";
+import { castOf, type Fleet, fleetOf, isCaughtUp, isServing } from "../profiles/pods.ts";
+import { readField } from "../profiles/profile.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -14,11 +15,10 @@ import {
   lackingOnNodes,
   newestFirst,
   observeFleet,
-  type Round,
   releasable,
-} from "../profile-release.ts";
-import type { Scene } from "../profile-scene.ts";
-import { DAEMON_SET } from "../profiles.ts";
+  type Round,
+} from "../profiles/release.ts";
+import type { Scene } from "../profiles/scene.ts";
 import { sameTemplate, templateHash } from "../template.ts";
 import { evictWithinLimit } from "./evictions.ts";
 import { DAEMONSET_CONTROL, DAEMONSET_REVISION, restoreRolling, stopRolling } from "./hold.ts";

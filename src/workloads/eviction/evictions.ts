@@ -1,8 +1,8 @@
-import type { Pod } from "../../api/kinds.ts";
-import { evict, type Write } from "../../api/writes.ts";
+import type { Pod } from "../../core/kinds.ts";
+import { evict, type Write } from "../../core/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
-import { readField } from "../profile.ts";
-import { type Fleet, isServing } from "../profile-pods.ts";
+import { type Fleet, isServing } from "../profiles/pods.ts";
+import { readField } from "../profiles/profile.ts";
 
 /**
  * Evicts as many of `pods` as may go now, in their order. An unready one always may. A ready one may while

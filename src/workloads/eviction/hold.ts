@@ -1,8 +1,8 @@
-import { CONTROL_INFO, DAEMONSET_ORIGINAL_STRATEGY } from "../../api/kruise/keys.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
+import { CONTROL_INFO, DAEMONSET_ORIGINAL_STRATEGY } from "../../core/kruise-keys.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
 import { type HoldRule, profileRule } from "../hold-rule.ts";
-import { readField, writeField } from "../profile.ts";
-import { DAEMON_SET } from "../profiles.ts";
+import { DAEMON_SET } from "../profiles/built-in.ts";
+import { readField, writeField } from "../profiles/profile.ts";
 import { isStated } from "../stated.ts";
 
 /** Annotations on a DaemonSet in release. Clients of Kruise Rollouts read its revisions and its batch there. */

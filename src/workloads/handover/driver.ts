@@ -1,9 +1,8 @@
 // Pods move from whole workloads to another, by their numbers of replicas. With none to give, it only scales.
 
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
-import type { Transfer } from "../../api/sluice/release.ts";
-import { assuming, confirm, disown, type Write } from "../../api/writes.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import { assuming, confirm, disown, type Write } from "../../core/writes.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
@@ -11,8 +10,9 @@ import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { converging } from "../claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isReady } from "../pods.ts";
-import { type Profile, readField } from "../profile.ts";
-import { newestFirst } from "../profile-release.ts";
+import { type Profile, readField } from "../profiles/profile.ts";
+import { newestFirst } from "../profiles/release.ts";
+import type { Transfer } from "../target.ts";
 import { templateHash } from "../template.ts";
 import { type Instance, instanceOf } from "./instance.ts";
 import { advance, retreat, type Side, type Sizes, sum } from "./sizes.ts";

@@ -1,16 +1,16 @@
 // A workload as a number of pods, whatever its kind.
 
-import { DEPLOYMENT, type Deployment, POD, type Pod } from "../../api/kinds.ts";
-import { type KubeObject, sameKind } from "../../api/objects.ts";
-import type { Snapshot } from "../../api/snapshot.ts";
-import { type Assumption, disown, edit, type Write } from "../../api/writes.ts";
+import { type Deployment, DEPLOYMENT, type Pod, POD } from "../../core/kinds.ts";
+import { type KubeObject, sameKind } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { type Assumption, disown, edit, type Write } from "../../core/writes.ts";
 import type { PodGroup } from "../../engine/observation.ts";
 import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
 import { placesOf } from "../partition/ordinals.ts";
 import { isLive, isReady, mayServe } from "../pods.ts";
-import { type Profile, readField, unpause, writeField } from "../profile.ts";
-import { type Fleet, fleetOf, groupOfPods, isCaughtUp } from "../profile-pods.ts";
+import { type Fleet, fleetOf, groupOfPods, isCaughtUp } from "../profiles/pods.ts";
+import { type Profile, readField, unpause, writeField } from "../profiles/profile.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 
 export interface Instance extends PodGroup {

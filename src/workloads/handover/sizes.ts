@@ -1,6 +1,6 @@
 // The next size of each instance in a handover. A side shrinks only as far as its order allows.
 
-import type { Transfer } from "../../api/sluice/release.ts";
+import type { Transfer } from "../target.ts";
 
 export interface Side {
   size: number;

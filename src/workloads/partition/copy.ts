@@ -1,19 +1,19 @@
 // An extra canary workload beside the user's, which stays behind its partition until the end.
 
-import { COPY_OF, REVISION } from "../../api/keys.ts";
-import type { PodTemplate } from "../../api/kinds.ts";
-import { derivedName, labelValue } from "../../api/names.ts";
-import { isDeleting, type KubeObject, mark, nameOf } from "../../api/objects.ts";
-import type { LabelSelector } from "../../api/snapshot.ts";
-import { create, edit, remove, type Write } from "../../api/writes.ts";
+import { COPY_OF, REVISION } from "../../core/keys.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { derivedName, labelValue } from "../../core/names.ts";
+import { isDeleting, type KubeObject, mark, nameOf } from "../../core/objects.ts";
+import type { LabelSelector } from "../../core/snapshot.ts";
+import { create, edit, remove, type Write } from "../../core/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { patchedSelector, patchedTemplate } from "../patch.ts";
 import { isLive } from "../pods.ts";
-import { type PartitionProfile, readField, writeField } from "../profile.ts";
-import { type Fleet, fleetOf, groupOfPods } from "../profile-pods.ts";
-import type { HoldingGoal } from "../profile-release.ts";
+import { type Fleet, fleetOf, groupOfPods } from "../profiles/pods.ts";
+import { type PartitionProfile, readField, writeField } from "../profiles/profile.ts";
+import type { HoldingGoal } from "../profiles/release.ts";
 import { partitionDriver } from "./driver.ts";
 import { restoreSettings } from "./settings.ts";
 

@@ -1,7 +1,7 @@
 // A partition that counts pods. Drivers think in old pods, and a count of new ones is turned round here.
 
-import type { Partition } from "../../api/sluice/workload-profile.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
+import type { Partition } from "../profiles/schema.ts";
 
 /** The old pods that a partition keeps. Under 100%, a percentage lets at least one of several go. */
 export function oldPodsAt(partition: Amount, replicas: number): number {

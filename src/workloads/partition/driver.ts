@@ -1,13 +1,13 @@
-import type { Pod } from "../../api/kinds.ts";
-import { CONTROL_INFO } from "../../api/kruise/keys.ts";
-import { type KubeObject, nameOf } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import type { Pod } from "../../core/kinds.ts";
+import { CONTROL_INFO } from "../../core/kruise-keys.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import type { Convergence, Driver } from "../driver.ts";
 import { isLive, podProblem } from "../pods.ts";
-import { type PartitionProfile, readField, unpause, writeField } from "../profile.ts";
-import { historyOf, revisionsOf } from "../profile-history.ts";
-import { castOf, fleetOf, isServing, latestRevision, reported, runs } from "../profile-pods.ts";
+import { historyOf, revisionsOf } from "../profiles/history.ts";
+import { castOf, fleetOf, isServing, latestRevision, reported, runs } from "../profiles/pods.ts";
+import { type PartitionProfile, readField, unpause, writeField } from "../profiles/profile.ts";
 import {
   abortByTemplate,
   type HoldingGoal,
@@ -15,10 +15,10 @@ import {
   lackingOnNodes,
   newestFirst,
   observeFleet,
-  type Round,
   releasable,
-} from "../profile-release.ts";
-import { hasAdvanced, type Scene, wayBack } from "../profile-scene.ts";
+  type Round,
+} from "../profiles/release.ts";
+import { hasAdvanced, type Scene, wayBack } from "../profiles/scene.ts";
 import { isUpdate } from "../unchanged.ts";
 import { inOldPods, oldPodsAt, percentageFor } from "./counts.ts";
 import { canChoose, mixedPods, sparingStable } from "./mixed.ts";

@@ -1,7 +1,13 @@
-import { CONTROL_INFO } from "../../api/kruise/keys.ts";
-import type { KubeObject } from "../../api/objects.ts";
+import { CONTROL_INFO } from "../../core/kruise-keys.ts";
+import type { KubeObject } from "../../core/objects.ts";
 import { type HoldRule, profileRule, type Update } from "../hold-rule.ts";
-import { type FieldPath, type PartitionProfile, parentOf, readField, writeField } from "../profile.ts";
+import {
+  type FieldPath,
+  parentOf,
+  type PartitionProfile,
+  readField,
+  writeField,
+} from "../profiles/profile.ts";
 import { isWished } from "../stated.ts";
 import { sameTemplate } from "../template.ts";
 import { ORIGINAL_PARTITION, readOriginals, saveOriginals, settingsOf } from "./settings.ts";

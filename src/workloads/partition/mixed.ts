@@ -1,10 +1,10 @@
 // A partition that counts pods does not say which of them go. While the old pods are of several revisions, the
 // workload's controller may therefore take the last one that a Service depends on.
 
-import type { Pod } from "../../api/kinds.ts";
+import type { Pod } from "../../core/kinds.ts";
 import { isLive } from "../pods.ts";
-import { type Cast, type Fleet, labelOf } from "../profile-pods.ts";
-import type { Scene } from "../profile-scene.ts";
+import { type Cast, type Fleet, labelOf } from "../profiles/pods.ts";
+import type { Scene } from "../profiles/scene.ts";
 
 /** The pods that a way back has to replace, if they are of more than one revision. */
 export function mixedPods(fleet: Fleet, { updated, strays }: Cast): Pod[] {

@@ -1,9 +1,9 @@
 // A partition that keeps the pods with the lowest ordinals.
 
-import type { Pod } from "../../api/kinds.ts";
-import type { Partition } from "../../api/sluice/workload-profile.ts";
-import { readField } from "../profile.ts";
-import type { Fleet } from "../profile-pods.ts";
+import type { Pod } from "../../core/kinds.ts";
+import type { Fleet } from "../profiles/pods.ts";
+import { readField } from "../profiles/profile.ts";
+import type { Partition } from "../profiles/schema.ts";
 
 /** A pod's place among the workload's ordinals, from 0. A partition keeps the places below it. */
 export type PlaceOf = (pod: Pod) => number;

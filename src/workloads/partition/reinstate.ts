@@ -1,17 +1,17 @@
 // Behind its partition, a workload makes pods of its current revision. Its controller moves that on to the template
 // once every pod has it, as at 0 replicas, and forgets it with the status. This sets it back.
 
-import type { Pod } from "../../api/kinds.ts";
-import { controllerOf, controllerReference, type KubeObject, mark, nameOf } from "../../api/objects.ts";
-import { copyJson } from "../../api/values.ts";
-import { create, edit, editStatus, type Write } from "../../api/writes.ts";
+import type { Pod } from "../../core/kinds.ts";
+import { controllerOf, controllerReference, type KubeObject, mark, nameOf } from "../../core/objects.ts";
+import { copyJson } from "../../core/values.ts";
+import { create, edit, editStatus, type Write } from "../../core/writes.ts";
 import type { Keep } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
 import { isLive, isReady } from "../pods.ts";
-import { writeField } from "../profile.ts";
-import { CONTROLLER_REVISION, historyOf } from "../profile-history.ts";
-import { type Fleet, reported, runs, scopeOf, TAKEN_BACK } from "../profile-pods.ts";
-import { type Scene, stableTemplateOf } from "../profile-scene.ts";
+import { CONTROLLER_REVISION, historyOf } from "../profiles/history.ts";
+import { type Fleet, reported, runs, scopeOf, TAKEN_BACK } from "../profiles/pods.ts";
+import { writeField } from "../profiles/profile.ts";
+import { type Scene, stableTemplateOf } from "../profiles/scene.ts";
 import { CONTROLLER_REVISION_HASH } from "../template.ts";
 
 /** One round of it, once the partition is shut. `spare` are the new pods, those that can best go first. */

@@ -1,12 +1,12 @@
 // The pods that we replace ourselves: by eviction, or by a label that asks the workload's controller to.
 
-import type { Pod } from "../../api/kinds.ts";
-import { mark } from "../../api/objects.ts";
-import { edit, type Write } from "../../api/writes.ts";
+import type { Pod } from "../../core/kinds.ts";
+import { mark } from "../../core/objects.ts";
+import { edit, type Write } from "../../core/writes.ts";
 import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive } from "../pods.ts";
-import { type Fleet, isServing, reported, runs } from "../profile-pods.ts";
-import { newestFirst } from "../profile-release.ts";
+import { type Fleet, isServing, reported, runs } from "../profiles/pods.ts";
+import { newestFirst } from "../profiles/release.ts";
 
 /** Label on a pod whose `replaceLabel` is ours, and not the user's. */
 const REPLACING = "sluice.dev/replacing";

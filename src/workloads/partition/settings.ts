@@ -1,10 +1,10 @@
 // The fields of a workload that a release by partition takes over, and the user's own values of them.
 
 import { z } from "zod";
-import { readJson } from "../../api/json.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
+import { readJson } from "../../core/json.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Amount } from "../../engine/amounts.ts";
-import { type PartitionProfile, parentOf, readField, unpause, writeField } from "../profile.ts";
+import { parentOf, type PartitionProfile, readField, unpause, writeField } from "../profiles/profile.ts";
 
 /** Annotation on a held workload: what its update strategy is to be again at hand-back. */
 export const ORIGINAL_PARTITION = "sluice.dev/original-partition";

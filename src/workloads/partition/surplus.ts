@@ -1,10 +1,10 @@
 // New pods that no step has released. A workload's controller gives the template to the pods that scaling adds.
 
-import type { Pod } from "../../api/kinds.ts";
+import type { Pod } from "../../core/kinds.ts";
 import { isLive } from "../pods.ts";
-import { isServing, labelOf, TAKEN_BACK } from "../profile-pods.ts";
-import { newestFirst } from "../profile-release.ts";
-import type { Scene } from "../profile-scene.ts";
+import { isServing, labelOf, TAKEN_BACK } from "../profiles/pods.ts";
+import { newestFirst } from "../profiles/release.ts";
+import type { Scene } from "../profiles/scene.ts";
 import type { PlaceOf } from "./ordinals.ts";
 
 /** The new pods that scaling leaves, those that can best go first. Low ordinals are the last that it takes. */

@@ -1,10 +1,10 @@
 // A CloneSet's status and its pods reach the cache apart, so each may tell what the other does not show yet.
 
-import { type KubeObject, sameKind } from "../../api/objects.ts";
-import type { Write } from "../../api/writes.ts";
+import { type KubeObject, sameKind } from "../../core/objects.ts";
+import type { Write } from "../../core/writes.ts";
 import { isLive } from "../pods.ts";
-import { readField } from "../profile.ts";
-import { type Fleet, reported, runs } from "../profile-pods.ts";
+import { type Fleet, reported, runs } from "../profiles/pods.ts";
+import { readField } from "../profiles/profile.ts";
 
 /** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
 export function withCurrent(fleet: Fleet): Fleet {

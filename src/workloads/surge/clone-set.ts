@@ -2,8 +2,8 @@
 // 100%. It also adds a pod for each one in `podsToDelete`, and deletes none of those while nothing is available.
 // So that list sets the number of extra pods, and the partition sets their revision.
 
-import type { Pod } from "../../api/kinds.ts";
-import { type KubeObject, mark, nameOf } from "../../api/objects.ts";
+import type { Pod } from "../../core/kinds.ts";
+import { type KubeObject, mark, nameOf } from "../../core/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import { withCause } from "../../engine/move.ts";
@@ -15,13 +15,13 @@ import { reinstate } from "../partition/reinstate.ts";
 import { readOriginals, restoreSettings, saveOriginals, settingsOf } from "../partition/settings.ts";
 import { bySpareness, surplusOf } from "../partition/surplus.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
-import { readField, unpause, writeField } from "../profile.ts";
-import { castOf, type Fleet, fleetOf, runs } from "../profile-pods.ts";
-import { abortByTemplate, type HoldingGoal, observeFleet, type Round } from "../profile-release.ts";
-import { hasAdvanced, type Scene, stateOf } from "../profile-scene.ts";
-import { CLONE_SET } from "../profiles.ts";
+import { CLONE_SET } from "../profiles/built-in.ts";
+import { castOf, type Fleet, fleetOf, runs } from "../profiles/pods.ts";
+import { readField, unpause, writeField } from "../profiles/profile.ts";
+import { abortByTemplate, type HoldingGoal, observeFleet, type Round } from "../profiles/release.ts";
+import { hasAdvanced, type Scene, stateOf } from "../profiles/scene.ts";
 import { unseenOldPods, whileCurrent, withCurrent } from "./clone-set-status.ts";
-import { CLONE_SET_SETTINGS, endSurge, SURGED_FOR, startSurge, surgeFor, userSettings } from "./settings.ts";
+import { CLONE_SET_SETTINGS, endSurge, startSurge, SURGED_FOR, surgeFor, userSettings } from "./settings.ts";
 
 const PODS_TO_DELETE = "spec.scaleStrategy.podsToDelete";
 const { partition } = CLONE_SET;

@@ -1,12 +1,12 @@
 // A workload that is made again in the middle of a blue-green release finds two sets of pods, and must keep both.
 
-import { DEPLOYMENT, type Pod } from "../../api/kinds.ts";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
-import { type KubeObject, sameKind } from "../../api/objects.ts";
-import type { Target } from "../../api/sluice/release.ts";
+import { DEPLOYMENT, type Pod } from "../../core/kinds.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
+import { type KubeObject, sameKind } from "../../core/objects.ts";
 import { isReady } from "../pods.ts";
-import { replicasIn } from "../profile-pods.ts";
-import { profileFor } from "../profiles.ts";
+import { profileFor } from "../profiles/built-in.ts";
+import { replicasIn } from "../profiles/pods.ts";
+import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 import { listPods } from "./clone-set.ts";
 import { CLONE_SET_SETTINGS, DEPLOYMENT_SETTINGS, startSurge } from "./settings.ts";

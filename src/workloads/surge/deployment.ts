@@ -1,7 +1,7 @@
-import type { Deployment } from "../../api/kinds.ts";
-import { STABLE_REVISION } from "../../api/kruise/keys.ts";
-import { mark } from "../../api/objects.ts";
-import { assuming, disown, edit, type Write } from "../../api/writes.ts";
+import type { Deployment } from "../../core/kinds.ts";
+import { STABLE_REVISION } from "../../core/kruise-keys.ts";
+import { mark } from "../../core/objects.ts";
+import { assuming, disown, edit, type Write } from "../../core/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../claim.ts";
 import { type Cast, castAround, setOfRevision } from "../deployment/cast.ts";
@@ -25,7 +25,7 @@ import { deleteRivals, resize } from "../deployment/scaling.ts";
 import { limitsOf, mayGetSets, restoreStrategy, stopRolling } from "../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
 import { isReady } from "../pods.ts";
-import type { HoldingGoal } from "../profile-release.ts";
+import type { HoldingGoal } from "../profiles/release.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 import { DEPLOYMENT_SETTINGS, endSurge, NEVER, startSurge, surgeFor, userSettings } from "./settings.ts";
 

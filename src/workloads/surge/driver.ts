@@ -1,9 +1,9 @@
-import { DEPLOYMENT } from "../../api/kinds.ts";
-import { type Kind, sameKind } from "../../api/objects.ts";
-import { Problem } from "../../api/problem.ts";
+import { DEPLOYMENT } from "../../core/kinds.ts";
+import { type Kind, sameKind } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../driver.ts";
-import { CLONE_SET } from "../profiles.ts";
+import { CLONE_SET } from "../profiles/built-in.ts";
 import { resumeAutoscalers, suspendAutoscalers } from "./autoscalers.ts";
 import { cloneSetSurge } from "./clone-set.ts";
 import { deploymentSurge } from "./deployment.ts";

@@ -1,11 +1,11 @@
 // Blue-green runs on surge and timing values of its own. The user's wait in an annotation until hand-back.
 
-import { isObject, parseJson } from "../../api/json.ts";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../api/kruise/keys.ts";
-import { type KubeObject, mark } from "../../api/objects.ts";
+import { isObject, parseJson } from "../../core/json.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import type { Update } from "../hold-rule.ts";
-import { type FieldPath, readField, writeField } from "../profile.ts";
+import { type FieldPath, readField, writeField } from "../profiles/profile.ts";
 import { isWished } from "../stated.ts";
 
 /** As `minReadySeconds`, it keeps pods from becoming available, so their controller removes none. */

@@ -5,11 +5,11 @@ import type {
   HorizontalPodAutoscalerStatus,
   MetricSpec,
 } from "kubernetes-types/autoscaling/v2.d.ts";
-import { canonical } from "../../api/json.ts";
-import { DEPLOYMENT, type Deployment, type WithSpec } from "../../api/kinds.ts";
-import { derivedName, labelValue, safeHash } from "../../api/names.ts";
-import { type Kind, type KubeObject, mark } from "../../api/objects.ts";
-import { create, edit, type Write } from "../../api/writes.ts";
+import { canonical } from "../../core/json.ts";
+import { type Deployment, DEPLOYMENT, type WithSpec } from "../../core/kinds.ts";
+import { derivedName, labelValue, safeHash } from "../../core/names.ts";
+import { type Kind, type KubeObject, mark } from "../../core/objects.ts";
+import { create, edit, type Write } from "../../core/writes.ts";
 import type { DriverContext } from "../driver.ts";
 
 export type Autoscaler = WithSpec<HorizontalPodAutoscalerSpec, HorizontalPodAutoscalerStatus>;

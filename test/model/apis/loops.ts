@@ -1,26 +1,29 @@
 // Which passes an object brings, as the watches of the real controllers decide it.
 
 import {
+  mayBeAnnotated,
+  reconcileAnnotatedDeployment,
+} from "../../../src/apis/kruise/annotated-deployment.ts";
+import { reconcileBatchRelease } from "../../../src/apis/kruise/batch-release/reconcile.ts";
+import { isView } from "../../../src/apis/kruise/rollout/batch-view.ts";
+import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts";
+import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing.ts";
+import { reconcileFleetRollout } from "../../../src/apis/kusionstack/rollout.ts";
+import { reconcileRun, runKeyOf } from "../../../src/apis/kusionstack/run.ts";
+import { reconcileTopology } from "../../../src/apis/kusionstack/topology.ts";
+import { reconcileHandover } from "../../../src/apis/sluice/handover/reconcile.ts";
+import { needsSweep, sweepWorkload } from "../../../src/apis/sweep.ts";
+import {
   BATCH_RELEASE,
   DEPLOYMENT,
   HANDOVER,
   RELEASE,
   ROLLOUT,
   TRAFFIC_ROUTING,
-} from "../../../src/api/kinds.ts";
-import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/api/kusionstack/keys.ts";
-import { type Kind, sameKind } from "../../../src/api/objects.ts";
-import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../../src/frontends/annotated-deployment.ts";
-import { reconcileBatchRelease } from "../../../src/frontends/batch-release/reconcile.ts";
-import { reconcileHandover } from "../../../src/frontends/handover/reconcile.ts";
-import { reconcileFleetRollout } from "../../../src/frontends/kusionstack/rollout.ts";
-import { reconcileRun, runKeyOf } from "../../../src/frontends/kusionstack/run.ts";
-import { reconcileTopology } from "../../../src/frontends/kusionstack/topology.ts";
-import { isView } from "../../../src/frontends/rollout/batch-view.ts";
-import { reconcileRollout } from "../../../src/frontends/rollout/reconcile.ts";
-import { needsSweep, sweepWorkload } from "../../../src/frontends/sweep.ts";
-import { reconcileTrafficRouting } from "../../../src/frontends/traffic-routing.ts";
+} from "../../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/core/kusionstack-keys.ts";
+import { type Kind, sameKind } from "../../../src/core/objects.ts";
 import type { News } from "../cache.ts";
 import type { Reconciler } from "../sluice.ts";
 import { NAMESPACE } from "../world.ts";

@@ -1,9 +1,9 @@
 // What a BatchRelease or a Handover makes of lost records, restores and its user's own holds.
 
 import { describe, expect, test } from "vitest";
-import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
-import { ROLLOUT_RUN } from "../../../src/api/kusionstack/keys.ts";
-import { livePods } from "../../../src/preview/cluster/pods.ts";
+import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import { ROLLOUT_RUN } from "../../../src/core/kusionstack-keys.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { isClaimed } from "../../../src/workloads/claim.ts";
 import { isInFlight } from "../../../src/workloads/unapproved.ts";
 import { explain } from "../search.ts";

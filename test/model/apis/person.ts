@@ -1,7 +1,7 @@
 // What the users of all these APIs do, who may have several workloads. A workload's key among the manifests is its name.
 
-import { RELEASE } from "../../../src/api/kinds.ts";
-import { mark, refOf } from "../../../src/api/objects.ts";
+import { RELEASE } from "../../../src/core/kinds.ts";
+import { mark, refOf } from "../../../src/core/objects.ts";
 import { Actor } from "../actor.ts";
 import { merge } from "../manifests.ts";
 import type { Sluice } from "../sluice.ts";

@@ -1,17 +1,17 @@
 // What the plays of all these APIs have in common: when the checks are made, and how a run has to end.
 
-import { PAUSED_BY_USER, UNAPPROVED } from "../../../src/api/keys.ts";
-import { POD, RELEASE } from "../../../src/api/kinds.ts";
+import { PAUSED_BY_USER, UNAPPROVED } from "../../../src/core/keys.ts";
+import { POD, RELEASE } from "../../../src/core/kinds.ts";
 import {
   ADVANCED_DEPLOYMENT,
   DEPLOYMENT_EXTRA_STATUS,
   DEPLOYMENT_STRATEGY,
   IN_PROGRESSING,
   ORIGINAL_DEPLOYMENT_STRATEGY,
-} from "../../../src/api/kruise/keys.ts";
+} from "../../../src/core/kruise-keys.ts";
 import { GUARDED } from "../../../src/guards/label.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { ORIGINAL_PARTITION } from "../../../src/workloads/partition/settings.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
 import type { Act, Play } from "../family.ts";
 import { Guarded } from "../guarding/guarded.ts";
 import { type Promised, Violation } from "../promises/watch.ts";

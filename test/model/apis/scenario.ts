@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import type { Basics } from "../family.ts";
-import { GUARD_ACTIONS, GUARDS, type GuardPlan } from "../guarding/guard.ts";
+import { GUARD_ACTIONS, type GuardPlan, GUARDS } from "../guarding/guard.ts";
 import { LIMITS } from "../scenario.ts";
 import { GAP_MS, UPHEAVALS } from "../upheavals.ts";
 import { BROKEN } from "../world.ts";

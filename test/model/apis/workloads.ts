@@ -1,9 +1,9 @@
 // Several workloads behind one Service, and which pods are whose.
 
-import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, REPLICA_SET, SERVICE } from "../../../src/api/kinds.ts";
-import { controllerOf } from "../../../src/api/objects.ts";
-import { livePods } from "../../../src/preview/cluster/pods.ts";
-import { STATEFUL_SET } from "../../../src/preview/cluster/stateful-sets.ts";
+import { DEPLOYMENT, HTTP_ROUTE, INGRESS, RELEASE, REPLICA_SET, SERVICE } from "../../../src/core/kinds.ts";
+import { controllerOf } from "../../../src/core/objects.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
+import { STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { backend, ingressPath, prefix } from "../../support/routes.ts";
 import type { Limits } from "../scenario.ts";
 import { strategyOf } from "../styles.ts";

@@ -1,5 +1,5 @@
-import { POD } from "../../../src/api/kinds.ts";
-import { isDeleting, refOf } from "../../../src/api/objects.ts";
+import { POD } from "../../../src/core/kinds.ts";
+import { isDeleting, refOf } from "../../../src/core/objects.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 
 const CRASH_LOOP_MS = 2000;

@@ -1,8 +1,8 @@
 // A scenario's RolloutGuard, and the events that concern it. Every API's family can take both.
 
 import fc from "fast-check";
-import { ROLLOUT_GUARD } from "../../../src/api/kinds.ts";
-import type { Hook } from "../../../src/api/sluice/guard.ts";
+import { ROLLOUT_GUARD } from "../../../src/core/kinds.ts";
+import type { Hook } from "../../../src/guards/schema/guard.ts";
 import { NAMESPACE } from "../world.ts";
 
 /** What the data says of the pods under release. Stale counters stand still, and a stale endpoint hangs. */

@@ -1,12 +1,12 @@
 // All that a family needs to have a guard: its data, the user's orders about it, and the checks of Evidence and Truth.
 
 import { isDeepStrictEqual } from "node:util";
-import { HOTFIX, HOTFIX_REASON } from "../../../src/api/keys.ts";
-import { RELEASE, ROLLOUT_GUARD } from "../../../src/api/kinds.ts";
-import { mark, refOf } from "../../../src/api/objects.ts";
-import { timestampOf } from "../../../src/api/time.ts";
-import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { HOTFIX, HOTFIX_REASON } from "../../../src/core/keys.ts";
+import { RELEASE, ROLLOUT_GUARD } from "../../../src/core/kinds.ts";
+import { mark, refOf } from "../../../src/core/objects.ts";
+import { timestampOf } from "../../../src/core/time.ts";
+import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Actor } from "../actor.ts";
 import type { Act } from "../family.ts";
 import { Evidence } from "../promises/evidence.ts";
@@ -14,7 +14,7 @@ import { Truth } from "../promises/truth.ts";
 import { BYSTANDER, type Sluice } from "../sluice.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 import { runCrashLoops } from "./crash-loops.ts";
-import { type Answer, DEADLINE_MS, type GuardPlan, guardOf, HOSTS, hasCheck, isInWindow } from "./guard.ts";
+import { type Answer, DEADLINE_MS, guardOf, type GuardPlan, hasCheck, HOSTS, isInWindow } from "./guard.ts";
 import { Hooks } from "./hooks.ts";
 import { Telemetry } from "./telemetry.ts";
 

@@ -1,9 +1,9 @@
 // What answers a guard's hook, over HTTP or as a Job, and a ledger of the passes that it really gave.
 
-import { JOB } from "../../../src/api/kinds.ts";
-import { refOf } from "../../../src/api/objects.ts";
+import { JOB } from "../../../src/core/kinds.ts";
+import { refOf } from "../../../src/core/objects.ts";
 import type { Reply, Request } from "../../../src/guards/request.ts";
-import { KUBERNETES } from "../../../src/preview/cluster/pods.ts";
+import { KUBERNETES } from "../../../src/rehearsal/cluster/pods.ts";
 import type { World } from "../world.ts";
 import type { Answer } from "./guard.ts";
 

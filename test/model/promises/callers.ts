@@ -1,9 +1,9 @@
 // Callers inside the cluster reach the pods through a Service, with no route to split them.
 
-import { RELEASE, SERVICE } from "../../../src/api/kinds.ts";
-import { matchesSelector } from "../../../src/api/snapshot.ts";
-import { countOf } from "../../../src/preview/cluster/deployments.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { RELEASE, SERVICE } from "../../../src/core/kinds.ts";
+import { matchesSelector } from "../../../src/core/snapshot.ts";
+import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { GRACE_SECONDS, INNER, steersBySelectors } from "../manifests.ts";
 import { openRelease } from "../user.ts";
 import { versionOf } from "../world.ts";

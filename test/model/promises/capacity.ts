@@ -1,14 +1,14 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
-import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
-import { controllerOf, isControlledBy } from "../../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
-import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
-import { versionOf } from "../world.ts";
-import { NETWORK_KINDS, type Network, trafficOf } from "../proxy.ts";
+import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/core/kinds.ts";
+import { controllerOf, isControlledBy } from "../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
+import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
+import { isServing, livePods, readySince } from "../../../src/rehearsal/cluster/pods.ts";
+import { type Network, NETWORK_KINDS, trafficOf } from "../proxy.ts";
 import { styleOf } from "../styles.ts";
 import { isHeld, openRelease, stableVersion } from "../user.ts";
+import { versionOf } from "../world.ts";
 import {
   isNewPod,
   Recent,

@@ -2,10 +2,10 @@
 // It is judged by what the data source really answered, and what the user really ordered.
 
 import { isDeepStrictEqual } from "node:util";
-import { RELEASE } from "../../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
-import { countOf } from "../../../src/preview/cluster/deployments.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { RELEASE } from "../../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
+import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { INTERVAL_MS } from "../guarding/guard.ts";
 import type { Guarded } from "../guarding/guarded.ts";
 import { BROKEN, stableOf, versionOf } from "../world.ts";

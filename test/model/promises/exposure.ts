@@ -1,19 +1,19 @@
 // No version gets more pods or traffic than the steps that it has reached allow.
 
-import { POD, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
-import { controllerOf, isControlledBy, isDeleting } from "../../../src/api/objects.ts";
-import { WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
+import { POD, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import { controllerOf, isControlledBy, isDeleting } from "../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
+import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
+import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 import { unapprovedOf } from "../../../src/workloads/unapproved.ts";
-import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { countOf } from "../../../src/preview/cluster/deployments.ts";
-import { livePods } from "../../../src/preview/cluster/pods.ts";
-import { BROKEN, versionOf } from "../world.ts";
 import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
 import { isStopped, styleOf } from "../styles.ts";
 import { BACKUP } from "../upheavals.ts";
 import { isHeld, isSteered, openRelease, shownSteps, stableVersion } from "../user.ts";
+import { BROKEN, versionOf } from "../world.ts";
 import { unbiddenPods } from "./unbidden.ts";
 import { isExhausted, isPinned, unpinnedVersions } from "./unpinned.ts";
 import { failingVersions, isNewPod, isScaledAway, recentReplicas, type Scene, Violation } from "./watch.ts";

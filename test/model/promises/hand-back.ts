@@ -1,7 +1,7 @@
 // Once no release runs, the user's objects are as written, and nothing of ours is left.
 
 import { isDeepStrictEqual } from "node:util";
-import { UNAPPROVED } from "../../../src/api/keys.ts";
+import { UNAPPROVED } from "../../../src/core/keys.ts";
 import {
   CONFIG_MAP,
   JOB,
@@ -10,10 +10,10 @@ import {
   ROLLOUT,
   ROLLOUT_GUARD,
   WORKLOAD_PROFILE,
-} from "../../../src/api/kinds.ts";
-import { STABLE_REVISION, WORKLOAD_TYPE } from "../../../src/api/kruise/keys.ts";
-import { controllerOf, isDeleting } from "../../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
+} from "../../../src/core/kinds.ts";
+import { STABLE_REVISION, WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import { controllerOf, isDeleting } from "../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { GUARDED } from "../../../src/guards/label.ts";
 import type { Actor } from "../actor.ts";
 import { NODE_POOL } from "../stand-ins.ts";

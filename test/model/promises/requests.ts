@@ -1,12 +1,12 @@
 // No route that a proxy may be acting on leads to a Service without a ready pod.
 
-import { POD, REPLICA_SET } from "../../../src/api/kinds.ts";
-import { isControlledBy } from "../../../src/api/objects.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { POD, REPLICA_SET } from "../../../src/core/kinds.ts";
+import { isControlledBy } from "../../../src/core/objects.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { GRACE_SECONDS } from "../manifests.ts";
+import { deadBackends, emptyBackends, endpointsOf, NETWORK_KINDS } from "../proxy.ts";
 import { isHeld, openRelease } from "../user.ts";
 import { versionOf } from "../world.ts";
-import { deadBackends, emptyBackends, endpointsOf, NETWORK_KINDS } from "../proxy.ts";
 import { recentBounds, recentLosses, type Scene, stopsServing, Violation } from "./watch.ts";
 
 /** How long a ReplicaSet's status may show pods that it has lost. */

@@ -1,9 +1,9 @@
 // What a Rollout's status says of its workload is so.
 
-import { ROLLOUT } from "../../../src/api/kinds.ts";
-import { isDeleting } from "../../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { ROLLOUT } from "../../../src/core/kinds.ts";
+import { isDeleting } from "../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { emptyBackends } from "../proxy.ts";
 import { isHeld, openRelease } from "../user.ts";
 import { PERSON } from "../world.ts";

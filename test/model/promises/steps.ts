@@ -1,11 +1,11 @@
 // A step ends only when it is approved or its pause is over, and no approval is lost.
 
 import { isDeepStrictEqual } from "node:util";
-import { RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/api/kinds.ts";
-import { controllerOf } from "../../../src/api/objects.ts";
-import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { versionOf } from "../world.ts";
+import { RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/core/kinds.ts";
+import { controllerOf } from "../../../src/core/objects.ts";
+import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { openRelease, shownSteps } from "../user.ts";
+import { versionOf } from "../world.ts";
 import { type Scene, Violation } from "./watch.ts";
 
 /** The time from a decision to its first write. */

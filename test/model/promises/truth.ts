@@ -1,9 +1,9 @@
 // Nothing says succeeded or passed unless it is so, and every command is on record with its giver.
 
-import { RELEASE } from "../../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
+import { RELEASE } from "../../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import type { Reply, Request } from "../../../src/guards/request.ts";
-import { isServing, livePods } from "../../../src/preview/cluster/pods.ts";
+import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Guarded } from "../guarding/guarded.ts";
 import { PERSON, versionOf } from "../world.ts";
 import { FRESH_MS, neededOverride, type Story } from "./evidence.ts";

@@ -1,8 +1,8 @@
 // A DaemonSet gives its template to every node that has no pod, and nothing can hold that back.
 
-import { POD } from "../../../src/api/kinds.ts";
-import { isDeleting } from "../../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../../src/api/writes.ts";
+import { POD } from "../../../src/core/kinds.ts";
+import { isDeleting } from "../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { styleOf } from "../styles.ts";
 import { BACKUP } from "../upheavals.ts";
 import { isHeld } from "../user.ts";

@@ -1,7 +1,7 @@
 // Where the pin has to come off whichever pods are left, those get traffic by their count, for as long as that lasts.
 
-import { countOf } from "../../../src/preview/cluster/deployments.ts";
-import { livePods } from "../../../src/preview/cluster/pods.ts";
+import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { styleOf } from "../styles.ts";
 import { openRelease, stableVersion } from "../user.ts";
 import { BROKEN, versionOf } from "../world.ts";

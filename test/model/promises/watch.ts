@@ -1,9 +1,9 @@
 // What the checks share: the scene that they watch, and how they fail.
 
-import { POD } from "../../../src/api/kinds.ts";
-import { isDeleting } from "../../../src/api/objects.ts";
-import type { Change } from "../../../src/preview/cluster/memory-cluster.ts";
-import { isServing, KUBERNETES, livePods, readySince } from "../../../src/preview/cluster/pods.ts";
+import { POD } from "../../../src/core/kinds.ts";
+import { isDeleting } from "../../../src/core/objects.ts";
+import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
+import { isServing, KUBERNETES, livePods, readySince } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Proxy } from "../proxy.ts";
 import type { Scenario } from "../scenario.ts";
 import type { Sluice } from "../sluice.ts";

@@ -1,9 +1,9 @@
-import { LIMITS } from "../../../api/limits.ts";
-import { Problem } from "../../../api/problem.ts";
-import { secretNames } from "../../../api/sluice/access.ts";
-import { type PrometheusSource, QUOTED } from "../../../api/sluice/check.ts";
-import { millisecondsIn } from "../../../api/sluice/duration.ts";
+import { millisecondsIn } from "../../../core/duration.ts";
+import { LIMITS } from "../../../core/limits.ts";
+import { Problem } from "../../../core/problem.ts";
 import { credentialsOf, type Reply, standingOf } from "../../request.ts";
+import { secretNames } from "../../schema/access.ts";
+import { type PrometheusSource, QUOTED } from "../../schema/check.ts";
 import type { Arms, CheckContext } from "../context.ts";
 import type { CountQuery, Provider } from "../provider.ts";
 import { type Series, seriesOf, withoutMarkers } from "./reply.ts";

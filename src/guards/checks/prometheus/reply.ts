@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { readJson } from "../../../api/json.ts";
-import { Problem } from "../../../api/problem.ts";
+import { readJson } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
 import type { Reply } from "../../request.ts";
 
 export interface Series {

@@ -1,8 +1,8 @@
 // From raw samples of counters to exact counts. `rate()` and `increase()` extrapolate, and miss the first
 // events of a series that is new.
 
-import { excess, LIMITS } from "../../../api/limits.ts";
-import { Problem } from "../../../api/problem.ts";
+import { excess, LIMITS } from "../../../core/limits.ts";
+import { Problem } from "../../../core/problem.ts";
 import { FAILED, type Slice } from "../provider.ts";
 import type { Series } from "./reply.ts";
 

@@ -1,4 +1,4 @@
-import type { RequestMatch } from "../../../api/split.ts";
+import type { RequestMatch } from "../../../core/split.ts";
 import { type Abilities, testsPath } from "../../abilities.ts";
 import { COOKIE } from "../matches.ts";
 

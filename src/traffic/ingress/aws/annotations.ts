@@ -2,8 +2,8 @@
 
 import type { IngressServiceBackend } from "kubernetes-types/networking/v1.d.ts";
 import { z } from "zod";
-import { isObject, parseJson } from "../../../api/json.ts";
-import { Problem } from "../../../api/problem.ts";
+import { isObject, parseJson } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
 import { ALB, type Annotations } from "../matches.ts";
 
 /** A backend with this port names an action, and not a Service. */

@@ -8,19 +8,19 @@ import type {
   IngressServiceBackend,
   IngressSpec,
 } from "kubernetes-types/networking/v1.d.ts";
-import { type KubeObject, nameOf } from "../../../api/objects.ts";
-import { attempt, Problem } from "../../../api/problem.ts";
-import type { RequestMatch, Split } from "../../../api/split.ts";
+import { type KubeObject, nameOf } from "../../../core/objects.ts";
+import { attempt, Problem } from "../../../core/problem.ts";
+import type { RequestMatch, Split } from "../../../core/split.ts";
 import { type Content, contentOf } from "../../in-place.ts";
 import type { RouteContext } from "../../router.ts";
 import { alternatives } from "../../splits.ts";
 import type { Annotations } from "../matches.ts";
 import { backendsOf, noBackend } from "../paths.ts";
 import {
-  ACTIONS,
   actionNamed,
-  CONDITIONS,
+  ACTIONS,
   type Condition,
+  CONDITIONS,
   conditionsOf,
   type Forward,
   forwardOf,

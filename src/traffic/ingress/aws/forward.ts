@@ -1,6 +1,6 @@
 // Forward actions that give the canary its part of the stable Service's requests, and of nobody else's.
 
-import { Problem } from "../../../api/problem.ts";
+import { Problem } from "../../../core/problem.ts";
 import type { RouteContext } from "../../router.ts";
 import { ALB, type Annotations } from "../matches.ts";
 import type { Forward, TargetGroup } from "./annotations.ts";

@@ -2,7 +2,7 @@
 // back needs no record.
 
 import type { IngressServiceBackend } from "kubernetes-types/networking/v1.d.ts";
-import { safeHash } from "../../../api/names.ts";
+import { safeHash } from "../../../core/names.ts";
 import type { Annotations } from "../matches.ts";
 import { actionNamed, actionsIn, USE_ANNOTATION } from "./annotations.ts";
 

@@ -1,7 +1,7 @@
-import { INGRESS } from "../../../api/kinds.ts";
-import { type KubeObject, nameOf } from "../../../api/objects.ts";
-import { Problem } from "../../../api/problem.ts";
-import type { Write } from "../../../api/writes.ts";
+import { INGRESS } from "../../../core/kinds.ts";
+import { type KubeObject, nameOf } from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Write } from "../../../core/writes.ts";
 import { contentOf, type Editor, inPlaceRouter } from "../../in-place.ts";
 import type { NamedRoute, RouteContext, Router, Steering } from "../../router.ts";
 import { AWS_ABILITIES } from "./abilities.ts";

@@ -1,9 +1,9 @@
 // The target groups behind an Ingress. The controller shows each as a TargetGroupBinding, which it makes once the
 // rules name the group, and deletes once they no longer do.
 
-import { SERVICE, type Service } from "../../../api/kinds.ts";
-import { isDeleting, type KubeObject } from "../../../api/objects.ts";
-import { Problem } from "../../../api/problem.ts";
+import { type Service, SERVICE } from "../../../core/kinds.ts";
+import { isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
 import type { RouteContext } from "../../router.ts";
 import { ALB, type Annotations } from "../matches.ts";
 

@@ -2,9 +2,9 @@
 // the controller puts exact ones first, then prefixes from the longest, then the rest; ties keep their order.
 
 import type { HTTPIngressPath } from "kubernetes-types/networking/v1.d.ts";
-import { isObject } from "../../../api/json.ts";
-import { Problem } from "../../../api/problem.ts";
-import type { RequestMatch } from "../../../api/split.ts";
+import { isObject } from "../../../core/json.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { RequestMatch } from "../../../core/split.ts";
 import { testsPath } from "../../abilities.ts";
 import type { Annotations } from "../matches.ts";
 import { type HostPath, placeOf } from "../paths.ts";

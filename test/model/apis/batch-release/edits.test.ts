@@ -1,7 +1,7 @@
 // Edits of a BatchRelease that its release cannot follow.
 
 import { expect, test } from "vitest";
-import { RELEASE } from "../../../../src/api/kinds.ts";
+import { RELEASE } from "../../../../src/core/kinds.ts";
 import { simulate } from "../../simulate.ts";
 import { batchRelease } from "./family.ts";
 

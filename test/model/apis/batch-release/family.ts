@@ -1,9 +1,9 @@
 // A BatchRelease that the user makes, with no Rollout.
 
 import fc from "fast-check";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../../src/api/kruise/keys.ts";
-import { isDeleting } from "../../../../src/api/objects.ts";
-import { countOf } from "../../../../src/preview/cluster/deployments.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../../src/core/kruise-keys.ts";
+import { isDeleting } from "../../../../src/core/objects.ts";
+import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isStopped } from "../../../../src/workloads/claim.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/watch.ts";

@@ -1,4 +1,4 @@
-import { BATCH_RELEASE } from "../../../../src/api/kinds.ts";
+import { BATCH_RELEASE } from "../../../../src/core/kinds.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";

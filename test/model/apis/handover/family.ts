@@ -1,8 +1,8 @@
 // A Handover from one instance to another, and on to the next.
 
 import fc from "fast-check";
-import { UNAPPROVED } from "../../../../src/api/keys.ts";
-import { RELEASE } from "../../../../src/api/kinds.ts";
+import { UNAPPROVED } from "../../../../src/core/keys.ts";
+import { RELEASE } from "../../../../src/core/kinds.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/watch.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";

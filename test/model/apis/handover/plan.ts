@@ -1,8 +1,8 @@
 // The batches of a Handover, in both of its families.
 
 import fc from "fast-check";
-import { HANDOVER } from "../../../../src/api/kinds.ts";
-import { countOf } from "../../../../src/preview/cluster/deployments.ts";
+import { HANDOVER } from "../../../../src/core/kinds.ts";
+import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import type { World } from "../../world.ts";
 import { type Amount, oneOf } from "../scenario.ts";
 import { manifestOf } from "../workloads.ts";

@@ -1,8 +1,8 @@
 // Between instances, a Handover moves pods only by setting replicas. So each such write is what is judged.
 
-import { RELEASE } from "../../../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
-import { isServing, readySince } from "../../../../src/preview/cluster/pods.ts";
+import { RELEASE } from "../../../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
+import { isServing, readySince } from "../../../../src/rehearsal/cluster/pods.ts";
 import { isOpen } from "../../../../src/release/records.ts";
 import { Violation } from "../../promises/watch.ts";
 import type { Recent } from "../promises/recent.ts";

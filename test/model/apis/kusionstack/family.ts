@@ -1,12 +1,12 @@
 // KusionStack's Rollout and RolloutRun, over several workloads.
 
-import { HELD_FROM } from "../../../../src/api/keys.ts";
-import { POD, SERVICE } from "../../../../src/api/kinds.ts";
-import { IN_PROGRESSING } from "../../../../src/api/kruise/keys.ts";
-import { BOUND_BY, BOUND_KIND, FLEET_ROLLOUT } from "../../../../src/api/kusionstack/keys.ts";
-import { isDeleting } from "../../../../src/api/objects.ts";
+import { HELD_FROM } from "../../../../src/core/keys.ts";
+import { POD, SERVICE } from "../../../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../../../src/core/kruise-keys.ts";
+import { BOUND_BY, BOUND_KIND, FLEET_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
+import { isDeleting } from "../../../../src/core/objects.ts";
 import { GUARDED } from "../../../../src/guards/label.ts";
-import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/watch.ts";
 import { endpointsOf, NETWORK_KINDS } from "../../proxy.ts";

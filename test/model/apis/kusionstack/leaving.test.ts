@@ -1,7 +1,7 @@
 // How a run lets go of its workloads, and how the next one finds them.
 
 import { test } from "vitest";
-import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
 import { versionOf } from "../../world.ts";

@@ -1,10 +1,10 @@
-import { SERVICE } from "../../../../src/api/kinds.ts";
+import { SERVICE } from "../../../../src/core/kinds.ts";
 import {
   FLEET_ROLLOUT,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
   TRAFFIC_TOPOLOGY,
-} from "../../../../src/api/kusionstack/keys.ts";
+} from "../../../../src/core/kusionstack-keys.ts";
 import { KINDS, manifestOf, networkOf, workloadOf } from "../workloads.ts";
 import { type Batch, NAMES, type Scenario } from "./scenario.ts";
 

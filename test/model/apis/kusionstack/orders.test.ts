@@ -1,9 +1,9 @@
 // Triggers and commands that race with Sluice's own reads.
 
 import { expect, test } from "vitest";
-import { MANUAL_COMMAND, ROLLOUT_RUN } from "../../../../src/api/kusionstack/keys.ts";
-import { mark, refOf } from "../../../../src/api/objects.ts";
-import { livePods } from "../../../../src/preview/cluster/pods.ts";
+import { MANUAL_COMMAND, ROLLOUT_RUN } from "../../../../src/core/kusionstack-keys.ts";
+import { mark, refOf } from "../../../../src/core/objects.ts";
+import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { simulate } from "../../simulate.ts";
 import { versionOf, type World } from "../../world.ts";
 import { kusionStack } from "./family.ts";

@@ -1,11 +1,11 @@
 // How far the user has let each update go, judged by the user's own writes alone.
 
 import { isDeepStrictEqual } from "node:util";
-import { MANUAL_COMMAND, ROLLOUT_RUN, TRIGGER } from "../../../../src/api/kusionstack/keys.ts";
-import { POD } from "../../../../src/api/kinds.ts";
-import { isDeleting } from "../../../../src/api/objects.ts";
-import { countOf } from "../../../../src/preview/cluster/deployments.ts";
-import type { Change } from "../../../../src/preview/cluster/memory-cluster.ts";
+import { POD } from "../../../../src/core/kinds.ts";
+import { MANUAL_COMMAND, ROLLOUT_RUN, TRIGGER } from "../../../../src/core/kusionstack-keys.ts";
+import { isDeleting } from "../../../../src/core/objects.ts";
+import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
+import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { isHeld } from "../../user.ts";
 import { versionOf } from "../../world.ts";
 import { ALL, type Allowance } from "../promises/exposure.ts";

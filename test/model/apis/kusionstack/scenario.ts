@@ -2,13 +2,13 @@ import fc from "fast-check";
 import { ANSWER } from "../../guarding/guard.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import {
-  AMOUNT,
   type Amount,
+  AMOUNT,
   COMMON_ACTIONS,
   oneOf,
   PLAIN_SETTING,
-  SETTING,
   type Setting,
+  SETTING,
   SIZE,
   upheavalsOf,
   VERSION,

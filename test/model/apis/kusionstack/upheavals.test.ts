@@ -1,7 +1,7 @@
 // Runs that lose their record, a workload or their whole namespace.
 
 import { test } from "vitest";
-import { livePods } from "../../../../src/preview/cluster/pods.ts";
+import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
 import { versionOf } from "../../world.ts";

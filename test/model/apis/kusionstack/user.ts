@@ -1,5 +1,10 @@
-import { FLEET_ROLLOUT, MANUAL_COMMAND, ROLLOUT_RUN, TRIGGER } from "../../../../src/api/kusionstack/keys.ts";
-import { mark } from "../../../../src/api/objects.ts";
+import {
+  FLEET_ROLLOUT,
+  MANUAL_COMMAND,
+  ROLLOUT_RUN,
+  TRIGGER,
+} from "../../../../src/core/kusionstack-keys.ts";
+import { mark } from "../../../../src/core/objects.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { Person } from "../person.ts";

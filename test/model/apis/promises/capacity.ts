@@ -1,9 +1,9 @@
 // Each workload's `maxSurge` and `maxUnavailable` hold.
 
-import { REPLICA_SET } from "../../../../src/api/kinds.ts";
-import { controllerOf } from "../../../../src/api/objects.ts";
-import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
-import { isServing, readySince } from "../../../../src/preview/cluster/pods.ts";
+import { REPLICA_SET } from "../../../../src/core/kinds.ts";
+import { controllerOf } from "../../../../src/core/objects.ts";
+import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
+import { isServing, readySince } from "../../../../src/rehearsal/cluster/pods.ts";
 import { stopsServing, Violation } from "../../promises/watch.ts";
 import type { Scene } from "../scene.ts";
 import { isOwn, openReleases, ownPods, partOf } from "../workloads.ts";

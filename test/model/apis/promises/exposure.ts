@@ -1,11 +1,11 @@
 // No version of a workload gets more pods than its user has allowed. The family says what that is.
 
-import { RELEASE, REPLICA_SET } from "../../../../src/api/kinds.ts";
-import { isControlledBy } from "../../../../src/api/objects.ts";
-import { ADVANCED_DEPLOYMENT } from "../../../../src/api/kruise/keys.ts";
-import { needOf } from "../../../../src/frontends/needs.ts";
-import { countOf } from "../../../../src/preview/cluster/deployments.ts";
-import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import { needOf } from "../../../../src/apis/needs.ts";
+import { RELEASE, REPLICA_SET } from "../../../../src/core/kinds.ts";
+import { ADVANCED_DEPLOYMENT } from "../../../../src/core/kruise-keys.ts";
+import { isControlledBy } from "../../../../src/core/objects.ts";
+import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
+import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { unapprovedOf } from "../../../../src/workloads/unapproved.ts";
 import { isNewPod, Violation } from "../../promises/watch.ts";
 import { isStopped } from "../../styles.ts";

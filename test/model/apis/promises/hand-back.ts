@@ -1,7 +1,7 @@
 // Once no release runs, the user's objects are as written, and nothing of ours is left.
 
-import { JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../../../src/api/kinds.ts";
-import { controllerOf, isDeleting } from "../../../../src/api/objects.ts";
+import { JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
+import { controllerOf, isDeleting } from "../../../../src/core/objects.ts";
 import { checkAsWritten, remembered } from "../../promises/hand-back.ts";
 import { Violation } from "../../promises/watch.ts";
 import type { Scene } from "../scene.ts";

@@ -1,8 +1,8 @@
 // What Sluice may still be acting on, since it cannot know better yet.
 
 import { isDeepStrictEqual } from "node:util";
-import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
-import { rollingLimits } from "../../../../src/preview/cluster/deployments.ts";
+import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
+import { rollingLimits } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { stopsServing } from "../../promises/watch.ts";
 import type { Scene } from "../scene.ts";
 import { isOwn, partOf, runnerOf } from "../workloads.ts";

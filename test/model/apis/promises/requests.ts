@@ -1,8 +1,8 @@
 // No route that a proxy may be acting on leads to a Service without a ready pod.
 
-import { POD } from "../../../../src/api/kinds.ts";
-import { FIELD_MANAGER } from "../../../../src/api/writes.ts";
-import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import { POD } from "../../../../src/core/kinds.ts";
+import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
+import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { Violation } from "../../promises/watch.ts";
 import { deadBackends, NETWORK_KINDS } from "../../proxy.ts";
 import type { Scene } from "../scene.ts";

@@ -1,10 +1,10 @@
 // Two Kruise Rollouts that share the split of one TrafficRouting.
 
 import fc from "fast-check";
-import { INGRESS, POD, ROLLOUT } from "../../../../src/api/kinds.ts";
-import { isDeleting } from "../../../../src/api/objects.ts";
-import { countOf } from "../../../../src/preview/cluster/deployments.ts";
-import { isServing, livePods } from "../../../../src/preview/cluster/pods.ts";
+import { INGRESS, POD, ROLLOUT } from "../../../../src/core/kinds.ts";
+import { isDeleting } from "../../../../src/core/objects.ts";
+import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
+import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Family } from "../../family.ts";
 import { stopsServing, Violation } from "../../promises/watch.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";

@@ -1,4 +1,4 @@
-import { ROLLOUT, TRAFFIC_ROUTING } from "../../../../src/api/kinds.ts";
+import { ROLLOUT, TRAFFIC_ROUTING } from "../../../../src/core/kinds.ts";
 import type { Sluice } from "../../sluice.ts";
 import { shownSteps } from "../../user.ts";
 import type { World } from "../../world.ts";

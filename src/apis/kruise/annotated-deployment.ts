@@ -1,0 +1,53 @@
+// A Deployment that another tool steers in batches by writing its annotations, with no Rollout or label.
+
+import { DETACH } from "../../core/keys.ts";
+import { BATCH_RELEASE, type Deployment } from "../../core/kinds.ts";
+import { CONTROL_INFO, DEPLOYMENT_STRATEGY, IN_PROGRESSING } from "../../core/kruise-keys.ts";
+import { isDeleting, type Metadata } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { edit, type Write } from "../../core/writes.ts";
+import { podsFor } from "../../engine/amounts.ts";
+import { isUnderRelease } from "../../release/records.ts";
+import { claimantOf } from "../../workloads/claim.ts";
+import { sizeSets } from "../../workloads/deployment/batch-sizes.ts";
+import { reportProgress } from "../../workloads/deployment/batches.ts";
+import { podSetsOf, replicasOf, runsTemplateOf } from "../../workloads/deployment/replica-sets.ts";
+import { unbornSet } from "../../workloads/deployment/scaling.ts";
+import { limitsOf, readBatchStrategy } from "../../workloads/deployment/strategy.ts";
+
+const NO_SERVICE = { stable: false, updated: false, strays: false };
+
+/** Whether a Deployment is worth reading in full. */
+export function mayBeAnnotated({ annotations = {} }: Metadata): boolean {
+  const steered = Boolean(annotations[CONTROL_INFO]) && DEPLOYMENT_STRATEGY in annotations;
+  return steered && !(IN_PROGRESSING in annotations) && !(DETACH in annotations);
+}
+
+/** Scales the Deployment's ReplicaSets one round towards the partition in its strategy annotation. */
+export function reconcileAnnotatedDeployment(deployment: Deployment, snapshot: Snapshot): Write[] {
+  const { metadata, spec } = deployment;
+  const strategy = readBatchStrategy(deployment);
+  const leftToUs = spec.paused && spec.strategy?.type === "Recreate" && !isDeleting(deployment);
+  if (!leftToUs || !mayBeAnnotated(metadata) || !strategy || strategy.rollingStyle === "Canary") return [];
+  if (isUnderRelease(deployment, snapshot) || hasBatchRelease(deployment, snapshot)) return [];
+
+  const replicas = replicasOf(deployment);
+  const sets = podSetsOf(deployment, snapshot);
+  const updated = sets.findLast((set) => runsTemplateOf(deployment, set)) ?? unbornSet(deployment, sets);
+  const allowed = podsFor(strategy.partition ?? 0, { replicas, sparesOne: true });
+  const { writes } = sizeSets(
+    deployment,
+    { updated, strays: sets.filter((set) => set !== updated) },
+    { action: "release", pods: strategy.paused ? 0 : allowed, dropStrays: false, keep: NO_SERVICE },
+    limitsOf(strategy.rollingUpdate, replicas),
+  );
+  return [...writes, ...edit(deployment, (draft) => reportProgress(draft, updated, allowed))];
+}
+
+function hasBatchRelease(deployment: Deployment, snapshot: Snapshot): boolean {
+  const { name, uid } = claimantOf(deployment) ?? {};
+  if (!name) return false;
+  return (
+    snapshot.get({ ...BATCH_RELEASE, namespace: deployment.metadata.namespace, name })?.metadata.uid === uid
+  );
+}

@@ -1,0 +1,65 @@
+// A Rollout's spec in the engine's terms.
+
+import { ROLLBACK_IN_BATCH, TRAFFIC_ROUTING_NAME } from "../../../core/kruise-keys.ts";
+import { type Split, splitOf } from "../../../core/split.ts";
+import type { Plan } from "../../../engine/plan.ts";
+import type { ReleaseSpec } from "../../../release/schema.ts";
+import type { Target } from "../../../workloads/target.ts";
+import { DEFAULT_GRACE_SECONDS, routingOf } from "../routing.ts";
+import type { Rollout, RolloutStep } from "../schema/rollout.ts";
+import { strategyOf, styleOf } from "../schema/style.ts";
+
+export type Steered = Pick<ReleaseSpec, "routing" | "sharedRouting">;
+
+export function steeredBy(rollout: Rollout): Steered {
+  const {
+    trafficRoutings: [traffic] = [],
+    trafficRoutingRef,
+    disableGenerateCanaryService,
+  } = strategyOf(rollout);
+  return {
+    routing: traffic && routingOf(traffic, !disableGenerateCanaryService),
+    sharedRouting: trafficRoutingRef || rollout.metadata.annotations?.[TRAFFIC_ROUTING_NAME] || undefined,
+  };
+}
+
+export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan {
+  const { steps = [], failureThreshold } = strategyOf(rollout);
+  const { routing, sharedRouting } = steered;
+  const style = styleOf(rollout);
+  const blueGreen = style === "blueGreen";
+  const bySelectors = blueGreen && !routing && !sharedRouting;
+  const inSteps = rollout.metadata.annotations?.[ROLLBACK_IN_BATCH] === "true";
+  return {
+    steps: steps.map((step, index) => {
+      const finishes = index === steps.length - 1 && step.replicas === "100%" && !blueGreen;
+      return {
+        pods: { [target.id]: step.replicas ?? step.traffic ?? 0 },
+        // A TrafficRouting brings its own split, at every step.
+        split: routing || bySelectors ? splitOfStep(step) : sharedRouting ? {} : undefined,
+        pauseSeconds: finishes ? 0 : step.pause?.duration,
+      };
+    }),
+    paused: rollout.spec.strategy.paused === true,
+    tolerance: blueGreen ? undefined : failureThreshold,
+    traffic: trafficOf(rollout, steered, bySelectors),
+    cutOver: (blueGreen && routing !== undefined) || bySelectors || undefined,
+    refusesNewerRevision: blueGreen || undefined,
+    rollsBackInSteps: (inSteps && !routing && target.mechanism === "partition") || undefined,
+  };
+}
+
+function trafficOf(
+  rollout: Rollout,
+  { routing, sharedRouting }: Steered,
+  bySelectors: boolean,
+): Plan["traffic"] {
+  const graceSeconds = strategyOf(rollout).trafficRoutings?.[0]?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;
+  if (bySelectors) return { graceSeconds, services: true, bySelectors };
+  const services = routing?.canaryService !== routing?.service;
+  return routing || sharedRouting ? { graceSeconds, services } : undefined;
+}
+
+export function splitOfStep({ traffic, ...step }: RolloutStep): Split | undefined {
+  return splitOf({ ...step, weight: traffic === undefined ? undefined : Number.parseInt(traffic, 10) });
+}

@@ -1,0 +1,209 @@
+// A release that Kruise Rollouts began has no Release, nor has one of ours whose record was lost as it handed back.
+// Its place is read from status and from what it left behind.
+
+import { MADE_FOR } from "../../../core/keys.ts";
+import { BATCH_RELEASE, type Service, SERVICE } from "../../../core/kinds.ts";
+import {
+  isControlledBy,
+  isDeleting,
+  type KubeObject,
+  nameOf,
+  ownerReference,
+} from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import type { Split } from "../../../core/split.ts";
+import { millisecondsOf } from "../../../core/time.ts";
+import { podsFor } from "../../../engine/amounts.ts";
+import type { Passage } from "../../../engine/passage.ts";
+import type { Plan, Step } from "../../../engine/plan.ts";
+import type { Progress } from "../../../engine/progress.ts";
+import type { Environment } from "../../../release/environment.ts";
+import { newRelease } from "../../../release/records.ts";
+import type { Release } from "../../../release/schema.ts";
+import { targetOf } from "../../../release/start.ts";
+import type { Routing } from "../../../traffic/routing.ts";
+import { isClaimed, isHeld } from "../../../workloads/claim.ts";
+import { copiesNamed } from "../../../workloads/deployment/copies.ts";
+import type { Observed } from "../../../workloads/driver.ts";
+import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../../workloads/drivers.ts";
+import type { Target } from "../../../workloads/target.ts";
+import { unapprovedOf } from "../../../workloads/unapproved.ts";
+import type { BatchRelease } from "../schema/batch-release.ts";
+import { planHash } from "../schema/plan-hash.ts";
+import type { Rollout } from "../schema/rollout.ts";
+import { strategyOf, styleOf } from "../schema/style.ts";
+import { isView } from "./batch-view.ts";
+import { planOf, steeredBy } from "./plan.ts";
+import { readSteps, type StepsStatus } from "./steps-status.ts";
+
+/** States in which the step's pods and routes are in place. */
+const REACHED = ["StepMetricsAnalysis", "StepPaused", "StepReady", "Completed"];
+
+/** A release as it was left. */
+interface Legacy {
+  rollout: Rollout;
+  workload: KubeObject;
+  shown: StepsStatus;
+  target: Target;
+  plan: Plan;
+  state: Observed["state"];
+  pinned: boolean;
+  hasCanaryService: boolean;
+  /** Status is our own view of a record that has gone. */
+  isOurs: boolean;
+}
+
+/** The record of the release that status shows as running, if it is none of the `ended` ones. */
+export function takenOver(
+  rollout: Rollout,
+  { snapshot, now }: Environment,
+  ended: Release[] = [],
+): Release | undefined {
+  const { namespace = "", name } = rollout.metadata;
+  const shown = readSteps(rollout);
+  if (!shown || !lacksRecord(rollout, ended, snapshot)) return undefined;
+  const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
+  const target = workload && inheritedTarget(rollout, workload, shown, snapshot);
+  // A note on the workload shows that the release was ours, and status does not tell all that its record did.
+  if (!workload || !target || unapprovedOf(workload)) return undefined;
+
+  const steered = steeredBy(rollout);
+  const { state, label } = observeUnrecorded(workload, target, snapshot);
+  const [stable, canary] = servicesOf(steered.routing, namespace, snapshot);
+  const pinned = stable?.spec.selector?.[label.key] === label.stable;
+  const hasCanaryService = canary !== undefined && isControlledBy(canary, rollout);
+  const view = snapshot.get<BatchRelease>({ ...BATCH_RELEASE, namespace, name });
+  // Status may only be behind, as when our own last Release has been deleted.
+  if (!(isClaimed(workload) || pinned || hasCanaryService || (view && isView(view)))) return undefined;
+
+  const plan = planOf(rollout, target, steered);
+  // Our own release may lose its record before it has made its note, or while it hands back.
+  const isOurs = [canary, view].some((made) => made?.metadata.annotations?.[MADE_FOR] !== undefined);
+  const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService, isOurs };
+  const left: Passage[] = [{ from: 1, to: plan.steps.length, how: "unrecorded" }];
+  const id = shown.observedRolloutID || target.revision;
+  const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...steered, plan };
+  return newRelease(
+    { namespace, snapshot },
+    spec,
+    isHeld(workload) ? inSteps(legacy, now) : { ...cleaningUp(legacy), ...(isOurs && { left }) },
+    ended,
+  );
+}
+
+/** Status may only trail a release that has ended. Such a one leaves no canary, whatever its revision. */
+function lacksRecord(rollout: Rollout, ended: Release[], snapshot: Snapshot): boolean {
+  if (!activityOf(rollout)) return false;
+  const { namespace = "" } = rollout.metadata;
+  const revision = readSteps(rollout)?.revision;
+  const isShown = ({ spec: { targets }, status }: Release): boolean =>
+    [targets[0].revision, targets[0].formerName].includes(revision) &&
+    status.progress.outcome !== "Superseded";
+  if (!ended.some(isShown)) return true;
+  const [, canary] = servicesOf(steeredBy(rollout).routing, namespace, snapshot);
+  const copies =
+    styleOf(rollout) === "canary" ? copiesNamed(rollout.spec.workloadRef.name, namespace, snapshot) : [];
+  const services = canary && isControlledBy(canary, rollout) ? [canary] : [];
+  return ![...services, ...copies].every(isDeleting);
+}
+
+/** The reason of the Progressing condition, while that is true. */
+function activityOf({ status }: Rollout): string | undefined {
+  return status?.conditions?.find((each) => each.type === "Progressing" && each.status === "True")?.reason;
+}
+
+/**
+ * The steps that were passed count only for the revision that passed them. If the template has changed since,
+ * that revision stays the target, and the engine meets the change as it would any rollback or newer revision.
+ */
+function inheritedTarget(
+  rollout: Rollout,
+  workload: KubeObject,
+  shown: StepsStatus,
+  snapshot: Snapshot,
+): Target | undefined {
+  const mechanism = mechanismFor(workload, styleOf(rollout));
+  if (!mechanism) return undefined;
+  const fresh = targetOf({ workload, mechanism }, snapshot)?.target;
+  if (!fresh) {
+    if (isDeleting(rollout)) return undefined;
+    throw new Problem(`Waiting for the controller of ${nameOf(workload)} to catch up`);
+  }
+  const stableRevision = shown.stableRevision || fresh.stableRevision;
+  const serving = driverFor(fresh, mechanism).revisions(workload, snapshot, stableRevision);
+  const latest: Target = {
+    ...fresh,
+    stableRevision,
+    stableTemplate: serving?.stable === stableRevision ? serving.stableTemplate : undefined,
+    templatePatch: mechanism === "copy" ? strategyOf(rollout).patchPodTemplateMetadata : undefined,
+  };
+  // Until step 1 has its pods, status does not name them.
+  if (!shown.podTemplateHash) return latest;
+  const unchanged =
+    shown.revision === latest.revision ||
+    shown.podTemplateHash === observeUnrecorded(workload, latest, snapshot).label.updated;
+  return {
+    ...latest,
+    revision: unchanged ? latest.revision : shown.podTemplateHash,
+    formerName: shown.revision,
+  };
+}
+
+function servicesOf(
+  routing: Routing | undefined,
+  namespace: string,
+  snapshot: Snapshot,
+): (Service | undefined)[] {
+  if (!routing || routing.service === routing.canaryService) return [];
+  return [routing.service, routing.canaryService].map((name) =>
+    snapshot.get<Service>({ ...SERVICE, namespace, name }),
+  );
+}
+
+/** No grace period counts as passed, since nothing tells when the network was last changed. */
+function inSteps(legacy: Legacy, now: number): Progress {
+  const { rollout, shown, target, plan, state, pinned, hasCanaryService } = legacy;
+  // With no note, our own release of this template has passed no step, whatever its last status said.
+  const known = target.formerName !== undefined && !(legacy.isOurs && state.template === "released");
+  const step = known ? Math.max(1, Math.min(shown.currentStepIndex ?? 1, plan.steps.length)) : 1;
+  // A step that was edited meanwhile is done again.
+  const reached =
+    known && REACHED.includes(shown.currentStepState) && shown.rolloutHash === planHash(rollout);
+  const routed = plan.traffic && (hasCanaryService || !plan.traffic.services);
+  return {
+    step,
+    granted: (reached && plan.steps[step - 1]?.pods) || { [target.id]: state.updated.pods },
+    reachedAt: reached ? millisecondsOf(shown.lastUpdateTime ?? "") || now : undefined,
+    approved: (reached && shown.currentStepState === "Completed") || undefined,
+    pin: pinned ? { value: true } : {},
+    canaryService: routed ? "own" : undefined,
+    routes: { value: routed ? splitInPlace(legacy, step, reached) : undefined },
+  };
+}
+
+/**
+ * Between steps, the routes are those of the last step that had its pods, which after a jump is not the one
+ * before. A step that leaves no stable pod does not change them.
+ */
+function splitInPlace({ plan, target, state }: Legacy, step: number, reached: boolean): Split | undefined {
+  const podsAt = ({ pods }: Step): number => podsFor(pods[target.id] ?? 0, state);
+  return plan.steps
+    .slice(0, reached ? step : step - 1)
+    .filter((each) => !state.replacesPods || podsAt(each) < state.replicas)
+    .findLast((each) => reached || podsAt(each) <= state.updated.pods)?.split;
+}
+
+/** Kruise Rollouts takes its hold mark off as its clean-up begins. What is left is to finish that. */
+function cleaningUp({ rollout, shown, hasCanaryService }: Legacy): Progress {
+  const cancelling = activityOf(rollout) === "Cancelling";
+  return {
+    step: shown.currentStepIndex ?? 1,
+    granted: {},
+    outcome: cancelling ? "RolledBack" : shown.currentStepState === "Completed" ? "Promoted" : "Abandoned",
+    handBack: "resume",
+    pin: {},
+    canaryService: hasCanaryService ? "own" : undefined,
+    routes: {},
+  };
+}

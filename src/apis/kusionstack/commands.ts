@@ -1,0 +1,141 @@
+// The annotation `manual-command`, on a run or on its Rollout.
+
+import type { Notice } from "../../core/actions.ts";
+import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
+import { type KubeObject, mark, sameKind } from "../../core/objects.ts";
+import { SIGNATURE } from "../../core/signature.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { edit, type Write } from "../../core/writes.ts";
+import type { Command } from "../../engine/plan.ts";
+import { atBreakpoint } from "../../engine/situation.ts";
+import type { Release } from "../../release/schema.ts";
+import type { FleetRollout } from "./schema/rollout.ts";
+import { type Ledger, ledgerOf, ownerOf, type Run, stagesOf, withRecord } from "./stages.ts";
+import { retried } from "./webhooks.ts";
+
+const WORDS = [
+  "pause",
+  "unpause",
+  "continue",
+  "resume",
+  "retry",
+  "skip",
+  "force-skip-current-batch",
+  "cancel",
+];
+
+const GUARD_FAILED = "a guard has failed, which only a retry or an override gets past";
+const NOT_PAUSED = "the run is not paused, and its condition Progressing says what it waits for";
+
+export interface Order {
+  word: string;
+  /** Removes the annotation. It is made once the order is recorded, and before status moves on. */
+  spend: Write[];
+  /** The object that it stands on. */
+  about: KubeObject;
+}
+
+export function orderFor(run: Run, snapshot: Snapshot): Order | undefined {
+  return holdersOf(run, snapshot).map(orderOn).find(Boolean);
+}
+
+/** The objects on which an order for the run may stand. */
+export function holdersOf(run: Run, snapshot: Snapshot): KubeObject[] {
+  const owner = ownerOf(run);
+  const rollout = sameKind(owner, FLEET_ROLLOUT)
+    ? snapshot.get<FleetRollout>({ ...FLEET_ROLLOUT, namespace: run.metadata.namespace, name: owner.name })
+    : undefined;
+  const forwards = rollout?.metadata.uid === owner.uid && !rollout.spec.disabled;
+  return forwards ? [run, rollout] : [run];
+}
+
+export function orderOn(about: KubeObject): Order | undefined {
+  const word = about.metadata.annotations?.[MANUAL_COMMAND];
+  return word === undefined ? undefined : { word, about, spend: spend(about, [MANUAL_COMMAND, SIGNATURE]) };
+}
+
+export function noticesOf({ word, about }: Order, refusal: string | undefined): Notice[] {
+  const warn = (reason: string, message: string): Notice[] => [{ about, type: "Warning", reason, message }];
+  if (!WORDS.includes(word))
+    return warn("UnknownCommand", `${JSON.stringify(word)} is no command: give one of ${WORDS.join(", ")}`);
+  return refusal ? warn("VoidCommand", `${word} did nothing: ${refusal}`) : [];
+}
+
+export function spend(object: KubeObject, keys: string[]): Write[] {
+  return edit(object, (draft) => {
+    for (const key of keys) mark(draft, "annotations", { [key]: undefined });
+  });
+}
+
+interface Obeyed {
+  ledger: Ledger;
+  commands: Command[];
+  /** Why the order is void, where its giver would expect otherwise. */
+  refusal?: string;
+}
+
+/** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
+export function obeyOrder(word: string, run: Run, release: Release): Obeyed {
+  const { plan, commands } = release.spec;
+  const { progress, guarding } = release.status;
+  const { step } = progress;
+  // A retry that is written to the Release means the webhooks too.
+  const ledger = commands?.retry ? retryWebhooks(ledgerOf(release), step) : ledgerOf(release);
+  const shown = shownStep(run) === step;
+  const retry = () => ({
+    ledger: retryWebhooks(ledger, step),
+    commands: progress.outcome === "Aborted" || guarding?.failure ? [{ type: "retry" as const }] : [],
+  });
+  switch (word) {
+    case "pause":
+      return { ledger: { ...ledger, paused: true }, commands: [] };
+    case "unpause":
+      return { ledger: { ...ledger, paused: undefined }, commands: [] };
+    case "cancel":
+      return { ledger: { ...ledger, canceled: true }, commands: [] };
+    case "continue":
+    case "resume":
+      return resume(ledger, run, release);
+    case "retry":
+      return retry();
+    case "skip":
+    case "force-skip-current-batch":
+      if (!shown || !maySkip(word, run, release)) break;
+      // It would lie in wait, and skip the stage whenever somebody clears the failure.
+      if (guarding?.failure) return { ledger, commands: [], refusal: GUARD_FAILED };
+      if (step === plan.steps.length) return retry();
+      return {
+        ledger: withRecord(ledger, step, { skipped: true }),
+        commands: [{ type: "jump", step: step + 1, reason: `the command ${word}` }],
+      };
+  }
+  return { ledger, commands: [] };
+}
+
+function resume(ledger: Ledger, run: Run, release: Release): Obeyed {
+  if (run.status?.phase !== "Paused" && !ledger.paused) return { ledger, commands: [], refusal: NOT_PAUSED };
+  const { step } = release.status.progress;
+  const waits = shownStep(run) === step && awaitsApproval(run, release);
+  return { ledger: { ...ledger, paused: undefined }, commands: waits ? [{ type: "approve", step }] : [] };
+}
+
+function maySkip(word: string, { status }: Run, { status: { progress } }: Release): boolean {
+  return !progress.outcome && (word !== "skip" || status?.error !== undefined);
+}
+
+function retryWebhooks(ledger: Ledger, step: number): Ledger {
+  return withRecord(ledger, step, { hooks: retried(ledger.records[step]?.hooks) });
+}
+
+function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {
+  const inPlace = plan.steps[progress.step - 1]?.aside === true && progress.reachedAt !== undefined;
+  const afterCanary = inPlace && status?.canaryStatus?.state === "ResourceRecycling";
+  return status?.phase === "Paused" && (afterCanary || atBreakpoint({ plan, progress }));
+}
+
+function shownStep(run: Run): number {
+  const { canaryStatus, batchStatus, batches } = run.status ?? {};
+  const { currentBatchIndex, currentBatchState } = batchStatus ?? batches ?? {};
+  if (canaryStatus && !currentBatchState) return 1;
+  return stagesOf(run).findIndex(({ batch }) => batch === currentBatchIndex) + 1;
+}

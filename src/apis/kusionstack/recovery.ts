@@ -1,0 +1,55 @@
+// A release was lost, as in a restore. The run that takes back what it left begins as aborted, so needs no trigger.
+
+import { ROLLOUT_RUN } from "../../core/kusionstack-keys.ts";
+import { controllerOf, type KubeObject, refOf } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import { hasLeftovers } from "../../release/leftovers.ts";
+import { isUnderRelease, releasesOf } from "../../release/records.ts";
+import { isHeld } from "../../workloads/claim.ts";
+import { isInFlight, LOST, unapprovedOf } from "../../workloads/unapproved.ts";
+import { markServed } from "../served.ts";
+import { draftFor } from "./begin.ts";
+import { boundBy } from "./binding.ts";
+import { titleOf, titleOfPlaced } from "./fleet.ts";
+import { routingFor } from "./routing.ts";
+import type { Scene } from "./scene.ts";
+import type { RolloutRun } from "./schema/run.ts";
+import { namesIn, stagesOf } from "./stages.ts";
+
+/** `run` is the one that the Rollout would start. */
+export function needsRecovery(scene: Scene, run: RolloutRun): boolean {
+  const { rollout, fleet, environment } = scene;
+  const { snapshot } = environment;
+  if (fleet.some(({ workload }) => isUnsettled(workload) && !isUnderRelease(workload, snapshot))) return true;
+  if (!run.spec.canary || fleet.length === 0) return false;
+  const routing = attempt(() => routingFor(run, fleet, snapshot));
+  const lost = structuredClone(run);
+  markServed(lost, "begun");
+  const estate = {
+    namespace: rollout.metadata.namespace,
+    owners: [rollout, ...madeByHand(scene)].map(({ metadata }) => metadata.name),
+    // The copies in a member have no owners at any time.
+    workloads: fleet.flatMap(({ workload, member }) => (member ? [] : workload)),
+    copies: true,
+    routing: routing instanceof Problem ? undefined : routing,
+    releases: releasesOf(snapshot, refOf(rollout)),
+    draft: () => draftFor(lost, environment),
+  };
+  return hasLeftovers(estate, snapshot);
+}
+
+function isUnsettled(workload: KubeObject): boolean {
+  const { revision, rejection } = unapprovedOf(workload) ?? {};
+  // Its update was waiting, and its controller has forgotten which revision is the stable one.
+  const wasWaiting = revision === "" && rejection === LOST;
+  return isHeld(workload) && (isInFlight(workload) || wasWaiting);
+}
+
+/** The runs of the Rollout's workloads that are not its own. An active one recovers by itself. */
+export function madeByHand({ rollout, fleet, environment: { snapshot } }: Scene): RolloutRun[] {
+  const titles = fleet.map(titleOfPlaced);
+  return snapshot
+    .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: rollout.metadata.namespace })
+    .filter((run) => !controllerOf(run) && !boundBy(run))
+    .filter((run) => namesIn(stagesOf(run)).some((name) => titles.includes(titleOf(name))));
+}

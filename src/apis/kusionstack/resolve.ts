@@ -1,0 +1,41 @@
+// A strategy, with its workloads resolved to names, as the spec of a run.
+
+import { kindOf } from "./fleet.ts";
+import { matches, type Placed, workloadNameOf } from "./schema/match.ts";
+import type { FleetRollout, RolloutStrategy, Share } from "./schema/rollout.ts";
+import type { RunSpec, RunTarget } from "./schema/run.ts";
+
+export function runSpecOf({ spec }: FleetRollout, strategy: RolloutStrategy, fleet: Placed[]): RunSpec {
+  /** A workload gets the first share that matches it. */
+  const targetsOf = (step: Share | { targets: Share[] }): RunTarget[] =>
+    fleet.flatMap((placed) => {
+      const shares = "targets" in step ? step.targets : [step];
+      const share = shares.find(({ matchTargets }) => matches(placed, matchTargets));
+      if (!share) return [];
+      return {
+        ...workloadNameOf(placed),
+        replicas: share.replicas,
+        replicaSlidingWindow: share.replicaSlidingWindow,
+      };
+    });
+  const canary = strategy.canaryV2 ?? strategy.canary;
+  const batches = (strategy.batchV2 ?? strategy.batch)?.batches ?? [];
+  return {
+    targetType: kindOf(spec.workloadRef),
+    trafficTopologyRefs: spec.trafficTopologyRefs,
+    webhooks: strategy.webhooks,
+    canary: canary && {
+      targets: targetsOf(canary),
+      properties: canary.properties,
+      traffic: canary.traffic,
+      podTemplateMetadataPatch: canary.templateMetadataPatch,
+    },
+    batch: {
+      toleration: strategy.batch?.toleration,
+      batches: batches.map((batch) => {
+        const { breakpoint, properties, traffic } = batch;
+        return { targets: targetsOf(batch), breakpoint, properties, traffic };
+      }),
+    },
+  };
+}

@@ -1,0 +1,70 @@
+import type { Actions } from "../../core/actions.ts";
+import type { Claim } from "../../core/conditions.ts";
+import { isDeleting } from "../../core/objects.ts";
+import { summaryOf } from "./fleet.ts";
+import { claimOf, publish } from "./publish.ts";
+import type { Scene } from "./scene.ts";
+import type { RunStatus } from "./schema/run.ts";
+import { isFinished } from "./stages.ts";
+import type { Start } from "./trigger.ts";
+
+export function report(
+  { rollout, fleet, runs, environment }: Scene,
+  started: Start,
+  unavailable?: string,
+): Actions {
+  const latest = runs.at(-1);
+  const active = latest && !isFinished(latest) ? latest.metadata.name : undefined;
+  const conditions: (Claim | undefined)[] = [
+    claimOf("Available", !unavailable, unavailable ? "DependencyFailure" : "Available", unavailable),
+    active
+      ? claimOf(
+          "Progressing",
+          true,
+          latest?.status ? "Running" : "Triggered",
+          `RolloutRun ${active} is active`,
+        )
+      : claimOf("Progressing", false, "Idle", started.idle),
+    triggerClaim(rollout, started, active),
+    ...(active ? waitsOf(latest?.status) : []),
+    isDeleting(rollout)
+      ? claimOf("Terminating", true, "Terminating", "Cancelling the active run")
+      : undefined,
+  ];
+  const status = {
+    phase: isDeleting(rollout)
+      ? "Terminating"
+      : rollout.spec.disabled
+        ? "Disabled"
+        : active
+          ? "Progressing"
+          : "Initialized",
+    rolloutID: latest?.metadata.name ?? rollout.status?.rolloutID,
+    workloadStatuses: fleet.map(summaryOf),
+  };
+  return publish(rollout, {
+    status,
+    conditions: conditions.filter((claim) => claim !== undefined),
+    now: environment.now,
+  });
+}
+
+/** It tells of the last attempt to start a run, however long ago. */
+function triggerClaim(
+  rollout: Scene["rollout"],
+  { failure }: Start,
+  active: string | undefined,
+): Claim | undefined {
+  if (failure) return claimOf("Trigger", false, "FailedCreate", failure);
+  if (active) return claimOf("Trigger", true, "SucceedCreate", `Created RolloutRun ${active}`);
+  const before = rollout.status?.conditions?.find(({ type }) => type === "Trigger");
+  return before && claimOf("Trigger", before.status === "True", before.reason, before.message);
+}
+
+/** A GitOps tool judges health by the Rollout, and never sees its run. */
+function waitsOf({ error, phase, conditions }: RunStatus = {}): Claim[] {
+  return [
+    ...(error ? [claimOf("Stalled", true, error.reason || "Error", error.message)] : []),
+    ...(phase === "Paused" ? [claimOf("Paused", true, "Paused", conditions?.[0]?.message)] : []),
+  ];
+}

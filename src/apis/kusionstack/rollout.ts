@@ -1,0 +1,179 @@
+// A Rollout binds workloads, so that admission holds their updates, and starts a run for each release.
+
+import { type Actions, type Key, merge } from "../../core/actions.ts";
+import { inCluster, toCluster } from "../../core/clusters.ts";
+import { ROLLOUT } from "../../core/kinds.ts";
+import {
+  FLEET_ROLLOUT,
+  PROGRESSING_INFO,
+  PROTECTION,
+  ROLLOUT_RUN,
+  ROLLOUT_STRATEGY,
+  TRAFFIC_TOPOLOGY,
+  TRIGGER,
+} from "../../core/kusionstack-keys.ts";
+import { isControlledBy, isDeleting, mark, refOf, setFinalizer } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { edit, remove, type Write } from "../../core/writes.ts";
+import type { Environment } from "../../release/environment.ts";
+import { evictLatePods } from "../../release/leftovers.ts";
+import { isUnderRelease, releasesOf } from "../../release/records.ts";
+import { keepStable } from "../../release/waiting.ts";
+import { holderOf } from "../kruise/rollout/holder.ts";
+import { bind, boundBy, unbinding } from "./binding.ts";
+import { orderOn, spend } from "./commands.ts";
+import {
+  disownPlaced,
+  editPlaced,
+  findFleet,
+  isServed,
+  kindOf,
+  requireProfile,
+  titleOfPlaced,
+} from "./fleet.ts";
+import { forgetLifted, scaleHalfway } from "./halfway.ts";
+import { report } from "./rollout-status.ts";
+import type { Scene } from "./scene.ts";
+import { binderOf, type Placed } from "./schema/match.ts";
+import type { FleetRollout, RolloutStrategy } from "./schema/rollout.ts";
+import type { RolloutRun } from "./schema/run.ts";
+import { isFinished, ledgerOf } from "./stages.ts";
+import { start, type Start } from "./trigger.ts";
+
+export function reconcileFleetRollout(key: Key, environment: Environment): Actions {
+  const { snapshot } = environment;
+  const rollout = snapshot.get<FleetRollout>({ ...FLEET_ROLLOUT, ...key });
+  if (!rollout || !isServed(rollout, environment)) return { done: true };
+  const finalizer = edit(rollout, (draft) => setFinalizer(draft, PROTECTION, !isDeleting(rollout)));
+  if (!isDeleting(rollout) && finalizer.length > 0) return { record: finalizer };
+
+  const { workloadRef } = rollout.spec;
+  const found = attempt(() => (workloadRef ? findFleet(snapshot, key.namespace, workloadRef) : []));
+  const scene = {
+    rollout,
+    fleet: found instanceof Problem ? [] : found,
+    runs: runsOf(rollout, environment),
+    environment,
+  };
+  if (!isDeleting(rollout))
+    return serve(scene, found instanceof Problem ? found : attempt(() => requireDependencies(scene)));
+  // The workloads of a member that cannot be read are still bound.
+  const unreadable = found instanceof Problem ? found.message : undefined;
+  const reported = report(scene, {}, unreadable);
+  return reported.writes?.length ? reported : terminate(scene, unreadable ? [] : finalizer);
+}
+
+function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
+  const { rollout } = scene;
+  const binding =
+    strategy instanceof Problem
+      ? []
+      : scene.fleet.flatMap((placed) =>
+          editPlaced(placed, (draft) => bind(draft, rollout, scene.environment.snapshot)),
+        );
+  // Not Available before the labels are on: they are what makes admission hold the next update.
+  if (binding.length > 0) return { writes: binding };
+
+  const active = scene.runs.find((run) => !isFinished(run));
+  const tried = !active && !(strategy instanceof Problem) ? attempt(() => start(scene, strategy)) : {};
+  const started: Start = tried instanceof Problem ? { failure: tried.message } : tried;
+  if (started.record?.length) return started;
+
+  const reported = report(scene, started, strategy instanceof Problem ? strategy.message : undefined);
+  if (reported.writes?.length) return { ...merge(started, reported), reportsRefusal: started.reportsRefusal };
+  // The active run reads a command itself, so that none is lost or doubled on the way.
+  const stale = active && !rollout.spec.disabled ? [] : (orderOn(rollout)?.spend ?? []);
+  return merge(started, reported, {
+    writes: [
+      ...(stale.length > 0 ? stale : spend(rollout, [TRIGGER])),
+      ...scene.fleet.flatMap((placed) => {
+        const writes = tend(placed, scene.environment.snapshot);
+        // A run that is about to begin takes the workload as it is.
+        return writes.length > 0 || (active && !active.status?.error) ? writes : keepPlaced(placed, scene);
+      }),
+      ...expiredRuns(scene).map(remove),
+    ],
+  });
+}
+
+/** The newest Release goes with its run, and has to tell the next which revision was rejected. */
+function expiredRuns({ rollout, runs, environment }: Scene): RolloutRun[] {
+  const expired = runs.slice(0, -1).filter(isFinished).toReversed().slice(rollout.spec.historyLimit);
+  if (expired.length === 0) return [];
+  const newest = releasesOf(environment.snapshot, refOf(rollout)).at(-1);
+  return expired.filter(
+    (run) => !isDeleting(run) && run.metadata.uid !== (newest && ledgerOf(newest).run.uid),
+  );
+}
+
+/** Looks after a workload that no release has, even while a run is active: that may be unable to begin. */
+function tend(placed: Placed, snapshot: Snapshot): Write[] {
+  // A restore may bring back the mark of a run that is over.
+  const unmarking = editPlaced(placed, (draft) =>
+    mark(draft, "annotations", { [PROGRESSING_INFO]: undefined }),
+  );
+  const writes =
+    unmarking.length > 0
+      ? unmarking
+      : [
+          ...disownPlaced(placed),
+          ...scaleHalfway(placed, snapshot),
+          ...forgetLifted(placed, snapshot),
+          ...toCluster(evictLatePods(placed.workload, inCluster(snapshot, placed.member)), placed.member),
+        ];
+  // Asked last, so that an idle Rollout is not woken by every Release.
+  return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
+}
+
+function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: Scene): Write[] {
+  // A profile that is not ready is reported in the Rollout's status.
+  const writes = attempt(() => keepStable(workload, inCluster(snapshot, member), snapshot));
+  return writes instanceof Problem ? [] : toCluster(writes, member);
+}
+
+function runsOf(rollout: FleetRollout, { snapshot }: Environment): RolloutRun[] {
+  const rank = (run: RolloutRun): string =>
+    [
+      Number(!isFinished(run)),
+      run.metadata.creationTimestamp,
+      Number(run.metadata.name === rollout.status?.rolloutID),
+    ].join();
+  return snapshot
+    .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: rollout.metadata.namespace })
+    .filter((run) => isControlledBy(run, rollout))
+    .toSorted((a, b) => rank(a).localeCompare(rank(b)));
+}
+
+function requireDependencies({ rollout, fleet, environment: { snapshot } }: Scene): RolloutStrategy {
+  const { namespace } = rollout.metadata;
+  const { strategyRef = "", trafficTopologyRefs = [] } = rollout.spec;
+  requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
+  const strategy = snapshot.get<RolloutStrategy>({ ...ROLLOUT_STRATEGY, namespace, name: strategyRef });
+  if (!strategy) throw new Problem(`RolloutStrategy ${strategyRef} does not exist`);
+  const missing = trafficTopologyRefs.find((name) => !snapshot.get({ ...TRAFFIC_TOPOLOGY, namespace, name }));
+  if (missing) throw new Problem(`TrafficTopology ${missing} does not exist`);
+  for (const placed of fleet) {
+    const { workload, member } = placed;
+    const kruise = member ? undefined : holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }));
+    const holder = kruise ?? binderOf(placed, snapshot.list({ ...FLEET_ROLLOUT, namespace }));
+    if (!holder || holder.metadata.uid === rollout.metadata.uid) continue;
+    throw new Problem(
+      `${workload.kind} ${titleOfPlaced(placed)} belongs to Rollout ${holder.metadata.name} (${holder.apiVersion}), so Rollout ${rollout.metadata.name} cannot release it`,
+    );
+  }
+  return strategy;
+}
+
+/** The runs are cancelled, and a held update stays behind its partition. */
+function terminate(scene: Scene, finalizer: Write[]): Actions {
+  const { rollout, fleet, runs } = scene;
+  const active = runs.filter((run) => !isFinished(run));
+  if (active.length > 0) return { writes: active.filter((run) => !isDeleting(run)).map(remove) };
+  const writes = fleet
+    .filter(({ workload }) => boundBy(workload) === rollout.metadata.name)
+    .flatMap((placed) => unbinding(placed, scene.environment.snapshot));
+  if (writes.length > 0) return { writes };
+  const owned = fleet.filter(({ workload }) => !boundBy(workload)).flatMap(disownPlaced);
+  return { writes: owned.length > 0 ? owned : finalizer };
+}

@@ -1,0 +1,44 @@
+// Which workloads a Rollout, a step or a topology means.
+
+import { CANARY_RESOURCE, CLUSTER_LABEL } from "../../../core/kusionstack-keys.ts";
+import { isDeleting, type KubeObject, sameKind } from "../../../core/objects.ts";
+import { matchesSelector } from "../../../core/snapshot.ts";
+import type { Match, WorkloadName } from "./parts.ts";
+import type { FleetRollout } from "./rollout.ts";
+
+/** A workload, and the member cluster that it is in, if not the hub. */
+export interface Placed {
+  workload: KubeObject;
+  member?: string;
+}
+
+/** In the hub, a label may stand for the cluster. */
+export function workloadNameOf({ workload: { metadata }, member }: Placed): WorkloadName {
+  return { cluster: member ?? metadata.labels?.[CLUSTER_LABEL], name: metadata.name };
+}
+
+/** Without a match, every workload matches. An empty cluster, on either side, matches any. */
+export function matches(placed: Placed, match: Match | undefined): boolean {
+  const { workload } = placed;
+  const { labels } = workload.metadata;
+  if (isDeleting(workload) || labels?.[CANARY_RESOURCE] !== undefined) return false;
+  if (!match) return true;
+  if (match.selector) return matchesSelector(labels, match.selector);
+  const own = workloadNameOf(placed);
+  return (match.names ?? []).some(
+    ({ cluster, name }) => name === own.name && (!cluster || !own.cluster || cluster === own.cluster),
+  );
+}
+
+/** The Rollout that holds the workload's new revisions, even while disabled. Of several, it is the oldest. */
+export function binderOf(placed: Placed, rollouts: FleetRollout[]): FleetRollout | undefined {
+  const age = ({ metadata }: FleetRollout): string => `${metadata.creationTimestamp} ${metadata.name}`;
+  return rollouts
+    .toSorted((a, b) => age(a).localeCompare(age(b)))
+    .find((rollout) => {
+      const { apiVersion = "", kind = "", match } = rollout.spec?.workloadRef ?? {};
+      return (
+        !isDeleting(rollout) && sameKind({ apiVersion, kind }, placed.workload) && matches(placed, match)
+      );
+    });
+}

@@ -1,0 +1,230 @@
+// A run's status, as a view of its release.
+
+import type { Actions } from "../../core/actions.ts";
+import type { Claim } from "../../core/conditions.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import { timestampOf } from "../../core/time.ts";
+import type { Wait } from "../../engine/move.ts";
+import type { Outcome } from "../../engine/progress.ts";
+import { atBreakpoint } from "../../engine/situation.ts";
+import type { Environment } from "../../release/environment.ts";
+import type { Pass, RunningPass } from "../../release/pass.ts";
+import { isOpen } from "../../release/records.ts";
+import type { Release } from "../../release/schema.ts";
+import { endedMessage, waitingMessage } from "../words.ts";
+import { findTarget, summaryOf, titleOf } from "./fleet.ts";
+import { claimOf, publish } from "./publish.ts";
+import type { WorkloadName, WorkloadSummary } from "./schema/parts.ts";
+import type { Answer, RunStatus } from "./schema/run.ts";
+import {
+  isCancelled,
+  isScaling,
+  type Ledger,
+  ledgerOf,
+  namesIn,
+  type Run,
+  type Stage,
+  stagesOf,
+  targetFor,
+} from "./stages.ts";
+import { awaitedWebhook, hookTypeOf } from "./webhooks.ts";
+
+interface Running {
+  run: Run;
+  ledger: Ledger;
+  result: RunningPass;
+}
+
+interface View {
+  run: Run;
+  release?: Release;
+  ledger?: Ledger;
+  result?: RunningPass;
+  phase: string;
+  error?: Answer;
+  condition: Claim;
+}
+
+/** The stage's workloads as the release counts their pods. In the canary stage, those are the copies'. */
+export function summariesOf(
+  stage: { targets: WorkloadName[]; batch?: number },
+  { release, targets }: Pass,
+): WorkloadSummary[] {
+  return stage.targets.flatMap((name) => {
+    const target = targetFor(release.spec.targets, name);
+    const { workload, state, cluster } = targets.find((view) => view.state.id === target?.id) ?? {};
+    if (!target || !workload || !state) return [];
+    const copy = stage.batch === undefined ? state.copies?.current : undefined;
+    const { pods, ready } = copy ?? state.updated;
+    return {
+      ...summaryOf({ workload, member: cluster }),
+      ...(copy && { replicas: pods, availableReplicas: ready }),
+      stableRevision: target.stableRevision,
+      updatedRevision: target.revision,
+      updatedReplicas: pods,
+      updatedReadyReplicas: ready,
+      updatedAvailableReplicas: ready,
+    };
+  });
+}
+
+export function runningStatus(scene: Running, environment: Environment): Actions {
+  const { run, ledger, result } = scene;
+  const { release, wait } = result;
+  const { outcome, approved, step } = release.status.progress;
+  const message = waitingMessage(release, withWayOn(scene), environment.refusal);
+  const error = errorOf(scene, message);
+  // `continue` ends a breakpoint or a canary that is in place, and no other wait.
+  const isApprovable = ["Pending", "ResourceRecycling"].includes(stateOf({ ...scene, release }, step) ?? "");
+  const awaitsApproval = wait.stage === "pause" && !approved && isApprovable;
+  const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
+  const stays = !outcome || (outcome === "Aborted" && !isCancelled(run, ledger));
+  const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;
+  const condition = progressing(error, message);
+  return show({ ...scene, release, phase, error, condition }, environment);
+}
+
+/** A canary that is the last to serve stays. */
+function withWayOn({ run, ledger, result: { release, wait } }: Running): Wait {
+  const { routes, outcome } = release.status.progress;
+  const wayOn = isCancelled(run, ledger)
+    ? "the canary serves until then, and if a workload gets another template, the next run takes it over"
+    : !outcome && "the last canary serves until then, or until you override and promote this run";
+  const keeps = wait.stage === "takeBack" && routes.value && wayOn;
+  return keeps ? { ...wait, reason: `${wait.reason}; ${wayOn}` } : wait;
+}
+
+/** The run can neither begin nor go on, until something changes. */
+export function stalledStatus(
+  run: Run,
+  { message, isError }: { message: string; isError: boolean },
+  environment: Environment,
+): Actions {
+  const error = isError ? { code: "Error", reason: "ExecutorFailed", message } : undefined;
+  const condition = progressing(error, message);
+  if (!run.status?.phase) return show({ run, phase: "Initial", error, condition }, environment);
+  return publish(run, { status: { ...run.status, error }, conditions: [condition], now: environment.now });
+}
+
+export function finalStatus(run: Run, release: Release, environment: Environment): Actions {
+  const succeeded = isSuccess(release.status.progress.outcome);
+  const left = isOpen(release) ? "; its canary serves until the next run or the stable pods take over" : "";
+  const message = endedMessage(release) + left;
+  const condition = claimOf("Progressing", false, succeeded ? "Completed" : "Canceled", message);
+  const ledger = ledgerOf(release);
+  return show({ run, release, ledger, phase: succeeded ? "Succeeded" : "Canceled", condition }, environment);
+}
+
+/** For a run that ends with no release to tell how. */
+export function canceledStatus(run: Run, message: string, environment: Environment): Actions {
+  const condition = claimOf("Progressing", false, "Canceled", message);
+  return show({ run, phase: "Canceled", condition }, environment);
+}
+
+export function isSuccess(outcome: Outcome | undefined): boolean {
+  return outcome === "Promoted" || outcome === "Skipped";
+}
+
+function progressing(error: Answer | undefined, message: string): Claim {
+  return claimOf("Progressing", !error, error ? "Error" : "Running", message);
+}
+
+function errorOf({ ledger, result }: Running, message: string): Answer | undefined {
+  const { progress, guarding } = result.release.status;
+  const error = (reason: string): Answer => ({ code: "Error", reason, message });
+  if (progress.outcome) return progress.outcome === "Aborted" ? error("Aborted") : undefined;
+  if (guarding?.failure) return error("GuardFailed");
+  if (result.wait.stage === "check") return error("ExecutorFailed");
+  const held = ledger.records[progress.step]?.hooks?.find(({ state }) => state === "OnHold");
+  return held && { code: held.code, reason: held.reason, message: held.message };
+}
+
+function isRecyclingCanary({ release, wait }: RunningPass): boolean {
+  const { step, entered } = release.status.progress;
+  return release.spec.plan.steps[step - 2]?.aside === true && !entered && wait.stage === "takeBack";
+}
+
+function stateOf(
+  { run, release, ledger, result }: Omit<View, "phase" | "condition">,
+  step: number,
+): string | undefined {
+  const stages = stagesOf(run);
+  const stage = stages[step - 1];
+  if (!release || !stage || step > release.status.progress.step) return undefined;
+  const { progress } = release.status;
+  const { skipped, finishedAt, hooks: records = [] } = ledger?.records[step] ?? {};
+  if (result && isRecyclingCanary(result)) return step === 1 ? "ResourceRecycling" : undefined;
+  if (skipped && finishedAt !== undefined) return "Skipped";
+  if (finishedAt !== undefined) return result && step === stages.length ? "ResourceRecycling" : "Succeeded";
+  if (atBreakpoint({ plan: release.spec.plan, progress: { ...progress, outcome: undefined } }))
+    return "Pending";
+  if (!progress.entered) return hookTypeOf({ stage, when: "Pre" });
+  if (progress.reachedAt === undefined) return "Running";
+  const done = stage.batch === undefined && !awaitedWebhook({ run, stage, when: "Post", records });
+  return done ? "ResourceRecycling" : hookTypeOf({ stage, when: "Post" });
+}
+
+function show(view: View, environment: Environment): Actions {
+  const { run, release, ledger, result, phase, error, condition } = view;
+  const stages = stagesOf(run);
+  const current = release?.status.progress.step ?? 1;
+  const records = stages.map((stage, index) => {
+    const { startedAt, finishedAt, targets, hooks } = ledger?.records[index + 1] ?? {};
+    const summaries = targets ?? (result && index + 1 === current ? summariesOf(stage, result) : undefined);
+    return {
+      index: stage.batch,
+      state: stateOf(view, index + 1),
+      startTime: startedAt && timestampOf(startedAt),
+      finishTime: finishedAt && timestampOf(finishedAt),
+      targets: isScaling(run) ? summaries?.map((summary) => scaleSummary(summary, index, view)) : summaries,
+      webhooks: hooks?.length ? hooks.map(({ calls: _calls, nextAt: _nextAt, ...hook }) => hook) : undefined,
+    };
+  });
+  const batches = records.filter(({ index }) => index !== undefined);
+  const currentBatchIndex = stages[current - 1]?.batch ?? 0;
+  const batchStatus = {
+    currentBatchIndex,
+    currentBatchState: batches[currentBatchIndex]?.state,
+    records: batches,
+  };
+  const own = isScaling(run)
+    ? { batches: batchStatus }
+    : {
+        batchStatus,
+        canaryStatus:
+          run.spec.canary && (records.find(({ index }) => index === undefined) ?? { state: "Succeeded" }),
+        targetStatuses: targetStatuses(view, environment),
+      };
+  return publish(run, { status: { phase, error, ...own }, conditions: [condition], now: environment.now });
+}
+
+/** A workload that cannot be read keeps its last summary. */
+function targetStatuses({ run, result }: View, { snapshot }: Environment): RunStatus["targetStatuses"] {
+  return namesIn(stagesOf(run)).flatMap((name) => {
+    const [counted] = result ? summariesOf({ targets: [name], batch: 0 }, result) : [];
+    const read = counted ?? attempt(() => summaryOf(findTarget(run, name, snapshot)));
+    if (!(read instanceof Problem)) return read;
+    return run.status?.targetStatuses?.find((last) => isNamed(last, name)) ?? [];
+  });
+}
+
+function isNamed(summary: WorkloadSummary, wanted: WorkloadName): boolean {
+  return titleOf(summary) === titleOf(wanted);
+}
+
+function scaleSummary(summary: WorkloadSummary, index: number, { run, release }: View): object {
+  const { cluster, name = "", replicas = 0, updatedReplicas = 0, updatedReadyReplicas = 0 } = summary;
+  const sizeBy = (stages: Stage[]): number | string | undefined =>
+    stages.flatMap(({ targets }) => targets).findLast((target) => isNamed(summary, target))?.replicas ??
+    targetFor(release?.spec.targets ?? [], { cluster, name })?.scaleFrom;
+  const stages = stagesOf(run);
+  return {
+    cluster,
+    name,
+    scaleFrom: sizeBy(stages.slice(0, index)),
+    scaleTo: sizeBy(stages.slice(0, index + 1)),
+    replicas,
+    currentReplicas: updatedReplicas,
+    availableReplicas: updatedReadyReplicas,
+  };
+}

@@ -1,0 +1,111 @@
+// When a Rollout starts a run.
+
+import type { Actions } from "../../core/actions.ts";
+import { BOUND_BY, PROTECTION, ROLLOUT_CLASS, ROLLOUT_RUN, TRIGGER } from "../../core/kusionstack-keys.ts";
+import { derivedName, safeHash } from "../../core/names.ts";
+import { controllerReference, refOf } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { create } from "../../core/writes.ts";
+import { isUnderRelease } from "../../release/records.ts";
+import { isDetached, isHeld } from "../../workloads/claim.ts";
+import { templateOf } from "../../workloads/drivers.ts";
+import { fingerprintOf, unapprovedOf } from "../../workloads/unapproved.ts";
+import { markServed } from "../served.ts";
+import { takenBack } from "../sweep.ts";
+import { startOf } from "./begin.ts";
+import { spend } from "./commands.ts";
+import { handBackPlaced, hasStableBack, titleOfPlaced } from "./fleet.ts";
+import { yielding } from "./heir.ts";
+import { madeByHand, needsRecovery } from "./recovery.ts";
+import { runSpecOf } from "./resolve.ts";
+import type { Scene } from "./scene.ts";
+import type { Placed } from "./schema/match.ts";
+import type { RolloutStrategy } from "./schema/rollout.ts";
+import type { RolloutRun } from "./schema/run.ts";
+import { runErrors } from "./schema/validation.ts";
+import { isFinished } from "./stages.ts";
+
+const RUN_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
+
+/** What came of the chance to start a run. */
+export interface Start extends Actions {
+  /** Why none is running. */
+  idle?: string;
+  failure?: string;
+}
+
+export function start(scene: Scene, strategy: RolloutStrategy): Start {
+  const { rollout, fleet, environment } = scene;
+  const { snapshot, refusal } = environment;
+  const waiting = fleet.filter(({ workload }) => isHeld(workload));
+  // A run that was made by hand, or removed by force, may have a workload without being the Rollout's.
+  const free = waiting.filter(({ workload }) => !isUnderRelease(workload, snapshot));
+  const held = waiting.filter((placed) => free.includes(placed) || isYielded(placed, snapshot));
+  const trigger = rollout.metadata.annotations?.[TRIGGER];
+  const run = newRun(scene, strategy, trigger);
+  const isLost = needsRecovery(scene, run);
+  // An update that was undone before its run began needs none.
+  const undone = free
+    .filter((placed) => (!isLost && hasStableBack(placed.workload)) || startOf(placed, snapshot)?.settled)
+    .flatMap((placed) => handBackPlaced(placed, snapshot));
+  if (undone.length > 0) return { record: undone };
+
+  const heir = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
+  if (heir) return { idle: `RolloutRun ${heir.metadata.name}, which was made by hand, is active` };
+  if (!isLost && rollout.spec.disabled) return {};
+  const idle = isLost || trigger !== undefined ? undefined : whyIdle(scene, held);
+  if (idle) return { idle };
+  if (isLost) markServed(run, "begun");
+  if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
+  const [error] = runErrors(run.spec);
+  if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
+  if (refusal && !rollout.status?.conditions?.some(({ message }) => message === refusal))
+    return { failure: refusal, reportsRefusal: true };
+  return { record: [create(run), ...spend(rollout, [TRIGGER])] };
+}
+
+function isYielded({ workload: { metadata } }: Placed, snapshot: Snapshot): boolean {
+  return yielding(metadata.namespace, snapshot).some(({ spec }) =>
+    spec.targets.some(({ uid }) => uid === metadata.uid),
+  );
+}
+
+/** A run has let go of this very template, which is therefore no new update. */
+function isLeft({ workload }: Placed): boolean {
+  const noted = unapprovedOf(workload);
+  if (!noted?.left || noted.restored || isDetached(workload)) return false;
+  return !isHeld(workload) || fingerprintOf(templateOf(workload)) === noted.templates.at(-1);
+}
+
+function whyIdle({ rollout, fleet }: Scene, marked: Placed[]): string | undefined {
+  const titles = (group: Placed[]): string => group.map(titleOfPlaced).join(", ");
+  if (fleet.length === 0) return "No workload matches";
+  const left = fleet.filter(isLeft);
+  const held = marked.filter((placed) => !left.includes(placed));
+  const manual = `set the annotation ${TRIGGER} to release`;
+  if (held.length === 0)
+    return left.length > 0
+      ? `A run has left the update of ${titles(left)} unfinished: ${manual}`
+      : ["No update is waiting", ...fleet.flatMap(({ workload }) => takenBack(workload) ?? [])].join("; ");
+  if (rollout.spec.triggerPolicy === "Manual") return `Holding the update of ${titles(held)}: ${manual}`;
+  const unchanged = fleet.filter((placed) => !held.includes(placed));
+  if (unchanged.length === 0) return undefined;
+  return `Holding the update of ${titles(held)} until there is one of ${titles(unchanged)} too: or ${manual} now`;
+}
+
+function newRun({ rollout, fleet, runs }: Scene, strategy: RolloutStrategy, trigger = ""): RolloutRun {
+  const { namespace, name, uid, labels } = rollout.metadata;
+  const seed = [uid, runs.at(-1)?.metadata.uid, ...fleet.map(({ workload }) => workload.metadata.generation)];
+  return {
+    ...ROLLOUT_RUN,
+    metadata: {
+      namespace,
+      name: RUN_NAME.test(trigger) ? trigger : derivedName(name, safeHash(seed.join()).slice(0, 5)),
+      labels: labels?.[ROLLOUT_CLASS] ? { [ROLLOUT_CLASS]: labels[ROLLOUT_CLASS] } : undefined,
+      annotations: { [BOUND_BY]: name },
+      ownerReferences: [controllerReference(rollout)],
+      finalizers: [PROTECTION],
+    },
+    spec: runSpecOf(rollout, strategy, fleet),
+  };
+}

@@ -1,0 +1,167 @@
+// The objects that releases are made for, each with its Releases. Pure.
+
+import { RELEASE_OWNER } from "../core/keys.ts";
+import { RELEASE, ROLLOUT } from "../core/kinds.ts";
+import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
+import { labelValue } from "../core/names.ts";
+import {
+  controllerOf,
+  groupOf,
+  isControlledBy,
+  type KubeObject,
+  type ObjectRef,
+  refOf,
+  sameKind,
+} from "../core/objects.ts";
+import { attempt, Problem, readable } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { isOpen, isReadable } from "../release/records.ts";
+import type { Release } from "../release/schema.ts";
+import { readField } from "../workloads/profiles/profile.ts";
+import { isFinished, type Run } from "./kusionstack/stages.ts";
+import { apiOf, APIS, isRun } from "./registry.ts";
+import { fullTitleOf, namesKind, type Subject, titleOf } from "./subject.ts";
+
+export interface Owner {
+  ref: ObjectRef & { namespace: string };
+  /** Undefined if it is gone, or may not be read. */
+  object?: KubeObject;
+  /** The KusionStack run that is active: its Rollout's, or the object itself. */
+  run?: Run;
+  /** Oldest first. */
+  releases: Release[];
+}
+
+/** Those that have the name or, if none does, those whose workload or run has it. */
+export function ownersMeant(snapshot: Snapshot, subject: Subject): Owner[] {
+  const { namespace, name, kind } = subject;
+  const isMeant = (ref: ObjectRef): boolean => ref.name === name && (!kind || namesKind(kind, ref));
+  const named = ownersNamed(snapshot, subject).filter(({ ref }) => isMeant(ref));
+  if (named.length > 0) return named;
+  return listOwners(snapshot, namespace).filter((owner) =>
+    [...workloadRefs(owner), ...namedWorkloads(owner), ...(owner.run ? [refOf(owner.run)] : [])].some(
+      isMeant,
+    ),
+  );
+}
+
+export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
+  const { namespace, name, kind } = subject;
+  const found = ownersMeant(snapshot, subject);
+  const [owner, other] = found;
+  if (!owner) {
+    const refusal = attempt(() => snapshot.get({ ...ROLLOUT, namespace, name }));
+    const more = refusal instanceof Problem ? refusal.message : 'see "sluice list -A"';
+    throw new Problem(
+      `nothing in namespace ${namespace} is released under the name ${kind ? `${kind}/` : ""}${name}: ${more}`,
+    );
+  }
+  if (!other) return { ...owner, object: owner.object ?? otherObject(snapshot, owner) };
+  const meanings = found.map(({ ref }) => fullTitleOf(ref));
+  throw new Problem(`"${name}" has several meanings: give ${meanings.join(" or ")}`);
+}
+
+/** It may have neither its object nor a Release any more. */
+export function ownerAt(snapshot: Snapshot, ref: Owner["ref"]): Owner {
+  return ownersNamed(snapshot, ref).find((owner) => sameKind(owner.ref, ref)) ?? { ref, releases: [] };
+}
+
+/** In one namespace, or in all. */
+export function listOwners(snapshot: Snapshot, namespace: string | undefined): Owner[] {
+  const objects = APIS.flatMap(
+    ({ apiVersion, kind }) => readable(() => snapshot.list({ apiVersion, kind, namespace })) ?? [],
+  );
+  return gather(objects, snapshot.list<Release>({ ...RELEASE, namespace }));
+}
+
+/** While one release gives way to another, both are open. */
+export function openRelease({ releases }: Owner): Release | undefined {
+  return releases.findLast(isOpen);
+}
+
+/** The running release, or else the last. */
+export function latestRelease(owner: Owner): Release | undefined {
+  return openRelease(owner) ?? owner.releases.at(-1);
+}
+
+/** Those under release, or else those of the next release. Those in member clusters are out of our reach. */
+export function workloadRefs(owner: Owner): ObjectRef[] {
+  const open = openRelease(owner);
+  return open ? inHub(owner, open.spec.targets) : namedWorkloads(owner);
+}
+
+/** Those of the next release. If the owner is gone, those of the last. */
+export function namedWorkloads(owner: Owner): ObjectRef[] {
+  const { ref, object, releases } = owner;
+  const named = object && apiOf(ref)?.workloads(object);
+  if (!named) return inHub(owner, releases.at(-1)?.spec.targets ?? []);
+  // KusionStack's `cluster` may be only a label of a workload in the hub. A release knows which it is.
+  const local = releases.flatMap(({ spec }) => spec.targets).filter(({ cluster }) => !cluster);
+  const isLocal = ({ cluster, name }: ObjectRef): boolean =>
+    local.some(({ id }) => id === `${cluster}/${name}`);
+  return inHub(
+    owner,
+    named.map((each) => (isLocal(each) ? { ...each, cluster: undefined } : each)),
+  );
+}
+
+function inHub({ ref: { namespace } }: Owner, refs: ObjectRef[]): ObjectRef[] {
+  return refs
+    .filter(({ cluster }) => !cluster)
+    .map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name, namespace }));
+}
+
+export function unreadableMessage({ metadata, status }: Release): string {
+  return `Release ${metadata.name} is stored in format ${status.stateVersion}: use a newer sluice`;
+}
+
+/** Whatever acts on a Release of a newer format would misread it. */
+export function requireReadable({ releases }: Owner): void {
+  const unreadable = releases.findLast((release) => !isReadable(release));
+  if (unreadable) throw new Problem(unreadableMessage(unreadable));
+}
+
+/** The hub may have a namesake of a member's workload, which must not be written in its place. */
+export function requireInHub(owner: Owner, { spec }: Release): void {
+  const { cluster } = spec.targets.find((target) => target.cluster) ?? {};
+  if (cluster)
+    throw new Problem(
+      `${titleOf(owner.ref)} has a workload in cluster ${cluster}, which only the controller reaches: abort the release, or change the workloads in each cluster`,
+    );
+}
+
+function ownersNamed(snapshot: Snapshot, { namespace, name }: Subject): Owner[] {
+  const selector = { matchLabels: { [RELEASE_OWNER]: labelValue(name) } };
+  const objects = APIS.flatMap(
+    ({ apiVersion, kind }) => readable(() => snapshot.get({ apiVersion, kind, namespace, name })) ?? [],
+  );
+  const runs = objects.flatMap((object) => {
+    const name = readField<string>(object, "status.rolloutID");
+    return (name && readable(() => snapshot.get({ ...ROLLOUT_RUN, namespace, name }))) || [];
+  });
+  return gather([...objects, ...runs], snapshot.list<Release>({ ...RELEASE, namespace, selector }));
+}
+
+function gather(objects: KubeObject[], releases: Release[]): Owner[] {
+  const owners = new Map<string, Owner>();
+  const entryFor = ({ apiVersion, kind, name }: ObjectRef, namespace = ""): Owner => {
+    const key = [namespace, name, kind, groupOf({ apiVersion })].join(" ");
+    const owner = owners.get(key) ?? { ref: { apiVersion, kind, namespace, name }, releases: [] };
+    owners.set(key, owner);
+    return owner;
+  };
+  for (const object of objects.filter((each) => !apiOf(each)?.mirrors?.(each)))
+    entryFor(refOf(object), object.metadata.namespace).object = object;
+  for (const run of (objects.filter(isRun) as Run[]).filter((each) => !isFinished(each))) {
+    const controller = apiOf(run)?.mirrors?.(run) ? controllerOf(run) : undefined;
+    const owner = entryFor(controller ?? refOf(run), run.metadata.namespace);
+    if (!controller || (owner.object && isControlledBy(run, owner.object))) owner.run = run;
+  }
+  for (const release of releases.toSorted((a, b) => a.spec.sequence - b.spec.sequence))
+    entryFor(release.spec.owner, release.metadata.namespace).releases.push(release);
+  return [...owners].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, owner]) => owner);
+}
+
+function otherObject(snapshot: Snapshot, { ref }: Owner): KubeObject | undefined {
+  return apiOf(ref) ? undefined : readable(() => snapshot.get(ref));
+}

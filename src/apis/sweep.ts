@@ -1,0 +1,240 @@
+// Workloads that are marked as held, though no release runs and no Rollout will start one.
+
+import type { Actions } from "../core/actions.ts";
+import { REVIEWED } from "../core/keys.ts";
+import { type Deployment, DEPLOYMENT, ROLLOUT } from "../core/kinds.ts";
+import { CANARY_DEPLOYMENT, IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
+import { FLEET_ROLLOUT } from "../core/kusionstack-keys.ts";
+import { isDeleting, isOlder, type KubeObject, mark, nameOf, type ObjectRef } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { assuming, disown, edit, editVersion, type Write } from "../core/writes.ts";
+import { GUARDED, isGuarded } from "../guards/label.ts";
+import type { Environment } from "../release/environment.ts";
+import { isUnderRelease } from "../release/records.ts";
+import { handBack, noteWaiting } from "../release/unrecorded.ts";
+import { keepStable } from "../release/waiting.ts";
+import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/claim.ts";
+import { deleteCopy, isDeletedCopy, isLastToServe, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
+import { findWorkload, templateOf } from "../workloads/drivers.ts";
+import { maySlip, restoreIfSlipping } from "../workloads/left-held.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { sameTemplate } from "../workloads/template.ts";
+import {
+  howToGoOn,
+  isAnother,
+  isInFlight,
+  isLent,
+  isUnapproved,
+  isUnnoted,
+  markHeldFrom,
+  markUnapproved,
+  unapprovedOf,
+  withUnnoted,
+} from "../workloads/unapproved.ts";
+import { holderOf, isInForce, namesWorkload } from "./kruise/rollout/holder.ts";
+import type { Rollout } from "./kruise/schema/rollout.ts";
+import { boundBy, unbinding } from "./kusionstack/binding.ts";
+import { binderOf } from "./kusionstack/schema/match.ts";
+import type { FleetRollout } from "./kusionstack/schema/rollout.ts";
+
+export interface SweepKey extends ObjectRef {
+  /** The state of the workload that called for the sweep. */
+  news?: { uid?: string; resourceVersion?: string };
+}
+
+/**
+ * A workload that a Rollout names is left to that Rollout's passes. Kruise Rollouts may have left a pin and
+ * routes, which only a Release that takes over can undo in order.
+ */
+export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environment): Actions {
+  const { snapshot } = environment;
+  const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace: ref.namespace });
+  const workload = findWorkload(snapshot, ref);
+  const { uid, resourceVersion = "" } = workload?.metadata ?? {};
+  // The news may have come by another watch than the one that is read here.
+  if (news && uid === news.uid && isOlder(resourceVersion, news.resourceVersion ?? "")) return {};
+  if (workload && hasReceipt(workload)) return { writes: edit(workload, dropReceipt) };
+  if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
+  if (workload && isLooseCopy(workload)) return sweepCopy(workload as Deployment, snapshot);
+  return workload ? sweep(workload, environment) : { done: true };
+}
+
+/** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
+export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
+  // The watch shows only metadata, and a hold slips in the status.
+  if (maySlip(workload) || isLeftHalfway(workload)) return true;
+  if (isLooseCopy(workload) || hasIdleLabel(workload) || hasReceipt(workload)) return true;
+  // Only its release was going to give up those fields, and the record of that may be lost.
+  const isHandedBack = isLent(workload) && !isClaimed(workload);
+  if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
+  return (
+    (isMarked(workload) || isOutdated(workload)) &&
+    workload.metadata.generation !== previous?.metadata.generation
+  );
+}
+
+/** For a Rollout that has no release to run or to take over. */
+export function sweepFor(rollout: Rollout, environment: Environment): Actions {
+  const { snapshot } = environment;
+  const { namespace } = rollout.metadata;
+  // A kind that cannot be read must not keep its Rollout from being deleted.
+  const actions = attempt(() => {
+    const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
+    if (!workload || (isHeld(workload) && isInForce(rollout))) return {};
+    // A sweep reads every Rollout of the namespace, which an idle one must not be woken by.
+    return isMarked(workload) || isOutdated(workload) || isDeleting(rollout)
+      ? sweep(workload, environment)
+      : {};
+  });
+  return actions instanceof Problem ? {} : actions;
+}
+
+function sweep(workload: KubeObject, environment: Environment): Actions {
+  const { snapshot } = environment;
+  const { namespace } = workload.metadata;
+  const query = { ...ROLLOUT, namespace };
+  const rollouts = snapshot.list<Rollout>(query);
+  const fleets = snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace });
+  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
+  // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
+  if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
+    return { writes: editVersion(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
+  if (!isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
+  if (holder && isHeld(workload)) return { done: true };
+  if (isUnderRelease(workload, snapshot)) return {};
+  // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
+  const binder = isHeld(workload) && boundBy(workload);
+  const orphaned = binder && !fleets.some((each) => each.metadata.name === binder && !isDeleting(each));
+  const writes = orphaned ? unbinding({ workload }, snapshot) : letThrough(workload, environment);
+  if (!writes) {
+    const message = leftHeld(workload);
+    const disowning = disown(workload);
+    if (disowning.length > 0) return { writes: disowning };
+    return { notices: [{ about: workload, type: "Warning", reason: "LeftHeld", message }], done: true };
+  }
+  // Admission may have seen a Rollout that our cache has not.
+  return writes.length > 0 ? { writes: assuming({ query, objects: rollouts }, writes) } : {};
+}
+
+/** Nothing watches a workload once its lent label is gone, so that goes last. */
+function tidy(workload: KubeObject, hasHolder: boolean, snapshot: Snapshot): Actions {
+  if (!hasHolder && isLeftHalfway(workload)) {
+    const keeping = keepStable(workload, snapshot);
+    return { writes: keeping.length > 0 ? keeping : disown(workload) };
+  }
+  const isOurs = hasHolder || isClaimed(workload);
+  const isSpent = !isOurs && hasIdleLabel(workload);
+  if (isSpent && isUnderRelease(workload, snapshot)) return {};
+  const writes = isOurs ? [] : disown(workload);
+  if (writes.length > 0) return { writes };
+  if (isSpent || isOutdated(workload)) return { writes: edit(workload, forget) };
+  if (isOurs) return { done: true };
+  const message = takenBack(workload);
+  const notices = message && [
+    { about: workload, type: "Warning" as const, reason: "TemplateRestored", message },
+  ];
+  return { ...(notices && { notices }), done: true };
+}
+
+/** As a BatchRelease, a Handover or a run leaves it when it is deleted: stopped, and with no mark of a hold. */
+function isLeftHalfway(workload: KubeObject): boolean {
+  return isStopped(workload) && !isClaimed(workload);
+}
+
+/** The note takes over from the label that says whether a guard covers the workload. */
+function awaitsNote(workload: KubeObject): boolean {
+  return isHeld(workload) && (!unapprovedOf(workload) || isUnnoted(workload));
+}
+
+function hasReceipt({ metadata }: KubeObject): boolean {
+  return metadata.annotations?.[REVIEWED] !== undefined;
+}
+
+function dropReceipt(draft: KubeObject): void {
+  mark(draft, "annotations", { [REVIEWED]: undefined });
+  if (hasIdleLabel(draft) && !isMarked(draft)) forget(draft);
+}
+
+function isLooseCopy(workload: KubeObject): boolean {
+  return isOwnerlessCopy(workload) || isDeletedCopy(workload);
+}
+
+/**
+ * A restore may bring a canary after the release that would have removed it has ended. And a release that lets go
+ * leaves its finalizer on one that is the last to serve.
+ */
+function sweepCopy(copy: Deployment, snapshot: Snapshot): Actions {
+  const { namespace, labels = {} } = copy.metadata;
+  const original = snapshot.get<Deployment>({
+    ...DEPLOYMENT,
+    namespace,
+    name: labels[CANARY_DEPLOYMENT] ?? "",
+  });
+  if (!original || isUnderRelease(original, snapshot)) return {};
+  const isSpare = isDeleting(copy)
+    ? !isInFlight(original) && !isLastToServe(copy, original, snapshot)
+    : unapprovedOf(original)?.left;
+  return isSpare ? { writes: deleteCopy(copy) } : {};
+}
+
+/** For a workload that Sluice has given its stable template again. */
+export function takenBack(workload: KubeObject): string | undefined {
+  const { restored, rejection = "it was never approved" } = unapprovedOf(workload) ?? {};
+  return (
+    restored &&
+    `${nameOf(workload)} has its stable template back (${rejection}), and the other is held if it is applied again`
+  );
+}
+
+export function leftHeld(workload: KubeObject): string {
+  return `${nameOf(workload)} stays held, since its template was not approved: ${howToGoOn(workload)}`;
+}
+
+/** Undefined if it has to stay held. Only a template that came after its release had let go is a plain update. */
+function letThrough(workload: KubeObject, { snapshot, settings }: Environment): Write[] | undefined {
+  const asWritten = (): Write[] => handBack(workload, snapshot, { unreleased: true });
+  const noted = unapprovedOf(workload);
+  // The API server holds every labelled workload while we are down, whether or not it has a Rollout.
+  const isByChance = isHeldForNobody(workload) && !isUnnoted(workload);
+  const keepsHold = (settings.keepPausedOnDeletion && !isByChance) || isGuarded(workload);
+  if (!isHeld(workload) || !(noted || keepsHold)) return asWritten();
+  if (!noted) return noteWaiting(workload, snapshot) ?? asWritten();
+  const profile = learnedProfile(workload, snapshot);
+  const template = templateOf(workload, profile);
+  if (isUnnoted(workload) && keepsHold)
+    return edit(workload, (draft) => {
+      markUnapproved(draft, withUnnoted(workload, template));
+      markHeldFrom(draft, undefined);
+    });
+  if (!noted.left) return undefined;
+  if (isUnapproved(template, noted)) return restoreIfSlipping(workload, profile ?? profileFor(workload));
+  if (sameTemplate(template, noted.stableTemplate)) return asWritten();
+  if (noted.restored)
+    return edit(workload, (draft) => markUnapproved(draft, { ...noted, restored: undefined }));
+  // The user of an API that holds nothing counts on the hold that they find, so it waits for their next release.
+  return isLent(workload) ? undefined : asWritten();
+}
+
+/** Whether a workload that was handed back has gone on to a template of which its note knows nothing. */
+function isOutdated(workload: KubeObject): boolean {
+  const noted = unapprovedOf(workload);
+  const template = noted?.left && noted.restored && templateOf(workload);
+  return noted !== undefined && template !== undefined && isAnother(template, noted);
+}
+
+/** The release that lent it takes it off as it ends, unless its record is lost first. */
+function hasIdleLabel(workload: KubeObject): boolean {
+  return isLent(workload) && !unapprovedOf(workload);
+}
+
+function forget(draft: KubeObject): void {
+  markUnapproved(draft, undefined);
+  if (isLent(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
+}
+
+/** Unlike a held workload, it may be detached. */
+function isMarked({ metadata: { annotations = {} } }: KubeObject): boolean {
+  return IN_PROGRESSING in annotations;
+}

@@ -1,0 +1,68 @@
+// What status says about a release, in every API.
+
+import type { Actions } from "../core/actions.ts";
+import { BATCH_RELEASE, HANDOVER } from "../core/kinds.ts";
+import { sameKind } from "../core/objects.ts";
+import { byWhom } from "../core/signature.ts";
+import type { Wait } from "../engine/move.ts";
+import type { Outcome } from "../engine/progress.ts";
+import type { Release } from "../release/schema.ts";
+import { detachmentOf, promotedText } from "../release/shortcuts.ts";
+import { HOW_TO_GO_ON } from "../workloads/unapproved.ts";
+
+const LEAVING: Record<Outcome, string> = {
+  Promoted: "Finishing",
+  Skipped: "Skipping the steps",
+  RolledBack: "Rolling back",
+  Aborted: "Aborted",
+  Abandoned: "Letting go",
+  Superseded: "Starting over",
+};
+
+const ENDED: Record<Outcome, (release: Release) => string> = {
+  Promoted: (release) => promotedText(release),
+  Skipped: () => "skipped its steps, since no pod needed the new revision",
+  RolledBack: () => "was rolled back",
+  Aborted: (release) =>
+    `was aborted${causeOf(release)}, and its workload is left on its stable pods: ${wayOnFor(release)}`,
+  Abandoned: (release) => {
+    const { spec, status } = release;
+    const where = `at step ${status.progress.step} of ${spec.plan.steps.length}`;
+    const detachment = detachmentOf(release);
+    return detachment
+      ? `was detached ${where}${byWhom(detachment)}`
+      : `was let go ${where}${causeOf(release)}`;
+  },
+  Superseded: () => "gave way to a newer revision",
+};
+
+function wayOnFor({ spec: { owner } }: Release): string {
+  const isOrder = [BATCH_RELEASE, HANDOVER].some((kind) => sameKind(kind, owner));
+  return isOrder ? `to try again, make another ${owner.kind} and run \`sluice retry\`` : HOW_TO_GO_ON;
+}
+
+function causeOf({ status: { progress } }: Release): string {
+  return progress.rejection ? ` (${progress.rejection})` : "";
+}
+
+/** The API server's refusal of a write says more than the wait that it causes. */
+export function waitingMessage({ spec, status }: Release, wait: Wait, refusal: string | undefined): string {
+  const { step, outcome, rejection } = status.progress;
+  const where = outcome ? LEAVING[outcome] : `Step ${step} of ${spec.plan.steps.length}`;
+  return `${where}${rejection ? ` (${rejection})` : ""}: ${wait.reason}${refusal ? `; ${refusal}` : ""}`;
+}
+
+export function endedMessage(release: Release): string {
+  return `Release ${release.spec.id} ${ENDED[release.status.progress.outcome ?? "Abandoned"](release)}`;
+}
+
+/** A refused record stops every other write, status included. So a refusal that status lacks has to go first. */
+export function unreportedRefusal(
+  { record = [] }: Actions,
+  refusal: string | undefined,
+  shown: string | undefined,
+): string | undefined {
+  return refusal && record.length > 0 && !shown?.endsWith(refusal)
+    ? `The release cannot go on: ${refusal}`
+    : undefined;
+}

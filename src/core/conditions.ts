@@ -1,0 +1,32 @@
+import { timestampOf } from "./time.ts";
+
+export interface Condition {
+  type: string;
+  status: string;
+  reason: string;
+  message: string;
+  lastUpdateTime?: string;
+  lastTransitionTime?: string;
+}
+
+export type Claim = Pick<Condition, "type" | "status" | "reason" | "message">;
+
+/** Gives conditions their times. One that says what it said before keeps them. */
+export function stamp(
+  claims: Claim[],
+  before: Partial<Condition>[] = [],
+  now: number,
+): Condition[] | undefined {
+  const time = timestampOf(now);
+  const conditions = claims.map((claim) => {
+    const old = before.find(({ type }) => type === claim.type);
+    const sameStatus = old?.status === claim.status;
+    const same = sameStatus && old.reason === claim.reason && old.message === claim.message;
+    return {
+      ...claim,
+      lastTransitionTime: sameStatus ? old.lastTransitionTime : time,
+      lastUpdateTime: same ? old.lastUpdateTime : time,
+    };
+  });
+  return conditions.length > 0 ? conditions : undefined;
+}

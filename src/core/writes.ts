@@ -1,0 +1,157 @@
+import jsonPatch, { type Operation } from "fast-json-patch";
+import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
+import { isDeleting, type KubeObject, type ObjectRef, refOf } from "./objects.ts";
+import type { Query } from "./snapshot.ts";
+import { copyJson, sameJson } from "./values.ts";
+
+/** Every write of ours carries this name. Admission takes its word only from those who may end a release. */
+export const FIELD_MANAGER = "sluice";
+
+/** The API server compares texts as they are encoded, and may not encode these as we do. */
+const ESCAPED_OTHERWISE = /[<>&]|[^ -~]/;
+
+/** That the API server has no object for this query but these, at these generations. */
+export interface Assumption {
+  query: Query;
+  objects: KubeObject[];
+}
+
+/** One request to the API server, as data. If an `optional` one is refused, the release goes on without it. */
+export type Write = { assumes?: Assumption; optional?: true } & (
+  | { verb: "create"; ref: ObjectRef; object: KubeObject }
+  | { verb: "patch"; ref: ObjectRef; operations: Operation[]; subresource?: "status" }
+  | { verb: "delete"; ref: ObjectRef; uid: string | undefined }
+  | { verb: "evict"; ref: ObjectRef; uid: string | undefined; resourceVersion?: string }
+);
+
+export function create(object: KubeObject): Write {
+  return { verb: "create", ref: refOf(object), object };
+}
+
+export function remove(object: KubeObject): Write {
+  return { verb: "delete", ref: refOf(object), uid: object.metadata.uid };
+}
+
+/** With a `resourceVersion`, it fails if the pod has changed since. */
+export function evict(pod: KubeObject, resourceVersion?: string): Write {
+  return { verb: "evict", ref: refOf(pod), uid: pod.metadata.uid, resourceVersion };
+}
+
+/**
+ * The patch that makes `change` to an object, or none if it changes nothing. It touches only the changed
+ * fields, and fails if the object is no longer what the change was based on.
+ */
+export function edit<T extends KubeObject>(object: T, change: (draft: T) => void): Write[] {
+  const draft = copyJson(object);
+  change(draft);
+  return editTo(object, draft);
+}
+
+/** Like `edit`, for a change that is right only if nothing at all has happened to the object since. */
+export function editVersion<T extends KubeObject>(object: T, change: (draft: T) => void): Write[] {
+  return edit(object, change).map((write) =>
+    write.verb === "patch" ? { ...write, operations: [sameVersion(object), ...write.operations] } : write,
+  );
+}
+
+/** Like `edit`, given the whole of what the object should be. Parts that the two share cost nothing. */
+export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
+  const changes = sameJson(object, wanted) ? [] : jsonPatch.compare(object, wanted);
+  if (changes.length === 0) return [];
+  return [{ verb: "patch", ref: refOf(object), operations: [...preconditions(object, changes), ...changes] }];
+}
+
+/** Changes nothing, and fails if the object is newer than the one that was read. */
+export function confirm(object: KubeObject): Write {
+  return { verb: "patch", ref: refOf(object), operations: [sameVersion(object)] };
+}
+
+/** For writes that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
+export function assuming(assumes: Assumption, writes: Write[]): Write[] {
+  return writes.map((write) => ({ ...write, assumes }));
+}
+
+/** What the writes assume, once each, with the member cluster to ask. */
+export function assumptionsOf(writes: Write[]): (Assumption & { cluster?: string })[] {
+  const all = writes.flatMap(({ assumes, ref }) => (assumes ? { ...assumes, cluster: ref.cluster } : []));
+  return [...new Map(all.map((each) => [JSON.stringify([each.cluster, each.query]), each])).values()];
+}
+
+export function bearsOut(listed: KubeObject[], { objects }: Assumption): boolean {
+  // Before Kubernetes 1.33, a pod has no generation to show that it is being deleted.
+  const stateOf = (object: KubeObject): string => `${object.metadata.generation} ${isDeleting(object)}`;
+  const seen = new Map(objects.map((object) => [object.metadata.uid, stateOf(object)]));
+  return listed.every((object) => seen.get(object.metadata.uid) === stateOf(object));
+}
+
+/** Like `edit`, through the status subresource. Clients write there too, so the version is always checked. */
+export function editStatus<T extends KubeObject>(object: T, status: T["status"]): Write[] {
+  if (sameJson(object.status, status)) return [];
+  const operations: Operation[] = [sameVersion(object), { op: "add", path: "/status", value: status }];
+  return [{ verb: "patch", ref: refOf(object), operations, subresource: "status" }];
+}
+
+/**
+ * Gives up the fields that we own in a user's object. Without this, their next server-side apply conflicts.
+ * With `"spec"`, only an entry that owns part of the spec goes.
+ */
+export function disown(object: KubeObject, scope: "all" | "spec" = "all"): Write[] {
+  const entries = object.metadata.managedFields ?? [];
+  const index = entries.findIndex(
+    ({ manager, fieldsV1 = {} }) => manager === FIELD_MANAGER && (scope === "all" || "f:spec" in fieldsV1),
+  );
+  if (index < 0) return [];
+  const path = `/metadata/managedFields/${index}`;
+  const drop: Operation =
+    entries.length > 1 ? { op: "remove", path } : { op: "replace", path, value: placeholder(object) };
+  const stillOurs: Operation = { op: "test", path: `${path}/manager`, value: FIELD_MANAGER };
+  return [{ verb: "patch", ref: refOf(object), operations: [stillOurs, drop] }];
+}
+
+/**
+ * The weakest check that keeps the changes safe. Other controllers write status all the time, so checking
+ * the resource version for every change would make most writes fail.
+ */
+function preconditions(object: KubeObject, changes: Operation[]): Operation[] {
+  const { uid, generation } = object.metadata;
+  const sameObject: Operation = { op: "test", path: "/metadata/uid", value: uid };
+  const onlyUnder = (pattern: RegExp): boolean => changes.every(({ path }) => pattern.test(path));
+  if (onlyUnder(/^\/metadata\/labels\//)) return [sameObject];
+  if (generation !== undefined && onlyUnder(/^\/(spec|metadata\/(labels|annotations))\//)) {
+    return [
+      sameObject,
+      { op: "test", path: "/metadata/generation", value: generation },
+      ...sameAnnotations(object, changes),
+    ];
+  }
+  return [sameVersion(object)];
+}
+
+/** Most kinds keep their generation when an annotation changes, and users give commands through annotations. */
+function sameAnnotations(object: KubeObject, changes: Operation[]): Operation[] {
+  return changes
+    .filter(({ op, path }) => op !== "add" && path.startsWith("/metadata/annotations/"))
+    .map(({ path }) => {
+      const value: string = jsonPatch.getValueByPointer(object, path);
+      return ESCAPED_OTHERWISE.test(value) ? sameVersion(object) : { op: "test", path, value };
+    });
+}
+
+function sameVersion({ metadata }: KubeObject): Operation {
+  return { op: "replace", path: "/metadata/resourceVersion", value: metadata.resourceVersion };
+}
+
+/**
+ * An object with no entry at all gets one at its next apply, which owns every field and so conflicts. Ours, if
+ * it is the last, therefore gives way to one that owns only a field that no object has.
+ */
+function placeholder({ apiVersion }: KubeObject): ManagedFieldsEntry {
+  const fieldsV1 = { "f:metadata": { "f:annotations": { "f:sluice.dev/none": {} } } };
+  return {
+    manager: `${FIELD_MANAGER}-handed-back`,
+    operation: "Update",
+    apiVersion,
+    fieldsType: "FieldsV1",
+    fieldsV1,
+  };
+}

@@ -1,0 +1,178 @@
+import { parse } from "@bufbuild/cel";
+import { z } from "zod";
+import { int32, stringMap } from "../../core/crd.ts";
+import { duration, millisecondsIn } from "../../core/duration.ts";
+import { at, unless } from "../../core/errors.ts";
+import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "./access.ts";
+
+const SOURCES = ["ingress-nginx", "traefik", "istio", "opentelemetry"] as const;
+export type PresetSource = (typeof SOURCES)[number];
+const PRESETS = SOURCES.flatMap((source) => [`${source}/errors`, `${source}/latency`] as const);
+
+const ARM_VARIABLES = ["pods", "revision", "service"] as const;
+const VARIABLES = ["namespace", ...ARM_VARIABLES, "from", "to"] as const;
+export type Variable = (typeof VARIABLES)[number];
+export const PLACEHOLDER = /\$\{([^}]*)\}/g;
+
+export const DEFAULT_RATIOS = { tolerate: 1.2, reject: 2 };
+
+const query = z.string().min(1).max(2048);
+
+const compare = z.object({
+  preset: z.enum(PRESETS).optional().describe("Ready-made selectors."),
+  labels: stringMap.optional().describe("Other names for the preset's labels, if Prometheus renames them."),
+  events: query.optional().describe("Selects the raw counters of failed requests."),
+  total: query.optional().describe("Selects the raw counters of all requests."),
+  histogram: query.optional().describe("Selects the _bucket series of a latency histogram."),
+  edges: z
+    .array(z.number())
+    .min(1)
+    .max(3)
+    .optional()
+    .describe("The bucket edges above which a request is slow. Default: near stable's p50, p90 and p99."),
+  tolerate: z.number().min(1).optional().describe("The canary may be this many times worse. Default: 1.2."),
+  reject: z.number().min(1).optional().describe("A canary this many times worse must not pass. Default: 2."),
+  negligible: z
+    .number()
+    .min(0.000001)
+    .max(0.5)
+    .optional()
+    .describe("A share of requests that is always acceptable. Default: 0.001 failed, 0.01 slow."),
+});
+
+const prometheus = access.extend({
+  address: z.string(),
+  delay: duration.optional().describe("How long a sample takes to become readable. Default: 10s."),
+});
+
+const http = access.extend({
+  url: z.string().max(2048),
+  body: z.string().max(8192).optional().describe("JSON to POST. Without it, the request is a GET."),
+});
+
+export const check = z.object({
+  name: z
+    .string()
+    .max(63)
+    .regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/),
+  steps: z.array(int32.min(1)).min(1).optional().describe("The steps to check, from 1. Default: all."),
+  interval: duration.optional().describe("The time between looks. Default: 30s."),
+  warmup: duration.optional().describe("How much of a step's start to leave out. Default: 0s."),
+  timeout: duration.optional().describe("Without a verdict by then, it is inconclusive. Default: 30m."),
+  onInconclusive: z.enum(["Pause", "Abort", "Advance"]).optional().describe("Default: Pause."),
+  dryRun: z.boolean().optional().describe("Report, and decide nothing."),
+  prometheus: prometheus.optional(),
+  compare: compare.optional().describe("Judges the canary against stable."),
+  query: query.optional().describe("PromQL, for the canary. Each of its values must meet the condition."),
+  http: http.optional().describe("An endpoint whose JSON must meet the condition."),
+  condition: z.string().max(1024).optional().describe("CEL about `result`, which is true if all is well."),
+  passAfter: int32.min(1).optional().describe("Looks in a row that must meet the condition. Default: 3."),
+  failAfter: int32.min(1).optional().describe("Looks in a row that must miss it. Default: 2."),
+});
+
+export type Check = z.infer<typeof check>;
+export type Compare = z.infer<typeof compare>;
+export type PrometheusSource = z.infer<typeof prometheus>;
+export type HttpSource = z.infer<typeof http>;
+
+export function timingOf(check: Check): { interval: number; warmup: number; timeout: number } {
+  const { interval = "30s", warmup = "0s", timeout = "30m" } = check;
+  return {
+    interval: millisecondsIn(interval),
+    warmup: millisecondsIn(warmup),
+    timeout: millisecondsIn(timeout),
+  };
+}
+
+/** The names of the Secrets that the check reads. */
+export function secretsOfCheck({ prometheus, http }: Check): string[] {
+  return [prometheus, http].flatMap((source) => (source ? secretNames(source) : []));
+}
+
+/** What the schema cannot say. Each error starts with a path inside the check. */
+export function checkErrors(check: Check): string[] {
+  const { compare, query, http, prometheus } = check;
+  if ([compare, query, http].filter(Boolean).length !== 1) {
+    return ["compare: set exactly one of compare, query and http"];
+  }
+  const { interval, timeout } = timingOf(check);
+  return [
+    ...unless(interval > 0, "interval: must be at least 1s"),
+    ...unless(timeout > interval, "timeout: must be longer than the interval"),
+    ...unless(http || prometheus, "prometheus: is required with compare and query"),
+    ...unless(!(http && prometheus), "prometheus: has no meaning with http"),
+    ...(prometheus ? at("prometheus.address", urlErrors(prometheus.address)) : []),
+    ...at("prometheus", accessErrors(prometheus ?? {})),
+    ...(compare ? compareErrors(check, compare) : conditionErrors(check)),
+    ...at("query", variableErrors(query)),
+    ...(http ? httpErrors(http) : []),
+  ];
+}
+
+function compareErrors(check: Check, compare: Compare): string[] {
+  const { preset, events, total, histogram, labels, edges, tolerate, reject } = {
+    ...DEFAULT_RATIOS,
+    ...compare,
+  };
+  const isClear = [preset, events, histogram].filter(Boolean).length === 1 && !events === !total;
+  const renamed = Object.values(labels ?? {});
+  return [
+    ...unless(isClear, "compare: set exactly one of preset, histogram, and events with total"),
+    ...Object.entries({ events, total, histogram }).flatMap(([field, selector]) =>
+      selector ? at(`compare.${field}`, selectorErrors(selector)) : [],
+    ),
+    ...unless(!events || events !== total, "compare.events: must select only a part of total"),
+    ...unless(!labels || preset, "compare.labels: has no meaning without a preset"),
+    ...renamed.flatMap((name) => unless(/^[a-zA-Z_]\w*$/.test(name), `compare.labels: ${name} is no label`)),
+    ...unless(!edges || histogram || preset?.endsWith("/latency"), "compare.edges: needs a histogram"),
+    ...unless(reject > tolerate, `compare.reject: must be above tolerate, which is ${tolerate}`),
+    ...(["condition", "passAfter", "failAfter"] as const).flatMap((field) =>
+      unless(check[field] === undefined, `${field}: has no meaning with compare`),
+    ),
+  ];
+}
+
+/** A string in PromQL. */
+export const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
+
+function selectorErrors(selector: string): string[] {
+  const isRaw = /^[\w:]*\s*\{[^{}]*\}$/.test(selector.replace(QUOTED, "").trim());
+  const tellsApart = ARM_VARIABLES.some((name) => selector.includes(`\${${name}}`));
+  return [
+    ...unless(
+      isRaw,
+      'must select raw counters, as in requests_total{pod=~"${pods}"}, with no function or range',
+    ),
+    ...unless(tellsApart, "reads the same series for both arms: use ${pods}, ${revision} or ${service}"),
+    ...variableErrors(selector),
+  ];
+}
+
+function httpErrors(http: HttpSource): string[] {
+  return [
+    ...at("http.url", [...urlErrors(http.url.replace(PLACEHOLDER, "x")), ...variableErrors(http.url)]),
+    // Whoever names a Service would choose where the credentials go.
+    ...unless(
+      !hasVariableHost(http.url) || secretNames(http).length === 0,
+      "http.url: with Secrets, the host must be fixed",
+    ),
+    ...at("http.body", variableErrors(http.body)),
+    ...at("http", accessErrors(http)),
+  ];
+}
+
+function conditionErrors({ condition }: Check): string[] {
+  if (!condition) return ["condition: is required with query and http"];
+  try {
+    parse(condition);
+  } catch (error) {
+    return [`condition: is not CEL: ${error instanceof Error ? error.message : String(error)}`];
+  }
+  return unless(/\bresult\b/.test(condition), "condition: must be about `result`");
+}
+
+function variableErrors(template = ""): string[] {
+  return [...template.matchAll(PLACEHOLDER)]
+    .filter(([, name]) => !VARIABLES.some((known) => known === name))
+    .map(([placeholder]) => `${placeholder} is none of ${VARIABLES.join(", ")}`);
+}

@@ -1,0 +1,155 @@
+// What each step of a release would do, and what a rollback from it would. Pure.
+
+import { BATCH_RELEASE, RELEASE } from "../core/kinds.ts";
+import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
+import { type KubeObject, nameOf, sameKind } from "../core/objects.ts";
+import type { RequestMatch } from "../core/split.ts";
+import type { Write } from "../core/writes.ts";
+import type { Tools } from "../release/environment.ts";
+import type { Release } from "../release/schema.ts";
+import { layoutOf } from "../workloads/profiles/known.ts";
+import { readField } from "../workloads/profiles/profile.ts";
+import type { Mechanism, Style } from "../workloads/target.ts";
+import { castOf, sizePath } from "./cast.ts";
+import type { Objects } from "./cluster/memory-cluster.ts";
+import { type Cast, Rehearsal, type Standing } from "./rehearsal.ts";
+import { plannedWrite, type PlannedWrite } from "./writes.ts";
+
+const STYLES: Partial<Record<Mechanism, Preview["style"]>> = {
+  copy: "canary",
+  surge: "blueGreen",
+  handover: "handover",
+};
+
+export interface Preview {
+  namespace: string;
+  kind: string;
+  /** The owner's name, whatever its kind. */
+  rollout: string;
+  /** All of them, in words. */
+  workload: string;
+  /** In `scaling`, all pods count as stable. */
+  style: Style | "handover" | "scaling";
+  /** The pods at the start. */
+  replicas: number;
+  /** Neither the workload nor the caller gave that number. */
+  assumed: boolean;
+  steps: StepPreview[];
+  /** After the last step. */
+  finish: Position & { writes: PlannedWrite[] };
+}
+
+interface Position extends Standing {
+  /** The percentage of requests that reach new pods, besides those that match. */
+  traffic: number;
+  /** Whether routes set that share. If not, it follows the pod counts. */
+  routed: boolean;
+  matches?: RequestMatch[];
+}
+
+export interface StepPreview extends Position {
+  step: number;
+  /** Absent: it waits for approval. */
+  pauseSeconds?: number;
+  /** It waits for approval before it begins. */
+  breakpoint?: boolean;
+  writes: PlannedWrite[];
+  /**
+   * The writes that follow if the old template is applied once the step is in place or, where no template
+   * changes, if the release is aborted. Absent if the step ends the release.
+   */
+  rollback?: PlannedWrite[];
+}
+
+export interface PreviewOptions {
+  replicas?: number;
+  /** Whether to work out the rollback from a step. */
+  rollsBack: (step: number) => boolean;
+}
+
+export function preview(objects: Objects, owner: KubeObject, options: PreviewOptions, tools: Tools): Preview {
+  const cast = castOf(objects, owner, options.replicas);
+  const rehearsal = new Rehearsal(cast, tools);
+  const replicas = rehearsal.standing.stablePods;
+  const phases: PlannedWrite[][] = [];
+  const finish: PlannedWrite[] = [];
+  rehearsal.onWrite = (write, before) => {
+    const { step = 1, outcome } = rehearsal.release?.status.progress ?? {};
+    (outcome ? finish : (phases[step - 1] ??= [])).push(planned(write, before, cast));
+  };
+
+  const { spec } = begin(rehearsal);
+  let position = positionOf(rehearsal);
+  const steps = spec.plan.steps.map(({ pauseSeconds, breakpoint }, index, { length }): StepPreview => {
+    const step = index + 1;
+    rehearsal.reach(step);
+    // A step that has nothing to add is over in the move that begins it.
+    const stands = rehearsal.release?.status.progress.step === step;
+    if (stands) position = positionOf(rehearsal);
+    const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
+    const rollback = returns ? rollbackFrom(step, cast, tools) : undefined;
+    return { step, ...position, pauseSeconds, breakpoint, writes: (phases[index] ??= []), rollback };
+  });
+  rehearsal.reach(Number.POSITIVE_INFINITY);
+
+  const { namespace = "", name } = owner.metadata;
+  const [sample] = cast.workloads;
+  const scaling = cast.resizes && !spec.targets[0].transfer?.givers.length;
+  return {
+    namespace,
+    kind: owner.kind,
+    rollout: name,
+    workload: cast.workloads.map(nameOf).join(cast.resizes && !scaling ? " to " : " and "),
+    style: scaling ? "scaling" : (STYLES[spec.targets[0].mechanism] ?? "partition"),
+    replicas,
+    assumed: readField(sample, sizePath(layoutOf(sample, objects))) === undefined,
+    steps,
+    finish: { ...positionOf(rehearsal), writes: finish },
+  };
+}
+
+function begin(rehearsal: Rehearsal): Release {
+  rehearsal.stopsAt = 1;
+  rehearsal.start();
+  if (rehearsal.release) return rehearsal.release;
+  throw rehearsal.stuck();
+}
+
+function rollbackFrom(step: number, cast: Cast, tools: Tools): PlannedWrite[] {
+  const rehearsal = new Rehearsal(cast, tools);
+  const writes: PlannedWrite[] = [];
+  begin(rehearsal);
+  rehearsal.reach(step);
+  rehearsal.onWrite = (write, before) => writes.push(planned(write, before, cast));
+  rehearsal.stopsAt = undefined;
+  if (cast.resizes) {
+    rehearsal.command({ abort: {} });
+    return writes;
+  }
+  rehearsal.deploy("stable");
+  // A rollback in batches has steps of its own.
+  rehearsal.reach(Number.POSITIVE_INFINITY);
+  return writes;
+}
+
+function planned(write: Write, before: KubeObject | undefined, { owner }: Cast): PlannedWrite {
+  const reports = write.verb === "patch" && write.subresource === "status";
+  const records = [RELEASE, BATCH_RELEASE, ROLLOUT_RUN, owner].some((kind) => sameKind(kind, write.ref));
+  return plannedWrite(write, before, reports || records);
+}
+
+function positionOf(rehearsal: Rehearsal): Position {
+  const { release, standing } = rehearsal;
+  if (!release) throw rehearsal.stuck();
+  const { newPods, stablePods } = standing;
+  const { pin, routes } = release.status.progress;
+  const { weight = 0, matches } = routes.value ?? {};
+  // What the routes leave to the stable Service is spread over all pods, unless it is pinned.
+  const spread = pin.value ? 0 : newPods / (newPods + stablePods || 1);
+  return {
+    ...standing,
+    traffic: Math.round(weight + (100 - weight) * spread),
+    routed: pin.value === true,
+    matches,
+  };
+}

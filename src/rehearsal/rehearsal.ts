@@ -1,0 +1,261 @@
+// One owner's release on a cluster in memory, run by the controller's own reconcilers.
+
+import { reconcileBatchRelease } from "../apis/kruise/batch-release/reconcile.ts";
+import { reconcileRollout } from "../apis/kruise/rollout/reconcile.ts";
+import { reconcileTrafficRouting } from "../apis/kruise/traffic-routing.ts";
+import { reconcileFleetRollout } from "../apis/kusionstack/rollout.ts";
+import { reconcileRun } from "../apis/kusionstack/run.ts";
+import { isAtBreakpoint } from "../apis/needs.ts";
+import { ownerAt } from "../apis/owners.ts";
+import { reconcileHandover } from "../apis/sluice/handover/reconcile.ts";
+import { summarize } from "../apis/summary.ts";
+import type { Actions, Key } from "../core/actions.ts";
+import {
+  BATCH_RELEASE,
+  DEPLOYMENT,
+  HANDOVER,
+  type PodTemplate,
+  RELEASE,
+  ROLLOUT,
+  TRAFFIC_ROUTING,
+} from "../core/kinds.ts";
+import { ROLLOUT_ID } from "../core/kruise-keys.ts";
+import { FLEET_ROLLOUT, ROLLOUT_CLASS, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
+import { type Kind, type KubeObject, mark, refOf, sameKind } from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
+import type { Write } from "../core/writes.ts";
+import type { Environment, Tools } from "../release/environment.ts";
+import type { Commands, Release } from "../release/schema.ts";
+import { holdRuleFor, holdUpdate } from "../workloads/hold.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
+import { templateHash } from "../workloads/template.ts";
+import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "./cluster/controllers.ts";
+import { runDeployments } from "./cluster/deployments.ts";
+import { runFleet } from "./cluster/fleets.ts";
+import { type MemoryCluster, Refused } from "./cluster/memory-cluster.ts";
+import { livePods, runKubelet } from "./cluster/pods.ts";
+import { Simulation } from "./cluster/simulation.ts";
+import { runStatefulSets, STATEFUL_SET } from "./cluster/stateful-sets.ts";
+
+/** Far more than a release needs. Reaching it means that two parties undo each other. */
+const MAX_PASSES = 20_000;
+const YEAR_MS = 365 * 86_400_000;
+
+/** The annotation that makes a template the next version. */
+export const NEXT = "sluice.dev/next";
+
+type Reconciler = (key: Key, environment: Environment) => Actions;
+
+const runOf = (kind: Kind): [Kind, Reconciler] => [
+  kind,
+  (key, environment) => reconcileRun({ ...key, kind: kind.kind }, environment),
+];
+
+const FRONT_ENDS: [Kind, Reconciler][] = [
+  [TRAFFIC_ROUTING, reconcileTrafficRouting],
+  [ROLLOUT, reconcileRollout],
+  [BATCH_RELEASE, reconcileBatchRelease],
+  [HANDOVER, reconcileHandover],
+  [FLEET_ROLLOUT, reconcileFleetRollout],
+  runOf(ROLLOUT_RUN),
+  runOf(SCALE_RUN),
+];
+
+export interface Cast {
+  /** The object that the release is made for. */
+  owner: KubeObject;
+  /** Of one kind. */
+  workloads: [KubeObject, ...KubeObject[]];
+  /** Services, routes, scripts, strategies and profiles. */
+  others: KubeObject[];
+  /** The owner changes numbers of replicas, and no template. */
+  resizes?: boolean;
+}
+
+export interface Standing {
+  newPods: number;
+  stablePods: number;
+}
+
+export class Rehearsal {
+  /** Hears of each write that lands, and of the object as it was. */
+  onWrite: (write: Write, before: KubeObject | undefined) => void = () => {};
+  /** Acts in place of every front end. */
+  reconcile?: (environment: Environment) => Actions;
+  /** The release is stopped just before it would leave this step. */
+  stopsAt?: number;
+  readonly #world = new Simulation(1, templateHash);
+  readonly #tools: Tools;
+  readonly #cast: Cast;
+  readonly #profile: Profile;
+  #stopped = false;
+  #queued = false;
+  #passes = 0;
+  readonly #alarms = new Set<number>();
+
+  constructor(cast: Cast, tools: Tools) {
+    const { owner, workloads, others } = cast;
+    const [sample] = workloads;
+    const world = this.#world;
+    const rolloutClass = owner.metadata.labels?.[ROLLOUT_CLASS] || undefined;
+    this.#tools = { ...tools, settings: { ...tools.settings, rolloutClass } };
+    this.#cast = cast;
+    for (const object of others) world.cluster.add(object);
+    const learned = learnedProfile(sample, world.cluster);
+    this.#profile = learned ?? profileFor(sample);
+
+    runKubelet(world, { startMs: 2000, drainMs: 1000 });
+    for (const run of [runDeployments, runReplicaSets, runEndpointSlices, runGarbageCollector]) run(world);
+    if (sameKind(sample, STATEFUL_SET)) runStatefulSets(world);
+    else if (!sameKind(sample, DEPLOYMENT)) runFleet(world, sample, learned);
+    for (const workload of workloads) world.cluster.add(workload);
+    this.rest();
+
+    world.listen(() => this.#wake());
+    if (this.#binds) world.cluster.add(owner);
+    this.rest();
+  }
+
+  get release(): Release | undefined {
+    return this.cluster.list<Release>(RELEASE).at(-1);
+  }
+
+  get cluster(): MemoryCluster {
+    return this.#world.cluster;
+  }
+
+  get standing(): Standing {
+    const pods = livePods(this.#world);
+    const newPods = pods.filter(({ metadata }) => metadata.annotations?.[NEXT]).length;
+    return { newPods, stablePods: pods.length - newPods };
+  }
+
+  /** A Rollout is there first, and has admission hold an update. Any other owner is made for one release. */
+  get #binds(): boolean {
+    return this.#cast.owner.kind === ROLLOUT.kind;
+  }
+
+  /** Begins the release, as a user of its API would. */
+  start(): void {
+    const { owner, resizes } = this.#cast;
+    if (!resizes) this.deploy("next");
+    if (!this.#binds) this.cluster.add(owner);
+    this.rest();
+  }
+
+  /** Applies new templates, or the first ones again, through admission. */
+  deploy(version: "next" | "stable"): void {
+    const profile = this.#profile;
+    const holder = this.#binds ? this.cluster.get(refOf(this.#cast.owner)) : undefined;
+    const warnings: string[] = [];
+    for (const workload of this.#cast.workloads) {
+      const template = structuredClone(readField<PodTemplate>(workload, profile.template) ?? {});
+      if (version === "next") mark(template, "annotations", { [NEXT]: "true" });
+      this.cluster.update(refOf(workload), (updated) => {
+        const old = structuredClone(updated);
+        writeField(updated, profile.template, template);
+        if (old.metadata.annotations?.[ROLLOUT_ID]) mark(updated, "annotations", { [ROLLOUT_ID]: version });
+        if (!holder && !this.release) holdRuleFor(updated, profile).hold(updated);
+        const held = holdUpdate({ old, updated }, holder, profile);
+        warnings.push(...held.warnings);
+        Object.assign(updated, held.object);
+      });
+    }
+    if (warnings.length > 0) throw new Problem(warnings.join("; "));
+    this.rest();
+  }
+
+  /** Throws unless the release waits for just that. */
+  approve(): void {
+    const { release } = this;
+    if (!release) throw this.stuck();
+    const { step, reachedAt, outcome } = release.status.progress;
+    if (outcome || (reachedAt === undefined && !isAtBreakpoint(release))) throw this.stuck();
+    this.command({ approve: { step } });
+  }
+
+  command(commands: Commands): void {
+    const { release } = this;
+    if (!release) throw this.stuck();
+    this.cluster.update<Release>(refOf(release), ({ spec }) => Object.assign(spec, { commands }));
+    this.rest();
+  }
+
+  /** Approves whatever asks, until `step` is in place or the steps are over. */
+  reach(step: number): void {
+    this.stopsAt = step;
+    this.#stopped = false;
+    this.#wake();
+    this.rest();
+    for (;;) {
+      const progress = this.release?.status.progress;
+      const inPlace = this.#stopped || progress?.reachedAt !== undefined;
+      if (progress?.endedAt !== undefined || (inPlace && (progress?.step ?? 0) >= step)) return;
+      this.approve();
+    }
+  }
+
+  stuck(): Problem {
+    const { namespace = "" } = this.#cast.owner.metadata;
+    const { message } = summarize(ownerAt(this.cluster, { ...refOf(this.#cast.owner), namespace }));
+    return new Problem(`the release would stop, with the message: ${message}`);
+  }
+
+  /** Lets time pass until nothing more happens. */
+  rest(): void {
+    if (!this.#world.run(YEAR_MS)) throw this.stuck();
+  }
+
+  #wake(): void {
+    if (this.#queued) return;
+    this.#queued = true;
+    // Slower than Kubernetes' controllers, so that few writes meet a newer object.
+    this.#world.after(200, () => {
+      this.#queued = false;
+      this.#pass();
+    });
+  }
+
+  #pass(): void {
+    if (++this.#passes > MAX_PASSES) throw this.stuck();
+    const { cluster, now } = this.#world;
+    const environment = { ...this.#tools, snapshot: cluster, now };
+    if (this.reconcile) return this.#carryOut(this.reconcile(environment));
+    for (const [kind, reconcile] of FRONT_ENDS) {
+      for (const { metadata } of cluster.list(kind)) {
+        const key = { namespace: metadata.namespace ?? "", name: metadata.name };
+        this.#carryOut(reconcile(key, environment));
+      }
+    }
+  }
+
+  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions): void {
+    const { cluster, now } = this.#world;
+    if (record.some((write) => this.#leavesStop(write))) {
+      this.#stopped = true;
+      return;
+    }
+    if (wakeAt !== undefined && !this.#alarms.has(wakeAt)) {
+      this.#alarms.add(wakeAt);
+      this.#world.after(wakeAt - now, () => this.#wake());
+    }
+    try {
+      for (const write of [...record, ...writes, ...lazy]) {
+        const before = cluster.get(write.ref);
+        cluster.apply(write);
+        this.onWrite(write, before);
+      }
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
+      this.#wake();
+    }
+  }
+
+  #leavesStop(write: Write): boolean {
+    if (this.stopsAt === undefined || write.verb !== "patch" || !sameKind(write.ref, RELEASE)) return false;
+    const due = (this.release?.status.progress.step ?? 0) >= this.stopsAt;
+    return due && write.operations.some(({ path }) => /^\/status\/progress\/(step|outcome)$/.test(path));
+  }
+}

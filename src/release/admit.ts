@@ -1,0 +1,127 @@
+// What admission makes of a write to a workload, given the object as every other webhook has left it.
+
+import { HELD_FROM, UNAPPROVED } from "../core/keys.ts";
+import { type Deployment, ROLLOUT } from "../core/kinds.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
+import { sameJson } from "../core/values.ts";
+import { isDetached, isHeld } from "../workloads/claim.ts";
+import { isOwnerlessCopy } from "../workloads/deployment/copies.ts";
+import type { Update } from "../workloads/hold-rule.ts";
+import { type Held, holdUpdate } from "../workloads/hold.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
+import type { Remains } from "../workloads/remains.ts";
+import { sameTemplate } from "../workloads/template.ts";
+import { unapprovedOf } from "../workloads/unapproved.ts";
+import { holdCreation } from "./creation.ts";
+import type { Release } from "./schema.ts";
+
+export interface Setting {
+  /** The Rollout, of either API, that holds the workload's new revisions. */
+  holder?: KubeObject;
+  /** For a kind whose profile the cluster has a say in. */
+  profile?: Profile;
+}
+
+/** For its remains, see `hasPast`. */
+export interface CreationSetting extends Setting, Remains {
+  /** Those of the namespace. */
+  releases: Release[];
+  /** The member cluster that the workload is created in. */
+  cluster?: string;
+}
+
+export interface UpdateSetting extends Setting {
+  /** Sluice itself is the writer. */
+  own?: boolean;
+}
+
+/** It is called again, on its own result, if a later webhook changes anything. */
+export function admitCreation(created: KubeObject, setting: CreationSetting): Held {
+  if (isOwnerlessCopy(created)) return { object: restoredCopy(created as Deployment, setting), warnings: [] };
+  const holder = setting.holder ?? (setting.cluster ? undefined : lastHolder(created, setting.releases));
+  return holdCreation(adopt(created, setting), { ...setting, holder });
+}
+
+/** A Deployment that is restored first adopts its canary's ReplicaSet. Unless paused, the canary would start another. */
+function restoredCopy(copy: Deployment, { takenSets = [] }: Remains): Deployment {
+  const isTaken = takenSets.some(({ metadata }) => metadata.name.startsWith(`${copy.metadata.name}-`));
+  return isTaken ? { ...copy, spec: { ...copy.spec, paused: true } } : copy;
+}
+
+/** Whether a workload that is being created may be one that we knew, so that its pods are worth listing. */
+export function hasPast(
+  created: KubeObject,
+  { holder, releases, cluster }: Omit<CreationSetting, keyof Remains>,
+): boolean {
+  const { name, annotations = {} } = created.metadata;
+  return (
+    holder !== undefined ||
+    isOwnerlessCopy(created) ||
+    UNAPPROVED in annotations ||
+    HELD_FROM in annotations ||
+    releases.some(({ spec }) =>
+      spec.targets.some((each) => each.name === name && each.cluster === cluster && sameKind(each, created)),
+    )
+  );
+}
+
+/**
+ * A release outlasts a Rollout that is deleted or disabled. While its routes may still lead to the canary, it holds
+ * updates in the Rollout's place, or they could take the canary's last pod. They go through once it has ended.
+ */
+export function lastHolder(workload: KubeObject, releases: Release[]): KubeObject | undefined {
+  const release = releases.find(
+    ({ spec, status }) =>
+      sameKind(spec.owner, ROLLOUT) &&
+      sameKind(spec.targets[0], workload) &&
+      spec.targets[0].name === workload.metadata.name &&
+      (spec.routing ?? spec.sharedRouting) !== undefined &&
+      status.progress?.endedAt === undefined,
+  );
+  return release && { ...ROLLOUT, metadata: { name: release.spec.owner.name } };
+}
+
+/** Gives a workload that has a Rollout the label by which its updates are held. */
+export function adopt(workload: KubeObject, { holder, profile }: Setting): KubeObject {
+  if (!holder || isDetached(workload) || workload.metadata.labels?.[WORKLOAD_TYPE] !== undefined)
+    return workload;
+  const object = structuredClone(workload);
+  mark(object, "labels", { [WORKLOAD_TYPE]: (profile ?? profileFor(workload)).workloadType });
+  return object;
+}
+
+export function admitUpdate(update: Update<KubeObject>, setting: UpdateSetting): Held {
+  const { old, updated } = update;
+  const { holder, profile = profileFor(updated), own } = setting;
+  if (!own) return holdUpdate({ old, updated: adopt(updated, setting) }, holder, profile);
+  if (!bringsTemplate(update, profile) || restoresStable(update, profile))
+    return { object: updated, warnings: [] };
+  // Another webhook has put a template into our write. That is an update like any other, and our change has to wait.
+  const asked = structuredClone(old);
+  writeField(asked, profile.template, readField(updated, profile.template));
+  const held = holdUpdate({ old, updated: adopt(asked, setting) }, holder, profile);
+  return isHeld(held.object) ? held : { object: updated, warnings: held.warnings };
+}
+
+/** Why an update may not be stored as it is, after every mutation: it has a new template, and nothing holds that. */
+export function refusalOfUnheld(update: Update<KubeObject>, setting: UpdateSetting): string | undefined {
+  const { updated } = update;
+  const profile = setting.profile ?? profileFor(updated);
+  if (!bringsTemplate(update, profile)) return undefined;
+  const { object } = admitUpdate(update, setting);
+  if (isHeld(object) === isHeld(updated) && sameJson(object.spec, updated.spec)) return undefined;
+  return `the template of ${nameOf(updated)} changed, or its hold was undone, after Sluice's webhook had seen the update, so it would get no steps. Try again. If this persists, another mutating webhook does so each time it is called: exempt the workload from that one`;
+}
+
+export function bringsTemplate({ old, updated }: Update<KubeObject>, { template }: Profile): boolean {
+  return !sameTemplate(readField(old, template), readField(updated, template));
+}
+
+/** The one template that Sluice ever writes. */
+function restoresStable({ old, updated }: Update<KubeObject>, { template }: Profile): boolean {
+  const stable = unapprovedOf(old)?.stableTemplate;
+  if (stable) return sameTemplate(stable, readField(updated, template));
+  return [IN_PROGRESSING, UNAPPROVED].some((key) => old.metadata.annotations?.[key] !== undefined);
+}

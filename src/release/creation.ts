@@ -1,0 +1,195 @@
+// What admission does to a workload that is made again, or restored, while a template of it is unapproved.
+
+import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../core/kinds.ts";
+import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
+import { isDetached, markHeld } from "../workloads/claim.ts";
+import { templateOf } from "../workloads/drivers.ts";
+import { type Held, holdRuleFor } from "../workloads/hold.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
+import { templatesOf } from "../workloads/remains.ts";
+import { resumeSurge } from "../workloads/surge/created.ts";
+import type { Target } from "../workloads/target.ts";
+import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
+import {
+  fingerprintOf,
+  isUnapproved,
+  LENT,
+  LOST,
+  markHeldFrom,
+  markHeldFromOrphans,
+  markUnapproved,
+  type Unapproved,
+  withTemplate,
+  withUnnoted,
+} from "../workloads/unapproved.ts";
+import type { CreationSetting } from "./admit.ts";
+import type { Release } from "./schema.ts";
+import { detachmentOf } from "./shortcuts.ts";
+
+/**
+ * With its old pods still there, the workload is held as an update would be. Without them no hold works, since
+ * Kubernetes starts every missing pod from the template. An unapproved one then gives way to the stable one.
+ */
+export function holdCreation(workload: KubeObject, setting: CreationSetting): Held {
+  const { holder, orphans, profile = profileFor(workload) } = setting;
+  const template = templateOf(workload, profile);
+  const brought = broughtBy(workload, template);
+  const last = lastReleaseOf(workload, setting);
+  const noted = brought ?? (last && notedIn(last, template)) ?? unholdableUpdate(workload, setting);
+  const found = { template, noted, orphans, isRestored: brought !== undefined };
+  if (!(noted ?? holder) || !mustWait(workload, found, profile)) return { object: workload, warnings: [] };
+
+  const object = structuredClone(workload);
+  mark(object, "labels", {
+    [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? labelAfter(last, profile),
+  });
+  markHeld(object, holder?.metadata.name);
+  markUnapproved(object, noted);
+  if (!noted) markStable(object, found, last);
+  const rule = holdRuleFor(workload, profile);
+  rule.hold(object);
+
+  const givesWay = noted && cannotBeHeld(found, podsNeeded(workload, profile), holder !== undefined);
+  const starts = orphans.length === 0 && (givesWay === true || isStable(found));
+  if (!resumeSurge(object, last?.target, orphans)) rule.holdCreated?.(object, { starts });
+  if (!givesWay) return { object, warnings: [] };
+  // A backup may bring canaries and routes too, so its workload waits for a release that removes them.
+  return giveWay(object, profile, { ...withTemplate(noted, template), left: brought ? brought.left : true });
+}
+
+/** A Rollout's workload keeps the label for good, even if the Rollout is not in force. */
+function labelAfter(last: Last | undefined, profile: Profile): string {
+  return last && sameKind(last.release.spec.owner, ROLLOUT) ? profile.workloadType : LENT;
+}
+
+/** An update that a backup caught before its release began must not begin by itself: its guards may come later. */
+function broughtBy(workload: KubeObject, template: PodTemplate | undefined): Unapproved | undefined {
+  const noted = withUnnoted(workload, template);
+  const waits = noted?.revision === "" ? noted.stableTemplate : noted && noted.templates.length > 1;
+  return noted && waits ? { ...noted, rejection: LOST } : noted;
+}
+
+/** The note for a workload that is made again between releases, with a new template that no hold would keep in. */
+function unholdableUpdate(workload: KubeObject, setting: CreationSetting): Unapproved | undefined {
+  const { holder, orphans, profile = profileFor(workload) } = setting;
+  const template = templateOf(workload, profile);
+  const running =
+    holder && orphans.length < podsNeeded(workload, profile) ? templatesOf(setting, profile) : [];
+  const [stableTemplate] = running;
+  if (!stableTemplate || running.some((each) => sameTemplate(each, template))) return undefined;
+  return { revision: "", stableRevision: "", templates: [], stableTemplate };
+}
+
+/** What a new workload meets of an earlier one of its name. */
+interface Found {
+  template?: PodTemplate;
+  noted?: Unapproved;
+  orphans: Pod[];
+  /** It brings the note itself. */
+  isRestored: boolean;
+}
+
+function mustWait(workload: KubeObject, found: Found, profile: Profile): boolean {
+  const { template, noted, orphans, isRestored } = found;
+  // A Handover sets the size of its instances, and holds no template.
+  if (noted?.transfer || isDetached(workload)) return false;
+  const rolls =
+    orphans.length > 0 && !holdRuleFor(workload, profile).exemption({ old: workload, updated: workload });
+  // Even the stable template waits, while a release has pods to take back in order.
+  if (isStable(found)) return !noted?.left && (rolls || isRestored);
+  return rolls || (noted !== undefined && isUnapproved(template, noted));
+}
+
+function isStable({ template, noted }: Found): boolean {
+  return sameTemplate(template, noted?.stableTemplate);
+}
+
+/** Under a Rollout, a template that the note does not list has to wait for its steps too. */
+function cannotBeHeld(found: Found, needed: number, isSteered: boolean): boolean {
+  const { template, noted, orphans } = found;
+  if (!noted?.stableTemplate || orphans.length >= needed) return false;
+  return isUnapproved(template, noted) || (isSteered && !isStable(found));
+}
+
+function markStable(object: KubeObject, { template, orphans }: Found, last: Last | undefined): void {
+  const stable = last?.target.stableTemplate;
+  // It may be no update at all, so nobody is to guess at an earlier revision.
+  if (orphans.every((pod) => runsImagesOf(pod, template))) markHeldFrom(object, template ?? {});
+  else if (stable && orphans.some((pod) => runsImagesOf(pod, stable))) markHeldFrom(object, stable);
+  else markHeldFromOrphans(object);
+}
+
+function runsImagesOf({ spec }: Pod, template: PodTemplate | undefined): boolean {
+  return (template?.spec?.containers ?? []).every(({ image }) =>
+    spec?.containers.some((each) => each.image === image),
+  );
+}
+
+function giveWay(object: KubeObject, profile: Profile, noted: Unapproved): Held {
+  writeField(object, profile.template, withoutHash(noted.stableTemplate ?? {}));
+  const cause = noted.revision ? `${nameOf(object)} was made again in mid-release` : undefined;
+  const rejection = noted.rejection ?? cause;
+  markUnapproved(object, { ...noted, rejection, restored: true });
+  markHeldFrom(object, undefined);
+  const retry = rejection === undefined ? "" : " and run `sluice retry`";
+  const warning = `${nameOf(object)} is created with its stable template, since this one was not approved. To go on, apply it again${retry}`;
+  return { object, warnings: [warning] };
+}
+
+interface Last {
+  release: Release;
+  target: Target;
+}
+
+/** The latest release of a workload of this name, if it brought a template. */
+function lastReleaseOf(workload: KubeObject, { releases, cluster }: CreationSetting): Last | undefined {
+  const [last] = releases
+    .flatMap((release) => release.spec.targets.map((target) => ({ release, target })))
+    .filter(
+      ({ target }) =>
+        target.cluster === cluster && sameKind(target, workload) && target.name === workload.metadata.name,
+    )
+    .toSorted((a, b) => (rankOf(a.release) < rankOf(b.release) ? 1 : -1));
+  return last?.target.transfer || last?.target.scaleFrom !== undefined ? undefined : last;
+}
+
+/** What that release would have noted on the workload, unless it left nothing to keep out. */
+function notedIn(last: Last, template: PodTemplate | undefined): Unapproved | undefined {
+  const { outcome, rejection, handBack, endedAt } = last.release.status.progress;
+  const isUnderWay = outcome === undefined || (outcome === "RolledBack" && !handBack);
+  const isKeptOut = isUnderWay || (rejection !== undefined && !detachmentOf(last.release));
+  if (!isKeptOut) return undefined;
+  const { revision, stableRevision, stableTemplate, fingerprint } = last.target;
+  return {
+    revision,
+    // A record that does not say which template it is about may be about this one.
+    templates: [fingerprint ?? fingerprintOf(template)],
+    rejection,
+    left: endedAt === undefined ? undefined : true,
+    guarded: last.release.status.guarding?.guards.length ? true : undefined,
+    stableRevision,
+    stableTemplate,
+  };
+}
+
+function rankOf({ metadata, spec }: Release): string {
+  return `${metadata.creationTimestamp} ${String(spec.sequence).padStart(10)}`;
+}
+
+/**
+ * The pods that a hold needs to find. A paused Deployment starts none, and how many nodes a DaemonSet has is not
+ * known yet. No number is enough for a kind whose current revision cannot be set back from the template.
+ */
+function podsNeeded(workload: KubeObject, profile: Profile): number {
+  if (sameKind(workload, DEPLOYMENT) || profile.returnsAsLatest) return 1;
+  if (!profile.revisions?.current) return Number.POSITIVE_INFINITY;
+  return Math.max(1, readField<number>(workload, profile.replicas) ?? 1);
+}
+
+function withoutHash(template: PodTemplate): PodTemplate {
+  const copy = structuredClone(template);
+  mark(copy, "labels", { [POD_TEMPLATE_HASH]: undefined });
+  return copy;
+}

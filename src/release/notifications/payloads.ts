@@ -1,0 +1,63 @@
+// What each type of receiver is sent. Names and causes are users' text, so none of it is read as markup.
+
+import { safeHash } from "../../core/names.ts";
+import { timestampOf } from "../../core/time.ts";
+import { identityOf } from "../../guards/identity.ts";
+import type { Receiver } from "../../guards/schema/guard.ts";
+import type { Evidence, Letter } from "../../guards/state.ts";
+import type { Release } from "../schema.ts";
+
+/** Slack refuses a section of over 3,000 characters, and a message of over 50 blocks. */
+const LONGEST_LINE = 2900;
+const MOST_LINES = 50;
+
+export function payloadOf(type: Receiver["type"], letter: Letter, release: Release): object {
+  const identity = identityOf(release);
+  const { event, at, step, evidence } = letter;
+  const summary = `${identity.namespace}/${identity.rollout}: revision ${identity.revision} ${letter.message}`;
+  const lines = [summary, ...evidence.map(inOneLine)].slice(0, MOST_LINES);
+  switch (type) {
+    case "Slack":
+      return slack(lines);
+    case "Teams":
+      return teams(lines);
+    case "Webhook": {
+      const id = safeHash([release.metadata.uid, event, at].join()).slice(0, 16);
+      return { id, event, time: timestampOf(at), ...identity, step, message: summary, evidence };
+    }
+  }
+}
+
+function inOneLine({ name, target, dryRun, verdict, step, message, earlier }: Evidence): string {
+  return `${name}${target ? ` of ${target}` : ""}${dryRun ? " (dry run)" : ""}: ${earlier ?? `${verdict} at step ${step}: ${message}`}`;
+}
+
+function slack(lines: string[]): object {
+  const texts = lines.map((line) =>
+    line
+      .replaceAll("&", "&amp;")
+      .replaceAll("<", "&lt;")
+      .replaceAll(">", "&gt;")
+      .slice(0, LONGEST_LINE)
+      .replace(/&\w*$/, ""),
+  );
+  return {
+    text: texts[0],
+    blocks: texts.map((text) => ({ type: "section", text: { type: "plain_text", text, emoji: false } })),
+  };
+}
+
+/** An Adaptive Card, which is what a Teams workflow takes. A TextRun, unlike a TextBlock, has no Markdown. */
+function teams(lines: string[]): object {
+  const body = lines.map((line, index) => ({
+    type: "RichTextBlock",
+    inlines: [
+      { type: "TextRun", text: line.slice(0, LONGEST_LINE), weight: index === 0 ? "Bolder" : "Default" },
+    ],
+  }));
+  const content = { type: "AdaptiveCard", version: "1.2", body };
+  return {
+    type: "message",
+    attachments: [{ contentType: "application/vnd.microsoft.card.adaptive", content }],
+  };
+}

@@ -1,0 +1,98 @@
+import { z } from "zod";
+import { type CustomResourceDefinition, int32, timestamp } from "../core/crd.ts";
+import type { WithSpec } from "../core/kinds.ts";
+import { identity, sluiceCrd, versioned } from "../core/sluice-crd.ts";
+import type { Plan } from "../engine/plan.ts";
+import type { Progress } from "../engine/progress.ts";
+import type { Guarding } from "../guards/state.ts";
+import { routing } from "../traffic/routing.ts";
+import { target, type Target } from "../workloads/target.ts";
+
+/** Raised whenever an older controller would misread what a newer one stores. */
+export const STATE_VERSION = 1;
+
+const signed = z.object({
+  by: z.string().optional().describe("The authenticated user. Admission fills it in."),
+  reason: z.string().max(1024).optional(),
+});
+const given = signed.extend({
+  state: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("The state that the caller saw, as `sluice get` gives it. In any other, the command is void."),
+  id: z.string().max(64).optional().describe("Any text by which the caller can find the command in the log."),
+});
+const atStep = int32.min(1).describe("The step that the caller saw. At any other, the command is void.");
+
+/** One key for each command, so that a merge patch adds one without losing another. */
+const commands = z.object({
+  approve: given.extend({ step: atStep }).optional().describe("End the step's pause."),
+  jump: given
+    .extend({ step: atStep, to: int32.min(1) })
+    .optional()
+    .describe("Go to another step."),
+  promote: given.optional().describe("Skip the steps that are left."),
+  override: given
+    .extend({ step: atStep.optional() })
+    .optional()
+    .describe("Let the step past its guards or, without one, all steps that are left."),
+  abort: given.optional().describe("Reject the revision, and take its pods and traffic back."),
+  retry: given.optional().describe("Start an aborted release again, or clear the failure that holds a step."),
+});
+
+const logEntry = signed.extend({
+  command: z.string(),
+  at: timestamp,
+  step: int32.describe("The step that the caller saw."),
+  id: z.string().optional().describe("The command's own, or what tells the write that made the act."),
+  void: z.boolean().optional().describe("The command changed nothing."),
+});
+
+const releaseSpec = z.object({
+  owner: identity.describe("The object that the release was made for."),
+  sequence: int32.describe("Counts the owner's releases."),
+  id: z.string().describe("The id that released pods are labelled with."),
+  targets: z.array(target).min(1).describe("The workloads."),
+  routing: routing.optional().describe("The network objects that the release steers."),
+  sharedRouting: z.string().optional().describe("A TrafficRouting that the release takes part in."),
+  plan: versioned<Plan>("The steps in force."),
+  commands: commands
+    .optional()
+    .describe("The only part that users write. Each moves to status.log once read."),
+});
+
+const releaseStatus = z.object({
+  stateVersion: int32.describe("The format of the plan and the progress. An unknown one holds the release."),
+  progress: versioned<Progress>("All that the release remembers. Times are milliseconds since the epoch."),
+  guarding: versioned<Guarding>("The guards that apply, and their evidence.").optional(),
+  ledger: versioned<unknown>(
+    "What the owner's API remembers besides, such as the answers of its webhooks.",
+  ).optional(),
+  log: z.array(logEntry).optional().describe("The latest commands and other acts, and whose they were."),
+});
+
+/** The fields of the spec that only Sluice writes. */
+export const RECORDED_FIELDS = Object.keys(releaseSpec.omit({ commands: true }).shape);
+export type Commands = z.infer<typeof commands>;
+export type LogEntry = z.infer<typeof logEntry>;
+export type ReleaseSpec = Omit<z.infer<typeof releaseSpec>, "targets"> & { targets: [Target, ...Target[]] };
+export type ReleaseStatus = z.infer<typeof releaseStatus>;
+export type Release = WithSpec<ReleaseSpec, ReleaseStatus> & { status: ReleaseStatus };
+
+export function releaseCrd(): CustomResourceDefinition {
+  return sluiceCrd({
+    kind: "Release",
+    // A change of plan and the progress that follows from it must be one write.
+    statusSubresource: false,
+    schema: z
+      .object({ spec: releaseSpec, status: releaseStatus })
+      .describe("The record of one release. Sluice writes it; finished ones are the history."),
+    columns: [
+      { name: "OWNER", type: "string", jsonPath: ".spec.owner.name" },
+      { name: "REVISION", type: "string", jsonPath: ".spec.targets[0].revision" },
+      { name: "STEP", type: "integer", jsonPath: ".status.progress.step" },
+      { name: "OUTCOME", type: "string", jsonPath: ".status.progress.outcome" },
+    ],
+  });
+}

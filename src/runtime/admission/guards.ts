@@ -1,0 +1,86 @@
+// A guard must not give its author the controller's powers.
+
+import { type Guard, secretsOf } from "../../guards/schema/guard.ts";
+import { guardErrors } from "../../guards/schema/validation.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { changed, field } from "./cel.ts";
+import { PATHS } from "./endpoint.ts";
+import { NOT_A_PROBE } from "./probe.ts";
+import type { AdmissionRequest, UserInfo, Verdict } from "./review.ts";
+import { REQUIRED, type Webhook } from "./webhooks.ts";
+
+const GUARD_WRITES = {
+  apiGroups: ["sluice.dev"],
+  apiVersions: ["v1alpha1"],
+  resources: ["rolloutguards", "clusterrolloutguards"],
+  operations: ["CREATE", "UPDATE"],
+};
+
+export const GUARD_WEBHOOK: Webhook = {
+  name: "guards.sluice.dev",
+  ...REQUIRED,
+  path: PATHS.guard,
+  rules: [GUARD_WRITES],
+  matchConditions: [
+    NOT_A_PROBE,
+    { name: "changes-spec", expression: `oldObject == null || ${changed(field("spec"))}` },
+  ],
+};
+
+interface Permission {
+  verb: string;
+  group: string;
+  resource: string;
+  name?: string;
+  namespace: string;
+}
+
+/** A policy's `authorizer` could ask about only two Secrets within its cost limit. */
+async function isAllowed(
+  client: KubeClient,
+  { username, ...identity }: UserInfo,
+  resourceAttributes: Permission,
+): Promise<boolean> {
+  const { status } = await client.request<{ status: { allowed: boolean } }>(
+    "POST",
+    "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+    { spec: { user: username, ...identity, resourceAttributes } },
+  );
+  return status.allowed;
+}
+
+/** Every edit is judged in full, since a new address would get the old credentials. */
+export async function reviewGuard(
+  { object, userInfo }: AdmissionRequest,
+  ownNamespace: string,
+  client: KubeClient,
+): Promise<Verdict> {
+  const guard = object as Guard;
+  const errors = guardErrors(guard.spec);
+  if (errors.length > 0) return { refusal: errors.join("\n") };
+  const namespace = guard.metadata.namespace || ownNamespace;
+  const refusals = await Promise.all(
+    needsOf(guard).map(async ({ why, ...permission }) => {
+      if (await isAllowed(client, userInfo, { ...permission, namespace })) return [];
+      const what = [permission.verb, permission.resource, permission.name].filter(Boolean).join(" ");
+      return `${why}, so its author must be allowed to ${what} in namespace ${namespace}, and ${userInfo.username} is not`;
+    }),
+  );
+  return { refusal: refusals.flat().join("\n") || undefined };
+}
+
+function needsOf({ spec }: Guard): (Omit<Permission, "namespace"> & { why: string })[] {
+  const accounts = [...new Set(spec.hooks?.flatMap(({ job }) => job?.serviceAccountName ?? []))];
+  const why = "spec.hooks: the guard starts Jobs";
+  return [
+    ...secretsOf(spec).map((name) => ({
+      why: "spec: the guard reads a Secret",
+      verb: "get",
+      group: "",
+      resource: "secrets",
+      name,
+    })),
+    ...(accounts.length > 0 ? [{ why, verb: "create", group: "batch", resource: "jobs" }] : []),
+    ...accounts.map((name) => ({ why, verb: "impersonate", group: "", resource: "serviceaccounts", name })),
+  ];
+}

@@ -1,0 +1,134 @@
+import { crds } from "../../apis/crds.ts";
+import { type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts";
+import type { CustomResourceDefinition } from "../../core/crd.ts";
+import type { KubeObject, ObjectRef } from "../../core/objects.ts";
+import { ownName, type Share } from "../../core/share.ts";
+import { detachPolicy } from "./detaching.ts";
+import {
+  clientConfig,
+  type ClientConfig,
+  type Endpoint,
+  pathOf,
+  PATHS,
+  WORKLOAD_PATHS,
+  type WorkloadPath,
+} from "./endpoint.ts";
+import { GUARD_WEBHOOK } from "./guards.ts";
+import { POLICY_WEBHOOK } from "./hold-policy/policy.ts";
+import { KUSIONSTACK_WEBHOOK } from "./kusionstack.ts";
+import { orderWebhooks } from "./orders.ts";
+import { ownershipWebhook } from "./ownership.ts";
+import { BATCH_POLICY } from "./policy.ts";
+import { probeWebhooks } from "./probe.ts";
+import { commandWebhook, releasePolicy } from "./releases.ts";
+import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./rollouts.ts";
+import { CLASS_POLICY, configurationOf, inNamespaces, inShare, REGISTRATION } from "./shares.ts";
+import { signaturePolicy, signingWebhooks } from "./signing.ts";
+import { checkingWebhooks, holdingWebhooks, type Webhook } from "./webhooks.ts";
+
+export interface Installation {
+  /** The controller's own namespace. */
+  namespace: string;
+  /** The name that the API server knows the controller by. Only this user writes Releases in full. */
+  user: string;
+  endpoint: Endpoint;
+  caBundle?: string;
+  groupsOff?: GroupsOff;
+  share?: Share;
+}
+
+type Registered = Pick<Webhook, "name" | "matchConditions"> & { clientConfig: ClientConfig };
+
+/** A cluster-wide object of ours: a CRD, a policy, a binding or a webhook configuration. */
+export interface Manifest extends KubeObject {
+  webhooks?: Registered[];
+}
+
+export const MUTATING = configurationOf({});
+
+/** Everything that the API server must be told, in the order to apply it. The policy that holds is optional, and apart. */
+export function manifests(installation: Installation): Manifest[] {
+  const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, share = {} } = installation;
+  const isNeeded = ({ rules = [] }: Webhook): boolean =>
+    rules.some(({ apiGroups = [] }) => apiGroups.some((group) => !groupsOff.includes(group)));
+  const reach = (path: string): ClientConfig => clientConfig(endpoint, path, caBundle);
+  const own = (webhook: Webhook): Webhook => inShare(share, webhook);
+  const configuration = (type: "Mutating" | "Validating", webhooks: Webhook[]): Manifest => {
+    const { apiVersion, kind, name } = configurationOf(share, type);
+    return {
+      apiVersion,
+      kind,
+      metadata: { name },
+      webhooks: [...webhooks, ...probeWebhooks(share, type)]
+        .filter(isNeeded)
+        .map(({ path, ...webhook }) => ({ ...webhook, clientConfig: reach(path) })),
+    };
+  };
+  const common = (): Manifest[] => [
+    ...crds(groupsOff).map((crd) => withConversion(crd, reach(PATHS.convert))),
+    ...batchPolicy(),
+    ...policy("sluice-classes", CLASS_POLICY),
+  ];
+  return [
+    ...(share.shard === undefined ? common() : []),
+    ...policy(witnessPolicyOf(share).name, releasePolicy(user, share)),
+    ...policy(ownName("sluice-signatures", share), signaturePolicy(user, share)),
+    ...policy(ownName("sluice-detaching", share), detachPolicy(user, share)),
+    configuration("Mutating", [
+      own(POLICY_WEBHOOK),
+      ...holdingWebhooks(namespace, share),
+      ...[ALPHA_WEBHOOK, commandWebhook(user), ...orderWebhooks(user)].map(own),
+      ...signingWebhooks(user, share),
+      inNamespaces(share, ownershipWebhook(user)),
+    ]),
+    configuration("Validating", [
+      ...[...ROLLOUT_WEBHOOKS, KUSIONSTACK_WEBHOOK].map(own),
+      // A guard has the powers of every controller that uses it, so each of them judges it.
+      inNamespaces(share, GUARD_WEBHOOK),
+      ...checkingWebhooks(namespace, share),
+    ]),
+  ];
+}
+
+/** Every controller has it, and an uninstall removes it before the webhooks. */
+export function witnessPolicyOf(share: Share): ObjectRef {
+  return {
+    apiVersion: REGISTRATION,
+    kind: "ValidatingAdmissionPolicy",
+    name: ownName("sluice-releases", share),
+  };
+}
+
+export function batchPolicy(): Manifest[] {
+  return policy("sluice-deployments-in-batches", BATCH_POLICY);
+}
+
+function policy(name: string, spec: object): Manifest[] {
+  const binding = { policyName: name, validationActions: ["Deny"] };
+  return [
+    { apiVersion: REGISTRATION, kind: "ValidatingAdmissionPolicy", metadata: { name }, spec },
+    { apiVersion: REGISTRATION, kind: "ValidatingAdmissionPolicyBinding", metadata: { name }, spec: binding },
+  ];
+}
+
+/** The webhooks of a live configuration that hold workloads' updates. */
+export function workloadWebhooksOf({ webhooks = [] }: Manifest): (Registered & { path: WorkloadPath })[] {
+  return webhooks.flatMap((webhook) => {
+    const path = WORKLOAD_PATHS.find((each) => each === pathOf(webhook.clientConfig));
+    return path ? [{ ...webhook, path }] : [];
+  });
+}
+
+/** Each place in an object that says how to reach us, with its JSON pointer. */
+export function clientConfigsOf(object: Manifest): [pointer: string, config: ClientConfig][] {
+  const spec = object.spec as { conversion?: { webhook?: { clientConfig: ClientConfig } } } | undefined;
+  const converter = spec?.conversion?.webhook?.clientConfig;
+  if (converter) return [["/spec/conversion/webhook/clientConfig", converter]];
+  return (object.webhooks ?? []).map((hook, index) => [`/webhooks/${index}/clientConfig`, hook.clientConfig]);
+}
+
+function withConversion(crd: CustomResourceDefinition, converter: ClientConfig): Manifest {
+  if (crd.spec.versions.length < 2) return crd;
+  const webhook = { conversionReviewVersions: ["v1"], clientConfig: converter };
+  return { ...crd, spec: { ...crd.spec, conversion: { strategy: "Webhook", webhook } } };
+}

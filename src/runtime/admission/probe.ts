@@ -1,0 +1,85 @@
+// Proof that the API server reaches us. One dry-run request passes through all three kinds of webhook: a
+// v1alpha1 Rollout is converted for a mutating hook, which signs it, and the validating hook refuses it by
+// quoting the signature. With Kruise's API off there is nothing to convert, and a RolloutGuard takes its place.
+// A shard converts nothing, so its Rollout is in v1beta1.
+
+import { type GroupsOff, isOn } from "../../apis/groups.ts";
+import { V1ALPHA1 } from "../../apis/kruise/schema/conversion.ts";
+import { ROLLOUT, ROLLOUT_GUARD } from "../../core/kinds.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
+import type { Share } from "../../core/share.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { messageOf } from "../kube/errors.ts";
+import { all, has, label, not } from "./cel.ts";
+import { type Endpoint, originOf, PATHS } from "./endpoint.ts";
+import type { Verdict } from "./review.ts";
+import { OPTIONAL, REQUIRED, updatesOf, type Webhook } from "./webhooks.ts";
+
+/** Its value says whose probe it is. */
+const PROBE_LABEL = "sluice.dev/probe";
+const SIGNATURE = "sluice.dev/probe-reached";
+
+/** Each controller's probe must reach that one alone, whoever else serves the namespace. */
+export const NOT_A_PROBE = {
+  name: "not-a-probe",
+  expression: not(all("has(request.dryRun) && request.dryRun", "oldObject == null", has(label(PROBE_LABEL)))),
+};
+
+const PROBED = [
+  { name: "probe.sluice.dev", kind: ROLLOUT, resource: "rollouts", path: PATHS.rollout },
+  { name: "probe.guards.sluice.dev", kind: ROLLOUT_GUARD, resource: "rolloutguards", path: PATHS.guard },
+];
+
+function labelsOf({ shard }: Share): Record<string, string> {
+  return { [PROBE_LABEL]: shard === undefined ? "true" : `shard-${shard}` };
+}
+
+export function probeWebhooks(share: Share, type: "Mutating" | "Validating"): Webhook[] {
+  return PROBED.map(({ name, kind, resource, path }) => ({
+    name,
+    ...(type === "Mutating" ? { ...OPTIONAL, path: PATHS.probe } : { ...REQUIRED, path }),
+    rules: [{ ...updatesOf({ ...kind, resource }), operations: ["CREATE"] }],
+    objectSelector: { matchLabels: labelsOf(share) },
+  }));
+}
+
+/** Why the API server does not reach our webhooks at this endpoint, or nothing if it does. */
+export async function probe(
+  client: KubeClient,
+  namespace: string,
+  endpoint: Endpoint,
+  { groupsOff = [], share = {} }: { groupsOff?: GroupsOff; share?: Share } = {},
+): Promise<string | undefined> {
+  const metadata = { namespace, name: "sluice-probe", labels: labelsOf(share) };
+  const workloadRef = { apiVersion: "apps/v1", kind: "Deployment", name: "sluice-probe" };
+  const strategy = { canary: { steps: [{ replicas: 1 }] } };
+  const rollout =
+    share.shard === undefined
+      ? { ...ROLLOUT, apiVersion: V1ALPHA1, metadata, spec: { objectRef: { workloadRef }, strategy } }
+      : { ...ROLLOUT, metadata, spec: { workloadRef, strategy } };
+  const guard = { ...ROLLOUT_GUARD, metadata, spec: { rollouts: ["sluice-probe"] } };
+  try {
+    await client.create<KubeObject>(isOn(rollout, groupsOff) ? rollout : guard, { dryRun: true });
+    return "the validating webhook was not called";
+  } catch (error) {
+    const message = messageOf(error);
+    return message.endsWith(answer(originOf(endpoint), endpoint)) ? undefined : message;
+  }
+}
+
+export function signProbe(rollout: KubeObject, endpoint: Endpoint): Verdict {
+  const object = structuredClone(rollout);
+  mark(object, "annotations", { [SIGNATURE]: originOf(endpoint) });
+  return { object };
+}
+
+/** Nothing for a Rollout that is not a probe. */
+export function answerProbe({ metadata }: KubeObject, endpoint: Endpoint): Verdict | undefined {
+  if (metadata.labels?.[PROBE_LABEL] === undefined) return undefined;
+  return { refusal: answer(metadata.annotations?.[SIGNATURE] ?? "none", endpoint) };
+}
+
+function answer(signature: string, endpoint: Endpoint): string {
+  const reached = `mutating webhook: ${signature}, validating webhook: ${originOf(endpoint)}`;
+  return `the label ${PROBE_LABEL} is kept for Sluice's readiness probe (${reached})`;
+}

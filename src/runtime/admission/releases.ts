@@ -1,0 +1,122 @@
+// Who may write what in a Release. The API server enforces it by itself, so commands work with us down.
+
+import { isDeepStrictEqual } from "node:util";
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { RELEASE_OWNER } from "../../core/keys.ts";
+import type { Share } from "../../core/share.ts";
+import { type Commands, RECORDED_FIELDS, type Release } from "../../release/schema.ts";
+import { all, any, changed, field, had, has, label, not } from "./cel.ts";
+import { PATHS } from "./endpoint.ts";
+import type { AdmissionRequest, Verdict } from "./review.ts";
+import { inShare, WITNESS } from "./shares.ts";
+import { OPTIONAL, type Webhook } from "./webhooks.ts";
+
+/** The RBAC verbs on `releases`, and the commands that each grants. */
+const GRANTS: Record<string, (keyof Commands)[]> = {
+  approve: ["approve", "jump", "retry"],
+  abort: ["abort"],
+  override: ["override", "promote"],
+};
+const COMMANDS = Object.values(GRANTS).flat();
+const RELEASES = { apiGroups: ["sluice.dev"], apiVersions: ["v1alpha1"], resources: ["releases"] };
+
+const command = (name: string, ...more: string[]): string => field("spec", "commands", name, ...more);
+
+/** Anyone can choose a field manager's name, so only the authenticated user tells our writes apart. */
+export function notBy(controller: string): registration.MatchCondition {
+  return {
+    name: "not-the-controller",
+    expression: `request.userInfo.username != ${JSON.stringify(controller)}`,
+  };
+}
+
+function may(verb: string): string {
+  return `authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).name(request.name).check('${verb}').allowed()`;
+}
+
+/** Holds for a creation too, which the first rule refuses in better words. */
+function onUpdate(expression: string, message: string): registration.Validation {
+  return { expression: any("oldObject == null", expression), message, reason: "Forbidden" };
+}
+
+/** `controller` is the user that we run as. */
+export function releasePolicy(controller: string, share: Share): registration.ValidatingAdmissionPolicySpec {
+  const recorded = [
+    ...RECORDED_FIELDS.map((name) => field("spec", name)),
+    field("status"),
+    label(RELEASE_OWNER),
+    // A false owner would have the garbage collector delete the Release, which finishes it.
+    field("metadata", "ownerReferences"),
+  ];
+  const signed = (name: string): string =>
+    any(
+      not(has(command(name))),
+      not(changed(command(name))),
+      `object${command(name, "by")}.orValue('') == request.userInfo.username`,
+    );
+  const keepsAnothers = (name: string): string =>
+    any(
+      not(all(had(command(name)), has(command(name)), changed(command(name)))),
+      `oldObject${command(name, "by")}.orValue('') == request.userInfo.username`,
+    );
+  return {
+    failurePolicy: "Fail",
+    matchConstraints: inShare(share, { resourceRules: [{ ...RELEASES, operations: ["CREATE", "UPDATE"] }] }),
+    matchConditions: [notBy(controller)],
+    validations: [
+      {
+        expression: "oldObject != null",
+        message: "Only Sluice creates Releases. To start one, update the workload",
+        reason: "Forbidden",
+      },
+      onUpdate(not(any(...recorded.map(changed))), "A Release is Sluice's record: write only spec.commands"),
+      onUpdate(
+        any(not(changed(field("metadata", "finalizers"))), may("delete")),
+        "Changing a Release's finalizers needs the verb delete on releases.sluice.dev",
+      ),
+      ...Object.entries(GRANTS).map(([verb, names]) =>
+        onUpdate(
+          any(not(any(...names.map((name) => changed(command(name))))), may(verb)),
+          `Writing spec.commands.${names.join(" or ")} needs the verb ${verb} on releases.sluice.dev`,
+        ),
+      ),
+      onUpdate(
+        all(...COMMANDS.map(keepsAnothers)),
+        "Another user has given this command, and Sluice has yet to read it. Yours was not taken",
+      ),
+      {
+        expression: any("oldObject == null", all(...COMMANDS.map(signed))),
+        messageExpression: `'Sluice did not answer to sign the command. It is kept until Sluice returns if you add by: ' + request.userInfo.username`,
+        reason: "Forbidden",
+      },
+    ],
+  };
+}
+
+export function commandWebhook(controller: string): Webhook {
+  return {
+    name: WITNESS,
+    ...OPTIONAL,
+    // If we are late, the policy refuses a command that has no name on it.
+    timeoutSeconds: 5,
+    path: PATHS.release,
+    rules: [{ ...RELEASES, operations: ["UPDATE"] }],
+    matchConditions: [
+      notBy(controller),
+      { name: "commands", expression: changed(field("spec", "commands")) },
+    ],
+  };
+}
+
+/** Puts the authenticated user's name on every command that the update adds or changes. */
+export function signCommands({ object, oldObject, userInfo }: AdmissionRequest): Verdict {
+  const release = structuredClone(object) as Release | null;
+  const before = (oldObject as Release | null)?.spec.commands;
+  for (const name of COMMANDS) {
+    const written = release?.spec?.commands?.[name];
+    // The schema has yet to be checked, and will refuse what is not an object.
+    if (written instanceof Object && !isDeepStrictEqual(written, before?.[name]))
+      written.by = userInfo.username;
+  }
+  return { object: release ?? undefined };
+}

@@ -1,0 +1,120 @@
+// Admission follows the split between controllers: the API server calls each about its own share alone.
+
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { API_GROUPS } from "../../apis/groups.ts";
+import type { KubeObject, ObjectRef } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import {
+  CLASS,
+  classOf,
+  classRequirement,
+  classTitle,
+  controllerTitle,
+  overlap,
+  ownName,
+  type Share,
+  shareTitle,
+} from "../../core/share.ts";
+import type { LabelSelector } from "../../core/snapshot.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { changed, label, not } from "./cel.ts";
+
+export const REGISTRATION = "admissionregistration.k8s.io/v1";
+const MUTATING_KIND = { apiVersion: REGISTRATION, kind: "MutatingWebhookConfiguration" };
+const SHARD_HOOKS = "sluice-hooks";
+const NAMESPACE_NAME = "kubernetes.io/metadata.name";
+
+/** The webhook whose selectors tell others what a controller serves. Every controller has it, whatever its APIs. */
+export const WITNESS = "releases.sluice.dev";
+
+/** A webhook, or the constraints of a policy. */
+interface Selectors {
+  namespaceSelector?: LabelSelector;
+  objectSelector?: LabelSelector;
+}
+
+/** The main controller's have the names of Kruise Rollouts' own, so installing them replaces its webhooks. */
+export function configurationOf(share: Share, type: "Mutating" | "Validating" = "Mutating"): ObjectRef {
+  const main = `kruise-rollout-${type.toLowerCase()}-webhook-configuration`;
+  const name = share.shard === undefined ? main : ownName(SHARD_HOOKS, share);
+  return { apiVersion: REGISTRATION, kind: `${type}WebhookConfiguration`, name };
+}
+
+/** Matches when the old or the new object has the label, so dropping it does not get past us. */
+export function labelled(key: string): LabelSelector {
+  return { matchExpressions: [{ key, operator: "Exists" }] };
+}
+
+/** For objects that have no class, and concern every controller of their namespace. */
+export function inNamespaces<T extends object>(
+  { namespaces, excluded = [] }: Share,
+  subject: T & Selectors,
+): T & Selectors {
+  const values = namespaces ?? excluded;
+  if (values.length === 0) return subject;
+  const requirement = { key: NAMESPACE_NAME, operator: namespaces ? "In" : "NotIn", values };
+  return { ...subject, namespaceSelector: { matchExpressions: [requirement] } };
+}
+
+export function inShare<T extends object>(share: Share, subject: T & Selectors): T & Selectors {
+  const matchExpressions = [...(subject.objectSelector?.matchExpressions ?? []), classRequirement(share)];
+  return inNamespaces<T>(share, { ...subject, objectSelector: { matchExpressions } });
+}
+
+export interface Registered extends Share {
+  clientConfig: registration.WebhookClientConfig;
+}
+
+/** The controllers that the API server knows, running or not. */
+export async function registeredShares(client: Pick<KubeClient, "list">): Promise<Registered[]> {
+  const { items } = await client.list<KubeObject & registration.MutatingWebhookConfiguration>(MUTATING_KIND);
+  return items.flatMap(({ metadata: { name }, webhooks }) => {
+    const witness = webhooks?.find((webhook) => webhook.name === WITNESS);
+    if (!witness) return [];
+    const [where] = witness.namespaceSelector?.matchExpressions ?? [];
+    const which = witness.objectSelector?.matchExpressions?.find(({ key }) => key === CLASS);
+    return {
+      shard: name.startsWith(`${SHARD_HOOKS}.`) ? name.slice(SHARD_HOOKS.length + 1) : undefined,
+      class: which?.values?.[0],
+      namespaces: where?.operator === "In" ? where.values : undefined,
+      excluded: where?.operator === "NotIn" ? where.values : undefined,
+      clientConfig: witness.clientConfig,
+    };
+  });
+}
+
+/** Why a controller with this share may not run beside the others: two would fight over an object. */
+export function clashOf(share: Share, registered: Registered[]): Problem | undefined {
+  const others = registered.filter(({ shard }) => shard !== share.shard);
+  const rival = others.find((other) => overlap(share, other));
+  if (!rival) return undefined;
+  return new Problem(
+    `${controllerTitle(rival)} serves ${shareTitle(rival)}, so ${controllerTitle(share)} cannot serve ${shareTitle(share)}: give one of them another --class, or --exclude-namespaces`,
+  );
+}
+
+/** To its controller, an object that left the class would look deleted, and that finishes a running release. */
+export const CLASS_POLICY: registration.ValidatingAdmissionPolicySpec = {
+  failurePolicy: "Fail",
+  matchConstraints: {
+    objectSelector: labelled(CLASS),
+    resourceRules: [
+      { apiGroups: Object.values(API_GROUPS), resources: ["*"] },
+      { apiGroups: ["sluice.dev"], resources: ["releases", "handovers"] },
+    ].map((rule) => ({ ...rule, apiVersions: ["*"], operations: ["UPDATE"] })),
+  },
+  validations: [
+    {
+      expression: not(changed(label(CLASS))),
+      message: `The label ${CLASS} cannot be added, changed or removed. Between releases, delete the object, label its workloads, and create it again`,
+      reason: "Forbidden",
+    },
+  ],
+};
+
+/** A workload that left the class of its Rollout would get its next revision without steps. */
+export function keepClass(workload: KubeObject, holder: KubeObject | undefined): string {
+  const cause = holder ? `Rollout ${holder.metadata.name} has` : "its running release has";
+  const fix = holder ? "To move it, delete the Rollout first" : "Let the release end first";
+  return `the label ${CLASS} of ${workload.kind} ${workload.metadata.name} must stay as it is, since ${cause} ${classTitle(classOf(workload))}. ${fix}`;
+}

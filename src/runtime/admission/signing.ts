@@ -1,0 +1,214 @@
+// Puts a name on the writes that steer a release from outside its record. They go through unsigned while we are
+// down, and the API server itself refuses a signature in another's name.
+
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
+import { DETACH } from "../../core/keys.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { KUSIONSTACK, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
+import type { Share } from "../../core/share.ts";
+import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
+import { GUARDED } from "../../guards/label.ts";
+import { isDetached } from "../../workloads/claim.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
+import { sameTemplate } from "../../workloads/template.ts";
+import { unapprovedOf } from "../../workloads/unapproved.ts";
+import { all, annotation, any, at, changed, field, type Field, had, has, label, not } from "./cel.ts";
+import { notBy } from "./releases.ts";
+import type { AdmissionRequest, Verdict } from "./review.ts";
+import { inShare, labelled } from "./shares.ts";
+import { OPTIONAL, type Webhook } from "./webhooks.ts";
+
+export const SIGNING_PATH = "/mutate-signature";
+
+const KRUISE = "rollouts.kruise.io";
+
+/** The objects that releases are made for. One webhook for each group, since a group can be switched off. */
+const OWNERS: Record<string, string[]> = {
+  [KRUISE]: ["rollouts", "batchreleases"],
+  [KUSIONSTACK]: ["rollouts", "rolloutruns", "scaleruns"],
+  "sluice.dev": ["handovers"],
+};
+
+const pausing = (paused: unknown): string => (paused ? "pause" : "resume");
+
+/** The owners' fields that steer a release, and what a new value is called. */
+const STEERING: Record<string, (value: unknown) => string> = {
+  "spec.disabled": (disabled) => (disabled ? "disable" : "enable"),
+  "spec.strategy.paused": pausing,
+  "spec.paused": pausing,
+  "spec.releasePlan.batchPartition": () => "advance",
+  "spec.batchPartition": () => "advance",
+};
+
+const SUB_STATUSES = ["canaryStatus", "blueGreenStatus"] as const;
+
+/** The states that an approval can end. */
+const WAITING = ["StepPaused", "StepMetricsAnalysis", "StepReady"];
+
+function updates(group: string, resources: string[]): registration.RuleWithOperations {
+  const rule = {
+    apiGroups: [group],
+    apiVersions: ["*"],
+    resources,
+    operations: ["UPDATE"],
+    scope: "Namespaced",
+  };
+  return rule;
+}
+
+const STATUS_UPDATES = updates(KRUISE, ["rollouts/status"]);
+
+/** Of every kind, built in or not. */
+export const WORKLOADS = { rule: updates("*", ["*"]), objectSelector: labelled(WORKLOAD_TYPE) };
+
+export const DETACHES = all(has(annotation(DETACH)), not(had(annotation(DETACH))));
+export const DROPS_GUARDED = all(had(label(GUARDED)), changed(label(GUARDED)));
+
+/** `controller` is the user that we run as. */
+export function signingWebhooks(controller: string, share: Share): Webhook[] {
+  const webhook = (name: string, more: Partial<Webhook>, ...signs: string[]): Webhook =>
+    inShare(share, {
+      name: `${name}.signatures.sluice.dev`,
+      ...OPTIONAL,
+      path: SIGNING_PATH,
+      matchConditions: [notBy(controller), { name: "steers-a-release", expression: any(...signs) }],
+      ...more,
+    });
+  const steers = [...Object.keys(STEERING).map(at), annotation(MANUAL_COMMAND), annotation(SIGNATURE)];
+  const commands = SUB_STATUSES.flatMap((name) =>
+    ["currentStepState", "nextStepIndex"].map((each) => field("status", name, each)),
+  );
+  return [
+    ...Object.entries(OWNERS).map(([group, resources]) =>
+      webhook(group, { rules: [updates(group, resources)] }, ...steers.map(changed)),
+    ),
+    webhook("status", { rules: [STATUS_UPDATES] }, ...commands.map(changed)),
+    webhook(
+      "workloads",
+      { rules: [WORKLOADS.rule], objectSelector: WORKLOADS.objectSelector },
+      changed(annotation(DETACH)),
+      changed(annotation(SIGNATURE)),
+      DROPS_GUARDED,
+      all(had(annotation(IN_PROGRESSING)), changed(field("spec", "template"))),
+    ),
+  ];
+}
+
+/** CEL: the text at `path` is a signature of the caller's. */
+export function isOwnSignature(path: Field): string {
+  const text = `object${path}.orValue('')`;
+  const rest = `(${text}.substring(${text}.indexOf(' by ') + 4) + ': ')`;
+  return all(
+    `${text}.matches('^[a-z]+(@[0-9]+)? by ')`,
+    `${rest}.startsWith(request.userInfo.username + ': ')`,
+  );
+}
+
+/**
+ * A write that adds a signature, or does what one that is there would be taken for, needs it to be the caller's.
+ * Between releases, one of an earlier generation counts for nothing, and `kubectl rollout undo` brings those back.
+ */
+export function noForgery(path: Field, ...takenFor: string[]): registration.Validation {
+  const text = `object${path}.orValue('')`;
+  const untied = `${text}.matches('^[a-z]+ by ')`;
+  const current = all(
+    `${text}.matches('^[a-z]+@[0-9]{1,18} by ')`,
+    any(
+      had(annotation(IN_PROGRESSING)),
+      `int(${text}.find('[0-9]+')) >= object.metadata.?generation.orValue(0)`,
+    ),
+  );
+  const counts = any(all(untied, any(changed(path), ...takenFor)), all(changed(path), current));
+  return {
+    expression: any(not(counts), isOwnSignature(path)),
+    messageExpression: `'The signature "' + ${text}.split(': ')[0] + '" is not yours, and Sluice did not answer to replace it. Remove it, or sign as ' + request.userInfo.username`,
+    reason: "Forbidden",
+  };
+}
+
+export function signaturePolicy(
+  controller: string,
+  share: Share,
+): registration.ValidatingAdmissionPolicySpec {
+  const owners = Object.entries(OWNERS).map(([group, resources]) => updates(group, resources));
+  const command = annotation(MANUAL_COMMAND);
+  return {
+    failurePolicy: "Fail",
+    matchConstraints: inShare(share, { resourceRules: [...owners, STATUS_UPDATES] }),
+    matchConditions: [notBy(controller)],
+    validations: [
+      noForgery(annotation(SIGNATURE), all(has(command), changed(command))),
+      ...SUB_STATUSES.map((name) => noForgery(field("status", name, "message"))),
+    ],
+  };
+}
+
+export function signWrite(request: AdmissionRequest & { subResource?: string }): Verdict {
+  const { object, oldObject: old, userInfo, subResource } = request;
+  if (!object || !old) return {};
+  const draft = structuredClone(object);
+  if (subResource === "status") return signStatus(draft as Rollout, old as Rollout, userInfo.username);
+
+  const newValueOf = (key: string): string | undefined => {
+    const value = object.metadata.annotations?.[key];
+    return value === old.metadata.annotations?.[key] ? undefined : value;
+  };
+  const stated = readSignature(newValueOf(SIGNATURE));
+  const isCurrent = stated?.generation === undefined || stated.generation > (old.metadata.generation ?? 0);
+  const own = isCurrent ? stated : undefined;
+  const isOwner = Object.keys(OWNERS).some((group) => object.apiVersion.startsWith(`${group}/`));
+  const act = isOwner
+    ? newValueOf(MANUAL_COMMAND) === undefined
+      ? steeringAct(object, old)
+      : "command"
+    : workloadAct(object, old, own?.act);
+  if (act) sign(draft, old, act, { by: userInfo.username, reason: own?.reason ?? newValueOf(REASON) });
+  else if (isDetached(old) && !isDetached(object)) mark(draft, "annotations", { [SIGNATURE]: undefined });
+  else if (stated) mark(draft, "annotations", { [SIGNATURE]: old.metadata.annotations?.[SIGNATURE] });
+  if (old.metadata.labels?.[GUARDED]) mark(draft, "labels", { [GUARDED]: old.metadata.labels[GUARDED] });
+  return { object: draft };
+}
+
+function steeringAct(object: KubeObject, old: KubeObject): string | undefined {
+  // A typed client writes `false` where there was nothing.
+  const valueIn = (each: KubeObject, path: string): unknown => readField(each, path) ?? false;
+  const [path = "", name] =
+    Object.entries(STEERING).find(([each]) => valueIn(object, each) !== valueIn(old, each)) ?? [];
+  return name?.(valueIn(object, path));
+}
+
+function workloadAct(object: KubeObject, old: KubeObject, stated: string | undefined): string | undefined {
+  if (isDetached(object) && !isDetached(old)) return "detach";
+  const [now, before] = [object, old].map((each) => readField<PodTemplate>(each, "spec.template"));
+  const stable = unapprovedOf(old)?.stableTemplate;
+  const goesBack = stable && sameTemplate(now, stable) && !sameTemplate(before, stable);
+  return stated === "undo" || goesBack ? "undo" : undefined;
+}
+
+/** A write of status cannot change metadata, so the signature goes into the message. A new message is the reason. */
+function signStatus(draft: Rollout, old: Rollout, by: string): Verdict {
+  for (const name of SUB_STATUSES) {
+    const [steps, before] = [draft.status?.[name], old.status?.[name]];
+    // Anything else is no command: a restore writes status too.
+    if (!steps || !before || steps.currentStepIndex !== before.currentStepIndex) continue;
+    const approves = steps.currentStepState === "StepReady" && before.currentStepState !== "StepReady";
+    const jumps = steps.nextStepIndex !== before.nextStepIndex;
+    // The patch names no step, so one that comes a moment late would end a step that nobody has seen.
+    if (approves && !jumps && !WAITING.includes(before.currentStepState))
+      return {
+        refusal: `step ${before.currentStepIndex} is not waiting for approval, but is ${before.currentStepState}, so nothing was approved. To skip the rest of a step, run: sluice promote`,
+      };
+    if (!approves && !jumps) continue;
+    const given = steps.message === before.message ? undefined : steps.message;
+    const stated = readSignature(given);
+    steps.message = signatureText({
+      act: jumps ? "jump" : "approve",
+      by,
+      reason: stated ? stated.reason : given,
+    });
+  }
+  return { object: draft };
+}

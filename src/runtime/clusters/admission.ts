@@ -1,0 +1,88 @@
+import { HTTPException } from "hono/http-exception";
+import { binderOf } from "../../apis/kusionstack/schema/match.ts";
+import type { FleetRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import { type Kind, sameKind } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Share } from "../../core/share.ts";
+import type { Release } from "../../release/schema.ts";
+import { COLLA_SET } from "../../workloads/profiles/built-in.ts";
+import { NO_REMAINS } from "../../workloads/remains.ts";
+import { memberPath, WORKLOAD_PATHS, type WorkloadPath } from "../admission/endpoint.ts";
+import { currentProfile, type ProfileSource } from "../admission/profiles.ts";
+import { currentRemains, type RolloutSource } from "../admission/rollout-source.ts";
+import type { Hook } from "../admission/server.ts";
+import { reviewWorkload } from "../admission/workloads.ts";
+import type { KubeClient } from "../kube/client.ts";
+import { messageOf } from "../kube/errors.ts";
+import { admits, type Directory, type Entry } from "./directory.ts";
+import { configurationName } from "./holds.ts";
+import { clientOf } from "./hub.ts";
+import type { LoginPolicy } from "./login.ts";
+
+export interface MemberHookOptions {
+  directory: Pick<Directory, "entries" | "unknown">;
+  rollouts: RolloutSource<FleetRollout>;
+  releases: RolloutSource<Release>;
+  share: Share;
+  /** The hub's. */
+  client: KubeClient;
+  settings: LoginPolicy;
+}
+
+/** Answers a member's API server from the hub's Rollouts. Those of Kruise name no cluster, and hold nothing there. */
+export function memberHooks(options: MemberHookOptions): Record<string, Hook> {
+  return Object.fromEntries(WORKLOAD_PATHS.map((path) => [memberPath(path), memberHook(path, options)]));
+}
+
+function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
+  const { directory, rollouts, releases, share } = options;
+  return async (request, member = "") => {
+    const { namespace } = request;
+    if (!directory.entries) {
+      const message = "Sluice's hub has not listed its members yet: try again";
+      // An error, and no refusal, lets through what is not to depend on us.
+      throw new HTTPException(503, { message });
+    }
+    const entry = directory.entries.get(member);
+    const isOpen = entry !== undefined && admits(entry, namespace);
+    const verdict = await reviewWorkload(path, request, {
+      cachedHolder: (workload) =>
+        isOpen ? binderOf({ workload, member }, rollouts.cached(namespace) ?? []) : undefined,
+      currentHolder: async (workload) =>
+        isOpen ? binderOf({ workload, member }, await rollouts.current(namespace)) : undefined,
+      releases: async () => (isOpen ? (releases.cached(namespace) ?? releases.current(namespace)) : []),
+      remains: async (selector) =>
+        isOpen ? visit(entry, options, (client) => currentRemains(client, namespace, selector)) : NO_REMAINS,
+      profile: (kind) => profileIn(member, kind, options),
+      share,
+      cluster: member,
+    });
+    if (entry) return verdict;
+    const stop = `To stop asking it, delete the MutatingWebhookConfiguration ${configurationName(member)}`;
+    const warning = `Sluice's hub holds no new update here: ${directory.unknown(member).message}. ${stop}`;
+    return { ...verdict, warnings: [...(verdict.warnings ?? []), warning] };
+  };
+}
+
+/** Only the member's own CRD says what a CollaSet's partition counts, and a standby has no connection to it. */
+async function profileIn(member: string, kind: Kind, options: MemberHookOptions): ReturnType<ProfileSource> {
+  if (!sameKind(kind, COLLA_SET)) return currentProfile(options.client, kind);
+  const entry = options.directory.entries?.get(member);
+  if (!entry) return options.directory.unknown(member);
+  return visit(entry, options, (client) => currentProfile(client, kind)).catch(
+    (error: unknown) => new Problem(`cannot read the CollaSet CRD of cluster ${member}: ${messageOf(error)}`),
+  );
+}
+
+async function visit<T>(
+  entry: Entry,
+  { settings }: MemberHookOptions,
+  read: (client: KubeClient) => Promise<T>,
+): Promise<T> {
+  const client = await clientOf(entry, settings);
+  try {
+    return await read(client);
+  } finally {
+    client.close();
+  }
+}

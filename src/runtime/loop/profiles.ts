@@ -1,0 +1,61 @@
+import { reconcileProfile } from "../../apis/sluice/profile/reconcile.ts";
+import { registerProfile } from "../admission/profiles.ts";
+import { messageOf } from "../kube/errors.ts";
+import { Controller, type Runtime } from "./controller.ts";
+
+const VERBS = ["get", "list", "watch", "patch"];
+
+/** No watch tells of a change in what we may do, so we ask again: soon while something is missing. */
+const RECHECK_MS = { lacking: 3000, granted: 60_000 };
+
+interface Rights {
+  resource: string;
+  missing?: string[];
+  /** Infinite while we are asking. */
+  dueAt: number;
+}
+
+/** Runs the front end of WorkloadProfiles, and finds out for it what the controller may do. */
+export function profileController(runtime: Runtime): Controller<{ name: string }> {
+  const { client, log } = runtime;
+  const known = new Map<string, Rights>();
+
+  const isAllowed = async (resourceAttributes: object): Promise<boolean> => {
+    const path = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews";
+    const review = await client.request<{ status: { allowed: boolean } }>("POST", path, {
+      spec: { resourceAttributes },
+    });
+    return review.status.allowed;
+  };
+  const ask = async (name: string, group: string, rights: Rights): Promise<void> => {
+    rights.dueAt = Number.POSITIVE_INFINITY;
+    try {
+      const allowed = await Promise.all(
+        VERBS.map((verb) => isAllowed({ verb, group, resource: rights.resource })),
+      );
+      rights.missing = VERBS.filter((_, index) => !allowed[index]);
+    } catch (error) {
+      log.warn({ profile: name, cause: messageOf(error) }, "cannot check the controller's permissions");
+    }
+    rights.dueAt = Date.now() + (rights.missing?.length === 0 ? RECHECK_MS.granted : RECHECK_MS.lacking);
+    controller.add({ name });
+  };
+
+  const controller: Controller<{ name: string }> = new Controller(
+    "profile",
+    ({ name }, environment) => {
+      const missingVerbs = (group: string, resource: string): string[] | undefined => {
+        const rights = known.get(name) ?? { resource, dueAt: 0 };
+        known.set(name, rights);
+        if (environment.now >= rights.dueAt) void ask(name, group, rights);
+        return rights.missing;
+      };
+      const actions = reconcileProfile(name, environment, { missingVerbs, register: registerProfile });
+      if (actions.done) known.delete(name);
+      const { dueAt = 0 } = known.get(name) ?? {};
+      return { ...actions, wakeAt: dueAt > environment.now && Number.isFinite(dueAt) ? dueAt : undefined };
+    },
+    runtime,
+  );
+  return controller;
+}

@@ -1,0 +1,114 @@
+// A controller's decisions see only its share of the cluster, and what they make belongs to that share.
+
+import type { Actions } from "../../core/actions.ts";
+import {
+  BATCH_RELEASE,
+  HANDOVER,
+  RELEASE,
+  ROLLOUT,
+  TRAFFIC_ROUTING,
+  WORKLOAD_PROFILE,
+} from "../../core/kinds.ts";
+import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
+import { type Kind, type KubeObject, nameOf, type ObjectRef, sameKind } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import { CLASS, classOf, classRequirement, classTitle, type Share } from "../../core/share.ts";
+import type { Query, Snapshot } from "../../core/snapshot.ts";
+import type { Write } from "../../core/writes.ts";
+import type { Environment } from "../../release/environment.ts";
+import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
+import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
+import type { SharedKind } from "../kube/cache.ts";
+
+export type Reconcile<Key> = (key: Key, environment: Environment) => Actions;
+
+/** Beside workloads, these have a class. */
+const CLASSED = [
+  ROLLOUT,
+  BATCH_RELEASE,
+  TRAFFIC_ROUTING,
+  RELEASE,
+  HANDOVER,
+  FLEET_ROLLOUT,
+  ROLLOUT_RUN,
+  SCALE_RUN,
+  TRAFFIC_TOPOLOGY,
+];
+
+const isClassed = (kind: Kind): boolean => CLASSED.some((each) => sameKind(each, kind));
+
+/** The watches that hold a share's part of a namespaced kind. The API server does the filtering. */
+export function partsOf(shared: SharedKind, share: Share): SharedKind[] {
+  const part = {
+    labels: isClassed(shared.kind) || isBuiltIn(shared.kind) ? [classRequirement(share)] : [],
+    fieldSelector: share.excluded?.map((namespace) => `metadata.namespace!=${namespace}`).join(","),
+  };
+  return (share.namespaces ?? [undefined]).map((namespace) => ({ ...shared, namespace, part }));
+}
+
+/**
+ * Reading a workload of another class is a `Problem`, which shows in the status of the object that names it. With
+ * `"absent"`, for decisions that have no status, there is no such workload.
+ */
+export type Foreign = "problem" | "absent";
+
+export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "problem"): Reconcile<Key> {
+  return (key, environment) => {
+    const { snapshot, settings } = environment;
+    const { share = {} } = settings;
+    const isWorkload = (kind: Kind): boolean =>
+      isBuiltIn(kind) ||
+      snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE).some(({ spec }) => sameKind(spec, kind));
+    const isOwn = (object: KubeObject): boolean => classOf(object) === share.class;
+
+    const view = (whole: Snapshot, { members } = whole): Snapshot => ({
+      members: members && { names: (each) => members.names(each), open: (each) => view(members.open(each)) },
+      get<T extends KubeObject>(ref: ObjectRef) {
+        const object = whole.get<T>(ref);
+        if (!object || isOwn(object) || !isWorkload(object)) return object;
+        if (foreign === "absent") return undefined;
+        throw ofAnotherClass(object, share);
+      },
+      list<T extends KubeObject>(query: Query) {
+        const split = !query.namespace && isClassed(query) ? share.namespaces : undefined;
+        const all =
+          split?.flatMap((namespace) => whole.list<T>({ ...query, namespace })) ?? whole.list<T>(query);
+        return all.every(isOwn) || !isWorkload(query) ? all : all.filter(isOwn);
+      },
+    });
+
+    const actions = reconcile(key, { ...environment, snapshot: view(snapshot) });
+    const { record, writes } = actions;
+    const stamped = (write: Write): Write =>
+      share.class !== undefined && write.verb === "create" && (isClassed(write.ref) || isWorkload(write.ref))
+        ? { ...write, object: withClass(write.object, share.class) }
+        : write;
+    const selector = { matchExpressions: [classRequirement(share)] };
+    const narrowed = ({ assumes, ...write }: Write): Write =>
+      assumes ? { ...write, assumes: { ...assumes, query: { selector, ...assumes.query } } } : write;
+    return {
+      ...actions,
+      record: record?.map(stamped).map(narrowed),
+      writes: writes?.map(stamped).map(narrowed),
+    };
+  };
+}
+
+/** A guard applies in every class, and one controller writes its status. */
+export function reportsOn(guard: KubeObject, share: Share): boolean {
+  return guard.metadata.namespace ? classOf(guard) === share.class : share.shard === undefined;
+}
+
+function withClass(object: KubeObject, name: string): KubeObject {
+  return {
+    ...object,
+    metadata: { ...object.metadata, labels: { ...object.metadata.labels, [CLASS]: name } },
+  };
+}
+
+function ofAnotherClass(workload: KubeObject, share: Share): Problem {
+  const fix = share.class === undefined ? `remove its label ${CLASS}` : `label it ${CLASS}=${share.class}`;
+  return new Problem(
+    `${nameOf(workload)} has ${classTitle(classOf(workload))}, and this object has ${classTitle(share.class)}, so its updates are neither held nor released: ${fix}`,
+  );
+}

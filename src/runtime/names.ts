@@ -1,0 +1,24 @@
+// Each controller has a namespace of its own, so its objects there have fixed names.
+
+import { ownName, type Share } from "../core/share.ts";
+
+/** Of the Deployment, its ServiceAccount and its roles. */
+export const NAME = "sluice";
+export const WEBHOOK_SERVICE = "sluice-webhook";
+/** Holds the key that seals cluster guards in Releases. */
+export const SEALING_SECRET = "sluice-sealing-key";
+
+// Those of Kruise Rollouts, so that its scripts are found and the two controllers never act at once.
+export const DEFAULT_NAMESPACE = "kruise-rollout";
+export const CERTIFICATE_SECRET = "kruise-rollout-webhook-certs";
+export const LEASE_NAME = "71ddec2c.kruise.io";
+
+export function certificateSecret(share: Share): string {
+  return share.shard === undefined ? CERTIFICATE_SECRET : ownName(`${NAME}-certs`, share);
+}
+
+export function leaseName(share: Share): string {
+  return share.shard === undefined ? LEASE_NAME : ownName(NAME, share);
+}
+
+export const POD_LABELS = { "app.kubernetes.io/name": NAME, "app.kubernetes.io/component": "controller" };

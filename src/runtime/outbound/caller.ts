@@ -1,0 +1,156 @@
+import type { LookupAddress } from "node:dns";
+import { lookup } from "node:dns/promises";
+import { once } from "node:events";
+import { STATUS_CODES } from "node:http";
+import { isIP } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { roughly } from "../../core/duration.ts";
+import { canonical } from "../../core/json.ts";
+import { excess, LIMITS } from "../../core/limits.ts";
+import { safeHash } from "../../core/names.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Reply, Request } from "../../guards/request.ts";
+import { messageOf } from "../kube/errors.ts";
+import { type Destinations, hostOf, refusalOf } from "./destinations.ts";
+import { type Answer, exchange } from "./exchange.ts";
+import type { IsOwn } from "./homes.ts";
+import { type Line, Pacer, retryAfterOf } from "./pacer.ts";
+import { type Message, type ReadSecret, Secrets } from "./secrets.ts";
+
+const DEFAULTS = { timeoutMs: 10_000, replyLimit: LIMITS.reply, rate: 10 };
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export interface CallerOptions extends Destinations {
+  readSecret: ReadSecret;
+  isOwn: IsOwn;
+  /** Default: the system's resolver. */
+  resolve?: (name: string) => Promise<LookupAddress[]>;
+}
+
+/** Never rejects: whatever goes wrong is in the reply. `namespace` is that of the object that asks. */
+export type Call = (request: Request, namespace: string, signal?: AbortSignal) => Promise<Reply>;
+
+interface Attempt {
+  request: Request;
+  namespace: string;
+  options: CallerOptions;
+  pacer: Pacer;
+  limits: typeof DEFAULTS;
+  signal: AbortSignal;
+}
+
+/** The one way out for checks, hooks and notifications. */
+export function createCaller(options: CallerOptions): Call {
+  const pacer = new Pacer();
+  return async (request, namespace, stop) => {
+    const { replyLimit = DEFAULTS.replyLimit, rate = DEFAULTS.rate } = request;
+    const timeoutMs = Math.min(request.timeoutMs ?? DEFAULTS.timeoutMs, LIMITS.callSeconds.most * 1000);
+    const secrets = new Secrets(options.readSecret);
+    const deadline = new AbortController();
+    const { signal } = deadline;
+    const abort = (): void => deadline.abort();
+    const timer = setTimeout(abort, timeoutMs);
+    stop?.addEventListener("abort", abort);
+    let host = "the server";
+
+    const run = async (): Promise<Reply> => {
+      stop?.throwIfAborted();
+      const refusal = excess(LIMITS.request, Buffer.byteLength(request.body ?? ""));
+      if (refusal) throw new Problem(refusal);
+      const message = await secrets.fillIn(request);
+      host = message.url.host;
+      const limits = { timeoutMs, replyLimit, rate };
+      return send(message, { request, namespace, options, pacer, limits, signal });
+    };
+    // Neither a Secret's read nor a lookup can be stopped, so the deadline does not wait for them.
+    const late = async (): Promise<never> => {
+      await once(signal, "abort");
+      throw signal.reason;
+    };
+    const reply = await Promise.race([run(), late()]).catch((error: unknown): Reply => {
+      if (stop?.aborted) return { ok: false, error: "the call was cancelled" };
+      if (signal.aborted) return { ok: false, error: `${host} gave no reply within ${roughly(timeoutMs)}` };
+      return { ok: false, error: error instanceof Problem ? error.message : `${host}: ${messageOf(error)}` };
+    });
+    clearTimeout(timer);
+    stop?.removeEventListener("abort", abort);
+    if (reply.ok) return reply;
+    // A refusal may repeat any part of a request, in any form.
+    const body = request.confidential ? undefined : reply.body && secrets.redact(reply.body);
+    return { ...reply, error: secrets.redact(reply.error), body };
+  };
+}
+
+async function send(first: Message, attempt: Attempt): Promise<Reply> {
+  const { pacer, limits, signal } = attempt;
+  const line = lineOf(first, attempt);
+  let message = first;
+  for (let redirects = 0; ; redirects++) {
+    const { host } = message.url;
+    const addresses = await permittedAddresses(message, attempt);
+    const patience = limits.timeoutMs / 2;
+    const wait = pacer.reserve(line, { rate: limits.rate, patience }, performance.now());
+    if (wait > patience) {
+      return { ok: false, error: `${host} takes no more calls for ${roughly(wait)}`, retryAfterMs: wait };
+    }
+    if (wait > 0) await sleep(wait, undefined, { signal });
+
+    const answer = await exchange(message, { addresses, replyLimit: limits.replyLimit, signal });
+    const { status, body, headers } = answer;
+    if (status >= 200 && status < 300) return { ok: true, status, body };
+    if (REDIRECTS.has(status) && headers.location) {
+      if (redirects === LIMITS.redirects.most)
+        throw new Problem(`${host} redirects more than ${redirects} times`);
+      message = redirected(message, answer);
+      continue;
+    }
+    const asked = status === 429 || status === 503 ? headers["retry-after"] : undefined;
+    const retryAfterMs = retryAfterOf(asked, Date.now());
+    if (retryAfterMs) pacer.rest(line, retryAfterMs, performance.now());
+    const error = `${host} answered ${status} ${STATUS_CODES[status] ?? ""}`.trim();
+    return { ok: false, error, status, body, retryAfterMs };
+  }
+}
+
+/** A shared server tells its clients apart by their login, another header, or the path. */
+function lineOf({ url, headers }: Message, { request, namespace }: Attempt): Line {
+  const way = `${namespace} ${url.host}`;
+  const signature = request.signature && { [request.signature.header.toLowerCase()]: undefined };
+  return { way, login: safeHash(canonical([way, url.pathname, { ...headers, ...signature }])) };
+}
+
+async function permittedAddresses(
+  { url, headers }: Message,
+  { request: { operator, purpose }, namespace, options }: Attempt,
+): Promise<[LookupAddress, ...LookupAddress[]]> {
+  const { resolve = (name) => lookup(name, { all: true }) } = options;
+  const host = hostOf(url);
+  const destination = { url, operator, purpose, renamed: "host" in headers };
+  const byName = refusalOf(options, destination);
+  if (byName) throw new Problem(byName.reason);
+  const [first, ...others] = isIP(host) ? [{ address: host, family: isIP(host) }] : await resolve(host);
+  if (!first) throw new Problem(`${host} has no address`);
+  const addresses = [first, ...others].map(({ address }) => address);
+  const refusal = refusalOf(options, destination, addresses);
+  if (!refusal) return [first, ...others];
+  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
+  // A headless Service has an address for each pod, and one will do.
+  if (refusal.unlessOwn && (await options.isOwn(namespace, first.address, port))) return [first];
+  throw new Problem(refusal.reason);
+}
+
+/**
+ * Only a redirect that repeats the request at the same origin is followed. Any other would hand the
+ * credentials to a third party, or let a login page's 200 stand for the answer.
+ */
+function redirected(message: Message, { status, headers: { location = "" } }: Answer): Message {
+  const { host, origin } = message.url;
+  const url = URL.canParse(location, message.url.href) ? new URL(location, message.url) : undefined;
+  if (url?.origin !== origin || url.username || url.password) {
+    throw new Problem(`${host} redirects to another server: name that one's address instead`);
+  }
+  if (message.method !== "GET" && status < 307) {
+    throw new Problem(`${host} answered ${status}, a redirect that would drop the request's body`);
+  }
+  return { ...message, url };
+}

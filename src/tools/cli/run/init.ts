@@ -1,0 +1,15 @@
+import { parseSubject } from "../../../apis/subject.ts";
+import { readOnce } from "../../client/live.ts";
+import { scaffold } from "../../client/scaffold.ts";
+import { withCluster } from "../connect.ts";
+import type { InitFlags } from "../setup.ts";
+import { note, printObjects } from "../terminal.ts";
+
+export function init(workload: string, flags: InitFlags): Promise<void> {
+  return withCluster(flags, async (client, namespace) => {
+    const subject = parseSubject(workload, namespace);
+    const { objects, notes } = await readOnce(client, (snapshot) => scaffold(snapshot, subject, flags));
+    await printObjects(objects, flags.output);
+    for (const line of notes) note(line);
+  });
+}

@@ -1,0 +1,74 @@
+import { APIS } from "../../../apis/registry.ts";
+import { namesKind, parseSubject, titleOf } from "../../../apis/subject.ts";
+import type { KubeObject } from "../../../core/objects.ts";
+import { counted } from "../../../core/plural.ts";
+import type { Objects } from "../../../rehearsal/cluster/memory-cluster.ts";
+import { preview } from "../../../rehearsal/preview.ts";
+import { defaultSettings, type Tools } from "../../../release/environment.ts";
+import { ScriptHost } from "../../../runtime/lua/host.ts";
+import { lint } from "../../lint/lint.ts";
+import { stageOf } from "../../lint/stage.ts";
+import { readManifests } from "../../manifests/read.ts";
+import type { OfflineFlags } from "../setup.ts";
+import { note, printData, render, say, show } from "../terminal.ts";
+import { findingLines, planLines } from "../views/plan.ts";
+
+export async function lintFiles(flags: OfflineFlags): Promise<void> {
+  const manifests = await readManifests(flags.filename, flags);
+  const stage = stageOf(manifests, flags.namespace);
+  const findings = await withTools(flags, (tools) => lint(stage, tools));
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  if (flags.output) await printData({ items: findings }, flags.output);
+  else {
+    show(findingLines(findings));
+    say(
+      `${counted(manifests.length, "object")}, ${counted(errors, "error")}, ${counted(findings.length - errors, "warning")}`,
+    );
+  }
+  if (errors > 0 || (flags.strict && findings.length > 0)) process.exitCode = 2;
+}
+
+export async function planFiles(name: string | undefined, flags: OfflineFlags): Promise<void> {
+  const stage = stageOf(await readManifests(flags.filename, flags), flags.namespace);
+  const findings = await withTools(flags, (tools) => lint(stage, tools));
+  for (const line of findingLines(findings)) note(render(line));
+  if (findings.some(({ severity }) => severity === "error"))
+    throw new Error("there is no plan until those errors are put right");
+
+  const owners = ownersIn(stage.objects, name);
+  const detailed = (step: number): boolean => !flags.summary && (flags.step ?? step) === step;
+  const options = { replicas: flags.replicas, rollsBack: detailed };
+  const items = await withTools(flags, (tools) =>
+    owners.map((owner) => preview(stage.objects, owner, options, tools)),
+  );
+  const most = Math.max(...items.map(({ steps }) => steps.length));
+  if ((flags.step ?? 1) > most) throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);
+  if (flags.output) await printData({ items }, flags.output);
+  else show(items.flatMap((item, index) => [...(index > 0 ? [[]] : []), ...planLines(item, detailed)]));
+}
+
+function ownersIn(objects: Objects, wanted: string | undefined): KubeObject[] {
+  const all = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+  if (all.length === 0) {
+    const kinds = new Set(APIS.map(({ kind }) => kind));
+    throw new Error(`these files have nothing that releases: add a ${[...kinds].join(" or ")}`);
+  }
+  if (wanted === undefined) return all;
+  const { name, kind } = parseSubject(wanted, "");
+  const owners = all.filter((each) => each.metadata.name === name && (!kind || namesKind(kind, each)));
+  if (owners.length > 0) return owners;
+  const others = all.map((each) => titleOf({ kind: each.kind, name: each.metadata.name }));
+  throw new Error(`these files have no ${wanted}, only ${others.join(", ")}`);
+}
+
+/** `decide` runs again for each result of a user's script that it needs. */
+async function withTools<T>({ controllerNamespace }: OfflineFlags, decide: (tools: Tools) => T): Promise<T> {
+  const scripts = new ScriptHost();
+  try {
+    return await scripts.resolve(async (runScript) =>
+      decide({ runScript, settings: defaultSettings(controllerNamespace) }),
+    );
+  } finally {
+    await scripts.close();
+  }
+}

@@ -1,0 +1,63 @@
+import { handleOf, titleOf } from "../../../apis/subject.ts";
+import type { Summary } from "../../../apis/summary.ts";
+import type { LogEntry } from "../../../release/schema.ts";
+import type { HistoryEntry } from "../../client/detail.ts";
+import { span, splitText } from "../../client/wording.ts";
+import type { Line } from "../terminal.ts";
+import { dim, phasePart, table } from "./words.ts";
+
+/** Those that need a person come first. */
+export function listLines(summaries: Summary[], withNamespace: boolean, now: number): Line[] {
+  if (summaries.length === 0) return [];
+  const mixed = new Set(summaries.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`)).size > 1;
+  const rows = summaries
+    .toSorted((a, b) => Number(b.actions.length > 0) - Number(a.actions.length > 0))
+    .map((summary) => {
+      const { namespace, name, workloads, phase, message, release } = summary;
+      const since = release?.endedAt ?? release?.startedAt;
+      return [
+        namespace,
+        mixed ? handleOf(summary) : name,
+        workloads.map(titleOf).join(","),
+        phasePart(phase),
+        release && !release.endedAt ? `${release.step}/${release.steps}` : "-",
+        release?.split ? splitText(release.split) : "-",
+        since ? span(now - Date.parse(since)) : "-",
+        message,
+      ];
+    });
+  const header = ["NAMESPACE", "NAME", "WORKLOAD", "PHASE", "STEP", "TRAFFIC", "SINCE", "MESSAGE"];
+  return table([header, ...rows].map((row) => row.slice(withNamespace ? 0 : 1)));
+}
+
+export function historyLines(entries: HistoryEntry[]): Line[] {
+  if (entries.length === 0) return [];
+  const [header = [], ...rows] = table([
+    ["RELEASE", "REVISION", "PHASE", "STEP", "STARTED", "TOOK", "IMAGES", "STARTED FROM"],
+    ...entries.map(({ sequence, revision, phase, step, steps, startedAt = "", endedAt, ...entry }) => [
+      String(sequence),
+      revision,
+      phasePart(phase),
+      `${step}/${steps}`,
+      startedAt,
+      endedAt ? span(Date.parse(endedAt) - Date.parse(startedAt)) : "-",
+      entry.images.join(",") || "-",
+      entry.stableImages.join(",") || entry.stableRevision,
+    ]),
+  ]);
+  return [
+    header,
+    ...entries.flatMap(({ log, rejection, undone, shortcuts }, index) => [
+      rows[index] ?? [],
+      ...log.map((entry) => [dim(`  ${logText(entry)}`)]),
+      ...shortcuts.map((text) => [dim(`  ${text}`)]),
+      ...(rejection ? [[dim(`  rejected: ${rejection}`)]] : []),
+      ...(undone ? [[dim("  the earlier template was then put back")]] : []),
+    ]),
+  ];
+}
+
+export function logText({ at, command, step, by, reason, void: isVoid }: LogEntry): string {
+  const parts = [at, command, `at step ${step}`, by && `by ${by}`, isVoid && "(void)"];
+  return parts.filter(Boolean).join(" ") + (reason ? `: ${reason}` : "");
+}

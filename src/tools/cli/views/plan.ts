@@ -1,0 +1,110 @@
+import { counted } from "../../../core/plural.ts";
+import type { Preview } from "../../../rehearsal/preview.ts";
+import type { PlannedWrite } from "../../../rehearsal/writes.ts";
+import { splitText, waitsText } from "../../client/wording.ts";
+import type { Finding } from "../../lint/finding.ts";
+import { placeText } from "../../manifests/manifest.ts";
+import type { Line } from "../terminal.ts";
+import { bold, dim, table } from "./words.ts";
+
+const VALUE_LENGTH = 70;
+const DOINGS: Record<Preview["style"], [verb: string, manner: string]> = {
+  partition: ["releases", ", in partition style"],
+  canary: ["releases", ", in canary style"],
+  blueGreen: ["releases", ", in blue-green style"],
+  handover: ["hands over from", ""],
+  scaling: ["scales", " at the start"],
+};
+
+export function findingLines(findings: Finding[]): Line[] {
+  return findings.flatMap(({ severity, rule, object, field, message, ...place }): Line[] => [
+    [
+      bold(`${placeText(place)}: `),
+      { text: severity, tone: severity === "error" ? "red" : "yellow" },
+      `: ${[object, field].filter(Boolean).join(", ")}: ${message} `,
+      dim(`[${rule}]`),
+    ],
+  ]);
+}
+
+/** `detailed` says which steps get their writes shown. The finish counts as the step after the last. */
+export function planLines(preview: Preview, detailed: (step: number) => boolean): Line[] {
+  const { kind, rollout, workload, style, replicas, assumed, steps, finish } = preview;
+  const section = (heading: string, writes: PlannedWrite[] | undefined): Line[] =>
+    writes ? [[], [bold(heading)], ...writeLines(writes)] : [];
+  const [verb, manner] = DOINGS[style];
+  return [
+    [bold(`${kind} ${rollout}`), ` ${verb} ${workload}, with ${counted(replicas, "pod")}${manner}`],
+    ...(assumed ? [[dim("Its manifest gives no number of pods: set one with --replicas.")]] : []),
+    [],
+    ...table(style === "scaling" ? sizeRows(preview) : stepRows(preview)),
+    ...steps
+      .filter(({ step }) => detailed(step))
+      .flatMap(({ step, writes, rollback }) => [
+        ...section(`Step ${step}`, writes),
+        ...section(`Rollback from step ${step}`, rollback),
+      ]),
+    ...section("Finish", detailed(steps.length + 1) ? finish.writes : undefined),
+  ];
+}
+
+function stepRows({ steps, finish }: Preview): string[][] {
+  const cells = ({ newPods, stablePods, traffic, routed, matches }: Preview["finish"]): string[] => [
+    String(newPods),
+    String(stablePods),
+    splitText({ matches, weight: matches && traffic === 0 ? undefined : traffic }) +
+      (routed || stablePods === 0 ? "" : ", by pod count"),
+  ];
+  return [
+    ["STEP", "NEW PODS", "STABLE PODS", "REQUESTS TO NEW PODS", "THEN"],
+    ...steps.map((step) => [String(step.step), ...cells(step), waitsText(step)]),
+    ["end", ...cells(finish), ""],
+  ];
+}
+
+function sizeRows({ steps }: Preview): string[][] {
+  return [
+    ["STEP", "PODS", "THEN"],
+    ...steps.map((step) => [String(step.step), String(step.stablePods), waitsText(step)]),
+  ];
+}
+
+function writeLines(writes: PlannedWrite[]): Line[] {
+  const groups: PlannedWrite[][] = [];
+  for (const write of writes.filter(({ bookkeeping }) => !bookkeeping)) {
+    const [first] = groups.at(-1) ?? [];
+    const alike =
+      write.kind === "Pod" && JSON.stringify({ ...first, name: write.name }) === JSON.stringify(write);
+    if (alike) groups.at(-1)?.push(write);
+    else groups.push([write]);
+  }
+  const records = writes.filter(({ bookkeeping }) => bookkeeping).length;
+  return [
+    ...groups.flatMap((group): Line[] => {
+      const [{ verb, kind, name, changes = [] }] = group as [PlannedWrite];
+      return [
+        [
+          "  ",
+          { text: verb, tone: verb === "create" ? "green" : verb === "patch" ? "cyan" : "red" },
+          group.length > 1 ? ` ${group.length} ${kind}s` : ` ${kind} ${name}`,
+        ],
+        ...changes.map(({ field, from, to }) => {
+          if (to === undefined) return [dim(`    - ${field}`)];
+          return [
+            dim(
+              from === undefined
+                ? `    + ${field}: ${brief(to)}`
+                : `    ~ ${field}: ${brief(from)} → ${brief(to)}`,
+            ),
+          ];
+        }),
+      ];
+    }),
+    [dim(`  ${groups.length > 0 ? "and " : ""}${counted(records, "write")} of records and status`)],
+  ];
+}
+
+function brief(value: unknown): string {
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  return text.length > VALUE_LENGTH ? `${text.slice(0, VALUE_LENGTH - 1)}…` : text;
+}

@@ -1,0 +1,82 @@
+import { ownerAt } from "../../apis/owners.ts";
+import type { Subject } from "../../apis/subject.ts";
+import type { ObjectRef } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import { defaultSettings } from "../../release/environment.ts";
+import type { KubeClient } from "../../runtime/kube/client.ts";
+import { sleep } from "../../runtime/kube/delay.ts";
+import { isStale } from "../../runtime/kube/errors.ts";
+import { ScriptHost } from "../../runtime/lua/host.ts";
+import { requireStated } from "./changes.ts";
+import { userName } from "./command.ts";
+import type { Way } from "./detach-hold.ts";
+import { detachRound, type Round, toDetach } from "./detach-round.ts";
+import { FOREVER_MS, openCache } from "./live.ts";
+import type { Seen } from "./orders.ts";
+
+const RETRY_MS = 200;
+
+export interface DetachOptions extends Seen {
+  way?: Way;
+  reason?: string;
+  /** Where users' scripts are. */
+  controllerNamespace: string;
+  /** As for kubectl, 0 is none. */
+  timeoutMs: number;
+  onWait: (reason: string) => void;
+}
+
+/** Resolves to the workloads, once they run by themselves. The client must write as the controller's field manager. */
+export async function detach(
+  client: KubeClient,
+  subject: Subject,
+  options: DetachOptions,
+): Promise<ObjectRef[]> {
+  const [cache, scripts] = [openCache(client), new ScriptHost()];
+  const settings = defaultSettings(options.controllerNamespace);
+  const deadline = Date.now() + (options.timeoutMs || FOREVER_MS);
+  const asked = { way: options.way, reason: options.reason, by: await userName(client) };
+  try {
+    const { owner: first, workloads } = await cache.read(
+      "detach",
+      (snapshot) => toDetach(snapshot, subject),
+      () => {},
+    );
+    requireStated(first, options);
+    for (let said: string | undefined; ; ) {
+      const changed = new AbortController();
+      const {
+        writes,
+        waiting,
+        wakeAt = deadline,
+      }: Round = await scripts.resolve((runScript) =>
+        cache.read(
+          "detach",
+          (snapshot) => {
+            const owner = ownerAt(snapshot, first.ref);
+            return detachRound(owner, workloads, asked, {
+              snapshot,
+              now: Date.now(),
+              settings,
+              runScript,
+            });
+          },
+          () => changed.abort(),
+        ),
+      );
+      if (!waiting) return workloads;
+      if (waiting !== said) options.onWait((said = waiting));
+      if (Date.now() >= deadline) throw new Problem(`timed out (${waiting}): run the command again to go on`);
+      try {
+        for (const write of writes) await cache.write(write);
+      } catch (error) {
+        if (!isStale(error)) throw error;
+      }
+      // A write that met a newer object may bring no event to this reader.
+      await sleep(writes.length > 0 ? RETRY_MS : Math.min(wakeAt, deadline) - Date.now(), changed.signal);
+    }
+  } finally {
+    cache.stop();
+    await scripts.close();
+  }
+}

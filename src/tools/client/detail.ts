@@ -1,0 +1,103 @@
+// One owner in full, as plain JSON: steps, pods by revision, evidence and history. Pure.
+
+import { latestRelease, type Owner } from "../../apis/owners.ts";
+import { type ReleaseSummary, summarize, summarizeRelease, type Summary } from "../../apis/summary.ts";
+import { readable } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { timestampOf } from "../../core/time.ts";
+import { pick } from "../../core/values.ts";
+import type { Step } from "../../engine/plan.ts";
+import { type CheckRecord, EVIDENCE_FIELDS, type HookRecord } from "../../guards/state.ts";
+import { isOpen, isReadable } from "../../release/records.ts";
+import type { LogEntry, Release } from "../../release/schema.ts";
+import { groundsText } from "../../release/shortcuts.ts";
+import { imagesOf } from "../../workloads/images.ts";
+import { type RevisionDetail, revisionsOf } from "./revisions.ts";
+
+export interface Detail extends Summary {
+  steps: StepDetail[];
+  revisions: RevisionDetail[];
+  guards: string[];
+  checks: CheckDetail[];
+  hooks: Pick<HookRecord, "guard" | "name" | "step" | "verdict" | "message">[];
+  log: LogEntry[];
+}
+
+export interface StepDetail extends Step {
+  state: "done" | "skipped" | "current" | "stopped" | "pending";
+  /** Why a step that is behind the release was not passed. */
+  shortcut?: string;
+  /** When the current step's timed pause is over. */
+  pauseEndsAt?: string;
+}
+
+const CHECK_FIELDS = [...EVIDENCE_FIELDS, "secondsLeft", "query"] as const;
+
+export type CheckDetail = Pick<CheckRecord, (typeof CHECK_FIELDS)[number]>;
+
+export interface HistoryEntry extends ReleaseSummary {
+  /** Those of the revision under release. Empty in a Release that an older version made. */
+  images: string[];
+  /** It was aborted, and then its template was taken back. */
+  undone?: true;
+  /** Those of the revision that it started from. */
+  stableImages: string[];
+  log: LogEntry[];
+}
+
+export function describe(snapshot: Snapshot, owner: Owner): Detail {
+  const summary = summarize(owner);
+  const release = summary.release && latestRelease(owner);
+  const { guards = [], checks = [], hooks = [] } = release?.status.guarding ?? {};
+  const running = release && isOpen(release) ? release : undefined;
+  const givers = (running?.spec.targets[0].transfer?.givers ?? []).map(({ apiVersion, kind, name }) => ({
+    apiVersion,
+    kind,
+    name,
+    namespace: owner.ref.namespace,
+  }));
+  const workloads = [...summary.workloads, ...givers];
+  return {
+    ...summary,
+    workloads,
+    steps: release ? stepsOf(release) : [],
+    revisions: workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
+    guards: guards.map(({ id }) => id),
+    checks: checks.map((check) => pick(check, CHECK_FIELDS)),
+    hooks: hooks.map(({ guard, name, step, verdict, message }) => ({ guard, name, step, verdict, message })),
+    log: release?.status.log ?? [],
+  };
+}
+
+/** Oldest first. */
+export function historyOf({ releases }: Owner): HistoryEntry[] {
+  return releases.filter(isReadable).map((release) => {
+    const { targets } = release.spec;
+    const summary = summarizeRelease(release);
+    const undone = summary.phase === "RolledBack" && summary.rejection !== undefined;
+    return {
+      ...summary,
+      ...(undone && { phase: "Aborted", undone }),
+      images: [...new Set(targets.flatMap(({ images = [] }) => images))],
+      stableImages: imagesOf(targets.map(({ stableTemplate }) => stableTemplate)),
+      log: release.status.log ?? [],
+    };
+  });
+}
+
+function stepsOf({ spec, status }: Release): StepDetail[] {
+  const { step: current, outcome, reachedAt, left } = status.progress;
+  return spec.plan.steps.map((step, index) => {
+    const passage = left?.find(({ from, to }) => from <= index + 1 && index + 1 <= to);
+    if (passage && passage.how !== "passed")
+      return { ...step, state: "skipped", shortcut: groundsText(passage) };
+    if (index + 1 !== current) return { ...step, state: index + 1 < current ? "done" : "pending" };
+    if (outcome) return { ...step, state: outcome === "Promoted" ? "done" : "stopped" };
+    const timed = reachedAt !== undefined && step.pauseSeconds;
+    return {
+      ...step,
+      state: "current",
+      pauseEndsAt: timed ? timestampOf(reachedAt + timed * 1000) : undefined,
+    };
+  });
+}

@@ -1,0 +1,192 @@
+// How the revision in a workload has fared, for a pipeline that has just applied it. Pure.
+
+import {
+  latestRelease,
+  namedWorkloads,
+  openRelease,
+  type Owner,
+  requireReadable,
+  workloadRefs,
+} from "../../apis/owners.ts";
+import { apiOf } from "../../apis/registry.ts";
+import { summarize } from "../../apis/summary.ts";
+import { endedMessage } from "../../apis/words.ts";
+import { BATCH_RELEASE, type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
+import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
+import { byWhom } from "../../core/signature.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { detacherOf } from "../../release/acts.ts";
+import type { Release } from "../../release/schema.ts";
+import { detachmentOf, PASSED, promotedText } from "../../release/shortcuts.ts";
+import { isDetached, isHeld } from "../../workloads/claim.ts";
+import { driverFor } from "../../workloads/drivers.ts";
+import { profileFor, STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
+import { layoutOf } from "../../workloads/profiles/known.ts";
+import { isCaughtUp, replicasIn } from "../../workloads/profiles/pods.ts";
+import { type FieldPath, type Profile, readField } from "../../workloads/profiles/profile.ts";
+import type { Target } from "../../workloads/target.ts";
+import { templateHash } from "../../workloads/template.ts";
+import { namesAre } from "./wording.ts";
+import { requireWorkload } from "./workloads.ts";
+
+export interface Result {
+  result: "Succeeded" | "Failed" | "Pending";
+  message: string;
+  /** Stands for each workload's template, by its name. Give it back to go on asking about the same ones. */
+  templates: Record<string, string>;
+}
+
+type Verdict = Omit<Result, "templates">;
+
+export function templateOf(workload: KubeObject, profile: Profile): PodTemplate {
+  return readField<PodTemplate>(workload, profile.template) ?? {};
+}
+
+/** Whether the workload's template is the one that the release is about. */
+export function isAtRelease(workload: KubeObject, release: Release): boolean {
+  const target = release.spec.targets.find(({ uid }) => uid === workload.metadata.uid);
+  return target !== undefined && driverFor(target, target.mechanism).isAt(workload, target.revision);
+}
+
+/** Those of a fleet that had not changed take no part in its release. */
+export function areAtRelease(workloads: KubeObject[], release: Release): boolean {
+  const uids = release.spec.targets.map(({ uid }) => uid);
+  const parts = workloads.filter(({ metadata }) => uids.includes(metadata.uid ?? ""));
+  return parts.length > 0 && parts.every((workload) => isAtRelease(workload, release));
+}
+
+export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templates"] = {}): Result {
+  requireReadable(owner);
+  const summary = summarize(owner);
+  const named = namedWorkloads(owner);
+  const workloads = (named.length > 0 ? named : workloadRefs(owner)).map((ref) =>
+    requireWorkload(snapshot, ref),
+  );
+  const scene = { owner, workloads, snapshot, reported: summary.message };
+  const templates = Object.fromEntries(
+    workloads.map((each) => [each.metadata.name, templateHash(templateOf(each, layoutOf(each, snapshot)))]),
+  );
+  if (Object.entries(asked).every(([name, hash]) => templates[name] === hash))
+    return { ...verdictOf(scene), templates };
+  const rejection = summary.release?.rejection;
+  const message = rejection ? aborted(rejection) : "The template was replaced before its release ended";
+  return { result: "Failed", message, templates: asked };
+}
+
+interface Scene {
+  owner: Owner;
+  /** None, if all are in member clusters. */
+  workloads: KubeObject[];
+  snapshot: Snapshot;
+  /** What the owner says. */
+  reported: string;
+}
+
+function verdictOf(scene: Scene): Verdict {
+  const { owner, workloads, reported } = scene;
+  const open = openRelease(owner);
+  const last = latestRelease(owner);
+  const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
+  const awaited = !open && workloads.some(isHeld);
+  const rejection = last && !awaited ? rejectionIn(last, current !== undefined) : undefined;
+  if (rejection !== undefined) return { result: "Failed", message: aborted(rejection) };
+  if (open && (current || open.status.progress.outcome === "RolledBack"))
+    return { result: "Pending", message: reported };
+  if (open || awaited) {
+    // What the owner says is about another revision, unless it says why this one does not start.
+    return { result: "Pending", message: `The release of this revision has yet to begin. ${reported}` };
+  }
+  const { ref, object, run } = owner;
+  if (object && apiOf(ref)?.owesMore?.({ object, run })) return { result: "Pending", message: reported };
+  return rolledOut(scene, current);
+}
+
+function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | undefined {
+  const { outcome, rejection } = status.progress;
+  const takenBack = outcome === "RolledBack" && spec.targets.some(abortsByTemplate);
+  return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
+}
+
+/** `release` brought the workloads' templates, and has ended. */
+function rolledOut(scene: Scene, release: Release | undefined): Verdict {
+  const { workloads, snapshot, reported } = scene;
+  const bypass = release ? wasLetGo(release) && endedMessage(release) : detachment(scene);
+  if (bypass) return { result: "Failed", message: bypass };
+  const { plan, targets = [] } = release?.spec ?? {};
+  const { outcome } = release?.status.progress ?? {};
+  const short = targets.filter(({ id }) => outcome === "Promoted" && plan?.stopsShort?.includes(id));
+  const fault = workloads
+    .filter(({ metadata }) => !short.some(({ uid }) => uid === metadata.uid))
+    .map((workload) => rolloutFault(workload, layoutOf(workload, snapshot)))
+    .find(Boolean);
+  if (fault) return fault;
+  if (workloads.length === 0 || short.length > 0)
+    return { result: "Succeeded", message: release ? endedMessage(release) : reported };
+  const names = workloads.map(nameOf);
+  const rolled = `${namesAre(names)} rolled out`;
+  if (!release || outcome !== "Promoted") return { result: "Succeeded", message: rolled };
+  const how = promotedText(release);
+  const passed = `${names.join(" and ")} ${how}, and ${names.length === 1 ? "is" : "are"} rolled out`;
+  return { result: "Succeeded", message: how === PASSED ? passed : `${rolled}. Its release ${how}` };
+}
+
+/** For templates that no release on record has brought. */
+function detachment({ workloads }: Scene): string | undefined {
+  const detached = workloads.find(isDetached);
+  if (!detached) return undefined;
+  return `${nameOf(detached)} got no steps, since it was detached${byWhom(detacherOf(detached))}`;
+}
+
+/** A BatchRelease ends by letting go, which after its last batch skips nothing. */
+function wasLetGo(release: Release): boolean {
+  const { owner, plan } = release.spec;
+  const { outcome, step, reachedAt } = release.status.progress;
+  const isThrough = sameKind(owner, BATCH_RELEASE) && step === plan.steps.length && reachedAt !== undefined;
+  return (
+    outcome === "Abandoned" && (!isThrough || plan.keepsHold === true || detachmentOf(release) !== undefined)
+  );
+}
+
+function aborted(rejection: string): string {
+  return `The revision is rejected: ${rejection}`;
+}
+
+/** An abort of these puts the stable template back, so the rejected one is no longer in the workload. */
+function abortsByTemplate(target: Target): boolean {
+  const { mechanism } = target;
+  return mechanism === "eviction" || (mechanism === "partition" && !profileFor(target).revisions?.current);
+}
+
+/** The last pods roll after the hand-back, and a first version gets no steps at all. */
+function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefined {
+  const name = nameOf(workload);
+  if (!isCaughtUp(profile, workload))
+    return { result: "Pending", message: `Waiting for the controller of ${name}` };
+  const wanted = replicasIn(profile, workload);
+  const [pods, updated] = [countAt(workload, profile.status.pods), countAt(workload, profile.status.updated)];
+  const available = availablePods(workload, profile) ?? updated;
+  if (updated >= wanted && pods <= updated && available >= updated) return undefined;
+  const conditions = sameKind(workload, DEPLOYMENT) ? (workload as Deployment).status?.conditions : [];
+  if (conditions?.some(({ reason }) => reason === "ProgressDeadlineExceeded"))
+    return { result: "Failed", message: `${name} has passed its progress deadline` };
+  const old = Math.max(0, pods - updated);
+  return {
+    result: "Pending",
+    message: `Waiting for ${name}: ${updated} of ${wanted} pods updated, ${available} available, ${old} old`,
+  };
+}
+
+/** Undefined for a taught kind that reports no readiness. Its release has read that from the pods. */
+function availablePods(workload: KubeObject, profile: Profile): number | undefined {
+  // A Deployment has these fields where a StatefulSet does.
+  const { availability, status } = sameKind(workload, DEPLOYMENT) ? STATEFUL_SET_LIKE : profile;
+  if (!availability) return status.updatedReady ? countAt(workload, status.updatedReady) : undefined;
+  const available = countAt(workload, availability.pods);
+  if (countAt(workload, availability.minReadySeconds) > 0) return available;
+  // A kind that is only taken to be like a StatefulSet may count no available pods.
+  return available || countAt(workload, "status.readyReplicas");
+}
+
+function countAt(workload: KubeObject, path: FieldPath): number {
+  return readField<number>(workload, path) ?? 0;
+}

@@ -1,0 +1,209 @@
+// A first Rollout and guard for a workload, from what stands in front of it. Pure.
+
+import { holderOf, namesWorkload } from "../../apis/kruise/rollout/holder.ts";
+import { routingOf } from "../../apis/kruise/routing.ts";
+import type { Rollout, RolloutStep, TrafficRoutingRef } from "../../apis/kruise/schema/rollout.ts";
+import { binderOf } from "../../apis/kusionstack/schema/match.ts";
+import type { Subject } from "../../apis/subject.ts";
+import {
+  DEPLOYMENT,
+  GRPC_ROUTE,
+  HTTP_ROUTE,
+  type Ingress,
+  INGRESS,
+  ROLLOUT,
+  ROLLOUT_GUARD,
+  type Service,
+  SERVICE,
+} from "../../core/kinds.ts";
+import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts";
+import { attempt, Problem, readable } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { urlErrors } from "../../guards/schema/access.ts";
+import type { PresetSource } from "../../guards/schema/check.ts";
+import { classNames, classTypeOf } from "../../traffic/ingress/class-type.ts";
+import { INGRESS_ROUTE } from "../../traffic/traefik/spec.ts";
+import { holdRuleFor } from "../../workloads/hold.ts";
+import { CLONE_SET, COLLA_SET, isBuiltIn } from "../../workloads/profiles/built-in.ts";
+import { layoutOf } from "../../workloads/profiles/known.ts";
+import { type Profile, readField } from "../../workloads/profiles/profile.ts";
+import { obstacleTo, selects } from "../lint/network.ts";
+import { workloadNamed } from "./workloads.ts";
+
+const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
+
+export interface Wishes {
+  style?: "partition" | "canary" | "blue-green";
+  service?: string;
+  prometheus?: string;
+}
+
+export interface Scaffold {
+  objects: KubeObject[];
+  /** What was found, and what is left to do. */
+  notes: string[];
+}
+
+interface Front {
+  routing: Omit<TrafficRoutingRef, "gracePeriodSeconds">;
+  routes: KubeObject[];
+}
+
+export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): Scaffold {
+  const { style = "partition", prometheus } = wishes;
+  const workload = workloadNamed(snapshot, subject);
+  const { apiVersion, kind, metadata } = workload;
+  const { namespace, name } = metadata;
+  const profile = layoutOf(workload, snapshot);
+  requireFit(snapshot, workload, profile, style);
+  const [fault] = prometheus === undefined ? [] : urlErrors(prometheus);
+  if (fault) throw new Problem(`--prometheus ${fault}`);
+
+  // A Service cannot be pinned to a label with a prefix, nor to pods that are another's.
+  const steerable = !profile.podOwner && !profile.revisionLabel.includes("/");
+  const front = steerable ? frontOf(snapshot, workload, wishes.service) : undefined;
+  const replicas = readField<number>(workload, profile.replicas) ?? 1;
+  const plan = {
+    steps: stepsFor(style, replicas, front !== undefined),
+    trafficRoutings: front && [front.routing],
+  };
+  const strategy =
+    style === "blue-green"
+      ? { blueGreen: plan }
+      : { canary: { enableExtraWorkloadForCanary: style === "canary" || undefined, ...plan } };
+  const source = presetFor(front, snapshot);
+  const checks = ["errors", "latency"].map((check) => ({
+    name: check,
+    prometheus: { address: prometheus },
+    compare: { preset: `${source}/${check}` },
+  }));
+  const guard = { rollouts: [name], progressDeadline: "10m", checks: prometheus ? checks : undefined };
+  return {
+    objects: [
+      {
+        ...ROLLOUT,
+        metadata: { name, namespace },
+        spec: { workloadRef: { apiVersion, kind, name }, strategy },
+      },
+      { ...ROLLOUT_GUARD, metadata: { name, namespace }, spec: guard },
+    ],
+    notes: [
+      front
+        ? `Requests reach ${nameOf(workload)} through ${front.routes.map(nameOf).join(", ")} and Service ${front.routing.service}.`
+        : `No route that Sluice can steer leads to ${nameOf(workload)}, so requests will follow the pod counts.`,
+      ...caveats(workload, profile, style),
+      prometheus
+        ? `The checks read the metrics of ${source}. Choose another preset if Prometheus does not have them.`
+        : "The guard aborts a revision whose pods crash or do not start. --prometheus URL adds checks of errors and latency.",
+    ],
+  };
+}
+
+function requireFit(
+  snapshot: Snapshot,
+  workload: KubeObject,
+  profile: Profile,
+  style: Wishes["style"],
+): void {
+  const { kind } = workload;
+  const { namespace, name } = workload.metadata;
+  const styled = [DEPLOYMENT, style === "canary" ? COLLA_SET : CLONE_SET];
+  if (style !== "partition" && !styled.some((each) => sameKind(each, workload)))
+    throw new Problem(`a ${kind} cannot be released in ${style} style: leave out --style`);
+  if (!isBuiltIn(workload) && !profile.partition)
+    throw new Problem(`the WorkloadProfile of a ${kind} has no partition, which a Rollout needs`);
+  const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace });
+  const holder =
+    holderOf(workload, rollouts) ??
+    binderOf({ workload }, readable(() => snapshot.list({ ...FLEET_ROLLOUT, namespace })) ?? []);
+  if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
+  const namesake = rollouts.find(({ metadata }) => metadata.name === name);
+  if (namesake && !namesWorkload(namesake, refOf(workload))) {
+    const other = namesake.spec.workloadRef;
+    throw new Problem(
+      `Rollout ${name} exists already, for ${other.kind} ${other.name}: write one of another name`,
+    );
+  }
+}
+
+function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]): Generator<string> {
+  const exemption = holdRuleFor(workload, profile).exemption({ old: workload, updated: workload });
+  if (exemption) yield `As it is, its updates would skip the steps: ${exemption}.`;
+  if (style === "partition" && readField(workload, profile.replicas) === 1) {
+    const other = sameKind(workload, DEPLOYMENT) ? ", or use --style canary" : "";
+    yield `Its only pod is replaced at the first step: add replicas${other}.`;
+  }
+}
+
+function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | undefined): Front | undefined {
+  const services = snapshot
+    .list<Service>({ ...SERVICE, namespace: workload.metadata.namespace })
+    .filter((service) => selects(service, workload, layoutOf(workload, snapshot)))
+    // Pinning a headless Service would take new pods out of DNS, so it is steered only if asked for.
+    .filter(({ metadata, spec }) => (wanted ? metadata.name === wanted : spec.clusterIP !== "None"));
+  if (wanted && services.length === 0)
+    throw new Problem(`no Service ${wanted} selects the pods of ${nameOf(workload)}`);
+  const fronts = services.flatMap((service) => routesTo(snapshot, service) ?? []);
+  if (fronts.length < 2) return fronts[0];
+  const names = fronts.map(({ routing }) => routing.service).join(" and ");
+  throw new Problem(
+    `routes lead to ${nameOf(workload)} through the Services ${names}: choose one with --service`,
+  );
+}
+
+/** The routers themselves say which objects lead to the Service. */
+function routesTo(
+  snapshot: Snapshot,
+  { metadata: { namespace = "", name: service } }: Service,
+): Front | undefined {
+  const referenceTo = ({ apiVersion, kind, metadata }: KubeObject) => ({
+    apiVersion,
+    kind,
+    name: metadata.name,
+  });
+  const routingFor = (routes: KubeObject[]): Front["routing"] => {
+    const [ingress, gateway] = [INGRESS, HTTP_ROUTE].map((kind) =>
+      routes.find((route) => sameKind(route, kind)),
+    );
+    const others = routes.filter((route) => route !== gateway && route !== ingress);
+    return {
+      service,
+      ingress: ingress && { name: ingress.metadata.name },
+      gateway: gateway && { httpRouteName: gateway.metadata.name },
+      customNetworkRefs: others.length > 0 ? others.map(referenceTo) : undefined,
+    };
+  };
+  const routes = [HTTP_ROUTE, GRPC_ROUTE, INGRESS, VIRTUAL_SERVICE, INGRESS_ROUTE].flatMap((kind) =>
+    snapshot
+      .list({ ...kind, namespace })
+      .filter((route) => !controllerOf(route))
+      .filter((route) => {
+        const listed = { ...routingFor([route]), gracePeriodSeconds: 0 };
+        // Files seldom have the default IngressClass. The controller will see it.
+        if (listed.ingress && classNames(route as Ingress).length === 0) listed.ingress.classType = "nginx";
+        return !obstacleTo(routingOf(listed, true), [{ weight: 10 }], { snapshot, namespace });
+      }),
+  );
+  return routes.length > 0 ? { routing: routingFor(routes), routes } : undefined;
+}
+
+function presetFor(front: Front | undefined, snapshot: Snapshot): PresetSource {
+  if (front?.routes.some((route) => sameKind(route, VIRTUAL_SERVICE))) return "istio";
+  const ingress = front?.routes.find((route) => sameKind(route, INGRESS)) as Ingress | undefined;
+  return ingress && attempt(() => classTypeOf(ingress, snapshot)) === "nginx"
+    ? "ingress-nginx"
+    : "opentelemetry";
+}
+
+/** Each pod carries about its usual load: the first step waits for a person, and the next for five minutes. */
+function stepsFor(style: Wishes["style"], replicas: number, routed: boolean): RolloutStep[] {
+  const step = (percent: number, share: number, duration?: number): RolloutStep => ({
+    replicas: `${percent}%`,
+    ...(routed && { traffic: `${share}%` }),
+    pause: { duration },
+  });
+  if (style === "blue-green") return routed ? [step(100, 10), step(100, 100, 300)] : [step(100, 100)];
+  const early = replicas > 2 ? [step(10, 10), step(50, 50, 300)] : [step(50, 20)];
+  return style === "canary" ? early : [...early, { replicas: "100%" }];
+}

@@ -1,0 +1,81 @@
+// Amounts in words, for the terminal and the browser alike. Pure.
+
+import { counted } from "../../core/plural.ts";
+import type { RequestMatch, Split } from "../../core/split.ts";
+import type { Amount } from "../../engine/amounts.ts";
+import type { Step } from "../../engine/plan.ts";
+import type { Detail, StepDetail } from "./detail.ts";
+import type { PodDetail } from "./revisions.ts";
+
+/** In the largest two units, such as 3m20s. */
+export function span(milliseconds: number): string {
+  const total = Math.max(0, Math.round(milliseconds / 1000));
+  const parts = [
+    [Math.floor(total / 86_400), "d"],
+    [Math.floor(total / 3600) % 24, "h"],
+    [Math.floor(total / 60) % 60, "m"],
+    [total % 60, "s"],
+  ] as const;
+  const first = parts.findIndex(([amount]) => amount > 0);
+  const shown = first < 0 ? [] : parts.slice(first, first + 2).filter(([amount]) => amount > 0);
+  return shown.map((part) => part.join("")).join("") || "0s";
+}
+
+/** The message without the evidence, for a view that shows each check's and hook's beside it. */
+export function headline({ message, checks, hooks }: Pick<Detail, "message" | "checks" | "hooks">): string {
+  return [...checks, ...hooks]
+    .filter((entry) => entry.message)
+    .reduce((text, entry) => text.replace(`: ${entry.message}`, ""), message);
+}
+
+export function splitText({ weight, matches = [] }: Split): string {
+  const share = weight === undefined ? [] : [`${weight}%`];
+  return [...matches.map(matchText), ...share].join(" or ") || "shared routing";
+}
+
+/** "Deployment web is", or "StatefulSet a and StatefulSet b are". */
+export function namesAre(names: string[]): string {
+  return `${names.join(" and ")} ${names.length === 1 ? "is" : "are"}`;
+}
+
+/** `targets` are all of the release's. They are named only if the step treats them differently. */
+export function podsText({ pods, aside }: Pick<Step, "pods" | "aside">, targets: string[]): string {
+  const amountText = (amount: Amount): string =>
+    typeof amount === "number" ? counted(amount, "pod") : `${amount} of pods`;
+  const amounts = Object.entries(pods);
+  const [[, first] = []] = amounts;
+  if (first === undefined) return "no more pods";
+  const alike = amounts.length === targets.length && amounts.every(([, amount]) => amount === first);
+  const text = alike
+    ? amountText(first) + (targets.length > 1 ? " each" : "")
+    : amounts.map(([id, amount]) => `${id}: ${amountText(amount)}`).join(", ");
+  return aside ? `${text}, in a copy` : text;
+}
+
+/** What the step waits for, before and after its pods. */
+export function waitsText({ breakpoint, pauseSeconds }: Pick<Step, "breakpoint" | "pauseSeconds">): string {
+  if (!breakpoint) return pauseText(pauseSeconds);
+  return pauseSeconds === 0 ? "approval to begin" : `approval to begin, ${pauseText(pauseSeconds)}`;
+}
+
+/** With the time that is left of a pause that is running. */
+export function waitsNowText(step: StepDetail, now: number): string {
+  return waitsText(step) + (step.pauseEndsAt ? `, ${span(Date.parse(step.pauseEndsAt) - now)} left` : "");
+}
+
+export function podStatusText({ status, restarts }: PodDetail): string {
+  return restarts > 0 ? `${status}, ${counted(restarts, "restart")}` : status;
+}
+
+function pauseText(seconds: number | undefined): string {
+  return seconds === undefined ? "approval" : seconds === 0 ? "no pause" : `pause ${span(seconds * 1000)}`;
+}
+
+function matchText({ path, headers = [], queryParams = [] }: RequestMatch): string {
+  const sign = (type: string | undefined): string => (type === "RegularExpression" ? "~" : "=");
+  return [
+    ...(path ? [`path ${path.value ?? "/"}`] : []),
+    ...headers.map(({ type, name, value }) => `header ${name}${sign(type)}${value}`),
+    ...queryParams.map(({ type, name, value }) => `query ${name}${sign(type)}${value}`),
+  ].join(" and ");
+}

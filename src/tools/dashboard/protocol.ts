@@ -1,0 +1,66 @@
+// What the server and the page say to each other. The page imports only its types.
+
+import { z } from "zod";
+import type { Summary } from "../../apis/summary.ts";
+import type { Detail, HistoryEntry } from "../client/detail.ts";
+
+export const subjectSchema = z.object({
+  namespace: z.string().regex(/^[a-z0-9-]{1,63}$/),
+  kind: z.string().regex(/^[A-Za-z][\w.-]{0,316}$/),
+  name: z.string().regex(/^[a-z0-9][a-z0-9.-]{0,252}$/),
+});
+
+export const wishSchema = z.object({
+  subject: subjectSchema,
+  action: z.enum(["approve", "override", "abort", "retry", "pause", "resume", "undo"]),
+  /** What the page showed. If the release is otherwise by now, nothing is done. */
+  state: z.string().max(64).optional(),
+  revision: z.string().optional(),
+  step: z.int().min(1).optional(),
+  reason: z.string().max(1024).optional(),
+});
+
+export type Wish = z.infer<typeof wishSchema>;
+
+/** One line of a live answer. */
+export type Frame<T> =
+  | { cluster: string }
+  | { value: T }
+  /** Why there is nothing to show. */
+  | { problem: string }
+  /** A watch has failed and is being tried again, so the last value may be old. */
+  | { trouble: string };
+
+export interface Overview {
+  /** Absent for all. */
+  namespace?: string;
+  items: Summary[];
+}
+
+export interface Story extends Detail {
+  /** Absent if nothing can pause it. */
+  paused?: boolean;
+  /** A timed pause is running, which an approval would cut short. */
+  approvable: boolean;
+  /** The stable Service selects only stable pods. */
+  pinned: boolean;
+  /** The step waits for approval to begin, not to end. */
+  atBreakpoint: boolean;
+  changes: TemplateChange[];
+  /** Newest first, both. */
+  events: Happening[];
+  history: HistoryEntry[];
+}
+
+export interface TemplateChange {
+  workload: string;
+  /** The lines of a unified diff, each beginning with "+", "-" or a space. */
+  hunks: string[][];
+}
+
+export interface Happening {
+  at: string;
+  title: string;
+  text: string;
+  warning: boolean;
+}

@@ -1,0 +1,79 @@
+// The cluster as the dashboard uses it: with the user's own login, through the code of the command line.
+
+import { findOwner, listOwners, type Owner } from "../../apis/owners.ts";
+import type { Subject } from "../../apis/subject.ts";
+import { summarize } from "../../apis/summary.ts";
+import { RELEASE } from "../../core/kinds.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import type { KubeClient } from "../../runtime/kube/client.ts";
+import { type Change, makeChange, pausing, undoing } from "../client/changes.ts";
+import { sendOrder } from "../client/command.ts";
+import { type FollowOptions, readLive } from "../client/live.ts";
+import type { Order } from "../client/orders.ts";
+import type { Frame, Overview, Story, Wish } from "./protocol.ts";
+import { storyOf } from "./story.ts";
+
+const RECEIPT_WAIT_MS = 10_000;
+
+export interface Source {
+  /** Tells a person which cluster this is. */
+  cluster: string;
+  overview(options: FollowOptions): AsyncIterable<Frame<Overview>>;
+  story(subject: Subject, options: FollowOptions): AsyncIterable<Frame<Story>>;
+  /** Says what has happened, or throws. */
+  grant(wish: Wish): Promise<string>;
+}
+
+/** Without a namespace, the overview is of all. */
+export function clusterSource(client: KubeClient, cluster: string, namespace: string | undefined): Source {
+  return {
+    cluster,
+    async *overview(options) {
+      const read = framed((snapshot) => ({
+        namespace,
+        items: listOwners(snapshot, namespace).map(summarize),
+      }));
+      for await (const frame of readLive(client, read, options)) {
+        // It throws if Sluice is not installed, which to a snapshot is the same as having no releases.
+        if ("value" in frame && frame.value.items.length === 0) await client.list({ ...RELEASE, namespace });
+        const tooWide = "problem" in frame && !namespace;
+        yield tooWide
+          ? { problem: `${frame.problem}. For one namespace, start the dashboard with -n` }
+          : frame;
+      }
+    },
+    story(subject, options) {
+      const read = framed((snapshot) => storyOf(snapshot, findOwner(snapshot, subject)));
+      return readLive(client, read, options);
+    },
+    grant: (wish) => grant(client, wish),
+  };
+}
+
+/** A `Problem` does not end the watch: the object may yet be made, or the right granted. */
+function framed<T>(read: (snapshot: Snapshot) => T): (snapshot: Snapshot) => Frame<T> {
+  return (snapshot) => {
+    const value = attempt(() => read(snapshot));
+    return value instanceof Problem ? { problem: value.message } : { value };
+  };
+}
+
+async function grant(client: KubeClient, { subject, action, reason, ...seen }: Wish): Promise<string> {
+  if (action === "pause" || action === "resume" || action === "undo") {
+    const decide = (owner: Owner, snapshot: Snapshot, by: string | undefined): Change => {
+      const asked = { ...seen, by, reason };
+      return action === "undo" ? undoing(owner, snapshot, asked) : pausing(owner, action === "pause", asked);
+    };
+    return (await makeChange(client, subject, decide, RECEIPT_WAIT_MS)).message;
+  }
+  const order: Order = action === "override" ? { action: "promote", skipChecks: true } : { action };
+  const { result, message } = await sendOrder(
+    client,
+    subject,
+    { ...order, ...seen, reason },
+    RECEIPT_WAIT_MS,
+  );
+  if (result === "void") throw new Problem(message);
+  return message;
+}

@@ -1,0 +1,166 @@
+// Every role of an installation. `npm run chart` copies these rules into the chart.
+
+import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
+import { crds } from "../../apis/crds.ts";
+import { groupOf, refOf } from "../../core/objects.ts";
+import type { Share } from "../../core/share.ts";
+import { holdPolicyRefs } from "../../runtime/admission/hold-policy/policy.ts";
+import { manifests } from "../../runtime/admission/manifests.ts";
+import { profileConfigurationOf } from "../../runtime/admission/profiles.ts";
+import { remadePolicyRefs } from "../../runtime/admission/remade.ts";
+import {
+  certificateSecret,
+  DEFAULT_NAMESPACE,
+  leaseName,
+  NAME,
+  WEBHOOK_SERVICE,
+} from "../../runtime/names.ts";
+import type { Provider } from "../../traffic/router.ts";
+import { PROVIDERS } from "../../traffic/routers.ts";
+import { PROFILES } from "../../workloads/profiles/built-in.ts";
+
+const READ = ["get", "list", "watch"];
+const EDIT = [...READ, "patch"];
+const MANAGE = [...EDIT, "create", "delete"];
+
+/** Resources are spelled as kubectl does: `pods`, `deployments.apps`, `rollouts.rollouts.kruise.io/status`. */
+function allow(verbs: string[], resources: string[], resourceNames?: string[]): PolicyRule[] {
+  const groups = new Map<string, Set<string>>();
+  for (const spelling of resources) {
+    const [, plural, group = "", subresource = ""] = /^([^./]+)\.?([^/]*)(.*)$/.exec(spelling) ?? [];
+    groups.set(group, (groups.get(group) ?? new Set<string>()).add(plural + subresource));
+  }
+  return [...groups].map(([group, names]) => ({
+    apiGroups: [group],
+    resources: [...names],
+    ...(resourceNames && { resourceNames }),
+    verbs,
+  }));
+}
+
+/** Of every API, since a flag can switch any on. */
+const CRDS = crds([]);
+const OWN_KINDS = CRDS.map(({ metadata }) => metadata.name);
+const RELEASES = "releases.sluice.dev";
+/** Those of our kinds that the controller makes and prunes. Users make the rest. */
+const RECORDS = OWN_KINDS.filter((name) =>
+  ["releases", "batchreleases", "rollouthistories", "rolloutruns", "backendroutings"].includes(
+    name.replace(/\..*/, ""),
+  ),
+);
+const WORKLOADS = PROFILES.map((profile) => `${profile.resource}.${groupOf(profile)}`);
+const REINSTATED = PROFILES.filter(({ revisions }) => revisions?.current).map(
+  (profile) => `${profile.resource}.${groupOf(profile)}`,
+);
+
+const routed = (use: keyof Provider["resources"]): string[] =>
+  PROVIDERS.flatMap(({ resources }) => resources[use] ?? []);
+
+/** Sluice makes a canary's copy of these, and deletes it. */
+const COPIED = [
+  "deployments.apps",
+  "statefulsets.apps",
+  "collasets.apps.kusionstack.io",
+  "replicasets.apps",
+  "services",
+  "horizontalpodautoscalers.autoscaling",
+  ...routed("copied"),
+];
+const EDITED = [...WORKLOADS.filter((resource) => !COPIED.includes(resource)), "pods", ...routed("edited")];
+const OBSERVED = [
+  ...routed("observed"),
+  "customresourcedefinitions.apiextensions.k8s.io",
+  "namespaces",
+  "controllerrevisions.apps",
+  "endpointslices.discovery.k8s.io",
+];
+
+/** The CRDs, policies and webhook configurations that a controller installs, each by its name. */
+function registration(share: Share): PolicyRule[] {
+  const endpoint = { type: "service", namespace: DEFAULT_NAMESPACE, name: WEBHOOK_SERVICE } as const;
+  const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], share });
+  const names = new Map<string, string[]>();
+  const apart = [profileConfigurationOf(share), ...holdPolicyRefs(share), ...remadePolicyRefs(share)];
+  for (const ref of [...objects.map(refOf), ...apart]) {
+    const resource = `${ref.kind.toLowerCase().replace(/y$/, "ie")}s.${groupOf(ref)}`;
+    names.set(resource, [...(names.get(resource) ?? []), ref.name]);
+  }
+  return [...names].flatMap(([resource, own]) =>
+    // Deleting a CRD would delete users' objects, so not even an uninstall may.
+    allow(resource.startsWith("customresourcedefinitions.") ? ["patch", "create"] : MANAGE, [resource], own),
+  );
+}
+
+/** The rights that go by name, and so differ between the main controller and each shard. */
+export function namedRights(share: Share): Record<"controller" | "home", PolicyRule[]> {
+  return {
+    controller: registration(share),
+    home: [
+      ...allow(["update"], ["secrets"], [certificateSecret(share)]),
+      ...allow([...READ, "update"], ["leases.coordination.k8s.io"], [leaseName(share)]),
+    ],
+  };
+}
+
+/** What the chart is given. It puts a shard's name in place of `SHARD`. */
+export function chartRoles(): object {
+  return { ...roles(), main: namedRights({}), shard: namedRights({ shard: "SHARD" }) };
+}
+
+export interface Roles {
+  controller: PolicyRule[];
+  /** For the logins of guards. The chart can leave it out. */
+  guardSecrets: PolicyRule[];
+  /** In the controller's own namespace. */
+  home: PolicyRule[];
+  /** ClusterRoles for people and bots, by the end of their names. */
+  users: Record<string, PolicyRule[]>;
+}
+
+export function roles(): Roles {
+  const statuses = CRDS.filter(({ spec }) => spec.versions.some(({ subresources }) => subresources)).map(
+    ({ metadata }) => `${metadata.name}/status`,
+  );
+  // Where OwnerReferencesPermissionEnforcement is on, as in OpenShift, naming an owner takes this right.
+  const finalizers = [...OWN_KINDS, "deployments.apps", ...REINSTATED].map(
+    (resource) => `${resource}/finalizers`,
+  );
+  const authored = CRDS.filter(
+    ({ spec, metadata }) => spec.scope === "Namespaced" && metadata.name !== RELEASES,
+  ).map(({ metadata }) => metadata.name);
+  const viewer = allow(READ, [...OWN_KINDS, ...COPIED, ...EDITED, ...OBSERVED, "events"]);
+  return {
+    controller: [
+      ...allow(EDIT, OWN_KINDS),
+      ...allow(["create", "delete"], RECORDS),
+      ...allow(MANAGE, COPIED),
+      ...allow(["patch"], statuses),
+      ...allow(["update"], finalizers),
+      ...allow(EDIT, EDITED),
+      ...allow(READ, OBSERVED),
+      // To make the stable revision the current one again.
+      ...allow(
+        ["patch"],
+        REINSTATED.map((resource) => `${resource}/status`),
+      ),
+      ...allow(["create"], ["controllerrevisions.apps"]),
+      ...allow([...READ, "create"], ["jobs.batch"]),
+      ...allow(["create"], ["events", "pods/eviction", "subjectaccessreviews.authorization.k8s.io"]),
+      // To see what the other controllers serve. A policy may also take as its parameter only what its author can get.
+      ...allow(["get", "list"], ["mutatingwebhookconfigurations.admissionregistration.k8s.io"]),
+    ],
+    guardSecrets: allow(["get"], ["secrets"]),
+    home: [
+      ...allow(READ, ["configmaps", "secrets"]),
+      ...allow(["create"], ["secrets", "leases.coordination.k8s.io"]),
+      // The readiness probe is a dry run of one of these.
+      ...allow(["create"], ["rollouts.rollouts.kruise.io", "rolloutguards.sluice.dev"]),
+    ],
+    users: {
+      viewer,
+      approver: [...viewer, ...allow(["patch", "approve", "abort"], [RELEASES])],
+      overrider: [...viewer, ...allow(["patch", "approve", "abort", "override"], [RELEASES])],
+      author: [...viewer, ...allow(["create", "update", "patch", "delete"], authored)],
+    },
+  };
+}

@@ -1,0 +1,187 @@
+// What a valid Rollout would run into, given the objects beside it.
+
+import { planOf, steeredBy } from "../../apis/kruise/rollout/plan.ts";
+import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
+import { strategyOf, styleOf } from "../../apis/kruise/schema/style.ts";
+import { type Ingress, INGRESS, type PodTemplate, type Service, SERVICE } from "../../core/kinds.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
+import { counted } from "../../core/plural.ts";
+import { attempt } from "../../core/problem.ts";
+import type { RouteRef } from "../../core/split.ts";
+import { podsFor } from "../../engine/amounts.ts";
+import type { Plan } from "../../engine/plan.ts";
+import type { Tools } from "../../release/environment.ts";
+import { classTypeOf, UnknownController } from "../../traffic/ingress/class-type.ts";
+import { kindOf } from "../../traffic/routers.ts";
+import type { Routing } from "../../traffic/routing.ts";
+import { layoutOf } from "../../workloads/profiles/known.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
+import type { Target } from "../../workloads/target.ts";
+import type { Path } from "../manifests/manifest.ts";
+import type { Remark } from "./finding.ts";
+import { obstacleTo, selects } from "./network.ts";
+import { otherServiceHazards, strangersBehind } from "./other-services.ts";
+import type { Stage } from "./stage.ts";
+import { unlistedRoutes } from "./unlisted.ts";
+
+/** A pod that gets more than this many times its usual requests may fail for that alone. */
+const OVERLOAD = 2;
+
+/** About the Rollout, unless it names another object. */
+export type Hazard = Remark & { about?: ObjectRef };
+
+interface Scene {
+  rollout: Rollout;
+  workload?: KubeObject;
+  plan: Plan;
+  /** Where the strategy is in the Rollout. */
+  at: Path;
+  stage: Stage;
+}
+
+export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Generator<Hazard> {
+  const ref = { ...rollout.spec.workloadRef, namespace: rollout.metadata.namespace };
+  const workload = stage.objects.get(ref);
+  const steered = steeredBy(rollout);
+  const plan = planOf(rollout, { id: ref.name } as Target, steered);
+  const at = ["spec", "strategy", rollout.spec.strategy.blueGreen ? "blueGreen" : "canary"];
+  const scene = { rollout, workload, plan, at, stage };
+  yield* absence(stage, ref, ["spec", "workloadRef"]);
+  if (workload) yield* workloadHazards(scene, workload);
+  if (workload) yield* otherServiceHazards(workload, plan, steered.routing, stage);
+  if (!steered.routing) return;
+  yield* serviceHazards(scene, steered.routing);
+  for (const route of steered.routing.routes)
+    yield* routeHazards(scene, { ...steered.routing, routes: [route] }, route, tools);
+  yield* unlistedHazards(scene, steered.routing);
+}
+
+export function* absence({ manifestOf }: Stage, ref: ObjectRef, path: Path): Generator<Hazard> {
+  if (manifestOf(ref)) return;
+  const message = `${ref.kind} ${ref.name} is not in these files, so it was not checked; add its file, or correct the name`;
+  yield { severity: "warning", rule: "not-found", path, message };
+}
+
+export function* probeHazards(workload: KubeObject, { objects }: Stage): Generator<Hazard> {
+  const { template, podOwner } = layoutOf(workload, objects);
+  const { containers = [] } = readField<PodTemplate>(workload, template)?.spec ?? {};
+  if (podOwner || containers.some(({ readinessProbe }) => readinessProbe)) return;
+  yield {
+    severity: "warning",
+    rule: "no-readiness-probe",
+    about: refOf(workload),
+    path: [...template.split("."), "spec", "containers"],
+    message:
+      "no container has a readinessProbe, so a new pod passes its step and gets requests before it can serve; add one",
+  };
+}
+
+function* workloadHazards(scene: Scene, workload: KubeObject): Generator<Hazard> {
+  const about = refOf(workload);
+  yield* probeHazards(workload, scene.stage);
+  if (readField(workload, "spec.paused") === true) {
+    const message = "each apply would pause the workload again while Sluice finishes a release; remove it";
+    yield { severity: "warning", rule: "paused-workload", about, path: ["spec", "paused"], message };
+  }
+  // Without a count, an autoscaler decides.
+  const replicas = readField<number>(workload, layoutOf(workload, scene.stage.objects).replicas);
+  if (replicas) yield* loadHazards(scene, replicas, workload.kind === "Deployment");
+}
+
+function* loadHazards(
+  { rollout, plan, at }: Scene,
+  replicas: number,
+  isDeployment: boolean,
+): Generator<Hazard> {
+  const replaces = styleOf(rollout) === "partition";
+  for (const [index, { pods: amounts, split }] of plan.steps.entries()) {
+    const [amount = 0] = Object.values(amounts);
+    const pods = podsFor(amount, { replicas, sparesOne: replaces && isDeployment });
+    const path = [...at, "steps", index];
+    const stable = replaces ? replicas - pods : replicas;
+    if (stable === 0 && index === 0 && plan.steps.length > 1) {
+      const message = `replaces all of the ${replicas} pods at once, so the later steps protect nothing; add replicas, or use canary style`;
+      yield { severity: "warning", rule: "first-step-takes-all", path: [...path, "replicas"], message };
+    }
+    if (split?.weight === undefined || split.matches || stable === 0) continue;
+    const sides = [
+      {
+        name: "new",
+        count: pods,
+        share: split.weight,
+        fix: `give the step ${Math.ceil((split.weight * replicas) / 100)} replicas, or less traffic`,
+      },
+      {
+        name: "stable",
+        count: stable,
+        share: 100 - split.weight,
+        fix: "give the step fewer replicas, or more traffic",
+      },
+    ];
+    for (const { name, count, share, fix } of sides) {
+      const load = (share * replicas) / (100 * count);
+      if (load <= OVERLOAD) continue;
+      const message = `sends ${share}% of the requests to ${counted(count, `${name} pod`)} where ${replicas} carry all, which is ${Number(load.toFixed(1))} times the usual load; ${fix}`;
+      yield { severity: "warning", rule: "overloaded-pods", path: [...path, "traffic"], message };
+    }
+  }
+}
+
+function* serviceHazards({ rollout, workload, plan, at, stage }: Scene, routing: Routing): Generator<Hazard> {
+  const { namespace = "" } = rollout.metadata;
+  const about = { ...SERVICE, namespace, name: routing.service };
+  const path = [...at, "trafficRoutings", 0, "service"];
+  const service = stage.objects.get<Service>(about);
+  if (!service) return yield* absence(stage, about, path);
+  const obstacle = obstacleTo({ ...routing, routes: [] }, [], { snapshot: stage.objects, namespace });
+  if (obstacle) return yield { severity: "error", rule: "service", path, message: obstacle };
+  if (!workload || routing.canaryService === routing.service) return;
+  if (!selects(service, workload, layoutOf(workload, stage.objects))) {
+    const message = `does not select the pods of ${nameOf(workload)}; use labels from its pod template`;
+    yield { severity: "error", rule: "service-misses-pods", about, path: ["spec", "selector"], message };
+  }
+  if (!plan.steps.some(({ split }) => split)) return;
+  for (const other of strangersBehind(service, workload, stage)) {
+    const message = `also selects the pods of ${nameOf(other)}, which a pin would cut off, so no release can start; narrow the selector`;
+    yield { severity: "error", rule: "shared-service", about, path: ["spec", "selector"], message };
+  }
+}
+
+function* routeHazards(
+  { rollout, plan, at, stage }: Scene,
+  routing: Routing,
+  route: RouteRef,
+  tools: Tools,
+): Generator<Hazard> {
+  const { namespace = "" } = rollout.metadata;
+  const ref = { ...kindOf(route), namespace, name: route.name };
+  const path = [...at, "trafficRoutings", 0, ...fieldOf(rollout, route)];
+  const object = stage.objects.get(ref);
+  if (!object) return yield* absence(stage, ref, path);
+
+  const scripts = { namespace: tools.settings.namespace, run: tools.runScript };
+  const splits = plan.steps.flatMap(({ split }) => split ?? []);
+  const message = obstacleTo(routing, splits, { snapshot: stage.objects, namespace, scripts });
+  if (!message) return;
+  // A script or an IngressClass that is not in these files may well be in the cluster.
+  const classType = sameKind(object, INGRESS) && attempt(() => classTypeOf(object as Ingress, stage.objects));
+  if (classType instanceof UnknownController && classType.message === message)
+    yield { severity: "warning", rule: "ingress-class", path, message };
+  else
+    yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
+}
+
+function* unlistedHazards({ rollout, stage }: Scene, routing: Routing): Generator<Hazard> {
+  if (routing.canaryService === routing.service) return;
+  for (const route of unlistedRoutes(routing, stage.objects, rollout.metadata.namespace ?? "")) {
+    const message = `leads to Service ${routing.service}, and ${nameOf(rollout)} does not list it, so its requests may all stay on the stable pods until a release ends; add it to customNetworkRefs`;
+    yield { severity: "warning", rule: "unlisted-route", about: refOf(route), path: ["spec"], message };
+  }
+}
+
+function fieldOf(rollout: Rollout, route: RouteRef): Path {
+  if (route.type === "ingress") return ["ingress"];
+  if (route.builtIn) return ["gateway"];
+  const refs = strategyOf(rollout).trafficRoutings?.[0]?.customNetworkRefs ?? [];
+  return ["customNetworkRefs", refs.findIndex((ref) => sameKind(ref, route) && ref.name === route.name)];
+}

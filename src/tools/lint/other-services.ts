@@ -1,0 +1,63 @@
+// The Services beside the routed one, as a release would find them.
+
+import { type PodTemplate, type Service, SERVICE } from "../../core/kinds.ts";
+import { controllerOf, type KubeObject, nameOf, refOf } from "../../core/objects.ts";
+import type { Plan } from "../../engine/plan.ts";
+import { otherServices } from "../../traffic/other-services.ts";
+import { NO_SELECTION } from "../../traffic/reach.ts";
+import { openText } from "../../traffic/remarks.ts";
+import type { Routing } from "../../traffic/routing.ts";
+import { layoutOf } from "../../workloads/profiles/known.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
+import type { Hazard } from "./hazards.ts";
+import { selects } from "./network.ts";
+import type { Stage } from "./stage.ts";
+
+export function* otherServiceHazards(
+  workload: KubeObject,
+  plan: Plan,
+  routing: Routing | undefined,
+  stage: Stage,
+): Generator<Hazard> {
+  if (!plan.traffic?.services || !plan.steps.some(({ split }) => split)) return;
+  const { objects: snapshot } = stage;
+  const { namespace = "", name } = workload.metadata;
+  const latest = readField<PodTemplate>(workload, layoutOf(workload, snapshot).template);
+  const workloads = [{ kind: workload.kind, name, stable: latest, latest, updatedPods: [] }];
+  const { steered, open } = otherServices({
+    context: {
+      snapshot,
+      namespace,
+      owners: [],
+      stableService: routing?.service,
+      canaryService: routing?.canaryService,
+    },
+    selection: { ...NO_SELECTION, workloads },
+  });
+  // Files have workloads where a cluster has pods.
+  const shared = steered.flatMap((service) =>
+    strangersBehind(service, workload, stage)
+      .slice(0, 1)
+      .map((other) => ({ service, cause: `it selects the pods of ${nameOf(other)} too` })),
+  );
+  for (const { service, cause } of [...open, ...shared]) {
+    const about = { ...SERVICE, namespace, name: service.metadata.name };
+    const message = openText(about.name, cause);
+    yield { severity: "warning", rule: "unpinned-service", about, path: ["spec", "selector"], message };
+  }
+}
+
+/** The other workloads whose pods a Service selects. */
+export function strangersBehind(
+  service: Service,
+  workload: KubeObject,
+  { objects, manifestOf }: Stage,
+): KubeObject[] {
+  // An export from a cluster has the ReplicaSets of a Deployment too.
+  const standsAlone = (other: KubeObject): boolean =>
+    !other.kind.endsWith("Job") && !controllerOf(manifestOf(refOf(other))?.object ?? other);
+  return objects
+    .all()
+    .filter((other) => other !== workload && other.metadata.namespace === service.metadata.namespace)
+    .filter((other) => selects(service, other, layoutOf(other, objects)) && standsAlone(other));
+}

@@ -1,0 +1,112 @@
+import { expect, test } from "vitest";
+import { RELEASE } from "../../../../src/core/kinds.ts";
+import { FLEET_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
+import { FleetWorld } from "../../../support/fleet-world.ts";
+
+const says = (code) => ({
+  ok: true,
+  status: 200,
+  body: JSON.stringify({ status: { code, reason: "Why", message: "words" } }),
+});
+
+function hooked(answer, hook = {}, strategy = {}) {
+  const world = new FleetWorld();
+  const clientConfig = { url: "http://hooks.test/", periodSeconds: 10, timeoutSeconds: 5 };
+  const webhook = {
+    name: "smoke",
+    hookTypes: ["PreBatchStepHook"],
+    clientConfig,
+    failureThreshold: 3,
+    ...hook,
+  };
+  world.answer = answer;
+  world.addWorkload("a", 2);
+  const batches = [{ replicas: 1, properties: { from: "batch" } }, { replicas: "100%" }];
+  world.addRollout({ webhooks: [webhook], batch: { batches }, ...strategy });
+  world.deploy("v2", "a");
+  return world;
+}
+
+const firstHook = (world) => world.latest.status.batchStatus.records[0].webhooks[0];
+
+test("each point is called once, in order, with KusionStack's request", () => {
+  const hookTypes = ["PreCanaryStepHook", "PostCanaryStepHook", "PreBatchStepHook", "PostBatchStepHook"];
+  const world = hooked(
+    () => says("OK"),
+    { hookTypes, properties: { from: "hook" } },
+    { canary: { replicas: 1 } },
+  );
+  world.command("continue");
+  const bodies = world.requests.map(({ body }) => JSON.parse(body));
+  expect(bodies.map(({ spec }) => [spec.hookType, spec.batch?.batchIndex])).toEqual([
+    ...hookTypes.map((type) => [type, undefined]),
+    ["PreBatchStepHook", 1],
+    ["PostBatchStepHook", 1],
+  ]);
+  expect(bodies[2]).toEqual({
+    metadata: { name: "smoke", namespace: "shop", creationTimestamp: null },
+    spec: {
+      kind: "Rollout",
+      rolloutName: "shop",
+      rolloutID: world.latest.metadata.name,
+      hookType: "PreBatchStepHook",
+      targetType: { apiVersion: "apps/v1", kind: "StatefulSet" },
+      properties: { from: "hook" },
+      batch: { properties: { from: "batch" }, targets: [{ name: "a", replicas: 1 }] },
+    },
+    status: {},
+  });
+  expect(world.latest.status.phase).toBe("Succeeded");
+});
+
+test.each([
+  [says("Error"), "Why"],
+  [{ ok: false, status: 500, error: "it answered 500" }, "HTTPResponseError"],
+  [{ ok: true, status: 202, body: "{}" }, "HTTPResponseError"],
+  [{ ok: false, error: "no reply" }, "DoRequestError"],
+  [{ ok: true, status: 200, body: "<html>" }, "InternalError"],
+])("the answer %j puts the run on hold after three calls", (reply, reason) => {
+  const world = hooked(() => reply);
+  expect([world.standing, world.pods, world.requests.length]).toEqual([
+    "Progressing 0 PreBatchStepHook",
+    { "a v1": 2 },
+    3,
+  ]);
+  expect(firstHook(world)).toMatchObject({ state: "OnHold", failureCount: 3 });
+  expect(world.latest.status.error).toMatchObject({ code: "Error", reason });
+  expect(world.get(FLEET_ROLLOUT).status.conditions.at(-1)).toMatchObject({ type: "Stalled", reason });
+});
+
+test("Processing is asked again each period, and holds the next batch", () => {
+  const world = hooked(() => says("Processing"), { hookTypes: ["PostBatchStepHook"] });
+  expect([world.standing, world.pods, world.requests.length]).toEqual([
+    "Progressing 0 PostBatchStepHook",
+    { "a v1": 1, "a v2": 1 },
+    12,
+  ]);
+});
+
+test("Ignore goes on after the threshold", () => {
+  const world = hooked(() => says("Error"), { failurePolicy: "Ignore" });
+  expect([world.latest.status.phase, firstHook(world)]).toMatchObject([
+    "Succeeded",
+    { state: "Completed", code: "Error" },
+  ]);
+});
+
+test("retry gives a fresh allowance, and skip leaves the batch out", () => {
+  const world = hooked(() => says("Error"));
+  world.command("retry");
+  expect(world.requests).toHaveLength(6);
+  world.command("skip");
+  expect([world.standing, world.pods]).toEqual(["Progressing 1 PreBatchStepHook", { "a v1": 2 }]);
+  world.answer = () => says("OK") as any;
+  world.command("retry");
+  expect(world.latest.status.phase).toBe("Succeeded");
+});
+
+test("a retry on the Release calls a webhook on hold again", () => {
+  const world = hooked(() => says("Error"));
+  world.change(RELEASE, "shop-kusionstack-1", ({ spec }) => Object.assign(spec, { commands: { retry: {} } }));
+  expect(world.requests).toHaveLength(6);
+});

@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { lint } from "../../../../src/tools/lint/lint.ts";
+import { API_TEXTS } from "../../../support/api-manifests.ts";
+import { ERRORS } from "../../../support/prometheus-stub.ts";
+import { ROLLOUT_TEXT, stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+
+const object = (apiVersion, kind, spec) =>
+  `\n---\n${JSON.stringify({ apiVersion, kind, metadata: { name: "shop" }, spec })}`;
+
+function warnings(owner: string, swaps: Swap[] = [], check = {}) {
+  const guard = object("sluice.dev/v1alpha1", "RolloutGuard", {
+    rollouts: ["shop"],
+    checks: [{ ...ERRORS, ...check }],
+  });
+  const findings = lint(stageWith([ROLLOUT_TEXT, owner + guard], ...swaps), TOOLS);
+  expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+  return findings.filter(({ rule }) => rule === "never-judges").map(({ message }) => message);
+}
+
+const ONE: Swap = ["  replicas: 4\n", ""];
+const OWNERS = ["a KusionStack Rollout", "a RolloutRun", "a BatchRelease"];
+
+test.for(["a Rollout", ...OWNERS])("a comparison can judge %s of four replicas, and not of one", (api) => {
+  const owner = (API_TEXTS[api] ?? ROLLOUT_TEXT)
+    .replaceAll("StatefulSet", "Deployment")
+    .replace("shop-east", "shop");
+  const label: Swap = [
+    "Deployment\nmetadata: {name: shop}",
+    "Deployment\nmetadata: {name: shop, labels: {app: shop}}",
+  ];
+  expect(warnings(owner, [label])).toEqual([]);
+  expect(warnings(owner.replace(/^canary:[^]*?(?=^batch:)/m, ""), [label, ONE])).toEqual([
+    expect.stringMatching(
+      /^with 1 replica, .* has judged no step, and step 1 leaves the stable revision no pod/,
+    ),
+  ]);
+});
+
+test("a Handover in one batch leaves nothing to compare", () => {
+  const owner = API_TEXTS["a Handover"];
+  expect([warnings(owner).length, warnings(owner, [["{replicas: 1}, ", ""]]).length]).toEqual([0, 1]);
+});
+
+test("an autoscaler's least counts in place of the replicas", () => {
+  const scaleTargetRef = { apiVersion: "apps/v1", kind: "Deployment", name: "shop" };
+  const autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", {
+    scaleTargetRef,
+    minReplicas: 2,
+    maxReplicas: 9,
+  });
+  expect(warnings(ROLLOUT_TEXT + autoscaler, [ONE])).toEqual([]);
+});
+
+test("blue-green at 0% and then 100% is named, unless the check is a threshold or a dry run", () => {
+  const steps = "steps: [{replicas: 100%, traffic: 0%}, {replicas: 100%, traffic: 100%}]\n      ";
+  const owner = ROLLOUT_TEXT.replace("canary:", "blueGreen:").replace(
+    /steps:[^]*?(?=trafficRoutings)/,
+    steps,
+  );
+  expect(warnings(owner)).toEqual([expect.stringContaining("step 2 leaves the stable revision no traffic")]);
+  expect(warnings(owner, [], { dryRun: true })).toEqual([]);
+  expect(warnings(owner, [], { compare: undefined, query: "up", condition: "result == 1" })).toEqual([]);
+});
