@@ -1,14 +1,14 @@
 // All that a client needs to know of each API besides its Releases. Pure.
 
 import { BATCH_RELEASE, HANDOVER, ROLLOUT } from "../core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
 import { controllerOf, type Kind, type KubeObject, type ObjectRef, sameKind } from "../core/objects.ts";
 import { type FieldPath, readField } from "../workloads/profiles/profile.ts";
 import { isView } from "./kruise/rollout/batch-view.ts";
 import type { BatchRelease } from "./kruise/schema/batch-release.ts";
 import { kindOf } from "./kusionstack/fleet.ts";
 import type { WorkloadName } from "./kusionstack/schema/parts.ts";
-import type { FleetRollout } from "./kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "./kusionstack/schema/rollout.ts";
 import { isFinished, namesIn, type Run, stagesOf } from "./kusionstack/stages.ts";
 
 /** An owner's object, and the KusionStack run that is active for it. */
@@ -67,9 +67,9 @@ export const APIS: Api[] = [
     paused: "spec.paused",
   },
   {
-    ...FLEET_ROLLOUT,
+    ...KUSIONSTACK_ROLLOUT,
     workloads(object) {
-      const { spec, status } = object as FleetRollout;
+      const { spec, status } = object as KusionStackRollout;
       return refsTo(kindOf(spec.workloadRef), status?.workloadStatuses ?? []);
     },
     message: ({ object, run }) =>
@@ -94,7 +94,7 @@ export function isRun(kind: Kind): boolean {
 /** Its releases go by the name of its Rollout. */
 function isFleetRun(run: KubeObject): boolean {
   const controller = controllerOf(run);
-  return controller !== undefined && sameKind(controller, FLEET_ROLLOUT);
+  return controller !== undefined && sameKind(controller, KUSIONSTACK_ROLLOUT);
 }
 
 function refsTo(kind: Kind, names: Partial<WorkloadName>[]): ObjectRef[] {
@@ -102,6 +102,6 @@ function refsTo(kind: Kind, names: Partial<WorkloadName>[]): ObjectRef[] {
 }
 
 function conditionOf(object: KubeObject, type: string): string | undefined {
-  const { conditions = [] } = (object as FleetRollout).status ?? {};
+  const { conditions = [] } = (object as KusionStackRollout).status ?? {};
   return conditions.find((condition) => condition.type === type)?.message || undefined;
 }

@@ -4,7 +4,7 @@ import type { Actions } from "../core/actions.ts";
 import { REVIEWED } from "../core/keys.ts";
 import { type Deployment, DEPLOYMENT, ROLLOUT } from "../core/kinds.ts";
 import { CANARY_DEPLOYMENT, IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
-import { FLEET_ROLLOUT } from "../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { isDeleting, isOlder, type KubeObject, mark, nameOf, type ObjectRef } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
@@ -37,7 +37,7 @@ import { holderOf, isInForce, namesWorkload } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";
 import { binderOf } from "./kusionstack/schema/match.ts";
-import type { FleetRollout } from "./kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "./kusionstack/schema/rollout.ts";
 
 export interface SweepKey extends ObjectRef {
   /** The state of the workload that called for the sweep. */
@@ -96,7 +96,7 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const { namespace } = workload.metadata;
   const query = { ...ROLLOUT, namespace };
   const rollouts = snapshot.list<Rollout>(query);
-  const fleets = snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace });
+  const fleets = snapshot.list<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, namespace });
   const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
   // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))

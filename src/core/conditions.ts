@@ -9,11 +9,11 @@ export interface Condition {
   lastTransitionTime?: string;
 }
 
-export type Claim = Pick<Condition, "type" | "status" | "reason" | "message">;
+export type Unstamped = Pick<Condition, "type" | "status" | "reason" | "message">;
 
 /** Gives conditions their times. One that says what it said before keeps them. */
 export function stamp(
-  claims: Claim[],
+  claims: Unstamped[],
   before: Partial<Condition>[] = [],
   now: number,
 ): Condition[] | undefined {

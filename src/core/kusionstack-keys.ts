@@ -6,7 +6,7 @@ export const KUSIONSTACK = "rollout.kusionstack.io";
 const apiVersion = `${KUSIONSTACK}/v1alpha1`;
 
 /** Its `Rollout`, which binds a fleet of workloads to a strategy. */
-export const FLEET_ROLLOUT: Kind = { apiVersion, kind: "Rollout" };
+export const KUSIONSTACK_ROLLOUT: Kind = { apiVersion, kind: "Rollout" };
 export const ROLLOUT_STRATEGY: Kind = { apiVersion, kind: "RolloutStrategy" };
 export const ROLLOUT_RUN: Kind = { apiVersion, kind: "RolloutRun" };
 export const SCALE_RUN: Kind = { apiVersion, kind: "ScaleRun" };

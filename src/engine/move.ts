@@ -2,7 +2,7 @@ import type { Progress } from "./progress.ts";
 import { graceEnd, type Position } from "./situation.ts";
 
 /** The part of the order of moves that a release is at. Front ends name their states after it. */
-export type Stage =
+export type WaitStage =
   | "takeBack"
   | "check"
   | "cutOver"
@@ -19,7 +19,7 @@ export type Stage =
   | "frozen";
 
 export interface Wait {
-  stage: Stage;
+  stage: WaitStage;
   /** What the release is waiting for, as the end of a sentence. */
   reason: string;
   /** Set when time alone will end the wait. */
@@ -29,12 +29,12 @@ export interface Wait {
 /** Either a change to what the release intends, or the thing it has to wait for first. */
 export type Move = { change: Partial<Progress> } | { wait: Wait };
 
-export function waitFor(stage: Stage, reason: string, until?: number): Move {
+export function waitFor(stage: WaitStage, reason: string, until?: number): Move {
   return { wait: { stage, reason, until } };
 }
 
 /** Waits until the last change to `part` is written, and proxies have had their grace period to follow. */
-export function settle(position: Position, part: "pin" | "routes", stage: Stage): Move | undefined {
+export function settle(position: Position, part: "pin" | "routes", stage: WaitStage): Move | undefined {
   const outstanding = position.outstanding[part];
   if (outstanding) return waitFor(stage, outstanding);
   const until = graceEnd(position, part);

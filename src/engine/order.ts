@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Split } from "../core/split.ts";
 import { podsFor, resolveAmount } from "./amounts.ts";
-import { about, type Move, settle, type Stage, waitFor, withCause } from "./move.ts";
+import { about, type Move, settle, type WaitStage, waitFor, withCause } from "./move.ts";
 import { NO_PODS, type TargetState } from "./observation.ts";
 import { allSitOut, awaitRoom, giveBack } from "./resizing.ts";
 import {
@@ -133,7 +133,7 @@ function replaceLost(position: Position): Move | undefined {
 }
 
 /** A new pod that does not show as ready may be serving already. */
-function awaitStable(position: Position, stage: Stage): Move | undefined {
+function awaitStable(position: Position, stage: WaitStage): Move | undefined {
   const empty = position.targets.find(
     ({ stable, updated, lost = NO_PODS }) => stable.ready === 0 && updated.pods + lost.ready > 0,
   );
@@ -224,7 +224,7 @@ function clear(position: Position): Move | undefined {
 }
 
 /** No dropped request: routes point at the canary Service only once it has a ready endpoint. */
-function steer(position: Position, split: Split, stage: Stage): Move | undefined {
+function steer(position: Position, split: Split, stage: WaitStage): Move | undefined {
   const { progress, outstanding } = position;
   if (progress.canaryService !== "own")
     return { change: { canaryService: "own", companionsSince: undefined } };
@@ -239,7 +239,7 @@ function steer(position: Position, split: Split, stage: Stage): Move | undefined
 }
 
 /** No dropped request: a proxy must know a subset or a policy before it gets the route that needs it. */
-function settleCompanions(position: Position, stage: Stage): Move | undefined {
+function settleCompanions(position: Position, stage: WaitStage): Move | undefined {
   const { plan, progress, hasCompanions, blind, now } = position;
   if (!hasCompanions || progress.routes.value) return undefined;
   if (progress.companionsSince === undefined) return { change: { companionsSince: now } };
@@ -250,7 +250,7 @@ function settleCompanions(position: Position, stage: Stage): Move | undefined {
     : undefined;
 }
 
-function awaitTargets(position: Position, stage: Stage, targets = position.targets): Move | undefined {
+function awaitTargets(position: Position, stage: WaitStage, targets = position.targets): Move | undefined {
   for (const { id } of targets) {
     const reason = position.outstanding.targets[id];
     if (reason) return waitFor(stage, about(position, id, reason));

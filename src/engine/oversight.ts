@@ -4,7 +4,7 @@ import type { Grounds } from "./passage.ts";
 import type { Progress } from "./progress.ts";
 
 /** Why a step may not begin, or end, yet. */
-export interface Hold {
+export interface Blocker {
   reason: string;
   /** Set when time alone may lift it. */
   until?: number;
@@ -24,20 +24,20 @@ export interface Clearance {
 export interface Oversight {
   /** It outranks every pause. Without `aborts`, it holds the release where it is. */
   failure?: { cause: string; aborts: boolean };
-  enter(progress: Progress): Hold | undefined;
-  leave(progress: Progress): Hold | Clearance;
+  enter(progress: Progress): Blocker | undefined;
+  leave(progress: Progress): Blocker | Clearance;
   /** The front end's own say, which is asked first. It can hold a step, and never clear one. */
-  gate?: (progress: Progress, point: "enter" | "leave") => Hold | undefined;
+  gate?: (progress: Progress, point: "enter" | "leave") => Blocker | undefined;
 }
 
-export function askToEnter(oversight: Oversight, progress: Progress): Hold | undefined {
+export function askToEnter(oversight: Oversight, progress: Progress): Blocker | undefined {
   return oversight.gate?.(progress, "enter") ?? oversight.enter(progress);
 }
 
-export function askToLeave(oversight: Oversight, progress: Progress): Hold | Clearance {
+export function askToLeave(oversight: Oversight, progress: Progress): Blocker | Clearance {
   return oversight.gate?.(progress, "leave") ?? oversight.leave(progress);
 }
 
-export function isClearance(answer: Hold | Clearance): answer is Clearance {
+export function isClearance(answer: Blocker | Clearance): answer is Clearance {
   return "grounds" in answer;
 }

@@ -2,13 +2,13 @@
 // they do only once a route names it. So the routes first name the canary at a weight of 0.
 
 import type { Split } from "../core/split.ts";
-import { type Move, settle, type Stage } from "./move.ts";
+import { type Move, settle, type WaitStage } from "./move.ts";
 import { isWarmingUp, type Position } from "./situation.ts";
 
 const NAMED: Move = { change: { routes: { value: { weight: 0 } } } };
 
 /** What has to come before `split`. */
-export function warmUp(position: Position, split: Split, stage: Stage): Move | undefined {
+export function warmUp(position: Position, split: Split, stage: WaitStage): Move | undefined {
   if (!position.canaryTargets || !sendsRequests(split)) return undefined;
   if (!position.progress.routes.value) return NAMED;
   return isWarmingUp(position) ? settle(position, "routes", stage) : undefined;

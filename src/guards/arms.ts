@@ -6,10 +6,10 @@ import type { LabelSelector } from "../core/snapshot.ts";
 import { isLive } from "../workloads/pods.ts";
 import type { Arm, Arms } from "./checks/context.ts";
 import { changesRevision } from "./duties.ts";
-import type { Scene } from "./scene.ts";
+import type { GuardContext } from "./scene.ts";
 
 /** Of the release's target at `index`, and no other: good pods of one workload must not hide bad ones of another. */
-export function armsOf(scene: Scene, index: number): Arms<Arm> {
+export function armsOf(scene: GuardContext, index: number): Arms<Arm> {
   const { release, situation, workloads } = scene;
   const { routing, targets } = release.spec;
   const target = targets[index] ?? targets[0];
@@ -33,7 +33,7 @@ export function armsOf(scene: Scene, index: number): Arms<Arm> {
   };
 }
 
-function stablePods({ release, workloads, snapshot }: Scene, index: number): Pod[] {
+function stablePods({ release, workloads, snapshot }: GuardContext, index: number): Pod[] {
   const { cluster, workload, label, stablePods: given } = workloads[index] ?? {};
   if (given) return given;
   if (!workload || !label) return [];

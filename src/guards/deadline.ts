@@ -1,19 +1,19 @@
 // The clock of the progress deadline.
 
-import type { Stage, Wait } from "../engine/move.ts";
+import type { WaitStage, Wait } from "../engine/move.ts";
 import type { TargetState } from "../engine/observation.ts";
 
 /** A step that has stayed in place this long starts with a clean slate. Pods that flap do not get that far. */
 const STEADY_MS = 60_000;
 
 /** The release itself, a guard or a person is what it waits for. */
-const AT_REST: Stage[] = ["pause", "guard", "aborted"];
+const AT_REST: WaitStage[] = ["pause", "guard", "aborted"];
 
 export interface Clock {
   /** The most that the step has had of ready new pods, less the pods of other revisions that must go. */
   best: number;
   /** The stages that the step has got to. */
-  stages: Stage[];
+  stages: WaitStage[];
   /** Milliseconds without progress, before `since`. */
   spent: number;
   /** When the clock was last started or stopped. */

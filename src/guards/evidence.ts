@@ -1,7 +1,7 @@
 // Whether what the checks have found lets a release go on.
 
 import { roughly } from "../core/duration.ts";
-import type { Hold } from "../engine/oversight.ts";
+import type { Blocker } from "../engine/oversight.ts";
 import type { Grounds } from "../engine/passage.ts";
 import type { Plan } from "../engine/plan.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
@@ -21,7 +21,7 @@ export interface Docket {
 }
 
 /** Each check that can judge the step needs a verdict of this stay at it, from a look that is not overdue. */
-export function awaitedVerdict(docket: Docket, progress: Progress): Hold | undefined {
+export function awaitedVerdict(docket: Docket, progress: Progress): Blocker | undefined {
   const { guarding, duties, stay } = docket;
   // A check that began on this step has to finish it, whatever has taken its view since.
   const interrupted = duties.filter((duty) => {
@@ -91,7 +91,7 @@ function judging({ guarding, duties, plan }: Docket, progress: Progress): Duty[]
     : duties.filter((duty) => !duty.check.dryRun && canJudge(duty, from, { plan, progress, from }));
 }
 
-function holdOf(duty: Duty, { guarding, stay, now }: Docket, progress: Progress): Hold | undefined {
+function holdOf(duty: Duty, { guarding, stay, now }: Docket, progress: Progress): Blocker | undefined {
   const title = titleOf(duty);
   const record = recordFor(guarding, duty);
   if (!record || record.visit !== stay?.visit || stay.step !== judgedStep(guarding, progress))
@@ -122,7 +122,7 @@ function impasseFor(
 }
 
 /** A step that has checks is not left before it is in place, even if they can see nothing there. */
-export function awaitedStart({ stay, duties }: Docket, progress: Progress): Hold | undefined {
+export function awaitedStart({ stay, duties }: Docket, progress: Progress): Blocker | undefined {
   const duty = duties.find(({ check }) => !check.dryRun && appliesAt(check, progress.step));
   return duty && stay?.step !== progress.step ? { reason: `${titleOf(duty)} has yet to start` } : undefined;
 }

@@ -1,6 +1,6 @@
 // When a step may begin and end.
 
-import type { Hold, Oversight } from "../engine/oversight.ts";
+import type { Blocker, Oversight } from "../engine/oversight.ts";
 import type { Plan } from "../engine/plan.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import { atBreakpoint, type Situation } from "../engine/situation.ts";
@@ -17,10 +17,10 @@ export function oversightOf(docket: Docket, targets: Target[]): Oversight {
   const { guarding, plan, now } = docket;
   const broken = guarding.guards.find(({ problem }) => problem);
   const invalid = holdFor(broken && `${broken.id} is invalid: ${broken.problem}`);
-  const awaited = (points: Point[], { step }: Progress): Hold | undefined =>
+  const awaited = (points: Point[], { step }: Progress): Blocker | undefined =>
     holdFor(awaitedHook(guarding, points, step));
   const waiver = waivedFor(guarding, targets);
-  const toEnter = (progress: Progress): Hold | undefined =>
+  const toEnter = (progress: Progress): Blocker | undefined =>
     invalid ??
     holdFor(impasse(docket, progress)) ??
     closedToEntry(guarding, progress, now) ??
@@ -65,7 +65,7 @@ function skippedHook(
 }
 
 /** The next look comes soon, so whatever else holds the step is worth more to tell. */
-function lasting(hold: Hold | undefined): Hold | undefined {
+function lasting(hold: Blocker | undefined): Blocker | undefined {
   return hold?.brief ? undefined : hold;
 }
 
@@ -103,12 +103,12 @@ function endsRelease({ steps }: Plan, { step, next = step + 1 }: Progress): bool
 }
 
 /** Going back is no advance, and an override of the step before has let this one through. */
-function closedToEntry(guarding: Guarding, { step, left }: Progress, now: number): Hold | undefined {
+function closedToEntry(guarding: Guarding, { step, left }: Progress, now: number): Blocker | undefined {
   const isLetThrough = left?.some(({ how, to }) => how === "overridden" && to === guarding.furthest);
   return step > guarding.furthest && !isLetThrough ? closed(guarding, now) : undefined;
 }
 
-function closed({ guards }: Guarding, now: number): Hold | undefined {
+function closed({ guards }: Guarding, now: number): Blocker | undefined {
   for (const { id, spec, waiver } of guards) {
     const hold = spec.schedule && !waiver ? closure(spec.schedule, now) : undefined;
     if (hold) return { ...hold, reason: `${id}: ${hold.reason}` };
@@ -116,6 +116,6 @@ function closed({ guards }: Guarding, now: number): Hold | undefined {
   return undefined;
 }
 
-function holdFor(reason: string | undefined): Hold | undefined {
+function holdFor(reason: string | undefined): Blocker | undefined {
   return reason === undefined ? undefined : { reason };
 }

@@ -14,7 +14,7 @@ import { hookPoints, impasse, mayStartHook, oversightOf } from "./gate.ts";
 import { runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
 import { podFailure } from "./pod-failures.ts";
-import type { Scene } from "./scene.ts";
+import type { GuardContext } from "./scene.ts";
 import { DEFAULTS } from "./schema/guard.ts";
 import { standingBefore, standingOf } from "./standing.ts";
 import {
@@ -51,7 +51,7 @@ export type Overseen<Decision> = Findings & { decision: Decision };
 /** Gathers the guards' findings and has the engine decide with them: twice, if its wait is past the deadline. */
 export function oversee<Decision extends Decided>(
   guards: AppliedGuard[],
-  scene: Scene,
+  scene: GuardContext,
   decide: (oversight: Oversight) => Decision,
 ): Overseen<Decision> {
   const { situation, release } = scene;
@@ -90,7 +90,7 @@ export function oversee<Decision extends Decided>(
 
 function docketOf(
   guarding: Guarding,
-  { release, situation: { plan, progress, now }, workloads }: Scene,
+  { release, situation: { plan, progress, now }, workloads }: GuardContext,
 ): Docket {
   const { targets } = release.spec;
   const subjects = subjectsOf(
@@ -107,7 +107,7 @@ function docketOf(
 }
 
 /** The record as people are to read it. That of a release which was stopped stays as it was then. */
-function concluded(docket: Docket, { progress }: Decided, { situation }: Scene): Guarding {
+function concluded(docket: Docket, { progress }: Decided, { situation }: GuardContext): Guarding {
   const { guarding } = docket;
   const { outcome } = progress;
   if (outcome && outcome !== "Promoted") return { ...guarding, impasse: undefined };
@@ -122,7 +122,7 @@ function concluded(docket: Docket, { progress }: Decided, { situation }: Scene):
   };
 }
 
-function firstGuarding(scene: Scene): Guarding {
+function firstGuarding(scene: GuardContext): Guarding {
   const { step, entered, retries } = scene.situation.progress;
   return {
     guards: [],
@@ -138,7 +138,7 @@ function firstGuarding(scene: Scene): Guarding {
 }
 
 /** Keeps up with another step, a retry and an override. */
-function follow(before: Guarding, progress: Progress, { situation, release }: Scene): Guarding {
+function follow(before: Guarding, progress: Progress, { situation, release }: GuardContext): Guarding {
   const { step, entered, retries } = progress;
   const { visit, furthest } = before;
   const moved = step !== visit.step || (visit.entered && !entered);
@@ -178,7 +178,7 @@ function stayBehind(
   return passage && passage.how !== "overridden" ? stay : undefined;
 }
 
-function examine(docket: Docket, scene: Scene): Findings {
+function examine(docket: Docket, scene: GuardContext): Findings {
   const { guarding: before, duties } = docket;
   const checks = runChecks(before, duties, scene);
   const failure = gravest([before.failure, ...podFailures(before, scene), ...checks.failures]);
@@ -194,7 +194,7 @@ function examine(docket: Docket, scene: Scene): Findings {
   };
 }
 
-function podFailures({ guards, since }: Guarding, { workloads }: Scene): Failure[] {
+function podFailures({ guards, since }: Guarding, { workloads }: GuardContext): Failure[] {
   const cause = podFailure(
     workloads.flatMap(({ updatedPods = [] }) => updatedPods),
     since,
@@ -202,7 +202,7 @@ function podFailures({ guards, since }: Guarding, { workloads }: Scene): Failure
   return cause ? guards.map((guard) => failureOf(guard, cause)) : [];
 }
 
-function runClock(guarding: Guarding, { progress, wait }: Decided, { situation }: Scene): Guarding {
+function runClock(guarding: Guarding, { progress, wait }: Decided, { situation }: GuardContext): Guarding {
   const { plan, targets, now } = situation;
   if (isScaledToZero(situation)) return { ...guarding, clock: undefined };
   const isExcused = progress.outcome || plan.paused || isOverridden(progress);
@@ -214,7 +214,7 @@ function runClock(guarding: Guarding, { progress, wait }: Decided, { situation }
 function missedDeadlines(
   { guards, clock }: Guarding,
   { wait }: Decided,
-  { situation, refusal }: Scene,
+  { situation, refusal }: GuardContext,
 ): Failure[] {
   const cause = [wait?.reason, refusal].filter(Boolean).join("; ");
   return guards

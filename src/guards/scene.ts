@@ -11,7 +11,7 @@ import type { Ask } from "./request.ts";
 import type { Failure } from "./state.ts";
 
 /** One pass over a release, as the guards see it. */
-export interface Scene {
+export interface GuardContext {
   /** As it is stored. */
   release: GuardedRelease;
   /** The releases of the same owner that came before it, oldest first. */

@@ -4,7 +4,7 @@ import { Cron } from "croner";
 import { millisecondsIn } from "../core/duration.ts";
 import { LIMITS, overLimit } from "../core/limits.ts";
 import { millisecondsOf, timestampOf } from "../core/time.ts";
-import type { Hold } from "../engine/oversight.ts";
+import type { Blocker } from "../engine/oversight.ts";
 import type { Period, Schedule } from "./schema/guard.ts";
 
 const CRON = { mode: "5-part" } as const;
@@ -19,7 +19,7 @@ const starts = new Map<string, { after: number; start: number }>();
 export function closure(
   { timeZone = "UTC", windows = [], freezes = [] }: Schedule,
   now: number,
-): Hold | undefined {
+): Blocker | undefined {
   for (const freeze of freezes) {
     const span = spanOf(freeze, timeZone, now);
     if (!span || span.start > now) continue;

@@ -7,7 +7,7 @@ import { advanceCheck, skippedCheck, suspendCheck } from "./checks/advance.ts";
 import { appliesAt, canJudge, type Duty } from "./duties.ts";
 import { type Course, exposureAt } from "./exposure.ts";
 import { isOperators } from "./privacy.ts";
-import type { Round, Scene } from "./scene.ts";
+import type { Round, GuardContext } from "./scene.ts";
 import type { Check } from "./schema/check.ts";
 import { titleOf } from "./standing.ts";
 import { type CheckRecord, type Failure, failureOf, type Guarding, type Stay } from "./state.ts";
@@ -23,7 +23,7 @@ export function stayOf(
     : { step, visit: visit.number, reachedAt };
 }
 
-export function runChecks(guarding: Guarding, duties: Duty[], scene: Scene): Round<CheckRecord> {
+export function runChecks(guarding: Guarding, duties: Duty[], scene: GuardContext): Round<CheckRecord> {
   const { release, situation, ask } = scene;
   const { now, plan, progress } = situation;
   const round: Round<CheckRecord> = { records: guarding.checks, failures: [], wakeAt: [], writes: [] };

@@ -7,13 +7,13 @@ import { millisecondsOf, timestampOf } from "../core/time.ts";
 import type { Target } from "../workloads/target.ts";
 import { templateHash } from "../workloads/template.ts";
 import { changesRevision } from "./duties.ts";
-import type { Scene } from "./scene.ts";
+import type { GuardContext } from "./scene.ts";
 import { DEFAULTS } from "./schema/guard.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "./state.ts";
 
 const LONGEST_REASON = 200;
 
-export function withWaivers(guarding: Guarding, scene: Scene): Guarding {
+export function withWaivers(guarding: Guarding, scene: GuardContext): Guarding {
   const { targets } = scene.release.spec;
   const wanted = guarding.guards.some(({ spec }) => spec.allowHotfix);
   const before = hotfixesIn(guarding, targets);
@@ -55,13 +55,13 @@ function hotfixesIn(guarding: Guarding | undefined, [first]: Target[]): Record<s
   return { ...(first && guarding?.hotfix && { [first.id]: guarding.hotfix }), ...guarding?.hotfixes };
 }
 
-export function startOf({ release, situation }: Scene): number {
+export function startOf({ release, situation }: GuardContext): number {
   const { creationTimestamp } = release.metadata;
   return creationTimestamp ? millisecondsOf(creationTimestamp) : situation.now;
 }
 
 /** When the revision under release stopped being the stable one. One that was fled from does not count. */
-export function stableUntil(scene: Scene): number | undefined {
+export function stableUntil(scene: GuardContext): number | undefined {
   const { targets } = scene.release.spec;
   if (targets.every(({ rollback }) => rollback)) return startOf(scene);
   const last = scene
@@ -82,7 +82,7 @@ function replaced({ uid, stableRevision, stableTemplate }: Target, target: Targe
   return uid === target.uid && names.includes(target.revision);
 }
 
-function waiverOf(guard: AppliedGuard, guarding: Guarding, scene: Scene): string | undefined {
+function waiverOf(guard: AppliedGuard, guarding: Guarding, scene: GuardContext): string | undefined {
   const { stableUntil } = guarding;
   const window = millisecondsIn(guard.spec.rollbackWindow ?? DEFAULTS.rollbackWindow);
   if (stableUntil !== undefined && Math.max(0, startOf(scene) - stableUntil) < window) {
@@ -96,7 +96,7 @@ function waiverOf(guard: AppliedGuard, guarding: Guarding, scene: Scene): string
 }
 
 /** An image may outlive its revision, so each release passes on which revision first used the mark. */
-function hotfixOf(scene: Scene, index: number, known: Hotfix | undefined): Hotfix | undefined {
+function hotfixOf(scene: GuardContext, index: number, known: Hotfix | undefined): Hotfix | undefined {
   const { workload } = scene.workloads[index] ?? {};
   const { [HOTFIX]: mark, [HOTFIX_REASON]: reason } = workload?.metadata.annotations ?? {};
   const target = scene.release.spec.targets[index];

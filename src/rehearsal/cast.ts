@@ -2,19 +2,19 @@
 
 import type { BatchRelease } from "../apis/kruise/schema/batch-release.ts";
 import { findFleet } from "../apis/kusionstack/fleet.ts";
-import type { FleetRollout } from "../apis/kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "../apis/kusionstack/schema/rollout.ts";
 import { apiOf, isRun } from "../apis/registry.ts";
 import { isInPlace } from "../apis/sluice/handover/begin.ts";
 import type { Handover } from "../apis/sluice/handover/schema.ts";
 import { BATCH_RELEASE, CRD, DEPLOYMENT, HANDOVER, POD, type PodTemplate, ROLLOUT } from "../core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY, SCALE_RUN } from "../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY, SCALE_RUN } from "../core/kusionstack-keys.ts";
 import { type Kind, type KubeObject, mark, nameOf, type ObjectRef, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import { layoutOf, workloadKinds } from "../workloads/profiles/known.ts";
 import { COLLA_SET_CRD, PARTITION_COUNTS } from "../workloads/profiles/learned.ts";
 import { type Profile, readField, unpause, writeField } from "../workloads/profiles/profile.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
-import { type Cast, NEXT } from "./rehearsal.ts";
+import { type Manifests, NEXT } from "./rehearsal.ts";
 
 /** The time that it takes grows with the square of the pods. */
 const MAX_PODS = 200;
@@ -30,12 +30,12 @@ const COLLA_SET_TODAY = {
 const LEFT_OUT: [Kind, string[]][] = [
   [ROLLOUT, ["spec.disabled", "spec.strategy.paused"]],
   [HANDOVER, ["spec.paused", "spec.hooks"]],
-  [FLEET_ROLLOUT, ["spec.disabled", "spec.triggerPolicy"]],
+  [KUSIONSTACK_ROLLOUT, ["spec.disabled", "spec.triggerPolicy"]],
   [ROLLOUT_STRATEGY, ["webhooks"]],
 ];
 
 /** `replicas` replaces the number of pods that each workload has at the start. */
-export function castOf(objects: Objects, given: KubeObject, replicas: number | undefined): Cast {
+export function castOf(objects: Objects, given: KubeObject, replicas: number | undefined): Manifests {
   const owner = runnable(given);
   if (sameKind(owner, BATCH_RELEASE) && (owner as BatchRelease).spec.releasePlan.batchPartition === undefined)
     throw new Problem(`${nameOf(owner)} has no spec.releasePlan.batchPartition, so it takes no steps`);
@@ -80,8 +80,8 @@ function othersFor(objects: Objects, { metadata: { namespace } }: KubeObject): K
 
 function workloadsOf(objects: Objects, owner: KubeObject): KubeObject[] {
   const { namespace = "" } = owner.metadata;
-  if (sameKind(owner, FLEET_ROLLOUT)) {
-    const { workloadRef } = (owner as FleetRollout).spec;
+  if (sameKind(owner, KUSIONSTACK_ROLLOUT)) {
+    const { workloadRef } = (owner as KusionStackRollout).spec;
     return workloadRef ? findFleet(objects, namespace, workloadRef).map(({ workload }) => workload) : [];
   }
   const refs = apiOf(owner)?.workloads(owner) ?? [];
@@ -115,7 +115,11 @@ function requireFew(objects: Objects, workloads: KubeObject[], atEnd = 0): void 
 }
 
 /** Files seldom have both instances, so either is made from the other, or from what `sluice prepare` would name. */
-function instancesOf(objects: Objects, handover: Handover, replicas: number | undefined): Cast["workloads"] {
+function instancesOf(
+  objects: Objects,
+  handover: Handover,
+  replicas: number | undefined,
+): Manifests["workloads"] {
   const { spec, metadata } = handover;
   const { targetRef, targetSize } = spec;
   const find = (name = ""): KubeObject | undefined =>

@@ -12,7 +12,7 @@ import { readField } from "../workloads/profiles/profile.ts";
 import type { Mechanism, Style } from "../workloads/target.ts";
 import { castOf, sizePath } from "./cast.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
-import { type Cast, Rehearsal, type Standing } from "./rehearsal.ts";
+import { type Manifests, Rehearsal, type Standing } from "./rehearsal.ts";
 import { plannedWrite, type PlannedWrite } from "./writes.ts";
 
 const STYLES: Partial<Record<Mechanism, Preview["style"]>> = {
@@ -115,7 +115,7 @@ function begin(rehearsal: Rehearsal): Release {
   throw rehearsal.stuck();
 }
 
-function rollbackFrom(step: number, cast: Cast, tools: Tools): PlannedWrite[] {
+function rollbackFrom(step: number, cast: Manifests, tools: Tools): PlannedWrite[] {
   const rehearsal = new Rehearsal(cast, tools);
   const writes: PlannedWrite[] = [];
   begin(rehearsal);
@@ -132,7 +132,7 @@ function rollbackFrom(step: number, cast: Cast, tools: Tools): PlannedWrite[] {
   return writes;
 }
 
-function planned(write: Write, before: KubeObject | undefined, { owner }: Cast): PlannedWrite {
+function planned(write: Write, before: KubeObject | undefined, { owner }: Manifests): PlannedWrite {
   const reports = write.verb === "patch" && write.subresource === "status";
   const records = [RELEASE, BATCH_RELEASE, ROLLOUT_RUN, owner].some((kind) => sameKind(kind, write.ref));
   return plannedWrite(write, before, reports || records);

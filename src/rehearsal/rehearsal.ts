@@ -3,7 +3,7 @@
 import { reconcileBatchRelease } from "../apis/kruise/batch-release/reconcile.ts";
 import { reconcileRollout } from "../apis/kruise/rollout/reconcile.ts";
 import { reconcileTrafficRouting } from "../apis/kruise/traffic-routing.ts";
-import { reconcileFleetRollout } from "../apis/kusionstack/rollout.ts";
+import { reconcileKusionStackRollout } from "../apis/kusionstack/rollout.ts";
 import { reconcileRun } from "../apis/kusionstack/run.ts";
 import { isAtBreakpoint } from "../apis/needs.ts";
 import { ownerAt } from "../apis/owners.ts";
@@ -20,7 +20,7 @@ import {
   TRAFFIC_ROUTING,
 } from "../core/kinds.ts";
 import { ROLLOUT_ID } from "../core/kruise-keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_CLASS, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_CLASS, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
 import { type Kind, type KubeObject, mark, refOf, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
@@ -58,12 +58,12 @@ const FRONT_ENDS: [Kind, Reconciler][] = [
   [ROLLOUT, reconcileRollout],
   [BATCH_RELEASE, reconcileBatchRelease],
   [HANDOVER, reconcileHandover],
-  [FLEET_ROLLOUT, reconcileFleetRollout],
+  [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
   runOf(ROLLOUT_RUN),
   runOf(SCALE_RUN),
 ];
 
-export interface Cast {
+export interface Manifests {
   /** The object that the release is made for. */
   owner: KubeObject;
   /** Of one kind. */
@@ -88,14 +88,14 @@ export class Rehearsal {
   stopsAt?: number;
   readonly #world = new Simulation(1, templateHash);
   readonly #tools: Tools;
-  readonly #cast: Cast;
+  readonly #cast: Manifests;
   readonly #profile: Profile;
   #stopped = false;
   #queued = false;
   #passes = 0;
   readonly #alarms = new Set<number>();
 
-  constructor(cast: Cast, tools: Tools) {
+  constructor(cast: Manifests, tools: Tools) {
     const { owner, workloads, others } = cast;
     const [sample] = workloads;
     const world = this.#world;

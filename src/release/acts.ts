@@ -1,7 +1,7 @@
 // What people do to a release by writing other objects: the owner, its run, or a workload.
 
 import { DETACH, RUN } from "../core/keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
 import { labelValue } from "../core/names.ts";
 import { type KubeObject, sameKind } from "../core/objects.ts";
 import {
@@ -107,7 +107,7 @@ function ownersSignature(
   const { apiVersion, kind, name, uid } = release.spec.owner;
   const owner = snapshot.get({ apiVersion, kind, namespace, name });
   // A command on a run is read before one on its Rollout.
-  const runs = sameKind({ apiVersion, kind }, FLEET_ROLLOUT)
+  const runs = sameKind({ apiVersion, kind }, KUSIONSTACK_ROLLOUT)
     ? snapshot
         .list({ ...ROLLOUT_RUN, namespace })
         .filter((run) => labelValue(run.metadata.name) === labels?.[RUN])

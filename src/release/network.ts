@@ -1,5 +1,5 @@
 import { Problem } from "../core/problem.ts";
-import type { NetworkScene } from "../traffic/network.ts";
+import type { NetworkView } from "../traffic/network.ts";
 import { pinHolder } from "../traffic/pin.ts";
 import type { Backend, Selection } from "../traffic/reach.ts";
 import type { RouteContext } from "../traffic/router.ts";
@@ -17,7 +17,7 @@ import type { TargetView } from "./targets.ts";
 export type WorkloadSight = Pick<TargetView, "workload" | "label" | "updatedPods">;
 
 /** The Services and routes that a release steers. */
-export function networkOf(release: Release, sights: WorkloadSight[], environment: Environment): NetworkScene {
+export function networkOf(release: Release, sights: WorkloadSight[], environment: Environment): NetworkView {
   const { snapshot, settings, runScript } = environment;
   const { namespace = "" } = release.metadata;
   const { owner, targets, plan, routing, sharedRouting } = release.spec;

@@ -15,7 +15,7 @@ import { UNGUARDED } from "../guards/clearance.ts";
 import { applyingGuards } from "../guards/matching.ts";
 import { oversee } from "../guards/oversee.ts";
 import { concealed } from "../guards/privacy.ts";
-import type { Scene } from "../guards/scene.ts";
+import type { GuardContext } from "../guards/scene.ts";
 import { needsCompanions } from "../traffic/companions.ts";
 import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
@@ -24,7 +24,7 @@ import {
   networkBreakage,
   networkObstacle,
   networkRemarks,
-  type NetworkScene,
+  type NetworkView,
   pinObstacle,
   steerNetwork,
 } from "../traffic/network.ts";
@@ -100,7 +100,7 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
     const step = endure(() => sight.decide({ ...situation, oversight }));
     return step instanceof Problem ? stuck({ ...situation, oversight }, step) : step;
   };
-  const scene: Scene = {
+  const scene: GuardContext = {
     release,
     earlier: () => releasesBefore(release, snapshot),
     promotedText: (reached) => promotedText(release, reached),
@@ -224,7 +224,7 @@ function stuck({ plan, progress, oversight }: Overseen, { message }: Problem): D
 /** The engine asks about the same goals many times in one decision. */
 function comparer(
   targets: TargetView[],
-  network: NetworkScene,
+  network: NetworkView,
 ): (goals: Goals) => { outstanding: Outstanding; writes: Write[]; reports: Write[] } {
   const known = new Map<string, unknown>();
   const once = <T>(key: unknown, compute: () => T): T => {

@@ -12,7 +12,7 @@ import { isReady } from "../workloads/pods.ts";
 import { isPinnedFor, otherServices } from "./other-services.ts";
 import { isOurs, madeFor, reown, withoutClaims } from "./ownership.ts";
 import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";
-import type { Selection, ServiceScene } from "./reach.ts";
+import type { Selection, ServicesView } from "./reach.ts";
 import type { Steering } from "./router.ts";
 import { ourCanary, sideOfOthers, stableService, widening } from "./services.ts";
 
@@ -40,7 +40,7 @@ const FLOW_FIELDS = [
   "ipFamilyPolicy",
 ] as const;
 
-export function provideCanaries(scene: ServiceScene, goal: NetworkGoal): Steering {
+export function provideCanaries(scene: ServicesView, goal: NetworkGoal): Steering {
   const { canaryService: name } = scene.context;
   const { steered, made } = otherServices(scene);
   const copies = made.filter((copy) => isPinnedFor(copy, scene));
@@ -62,7 +62,7 @@ export function copyName({ metadata }: Service): string {
   return derivedName(metadata.name, "canary");
 }
 
-export function isNameTaken(original: Service, scene: ServiceScene): boolean {
+export function isNameTaken(original: Service, scene: ServicesView): boolean {
   const { steered, open, unrelated, made } = otherServices(scene);
   const foreign = made.filter((copy) => !isPinnedFor(copy, scene) || !isOurs(copy, scene.context));
   const names = [...steered, ...open.map(({ service }) => service), ...unrelated, ...foreign].map(
@@ -71,21 +71,21 @@ export function isNameTaken(original: Service, scene: ServiceScene): boolean {
   return [...names, scene.context.stableService].includes(copyName(original));
 }
 
-export function hasCopies(scene: ServiceScene): boolean {
+export function hasCopies(scene: ServicesView): boolean {
   const { stableService: stable, canaryService: canary } = scene.context;
   if (stable !== undefined) return stable !== canary && ourCanary(scene) !== undefined;
   return otherServices(scene).made.some((copy) => isPinnedFor(copy, scene));
 }
 
 /** False if the canary Service is known to select another revision than the one under release. */
-export function selectsUpdated(scene: ServiceScene): boolean {
+export function selectsUpdated(scene: ServicesView): boolean {
   const { label } = scene.selection;
   const selected = label && ourCanary(scene)?.spec.selector?.[label.key];
   return !label?.updated || !selected || selected === label.updated;
 }
 
 /** With no route, the user's own Services are switched to the new pods. */
-export function canaryHasEndpoint(scene: ServiceScene): boolean {
+export function canaryHasEndpoint(scene: ServicesView): boolean {
   const { snapshot, namespace, canaryService } = scene.context;
   if (canaryService === undefined)
     return scene.selection.workloads.some(({ updatedPods }) => updatedPods.some(isReady));
@@ -101,7 +101,7 @@ export function canaryHasEndpoint(scene: ServiceScene): boolean {
 /** Without an `original`, it is the copy of the stable Service, which has to exist only while that is needed. */
 function provide(
   { name, copy, original: other }: { name: string; copy?: Service; original?: Service },
-  scene: ServiceScene,
+  scene: ServicesView,
   { canaryService: goal }: NetworkGoal,
 ): Steering {
   const { context, selection } = scene;

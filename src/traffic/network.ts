@@ -7,15 +7,15 @@ import { requireExpressible } from "./abilities.ts";
 import { canaryHasEndpoint, provideCanaries } from "./canary-services.ts";
 import { provideCompanions } from "./companions.ts";
 import { otherServices } from "./other-services.ts";
-import type { ServiceNames, ServiceScene } from "./reach.ts";
+import type { ServiceNames, ServicesView } from "./reach.ts";
 import { serviceRemarks } from "./remarks.ts";
 import type { Router, Steering } from "./router.ts";
 import { brokenPort, checkServices, cutOff, pinServices, stableService } from "./services.ts";
 
-export interface NetworkScene {
+export interface NetworkView {
   routers: Router[];
   /** Absent when the release has no Service of its own. */
-  services?: ServiceScene;
+  services?: ServicesView;
 }
 
 /** Each part is `pending` for as long as it has writes. */
@@ -38,7 +38,7 @@ export function networkObstacle(
 }
 
 /** Why the stable Service must not be pinned, if so. */
-export function pinObstacle(scene: NetworkScene): string | undefined {
+export function pinObstacle(scene: NetworkView): string | undefined {
   const services = separateServices(scene);
   if (services?.context.stableService === undefined) return undefined;
   const outcome = attempt(() => cutOff(stableService(services), services));
@@ -46,26 +46,26 @@ export function pinObstacle(scene: NetworkScene): string | undefined {
 }
 
 /** See `Observation.breakage`. */
-export function networkBreakage(scene: NetworkScene): string | undefined {
+export function networkBreakage(scene: NetworkView): string | undefined {
   return askServices(scene, brokenPort);
 }
 
-export function hasOtherServices(scene: NetworkScene): boolean {
+export function hasOtherServices(scene: NetworkView): boolean {
   return askServices(scene, (services) => otherServices(services).steered.length > 0) ?? false;
 }
 
 /** Where requests do not go as the step says. */
-export function networkRemarks(scene: NetworkScene, goal: NetworkGoal): string[] {
+export function networkRemarks(scene: NetworkView, goal: NetworkGoal): string[] {
   return (goal.pin.value && askServices(scene, (services) => serviceRemarks(services, goal))) || [];
 }
 
 /** Without a canary Service there are no endpoints to wait for. */
-export function canaryServes(scene: NetworkScene): boolean {
+export function canaryServes(scene: NetworkView): boolean {
   const services = separateServices(scene);
   return !services || attempt(() => canaryHasEndpoint(services)) === true;
 }
 
-export function steerNetwork(scene: NetworkScene, goal: NetworkGoal): NetworkSteering {
+export function steerNetwork(scene: NetworkView, goal: NetworkGoal): NetworkSteering {
   const services = separateServices(scene);
   const routes = steerRoutes(scene.routers, goal.routes.value);
   const companions = steerCompanions(scene.routers, goal.canaryService !== undefined);
@@ -105,13 +105,13 @@ function requireAble(routers: Router[], splits: Split[]): undefined {
   for (const split of splits) requireExpressible(abilities, split);
 }
 
-function separateServices({ services }: NetworkScene): NetworkScene["services"] {
+function separateServices({ services }: NetworkView): NetworkView["services"] {
   const { stableService: stable, canaryService: canary } = services?.context ?? {};
   return stable !== undefined && stable === canary ? undefined : services;
 }
 
 /** Services that cannot be read stop the release at the pin, which says why. */
-function askServices<T>(scene: NetworkScene, ask: (services: ServiceScene) => T): T | undefined {
+function askServices<T>(scene: NetworkView, ask: (services: ServicesView) => T): T | undefined {
   const services = separateServices(scene);
   const answer = services && attempt(() => ask(services));
   return answer instanceof Problem ? undefined : answer;

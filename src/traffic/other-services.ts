@@ -13,7 +13,7 @@ import {
   selectedBy,
   selects,
   type ServiceNames,
-  type ServiceScene,
+  type ServicesView,
   sharesPort,
 } from "./reach.ts";
 
@@ -33,12 +33,12 @@ export function findService({ context }: ServiceNames, name: string | undefined)
   return name === undefined ? undefined : snapshot.get<Service>({ ...SERVICE, namespace, name });
 }
 
-export function isPinnedFor(service: Service, { selection }: ServiceScene): boolean {
+export function isPinnedFor(service: Service, { selection }: ServicesView): boolean {
   return pinOf(service).holder === selection.holder;
 }
 
 /** No query finds Services by what they select, so those of the namespace are read while a release steers one. */
-export const otherServices = oncePerObject((scene: ServiceScene): OtherServices => {
+export const otherServices = oncePerObject((scene: ServicesView): OtherServices => {
   const { snapshot, namespace, stableService, canaryService } = scene.context;
   const all = snapshot
     .list<Service>({ ...SERVICE, namespace })
@@ -65,7 +65,7 @@ function isMade({ metadata }: Service): boolean {
 }
 
 /** One that leads to other ports only, such as those of metrics, carries none of the requests that the steps are about. */
-function isWayIn(service: Service, scene: ServiceScene): boolean {
+function isWayIn(service: Service, scene: ServicesView): boolean {
   const { workloads } = scene.selection;
   const isOurs = isPinnedFor(service, scene);
   const selector = isOurs
@@ -81,7 +81,7 @@ function isWayIn(service: Service, scene: ServiceScene): boolean {
   return stable ? sharesPort(service, stable, workloads) : isOurs || stableService === undefined;
 }
 
-function hindrance(service: Service, users: Service[], scene: ServiceScene): string | undefined {
+function hindrance(service: Service, users: Service[], scene: ServicesView): string | undefined {
   if (isDetached(service)) return `it has the annotation ${DETACH}`;
   // Whatever has changed since, letting it go would give its callers to the new pods.
   if (isPinnedFor(service, scene)) return undefined;
@@ -104,7 +104,7 @@ function hindrance(service: Service, users: Service[], scene: ServiceScene): str
 }
 
 /** Where another Service still leads to the stable pods, one for the new revision alone is meant to be so. */
-function isUpgraded(services: Service[], { selection: { workloads } }: ServiceScene): boolean {
+function isUpgraded(services: Service[], { selection: { workloads } }: ServicesView): boolean {
   return services.every(
     (service) =>
       isHeadless(service) || workloads.every(({ stable }) => !selects(writtenSelector(service), stable)),
@@ -112,7 +112,7 @@ function isUpgraded(services: Service[], { selection: { workloads } }: ServiceSc
 }
 
 /** One that selects by the canary's own labels is meant for the canary. */
-function reachesNewPods(service: Service, { selection: { workloads, canaryLabels } }: ServiceScene): boolean {
+function reachesNewPods(service: Service, { selection: { workloads, canaryLabels } }: ServicesView): boolean {
   const selector = writtenSelector(service);
   if (Object.keys(selector).some((key) => key in canaryLabels)) return false;
   return workloads.some(({ latest, updatedPods }) =>

@@ -48,7 +48,7 @@ export interface ServiceNames {
   context: Maker & { stableService?: string; canaryService?: string };
 }
 
-export interface ServiceScene extends ServiceNames {
+export interface ServicesView extends ServiceNames {
   selection: Selection;
 }
 
@@ -100,7 +100,7 @@ export function movedPort({ spec }: Service, { stable, latest }: Backend): strin
 /** Another workload whose pods this selector finds, and a pin would leave out. */
 export function cutOffBy(
   selector: Labels,
-  scene: ServiceScene,
+  scene: ServicesView,
   stable: Service | undefined,
 ): string | undefined {
   if (Object.keys(selector).length === 0) return undefined;
@@ -118,7 +118,7 @@ export function cutOffBy(
 function strangerBehind(
   pod: Pod,
   matchLabels: Labels,
-  { context, selection }: ServiceScene,
+  { context, selection }: ServicesView,
 ): string | undefined {
   const { snapshot, namespace } = context;
   const { workloads, canaryLabels } = selection;

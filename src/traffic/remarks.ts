@@ -3,13 +3,13 @@
 import type { NetworkGoal } from "../engine/goals.ts";
 import { copyName, isNameTaken } from "./canary-services.ts";
 import { otherServices } from "./other-services.ts";
-import type { ServiceScene } from "./reach.ts";
+import type { ServicesView } from "./reach.ts";
 import { cutOff, sideOfOthers, steeredServices } from "./services.ts";
 
 /** A StatefulSet may have a Service for each pod. */
 const MOST_REMARKS = 3;
 
-export function serviceRemarks(scene: ServiceScene, goal: NetworkGoal): string[] {
+export function serviceRemarks(scene: ServicesView, goal: NetworkGoal): string[] {
   const { steered, open } = otherServices(scene);
   const side = sideOfOthers(scene, goal);
   const pinned = steeredServices(scene).filter((service) => side !== "all" || !steered.includes(service));
@@ -31,7 +31,7 @@ export function openText(service: string, cause: string): string {
 }
 
 /** A selector takes in a revision or leaves it out, and nothing between. */
-function withoutRoute(scene: ServiceScene, goal: NetworkGoal): string[] {
+function withoutRoute(scene: ServicesView, goal: NetworkGoal): string[] {
   const { weight = 0, matches } = goal.routes.value ?? {};
   if (!matches && weight % 100 === 0) return [];
   const isMixed = sideOfOthers(scene, goal) === "all";

@@ -26,7 +26,7 @@ import {
   type Selection,
   selects,
   type ServiceNames,
-  type ServiceScene,
+  type ServicesView,
 } from "./reach.ts";
 import type { Steering } from "./router.ts";
 
@@ -48,7 +48,7 @@ export function checkServices(scene: ServiceNames): void {
 }
 
 /** Says so if a pin leaves out the pods of another workload. */
-export function cutOff(service: Service, scene: ServiceScene): string | undefined {
+export function cutOff(service: Service, scene: ServicesView): string | undefined {
   const selector = widenedSelector(writtenSelector(service), pinOf(service));
   const stranger = cutOffBy(selector, scene, findService(scene, scene.context.stableService));
   return stranger && cutOffText(service.metadata.name, stranger);
@@ -59,7 +59,7 @@ export function cutOffText(service: string, stranger: string): string {
 }
 
 /** Why the stable pods cannot serve through the user's Services as they are now, if so. No selector mends that. */
-export function brokenPort(scene: ServiceScene): string | undefined {
+export function brokenPort(scene: ServicesView): string | undefined {
   for (const service of steeredServices(scene)) {
     const workloads = selectedBy(writtenSelector(service), scene.selection.workloads);
     const [port] = workloads.flatMap((workload) => movedPort(service, workload) ?? []);
@@ -69,12 +69,12 @@ export function brokenPort(scene: ServiceScene): string | undefined {
   return undefined;
 }
 
-export function steeredServices(scene: ServiceScene): Service[] {
+export function steeredServices(scene: ServicesView): Service[] {
   const stable = findService(scene, scene.context.stableService);
   return [...(stable ? [stable] : []), ...otherServices(scene).steered];
 }
 
-export function isPinned(scene: ServiceScene): boolean {
+export function isPinned(scene: ServicesView): boolean {
   const ours = [
     ...steeredServices(scene),
     ...otherServices(scene).unrelated.filter((each) => isPinnedFor(each, scene)),
@@ -83,7 +83,7 @@ export function isPinned(scene: ServiceScene): boolean {
 }
 
 /** Gives each Service that leads to the pods its selector, and hands back those that no longer do. */
-export function pinServices(scene: ServiceScene, goal: NetworkGoal): Steering {
+export function pinServices(scene: ServicesView, goal: NetworkGoal): Steering {
   const pinned = goal.pin.value === true;
   const name = scene.context.stableService;
   const stable = pinned && name !== undefined ? stableService(scene) : findService(scene, name);
@@ -97,7 +97,7 @@ export function pinServices(scene: ServiceScene, goal: NetworkGoal): Steering {
 }
 
 /** With no route, the selectors make the split themselves, as nearly as they can without exceeding it. */
-export function sideOfOthers({ context }: ServiceScene, { pin, routes, byCount }: NetworkGoal): Side {
+export function sideOfOthers({ context }: ServicesView, { pin, routes, byCount }: NetworkGoal): Side {
   const weight = context.stableService === undefined ? shareOfAll(routes.value) : 0;
   if (weight === 100) return "updated";
   return pin.value && !byCount && weight < EVEN_WEIGHT ? "stable" : "all";
@@ -136,7 +136,7 @@ export function ourCanary(scene: ServiceNames): Service | undefined {
   return service && isOurs(service, scene.context) ? service : undefined;
 }
 
-function select(service: Service, side: Side, scene: ServiceScene, goal: NetworkGoal): Write[] {
+function select(service: Service, side: Side, scene: ServicesView, goal: NetworkGoal): Write[] {
   const { context, selection } = scene;
   const { label } = selection;
   const { name } = service.metadata;
@@ -192,7 +192,7 @@ function lastingSelector(
 }
 
 /** Once our marks are off, only its field managers show that a Service was pinned. */
-function letGo(service: Service, scene: ServiceScene): Write[] {
+function letGo(service: Service, scene: ServicesView): Write[] {
   if (isPinnedFor(service, scene))
     return edit(service, (draft) => applyPin(draft, writtenSelector(service), NO_PIN));
   return isMarked(service) || controllerOf(service) ? [] : disown(service);

@@ -3,7 +3,12 @@ import { readFileSync } from "node:fs";
 import { parseAllDocuments } from "yaml";
 import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
-import { BOUND_BY, FLEET_ROLLOUT, MANUAL_COMMAND, ROLLOUT_RUN } from "../../src/core/kusionstack-keys.ts";
+import {
+  BOUND_BY,
+  KUSIONSTACK_ROLLOUT,
+  MANUAL_COMMAND,
+  ROLLOUT_RUN,
+} from "../../src/core/kusionstack-keys.ts";
 import { loginAs } from "../support/accounts.ts";
 import { TestApp } from "../support/app.ts";
 import { consistently, eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
@@ -76,7 +81,7 @@ test("one release crosses two clusters with one approval, and outlasts the loss 
   await eventually(async () => expect((await run()).status.phase).toBe("Paused"));
   await eventually(inBoth({ v1: 3, "v2-slow": 1 }));
 
-  await here.patch(FLEET_ROLLOUT, { metadata: { annotations: { [MANUAL_COMMAND]: "continue" } } });
+  await here.patch(KUSIONSTACK_ROLLOUT, { metadata: { annotations: { [MANUAL_COMMAND]: "continue" } } });
   await eventually(async () => (await there.versions())["v2-slow"] === 2, { interval: 100 });
   const restart = await killApiServer(member);
   await eventually(async () =>

@@ -1,6 +1,6 @@
 // Releases that would go on without a fresh verdict about each of their workloads, if anything let them.
 import { DEPLOYMENT, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import type { TestApp } from "../support/app.ts";
 import { blueGreen } from "../support/blue-green.ts";
@@ -127,10 +127,10 @@ test("in a run, a workload that cannot be compared excuses no other", async ({ o
   await app.apply(
     ...sets,
     { ...ROLLOUT_STRATEGY, metadata, batch: { batches: [{ replicas: 1 }, { replicas: "100%" }] } },
-    { ...FLEET_ROLLOUT, metadata, spec: { workloadRef, strategyRef: "shop" } },
+    { ...KUSIONSTACK_ROLLOUT, metadata, spec: { workloadRef, strategyRef: "shop" } },
   );
   await applyGuard(app, guard({ checks: [errors] }));
-  await statusIs(app, FLEET_ROLLOUT, {
+  await statusIs(app, KUSIONSTACK_ROLLOUT, {
     conditions: expect.arrayContaining([expect.objectContaining({ type: "Available", status: "True" })]),
   });
   for (const {

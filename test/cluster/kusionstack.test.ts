@@ -8,7 +8,7 @@ import { json } from "node:stream/consumers";
 import { HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
 import {
   BACKEND_ROUTING,
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   MANUAL_COMMAND,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
@@ -54,10 +54,13 @@ async function serveHooks(defer) {
 }
 
 function user({ app }: Workspace) {
-  const annotate = (key, value) => app.patch(FLEET_ROLLOUT, { metadata: { annotations: { [key]: value } } });
+  const annotate = (key, value) =>
+    app.patch(KUSIONSTACK_ROLLOUT, { metadata: { annotations: { [key]: value } } });
   const reaches = (kind, status: object, name?: string) => statusIs(app, kind, status, name);
   const reports = (condition: object) =>
-    reaches(FLEET_ROLLOUT, { conditions: expect.arrayContaining([expect.objectContaining(condition)]) });
+    reaches(KUSIONSTACK_ROLLOUT, {
+      conditions: expect.arrayContaining([expect.objectContaining(condition)]),
+    });
   return { annotate, reaches, reports, bound: () => reports({ type: "Available", status: "True" }) };
 }
 
@@ -86,7 +89,7 @@ async function scenario(workspace: Workspace, workload, url: string) {
   await app.apply(
     workload,
     { ...ROLLOUT_STRATEGY, metadata, ...strategy },
-    { ...FLEET_ROLLOUT, metadata, spec },
+    { ...KUSIONSTACK_ROLLOUT, metadata, spec },
   );
   await Promise.all([bound(), reaches(kind, { readyReplicas: 5 })]);
   const partition = async () => {
@@ -109,7 +112,7 @@ async function scenario(workspace: Workspace, workload, url: string) {
     await annotate(MANUAL_COMMAND, "continue");
   }
   const run = await reaches(ROLLOUT_RUN, { phase: "Succeeded" }, "first");
-  await reaches(FLEET_ROLLOUT, { phase: "Initialized", rolloutID: "first" });
+  await reaches(KUSIONSTACK_ROLLOUT, { phase: "Initialized", rolloutID: "first" });
   expect(await app.versions()).toEqual({ v2: 5 });
   expect((await partition()) ?? 0).toBe(0);
   expect(run.status.batchStatus.records[2].webhooks).toMatchObject([
@@ -136,7 +139,7 @@ async function example(workspace: Workspace) {
   const load = app.load({ ...request, perSecond: 20 });
 
   await kubectl("set", "image", "statefulset", ...names, "app=shop:v2");
-  const { rolloutID } = (await reaches(FLEET_ROLLOUT, { phase: "Progressing" })).status;
+  const { rolloutID } = (await reaches(KUSIONSTACK_ROLLOUT, { phase: "Progressing" })).status;
   await reaches(ROLLOUT_RUN, { phase: "Paused", canaryStatus: { state: "ResourceRecycling" } }, rolloutID);
   expect(await app.versions()).toEqual({ v1: 4, v2: 2 });
   await serves(app, "v2", 20, request);

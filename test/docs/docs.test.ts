@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { referencePages } from "../../scripts/reference.ts";
 import { withRouterTable } from "../../scripts/routers.ts";
 import { lint } from "../../src/tools/lint/lint.ts";
-import { stageOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/stage.ts";
 import type { Manifest } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
@@ -40,7 +40,7 @@ test("every relative link leads to a file, and to a heading in it", () => {
 describe("lint finds no fault in", () => {
   // An example need not show every object that it names.
   const faultsIn = (manifests: Manifest[]) =>
-    lint(stageOf(manifests, undefined), TOOLS)
+    lint(clusterOf(manifests, undefined), TOOLS)
       .filter(({ rule }) => rule !== "not-found")
       .map(({ file, line, field, message }) => `${file}:${line}: ${field}: ${message}`);
 

@@ -9,7 +9,7 @@ import { podsFor } from "../../src/engine/amounts.ts";
 import { labelSelectorText, nameSelector } from "../../src/runtime/kube/selectors.ts";
 import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
 import { lint } from "../../src/tools/lint/lint.ts";
-import { stageOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/stage.ts";
 import { ManifestError } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../src/tools/manifests/write.ts";
@@ -91,7 +91,7 @@ export const OBJECT_TARGETS = {
     100,
     fc.property(nearJson(ROLLOUT, ALPHA, GUARD, RUN), (object) => {
       const manifests = outcomeOf(() => parseManifests(JSON.stringify(object), "f"), ManifestError) ?? [];
-      for (const { message } of resultOf(() => lint(stageOf(manifests, undefined), TOOLS)))
+      for (const { message } of resultOf(() => lint(clusterOf(manifests, undefined), TOOLS)))
         assert.ok(message);
     }),
   ),

@@ -9,7 +9,7 @@ import { admitOrder } from "../../src/apis/served.ts";
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
-import { FLEET_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../src/core/objects.ts";
 import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
 import { keepPin } from "../../src/runtime/admission/pin.ts";
@@ -30,7 +30,7 @@ const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
 
 function settingOf({ cluster }: World, workload) {
   const holder =
-    holderOf(workload, cluster.list(ROLLOUT)) ?? binderOf({ workload }, cluster.list(FLEET_ROLLOUT));
+    holderOf(workload, cluster.list(ROLLOUT)) ?? binderOf({ workload }, cluster.list(KUSIONSTACK_ROLLOUT));
   return { holder, profile: learnedProfile(workload, cluster) };
 }
 

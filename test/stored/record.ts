@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { crds } from "../../src/apis/crds.ts";
 import { summarizeRelease } from "../../src/apis/summary.ts";
 import { JOB, POD, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
-import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, MANUAL_COMMAND } from "../../src/core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, mark, refOf, sameKind } from "../../src/core/objects.ts";
 import type { Progress } from "../../src/engine/progress.ts";
 import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
@@ -198,7 +198,7 @@ const STORIES: { only?: (scene: Scene) => unknown; story: (take: Take) => void }
     },
   },
   {
-    only: ({ owner }) => sameKind(owner, FLEET_ROLLOUT),
+    only: ({ owner }) => sameKind(owner, KUSIONSTACK_ROLLOUT),
     story(take) {
       const cancel = { [MANUAL_COMMAND]: "cancel" };
       take.pause().world.cluster.update(refOf(take.owner), (draft) => mark(draft, "annotations", cancel));

@@ -10,7 +10,7 @@ import {
   WORKLOAD_PROFILE,
 } from "../../src/core/kinds.ts";
 import {
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
   SCALE_RUN,
@@ -198,7 +198,9 @@ function batchRelease(target: KubeObject, rollingStyle: string, ...more: KubeObj
 
 function fleet(kind: Kind, strategy: object, spec: object, others: KubeObject[]): Scene {
   return {
-    owner: object(FLEET_ROLLOUT, { spec: { workloadRef: fleetRef(kind), strategyRef: APP.name, ...spec } }),
+    owner: object(KUSIONSTACK_ROLLOUT, {
+      spec: { workloadRef: fleetRef(kind), strategyRef: APP.name, ...spec },
+    }),
     others: [object(ROLLOUT_STRATEGY, strategy), ...others],
   };
 }

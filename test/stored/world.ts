@@ -4,7 +4,7 @@ import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../src/apis/kru
 import { reconcileBatchRelease } from "../../src/apis/kruise/batch-release/reconcile.ts";
 import { reconcileRollout } from "../../src/apis/kruise/rollout/reconcile.ts";
 import { reconcileTrafficRouting } from "../../src/apis/kruise/traffic-routing.ts";
-import { reconcileFleetRollout } from "../../src/apis/kusionstack/rollout.ts";
+import { reconcileKusionStackRollout } from "../../src/apis/kusionstack/rollout.ts";
 import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
 import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
 import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
@@ -21,7 +21,12 @@ import {
   ROLLOUT,
   TRAFFIC_ROUTING,
 } from "../../src/core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../src/core/kusionstack-keys.ts";
+import {
+  KUSIONSTACK_ROLLOUT,
+  ROLLOUT_RUN,
+  SCALE_RUN,
+  TRAFFIC_TOPOLOGY,
+} from "../../src/core/kusionstack-keys.ts";
 import {
   controllerOf,
   isDeleting,
@@ -61,7 +66,7 @@ const RECONCILERS: [Kind, Reconciler][] = [
   [ROLLOUT, reconcileRollout],
   [BATCH_RELEASE, reconcileBatchRelease],
   [HANDOVER, reconcileHandover],
-  [FLEET_ROLLOUT, reconcileFleetRollout],
+  [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
   [TRAFFIC_TOPOLOGY, reconcileTopology],
   [RELEASE, deliverLetters],
   ...[ROLLOUT_RUN, SCALE_RUN].map((kind): [Kind, Reconciler] => [
@@ -146,7 +151,7 @@ export class World extends Simulation {
         prepare(updated);
         const holder =
           cluster.list<any>(ROLLOUT).find((each) => !isDeleting(each) && !each.spec.disabled) ??
-          binderOf({ workload: updated }, cluster.list(FLEET_ROLLOUT));
+          binderOf({ workload: updated }, cluster.list(KUSIONSTACK_ROLLOUT));
         Object.assign(updated, holdUpdate({ old, updated }, holder, learnedProfile(updated, cluster)).object);
       });
     }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { APIS } from "../../src/apis/registry.ts";
 import { castOf } from "../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
-import { stageOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/stage.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { APP, type Swap, TOOLS } from "./shop-manifests.ts";
 
@@ -70,7 +70,7 @@ export function stageOfApi(api: string) {
     api.endsWith("in place") ? text.replaceAll("Deployment", "StatefulSet") : text,
     api,
   );
-  const { objects } = stageOf(manifests, undefined);
+  const { objects } = clusterOf(manifests, undefined);
   const [owner] = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
   return { objects, owner };
 }

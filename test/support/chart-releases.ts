@@ -15,7 +15,7 @@ import {
 import {
   BACKEND_ROUTING,
   BOUND_KIND,
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   MANUAL_COMMAND,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
@@ -140,7 +140,7 @@ export const RELEASES: Record<string, (app: TestApp, client: KubeClient) => Prom
         metadata,
         spec: { workloadRef, trafficType: "InCluster", backend: metadata, routes },
       },
-      { ...FLEET_ROLLOUT, metadata, spec: { workloadRef, strategyRef: app.name } },
+      { ...KUSIONSTACK_ROLLOUT, metadata, spec: { workloadRef, strategyRef: app.name } },
     );
     await eventually(async () =>
       expect((await app.get(KINDS.StatefulSet)).metadata.labels).toHaveProperty([BOUND_KIND]),
@@ -150,7 +150,7 @@ export const RELEASES: Record<string, (app: TestApp, client: KubeClient) => Prom
     const runIs = (phase: string) =>
       eventually(async () => expect(await app.list(ROLLOUT_RUN)).toMatchObject([{ status: { phase } }]));
     await runIs("Paused");
-    await app.patch(FLEET_ROLLOUT, { metadata: { annotations: { [MANUAL_COMMAND]: "continue" } } });
+    await app.patch(KUSIONSTACK_ROLLOUT, { metadata: { annotations: { [MANUAL_COMMAND]: "continue" } } });
     await runIs("Succeeded");
     await runs(app, { v2: 3 });
   },

@@ -1,6 +1,6 @@
 // KusionStack's reconcilers on the cluster in memory. Its StatefulSets and Deployments are stand-ins.
 
-import { reconcileFleetRollout } from "../../src/apis/kusionstack/rollout.ts";
+import { reconcileKusionStackRollout } from "../../src/apis/kusionstack/rollout.ts";
 import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
 import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
 import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
@@ -80,7 +80,7 @@ export class FleetWorld extends Simulation {
   addRollout(strategy: object, spec = {}) {
     const workloadRef = { ...this.kind, match: { selector: { matchLabels: { app: "shop" } } } };
     this.add(keys.ROLLOUT_STRATEGY, "shop", strategy);
-    this.add(keys.FLEET_ROLLOUT, "shop", {
+    this.add(keys.KUSIONSTACK_ROLLOUT, "shop", {
       spec: { workloadRef, strategyRef: "shop", triggerPolicy: "Auto", historyLimit: 10, ...spec },
     });
     this.rest();
@@ -106,19 +106,19 @@ export class FleetWorld extends Simulation {
       this.cluster.update<any>({ ...this.kind, namespace, name }, (updated) => {
         const old = structuredClone(updated);
         updated.spec.template.spec.containers[0].image = image;
-        const binder = binderOf({ workload: updated }, this.cluster.list(keys.FLEET_ROLLOUT));
+        const binder = binderOf({ workload: updated }, this.cluster.list(keys.KUSIONSTACK_ROLLOUT));
         Object.assign(updated, holdUpdate({ old, updated }, binder).object);
       });
     }
     this.rest();
   }
 
-  command(word: string, kind = keys.FLEET_ROLLOUT, name = "shop") {
+  command(word: string, kind = keys.KUSIONSTACK_ROLLOUT, name = "shop") {
     this.change(kind, name, (draft) => mark(draft, "annotations", { [keys.MANUAL_COMMAND]: word }));
   }
 
   get latest(): any {
-    return this.get(keys.ROLLOUT_RUN, this.get(keys.FLEET_ROLLOUT).status.rolloutID);
+    return this.get(keys.ROLLOUT_RUN, this.get(keys.KUSIONSTACK_ROLLOUT).status.rolloutID);
   }
 
   /** The latest run's phase, and the state of its canary or batch. */
@@ -164,8 +164,8 @@ export class FleetWorld extends Simulation {
       ...keysOf(keys.SCALE_RUN),
       ...cluster.list<any>(RELEASE).map(runKeyOf),
     ];
-    for (const { name } of keysOf(keys.FLEET_ROLLOUT))
-      this.#carryOut(reconcileFleetRollout({ namespace, name }, environment));
+    for (const { name } of keysOf(keys.KUSIONSTACK_ROLLOUT))
+      this.#carryOut(reconcileKusionStackRollout({ namespace, name }, environment));
     for (const { name } of keysOf(keys.TRAFFIC_TOPOLOGY))
       this.#carryOut(reconcileTopology({ namespace, name }, environment));
     for (const key of new Map(runs.map((each) => [each.name, each])).values())

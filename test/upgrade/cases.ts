@@ -1,7 +1,7 @@
 // A release in each style and API. Each has three pods, and waits for approval with one of them new.
 
 import { BATCH_RELEASE, DEPLOYMENT, HANDOVER } from "../../src/core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../src/core/objects.ts";
 import { prepare } from "../../src/tools/manifests/prepare.ts";
 import type { TestApp } from "../support/app.ts";
@@ -64,7 +64,7 @@ export const CASES: Record<string, Case> = {
     KINDS.StatefulSet,
     (app) => [
       named(ROLLOUT_STRATEGY, app, { canary: { replicas: 1 }, batch: { batches: [{ replicas: "100%" }] } }),
-      named(FLEET_ROLLOUT, app, {
+      named(KUSIONSTACK_ROLLOUT, app, {
         spec: {
           workloadRef: { ...KINDS.StatefulSet, match: { selector: { matchLabels: { app: app.name } } } },
           strategyRef: app.name,

@@ -7,7 +7,7 @@ import { type RouteRef, splitOf } from "../../core/split.ts";
 import { sameJson } from "../../core/values.ts";
 import { edit, editStatus } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { networkObstacle, type NetworkScene, steerCompanions, steerRoutes } from "../../traffic/network.ts";
+import { networkObstacle, type NetworkView, steerCompanions, steerRoutes } from "../../traffic/network.ts";
 import { NO_SELECTION } from "../../traffic/reach.ts";
 import type { Steering } from "../../traffic/router.ts";
 import { routerFor } from "../../traffic/routers.ts";
@@ -100,7 +100,7 @@ function networkOf(
   { service }: TrafficRoutingRef,
   routes: RouteRef[],
   { snapshot, settings, runScript }: Environment,
-): NetworkScene {
+): NetworkView {
   const context = {
     snapshot,
     namespace: object.metadata.namespace ?? "",

@@ -11,9 +11,9 @@ import { templateOf, workloadTypeOf } from "../../workloads/drivers.ts";
 import { markHeldFrom, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/unapproved.ts";
 import { editPlaced, notePlaced } from "./fleet.ts";
 import type { Placed } from "./schema/match.ts";
-import type { FleetRollout } from "./schema/rollout.ts";
+import type { KusionStackRollout } from "./schema/rollout.ts";
 
-export function bind(draft: KubeObject, rollout: FleetRollout, snapshot: Snapshot): void {
+export function bind(draft: KubeObject, rollout: KusionStackRollout, snapshot: Snapshot): void {
   mark(draft, "labels", {
     [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(draft),
     [BOUND_KIND]: draft.kind.toLowerCase(),

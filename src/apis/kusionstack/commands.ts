@@ -1,7 +1,7 @@
 // The annotation `manual-command`, on a run or on its Rollout.
 
 import type { Notice } from "../../core/actions.ts";
-import { FLEET_ROLLOUT, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark, sameKind } from "../../core/objects.ts";
 import { SIGNATURE } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -9,7 +9,7 @@ import { edit, type Write } from "../../core/writes.ts";
 import type { Command } from "../../engine/plan.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Release } from "../../release/schema.ts";
-import type { FleetRollout } from "./schema/rollout.ts";
+import type { KusionStackRollout } from "./schema/rollout.ts";
 import { type Ledger, ledgerOf, ownerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 import { retried } from "./webhooks.ts";
 
@@ -42,8 +42,12 @@ export function orderFor(run: Run, snapshot: Snapshot): Order | undefined {
 /** The objects on which an order for the run may stand. */
 export function holdersOf(run: Run, snapshot: Snapshot): KubeObject[] {
   const owner = ownerOf(run);
-  const rollout = sameKind(owner, FLEET_ROLLOUT)
-    ? snapshot.get<FleetRollout>({ ...FLEET_ROLLOUT, namespace: run.metadata.namespace, name: owner.name })
+  const rollout = sameKind(owner, KUSIONSTACK_ROLLOUT)
+    ? snapshot.get<KusionStackRollout>({
+        ...KUSIONSTACK_ROLLOUT,
+        namespace: run.metadata.namespace,
+        name: owner.name,
+      })
     : undefined;
   const forwards = rollout?.metadata.uid === owner.uid && !rollout.spec.disabled;
   return forwards ? [run, rollout] : [run];

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Actions } from "../../core/actions.ts";
-import { type Claim, stamp } from "../../core/conditions.ts";
+import { type Unstamped, stamp } from "../../core/conditions.ts";
 import type { KubeObject } from "../../core/objects.ts";
 import { timestampOf } from "../../core/time.ts";
 import { editStatus } from "../../core/writes.ts";
@@ -11,13 +11,13 @@ import type { Condition } from "../kruise/schema/rollout.ts";
 /** Keys whose values follow the pods, and so change all the time. */
 const FLEETING = new Set(["workloadStatuses", "targetStatuses", "targets", "lastUpdateTime", "message"]);
 
-export function claimOf(type: string, holds: boolean, reason = "", message = ""): Claim {
+export function claimOf(type: string, holds: boolean, reason = "", message = ""): Unstamped {
   return { type, status: holds ? "True" : "False", reason, message };
 }
 
 export function publish(
   object: KubeObject,
-  report: { status: object; conditions: Claim[]; now: number },
+  report: { status: object; conditions: Unstamped[]; now: number },
 ): Actions {
   const { now } = report;
   const before = object.status as { conditions?: Condition[]; lastUpdateTime?: string } | undefined;

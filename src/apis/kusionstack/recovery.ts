@@ -12,12 +12,12 @@ import { draftFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { titleOf, titleOfPlaced } from "./fleet.ts";
 import { routingFor } from "./routing.ts";
-import type { Scene } from "./scene.ts";
+import type { RunContext } from "./scene.ts";
 import type { RolloutRun } from "./schema/run.ts";
 import { namesIn, stagesOf } from "./stages.ts";
 
 /** `run` is the one that the Rollout would start. */
-export function needsRecovery(scene: Scene, run: RolloutRun): boolean {
+export function needsRecovery(scene: RunContext, run: RolloutRun): boolean {
   const { rollout, fleet, environment } = scene;
   const { snapshot } = environment;
   if (fleet.some(({ workload }) => isUnsettled(workload) && !isUnderRelease(workload, snapshot))) return true;
@@ -46,7 +46,7 @@ function isUnsettled(workload: KubeObject): boolean {
 }
 
 /** The runs of the Rollout's workloads that are not its own. An active one recovers by itself. */
-export function madeByHand({ rollout, fleet, environment: { snapshot } }: Scene): RolloutRun[] {
+export function madeByHand({ rollout, fleet, environment: { snapshot } }: RunContext): RolloutRun[] {
   const titles = fleet.map(titleOfPlaced);
   return snapshot
     .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: rollout.metadata.namespace })

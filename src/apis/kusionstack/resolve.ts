@@ -2,10 +2,10 @@
 
 import { kindOf } from "./fleet.ts";
 import { matches, type Placed, workloadNameOf } from "./schema/match.ts";
-import type { FleetRollout, RolloutStrategy, Share } from "./schema/rollout.ts";
+import type { KusionStackRollout, RolloutStrategy, Share } from "./schema/rollout.ts";
 import type { RunSpec, RunTarget } from "./schema/run.ts";
 
-export function runSpecOf({ spec }: FleetRollout, strategy: RolloutStrategy, fleet: Placed[]): RunSpec {
+export function runSpecOf({ spec }: KusionStackRollout, strategy: RolloutStrategy, fleet: Placed[]): RunSpec {
   /** A workload gets the first share that matches it. */
   const targetsOf = (step: Share | { targets: Share[] }): RunTarget[] =>
     fleet.flatMap((placed) => {

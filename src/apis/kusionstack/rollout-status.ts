@@ -1,21 +1,21 @@
 import type { Actions } from "../../core/actions.ts";
-import type { Claim } from "../../core/conditions.ts";
+import type { Unstamped } from "../../core/conditions.ts";
 import { isDeleting } from "../../core/objects.ts";
 import { summaryOf } from "./fleet.ts";
 import { claimOf, publish } from "./publish.ts";
-import type { Scene } from "./scene.ts";
+import type { RunContext } from "./scene.ts";
 import type { RunStatus } from "./schema/run.ts";
 import { isFinished } from "./stages.ts";
 import type { Start } from "./trigger.ts";
 
 export function report(
-  { rollout, fleet, runs, environment }: Scene,
+  { rollout, fleet, runs, environment }: RunContext,
   started: Start,
   unavailable?: string,
 ): Actions {
   const latest = runs.at(-1);
   const active = latest && !isFinished(latest) ? latest.metadata.name : undefined;
-  const conditions: (Claim | undefined)[] = [
+  const conditions: (Unstamped | undefined)[] = [
     claimOf("Available", !unavailable, unavailable ? "DependencyFailure" : "Available", unavailable),
     active
       ? claimOf(
@@ -51,10 +51,10 @@ export function report(
 
 /** It tells of the last attempt to start a run, however long ago. */
 function triggerClaim(
-  rollout: Scene["rollout"],
+  rollout: RunContext["rollout"],
   { failure }: Start,
   active: string | undefined,
-): Claim | undefined {
+): Unstamped | undefined {
   if (failure) return claimOf("Trigger", false, "FailedCreate", failure);
   if (active) return claimOf("Trigger", true, "SucceedCreate", `Created RolloutRun ${active}`);
   const before = rollout.status?.conditions?.find(({ type }) => type === "Trigger");
@@ -62,7 +62,7 @@ function triggerClaim(
 }
 
 /** A GitOps tool judges health by the Rollout, and never sees its run. */
-function waitsOf({ error, phase, conditions }: RunStatus = {}): Claim[] {
+function waitsOf({ error, phase, conditions }: RunStatus = {}): Unstamped[] {
   return [
     ...(error ? [claimOf("Stalled", true, error.reason || "Error", error.message)] : []),
     ...(phase === "Paused" ? [claimOf("Paused", true, "Paused", conditions?.[0]?.message)] : []),

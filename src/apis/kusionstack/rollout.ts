@@ -4,7 +4,7 @@ import { type Actions, type Key, merge } from "../../core/actions.ts";
 import { inCluster, toCluster } from "../../core/clusters.ts";
 import { ROLLOUT } from "../../core/kinds.ts";
 import {
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   PROGRESSING_INFO,
   PROTECTION,
   ROLLOUT_RUN,
@@ -34,16 +34,16 @@ import {
 } from "./fleet.ts";
 import { forgetLifted, scaleHalfway } from "./halfway.ts";
 import { report } from "./rollout-status.ts";
-import type { Scene } from "./scene.ts";
+import type { RunContext } from "./scene.ts";
 import { binderOf, type Placed } from "./schema/match.ts";
-import type { FleetRollout, RolloutStrategy } from "./schema/rollout.ts";
+import type { KusionStackRollout, RolloutStrategy } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
 import { isFinished, ledgerOf } from "./stages.ts";
 import { start, type Start } from "./trigger.ts";
 
-export function reconcileFleetRollout(key: Key, environment: Environment): Actions {
+export function reconcileKusionStackRollout(key: Key, environment: Environment): Actions {
   const { snapshot } = environment;
-  const rollout = snapshot.get<FleetRollout>({ ...FLEET_ROLLOUT, ...key });
+  const rollout = snapshot.get<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, ...key });
   if (!rollout || !isServed(rollout, environment)) return { done: true };
   const finalizer = edit(rollout, (draft) => setFinalizer(draft, PROTECTION, !isDeleting(rollout)));
   if (!isDeleting(rollout) && finalizer.length > 0) return { record: finalizer };
@@ -64,7 +64,7 @@ export function reconcileFleetRollout(key: Key, environment: Environment): Actio
   return reported.writes?.length ? reported : terminate(scene, unreadable ? [] : finalizer);
 }
 
-function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
+function serve(scene: RunContext, strategy: RolloutStrategy | Problem): Actions {
   const { rollout } = scene;
   const binding =
     strategy instanceof Problem
@@ -98,7 +98,7 @@ function serve(scene: Scene, strategy: RolloutStrategy | Problem): Actions {
 }
 
 /** The newest Release goes with its run, and has to tell the next which revision was rejected. */
-function expiredRuns({ rollout, runs, environment }: Scene): RolloutRun[] {
+function expiredRuns({ rollout, runs, environment }: RunContext): RolloutRun[] {
   const expired = runs.slice(0, -1).filter(isFinished).toReversed().slice(rollout.spec.historyLimit);
   if (expired.length === 0) return [];
   const newest = releasesOf(environment.snapshot, refOf(rollout)).at(-1);
@@ -126,13 +126,13 @@ function tend(placed: Placed, snapshot: Snapshot): Write[] {
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }
 
-function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: Scene): Write[] {
+function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: RunContext): Write[] {
   // A profile that is not ready is reported in the Rollout's status.
   const writes = attempt(() => keepStable(workload, inCluster(snapshot, member), snapshot));
   return writes instanceof Problem ? [] : toCluster(writes, member);
 }
 
-function runsOf(rollout: FleetRollout, { snapshot }: Environment): RolloutRun[] {
+function runsOf(rollout: KusionStackRollout, { snapshot }: Environment): RolloutRun[] {
   const rank = (run: RolloutRun): string =>
     [
       Number(!isFinished(run)),
@@ -145,7 +145,7 @@ function runsOf(rollout: FleetRollout, { snapshot }: Environment): RolloutRun[] 
     .toSorted((a, b) => rank(a).localeCompare(rank(b)));
 }
 
-function requireDependencies({ rollout, fleet, environment: { snapshot } }: Scene): RolloutStrategy {
+function requireDependencies({ rollout, fleet, environment: { snapshot } }: RunContext): RolloutStrategy {
   const { namespace } = rollout.metadata;
   const { strategyRef = "", trafficTopologyRefs = [] } = rollout.spec;
   requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
@@ -156,7 +156,7 @@ function requireDependencies({ rollout, fleet, environment: { snapshot } }: Scen
   for (const placed of fleet) {
     const { workload, member } = placed;
     const kruise = member ? undefined : holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }));
-    const holder = kruise ?? binderOf(placed, snapshot.list({ ...FLEET_ROLLOUT, namespace }));
+    const holder = kruise ?? binderOf(placed, snapshot.list({ ...KUSIONSTACK_ROLLOUT, namespace }));
     if (!holder || holder.metadata.uid === rollout.metadata.uid) continue;
     throw new Problem(
       `${workload.kind} ${titleOfPlaced(placed)} belongs to Rollout ${holder.metadata.name} (${holder.apiVersion}), so Rollout ${rollout.metadata.name} cannot release it`,
@@ -166,7 +166,7 @@ function requireDependencies({ rollout, fleet, environment: { snapshot } }: Scen
 }
 
 /** The runs are cancelled, and a held update stays behind its partition. */
-function terminate(scene: Scene, finalizer: Write[]): Actions {
+function terminate(scene: RunContext, finalizer: Write[]): Actions {
   const { rollout, fleet, runs } = scene;
   const active = runs.filter((run) => !isFinished(run));
   if (active.length > 0) return { writes: active.filter((run) => !isDeleting(run)).map(remove) };

@@ -5,7 +5,7 @@ import { RUN } from "../../core/keys.ts";
 import { RELEASE } from "../../core/kinds.ts";
 import {
   BOUND_BY,
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   PROGRESSING_INFO,
   PROTECTION,
   ROLLOUT_RUN,
@@ -166,7 +166,7 @@ function whyRestored(run: Run): string | undefined {
 
 function rolloutOf(run: Run): string | undefined {
   const owner = ownerOf(run);
-  return sameKind(owner, FLEET_ROLLOUT) ? owner.name : undefined;
+  return sameKind(owner, KUSIONSTACK_ROLLOUT) ? owner.name : undefined;
 }
 
 /** Releases of one owner are no rivals, since one may take over from another. So two runs must not both have one. */

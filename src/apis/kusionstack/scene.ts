@@ -1,11 +1,11 @@
 import type { Environment } from "../../release/environment.ts";
 import type { Placed } from "./schema/match.ts";
-import type { FleetRollout } from "./schema/rollout.ts";
+import type { KusionStackRollout } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
 
 /** A Rollout in one snapshot. */
-export interface Scene {
-  rollout: FleetRollout;
+export interface RunContext {
+  rollout: KusionStackRollout;
   fleet: Placed[];
   /** Oldest first. */
   runs: RolloutRun[];

@@ -1,6 +1,6 @@
 // A run as a list of stages, one for each step of its release, and what is remembered of each.
 
-import { FLEET_ROLLOUT, SCALE_RUN } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, SCALE_RUN } from "../../core/kusionstack-keys.ts";
 import { controllerOf, isDeleting, ownerReference, sameKind } from "../../core/objects.ts";
 import type { Release, ReleaseSpec } from "../../release/schema.ts";
 import type { Target } from "../../workloads/target.ts";
@@ -62,7 +62,7 @@ export function withRecord(ledger: Ledger, step: number, change: StageRecord): L
 /** Guards and the command line know a release by its Rollout, if it has one. */
 export function ownerOf(run: Run): ReleaseSpec["owner"] {
   const { apiVersion, kind, name, uid } = controllerOf(run) ?? ownerReference(run);
-  return sameKind({ apiVersion, kind }, FLEET_ROLLOUT)
+  return sameKind({ apiVersion, kind }, KUSIONSTACK_ROLLOUT)
     ? { apiVersion, kind, name, uid }
     : ownerReference(run);
 }

@@ -1,7 +1,7 @@
 // A run's status, as a view of its release.
 
 import type { Actions } from "../../core/actions.ts";
-import type { Claim } from "../../core/conditions.ts";
+import type { Unstamped } from "../../core/conditions.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Wait } from "../../engine/move.ts";
@@ -42,7 +42,7 @@ interface View {
   result?: RunningPass;
   phase: string;
   error?: Answer;
-  condition: Claim;
+  condition: Unstamped;
 }
 
 /** The stage's workloads as the release counts their pods. In the canary stage, those are the copies'. */
@@ -125,7 +125,7 @@ export function isSuccess(outcome: Outcome | undefined): boolean {
   return outcome === "Promoted" || outcome === "Skipped";
 }
 
-function progressing(error: Answer | undefined, message: string): Claim {
+function progressing(error: Answer | undefined, message: string): Unstamped {
   return claimOf("Progressing", !error, error ? "Error" : "Running", message);
 }
 

@@ -18,7 +18,7 @@ import { handBackPlaced, hasStableBack, titleOfPlaced } from "./fleet.ts";
 import { yielding } from "./heir.ts";
 import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
-import type { Scene } from "./scene.ts";
+import type { RunContext } from "./scene.ts";
 import type { Placed } from "./schema/match.ts";
 import type { RolloutStrategy } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
@@ -34,7 +34,7 @@ export interface Start extends Actions {
   failure?: string;
 }
 
-export function start(scene: Scene, strategy: RolloutStrategy): Start {
+export function start(scene: RunContext, strategy: RolloutStrategy): Start {
   const { rollout, fleet, environment } = scene;
   const { snapshot, refusal } = environment;
   const waiting = fleet.filter(({ workload }) => isHeld(workload));
@@ -77,7 +77,7 @@ function isLeft({ workload }: Placed): boolean {
   return !isHeld(workload) || fingerprintOf(templateOf(workload)) === noted.templates.at(-1);
 }
 
-function whyIdle({ rollout, fleet }: Scene, marked: Placed[]): string | undefined {
+function whyIdle({ rollout, fleet }: RunContext, marked: Placed[]): string | undefined {
   const titles = (group: Placed[]): string => group.map(titleOfPlaced).join(", ");
   if (fleet.length === 0) return "No workload matches";
   const left = fleet.filter(isLeft);
@@ -93,7 +93,7 @@ function whyIdle({ rollout, fleet }: Scene, marked: Placed[]): string | undefine
   return `Holding the update of ${titles(held)} until there is one of ${titles(unchanged)} too: or ${manual} now`;
 }
 
-function newRun({ rollout, fleet, runs }: Scene, strategy: RolloutStrategy, trigger = ""): RolloutRun {
+function newRun({ rollout, fleet, runs }: RunContext, strategy: RolloutStrategy, trigger = ""): RolloutRun {
   const { namespace, name, uid, labels } = rollout.metadata;
   const seed = [uid, runs.at(-1)?.metadata.uid, ...fleet.map(({ workload }) => workload.metadata.generation)];
   return {

@@ -1,9 +1,9 @@
 // The status of a guard itself.
 
 import type { Actions } from "../../core/actions.ts";
-import { type Claim, stamp } from "../../core/conditions.ts";
+import { type Unstamped, stamp } from "../../core/conditions.ts";
 import { BATCH_RELEASE, HANDOVER, ROLLOUT } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, type ObjectRef, refOf } from "../../core/objects.ts";
 import { editStatus } from "../../core/writes.ts";
 import { covers } from "../../guards/matching.ts";
@@ -12,7 +12,7 @@ import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Environment } from "../../release/environment.ts";
 
 /** The kinds that Releases are made for. */
-const OWNER_KINDS = [ROLLOUT, FLEET_ROLLOUT, BATCH_RELEASE, HANDOVER];
+const OWNER_KINDS = [ROLLOUT, KUSIONSTACK_ROLLOUT, BATCH_RELEASE, HANDOVER];
 const NAMES_SHOWN = 50;
 
 export function reconcileGuard(ref: ObjectRef, { snapshot, now }: Environment): Actions {
@@ -36,8 +36,8 @@ function isPartOfAnother(owner: KubeObject): boolean {
   return owner.kind === BATCH_RELEASE.kind && controllerOf(owner)?.kind === ROLLOUT.kind;
 }
 
-function readiness({ spec }: Guard, names: string[]): Claim {
-  const unready = (reason: string, message: string): Claim => ({
+function readiness({ spec }: Guard, names: string[]): Unstamped {
+  const unready = (reason: string, message: string): Unstamped => ({
     type: "Ready",
     status: "False",
     reason,

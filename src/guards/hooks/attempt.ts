@@ -1,5 +1,5 @@
 import type { Write } from "../../core/writes.ts";
-import type { Scene } from "../scene.ts";
+import type { GuardContext } from "../scene.ts";
 import type { Hook } from "../schema/guard.ts";
 import type { AppliedGuard, HookRecord } from "../state.ts";
 
@@ -12,7 +12,7 @@ export interface Attempt {
   /** In milliseconds. */
   timeout: number;
   record: HookRecord;
-  scene: Scene;
+  scene: GuardContext;
 }
 
 export type News = Partial<HookRecord> & { writes?: Write[] };

@@ -6,7 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import { isOperators } from "../privacy.ts";
-import type { Scene } from "../scene.ts";
+import type { GuardContext } from "../scene.ts";
 import { RELEASED_IMAGE } from "../schema/guard.ts";
 import type { Attempt } from "./attempt.ts";
 
@@ -29,7 +29,7 @@ export function imageOf({ image }: Container, { guard, scene }: Attempt): string
 }
 
 /** A workload whose template has moved on no longer tells what is under release. */
-function releasedTemplates({ release, situation, workloads }: Scene): PodTemplate[] {
+function releasedTemplates({ release, situation, workloads }: GuardContext): PodTemplate[] {
   return release.spec.targets.map((target, index) => {
     const { workload } = workloads[index] ?? {};
     const isReleased = workload && situation.targets[index]?.template === "released";

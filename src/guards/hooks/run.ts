@@ -3,7 +3,7 @@
 import { millisecondsIn } from "../../core/duration.ts";
 import { canonical } from "../../core/json.ts";
 import { safeHash } from "../../core/names.ts";
-import type { Round, Scene } from "../scene.ts";
+import type { Round, GuardContext } from "../scene.ts";
 import { DEFAULTS, type Hook } from "../schema/guard.ts";
 import { type AppliedGuard, failureOf, type Guarding, type HookRecord, recordOf } from "../state.ts";
 import type { Attempt } from "./attempt.ts";
@@ -20,7 +20,7 @@ interface GuardHook {
 /** Moves the hooks of `points` on. `mayStart` is asked before each that has not begun. */
 export function runHooks(
   guarding: Guarding,
-  scene: Scene,
+  scene: GuardContext,
   points: Point[],
   mayStart: (point: Point) => boolean,
 ): Round<HookRecord> {
@@ -59,7 +59,7 @@ function runOf(
   { guard, hook }: GuardHook,
   stored: HookRecord | undefined,
   guarding: Guarding,
-  scene: Scene,
+  scene: GuardContext,
 ): HookRecord & { id: string } {
   const { now, progress } = scene.situation;
   const entry = { guard: guard.id, name: hook.name, step: progress.step, visit: guarding.visit.number };
@@ -86,7 +86,7 @@ function definitionOf({ when, http, job }: Hook): string {
 const shortHash = (text: string): string => safeHash(text).slice(0, 16);
 
 /** A retry gives a failed hook another. One that is running keeps its own, or it would run twice at once. */
-function newId({ guard, name, visit }: HookRecord, { retries }: Guarding, { release }: Scene): string {
+function newId({ guard, name, visit }: HookRecord, { retries }: Guarding, { release }: GuardContext): string {
   return shortHash([release.metadata.uid, guard, name, visit, retries].join());
 }
 

@@ -5,7 +5,7 @@ import { pick } from "../../core/values.ts";
 import type { Wait } from "../../engine/move.ts";
 import { isOverridden, type Progress } from "../../engine/progress.ts";
 import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
-import type { Scene } from "../scene.ts";
+import type { GuardContext } from "../scene.ts";
 import type { ReleaseEvent } from "../schema/guard.ts";
 import { type Evidence, EVIDENCE_FIELDS, type Guarding, type Letter } from "../state.ts";
 import { isJudged, needsPerson } from "../verdicts.ts";
@@ -17,7 +17,7 @@ type Happening = [event: ReleaseEvent, message: string];
 export function announce(
   guarding: Guarding,
   decided: { progress: Progress; wait?: Wait },
-  scene: Scene,
+  scene: GuardContext,
 ): Guarding {
   const receivers = guarding.guards.flatMap(({ id, spec, problem }) =>
     (problem ? [] : (spec.notifications ?? [])).map((receiver) => ({ ...receiver, guard: id })),
@@ -64,7 +64,7 @@ function fitted(letters: Letter[]): Letter[] {
   });
 }
 
-function turns({ guards }: Guarding, progress: Progress, scene: Scene): Happening[] {
+function turns({ guards }: Guarding, progress: Progress, scene: GuardContext): Happening[] {
   const { outcome, rejection, endedAt } = progress;
   const { progress: before, guarding } = scene.release.status;
   if (outcome === "Aborted" && before.outcome !== outcome) return [["Aborted", `was aborted: ${rejection}`]];
@@ -74,7 +74,7 @@ function turns({ guards }: Guarding, progress: Progress, scene: Scene): Happenin
   return [["Started", waiver ? `has started, and skips checks since ${waiver}` : "has started"]];
 }
 
-function alarms({ degraded, step }: Progress, { release }: Scene): Happening[] {
+function alarms({ degraded, step }: Progress, { release }: GuardContext): Happening[] {
   const isNews = degraded && !release.status.progress.degraded;
   return isNews ? [["Degraded", `is degraded at step ${step}: ${NO_STABLE_POD}`]] : [];
 }
@@ -84,7 +84,7 @@ function callsForPerson(
   guarding: Guarding,
   progress: Progress,
   wait: Wait | undefined,
-  scene: Scene,
+  scene: GuardContext,
 ): Happening[] {
   const { plan } = scene.situation;
   const step = `step ${progress.step} of ${plan.steps.length}`;

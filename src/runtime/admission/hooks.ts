@@ -3,7 +3,7 @@ import { reviewTraffic } from "../../apis/kruise/rollout/traffic-review.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import type { ValidationOptions } from "../../apis/kruise/schema/validation.ts";
 import { binderOf } from "../../apis/kusionstack/schema/match.ts";
-import type { FleetRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import type { ConfigMap, Service } from "../../core/kinds.ts";
 import type { Kind } from "../../core/objects.ts";
 import type { Share } from "../../core/share.ts";
@@ -31,7 +31,7 @@ import { type Lookups, reviewWorkload } from "./workloads.ts";
 interface Sources {
   rollouts: RolloutSource;
   index: RolloutIndex;
-  fleets: RolloutSource<FleetRollout>;
+  fleets: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;
   remains: (namespace: string, selector: LabelSelector) => Promise<Remains>;
   profiles: ProfileSource;

@@ -1,6 +1,6 @@
 import { HTTPException } from "hono/http-exception";
 import { binderOf } from "../../apis/kusionstack/schema/match.ts";
-import type { FleetRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import { type Kind, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Share } from "../../core/share.ts";
@@ -21,7 +21,7 @@ import type { LoginPolicy } from "./login.ts";
 
 export interface MemberHookOptions {
   directory: Pick<Directory, "entries" | "unknown">;
-  rollouts: RolloutSource<FleetRollout>;
+  rollouts: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;
   share: Share;
   /** The hub's. */

@@ -1,12 +1,17 @@
-import { reconcileFleetRollout } from "../../apis/kusionstack/rollout.ts";
+import { reconcileKusionStackRollout } from "../../apis/kusionstack/rollout.ts";
 import { reconcileRun, type RunKey } from "../../apis/kusionstack/run.ts";
 import { reconcileTopology } from "../../apis/kusionstack/topology.ts";
 import { keyOf } from "../../core/actions.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
+import {
+  KUSIONSTACK_ROLLOUT,
+  ROLLOUT_RUN,
+  SCALE_RUN,
+  TRAFFIC_TOPOLOGY,
+} from "../../core/kusionstack-keys.ts";
 import type { ObjectCache } from "../kube/cache.ts";
 import { Controller, type Runtime } from "./controller.ts";
 
-export const KUSIONSTACK_KINDS = [FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY];
+export const KUSIONSTACK_KINDS = [KUSIONSTACK_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY];
 
 export interface KusionStackControllers {
   runs: Controller<RunKey>;
@@ -17,11 +22,11 @@ export function kusionStackControllers(
   runtime: Runtime,
   watch: ObjectCache["watch"],
 ): KusionStackControllers {
-  const rollouts = new Controller("kusionstack-rollout", reconcileFleetRollout, runtime);
+  const rollouts = new Controller("kusionstack-rollout", reconcileKusionStackRollout, runtime);
   const runs = new Controller("kusionstack-run", reconcileRun, runtime);
   const topologies = new Controller("traffictopology", reconcileTopology, runtime);
   const unwatch = [
-    watch(FLEET_ROLLOUT, (rollout) => rollouts.add(keyOf(rollout))),
+    watch(KUSIONSTACK_ROLLOUT, (rollout) => rollouts.add(keyOf(rollout))),
     ...[ROLLOUT_RUN, SCALE_RUN].map((kind) =>
       watch(kind, (run) => runs.add({ ...keyOf(run), kind: kind.kind })),
     ),

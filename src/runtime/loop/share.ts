@@ -9,7 +9,12 @@ import {
   TRAFFIC_ROUTING,
   WORKLOAD_PROFILE,
 } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
+import {
+  KUSIONSTACK_ROLLOUT,
+  ROLLOUT_RUN,
+  SCALE_RUN,
+  TRAFFIC_TOPOLOGY,
+} from "../../core/kusionstack-keys.ts";
 import { type Kind, type KubeObject, nameOf, type ObjectRef, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { CLASS, classOf, classRequirement, classTitle, type Share } from "../../core/share.ts";
@@ -29,7 +34,7 @@ const CLASSED = [
   TRAFFIC_ROUTING,
   RELEASE,
   HANDOVER,
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   ROLLOUT_RUN,
   SCALE_RUN,
   TRAFFIC_TOPOLOGY,

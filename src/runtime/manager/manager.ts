@@ -6,7 +6,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Logger } from "pino";
 import { isOn } from "../../apis/groups.ts";
 import { RELEASE, ROLLOUT } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
 import { scriptsIn } from "../../traffic/scripts.ts";
 import { type Endpoint, originOf } from "../admission/endpoint.ts";
@@ -151,7 +151,7 @@ export class Manager {
         rollouts: source(ROLLOUT),
         index: this.#index,
         share,
-        fleets: source(FLEET_ROLLOUT),
+        fleets: source(KUSIONSTACK_ROLLOUT),
         releases: source(RELEASE),
         remains: (namespace, selector) => currentRemains(client, namespace, selector),
         profiles: (kind) => currentProfile(client, kind),
@@ -163,7 +163,7 @@ export class Manager {
     );
     const members = memberHooks({
       directory: this.#directory,
-      rollouts: source(FLEET_ROLLOUT),
+      rollouts: source(KUSIONSTACK_ROLLOUT),
       releases: source(RELEASE),
       share,
       client,

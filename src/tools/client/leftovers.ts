@@ -1,10 +1,10 @@
 import { binderOf } from "../../apis/kusionstack/schema/match.ts";
-import type { FleetRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import { fullTitleOf } from "../../apis/subject.ts";
 import { DETACH } from "../../core/keys.ts";
 import { RELEASE, type Service } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
-import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, refOf } from "../../core/objects.ts";
 import { readable } from "../../core/problem.ts";
 import { byWhom } from "../../core/signature.ts";
@@ -28,7 +28,8 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
   const workloads = workloadKinds(snapshot).flatMap(({ apiVersion, kind }) =>
     snapshot.list({ apiVersion, kind, ...marked(WORKLOAD_TYPE) }),
   );
-  const fleets = readable(() => snapshot.list<FleetRollout>({ ...FLEET_ROLLOUT, namespace })) ?? [];
+  const fleets =
+    readable(() => snapshot.list<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, namespace })) ?? [];
   // A KusionStack Rollout holds an update until its trigger comes, or until all its workloads have one.
   const isBound = (workload: KubeObject): boolean =>
     binderOf(

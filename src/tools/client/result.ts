@@ -73,7 +73,7 @@ export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templa
   return { result: "Failed", message, templates: asked };
 }
 
-interface Scene {
+interface ResultContext {
   owner: Owner;
   /** None, if all are in member clusters. */
   workloads: KubeObject[];
@@ -82,7 +82,7 @@ interface Scene {
   reported: string;
 }
 
-function verdictOf(scene: Scene): Verdict {
+function verdictOf(scene: ResultContext): Verdict {
   const { owner, workloads, reported } = scene;
   const open = openRelease(owner);
   const last = latestRelease(owner);
@@ -108,7 +108,7 @@ function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | un
 }
 
 /** `release` brought the workloads' templates, and has ended. */
-function rolledOut(scene: Scene, release: Release | undefined): Verdict {
+function rolledOut(scene: ResultContext, release: Release | undefined): Verdict {
   const { workloads, snapshot, reported } = scene;
   const bypass = release ? wasLetGo(release) && endedMessage(release) : detachment(scene);
   if (bypass) return { result: "Failed", message: bypass };
@@ -131,7 +131,7 @@ function rolledOut(scene: Scene, release: Release | undefined): Verdict {
 }
 
 /** For templates that no release on record has brought. */
-function detachment({ workloads }: Scene): string | undefined {
+function detachment({ workloads }: ResultContext): string | undefined {
   const detached = workloads.find(isDetached);
   if (!detached) return undefined;
   return `${nameOf(detached)} got no steps, since it was detached${byWhom(detacherOf(detached))}`;

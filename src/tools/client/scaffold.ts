@@ -16,7 +16,7 @@ import {
   type Service,
   SERVICE,
 } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts";
 import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -116,7 +116,7 @@ function requireFit(
   const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace });
   const holder =
     holderOf(workload, rollouts) ??
-    binderOf({ workload }, readable(() => snapshot.list({ ...FLEET_ROLLOUT, namespace })) ?? []);
+    binderOf({ workload }, readable(() => snapshot.list({ ...KUSIONSTACK_ROLLOUT, namespace })) ?? []);
   if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
   const namesake = rollouts.find(({ metadata }) => metadata.name === name);
   if (namesake && !namesWorkload(namesake, refOf(workload))) {

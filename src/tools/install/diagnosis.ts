@@ -1,7 +1,7 @@
 // What `sluice doctor` says of the hold policy and of shards.
 
 import { HANDOVER, ROLLOUT } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShare, type Share, shareTitle } from "../../core/share.ts";
 import { holdPolicyRefs, POLICY_WEBHOOK, policyVersion } from "../../runtime/admission/hold-policy/policy.ts";
@@ -41,7 +41,7 @@ export async function shareOutcomes(client: KubeClient, namespace: string | unde
   const servesAll = controllers.some((each) => !each.class && !each.namespaces && !each.excluded);
   const selector = servesAll ? labelled(CLASS) : undefined;
   const owners = await Promise.all(
-    [ROLLOUT, FLEET_ROLLOUT, HANDOVER].map((kind) => listed(client, { ...kind, namespace, selector })),
+    [ROLLOUT, KUSIONSTACK_ROLLOUT, HANDOVER].map((kind) => listed(client, { ...kind, namespace, selector })),
   );
   const unserved = owners
     .flat()

@@ -21,7 +21,7 @@ import type { Path } from "../manifests/manifest.ts";
 import type { Remark } from "./finding.ts";
 import { obstacleTo, selects } from "./network.ts";
 import { otherServiceHazards, strangersBehind } from "./other-services.ts";
-import type { Stage } from "./stage.ts";
+import type { LintedCluster } from "./stage.ts";
 import { unlistedRoutes } from "./unlisted.ts";
 
 /** A pod that gets more than this many times its usual requests may fail for that alone. */
@@ -30,16 +30,16 @@ const OVERLOAD = 2;
 /** About the Rollout, unless it names another object. */
 export type Hazard = Remark & { about?: ObjectRef };
 
-interface Scene {
+interface HazardContext {
   rollout: Rollout;
   workload?: KubeObject;
   plan: Plan;
   /** Where the strategy is in the Rollout. */
   at: Path;
-  stage: Stage;
+  stage: LintedCluster;
 }
 
-export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Generator<Hazard> {
+export function* hazardsOf(rollout: Rollout, stage: LintedCluster, tools: Tools): Generator<Hazard> {
   const ref = { ...rollout.spec.workloadRef, namespace: rollout.metadata.namespace };
   const workload = stage.objects.get(ref);
   const steered = steeredBy(rollout);
@@ -56,13 +56,13 @@ export function* hazardsOf(rollout: Rollout, stage: Stage, tools: Tools): Genera
   yield* unlistedHazards(scene, steered.routing);
 }
 
-export function* absence({ manifestOf }: Stage, ref: ObjectRef, path: Path): Generator<Hazard> {
+export function* absence({ manifestOf }: LintedCluster, ref: ObjectRef, path: Path): Generator<Hazard> {
   if (manifestOf(ref)) return;
   const message = `${ref.kind} ${ref.name} is not in these files, so it was not checked; add its file, or correct the name`;
   yield { severity: "warning", rule: "not-found", path, message };
 }
 
-export function* probeHazards(workload: KubeObject, { objects }: Stage): Generator<Hazard> {
+export function* probeHazards(workload: KubeObject, { objects }: LintedCluster): Generator<Hazard> {
   const { template, podOwner } = layoutOf(workload, objects);
   const { containers = [] } = readField<PodTemplate>(workload, template)?.spec ?? {};
   if (podOwner || containers.some(({ readinessProbe }) => readinessProbe)) return;
@@ -76,7 +76,7 @@ export function* probeHazards(workload: KubeObject, { objects }: Stage): Generat
   };
 }
 
-function* workloadHazards(scene: Scene, workload: KubeObject): Generator<Hazard> {
+function* workloadHazards(scene: HazardContext, workload: KubeObject): Generator<Hazard> {
   const about = refOf(workload);
   yield* probeHazards(workload, scene.stage);
   if (readField(workload, "spec.paused") === true) {
@@ -89,7 +89,7 @@ function* workloadHazards(scene: Scene, workload: KubeObject): Generator<Hazard>
 }
 
 function* loadHazards(
-  { rollout, plan, at }: Scene,
+  { rollout, plan, at }: HazardContext,
   replicas: number,
   isDeployment: boolean,
 ): Generator<Hazard> {
@@ -127,7 +127,10 @@ function* loadHazards(
   }
 }
 
-function* serviceHazards({ rollout, workload, plan, at, stage }: Scene, routing: Routing): Generator<Hazard> {
+function* serviceHazards(
+  { rollout, workload, plan, at, stage }: HazardContext,
+  routing: Routing,
+): Generator<Hazard> {
   const { namespace = "" } = rollout.metadata;
   const about = { ...SERVICE, namespace, name: routing.service };
   const path = [...at, "trafficRoutings", 0, "service"];
@@ -148,7 +151,7 @@ function* serviceHazards({ rollout, workload, plan, at, stage }: Scene, routing:
 }
 
 function* routeHazards(
-  { rollout, plan, at, stage }: Scene,
+  { rollout, plan, at, stage }: HazardContext,
   routing: Routing,
   route: RouteRef,
   tools: Tools,
@@ -171,7 +174,7 @@ function* routeHazards(
     yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
 }
 
-function* unlistedHazards({ rollout, stage }: Scene, routing: Routing): Generator<Hazard> {
+function* unlistedHazards({ rollout, stage }: HazardContext, routing: Routing): Generator<Hazard> {
   if (routing.canaryService === routing.service) return;
   for (const route of unlistedRoutes(routing, stage.objects, rollout.metadata.namespace ?? "")) {
     const message = `leads to Service ${routing.service}, and ${nameOf(rollout)} does not list it, so its requests may all stay on the stable pods until a release ends; add it to customNetworkRefs`;

@@ -17,14 +17,14 @@ import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
 import { OTHER_KINDS } from "./other-kinds.ts";
 import { definitionOf } from "./schema.ts";
-import type { Stage } from "./stage.ts";
+import type { LintedCluster } from "./stage.ts";
 import { unjudged } from "./unjudged.ts";
 
 /** Those of a controller that is started with no flags. */
 const VALIDATION = { filterWorkloadType: true, partitionPercentLimit: 50 };
 
 /** What admission would refuse or warn of, and what a release would run into. In the order of the files. */
-export function lint(stage: Stage, tools: Tools): Finding[] {
+export function lint(stage: LintedCluster, tools: Tools): Finding[] {
   const { objects } = stage;
   const place = (object: KubeObject, hazards: Iterable<Hazard>): Finding[] =>
     [...hazards].flatMap(({ about = refOf(object), ...remark }) => {
@@ -56,7 +56,7 @@ function refusals(errors: string[]): Hazard[] {
   return errors.map((error) => ({ severity: "error", rule: "admission", ...splitRemark(error) }));
 }
 
-function* rolloutRemarks(rollout: Rollout, stage: Stage, tools: Tools): Generator<Hazard> {
+function* rolloutRemarks(rollout: Rollout, stage: LintedCluster, tools: Tools): Generator<Hazard> {
   const version = stage.manifestOf(refOf(rollout))?.object.apiVersion === V1ALPHA1 ? "v1alpha1" : "v1beta1";
   const others = stage.objects.list<Rollout>({ ...ROLLOUT, namespace: rollout.metadata.namespace });
   const taught = stage.objects
@@ -75,7 +75,7 @@ function* rolloutRemarks(rollout: Rollout, stage: Stage, tools: Tools): Generato
   if (errors.length === 0) yield* hazardsOf(rollout, stage, tools);
 }
 
-function* guardRemarks({ metadata: { namespace }, spec }: Guard, stage: Stage): Generator<Hazard> {
+function* guardRemarks({ metadata: { namespace }, spec }: Guard, stage: LintedCluster): Generator<Hazard> {
   yield* refusals(guardErrors(spec));
   for (const [index, name] of (spec.rollouts ?? []).entries()) {
     const ref = { ...ROLLOUT, namespace, name };

@@ -2,13 +2,13 @@
 
 import type { BatchRelease } from "../../apis/kruise/schema/batch-release.ts";
 import { findFleet } from "../../apis/kusionstack/fleet.ts";
-import type { FleetRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import type { TrafficTopology } from "../../apis/kusionstack/schema/traffic.ts";
 import { batchTotals } from "../../apis/sluice/handover/plan.ts";
 import type { Handover } from "../../apis/sluice/handover/schema.ts";
 import { contradictions, faultOf } from "../../apis/sluice/profile/faults.ts";
 import { BATCH_RELEASE, CRD, HANDOVER, SERVICE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
-import { FLEET_ROLLOUT, ROLLOUT_STRATEGY, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
@@ -17,19 +17,19 @@ import { readField } from "../../workloads/profiles/profile.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import { pathOf, splitRemark } from "./finding.ts";
 import { absence, type Hazard, probeHazards } from "./hazards.ts";
-import type { Stage } from "./stage.ts";
+import type { LintedCluster } from "./stage.ts";
 
-type Check = (object: KubeObject, stage: Stage) => Iterable<Hazard>;
+type Check = (object: KubeObject, stage: LintedCluster) => Iterable<Hazard>;
 
 export const OTHER_KINDS: [Kind, Check][] = [
   [BATCH_RELEASE, batchReleaseHazards as Check],
   [HANDOVER, handoverHazards as Check],
-  [FLEET_ROLLOUT, fleetHazards as Check],
+  [KUSIONSTACK_ROLLOUT, fleetHazards as Check],
   [TRAFFIC_TOPOLOGY, topologyHazards as Check],
   [WORKLOAD_PROFILE, profileHazards as Check],
 ];
 
-function* batchReleaseHazards({ metadata, spec }: BatchRelease, stage: Stage): Generator<Hazard> {
+function* batchReleaseHazards({ metadata, spec }: BatchRelease, stage: LintedCluster): Generator<Hazard> {
   const { workloadRef, releasePlan } = spec;
   const path = ["spec", "releasePlan"];
   if (!workloadRef) yield batchError(["spec", "workloadRef"], "is missing; name the workload to release");
@@ -46,7 +46,10 @@ function* batchReleaseHazards({ metadata, spec }: BatchRelease, stage: Stage): G
   yield* workload ? probeHazards(workload, stage) : absence(stage, ref, ["spec", "workloadRef"]);
 }
 
-function* handoverHazards({ metadata: { namespace }, spec }: Handover, stage: Stage): Generator<Hazard> {
+function* handoverHazards(
+  { metadata: { namespace }, spec }: Handover,
+  stage: LintedCluster,
+): Generator<Hazard> {
   const { targetRef, sourceName = "", targetSize } = spec;
   const [target, source] = [targetRef.name, sourceName].map((name) =>
     stage.objects.get({ ...targetRef, namespace, name }),
@@ -66,8 +69,8 @@ function batchError(path: Hazard["path"], message: string): Hazard {
 }
 
 function* fleetHazards(
-  { metadata: { namespace = "" }, spec }: FleetRollout,
-  stage: Stage,
+  { metadata: { namespace = "" }, spec }: KusionStackRollout,
+  stage: LintedCluster,
 ): Generator<Hazard> {
   const { strategyRef, trafficTopologyRefs = [], workloadRef } = spec;
   if (strategyRef)
@@ -84,7 +87,7 @@ function* fleetHazards(
 
 function* topologyHazards(
   { metadata: { namespace }, spec }: TrafficTopology,
-  stage: Stage,
+  stage: LintedCluster,
 ): Generator<Hazard> {
   yield* absence(stage, { ...SERVICE, namespace, name: spec.backend.name }, ["spec", "backend"]);
   for (const [index, route] of (spec.routes ?? []).entries())
@@ -92,7 +95,7 @@ function* topologyHazards(
 }
 
 /** The paths are checked only if the kind's CRD is among the files. */
-function profileHazards(profile: WorkloadProfile, { objects }: Stage): Hazard[] {
+function profileHazards(profile: WorkloadProfile, { objects }: LintedCluster): Hazard[] {
   const checkable = isBuiltIn(profile.spec) || objects.get({ ...CRD, name: profile.metadata.name });
   const fault = checkable ? faultOf(profile, objects, () => []) : undefined;
   const texts = typeof fault === "object" ? fault.message.split("; ") : [...contradictions(profile.spec)];

@@ -11,13 +11,13 @@ import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { Hazard } from "./hazards.ts";
 import { selects } from "./network.ts";
-import type { Stage } from "./stage.ts";
+import type { LintedCluster } from "./stage.ts";
 
 export function* otherServiceHazards(
   workload: KubeObject,
   plan: Plan,
   routing: Routing | undefined,
-  stage: Stage,
+  stage: LintedCluster,
 ): Generator<Hazard> {
   if (!plan.traffic?.services || !plan.steps.some(({ split }) => split)) return;
   const { objects: snapshot } = stage;
@@ -51,7 +51,7 @@ export function* otherServiceHazards(
 export function strangersBehind(
   service: Service,
   workload: KubeObject,
-  { objects, manifestOf }: Stage,
+  { objects, manifestOf }: LintedCluster,
 ): KubeObject[] {
   // An export from a cluster has the ReplicaSets of a Deployment too.
   const standsAlone = (other: KubeObject): boolean =>

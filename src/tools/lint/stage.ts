@@ -11,7 +11,7 @@ import { type Manifest, placeText } from "../manifests/manifest.ts";
 import { type Finding, findingAt } from "./finding.ts";
 import { checkSchema, definitionOf } from "./schema.ts";
 
-export interface Stage {
+export interface LintedCluster {
   /** Those that are valid: with their namespace and defaults, in the version that is stored. */
   objects: Objects;
   /** Also of an object that is not valid. */
@@ -20,7 +20,7 @@ export interface Stage {
 }
 
 /** Helm leaves the namespace out of some objects, so if the others agree on one, that is the default. */
-export function stageOf(manifests: Manifest[], given: string | undefined): Stage {
+export function clusterOf(manifests: Manifest[], given: string | undefined): LintedCluster {
   const named = new Set(manifests.flatMap(({ object }) => object.metadata.namespace || []));
   const fallback = given ?? (named.size === 1 ? [...named].join() : "default");
   const workloads = new Set(manifests.map(({ object }) => workloadKey(object)));

@@ -22,7 +22,7 @@ export interface Claim extends Placed {
 }
 
 /** A route as its user wrote it, among the others of its namespace. */
-export interface Scene {
+export interface ClaimContext {
   route: Route;
   own: Entry[];
   /** The entries of other routes that may get the same requests. */
@@ -31,7 +31,7 @@ export interface Scene {
   elsewhere: Entry[];
 }
 
-export function sceneOf(route: Route, others: Route[], context: RouteContext): Scene {
+export function sceneOf(route: Route, others: Route[], context: RouteContext): ClaimContext {
   const isTwin = ({ rule: { backendRefs = [] } }: Entry): boolean =>
     backendRefs.some((backend) => isCanary(backend, context)) &&
     !backendRefs.some((backend) => isStable(backend, context));
@@ -46,7 +46,7 @@ export function sceneOf(route: Route, others: Route[], context: RouteContext): S
 }
 
 /** Throws for a match that cannot be combined with a rule, or that no request to the Service can meet. */
-export function claimsOf(alternative: RequestMatch, scene: Scene, context: RouteContext): Claim[] {
+export function claimsOf(alternative: RequestMatch, scene: ClaimContext, context: RouteContext): Claim[] {
   const { route, own, rivals, elsewhere } = scene;
   const wanted = HTTP.read(alternative);
   const text = JSON.stringify(alternative);
@@ -76,7 +76,7 @@ export function claimsOf(alternative: RequestMatch, scene: Scene, context: Route
 }
 
 /** Throws unless each claim, at its place, gets the requests of its own entry and of no other. */
-export function requireExact(claims: Claim[], scene: Scene): void {
+export function requireExact(claims: Claim[], scene: ClaimContext): void {
   const { route } = scene;
   const entries = [...scene.own, ...scene.rivals];
   for (const precedence of precedencesOf(route)) {

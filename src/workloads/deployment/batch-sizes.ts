@@ -2,7 +2,7 @@ import type { Deployment } from "../../core/kinds.ts";
 import type { Write } from "../../core/writes.ts";
 import type { Keep, TargetGoal } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
-import type { Cast } from "./cast.ts";
+import type { SetsByRevision } from "./cast.ts";
 import { groupOfSets, type PodSet, replicasOf } from "./replica-sets.ts";
 import { shareAmongOld } from "./rolling.ts";
 import { hasCaughtUp, proportionalSize, resize, scaleTowards } from "./scaling.ts";
@@ -12,7 +12,12 @@ export type SizingGoal =
   Omit<Extract<TargetGoal, { action: "release" }>, "amount"> | Extract<TargetGoal, { action: "revert" }>;
 
 /** Scales the ReplicaSets of a paused Deployment one round towards the goal. */
-export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, limits: Limits): Convergence {
+export function sizeSets(
+  deployment: Deployment,
+  cast: SetsByRevision,
+  goal: SizingGoal,
+  limits: Limits,
+): Convergence {
   const replicas = replicasOf(deployment);
   if (replicas > 0 && areAllEmpty(cast))
     return { writes: [], pending: `waiting for Deployment ${deployment.metadata.name} to scale up from 0` };
@@ -39,7 +44,7 @@ export function sizeSets(deployment: Deployment, cast: Cast, goal: SizingGoal, l
 }
 
 /** Kubernetes then fills one of them, and a set that we started at the same moment would pass the surge. */
-function areAllEmpty({ stable, updated, strays }: Cast): boolean {
+function areAllEmpty({ stable, updated, strays }: SetsByRevision): boolean {
   const made = [stable, updated, ...strays].filter((set) => set?.replicaSet.metadata.uid);
   return made.length > 0 && made.every((set) => set?.size === 0);
 }
@@ -61,13 +66,13 @@ function rescale(
   return size > updated.size && !sets.every(hasCaughtUp) ? [] : resize(deployment, updated, size, options);
 }
 
-function revertedSizes({ stable, updated, strays }: Cast, replicas: number): Map<PodSet, number> {
+function revertedSizes({ stable, updated, strays }: SetsByRevision, replicas: number): Map<PodSet, number> {
   const goals = new Map([...(updated ? [updated] : []), ...strays].map((set) => [set, 0]));
   return stable ? goals.set(stable, replicas) : goals;
 }
 
 function releasedSizes(
-  { stable, updated, strays }: Cast,
+  { stable, updated, strays }: SetsByRevision,
   { pods, most: allowed, dropStrays, keep }: Extract<SizingGoal, { action: "release" }>,
   replicas: number,
 ): Map<PodSet, number> {
@@ -96,7 +101,7 @@ function releasedSizes(
   return updated ? goals.set(updated, newPods) : goals;
 }
 
-function keptSets({ stable, updated, strays }: Cast, keep: Keep): PodSet[] {
+function keptSets({ stable, updated, strays }: SetsByRevision, keep: Keep): PodSet[] {
   // The canary Service of the release before selects the newest revision that still has pods.
   const routed = strays.find(({ size }) => size > 0);
   const kept = [keep.stable && stable, keep.updated && updated, keep.strays && routed];

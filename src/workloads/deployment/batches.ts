@@ -11,7 +11,7 @@ import type { HoldingGoal } from "../profiles/release.ts";
 import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 import { sizeSets } from "./batch-sizes.ts";
-import { type Cast, castAround, setOfRevision } from "./cast.ts";
+import { type SetsByRevision, castAround, setOfRevision } from "./cast.ts";
 import { deploymentDriver } from "./driver.ts";
 import {
   deploymentRevisions,
@@ -87,7 +87,12 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
 }
 
 /** With the stable set alone, nothing keeps Kubernetes from scaling to 0, and from starting another set next. */
-function clearWay(deployment: Deployment, sets: PodSet[], { stable }: Cast, goal: HoldingGoal): Write[] {
+function clearWay(
+  deployment: Deployment,
+  sets: PodSet[],
+  { stable }: SetsByRevision,
+  goal: HoldingGoal,
+): Write[] {
   const replicas = replicasOf(deployment);
   const crowded = goal.action === "release" && stable && goal.most === 0 && replicas <= 1;
   if (goal.action === "release" && !crowded) return [];
@@ -102,7 +107,7 @@ function castOf(
   sets: PodSet[],
   target: Target,
   template: TargetState["template"],
-): Cast {
+): SetsByRevision {
   const updated =
     setOfRevision(sets, target.revision) ??
     (template === "released" ? unbornSet(deployment, sets) : undefined);
@@ -116,7 +121,12 @@ function strategyOf(deployment: Deployment): BatchStrategy {
   return { rollingStyle: "Partition", rollingUpdate, partition };
 }
 
-function converge(deployment: Deployment, cast: Cast, goal: TargetGoal, context: DriverContext): Convergence {
+function converge(
+  deployment: Deployment,
+  cast: SetsByRevision,
+  goal: TargetGoal,
+  context: DriverContext,
+): Convergence {
   if (goal.action === "resume" || goal.action === "clear") {
     return handBack(deployment, [...restore(deployment), ...recreate(deployment, cast)]);
   }
@@ -164,7 +174,7 @@ export function reportProgress(draft: Deployment, updated: PodSet | undefined, e
  * The old pods go first, as they would without us. Kubernetes would never get there if the Deployment was scaled
  * meanwhile: it puts scaling first, and cannot scale several ReplicaSets under `Recreate`.
  */
-function recreate(deployment: Deployment, { stable, updated, strays }: Cast): Write[] {
+function recreate(deployment: Deployment, { stable, updated, strays }: SetsByRevision): Write[] {
   const { paused, strategy } = deployment.spec;
   if (paused || strategy?.type !== "Recreate") return [];
   const active = [stable ?? [], updated ?? [], strays].flat().filter(({ size }) => size > 0);

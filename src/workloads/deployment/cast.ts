@@ -5,7 +5,7 @@ import type { PodSet } from "./replica-sets.ts";
 import { stableSet } from "./scaling.ts";
 
 /** A Deployment's ReplicaSets by the part that they play in a release. */
-export interface Cast {
+export interface SetsByRevision {
   stable?: PodSet;
   updated?: PodSet;
   /** Newest first. */
@@ -25,7 +25,7 @@ export function castAround(
   deployment: Deployment,
   sets: PodSet[],
   target: Target,
-): Cast {
+): SetsByRevision {
   const stable = updated?.hash === target.stableRevision ? undefined : stableSet(deployment, sets, target);
   return { stable, updated, strays: sets.filter((set) => set !== stable && set !== updated) };
 }

@@ -6,7 +6,13 @@ import type { Driver } from "../driver.ts";
 import { isLive } from "../pods.ts";
 import { DAEMON_SET } from "../profiles/built-in.ts";
 import { historyOf, type PastRevision, revisionsOf } from "../profiles/history.ts";
-import { castOf, type Fleet, fleetOf, isCaughtUp, isServing } from "../profiles/pods.ts";
+import {
+  podsByRevision,
+  type WorkloadPods,
+  workloadPodsOf,
+  isCaughtUp,
+  isServing,
+} from "../profiles/pods.ts";
 import { readField } from "../profiles/profile.ts";
 import {
   abortByTemplate,
@@ -41,7 +47,7 @@ export const evictionDriver: Driver = {
   observe(workload, context) {
     const { fleet, hashOf } = survey(workload, context.snapshot);
     const { revision, stableRevision, rollback } = context.target;
-    const cast = castOf(fleet, {
+    const cast = podsByRevision(fleet, {
       revision: hashOf(revision),
       stableRevision: hashOf(stableRevision),
       rollback,
@@ -63,14 +69,14 @@ function templateOf(workload: KubeObject): PodTemplate {
 }
 
 interface Survey {
-  fleet: Fleet;
+  fleet: WorkloadPods;
   history: PastRevision[];
   /** The hash that pods have for a revision of either name. */
   hashOf: (revision: string) => string;
 }
 
 function survey(workload: KubeObject, snapshot: Snapshot): Survey {
-  const fleet = fleetOf(DAEMON_SET, workload, snapshot);
+  const fleet = workloadPodsOf(DAEMON_SET, workload, snapshot);
   const history = historyOf(fleet, snapshot);
   const latest = history.find(({ template }) => sameTemplate(template, templateOf(workload)));
   return {

@@ -9,7 +9,7 @@ import { isHeld } from "../claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../deployment/replica-sets.ts";
 import { placesOf } from "../partition/ordinals.ts";
 import { isLive, isReady, mayServe } from "../pods.ts";
-import { type Fleet, fleetOf, groupOfPods, isCaughtUp } from "../profiles/pods.ts";
+import { type WorkloadPods, workloadPodsOf, groupOfPods, isCaughtUp } from "../profiles/pods.ts";
 import { type Profile, readField, unpause, writeField } from "../profiles/profile.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
 
@@ -82,7 +82,7 @@ function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
 }
 
 function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot): Pods {
-  const fleet = fleetOf(profile, workload, snapshot);
+  const fleet = workloadPodsOf(profile, workload, snapshot);
   const group = groupByPlace(fleet);
   const available = readField<number>(workload, profile.availability?.pods);
   const observes = readField(workload, profile.status.observedGeneration) !== undefined;
@@ -99,7 +99,7 @@ function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot)
 }
 
 /** With ordinals, a pod beyond the size stands in for none that is missing below it. */
-function groupByPlace(fleet: Fleet): PodGroup {
+function groupByPlace(fleet: WorkloadPods): PodGroup {
   const { profile, pods, replicas } = fleet;
   const placeOf = profile.partition && placesOf(fleet, profile.partition);
   if (!placeOf) return groupOfPods(fleet, pods);

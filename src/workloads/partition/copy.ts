@@ -11,7 +11,7 @@ import { NO_PODS, type PodGroup } from "../../engine/observation.ts";
 import { type Convergence, type Driver, type DriverContext, type Observed, sideBySide } from "../driver.ts";
 import { patchedSelector, patchedTemplate } from "../patch.ts";
 import { isLive } from "../pods.ts";
-import { type Fleet, fleetOf, groupOfPods } from "../profiles/pods.ts";
+import { type WorkloadPods, workloadPodsOf, groupOfPods } from "../profiles/pods.ts";
 import { type PartitionProfile, readField, writeField } from "../profiles/profile.ts";
 import type { HoldingGoal } from "../profiles/release.ts";
 import { partitionDriver } from "./driver.ts";
@@ -33,7 +33,7 @@ function observe(
   context: DriverContext,
 ): Observed {
   const found = findCopy(context);
-  const fleet = found && fleetOf(profile, found, context.snapshot);
+  const fleet = found && workloadPodsOf(profile, found, context.snapshot);
   const isCurrent = found?.metadata.annotations?.[REVISION] === context.target.revision && !isDeleting(found);
   const copy = isCurrent ? fleet : undefined;
   const { state, label } = original;
@@ -84,7 +84,7 @@ function observe(
   };
 }
 
-function groupOfCopy(copy: Fleet | undefined): PodGroup {
+function groupOfCopy(copy: WorkloadPods | undefined): PodGroup {
   if (!copy) return NO_PODS;
   const group = groupOfPods(copy, copy.pods);
   return { ...group, pods: Math.max(group.pods, copy.replicas) };

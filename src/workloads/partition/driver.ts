@@ -6,7 +6,14 @@ import type { Amount } from "../../engine/amounts.ts";
 import type { Convergence, Driver } from "../driver.ts";
 import { isLive, podProblem } from "../pods.ts";
 import { historyOf, revisionsOf } from "../profiles/history.ts";
-import { castOf, fleetOf, isServing, latestRevision, reported, runs } from "../profiles/pods.ts";
+import {
+  podsByRevision,
+  workloadPodsOf,
+  isServing,
+  latestRevision,
+  reported,
+  runs,
+} from "../profiles/pods.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../profiles/profile.ts";
 import {
   abortByTemplate,
@@ -32,12 +39,12 @@ import { bySpareness, disguisedPods, surplusOf } from "./surplus.ts";
 export function partitionDriver(profile: PartitionProfile): Driver {
   return {
     revisions(workload, snapshot, stable) {
-      const fleet = fleetOf(profile, workload, snapshot);
+      const fleet = workloadPodsOf(profile, workload, snapshot);
       return revisionsOf(fleet, historyOf(fleet, snapshot), stable);
     },
     isAt: (workload, revision) => latestRevision(profile, workload) === revision,
     observe(workload, context) {
-      const fleet = fleetOf(profile, workload, context.snapshot);
+      const fleet = workloadPodsOf(profile, workload, context.snapshot);
       const placeOf = placesOf(fleet, profile.partition);
       const { path, hold, ignoredWith } = profile.partition;
       if (!context.abandoned && readField(workload, ignoredWith) !== undefined)
@@ -46,7 +53,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
         );
       const value = readField<Amount>(workload, path);
       const partition = inOldPods(profile.partition, value, fleet.replicas);
-      const cast = castOf(fleet, context.target);
+      const cast = podsByRevision(fleet, context.target);
       const observed = observeFleet(fleet, cast, context, {
         untouched: value === hold,
         round: (scene, goal) => round({ ...scene, profile, partition, placeOf }, goal),

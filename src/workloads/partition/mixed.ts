@@ -3,17 +3,17 @@
 
 import type { Pod } from "../../core/kinds.ts";
 import { isLive } from "../pods.ts";
-import { type Cast, type Fleet, labelOf } from "../profiles/pods.ts";
+import { type PodsByRevision, type WorkloadPods, labelOf } from "../profiles/pods.ts";
 import type { Scene } from "../profiles/scene.ts";
 
 /** The pods that a way back has to replace, if they are of more than one revision. */
-export function mixedPods(fleet: Fleet, { updated, strays }: Cast): Pod[] {
+export function mixedPods(fleet: WorkloadPods, { updated, strays }: PodsByRevision): Pod[] {
   const pods = [...updated, ...strays].filter(isLive);
   return new Set(pods.map((pod) => labelOf(fleet, pod))).size > 1 ? pods : [];
 }
 
 /** Whether a pod that we remove comes back as the template, so that we can choose the pods ourselves. */
-export function canChoose({ profile, current, latest }: Fleet): boolean {
+export function canChoose({ profile, current, latest }: WorkloadPods): boolean {
   return profile.returnsAsLatest ?? (current !== undefined && current === latest);
 }
 

@@ -1,7 +1,7 @@
 // A partition that keeps the pods with the lowest ordinals.
 
 import type { Pod } from "../../core/kinds.ts";
-import type { Fleet } from "../profiles/pods.ts";
+import type { WorkloadPods } from "../profiles/pods.ts";
 import { readField } from "../profiles/profile.ts";
 import type { Partition } from "../profiles/schema.ts";
 
@@ -9,7 +9,7 @@ import type { Partition } from "../profiles/schema.ts";
 export type PlaceOf = (pod: Pod) => number;
 
 /** Undefined when the partition counts pods, as it must when they are not named by ordinal. */
-export function placesOf({ workload, pods }: Fleet, partition: Partition): PlaceOf | undefined {
+export function placesOf({ workload, pods }: WorkloadPods, partition: Partition): PlaceOf | undefined {
   const prefix = `${workload.metadata.name}-`;
   const ordinalOf = ({ metadata: { name } }: Pod): number =>
     name.startsWith(prefix) && /^\d+$/.test(name.slice(prefix.length))

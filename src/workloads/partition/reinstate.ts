@@ -9,7 +9,7 @@ import type { Keep } from "../../engine/goals.ts";
 import type { Convergence } from "../driver.ts";
 import { isLive, isReady } from "../pods.ts";
 import { CONTROLLER_REVISION, historyOf } from "../profiles/history.ts";
-import { type Fleet, reported, runs, scopeOf, TAKEN_BACK } from "../profiles/pods.ts";
+import { type WorkloadPods, reported, runs, scopeOf, TAKEN_BACK } from "../profiles/pods.ts";
 import { writeField } from "../profiles/profile.ts";
 import { type Scene, stableTemplateOf } from "../profiles/scene.ts";
 import { CONTROLLER_REVISION_HASH } from "../template.ts";
@@ -39,7 +39,7 @@ function nextWrites(scene: Scene, spare: Pod[]): Write[] {
 }
 
 /** A StatefulSet counts the pods that it is about to scale away, too. */
-function seemsRolledOut(fleet: Fleet): boolean {
+function seemsRolledOut(fleet: WorkloadPods): boolean {
   const { profile, replicas, pods } = fleet;
   const updated = reported(fleet, "updated");
   const enough = Math.min(updated, pods.filter(isReady).length) >= replicas;
@@ -47,7 +47,7 @@ function seemsRolledOut(fleet: Fleet): boolean {
 }
 
 /** The pod goes on running, as one of no known revision, until a stable one can take its place. */
-function disguise({ profile }: Fleet, pod: Pod): Write[] {
+function disguise({ profile }: WorkloadPods, pod: Pod): Write[] {
   const labels = { [profile.revisionLabel]: TAKEN_BACK, [CONTROLLER_REVISION_HASH]: TAKEN_BACK };
   return edit(pod, (draft) => mark(draft, "labels", labels));
 }

@@ -5,13 +5,13 @@ import { mark } from "../../core/objects.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import { evictWithinLimit } from "../eviction/evictions.ts";
 import { isLive } from "../pods.ts";
-import { type Fleet, isServing, reported, runs } from "../profiles/pods.ts";
+import { type WorkloadPods, isServing, reported, runs } from "../profiles/pods.ts";
 import { newestFirst } from "../profiles/release.ts";
 
 /** Label on a pod whose `replaceLabel` is ours, and not the user's. */
 const REPLACING = "sluice.dev/replacing";
 
-export function replace(fleet: Fleet, pods: Pod[]): Write[] {
+export function replace(fleet: WorkloadPods, pods: Pod[]): Write[] {
   const { replaceLabel } = fleet.profile;
   if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
   // Kruise adds a pod of its current revision for each. A status that lacks new pods may name the one before.
@@ -25,7 +25,7 @@ export function replace(fleet: Fleet, pods: Pod[]): Write[] {
 }
 
 /** Takes our label off the pods that are wanted again, as after a retry. */
-export function reprieve({ profile: { replaceLabel }, pods }: Fleet, leaving: Pod[]): Write[] {
+export function reprieve({ profile: { replaceLabel }, pods }: WorkloadPods, leaving: Pod[]): Write[] {
   if (!replaceLabel) return [];
   const unwanted = new Set(leaving);
   return pods

@@ -10,7 +10,7 @@ import { isLive, isReady, podProblem } from "../pods.ts";
 import { sameTemplate } from "../template.ts";
 import { isHeldFromOrphans, isUnnoted, notedStable } from "../unapproved.ts";
 import {
-  type Fleet,
+  type WorkloadPods,
   hidesOldPods,
   isCaughtUp,
   isOrWillBeOwned,
@@ -33,7 +33,7 @@ export interface PastRevision {
 }
 
 /** Newest first. */
-export function historyOf({ profile, workload }: Fleet, snapshot: Snapshot): PastRevision[] {
+export function historyOf({ profile, workload }: WorkloadPods, snapshot: Snapshot): PastRevision[] {
   return snapshot
     .list<KubeObject & { revision: number }>({ ...CONTROLLER_REVISION, ...scopeOf(profile, workload) })
     .filter((revision) => isOrWillBeOwned(revision, workload))
@@ -55,7 +55,11 @@ export function templateIn(history: PastRevision[], revision: string): PodTempla
 }
 
 /** Undefined until the workload's controller has caught up, and the pods' cache shows an old pod if status does. */
-export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: string): Revisions | undefined {
+export function revisionsOf(
+  fleet: WorkloadPods,
+  history: PastRevision[],
+  before?: string,
+): Revisions | undefined {
   const { profile, workload, latest } = fleet;
   if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
     throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
@@ -77,7 +81,7 @@ export function revisionsOf(fleet: Fleet, history: PastRevision[], before?: stri
 }
 
 /** An update that was held stays so with no pods, and after that, or scaling would give it all of them. */
-function dormantRevision(fleet: Fleet, history: PastRevision[], before?: string): string | undefined {
+function dormantRevision(fleet: WorkloadPods, history: PastRevision[], before?: string): string | undefined {
   const { workload, replicas, latest, current } = fleet;
   if (!isStopped(workload)) return undefined;
   const earlier = history.filter(({ name, hash }) => latest !== name && latest !== hash);
@@ -92,7 +96,7 @@ function dormantRevision(fleet: Fleet, history: PastRevision[], before?: string)
 }
 
 /** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */
-function servingRevision(fleet: Fleet, earlier: string | undefined): string | undefined {
+function servingRevision(fleet: WorkloadPods, earlier: string | undefined): string | undefined {
   const { latest, current } = fleet;
   const live = fleet.pods.filter(isLive);
   const old = live.filter((pod) => !runs(fleet, pod, latest));

@@ -25,7 +25,7 @@ const IN_PLACE_READY = "InPlaceUpdateReady";
 /** In place of the revision, on a new pod that its controller is not to count as one. */
 export const TAKEN_BACK = "taken-back";
 
-export interface Fleet {
+export interface WorkloadPods {
   profile: Profile;
   workload: KubeObject;
   replicas: number;
@@ -39,7 +39,7 @@ export interface Fleet {
 }
 
 /** A fleet's pods by the part that they play in a release. Terminating ones are included. */
-export interface Cast {
+export interface PodsByRevision {
   template: TargetState["template"];
   label: RevisionLabel;
   stable: Pod[];
@@ -47,7 +47,7 @@ export interface Cast {
   strays: Pod[];
 }
 
-export function fleetOf(profile: Profile, workload: KubeObject, snapshot: Snapshot): Fleet {
+export function workloadPodsOf(profile: Profile, workload: KubeObject, snapshot: Snapshot): WorkloadPods {
   const query = { ...POD, ...scopeOf(profile, workload) };
   const pods = snapshot.list<Pod>(query);
   return {
@@ -69,12 +69,12 @@ export function replicasIn({ replicas }: Profile, workload: KubeObject): number 
 }
 
 /** A count in the workload's status, which leaves out one of none. */
-export function reported({ profile, workload }: Fleet, count: "pods" | "updated"): number {
+export function reported({ profile, workload }: WorkloadPods, count: "pods" | "updated"): number {
   return readField<number>(workload, profile.status[count]) ?? 0;
 }
 
 /** Whether status counts a pod of another revision than the latest, and the cache shows none that it could be. */
-export function hidesOldPods(fleet: Fleet): boolean {
+export function hidesOldPods(fleet: WorkloadPods): boolean {
   const countsOld = reported(fleet, "pods") > reported(fleet, "updated");
   // But for a DaemonSet's, status may count a terminating pod as old whatever it runs.
   const seemsOld = (pod: Pod): boolean =>
@@ -83,7 +83,7 @@ export function hidesOldPods(fleet: Fleet): boolean {
 }
 
 /** Whether all its pods still seem to be an earlier workload's of its name, or nobody's. They serve all the same. */
-export function awaitsAdoption({ workload, pods, replicas, allSeen }: Fleet): boolean {
+export function awaitsAdoption({ workload, pods, replicas, allSeen }: WorkloadPods): boolean {
   const isOrphan = (pod: KubeObject): boolean => !isDeleting(pod) && isOrWillBeOwned(pod, workload);
   return replicas > 0 && pods.length === 0 && allSeen.objects.some(isOrphan);
 }
@@ -98,7 +98,7 @@ export function isOrWillBeOwned(object: KubeObject, workload: KubeObject): boole
   );
 }
 
-export function lacksPods({ pods, replicas }: Fleet): boolean {
+export function lacksPods({ pods, replicas }: WorkloadPods): boolean {
   return pods.filter(isLive).length < replicas;
 }
 
@@ -126,17 +126,20 @@ function revisionAt(profile: Profile, workload: KubeObject, path: FieldPath | un
   return profile.revisions?.short ? name?.slice(name.lastIndexOf("-") + 1) : name;
 }
 
-export function labelOf({ profile }: Fleet, { metadata: { labels = {} } }: Pod): string {
+export function labelOf({ profile }: WorkloadPods, { metadata: { labels = {} } }: Pod): string {
   return labels[profile.revisionLabel] ?? labels[POD_TEMPLATE_HASH] ?? "";
 }
 
 /** Some controllers label a pod with only the end of its revision's name. */
-export function runs(fleet: Fleet, pod: Pod, revision: string | undefined): boolean {
+export function runs(fleet: WorkloadPods, pod: Pod, revision: string | undefined): boolean {
   const label = labelOf(fleet, pod);
   return revision !== undefined && (revision === label || revision.endsWith(`-${label}`));
 }
 
-export function castOf(fleet: Fleet, target: Pick<Target, "revision" | "stableRevision" | "rollback">): Cast {
+export function podsByRevision(
+  fleet: WorkloadPods,
+  target: Pick<Target, "revision" | "stableRevision" | "rollback">,
+): PodsByRevision {
   const { revision, stableRevision } = target;
   const updated = fleet.pods.filter((pod) => runs(fleet, pod, revision));
   const others = fleet.pods.filter((pod) => !runs(fleet, pod, revision));
@@ -155,14 +158,17 @@ export function castOf(fleet: Fleet, target: Pick<Target, "revision" | "stableRe
   };
 }
 
-function templateRole({ latest }: Fleet, target: Parameters<typeof castOf>[1]): Cast["template"] {
+function templateRole(
+  { latest }: WorkloadPods,
+  target: Parameters<typeof podsByRevision>[1],
+): PodsByRevision["template"] {
   if (latest === undefined) return "unknown";
   if (latest === target.revision) return "released";
   // The revision that a rollback takes back never passed its steps, so returning to it is a new release.
   return latest === target.stableRevision && !target.rollback ? "stable" : "newer";
 }
 
-export function isServing({ profile }: Fleet, pod: Pod): boolean {
+export function isServing({ profile }: WorkloadPods, pod: Pod): boolean {
   const changing = pod.status?.conditions?.some(
     ({ type, status }) => type === IN_PLACE_READY && status === "False",
   );
@@ -170,7 +176,7 @@ export function isServing({ profile }: Fleet, pod: Pod): boolean {
   return isReady(pod) && available && !(profile.inPlace && changing);
 }
 
-export function groupOfPods(fleet: Fleet, pods: Pod[]): PodGroup {
+export function groupOfPods(fleet: WorkloadPods, pods: Pod[]): PodGroup {
   return {
     pods: pods.filter(mayServe).length,
     ready: pods.filter((pod) => isServing(fleet, pod)).length,

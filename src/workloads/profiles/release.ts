@@ -10,7 +10,14 @@ import { claim, dropClaimant, handBack, isClaimed, unclaim } from "../claim.ts";
 import type { Convergence, DriverContext, Observed } from "../driver.ts";
 import { isLive } from "../pods.ts";
 import { markRestored } from "../unapproved.ts";
-import { awaitsAdoption, type Cast, type Fleet, hidesOldPods, isServing, reported } from "./pods.ts";
+import {
+  awaitsAdoption,
+  type PodsByRevision,
+  type WorkloadPods,
+  hidesOldPods,
+  isServing,
+  reported,
+} from "./pods.ts";
 import { writeField } from "./profile.ts";
 import { awaitsNewPod, type Scene, stableTemplateOf, stateOf, wayBack } from "./scene.ts";
 
@@ -35,7 +42,12 @@ export interface Means {
   park(draft: KubeObject): void;
 }
 
-export function observeFleet(fleet: Fleet, cast: Cast, context: DriverContext, means: Means): Observed {
+export function observeFleet(
+  fleet: WorkloadPods,
+  cast: PodsByRevision,
+  context: DriverContext,
+  means: Means,
+): Observed {
   if (awaitsAdoption(fleet) && !context.abandoned)
     throw new Problem(`${nameOf(fleet.workload)} was made again, and has yet to adopt its pods`);
   const { rollback, stableRevision } = context.target;
@@ -115,7 +127,11 @@ function restoreTemplate(scene: Scene, draft: KubeObject): void {
  * Until the workload's controller has named the template, it may be a revision that no step has allowed, so
  * nothing is written. Only a release that was told to let go, or has done so, does not wait.
  */
-function whileUnknown(fleet: Fleet, goal: TargetGoal, context: DriverContext): Convergence | undefined {
+function whileUnknown(
+  fleet: WorkloadPods,
+  goal: TargetGoal,
+  context: DriverContext,
+): Convergence | undefined {
   const leaving = goal.action === "resume" || goal.action === "clear";
   if (fleet.latest !== undefined || (leaving && (context.abandoned || !isClaimed(fleet.workload)))) {
     return undefined;

@@ -6,12 +6,20 @@ import { NO_PODS } from "../../engine/observation.ts";
 import type { DriverContext, Observed } from "../driver.ts";
 import { inWords, isLive } from "../pods.ts";
 import { historyOf, templateIn } from "./history.ts";
-import { type Cast, type Fleet, groupOfPods, hidesOldPods, lacksPods, reported, runs } from "./pods.ts";
+import {
+  type PodsByRevision,
+  type WorkloadPods,
+  groupOfPods,
+  hidesOldPods,
+  lacksPods,
+  reported,
+  runs,
+} from "./pods.ts";
 import { readField } from "./profile.ts";
 
 /** A fleet in a release. */
-export interface Scene extends Cast {
-  fleet: Fleet;
+export interface Scene extends PodsByRevision {
+  fleet: WorkloadPods;
   context: DriverContext;
   /** Pods that a rollback in batches found at its revision. They are not among `updated`. */
   spared: Pod[];
@@ -144,12 +152,12 @@ function hasOnlyNewPods({ fleet, template, stable, context: { target } }: Scene)
 }
 
 /** Each write of ours makes the status lag for a moment, and its counts are of the revision that it names. */
-function statusNames({ workload, profile }: Fleet, revision: string): boolean {
+function statusNames({ workload, profile }: WorkloadPods, revision: string): boolean {
   return readField<string>(workload, profile.revisions?.latest)?.endsWith(revision) === true;
 }
 
 /** Why the workload's controller cannot make a pod, such as a quota. */
-function failureOf({ workload, profile }: Fleet): string | undefined {
+function failureOf({ workload, profile }: WorkloadPods): string | undefined {
   const failure = readField<Condition[]>(workload, "status.conditions")?.find(
     ({ type, status }) => status === "True" && profile.status.failures?.includes(type),
   );

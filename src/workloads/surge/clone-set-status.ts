@@ -3,11 +3,11 @@
 import { type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Write } from "../../core/writes.ts";
 import { isLive } from "../pods.ts";
-import { type Fleet, reported, runs } from "../profiles/pods.ts";
+import { type WorkloadPods, reported, runs } from "../profiles/pods.ts";
 import { readField } from "../profiles/profile.ts";
 
 /** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
-export function withCurrent(fleet: Fleet): Fleet {
+export function withCurrent(fleet: WorkloadPods): WorkloadPods {
   const live = fleet.pods.filter(isLive);
   const done =
     live.length > 0 && live.length === fleet.replicas && live.every((pod) => runs(fleet, pod, fleet.latest));
@@ -29,7 +29,7 @@ export function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
 }
 
 /** How many more pods of other revisions than the template's the status counts than the cache has. */
-export function unseenOldPods(fleet: Fleet): number {
+export function unseenOldPods(fleet: WorkloadPods): number {
   const known = fleet.pods.filter((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
   return reported(fleet, "pods") - reported(fleet, "updated") - known.length;
 }

@@ -16,7 +16,7 @@ import { readOriginals, restoreSettings, saveOriginals, settingsOf } from "../pa
 import { bySpareness, surplusOf } from "../partition/surplus.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods.ts";
 import { CLONE_SET } from "../profiles/built-in.ts";
-import { castOf, type Fleet, fleetOf, runs } from "../profiles/pods.ts";
+import { podsByRevision, type WorkloadPods, workloadPodsOf, runs } from "../profiles/pods.ts";
 import { readField, unpause, writeField } from "../profiles/profile.ts";
 import { abortByTemplate, type HoldingGoal, observeFleet, type Round } from "../profiles/release.ts";
 import { hasAdvanced, type Scene, stateOf } from "../profiles/scene.ts";
@@ -29,8 +29,8 @@ const { partition } = CLONE_SET;
 export const cloneSetSurge: Driver = { ...partitionDriver(CLONE_SET), observe };
 
 function observe(workload: KubeObject, context: DriverContext): Observed {
-  const fleet = withCurrent(fleetOf(CLONE_SET, workload, context.snapshot));
-  const observed = observeFleet(fleet, castOf(fleet, context.target), context, {
+  const fleet = withCurrent(workloadPodsOf(CLONE_SET, workload, context.snapshot));
+  const observed = observeFleet(fleet, podsByRevision(fleet, context.target), context, {
     untouched: isClosed(fleet),
     round: (scene, goal) => savingPartition(round(scene, goal)),
     restore,
@@ -54,7 +54,11 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   };
 }
 
-function sideBySideState(state: Observed["state"], fleet: Fleet, context: DriverContext): Observed["state"] {
+function sideBySideState(
+  state: Observed["state"],
+  fleet: WorkloadPods,
+  context: DriverContext,
+): Observed["state"] {
   const { stable, updated, strays } = state;
   const others = updated.pods + strays.pods;
   const restores = fleet.current === context.target.stableRevision;
@@ -190,7 +194,7 @@ function besideFailing(scene: Scene, amount: Amount): Round {
   };
 }
 
-function hearing({ workload }: Fleet): string {
+function hearing({ workload }: WorkloadPods): string {
   return `waiting to hear of all pods of ${nameOf(workload)}`;
 }
 
@@ -227,7 +231,7 @@ function surgeBeside(
   return resolveAmount(surge, replicas, Math.ceil) < needed ? needed : surge;
 }
 
-function letPodsBeAvailable(draft: KubeObject, { workload }: Fleet): void {
+function letPodsBeAvailable(draft: KubeObject, { workload }: WorkloadPods): void {
   writeField(draft, "spec.minReadySeconds", userSettings(workload, CLONE_SET_SETTINGS).minReadySeconds);
 }
 
@@ -245,7 +249,7 @@ function standStill(draft: KubeObject): void {
   closePartition(draft);
 }
 
-function isClosed({ workload }: Fleet): boolean {
+function isClosed({ workload }: WorkloadPods): boolean {
   return readField(workload, partition.path) === partition.hold;
 }
 
@@ -271,7 +275,7 @@ export function listPods(draft: KubeObject, pods: Pod[]): void {
   mark(draft, "annotations", { [SURGED_FOR]: ours.join(",") || undefined });
 }
 
-function rollingOut(fleet: Fleet): string | undefined {
+function rollingOut(fleet: WorkloadPods): string | undefined {
   const { workload, replicas, latest } = fleet;
   const old = fleet.pods.filter((pod) => mayServe(pod) && !runs(fleet, pod, latest));
   const left = old.length - oldPodsAt(readField<Amount>(workload, partition.path) ?? 0, replicas);
@@ -282,7 +286,7 @@ function rollingOut(fleet: Fleet): string | undefined {
   );
 }
 
-function surgeOf({ workload }: Fleet): Amount | undefined {
+function surgeOf({ workload }: WorkloadPods): Amount | undefined {
   return readField<Amount>(workload, CLONE_SET_SETTINGS.maxSurge);
 }
 

@@ -4,7 +4,7 @@ import { mark } from "../../core/objects.ts";
 import { assuming, disown, edit, type Write } from "../../core/writes.ts";
 import { type Amount, resolveAmount } from "../../engine/amounts.ts";
 import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../claim.ts";
-import { type Cast, castAround, setOfRevision } from "../deployment/cast.ts";
+import { type SetsByRevision, castAround, setOfRevision } from "../deployment/cast.ts";
 import { deploymentDriver } from "../deployment/driver.ts";
 import {
   besideStable,
@@ -44,7 +44,7 @@ export const deploymentSurge: Driver<Deployment> = deploymentDriver({
   observe,
 });
 
-interface Scene extends Cast {
+interface Scene extends SetsByRevision {
   deployment: Deployment;
   context: DriverContext;
   /** Whether the template is still the one under release. */

@@ -8,7 +8,7 @@ import { reconcileBatchRelease } from "../../../src/apis/kruise/batch-release/re
 import { isView } from "../../../src/apis/kruise/rollout/batch-view.ts";
 import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts";
 import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing.ts";
-import { reconcileFleetRollout } from "../../../src/apis/kusionstack/rollout.ts";
+import { reconcileKusionStackRollout } from "../../../src/apis/kusionstack/rollout.ts";
 import { reconcileRun, runKeyOf } from "../../../src/apis/kusionstack/run.ts";
 import { reconcileTopology } from "../../../src/apis/kusionstack/topology.ts";
 import { reconcileHandover } from "../../../src/apis/sluice/handover/reconcile.ts";
@@ -22,7 +22,7 @@ import {
   TRAFFIC_ROUTING,
 } from "../../../src/core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_RUN, TRAFFIC_TOPOLOGY } from "../../../src/core/kusionstack-keys.ts";
 import { type Kind, sameKind } from "../../../src/core/objects.ts";
 import type { News } from "../cache.ts";
 import type { Reconciler } from "../sluice.ts";
@@ -33,7 +33,7 @@ const FRONT_ENDS: [Kind, (key, environment) => any][] = [
   [BATCH_RELEASE, reconcileBatchRelease],
   [TRAFFIC_ROUTING, reconcileTrafficRouting],
   [HANDOVER, reconcileHandover],
-  [FLEET_ROLLOUT, reconcileFleetRollout],
+  [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
   [ROLLOUT_RUN, reconcileRun],
   [TRAFFIC_TOPOLOGY, reconcileTopology],
 ];

@@ -4,7 +4,7 @@ import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts"
 import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, TRAFFIC_ROUTING } from "../../../src/core/kinds.ts";
 import { TRAFFIC_ROUTING_FINALIZER } from "../../../src/core/kruise-keys.ts";
-import { FLEET_ROLLOUT, ROLLOUT_RUN } from "../../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT, ROLLOUT_RUN } from "../../../src/core/kusionstack-keys.ts";
 import { bytesOf, LIMITS } from "../../../src/core/limits.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts";
@@ -93,7 +93,7 @@ test("what a run records of a workload at a step fits the room that is kept for 
   world.addWorkload(name, 1);
   world.addRollout({ batch: { batches: [{ replicas: "100%" }] } });
   world.deploy("v2", name);
-  expect(world.get(FLEET_ROLLOUT).status.phase).toBe("Initialized");
+  expect(world.get(KUSIONSTACK_ROLLOUT).status.phase).toBe("Initialized");
   const [{ status }] = world.cluster.list(RELEASE);
   expect(bytesOf(status.ledger.records[1].targets)).toSatisfy((bytes) => bytes > 200 && bytes <= 400);
 });

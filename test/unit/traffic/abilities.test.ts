@@ -3,7 +3,7 @@ import { planOf, steeredBy } from "../../../src/apis/kruise/rollout/plan.ts";
 import { PATHS } from "../../../src/runtime/admission/endpoint.ts";
 import { hooks } from "../../../src/runtime/admission/hooks.ts";
 import { lint } from "../../../src/tools/lint/lint.ts";
-import { stageOf } from "../../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../../src/tools/lint/stage.ts";
 import { parseManifests } from "../../../src/tools/manifests/parse.ts";
 import { networkObstacle, steerRoutes } from "../../../src/traffic/network.ts";
 import { routerFor } from "../../../src/traffic/routers.ts";
@@ -41,7 +41,7 @@ function admit(object, { scripts, oldObject = null }: any = {}) {
 }
 
 function linted(rollout) {
-  const stage = stageOf(parseManifests(JSON.stringify(rollout), "rollout.json"), undefined);
+  const stage = clusterOf(parseManifests(JSON.stringify(rollout), "rollout.json"), undefined);
   return lint(stage, TOOLS).filter(({ severity }) => severity === "error");
 }
 

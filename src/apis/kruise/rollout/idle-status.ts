@@ -1,4 +1,4 @@
-import type { Claim } from "../../../core/conditions.ts";
+import type { Unstamped } from "../../../core/conditions.ts";
 import { ROLLOUT_ID } from "../../../core/kruise-keys.ts";
 import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import { byWhom } from "../../../core/signature.ts";
@@ -63,12 +63,12 @@ function endingOf(idle: Idle, isLost: boolean): Pick<Report, "message" | "condit
   const name = nameOf(workload);
   const detached =
     isDetached(workload) && `${name} gets no steps, since it was detached${byWhom(detacherOf(workload))}`;
-  const ending = (message: string, verdict?: Pick<Claim, "status" | "reason">, detail = message) => ({
+  const ending = (message: string, verdict?: Pick<Unstamped, "status" | "reason">, detail = message) => ({
     message,
     conditions: [
       { type: "Progressing", status: "False", reason: "Completed", message },
       ...(verdict ? [{ type: "Succeeded", ...verdict, message: detail }] : []),
-    ] satisfies Claim[],
+    ] satisfies Unstamped[],
   });
   if (isLost)
     return ending(detached || [LOST, takenBack(workload)].filter(Boolean).join(". "), {
@@ -96,7 +96,7 @@ function endingOf(idle: Idle, isLost: boolean): Pick<Report, "message" | "condit
 }
 
 /** The Kruise API gives no reason for a plain success, or for a rollback. */
-function verdictOn(release: Release): Pick<Claim, "status" | "reason"> {
+function verdictOn(release: Release): Pick<Unstamped, "status" | "reason"> {
   const { outcome, rejection } = release.status.progress;
   if (outcome === "Promoted" && shortcutsOf(release).length === 0) return { status: "True", reason: "" };
   if (outcome === "Promoted" || outcome === "Skipped") return { status: "True", reason: "StepsSkipped" };
@@ -118,7 +118,7 @@ function showsEnd(rollout: Rollout, release: Release): boolean {
 }
 
 /** How the last release ended, if that was under Kruise Rollouts. */
-function inheritedConditions({ status }: Rollout): Claim[] {
+function inheritedConditions({ status }: Rollout): Unstamped[] {
   return (status?.conditions ?? []).filter(({ type, reason }) =>
     type === "Progressing" ? reason === "Completed" : type === "Succeeded",
   );

@@ -1,6 +1,6 @@
-import type { Claim } from "../../../core/conditions.ts";
+import type { Unstamped } from "../../../core/conditions.ts";
 import { timestampOf } from "../../../core/time.ts";
-import type { Stage } from "../../../engine/move.ts";
+import type { WaitStage } from "../../../engine/move.ts";
 import { NO_PODS } from "../../../engine/observation.ts";
 import { isTakenBack } from "../../../engine/progress.ts";
 import { grantedStep, NO_STABLE_POD } from "../../../engine/situation.ts";
@@ -15,7 +15,7 @@ import type { Report } from "./status.ts";
 import { readSteps, type StepsStatus, successorOf } from "./steps-status.ts";
 
 /** The Kruise API's names for the moves on the way out. */
-const FINALISING_STEPS: Partial<Record<Stage, string>> = {
+const FINALISING_STEPS: Partial<Record<WaitStage, string>> = {
   takeBack: "FinalisingStepRouteTrafficToStable",
   cutOver: "FinalisingStepRouteTrafficToNew",
   pin: "RestoreStableService",
@@ -36,7 +36,7 @@ export function runningReport(rollout: Rollout, pass: RunningPass, { now, refusa
 }
 
 /** Its reason is a column of `kubectl get`. */
-function needs({ release, wait, targets }: RunningPass): Claim[] {
+function needs({ release, wait, targets }: RunningPass): Unstamped[] {
   const isRefused = wait.stage === "frozen" && targets.some(({ state }) => state.template === "newer");
   const reason = isRefused && !release.spec.plan.paused ? "Undo" : needOf(release);
   return reason
@@ -45,7 +45,7 @@ function needs({ release, wait, targets }: RunningPass): Claim[] {
 }
 
 /** A GitOps tool must not show a rejected revision as healthy, or as merely slow. */
-function rejected({ status }: Release): Claim[] {
+function rejected({ status }: Release): Unstamped[] {
   const { outcome, rejection: message = "the retry waits until the release has let go" } = status.progress;
   if (outcome !== "Aborted") return [];
   return [
@@ -54,15 +54,15 @@ function rejected({ status }: Release): Claim[] {
   ];
 }
 
-function degraded({ status }: Release): Claim[] {
+function degraded({ status }: Release): Unstamped[] {
   return status.progress.degraded
     ? [{ type: "Degraded", status: "True", reason: "NoStablePod", message: NO_STABLE_POD }]
     : [];
 }
 
-function progressing({ release, wait }: RunningPass): Claim {
+function progressing({ release, wait }: RunningPass): Unstamped {
   const { outcome, step, granted } = release.status.progress;
-  const claim = (reason: string, message: string): Claim => ({
+  const claim = (reason: string, message: string): Unstamped => ({
     type: "Progressing",
     status: "True",
     reason,

@@ -1,5 +1,5 @@
 import type { Actions } from "../../../core/actions.ts";
-import { type Claim, stamp } from "../../../core/conditions.ts";
+import { type Unstamped, stamp } from "../../../core/conditions.ts";
 import { isDeleting } from "../../../core/objects.ts";
 import { sameJson } from "../../../core/values.ts";
 import { editStatus } from "../../../core/writes.ts";
@@ -10,11 +10,11 @@ import { readSteps, type StepsStatus, writeSteps } from "./steps-status.ts";
 export interface Report {
   phase: string;
   message: string;
-  conditions: Claim[];
+  conditions: Unstamped[];
   steps?: StepsStatus;
 }
 
-const TERMINATING: Claim = {
+const TERMINATING: Unstamped = {
   type: "Terminating",
   status: "True",
   reason: "InTerminating",

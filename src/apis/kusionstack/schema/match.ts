@@ -4,7 +4,7 @@ import { CANARY_RESOURCE, CLUSTER_LABEL } from "../../../core/kusionstack-keys.t
 import { isDeleting, type KubeObject, sameKind } from "../../../core/objects.ts";
 import { matchesSelector } from "../../../core/snapshot.ts";
 import type { Match, WorkloadName } from "./parts.ts";
-import type { FleetRollout } from "./rollout.ts";
+import type { KusionStackRollout } from "./rollout.ts";
 
 /** A workload, and the member cluster that it is in, if not the hub. */
 export interface Placed {
@@ -31,8 +31,8 @@ export function matches(placed: Placed, match: Match | undefined): boolean {
 }
 
 /** The Rollout that holds the workload's new revisions, even while disabled. Of several, it is the oldest. */
-export function binderOf(placed: Placed, rollouts: FleetRollout[]): FleetRollout | undefined {
-  const age = ({ metadata }: FleetRollout): string => `${metadata.creationTimestamp} ${metadata.name}`;
+export function binderOf(placed: Placed, rollouts: KusionStackRollout[]): KusionStackRollout | undefined {
+  const age = ({ metadata }: KusionStackRollout): string => `${metadata.creationTimestamp} ${metadata.name}`;
   return rollouts
     .toSorted((a, b) => age(a).localeCompare(age(b)))
     .find((rollout) => {

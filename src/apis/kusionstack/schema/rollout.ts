@@ -30,7 +30,7 @@ const rolloutStatus = commonStatus.extend({
   workloadStatuses: z.array(workloadSummary).optional(),
 });
 export const rolloutSchema = z.object({ spec: rolloutSpec, status: rolloutStatus.optional() });
-export type FleetRollout = WithSpec<z.infer<typeof rolloutSpec>, z.infer<typeof rolloutStatus>>;
+export type KusionStackRollout = WithSpec<z.infer<typeof rolloutSpec>, z.infer<typeof rolloutStatus>>;
 
 const share = z.object({
   ...size,

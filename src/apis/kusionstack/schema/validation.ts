@@ -6,7 +6,7 @@ import { type Errors, unless } from "../../../core/errors.ts";
 import { HTTP_ROUTE, INGRESS, SERVICE } from "../../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
 import { HOOK_TYPES, type Match, type Webhook, type WorkloadName } from "./parts.ts";
-import type { FleetRollout, RolloutStrategy, Share } from "./rollout.ts";
+import type { KusionStackRollout, RolloutStrategy, Share } from "./rollout.ts";
 import type { RolloutRun, RunSpec, ScaleRun } from "./run.ts";
 import type { BackendRouting, Traffic, TrafficTopology } from "./traffic.ts";
 import { sizeErrors } from "./validation-sizes.ts";
@@ -35,7 +35,7 @@ export function errorsOf(object: KubeObject, old?: KubeObject): Errors {
 function ruleErrors(object: KubeObject, old?: KubeObject): Errors {
   switch (object.kind) {
     case "Rollout":
-      return rolloutErrors(object as FleetRollout);
+      return rolloutErrors(object as KusionStackRollout);
     case "RolloutStrategy":
       return strategyErrors(object);
     case "RolloutRun":
@@ -57,7 +57,7 @@ function ruleErrors(object: KubeObject, old?: KubeObject): Errors {
   }
 }
 
-function rolloutErrors({ spec }: FleetRollout): Errors {
+function rolloutErrors({ spec }: KusionStackRollout): Errors {
   return [
     ...unless(["Auto", "Manual"].includes(spec.triggerPolicy), "spec.triggerPolicy: give Auto or Manual"),
     ...unless(spec.strategyRef, "spec.strategyRef: name a RolloutStrategy"),

@@ -17,7 +17,13 @@ import { sum } from "../../../workloads/handover/sizes.ts";
 import { isLive } from "../../../workloads/pods.ts";
 import { builtInProfile, profileFor } from "../../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
-import { type Fleet, fleetOf, replicasIn, reported, runs } from "../../../workloads/profiles/pods.ts";
+import {
+  type WorkloadPods,
+  workloadPodsOf,
+  replicasIn,
+  reported,
+  runs,
+} from "../../../workloads/profiles/pods.ts";
 import type { Profile } from "../../../workloads/profiles/profile.ts";
 import type { Target, Transfer } from "../../../workloads/target.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
@@ -161,7 +167,7 @@ function inPlace(
     );
   const start = targetOf({ workload, mechanism: "partition", interrupted }, snapshot);
   if (!start) throw new Problem(`Waiting for the controller of ${nameOf(workload)} to see its update`);
-  const fleet = fleetOf(profileFor(start.target), workload, snapshot);
+  const fleet = workloadPodsOf(profileFor(start.target), workload, snapshot);
   const { replicas } = fleet;
   const isSettled = (start.settled || isTakenBack(workload)) && !hasStrays(fleet);
   if (isSettled && !interrupted && !awaitsHandBack(handover, workload, snapshot)) return undefined;
@@ -194,7 +200,7 @@ function isTakenBack(workload: KubeObject): boolean {
 }
 
 /** A release that was let go of may have left pods that the stable template, applied again, has yet to replace. */
-function hasStrays(fleet: Fleet): boolean {
+function hasStrays(fleet: WorkloadPods): boolean {
   const counted = reported(fleet, "pods") > reported(fleet, "updated");
   return counted && fleet.pods.some((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
 }

@@ -11,7 +11,7 @@ const RETRY_MS = 5000;
 const HIGHEST_SUCCESS = 202;
 
 /** The hooks of one moment. They pass together. */
-interface Stage {
+interface HookPoint {
   id: string;
   /** What the request calls the moment. */
   phase: string;
@@ -74,9 +74,9 @@ function pointOf({ spec, status: { progress } }: Release): Point | undefined {
   return progress.reachedAt === undefined ? undefined : "leave";
 }
 
-function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point): Stage[] {
+function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point): HookPoint[] {
   const all = [...(spec.hooks ?? []), ...(spec.batches?.[step - 1]?.hooks ?? [])];
-  const stage = (type: HandoverHook["type"], phase: string, suffix = ""): Stage => ({
+  const stage = (type: HandoverHook["type"], phase: string, suffix = ""): HookPoint => ({
     id: type + suffix,
     phase,
     hooks: all.filter((hook) => hook.type === type),
@@ -93,11 +93,11 @@ function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point)
   return [...first, stage("pre-batch-rollout", "batchInitializing", ofBatch)];
 }
 
-function firstDue(stages: Stage[], { passed }: HookProgress): Stage | undefined {
+function firstDue(stages: HookPoint[], { passed }: HookProgress): HookPoint | undefined {
   return stages.find(({ id, hooks }) => hooks.length > 0 && !passed.includes(id));
 }
 
-function waitingFor({ id }: Stage, { failure }: HookProgress): string {
+function waitingFor({ id }: HookPoint, { failure }: HookProgress): string {
   return `waiting for the hooks ${id}${failure ? `: ${failure}` : ""}`;
 }
 

@@ -1,7 +1,7 @@
 // Checks a WorkloadProfile, and has the API server call us about its kind.
 
 import type { Actions } from "../../../core/actions.ts";
-import { type Claim, stamp } from "../../../core/conditions.ts";
+import { type Unstamped, stamp } from "../../../core/conditions.ts";
 import { HAND_BACK } from "../../../core/keys.ts";
 import { RELEASE, WORKLOAD_PROFILE } from "../../../core/kinds.ts";
 import { isDeleting, sameKind, setFinalizer } from "../../../core/objects.ts";
@@ -62,7 +62,7 @@ function isInUse({ spec }: WorkloadProfile, snapshot: Snapshot): boolean {
     .some((release) => isOpen(release) && release.spec.targets.some((target) => sameKind(target, spec)));
 }
 
-function readiness(profile: WorkloadProfile, fault: Fault | undefined): Claim {
+function readiness(profile: WorkloadProfile, fault: Fault | undefined): Unstamped {
   if (fault) return { type: "Ready", status: "False", ...fault };
   const { kind, partition } = profile.spec;
   const able = partition

@@ -7,7 +7,7 @@ import { preview } from "../../../rehearsal/preview.ts";
 import { defaultSettings, type Tools } from "../../../release/environment.ts";
 import { ScriptHost } from "../../../runtime/lua/host.ts";
 import { lint } from "../../lint/lint.ts";
-import { stageOf } from "../../lint/stage.ts";
+import { clusterOf } from "../../lint/stage.ts";
 import { readManifests } from "../../manifests/read.ts";
 import type { OfflineFlags } from "../setup.ts";
 import { note, printData, render, say, show } from "../terminal.ts";
@@ -15,7 +15,7 @@ import { findingLines, planLines } from "../views/plan.ts";
 
 export async function lintFiles(flags: OfflineFlags): Promise<void> {
   const manifests = await readManifests(flags.filename, flags);
-  const stage = stageOf(manifests, flags.namespace);
+  const stage = clusterOf(manifests, flags.namespace);
   const findings = await withTools(flags, (tools) => lint(stage, tools));
   const errors = findings.filter(({ severity }) => severity === "error").length;
   if (flags.output) await printData({ items: findings }, flags.output);
@@ -29,7 +29,7 @@ export async function lintFiles(flags: OfflineFlags): Promise<void> {
 }
 
 export async function planFiles(name: string | undefined, flags: OfflineFlags): Promise<void> {
-  const stage = stageOf(await readManifests(flags.filename, flags), flags.namespace);
+  const stage = clusterOf(await readManifests(flags.filename, flags), flags.namespace);
   const findings = await withTools(flags, (tools) => lint(stage, tools));
   for (const line of findingLines(findings)) note(render(line));
   if (findings.some(({ severity }) => severity === "error"))

@@ -3,7 +3,7 @@
 import { HELD_FROM } from "../../../../src/core/keys.ts";
 import { POD, SERVICE } from "../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../src/core/kruise-keys.ts";
-import { BOUND_BY, BOUND_KIND, FLEET_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
+import { BOUND_BY, BOUND_KIND, KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { GUARDED } from "../../../../src/guards/label.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
@@ -28,7 +28,7 @@ export const kusionStack: Family<Scenario> = {
   reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new FleetPlay(world, scenario, sluice),
   summaries: {
-    [`${FLEET_ROLLOUT.apiVersion}/Rollout`]: ({ status }) =>
+    [`${KUSIONSTACK_ROLLOUT.apiVersion}/Rollout`]: ({ status }) =>
       `${status?.phase}: ${status?.conditions
         .map(({ message }) => message)
         .filter(Boolean)

@@ -1,6 +1,6 @@
 import { SERVICE } from "../../../../src/core/kinds.ts";
 import {
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   ROLLOUT_RUN,
   ROLLOUT_STRATEGY,
   TRAFFIC_TOPOLOGY,
@@ -33,7 +33,7 @@ export function manifestsOf(scenario: Scenario) {
       batch: { batches: strategyBatches(batches), toleration: tolerationOf(scenario) },
       webhooks: webhooksOf(scenario),
     }),
-    rollout: manifestOf(FLEET_ROLLOUT, "web", {
+    rollout: manifestOf(KUSIONSTACK_ROLLOUT, "web", {
       spec: {
         workloadRef,
         strategyRef: "web",

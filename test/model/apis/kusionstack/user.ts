@@ -1,5 +1,5 @@
 import {
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   MANUAL_COMMAND,
   ROLLOUT_RUN,
   TRIGGER,
@@ -45,7 +45,7 @@ export class User extends Person<Scenario> {
     const heard = onRun || this.live("rollout")?.spec.disabled === false;
     const due = this.rested && heard && run?.status.phase === "Paused" && !run.status.error;
     const before = JSON.stringify(run?.status);
-    this.#annotate(onRun ? run : this.world.get(FLEET_ROLLOUT), MANUAL_COMMAND, word);
+    this.#annotate(onRun ? run : this.world.get(KUSIONSTACK_ROLLOUT), MANUAL_COMMAND, word);
     const shows = () => JSON.stringify(this.world.get(ROLLOUT_RUN, run.metadata.name)?.status) !== before;
     if (due && ["continue", "cancel"].includes(word)) this.owed = { command: word, shows };
   }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { DEPLOYMENT, POD, RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import {
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   PROGRESSING_INFO,
   ROLLOUT_RUN,
   SCALE_RUN,
@@ -36,7 +36,7 @@ function halfway(options = {}) {
 }
 
 const trigger = (world, name = "") =>
-  world.change(FLEET_ROLLOUT, "shop", (draft) => mark(draft, "annotations", { [TRIGGER]: name }));
+  world.change(KUSIONSTACK_ROLLOUT, "shop", (draft) => mark(draft, "annotations", { [TRIGGER]: name }));
 const conditionOf = (object, type) => object.status.conditions.find((condition) => condition.type === type);
 const order = (world, commands) =>
   world.change(RELEASE, world.cluster.list(RELEASE).at(-1).metadata.name, ({ spec }) =>
@@ -69,7 +69,7 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("$kind", (kind) => {
           targets.map((each) => each.updatedReplicas),
         ),
       ).toEqual([[1], [2, 1], [4, 2]]);
-      expect(world.get(FLEET_ROLLOUT).status.phase).toBe("Initialized");
+      expect(world.get(KUSIONSTACK_ROLLOUT).status.phase).toBe("Initialized");
       expect(world.cluster.list(ROLLOUT_RUN)).toHaveLength(1);
       const { metadata, spec } = world.get(kind, "a");
       expect(Object.keys(metadata.annotations).filter((key) => !key.startsWith("deployment."))).toEqual([
@@ -113,7 +113,7 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("$kind", (kind) => {
     const world = halfway({ kind });
     const { pods } = world;
     stop(world);
-    expect([world.pods, world.get(FLEET_ROLLOUT).status.phase]).toEqual([pods, "Initialized"]);
+    expect([world.pods, world.get(KUSIONSTACK_ROLLOUT).status.phase]).toEqual([pods, "Initialized"]);
     expect(world.get(kind, "a").metadata.annotations[PROGRESSING_INFO]).toBeUndefined();
     trigger(world, "again");
     for (const _batch of BATCHES) world.command("continue");
@@ -215,14 +215,14 @@ describe("triggers", () => {
   test("Auto waits for every workload, says so, and a trigger releases the one that changed", () => {
     const world = fleet({ batches: [{ replicas: "100%" }] });
     world.deploy("v2", "a");
-    expect(conditionOf(world.get(FLEET_ROLLOUT), "Progressing").message).toContain(
+    expect(conditionOf(world.get(KUSIONSTACK_ROLLOUT), "Progressing").message).toContain(
       "update of a until there is one of b",
     );
     expect(world.pods).toEqual({ "a v1": 4, "b v1": 2 });
     trigger(world);
     expect(world.pods).toEqual({ "a v2": 4, "b v1": 2 });
     expect(world.latest.metadata.name).toMatch(/^shop-\w{5}$/);
-    expect(world.get(FLEET_ROLLOUT).metadata.annotations).toBeUndefined();
+    expect(world.get(KUSIONSTACK_ROLLOUT).metadata.annotations).toBeUndefined();
   });
 
   test("an update that is undone before its run is let go", () => {
@@ -245,7 +245,7 @@ describe("triggers", () => {
   test("a batch that matches no workload starts no run", () => {
     const world = fleet({ batches: [{ replicas: 1, matchTargets: { names: [{ name: "c" }] } }] });
     world.deploy("v2", "a", "b");
-    expect(conditionOf(world.get(FLEET_ROLLOUT), "Trigger")).toMatchObject({
+    expect(conditionOf(world.get(KUSIONSTACK_ROLLOUT), "Trigger")).toMatchObject({
       status: "False",
       message: expect.stringContaining("batches[0].targets"),
     });
@@ -254,14 +254,16 @@ describe("triggers", () => {
   test("a kind without a profile makes the Rollout unavailable", () => {
     const workloadRef = { apiVersion: "acme.test/v1", kind: "Herd", match: { selector: {} } };
     const world = fleet(undefined, { spec: { workloadRef } });
-    expect(conditionOf(world.get(FLEET_ROLLOUT), "Available").message).toContain("add a WorkloadProfile");
+    expect(conditionOf(world.get(KUSIONSTACK_ROLLOUT), "Available").message).toContain(
+      "add a WorkloadProfile",
+    );
   });
 
   test("a second Rollout of the same workloads is refused with both names", () => {
     const world = fleet();
-    world.add(FLEET_ROLLOUT, "other", { spec: world.get(FLEET_ROLLOUT).spec });
+    world.add(KUSIONSTACK_ROLLOUT, "other", { spec: world.get(KUSIONSTACK_ROLLOUT).spec });
     world.rest();
-    expect(conditionOf(world.get(FLEET_ROLLOUT, "other"), "Available").message).toMatch(
+    expect(conditionOf(world.get(KUSIONSTACK_ROLLOUT, "other"), "Available").message).toMatch(
       /belongs to Rollout shop .* Rollout other/,
     );
   });
@@ -286,9 +288,9 @@ test("history keeps historyLimit runs besides the latest, with their Releases", 
 test("deleting the Rollout cancels its run, and leaves the partitions", () => {
   const world = halfway();
   const { pods } = world;
-  world.delete(FLEET_ROLLOUT);
+  world.delete(KUSIONSTACK_ROLLOUT);
   expect(world.pods).toEqual(pods);
-  expect([FLEET_ROLLOUT, ROLLOUT_RUN, RELEASE].flatMap((kind) => world.cluster.list(kind))).toEqual([]);
+  expect([KUSIONSTACK_ROLLOUT, ROLLOUT_RUN, RELEASE].flatMap((kind) => world.cluster.list(kind))).toEqual([]);
   // With this label, admission keeps the partition through the next apply.
   const labels = { app: "shop", part: "a", "rollouts.kruise.io/workload-type": "statefulset" };
   expect(world.get(STATEFUL_SET, "a").metadata.labels).toEqual(labels);

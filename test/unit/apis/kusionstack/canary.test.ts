@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { DEPLOYMENT, HTTP_ROUTE, POD, RELEASE, SERVICE } from "../../../../src/core/kinds.ts";
 import {
   BACKEND_ROUTING,
-  FLEET_ROLLOUT,
+  KUSIONSTACK_ROLLOUT,
   TRAFFIC_TOPOLOGY,
   TRIGGER,
 } from "../../../../src/core/kusionstack-keys.ts";
@@ -104,7 +104,7 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("the canary of a $kind", (kind) => {
     "takes no traffic with no pods, as under %j",
     (share) => {
       const { world, backends } = canary(kind, { share, updated: ["b"] });
-      world.change(FLEET_ROLLOUT, "shop", (draft) => mark(draft, "annotations", { [TRIGGER]: "" }));
+      world.change(KUSIONSTACK_ROLLOUT, "shop", (draft) => mark(draft, "annotations", { [TRIGGER]: "" }));
       expect([world.standing, backends()]).toEqual(["Paused canary ResourceRecycling", [["shop", 1]]]);
     },
   );

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { RELEASE } from "../../../../src/core/kinds.ts";
-import { FLEET_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { FleetWorld } from "../../../support/fleet-world.ts";
 
 const says = (code) => ({
@@ -74,7 +74,7 @@ test.each([
   ]);
   expect(firstHook(world)).toMatchObject({ state: "OnHold", failureCount: 3 });
   expect(world.latest.status.error).toMatchObject({ code: "Error", reason });
-  expect(world.get(FLEET_ROLLOUT).status.conditions.at(-1)).toMatchObject({ type: "Stalled", reason });
+  expect(world.get(KUSIONSTACK_ROLLOUT).status.conditions.at(-1)).toMatchObject({ type: "Stalled", reason });
 });
 
 test("Processing is asked again each period, and holds the next batch", () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { groupOf } from "../../../../src/core/objects.ts";
 import { scaffold } from "../../../../src/tools/client/scaffold.ts";
 import { lint } from "../../../../src/tools/lint/lint.ts";
-import { stageOf } from "../../../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../../../src/tools/lint/stage.ts";
 import { parseManifests } from "../../../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../../../src/tools/manifests/write.ts";
 import { PROFILES } from "../../../../src/workloads/profiles/built-in.ts";
@@ -20,7 +20,7 @@ test.each(["partition", "canary", "blue-green"] as const)(
       { service: "shop", gateway: { httpRouteName: "shop" } },
     ]);
     const text = [...objects.all(), ...made].map(toYaml).join("---\n");
-    expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
+    expect(lint(clusterOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
   },
 );
 
@@ -38,7 +38,7 @@ test.each<[string, ...Swap[]]>([
     kind.startsWith("poddecoration") ? undefined : 1,
   );
   const text = [...objects.all(), ...made].map(toYaml).join("---\n");
-  expect(lint(stageOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
+  expect(lint(clusterOf(parseManifests(text, "all"), undefined), TOOLS)).toEqual([]);
 });
 
 test("a scaffold finds Traefik's IngressRoute", () => {
@@ -46,7 +46,7 @@ test("a scaffold finds Traefik's IngressRoute", () => {
   const route = { apiVersion: "traefik.io/v1alpha1", kind: "IngressRoute" };
   const routes = [{ match: "Host(`shop`)", services: [{ name: "shop", port: 80 }] }];
   const text = [...objects.all(), { ...route, metadata: AT, spec: { routes } }].map(toYaml).join("---\n");
-  const [made] = scaffold(stageOf(parseManifests(text, "all"), undefined).objects, AT, {}).objects;
+  const [made] = scaffold(clusterOf(parseManifests(text, "all"), undefined).objects, AT, {}).objects;
   expect(made.spec.strategy.canary.trafficRoutings[0].customNetworkRefs).toEqual([
     { ...route, name: "shop" },
   ]);
