@@ -6,7 +6,7 @@ import { tagOf } from "../src/playground/nodes/behaviour.ts";
 import { succeeded } from "../src/playground/scene.ts";
 import type { ListQuery } from "../src/runtime/kube/client.ts";
 import { Informer } from "../src/runtime/kube/informer.ts";
-import { isReady } from "../src/workloads/pods.ts";
+import { isReady } from "../src/workloads/pods/readiness.ts";
 import type { Rig } from "./rig.ts";
 
 const PATIENCE_MS = 300_000;

@@ -5,7 +5,7 @@ import { mark } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { GUARDED } from "../guards/label.ts";
 import type { Pass } from "../release/pass.ts";
-import { LENT, unapprovedOf } from "../workloads/unapproved.ts";
+import { LENT, unapprovedOf } from "../workloads/holding/note.ts";
 
 /** The writes that have to land before the pass is recorded. Nothing holds a handover's instances. */
 export function lendLabels({ state, release, targets: [view] }: Pass): Write[] {

@@ -14,10 +14,15 @@ import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";
 import { keepStable } from "../release/waiting.ts";
-import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/claim.ts";
-import { deleteCopy, isDeletedCopy, isLastToServe, isOwnerlessCopy } from "../workloads/deployment/copies.ts";
+import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
+import {
+  deleteCopy,
+  isDeletedCopy,
+  isLastToServe,
+  isOwnerlessCopy,
+} from "../workloads/drivers/copy/copies.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
-import { maySlip, restoreIfSlipping } from "../workloads/left-held.ts";
+import { maySlip, restoreIfSlipping } from "../workloads/holding/left-held.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { sameTemplate } from "../workloads/template.ts";
@@ -32,7 +37,7 @@ import {
   markUnapproved,
   unapprovedOf,
   withUnnoted,
-} from "../workloads/unapproved.ts";
+} from "../workloads/holding/note.ts";
 import { holderOf, isInForce, namesWorkload } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";

@@ -8,7 +8,7 @@ import type { Wait } from "../engine/move.ts";
 import type { Outcome } from "../engine/progress.ts";
 import type { Release } from "../release/schema.ts";
 import { detachmentOf, promotedText } from "../release/shortcuts.ts";
-import { HOW_TO_GO_ON } from "../workloads/unapproved.ts";
+import { HOW_TO_GO_ON } from "../workloads/holding/note.ts";
 
 const LEAVING: Record<Outcome, string> = {
   Promoted: "Finishing",

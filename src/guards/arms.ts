@@ -3,7 +3,7 @@
 import { inCluster } from "../core/clusters.ts";
 import { type Pod, POD } from "../core/kinds.ts";
 import type { LabelSelector } from "../core/snapshot.ts";
-import { isLive } from "../workloads/pods.ts";
+import { isLive } from "../workloads/pods/readiness.ts";
 import type { Arm, Arms } from "./checks/context.ts";
 import { changesRevision } from "./duties.ts";
 import type { GuardContext } from "./scene.ts";

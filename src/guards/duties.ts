@@ -3,7 +3,7 @@
 import { resolveAmount } from "../engine/amounts.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Target } from "../workloads/target.ts";
-import { isUpdate } from "../workloads/unchanged.ts";
+import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
 import { amountAt, type Course, type Exposure, exposureAt, type Size } from "./exposure.ts";
 import type { Check } from "./schema/check.ts";
 import type { AppliedGuard } from "./state.ts";

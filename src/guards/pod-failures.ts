@@ -1,7 +1,7 @@
 import type { ContainerStatus } from "kubernetes-types/core/v1.d.ts";
 import type { Pod } from "../core/kinds.ts";
 import { millisecondsOf } from "../core/time.ts";
-import { inWords } from "../workloads/pods.ts";
+import { inWords } from "../workloads/pods/readiness.ts";
 
 /** Sound containers crash once or twice while a sidecar starts. */
 const CRASHES_IN_A_LOOP = 3;

@@ -26,7 +26,7 @@ import { Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
 import type { Environment, Tools } from "../release/environment.ts";
 import type { Commands, Release } from "../release/schema.ts";
-import { holdRuleFor, holdUpdate } from "../workloads/hold.ts";
+import { holdRuleFor, holdUpdate } from "../workloads/holding/update.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";

@@ -16,7 +16,7 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";
 import type { TargetState } from "../engine/observation.ts";
 import type { Command } from "../engine/plan.ts";
-import { isDetached } from "../workloads/claim.ts";
+import { isDetached } from "../workloads/holding/claim.ts";
 import type { Mandate } from "./mandate.ts";
 import type { LogEntry, Release } from "./schema.ts";
 

@@ -3,13 +3,13 @@
 import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
-import { isDetached, markHeld } from "../workloads/claim.ts";
+import { isDetached, markHeld } from "../workloads/holding/claim.ts";
 import { templateOf } from "../workloads/drivers.ts";
-import { type Held, holdRuleFor } from "../workloads/hold.ts";
+import { type Held, holdRuleFor } from "../workloads/holding/update.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
-import { templatesOf } from "../workloads/remains.ts";
-import { resumeSurge } from "../workloads/surge/created.ts";
+import { templatesOf } from "../workloads/pods/remains.ts";
+import { resumeSurge } from "../workloads/drivers/surge/created.ts";
 import type { Target } from "../workloads/target.ts";
 import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
 import {
@@ -23,7 +23,7 @@ import {
   type Unapproved,
   withTemplate,
   withUnnoted,
-} from "../workloads/unapproved.ts";
+} from "../workloads/holding/note.ts";
 import type { CreationSetting } from "./admit.ts";
 import type { Release } from "./schema.ts";
 import { detachmentOf } from "./shortcuts.ts";

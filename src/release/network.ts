@@ -5,7 +5,7 @@ import type { Backend, Selection } from "../traffic/reach.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { sharedRouter } from "../traffic/shared.ts";
-import { LANES } from "../workloads/aside.ts";
+import { LANES } from "../workloads/drivers/copy/stage.ts";
 import { templateOf } from "../workloads/drivers.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import type { Target } from "../workloads/target.ts";

@@ -3,7 +3,7 @@
 import { type Pod, POD, REPLICA_SET } from "../core/kinds.ts";
 import { controllerOf, type KubeObject, sameKind } from "../core/objects.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { isLive } from "../workloads/pods.ts";
+import { isLive } from "../workloads/pods/readiness.ts";
 import type { Target } from "../workloads/target.ts";
 import type { Release } from "./schema.ts";
 

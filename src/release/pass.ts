@@ -28,7 +28,7 @@ import {
   pinObstacle,
   steerNetwork,
 } from "../traffic/network.ts";
-import { missingLabels } from "../workloads/batch-labels.ts";
+import { missingLabels } from "../workloads/pods/batch-labels.ts";
 import { rivalry } from "./claims.ts";
 import { obeyAll } from "./commands.ts";
 import type { Environment } from "./environment.ts";

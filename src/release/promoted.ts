@@ -5,8 +5,8 @@ import { isTakenBack } from "../engine/progress.ts";
 import type { Revisions } from "../workloads/driver.ts";
 import type { Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
-import { isUnapproved, type Unapproved } from "../workloads/unapproved.ts";
-import { isUpdate } from "../workloads/unchanged.ts";
+import { isUnapproved, type Unapproved } from "../workloads/holding/note.ts";
+import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
 import type { Release } from "./schema.ts";
 
 /** What is on record of a workload whose release is about to begin. */

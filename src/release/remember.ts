@@ -5,7 +5,7 @@ import type { PodTemplate } from "../core/kinds.ts";
 import type { KubeObject } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/label.ts";
-import { isClaimed } from "../workloads/claim.ts";
+import { isClaimed } from "../workloads/holding/claim.ts";
 import { templateOf } from "../workloads/drivers.ts";
 import type { Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
@@ -16,8 +16,8 @@ import {
   markUnapproved,
   type Unapproved,
   unapprovedOf,
-} from "../workloads/unapproved.ts";
-import { isUpdate } from "../workloads/unchanged.ts";
+} from "../workloads/holding/note.ts";
+import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
 
 export interface Standing {
   target: Target;

@@ -2,15 +2,9 @@ import { inCluster, targetId } from "../core/clusters.ts";
 import { type KubeObject, ownerReference } from "../core/objects.ts";
 import type { LabelSelector, Snapshot } from "../core/snapshot.ts";
 import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
-import { isStopped } from "../workloads/claim.ts";
 import type { Revisions } from "../workloads/driver.ts";
 import { driverFor, templateOf } from "../workloads/drivers.ts";
-import { imagesOf } from "../workloads/images.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { learnedProfile } from "../workloads/profiles/learned.ts";
-import { replicasIn } from "../workloads/profiles/pods.ts";
-import { type Profile, readField } from "../workloads/profiles/profile.ts";
-import type { Mechanism, Target } from "../workloads/target.ts";
+import { isStopped } from "../workloads/holding/claim.ts";
 import {
   fingerprintOf,
   isAnother,
@@ -19,7 +13,13 @@ import {
   notedStable,
   type Unapproved,
   unapprovedOf,
-} from "../workloads/unapproved.ts";
+} from "../workloads/holding/note.ts";
+import { replicasIn } from "../workloads/owned-pods/pods.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { type Profile, readField } from "../workloads/profiles/profile.ts";
+import type { Mechanism, Target } from "../workloads/target.ts";
+import { imagesOf } from "../workloads/template.ts";
 import { fromPromoted } from "./promoted.ts";
 import type { Release } from "./schema.ts";
 

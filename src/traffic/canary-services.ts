@@ -8,7 +8,7 @@ import { isControlledBy, isDeleting } from "../core/objects.ts";
 import { pick } from "../core/values.ts";
 import { create, edit, remove } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
-import { isReady } from "../workloads/pods.ts";
+import { isReady } from "../workloads/pods/readiness.ts";
 import { isPinnedFor, otherServices } from "./other-services.ts";
 import { isOurs, madeFor, reown, withoutClaims } from "./ownership.ts";
 import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";

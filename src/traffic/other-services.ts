@@ -4,8 +4,8 @@ import { DETACH, MADE_FOR } from "../core/keys.ts";
 import { type Service, SERVICE } from "../core/kinds.ts";
 import { controllerOf } from "../core/objects.ts";
 import { oncePerObject } from "../core/values.ts";
-import { LANES } from "../workloads/aside.ts";
-import { isDetached } from "../workloads/claim.ts";
+import { LANES } from "../workloads/drivers/copy/stage.ts";
+import { isDetached } from "../workloads/holding/claim.ts";
 import { isMarked, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
 import {
   cutOffBy,

@@ -1,7 +1,7 @@
 import { MADE_FOR } from "../core/keys.ts";
 import { RELEASE, SERVICE } from "../core/kinds.ts";
 import { type KubeObject, type OwnerReference, sameKind } from "../core/objects.ts";
-import { LAST_APPLIED } from "../workloads/stated.ts";
+import { LAST_APPLIED } from "../workloads/holding/stated.ts";
 import type { RouteContext } from "./router.ts";
 
 /** What tells whose a Release is. */

@@ -2,18 +2,18 @@ import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../
 import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { batchesDriver } from "./deployment/batches.ts";
-import { canaryDriver } from "./deployment/canary.ts";
+import { batchesDriver } from "./drivers/batches/driver.ts";
+import { canaryDriver } from "./drivers/copy/deployment.ts";
 import type { Driver, DriverContext, Observed } from "./driver.ts";
-import { evictionDriver } from "./eviction/driver.ts";
-import { handoverDriver } from "./handover/driver.ts";
-import { copyDriver } from "./partition/copy.ts";
-import { partitionDriver } from "./partition/driver.ts";
-import { respectingPause } from "./pause.ts";
+import { evictionDriver } from "./drivers/eviction/driver.ts";
+import { handoverDriver } from "./drivers/handover/driver.ts";
+import { copyDriver } from "./drivers/copy/partitioned.ts";
+import { partitionDriver } from "./drivers/partition/driver.ts";
+import { respectingPause } from "./holding/pause.ts";
 import { builtInProfile, COLLA_SET, profileFor } from "./profiles/built-in.ts";
 import { hasPartition, type Profile, readField } from "./profiles/profile.ts";
 import type { WorkloadProfile } from "./profiles/schema.ts";
-import { surgeDriver } from "./surge/driver.ts";
+import { surgeDriver } from "./drivers/surge/driver.ts";
 import type { Mechanism, Style, Target } from "./target.ts";
 
 /** How a kind is released in a style. Undefined for a kind that we leave alone. */

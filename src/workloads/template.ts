@@ -28,3 +28,9 @@ function comparable({ metadata = {}, spec, ...others }: PodTemplate = {}): unkno
   const { creationTimestamp: _time, ...rest } = metadata;
   return { metadata: { ...rest, labels }, spec, ...others };
 }
+
+/** Of templates or of pods, each once. */
+export function imagesOf(templates: (PodTemplate | undefined)[]): string[] {
+  const containers = templates.flatMap((template) => template?.spec?.containers ?? []);
+  return [...new Set(containers.flatMap(({ image }) => image ?? []))];
+}

@@ -13,10 +13,10 @@ import { clusterOf } from "../../src/tools/lint/stage.ts";
 import { ManifestError } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../src/tools/manifests/write.ts";
-import { claimantOf } from "../../src/workloads/claim.ts";
+import { claimantOf } from "../../src/workloads/holding/claim.ts";
 import { limitsOf, readBatchStrategy } from "../../src/workloads/deployment/strategy.ts";
-import { ORIGINAL_PARTITION, readOriginals } from "../../src/workloads/partition/settings.ts";
-import { DEPLOYMENT_SETTINGS, userSettings } from "../../src/workloads/surge/settings.ts";
+import { ORIGINAL_PARTITION, readOriginals } from "../../src/workloads/drivers/partition/settings.ts";
+import { DEPLOYMENT_SETTINGS, userSettings } from "../../src/workloads/drivers/surge/settings.ts";
 import { APP, ROLLOUT_TEXT, TOOLS } from "../support/shop-manifests.ts";
 import { asJson, nearJson, nearJsonText, nearText, outcomeOf, resultOf, target, text } from "./inputs.ts";
 

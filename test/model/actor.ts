@@ -6,7 +6,7 @@ import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, setReady } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen, isUnderRelease } from "../../src/release/records.ts";
-import { isInFlight, unapprovedOf } from "../../src/workloads/unapproved.ts";
+import { isInFlight, unapprovedOf } from "../../src/workloads/holding/note.ts";
 import { admit, admitNew } from "./admission.ts";
 import { adoptOrphans } from "./adoption.ts";
 import { merge } from "./manifests.ts";

@@ -13,9 +13,9 @@ import { KUSIONSTACK_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-key
 import { groupOf, sameKind } from "../../src/core/objects.ts";
 import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
 import { keepPin } from "../../src/runtime/admission/pin.ts";
-import { CONTROLLER_REVISION } from "../../src/workloads/profiles/history.ts";
+import { CONTROLLER_REVISION } from "../../src/workloads/owned-pods/history.ts";
 import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
-import { NO_REMAINS, remainsAmong } from "../../src/workloads/remains.ts";
+import { NO_REMAINS, remainsAmong } from "../../src/workloads/pods/remains.ts";
 import { versionOf, type World } from "./world.ts";
 
 interface Update {

@@ -1,7 +1,7 @@
 // The checks can fail. Each case misleads the real reconciler in one way, and the right check has to notice.
 
 import { expect, test } from "vitest";
-import { NEVER } from "../../src/workloads/surge/settings.ts";
+import { NEVER } from "../../src/workloads/drivers/surge/settings.ts";
 import { allReady, fastClock, misread, miswrite, noAlarm, rewrite } from "./misleading.ts";
 import { rollouts } from "./rollouts.ts";
 import { PLAIN, type Scenario } from "./scenario.ts";

@@ -4,7 +4,7 @@ import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
 import { isDeleting, mark, refOf } from "../../src/core/objects.ts";
 import { livePods } from "../../src/rehearsal/cluster/pods.ts";
-import { LAST_APPLIED } from "../../src/workloads/stated.ts";
+import { LAST_APPLIED } from "../../src/workloads/holding/stated.ts";
 import { Actor } from "./actor.ts";
 import { innerService, manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
 import { routersOf } from "./routers.ts";

@@ -50,7 +50,7 @@ import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/state
 import { defaultSettings, type Environment } from "../../src/release/environment.ts";
 import { deliverLetters } from "../../src/release/notifications/deliver.ts";
 import type { Release } from "../../src/release/schema.ts";
-import { holdUpdate } from "../../src/workloads/hold.ts";
+import { holdUpdate } from "../../src/workloads/holding/update.ts";
 import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { Outside } from "./outside.ts";
 

@@ -6,7 +6,7 @@ import { Load, type LoadOptions, send, tally, type Target } from "../../src/play
 import * as manifests from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
-import { isReady } from "../../src/workloads/pods.ts";
+import { isReady } from "../../src/workloads/pods/readiness.ts";
 import { eventually } from "./wait.ts";
 
 export interface Place {

@@ -19,7 +19,7 @@ import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import { holdUpdate } from "../../src/workloads/hold.ts";
+import { holdUpdate } from "../../src/workloads/holding/update.ts";
 import { templateHash } from "../../src/workloads/template.ts";
 
 const namespace = "shop";

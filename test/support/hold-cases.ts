@@ -7,8 +7,12 @@ import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { writeBatchStrategy } from "../../src/workloads/deployment/strategy.ts";
 import { builtInProfile, CLONE_SET, POD_DECORATION } from "../../src/workloads/profiles/built-in.ts";
 import { writeField } from "../../src/workloads/profiles/profile.ts";
-import { LAST_APPLIED } from "../../src/workloads/stated.ts";
-import { CLONE_SET_SETTINGS, DEPLOYMENT_SETTINGS, startSurge } from "../../src/workloads/surge/settings.ts";
+import { LAST_APPLIED } from "../../src/workloads/holding/stated.ts";
+import {
+  CLONE_SET_SETTINGS,
+  DEPLOYMENT_SETTINGS,
+  startSurge,
+} from "../../src/workloads/drivers/surge/settings.ts";
 import { KINDS } from "./kinds.ts";
 
 export const OPEN_KINDS = {

@@ -12,7 +12,7 @@ import type { Mandate } from "../../release/mandate.ts";
 import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
 import { record } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { claim, isClaimed, isDetached, isHeld } from "../../workloads/claim.ts";
+import { claim, isClaimed, isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { workloadTypeOf } from "../../workloads/drivers.ts";
 import { proceed } from "../proceed.ts";
 import { begin } from "./begin.ts";

@@ -8,8 +8,8 @@ import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { isClaimed } from "../../workloads/claim.ts";
-import { sizeSets } from "../../workloads/deployment/batch-sizes.ts";
+import { isClaimed } from "../../workloads/holding/claim.ts";
+import { sizeSets } from "../../workloads/drivers/batches/sizes.ts";
 import { podSetsOf, replicasOf } from "../../workloads/deployment/replica-sets.ts";
 import {
   leavesSetsAlone,
@@ -17,11 +17,11 @@ import {
   readBatchStrategy,
   restoreStrategy,
 } from "../../workloads/deployment/strategy.ts";
-import { ORIGINAL_PARTITION, readOriginals } from "../../workloads/partition/settings.ts";
+import { ORIGINAL_PARTITION, readOriginals } from "../../workloads/drivers/partition/settings.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { type FieldPath, hasPartition, readField, writeField } from "../../workloads/profiles/profile.ts";
-import { isInFlight } from "../../workloads/unapproved.ts";
+import { isInFlight } from "../../workloads/holding/note.ts";
 import { editPlaced } from "./fleet.ts";
 import type { Placed } from "./schema/match.ts";
 

@@ -18,7 +18,7 @@ import { confirm, edit, type Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { gaveWay, isOpen, isUnderRelease, prune, releasesOf, supersede } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { unmark } from "../../workloads/claim.ts";
+import { unmark } from "../../workloads/holding/claim.ts";
 import { endedBefore, markServed, servedOf } from "../served.ts";
 import { begin, Waiting } from "./begin.ts";
 import { boundBy } from "./binding.ts";

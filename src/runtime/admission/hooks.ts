@@ -11,7 +11,7 @@ import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import type { Release } from "../../release/schema.ts";
 import { onlyScripts } from "../../traffic/scripts.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
-import type { Remains } from "../../workloads/remains.ts";
+import type { Remains } from "../../workloads/pods/remains.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
 import { asAsked } from "./hold-policy/receipt.ts";
 import { reviewKusionStack } from "./kusionstack.ts";

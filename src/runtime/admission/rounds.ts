@@ -3,7 +3,7 @@
 // first, and only leave a mark, which is such a change. In the second we take the mark off, and hold.
 
 import { type KubeObject, mark } from "../../core/objects.ts";
-import type { Update } from "../../workloads/hold-rule.ts";
+import type { Update } from "../../workloads/holding/rule.ts";
 import { annotation } from "./cel.ts";
 
 /** Its value is the version that is being replaced, so one that was copied from any stored object does not count. */

@@ -6,12 +6,12 @@ import { DEPLOYMENT } from "../../core/kinds.ts";
 import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { groupOf, type Kind, type KubeObject } from "../../core/objects.ts";
 import { CLASS, type Share } from "../../core/share.ts";
-import type { HoldRule } from "../../workloads/hold-rule.ts";
-import { holdRuleFor } from "../../workloads/hold.ts";
-import { partitionHold } from "../../workloads/partition/hold.ts";
+import type { HoldRule } from "../../workloads/holding/rule.ts";
+import { holdRuleFor } from "../../workloads/holding/update.ts";
+import { partitionHold } from "../../workloads/drivers/partition/hold.ts";
 import { DAEMON_SET, PROFILES, STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
 import { type FieldPath, hasPartition, type KindProfile } from "../../workloads/profiles/profile.ts";
-import { LAST_APPLIED } from "../../workloads/stated.ts";
+import { LAST_APPLIED } from "../../workloads/holding/stated.ts";
 import {
   all,
   annotation,

@@ -16,11 +16,11 @@ import {
   refusalOfUnheld,
 } from "../../release/admit.ts";
 import type { Release } from "../../release/schema.ts";
-import { isDetached, isHeld } from "../../workloads/claim.ts";
-import type { Update } from "../../workloads/hold-rule.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import type { Update } from "../../workloads/holding/rule.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";
-import { NO_REMAINS, type Remains } from "../../workloads/remains.ts";
+import { NO_REMAINS, type Remains } from "../../workloads/pods/remains.ts";
 import { PATHS, type WorkloadPath } from "./endpoint.ts";
 import { withReceipt } from "./remade.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";

@@ -6,7 +6,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Share } from "../../core/share.ts";
 import type { Release } from "../../release/schema.ts";
 import { COLLA_SET } from "../../workloads/profiles/built-in.ts";
-import { NO_REMAINS } from "../../workloads/remains.ts";
+import { NO_REMAINS } from "../../workloads/pods/remains.ts";
 import { memberPath, WORKLOAD_PATHS, type WorkloadPath } from "../admission/endpoint.ts";
 import { currentProfile, type ProfileSource } from "../admission/profiles.ts";
 import { currentRemains, type RolloutSource } from "../admission/rollout-source.ts";

@@ -2,7 +2,7 @@
 // written by hand and `10-0-0-1.NAMESPACE.pod` all bear the tenant's namespace, and lead anywhere.
 
 import { type Pod, POD, type Service, SERVICE } from "../../core/kinds.ts";
-import { isLive } from "../../workloads/pods.ts";
+import { isLive } from "../../workloads/pods/readiness.ts";
 import type { KubeClient } from "../kube/client.ts";
 
 export type IsOwn = (namespace: string, address: string, port: number) => Promise<boolean>;

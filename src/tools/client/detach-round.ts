@@ -41,7 +41,7 @@ import type { Environment } from "../../release/environment.ts";
 import { pass } from "../../release/pass.ts";
 import { withProgress } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { isHeld } from "../../workloads/claim.ts";
+import { isHeld } from "../../workloads/holding/claim.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { type Detaching, isLeftHeld, liftHold, markDetached, putBack, type Way } from "./detach-hold.ts";

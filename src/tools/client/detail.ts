@@ -11,7 +11,7 @@ import { type CheckRecord, EVIDENCE_FIELDS, type HookRecord } from "../../guards
 import { isOpen, isReadable } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
-import { imagesOf } from "../../workloads/images.ts";
+import { imagesOf } from "../../workloads/template.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
 
 export interface Detail extends Summary {

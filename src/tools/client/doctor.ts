@@ -12,7 +12,7 @@ import { probe } from "../../runtime/admission/probe.ts";
 import type { Webhook } from "../../runtime/admission/webhooks.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
-import { imagesOf } from "../../workloads/images.ts";
+import { imagesOf } from "../../workloads/template.ts";
 import { type Diagnosis, holdPolicyOutcome, type Outcome, shareOutcomes } from "../install/diagnosis.ts";
 import { leftovers } from "./leftovers.ts";
 import { readOnce } from "./live.ts";

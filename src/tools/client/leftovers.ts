@@ -13,9 +13,9 @@ import { detacherOf } from "../../release/acts.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { holderOfPin, markedServices, pinHolder, pinOf, writtenSelector } from "../../traffic/pin.ts";
-import { isDetached, isHeld } from "../../workloads/claim.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { workloadKinds } from "../../workloads/profiles/known.ts";
-import { unapprovedOf } from "../../workloads/unapproved.ts";
+import { unapprovedOf } from "../../workloads/holding/note.ts";
 import type { Outcome } from "../install/diagnosis.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */

@@ -8,14 +8,13 @@ import { runsAside } from "../../engine/aside.ts";
 import type { Release } from "../../release/schema.ts";
 import type { Observed } from "../../workloads/driver.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
-import { instanceOf } from "../../workloads/handover/instance.ts";
-import { imagesOf } from "../../workloads/images.ts";
-import { isReady, mayServe, podProblem } from "../../workloads/pods.ts";
+import { instanceOf } from "../../workloads/drivers/handover/instance.ts";
+import { isReady, mayServe, podProblem } from "../../workloads/pods/readiness.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";
 import type { Target } from "../../workloads/target.ts";
-import { CONTROLLER_REVISION_HASH, POD_TEMPLATE_HASH } from "../../workloads/template.ts";
+import { CONTROLLER_REVISION_HASH, imagesOf, POD_TEMPLATE_HASH } from "../../workloads/template.ts";
 
 export interface RevisionDetail {
   workload: string;

@@ -20,7 +20,7 @@ import { labelled, type Registered, registeredShares } from "../../runtime/admis
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";
-import { isHeld } from "../../workloads/claim.ts";
+import { isHeld } from "../../workloads/holding/claim.ts";
 import { PROFILES } from "../../workloads/profiles/built-in.ts";
 import { listed } from "./listed.ts";
 

@@ -1,7 +1,7 @@
 // What a Deployment's driver does alike in every style.
 
 import type { Deployment } from "../../core/kinds.ts";
-import { converging } from "../claim.ts";
+import { converging } from "../holding/claim.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { amidOrphans } from "./orphans.ts";
 import { currentHash, type PodSet, podSetsOf } from "./replica-sets.ts";

@@ -4,8 +4,8 @@ import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
 import { evict } from "../../core/writes.ts";
 import type { Convergence, DriverContext, Observed } from "../driver.ts";
-import { ownerlessPods } from "../ownerless.ts";
-import type { HoldingGoal } from "../profiles/release.ts";
+import { ownerlessPods } from "../pods/ownerless.ts";
+import type { HoldingGoal } from "../owned-pods/driver.ts";
 
 export function amidOrphans(
   deployment: Deployment,

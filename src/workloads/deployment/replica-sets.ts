@@ -11,12 +11,12 @@ import { isControlledBy, isDeleting } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Assumption } from "../../core/writes.ts";
 import type { PodGroup, TargetState } from "../../engine/observation.ts";
-import { isStopped } from "../claim.ts";
+import { isStopped } from "../holding/claim.ts";
 import { type Revisions, sideBySide } from "../driver.ts";
-import { inWords, isLive, isReady, mayServe, podProblem } from "../pods.ts";
+import { inWords, isLive, isReady, mayServe, podProblem } from "../pods/readiness.ts";
 import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH, sameTemplate, templateHash } from "../template.ts";
-import { notedStable, unapprovedOf } from "../unapproved.ts";
+import { notedStable, unapprovedOf } from "../holding/note.ts";
 import { readBatchStrategy } from "./strategy.ts";
 
 export const SEQUENCE = "deployment.kubernetes.io/revision";

@@ -4,7 +4,7 @@ import { controllerReference, mark } from "../../core/objects.ts";
 import { create, edit, remove, type Write } from "../../core/writes.ts";
 import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
-import { isUnapproved, unapprovedOf } from "../unapproved.ts";
+import { isUnapproved, unapprovedOf } from "../holding/note.ts";
 import {
   groupOfSets,
   livePods,

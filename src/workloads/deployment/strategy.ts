@@ -5,7 +5,7 @@ import type { Deployment } from "../../core/kinds.ts";
 import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
 import { mark } from "../../core/objects.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
-import { LOST, unapprovedOf } from "../unapproved.ts";
+import { LOST, unapprovedOf } from "../holding/note.ts";
 
 const amount = z.union([z.int().nonnegative(), z.string().regex(/^\d+%$/)]);
 

@@ -11,7 +11,7 @@ import {
 } from "../../../src/core/kruise-keys.ts";
 import { GUARDED } from "../../../src/guards/label.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
-import { ORIGINAL_PARTITION } from "../../../src/workloads/partition/settings.ts";
+import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
 import type { Act, Play } from "../family.ts";
 import { Guarded } from "../guarding/guarded.ts";
 import { type Promised, Violation } from "../promises/watch.ts";

@@ -8,7 +8,7 @@ import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
 import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
-import { unapprovedOf } from "../../../src/workloads/unapproved.ts";
+import { unapprovedOf } from "../../../src/workloads/holding/note.ts";
 import { NETWORK_KINDS, trafficOf } from "../proxy.ts";
 import { isStopped, styleOf } from "../styles.ts";
 import { BACKUP } from "../upheavals.ts";

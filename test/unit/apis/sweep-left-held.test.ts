@@ -4,7 +4,7 @@ import { refOf, sameKind } from "../../../src/core/objects.ts";
 import { remember } from "../../../src/release/remember.ts";
 import { POLICY_RULES } from "../../../src/runtime/admission/hold-policy/rules.ts";
 import { trimToMarks } from "../../../src/runtime/kube/trim.ts";
-import { isWatchedAlone } from "../../../src/workloads/left-held.ts";
+import { isWatchedAlone } from "../../../src/workloads/holding/left-held.ts";
 import { CLONE_SET, DAEMON_SET, PROFILES } from "../../../src/workloads/profiles/built-in.ts";
 import { scene } from "../../support/fleet-scene.ts";
 

@@ -6,7 +6,7 @@ import { ROLLOUT, SERVICE } from "../../../src/core/kinds.ts";
 import { ROLLOUT_FINALIZER } from "../../../src/core/kruise-keys.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { Problem } from "../../../src/core/problem.ts";
-import { isClaimed } from "../../../src/workloads/claim.ts";
+import { isClaimed } from "../../../src/workloads/holding/claim.ts";
 import { scene } from "../../support/fleet-scene.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };

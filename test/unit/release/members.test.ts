@@ -9,7 +9,7 @@ import { newRelease } from "../../../src/release/records.ts";
 import { targetOf } from "../../../src/release/start.ts";
 import { undoing } from "../../../src/tools/client/changes.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
-import { isHeld } from "../../../src/workloads/claim.ts";
+import { isHeld } from "../../../src/workloads/holding/claim.ts";
 import { profileFor } from "../../../src/workloads/profiles/built-in.ts";
 import { scene, template } from "../../support/fleet-scene.ts";
 

@@ -7,7 +7,7 @@ import {
   isUnapproved,
   markUnapproved,
   unapprovedOf,
-} from "../../../src/workloads/unapproved.ts";
+} from "../../../src/workloads/holding/note.ts";
 
 const templateOf = (image: string) => ({ spec: { containers: [{ name: "app", image }] } });
 

@@ -10,7 +10,7 @@ import { isServing } from "../../../src/rehearsal/cluster/pods.ts";
 import { NEXT, Rehearsal } from "../../../src/rehearsal/rehearsal.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { leftovers } from "../../../src/tools/client/leftovers.ts";
-import { holdUpdate } from "../../../src/workloads/hold.ts";
+import { holdUpdate } from "../../../src/workloads/holding/update.ts";
 import { stageWith, type Swap, TOOLS } from "../../support/shop-manifests.ts";
 
 const AUTOSCALER = { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler" };

@@ -6,8 +6,8 @@ import { applyingGuards } from "../../../guards/matching.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Mandate } from "../../../release/mandate.ts";
 import type { Release } from "../../../release/schema.ts";
-import { claimantOf, isDetached } from "../../../workloads/claim.ts";
-import { unapprovedOf } from "../../../workloads/unapproved.ts";
+import { claimantOf, isDetached } from "../../../workloads/holding/claim.ts";
+import { unapprovedOf } from "../../../workloads/holding/note.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 import { batchPlanOf, NO_BATCHES } from "./plan.ts";
 

@@ -1,6 +1,6 @@
 import type { Plan } from "../../../engine/plan.ts";
 import type { Style, Target } from "../../../workloads/target.ts";
-import { isUpdate } from "../../../workloads/unchanged.ts";
+import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 
 export const NO_BATCHES = "spec.releasePlan.batches is empty: give at least one batch";

@@ -10,7 +10,7 @@ import type { Environment } from "../../../release/environment.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { findWorkload } from "../../../workloads/drivers.ts";
-import { isLive } from "../../../workloads/pods.ts";
+import { isLive } from "../../../workloads/pods/readiness.ts";
 import { profileFor } from "../../../workloads/profiles/built-in.ts";
 import { readField } from "../../../workloads/profiles/profile.ts";
 import { convert, V1ALPHA1 } from "../schema/conversion.ts";

@@ -10,7 +10,7 @@ import type { Mandate } from "../../../release/mandate.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { withProgress } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isHeld } from "../../../workloads/claim.ts";
+import { isHeld } from "../../../workloads/holding/claim.ts";
 import { driverFor, findWorkload, templateOf } from "../../../workloads/drivers.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
 import type { Rollout } from "../schema/rollout.ts";

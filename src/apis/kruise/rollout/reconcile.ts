@@ -10,7 +10,7 @@ import type { Environment } from "../../../release/environment.ts";
 import { evictLatePods } from "../../../release/leftovers.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isHeld } from "../../../workloads/claim.ts";
+import { isHeld } from "../../../workloads/holding/claim.ts";
 import { driverFor, findWorkload, mechanismFor, workloadTypeOf } from "../../../workloads/drivers.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
 import { leftHeld, sweepFor } from "../../sweep.ts";

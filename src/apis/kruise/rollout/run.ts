@@ -7,7 +7,7 @@ import { pass, type Pass, type RunningPass } from "../../../release/pass.ts";
 import { record } from "../../../release/records.ts";
 import { touchesNetwork } from "../../../release/recovery.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isHeld } from "../../../workloads/claim.ts";
+import { isHeld } from "../../../workloads/holding/claim.ts";
 import { driverFor, findWorkload } from "../../../workloads/drivers.ts";
 import { proceed } from "../../proceed.ts";
 import { waitingMessage } from "../../words.ts";

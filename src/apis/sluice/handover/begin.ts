@@ -9,12 +9,12 @@ import { draftRelease } from "../../../release/begin.ts";
 import { isOpen, isUnderRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { type Started, targetOf } from "../../../release/start.ts";
-import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/claim.ts";
+import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
 import { findWorkload, mechanismFor, templateOf } from "../../../workloads/drivers.ts";
-import { revisionOf } from "../../../workloads/handover/driver.ts";
-import { type Instance, instanceOf } from "../../../workloads/handover/instance.ts";
-import { sum } from "../../../workloads/handover/sizes.ts";
-import { isLive } from "../../../workloads/pods.ts";
+import { revisionOf } from "../../../workloads/drivers/handover/driver.ts";
+import { type Instance, instanceOf } from "../../../workloads/drivers/handover/instance.ts";
+import { sum } from "../../../workloads/drivers/handover/sizes.ts";
+import { isLive } from "../../../workloads/pods/readiness.ts";
 import { builtInProfile, profileFor } from "../../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
 import {
@@ -23,12 +23,12 @@ import {
   replicasIn,
   reported,
   runs,
-} from "../../../workloads/profiles/pods.ts";
+} from "../../../workloads/owned-pods/pods.ts";
 import type { Profile } from "../../../workloads/profiles/profile.ts";
 import type { Target, Transfer } from "../../../workloads/target.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
-import { isInFlight, unapprovedOf } from "../../../workloads/unapproved.ts";
-import { isUpdate } from "../../../workloads/unchanged.ts";
+import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
+import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
 import { holderOf } from "../../kruise/rollout/holder.ts";
 import { boundBy } from "../../kusionstack/binding.ts";
 import { isAsRestored, isRestored, type Last, lastOf, lastRecord, notedLast } from "./last.ts";

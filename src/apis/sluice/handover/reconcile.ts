@@ -9,7 +9,7 @@ import type { Mandate } from "../../../release/mandate.ts";
 import { pass } from "../../../release/pass.ts";
 import { isOpen, prune, record, releasesOf, supersede } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isDetached } from "../../../workloads/claim.ts";
+import { isDetached } from "../../../workloads/holding/claim.ts";
 import { lendLabels } from "../../lent.ts";
 import { proceed } from "../../proceed.ts";
 import { showingSetbacks, type StatusLine } from "../../setbacks.ts";

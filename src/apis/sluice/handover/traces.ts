@@ -5,7 +5,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import { disown, edit, type Write } from "../../../core/writes.ts";
 import { isUnderRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { markUnapproved, unapprovedOf } from "../../../workloads/unapproved.ts";
+import { markUnapproved, unapprovedOf } from "../../../workloads/holding/note.ts";
 import { type Last, notedLast } from "./last.ts";
 import type { Handover } from "./schema.ts";
 

@@ -6,7 +6,7 @@ import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../.
 import type { KubeObject, ObjectRef } from "../../../core/objects.ts";
 import { CLASS, ownName, type Share } from "../../../core/share.ts";
 import { GUARDED } from "../../../guards/label.ts";
-import { holdRuleFor } from "../../../workloads/hold.ts";
+import { holdRuleFor } from "../../../workloads/holding/update.ts";
 import { POD_TEMPLATE_HASH } from "../../../workloads/template.ts";
 import type { KubeClient } from "../../kube/client.ts";
 import { isNotFound } from "../../kube/errors.ts";

@@ -10,7 +10,7 @@ import {
   ORIGINAL_DEPLOYMENT_STRATEGY,
 } from "../../../core/kruise-keys.ts";
 import { groupOf, type Kind, sameKind } from "../../../core/objects.ts";
-import { ORIGINAL_PARTITION } from "../../../workloads/partition/settings.ts";
+import { ORIGINAL_PARTITION } from "../../../workloads/drivers/partition/settings.ts";
 import {
   CLONE_SET,
   COLLA_SET,
@@ -24,12 +24,12 @@ import {
   type KindProfile,
   type PartitionProfile,
 } from "../../../workloads/profiles/profile.ts";
-import { LAST_APPLIED } from "../../../workloads/stated.ts";
+import { LAST_APPLIED } from "../../../workloads/holding/stated.ts";
 import {
   CLONE_SET_SETTINGS,
   DEPLOYMENT_SETTINGS,
   type SettingPaths,
-} from "../../../workloads/surge/settings.ts";
+} from "../../../workloads/drivers/surge/settings.ts";
 import { all, annotation, any, at, changed, had, has, KIND, newlyApplied, not } from "../cel.ts";
 import { annotate, json, literal, member, type Patch, restore, sequence, when } from "./patch.ts";
 

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../../src/core/kruise-keys.ts";
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
-import { isStopped } from "../../../../src/workloads/claim.ts";
+import { isStopped } from "../../../../src/workloads/holding/claim.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/watch.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";

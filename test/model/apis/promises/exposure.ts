@@ -6,7 +6,7 @@ import { ADVANCED_DEPLOYMENT } from "../../../../src/core/kruise-keys.ts";
 import { isControlledBy } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
-import { unapprovedOf } from "../../../../src/workloads/unapproved.ts";
+import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { isNewPod, Violation } from "../../promises/watch.ts";
 import { isStopped } from "../../styles.ts";
 import { BACKUP } from "../../upheavals.ts";

@@ -17,7 +17,7 @@ import { resultOf } from "../../../../src/tools/client/result.ts";
 import { revisionsOf } from "../../../../src/tools/client/revisions.ts";
 import { headline } from "../../../../src/tools/client/wording.ts";
 import { storyOf } from "../../../../src/tools/dashboard/story.ts";
-import { holdUpdate } from "../../../../src/workloads/hold.ts";
+import { holdUpdate } from "../../../../src/workloads/holding/update.ts";
 import { FLOCK } from "../../../support/api-manifests.ts";
 import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
 

@@ -1,0 +1,196 @@
+import type { Deployment } from "../../../core/kinds.ts";
+import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, STABLE_REVISION } from "../../../core/kruise-keys.ts";
+import { mark } from "../../../core/objects.ts";
+import { sameJson } from "../../../core/values.ts";
+import { assuming, disown, edit, editTo, remove, type Write } from "../../../core/writes.ts";
+import type { TargetGoal } from "../../../engine/goals.ts";
+import type { TargetState } from "../../../engine/observation.ts";
+import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../../holding/claim.ts";
+import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
+import type { HoldingGoal } from "../../owned-pods/driver.ts";
+import type { Target } from "../../target.ts";
+import { POD_TEMPLATE_HASH } from "../../template.ts";
+import { sizeSets } from "./sizes.ts";
+import { type SetsByRevision, castAround, setOfRevision } from "../../deployment/sets-by-revision.ts";
+import { deploymentDriver } from "../../deployment/driver.ts";
+import {
+  deploymentRevisions,
+  groupOfSets,
+  isDeploymentAt,
+  knownSets,
+  livePods,
+  type PodSet,
+  podSetsOf,
+  replicasOf,
+  runsTemplateOf,
+  templateRole,
+} from "../../deployment/replica-sets.ts";
+import { finishRecreate } from "../../deployment/rolled-out.ts";
+import { crowdsOut, deleteRivals, resize, rivalsOf, unbornSet } from "../../deployment/scaling.ts";
+import {
+  type BatchStrategy,
+  leavesSetsAlone,
+  limitsOf,
+  readBatchStrategy,
+  restoreStrategy,
+  writeBatchStrategy,
+} from "../../deployment/strategy.ts";
+
+/** Batches inside a Deployment, which is kept from rolling while we scale its ReplicaSets. */
+export const batchesDriver: Driver<Deployment> = deploymentDriver({
+  revisions: deploymentRevisions,
+  isAt: isDeploymentAt,
+  observe,
+});
+
+function observe(deployment: Deployment, context: DriverContext): Observed {
+  const { target, snapshot } = context;
+  const sets = podSetsOf(deployment, snapshot);
+  const template = templateRole(deployment, sets, target);
+  const cast = castOf(deployment, sets, target, template);
+  const replicas = replicasOf(deployment);
+  const { surge } = limitsOf(strategyOf(deployment).rollingUpdate, replicas);
+  const { updated } = cast;
+  return {
+    state: {
+      template,
+      replicas,
+      stable: groupOfSets([cast.stable]),
+      stableLeaves: template === "released" && updated !== undefined && crowdsOut(updated),
+      updated: groupOfSets([updated]),
+      strays: groupOfSets(cast.strays),
+      surplus: cast.stable && "returns",
+      replacesPods: true,
+      sparesOne: true,
+      // Without surge, the last stable pod has room only once the last canary pod has gone.
+      stableNeeded: surge > 0 ? replicas : replicas - 1,
+    },
+    label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
+    updatedPods: livePods([updated]),
+    converge(goal) {
+      const convergence = converge(deployment, cast, goal, context);
+      if (goal.action === "resume" || goal.action === "clear") return convergence;
+      const reverts = goal.action === "revert";
+      const rivals = clearWay(deployment, sets, cast, goal);
+      if (rivals.length > 0) return converging(rivals, "deleting unwanted ReplicaSets");
+      // Beside a full set, Kubernetes may have emptied the stable one before our cache has heard.
+      const full = reverts && sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
+      // Until it was set to `Recreate`, Kubernetes was filling an interrupted update's sets up to the surge.
+      const interrupted = !updated?.size && cast.strays.some(({ size }) => size > 0);
+      // Kubernetes may have made the first set before the Deployment was paused.
+      const first = replicas > 0 && sets.length === 0;
+      if (!full && !interrupted && !first) return convergence;
+      return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
+    },
+    park: () => handBack(deployment, restore(deployment, { paused: true })),
+  };
+}
+
+/** With the stable set alone, nothing keeps Kubernetes from scaling to 0, and from starting another set next. */
+function clearWay(
+  deployment: Deployment,
+  sets: PodSet[],
+  { stable }: SetsByRevision,
+  goal: HoldingGoal,
+): Write[] {
+  const replicas = replicasOf(deployment);
+  const crowded = goal.action === "release" && stable && goal.most === 0 && replicas <= 1;
+  if (goal.action === "release" && !crowded) return [];
+  // Emptying them first would leave a moment in which scaling up fills one.
+  if (replicas === 0 && stable && !goal.keep.updated && !goal.keep.strays)
+    return rivalsOf(deployment, sets, stable).map(({ replicaSet }) => remove(replicaSet));
+  return deleteRivals(deployment, sets, stable);
+}
+
+function castOf(
+  deployment: Deployment,
+  sets: PodSet[],
+  target: Target,
+  template: TargetState["template"],
+): SetsByRevision {
+  const updated =
+    setOfRevision(sets, target.revision) ??
+    (template === "released" ? unbornSet(deployment, sets) : undefined);
+  return castAround(updated, deployment, sets, target);
+}
+
+function strategyOf(deployment: Deployment): BatchStrategy {
+  const { rollingUpdate, partition }: BatchStrategy = readBatchStrategy(deployment) ?? {
+    rollingUpdate: deployment.spec.strategy?.rollingUpdate,
+  };
+  return { rollingStyle: "Partition", rollingUpdate, partition };
+}
+
+function converge(
+  deployment: Deployment,
+  cast: SetsByRevision,
+  goal: TargetGoal,
+  context: DriverContext,
+): Convergence {
+  if (goal.action === "resume" || goal.action === "clear") {
+    return handBack(deployment, [...restore(deployment), ...recreate(deployment, cast)]);
+  }
+  const strategy = strategyOf(deployment);
+  const draft = heldCopy(deployment, strategy, context);
+  const held = sameJson(deployment, draft);
+  writeBatchStrategy(draft, { ...strategy, partition: goal.action === "release" ? goal.amount : 0 });
+  if (goal.action === "release") reportProgress(draft, cast.updated, goal.pods);
+  const marks = editTo(deployment, draft);
+  // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
+  const onlyReport = marks.length === 0 || (goal.action === "release" && held);
+  const updating = `updating Deployment ${deployment.metadata.name}`;
+  if (!leavesSetsAlone(deployment)) return converging(marks, updating);
+  const sizing = sizeSets(deployment, cast, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
+  const own = onlyReport ? disown(deployment, "spec") : marks;
+  if (own.length === 0) return { ...sizing, reports: marks };
+  const pending = sizing.pending ?? (marks.length > 0 ? updating : undefined);
+  return { writes: [...own, ...sizing.writes], pending };
+}
+
+/** The Deployment as a release needs it. Every pass asks, so only the parts that may differ are copied. */
+function heldCopy(deployment: Deployment, strategy: BatchStrategy, context: DriverContext): Deployment {
+  const { metadata, spec } = deployment;
+  const draft: Deployment = {
+    ...deployment,
+    metadata: { ...metadata, labels: { ...metadata.labels }, annotations: { ...metadata.annotations } },
+    spec: { ...spec, paused: true, strategy: { type: "Recreate" } },
+  };
+  claim(draft, context.claimant);
+  mark(draft, "labels", { [ADVANCED_DEPLOYMENT]: "true", [STABLE_REVISION]: context.target.stableRevision });
+  writeBatchStrategy(draft, strategy);
+  return draft;
+}
+
+/** Written when a batch starts and when it is complete, not for every pod. */
+export function reportProgress(draft: Deployment, updated: PodSet | undefined, expected: number): void {
+  const ready = updated?.available ?? 0;
+  const tail = `"expectedUpdatedReplicas":${expected}}`;
+  if (ready < expected && draft.metadata.annotations?.[DEPLOYMENT_EXTRA_STATUS]?.endsWith(tail)) return;
+  const status = { updatedReadyReplicas: ready || undefined, expectedUpdatedReplicas: expected || undefined };
+  mark(draft, "annotations", { [DEPLOYMENT_EXTRA_STATUS]: JSON.stringify(status) });
+}
+
+/**
+ * The old pods go first, as they would without us. Kubernetes would never get there if the Deployment was scaled
+ * meanwhile: it puts scaling first, and cannot scale several ReplicaSets under `Recreate`.
+ */
+function recreate(deployment: Deployment, { stable, updated, strays }: SetsByRevision): Write[] {
+  const { paused, strategy } = deployment.spec;
+  if (paused || strategy?.type !== "Recreate") return [];
+  const active = [stable ?? [], updated ?? [], strays].flat().filter(({ size }) => size > 0);
+  if (active.length <= 1) return updated ? finishRecreate(deployment, updated) : [];
+  const limits = { surge: 0, unavailable: 0 };
+  return active
+    .filter((set) => !runsTemplateOf(deployment, set))
+    .flatMap((set) => resize(deployment, set, 0, { limits, shared: false }));
+}
+
+function restore(deployment: Deployment, { paused = false } = {}): Write[] {
+  if (!readBatchStrategy(deployment) && !isClaimed(deployment)) return [];
+  return edit(deployment, (draft) => {
+    (paused ? dropClaimant : unclaim)(draft);
+    if (!paused) delete draft.spec.paused;
+    restoreStrategy(draft);
+    mark(draft, "labels", { [STABLE_REVISION]: undefined });
+  });
+}

@@ -1,0 +1,131 @@
+import type { Pod, PodTemplate } from "../../../core/kinds.ts";
+import { DAEMONSET_ORIGINAL_STRATEGY } from "../../../core/kruise-keys.ts";
+import { type KubeObject, mark } from "../../../core/objects.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import type { Driver } from "../../driver.ts";
+import { isLive } from "../../pods/readiness.ts";
+import { DAEMON_SET } from "../../profiles/built-in.ts";
+import { historyOf, type PastRevision, revisionsOf } from "../../owned-pods/history.ts";
+import {
+  podsByRevision,
+  type WorkloadPods,
+  workloadPodsOf,
+  isCaughtUp,
+  isServing,
+} from "../../owned-pods/pods.ts";
+import { readField } from "../../profiles/profile.ts";
+import {
+  abortByTemplate,
+  type HoldingGoal,
+  keptPods,
+  lackingOnNodes,
+  newestFirst,
+  observeFleet,
+  releasable,
+  type Round,
+} from "../../owned-pods/driver.ts";
+import type { Scene } from "../../owned-pods/state.ts";
+import { sameTemplate, templateHash } from "../../template.ts";
+import { evictWithinLimit } from "../../owned-pods/evictions.ts";
+import { DAEMONSET_CONTROL, DAEMONSET_REVISION, restoreRolling, stopRolling } from "./hold.ts";
+
+const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
+
+/**
+ * A DaemonSet has no partition. It is held on `OnDelete`, and a pod is released by evicting it.
+ * Its status names no revision, so the latest goes by our hash of the template, as a Deployment's does.
+ */
+export const evictionDriver: Driver = {
+  revisions(workload, snapshot, stable) {
+    const { fleet, history, hashOf } = survey(workload, snapshot);
+    const revisions = revisionsOf(fleet, history, stable && hashOf(stable));
+    return revisions && { ...revisions, latest: templateHash(templateOf(workload)) };
+  },
+
+  isAt: (workload, revision) => templateHash(templateOf(workload)) === revision,
+
+  observe(workload, context) {
+    const { fleet, hashOf } = survey(workload, context.snapshot);
+    const { revision, stableRevision, rollback } = context.target;
+    const cast = podsByRevision(fleet, {
+      revision: hashOf(revision),
+      stableRevision: hashOf(stableRevision),
+      rollback,
+    });
+    const untouched =
+      workload.metadata.annotations?.[DAEMONSET_CONTROL]?.includes(`"${cast.label.updated}"`) !== true;
+    const saved = workload.metadata.annotations?.[DAEMONSET_ORIGINAL_STRATEGY] !== undefined;
+    return observeFleet(fleet, cast, context, { untouched, round, saved, restore: restoreRolling, park });
+  },
+};
+
+function park(draft: KubeObject): void {
+  stopRolling(draft);
+  mark(draft, "annotations", { [DAEMONSET_REVISION]: undefined, [DAEMONSET_CONTROL]: undefined });
+}
+
+function templateOf(workload: KubeObject): PodTemplate {
+  return readField<PodTemplate>(workload, DAEMON_SET.template) ?? {};
+}
+
+interface Survey {
+  fleet: WorkloadPods;
+  history: PastRevision[];
+  /** The hash that pods have for a revision of either name. */
+  hashOf: (revision: string) => string;
+}
+
+function survey(workload: KubeObject, snapshot: Snapshot): Survey {
+  const fleet = workloadPodsOf(DAEMON_SET, workload, snapshot);
+  const history = historyOf(fleet, snapshot);
+  const latest = history.find(({ template }) => sameTemplate(template, templateOf(workload)));
+  return {
+    fleet: { ...fleet, latest: isCaughtUp(DAEMON_SET, workload) ? latest?.hash : undefined },
+    history,
+    hashOf: (revision) =>
+      history.find(({ template }) => templateHash(template) === revision)?.hash ?? revision,
+  };
+}
+
+function round(scene: Scene, goal: HoldingGoal): Round {
+  if (goal.action === "revert" && scene.template === "released") return abortByTemplate(scene, stopRolling);
+  const { fleet, label, replicas } = scene;
+  const wanted = goal.action === "release" ? releasable(scene, goal) : 0;
+  const kept = keptPods(scene, goal.keep, newestFirst);
+  const outdated = [...scene.strays, ...(goal.action === "release" ? scene.stable : scene.updated)].filter(
+    isLive,
+  );
+  const leaving = outdated
+    .filter((pod) => !kept.includes(pod))
+    .toSorted(evictionOrder(scene))
+    .slice(0, goal.action === "release" ? lackingOnNodes(scene, wanted) : undefined);
+  return {
+    steer(draft) {
+      stopRolling(draft);
+      mark(draft, "annotations", {
+        [DAEMONSET_REVISION]: JSON.stringify({
+          "canary-revision": label.updated,
+          "stable-revision": label.stable,
+        }),
+        [DAEMONSET_CONTROL]: JSON.stringify({
+          partition: String(replicas - wanted),
+          "batch-revision": label.updated,
+        }),
+      });
+    },
+    writes: evictWithinLimit(fleet, leaving),
+    pending: leaving.length > 0 ? `evicting pods, ${leaving.length} to go` : undefined,
+  };
+}
+
+/** Pending, then not ready, then strays, then the lower deletion cost, then the newer. */
+function evictionOrder({ fleet, strays }: Scene): (a: Pod, b: Pod) => number {
+  const stray = new Set(strays);
+  const ranks: ((pod: Pod) => unknown)[] = [
+    (pod) => pod.status?.phase !== "Pending",
+    (pod) => isServing(fleet, pod),
+    (pod) => !stray.has(pod),
+    (pod) => Number(pod.metadata.annotations?.[DELETION_COST]) || 0,
+  ];
+  return (a, b) => ranks.map((rank) => Number(rank(a)) - Number(rank(b))).find(Boolean) ?? newestFirst(a, b);
+}

@@ -1,0 +1,45 @@
+// A release of the revision that is stable already. Its pods are the new ones and the stable ones at once.
+
+import type { Driver, Observed } from "../../driver.ts";
+import type { Target } from "../../target.ts";
+import { templateHash } from "../../template.ts";
+
+/** A Deployment that had no ReplicaSet yet has no stable revision to update from. */
+export function isUpdate({ revision, stableRevision, stableTemplate }: Target): boolean {
+  if (stableRevision === "" || stableRevision === revision) return false;
+  return !stableTemplate || revision !== templateHash(stableTemplate);
+}
+
+/** The pods of the revision under release count as stable ones too. */
+export function unchanged(own: Driver): Driver {
+  return {
+    ...own,
+    observe(workload, context) {
+      const observed = own.observe(workload, context);
+      const { state } = observed;
+      if (state.template === "stable" || state.stable.pods > 0) return observed;
+      return { ...observed, state: { ...state, stable: state.updated } };
+    },
+  };
+}
+
+/** A revision that no pod has. */
+const NO_REVISION = "(none)";
+
+/** An abort takes none of these pods away. It is a rollback to them, from whatever an earlier release has left. */
+export function abortingAsRollback(own: Driver, reverting: boolean): Driver {
+  return {
+    ...own,
+    observe(workload, context) {
+      const observed = own.observe(workload, context);
+      const stableRevision = context.target.stableRevision || (observed.label.updated ?? "");
+      const target = { ...context.target, revision: NO_REVISION, stableRevision };
+      const rollback = (): Observed => own.observe(workload, { ...context, target });
+      return {
+        ...observed,
+        state: reverting ? { ...rollback().state, template: observed.state.template } : observed.state,
+        converge: (goal) => (goal.action === "revert" ? rollback() : observed).converge(goal),
+      };
+    },
+  };
+}

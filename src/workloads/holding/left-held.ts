@@ -1,0 +1,56 @@
+// A workload that is left held has no release to take pods back. Where its hold stops working, only the stable
+// template keeps the unapproved one from spreading.
+
+import { DEPLOYMENT } from "../../core/kinds.ts";
+import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
+import { edit, type Write } from "../../core/writes.ts";
+import { isHeld } from "./claim.ts";
+import { DAEMONSET_CONTROL } from "../drivers/eviction/hold.ts";
+import { inOldPods, oldPodsAt } from "../drivers/partition/counts.ts";
+import { COLLA_SET, isBuiltIn } from "../profiles/built-in.ts";
+import { isCaughtUp, replicasIn } from "../owned-pods/pods.ts";
+import { type Profile, readField, writeField } from "../profiles/profile.ts";
+import { markRestored, unapprovedOf } from "./note.ts";
+
+/** A kind whose profile depends on the cluster is watched only while something names it. */
+export function isWatchedAlone(kind: Kind): boolean {
+  return sameKind(kind, DEPLOYMENT) || (isBuiltIn(kind) && !sameKind(kind, COLLA_SET));
+}
+
+/** Reads only metadata. A paused Deployment gives its template no pod, whatever happens to it. */
+export function maySlip(workload: KubeObject): boolean {
+  if (sameKind(workload, DEPLOYMENT) || !isHeld(workload)) return false;
+  const { left, stableTemplate } = unapprovedOf(workload) ?? {};
+  return left === true && stableTemplate !== undefined;
+}
+
+/** Undefined while the hold works. No writes until the workload's controller has said whether it does. */
+export function restoreIfSlipping(workload: KubeObject, profile: Profile): Write[] | undefined {
+  if (!maySlip(workload)) return undefined;
+  const replicas = replicasIn(profile, workload);
+  const released = releasedPods(workload, profile);
+  const isEmpty = readField(workload, profile.replicas) === 0;
+  if (!isEmpty && (released > 0 || isWatchedAlone(workload))) {
+    if (!isCaughtUp(profile, workload)) return [];
+    if (released >= replicas || !getsMorePods(workload, profile, released)) return undefined;
+  }
+  return edit(workload, (draft) => {
+    writeField(draft, profile.template, unapprovedOf(workload)?.stableTemplate);
+    markRestored(draft);
+  });
+}
+
+/** A run that was cancelled leaves the pods that it had released, and the setting that allows them. */
+function releasedPods(workload: KubeObject, profile: Profile): number {
+  const { partition } = profile;
+  const replicas = replicasIn(profile, workload);
+  if (!partition) return workload.metadata.annotations?.[DAEMONSET_CONTROL] === undefined ? 0 : replicas;
+  return replicas - oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
+}
+
+/** Whether the template has other pods than those, or gets the next ones, as after 0 replicas. */
+function getsMorePods(workload: KubeObject, { revisions, status }: Profile, released: number): boolean {
+  const current = readField<string>(workload, revisions?.current);
+  const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);
+  return isCurrent || (readField<number>(workload, status.updated) ?? 0) > released;
+}

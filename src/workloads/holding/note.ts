@@ -1,0 +1,165 @@
+// What a workload itself remembers of its release, so that the loss of the Release leads to the stable pods.
+
+import { z } from "zod";
+import { isObject, readJson } from "../../core/json.ts";
+import { HELD_FROM, UNAPPROVED } from "../../core/keys.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { bytesOf } from "../../core/limits.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
+import { profileFor } from "../profiles/built-in.ts";
+import { readField } from "../profiles/profile.ts";
+import type { Transfer } from "../target.ts";
+import { sameTemplate, templateHash } from "../template.ts";
+
+/** All of an object's annotations share 256 KiB. Past this, the workload's own history has to keep the template. */
+const LARGEST_TEMPLATE = 64 * 1024;
+const MOST_TEMPLATES = 10;
+const ORPHANS = "orphans";
+const RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+
+const schema = z.object({
+  /** The revision under release. */
+  revision: z.string(),
+  /** The fingerprints of the templates that were held since the stable one. */
+  templates: z.array(z.string()),
+  rejection: z.string().optional(),
+  /** The release let go on purpose, so its record is not lost. */
+  left: z.literal(true).optional(),
+  /** Sluice, and not the user, put the stable template back. Their next apply may bring the other again. */
+  restored: z.literal(true).optional(),
+  /** A guard covered the release, so detaching the workload is an override. The API server reads this. */
+  guarded: z.literal(true).optional(),
+  stableRevision: z.string(),
+  stableTemplate: z.custom<PodTemplate>(isObject).optional(),
+  transfer: z.custom<Transfer>(isObject).optional(),
+});
+
+export const LOST = "the record of its release was lost, as in a restore";
+
+export type Unapproved = z.infer<typeof schema>;
+
+export function unapprovedOf({ metadata }: KubeObject): Unapproved | undefined {
+  return readJson(metadata.annotations?.[UNAPPROVED], schema);
+}
+
+export function markUnapproved(draft: KubeObject, unapproved: Unapproved | undefined): void {
+  const text = unapproved && JSON.stringify(schema.parse(withinLimits(unapproved)));
+  mark(draft, "annotations", { [UNAPPROVED]: text });
+}
+
+function withinLimits(unapproved: Unapproved): Unapproved {
+  const { templates, stableTemplate } = unapproved;
+  return {
+    ...unapproved,
+    templates: templates.slice(-MOST_TEMPLATES),
+    stableTemplate: ifSmall(stableTemplate),
+  };
+}
+
+function ifSmall(template: PodTemplate | undefined): PodTemplate | undefined {
+  return template && bytesOf(template) <= LARGEST_TEMPLATE ? template : undefined;
+}
+
+/** For admission, which cannot name revisions. It covers the time until a release writes the note. */
+export function markHeldFrom(draft: KubeObject, stable: PodTemplate | undefined): void {
+  mark(draft, "annotations", { [HELD_FROM]: stable && JSON.stringify(ifSmall(stable) ?? {}) });
+}
+
+/** In place of a stable template that is not known: the pods that the workload was created over have it. */
+export function markHeldFromOrphans(draft: KubeObject): void {
+  mark(draft, "annotations", { [HELD_FROM]: ORPHANS });
+}
+
+export function isHeldFromOrphans({ metadata }: KubeObject): boolean {
+  return metadata.annotations?.[HELD_FROM] === ORPHANS;
+}
+
+/** Whether the template was held for a Rollout, and no note says so yet. */
+export function isUnnoted({ metadata }: KubeObject): boolean {
+  return metadata.annotations?.[HELD_FROM] !== undefined;
+}
+
+/** The stable template, as far as the workload itself remembers it. */
+export function notedStable(workload: KubeObject): PodTemplate | undefined {
+  const from = readJson(workload.metadata.annotations?.[HELD_FROM], z.custom<PodTemplate>(isObject));
+  return unapprovedOf(workload)?.stableTemplate ?? (from?.spec && from);
+}
+
+/** The note, with the template among the unapproved ones if that is held and may not be listed yet. */
+export function withUnnoted(workload: KubeObject, template: PodTemplate | undefined): Unapproved | undefined {
+  const noted = unapprovedOf(workload);
+  const holds = noted && noted.templates.length > 0 && !noted.transfer && !(noted.left && noted.restored);
+  if (!isUnnoted(workload) && !holds) return noted;
+  const stableTemplate = notedStable(workload);
+  const base = noted ?? { revision: "", stableRevision: "", templates: [], left: true, stableTemplate };
+  return withTemplate(base, template, stableTemplate);
+}
+
+/** The note, with the template among the unapproved ones unless it is the stable one. */
+export function withTemplate(
+  noted: Unapproved,
+  template: PodTemplate | undefined,
+  stable = noted.stableTemplate,
+): Unapproved {
+  const waiting = sameTemplate(template, stable) ? [] : [fingerprintOf(template)];
+  return { ...noted, templates: [...new Set([...noted.templates, ...waiting])] };
+}
+
+/** Goes with every write that puts the stable template back. */
+export function markRestored(draft: KubeObject): void {
+  const unapproved = unapprovedOf(draft);
+  if (unapproved) markUnapproved(draft, { ...unapproved, restored: true });
+}
+
+/** The annotation goes at hand-back, unless the user's manifest still has the unapproved template. */
+export function forgetUnapproved(draft: KubeObject): void {
+  const unapproved = unapprovedOf(draft);
+  const template = readField<PodTemplate>(draft, profileFor(draft).template);
+  // A template that gave way before any release has no revision.
+  const isUpdate = ({ revision, stableRevision, rejection }: Unapproved): boolean =>
+    revision !== stableRevision || (revision === "" && rejection === undefined);
+  const isKeptOut = (noted: Unapproved): boolean =>
+    !template || (sameTemplate(template, noted.stableTemplate) && isUpdate(noted));
+  const stays = unapproved?.restored && isKeptOut(unapproved);
+  markUnapproved(draft, stays ? { ...unapproved, left: true } : undefined);
+}
+
+/** Whether the annotation says that a release is running. With no Release to show for it, that record is lost. */
+export function isInFlight(workload: KubeObject): boolean {
+  const unapproved = unapprovedOf(workload);
+  return unapproved !== undefined && !unapproved.left;
+}
+
+export function isUnapproved(template: PodTemplate | undefined, { templates }: Unapproved): boolean {
+  return templates.includes(fingerprintOf(template));
+}
+
+/** Neither an unapproved template nor the stable one. */
+export function isAnother(template: PodTemplate | undefined, unapproved: Unapproved): boolean {
+  return !isUnapproved(template, unapproved) && !sameTemplate(template, unapproved.stableTemplate);
+}
+
+/** `kubectl rollout restart` changes the template, and does not make it another version. */
+export function fingerprintOf(template: PodTemplate = {}): string {
+  const { [RESTARTED_AT]: _time, ...annotations } = template.metadata?.annotations ?? {};
+  return templateHash({ ...template, metadata: { ...template.metadata, annotations } });
+}
+
+/** The value of the label that admission needs, where no Rollout has put it on. Only this one is taken off again. */
+export const LENT = "in-release";
+
+export function isLent({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[WORKLOAD_TYPE] === LENT;
+}
+
+/** For a workload that no other template starts. It ends a warning. */
+export const HOW_TO_RELEASE = "create a Rollout, a BatchRelease or a Handover for it, or run `sluice detach`";
+
+export function howToGoOn(workload: KubeObject): string {
+  return isLent(workload) ? HOW_TO_RELEASE : HOW_TO_GO_ON;
+}
+
+/** For a workload that is held with no Rollout. It ends a warning. */
+export const HOW_TO_GO_ON =
+  "apply another template; or create a Rollout for it and run `sluice retry`; or run `sluice detach` to finish or revert";

@@ -1,0 +1,118 @@
+// The revisions that a workload has had, and which of them is the stable one.
+
+import type { PodTemplate } from "../../core/kinds.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { Problem } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { isStopped } from "../holding/claim.ts";
+import type { Revisions } from "../driver.ts";
+import { isLive, isReady, podProblem } from "../pods/readiness.ts";
+import { sameTemplate } from "../template.ts";
+import { isHeldFromOrphans, isUnnoted, notedStable } from "../holding/note.ts";
+import {
+  type WorkloadPods,
+  hidesOldPods,
+  isCaughtUp,
+  isOrWillBeOwned,
+  labelOf,
+  lacksPods,
+  reported,
+  runs,
+  scopeOf,
+  TAKEN_BACK,
+} from "./pods.ts";
+import { type Profile, readField } from "../profiles/profile.ts";
+
+export const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };
+
+export interface PastRevision {
+  name: string;
+  /** The end of the name. */
+  hash: string;
+  template: PodTemplate;
+}
+
+/** Newest first. */
+export function historyOf({ profile, workload }: WorkloadPods, snapshot: Snapshot): PastRevision[] {
+  return snapshot
+    .list<KubeObject & { revision: number }>({ ...CONTROLLER_REVISION, ...scopeOf(profile, workload) })
+    .filter((revision) => isOrWillBeOwned(revision, workload))
+    .toSorted((a, b) => b.revision - a.revision)
+    .flatMap((revision) => readRevision(revision, profile) ?? []);
+}
+
+/** A ControllerRevision holds a patch of the workload that replaces its template. */
+export function readRevision(revision: KubeObject, profile: Profile): PastRevision | undefined {
+  const patch = readField<PodTemplate & { $patch?: string }>(revision, `data.${profile.template}`);
+  if (!patch) return undefined;
+  const { $patch: _directive, ...template } = patch;
+  const { name } = revision.metadata;
+  return { name, hash: name.slice(name.lastIndexOf("-") + 1), template };
+}
+
+export function templateIn(history: PastRevision[], revision: string): PodTemplate | undefined {
+  return history.find(({ name, hash }) => revision === name || revision === hash)?.template;
+}
+
+/** Undefined until the workload's controller has caught up, and the pods' cache shows an old pod if status does. */
+export function revisionsOf(
+  fleet: WorkloadPods,
+  history: PastRevision[],
+  before?: string,
+): Revisions | undefined {
+  const { profile, workload, latest } = fleet;
+  if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
+    throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
+  }
+  if (latest === undefined || hidesOldPods(fleet)) return undefined;
+
+  const earlier = before === latest ? undefined : before;
+  const serving = dormantRevision(fleet, history, before) ?? servingRevision(fleet, earlier);
+  // With no old pod left, the steps are skipped only if status agrees, and none can come back.
+  const mayReturn = !profile.returnsAsLatest && lacksPods(fleet) && reported(fleet, "pods") < fleet.replicas;
+  const doubtful = reported(fleet, "pods") > reported(fleet, "updated") || mayReturn;
+  const settled = serving === undefined ? !doubtful : serving === latest;
+  const leaving = fleet.pods.find((pod) => !runs(fleet, pod, latest));
+  const stable = settled ? latest : serving || earlier || (leaving && labelOf(fleet, leaving)) || latest;
+  // An abort may need the template after the workload's controller has forgotten it.
+  const stableTemplate = templateIn(history, stable);
+  const returning = fleet.pods.some((pod) => runs(fleet, pod, latest) && isReady(pod));
+  return { stable, latest, settled, returning, stableTemplate, assumes: fleet.allSeen };
+}
+
+/** An update that was held stays so with no pods, and after that, or scaling would give it all of them. */
+function dormantRevision(fleet: WorkloadPods, history: PastRevision[], before?: string): string | undefined {
+  const { workload, replicas, latest, current } = fleet;
+  if (!isStopped(workload)) return undefined;
+  const earlier = history.filter(({ name, hash }) => latest !== name && latest !== hash);
+  const noted = earlier.find(({ template }) => sameTemplate(template, notedStable(workload)));
+  const wasEmpty = isUnnoted(workload) && current === latest && noted !== undefined && before === undefined;
+  if (replicas > 0 && !wasEmpty) return undefined;
+  // Nor does a hold that the API server made by itself say what it replaced.
+  const guesses = !isUnnoted(workload) || isHeldFromOrphans(workload);
+  const previous = noted ?? (guesses ? earlier[0] : undefined);
+  const named = latest?.startsWith(`${workload.metadata.name}-`);
+  return before ?? (current !== latest ? current : undefined) ?? (named ? previous?.name : previous?.hash);
+}
+
+/** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */
+function servingRevision(fleet: WorkloadPods, earlier: string | undefined): string | undefined {
+  const { latest, current } = fleet;
+  const live = fleet.pods.filter(isLive);
+  const old = live.filter((pod) => !runs(fleet, pod, latest));
+  const readyPods = (revision: string): number =>
+    old.filter((pod) => runs(fleet, pod, revision) && isReady(pod)).length;
+  const others = [...new Set(old.map((pod) => labelOf(fleet, pod)))]
+    .filter((revision) => revision !== TAKEN_BACK)
+    .toSorted((a, b) => readyPods(b) - readyPods(a) || a.localeCompare(b));
+  // A pod that is missing comes back as the current revision, and so do those that we replace because they fail.
+  const failed = current !== latest && old.length > 0 && old.every((pod) => podProblem([pod]));
+  const returning = lacksPods(fleet) || failed ? current : undefined;
+  // A workload that was made again names its template as the current revision, though that may never have worked.
+  const own = live.filter((pod) => !old.includes(pod));
+  const fails = old.some(isReady) && own.every((pod) => podProblem([pod]));
+  const isUntried = current === latest && (fails || isHeldFromOrphans(fleet.workload));
+  return [earlier, isUntried ? undefined : current, ...others].find(
+    (revision) => revision && (revision === returning || live.some((pod) => runs(fleet, pod, revision))),
+  );
+}
