@@ -1,4 +1,4 @@
-import type { Share } from "../core/share.ts";
+import type { Shard } from "../core/shard.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { BlindSpell } from "../engine/situation.ts";
 import type { Ask } from "../guards/request.ts";
@@ -19,7 +19,7 @@ export interface Settings {
   /** Only the KusionStack objects with this class, or like it without one, are served. */
   rolloutClass?: string;
   /** Without it, every object that has no class. */
-  share?: Share;
+  shard?: Shard;
 }
 
 /** All that a decision may know. */

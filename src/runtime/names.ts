@@ -1,6 +1,6 @@
 // Each controller has a namespace of its own, so its objects there have fixed names.
 
-import { ownName, type Share } from "../core/share.ts";
+import { ownName, type Shard } from "../core/shard.ts";
 
 /** Of the Deployment, its ServiceAccount and its roles. */
 export const NAME = "sluice";
@@ -13,12 +13,12 @@ export const DEFAULT_NAMESPACE = "kruise-rollout";
 export const CERTIFICATE_SECRET = "kruise-rollout-webhook-certs";
 export const LEASE_NAME = "71ddec2c.kruise.io";
 
-export function certificateSecret(share: Share): string {
-  return share.shard === undefined ? CERTIFICATE_SECRET : ownName(`${NAME}-certs`, share);
+export function certificateSecret(shard: Shard): string {
+  return shard.name === undefined ? CERTIFICATE_SECRET : ownName(`${NAME}-certs`, shard);
 }
 
-export function leaseName(share: Share): string {
-  return share.shard === undefined ? LEASE_NAME : ownName(NAME, share);
+export function leaseName(shard: Shard): string {
+  return shard.name === undefined ? LEASE_NAME : ownName(NAME, shard);
 }
 
 export const POD_LABELS = { "app.kubernetes.io/name": NAME, "app.kubernetes.io/component": "controller" };

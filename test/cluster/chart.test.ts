@@ -18,7 +18,7 @@ test.for([
   ["a shard", '{"class":"gold","namespaces":["a","b"]}', ["--class=gold", "--namespaces=a,b"]],
 ] as const)(
   "`sluice install` prints what the chart does for %s, and the API server takes it",
-  async ([, shard, share], { helm, kubectl, shared, namespace }) => {
+  async ([, shard, flags], { helm, kubectl, shared, namespace }) => {
     const flag = "--feature-gates=RolloutHistory=true";
     const chart = objectsIn(
       await helm(
@@ -33,7 +33,7 @@ test.for([
     for (const { metadata } of chart)
       for (const key of ["instance", "version", "managed-by"])
         delete metadata.labels[`app.kubernetes.io/${key}`];
-    const args = [shared.bundle, "install", "--image=sluice:v1", "-n", namespace, "--", ...share, flag];
+    const args = [shared.bundle, "install", "--image=sluice:v1", "-n", namespace, "--", ...flags, flag];
     const { stdout } = await promisify(execFile)(process.execPath, args);
 
     const byName = (objects: any[]) =>

@@ -3,11 +3,11 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { CRD, DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
-import { CLASS } from "../../src/core/share.ts";
+import { CLASS } from "../../src/core/shard.ts";
 import { reservePort } from "../../src/playground/ports.ts";
 import { profileConfigurationOf } from "../../src/runtime/admission/profiles.ts";
-import { configurationOf } from "../../src/runtime/admission/shares.ts";
-import { shareOutcomes } from "../../src/tools/install/diagnosis.ts";
+import { configurationOf } from "../../src/runtime/admission/shards.ts";
+import { shardOutcomes } from "../../src/tools/install/diagnosis.ts";
 import { installation } from "../../src/tools/install/objects.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
@@ -86,7 +86,7 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
     "the main controller serves objects of no class in every namespace but east-1, east-2, so shard west cannot",
   );
 
-  // Each caches only its share.
+  // Each caches only its shard.
   const empty = (app: TestApp, labels = {}) => {
     const deployment = app.deployment({ replicas: 0 });
     return app.apply({ ...deployment, metadata: { ...deployment.metadata, labels } });
@@ -107,7 +107,7 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
   const profile = { ...WORKLOAD_PROFILE, name: "flocks.example.com" };
   await eventually(async () => {
     for (const shard of [undefined, "gold", "east"])
-      expect(await client.get(profileConfigurationOf({ shard }))).toHaveProperty("webhooks.0");
+      expect(await client.get(profileConfigurationOf({ name: shard }))).toHaveProperty("webhooks.0");
     expect((await client.get(profile))!.metadata.finalizers).toHaveLength(3);
   });
 
@@ -152,14 +152,14 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
   await expect(remove("gold")).rejects.toThrow(`rollout/gold -n ${gold.namespace}`);
   await east.child.kill("SIGTERM");
   await remove("east");
-  expect(await client.get(configurationOf({ shard: "east" }))).toBeUndefined();
+  expect(await client.get(configurationOf({ name: "east" }))).toBeUndefined();
   expect((await client.get(profile))!.metadata.finalizers!.toSorted()).toEqual([
     "sluice.dev/hand-back",
     "sluice.dev/hand-back.gold",
   ]);
   const finalizers = async (app: TestApp) => (await app.get(ROLLOUT)).metadata.finalizers?.length ?? 0;
   expect(await Promise.all([plain, gold, east1].map(finalizers))).toEqual([1, 1, 0]);
-  expect((await shareOutcomes(client, "east-1")).map(({ message }) => message)).toEqual([
+  expect((await shardOutcomes(client, "east-1")).map(({ message }) => message)).toEqual([
     "the main controller serves objects of no class in every namespace but east-1, east-2",
     "shard gold serves objects of class gold in every namespace",
     "no controller serves Rollout shop in namespace east-1, so its updates get no steps",

@@ -4,12 +4,12 @@
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, UNAPPROVED } from "../../core/keys.ts";
 import { IN_PROGRESSING } from "../../core/kruise-keys.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import { SIGNATURE } from "../../core/signature.ts";
 import { GUARDED } from "../../guards/label.ts";
 import { all, annotation, any, changed, had, label, not } from "./cel.ts";
 import { notBy } from "./releases.ts";
-import { inShare } from "./shares.ts";
+import { inShard } from "./shards.ts";
 import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from "./signing.ts";
 
 /** A guard covers its Rollout, or covered the release of the template that it holds. */
@@ -22,7 +22,7 @@ const MAY_OVERRIDE =
   "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('override').allowed()";
 
 /** `controller` is the user that we run as. */
-export function detachPolicy(controller: string, share: Share): registration.ValidatingAdmissionPolicySpec {
+export function detachPolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
   const signature = annotation(SIGNATURE);
   const unlessOverrider = (what: string, message: string): registration.Validation => ({
     expression: any(not(what), MAY_OVERRIDE),
@@ -31,7 +31,7 @@ export function detachPolicy(controller: string, share: Share): registration.Val
   });
   return {
     failurePolicy: "Fail",
-    matchConstraints: inShare(share, {
+    matchConstraints: inShard(shard, {
       resourceRules: [WORKLOADS.rule],
       objectSelector: WORKLOADS.objectSelector,
     }),

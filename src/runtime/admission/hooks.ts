@@ -6,7 +6,7 @@ import { binderOf } from "../../apis/kusionstack/schema/match.ts";
 import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import type { ConfigMap, Service } from "../../core/kinds.ts";
 import type { Kind } from "../../core/objects.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import type { Release } from "../../release/schema.ts";
 import { onlyScripts } from "../../traffic/scripts.ts";
@@ -37,7 +37,7 @@ interface Sources {
   profiles: ProfileSource;
   /** The ConfigMap of the users' scripts, as it is now. */
   scripts: () => Promise<ConfigMap | undefined>;
-  share: Share;
+  shard: Shard;
 }
 
 /**
@@ -45,7 +45,7 @@ interface Sources {
  * revision through or refusing a good Rollout, the API server has the last word.
  */
 export function hooks(
-  { rollouts, index, fleets, releases, remains, profiles, scripts, share }: Sources,
+  { rollouts, index, fleets, releases, remains, profiles, scripts, shard }: Sources,
   endpoint: Endpoint,
   options: ValidationOptions,
   reviewGuard: Hook,
@@ -59,7 +59,7 @@ export function hooks(
     releases: async () => releases.cached(namespace) ?? releases.current(namespace),
     remains: (selector) => remains(namespace, selector),
     profile: profiles,
-    share,
+    shard,
   });
   const isTaught = async (kind: Kind | undefined): Promise<boolean> =>
     kind !== undefined && !isBuiltIn(kind) && (await profiles(kind)) !== undefined;

@@ -2,7 +2,7 @@ import { crds } from "../../apis/crds.ts";
 import { type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts";
 import type { CustomResourceDefinition } from "../../core/crd.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
-import { ownName, type Share } from "../../core/share.ts";
+import { ownName, type Shard } from "../../core/shard.ts";
 import { detachPolicy } from "./detaching.ts";
 import {
   clientConfig,
@@ -22,7 +22,7 @@ import { BATCH_POLICY } from "./policy.ts";
 import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
 import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./rollouts.ts";
-import { CLASS_POLICY, configurationOf, inNamespaces, inShare, REGISTRATION } from "./shares.ts";
+import { CLASS_POLICY, configurationOf, inNamespaces, inShard, REGISTRATION } from "./shards.ts";
 import { signaturePolicy, signingWebhooks } from "./signing.ts";
 import { checkingWebhooks, holdingWebhooks, type Webhook } from "./webhooks.ts";
 
@@ -34,7 +34,7 @@ export interface Installation {
   endpoint: Endpoint;
   caBundle?: string;
   groupsOff?: GroupsOff;
-  share?: Share;
+  shard?: Shard;
 }
 
 type Registered = Pick<Webhook, "name" | "matchConditions"> & { clientConfig: ClientConfig };
@@ -48,18 +48,18 @@ export const MUTATING = configurationOf({});
 
 /** Everything that the API server must be told, in the order to apply it. The policy that holds is optional, and apart. */
 export function manifests(installation: Installation): Manifest[] {
-  const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, share = {} } = installation;
+  const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, shard = {} } = installation;
   const isNeeded = ({ rules = [] }: Webhook): boolean =>
     rules.some(({ apiGroups = [] }) => apiGroups.some((group) => !groupsOff.includes(group)));
   const reach = (path: string): ClientConfig => clientConfig(endpoint, path, caBundle);
-  const own = (webhook: Webhook): Webhook => inShare(share, webhook);
+  const own = (webhook: Webhook): Webhook => inShard(shard, webhook);
   const configuration = (type: "Mutating" | "Validating", webhooks: Webhook[]): Manifest => {
-    const { apiVersion, kind, name } = configurationOf(share, type);
+    const { apiVersion, kind, name } = configurationOf(shard, type);
     return {
       apiVersion,
       kind,
       metadata: { name },
-      webhooks: [...webhooks, ...probeWebhooks(share, type)]
+      webhooks: [...webhooks, ...probeWebhooks(shard, type)]
         .filter(isNeeded)
         .map(({ path, ...webhook }) => ({ ...webhook, clientConfig: reach(path) })),
     };
@@ -70,32 +70,32 @@ export function manifests(installation: Installation): Manifest[] {
     ...policy("sluice-classes", CLASS_POLICY),
   ];
   return [
-    ...(share.shard === undefined ? common() : []),
-    ...policy(witnessPolicyOf(share).name, releasePolicy(user, share)),
-    ...policy(ownName("sluice-signatures", share), signaturePolicy(user, share)),
-    ...policy(ownName("sluice-detaching", share), detachPolicy(user, share)),
+    ...(shard.name === undefined ? common() : []),
+    ...policy(witnessPolicyOf(shard).name, releasePolicy(user, shard)),
+    ...policy(ownName("sluice-signatures", shard), signaturePolicy(user, shard)),
+    ...policy(ownName("sluice-detaching", shard), detachPolicy(user, shard)),
     configuration("Mutating", [
       own(POLICY_WEBHOOK),
-      ...holdingWebhooks(namespace, share),
+      ...holdingWebhooks(namespace, shard),
       ...[ALPHA_WEBHOOK, commandWebhook(user), ...orderWebhooks(user)].map(own),
-      ...signingWebhooks(user, share),
-      inNamespaces(share, ownershipWebhook(user)),
+      ...signingWebhooks(user, shard),
+      inNamespaces(shard, ownershipWebhook(user)),
     ]),
     configuration("Validating", [
       ...[...ROLLOUT_WEBHOOKS, KUSIONSTACK_WEBHOOK].map(own),
       // A guard has the powers of every controller that uses it, so each of them judges it.
-      inNamespaces(share, GUARD_WEBHOOK),
-      ...checkingWebhooks(namespace, share),
+      inNamespaces(shard, GUARD_WEBHOOK),
+      ...checkingWebhooks(namespace, shard),
     ]),
   ];
 }
 
 /** Every controller has it, and an uninstall removes it before the webhooks. */
-export function witnessPolicyOf(share: Share): ObjectRef {
+export function witnessPolicyOf(shard: Shard): ObjectRef {
   return {
     apiVersion: REGISTRATION,
     kind: "ValidatingAdmissionPolicy",
-    name: ownName("sluice-releases", share),
+    name: ownName("sluice-releases", shard),
   };
 }
 

@@ -7,7 +7,7 @@ import { type GroupsOff, isOn } from "../../apis/groups.ts";
 import { V1ALPHA1 } from "../../apis/kruise/schema/conversion.ts";
 import { ROLLOUT, ROLLOUT_GUARD } from "../../core/kinds.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { messageOf } from "../kube/errors.ts";
 import { all, has, label, not } from "./cel.ts";
@@ -30,16 +30,16 @@ const PROBED = [
   { name: "probe.guards.sluice.dev", kind: ROLLOUT_GUARD, resource: "rolloutguards", path: PATHS.guard },
 ];
 
-function labelsOf({ shard }: Share): Record<string, string> {
-  return { [PROBE_LABEL]: shard === undefined ? "true" : `shard-${shard}` };
+function labelsOf({ name }: Shard): Record<string, string> {
+  return { [PROBE_LABEL]: name === undefined ? "true" : `shard-${name}` };
 }
 
-export function probeWebhooks(share: Share, type: "Mutating" | "Validating"): Webhook[] {
+export function probeWebhooks(shard: Shard, type: "Mutating" | "Validating"): Webhook[] {
   return PROBED.map(({ name, kind, resource, path }) => ({
     name,
     ...(type === "Mutating" ? { ...OPTIONAL, path: PATHS.probe } : { ...REQUIRED, path }),
     rules: [{ ...updatesOf({ ...kind, resource }), operations: ["CREATE"] }],
-    objectSelector: { matchLabels: labelsOf(share) },
+    objectSelector: { matchLabels: labelsOf(shard) },
   }));
 }
 
@@ -48,13 +48,13 @@ export async function probe(
   client: KubeClient,
   namespace: string,
   endpoint: Endpoint,
-  { groupsOff = [], share = {} }: { groupsOff?: GroupsOff; share?: Share } = {},
+  { groupsOff = [], shard = {} }: { groupsOff?: GroupsOff; shard?: Shard } = {},
 ): Promise<string | undefined> {
-  const metadata = { namespace, name: "sluice-probe", labels: labelsOf(share) };
+  const metadata = { namespace, name: "sluice-probe", labels: labelsOf(shard) };
   const workloadRef = { apiVersion: "apps/v1", kind: "Deployment", name: "sluice-probe" };
   const strategy = { canary: { steps: [{ replicas: 1 }] } };
   const rollout =
-    share.shard === undefined
+    shard.name === undefined
       ? { ...ROLLOUT, apiVersion: V1ALPHA1, metadata, spec: { objectRef: { workloadRef }, strategy } }
       : { ...ROLLOUT, metadata, spec: { workloadRef, strategy } };
   const guard = { ...ROLLOUT_GUARD, metadata, spec: { rollouts: ["sluice-probe"] } };

@@ -5,7 +5,7 @@ import { WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { safeHash } from "../../core/names.ts";
 import { type Kind, mark, type ObjectRef, ownerReference, sameKind } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
-import { ownName, type Share } from "../../core/share.ts";
+import { ownName, type Shard } from "../../core/shard.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { create, edit, type Write } from "../../core/writes.ts";
 import { COLLA_SET, isBuiltIn } from "../../workloads/profiles/built-in.ts";
@@ -15,12 +15,12 @@ import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { withPath } from "./endpoint.ts";
 import { type Manifest, workloadWebhooksOf } from "./manifests.ts";
-import { configurationOf } from "./shares.ts";
+import { configurationOf } from "./shards.ts";
 import { profileWebhookNames, profileWebhooks } from "./webhooks.ts";
 
 /** The API server calls configurations in the order of their names, and this one has to come after the main one. */
-export function profileConfigurationOf(share: Share): ObjectRef {
-  return { ...configurationOf(share), name: ownName("sluice-profiles", share) };
+export function profileConfigurationOf(shard: Shard): ObjectRef {
+  return { ...configurationOf(shard), name: ownName("sluice-profiles", shard) };
 }
 
 export const PROFILE_WEBHOOKS = profileConfigurationOf({});
@@ -46,15 +46,15 @@ export function registerProfile(
   name: string,
   profile: KindProfile | undefined,
   snapshot: Snapshot,
-  share: Share,
+  shard: Shard,
 ): Write[] {
-  const [mainRef, ref] = [configurationOf(share), profileConfigurationOf(share)];
+  const [mainRef, ref] = [configurationOf(shard), profileConfigurationOf(shard)];
   const stored = snapshot.get<Manifest>(ref);
   const main = snapshot.get<Manifest>(mainRef);
   const clientConfig = main && workloadWebhooksOf(main)[0]?.clientConfig;
   if (!main || !clientConfig) throw new Problem(`The ${mainRef.kind} ${mainRef.name} is missing`);
 
-  const wanted = profile && hasPartition(profile) ? profileWebhooks(name, profile, share) : [];
+  const wanted = profile && hasPartition(profile) ? profileWebhooks(name, profile, shard) : [];
   const own = wanted.map(({ path, ...webhook }) => ({
     ...webhook,
     clientConfig: withPath(clientConfig, path),

@@ -18,7 +18,7 @@ import {
   witnessPolicyOf,
 } from "./manifests.ts";
 import { remadePolicy } from "./remade.ts";
-import { clashOf, registeredShares } from "./shares.ts";
+import { clashOf, registeredShards } from "./shards.ts";
 
 export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
   client: KubeClient;
@@ -49,8 +49,8 @@ export class Registration {
 
   /** Makes every object ours in full, whoever made it. Labels and annotations stay as they are. */
   async install(): Promise<void> {
-    const { client, share = {} } = this.#options;
-    const clash = clashOf(share, await registeredShares(client));
+    const { client, shard = {} } = this.#options;
+    const clash = clashOf(shard, await registeredShards(client));
     if (clash) throw clash;
     const caBundle = caBundleOf(await this.#syncKeyring());
     for (const manifest of manifests({ ...this.#options, caBundle })) {
@@ -67,10 +67,10 @@ export class Registration {
 
   /** The API server takes it only once it serves Releases, which may be a moment after their CRD was made. */
   async #installRemadePolicy(): Promise<void> {
-    const { client, log, namespace, share = {} } = this.#options;
+    const { client, log, namespace, shard = {} } = this.#options;
     for (let tries = 1; ; tries++) {
       try {
-        for (const manifest of remadePolicy(share, namespace)) await createOrOverwrite(client, manifest);
+        for (const manifest of remadePolicy(shard, namespace)) await createOrOverwrite(client, manifest);
         return;
       } catch (error) {
         const otherwise = "a workload that is made again while the controller is down will not be held";
@@ -83,11 +83,11 @@ export class Registration {
 
   /** Without it, updates are held all the same while we are up, so a failure stops nothing. */
   async #installHoldPolicy(version: string | undefined): Promise<void> {
-    const { client, log, namespace, share = {} } = this.#options;
+    const { client, log, namespace, shard = {} } = this.#options;
     const otherwise = "new revisions will be refused while the controller is down";
     if (!version) return log.info(`the API server has no MutatingAdmissionPolicy: ${otherwise}`);
     try {
-      for (const manifest of holdPolicy(version, share, namespace)) await createOrOverwrite(client, manifest);
+      for (const manifest of holdPolicy(version, shard, namespace)) await createOrOverwrite(client, manifest);
       log.info({ version }, "the API server will hold new revisions while the controller is down");
     } catch (error) {
       log.warn({ cause: messageOf(error) }, `cannot install the MutatingAdmissionPolicy: ${otherwise}`);
@@ -146,9 +146,9 @@ export class Registration {
   }
 
   async #restoreWebhooks(ref: ObjectRef, caBundle: string): Promise<void> {
-    const { client, log, share = {} } = this.#options;
+    const { client, log, shard = {} } = this.#options;
     const about = { kind: ref.kind, name: ref.name };
-    if (!(await client.get(witnessPolicyOf(share), { urgent: true })))
+    if (!(await client.get(witnessPolicyOf(shard), { urgent: true })))
       return log.warn(
         about,
         "Sluice was uninstalled, and holds no update: stop the controller, or restart it",

@@ -3,12 +3,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { RELEASE_OWNER } from "../../core/keys.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import { type Commands, RECORDED_FIELDS, type Release } from "../../release/schema.ts";
 import { all, any, changed, field, had, has, label, not } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
-import { inShare, WITNESS } from "./shares.ts";
+import { inShard, WITNESS } from "./shards.ts";
 import { OPTIONAL, type Webhook } from "./webhooks.ts";
 
 /** The RBAC verbs on `releases`, and the commands that each grants. */
@@ -40,7 +40,7 @@ function onUpdate(expression: string, message: string): registration.Validation 
 }
 
 /** `controller` is the user that we run as. */
-export function releasePolicy(controller: string, share: Share): registration.ValidatingAdmissionPolicySpec {
+export function releasePolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
   const recorded = [
     ...RECORDED_FIELDS.map((name) => field("spec", name)),
     field("status"),
@@ -61,7 +61,7 @@ export function releasePolicy(controller: string, share: Share): registration.Va
     );
   return {
     failurePolicy: "Fail",
-    matchConstraints: inShare(share, { resourceRules: [{ ...RELEASES, operations: ["CREATE", "UPDATE"] }] }),
+    matchConstraints: inShard(shard, { resourceRules: [{ ...RELEASES, operations: ["CREATE", "UPDATE"] }] }),
     matchConditions: [notBy(controller)],
     validations: [
       {

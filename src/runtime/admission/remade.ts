@@ -7,13 +7,13 @@ import { DETACH, REVIEWED, UNAPPROVED } from "../../core/keys.ts";
 import { DEPLOYMENT, RELEASE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, type ObjectRef, sameKind } from "../../core/objects.ts";
-import { ownName, type Share } from "../../core/share.ts";
+import { ownName, type Shard } from "../../core/shard.ts";
 import type { Release } from "../../release/schema.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
 import { PROFILES } from "../../workloads/profiles/built-in.ts";
 import { LENT, unapprovedOf } from "../../workloads/holding/note.ts";
 import { all, annotation, any, has, label, not, NOT_OUR_WRITE } from "./cel.ts";
-import { inShare, REGISTRATION } from "./shares.ts";
+import { inShard, REGISTRATION } from "./shards.ts";
 import { DEPLOYMENT_UPDATES, NOT_DETACHED, updatesOf } from "./webhooks.ts";
 
 const IS_TARGET = all(
@@ -30,8 +30,8 @@ const REFUSAL = JSON.stringify(
     `Start Sluice, or set the annotation ${DETACH} to give this template every pod`,
 );
 
-export function remadePolicyRefs(share: Share): [ObjectRef, ObjectRef] {
-  const named = { apiVersion: REGISTRATION, name: ownName("sluice-remade", share) };
+export function remadePolicyRefs(shard: Shard): [ObjectRef, ObjectRef] {
+  const named = { apiVersion: REGISTRATION, name: ownName("sluice-remade", shard) };
   return [
     { ...named, kind: "ValidatingAdmissionPolicy" },
     { ...named, kind: "ValidatingAdmissionPolicyBinding" },
@@ -39,15 +39,15 @@ export function remadePolicyRefs(share: Share): [ObjectRef, ObjectRef] {
 }
 
 /** The policy and its binding. `namespace` is the controller's own. */
-export function remadePolicy(share: Share, namespace: string): KubeObject[] {
-  const [policy, binding] = remadePolicyRefs(share);
+export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
+  const [policy, binding] = remadePolicyRefs(shard);
   const rules = [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)];
   const isController = `request.namespace == '${namespace}' && object${label("control-plane")}.orValue('') == 'controller-manager'`;
   const spec: registration.ValidatingAdmissionPolicySpec = {
     // Unrelated workloads must not depend on the Releases being readable.
     failurePolicy: "Ignore",
     paramKind: RELEASE,
-    matchConstraints: inShare(share, {
+    matchConstraints: inShard(shard, {
       resourceRules: rules.map((rule) => ({ ...rule, operations: ["CREATE"] })),
     }),
     matchConditions: [

@@ -2,7 +2,7 @@ import { type GroupsOff, isOn } from "../../apis/groups.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import { type Pod, POD, REPLICA_SET } from "../../core/kinds.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
-import { classRequirement, type Share } from "../../core/share.ts";
+import { classRequirement, type Shard } from "../../core/shard.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import { CONTROLLER_REVISION } from "../../workloads/owned-pods/history.ts";
 import { type Remains, remainsAmong } from "../../workloads/pods/remains.ts";
@@ -19,7 +19,7 @@ export interface RolloutSource<T extends KubeObject = Rollout> {
 
 export function rolloutSource<T extends KubeObject>(
   kind: Kind,
-  { groupsOff, share = {} }: { groupsOff: GroupsOff; share?: Share },
+  { groupsOff, shard = {} }: { groupsOff: GroupsOff; shard?: Shard },
   client: KubeClient,
   snapshot: () => Snapshot | undefined,
 ): RolloutSource<T> {
@@ -35,7 +35,7 @@ export function rolloutSource<T extends KubeObject>(
     },
     async current(namespace) {
       const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
-      const selector = { matchExpressions: [classRequirement(share)] };
+      const selector = { matchExpressions: [classRequirement(shard)] };
       return (await client.list<T>({ ...kind, namespace, selector }, { urgent: true, signal })).items;
     },
   };

@@ -8,7 +8,7 @@ import type { PodTemplate } from "../../core/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { KUSIONSTACK, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
 import { GUARDED } from "../../guards/label.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
@@ -18,7 +18,7 @@ import { unapprovedOf } from "../../workloads/holding/note.ts";
 import { all, annotation, any, at, changed, field, type Field, had, has, label, not } from "./cel.ts";
 import { notBy } from "./releases.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
-import { inShare, labelled } from "./shares.ts";
+import { inShard, labelled } from "./shards.ts";
 import { OPTIONAL, type Webhook } from "./webhooks.ts";
 
 export const SIGNING_PATH = "/mutate-signature";
@@ -68,9 +68,9 @@ export const DETACHES = all(has(annotation(DETACH)), not(had(annotation(DETACH))
 export const DROPS_GUARDED = all(had(label(GUARDED)), changed(label(GUARDED)));
 
 /** `controller` is the user that we run as. */
-export function signingWebhooks(controller: string, share: Share): Webhook[] {
+export function signingWebhooks(controller: string, shard: Shard): Webhook[] {
   const webhook = (name: string, more: Partial<Webhook>, ...signs: string[]): Webhook =>
-    inShare(share, {
+    inShard(shard, {
       name: `${name}.signatures.sluice.dev`,
       ...OPTIONAL,
       path: SIGNING_PATH,
@@ -131,13 +131,13 @@ export function noForgery(path: Field, ...takenFor: string[]): registration.Vali
 
 export function signaturePolicy(
   controller: string,
-  share: Share,
+  shard: Shard,
 ): registration.ValidatingAdmissionPolicySpec {
   const owners = Object.entries(OWNERS).map(([group, resources]) => updates(group, resources));
   const command = annotation(MANUAL_COMMAND);
   return {
     failurePolicy: "Fail",
-    matchConstraints: inShare(share, { resourceRules: [...owners, STATUS_UPDATES] }),
+    matchConstraints: inShard(shard, { resourceRules: [...owners, STATUS_UPDATES] }),
     matchConditions: [notBy(controller)],
     validations: [
       noForgery(annotation(SIGNATURE), all(has(command), changed(command))),

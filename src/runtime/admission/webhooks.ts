@@ -5,7 +5,7 @@ import { DETACH, PAUSED_BY_USER, PINNED, PINNED_FOR, SET_ASIDE, UNAPPROVED } fro
 import { DEPLOYMENT } from "../../core/kinds.ts";
 import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { groupOf, type Kind, type KubeObject } from "../../core/objects.ts";
-import { CLASS, type Share } from "../../core/share.ts";
+import { CLASS, type Shard } from "../../core/shard.ts";
 import type { HoldRule } from "../../workloads/holding/rule.ts";
 import { holdRuleFor } from "../../workloads/holding/update.ts";
 import { partitionHold } from "../../workloads/drivers/partition/hold.ts";
@@ -32,7 +32,7 @@ import {
 import { PATHS } from "./endpoint.ts";
 import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
 import { IS_DEFERRED, TWICE } from "./rounds.ts";
-import { inNamespaces, inShare, labelled } from "./shares.ts";
+import { inNamespaces, inShard, labelled } from "./shards.ts";
 
 /** The type library leaves out `resources` and `scope`. */
 interface Rule extends registration.RuleWithOperations {
@@ -187,9 +187,9 @@ function needsHolding(family: Family): string {
 }
 
 /** In this order: see `rounds.ts`. */
-function updateWebhooks(family: Family, share: Share): Webhook[] {
+function updateWebhooks(family: Family, shard: Shard): Webhook[] {
   const { name, rules, conditions = [], taken, watched } = family;
-  const workloads = inShare(share, { rules, objectSelector: labelled(WORKLOAD_TYPE) });
+  const workloads = inShard(shard, { rules, objectSelector: labelled(WORKLOAD_TYPE) });
   const needsUs = all(needsHolding(family), not(any(DETACHED, HELD_BY_POLICY, OUR_WRITE)));
   const free = taken ? [{ name: "not-taken", expression: not(taken) }] : [];
   const required = {
@@ -221,9 +221,9 @@ function updateWebhooks(family: Family, share: Share): Webhook[] {
 }
 
 /** For workloads that we have not labelled yet. Most have no Rollout, and so must not depend on us. */
-function arrivalWebhooks(family: Pick<Family, "name" | "rules" | "template">, share: Share): Webhook[] {
+function arrivalWebhooks(family: Pick<Family, "name" | "rules" | "template">, shard: Shard): Webhook[] {
   const { name, rules } = family;
-  const creations = inShare(share, {
+  const creations = inShard(shard, {
     ...TWICE,
     path: PATHS.workload,
     rules: rules.map((rule) => ({ ...rule, operations: ["CREATE"] })),
@@ -246,14 +246,14 @@ function arrivalWebhooks(family: Pick<Family, "name" | "rules" | "template">, sh
     {
       name: `${name}.unlabelled.optional.sluice.dev`,
       ...OPTIONAL,
-      ...inShare(share, { path: PATHS.unlabelledWorkload, rules }),
+      ...inShard(shard, { path: PATHS.unlabelledWorkload, rules }),
       matchConditions: [{ name: "new-template", expression: all(unlabelled, newTemplate(family)) }],
     },
   ];
 }
 
 /** For the kind of a WorkloadProfile. */
-export function profileWebhooks(name: string, profile: KindProfile, share: Share): Webhook[] {
+export function profileWebhooks(name: string, profile: KindProfile, shard: Shard): Webhook[] {
   const family = {
     name,
     rules: [updatesOf(profile)],
@@ -261,7 +261,7 @@ export function profileWebhooks(name: string, profile: KindProfile, share: Share
     template: profile.template,
     taken: all(has(field("spec", "template")), had(label(WORKLOAD_TYPE)), needsHolding(CUSTOM_KINDS)),
   };
-  return [...arrivalWebhooks(family, share), ...updateWebhooks(family, share)];
+  return [...arrivalWebhooks(family, shard), ...updateWebhooks(family, shard)];
 }
 
 /** They are the same whatever the profile says, which may be gone. */
@@ -270,13 +270,13 @@ export function profileWebhookNames(name: string): string[] {
 }
 
 /** Validating, and so after every mutation: no new template is stored that nothing holds. */
-export function checkingWebhooks(namespace: string, share: Share): Webhook[] {
+export function checkingWebhooks(namespace: string, shard: Shard): Webhook[] {
   // `sluice detach` holds its own update, since we may be down.
   const heldByUs = all(WAS_MARKED, OUR_WRITE);
   return families(namespace).map(({ name, rules, conditions = [] }) => ({
     name: `${name}.held.sluice.dev`,
     ...REQUIRED,
-    ...inShare(share, { path: PATHS.checkWorkload, rules, objectSelector: labelled(WORKLOAD_TYPE) }),
+    ...inShard(shard, { path: PATHS.checkWorkload, rules, objectSelector: labelled(WORKLOAD_TYPE) }),
     matchConditions: [
       ...conditions,
       NOT_DETACHED,
@@ -289,7 +289,7 @@ export function checkingWebhooks(namespace: string, share: Share): Webhook[] {
 }
 
 /** `namespace` is the controller's own. */
-export function holdingWebhooks(namespace: string, share: Share): Webhook[] {
+export function holdingWebhooks(namespace: string, shard: Shard): Webhook[] {
   const pinnedKey = `oldObject${annotation(PINNED)}.orValue(oldObject.metadata.labels['${PINNED}'])`;
   const marks = [label(PINNED), ...[PINNED, PINNED_FOR, SET_ASIDE].map(annotation)];
   const disturbances = [
@@ -297,9 +297,9 @@ export function holdingWebhooks(namespace: string, share: Share): Webhook[] {
     all(had(annotation(SET_ASIDE)), changed(".spec.?selector")),
   ];
   return [
-    ...arrivalWebhooks({ name: "workloads", rules: [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)] }, share),
-    ...families(namespace).flatMap((family) => updateWebhooks(family, share)),
-    inNamespaces(share, {
+    ...arrivalWebhooks({ name: "workloads", rules: [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)] }, shard),
+    ...families(namespace).flatMap((family) => updateWebhooks(family, shard)),
+    inNamespaces(shard, {
       name: "services.sluice.dev",
       ...REQUIRED,
       path: PATHS.service,

@@ -3,7 +3,7 @@
 import { DETACH, UNAPPROVED } from "../../core/keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { classOf, type Share } from "../../core/share.ts";
+import { classOf, type Shard } from "../../core/shard.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { FIELD_MANAGER } from "../../core/writes.ts";
 import {
@@ -25,7 +25,7 @@ import { PATHS, type WorkloadPath } from "./endpoint.ts";
 import { withReceipt } from "./remade.ts";
 import type { AdmissionRequest, Verdict } from "./review.ts";
 import { defer, isDeferred, undeferred } from "./rounds.ts";
-import { keepClass } from "./shares.ts";
+import { keepClass } from "./shards.ts";
 
 /** About the request's namespace and cluster. */
 export interface Lookups {
@@ -35,7 +35,7 @@ export interface Lookups {
   releases(): Promise<Release[]>;
   remains(selector: LabelSelector): Promise<Remains>;
   profile(kind: Kind): Promise<Profile | Problem | undefined>;
-  share: Share;
+  shard: Shard;
   cluster?: string;
 }
 
@@ -48,7 +48,7 @@ export async function reviewWorkload(
   if (!old) return reviewCreation(object, lookups);
   const update = { old, updated: object };
   // The controller of its new class is asked too, and does any holding.
-  if (classOf(object) !== lookups.share.class) return leaveClass(update, lookups);
+  if (classOf(object) !== lookups.shard.class) return leaveClass(update, lookups);
   // Only the deferred path is closed to our own writes, so only there is the name known to be borrowed.
   const own = options?.fieldManager === FIELD_MANAGER;
   switch (path) {

@@ -3,7 +3,7 @@ import { binderOf } from "../../apis/kusionstack/schema/match.ts";
 import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import { type Kind, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import type { Release } from "../../release/schema.ts";
 import { COLLA_SET } from "../../workloads/profiles/built-in.ts";
 import { NO_REMAINS } from "../../workloads/pods/remains.ts";
@@ -23,7 +23,7 @@ export interface MemberHookOptions {
   directory: Pick<Directory, "entries" | "unknown">;
   rollouts: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;
-  share: Share;
+  shard: Shard;
   /** The hub's. */
   client: KubeClient;
   settings: LoginPolicy;
@@ -35,7 +35,7 @@ export function memberHooks(options: MemberHookOptions): Record<string, Hook> {
 }
 
 function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
-  const { directory, rollouts, releases, share } = options;
+  const { directory, rollouts, releases, shard } = options;
   return async (request, member = "") => {
     const { namespace } = request;
     if (!directory.entries) {
@@ -54,7 +54,7 @@ function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
       remains: async (selector) =>
         isOpen ? visit(entry, options, (client) => currentRemains(client, namespace, selector)) : NO_REMAINS,
       profile: (kind) => profileIn(member, kind, options),
-      share,
+      shard,
       cluster: member,
     });
     if (entry) return verdict;

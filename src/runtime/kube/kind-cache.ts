@@ -36,7 +36,7 @@ export interface KindCacheOptions {
 
 /** The informers of a kind in one version: which answers a read, how long they live, and our writes in them. */
 export class KindCache {
-  /** Cluster-wide, or one for each namespace of a share, and always running. */
+  /** Cluster-wide, or one for each namespace of a shard, and always running. */
   readonly shared: Feed[] = [];
   /** The same, but they answer no read and so need not hear of our writes early. */
   readonly metadataOnly: Feed[] = [];

@@ -15,7 +15,7 @@ import { Calls, type Questions, type Send } from "./calls.ts";
 import { sendEvent } from "./events.ts";
 import type { ControllerMetrics } from "./metrics.ts";
 import { OptionalWrites, RETRY_OPTIONAL_MS } from "./optional.ts";
-import { type Foreign, type Reconcile, withinShare } from "./share.ts";
+import { type Foreign, type Reconcile, withinShard } from "./shard.ts";
 
 /** How soon a pass runs again whose assumptions were wrong. */
 const RECHECK_MS = 2000;
@@ -61,7 +61,7 @@ export class Controller<Key> {
 
   constructor(name: string, reconcile: Reconcile<Key>, runtime: Runtime, foreign?: Foreign) {
     this.#name = name;
-    this.#reconcile = withinShare(reconcile, foreign);
+    this.#reconcile = withinShard(reconcile, foreign);
     this.#runtime = runtime;
     this.#queue = new WorkQueue({
       workers: runtime.settings.workers,

@@ -29,14 +29,14 @@ import {
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { ROLLOUT_RUN } from "../../core/kusionstack-keys.ts";
 import { type Kind, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import type { Environment } from "../../release/environment.ts";
 import { deliverLetters } from "../../release/notifications/deliver.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { needsScrub, scrubRelease } from "../../release/scrub.ts";
 import { POLICY_RULES } from "../admission/hold-policy/rules.ts";
-import { labelled } from "../admission/shares.ts";
+import { labelled } from "../admission/shards.ts";
 import type { Members } from "../clusters/members.ts";
 import type { ObjectCache, SharedKind } from "../kube/cache.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -52,15 +52,15 @@ import { exportEvidence } from "./evidence-metrics.ts";
 import { KUSIONSTACK_KINDS, kusionStackControllers } from "./kusionstack.ts";
 import { ControllerMetrics } from "./metrics.ts";
 import { profileController } from "./profiles.ts";
-import { partsOf, reportsOn } from "./share.ts";
+import { partsOf, reportsOn } from "./shard.ts";
 
-export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; share: Share };
+export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; shard: Shard };
 
 /** One of these may be held that no Rollout names: by the policy, or for one that was removed during an outage. */
 const SWEPT_KINDS: Kind[] = POLICY_RULES.map(({ kind }) => kind);
 
-/** Watched throughout the controller's share. All else is watched only while a decision reads it. */
-export function sharedKinds({ groupsOff, share }: ControllerSettings): SharedKind[] {
+/** Watched throughout the controller's shard. All else is watched only while a decision reads it. */
+export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKind[] {
   const namespaced: SharedKind[] = [
     ...[ROLLOUT, ...KUSIONSTACK_KINDS, BATCH_RELEASE, TRAFFIC_ROUTING, HANDOVER, ROLLOUT_GUARD].map(
       (kind) => ({ kind }),
@@ -78,7 +78,7 @@ export function sharedKinds({ groupsOff, share }: ControllerSettings): SharedKin
     })),
   ];
   return [
-    ...namespaced.filter(({ kind }) => isOn(kind, groupsOff)).flatMap((shared) => partsOf(shared, share)),
+    ...namespaced.filter(({ kind }) => isOn(kind, groupsOff)).flatMap((shared) => partsOf(shared, shard)),
     { kind: WORKLOAD_PROFILE },
     { kind: CLUSTER_ROLLOUT_GUARD },
   ];
@@ -220,6 +220,6 @@ function reconcileAnnotated(key: Key, { snapshot }: Environment): Actions {
 
 function reconcileOwnGuard(ref: ObjectRef, environment: Environment): Actions {
   const guard = environment.snapshot.get(ref);
-  const own = guard && reportsOn(guard, environment.settings.share ?? {});
+  const own = guard && reportsOn(guard, environment.settings.shard ?? {});
   return own ? reconcileGuard(ref, environment) : { done: true };
 }

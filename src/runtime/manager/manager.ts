@@ -143,14 +143,14 @@ export class Manager {
   async #serveWebhooks(): Promise<Registration> {
     const { webhook, validation, controllers, hub } = this.#options;
     const [client, endpoint, log] = [this.#client, this.#endpoint, this.#log];
-    const { groupsOff, share } = controllers;
+    const { groupsOff, shard } = controllers;
     const source = <T extends KubeObject>(kind: Kind): RolloutSource<T> =>
       rolloutSource(kind, controllers, client, () => this.#cache?.snapshot);
     const answers = hooks(
       {
         rollouts: source(ROLLOUT),
         index: this.#index,
-        share,
+        shard,
         fleets: source(KUSIONSTACK_ROLLOUT),
         releases: source(RELEASE),
         remains: (namespace, selector) => currentRemains(client, namespace, selector),
@@ -165,7 +165,7 @@ export class Manager {
       directory: this.#directory,
       rollouts: source(KUSIONSTACK_ROLLOUT),
       releases: source(RELEASE),
-      share,
+      shard,
       client,
       settings: hub,
     });
@@ -178,7 +178,7 @@ export class Manager {
       endpoint,
       namespace: controllers.namespace,
       groupsOff,
-      share,
+      shard,
       user: await this.#ownUser(),
       secretName: webhook.secretName,
       otherHosts: hub.url === undefined ? [] : [bareHost(new URL(hub.url))],
@@ -215,7 +215,7 @@ export class Manager {
     const whileLeading = async (lease: Leadership): Promise<void> => {
       leader.set(1);
       const url =
-        hub.url ?? (local && settings.share.shard === undefined ? originOf(this.#endpoint) : undefined);
+        hub.url ?? (local && settings.shard.name === undefined ? originOf(this.#endpoint) : undefined);
       const members = connectMembers({
         settings: { ...hub, url },
         directory: this.#directory,
@@ -241,7 +241,7 @@ export class Manager {
     if (!leaderElect) return whileLeading({ signal, held: () => true });
     const identity = `${hostname()}_${randomUUID()}`;
     return lead(
-      { client, namespace: settings.namespace, name: leaseName(settings.share), identity, log, signal },
+      { client, namespace: settings.namespace, name: leaseName(settings.shard), identity, log, signal },
       whileLeading,
     );
   }

@@ -11,7 +11,7 @@ import { isLoopback, isLoopbackUrl } from "../kube/loopback.ts";
 import type { ControllerSettings } from "../loop/run.ts";
 import { certificateSecret, DEFAULT_NAMESPACE } from "../names.ts";
 import { checkAllowedHost, type Destinations } from "../outbound/destinations.ts";
-import { readShare, SHARE_FLAGS, type ShareFlags } from "./share-flags.ts";
+import { readShard, SHARD_FLAGS, type ShardFlags } from "./shard-flags.ts";
 
 /** Without a host, every interface. Port 0 is any free port. */
 export interface Address {
@@ -50,7 +50,7 @@ const GATES = [
 ] as const;
 type Gates = Partial<Record<(typeof GATES)[number], boolean>>;
 
-export interface Flags extends ShareFlags {
+export interface Flags extends ShardFlags {
   local?: boolean;
   kubeconfig?: string;
   kubeApiQps: number;
@@ -104,7 +104,7 @@ export const FLAGS = [
     "APIs served beside our own: kruise, kusionstack, or none (default: kruise, and with --local both)",
     groupsLeftOut,
   ),
-  ...SHARE_FLAGS,
+  ...SHARD_FLAGS,
   new Option("--webhook-bind-host <host>", "the interface that serves webhooks (default: all)"),
   flag(
     "--feature-gates <Name=bool,...>",
@@ -154,10 +154,10 @@ With --local, every port that is not named is a free one on 127.0.0.1.`;
 export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
   const { local = false, featureGates = {} } = flags;
   const namespace = env.POD_NAMESPACE || DEFAULT_NAMESPACE;
-  const share = readShare(flags);
-  if (share.shard !== undefined && flags.memberWebhookUrl !== undefined)
+  const shard = readShard(flags);
+  if (shard.name !== undefined && flags.memberWebhookUrl !== undefined)
     throw new Error("only the main controller serves member clusters: leave out --member-webhook-url");
-  const secretName = env.SECRET_NAME || certificateSecret(share);
+  const secretName = env.SECRET_NAME || certificateSecret(shard);
   const enabled = (gate: keyof Gates): boolean => featureGates[gate] ?? featureGates.AllAlpha ?? false;
   const listenOn = (name: string, given: Address | "off" | undefined, port: number): Address | "off" => {
     if (given === "off") return given;
@@ -178,7 +178,7 @@ export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
     },
     controllers: {
       namespace,
-      share,
+      shard,
       workers: flags.rolloutWorkers,
       appendPodSelector: enabled("AppendPodSelector"),
       keepPausedOnDeletion: featureGates.KeepWorkloadPausedOnRolloutDeletion ?? true,

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, type Option } from "commander";
 import type { Flags, Options } from "../../runtime/manager/options.ts";
-import { namespaceName, shardName } from "../../runtime/manager/share-flags.ts";
+import { namespaceName, shardName } from "../../runtime/manager/shard-flags.ts";
 import { DEFAULT_NAMESPACE } from "../../runtime/names.ts";
 import {
   clusterCommand,
@@ -37,7 +37,7 @@ export function installCommands(): Command[] {
 }
 
 async function install(args: string[], { namespace, image, output }: InstallFlags): Promise<void> {
-  const { shard } = (await readControllerFlags(args)).controllers.share;
+  const shard = (await readControllerFlags(args)).controllers.shard.name;
   const { installation } = await import("../install/objects.ts");
   // So that the output can be added to a file of other manifests.
   if (output !== "json") say("---");

@@ -13,7 +13,7 @@ import type { Webhook } from "../../runtime/admission/webhooks.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
 import { imagesOf } from "../../workloads/template.ts";
-import { type Diagnosis, holdPolicyOutcome, type Outcome, shareOutcomes } from "../install/diagnosis.ts";
+import { type Diagnosis, holdPolicyOutcome, type Outcome, shardOutcomes } from "../install/diagnosis.ts";
 import { leftovers } from "./leftovers.ts";
 import { readOnce } from "./live.ts";
 import { controllerRights, ownRights } from "./rights.ts";
@@ -67,7 +67,7 @@ export async function diagnose(
     Certificate: async () => certificate(await installed("WebhookConfiguration"), Date.now()),
     Controller: async () => answering(client, namespace, await installed("WebhookConfiguration"), off),
     Outages: () => holdPolicyOutcome(client),
-    Shares: () => shareOutcomes(client, scope),
+    Shards: () => shardOutcomes(client, scope),
     Rivals: () => rivals(client),
     "Its rights": async () =>
       controllerRights(

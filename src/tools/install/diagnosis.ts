@@ -3,10 +3,10 @@
 import { HANDOVER, ROLLOUT } from "../../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { nameOf } from "../../core/objects.ts";
-import { CLASS, controllerTitle, isInShare, type Share, shareTitle } from "../../core/share.ts";
+import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
 import { holdPolicyRefs, POLICY_WEBHOOK, policyVersion } from "../../runtime/admission/hold-policy/policy.ts";
 import type { Manifest } from "../../runtime/admission/manifests.ts";
-import { clashOf, configurationOf, labelled, registeredShares } from "../../runtime/admission/shares.ts";
+import { clashOf, configurationOf, labelled, registeredShards } from "../../runtime/admission/shards.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { listed } from "./listed.ts";
 
@@ -15,17 +15,17 @@ export async function holdPolicyOutcome(client: KubeClient): Promise<Outcome> {
   const version = await policyVersion(client);
   if (!version)
     return { result: "ok", message: `the API server has no MutatingAdmissionPolicy, so ${refused}` };
-  const isInForce = async (share: Share): Promise<boolean> => {
-    const refs = [configurationOf(share), ...holdPolicyRefs(share, version)];
+  const isInForce = async (shard: Shard): Promise<boolean> => {
+    const refs = [configurationOf(shard), ...holdPolicyRefs(shard, version)];
     const [configuration, ...policy] = await Promise.all(refs.map((ref) => client.get<Manifest>(ref)));
     return (
       policy.every(Boolean) &&
       (configuration?.webhooks ?? []).some(({ name }) => name === POLICY_WEBHOOK.name)
     );
   };
-  const shards = (await registeredShares(client)).filter(({ shard }) => shard !== undefined);
+  const shards = (await registeredShards(client)).filter(({ name }) => name !== undefined);
   const lacking: string[] = [];
-  for (const share of [{}, ...shards]) if (!(await isInForce(share))) lacking.push(controllerTitle(share));
+  for (const shard of [{}, ...shards]) if (!(await isInForce(shard))) lacking.push(controllerTitle(shard));
   return lacking.length === 0
     ? { result: "ok", message: "the API server holds new revisions while the controller is down" }
     : {
@@ -35,8 +35,8 @@ export async function holdPolicyOutcome(client: KubeClient): Promise<Outcome> {
 }
 
 /** Objects are looked for in `namespace`, or everywhere. */
-export async function shareOutcomes(client: KubeClient, namespace: string | undefined): Promise<Outcome[]> {
-  const controllers = await registeredShares(client);
+export async function shardOutcomes(client: KubeClient, namespace: string | undefined): Promise<Outcome[]> {
+  const controllers = await registeredShards(client);
   if (controllers.length === 0) return [{ result: "unknown", message: "no controller is registered" }];
   const servesAll = controllers.some((each) => !each.class && !each.namespaces && !each.excluded);
   const selector = servesAll ? labelled(CLASS) : undefined;
@@ -45,18 +45,18 @@ export async function shareOutcomes(client: KubeClient, namespace: string | unde
   );
   const unserved = owners
     .flat()
-    .filter((owner) => !controllers.some((each) => isInShare(owner, each)))
+    .filter((owner) => !controllers.some((each) => isInShard(owner, each)))
     .map(
       (owner): Outcome => ({
         result: "failed",
         message: `no controller serves ${nameOf(owner)} in namespace ${owner.metadata.namespace}, so its updates get no steps`,
       }),
     );
-  const served = controllers.map((share): Outcome => {
-    const clash = clashOf(share, controllers);
+  const served = controllers.map((shard): Outcome => {
+    const clash = clashOf(shard, controllers);
     return clash
       ? { result: "failed", message: clash.message }
-      : { result: "ok", message: `${controllerTitle(share)} serves ${shareTitle(share)}` };
+      : { result: "ok", message: `${controllerTitle(shard)} serves ${shardTitle(shard)}` };
   });
   return [...served, ...unserved];
 }

@@ -2,7 +2,7 @@
 
 import type { Container, PodSpec } from "kubernetes-types/core/v1.d.ts";
 import type { KubeObject } from "../../core/objects.ts";
-import { ownName } from "../../core/share.ts";
+import { ownName } from "../../core/shard.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";
 import { namedRights, roles } from "./roles.ts";
 
@@ -61,7 +61,7 @@ export function installation(settings: Settings): KubeObject[] {
 
 function access({ namespace, shard }: Settings): KubeObject[] {
   const { controller, guardSecrets, home, users } = roles();
-  const named = namedRights({ shard });
+  const named = namedRights({ name: shard });
   const object = (kind: string, name: string, fields: object): KubeObject => ({
     apiVersion: `${RBAC}/v1`,
     kind,
@@ -76,7 +76,11 @@ function access({ namespace, shard }: Settings): KubeObject[] {
     }),
   ];
   return [
-    ...bound("ClusterRole", ownName(NAME, { shard }), [...controller, ...named.controller, ...guardSecrets]),
+    ...bound("ClusterRole", ownName(NAME, { name: shard }), [
+      ...controller,
+      ...named.controller,
+      ...guardSecrets,
+    ]),
     ...bound("Role", NAME, [...home, ...named.home]),
     ...Object.entries(shard === undefined ? users : {}).map(([name, rules]) =>
       object("ClusterRole", `${NAME}-${name}`, { rules }),

@@ -3,7 +3,7 @@
 import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
 import { crds } from "../../apis/crds.ts";
 import { groupOf, refOf } from "../../core/objects.ts";
-import type { Share } from "../../core/share.ts";
+import type { Shard } from "../../core/shard.ts";
 import { holdPolicyRefs } from "../../runtime/admission/hold-policy/policy.ts";
 import { manifests } from "../../runtime/admission/manifests.ts";
 import { profileConfigurationOf } from "../../runtime/admission/profiles.ts";
@@ -76,11 +76,11 @@ const OBSERVED = [
 ];
 
 /** The CRDs, policies and webhook configurations that a controller installs, each by its name. */
-function registration(share: Share): PolicyRule[] {
+function registration(shard: Shard): PolicyRule[] {
   const endpoint = { type: "service", namespace: DEFAULT_NAMESPACE, name: WEBHOOK_SERVICE } as const;
-  const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], share });
+  const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], shard });
   const names = new Map<string, string[]>();
-  const apart = [profileConfigurationOf(share), ...holdPolicyRefs(share), ...remadePolicyRefs(share)];
+  const apart = [profileConfigurationOf(shard), ...holdPolicyRefs(shard), ...remadePolicyRefs(shard)];
   for (const ref of [...objects.map(refOf), ...apart]) {
     const resource = `${ref.kind.toLowerCase().replace(/y$/, "ie")}s.${groupOf(ref)}`;
     names.set(resource, [...(names.get(resource) ?? []), ref.name]);
@@ -92,19 +92,19 @@ function registration(share: Share): PolicyRule[] {
 }
 
 /** The rights that go by name, and so differ between the main controller and each shard. */
-export function namedRights(share: Share): Record<"controller" | "home", PolicyRule[]> {
+export function namedRights(shard: Shard): Record<"controller" | "home", PolicyRule[]> {
   return {
-    controller: registration(share),
+    controller: registration(shard),
     home: [
-      ...allow(["update"], ["secrets"], [certificateSecret(share)]),
-      ...allow([...READ, "update"], ["leases.coordination.k8s.io"], [leaseName(share)]),
+      ...allow(["update"], ["secrets"], [certificateSecret(shard)]),
+      ...allow([...READ, "update"], ["leases.coordination.k8s.io"], [leaseName(shard)]),
     ],
   };
 }
 
 /** What the chart is given. It puts a shard's name in place of `SHARD`. */
 export function chartRoles(): object {
-  return { ...roles(), main: namedRights({}), shard: namedRights({ shard: "SHARD" }) };
+  return { ...roles(), main: namedRights({}), shard: namedRights({ name: "SHARD" }) };
 }
 
 export interface Roles {

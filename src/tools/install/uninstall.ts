@@ -8,7 +8,7 @@ import { CRD, type Deployment, DEPLOYMENT, POD, RELEASE } from "../../core/kinds
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { controllerTitle, isInShare, ownName, type Share } from "../../core/share.ts";
+import { controllerTitle, isInShard, ownName, type Shard } from "../../core/shard.ts";
 import { edit } from "../../core/writes.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
@@ -16,7 +16,7 @@ import { holdPolicyRefs, policyVersion } from "../../runtime/admission/hold-poli
 import { type Manifest, manifests } from "../../runtime/admission/manifests.ts";
 import { profileConfigurationOf } from "../../runtime/admission/profiles.ts";
 import { remadePolicyRefs } from "../../runtime/admission/remade.ts";
-import { labelled, type Registered, registeredShares } from "../../runtime/admission/shares.ts";
+import { labelled, type Registered, registeredShards } from "../../runtime/admission/shards.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";
@@ -41,24 +41,24 @@ export interface UninstallOptions {
 
 /** Changes nothing while a release is running. It can be run again at any point. */
 export async function uninstall(client: KubeClient, options: UninstallOptions): Promise<void> {
-  const { namespace, shard, report } = options;
-  const controllers = await registeredShares(client);
-  const own = controllers.find((each) => each.shard === shard);
-  if (shard === undefined) requireNoShards(controllers);
+  const { namespace, report } = options;
+  const shard = { name: options.shard };
+  const controllers = await registeredShards(client);
+  const own = controllers.find((each) => each.name === shard.name);
+  if (shard.name === undefined) requireNoShards(controllers);
   if (own) requireHome(own, namespace);
   // Without its webhooks, a shard has never run or is gone already, and has nothing in its care.
   const serves = (object: KubeObject): boolean =>
-    shard === undefined || (own !== undefined && isInShare(object, own));
-  const share = { shard };
+    shard.name === undefined || (own !== undefined && isInShard(object, own));
   const endpoint = { type: "service", namespace, name: WEBHOOK_SERVICE } as const;
-  const installed = manifests({ namespace, user: NAME, endpoint, share }).filter(
+  const installed = manifests({ namespace, user: NAME, endpoint, shard }).filter(
     (each) => !sameKind(each, CRD),
   );
   const version = await policyVersion(client);
   const registered = [
-    ...(version ? holdPolicyRefs(share, version) : []),
-    ...remadePolicyRefs(share),
-    profileConfigurationOf(share),
+    ...(version ? holdPolicyRefs(shard, version) : []),
+    ...remadePolicyRefs(shard),
+    profileConfigurationOf(shard),
     ...installed.map(refOf),
   ];
   const found = (await Promise.all(registered.map((ref) => client.get<Manifest>(ref)))).flatMap(
@@ -72,7 +72,7 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
   // Another controller may have put its own hooks in place of ours.
   const ours = found.filter(({ webhooks = [] }) => webhooks.every(isOurs));
   report(
-    `objects freed of finalizers: ${await dropFinalizers(client, servedGroups(ours), finalizersOf(share, serves))}`,
+    `objects freed of finalizers: ${await dropFinalizers(client, servedGroups(ours), finalizersOf(shard, serves))}`,
   );
   for (const object of ours) {
     // Kruise Rollouts restores its hooks from this annotation, should it return.
@@ -94,7 +94,7 @@ function servedGroups(registered: Manifest[]): Set<string> {
 }
 
 function requireNoShards(controllers: Registered[]): void {
-  const shards = controllers.filter(({ shard }) => shard !== undefined).map(controllerTitle);
+  const shards = controllers.filter(({ name }) => name !== undefined).map(controllerTitle);
   if (shards.length > 0)
     throw new Problem(
       `nothing was removed, since the main controller is needed by ${shards.join(" and ")}: run \`sluice uninstall --shard NAME\` for each first`,
@@ -171,11 +171,11 @@ async function hasPods(client: KubeClient, namespace: string): Promise<boolean> 
 }
 
 /** A shard has a finalizer of its own on each WorkloadProfile. */
-function finalizersOf(share: Share, serves: Serves): OwnFinalizer {
+function finalizersOf(shard: Shard, serves: Serves): OwnFinalizer {
   return (object, name) =>
-    object.metadata.namespace || share.shard === undefined
+    object.metadata.namespace || shard.name === undefined
       ? serves(object) && OUR_FINALIZER.test(name)
-      : name === ownName(HAND_BACK, share);
+      : name === ownName(HAND_BACK, shard);
 }
 
 /** With no controller to remove them, they would keep objects, and so their namespaces, from being deleted. */

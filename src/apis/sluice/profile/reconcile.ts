@@ -5,7 +5,7 @@ import { type Unstamped, stamp } from "../../../core/conditions.ts";
 import { HAND_BACK } from "../../../core/keys.ts";
 import { RELEASE, WORKLOAD_PROFILE } from "../../../core/kinds.ts";
 import { isDeleting, sameKind, setFinalizer } from "../../../core/objects.ts";
-import { ownName, type Share } from "../../../core/share.ts";
+import { ownName, type Shard } from "../../../core/shard.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { edit, editStatus, type Write } from "../../../core/writes.ts";
 import type { Environment } from "../../../release/environment.ts";
@@ -19,25 +19,25 @@ import { type Fault, faultOf, type MissingVerbs } from "./faults.ts";
 export interface ProfileTools {
   missingVerbs: MissingVerbs;
   /** The writes that give the profile of this name its webhooks or, without one, take them away. */
-  register(name: string, profile: KindProfile | undefined, snapshot: Snapshot, share: Share): Write[];
+  register(name: string, profile: KindProfile | undefined, snapshot: Snapshot, shard: Shard): Write[];
 }
 
 /** Every controller has webhooks and a finalizer of its own for a profile. The main one writes its status. */
 export function reconcileProfile(name: string, environment: Environment, tools: ProfileTools): Actions {
   const { snapshot, now, refusal } = environment;
-  const { share = {} } = environment.settings;
-  const inUse = ownName(HAND_BACK, share);
+  const { shard = {} } = environment.settings;
+  const inUse = ownName(HAND_BACK, shard);
   const profile = snapshot.get<WorkloadProfile>({ ...WORKLOAD_PROFILE, name });
   if (!profile || (isDeleting(profile) && !isInUse(profile, snapshot))) {
     const finalizer = profile ? edit(profile, (draft) => setFinalizer(draft, inUse, false)) : [];
-    const record = [...tools.register(name, undefined, snapshot, share), ...finalizer];
+    const record = [...tools.register(name, undefined, snapshot, shard), ...finalizer];
     return { record, done: record.length === 0 };
   }
   const finalizer = isDeleting(profile) ? [] : edit(profile, (draft) => setFinalizer(draft, inUse, true));
   if (finalizer.length > 0) return { record: finalizer };
 
   const report = (fault?: Fault): Write[] =>
-    share.shard !== undefined
+    shard.name !== undefined
       ? []
       : editStatus(profile, {
           observedGeneration: profile.metadata.generation,
@@ -47,7 +47,7 @@ export function reconcileProfile(name: string, environment: Environment, tools: 
   if (fault === "pending") return {};
   // The webhooks of an earlier, sound spec stay, so that a slip lets no update through.
   if (fault) return { writes: report(fault) };
-  const record = tools.register(name, profileOf(profile), snapshot, share);
+  const record = tools.register(name, profileOf(profile), snapshot, shard);
   if (record.length === 0) return { writes: report() };
   const refused = refusal
     ? report({ reason: "NotHeld", message: `Its webhooks are refused: ${refusal}` })

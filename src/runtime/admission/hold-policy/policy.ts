@@ -4,7 +4,7 @@
 import { HELD_FROM, UNAPPROVED } from "../../../core/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import type { KubeObject, ObjectRef } from "../../../core/objects.ts";
-import { CLASS, ownName, type Share } from "../../../core/share.ts";
+import { CLASS, ownName, type Shard } from "../../../core/shard.ts";
 import { GUARDED } from "../../../guards/label.ts";
 import { holdRuleFor } from "../../../workloads/holding/update.ts";
 import { POD_TEMPLATE_HASH } from "../../../workloads/template.ts";
@@ -13,7 +13,7 @@ import { isNotFound } from "../../kube/errors.ts";
 import { all, annotation, any, at, changed, had, has, label, not, NOT_OUR_WRITE } from "../cel.ts";
 import { PATHS } from "../endpoint.ts";
 import { TWICE } from "../rounds.ts";
-import { configurationOf, inShare, labelled } from "../shares.ts";
+import { configurationOf, inShard, labelled } from "../shards.ts";
 import { NOT_DETACHED, notTheController, OPTIONAL, updatesOf, type Webhook } from "../webhooks.ts";
 import { annotate, carryOver, literal, makeParents, type Patch, sequence, set, when } from "./patch.ts";
 import { firstReceipt, HELD_BY_POLICY, IN_RELEASE, RUNNING_RECEIPT, RUNNING_ROLLOUT } from "./receipt.ts";
@@ -50,8 +50,8 @@ export async function policyVersion(client: Pick<KubeClient, "request">): Promis
   return undefined;
 }
 
-export function holdPolicyRefs(share: Share, apiVersion = `${GROUP}/v1`): [ObjectRef, ObjectRef] {
-  const name = ownName("sluice-hold", share);
+export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [ObjectRef, ObjectRef] {
+  const name = ownName("sluice-hold", shard);
   return [
     { apiVersion, kind: POLICY, name },
     { apiVersion, kind: `${POLICY}Binding`, name },
@@ -59,17 +59,17 @@ export function holdPolicyRefs(share: Share, apiVersion = `${GROUP}/v1`): [Objec
 }
 
 /** The policy and its binding. `namespace` is the controller's own. */
-export function holdPolicy(apiVersion: string, share: Share, namespace: string): KubeObject[] {
+export function holdPolicy(apiVersion: string, shard: Shard, namespace: string): KubeObject[] {
   // With our webhook configuration as its parameter, the policy falls silent as soon as that is deleted or replaced:
   // by Kruise Rollouts, or by a person in an emergency. Neither would end its holds.
-  const { name: configuration, ...paramKind } = configurationOf(share);
-  const [policy, binding] = holdPolicyRefs(share, apiVersion);
+  const { name: configuration, ...paramKind } = configurationOf(shard);
+  const [policy, binding] = holdPolicyRefs(shard, apiVersion);
   const spec = {
     // An expression that fails leaves the update as it was, and so to the webhook.
     failurePolicy: "Ignore",
     reinvocationPolicy: "Never",
     paramKind,
-    matchConstraints: inShare(share, {
+    matchConstraints: inShard(shard, {
       resourceRules: WORKLOADS.rules,
       objectSelector: WORKLOADS.objectSelector,
     }),

@@ -21,7 +21,7 @@ function admission(stored = [], profile?) {
       remains: async () => ({ orphans: [], revisions: [] }),
       index,
       scripts: async () => undefined,
-      share: {},
+      shard: {},
       profiles: async () => profile,
     },
     {},

@@ -26,7 +26,7 @@ async function update(member, namespace, directory: any = { entries }) {
     spec: { workloadRef: { apiVersion: "apps/v1", kind: "Deployment", match } },
   };
   const hooks = memberHooks({
-    share: {},
+    shard: {},
     releases: { cached: () => [] },
     directory: { ...directory, unknown: (name) => new Problem(`cluster ${name} is not a member`) },
     rollouts: { cached: () => [], current: async () => [rollout] },

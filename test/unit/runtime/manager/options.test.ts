@@ -55,15 +55,15 @@ test.each([
   [
     "--class=gold",
     {
-      controllers: { share: { shard: "gold", class: "gold" } },
+      controllers: { shard: { name: "gold", class: "gold" } },
       webhook: { secretName: "sluice-certs.gold" },
     },
   ],
   [
     "--shard=east --namespaces=a,b --namespaces=a",
-    { controllers: { share: { shard: "east", namespaces: ["a", "b"] } } },
+    { controllers: { shard: { name: "east", namespaces: ["a", "b"] } } },
   ],
-  ["--exclude-namespaces=a", { controllers: { share: { shard: undefined, excluded: ["a"] } } }],
+  ["--exclude-namespaces=a", { controllers: { shard: { name: undefined, excluded: ["a"] } } }],
   ["--metrics-bind-address=0", { metrics: "off" }],
   ["--metrics-bind-address [::1]:90", { metrics: { host: "::1", port: 90 } }],
   ["--rollout-workers=3 --history-limit=0", { controllers: { workers: 3, historyLimit: 0 } }],

@@ -47,8 +47,8 @@ test("no user's role reaches Secrets, or the status through which a Rollout is a
 });
 
 test("a shard may write no CRD, and nothing that is named for another controller", () => {
-  const names = (share) =>
-    Object.values(namedRights(share)).flatMap((rules) => rules.flatMap((rule) => rule.resourceNames));
-  expect(names({ shard: "a" }).filter((name) => !name.endsWith(".a"))).toEqual([]);
-  expect(names({}).filter((name) => names({ shard: "a" }).includes(name))).toEqual([]);
+  const names = (shard) =>
+    Object.values(namedRights(shard)).flatMap((rules) => rules.flatMap((rule) => rule.resourceNames));
+  expect(names({ name: "a" }).filter((name) => !name.endsWith(".a"))).toEqual([]);
+  expect(names({}).filter((name) => names({ name: "a" }).includes(name))).toEqual([]);
 });

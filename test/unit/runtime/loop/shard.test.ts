@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { DEPLOYMENT, RELEASE, SERVICE, WORKLOAD_PROFILE } from "../../../../src/core/kinds.ts";
 import { refOf, sameKind } from "../../../../src/core/objects.ts";
-import { CLASS, overlap } from "../../../../src/core/share.ts";
+import { CLASS, overlap } from "../../../../src/core/shard.ts";
 import { create } from "../../../../src/core/writes.ts";
-import { reportsOn, withinShare } from "../../../../src/runtime/loop/share.ts";
+import { reportsOn, withinShard } from "../../../../src/runtime/loop/shard.ts";
 
 const GAME = { apiVersion: "example.com/v1", kind: "Game" };
 const object = (kind, name, label?: string, namespace = "a") => ({
@@ -28,8 +28,8 @@ const whole = { list, get: (ref) => list(ref).find(({ metadata }) => metadata.na
 const snapshot = { ...whole, members: { names: () => ["far"], open: () => whole } };
 
 function run(decide, foreign?) {
-  const settings = { share: { class: "gold", namespaces: ["a", "b"] } };
-  return withinShare((_key, environment) => decide(environment.snapshot), foreign)(
+  const settings = { shard: { class: "gold", namespaces: ["a", "b"] } };
+  return withinShard((_key, environment) => decide(environment.snapshot), foreign)(
     {},
     { snapshot, settings },
   );
@@ -63,8 +63,8 @@ test("records and copies of workloads get the class", () => {
 });
 
 test("one controller writes a guard's status", () => {
-  const shares = [{}, { shard: "gold", class: "gold" }];
-  const writers = (guard) => shares.map((share) => reportsOn(guard, share));
+  const shards = [{}, { name: "gold", class: "gold" }];
+  const writers = (guard) => shards.map((shard) => reportsOn(guard, shard));
   expect([plain, gold, object(GAME, "cluster-wide", "gold", "")].map(writers)).toEqual([
     [true, false],
     [false, true],

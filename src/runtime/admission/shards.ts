@@ -1,4 +1,4 @@
-// Admission follows the split between controllers: the API server calls each about its own share alone.
+// Admission follows the split between controllers: the API server calls each only about the objects that it serves.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { API_GROUPS } from "../../apis/groups.ts";
@@ -12,9 +12,9 @@ import {
   controllerTitle,
   overlap,
   ownName,
-  type Share,
-  shareTitle,
-} from "../../core/share.ts";
+  type Shard,
+  shardTitle,
+} from "../../core/shard.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { changed, label, not } from "./cel.ts";
@@ -34,9 +34,9 @@ interface Selectors {
 }
 
 /** The main controller's have the names of Kruise Rollouts' own, so installing them replaces its webhooks. */
-export function configurationOf(share: Share, type: "Mutating" | "Validating" = "Mutating"): ObjectRef {
+export function configurationOf(shard: Shard, type: "Mutating" | "Validating" = "Mutating"): ObjectRef {
   const main = `kruise-rollout-${type.toLowerCase()}-webhook-configuration`;
-  const name = share.shard === undefined ? main : ownName(SHARD_HOOKS, share);
+  const name = shard.name === undefined ? main : ownName(SHARD_HOOKS, shard);
   return { apiVersion: REGISTRATION, kind: `${type}WebhookConfiguration`, name };
 }
 
@@ -47,7 +47,7 @@ export function labelled(key: string): LabelSelector {
 
 /** For objects that have no class, and concern every controller of their namespace. */
 export function inNamespaces<T extends object>(
-  { namespaces, excluded = [] }: Share,
+  { namespaces, excluded = [] }: Shard,
   subject: T & Selectors,
 ): T & Selectors {
   const values = namespaces ?? excluded;
@@ -56,17 +56,17 @@ export function inNamespaces<T extends object>(
   return { ...subject, namespaceSelector: { matchExpressions: [requirement] } };
 }
 
-export function inShare<T extends object>(share: Share, subject: T & Selectors): T & Selectors {
-  const matchExpressions = [...(subject.objectSelector?.matchExpressions ?? []), classRequirement(share)];
-  return inNamespaces<T>(share, { ...subject, objectSelector: { matchExpressions } });
+export function inShard<T extends object>(shard: Shard, subject: T & Selectors): T & Selectors {
+  const matchExpressions = [...(subject.objectSelector?.matchExpressions ?? []), classRequirement(shard)];
+  return inNamespaces<T>(shard, { ...subject, objectSelector: { matchExpressions } });
 }
 
-export interface Registered extends Share {
+export interface Registered extends Shard {
   clientConfig: registration.WebhookClientConfig;
 }
 
 /** The controllers that the API server knows, running or not. */
-export async function registeredShares(client: Pick<KubeClient, "list">): Promise<Registered[]> {
+export async function registeredShards(client: Pick<KubeClient, "list">): Promise<Registered[]> {
   const { items } = await client.list<KubeObject & registration.MutatingWebhookConfiguration>(MUTATING_KIND);
   return items.flatMap(({ metadata: { name }, webhooks }) => {
     const witness = webhooks?.find((webhook) => webhook.name === WITNESS);
@@ -74,7 +74,7 @@ export async function registeredShares(client: Pick<KubeClient, "list">): Promis
     const [where] = witness.namespaceSelector?.matchExpressions ?? [];
     const which = witness.objectSelector?.matchExpressions?.find(({ key }) => key === CLASS);
     return {
-      shard: name.startsWith(`${SHARD_HOOKS}.`) ? name.slice(SHARD_HOOKS.length + 1) : undefined,
+      name: name.startsWith(`${SHARD_HOOKS}.`) ? name.slice(SHARD_HOOKS.length + 1) : undefined,
       class: which?.values?.[0],
       namespaces: where?.operator === "In" ? where.values : undefined,
       excluded: where?.operator === "NotIn" ? where.values : undefined,
@@ -83,13 +83,13 @@ export async function registeredShares(client: Pick<KubeClient, "list">): Promis
   });
 }
 
-/** Why a controller with this share may not run beside the others: two would fight over an object. */
-export function clashOf(share: Share, registered: Registered[]): Problem | undefined {
-  const others = registered.filter(({ shard }) => shard !== share.shard);
-  const rival = others.find((other) => overlap(share, other));
+/** Why this shard may not run beside the others: two would fight over an object. */
+export function clashOf(shard: Shard, registered: Registered[]): Problem | undefined {
+  const others = registered.filter(({ name }) => name !== shard.name);
+  const rival = others.find((other) => overlap(shard, other));
   if (!rival) return undefined;
   return new Problem(
-    `${controllerTitle(rival)} serves ${shareTitle(rival)}, so ${controllerTitle(share)} cannot serve ${shareTitle(share)}: give one of them another --class, or --exclude-namespaces`,
+    `${controllerTitle(rival)} serves ${shardTitle(rival)}, so ${controllerTitle(shard)} cannot serve ${shardTitle(shard)}: give one of them another --class, or --exclude-namespaces`,
   );
 }
 

@@ -1,4 +1,4 @@
-// A controller's decisions see only its share of the cluster, and what they make belongs to that share.
+// A controller's decisions see only the objects of its shard, and what they create belongs to that shard.
 
 import type { Actions } from "../../core/actions.ts";
 import {
@@ -17,7 +17,7 @@ import {
 } from "../../core/kusionstack-keys.ts";
 import { type Kind, type KubeObject, nameOf, type ObjectRef, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { CLASS, classOf, classRequirement, classTitle, type Share } from "../../core/share.ts";
+import { CLASS, classOf, classRequirement, classTitle, type Shard } from "../../core/shard.ts";
 import type { Query, Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
@@ -42,13 +42,13 @@ const CLASSED = [
 
 const isClassed = (kind: Kind): boolean => CLASSED.some((each) => sameKind(each, kind));
 
-/** The watches that hold a share's part of a namespaced kind. The API server does the filtering. */
-export function partsOf(shared: SharedKind, share: Share): SharedKind[] {
+/** The watches that hold a shard's part of a namespaced kind. The API server does the filtering. */
+export function partsOf(shared: SharedKind, shard: Shard): SharedKind[] {
   const part = {
-    labels: isClassed(shared.kind) || isBuiltIn(shared.kind) ? [classRequirement(share)] : [],
-    fieldSelector: share.excluded?.map((namespace) => `metadata.namespace!=${namespace}`).join(","),
+    labels: isClassed(shared.kind) || isBuiltIn(shared.kind) ? [classRequirement(shard)] : [],
+    fieldSelector: shard.excluded?.map((namespace) => `metadata.namespace!=${namespace}`).join(","),
   };
-  return (share.namespaces ?? [undefined]).map((namespace) => ({ ...shared, namespace, part }));
+  return (shard.namespaces ?? [undefined]).map((namespace) => ({ ...shared, namespace, part }));
 }
 
 /**
@@ -57,14 +57,14 @@ export function partsOf(shared: SharedKind, share: Share): SharedKind[] {
  */
 export type Foreign = "problem" | "absent";
 
-export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "problem"): Reconcile<Key> {
+export function withinShard<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "problem"): Reconcile<Key> {
   return (key, environment) => {
     const { snapshot, settings } = environment;
-    const { share = {} } = settings;
+    const { shard = {} } = settings;
     const isWorkload = (kind: Kind): boolean =>
       isBuiltIn(kind) ||
       snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE).some(({ spec }) => sameKind(spec, kind));
-    const isOwn = (object: KubeObject): boolean => classOf(object) === share.class;
+    const isOwn = (object: KubeObject): boolean => classOf(object) === shard.class;
 
     const view = (whole: Snapshot, { members } = whole): Snapshot => ({
       members: members && { names: (each) => members.names(each), open: (each) => view(members.open(each)) },
@@ -72,10 +72,10 @@ export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
         const object = whole.get<T>(ref);
         if (!object || isOwn(object) || !isWorkload(object)) return object;
         if (foreign === "absent") return undefined;
-        throw ofAnotherClass(object, share);
+        throw ofAnotherClass(object, shard);
       },
       list<T extends KubeObject>(query: Query) {
-        const split = !query.namespace && isClassed(query) ? share.namespaces : undefined;
+        const split = !query.namespace && isClassed(query) ? shard.namespaces : undefined;
         const all =
           split?.flatMap((namespace) => whole.list<T>({ ...query, namespace })) ?? whole.list<T>(query);
         return all.every(isOwn) || !isWorkload(query) ? all : all.filter(isOwn);
@@ -85,10 +85,10 @@ export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
     const actions = reconcile(key, { ...environment, snapshot: view(snapshot) });
     const { record, writes } = actions;
     const stamped = (write: Write): Write =>
-      share.class !== undefined && write.verb === "create" && (isClassed(write.ref) || isWorkload(write.ref))
-        ? { ...write, object: withClass(write.object, share.class) }
+      shard.class !== undefined && write.verb === "create" && (isClassed(write.ref) || isWorkload(write.ref))
+        ? { ...write, object: withClass(write.object, shard.class) }
         : write;
-    const selector = { matchExpressions: [classRequirement(share)] };
+    const selector = { matchExpressions: [classRequirement(shard)] };
     const narrowed = ({ assumes, ...write }: Write): Write =>
       assumes ? { ...write, assumes: { ...assumes, query: { selector, ...assumes.query } } } : write;
     return {
@@ -100,8 +100,8 @@ export function withinShare<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
 }
 
 /** A guard applies in every class, and one controller writes its status. */
-export function reportsOn(guard: KubeObject, share: Share): boolean {
-  return guard.metadata.namespace ? classOf(guard) === share.class : share.shard === undefined;
+export function reportsOn(guard: KubeObject, shard: Shard): boolean {
+  return guard.metadata.namespace ? classOf(guard) === shard.class : shard.name === undefined;
 }
 
 function withClass(object: KubeObject, name: string): KubeObject {
@@ -111,9 +111,9 @@ function withClass(object: KubeObject, name: string): KubeObject {
   };
 }
 
-function ofAnotherClass(workload: KubeObject, share: Share): Problem {
-  const fix = share.class === undefined ? `remove its label ${CLASS}` : `label it ${CLASS}=${share.class}`;
+function ofAnotherClass(workload: KubeObject, shard: Shard): Problem {
+  const fix = shard.class === undefined ? `remove its label ${CLASS}` : `label it ${CLASS}=${shard.class}`;
   return new Problem(
-    `${nameOf(workload)} has ${classTitle(classOf(workload))}, and this object has ${classTitle(share.class)}, so its updates are neither held nor released: ${fix}`,
+    `${nameOf(workload)} has ${classTitle(classOf(workload))}, and this object has ${classTitle(shard.class)}, so its updates are neither held nor released: ${fix}`,
   );
 }

@@ -1,9 +1,9 @@
-// The flags that give a controller a share of the cluster.
+// The flags that make a controller a shard, or say what it leaves to shards.
 
 import { InvalidArgumentError, Option } from "commander";
-import { CLASS, type Share } from "../../core/share.ts";
+import { CLASS, type Shard } from "../../core/shard.ts";
 
-export interface ShareFlags {
+export interface ShardFlags {
   shard?: string;
   class?: string;
   namespaces?: string[];
@@ -14,7 +14,7 @@ export interface ShareFlags {
 const LONGEST_SHARD = 40;
 const LONGEST_NAMESPACE = 63;
 
-export const SHARE_FLAGS = [
+export const SHARD_FLAGS = [
   new Option(
     "--shard <name>",
     "run beside the main controller, under this name (default: the class)",
@@ -29,9 +29,9 @@ export const SHARE_FLAGS = [
     .conflicts("namespaces"),
 ];
 
-export function readShare(flags: ShareFlags): Share {
+export function readShard(flags: ShardFlags): Shard {
   return {
-    shard: flags.shard ?? flags.class,
+    name: flags.shard ?? flags.class,
     class: flags.class,
     namespaces: flags.namespaces,
     excluded: flags.excludeNamespaces,
