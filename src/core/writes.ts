@@ -56,9 +56,27 @@ export function editVersion<T extends KubeObject>(object: T, change: (draft: T) 
 
 /** Like `edit`, given the whole of what the object should be. Parts that the two share cost nothing. */
 export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
-  const changes = sameJson(object, wanted) ? [] : jsonPatch.compare(object, wanted);
+  const stored = asStored(object);
+  const changes = sameJson(stored, wanted) ? [] : jsonPatch.compare(stored, wanted);
   if (changes.length === 0) return [];
   return [{ verb: "patch", ref: refOf(object), operations: [...preconditions(object, changes), ...changes] }];
+}
+
+/** A symbol stays with a shallow copy, and is never sent. */
+const STORED = Symbol("stored");
+
+type Content = Pick<KubeObject, "spec" | "status">;
+
+/** An object as we read it, where that differs from how it is stored. Any edit of it stores the conversion too. */
+export function converted<T extends KubeObject>(object: T, content: Content): T {
+  return { ...object, ...content, [STORED]: { spec: object.spec, status: object.status } };
+}
+
+/** Undoes `converted`. */
+export function asStored<T extends KubeObject>(object: T & { [STORED]?: Content }): T {
+  if (!object[STORED]) return object;
+  const { [STORED]: content, ...rest } = object;
+  return { ...rest, ...content } as T;
 }
 
 /** Changes nothing, and fails if the object is newer than the one that was read. */

@@ -8,8 +8,8 @@ import type { Guarding } from "../guards/state.ts";
 import { routing } from "../traffic/routing.ts";
 import { target, type Target } from "../workloads/target.ts";
 
-/** Raised whenever an older controller would misread what a newer one stores. */
-export const STATE_VERSION = 1;
+/** Raised whenever an older controller would misread what a newer one stores. See `migration/`. */
+export const STATE_VERSION = 2;
 
 const signed = z.object({
   by: z.string().optional().describe("The authenticated user. Admission fills it in."),

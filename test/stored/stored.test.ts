@@ -6,6 +6,7 @@ import { KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../src/core/objects.ts";
 import { guardErrors } from "../../src/guards/schema/validation.ts";
 import type { Guarding } from "../../src/guards/state.ts";
+import { migrated } from "../../src/release/migration/migrate.ts";
 import { isOpen, isReadable } from "../../src/release/records.ts";
 import type { Release } from "../../src/release/schema.ts";
 import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
@@ -15,7 +16,7 @@ import { Reopened } from "./sequel.ts";
 
 /** What the schema and admission hold against an object. The cluster's test covers the schema of its status. */
 function faultsOf(object): unknown[] {
-  if (sameKind(object, RELEASE)) return isReadable(object) ? [] : ["its stateVersion is unknown"];
+  if (sameKind(object, RELEASE)) return isReadable(migrated(object)) ? [] : ["its stateVersion is unknown"];
   const { remarks } = checkSchema(object, undefined);
   if (remarks) return remarks;
   if (sameKind(object, ROLLOUT_GUARD)) return guardErrors(object.spec);
@@ -68,7 +69,7 @@ describe.each(BUILDS)("what %s stored", (build) => {
         const stored = new Map(world.releases.map((release) => [release.metadata.uid, release]));
         world.listen(({ object }) => {
           const before = stored.get(object.metadata.uid);
-          if (before) expectWhole(before, object as Release);
+          if (before) expectWhole(before, migrated(object) as Release);
         });
         // A restarted pod, a repeated Job or hook, and a twin would each count as one more than the build made.
         const expected = expectedOf(scene, fixture);

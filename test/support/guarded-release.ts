@@ -58,7 +58,7 @@ export class GuardedRelease {
         targets: [target],
         plan: { steps, paused: false },
       },
-      status: { stateVersion: 1, progress: firstProgress() },
+      status: { stateVersion: 2, progress: firstProgress() },
     };
   }
 

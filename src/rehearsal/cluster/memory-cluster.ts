@@ -11,7 +11,8 @@ import {
 import { matchesSelector, type Query, type Snapshot } from "../../core/snapshot.ts";
 import { timestampOf } from "../../core/time.ts";
 import { copyJson, sameJson } from "../../core/values.ts";
-import { FIELD_MANAGER, type Write } from "../../core/writes.ts";
+import { asStored, FIELD_MANAGER, type Write } from "../../core/writes.ts";
+import { migrated } from "../../release/migration/migrate.ts";
 import { patched, share } from "./frozen.ts";
 
 /** A write that the API server would refuse. */
@@ -78,7 +79,7 @@ export class Objects implements Snapshot {
   }
 
   put({ object, gone }: Pick<Change, "object" | "gone">): void {
-    this.#shelf(object).put(object, gone);
+    this.#shelf(object).put(migrated(object), gone);
   }
 
   #shelf(kind: Kind): Shelf {
@@ -204,7 +205,7 @@ export class MemoryCluster extends Objects {
   #require(ref: ObjectRef): KubeObject {
     const object = this.get(ref);
     if (!object) throw new Refused(404, `${keyOf(ref)} not found`);
-    return object;
+    return asStored(object);
   }
 
   #timestamp(): string {

@@ -3,6 +3,7 @@ import { isDeleting, type KubeObject, type ObjectRef, refOf } from "../../core/o
 import type { Query } from "../../core/snapshot.ts";
 import { FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import type { BlindSpell } from "../../engine/situation.ts";
+import { migrated } from "../../release/migration/migrate.ts";
 import type { Login } from "./credentials.ts";
 import { Discovery, type Resource } from "./discovery.ts";
 import { ApiError, isExpired, isNotFound } from "./errors.ts";
@@ -112,7 +113,7 @@ export class KubeClient {
         parameters: { ...selectorsOf(query), limit: PAGE_SIZE, continue: next },
       }));
       const { apiVersion, kind } = await this.#discovery.resolve(query);
-      const items = (page.items ?? []).map((item) => ({ ...item, apiVersion, kind }));
+      const items = (page.items ?? []).map((item) => decoded({ ...item, apiVersion, kind }));
       yield { items, resourceVersion: page.metadata.resourceVersion ?? "" };
       next = page.metadata.continue;
     } while (next);
@@ -130,7 +131,8 @@ export class KubeClient {
     });
     const accept = accepting(query, "PartialObjectMetadata");
     const call = { method: "GET", path, accept, verb: "watch", kind: query.kind, signal };
-    yield* parseEvents(this.#transport.stream(call), resource);
+    for await (const event of parseEvents(this.#transport.stream(call), resource))
+      yield { ...event, object: decoded(event.object) };
   }
 
   create<T extends KubeObject = KubeObject>(object: T, options: WriteOptions = {}): Promise<T> {
@@ -238,13 +240,10 @@ export class KubeClient {
   }
 
   async #call<T>(target: Target, describe: (resource: Resource) => Operation): Promise<T> {
-    const send = (resource: Resource): Promise<T> => {
+    const send = async (resource: Resource): Promise<T> => {
       const { parameters, ...call } = describe(resource);
-      return this.#transport.request({
-        ...call,
-        path: pathOf(resource, target, parameters),
-        kind: target.kind,
-      });
+      const path = pathOf(resource, target, parameters);
+      return decoded(await this.#transport.request<T>({ ...call, path, kind: target.kind }));
     };
     const resource = await this.#discovery.resolve(target);
     try {
@@ -272,6 +271,11 @@ export class KubeClient {
       parameters: { fieldManager, dryRun: dryRun ? "All" : undefined, ...more },
     };
   }
+}
+
+/** Every reply passes through here, so that no reader meets a Release in an older format. */
+function decoded<T>(reply: T): T {
+  return reply && (migrated(reply as T & KubeObject) as T);
 }
 
 function collectionOf({ apiVersion, kind, namespace }: Query): Target {

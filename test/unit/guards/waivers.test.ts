@@ -11,7 +11,7 @@ function withEarlier(release, target, status) {
     ...release.release,
     metadata: { ...metadata, name: "shop-4", uid: "r4" },
     spec: { ...spec, sequence: 4, targets: [{ ...spec.targets[0], ...target }] },
-    status: { stateVersion: 1, ...status },
+    status: { stateVersion: 2, ...status },
   });
   return release;
 }

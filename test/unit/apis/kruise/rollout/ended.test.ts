@@ -20,7 +20,7 @@ function ended(outcome, more = {}): any {
   return {
     metadata,
     spec: { id: "v2", targets, plan: { steps: [{ pods: { web: 1 } }] } },
-    status: { stateVersion: 1, progress: { step: 1, outcome, endedAt: 1000 } },
+    status: { stateVersion: 2, progress: { step: 1, outcome, endedAt: 1000 } },
   };
 }
 

@@ -1,0 +1,40 @@
+// Releases of the format before this one. They are converted where objects enter: in the Kubernetes client, and in the
+// cluster in memory. No other code knows an older format.
+//
+// A running Release is stored in the new format by its next pass. A finished one stays as it is.
+
+import { RELEASE } from "../../core/kinds.ts";
+import { type KubeObject, sameKind } from "../../core/objects.ts";
+import { copyJson } from "../../core/values.ts";
+import { converted } from "../../core/writes.ts";
+import { type Release, STATE_VERSION } from "../schema.ts";
+import { migrateGuarding } from "./guarding.ts";
+import { migrateLedger } from "./ledger.ts";
+import { migratePlan } from "./plan.ts";
+import { migrateProgress } from "./progress.ts";
+import { migrateTargets } from "./targets.ts";
+
+/** Each changes its part of `draft`, which begins as a copy of `stored`. It reads other parts from `stored`. */
+const PARTS: ((draft: Release, stored: Release) => void)[] = [
+  migrateTargets,
+  migratePlan,
+  migrateProgress,
+  migrateGuarding,
+  migrateLedger,
+];
+
+/** Any other object is returned as it is, and so is a Release of a format that we do not know. */
+export function migrated<T extends KubeObject>(object: T): T {
+  if (!isVersion1(object)) return object;
+  const draft: Release = copyJson(object);
+  for (const migrate of PARTS) migrate(draft, object);
+  // The copy drops the fields that a part has set to `undefined`.
+  return converted(
+    object,
+    copyJson({ spec: draft.spec, status: { ...draft.status, stateVersion: STATE_VERSION } }),
+  );
+}
+
+function isVersion1(object: KubeObject): object is Release {
+  return sameKind(object, RELEASE) && (object as Partial<Release>).status?.stateVersion === 1;
+}
