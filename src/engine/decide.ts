@@ -1,10 +1,10 @@
-import { countCopies, leaveAside } from "./aside.ts";
+import { countCopies, leaveCopies } from "./copies.ts";
 import { type Goals, goalsOf } from "./goals.ts";
 import { type Move, settle, type Wait, waitFor } from "./move.ts";
 import type { Outstanding } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
-import { askToEnter, askToLeave, isClearance } from "./oversight.ts";
+import { isClearance, type StepGuard } from "./step-guard.ts";
 import { isOverridden, isTakenBack, type Progress } from "./progress.ts";
 import {
   atBreakpoint,
@@ -12,12 +12,11 @@ import {
   isDegraded,
   isScaledToZero,
   NO_STABLE_POD,
-  type Overseen,
-  type Position,
+  type RuleContext,
   type Situation,
 } from "./situation.ts";
 import { outgrown, recordSizes } from "./sizes.ts";
-import { unpinFromNothing } from "./spent.ts";
+import { unpinFromNothing } from "./no-stable-pod.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { canHandOn, NO_NEWER } from "./succession.ts";
 import { takeBack } from "./take-back.ts";
@@ -38,8 +37,8 @@ const SCALED_TO_ZERO = "scaled to 0; the step goes on once there are pods";
  * The engine. It makes every move that needs no waiting, and returns at the first that does.
  * `compare` tells how far the observed cluster is from a set of goals, and is as pure as the rest.
  */
-export function decide(given: Overseen, compare: (goals: Goals) => Outstanding): Decision {
-  const start = withAbort(given);
+export function decide(given: Situation, guard: StepGuard, compare: (goals: Goals) => Outstanding): Decision {
+  const start = withAbort(given, guard);
   const outcome = outcomeOf(start);
   if (outcome === "Superseded") return { state: "superseded", progress: start.progress };
 
@@ -50,13 +49,13 @@ export function decide(given: Overseen, compare: (goals: Goals) => Outstanding):
     if (progress.outcome && !progress.released) progress = { ...progress, released: countReleased(start) };
     const situation = countCopies({ ...start, progress });
     const goals = goalsOf(situation);
-    const position = { ...situation, oversight: given.oversight, outstanding: compare(goals) };
-    const timing = startGrace(position) ?? postponeGrace(position);
-    const move = timing ?? (progress.outcome ? nextMove(position) : stepMove(position));
+    const context = { ...situation, guard, outstanding: compare(goals) };
+    const timing = startGrace(context) ?? postponeGrace(context);
+    const move = timing ?? (progress.outcome ? nextMove(context) : stepMove(context));
     if (!move) return { state: "ended", progress: { ...progress, endedAt: start.now } };
     if ("wait" in move) return running({ ...start, progress }, goals, move.wait);
     progress = { ...progress, ...move.change };
-    if (progress.outcome === "Promoted" && canHandOn(position)) {
+    if (progress.outcome === "Promoted" && canHandOn(context)) {
       // The step's goals stay, and the next pass finds the release superseded.
       const wait: Wait = { stage: "pause", reason: "finished; a newer revision begins" };
       return {
@@ -70,9 +69,8 @@ export function decide(given: Overseen, compare: (goals: Goals) => Outstanding):
   throw new Error(`the engine found no resting point from ${JSON.stringify(start.progress)}`);
 }
 
-function withAbort(given: Overseen): Overseen {
-  const { plan, progress, oversight } = given;
-  const { failure } = oversight;
+function withAbort(given: Situation, { failure }: StepGuard): Situation {
+  const { plan, progress } = given;
   const cause = failure?.aborts
     ? failure.cause
     : (given.breakage ?? partialRollback(given) ?? outgrown(given));
@@ -80,15 +78,15 @@ function withAbort(given: Overseen): Overseen {
 }
 
 /** Truth: a Service that the pin leaves without a ready pod is reported, whatever the release waits for. */
-function running(position: Situation, goals: Goals, wait: Wait): Decision {
-  const { progress, targets } = position;
-  const sizes = recordSizes(position);
+function running(context: Situation, goals: Goals, wait: Wait): Decision {
+  const { progress, targets } = context;
+  const sizes = recordSizes(context);
   const isDead = progress.pin.value && targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
-  const isTold = wait.reason.includes("stable pods to take the traffic back") || isScaledToZero(position);
+  const isTold = wait.reason.includes("stable pods to take the traffic back") || isScaledToZero(context);
   const reason = isDead && !isTold ? `${wait.reason}; ${NO_STABLE_POD}` : wait.reason;
   return {
     state: "running",
-    progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(position) || undefined },
+    progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(context) || undefined },
     goals,
     wait: { ...wait, reason },
   };
@@ -96,7 +94,7 @@ function running(position: Situation, goals: Goals, wait: Wait): Decision {
 
 /** Letting go releases nothing that was granted to copies, or that was being taken back. */
 function abandon(situation: Situation): Partial<Progress> {
-  return { ...leaveAside(situation), ...(isTakenBack(situation.progress.outcome) && { granted: {} }) };
+  return { ...leaveCopies(situation), ...(isTakenBack(situation.progress.outcome) && { granted: {} }) };
 }
 
 /** The targets move as one, so taking the revision from one of them takes it from all. */
@@ -111,7 +109,7 @@ function countReleased({ targets }: Situation): Progress["released"] {
 }
 
 /** Repairs do not restart the clock, or a tool that keeps re-applying a route would hold the step for ever. */
-function startGrace({ progress, outstanding, now }: Position): Move | undefined {
+function startGrace({ progress, outstanding, now }: RuleContext): Move | undefined {
   const part = (["pin", "routes"] as const).find(
     (name) => progress[name].since === undefined && !outstanding[name],
   );
@@ -119,55 +117,55 @@ function startGrace({ progress, outstanding, now }: Position): Move | undefined 
 }
 
 /** A grace period is for proxies to follow, so it starts again when they can. One that was over stays over. */
-function postponeGrace(position: Position): Move | undefined {
-  const { plan, progress, blind } = position;
+function postponeGrace(context: RuleContext): Move | undefined {
+  const { plan, progress, blind } = context;
   if (!blind || !plan.traffic?.graceSeconds) return undefined;
   const part = (["pin", "routes"] as const).find((name) => {
     const { since = blind.until } = progress[name];
-    return since < blind.until && graceEnd(position, name) > blind.from;
+    return since < blind.until && graceEnd(context, name) > blind.from;
   });
   return part && { change: { [part]: { ...progress[part], since: blind.until } } };
 }
 
-function stepMove(position: Position): Move {
-  const { progress } = position;
+function stepMove(context: RuleContext): Move {
+  const { progress } = context;
   // The pause and the checks are about pods, so they start again with the next ones.
-  if (isScaledToZero(position) && progress.reachedAt !== undefined)
+  if (isScaledToZero(context) && progress.reachedAt !== undefined)
     return { change: { reachedAt: undefined } };
-  const frozen = whyFrozen(position);
-  if (!frozen) return progress.entered ? advance(position) : enterStep(position);
-  const promotion = frozen === SCALED_TO_ZERO ? promoteEmpty(position) : undefined;
+  const frozen = whyFrozen(context);
+  if (!frozen) return progress.entered ? advance(context) : enterStep(context);
+  const promotion = frozen === SCALED_TO_ZERO ? promoteEmpty(context) : undefined;
   if (promotion) return promotion;
   // A step that was in place is kept in place. One that was not gets no further.
   const repair =
     progress.reachedAt === undefined
-      ? (rescue(position) ?? unpinFromNothing(position) ?? settle(position, "routes", "frozen"))
-      : nextMove(position);
+      ? (rescue(context) ?? unpinFromNothing(context) ?? settle(context, "routes", "frozen"))
+      : nextMove(context);
   if (repair && "change" in repair) return repair;
   return waitFor("frozen", frozen, repair?.wait.until);
 }
 
 /** An order to finish needs no pods, unless a guard does. */
-function promoteEmpty(position: Position): Move | undefined {
-  const { plan, progress, oversight } = position;
+function promoteEmpty(context: RuleContext): Move | undefined {
+  const { plan, progress, guard } = context;
   if (!progress.approved || (progress.next ?? 0) <= plan.steps.length) return undefined;
-  if (!progress.entered) return askToEnter(oversight, progress) ? undefined : entering(progress);
-  const answer = askToLeave(oversight, progress);
-  return isClearance(answer) ? endStep(position, answer) : undefined;
+  if (!progress.entered) return guard.enter(progress) ? undefined : entering(progress);
+  const answer = guard.leave(progress);
+  return isClearance(answer) ? endStep(context, answer) : undefined;
 }
 
 /** A guard holds back what the step adds, and never the removal of what an earlier release left. */
-function enterStep(position: Position): Move {
-  if (atBreakpoint(position)) {
-    const { step, approved, next } = position.progress;
+function enterStep(context: RuleContext): Move {
+  if (atBreakpoint(context)) {
+    const { step, approved, next } = context.progress;
     // The approval is spent on beginning the step, unless it leads to another.
     const spent = next === undefined && { approved: undefined, approvedBy: undefined };
     if (approved) return { change: { admitted: step, ...spent } };
-    return rescue(position) ?? takeBack(position) ?? waitFor("pause", "waiting for approval to begin");
+    return rescue(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
   }
-  const hold = askToEnter(position.oversight, position.progress);
-  if (!hold) return entering(position.progress);
-  return rescue(position) ?? takeBack(position) ?? waitFor("guard", hold.reason, hold.until);
+  const hold = context.guard.enter(context.progress);
+  if (!hold) return entering(context.progress);
+  return rescue(context) ?? takeBack(context) ?? waitFor("guard", hold.reason, hold.until);
 }
 
 function entering(progress: Progress): Move {
@@ -177,19 +175,18 @@ function entering(progress: Progress): Move {
 }
 
 /** An approval skips what is left of the step, unless a guard needs it in place. */
-function advance(position: Position): Move {
-  const { progress, oversight } = position;
-  const answer = progress.approved && askToLeave(oversight, progress);
-  if (answer && isClearance(answer)) return endStep(position, answer);
-  return nextMove(position) ?? pause(position);
+function advance(context: RuleContext): Move {
+  const { progress, guard } = context;
+  const answer = progress.approved && guard.leave(progress);
+  if (answer && isClearance(answer)) return endStep(context, answer);
+  return nextMove(context) ?? pause(context);
 }
 
-function whyFrozen(position: Position): string | undefined {
-  const { plan, targets, oversight } = position;
+function whyFrozen(context: RuleContext): string | undefined {
+  const { plan, targets, guard } = context;
   const changed = targets.some(({ template }) => template !== "released" && template !== "unknown");
-  const refusal = changed && !plan.paused && !canHandOn(position) ? NO_NEWER : undefined;
-  if (oversight.failure)
-    return [`held by a failure: ${oversight.failure.cause}`, refusal].filter(Boolean).join("; ");
+  const refusal = changed && !plan.paused && !canHandOn(context) ? NO_NEWER : undefined;
+  if (guard.failure) return [`held by a failure: ${guard.failure.cause}`, refusal].filter(Boolean).join("; ");
   const unseen = targets.find((target) => target.unseen)?.unseen;
   if (unseen) return unseen;
   if (plan.paused)

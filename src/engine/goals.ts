@@ -1,5 +1,5 @@
 import { type Amount, resolveAmount } from "./amounts.ts";
-import { runsAside } from "./aside.ts";
+import { runsInCopy } from "./copies.ts";
 import type { TargetState } from "./observation.ts";
 import { isTakenBack, type Network } from "./progress.ts";
 import { allSitOut, sitsOut } from "./resizing.ts";
@@ -101,7 +101,7 @@ function allowance(
   const step = currentStep(situation);
   const amount = situation.progress.granted[target.id] ?? 0;
   const pods = grantedPods(situation, target);
-  if (runsAside(situation, target.id))
+  if (runsInCopy(situation, target.id))
     return { amount, pods: amount === step?.pods[target.id] ? pods : 0, aside: true };
   const window = step?.windows?.[target.id];
   if (window === undefined) return { amount, pods };

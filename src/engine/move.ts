@@ -1,5 +1,5 @@
 import type { Progress } from "./progress.ts";
-import { graceEnd, type Position } from "./situation.ts";
+import { graceEnd, type RuleContext } from "./situation.ts";
 
 /** The part of the order of moves that a release is at. Front ends name their states after it. */
 export type WaitStage =
@@ -34,11 +34,11 @@ export function waitFor(stage: WaitStage, reason: string, until?: number): Move 
 }
 
 /** Waits until the last change to `part` is written, and proxies have had their grace period to follow. */
-export function settle(position: Position, part: "pin" | "routes", stage: WaitStage): Move | undefined {
-  const outstanding = position.outstanding[part];
+export function settle(context: RuleContext, part: "pin" | "routes", stage: WaitStage): Move | undefined {
+  const outstanding = context.outstanding[part];
   if (outstanding) return waitFor(stage, outstanding);
-  const until = graceEnd(position, part);
-  if (position.now >= until) return undefined;
+  const until = graceEnd(context, part);
+  if (context.now >= until) return undefined;
   const changed = part === "pin" ? "the stable Service" : "the routes";
   return waitFor(stage, `waiting out the grace period after a change to ${changed}`, until);
 }
@@ -48,6 +48,6 @@ export function withCause(reason: string, cause: string | undefined): string {
 }
 
 /** Names the target only where there are several. */
-export function about({ targets }: Position, id: string, reason: string): string {
+export function about({ targets }: RuleContext, id: string, reason: string): string {
   return targets.length > 1 ? `${id}: ${reason}` : reason;
 }

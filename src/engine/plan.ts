@@ -1,6 +1,6 @@
+import type { Signed } from "../core/signature.ts";
 import type { Split } from "../core/split.ts";
 import type { Amount } from "./amounts.ts";
-import type { Signature } from "./passage.ts";
 
 export interface Step {
   /** How many pods each target has released by the end of the step. A target left out keeps what it has. */
@@ -52,7 +52,7 @@ export interface Plan {
 }
 
 /** A person's decision. Steps are numbered from 1. */
-export type Command = Signature &
+export type Command = Signed &
   /** Ends `step`, and nothing else: an approval that comes late is void. */
   (
     | { type: "approve"; step: number }

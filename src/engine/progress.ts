@@ -1,6 +1,7 @@
+import type { Signed } from "../core/signature.ts";
 import type { Split } from "../core/split.ts";
 import type { Amount } from "./amounts.ts";
-import type { Passage, Signature } from "./passage.ts";
+import type { EndedSteps } from "./ended-steps.ts";
 import type { Size } from "./sizes.ts";
 
 export type Outcome =
@@ -63,14 +64,14 @@ export interface Progress extends Network {
   /** Where an approved step leads, if not to the next. Past the last step is the end. */
   next?: number;
   /** Who approved the step, or chose where it leads. */
-  approvedBy?: Signature;
+  approvedBy?: Signed;
   /** A person has overridden the guards: until this step is left, or for all steps up to a jump back. */
   overridden?: number | "all";
-  overriddenBy?: Signature;
+  overriddenBy?: Signed;
   /** The first step that began on an override. Its pods stay, even if it is done again and passes. */
-  forced?: Signature & { step: number };
+  forced?: Signed & { step: number };
   /** How the steps behind it were left, in order. A release that was taken over lacks the first ones. */
-  left?: Passage[];
+  left?: EndedSteps[];
   /** How often a person has asked for a fresh start of what the guards have found. */
   retries?: number;
   /** Why the revision is rejected. It stays so after a rollback, and only a retry takes it away. */

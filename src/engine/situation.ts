@@ -1,6 +1,6 @@
 import { podsFor } from "./amounts.ts";
 import type { Observation, Outstanding, TargetState } from "./observation.ts";
-import type { Oversight } from "./oversight.ts";
+import type { StepGuard } from "./step-guard.ts";
 import type { Plan, Step } from "./plan.ts";
 import { isTakenBack, type Progress } from "./progress.ts";
 
@@ -26,13 +26,9 @@ export interface Situation extends Observation {
   now: number;
 }
 
-/** Everything that one decision is made from. */
-export interface Overseen extends Situation {
-  oversight: Oversight;
-}
-
-/** A situation, and how far the cluster is from the goals that follow from it. */
-export interface Position extends Overseen {
+/** What a rule decides from: the situation, the guards, and how far the cluster is from the present goals. */
+export interface RuleContext extends Situation {
+  guard: StepGuard;
   outstanding: Outstanding;
 }
 

@@ -1,13 +1,13 @@
 import { sameJson } from "../core/values.ts";
 import { podsFor } from "./amounts.ts";
-import { leaveAside } from "./aside.ts";
+import { leaveCopies } from "./copies.ts";
 import { type Move, waitFor } from "./move.ts";
 import type { TargetState } from "./observation.ts";
-import { askToLeave, type Clearance, isClearance } from "./oversight.ts";
-import { type Grounds, passagesBefore, signatureOf, withPassage } from "./passage.ts";
+import { type Clearance, isClearance } from "./step-guard.ts";
+import { type Grounds, endedBefore, authorOf, withEnded } from "./ended-steps.ts";
 import type { Command, Plan, Step } from "./plan.ts";
 import type { Progress } from "./progress.ts";
-import { currentStep, grantedPods, type Overseen, type Situation } from "./situation.ts";
+import { currentStep, grantedPods, type RuleContext, type Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
 import { canHandOn, NEWER_WAITS } from "./succession.ts";
 
@@ -15,15 +15,15 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
   if (command.type === "retry" && progress.outcome === "Aborted")
     return { ...progress, rejection: undefined };
   if (progress.outcome) return progress;
-  const signature = signatureOf(command);
+  const author = authorOf(command);
   const leadTo = (next: number): Progress =>
     progress.approved && progress.next === next
       ? progress
-      : { ...progress, approved: true, next, approvedBy: signature };
+      : { ...progress, approved: true, next, approvedBy: author };
   switch (command.type) {
     case "approve":
       return command.step === progress.step && !progress.approved
-        ? { ...progress, approved: true, approvedBy: signature }
+        ? { ...progress, approved: true, approvedBy: author }
         : progress;
     case "jump":
       if (!plan.steps[command.step - 1]) return progress;
@@ -36,7 +36,7 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
     case "override": {
       const overridden = command.step ?? "all";
       const applies = (command.step ?? progress.step) === progress.step && overridden !== progress.overridden;
-      return applies ? { ...progress, overridden, overriddenBy: signature } : progress;
+      return applies ? { ...progress, overridden, overriddenBy: author } : progress;
     }
     case "abort":
       return { ...progress, outcome: "Aborted", rejection: command.cause };
@@ -46,12 +46,12 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
 }
 
 /** What follows once a step is in place: its pause, and then the next step. */
-export function pause(situation: Overseen): Move {
-  const { progress, oversight, now } = situation;
+export function pause(situation: RuleContext): Move {
+  const { progress, guard, now } = situation;
   if (progress.reachedAt === undefined) return { change: { reachedAt: now } };
   const seconds = currentStep(situation)?.pauseSeconds;
   const end = progress.reachedAt + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
-  const answer = askToLeave(oversight, progress);
+  const answer = guard.leave(progress);
   if (progress.approved || now >= end)
     return isClearance(answer) ? endStep(situation, answer) : waitFor("guard", answer.reason, answer.until);
   const hold = isClearance(answer) || answer.brief ? undefined : answer;
@@ -68,11 +68,11 @@ export function endStep(situation: Situation, { grounds }: Clearance): Move {
   const { step, next = step + 1, reachedAt, approvedBy, overridden } = progress;
   const skipped: Grounds = { how: "skipped", ...approvedBy };
   const cutShort = grounds.how === "passed" && reachedAt === undefined;
-  const own = withPassage(progress.left, { from: step, to: step, ...(cutShort ? skipped : grounds) });
-  const left = withPassage(own, { from: step + 1, to: Math.min(next - 1, plan.steps.length), ...skipped });
+  const own = withEnded(progress.left, { from: step, to: step, ...(cutShort ? skipped : grounds) });
+  const left = withEnded(own, { from: step + 1, to: Math.min(next - 1, plan.steps.length), ...skipped });
   const spent = { left, ...NO_APPROVAL, ...(overridden !== "all" && NO_OVERRIDE) };
   if (next > plan.steps.length) return { change: { ...spent, outcome: "Promoted" } };
-  return { change: { ...spent, ...enter(next), ...leaveAside(situation) } };
+  return { change: { ...spent, ...enter(next), ...leaveCopies(situation) } };
 }
 
 /**
@@ -111,18 +111,18 @@ function enter(step: number): Partial<Progress> {
 
 /** Whoever overrode the guards did not see the step that is now to be done. */
 function goBack({ left }: Progress, step: number): Partial<Progress> {
-  return { ...enter(step), ...NO_OVERRIDE, left: passagesBefore(left, step) };
+  return { ...enter(step), ...NO_OVERRIDE, left: endedBefore(left, step) };
 }
 
 function moveTo(progress: Progress, step: number): Progress {
   if (step <= progress.step) return { ...progress, ...goBack(progress, step) };
-  const passage = {
+  const ended = {
     from: progress.step,
     to: step - 1,
     how: "skipped",
     reason: "the plan was edited",
   } as const;
-  return { ...progress, ...enter(step), ...NO_OVERRIDE, left: withPassage(progress.left, passage) };
+  return { ...progress, ...enter(step), ...NO_OVERRIDE, left: withEnded(progress.left, ended) };
 }
 
 function sameGoal(a: Step | undefined, b: Step | undefined): boolean {

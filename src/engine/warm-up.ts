@@ -3,19 +3,19 @@
 
 import type { Split } from "../core/split.ts";
 import { type Move, settle, type WaitStage } from "./move.ts";
-import { isWarmingUp, type Position } from "./situation.ts";
+import { isWarmingUp, type RuleContext } from "./situation.ts";
 
 const NAMED: Move = { change: { routes: { value: { weight: 0 } } } };
 
 /** What has to come before `split`. */
-export function warmUp(position: Position, split: Split, stage: WaitStage): Move | undefined {
-  if (!position.canaryTargets || !sendsRequests(split)) return undefined;
-  if (!position.progress.routes.value) return NAMED;
-  return isWarmingUp(position) ? settle(position, "routes", stage) : undefined;
+export function warmUp(context: RuleContext, split: Split, stage: WaitStage): Move | undefined {
+  if (!context.canaryTargets || !sendsRequests(split)) return undefined;
+  if (!context.progress.routes.value) return NAMED;
+  return isWarmingUp(context) ? settle(context, "routes", stage) : undefined;
 }
 
 /** A user's apply has reset the routes, and the load balancer has forgotten the canary, or is about to. */
-export function warmUpAgain({ canaryTargets, progress, outstanding }: Position): Move | undefined {
+export function warmUpAgain({ canaryTargets, progress, outstanding }: RuleContext): Move | undefined {
   const { value, since } = progress.routes;
   const hadBegun = value && (sendsRequests(value) || since !== undefined);
   return canaryTargets === "cold" && outstanding.routes && hadBegun ? NAMED : undefined;

@@ -1,7 +1,7 @@
 // The one place that makes what the engine needs to end a step.
 
-import type { Clearance, Oversight } from "../engine/oversight.ts";
-import type { Grounds } from "../engine/passage.ts";
+import type { Clearance, StepGuard } from "../engine/step-guard.ts";
+import type { Grounds } from "../engine/ended-steps.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 
 export function clearance(grounds: Grounds): Clearance {
@@ -9,7 +9,7 @@ export function clearance(grounds: Grounds): Clearance {
 }
 
 /** For a release that no guard covers. An override still counts, since it lifts the front end's hooks. */
-export const UNGUARDED: Oversight = {
+export const UNGUARDED: StepGuard = {
   enter: () => undefined,
   leave: (progress) => overriding(progress) ?? clearance({ how: "passed" }),
 };

@@ -1,8 +1,8 @@
 // Whether what the checks have found lets a release go on.
 
 import { roughly } from "../core/duration.ts";
-import type { Blocker } from "../engine/oversight.ts";
-import type { Grounds } from "../engine/passage.ts";
+import type { Blocker } from "../engine/step-guard.ts";
+import type { Grounds } from "../engine/ended-steps.ts";
 import type { Plan } from "../engine/plan.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import { appliesAt, canJudge, type Duty } from "./duties.ts";

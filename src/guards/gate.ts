@@ -1,6 +1,6 @@
 // When a step may begin and end.
 
-import type { Blocker, Oversight } from "../engine/oversight.ts";
+import type { Blocker, StepGuard } from "../engine/step-guard.ts";
 import type { Plan } from "../engine/plan.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import { atBreakpoint, type Situation } from "../engine/situation.ts";
@@ -13,7 +13,7 @@ import { type Guarding, recordOf } from "./state.ts";
 import { waivedFor } from "./waivers.ts";
 
 /** The schedule holds a step at its end, where its checks go on, and again at the start of a new one. */
-export function oversightOf(docket: Docket, targets: Target[]): Oversight {
+export function oversightOf(docket: Docket, targets: Target[]): StepGuard {
   const { guarding, plan, now } = docket;
   const broken = guarding.guards.find(({ problem }) => problem);
   const invalid = holdFor(broken && `${broken.id} is invalid: ${broken.problem}`);

@@ -4,7 +4,7 @@ import { millisecondsIn } from "../core/duration.ts";
 import type { Write } from "../core/writes.ts";
 import type { Wait } from "../engine/move.ts";
 import { outcomeOf } from "../engine/outcome.ts";
-import type { Oversight } from "../engine/oversight.ts";
+import type { StepGuard } from "../engine/step-guard.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import { isScaledToZero, type Situation } from "../engine/situation.ts";
 import { dueAt, tick } from "./deadline.ts";
@@ -44,7 +44,7 @@ interface Findings {
 
 /** For a release whose steps are over, so that the engine has nothing to ask. */
 const OVER = { reason: "the steps are over" };
-const CLOSED: Oversight = { enter: () => OVER, leave: () => OVER };
+const CLOSED: StepGuard = { enter: () => OVER, leave: () => OVER };
 
 export type Overseen<Decision> = Findings & { decision: Decision };
 
@@ -52,7 +52,7 @@ export type Overseen<Decision> = Findings & { decision: Decision };
 export function oversee<Decision extends Decided>(
   guards: AppliedGuard[],
   scene: GuardContext,
-  decide: (oversight: Oversight) => Decision,
+  decide: (oversight: StepGuard) => Decision,
 ): Overseen<Decision> {
   const { situation, release } = scene;
   const { progress } = situation;

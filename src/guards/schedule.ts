@@ -4,7 +4,7 @@ import { Cron } from "croner";
 import { millisecondsIn } from "../core/duration.ts";
 import { LIMITS, overLimit } from "../core/limits.ts";
 import { millisecondsOf, timestampOf } from "../core/time.ts";
-import type { Blocker } from "../engine/oversight.ts";
+import type { Blocker } from "../engine/step-guard.ts";
 import type { Period, Schedule } from "./schema/guard.ts";
 
 const CRON = { mode: "5-part" } as const;

@@ -1,11 +1,11 @@
 // What the guards keep in a Release. Times are milliseconds since the epoch, and no part grows with time.
 
-import type { Oversight } from "../engine/oversight.ts";
+import type { StepGuard } from "../engine/step-guard.ts";
 import type { CheckState } from "./checks/state.ts";
 import type { Clock } from "./deadline.ts";
 import type { GuardSpec, ReleaseEvent } from "./schema/guard.ts";
 
-export type Failure = NonNullable<Oversight["failure"]>;
+export type Failure = NonNullable<StepGuard["failure"]>;
 
 /** A guard as it was last seen. It applies to the end of the release. */
 export interface AppliedGuard {

@@ -1,5 +1,5 @@
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
-import type { Oversight } from "../engine/oversight.ts";
+import type { StepBlocker } from "../engine/step-guard.ts";
 import type { Command, Plan } from "../engine/plan.ts";
 
 /** What a front end asks of its release, as of now. */
@@ -19,7 +19,7 @@ export interface Mandate {
   /** The object that the workloads are claimed for. */
   claimant: OwnerReference;
   /** The front end's own say in when a step begins and ends. It is asked before the guards. */
-  gate?: Oversight["gate"];
+  gate?: StepBlocker;
   isHeld(workload: KubeObject): boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */
   skipsLabels?: boolean;

@@ -1,14 +1,14 @@
 import { isDeleting } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
-import { countCopies } from "../engine/aside.ts";
+import { countCopies } from "../engine/copies.ts";
 import { decide } from "../engine/decide.ts";
 import type { Goals } from "../engine/goals.ts";
 import type { Wait } from "../engine/move.ts";
 import type { Outstanding } from "../engine/observation.ts";
-import type { Oversight } from "../engine/oversight.ts";
+import { type StepGuard, withBlocker } from "../engine/step-guard.ts";
 import type { Progress } from "../engine/progress.ts";
-import type { Overseen, Situation } from "../engine/situation.ts";
+import type { Situation } from "../engine/situation.ts";
 import { withLargest } from "../engine/sizes.ts";
 import { obey, replan } from "../engine/steps.ts";
 import { UNGUARDED } from "../guards/clearance.ts";
@@ -62,7 +62,7 @@ interface Sight {
   targets: TargetView[];
   situation: Situation;
   /** The writes towards the goals of a running release are part of the decision. */
-  decide(situation: Overseen): Decided;
+  decide(situation: Situation, guard: StepGuard): Decided;
 }
 
 type Decided = { progress: Progress } & (
@@ -95,10 +95,10 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
     now,
   );
   const situation = { ...sight.situation, progress };
-  const decideUnder = (guarded: Oversight): Decided => {
-    const oversight = { ...guarded, gate: mandate.gate };
-    const step = endure(() => sight.decide({ ...situation, oversight }));
-    return step instanceof Problem ? stuck({ ...situation, oversight }, step) : step;
+  const decideUnder = (guarded: StepGuard): Decided => {
+    const guard = withBlocker(guarded, mandate.gate);
+    const step = endure(() => sight.decide(situation, guard));
+    return step instanceof Problem ? stuck(situation, guard, step) : step;
   };
   const scene: GuardContext = {
     release,
@@ -183,8 +183,8 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
   return {
     targets,
     situation: { ...situation, progress: replan(situation, release.spec.plan, guarded) },
-    decide: (given) => {
-      const decision = decide(given, (goals) => compare(goals).outstanding);
+    decide: (given, guard) => {
+      const decision = decide(given, guard, (goals) => compare(goals).outstanding);
       if (decision.state !== "running") return decision;
       const { writes, reports } = compare(decision.goals);
       const remarks = decision.progress.outcome ? [] : networkRemarks(network, decision.goals.network);
@@ -206,13 +206,13 @@ function blindSight({ spec: { plan }, status: { progress } }: Release, problem: 
       abandoned: false,
       now,
     },
-    decide: (situation) => stuck(situation, problem),
+    decide: (situation, guard) => stuck(situation, guard, problem),
   };
 }
 
 /** No move can be made, but an abort is recorded. */
-function stuck({ plan, progress, oversight }: Overseen, { message }: Problem): Decided {
-  const { aborts, cause = "" } = oversight.failure ?? {};
+function stuck({ plan, progress }: Situation, guard: StepGuard, { message }: Problem): Decided {
+  const { aborts, cause = "" } = guard.failure ?? {};
   return {
     state: "running",
     progress: aborts ? obey(plan, progress, { type: "abort", cause }) : progress,

@@ -1,6 +1,6 @@
 // The steps that a release did not pass, in words.
 
-import type { Grounds, Passage } from "../engine/passage.ts";
+import type { Grounds, EndedSteps } from "../engine/ended-steps.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { LogEntry, Release } from "./schema.ts";
 
@@ -40,7 +40,7 @@ export function detachmentOf({ status }: Release): LogEntry | undefined {
   return status.log?.findLast(({ command }) => command === "detach");
 }
 
-function stepsWere({ from, to }: Passage): string {
+function stepsWere({ from, to }: EndedSteps): string {
   return from === to ? `step ${from} was` : `steps ${from} to ${to} were`;
 }
 

@@ -5,7 +5,7 @@ import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { podsFor } from "../engine/amounts.ts";
-import { runsAside } from "../engine/aside.ts";
+import { runsInCopy } from "../engine/copies.ts";
 import type { Goals, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS, type TargetState } from "../engine/observation.ts";
 import type { Plan } from "../engine/plan.ts";
@@ -175,7 +175,7 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   const hasCopy = at.plan.steps.some(({ aside, pods }) => aside && id in pods);
   const idle = !isUpdate(target) && ["batches", "partition", "eviction"].includes(target.mechanism);
   const mover = idle ? abortingAsRollback(hasCopy ? unchanged(own) : own, reverting) : own;
-  return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsAside(at, id)) : mover;
+  return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsInCopy(at, id)) : mover;
 }
 
 function leave(

@@ -53,7 +53,7 @@ test.for<[string, Edit, object]>([
   ["Exposure: v2 gets 20% of the traffic", ["order.ts", "\n  pin,", ""], routed],
   [
     "Evidence: step 1 ended without fresh evidence",
-    ["steps.ts", "askToLeave(oversight, progress)", '{ grounds: { how: "passed" } }'],
+    ["steps.ts", "guard.leave(progress)", '{ grounds: { how: "passed" } }'],
     { guard: ["check", "Abort"], steps: [{ replicas: 1, pause: 0 }] },
   ],
   [

@@ -133,7 +133,7 @@ export class GuardedRelease {
     ];
     const guards = applyingGuards(release, snapshot, "sluice");
     this.last = oversee(guards, { release, situation, workloads, snapshot, ask }, (oversight) =>
-      decide({ ...situation, oversight }, () => ({ targets: {} })),
+      decide(situation, oversight, () => ({ targets: {} })),
     );
     const status = { ...release.status, progress: this.last.decision.progress, guarding: this.last.guarding };
     this.release = JSON.parse(JSON.stringify({ ...release, status }));

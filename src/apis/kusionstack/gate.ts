@@ -1,6 +1,6 @@
 // What a run's webhooks and commands make of the engine's questions about a stage.
 
-import type { Oversight } from "../../engine/oversight.ts";
+import type { StepBlocker } from "../../engine/step-guard.ts";
 import { isOverridden } from "../../engine/progress.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
@@ -13,7 +13,7 @@ function pointOf(run: Run, ledger: Ledger, step: number, when: Point["when"]): P
 }
 
 /** No approval cuts a stage short. Only a skip does, or a person who may override the guards. */
-export function gateOf(run: Run, ledger: Ledger, labelling: boolean): Oversight["gate"] {
+export function gateOf(run: Run, ledger: Ledger, labelling: boolean): StepBlocker {
   return (progress, at) => {
     if (at === "enter" && labelling) return { reason: "labelling the stable pods" };
     if (ledger.records[progress.step]?.skipped || isOverridden(progress)) return undefined;

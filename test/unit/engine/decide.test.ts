@@ -30,13 +30,12 @@ const situation = (plan, targets, progress = {}): any => ({
   progress: { ...firstProgress(), ...progress },
   canaryServes: true,
   abandoned: false,
-  oversight: UNGUARDED,
   now: NOW,
 });
 
 /** Every write has landed, so only pods and time are waited for. */
 const decideOn = (plan, targets, progress?): any =>
-  decide(situation(plan, targets, progress), () => ({ targets: {} }));
+  decide(situation(plan, targets, progress), UNGUARDED, () => ({ targets: {} }));
 
 describe("several targets", () => {
   const plan = planOf([
@@ -139,7 +138,7 @@ describe("the order of moves", () => {
   ])("a grace period %s", (_title, ...[since, stage, until]) => {
     const given = situation(plan, [target("web", 8)], { ...routed, routes: { ...routed.routes, since } });
     const blind = { from: NOW - 10_000, until: NOW + 20_000 };
-    const { wait, progress }: any = decide({ ...given, blind }, () => ({ targets: {} }));
+    const { wait, progress }: any = decide({ ...given, blind }, UNGUARDED, () => ({ targets: {} }));
     expect([wait.stage, wait.until]).toEqual([stage, until]);
     // A process that takes over knows of no outage.
     expect(decideOn(plan, [target("web", 8)], progress).wait).toEqual(wait);

@@ -39,9 +39,8 @@ test.each([
     targets,
     progress: firstProgress(),
     abandoned: false,
-    oversight: UNGUARDED,
     now: 100_000,
   };
-  const { progress } = decide(situation, () => ({ targets: { web: "updating" } }));
+  const { progress } = decide(situation, UNGUARDED, () => ({ targets: { web: "updating" } }));
   expect(progress.pin.value).toBe(pinned);
 });

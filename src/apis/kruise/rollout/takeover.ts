@@ -15,7 +15,7 @@ import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Split } from "../../../core/split.ts";
 import { millisecondsOf } from "../../../core/time.ts";
 import { podsFor } from "../../../engine/amounts.ts";
-import type { Passage } from "../../../engine/passage.ts";
+import type { EndedSteps } from "../../../engine/ended-steps.ts";
 import type { Plan, Step } from "../../../engine/plan.ts";
 import type { Progress } from "../../../engine/progress.ts";
 import type { Environment } from "../../../release/environment.ts";
@@ -81,7 +81,7 @@ export function takenOver(
   // Our own release may lose its record before it has made its note, or while it hands back.
   const isOurs = [canary, view].some((made) => made?.metadata.annotations?.[MADE_FOR] !== undefined);
   const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService, isOurs };
-  const left: Passage[] = [{ from: 1, to: plan.steps.length, how: "unrecorded" }];
+  const left: EndedSteps[] = [{ from: 1, to: plan.steps.length, how: "unrecorded" }];
   const id = shown.observedRolloutID || target.revision;
   const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...steered, plan };
   return newRelease(

@@ -1,6 +1,6 @@
 // KubeVela's webhooks. They can block a release, but never fail it.
 
-import type { Oversight } from "../../../engine/oversight.ts";
+import type { StepBlocker } from "../../../engine/step-guard.ts";
 import { isOverridden, isTakenBack, type Progress } from "../../../engine/progress.ts";
 import type { Reply } from "../../../guards/request.ts";
 import type { Environment } from "../../../release/environment.ts";
@@ -22,7 +22,7 @@ export function hookProgress({ status }: Handover, { metadata: { uid = "" } }: R
   return status?.hooks?.release === uid ? status.hooks : { release: uid, passed: [] };
 }
 
-export function hookGate(handover: Handover, release: Release): Oversight["gate"] {
+export function hookGate(handover: Handover, release: Release): StepBlocker | undefined {
   const known = hookProgress(handover, release);
   return (progress, point) => {
     const stage = isOverridden(progress) ? undefined : firstDue(stagesAt(handover, progress, point), known);

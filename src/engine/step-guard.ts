@@ -1,6 +1,6 @@
 // What the engine has to ask before a step begins or ends.
 
-import type { Grounds } from "./passage.ts";
+import type { Grounds } from "./ended-steps.ts";
 import type { Progress } from "./progress.ts";
 
 /** Why a step may not begin, or end, yet. */
@@ -20,22 +20,24 @@ export interface Clearance {
   readonly grounds: Grounds;
 }
 
-/** Each is asked about `progress.step`, which may change several times in one decision. */
-export interface Oversight {
-  /** It outranks every pause. Without `aborts`, it holds the release where it is. */
+/** All the guards of a release, as one. It is asked about `progress.step`, which may change within one decision. */
+export interface StepGuard {
+  /** A failure comes before every pause. Without `aborts`, it holds the release where it is. */
   failure?: { cause: string; aborts: boolean };
   enter(progress: Progress): Blocker | undefined;
   leave(progress: Progress): Blocker | Clearance;
-  /** The front end's own say, which is asked first. It can hold a step, and never clear one. */
-  gate?: (progress: Progress, point: "enter" | "leave") => Blocker | undefined;
 }
 
-export function askToEnter(oversight: Oversight, progress: Progress): Blocker | undefined {
-  return oversight.gate?.(progress, "enter") ?? oversight.enter(progress);
-}
+/** An owner's own reason to hold a step back, such as a webhook that has not answered. It can never clear one. */
+export type StepBlocker = (progress: Progress, point: "enter" | "leave") => Blocker | undefined;
 
-export function askToLeave(oversight: Oversight, progress: Progress): Blocker | Clearance {
-  return oversight.gate?.(progress, "leave") ?? oversight.leave(progress);
+/** A guard that asks `blocker` first. */
+export function withBlocker(guard: StepGuard, blocker: StepBlocker | undefined): StepGuard {
+  return {
+    failure: guard.failure,
+    enter: (progress) => blocker?.(progress, "enter") ?? guard.enter(progress),
+    leave: (progress) => blocker?.(progress, "leave") ?? guard.leave(progress),
+  };
 }
 
 export function isClearance(answer: Blocker | Clearance): answer is Clearance {

@@ -7,7 +7,7 @@ import type { Situation } from "./situation.ts";
 /** Long enough for a pod to restart. */
 const PATIENCE_MS = 120_000;
 
-export function runsAside({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
+export function runsInCopy({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
   const step = plan.steps[progress.step - 1];
   return step?.aside === true && id in step.pods && progress.outcome !== "Abandoned";
 }
@@ -17,7 +17,7 @@ export function countCopies(situation: Situation): Situation {
   const count = (target: TargetState): TargetState => {
     if (!target.copies) return target;
     const { current, all } = target.copies;
-    const aside = runsAside(situation, target.id);
+    const aside = runsInCopy(situation, target.id);
     const others = (key: keyof Omit<PodGroup, "problem">): number =>
       target.strays[key] + Math.max(0, all[key] - (aside ? current[key] : 0));
     return {
@@ -50,11 +50,13 @@ export function patienceEnd({ progress: { outcome, routes }, targets, now }: Sit
 }
 
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */
-export function leaveAside(situation: Situation): Partial<Progress> {
+export function leaveCopies(situation: Situation): Partial<Progress> {
   const { plan, progress } = situation;
   if (!plan.steps[progress.step - 1]?.aside) return {};
   return {
-    granted: Object.fromEntries(Object.entries(progress.granted).filter(([id]) => !runsAside(situation, id))),
+    granted: Object.fromEntries(
+      Object.entries(progress.granted).filter(([id]) => !runsInCopy(situation, id)),
+    ),
     canaryService: progress.canaryService && "inherited",
     // The patience runs from here.
     ...(progress.routes.value && { routes: { value: progress.routes.value } }),

@@ -1,13 +1,9 @@
-// How a release got past its steps.
+// The record of how each step ended, so that status can tell a step that passed from one that was skipped.
 
-/** Who gave a command, and why. */
-export interface Signature {
-  by?: string;
-  reason?: string;
-}
+import type { Signed } from "../core/signature.ts";
 
 /** What let a step end. */
-export interface Grounds extends Signature {
+export interface Grounds extends Signed {
   how: /** It was in place, its pause ended, and all that its guards ask was met. */
     | "passed"
     /** A person let it past its guards. */
@@ -23,7 +19,7 @@ export interface Grounds extends Signature {
 }
 
 /** Steps in a row, both ends included, that were left on the same grounds. */
-export interface Passage extends Grounds {
+export interface EndedSteps extends Grounds {
   from: number;
   to: number;
 }
@@ -32,14 +28,14 @@ export interface Passage extends Grounds {
 const LONGEST_REASON = 200;
 
 /** Absent parts are left out, since what is stored is compared with what is new. */
-export function signatureOf({ by, reason }: Signature = {}): Signature {
+export function authorOf({ by, reason }: Signed = {}): Signed {
   return { ...(by && { by }), ...(reason && { reason: reason.slice(0, LONGEST_REASON) }) };
 }
 
-export function withPassage(left: Passage[] | undefined = [], passage: Passage): Passage[] {
-  const { from, to, how } = passage;
+export function withEnded(left: EndedSteps[] | undefined = [], ended: EndedSteps): EndedSteps[] {
+  const { from, to, how } = ended;
   if (to < from) return left;
-  const next = { from, to, how, ...signatureOf(passage) };
+  const next = { from, to, how, ...authorOf(ended) };
   const last = left.at(-1);
   const continues =
     last?.to === from - 1 && (["how", "by", "reason"] as const).every((key) => last[key] === next[key]);
@@ -47,7 +43,7 @@ export function withPassage(left: Passage[] | undefined = [], passage: Passage):
 }
 
 /** A release that goes back to `step` has to leave it, and those after it, again. */
-export function passagesBefore(left: Passage[] | undefined, step: number): Passage[] | undefined {
+export function endedBefore(left: EndedSteps[] | undefined, step: number): EndedSteps[] | undefined {
   const kept = left
     ?.filter(({ from }) => from < step)
     .map((each) => ({ ...each, to: Math.min(each.to, step - 1) }));
