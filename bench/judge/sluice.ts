@@ -2,7 +2,7 @@
 
 import { advanceCheck } from "../../src/guards/checks/advance.ts";
 import type { CheckState } from "../../src/guards/checks/state.ts";
-import type { Ask } from "../../src/guards/request.ts";
+import type { Ask } from "../../src/guards/calls/request.ts";
 import type { Check } from "../../src/guards/schema/check.ts";
 import { type Ending, HISTORY, type Scrape, SCRAPE_MS, type Step } from "./traffic.ts";
 

@@ -1,6 +1,6 @@
 // The requests and errors of one release, which both contestants get to see.
 
-import type { Counts } from "../../src/guards/checks/judge.ts";
+import type { Counts } from "../../src/guards/checks/comparison/judge.ts";
 import { Random } from "./random.ts";
 
 export const SCRAPE_MS = 15_000;

@@ -3,7 +3,7 @@
 import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { mark } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
-import { GUARDED } from "../guards/label.ts";
+import { GUARDED } from "../guards/coverage/label.ts";
 import type { Pass } from "../release/pass.ts";
 import { LENT, unapprovedOf } from "../workloads/holding/note.ts";
 

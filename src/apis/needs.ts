@@ -2,7 +2,7 @@
 
 import { isOverridden } from "../engine/progress.ts";
 import { atBreakpoint } from "../engine/situation.ts";
-import { needsPerson } from "../guards/verdicts.ts";
+import { needsPerson } from "../guards/evidence/records.ts";
 import type { Release } from "../release/schema.ts";
 import type { Ledger } from "./kusionstack/stages.ts";
 

@@ -9,7 +9,7 @@ import { isDeleting, isOlder, type KubeObject, mark, nameOf, type ObjectRef } fr
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { assuming, disown, edit, editVersion, type Write } from "../core/writes.ts";
-import { GUARDED, isGuarded } from "../guards/label.ts";
+import { GUARDED, isGuarded } from "../guards/coverage/label.ts";
 import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";

@@ -29,7 +29,7 @@ export const LIMITS = {
   checks: count("checks on a release", 32),
   evidence: size("the evidence of a release's checks", 208 * KIB),
   hooks: count("hooks on a release", 64),
-  letters: count("notifications waiting", 24),
+  notifications: count("notifications waiting", 24),
   outbox: size("the notifications waiting", 96 * KIB),
 
   guard: size("a guard", 64 * KIB),

@@ -6,11 +6,11 @@ import { isOverridden, type Progress } from "../engine/progress.ts";
 import { atBreakpoint, type Situation } from "../engine/situation.ts";
 import type { Target } from "../workloads/target.ts";
 import { clearance, overriding } from "./clearance.ts";
-import { awaitedStart, awaitedVerdict, type Docket, groundsOf, impasseOf } from "./evidence.ts";
+import { awaitedStart, awaitedVerdict, type Docket, groundsOf, impasseOf } from "./evidence/required.ts";
 import { awaitedHook, type Point } from "./hooks/run.ts";
-import { closure } from "./schedule.ts";
+import { whyClosed } from "./rules/schedule.ts";
 import { type Guarding, recordOf } from "./state.ts";
-import { waivedFor } from "./waivers.ts";
+import { waivedFor } from "./rules/waivers.ts";
 
 /** The schedule holds a step at its end, where its checks go on, and again at the start of a new one. */
 export function oversightOf(docket: Docket, targets: Target[]): StepGuard {
@@ -110,7 +110,7 @@ function closedToEntry(guarding: Guarding, { step, left }: Progress, now: number
 
 function closed({ guards }: Guarding, now: number): Blocker | undefined {
   for (const { id, spec, waiver } of guards) {
-    const hold = spec.schedule && !waiver ? closure(spec.schedule, now) : undefined;
+    const hold = spec.schedule && !waiver ? whyClosed(spec.schedule, now) : undefined;
     if (hold) return { ...hold, reason: `${id}: ${hold.reason}` };
   }
   return undefined;

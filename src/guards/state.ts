@@ -2,7 +2,7 @@
 
 import type { StepGuard } from "../engine/step-guard.ts";
 import type { CheckState } from "./checks/state.ts";
-import type { Clock } from "./deadline.ts";
+import type { Clock } from "./rules/deadline.ts";
 import type { GuardSpec, ReleaseEvent } from "./schema/guard.ts";
 
 export type Failure = NonNullable<StepGuard["failure"]>;
@@ -70,7 +70,7 @@ export interface HookRecord extends Entry {
   nextAt?: number;
 }
 
-export const EVIDENCE_FIELDS = [
+export const SUMMARY_FIELDS = [
   "guard",
   "name",
   "target",
@@ -84,10 +84,10 @@ export const EVIDENCE_FIELDS = [
   "value",
 ] as const;
 
-export type Evidence = Pick<CheckRecord, (typeof EVIDENCE_FIELDS)[number]>;
+export type Evidence = Pick<CheckRecord, (typeof SUMMARY_FIELDS)[number]>;
 
 /** A notification that has yet to be delivered. */
-export interface Letter {
+export interface Notification {
   guard: string;
   receiver: string;
   event: ReleaseEvent;
@@ -131,7 +131,7 @@ export interface Guarding {
   failure?: Failure;
   checks: CheckRecord[];
   hooks: HookRecord[];
-  outbox?: Letter[];
+  outbox?: Notification[];
 }
 
 export function recordOf<T extends Entry>(records: T[], guard: AppliedGuard, name: string): T | undefined {

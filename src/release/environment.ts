@@ -1,7 +1,7 @@
 import type { Shard } from "../core/shard.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { BlindSpell } from "../engine/situation.ts";
-import type { Ask } from "../guards/request.ts";
+import type { Ask } from "../guards/calls/request.ts";
 import type { RunScript } from "../traffic/router.ts";
 
 /** What the operator has chosen. */

@@ -12,10 +12,10 @@ import type { Situation } from "../engine/situation.ts";
 import { withLargest } from "../engine/sizes.ts";
 import { obey, replan } from "../engine/steps.ts";
 import { UNGUARDED } from "../guards/clearance.ts";
-import { applyingGuards } from "../guards/matching.ts";
-import { oversee } from "../guards/oversee.ts";
-import { concealed } from "../guards/privacy.ts";
-import type { GuardContext } from "../guards/scene.ts";
+import { applyingGuards } from "../guards/coverage/matching.ts";
+import { decideUnderGuards } from "../guards/decide.ts";
+import { concealed } from "../guards/coverage/privacy.ts";
+import type { GuardContext } from "../guards/context.ts";
 import { needsCompanions } from "../traffic/companions.ts";
 import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
@@ -110,7 +110,7 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
     ask,
     refusal,
   };
-  const overseen = guards.length > 0 ? oversee(guards, scene, decideUnder) : undefined;
+  const overseen = guards.length > 0 ? decideUnderGuards(guards, scene, decideUnder) : undefined;
   const step = overseen?.decision ?? decideUnder(UNGUARDED);
 
   const status = { ...release.status, progress: step.progress, guarding: overseen?.guarding, log };

@@ -4,7 +4,7 @@ import { UNAPPROVED } from "../core/keys.ts";
 import type { PodTemplate } from "../core/kinds.ts";
 import type { KubeObject } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
-import { isGuarded } from "../guards/label.ts";
+import { isGuarded } from "../guards/coverage/label.ts";
 import { isClaimed } from "../workloads/holding/claim.ts";
 import { templateOf } from "../workloads/drivers.ts";
 import type { Target } from "../workloads/target.ts";

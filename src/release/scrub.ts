@@ -3,7 +3,7 @@
 import type { Actions, Key } from "../core/actions.ts";
 import { RELEASE } from "../core/kinds.ts";
 import { editTo } from "../core/writes.ts";
-import { concealed, isExposed } from "../guards/privacy.ts";
+import { concealed, isExposed } from "../guards/coverage/privacy.ts";
 import type { Environment } from "./environment.ts";
 import { isReadable } from "./records.ts";
 import type { Release } from "./schema.ts";

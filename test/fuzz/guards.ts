@@ -3,9 +3,10 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { missesOf } from "../../src/guards/checks/condition.ts";
-import { fill, inPromql, inString, inUrl } from "../../src/guards/checks/template.ts";
-import { closure, cronFault, isTimeZone } from "../../src/guards/schedule.ts";
-import { checkErrors, QUOTED } from "../../src/guards/schema/check.ts";
+import { inPromql, QUOTED } from "../../src/guards/providers/prometheus/promql.ts";
+import { fill, inString, inUrl } from "../../src/guards/checks/template.ts";
+import { whyClosed, cronFault, isTimeZone } from "../../src/guards/rules/schedule.ts";
+import { checkErrors } from "../../src/guards/schema/check.ts";
 import { checkAllowedHost, refusalOf } from "../../src/runtime/outbound/destinations.ts";
 import { retryAfterOf } from "../../src/runtime/outbound/pacer.ts";
 import { CheckRun, CONTEXT, PROMETHEUS, START } from "../support/check-runs.ts";
@@ -109,7 +110,7 @@ export const GUARD_TARGETS = {
       (cron, timeZone, now) => {
         if (resultOf(() => cronFault(cron) !== undefined || !isTimeZone(timeZone))) return;
         for (const field of ["windows", "freezes"]) {
-          const hold = resultOf(() => closure({ timeZone, [field]: [{ cron, duration: "1h" }] }, now));
+          const hold = resultOf(() => whyClosed({ timeZone, [field]: [{ cron, duration: "1h" }] }, now));
           // A wake-up that is already due would be a hot loop.
           assert.ok((hold?.until ?? Number.POSITIVE_INFINITY) > now);
         }

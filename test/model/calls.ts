@@ -1,6 +1,6 @@
 // A stand-in for the controller's outbound calls: none is sent before its pass is recorded, and a crash loses all.
 
-import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import type { World } from "./world.ts";
 
 export const TIMEOUT_MS = 10_000;

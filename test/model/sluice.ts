@@ -5,10 +5,10 @@ import { RELEASE } from "../../src/core/kinds.ts";
 import type { ObjectRef } from "../../src/core/objects.ts";
 import { matchesSelector, type Query, type Snapshot } from "../../src/core/snapshot.ts";
 import { assumptionsOf, bearsOut, FIELD_MANAGER, type Write } from "../../src/core/writes.ts";
-import type { Ask } from "../../src/guards/request.ts";
+import type { Ask } from "../../src/guards/calls/request.ts";
 import { type Change, Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Environment } from "../../src/release/environment.ts";
-import { deliverLetters } from "../../src/release/notifications/deliver.ts";
+import { deliverNotifications } from "../../src/release/notifications/deliver.ts";
 import { Cache, type News } from "./cache.ts";
 import { Calls, type Server } from "./calls.ts";
 import { Luck } from "./faults.ts";
@@ -270,7 +270,7 @@ class Process {
 function notifierOf({ object }: any): Record<string, Reconciler> {
   if (object.kind !== RELEASE.kind || !object.status.guarding?.outbox) return {};
   const { namespace, name } = object.metadata;
-  return { [`notify ${name}`]: (environment) => deliverLetters({ namespace, name }, environment) };
+  return { [`notify ${name}`]: (environment) => deliverNotifications({ namespace, name }, environment) };
 }
 
 function concerns({ old, object }: News, read: Read): boolean {

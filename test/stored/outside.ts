@@ -1,6 +1,6 @@
 // The servers that guards, hooks and webhooks call. They answer in memory.
 
-import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 
 export const PROMETHEUS = "https://prometheus.example.com";
 export const HEALTH = "https://tests.example.com/health";

@@ -48,7 +48,7 @@ import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import { defaultSettings, type Environment } from "../../src/release/environment.ts";
-import { deliverLetters } from "../../src/release/notifications/deliver.ts";
+import { deliverNotifications } from "../../src/release/notifications/deliver.ts";
 import type { Release } from "../../src/release/schema.ts";
 import { holdUpdate } from "../../src/workloads/holding/update.ts";
 import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
@@ -68,7 +68,7 @@ const RECONCILERS: [Kind, Reconciler][] = [
   [HANDOVER, reconcileHandover],
   [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
   [TRAFFIC_TOPOLOGY, reconcileTopology],
-  [RELEASE, deliverLetters],
+  [RELEASE, deliverNotifications],
   ...[ROLLOUT_RUN, SCALE_RUN].map((kind): [Kind, Reconciler] => [
     kind,
     (key, environment) => reconcileRun({ ...key, kind: kind.kind }, environment),

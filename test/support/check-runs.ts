@@ -2,7 +2,7 @@
 import { advanceCheck } from "../../src/guards/checks/advance.ts";
 import type { CheckContext } from "../../src/guards/checks/context.ts";
 import type { CheckState } from "../../src/guards/checks/state.ts";
-import type { Ask, Reply, Request } from "../../src/guards/request.ts";
+import type { Ask, Reply, Request } from "../../src/guards/calls/request.ts";
 import type { Check } from "../../src/guards/schema/check.ts";
 
 /** When the step comes into place, in seconds. */

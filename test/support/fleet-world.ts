@@ -8,7 +8,7 @@ import type { Actions } from "../../src/core/actions.ts";
 import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
 import * as keys from "../../src/core/kusionstack-keys.ts";
 import { mark } from "../../src/core/objects.ts";
-import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import {
   runEndpointSlices,
   runGarbageCollector,

@@ -4,9 +4,9 @@ import { decide } from "../../src/engine/decide.ts";
 import type { Command, Step } from "../../src/engine/plan.ts";
 import { firstProgress } from "../../src/engine/progress.ts";
 import { obey } from "../../src/engine/steps.ts";
-import { applyingGuards } from "../../src/guards/matching.ts";
-import { oversee } from "../../src/guards/oversee.ts";
-import type { Reply, Request } from "../../src/guards/request.ts";
+import { applyingGuards } from "../../src/guards/coverage/matching.ts";
+import { decideUnderGuards } from "../../src/guards/decide.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import type { GuardSpec } from "../../src/guards/schema/guard.ts";
 import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 
@@ -132,7 +132,7 @@ export class GuardedRelease {
       { state: target, workload: this.workload, updatedPods: this.pods, stablePods: this.stablePods },
     ];
     const guards = applyingGuards(release, snapshot, "sluice");
-    this.last = oversee(guards, { release, situation, workloads, snapshot, ask }, (oversight) =>
+    this.last = decideUnderGuards(guards, { release, situation, workloads, snapshot, ask }, (oversight) =>
       decide(situation, oversight, () => ({ targets: {} })),
     );
     const status = { ...release.status, progress: this.last.decision.progress, guarding: this.last.guarding };

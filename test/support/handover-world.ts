@@ -2,7 +2,7 @@
 import { reconcileHandover } from "../../src/apis/sluice/handover/reconcile.ts";
 import { DEPLOYMENT, HANDOVER, RELEASE } from "../../src/core/kinds.ts";
 import { refOf } from "../../src/core/objects.ts";
-import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import { deployment } from "../../src/playground/manifests.ts";
 import { runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";

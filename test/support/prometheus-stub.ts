@@ -1,5 +1,5 @@
 // A Prometheus that scrapes each pod every 15 seconds, for checks that select by `${pods}`.
-import type { Reply, Request } from "../../src/guards/request.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import type { Check } from "../../src/guards/schema/check.ts";
 import { result } from "./check-runs.ts";
 

@@ -5,7 +5,7 @@ import { BOUND_BY, BOUND_KIND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
-import { GUARDED, labelGuarded } from "../../guards/label.ts";
+import { GUARDED, labelGuarded } from "../../guards/coverage/label.ts";
 import { isDetached, isHeld, markHeld, unmark } from "../../workloads/holding/claim.ts";
 import { templateOf, workloadTypeOf } from "../../workloads/drivers.ts";
 import { markHeldFrom, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { timestampOf } from "../../core/time.ts";
-import type { Reply, Request } from "../../guards/request.ts";
+import type { Reply, Request } from "../../guards/calls/request.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { HookType, Webhook } from "./schema/parts.ts";
 import type { Answer } from "./schema/run.ts";

@@ -6,7 +6,7 @@ import { BATCH_RELEASE, HANDOVER, ROLLOUT } from "../../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, type ObjectRef, refOf } from "../../core/objects.ts";
 import { editStatus } from "../../core/writes.ts";
-import { covers } from "../../guards/matching.ts";
+import { covers } from "../../guards/coverage/matching.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Environment } from "../../release/environment.ts";

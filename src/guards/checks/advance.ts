@@ -1,13 +1,13 @@
 import { roughly } from "../../core/duration.ts";
 import { safeHash } from "../../core/names.ts";
 import { attempt, Problem } from "../../core/problem.ts";
-import type { Ask } from "../request.ts";
+import type { Ask } from "../calls/request.ts";
 import { type Check, checkErrors, timingOf } from "../schema/check.ts";
-import { compareArms } from "./comparison.ts";
+import { compareArms } from "./comparison/compare.ts";
 import { TooCostly } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import { prometheusProvider } from "./prometheus/provider.ts";
-import type { Provider } from "./provider.ts";
+import { prometheusProvider } from "../providers/prometheus/provider.ts";
+import type { Provider } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
 import { probeEndpoint, probeQuery } from "./threshold.ts";
 

@@ -1,5 +1,5 @@
 import type { Split } from "../../core/split.ts";
-import type { Ask } from "../request.ts";
+import type { Ask } from "../calls/request.ts";
 
 /** One side of a comparison. */
 export interface Arm {

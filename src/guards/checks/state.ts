@@ -1,10 +1,10 @@
 import type { Arms, Window } from "./context.ts";
-import type { Trial } from "./trial.ts";
+import type { Trial } from "./comparison/trial.ts";
 
 export type Verdict = "Running" | "Passed" | "Failed" | "Inconclusive" | "Skipped";
 
 /** What one arm has served in this step. */
-export interface ArmEvidence {
+export interface SideEvidence {
   query: string;
   total: number;
   /** Requests that failed, or were slow. */
@@ -13,7 +13,7 @@ export interface ArmEvidence {
 }
 
 /** All that a check remembers of one step, which is also its evidence. Its size does not grow. */
-export interface CheckState extends Partial<Arms<ArmEvidence>> {
+export interface CheckState extends Partial<Arms<SideEvidence>> {
   verdict: Verdict;
   /** One line for people. */
   message: string;

@@ -1,6 +1,5 @@
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
-import { PLACEHOLDER, QUOTED, type Variable } from "../schema/check.ts";
 import type { CheckContext, Window } from "./context.ts";
 
 /** Makes a value safe where it stands. `before` is the template up to there. */
@@ -10,13 +9,6 @@ const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/
 
 export const inUrl: Escape = (value) => encodeURIComponent(value);
 export const inString: Escape = (value) => JSON.stringify(value).slice(1, -1);
-
-/** Strings in backticks are raw, and those in single quotes end at one. */
-export const inPromql: Escape = (value, before) => {
-  const open = before.replace(QUOTED, "").match(/["'`]/)?.[0];
-  if (open === "`") return value.replaceAll("`", "");
-  return open === "'" ? inString(value, before).replaceAll("'", "\\'") : inString(value, before);
-};
 
 export interface Scope {
   context: CheckContext;
@@ -39,9 +31,9 @@ export function fill(template: string, scope: Scope, escape: Escape): string {
 }
 
 /** The query as evidence: the list of pods, which has no bound, is left out. */
-export function shown(template: string, scope: Scope): string {
+export function shown(template: string, scope: Scope, escape: Escape): string {
   const count = scope.context[scope.arm].pods.length;
-  return fill(template.replaceAll("${pods}", `<${count} ${count === 1 ? "pod" : "pods"}>`), scope, inPromql);
+  return fill(template.replaceAll("${pods}", `<${count} ${count === 1 ? "pod" : "pods"}>`), scope, escape);
 }
 
 function valuesOf(name: Variable, { context, arm, window }: Scope): string[] {
@@ -62,3 +54,8 @@ function valuesOf(name: Variable, { context, arm, window }: Scope): string[] {
       return [String(Math.floor(window[name] / 1000))];
   }
 }
+
+export const SIDE_VARIABLES = ["pods", "revision", "service"] as const;
+export const VARIABLES = ["namespace", ...SIDE_VARIABLES, "from", "to"] as const;
+export type Variable = (typeof VARIABLES)[number];
+export const PLACEHOLDER = /\$\{([^}]*)\}/g;

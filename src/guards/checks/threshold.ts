@@ -1,13 +1,14 @@
 import { parseJson } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
-import { credentialsOf, standingOf } from "../request.ts";
+import { credentialsOf, privilegesOf } from "../calls/request.ts";
 import { type Check, type HttpSource, timingOf } from "../schema/check.ts";
 import { missesOf } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import type { Provider } from "./provider.ts";
+import { inPromql } from "../providers/prometheus/promql.ts";
+import type { Provider } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
-import { fill, inPromql, inString, inUrl, type Scope, shown } from "./template.ts";
+import { fill, inString, inUrl, type Scope, shown } from "./template.ts";
 
 export function probeQuery(
   check: Check,
@@ -19,7 +20,7 @@ export function probeQuery(
   const scope: Scope = { context, arm: "canary", window: state.next };
   const values = provider.evaluate(fill(template, scope, inPromql), state.next.to);
   if (!values) return undefined;
-  const query = shown(template, scope);
+  const query = shown(template, scope, inPromql);
 
   const known = values.filter((value) => !Number.isNaN(value));
   const [miss] = missesOf(condition, known);
@@ -43,7 +44,7 @@ export function probeEndpoint(
   const { headers, ...credentials } = credentialsOf(http, context.secretNamespace);
   const reply = context.ask({
     ...credentials,
-    ...standingOf(context.operator, http.url),
+    ...privilegesOf(context.operator, http.url),
     occasion: String(state.next.at),
     method: http.body ? "POST" : "GET",
     url: fill(http.url, scope, inUrl),
@@ -62,7 +63,7 @@ export function probeEndpoint(
   const isMet = missesOf(check.condition ?? "", [result]).length === 0;
   return {
     ...tally(check, state, isMet, "the reply"),
-    query: context.operator ? undefined : shown(http.url, scope),
+    query: context.operator ? undefined : shown(http.url, scope, inUrl),
   };
 }
 

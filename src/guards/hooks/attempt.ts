@@ -1,5 +1,5 @@
 import type { Write } from "../../core/writes.ts";
-import type { GuardContext } from "../scene.ts";
+import type { GuardContext } from "../context.ts";
 import type { Hook } from "../schema/guard.ts";
 import type { AppliedGuard, HookRecord } from "../state.ts";
 

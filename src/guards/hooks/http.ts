@@ -1,7 +1,7 @@
-import { identityOf } from "../identity.ts";
-import { isOperators } from "../privacy.ts";
-import { credentialsOf, standingOf } from "../request.ts";
-import { isWorthRepeating, pauseAfter } from "../retries.ts";
+import { isClusterGuard } from "../coverage/privacy.ts";
+import { credentialsOf, privilegesOf } from "../calls/request.ts";
+import { isWorthRepeating, pauseAfter } from "../calls/retries.ts";
+import { identityOf } from "../context.ts";
 import type { Hook } from "../schema/guard.ts";
 import type { Attempt, News } from "./attempt.ts";
 
@@ -19,7 +19,7 @@ export function callEndpoint(
   const credentials = credentialsOf(http, guard.namespace);
   const reply = scene.ask({
     ...credentials,
-    ...standingOf(isOperators(guard)),
+    ...privilegesOf(isClusterGuard(guard)),
     occasion: String(calls),
     method: "POST",
     url: http.url,

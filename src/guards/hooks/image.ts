@@ -5,8 +5,8 @@ import type { PodTemplate } from "../../core/kinds.ts";
 import { Problem } from "../../core/problem.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
-import { isOperators } from "../privacy.ts";
-import type { GuardContext } from "../scene.ts";
+import { isClusterGuard } from "../coverage/privacy.ts";
+import type { GuardContext } from "../context.ts";
 import { RELEASED_IMAGE } from "../schema/guard.ts";
 import type { Attempt } from "./attempt.ts";
 
@@ -15,7 +15,8 @@ export function imageOf({ image }: Container, { guard, scene }: Attempt): string
   const [asked, name] = RELEASED_IMAGE.exec(image ?? "") ?? [];
   if (!asked) return image;
   // Its Jobs run in the controller's namespace, with an account that the operator chose.
-  if (isOperators(guard)) throw new Problem(`a ClusterRolloutGuard runs no tenant's image: replace ${asked}`);
+  if (isClusterGuard(guard))
+    throw new Problem(`a ClusterRolloutGuard runs no tenant's image: replace ${asked}`);
   const containers = releasedTemplates(scene).flatMap(({ spec }) =>
     name === undefined
       ? (spec?.containers ?? [])

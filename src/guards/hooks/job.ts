@@ -6,7 +6,7 @@ import { ownerReference } from "../../core/objects.ts";
 import { attempt as tryTo, Problem } from "../../core/problem.ts";
 import { create } from "../../core/writes.ts";
 import { inWords } from "../../workloads/pods/readiness.ts";
-import { identityOf } from "../identity.ts";
+import { identityOf } from "../context.ts";
 import type { Hook } from "../schema/guard.ts";
 import type { Attempt, News } from "./attempt.ts";
 import { imageOf } from "./image.ts";

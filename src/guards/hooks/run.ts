@@ -3,7 +3,7 @@
 import { millisecondsIn } from "../../core/duration.ts";
 import { canonical } from "../../core/json.ts";
 import { safeHash } from "../../core/names.ts";
-import type { Round, GuardContext } from "../scene.ts";
+import type { Round, GuardContext } from "../context.ts";
 import { DEFAULTS, type Hook } from "../schema/guard.ts";
 import { type AppliedGuard, failureOf, type Guarding, type HookRecord, recordOf } from "../state.ts";
 import type { Attempt } from "./attempt.ts";

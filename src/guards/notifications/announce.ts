@@ -5,10 +5,10 @@ import { pick } from "../../core/values.ts";
 import type { Wait } from "../../engine/move.ts";
 import { isOverridden, type Progress } from "../../engine/progress.ts";
 import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
-import type { GuardContext } from "../scene.ts";
+import type { GuardContext } from "../context.ts";
 import type { ReleaseEvent } from "../schema/guard.ts";
-import { type Evidence, EVIDENCE_FIELDS, type Guarding, type Letter } from "../state.ts";
-import { isJudged, needsPerson } from "../verdicts.ts";
+import { type Evidence, SUMMARY_FIELDS, type Guarding, type Notification } from "../state.ts";
+import { isJudged, needsPerson } from "../evidence/records.ts";
 
 const SHORTENED_MESSAGE = 500;
 
@@ -33,7 +33,7 @@ export function announce(
       receivers
         .filter(({ events }) => events?.includes(event) ?? true)
         .map(
-          ({ guard, name }): Letter => ({
+          ({ guard, name }): Notification => ({
             guard,
             receiver: name,
             event,
@@ -53,8 +53,8 @@ export function announce(
 }
 
 /** With a dead receiver the oldest letters give way: first their evidence, which is most of their size. */
-function fitted(letters: Letter[]): Letter[] {
-  const kept = letters.slice(-LIMITS.letters.most);
+function fitted(letters: Notification[]): Notification[] {
+  const kept = letters.slice(-LIMITS.notifications.most);
   let surplus = bytesOf(kept) - LIMITS.outbox.most;
   return kept.map((letter) => {
     if (surplus <= 0) return letter;
@@ -100,5 +100,5 @@ function callsForPerson(
 }
 
 function evidenceOf(check: Evidence): Evidence {
-  return pick(check, EVIDENCE_FIELDS);
+  return pick(check, SUMMARY_FIELDS);
 }

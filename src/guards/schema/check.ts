@@ -3,16 +3,13 @@ import { z } from "zod";
 import { int32, stringMap } from "../../core/crd.ts";
 import { duration, millisecondsIn } from "../../core/duration.ts";
 import { at, unless } from "../../core/errors.ts";
-import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "./access.ts";
+import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "../calls/access.ts";
+import { SIDE_VARIABLES, PLACEHOLDER, VARIABLES } from "../checks/template.ts";
+import { QUOTED } from "../providers/prometheus/promql.ts";
 
 const SOURCES = ["ingress-nginx", "traefik", "istio", "opentelemetry"] as const;
 export type PresetSource = (typeof SOURCES)[number];
 const PRESETS = SOURCES.flatMap((source) => [`${source}/errors`, `${source}/latency`] as const);
-
-const ARM_VARIABLES = ["pods", "revision", "service"] as const;
-const VARIABLES = ["namespace", ...ARM_VARIABLES, "from", "to"] as const;
-export type Variable = (typeof VARIABLES)[number];
-export const PLACEHOLDER = /\$\{([^}]*)\}/g;
 
 export const DEFAULT_RATIOS = { tolerate: 1.2, reject: 2 };
 
@@ -132,12 +129,9 @@ function compareErrors(check: Check, compare: Compare): string[] {
   ];
 }
 
-/** A string in PromQL. */
-export const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
-
 function selectorErrors(selector: string): string[] {
   const isRaw = /^[\w:]*\s*\{[^{}]*\}$/.test(selector.replace(QUOTED, "").trim());
-  const tellsApart = ARM_VARIABLES.some((name) => selector.includes(`\${${name}}`));
+  const tellsApart = SIDE_VARIABLES.some((name) => selector.includes(`\${${name}}`));
   return [
     ...unless(
       isRaw,

@@ -11,7 +11,7 @@ import {
 import { duration } from "../../core/duration.ts";
 import type { WithSpec } from "../../core/kinds.ts";
 import { condition, READY_COLUMNS, sluiceCrd } from "../../core/sluice-crd.ts";
-import { access, secretKey, secretNames } from "./access.ts";
+import { access, secretKey, secretNames } from "../calls/access.ts";
 import { check, secretsOfCheck } from "./check.ts";
 
 export const DEFAULTS = { progressDeadline: "10m", rollbackWindow: "24h", hookTimeout: "10m" };

@@ -1,4 +1,4 @@
-import type { ArmEvidence } from "../../guards/checks/state.ts";
+import type { SideEvidence } from "../../guards/checks/state.ts";
 import type { Scene } from "../scene.ts";
 
 export interface View {
@@ -42,7 +42,7 @@ export function failureOf({ lastFailure }: Scene): string {
 export function evidenceOf({ check }: Scene): string {
   if (!check) return "";
   const { name, verdict, canary, stable, message } = check;
-  const arm = ({ events, total, rate }: ArmEvidence): string =>
+  const arm = ({ events, total, rate }: SideEvidence): string =>
     `${events}/${total} (${(100 * rate).toFixed(1)}%)`;
   const counts = canary?.total && stable ? `canary ${arm(canary)}, stable ${arm(stable)}` : message;
   return printable(`Check ${name}: ${verdict}, ${counts}`);

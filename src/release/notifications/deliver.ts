@@ -3,10 +3,10 @@
 import { type Actions, type Key, merge } from "../../core/actions.ts";
 import { RELEASE } from "../../core/kinds.ts";
 import { edit } from "../../core/writes.ts";
-import { isOperators, opened } from "../../guards/privacy.ts";
-import { type Reply, type Request, standingOf } from "../../guards/request.ts";
-import { isWorthRepeating, pauseAfter } from "../../guards/retries.ts";
-import type { AppliedGuard, Letter } from "../../guards/state.ts";
+import { isClusterGuard, opened } from "../../guards/coverage/privacy.ts";
+import { type Reply, type Request, privilegesOf } from "../../guards/calls/request.ts";
+import { isWorthRepeating, pauseAfter } from "../../guards/calls/retries.ts";
+import type { AppliedGuard, Notification } from "../../guards/state.ts";
 import type { Environment } from "../environment.ts";
 import { isReadable } from "../records.ts";
 import type { Release } from "../schema.ts";
@@ -18,12 +18,12 @@ const LONGEST_PAUSE_MS = 5 * 60_000;
 /** The next pass of a running release seals the guard anew. */
 const SEALED: Reply = { ok: false, error: "its address is sealed with a key that has changed" };
 
-export function deliverLetters(key: Key, environment: Environment): Actions {
+export function deliverNotifications(key: Key, environment: Environment): Actions {
   const release = environment.snapshot.get<Release>({ ...RELEASE, ...key });
   const outbox = (release && isReadable(release) && release.status.guarding?.outbox) || [];
   if (!release || outbox.length === 0) return { done: true };
   // Each receiver gets its letters in order.
-  const isFirst = (letter: Letter): boolean =>
+  const isFirst = (letter: Notification): boolean =>
     outbox.find(({ guard, receiver }) => guard === letter.guard && receiver === letter.receiver) === letter;
   const results = outbox.map((letter) =>
     isFirst(letter) ? deliver(letter, release, environment) : { kept: letter },
@@ -36,10 +36,10 @@ export function deliverLetters(key: Key, environment: Environment): Actions {
 }
 
 function deliver(
-  letter: Letter,
+  letter: Notification,
   release: Release,
   { ask, now, settings }: Environment,
-): Actions & { kept?: Letter } {
+): Actions & { kept?: Notification } {
   const { failures = 0, nextAt = now } = letter;
   if (now < nextAt) return { kept: letter, wakeAt: nextAt };
   const stored = release.status.guarding?.guards.find(({ id }) => id === letter.guard);
@@ -63,14 +63,14 @@ function deliver(
 }
 
 /** Undefined once the receiver has been taken out of its guard. */
-function requestOf(letter: Letter, guard: AppliedGuard, release: Release): Request | undefined {
+function requestOf(letter: Notification, guard: AppliedGuard, release: Release): Request | undefined {
   const receiver = guard.spec.notifications?.find(({ name }) => name === letter.receiver);
   if (!receiver) return undefined;
   const { namespace } = guard;
   const { type, url = "", urlFrom, signingKey } = receiver;
   return {
     ...(urlFrom && { confidential: true }),
-    ...standingOf(isOperators(guard)),
+    ...privilegesOf(isClusterGuard(guard)),
     occasion: [letter.guard, letter.receiver, letter.at, letter.failures].join(),
     method: "POST",
     url: urlFrom ? { namespace, ...urlFrom } : url,

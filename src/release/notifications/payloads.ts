@@ -2,16 +2,16 @@
 
 import { safeHash } from "../../core/names.ts";
 import { timestampOf } from "../../core/time.ts";
-import { identityOf } from "../../guards/identity.ts";
+import { identityOf } from "../../guards/context.ts";
 import type { Receiver } from "../../guards/schema/guard.ts";
-import type { Evidence, Letter } from "../../guards/state.ts";
+import type { Evidence, Notification } from "../../guards/state.ts";
 import type { Release } from "../schema.ts";
 
 /** Slack refuses a section of over 3,000 characters, and a message of over 50 blocks. */
 const LONGEST_LINE = 2900;
 const MOST_LINES = 50;
 
-export function payloadOf(type: Receiver["type"], letter: Letter, release: Release): object {
+export function payloadOf(type: Receiver["type"], letter: Notification, release: Release): object {
   const identity = identityOf(release);
   const { event, at, step, evidence } = letter;
   const summary = `${identity.namespace}/${identity.rollout}: revision ${identity.revision} ${letter.message}`;

@@ -6,7 +6,7 @@ import { DETACH, UNAPPROVED } from "../../core/keys.ts";
 import { IN_PROGRESSING } from "../../core/kruise-keys.ts";
 import type { Shard } from "../../core/shard.ts";
 import { SIGNATURE } from "../../core/signature.ts";
-import { GUARDED } from "../../guards/label.ts";
+import { GUARDED } from "../../guards/coverage/label.ts";
 import { all, annotation, any, changed, had, label, not } from "./cel.ts";
 import { notBy } from "./releases.ts";
 import { inShard } from "./shards.ts";

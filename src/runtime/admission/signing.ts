@@ -10,7 +10,7 @@ import { KUSIONSTACK, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
 import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
-import { GUARDED } from "../../guards/label.ts";
+import { GUARDED } from "../../guards/coverage/label.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";

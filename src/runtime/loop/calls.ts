@@ -1,4 +1,4 @@
-import type { Reply, Request } from "../../guards/request.ts";
+import type { Reply, Request } from "../../guards/calls/request.ts";
 
 /** How long a reply waits for a pass that asks for it. A pass may stop short, and ask again the next time. */
 const UNCLAIMED_MS = 60_000;

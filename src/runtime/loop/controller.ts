@@ -3,7 +3,7 @@ import { type GroupsOff, isOn, withoutGroups } from "../../apis/groups.ts";
 import type { Actions } from "../../core/actions.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { assumptionsOf, bearsOut, type Write } from "../../core/writes.ts";
-import type { Ask } from "../../guards/request.ts";
+import type { Ask } from "../../guards/calls/request.ts";
 import type { Settings } from "../../release/environment.ts";
 import type { Members, Visited } from "../clusters/members.ts";
 import type { ObjectCache } from "../kube/cache.ts";

@@ -2,7 +2,7 @@ import { Gauge, type Registry } from "prom-client";
 import { RELEASE } from "../../core/kinds.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { CheckRecord, Guarding } from "../../guards/state.ts";
-import { holdingChecks } from "../../guards/verdicts.ts";
+import { holdingChecks } from "../../guards/evidence/records.ts";
 import { isOpen, isReadable } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 

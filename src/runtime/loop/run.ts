@@ -31,7 +31,7 @@ import { ROLLOUT_RUN } from "../../core/kusionstack-keys.ts";
 import { type Kind, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
 import type { Environment } from "../../release/environment.ts";
-import { deliverLetters } from "../../release/notifications/deliver.ts";
+import { deliverNotifications } from "../../release/notifications/deliver.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { needsScrub, scrubRelease } from "../../release/scrub.ts";
@@ -114,7 +114,7 @@ export async function runControllers({ registry, lease, ...options }: Controller
   const annotated = new Controller("deployment", reconcileAnnotated, runtime, "absent");
   const sweeper = new Controller("sweep", sweepWorkload, runtime, "absent");
   const guards = new Controller("guard", reconcileOwnGuard, runtime);
-  const notifier = new Controller("notification", deliverLetters, runtime);
+  const notifier = new Controller("notification", deliverNotifications, runtime);
   const scrubber = new Controller("scrub", scrubRelease, runtime);
 
   const { cache } = options;

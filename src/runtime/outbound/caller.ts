@@ -9,7 +9,7 @@ import { canonical } from "../../core/json.ts";
 import { excess, LIMITS } from "../../core/limits.ts";
 import { safeHash } from "../../core/names.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Reply, Request } from "../../guards/request.ts";
+import type { Reply, Request } from "../../guards/calls/request.ts";
 import { messageOf } from "../kube/errors.ts";
 import { type Destinations, hostOf, refusalOf } from "./destinations.ts";
 import { type Answer, exchange } from "./exchange.ts";

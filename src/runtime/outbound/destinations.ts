@@ -2,7 +2,7 @@
 // that decides it, and it makes no connection.
 
 import { isIP } from "node:net";
-import type { Request } from "../../guards/request.ts";
+import type { Request } from "../../guards/calls/request.ts";
 import { isPublic, LINK_LOCAL, LOOPBACK, METADATA, rangesOf } from "./addresses.ts";
 
 /** Both lists take names, `*.suffix` patterns, addresses and CIDR ranges. */

@@ -1,7 +1,7 @@
 import { createHmac } from "node:crypto";
 import { Problem } from "../../core/problem.ts";
-import type { Request, SecretKey, Text } from "../../guards/request.ts";
-import { urlErrors } from "../../guards/schema/access.ts";
+import type { Request, SecretKey, Text } from "../../guards/calls/request.ts";
+import { urlErrors } from "../../guards/calls/access.ts";
 import { messageOf } from "../kube/errors.ts";
 
 /** The `data` of a Secret, in base64 as the API serves it. Undefined if there is no such Secret. */

@@ -7,7 +7,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { timestampOf } from "../../core/time.ts";
 import { pick } from "../../core/values.ts";
 import type { Step } from "../../engine/plan.ts";
-import { type CheckRecord, EVIDENCE_FIELDS, type HookRecord } from "../../guards/state.ts";
+import { type CheckRecord, SUMMARY_FIELDS, type HookRecord } from "../../guards/state.ts";
 import { isOpen, isReadable } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
@@ -31,7 +31,7 @@ export interface StepDetail extends Step {
   pauseEndsAt?: string;
 }
 
-const CHECK_FIELDS = [...EVIDENCE_FIELDS, "secondsLeft", "query"] as const;
+const CHECK_FIELDS = [...SUMMARY_FIELDS, "secondsLeft", "query"] as const;
 
 export type CheckDetail = Pick<CheckRecord, (typeof CHECK_FIELDS)[number]>;
 

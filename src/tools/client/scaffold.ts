@@ -20,7 +20,7 @@ import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts";
 import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { urlErrors } from "../../guards/schema/access.ts";
+import { urlErrors } from "../../guards/calls/access.ts";
 import type { PresetSource } from "../../guards/schema/check.ts";
 import { classNames, classTypeOf } from "../../traffic/ingress/class-type.ts";
 import { INGRESS_ROUTE } from "../../traffic/traefik/spec.ts";

@@ -5,11 +5,11 @@ import { HANDOVER } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import { counted } from "../../core/plural.ts";
 import { attempt, Problem } from "../../core/problem.ts";
-import { dutiesOf, subjectsOf } from "../../guards/duties.ts";
-import type { Size } from "../../guards/exposure.ts";
-import { covers } from "../../guards/matching.ts";
+import { appliedChecks, checkTargets } from "../../guards/evidence/applied-checks.ts";
+import type { Size } from "../../guards/evidence/exposure.ts";
+import { covers } from "../../guards/coverage/matching.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
-import { foreseenImpasse } from "../../guards/standing.ts";
+import { foreseenBlock } from "../../guards/evidence/cleared-steps.ts";
 import { castOf, sizePath } from "../../rehearsal/cast.ts";
 import type { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
 import { Rehearsal } from "../../rehearsal/rehearsal.ts";
@@ -32,12 +32,12 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
     if (!release || release instanceof Problem) continue;
     const { plan, targets } = release.spec;
     const sizes = targets.map((target) => sizeOf(target, owner.metadata.namespace, objects));
-    for (const duty of dutiesOf(
+    for (const duty of appliedChecks(
       [{ id: "", namespace: "", spec: guard.spec }],
-      subjectsOf(targets, sizes),
+      checkTargets(targets, sizes),
       plan,
     )) {
-      const impasse = foreseenImpasse(duty, plan);
+      const impasse = foreseenBlock(duty, plan);
       if (!impasse) continue;
       const size = counted(duty.subjects[0]?.replicas ?? 0, "replica");
       const message = `with ${size}, each release of ${nameOf(owner)} will stop, and say: ${impasse}`;

@@ -28,7 +28,7 @@ interface Subject {
 
 /** ingress-nginx tries the header, and then the cookie. */
 export function nginxMatches(matches: RequestMatch[]): Annotations {
-  const { header, cookie } = subjectsOf(matches);
+  const { header, cookie } = checkTargets(matches);
   if (!header) return byCookie(NGINX, cookie);
   if (!/^[\w-]+$/.test(header.name))
     throw new Problem(`nginx drops the header ${header.name}; use letters, digits and hyphens`);
@@ -49,7 +49,7 @@ export function nginxMatches(matches: RequestMatch[]): Annotations {
  * a header is always tested by `-pattern`. It puts `.*` around that, hence the group.
  */
 export function higressMatches(matches: RequestMatch[]): Annotations {
-  const { header, query, cookie } = subjectsOf(matches);
+  const { header, query, cookie } = checkTargets(matches);
   if (cookie && (header || query)) throw cookieBesideOthers();
   if (header && query && matches.length > 1)
     throw new Problem("a request has to meet both its header and its query parameter; give one match");
@@ -70,7 +70,7 @@ export function higressMatches(matches: RequestMatch[]): Annotations {
 
 /** Alibaba Cloud's ALB makes one rule of the annotations, whose conditions all have to hold. */
 export function aliyunMatches(matches: RequestMatch[]): Annotations {
-  const { header, cookie } = subjectsOf(matches);
+  const { header, cookie } = checkTargets(matches);
   if (!header) return byCookie(ALB, cookie);
   if (cookie) throw cookieBesideOthers();
   const value = onlyValue(header, /^(?!.*[*?])[ -~]{1,128}$/);
@@ -79,7 +79,7 @@ export function aliyunMatches(matches: RequestMatch[]): Annotations {
   return { [`${ALB}canary-by-header`]: header.name, [`${ALB}canary-by-header-value`]: value };
 }
 
-function subjectsOf(matches: RequestMatch[]): Subjects {
+function checkTargets(matches: RequestMatch[]): Subjects {
   for (const { headers = [], queryParams = [] } of matches) {
     if (headers.length + queryParams.length === 0) throw new Problem("a match has to test something");
     if (headers.length > 1) throw noRoom("header in a match");

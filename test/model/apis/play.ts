@@ -9,7 +9,7 @@ import {
   IN_PROGRESSING,
   ORIGINAL_DEPLOYMENT_STRATEGY,
 } from "../../../src/core/kruise-keys.ts";
-import { GUARDED } from "../../../src/guards/label.ts";
+import { GUARDED } from "../../../src/guards/coverage/label.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
 import type { Act, Play } from "../family.ts";

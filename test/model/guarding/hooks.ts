@@ -2,7 +2,7 @@
 
 import { JOB } from "../../../src/core/kinds.ts";
 import { refOf } from "../../../src/core/objects.ts";
-import type { Reply, Request } from "../../../src/guards/request.ts";
+import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { KUBERNETES } from "../../../src/rehearsal/cluster/pods.ts";
 import type { World } from "../world.ts";
 import type { Answer } from "./guard.ts";

@@ -1,7 +1,7 @@
 // What the pods report, the Prometheus and the endpoint that serve it, and a ledger of what those really answered.
 
 import { POD } from "../../../src/core/kinds.ts";
-import type { Reply, Request } from "../../../src/guards/request.ts";
+import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { isServing } from "../../../src/rehearsal/cluster/pods.ts";
 import { TIMEOUT_MS } from "../calls.ts";
 import { versionOf, type World } from "../world.ts";

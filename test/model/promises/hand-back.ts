@@ -14,7 +14,7 @@ import {
 import { STABLE_REVISION, WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
 import { controllerOf, isDeleting } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
-import { GUARDED } from "../../../src/guards/label.ts";
+import { GUARDED } from "../../../src/guards/coverage/label.ts";
 import type { Actor } from "../actor.ts";
 import { NODE_POOL } from "../stand-ins.ts";
 import { STOPS } from "../styles.ts";

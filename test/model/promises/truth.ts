@@ -2,7 +2,7 @@
 
 import { RELEASE } from "../../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
-import type { Reply, Request } from "../../../src/guards/request.ts";
+import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Guarded } from "../guarding/guarded.ts";
 import { PERSON, versionOf } from "../world.ts";
@@ -46,7 +46,7 @@ export class Truth {
         livePods(stage.world).some(
           (pod) => isServing(pod) && stage.workloadOf(pod) === name && versionOf(pod) === images[0],
         );
-      const judged = passes.flatMap((check) => subjectsOf(check, release)).filter(serves);
+      const judged = passes.flatMap((check) => checkTargets(check, release)).filter(serves);
       if (judged.some((target) => this.#ageOf(target) > 2 * FRESH_MS))
         fail("a check still shows as passed, long after its last good data");
     }
@@ -64,7 +64,7 @@ export class Truth {
     if (!old || passesOf(release).length <= passesOf(old).length) return;
     const { since } = this.#guarded.evidence.stories.get(release.metadata.uid);
     const span = this.#guarded.stage.world.now - since;
-    const judged = passesOf(release).flatMap((check) => subjectsOf(check, release));
+    const judged = passesOf(release).flatMap((check) => checkTargets(check, release));
     if (judged.some((target) => this.#ageOf(target) > span))
       fail("a check shows as passed, and was given no good data");
   }
@@ -85,7 +85,7 @@ const passesOf = ({ status }): any[] =>
   status.guarding?.checks?.filter(({ verdict }) => verdict === "Passed") ?? [];
 
 /** Of several workloads, a record names the one that it is about. */
-const subjectsOf = ({ target }, { spec }): any[] => spec.targets.filter(({ id }) => (target ?? id) === id);
+const checkTargets = ({ target }, { spec }): any[] => spec.targets.filter(({ id }) => (target ?? id) === id);
 
 function wordsOf(status): string[] {
   return [status, ...(status?.conditions ?? [])].flatMap((part) => part?.message ?? []);

@@ -121,7 +121,7 @@ test("the most guards, evidence and notifications leave a full Release within et
   guarded.answer = () => ({ ok: true, status: 200, body: '"fine"' });
   guarded.after(0).after(30).after(0, { type: "abort", cause: "no" });
   const { checks: evidence, outbox } = guarded.guarding;
-  expect([evidence.length, outbox.length]).toEqual([LIMITS.checks.most, LIMITS.letters.most]);
+  expect([evidence.length, outbox.length]).toEqual([LIMITS.checks.most, LIMITS.notifications.most]);
   expect(bytesOf(outbox)).toBeLessThanOrEqual(LIMITS.outbox.most);
   expect(outbox.at(-1)).toMatchObject({ event: "Aborted", evidence: { length: 32 } });
   // A comparison shows two queries where these show one.

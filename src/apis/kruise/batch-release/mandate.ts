@@ -2,7 +2,7 @@
 
 import { controllerReference, isDeleting, type KubeObject } from "../../../core/objects.ts";
 import type { Command } from "../../../engine/plan.ts";
-import { applyingGuards } from "../../../guards/matching.ts";
+import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Mandate } from "../../../release/mandate.ts";
 import type { Release } from "../../../release/schema.ts";

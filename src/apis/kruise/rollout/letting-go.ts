@@ -4,7 +4,7 @@ import { ROLLOUT } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { assuming, type Assumption, confirm, type Write } from "../../../core/writes.ts";
-import { applyingGuards } from "../../../guards/matching.ts";
+import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Mandate } from "../../../release/mandate.ts";
 import type { RunningPass } from "../../../release/pass.ts";

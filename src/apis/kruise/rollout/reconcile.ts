@@ -5,7 +5,7 @@ import { isDeleting, mark, setFinalizer } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import { oncePerObject } from "../../../core/values.ts";
 import { create, disown, edit, editStatus, type Write } from "../../../core/writes.ts";
-import { labelGuarded } from "../../../guards/label.ts";
+import { labelGuarded } from "../../../guards/coverage/label.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { evictLatePods } from "../../../release/leftovers.ts";
 import { isOpen, prune, releasesOf, supersede } from "../../../release/records.ts";

@@ -2,7 +2,7 @@
 
 import type { StepBlocker } from "../../../engine/step-guard.ts";
 import { isOverridden, isTakenBack, type Progress } from "../../../engine/progress.ts";
-import type { Reply } from "../../../guards/request.ts";
+import type { Reply } from "../../../guards/calls/request.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Release } from "../../../release/schema.ts";
 import type { Handover, HandoverHook, HookProgress } from "./schema.ts";

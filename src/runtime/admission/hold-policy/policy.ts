@@ -5,7 +5,7 @@ import { HELD_FROM, UNAPPROVED } from "../../../core/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import type { KubeObject, ObjectRef } from "../../../core/objects.ts";
 import { CLASS, ownName, type Shard } from "../../../core/shard.ts";
-import { GUARDED } from "../../../guards/label.ts";
+import { GUARDED } from "../../../guards/coverage/label.ts";
 import { holdRuleFor } from "../../../workloads/holding/update.ts";
 import { POD_TEMPLATE_HASH } from "../../../workloads/template.ts";
 import type { KubeClient } from "../../kube/client.ts";

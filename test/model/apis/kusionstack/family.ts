@@ -5,7 +5,7 @@ import { POD, SERVICE } from "../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../src/core/kruise-keys.ts";
 import { BOUND_BY, BOUND_KIND, KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { isDeleting } from "../../../../src/core/objects.ts";
-import { GUARDED } from "../../../../src/guards/label.ts";
+import { GUARDED } from "../../../../src/guards/coverage/label.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/watch.ts";

@@ -2,7 +2,7 @@ import jsonPatch from "fast-json-patch";
 import { expect, test } from "vitest";
 import { refOf } from "../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { deliverLetters } from "../../../../src/release/notifications/deliver.ts";
+import { deliverNotifications } from "../../../../src/release/notifications/deliver.ts";
 import { payloadOf } from "../../../../src/release/notifications/payloads.ts";
 import { GuardedRelease, json, START } from "../../../support/guarded-release.ts";
 import { healthCheck } from "../../../support/guards.ts";
@@ -67,7 +67,12 @@ function drain(answer) {
       notices = [],
       wakeAt = now,
       done,
-    } = deliverLetters({ namespace: "web", name: "shop-5" }, { snapshot, now, ask, settings: {} } as any);
+    } = deliverNotifications({ namespace: "web", name: "shop-5" }, {
+      snapshot,
+      now,
+      ask,
+      settings: {},
+    } as any);
     if (done) return log;
     for (const write of record)
       snapshot.update(refOf(release), (draft) => jsonPatch.applyPatch(draft, (write as any).operations));

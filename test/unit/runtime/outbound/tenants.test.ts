@@ -1,6 +1,6 @@
 // Nothing here is dialled.
 import { expect, test } from "vitest";
-import { standingOf } from "../../../../src/guards/request.ts";
+import { privilegesOf } from "../../../../src/guards/calls/request.ts";
 import { refusalOf } from "../../../../src/runtime/outbound/destinations.ts";
 import { ownAddresses } from "../../../../src/runtime/outbound/homes.ts";
 
@@ -73,7 +73,7 @@ test.each([
   ["http://${service}.${namespace}/health", false],
   ["http:${service}", false],
 ])("a cluster guard's %s goes where the operator says: %s", (url, operator) => {
-  expect(standingOf(true, url)).toEqual({ operator, confidential: true });
+  expect(privilegesOf(true, url)).toEqual({ operator, confidential: true });
 });
 
 const service = { selector: { app: "smoke" }, clusterIPs: ["10.96.0.5"], ports: [{ port: 80 }] };

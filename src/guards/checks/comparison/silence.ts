@@ -1,0 +1,67 @@
+// Whether both arms still count requests. Sums that have stopped growing say nothing about the present.
+
+import type { Arms, CheckContext } from "../context.ts";
+import type { Slice } from "../../providers/provider.ts";
+
+/** A sample is overdue after this many of its target's scrape intervals. */
+const PATIENCE = 1.5;
+/** An arm that was due this many requests gets none by chance less than once in a hundred. */
+const TELLING = 5;
+
+export interface Silence {
+  message: string;
+  /** Little traffic does not explain it. */
+  suspect: boolean;
+}
+
+/** Undefined if each arm has counted a request in the `interval` up to `to`, or at its last scrape. */
+export function silenceOf(
+  slices: Arms<Slice[]>,
+  { to, interval }: { to: number; interval: number },
+  context: CheckContext,
+): Silence | undefined {
+  const odds = oddsOf(context);
+  const silences = (["canary", "stable"] as const).flatMap((arm): Silence[] => {
+    const own = slices[arm];
+    const other = slices[arm === "canary" ? "stable" : "canary"];
+    const span = Math.max(interval, PATIENCE * spacingOf(own));
+    const heardAt = own.findLast(({ total }) => total > 0)?.at ?? Number.NEGATIVE_INFINITY;
+    if (heardAt > to - span) return [];
+    const others = other.filter(({ at }) => at > heardAt + span).reduce((sum, { total }) => sum + total, 0);
+    const isMissed = odds !== undefined && others * (arm === "canary" ? odds : 1 / odds) >= TELLING;
+    const last = own.at(-1);
+    // A counter often appears with its first request, so only stable has to have one.
+    if (!last)
+      return [
+        {
+          message: `the query finds no series of the ${arm} revision`,
+          suspect: isMissed || arm === "stable",
+        },
+      ];
+    if (last.at <= to - span)
+      return [{ message: `the ${arm} revision has stopped reporting`, suspect: true }];
+    const message = `the ${arm} revision has had no requests${isMissed ? ", though the other has" : ""}`;
+    return [{ message, suspect: isMissed }];
+  });
+  const [first] = silences;
+  return first && { message: first.message, suspect: silences.some(({ suspect }) => suspect) };
+}
+
+/** The canary's requests for each of stable's. Unknown where a match picks them. */
+function oddsOf({ split, canary, stable }: CheckContext): number | undefined {
+  if (split?.matches) return undefined;
+  if (split?.weight !== undefined) return split.weight / (100 - split.weight);
+  return Math.max(1, canary.pods.length) / Math.max(1, stable.pods.length);
+}
+
+/** The usual time between two scrapes of one target, or 0 if none was scraped twice. */
+function spacingOf(slices: Slice[]): number {
+  const latest = new Map<string, number>();
+  const gaps: number[] = [];
+  for (const { source, at } of slices) {
+    const before = latest.get(source);
+    if (before !== undefined) gaps.push(at - before);
+    latest.set(source, at);
+  }
+  return gaps.toSorted((a, b) => a - b)[Math.floor((gaps.length - 1) / 2)] ?? 0;
+}

@@ -1,0 +1,105 @@
+// A guard applies to the end of a release even if it is deleted, so the Release holds a copy. Tenants read Releases,
+// and a ClusterRolloutGuard is not theirs: whatever may be a credential is sealed in that copy.
+
+import { isObject } from "../../core/json.ts";
+import { CLUSTER_ROLLOUT_GUARD } from "../../core/kinds.ts";
+import { copyJson } from "../../core/values.ts";
+import type { GuardedRelease } from "../context.ts";
+import type { Access } from "../calls/access.ts";
+import type { GuardSpec } from "../schema/guard.ts";
+import { seal, unseal } from "./seal.ts";
+import type { AppliedGuard } from "../state.ts";
+
+type Status = GuardedRelease["status"];
+
+const HIDDEN = "(hidden)";
+const KEY_LOST = "it is gone, and the key to this Release's copy has changed: create it again";
+/** The fields of a Release's status that may hold a server's words. */
+const TEXTS = new Set(["message", "earlier", "cause", "rejection"]);
+/** Anything shorter is more likely a word of the sentence than a credential. */
+const SHORTEST_SECRET = 6;
+
+export function isClusterGuard({ id }: Pick<AppliedGuard, "id">): boolean {
+  return id.startsWith(`${CLUSTER_ROLLOUT_GUARD.kind}/`);
+}
+
+/** Whether a tenant could read in it what is not theirs. */
+export function isExposed(guard: AppliedGuard): boolean {
+  return isClusterGuard(guard) && guard.sealed === undefined && privateValuesOf(guard.spec).length > 0;
+}
+
+/** The status to store in place of `stored`. Without a key, the private values are left out. */
+export function concealed<S extends Status>(next: S, stored: S, key?: string): S {
+  const exposed = stored.guarding?.guards.filter(isExposed) ?? [];
+  const status = exposed.length > 0 ? withoutQuotes(next, exposed) : next;
+  const { guarding } = status;
+  if (!guarding) return status;
+  const guards = guarding.guards.map((guard) => (isExposed(guard) ? sealedGuard(guard, key) : guard));
+  return { ...status, guarding: { ...guarding, guards } };
+}
+
+/** The guard as it was written. If that cannot be had, it stays sealed, and holds its release. */
+export function opened(guard: AppliedGuard, key?: string): AppliedGuard {
+  const { sealed, problem, ...rest } = guard;
+  if (sealed === undefined) return guard;
+  const text = key && unseal(sealed, key);
+  if (!text) return { ...guard, problem: problem ?? KEY_LOST };
+  const values = JSON.parse(text) as unknown[];
+  const spec = withPrivateValues(guard.spec, () => values.shift());
+  return { ...rest, spec, problem: problem === KEY_LOST ? undefined : problem };
+}
+
+function sealedGuard(guard: AppliedGuard, key: string | undefined): AppliedGuard {
+  return {
+    ...guard,
+    spec: withPrivateValues(guard.spec, (value) => (typeof value === "string" ? HIDDEN : {})),
+    sealed: key ? seal(JSON.stringify(privateValuesOf(guard.spec)), key) : "",
+  };
+}
+
+type Place = [holder: Record<string, unknown>, field: string];
+
+/** Every URL, header value, body and pod. The order is part of what is stored, so add only at the end. */
+function privatePlaces({ checks = [], hooks = [], notifications = [] }: GuardSpec): Place[] {
+  const at = (holder: object | undefined, ...fields: string[]): Place[] =>
+    isObject(holder)
+      ? fields.filter((field) => holder[field] !== undefined).map((field) => [holder, field])
+      : [];
+  const server = (access: Access | undefined): Place[] => [
+    ...at(access, "address", "url", "body"),
+    ...(access?.headers ?? []).flatMap((header) => at(header, "value")),
+  ];
+  return [
+    ...checks.flatMap(({ prometheus, http }) => [...server(prometheus), ...server(http)]),
+    ...hooks.flatMap(({ http, job }) => [...server(http), ...at(job, "pod", "podMetadata")]),
+    ...notifications.flatMap((receiver) => at(receiver, "url")),
+  ];
+}
+
+function privateValuesOf(spec: GuardSpec): unknown[] {
+  return privatePlaces(spec).map(([holder, field]) => holder[field]);
+}
+
+function withPrivateValues(spec: GuardSpec, change: (value: unknown) => unknown): GuardSpec {
+  const copy = copyJson(spec);
+  for (const [holder, field] of privatePlaces(copy)) holder[field] = change(holder[field]);
+  return copy;
+}
+
+/** A version that stored guards unsealed also gave their URLs as evidence, and quoted their servers. */
+function withoutQuotes<S extends Status>(status: S, guards: AppliedGuard[]): S {
+  const secrets = guards
+    .flatMap(({ spec }) => privateValuesOf(spec))
+    .flatMap((value) => (typeof value === "string" ? value.split(/[\s/?&=":]+/) : []))
+    .filter((part) => part.length >= SHORTEST_SECRET)
+    .toSorted((a, b) => b.length - a.length);
+  const clean = JSON.parse(JSON.stringify(status), (field, value: unknown) =>
+    typeof value === "string" && TEXTS.has(field)
+      ? secrets.reduce((text, secret) => text.replaceAll(secret, "***"), value)
+      : value,
+  ) as S;
+  for (const record of clean.guarding?.checks ?? []) {
+    if (isClusterGuard({ id: record.guard }) && /^\s*https?:/i.test(record.query ?? "")) delete record.query;
+  }
+  return clean;
+}

@@ -1,0 +1,116 @@
+// The releases that skip schedules and checks: a return to a recently stable revision, and a hotfix.
+
+import { millisecondsIn } from "../../core/duration.ts";
+import { HOTFIX, HOTFIX_REASON } from "../../core/keys.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { millisecondsOf, timestampOf } from "../../core/time.ts";
+import type { Target } from "../../workloads/target.ts";
+import { templateHash } from "../../workloads/template.ts";
+import { changesRevision } from "../evidence/applied-checks.ts";
+import type { GuardContext } from "../context.ts";
+import { DEFAULTS } from "../schema/guard.ts";
+import type { AppliedGuard, Guarding, Hotfix } from "../state.ts";
+
+const LONGEST_REASON = 200;
+
+export function withWaivers(guarding: Guarding, scene: GuardContext): Guarding {
+  const { targets } = scene.release.spec;
+  const wanted = guarding.guards.some(({ spec }) => spec.allowHotfix);
+  const before = hotfixesIn(guarding, targets);
+  const entries = targets.flatMap((target, index) => {
+    const hotfix = (wanted ? hotfixOf(scene, index, before[target.id]) : undefined) ?? before[target.id];
+    return hotfix ? [[target.id, hotfix] as const] : [];
+  });
+  const known = {
+    ...guarding,
+    hotfix: undefined,
+    hotfixes: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+  };
+  const guards = guarding.guards.map((guard) => ({ ...guard, waiver: waiverOf(guard, known, scene) }));
+  return { ...known, guards };
+}
+
+/** Why the guard's checks leave this one workload alone. */
+export function hotfixReason(
+  { spec }: AppliedGuard,
+  { hotfixes }: Guarding,
+  target: Target | undefined,
+): string | undefined {
+  const hotfix = target && hotfixes?.[target.id];
+  return spec.allowHotfix && hotfix?.revision === target?.revision ? hotfix?.reason : undefined;
+}
+
+/** What a step's record says of the checks and schedules that were waived. */
+export function waivedFor(guarding: Guarding, targets: Target[]): string | undefined {
+  const waivers = guarding.guards.flatMap((guard) => {
+    const hasChecks = guard.spec.checks?.some(({ dryRun }) => !dryRun);
+    if (guard.waiver) return hasChecks || guard.spec.schedule ? guard.waiver : [];
+    const fixed = targets.filter((target) => hasChecks && hotfixReason(guard, guarding, target));
+    return fixed.map((target) => `${target.id} has a hotfix: ${hotfixReason(guard, guarding, target)}`);
+  });
+  return [...new Set(waivers)].join("; ") || undefined;
+}
+
+function hotfixesIn(guarding: Guarding | undefined, [first]: Target[]): Record<string, Hotfix> {
+  return { ...(first && guarding?.hotfix && { [first.id]: guarding.hotfix }), ...guarding?.hotfixes };
+}
+
+export function startOf({ release, situation }: GuardContext): number {
+  const { creationTimestamp } = release.metadata;
+  return creationTimestamp ? millisecondsOf(creationTimestamp) : situation.now;
+}
+
+/** When the revision under release stopped being the stable one. One that was fled from does not count. */
+export function stableUntil(scene: GuardContext): number | undefined {
+  const { targets } = scene.release.spec;
+  if (targets.every(({ rollback }) => rollback)) return startOf(scene);
+  const last = scene
+    .earlier()
+    .findLast(
+      ({ spec, status }) =>
+        status.progress.outcome === "Promoted" &&
+        targets.every((target) => spec.targets.some((earlier) => replaced(earlier, target))),
+    );
+  const { guarding, progress } = last?.status ?? {};
+  const wasReturn = guarding?.stableUntil !== undefined && guarding.guards.some(({ waiver }) => waiver);
+  return wasReturn ? undefined : progress?.endedAt;
+}
+
+/** Some drivers name the stable revision as Kubernetes does, and the new one by its template. */
+function replaced({ uid, stableRevision, stableTemplate }: Target, target: Target): boolean {
+  const names = [stableRevision, stableTemplate && templateHash(stableTemplate)];
+  return uid === target.uid && names.includes(target.revision);
+}
+
+function waiverOf(guard: AppliedGuard, guarding: Guarding, scene: GuardContext): string | undefined {
+  const { stableUntil } = guarding;
+  const window = millisecondsIn(guard.spec.rollbackWindow ?? DEFAULTS.rollbackWindow);
+  if (stableUntil !== undefined && Math.max(0, startOf(scene) - stableUntil) < window) {
+    return `the revision was the stable one until ${timestampOf(stableUntil)}`;
+  }
+  // The workloads move as one, so a freeze holds them all unless each has a reason of its own.
+  const { targets } = scene.release.spec;
+  const changing = targets.some(changesRevision) ? targets.filter(changesRevision) : targets;
+  const reasons = changing.map((target) => hotfixReason(guard, guarding, target));
+  return reasons.every(Boolean) ? `the revision is a hotfix: ${reasons[0]}` : undefined;
+}
+
+/** An image may outlive its revision, so each release passes on which revision first used the mark. */
+function hotfixOf(scene: GuardContext, index: number, known: Hotfix | undefined): Hotfix | undefined {
+  const { workload } = scene.workloads[index] ?? {};
+  const { [HOTFIX]: mark, [HOTFIX_REASON]: reason } = workload?.metadata.annotations ?? {};
+  const target = scene.release.spec.targets[index];
+  if (!target || !mark || !reason?.trim() || mark === known?.mark) return undefined;
+  const { id, revision } = target;
+  const { template } = (workload?.spec ?? {}) as { template?: PodTemplate };
+  if (mark !== revision && !template?.spec?.containers.some(({ image }) => image === mark)) return undefined;
+  const used = scene
+    .earlier()
+    .flatMap(({ spec, status }) => {
+      const hotfixes = hotfixesIn(status.guarding, spec.targets);
+      // Each Handover has a workload of another name.
+      return target.transfer ? Object.values(hotfixes) : (hotfixes[id] ?? []);
+    })
+    .find((earlier) => earlier.mark === mark);
+  return used ?? { mark, revision, reason: reason.slice(0, LONGEST_REASON) };
+}
