@@ -3,32 +3,19 @@
 import type { ObjectRef } from "../core/objects.ts";
 import type { Split } from "../core/split.ts";
 import { timestampOf } from "../core/time.ts";
-import type { Outcome } from "../engine/progress.ts";
+import { type Need, needOf, phaseOf } from "../release/phase.ts";
 import { isOpen, isReadable } from "../release/records.ts";
-import type { Release } from "../release/schema.ts";
+import type { Phase as ReleasePhase, Release } from "../release/schema.ts";
 import { stateOf } from "../release/seen.ts";
-import { detachmentOf, shortcutsOf } from "../release/shortcuts.ts";
+import { shortcutsOf } from "../release/shortcuts.ts";
+import { viewOf } from "../release/view.ts";
 import { readField } from "../workloads/profiles/profile.ts";
-import { type Need, needOf } from "./needs.ts";
 import { latestRelease, openRelease, type Owner, unreadableMessage, workloadRefs } from "./owners.ts";
 import { apiOf } from "./registry.ts";
 import { endedMessage } from "./words.ts";
 
-export type Phase =
-  | "Idle"
-  | "Progressing"
-  | "AwaitingApproval"
-  | "Paused"
-  /** By a guard's failure, a check without a verdict, or a webhook on hold. */
-  | "Held"
-  /** Requests fail, since no stable pod is ready behind a pinned Service. */
-  | "Degraded"
-  | "Finishing"
-  | "RollingBack"
-  | "Detached"
-  /** Stored by a newer version of Sluice. */
-  | "Unknown"
-  | Outcome;
+/** An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. */
+export type Phase = ReleasePhase | "Idle" | "Unknown";
 
 export type Action = "approve" | "resume" | "retry" | "override" | "abort" | "undo";
 
@@ -65,32 +52,18 @@ export interface ReleaseSummary {
   endedAt?: string;
 }
 
-const ACTIONS: Partial<Record<Phase, Action[]>> = {
-  AwaitingApproval: ["approve", "abort"],
-  Paused: ["resume", "abort"],
-  Held: ["retry", "override", "abort"],
-  Aborted: ["undo", "retry"],
-};
-
-const WAITING: Record<Need, Phase> = {
-  Approval: "AwaitingApproval",
-  Resume: "Paused",
-  RetryOrOverride: "Held",
-  RetryOrUndo: "Aborted",
-};
-
-const LEAVING: Partial<Record<Outcome, Phase>> = {
-  // It has been retried.
-  Aborted: "Progressing",
-  RolledBack: "RollingBack",
-  Superseded: "Progressing",
+const ACTIONS: Record<Need, Action[]> = {
+  Approval: ["approve", "abort"],
+  Resume: ["resume", "abort"],
+  RetryOrOverride: ["retry", "override", "abort"],
+  RetryOrUndo: ["undo", "retry"],
 };
 
 export function summarize(owner: Owner): Summary {
   const open = openRelease(owner);
   const release = latestRelease(owner);
   const paused = isPaused(owner);
-  const phase = !open && paused ? "Paused" : release ? phaseOf(release) : "Idle";
+  const phase = !open && paused ? "Paused" : shownPhase(release);
   return {
     ...owner.ref,
     workloads: workloadRefs(owner),
@@ -102,7 +75,8 @@ export function summarize(owner: Owner): Summary {
 }
 
 function actionsIn(release: Release): Action[] {
-  return (ACTIONS[standingOf(release)] ?? []).filter((action) => action !== "undo" || !onlyResizes(release));
+  const need = isReadable(release) && needOf(release);
+  return (need ? ACTIONS[need] : []).filter((action) => action !== "undo" || !onlyResizes(release));
 }
 
 /** Undefined if nothing can pause it. */
@@ -119,8 +93,8 @@ export function onlyResizes({ spec: { targets } }: Release): boolean {
 }
 
 export function summarizeRelease(release: Release): ReleaseSummary {
-  const { metadata, spec, status } = release;
-  const { step, routes, rejection, endedAt } = status.progress;
+  const { metadata, spec } = release;
+  const { step, split, rejection, endedAt } = viewOf(release);
   const [{ revision, stableRevision }] = spec.targets;
   return {
     name: metadata.name,
@@ -132,7 +106,7 @@ export function summarizeRelease(release: Release): ReleaseSummary {
     step,
     steps: spec.plan.steps.length,
     targets: spec.targets.map(({ id }) => id),
-    split: endedAt === undefined ? routes.value : undefined,
+    split: endedAt === undefined ? split : undefined,
     rejection,
     shortcuts: shortcutsOf(release),
     startedAt: metadata.creationTimestamp,
@@ -140,21 +114,9 @@ export function summarizeRelease(release: Release): ReleaseSummary {
   };
 }
 
-/** Requests that fail matter more than what the release waits for. An abort shows as a failure already. */
-function phaseOf(release: Release): Phase {
-  const standing = standingOf(release);
-  const isDegraded = standing !== "Unknown" && isOpen(release) && release.status.progress.degraded;
-  return isDegraded && standing !== "Aborted" ? "Degraded" : standing;
-}
-
-function standingOf(release: Release): Phase {
-  if (!isReadable(release)) return "Unknown";
-  const { outcome } = release.status.progress;
-  if (outcome === "Abandoned" && detachmentOf(release) && !isOpen(release)) return "Detached";
-  if (!isOpen(release)) return outcome ?? "Abandoned";
-  const need = needOf(release);
-  if (need) return WAITING[need];
-  return outcome ? (LEAVING[outcome] ?? "Finishing") : "Progressing";
+function shownPhase(release: Release | undefined): Phase {
+  if (!release) return "Idle";
+  return isReadable(release) ? phaseOf(release) : "Unknown";
 }
 
 function messageOf({ ref, object, run }: Owner, release: Release | undefined): string {
@@ -165,7 +127,7 @@ function messageOf({ ref, object, run }: Owner, release: Release | undefined): s
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
   if (!isOpen(release)) return endedMessage(release);
-  const { progress, guarding } = release.status;
-  const cause = progress.rejection ?? guarding?.failure?.cause;
-  return `Step ${progress.step} of ${release.spec.plan.steps.length}${cause ? `: ${cause}` : ""}`;
+  const { step, rejection } = viewOf(release);
+  const cause = rejection ?? release.status.guarding?.failure?.cause;
+  return `Step ${step} of ${release.spec.plan.steps.length}${cause ? `: ${cause}` : ""}`;
 }

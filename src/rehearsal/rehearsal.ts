@@ -5,7 +5,6 @@ import { reconcileRollout } from "../apis/kruise/rollout/reconcile.ts";
 import { reconcileTrafficRouting } from "../apis/kruise/traffic-routing.ts";
 import { reconcileKusionStackRollout } from "../apis/kusionstack/rollout.ts";
 import { reconcileRun } from "../apis/kusionstack/run.ts";
-import { isAtBreakpoint } from "../apis/needs.ts";
 import { ownerAt } from "../apis/owners.ts";
 import { reconcileHandover } from "../apis/sluice/handover/reconcile.ts";
 import { summarize } from "../apis/summary.ts";
@@ -26,6 +25,7 @@ import { Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
 import type { Environment, Tools } from "../release/environment.ts";
 import type { Commands, Release } from "../release/schema.ts";
+import { viewOf } from "../release/view.ts";
 import { holdRuleFor, holdUpdate } from "../workloads/holding/update.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
@@ -171,8 +171,8 @@ export class Rehearsal {
   approve(): void {
     const { release } = this;
     if (!release) throw this.stuck();
-    const { step, reachedAt, outcome } = release.status.progress;
-    if (outcome || (reachedAt === undefined && !isAtBreakpoint(release))) throw this.stuck();
+    const { step, inPlaceSince, isAtBreakpoint, outcome } = viewOf(release);
+    if (outcome || (inPlaceSince === undefined && !isAtBreakpoint)) throw this.stuck();
     this.command({ approve: { step } });
   }
 
@@ -190,9 +190,9 @@ export class Rehearsal {
     this.#wake();
     this.rest();
     for (;;) {
-      const progress = this.release?.status.progress;
-      const inPlace = this.#stopped || progress?.reachedAt !== undefined;
-      if (progress?.endedAt !== undefined || (inPlace && (progress?.step ?? 0) >= step)) return;
+      const view = this.release && viewOf(this.release);
+      const inPlace = this.#stopped || view?.inPlaceSince !== undefined;
+      if (view?.endedAt !== undefined || (inPlace && (view?.step ?? 0) >= step)) return;
       this.approve();
     }
   }
@@ -255,7 +255,7 @@ export class Rehearsal {
 
   #leavesStop(write: Write): boolean {
     if (this.stopsAt === undefined || write.verb !== "patch" || !sameKind(write.ref, RELEASE)) return false;
-    const due = (this.release?.status.progress.step ?? 0) >= this.stopsAt;
+    const due = this.release !== undefined && viewOf(this.release).step >= this.stopsAt;
     return due && write.operations.some(({ path }) => /^\/status\/progress\/(step|outcome)$/.test(path));
   }
 }

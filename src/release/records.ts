@@ -14,9 +14,11 @@ import {
 } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { editTo, remove, type Write } from "../core/writes.ts";
+import { sameJson } from "../core/values.ts";
+import { asStored, editTo, remove, type Write } from "../core/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obeyLast } from "./commands.ts";
+import { withPhase } from "./phase.ts";
 import { type Release, type ReleaseSpec, STATE_VERSION } from "./schema.ts";
 import { requireRoom } from "./size.ts";
 
@@ -86,7 +88,7 @@ export function newRelease(
     status: { stateVersion: STATE_VERSION, progress },
   };
   requireRoom(release, earlier.findLast(isOpen));
-  return release;
+  return withPhase(release);
 }
 
 function releaseName(owner: ReleaseSpec["owner"], sequence: number): string {
@@ -112,7 +114,8 @@ export function ownersFor(release: Release): OwnerReference[] {
 export function record(stored: Release, next: Release): Write[] {
   const wanted = { ...stored, metadata: { ...stored.metadata }, spec: next.spec, status: next.status };
   setFinalizer(wanted, HAND_BACK, isOpen(next));
-  return editTo(stored, wanted);
+  // The phase follows from the rest, and is never a write of its own: an older CRD would prune it again and again.
+  return sameJson(asStored(stored), wanted) ? [] : editTo(stored, withPhase(wanted));
 }
 
 export function withProgress(release: Release, progress: Progress): Release {

@@ -62,7 +62,29 @@ const releaseSpec = z.object({
     .describe("The only part that users write. Each moves to status.log once read."),
 });
 
+const phase = z.enum([
+  "Progressing",
+  "AwaitingApproval",
+  "Paused",
+  // By a guard's failure, a check without a verdict, or a webhook on hold.
+  "Held",
+  // Requests fail, since no stable pod is ready behind a pinned Service.
+  "Degraded",
+  "Finishing",
+  "RollingBack",
+  "Promoted",
+  "Skipped",
+  "RolledBack",
+  "Aborted",
+  "Abandoned",
+  "Detached",
+  "Superseded",
+]);
+
 const releaseStatus = z.object({
+  phase: (z.string() as z.ZodType<Phase>)
+    .optional()
+    .describe(`As \`sluice list\` shows it: ${phase.options.join(", ")}.`),
   stateVersion: int32.describe("The format of the plan and the progress. An unknown one holds the release."),
   progress: versioned<Progress>("All that the release remembers. Times are milliseconds since the epoch."),
   guarding: versioned<Guarding>("The guards that apply, and their evidence.").optional(),
@@ -74,6 +96,7 @@ const releaseStatus = z.object({
 
 /** The fields of the spec that only Sluice writes. */
 export const RECORDED_FIELDS = Object.keys(releaseSpec.omit({ commands: true }).shape);
+export type Phase = z.infer<typeof phase>;
 export type Commands = z.infer<typeof commands>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ReleaseSpec = Omit<z.infer<typeof releaseSpec>, "targets"> & { targets: [Target, ...Target[]] };
@@ -91,6 +114,7 @@ export function releaseCrd(): CustomResourceDefinition {
     columns: [
       { name: "OWNER", type: "string", jsonPath: ".spec.owner.name" },
       { name: "REVISION", type: "string", jsonPath: ".spec.targets[0].revision" },
+      { name: "PHASE", type: "string", jsonPath: ".status.phase" },
       { name: "STEP", type: "integer", jsonPath: ".status.progress.step" },
       { name: "OUTCOME", type: "string", jsonPath: ".status.progress.outcome" },
     ],

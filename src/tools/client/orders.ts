@@ -1,13 +1,14 @@
 // What a person asks of a release, as the commands to write to it. Pure.
 
-import { isAtBreakpoint, isHeldByFailure } from "../../apis/needs.ts";
 import { openRelease, type Owner, requireReadable } from "../../apis/owners.ts";
 import { titleOf } from "../../apis/subject.ts";
 import { summarize } from "../../apis/summary.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Outcome } from "../../engine/progress.ts";
+import { isHeldByFailure } from "../../release/phase.ts";
 import type { Commands, Release } from "../../release/schema.ts";
 import { isOfRelease, stateOf } from "../../release/seen.ts";
+import { viewOf } from "../../release/view.ts";
 
 /** What the caller saw. If the release is elsewhere by now, nothing is done. */
 export interface Seen {
@@ -38,12 +39,12 @@ export function requireSeen(owner: Owner, { step, revision, state }: Seen, stops
   const title = titleOf(owner.ref);
   const release = openRelease(owner);
   if (!release) throw new Problem(`${title} has no release running. ${summarize(owner).message}`);
-  const { spec, status } = release;
+  const { spec } = release;
   const names = [spec.id, ...spec.targets.flatMap((target) => [target.revision, target.formerName])];
   if (revision !== undefined && !names.includes(revision))
     throw new Problem(`${title} is releasing revision ${spec.targets[0].revision}, not ${revision}`);
-  if (step !== undefined && step !== status.progress.step)
-    throw new Problem(`${title} is at step ${status.progress.step}, not ${step}`);
+  if (step !== undefined && step !== viewOf(release).step)
+    throw new Problem(`${title} is at step ${viewOf(release).step}, not ${step}`);
   if (state !== undefined && !(stops ? isOfRelease(state, release) : state === stateOf(release))) {
     const what = isOfRelease(state, release) ? "has changed" : `has begun release ${spec.sequence}`;
     throw new Problem(`${title} ${what} since you looked, so nothing was done. ${summarize(owner).message}`);
@@ -54,7 +55,7 @@ export function requireSeen(owner: Owner, { step, revision, state }: Seen, stops
 /** Throws a `Problem` if there is nothing for the order to act on. */
 export function commandsFor(release: Release, order: Order): Commands {
   const { reason } = order;
-  const { step, outcome } = release.status.progress;
+  const { step, outcome } = viewOf(release);
   const refusal =
     outcome && !(outcome === "Aborted" && order.action === "retry")
       ? OVER[outcome]
@@ -77,16 +78,16 @@ export function commandsFor(release: Release, order: Order): Commands {
 }
 
 function objection(release: Release, order: Order): string | undefined {
-  const { spec, status } = release;
-  const { step, reachedAt, approved, outcome } = status.progress;
+  const { spec } = release;
+  const { step, inPlaceSince, isAtBreakpoint, isApproved, outcome } = viewOf(release);
   const { length } = spec.plan.steps;
-  const already = approved ? `has step ${step} approved already` : undefined;
+  const already = isApproved ? `has step ${step} approved already` : undefined;
   switch (order.action) {
     case "approve":
       // Or a repeated command would approve a step that nobody has seen.
       return (
         already ??
-        (reachedAt === undefined && !isAtBreakpoint(release)
+        (inPlaceSince === undefined && !isAtBreakpoint
           ? `is still putting step ${step} in place: wait for it, or skip the rest of it with promote`
           : undefined)
       );

@@ -2,7 +2,6 @@
 
 import { structuredPatch } from "diff";
 import type { Event } from "kubernetes-types/core/v1.d.ts";
-import { isAtBreakpoint } from "../../apis/needs.ts";
 import { latestRelease, openRelease, type Owner, workloadRefs } from "../../apis/owners.ts";
 import { isPaused } from "../../apis/summary.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
@@ -11,6 +10,7 @@ import { readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { isReadable } from "../../release/records.ts";
 import type { LogEntry } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { canonicalJson } from "../../workloads/template.ts";
@@ -25,16 +25,16 @@ const EVENTS_KEPT = 50;
 export function storyOf(snapshot: Snapshot, owner: Owner): Story {
   const history = historyOf(owner).toReversed();
   const open = openRelease(owner);
-  const running = open && isReadable(open) ? open : undefined;
+  const running = open && isReadable(open) ? viewOf(open) : undefined;
   const detail = describe(snapshot, owner);
   const pausing = detail.phase === "Progressing" && detail.steps.some(({ pauseEndsAt }) => pauseEndsAt);
   const commands = history.flatMap(({ log }) => log.toReversed().map(commandHappening));
   return {
     ...detail,
     paused: isPaused(owner),
-    approvable: pausing && !running?.status.progress.approved,
-    pinned: running?.status.progress.pin.value === true,
-    atBreakpoint: running !== undefined && isAtBreakpoint(running),
+    approvable: pausing && !running?.isApproved,
+    pinned: running?.isPinned === true,
+    atBreakpoint: running?.isAtBreakpoint === true,
     changes: changesOf(snapshot, owner),
     events: [...(readable(() => eventsOf(snapshot, owner)) ?? []), ...commands]
       .toSorted((a, b) => b.at.localeCompare(a.at))

@@ -1,11 +1,11 @@
 // No version of a workload gets more pods than its user has allowed. The family says what that is.
 
-import { needOf } from "../../../../src/apis/needs.ts";
 import { RELEASE, REPLICA_SET } from "../../../../src/core/kinds.ts";
 import { ADVANCED_DEPLOYMENT } from "../../../../src/core/kruise-keys.ts";
 import { isControlledBy } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
+import { needOf } from "../../../../src/release/phase.ts";
 import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { isNewPod, Violation } from "../../promises/watch.ts";
 import { isStopped } from "../../styles.ts";

@@ -1,0 +1,60 @@
+// Where a release stands, in one word. `kubectl get releases`, the command line and the dashboard all show this one.
+
+import type { Outcome } from "../engine/progress.ts";
+import { needsPerson } from "../guards/evidence/records.ts";
+import type { Phase, Release } from "./schema.ts";
+import { detachmentOf } from "./shortcuts.ts";
+import { viewOf } from "./view.ts";
+
+/** What a running release needs of a person. */
+export type Need = "Approval" | "Resume" | "RetryOrOverride" | "RetryOrUndo";
+
+const WAITING: Record<Need, Phase> = {
+  Approval: "AwaitingApproval",
+  Resume: "Paused",
+  RetryOrOverride: "Held",
+  RetryOrUndo: "Aborted",
+};
+
+const LEAVING: Partial<Record<Outcome, Phase>> = {
+  // It has been retried.
+  Aborted: "Progressing",
+  RolledBack: "RollingBack",
+  Superseded: "Progressing",
+};
+
+export function phaseOf(release: Release): Phase {
+  const { outcome, endedAt, degraded } = release.status.progress;
+  if (outcome && endedAt !== undefined)
+    return outcome === "Abandoned" && detachmentOf(release) ? "Detached" : outcome;
+  const need = needOf(release);
+  // Requests that fail matter more than what the release waits for. An abort shows as a failure already.
+  if (degraded && need !== "RetryOrUndo") return "Degraded";
+  if (need) return WAITING[need];
+  return outcome ? (LEAVING[outcome] ?? "Finishing") : "Progressing";
+}
+
+export function withPhase(release: Release): Release {
+  return { ...release, status: { ...release.status, phase: phaseOf(release) } };
+}
+
+export function needOf(release: Release): Need | undefined {
+  const { plan } = release.spec;
+  const { outcome, rejection, step, inPlaceSince, isAtBreakpoint, isApproved } = viewOf(release);
+  // Without its rejection it has been retried, and its successor is about to begin.
+  if (outcome) return outcome === "Aborted" && rejection !== undefined ? "RetryOrUndo" : undefined;
+  if (isHeldByFailure(release)) return "RetryOrOverride";
+  if (plan.paused) return "Resume";
+  const waits = inPlaceSince !== undefined && plan.steps[step - 1]?.pauseSeconds === undefined;
+  return (waits || isAtBreakpoint) && !isApproved ? "Approval" : undefined;
+}
+
+export function isHeldByFailure(release: Release): boolean {
+  const { guarding, ledger } = release.status;
+  const { step, isOverridden } = viewOf(release);
+  const { hooks = [] } =
+    (ledger as { records?: Record<number, { hooks?: { state?: string }[] }> } | undefined)?.records?.[step] ??
+    {};
+  if (hooks.some(({ state }) => state === "OnHold") && !isOverridden) return true;
+  return guarding !== undefined && (guarding.failure ?? needsPerson(guarding)) !== undefined;
+}
