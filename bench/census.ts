@@ -3,9 +3,9 @@ import type { Rollout } from "../src/apis/kruise/schema/rollout.ts";
 import { type Pod, POD, ROLLOUT } from "../src/core/kinds.ts";
 import { isDeleting, type KubeObject } from "../src/core/objects.ts";
 import { tagOf } from "../src/playground/nodes/behaviour.ts";
-import { succeeded } from "../src/playground/scene.ts";
+import { succeeded } from "../src/playground/display.ts";
 import type { ListQuery } from "../src/runtime/kube/client.ts";
-import { Informer } from "../src/runtime/kube/informer.ts";
+import { Informer } from "../src/runtime/kube/cache/informer.ts";
 import { isReady } from "../src/workloads/pods/readiness.ts";
 import type { Rig } from "./rig.ts";
 

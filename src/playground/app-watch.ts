@@ -4,7 +4,7 @@ import { type Pod, POD, RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { isDeleting } from "../core/objects.ts";
 import type { Release } from "../release/schema.ts";
 import type { KubeClient, ListQuery } from "../runtime/kube/client.ts";
-import { Informer } from "../runtime/kube/informer.ts";
+import { Informer } from "../runtime/kube/cache/informer.ts";
 import { isReady } from "../workloads/pods/readiness.ts";
 import { tagOf } from "./nodes/behaviour.ts";
 import type { Sandbox } from "./sandbox.ts";

@@ -5,7 +5,7 @@ const REQUEST_TIMEOUT_MS = 30_000;
 const TICK_MS = 20;
 const MAX_IN_FLIGHT = 64;
 
-export interface Target {
+export interface LoadTarget {
   /** The gateway's port on loopback. */
   port: number;
   host: string;
@@ -42,7 +42,7 @@ export interface LoadOptions {
 
 /** One request through the gateway. Never rejects, and never tries again. */
 export function send(
-  { port, host, path = "/", headers }: Target,
+  { port, host, path = "/", headers }: LoadTarget,
   agent: Agent | false = false,
 ): Promise<Answer> {
   const at = Date.now();
@@ -93,7 +93,7 @@ export class Load {
   private endsAt = 0;
 
   constructor(
-    private readonly target: Target,
+    private readonly target: LoadTarget,
     private readonly options: LoadOptions,
   ) {
     this.prolong();

@@ -24,7 +24,7 @@ export interface PlaygroundOptions {
   bundle: string;
 }
 
-interface Stage {
+interface Playground {
   shop: Shop;
   dashboard: Dashboard;
   directions: Directions;
@@ -46,9 +46,9 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
 
   const sandbox = new Sandbox();
   try {
-    const stage = await Promise.race([quitting, setStage(sandbox, options, quit.signal)]);
-    if (typeof stage === "number") return stage;
-    const { shop, dashboard, directions, children } = stage;
+    const playground = await Promise.race([quitting, startPlayground(sandbox, options, quit.signal)]);
+    if (typeof playground === "number") return playground;
+    const { shop, dashboard, directions, children } = playground;
     print(STAND_INS);
     for (const command of commandsFor(directions)) print(`  ${command}`);
 
@@ -69,22 +69,22 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
     ];
     const ending = Promise.race(endings);
     await ending.catch(() => {}); // The terminal is given back first.
-    const scene = await tour.stop();
+    const display = await tour.stop();
     view.close();
-    print(countsOf(scene));
+    print(countsOf(display));
     // The bad version's own errors are what the guard is there to see.
-    const faults = bad ? scene.dropped : scene.failed;
+    const faults = bad ? display.dropped : display.failed;
     return (await ending) || (auto && faults > 0 ? 1 : 0);
   } finally {
     await sandbox.close();
   }
 }
 
-async function setStage(
+async function startPlayground(
   sandbox: Sandbox,
   { bundle, bad, kusionstack }: PlaygroundOptions,
   signal: AbortSignal,
-): Promise<Stage> {
+): Promise<Playground> {
   const names = [...CLUSTER_PROGRAMS, "kubectl", ...(bad ? (["prometheus"] as const) : [])] as const;
   const programs = await installPrograms(names, { progress: print, signal });
   print("Starting etcd, kube-apiserver, kube-controller-manager and Traefik");

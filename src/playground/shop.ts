@@ -6,7 +6,7 @@ import type { KubeClient } from "../runtime/kube/client.ts";
 import { POD_TEMPLATE_HASH } from "../workloads/template.ts";
 import { AppWatch, runsOnly } from "./app-watch.ts";
 import type { Cluster } from "./cluster/cluster.ts";
-import { send, type Target } from "./load.ts";
+import { send, type LoadTarget } from "./load.ts";
 import { type App, deployment, errorCheck, httpRoute, rollout, rolloutGuard, service } from "./manifests.ts";
 import type { Sandbox } from "./sandbox.ts";
 
@@ -25,7 +25,7 @@ const GATEWAY_TIMEOUT_MS = 120_000;
 /** The sample application, and what its owner can do to it. */
 export class Shop {
   readonly watch: AppWatch;
-  readonly target: Target;
+  readonly target: LoadTarget;
   private readonly client: KubeClient;
   private newest = 1;
 
@@ -114,7 +114,7 @@ export async function setVersion(
   await client.patch({ ...DEPLOYMENT, namespace, name }, { spec }, { type: "strategic" });
 }
 
-export async function untilServed(target: Target): Promise<void> {
+export async function untilServed(target: LoadTarget): Promise<void> {
   for (const deadline = performance.now() + GATEWAY_TIMEOUT_MS; ; await sleep(100)) {
     const { status, text } = await send(target);
     if (status === 200) return;

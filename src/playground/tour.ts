@@ -2,9 +2,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isStale, messageOf } from "../runtime/kube/errors.ts";
 import { runsOnly } from "./app-watch.ts";
 import { Load } from "./load.ts";
-import { isAborted, Narrator, pausedStep, type Scene } from "./scene.ts";
+import { isAborted, Narrator, pausedStep, type Display } from "./display.ts";
 import { type Shop, SHOP_REPLICAS, SHOP_STEPS } from "./shop.ts";
-import type { View } from "./view/view.ts";
+import type { Renderer } from "./view/view.ts";
 
 const LOAD = { perSecond: 100, maxSeconds: 600 };
 const FRAME_MS = 100;
@@ -18,17 +18,17 @@ export class Tour {
   private readonly stopping = new AbortController();
   private readonly timer = setInterval(() => this.refresh(), FRAME_MS);
   private readonly load: Load;
-  private scene: Scene;
+  private display: Display;
   private notice = "";
 
   constructor(
     private readonly shop: Shop,
-    private readonly view: View,
+    private readonly view: Renderer,
     /** The first release fails half of its requests. */
     private bad = false,
   ) {
     this.load = new Load(shop.target, LOAD);
-    this.scene = this.narrator.advance(shop.watch.state, [], Date.now());
+    this.display = this.narrator.advance(shop.watch.state, [], Date.now());
   }
 
   /** One whole release, with each step approved once it has been measured. */
@@ -52,13 +52,13 @@ export class Tour {
     );
   }
 
-  /** Returns the last scene, which counts every request that was sent. */
-  async stop(): Promise<Scene> {
+  /** Returns the last display, which counts every request that was sent. */
+  async stop(): Promise<Display> {
     this.stopping.abort();
     clearInterval(this.timer);
     await this.load.stop();
     this.refresh();
-    return this.scene;
+    return this.display;
   }
 
   /** Nothing is approved, and nothing aborted: that is left to the guard. */
@@ -82,25 +82,25 @@ export class Tour {
     if (key === "r") {
       await this.release();
     } else if (key === "a") {
-      if (!rollout || !this.scene.canApprove || pausedStep(rollout) === undefined)
+      if (!rollout || !this.display.canApprove || pausedStep(rollout) === undefined)
         return "No step is waiting for approval.";
       await this.shop.approve(rollout);
     } else if (key === "b") {
-      if (!rollout || !this.scene.canRollBack) return "There is no release to roll back.";
+      if (!rollout || !this.display.canRollBack) return "There is no release to roll back.";
       await this.shop.rollBack(rollout);
     }
     return "";
   }
 
   private refresh(): void {
-    const { headline } = this.scene;
-    this.scene = this.narrator.advance(this.shop.watch.state, this.load.answers.splice(0), Date.now());
-    if (this.scene.headline !== headline) {
+    const { headline } = this.display;
+    this.display = this.narrator.advance(this.shop.watch.state, this.load.answers.splice(0), Date.now());
+    if (this.display.headline !== headline) {
       this.notice = "";
       this.keepLoading();
     }
     this.view.show(
-      this.scene,
+      this.display,
       this.load.running ? this.notice : "The load has stopped. Any key starts it again.",
     );
   }
@@ -111,8 +111,8 @@ export class Tour {
   }
 
   private async sample(): Promise<void> {
-    const enough = this.scene.requests + SAMPLE;
-    while (this.scene.requests < enough) {
+    const enough = this.display.requests + SAMPLE;
+    while (this.display.requests < enough) {
       if (!this.load.running) throw new Error("The gateway has stopped answering");
       await sleep(FRAME_MS, undefined, { signal: this.stopping.signal });
     }

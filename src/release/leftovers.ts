@@ -6,7 +6,7 @@ import { SERVICE, TRAFFIC_ROUTING } from "../core/kinds.ts";
 import type { KubeObject } from "../core/objects.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { evict, type Write } from "../core/writes.ts";
-import { isMember } from "../traffic/shared.ts";
+import { isMember } from "../traffic/traffic-routing.ts";
 import { isHeld } from "../workloads/holding/claim.ts";
 import { hasOwnerlessCopy, isOwnerless, ownerlessPods } from "../workloads/pods/ownerless.ts";
 import { LOST, unapprovedOf } from "../workloads/holding/note.ts";

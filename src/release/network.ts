@@ -1,10 +1,10 @@
 import { Problem } from "../core/problem.ts";
 import type { NetworkView } from "../traffic/network.ts";
-import { pinHolder } from "../traffic/pin.ts";
-import type { Backend, Selection } from "../traffic/reach.ts";
+import { pinHolder } from "../traffic/services/pin.ts";
+import type { ServedWorkload, Selection } from "../traffic/services/reach.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
-import { sharedRouter } from "../traffic/shared.ts";
+import { sharedRouter } from "../traffic/traffic-routing.ts";
 import { LANES } from "../workloads/drivers/copy/stage.ts";
 import { templateOf } from "../workloads/drivers.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
@@ -53,7 +53,7 @@ export function networkOf(release: Release, sights: WorkloadSight[], environment
   };
 }
 
-function backendOf(target: Target, { workload, updatedPods = [] }: WorkloadSight = {}): Backend {
+function backendOf(target: Target, { workload, updatedPods = [] }: WorkloadSight = {}): ServedWorkload {
   const { kind, name, podLabels, stableTemplate: stable } = target;
   const profile = profileFor(target);
   // Its template is no more than a patch to the pods of another kind.

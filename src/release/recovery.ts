@@ -3,9 +3,9 @@
 
 import type { Split } from "../core/split.ts";
 import type { Network } from "../engine/progress.ts";
-import { hasCopies, selectsUpdated } from "../traffic/canary-services.ts";
+import { hasCopies, selectsUpdated } from "../traffic/services/canary.ts";
 import { steerCompanions, steerRoutes } from "../traffic/network.ts";
-import { isPinned } from "../traffic/services.ts";
+import { isPinned } from "../traffic/services/selectors.ts";
 import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
 import type { Environment } from "./environment.ts";
 import { networkOf, type WorkloadSight } from "./network.ts";

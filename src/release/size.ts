@@ -1,7 +1,7 @@
 // Admission refuses a plan that is too large, but may not have been there, and does not know the workloads.
 
 import { bytesOf, excess, LIMITS } from "../core/limits.ts";
-import { excessesOf, type Outline } from "../core/outline.ts";
+import { excessesOf, type Outline } from "../core/plan-size.ts";
 import { Problem } from "../core/problem.ts";
 import { sameJson } from "../core/values.ts";
 import type { Mandate } from "./mandate.ts";

@@ -7,9 +7,9 @@ import { isDeleting, type Kind, type KubeObject, mark, nameOf, sameKind } from "
 import { attempt, Problem } from "../core/problem.ts";
 import { copyJson } from "../core/values.ts";
 import { create, edit, remove, type Write } from "../core/writes.ts";
-import { extendsValue } from "./json.ts";
-import { madeFor, reown, withoutClaims } from "./ownership.ts";
-import type { Copy, RouteContext, Router } from "./router.ts";
+import { extendsValue } from "./likeness.ts";
+import { madeFor, reown, withoutToolMarks } from "./ownership.ts";
+import type { CompanionCopy, RouteContext, Router } from "./router.ts";
 
 /** Label on a copy: the Service whose release needs it. */
 const COMPANION_OF = "sluice.dev/companion-of";
@@ -61,12 +61,16 @@ function isOurCopy({ metadata }: KubeObject, { stableService }: RouteContext): b
   return metadata.labels?.[COMPANION_OF] === labelValue(stableService);
 }
 
-function keep({ apiVersion, kind }: Kind, { source, name, spec }: Copy, context: RouteContext): Write[] {
+function keep(
+  { apiVersion, kind }: Kind,
+  { source, name, spec }: CompanionCopy,
+  context: RouteContext,
+): Write[] {
   const { snapshot, namespace, stableService, owners } = context;
   const written = safeHash(canonical(spec)).slice(0, 16);
   const object = snapshot.get({ apiVersion, kind, namespace, name });
   if (!object) {
-    const labels = { ...withoutClaims(source.metadata.labels), [COMPANION_OF]: labelValue(stableService) };
+    const labels = { ...withoutToolMarks(source.metadata.labels), [COMPANION_OF]: labelValue(stableService) };
     const annotations = { ...madeFor(context), [WRITTEN]: written };
     const metadata = { namespace, name, ownerReferences: owners, labels, annotations };
     return [create({ apiVersion, kind, metadata, spec: copyJson(spec) })];

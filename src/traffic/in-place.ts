@@ -8,7 +8,7 @@ import type { Companions, RouteContext, Router, Steering } from "./router.ts";
 import { reachesCanary } from "./splits.ts";
 
 /** The parts of a user's object that a router may change. */
-export interface Content<Spec = unknown> {
+export interface RouteContent<Spec = unknown> {
   spec: Spec;
   labels: Record<string, string>;
   annotations: Record<string, string>;
@@ -21,9 +21,9 @@ export interface Editor {
   /** See `Router`. */
   abilities?(): Abilities | undefined;
   /** The content as its user means it now: our changes and records taken out, their edits left in. */
-  restore(object: KubeObject): Content;
+  restore(object: KubeObject): RouteContent;
   /** The content that makes the split, with the record that `restore` will need. */
-  split(object: KubeObject, split: Split): Content;
+  split(object: KubeObject, split: Split): RouteContent;
   /** Throws if no release should start on the object as it stands. */
   check?(object: KubeObject): void;
   /** Why the proxy does not yet act on the object, split or restored. */
@@ -31,7 +31,7 @@ export interface Editor {
   companions?: Companions;
 }
 
-export function contentOf<Spec>({ spec, metadata }: KubeObject): Content<Spec> {
+export function contentOf<Spec>({ spec, metadata }: KubeObject): RouteContent<Spec> {
   return { spec: spec as Spec, labels: metadata.labels ?? {}, annotations: metadata.annotations ?? {} };
 }
 
@@ -73,7 +73,7 @@ export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, co
   };
 }
 
-function setContent(draft: KubeObject, content: Content): void {
+function setContent(draft: KubeObject, content: RouteContent): void {
   const plain = copyJson(content);
   if (plain.spec !== undefined) draft.spec = plain.spec;
   for (const field of ["labels", "annotations"] as const) {

@@ -4,13 +4,13 @@ import type { Write } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
 import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
-import { canaryHasEndpoint, provideCanaries } from "./canary-services.ts";
+import { canaryHasEndpoint, provideCanaries } from "./services/canary.ts";
 import { provideCompanions } from "./companions.ts";
-import { otherServices } from "./other-services.ts";
-import type { ServiceNames, ServicesView } from "./reach.ts";
-import { serviceRemarks } from "./remarks.ts";
+import { otherServices } from "./services/others.ts";
+import type { ServiceNames, ServicesView } from "./services/reach.ts";
+import { serviceRemarks } from "./services/remarks.ts";
 import type { Router, Steering } from "./router.ts";
-import { brokenPort, checkServices, cutOff, pinServices, stableService } from "./services.ts";
+import { brokenPort, checkServices, cutOff, pinServices, stableService } from "./services/selectors.ts";
 
 export interface NetworkView {
   routers: Router[];
@@ -38,37 +38,37 @@ export function networkObstacle(
 }
 
 /** Why the stable Service must not be pinned, if so. */
-export function pinObstacle(scene: NetworkView): string | undefined {
-  const services = separateServices(scene);
+export function pinObstacle(view: NetworkView): string | undefined {
+  const services = separateServices(view);
   if (services?.context.stableService === undefined) return undefined;
   const outcome = attempt(() => cutOff(stableService(services), services));
   return outcome instanceof Problem ? outcome.message : outcome;
 }
 
 /** See `Observation.breakage`. */
-export function networkBreakage(scene: NetworkView): string | undefined {
-  return askServices(scene, brokenPort);
+export function networkBreakage(view: NetworkView): string | undefined {
+  return askServices(view, brokenPort);
 }
 
-export function hasOtherServices(scene: NetworkView): boolean {
-  return askServices(scene, (services) => otherServices(services).steered.length > 0) ?? false;
+export function hasOtherServices(view: NetworkView): boolean {
+  return askServices(view, (services) => otherServices(services).steered.length > 0) ?? false;
 }
 
 /** Where requests do not go as the step says. */
-export function networkRemarks(scene: NetworkView, goal: NetworkGoal): string[] {
-  return (goal.pin.value && askServices(scene, (services) => serviceRemarks(services, goal))) || [];
+export function networkRemarks(view: NetworkView, goal: NetworkGoal): string[] {
+  return (goal.pin.value && askServices(view, (services) => serviceRemarks(services, goal))) || [];
 }
 
 /** Without a canary Service there are no endpoints to wait for. */
-export function canaryServes(scene: NetworkView): boolean {
-  const services = separateServices(scene);
+export function canaryServes(view: NetworkView): boolean {
+  const services = separateServices(view);
   return !services || attempt(() => canaryHasEndpoint(services)) === true;
 }
 
-export function steerNetwork(scene: NetworkView, goal: NetworkGoal): NetworkSteering {
-  const services = separateServices(scene);
-  const routes = steerRoutes(scene.routers, goal.routes.value);
-  const companions = steerCompanions(scene.routers, goal.canaryService !== undefined);
+export function steerNetwork(view: NetworkView, goal: NetworkGoal): NetworkSteering {
+  const services = separateServices(view);
+  const routes = steerRoutes(view.routers, goal.routes.value);
+  const companions = steerCompanions(view.routers, goal.canaryService !== undefined);
   if (!services) return { pin: DONE, canaryService: companions, routes };
   const pin = asSteering(attempt(() => pinServices(services, goal)));
   const bySelectors = services.context.stableService === undefined;
@@ -111,8 +111,8 @@ function separateServices({ services }: NetworkView): NetworkView["services"] {
 }
 
 /** Services that cannot be read stop the release at the pin, which says why. */
-function askServices<T>(scene: NetworkView, ask: (services: ServicesView) => T): T | undefined {
-  const services = separateServices(scene);
+function askServices<T>(view: NetworkView, ask: (services: ServicesView) => T): T | undefined {
+  const services = separateServices(view);
   const answer = services && attempt(() => ask(services));
   return answer instanceof Problem ? undefined : answer;
 }

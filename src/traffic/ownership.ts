@@ -5,16 +5,16 @@ import { LAST_APPLIED } from "../workloads/holding/stated.ts";
 import type { RouteContext } from "./router.ts";
 
 /** What tells whose a Release is. */
-type Release = KubeObject & { spec: { owner: OwnerReference } };
+type OwnedRelease = KubeObject & { spec: { owner: OwnerReference } };
 
 /** A release, as the owner of what it makes. */
-export type Maker = Pick<RouteContext, "snapshot" | "namespace" | "owners">;
+export type OwnerContext = Pick<RouteContext, "snapshot" | "namespace" | "owners">;
 
 /**
  * True for an object made for this release, by us or by Kruise Rollouts before us. One that it took over from the
  * release before has only that Release for an owner, once the Rollout is gone.
  */
-export function isOurs({ metadata }: KubeObject, context: Maker): boolean {
+export function isOurs({ metadata }: KubeObject, context: OwnerContext): boolean {
   const { owners } = context;
   const isOwner = ({ uid }: OwnerReference): boolean => owners.some((owner) => owner.uid === uid);
   const isEarlierRelease = (reference: OwnerReference): boolean => {
@@ -28,7 +28,7 @@ export function isOurs({ metadata }: KubeObject, context: Maker): boolean {
 }
 
 /** Gives the release an object whose Release was lost, or the garbage collector could take it while it is in use. */
-export function reown({ metadata }: KubeObject, context: Maker): void {
+export function reown({ metadata }: KubeObject, context: OwnerContext): void {
   const isKept = (reference: OwnerReference): boolean =>
     sameKind(reference, RELEASE) &&
     (context.owners.some(({ uid }) => uid === reference.uid) || releaseAt(reference, context) !== undefined);
@@ -36,14 +36,17 @@ export function reown({ metadata }: KubeObject, context: Maker): void {
   if (hasRelease && !metadata.ownerReferences?.some(isKept)) metadata.ownerReferences = context.owners;
 }
 
-function releaseAt(reference: OwnerReference, { snapshot, namespace }: Maker): Release | undefined {
+function releaseAt(
+  reference: OwnerReference,
+  { snapshot, namespace }: OwnerContext,
+): OwnedRelease | undefined {
   if (!sameKind(reference, RELEASE)) return undefined;
-  const release = snapshot.get<Release>({ ...RELEASE, namespace, name: reference.name });
+  const release = snapshot.get<OwnedRelease>({ ...RELEASE, namespace, name: reference.name });
   return release?.metadata.uid === reference.uid ? release : undefined;
 }
 
 /** The annotation by which `isOurs` knows an object that a restore has left without owners. */
-export function madeFor({ owners: [owner] }: Maker): Record<string, string> {
+export function madeFor({ owners: [owner] }: OwnerContext): Record<string, string> {
   return owner ? { [MADE_FOR]: owner.name } : {};
 }
 
@@ -56,7 +59,7 @@ export function ownsCanaryService(context: RouteContext): boolean {
 }
 
 /** Labels and annotations by which a tool would take the copy for its own, then prune it or write to it. */
-const CLAIMS = [
+const TOOL_MARKS = [
   LAST_APPLIED,
   "applyset.kubernetes.io/",
   "app.kubernetes.io/instance",
@@ -72,8 +75,8 @@ const CLAIMS = [
   "kubernetes.io/tls-acme",
 ];
 
-export function withoutClaims(marks: Record<string, string> = {}): Record<string, string> {
+export function withoutToolMarks(marks: Record<string, string> = {}): Record<string, string> {
   return Object.fromEntries(
-    Object.entries(marks).filter(([key]) => !CLAIMS.some((claim) => key.startsWith(claim))),
+    Object.entries(marks).filter(([key]) => !TOOL_MARKS.some((claim) => key.startsWith(claim))),
   );
 }

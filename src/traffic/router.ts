@@ -31,7 +31,7 @@ export interface Steering {
 }
 
 /** A copy of one of the user's objects, for the canary. */
-export interface Copy {
+export interface CompanionCopy {
   source: KubeObject;
   name: string;
   spec: unknown;
@@ -40,7 +40,7 @@ export interface Copy {
 /** What a route needs before it can lead to the canary. See `companions.ts`. */
 export type Companions =
   /** Objects of our own. Several routers may want the same. Any other copy of the kind is removed. */
-  | { kind: Kind; context: RouteContext; copies(): Copy[] }
+  | { kind: Kind; context: RouteContext; copies(): CompanionCopy[] }
   /** An addition to one of the user's objects. */
   | { edit(wanted: boolean): Write[] };
 
@@ -64,7 +64,7 @@ export interface Router {
 export type NamedRoute = RouteRef & Kind & { classType?: string; builtIn?: true };
 
 /** One family of built-in routers, as `routers.ts` lists it. */
-export interface Provider {
+export interface RouterProvider {
   /** The kinds that a release may name. */
   kinds: Kind[];
   /** All that its routers may answer, for the docs. */

@@ -8,10 +8,10 @@ import { GATEWAY_API } from "./gateway/provider.ts";
 import { inPlaceRouter } from "./in-place.ts";
 import { INGRESSES } from "./ingress/router.ts";
 import { ISTIO } from "./istio/provider.ts";
-import type { Provider, RouteContext, Router } from "./router.ts";
+import type { RouterProvider, RouteContext, Router } from "./router.ts";
 import { TRAEFIK } from "./traefik/provider.ts";
 
-export const PROVIDERS: Provider[] = [GATEWAY_API, ISTIO, TRAEFIK, INGRESSES];
+export const PROVIDERS: RouterProvider[] = [GATEWAY_API, ISTIO, TRAEFIK, INGRESSES];
 
 /** A kind that no provider knows is left to a user's script. */
 export function routerFor(route: RouteRef, context: RouteContext): Router {

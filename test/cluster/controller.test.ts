@@ -10,7 +10,7 @@ import { LOOPBACK } from "../../src/playground/ports.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { fromSecretData } from "../../src/runtime/admission/certificates/keyring.ts";
 import { MUTATING } from "../../src/runtime/admission/manifests.ts";
-import { LEASE } from "../../src/runtime/kube/lease.ts";
+import { LEASE } from "../../src/runtime/kube/election/lease.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { TestApp } from "../support/app.ts";
 import { eventually } from "../support/wait.ts";

@@ -9,9 +9,9 @@ import { SIGNATURE } from "../../src/core/signature.ts";
 import { edit, FIELD_MANAGER } from "../../src/core/writes.ts";
 import { connect, startCluster } from "../../src/playground/cluster/cluster.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
-import { POLICY_WEBHOOK } from "../../src/runtime/admission/hold-policy/policy.ts";
+import { POLICY_WEBHOOK } from "../../src/runtime/admission/workloads/hold-policy/policy.ts";
 import { MUTATING } from "../../src/runtime/admission/manifests.ts";
-import { holdPolicyOutcome } from "../../src/tools/install/diagnosis.ts";
+import { diagnoseHoldPolicy } from "../../src/tools/install/diagnosis.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { TestApp } from "../support/app.ts";
 import {
@@ -150,7 +150,7 @@ test.sequential("the policy and the webhook agree, in every kind and state", asy
   const register = (wanted) => client.patch(MUTATING, { webhooks: wanted }, { type: "merge" });
 
   const together = await outcomes();
-  expect(await holdPolicyOutcome(client)).toMatchObject({
+  expect(await diagnoseHoldPolicy(client)).toMatchObject({
     message: expect.stringMatching(/^the API server holds/),
   });
 
@@ -161,7 +161,7 @@ test.sequential("the policy and the webhook agree, in every kind and state", asy
     async () => !(await running.write()).metadata.annotations[IN_PROGRESSING].includes("heldAt"),
   );
   const byWebhook = await outcomes();
-  expect(await holdPolicyOutcome(client)).toMatchObject({ result: "warning" });
+  expect(await diagnoseHoldPolicy(client)).toMatchObject({ result: "warning" });
 
   await controller.child.kill("SIGKILL");
   expect(await outcomeOf(first.write)).toBe("refused");

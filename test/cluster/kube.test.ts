@@ -1,8 +1,8 @@
 // Listing and watching, against the real API server.
 import { pino } from "pino";
 import { CONFIG_MAP, ROLLOUT_HISTORY } from "../../src/core/kinds.ts";
-import { ObjectCache } from "../../src/runtime/kube/cache.ts";
-import { Informer } from "../../src/runtime/kube/informer.ts";
+import { ObjectCache } from "../../src/runtime/kube/cache/cache.ts";
+import { Informer } from "../../src/runtime/kube/cache/informer.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 
 const log = pino({ level: "silent" });

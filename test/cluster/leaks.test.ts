@@ -1,6 +1,6 @@
 // What a tenant can reach and read through the controller. Every server here is the test's own, on loopback.
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
-import { ownAddresses } from "../../src/runtime/outbound/homes.ts";
+import { ownAddresses } from "../../src/runtime/outbound/own-addresses.ts";
 import { eventually, expect, test } from "../support/fixtures.ts";
 import { applyGuard, guard, healthCheck, install, receiver } from "../support/guards.ts";
 import { says } from "../support/releases.ts";

@@ -5,9 +5,9 @@ import { CRD, DEPLOYMENT, RELEASE, ROLLOUT, WORKLOAD_PROFILE } from "../../src/c
 import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
 import { CLASS } from "../../src/core/shard.ts";
 import { reservePort } from "../../src/playground/ports.ts";
-import { profileConfigurationOf } from "../../src/runtime/admission/profiles.ts";
+import { profileConfigurationOf } from "../../src/runtime/admission/workloads/profiles.ts";
 import { configurationOf } from "../../src/runtime/admission/shards.ts";
-import { shardOutcomes } from "../../src/tools/install/diagnosis.ts";
+import { diagnoseShards } from "../../src/tools/install/diagnosis.ts";
 import { installation } from "../../src/tools/install/objects.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
@@ -159,7 +159,7 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
   ]);
   const finalizers = async (app: TestApp) => (await app.get(ROLLOUT)).metadata.finalizers?.length ?? 0;
   expect(await Promise.all([plain, gold, east1].map(finalizers))).toEqual([1, 1, 0]);
-  expect((await shardOutcomes(client, "east-1")).map(({ message }) => message)).toEqual([
+  expect((await diagnoseShards(client, "east-1")).map(({ message }) => message)).toEqual([
     "the main controller serves objects of no class in every namespace but east-1, east-2",
     "shard gold serves objects of class gold in every namespace",
     "no controller serves Rollout shop in namespace east-1, so its updates get no steps",

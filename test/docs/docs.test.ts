@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { referencePages } from "../../scripts/reference.ts";
 import { withRouterTable } from "../../scripts/routers.ts";
 import { lint } from "../../src/tools/lint/lint.ts";
-import { clusterOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import type { Manifest } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";

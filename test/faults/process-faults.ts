@@ -1,7 +1,7 @@
 // Faults of the controller's own process.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
-import type { Lease } from "../../src/runtime/kube/lease.ts";
+import type { Lease } from "../../src/runtime/kube/election/lease.ts";
 import { handedBack } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";

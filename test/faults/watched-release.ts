@@ -6,7 +6,7 @@ import type { Load } from "../../src/playground/load.ts";
 import type { RolloutOptions } from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
-import { Informer } from "../../src/runtime/kube/informer.ts";
+import { Informer } from "../../src/runtime/kube/cache/informer.ts";
 import type { TestApp } from "../support/app.ts";
 import { ended, handedBack, runs, withVersion } from "../support/releases.ts";
 import { eventually } from "../support/wait.ts";

@@ -9,7 +9,7 @@ import { podsFor } from "../../src/engine/amounts.ts";
 import { labelSelectorText, nameSelector } from "../../src/runtime/kube/selectors.ts";
 import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
 import { lint } from "../../src/tools/lint/lint.ts";
-import { clusterOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import { ManifestError } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../src/tools/manifests/write.ts";

@@ -12,7 +12,7 @@ import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
 import { KUSIONSTACK_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../src/core/objects.ts";
 import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
-import { keepPin } from "../../src/runtime/admission/pin.ts";
+import { keepPin } from "../../src/runtime/admission/traffic/pin.ts";
 import { CONTROLLER_REVISION } from "../../src/workloads/owned-pods/history.ts";
 import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { NO_REMAINS, remainsAmong } from "../../src/workloads/pods/remains.ts";

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { APIS } from "../../src/apis/registry.ts";
 import { castOf } from "../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
-import { clusterOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { APP, type Swap, TOOLS } from "./shop-manifests.ts";
 

@@ -2,7 +2,7 @@ import { Agent } from "node:http";
 import type { Rollout } from "../../src/apis/kruise/schema/rollout.ts";
 import { DEPLOYMENT, type Pod, POD, ROLLOUT } from "../../src/core/kinds.ts";
 import { isDeleting, type Kind, type KubeObject, type ObjectRef } from "../../src/core/objects.ts";
-import { Load, type LoadOptions, send, tally, type Target } from "../../src/playground/load.ts";
+import { Load, type LoadOptions, send, tally, type LoadTarget } from "../../src/playground/load.ts";
 import * as manifests from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
@@ -17,7 +17,7 @@ export interface Place {
   defer(cleanup: () => unknown): void;
 }
 
-type Request = Partial<Omit<Target, "port">>;
+type Request = Partial<Omit<LoadTarget, "port">>;
 
 /** A case's application. Its objects all have its name, and its host is the case's own. */
 export class TestApp {
@@ -173,7 +173,7 @@ export class TestApp {
     return burst(this.target(request), count);
   }
 
-  private target(request: Request): Target {
+  private target(request: Request): LoadTarget {
     return { port: this.place.gatewayPort, host: this.host, ...request };
   }
 
@@ -186,7 +186,7 @@ export class TestApp {
   }
 }
 
-async function burst(target: Target, count: number) {
+async function burst(target: LoadTarget, count: number) {
   const agent = new Agent({ keepAlive: true, maxSockets: 4 });
   try {
     return tally(await Promise.all(Array.from({ length: count }, () => send(target, agent))));

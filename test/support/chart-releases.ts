@@ -21,7 +21,7 @@ import {
   ROLLOUT_STRATEGY,
   TRAFFIC_TOPOLOGY,
 } from "../../src/core/kusionstack-keys.ts";
-import { PROFILE_WEBHOOKS } from "../../src/runtime/admission/profiles.ts";
+import { PROFILE_WEBHOOKS } from "../../src/runtime/admission/workloads/profiles.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
 import type { TestApp } from "./app.ts";

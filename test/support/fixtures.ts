@@ -16,8 +16,8 @@ import {
   startCluster,
 } from "../../src/playground/cluster/cluster.ts";
 import {
-  type Controller,
-  type ControllerOptions,
+  type ControllerProcess,
+  type ControllerProcessOptions,
   startController,
 } from "../../src/playground/cluster/controller.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
@@ -56,7 +56,9 @@ export interface Workspace {
 export interface OwnCluster extends Workspace, Cluster {
   sandbox: Sandbox;
   /** Resolves once it is ready. End it with `child.kill(signal)`, and call this again to restart it. */
-  startController(options?: Pick<ControllerOptions, "args" | "env" | "extraHosts">): Promise<Controller>;
+  startController(
+    options?: Pick<ControllerProcessOptions, "args" | "env" | "extraHosts">,
+  ): Promise<ControllerProcess>;
   /** Another namespace on this cluster. */
   workspace(): Promise<Workspace>;
 }

@@ -3,7 +3,7 @@ import { POD } from "../../src/core/kinds.ts";
 import type { Kind, KubeObject } from "../../src/core/objects.ts";
 import { matchesSelector } from "../../src/core/snapshot.ts";
 import type { Write } from "../../src/core/writes.ts";
-import type { CacheClient } from "../../src/runtime/kube/cache.ts";
+import type { CacheClient } from "../../src/runtime/kube/cache/cache.ts";
 import type { ListQuery } from "../../src/runtime/kube/client.ts";
 import { sleep } from "../../src/runtime/kube/delay.ts";
 import { nameSelector } from "../../src/runtime/kube/selectors.ts";

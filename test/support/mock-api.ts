@@ -4,7 +4,7 @@ import { createServer, type ServerHttp2Stream } from "node:http2";
 import type { AddressInfo, Server } from "node:net";
 import { onTestFinished } from "vitest";
 import { type ClientOptions, KubeClient } from "../../src/runtime/kube/client.ts";
-import { refreshing } from "../../src/runtime/kube/credentials.ts";
+import { refreshing } from "../../src/runtime/kube/login/credentials.ts";
 
 interface Request {
   stream: ServerHttp2Stream;

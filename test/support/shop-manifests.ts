@@ -1,7 +1,7 @@
 // One application's manifests for tests of the offline commands, and their way into a stage.
 
 import { defaultSettings } from "../../src/release/environment.ts";
-import { clusterOf } from "../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 
 export const TOOLS = { settings: defaultSettings("kruise-rollout"), runScript: undefined };

@@ -2,8 +2,8 @@
 import type { Cluster } from "../../src/playground/cluster/cluster.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import type { Sandbox } from "../../src/playground/sandbox.ts";
-import { type Manifest, MUTATING } from "../../src/runtime/admission/manifests.ts";
-import { LEASE } from "../../src/runtime/kube/lease.ts";
+import { type AdmissionObject, MUTATING } from "../../src/runtime/admission/manifests.ts";
+import { LEASE } from "../../src/runtime/kube/election/lease.ts";
 import { leaseName } from "../../src/runtime/names.ts";
 
 const LONGEST_TIMEOUT_SECONDS = 30;
@@ -20,7 +20,7 @@ export async function startStandby(sandbox: Sandbox, { client, kubeconfigs }: Cl
   const controller = await startController(sandbox, { bundle, kubeconfig: kubeconfigs.sluice, ...options });
 
   // The API server passes over an optional webhook that is 2 s late, as one can be on a busy machine.
-  const { webhooks = [] } = (await client.get<Manifest>(MUTATING)) ?? {};
+  const { webhooks = [] } = (await client.get<AdmissionObject>(MUTATING)) ?? {};
   const patience = webhooks.map(({ name }) => ({ name, timeoutSeconds: LONGEST_TIMEOUT_SECONDS }));
   await client.patch(MUTATING, { webhooks: patience }, { type: "strategic" });
   return controller;

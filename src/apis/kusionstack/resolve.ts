@@ -2,12 +2,12 @@
 
 import { kindOf } from "./fleet.ts";
 import { matches, type Placed, workloadNameOf } from "./schema/match.ts";
-import type { KusionStackRollout, RolloutStrategy, Share } from "./schema/rollout.ts";
+import type { KusionStackRollout, RolloutStrategy, StepTargets } from "./schema/rollout.ts";
 import type { RunSpec, RunTarget } from "./schema/run.ts";
 
 export function runSpecOf({ spec }: KusionStackRollout, strategy: RolloutStrategy, fleet: Placed[]): RunSpec {
   /** A workload gets the first share that matches it. */
-  const targetsOf = (step: Share | { targets: Share[] }): RunTarget[] =>
+  const targetsOf = (step: StepTargets | { targets: StepTargets[] }): RunTarget[] =>
     fleet.flatMap((placed) => {
       const shares = "targets" in step ? step.targets : [step];
       const share = shares.find(({ matchTargets }) => matches(placed, matchTargets));

@@ -2,7 +2,7 @@ import { parse } from "@bufbuild/cel";
 import { z } from "zod";
 import { int32, stringMap } from "../../core/crd.ts";
 import { duration, millisecondsIn } from "../../core/duration.ts";
-import { at, unless } from "../../core/errors.ts";
+import { at, unless } from "../../core/field-errors.ts";
 import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "../calls/access.ts";
 import { SIDE_VARIABLES, PLACEHOLDER, VARIABLES } from "../checks/template.ts";
 import { QUOTED } from "../providers/prometheus/promql.ts";

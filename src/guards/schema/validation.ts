@@ -1,7 +1,7 @@
 // What a guard's schema cannot say. Each error starts with the path of its field.
 
 import { millisecondsIn } from "../../core/duration.ts";
-import { at, unless } from "../../core/errors.ts";
+import { at, unless } from "../../core/field-errors.ts";
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { millisecondsOf } from "../../core/time.ts";

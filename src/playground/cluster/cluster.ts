@@ -1,6 +1,6 @@
 import type { KubeObject } from "../../core/objects.ts";
 import { KubeClient } from "../../runtime/kube/client.ts";
-import { loadLogin } from "../../runtime/kube/login.ts";
+import { loadLogin } from "../../runtime/kube/login/login.ts";
 import { type NodeOptions, startNodes } from "../nodes/kubelet.ts";
 import type { Programs } from "../programs/install.ts";
 import type { Sandbox } from "../sandbox.ts";

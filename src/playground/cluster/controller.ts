@@ -1,7 +1,7 @@
 import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Child, Sandbox } from "../sandbox.ts";
 
-export interface ControllerOptions {
+export interface ControllerProcessOptions {
   /** The path of the built `sluice.js`. */
   bundle: string;
   kubeconfig: string;
@@ -13,7 +13,7 @@ export interface ControllerOptions {
   logFile?: string;
 }
 
-export interface Controller {
+export interface ControllerProcess {
   child: Child;
   healthPort: number;
 }
@@ -21,8 +21,8 @@ export interface Controller {
 /** Runs `sluice controller --local`, and waits until it is ready. */
 export async function startController(
   sandbox: Sandbox,
-  { bundle, kubeconfig, args = [], extraHosts = [LOOPBACK], env, logFile }: ControllerOptions,
-): Promise<Controller> {
+  { bundle, kubeconfig, args = [], extraHosts = [LOOPBACK], env, logFile }: ControllerProcessOptions,
+): Promise<ControllerProcess> {
   const healthPort = await reservePort(sandbox);
   const child = sandbox.spawn("sluice-controller", {
     command: process.execPath,

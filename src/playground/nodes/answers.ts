@@ -8,7 +8,7 @@ const GRPC_INTERNAL = 13;
 /** A byte for "not compressed", and the message's length. */
 const GRPC_PREFIX_BYTES = 5;
 
-export interface Answer {
+export interface PodAnswer {
   fails: boolean;
   /** Who answers, and the request as it arrived. */
   body: {
@@ -22,12 +22,12 @@ export interface Answer {
   };
 }
 
-export function sendHttp(response: ServerResponse, { fails, body }: Answer): void {
+export function sendHttp(response: ServerResponse, { fails, body }: PodAnswer): void {
   response.writeHead(fails ? 500 : 200, headersOf(body, "application/json"));
   response.end(`${JSON.stringify(body)}\n`);
 }
 
-export function sendGrpc(response: Http2ServerResponse, { fails, body }: Answer): void {
+export function sendGrpc(response: Http2ServerResponse, { fails, body }: PodAnswer): void {
   const message = Buffer.from(JSON.stringify(body));
   const prefix = Buffer.alloc(GRPC_PREFIX_BYTES);
   prefix.writeUInt32BE(message.length, 1);
@@ -36,6 +36,6 @@ export function sendGrpc(response: Http2ServerResponse, { fails, body }: Answer)
   response.end(Buffer.concat([prefix, message]));
 }
 
-function headersOf({ pod, version }: Answer["body"], type: string): Record<string, string> {
+function headersOf({ pod, version }: PodAnswer["body"], type: string): Record<string, string> {
   return { "content-type": type, "x-pod": pod, "x-version": version };
 }

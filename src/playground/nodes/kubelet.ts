@@ -3,8 +3,8 @@ import { type Pod, POD } from "../../core/kinds.ts";
 import { isDeleting, refOf } from "../../core/objects.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
-import { Informer } from "../../runtime/kube/informer.ts";
-import type { Change } from "../../runtime/kube/store.ts";
+import { Informer } from "../../runtime/kube/cache/informer.ts";
+import type { StoreChange } from "../../runtime/kube/cache/store.ts";
 import { WorkQueue } from "../../runtime/kube/work-queue.ts";
 import type { Sandbox } from "../sandbox.ts";
 import { type Behaviour, behaviourOf, drainEnd } from "./behaviour.ts";
@@ -17,7 +17,7 @@ import { nodeObject, NODES, nodesFor, UNSCHEDULABLE } from "./scheduler.ts";
 export const POD_RANGE = "198.18.0.0/15";
 const POD_ADDRESSES = 2 ** 17 - 256;
 
-interface Resident extends PodLife {
+interface BoundPod extends PodLife {
   /** The status last written, as JSON. */
   reported?: string;
   /** When a deleted pod had told the cluster that it is not ready. */
@@ -64,7 +64,7 @@ export async function startNodes(
 class Kubelet {
   /** Both by UID, since a StatefulSet's pod has the name of the one before it. */
   private readonly pods = new Map<string, Pod>();
-  private readonly residents = new Map<string, Resident>();
+  private readonly residents = new Map<string, BoundPod>();
   private readonly queue: WorkQueue;
   private readonly informer: Informer;
   private bindings = 0;
@@ -92,7 +92,7 @@ class Kubelet {
     return this.queue.stop();
   }
 
-  private observe({ object, deleted }: Change): void {
+  private observe({ object, deleted }: StoreChange): void {
     const { uid = "" } = object.metadata;
     if (deleted) this.pods.delete(uid);
     else this.pods.set(uid, object as Pod);
@@ -160,12 +160,12 @@ class Kubelet {
     if (wakeAt > now && wakeAt !== Infinity) this.queue.addAfter(uid, wakeAt - Date.now());
   }
 
-  private drainedAt(pod: Pod, { ip, drainingSince = Infinity }: Resident, behaviour: Behaviour): number {
+  private drainedAt(pod: Pod, { ip, drainingSince = Infinity }: BoundPod, behaviour: Behaviour): number {
     const lastRequestAt = this.drain.untilQuiet ? this.network.lastRequestAt(ip) : undefined;
     return drainEnd(pod, behaviour, drainingSince, lastRequestAt);
   }
 
-  private admit(uid: string, pod: Pod, now: number): Resident {
+  private admit(uid: string, pod: Pod, now: number): BoundPod {
     const address = 256 + (this.addresses++ % POD_ADDRESSES);
     const resident = {
       ip: `198.${18 + (address >> 16)}.${(address >> 8) & 255}.${address & 255}`,

@@ -8,7 +8,7 @@ import {
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { networkInterfaces } from "node:os";
 import { LOOPBACK } from "../ports.ts";
-import { type Answer, sendGrpc, sendHttp } from "./answers.ts";
+import { type PodAnswer, sendGrpc, sendHttp } from "./answers.ts";
 import { tagOf } from "./behaviour.ts";
 import type { PodMetrics } from "./pod-metrics.ts";
 
@@ -142,7 +142,7 @@ export class PodNetwork {
     host: Host,
     port: number,
     { url: path, headers }: IncomingMessage | Http2ServerRequest,
-  ): Answer {
+  ): PodAnswer {
     const { pod, namespace, image, errorShare } = host.listener;
     host.lastRequestAt = Date.now();
     host.errorsOwed += errorShare;

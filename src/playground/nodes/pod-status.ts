@@ -15,7 +15,7 @@ const FIRST_CRASH_BACK_OFF_MS = 10_000;
 const LONGEST_CRASH_BACK_OFF_MS = 300_000;
 
 /** One container's run of one image. An in-place update starts another. */
-export interface Run {
+export interface ImageRun {
   image: string;
   since: number;
   earlierRuns: number;
@@ -26,10 +26,10 @@ export interface PodLife {
   hostIp?: string;
   since: number;
   /** By container name. */
-  runs: Record<string, Run>;
+  runs: Record<string, ImageRun>;
 }
 
-export interface Report {
+export interface PodReport {
   status: PodStatus;
   /** Whether the pod takes connections, which it does also while it is not ready. */
   running: boolean;
@@ -37,7 +37,7 @@ export interface Report {
   changesAt: number;
 }
 
-interface Stage {
+interface ContainerPhase {
   state: ContainerState;
   lastState?: ContainerState;
   ready?: boolean;
@@ -46,7 +46,7 @@ interface Stage {
 }
 
 /** The runs of the pod's present images: those that were there go on, the others start now. */
-export function runsOf(pod: Pod, before: Record<string, Run>, now: number): Record<string, Run> {
+export function runsOf(pod: Pod, before: Record<string, ImageRun>, now: number): Record<string, ImageRun> {
   return Object.fromEntries(
     (pod.spec?.containers ?? []).map(({ name, image = "" }) => {
       const run = before[name];
@@ -58,10 +58,10 @@ export function runsOf(pod: Pod, before: Record<string, Run>, now: number): Reco
   );
 }
 
-export function report(pod: Pod, life: PodLife, behaviour: Behaviour, now: number): Report {
+export function report(pod: Pod, life: PodLife, behaviour: Behaviour, now: number): PodReport {
   const containers = Object.entries(life.runs).map(([name, run]) => {
-    const stage = stageOf({ pod, name, run }, behaviour, now);
-    return { stage, status: containerStatus(pod, name, run, stage) };
+    const phase = phaseOf({ pod, name, run }, behaviour, now);
+    return { phase, status: containerStatus(pod, name, run, phase) };
   });
   const containerStatuses = containers.map(({ status }) => status);
   const hasStarted = ({ started, restartCount }: ContainerStatus): boolean => started || restartCount > 0;
@@ -76,17 +76,17 @@ export function report(pod: Pod, life: PodLife, behaviour: Behaviour, now: numbe
       containerStatuses,
     },
     running: containerStatuses.every(({ started }) => started),
-    changesAt: Math.min(...containers.map(({ stage }) => stage.until ?? Number.POSITIVE_INFINITY)),
+    changesAt: Math.min(...containers.map(({ phase }) => phase.until ?? Number.POSITIVE_INFINITY)),
   };
 }
 
 interface ContainerRun {
   pod: Pod;
   name: Container["name"];
-  run: Run;
+  run: ImageRun;
 }
 
-function stageOf(container: ContainerRun, behaviour: Behaviour, now: number): Stage {
+function phaseOf(container: ContainerRun, behaviour: Behaviour, now: number): ContainerPhase {
   const start = container.run.since + behaviour.startDelayMs;
   if (now < start) return { state: { waiting: { reason: "ContainerCreating" } }, until: start };
   if (cannotBePulled(container.run.image)) return failedPull(container.run.image, start, now);
@@ -99,7 +99,7 @@ function stageOf(container: ContainerRun, behaviour: Behaviour, now: number): St
   return { state, ready: flaps % 2 === 0, until: start + (flaps + 1) * behaviour.flapMs };
 }
 
-function failedPull(image: string, start: number, now: number): Stage {
+function failedPull(image: string, start: number, now: number): ContainerPhase {
   const message = `rpc error: code = NotFound desc = failed to pull and unpack image "${image}": not found`;
   const until = start + PULL_BACK_OFF_AFTER_MS;
   if (now < until) return { state: { waiting: { reason: "ErrImagePull", message } }, until };
@@ -108,7 +108,7 @@ function failedPull(image: string, start: number, now: number): Stage {
 }
 
 /** The container exits at once, is restarted once without delay, and then after a back-off that doubles. */
-function crashLoop({ pod, name }: ContainerRun, start: number, now: number): Stage {
+function crashLoop({ pod, name }: ContainerRun, start: number, now: number): ContainerPhase {
   let [crashes, crashedAt, backOff] = [1, start, FIRST_CRASH_BACK_OFF_MS];
   while (crashedAt + backOff <= now) {
     [crashes, crashedAt, backOff] = [
@@ -128,8 +128,8 @@ function crashLoop({ pod, name }: ContainerRun, start: number, now: number): Sta
   };
 }
 
-function containerStatus(pod: Pod, name: string, run: Run, stage: Stage): ContainerStatus {
-  const { state, lastState, ready = false, crashes = 0 } = stage;
+function containerStatus(pod: Pod, name: string, run: ImageRun, phase: ContainerPhase): ContainerStatus {
+  const { state, lastState, ready = false, crashes = 0 } = phase;
   const restartCount = run.earlierRuns + crashes;
   const created = state.running !== undefined || crashes > 0;
   return {

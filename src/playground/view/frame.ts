@@ -1,5 +1,5 @@
 // One frame of the live view. It fits 80 columns and 24 rows, with five rows left for the commands.
-import type { Scene, StepScene, VersionScene } from "../scene.ts";
+import type { Display, StepRow, VersionRow } from "../display.ts";
 import { countsOf, evidenceOf, failureOf, printable, STAND_INS } from "./view.ts";
 
 const STYLES = {
@@ -28,18 +28,18 @@ export interface FrameOptions {
 
 type Paint = (style: keyof typeof STYLES, text: string) => string;
 
-export function frame(scene: Scene, notice: string, options: FrameOptions): string[] {
+export function frame(display: Display, notice: string, options: FrameOptions): string[] {
   const { interactive, colour, columns } = options;
   const paint: Paint = (style, text) => (colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
-  const versions = scene.versions.slice(-VERSION_ROWS);
+  const versions = display.versions.slice(-VERSION_ROWS);
   const nameWidth = Math.max(7, ...versions.map(({ version }) => version.length));
-  const counts = paint(scene.failed > 0 ? "red" : "green", countsOf(scene));
+  const counts = paint(display.failed > 0 ? "red" : "green", countsOf(display));
 
   return [
-    `${paint("bold", "Sluice playground")}   ${paint(scene.canApprove ? "yellow" : "bold", printable(scene.headline))}`,
-    ...messageRows(printable(scene.message), columns - 3).map((line) => paint("dim", line)),
+    `${paint("bold", "Sluice playground")}   ${paint(display.canApprove ? "yellow" : "bold", printable(display.headline))}`,
+    ...messageRows(printable(display.message), columns - 3).map((line) => paint("dim", line)),
     paint("dim", "  Step   New pods   Planned traffic   Measured"),
-    ...scene.steps.map((step, index) => stepRow(step, index + 1, paint)),
+    ...display.steps.map((step, index) => stepRow(step, index + 1, paint)),
     "",
     paint(
       "dim",
@@ -49,16 +49,16 @@ export function frame(scene: Scene, notice: string, options: FrameOptions): stri
       versions.map((version) => versionRow(version, nameWidth, paint)),
       VERSION_ROWS,
     ),
-    `  ${counts}${scene.lastFailure ? paint("dim", `   last: ${failureOf(scene)}`) : ""}`,
-    `  ${paint(scene.check?.verdict === "Failed" ? "red" : "cyan", evidenceOf(scene))}`,
-    keys(scene, interactive, paint),
+    `  ${counts}${display.lastFailure ? paint("dim", `   last: ${failureOf(display)}`) : ""}`,
+    `  ${paint(display.check?.verdict === "Failed" ? "red" : "cyan", evidenceOf(display))}`,
+    keys(display, interactive, paint),
     paint("yellow", printable(notice)),
     paint("dim", STAND_INS),
     paint("dim", "To try your own manifests, in another terminal:"),
   ].map((line) => ` ${line}`);
 }
 
-function stepRow({ pods, planned = "-", state, measured }: StepScene, number: number, paint: Paint): string {
+function stepRow({ pods, planned = "-", state, measured }: StepRow, number: number, paint: Paint): string {
   const mark = { done: paint("green", "✓"), current: paint("yellow", "▶"), ahead: " " }[state];
   const share = measured ? `${measured.share.toFixed(1)}%` : "";
   const text = printable(
@@ -68,7 +68,7 @@ function stepRow({ pods, planned = "-", state, measured }: StepScene, number: nu
   return `${mark} ${state === "done" ? text : paint(state === "current" ? "bold" : "dim", text)}${sample}`;
 }
 
-function versionRow({ version, pods, share }: VersionScene, nameWidth: number, paint: Paint): string {
+function versionRow({ version, pods, share }: VersionRow, nameWidth: number, paint: Paint): string {
   const colour =
     VERSION_COLOURS[Number(/\d{1,6}/.exec(version)?.[0] ?? 0) % VERSION_COLOURS.length] ?? "blue";
   const dots = ("●".repeat(pods.ready) + "○".repeat(pods.starting) + "·".repeat(pods.leaving)).slice(
@@ -85,7 +85,7 @@ function versionRow({ version, pods, share }: VersionScene, nameWidth: number, p
   ].join("  ");
 }
 
-function keys({ canApprove, canRollBack }: Scene, interactive: boolean, paint: Paint): string {
+function keys({ canApprove, canRollBack }: Display, interactive: boolean, paint: Paint): string {
   const key = (letter: string, action: string, enabled = true): string =>
     enabled ? `${paint("inverse", ` ${letter} `)} ${action}` : paint("dim", ` ${letter}  ${action}`);
   const actions = interactive

@@ -1,7 +1,7 @@
 import { emitKeypressEvents, type Key } from "node:readline";
-import type { Scene } from "../scene.ts";
+import type { Display } from "../display.ts";
 import { frame } from "./frame.ts";
-import { commandsFor, type Directions, type View } from "./view.ts";
+import { commandsFor, type Directions, type Renderer } from "./view.ts";
 
 const WRAP = "\x1b[?7h";
 const NO_WRAP = "\x1b[?7l";
@@ -18,7 +18,7 @@ export interface ScreenOptions {
 }
 
 /** The live view, which has the terminal until it is closed. */
-export class Screen implements View {
+export class Screen implements Renderer {
   private drawn: string[] = [];
 
   constructor(private readonly options: ScreenOptions) {
@@ -28,11 +28,11 @@ export class Screen implements View {
     process.once("exit", this.close);
   }
 
-  show(scene: Scene, notice: string): void {
+  show(display: Display, notice: string): void {
     const { stdout } = process;
     const [columns, rows] = [stdout.columns || 80, stdout.rows || 24];
     const options = { interactive: this.options.interactive, colour: stdout.hasColors(), columns };
-    const lines = frame(scene, notice, options).slice(0, rows);
+    const lines = frame(display, notice, options).slice(0, rows);
     let output = "";
     if (lines.length !== this.drawn.length) {
       this.drawn = [];

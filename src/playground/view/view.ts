@@ -1,9 +1,9 @@
 import type { SideEvidence } from "../../guards/checks/state.ts";
-import type { Scene } from "../scene.ts";
+import type { Display } from "../display.ts";
 
-export interface View {
+export interface Renderer {
   /** `notice` is our answer to the user's last key. */
-  show(scene: Scene, notice: string): void;
+  show(display: Display, notice: string): void;
   close(): void;
 }
 
@@ -29,17 +29,17 @@ export function commandsFor({ kubeconfig, kubectl, bundle, url, dashboard }: Dir
   ];
 }
 
-export function countsOf({ requests, failed }: Pick<Scene, "requests" | "failed">): string {
+export function countsOf({ requests, failed }: Pick<Display, "requests" | "failed">): string {
   return `${requests} requests, ${failed} failed`;
 }
 
-export function failureOf({ lastFailure }: Scene): string {
+export function failureOf({ lastFailure }: Display): string {
   if (!lastFailure) return "";
   const { status, version, text } = lastFailure;
   return printable(`${status || "no answer:"} ${version ? `from ${version}` : text}`).trim();
 }
 
-export function evidenceOf({ check }: Scene): string {
+export function evidenceOf({ check }: Display): string {
   if (!check) return "";
   const { name, verdict, canary, stable, message } = check;
   const arm = ({ events, total, rate }: SideEvidence): string =>

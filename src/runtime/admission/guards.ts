@@ -6,8 +6,8 @@ import type { KubeClient } from "../kube/client.ts";
 import { changed, field } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
 import { NOT_A_PROBE } from "./probe.ts";
-import type { AdmissionRequest, UserInfo, Verdict } from "./review.ts";
-import { REQUIRED, type Webhook } from "./webhooks.ts";
+import type { AdmissionRequest, AdmissionResult, UserInfo } from "./review.ts";
+import { REQUIRED, type Webhook } from "./webhook.ts";
 
 const GUARD_WRITES = {
   apiGroups: ["sluice.dev"],
@@ -54,7 +54,7 @@ export async function reviewGuard(
   { object, userInfo }: AdmissionRequest,
   ownNamespace: string,
   client: KubeClient,
-): Promise<Verdict> {
+): Promise<AdmissionResult> {
   const guard = object as Guard;
   const errors = guardErrors(guard.spec);
   if (errors.length > 0) return { refusal: errors.join("\n") };

@@ -3,7 +3,7 @@ import { type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts";
 import type { CustomResourceDefinition } from "../../core/crd.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { ownName, type Shard } from "../../core/shard.ts";
-import { detachPolicy } from "./detaching.ts";
+import { detachPolicy } from "./workloads/detach-policy.ts";
 import {
   clientConfig,
   type ClientConfig,
@@ -14,17 +14,18 @@ import {
   type WorkloadPath,
 } from "./endpoint.ts";
 import { GUARD_WEBHOOK } from "./guards.ts";
-import { POLICY_WEBHOOK } from "./hold-policy/policy.ts";
-import { KUSIONSTACK_WEBHOOK } from "./kusionstack.ts";
-import { orderWebhooks } from "./orders.ts";
-import { ownershipWebhook } from "./ownership.ts";
-import { BATCH_POLICY } from "./policy.ts";
+import { POLICY_WEBHOOK } from "./workloads/hold-policy/policy.ts";
+import { KUSIONSTACK_WEBHOOK } from "./owners/kusionstack.ts";
+import { orderWebhooks } from "./owners/creation.ts";
+import { ownershipWebhook } from "./traffic/field-ownership.ts";
+import { BATCH_POLICY } from "./workloads/batch-policy.ts";
 import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
-import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./rollouts.ts";
+import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./owners/kruise.ts";
 import { CLASS_POLICY, configurationOf, inNamespaces, inShard, REGISTRATION } from "./shards.ts";
 import { signaturePolicy, signingWebhooks } from "./signing.ts";
-import { checkingWebhooks, holdingWebhooks, type Webhook } from "./webhooks.ts";
+import type { Webhook } from "./webhook.ts";
+import { checkingWebhooks, holdingWebhooks } from "./workloads/webhooks.ts";
 
 export interface Installation {
   /** The controller's own namespace. */
@@ -37,23 +38,23 @@ export interface Installation {
   shard?: Shard;
 }
 
-type Registered = Pick<Webhook, "name" | "matchConditions"> & { clientConfig: ClientConfig };
+type RegisteredWebhook = Pick<Webhook, "name" | "matchConditions"> & { clientConfig: ClientConfig };
 
 /** A cluster-wide object of ours: a CRD, a policy, a binding or a webhook configuration. */
-export interface Manifest extends KubeObject {
-  webhooks?: Registered[];
+export interface AdmissionObject extends KubeObject {
+  webhooks?: RegisteredWebhook[];
 }
 
 export const MUTATING = configurationOf({});
 
 /** Everything that the API server must be told, in the order to apply it. The policy that holds is optional, and apart. */
-export function manifests(installation: Installation): Manifest[] {
+export function manifests(installation: Installation): AdmissionObject[] {
   const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, shard = {} } = installation;
   const isNeeded = ({ rules = [] }: Webhook): boolean =>
     rules.some(({ apiGroups = [] }) => apiGroups.some((group) => !groupsOff.includes(group)));
   const reach = (path: string): ClientConfig => clientConfig(endpoint, path, caBundle);
   const own = (webhook: Webhook): Webhook => inShard(shard, webhook);
-  const configuration = (type: "Mutating" | "Validating", webhooks: Webhook[]): Manifest => {
+  const configuration = (type: "Mutating" | "Validating", webhooks: Webhook[]): AdmissionObject => {
     const { apiVersion, kind, name } = configurationOf(shard, type);
     return {
       apiVersion,
@@ -64,14 +65,14 @@ export function manifests(installation: Installation): Manifest[] {
         .map(({ path, ...webhook }) => ({ ...webhook, clientConfig: reach(path) })),
     };
   };
-  const common = (): Manifest[] => [
+  const common = (): AdmissionObject[] => [
     ...crds(groupsOff).map((crd) => withConversion(crd, reach(PATHS.convert))),
     ...batchPolicy(),
     ...policy("sluice-classes", CLASS_POLICY),
   ];
   return [
     ...(shard.name === undefined ? common() : []),
-    ...policy(witnessPolicyOf(shard).name, releasePolicy(user, shard)),
+    ...policy(releasePolicyRef(shard).name, releasePolicy(user, shard)),
     ...policy(ownName("sluice-signatures", shard), signaturePolicy(user, shard)),
     ...policy(ownName("sluice-detaching", shard), detachPolicy(user, shard)),
     configuration("Mutating", [
@@ -91,7 +92,7 @@ export function manifests(installation: Installation): Manifest[] {
 }
 
 /** Every controller has it, and an uninstall removes it before the webhooks. */
-export function witnessPolicyOf(shard: Shard): ObjectRef {
+export function releasePolicyRef(shard: Shard): ObjectRef {
   return {
     apiVersion: REGISTRATION,
     kind: "ValidatingAdmissionPolicy",
@@ -99,11 +100,11 @@ export function witnessPolicyOf(shard: Shard): ObjectRef {
   };
 }
 
-export function batchPolicy(): Manifest[] {
+export function batchPolicy(): AdmissionObject[] {
   return policy("sluice-deployments-in-batches", BATCH_POLICY);
 }
 
-function policy(name: string, spec: object): Manifest[] {
+function policy(name: string, spec: object): AdmissionObject[] {
   const binding = { policyName: name, validationActions: ["Deny"] };
   return [
     { apiVersion: REGISTRATION, kind: "ValidatingAdmissionPolicy", metadata: { name }, spec },
@@ -112,7 +113,9 @@ function policy(name: string, spec: object): Manifest[] {
 }
 
 /** The webhooks of a live configuration that hold workloads' updates. */
-export function workloadWebhooksOf({ webhooks = [] }: Manifest): (Registered & { path: WorkloadPath })[] {
+export function workloadWebhooksOf({
+  webhooks = [],
+}: AdmissionObject): (RegisteredWebhook & { path: WorkloadPath })[] {
   return webhooks.flatMap((webhook) => {
     const path = WORKLOAD_PATHS.find((each) => each === pathOf(webhook.clientConfig));
     return path ? [{ ...webhook, path }] : [];
@@ -120,14 +123,14 @@ export function workloadWebhooksOf({ webhooks = [] }: Manifest): (Registered & {
 }
 
 /** Each place in an object that says how to reach us, with its JSON pointer. */
-export function clientConfigsOf(object: Manifest): [pointer: string, config: ClientConfig][] {
+export function clientConfigsOf(object: AdmissionObject): [pointer: string, config: ClientConfig][] {
   const spec = object.spec as { conversion?: { webhook?: { clientConfig: ClientConfig } } } | undefined;
   const converter = spec?.conversion?.webhook?.clientConfig;
   if (converter) return [["/spec/conversion/webhook/clientConfig", converter]];
   return (object.webhooks ?? []).map((hook, index) => [`/webhooks/${index}/clientConfig`, hook.clientConfig]);
 }
 
-function withConversion(crd: CustomResourceDefinition, converter: ClientConfig): Manifest {
+function withConversion(crd: CustomResourceDefinition, converter: ClientConfig): AdmissionObject {
   if (crd.spec.versions.length < 2) return crd;
   const webhook = { conversionReviewVersions: ["v1"], clientConfig: converter };
   return { ...crd, spec: { ...crd.spec, conversion: { strategy: "Webhook", webhook } } };

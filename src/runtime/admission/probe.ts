@@ -12,8 +12,8 @@ import type { KubeClient } from "../kube/client.ts";
 import { messageOf } from "../kube/errors.ts";
 import { all, has, label, not } from "./cel.ts";
 import { type Endpoint, originOf, PATHS } from "./endpoint.ts";
-import type { Verdict } from "./review.ts";
-import { OPTIONAL, REQUIRED, updatesOf, type Webhook } from "./webhooks.ts";
+import type { AdmissionResult } from "./review.ts";
+import { OPTIONAL, REQUIRED, updatesOf, type Webhook } from "./webhook.ts";
 
 /** Its value says whose probe it is. */
 const PROBE_LABEL = "sluice.dev/probe";
@@ -67,14 +67,14 @@ export async function probe(
   }
 }
 
-export function signProbe(rollout: KubeObject, endpoint: Endpoint): Verdict {
+export function signProbe(rollout: KubeObject, endpoint: Endpoint): AdmissionResult {
   const object = structuredClone(rollout);
   mark(object, "annotations", { [SIGNATURE]: originOf(endpoint) });
   return { object };
 }
 
 /** Nothing for a Rollout that is not a probe. */
-export function answerProbe({ metadata }: KubeObject, endpoint: Endpoint): Verdict | undefined {
+export function answerProbe({ metadata }: KubeObject, endpoint: Endpoint): AdmissionResult | undefined {
   if (metadata.labels?.[PROBE_LABEL] === undefined) return undefined;
   return { refusal: answer(metadata.annotations?.[SIGNATURE] ?? "none", endpoint) };
 }

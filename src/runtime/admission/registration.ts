@@ -9,15 +9,15 @@ import { isStale, messageOf } from "../kube/errors.ts";
 import { caBundleOf, type KeyPair, type Keyring } from "./certificates/keyring.ts";
 import { syncKeyring } from "./certificates/secret.ts";
 import { hostOf } from "./endpoint.ts";
-import { holdPolicy, policyVersion } from "./hold-policy/policy.ts";
+import { holdPolicy, policyVersion } from "./workloads/hold-policy/policy.ts";
 import {
   clientConfigsOf,
   type Installation,
-  type Manifest,
+  type AdmissionObject,
   manifests,
-  witnessPolicyOf,
+  releasePolicyRef,
 } from "./manifests.ts";
-import { remadePolicy } from "./remade.ts";
+import { remadePolicy } from "./workloads/remade-policy.ts";
 import { clashOf, registeredShards } from "./shards.ts";
 
 export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
@@ -119,10 +119,10 @@ export class Registration {
 
   async #repairAndWait(callers: ObjectRef[], signal: AbortSignal): Promise<void> {
     const { client, log } = this.#options;
-    const read = async (ref: ObjectRef): Promise<Observed> => {
+    const read = async (ref: ObjectRef): Promise<WatchedObject> => {
       const { name, ...collection } = ref;
       const query = { ...collection, fieldSelector: `metadata.name=${name}` };
-      const { items, resourceVersion } = await client.list<Manifest>(query, { signal });
+      const { items, resourceVersion } = await client.list<AdmissionObject>(query, { signal });
       return { ref, query, resourceVersion, object: items[0] };
     };
     // Read before the keyring is, so that a bundle newer than our keyring fails our write's version check.
@@ -148,7 +148,7 @@ export class Registration {
   async #restoreWebhooks(ref: ObjectRef, caBundle: string): Promise<void> {
     const { client, log, shard = {} } = this.#options;
     const about = { kind: ref.kind, name: ref.name };
-    if (!(await client.get(witnessPolicyOf(shard), { urgent: true })))
+    if (!(await client.get(releasePolicyRef(shard), { urgent: true })))
       return log.warn(
         about,
         "Sluice was uninstalled, and holds no update: stop the controller, or restart it",
@@ -159,7 +159,7 @@ export class Registration {
     log.warn(about, "restored the webhooks, which had been deleted");
   }
 
-  async #restoreBundle(object: Manifest, caBundle: string): Promise<void> {
+  async #restoreBundle(object: AdmissionObject, caBundle: string): Promise<void> {
     const { client, log } = this.#options;
     const changes = clientConfigsOf(object)
       .filter(([, config]) => config.caBundle !== caBundle)
@@ -188,17 +188,17 @@ export class Registration {
   }
 }
 
-interface Observed {
+interface WatchedObject {
   ref: ObjectRef;
   query: ListQuery;
   resourceVersion: string;
-  object: Manifest | undefined;
+  object: AdmissionObject | undefined;
 }
 
 /** An apply to an object that exists would merge lists, and so leave hooks in place that are not ours. */
 export async function createOrOverwrite(
   client: Pick<KubeClient, "get" | "createByName" | "patch">,
-  manifest: Manifest,
+  manifest: AdmissionObject,
 ): Promise<void> {
   if (!(await client.get(refOf(manifest)))) {
     try {
@@ -217,7 +217,7 @@ export async function createOrOverwrite(
 /** Returns when one of the objects changes, a watch ends, or the time is up. */
 async function untilChanged(
   client: KubeClient,
-  observed: Observed[],
+  observed: WatchedObject[],
   ms: number,
   signal: AbortSignal,
 ): Promise<void> {

@@ -7,9 +7,9 @@ import type { Shard } from "../../core/shard.ts";
 import { type Commands, RECORDED_FIELDS, type Release } from "../../release/schema.ts";
 import { all, any, changed, field, had, has, label, not } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
-import type { AdmissionRequest, Verdict } from "./review.ts";
-import { inShard, WITNESS } from "./shards.ts";
-import { OPTIONAL, type Webhook } from "./webhooks.ts";
+import type { AdmissionRequest, AdmissionResult } from "./review.ts";
+import { inShard, SHARD_WEBHOOK } from "./shards.ts";
+import { OPTIONAL, type Webhook } from "./webhook.ts";
 
 /** The RBAC verbs on `releases`, and the commands that each grants. */
 const GRANTS: Record<string, (keyof Commands)[]> = {
@@ -95,7 +95,7 @@ export function releasePolicy(controller: string, shard: Shard): registration.Va
 
 export function commandWebhook(controller: string): Webhook {
   return {
-    name: WITNESS,
+    name: SHARD_WEBHOOK,
     ...OPTIONAL,
     // If we are late, the policy refuses a command that has no name on it.
     timeoutSeconds: 5,
@@ -109,7 +109,7 @@ export function commandWebhook(controller: string): Webhook {
 }
 
 /** Puts the authenticated user's name on every command that the update adds or changes. */
-export function signCommands({ object, oldObject, userInfo }: AdmissionRequest): Verdict {
+export function signCommands({ object, oldObject, userInfo }: AdmissionRequest): AdmissionResult {
   const release = structuredClone(object) as Release | null;
   const before = (oldObject as Release | null)?.spec.commands;
   for (const name of COMMANDS) {

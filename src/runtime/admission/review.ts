@@ -29,7 +29,7 @@ export interface ConversionRequest {
   objects: KubeObject[];
 }
 
-export interface Verdict {
+export interface AdmissionResult {
   /** What to store in place of the request's object. */
   object?: KubeObject;
   warnings?: string[];
@@ -37,7 +37,10 @@ export interface Verdict {
   refusal?: string;
 }
 
-export function admissionResponse(request: AdmissionRequest, { object, warnings, refusal }: Verdict): object {
+export function admissionResponse(
+  request: AdmissionRequest,
+  { object, warnings, refusal }: AdmissionResult,
+): object {
   const patch = object && request.object ? jsonPatch.compare(request.object, object) : [];
   return {
     apiVersion: "admission.k8s.io/v1",

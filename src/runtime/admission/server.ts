@@ -11,20 +11,27 @@ import { PATHS } from "./endpoint.ts";
 import {
   type AdmissionRequest,
   admissionResponse,
+  type AdmissionResult,
   type ConversionRequest,
   conversionResponse,
-  type Verdict,
 } from "./review.ts";
-import { TIMEOUT_SECONDS } from "./webhooks.ts";
+import { TIMEOUT_SECONDS } from "./webhook.ts";
 
 /** `member` is the cluster that calls, where the path names one. */
-export type Hook = (request: AdmissionRequest, member?: string) => Verdict | Promise<Verdict>;
+export type AdmissionHandler = (
+  request: AdmissionRequest,
+  member?: string,
+) => AdmissionResult | Promise<AdmissionResult>;
 
 /** Longer than the API server's 90 s, so that we never close a connection that it is about to use. */
 const KEEP_ALIVE_MS = 120_000;
 
 /** Not yet listening, and with no certificate: give it one through `setSecureContext`. */
-export function webhookServer(hooks: Record<string, Hook>, registry: Registry, log: Logger): Server {
+export function webhookServer(
+  hooks: Record<string, AdmissionHandler>,
+  registry: Registry,
+  log: Logger,
+): Server {
   const listener = getRequestListener(webhookApp(hooks, registry, log).fetch, {
     overrideGlobalObjects: false,
   });
@@ -41,7 +48,7 @@ export function webhookServer(hooks: Record<string, Hook>, registry: Registry, l
   );
 }
 
-export function webhookApp(hooks: Record<string, Hook>, registry: Registry, log: Logger): Hono {
+export function webhookApp(hooks: Record<string, AdmissionHandler>, registry: Registry, log: Logger): Hono {
   const duration = new Histogram({
     name: "sluice_admission_duration_seconds",
     help: "Time taken to answer the API server, by webhook path and outcome.",
@@ -105,7 +112,7 @@ function limited(limit: Limit): MiddlewareHandler {
 }
 
 /** A huge object can have an error in each of its items. */
-function abridged(verdict: Verdict): Verdict {
+function abridged(verdict: AdmissionResult): AdmissionResult {
   const { most } = LIMITS.remarks;
   const first = (lines: string[]): string[] =>
     lines.length > most ? [...lines.slice(0, most), `and ${lines.length - most} more`] : lines;

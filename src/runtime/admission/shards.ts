@@ -25,7 +25,7 @@ const SHARD_HOOKS = "sluice-hooks";
 const NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
 /** The webhook whose selectors tell others what a controller serves. Every controller has it, whatever its APIs. */
-export const WITNESS = "releases.sluice.dev";
+export const SHARD_WEBHOOK = "releases.sluice.dev";
 
 /** A webhook, or the constraints of a policy. */
 interface Selectors {
@@ -61,15 +61,15 @@ export function inShard<T extends object>(shard: Shard, subject: T & Selectors):
   return inNamespaces<T>(shard, { ...subject, objectSelector: { matchExpressions } });
 }
 
-export interface Registered extends Shard {
+export interface RegisteredShard extends Shard {
   clientConfig: registration.WebhookClientConfig;
 }
 
 /** The controllers that the API server knows, running or not. */
-export async function registeredShards(client: Pick<KubeClient, "list">): Promise<Registered[]> {
+export async function registeredShards(client: Pick<KubeClient, "list">): Promise<RegisteredShard[]> {
   const { items } = await client.list<KubeObject & registration.MutatingWebhookConfiguration>(MUTATING_KIND);
   return items.flatMap(({ metadata: { name }, webhooks }) => {
-    const witness = webhooks?.find((webhook) => webhook.name === WITNESS);
+    const witness = webhooks?.find((webhook) => webhook.name === SHARD_WEBHOOK);
     if (!witness) return [];
     const [where] = witness.namespaceSelector?.matchExpressions ?? [];
     const which = witness.objectSelector?.matchExpressions?.find(({ key }) => key === CLASS);
@@ -84,7 +84,7 @@ export async function registeredShards(client: Pick<KubeClient, "list">): Promis
 }
 
 /** Why this shard may not run beside the others: two would fight over an object. */
-export function clashOf(shard: Shard, registered: Registered[]): Problem | undefined {
+export function clashOf(shard: Shard, registered: RegisteredShard[]): Problem | undefined {
   const others = registered.filter(({ name }) => name !== shard.name);
   const rival = others.find((other) => overlap(shard, other));
   if (!rival) return undefined;

@@ -12,14 +12,14 @@ import type { Shard } from "../../core/shard.ts";
 import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
 import { GUARDED } from "../../guards/coverage/label.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
+import { unapprovedOf } from "../../workloads/holding/note.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
-import { unapprovedOf } from "../../workloads/holding/note.ts";
 import { all, annotation, any, at, changed, field, type Field, had, has, label, not } from "./cel.ts";
 import { notBy } from "./releases.ts";
-import type { AdmissionRequest, Verdict } from "./review.ts";
+import type { AdmissionRequest, AdmissionResult } from "./review.ts";
 import { inShard, labelled } from "./shards.ts";
-import { OPTIONAL, type Webhook } from "./webhooks.ts";
+import { OPTIONAL, type Webhook } from "./webhook.ts";
 
 export const SIGNING_PATH = "/mutate-signature";
 
@@ -146,7 +146,7 @@ export function signaturePolicy(
   };
 }
 
-export function signWrite(request: AdmissionRequest & { subResource?: string }): Verdict {
+export function signWrite(request: AdmissionRequest & { subResource?: string }): AdmissionResult {
   const { object, oldObject: old, userInfo, subResource } = request;
   if (!object || !old) return {};
   const draft = structuredClone(object);
@@ -189,7 +189,7 @@ function workloadAct(object: KubeObject, old: KubeObject, stated: string | undef
 }
 
 /** A write of status cannot change metadata, so the signature goes into the message. A new message is the reason. */
-function signStatus(draft: Rollout, old: Rollout, by: string): Verdict {
+function signStatus(draft: Rollout, old: Rollout, by: string): AdmissionResult {
   for (const name of SUB_STATUSES) {
     const [steps, before] = [draft.status?.[name], old.status?.[name]];
     // Anything else is no command: a restore writes status too.

@@ -8,18 +8,18 @@ import type { Release } from "../../release/schema.ts";
 import { COLLA_SET } from "../../workloads/profiles/built-in.ts";
 import { NO_REMAINS } from "../../workloads/pods/remains.ts";
 import { memberPath, WORKLOAD_PATHS, type WorkloadPath } from "../admission/endpoint.ts";
-import { currentProfile, type ProfileSource } from "../admission/profiles.ts";
-import { currentRemains, type RolloutSource } from "../admission/rollout-source.ts";
-import type { Hook } from "../admission/server.ts";
-import { reviewWorkload } from "../admission/workloads.ts";
+import { currentProfile, type ProfileSource } from "../admission/workloads/profiles.ts";
+import { currentRemains, type RolloutSource } from "../admission/owners/rollout-source.ts";
+import type { AdmissionHandler } from "../admission/server.ts";
+import { reviewWorkload } from "../admission/workloads/handler.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { messageOf } from "../kube/errors.ts";
-import { admits, type Directory, type Entry } from "./directory.ts";
+import { admits, type Directory, type MemberEntry } from "./directory.ts";
 import { configurationName } from "./holds.ts";
 import { clientOf } from "./hub.ts";
 import type { LoginPolicy } from "./login.ts";
 
-export interface MemberHookOptions {
+export interface MemberHandlerOptions {
   directory: Pick<Directory, "entries" | "unknown">;
   rollouts: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;
@@ -30,11 +30,11 @@ export interface MemberHookOptions {
 }
 
 /** Answers a member's API server from the hub's Rollouts. Those of Kruise name no cluster, and hold nothing there. */
-export function memberHooks(options: MemberHookOptions): Record<string, Hook> {
-  return Object.fromEntries(WORKLOAD_PATHS.map((path) => [memberPath(path), memberHook(path, options)]));
+export function memberHandlers(options: MemberHandlerOptions): Record<string, AdmissionHandler> {
+  return Object.fromEntries(WORKLOAD_PATHS.map((path) => [memberPath(path), memberHandler(path, options)]));
 }
 
-function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
+function memberHandler(path: WorkloadPath, options: MemberHandlerOptions): AdmissionHandler {
   const { directory, rollouts, releases, shard } = options;
   return async (request, member = "") => {
     const { namespace } = request;
@@ -65,7 +65,11 @@ function memberHook(path: WorkloadPath, options: MemberHookOptions): Hook {
 }
 
 /** Only the member's own CRD says what a CollaSet's partition counts, and a standby has no connection to it. */
-async function profileIn(member: string, kind: Kind, options: MemberHookOptions): ReturnType<ProfileSource> {
+async function profileIn(
+  member: string,
+  kind: Kind,
+  options: MemberHandlerOptions,
+): ReturnType<ProfileSource> {
   if (!sameKind(kind, COLLA_SET)) return currentProfile(options.client, kind);
   const entry = options.directory.entries?.get(member);
   if (!entry) return options.directory.unknown(member);
@@ -75,8 +79,8 @@ async function profileIn(member: string, kind: Kind, options: MemberHookOptions)
 }
 
 async function visit<T>(
-  entry: Entry,
-  { settings }: MemberHookOptions,
+  entry: MemberEntry,
+  { settings }: MemberHandlerOptions,
   read: (client: KubeClient) => Promise<T>,
 ): Promise<T> {
   const client = await clientOf(entry, settings);

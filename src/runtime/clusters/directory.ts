@@ -3,8 +3,8 @@
 import type { Logger } from "pino";
 import { type Secret, SECRET } from "../../core/kinds.ts";
 import { Problem } from "../../core/problem.ts";
-import { Feed } from "../kube/feed.ts";
-import type { InformerSource } from "../kube/informer.ts";
+import { Feed } from "../kube/cache/feed.ts";
+import type { InformerSource } from "../kube/cache/informer.ts";
 
 /** Label on a Secret: the name of the member that it leads to. */
 const MEMBER = "sluice.dev/cluster";
@@ -14,18 +14,18 @@ const KUBECONFIG = "kubeconfig";
 /** It goes into a URL's path and an object's name. */
 const VALID_NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 
-export interface Entry {
+export interface MemberEntry {
   name: string;
   namespaces: string[];
   /** The text, or why there is none. */
   kubeconfig: string | Problem;
 }
 
-export function admits({ namespaces }: Entry, namespace: string): boolean {
+export function admits({ namespaces }: MemberEntry, namespace: string): boolean {
   return namespaces.includes("*") || namespaces.includes(namespace);
 }
 
-export function closedTo({ name }: Entry, namespace: string): Problem {
+export function closedTo({ name }: MemberEntry, namespace: string): Problem {
   const fix = `the operator can add it to the annotation ${NAMESPACES} of the member's Secret`;
   return new Problem(`namespace ${namespace} may not use cluster ${name}: ${fix}`);
 }
@@ -36,7 +36,7 @@ export class Directory {
   readonly #log: Logger;
   readonly #feed: Feed;
   readonly #listeners = new Set<() => void>();
-  #entries: Map<string, Entry> | undefined;
+  #entries: Map<string, MemberEntry> | undefined;
   #off = false;
 
   constructor(source: InformerSource, namespace: string, log: Logger) {
@@ -54,7 +54,7 @@ export class Directory {
   }
 
   /** By name. Undefined until the Secrets are listed, or refused. */
-  get entries(): ReadonlyMap<string, Entry> | undefined {
+  get entries(): ReadonlyMap<string, MemberEntry> | undefined {
     return this.#entries;
   }
 
@@ -92,7 +92,7 @@ function memberOf({ metadata }: Secret): string {
   return metadata.labels?.[MEMBER] ?? "";
 }
 
-function entryOf(name: string, all: Secret[]): Entry {
+function entryOf(name: string, all: Secret[]): MemberEntry {
   const secrets = all.filter((secret) => memberOf(secret) === name);
   const namespaces = secrets.flatMap(
     ({ metadata }) => metadata.annotations?.[NAMESPACES]?.match(/[^\s,]+/g) ?? [],

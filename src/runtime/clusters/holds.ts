@@ -4,7 +4,7 @@ import { sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { MAY_END_RELEASES } from "../admission/cel.ts";
 import { memberPath } from "../admission/endpoint.ts";
-import { batchPolicy, type Manifest, MUTATING, workloadWebhooksOf } from "../admission/manifests.ts";
+import { batchPolicy, type AdmissionObject, MUTATING, workloadWebhooksOf } from "../admission/manifests.ts";
 import { createOrOverwrite } from "../admission/registration.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { ApiError } from "../kube/errors.ts";
@@ -14,7 +14,7 @@ export function configurationName(member: string): string {
 }
 
 /** Copying the hub's live configurations brings their CA bundle along, through every rotation. */
-export function holdsFor(member: string, hubs: Manifest[], hubUrl: string): Manifest[] {
+export function holdsFor(member: string, hubs: AdmissionObject[], hubUrl: string): AdmissionObject[] {
   // A member has no Releases. There, the hub's login is the one that may change these very webhooks.
   const isHub = `authorizer.group('admissionregistration.k8s.io').resource('mutatingwebhookconfigurations').name('${configurationName(member)}').check('patch').allowed()`;
   const webhooks = hubs
@@ -34,7 +34,7 @@ export function holdsFor(member: string, hubs: Manifest[], hubUrl: string): Mani
 
 export async function installHolds(
   client: Pick<KubeClient, "get" | "createByName" | "patch">,
-  holds: Manifest[],
+  holds: AdmissionObject[],
 ): Promise<void> {
   try {
     // It would find no Rollout for a workload that we hold, and let the update through.

@@ -3,11 +3,11 @@
 import type { Logger } from "pino";
 import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { type Manifest, MUTATING } from "../admission/manifests.ts";
-import { PROFILE_WEBHOOKS } from "../admission/profiles.ts";
-import type { ObjectCache } from "../kube/cache.ts";
+import { type AdmissionObject, MUTATING } from "../admission/manifests.ts";
+import { PROFILE_WEBHOOKS } from "../admission/workloads/profiles.ts";
+import type { ObjectCache } from "../kube/cache/cache.ts";
 import { KubeClient } from "../kube/client.ts";
-import type { Directory, Entry } from "./directory.ts";
+import type { Directory, MemberEntry } from "./directory.ts";
 import { holdsFor } from "./holds.ts";
 import type { LoginPolicy } from "./login.ts";
 import { Members } from "./members.ts";
@@ -44,7 +44,7 @@ export function connectMembers({ settings, directory, cache, qps, log }: HubOpti
 }
 
 export async function clientOf(
-  { kubeconfig }: Entry,
+  { kubeconfig }: MemberEntry,
   policy: LoginPolicy,
   qps?: number,
 ): Promise<KubeClient> {
@@ -54,8 +54,8 @@ export async function clientOf(
   return new KubeClient(await memberLogin(kubeconfig, policy), { qps, timeoutMs: TIMEOUT_MS });
 }
 
-function ownConfigurations(snapshot: Snapshot): Manifest[] {
-  const [main, profiles] = [MUTATING, PROFILE_WEBHOOKS].map((ref) => snapshot.get<Manifest>(ref));
+function ownConfigurations(snapshot: Snapshot): AdmissionObject[] {
+  const [main, profiles] = [MUTATING, PROFILE_WEBHOOKS].map((ref) => snapshot.get<AdmissionObject>(ref));
   if (!main) throw new Problem(`the hub's ${MUTATING.name} is missing: restart the controller`);
   return profiles ? [main, profiles] : [main];
 }

@@ -5,8 +5,8 @@ import { parse } from "yaml";
 import { z } from "zod";
 import { excess, LIMITS } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
-import type { Login } from "../kube/credentials.ts";
-import { textLogin } from "../kube/kubeconfig.ts";
+import type { Login } from "../kube/login/credentials.ts";
+import { textLogin } from "../kube/login/kubeconfig.ts";
 import { isLoopbackUrl } from "../kube/loopback.ts";
 
 const INLINE = new Set([

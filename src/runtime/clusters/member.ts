@@ -4,12 +4,12 @@ import type { Logger } from "pino";
 import type { KubeObject } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Write } from "../../core/writes.ts";
-import type { Manifest } from "../admission/manifests.ts";
-import { ObjectCache } from "../kube/cache.ts";
+import type { AdmissionObject } from "../admission/manifests.ts";
+import { ObjectCache } from "../kube/cache/cache.ts";
 import type { CallOptions, KubeClient, List, ListQuery } from "../kube/client.ts";
 import { sleep } from "../kube/delay.ts";
 import { ApiError, ConnectionError, FencedError, isStale, messageOf } from "../kube/errors.ts";
-import { trim } from "../kube/trim.ts";
+import { trim } from "../kube/cache/trim.ts";
 import { installHolds } from "./holds.ts";
 
 const HEARTBEAT_MS = 2000;
@@ -25,7 +25,7 @@ export interface MemberOptions {
   name: string;
   connect: () => Promise<MemberClient>;
   /** What the member needs in order to hold updates. */
-  holds: () => Promise<Manifest[]>;
+  holds: () => Promise<AdmissionObject[]>;
   /** Called when `state` changes. */
   onChange: () => void;
   log: Logger;
@@ -42,7 +42,7 @@ export class Member {
   #state: ObjectCache | Problem | undefined;
   /** Ends the requests that are under way when the member is lost. */
   #calling = new AbortController();
-  #installed: { holds: Manifest[]; at: number } | undefined;
+  #installed: { holds: AdmissionObject[]; at: number } | undefined;
 
   constructor(options: MemberOptions) {
     this.#options = options;

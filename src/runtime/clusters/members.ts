@@ -3,33 +3,33 @@ import type { KubeObject } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
-import type { Manifest } from "../admission/manifests.ts";
+import type { AdmissionObject } from "../admission/manifests.ts";
 import type { CallOptions, List, ListQuery } from "../kube/client.ts";
 import { ApiError } from "../kube/errors.ts";
-import { admits, closedTo, type Directory, type Entry } from "./directory.ts";
+import { admits, closedTo, type Directory, type MemberEntry } from "./directory.ts";
 import { Member, type MemberClient } from "./member.ts";
-import { Visit } from "./visit.ts";
+import { MemberSnapshots } from "./snapshots.ts";
 
 /** How long a decision is put off for a member's first answer. After that it is made without the member. */
 const PATIENCE_MS = 3000;
 
 export interface MembersOptions {
   directory: Directory;
-  connect: (entry: Entry) => Promise<MemberClient>;
+  connect: (entry: MemberEntry) => Promise<MemberClient>;
   /** See `MemberOptions`. */
-  holds: (member: string) => Promise<Manifest[]>;
+  holds: (member: string) => Promise<AdmissionObject[]>;
   log: Logger;
 }
 
 /** The decision's outcome, or when to make it again at the latest. */
-export type Visited<T> = { outcome: T } | { retryMs: number };
+export type Decision<T> = { outcome: T } | { retryMs: number };
 
 /** The leader's connections to the members of the directory. No read of them ever waits. */
 export class Members {
   readonly #options: MembersOptions;
   readonly #connected = new Map<string, { source: string; member: Member }>();
   /** Only readers whose last decision asked about members. */
-  readonly #readers = new Map<string, { visit: Visit; wake: () => void; waitingSince?: number }>();
+  readonly #readers = new Map<string, { visit: MemberSnapshots; wake: () => void; waitingSince?: number }>();
   readonly #unlisten: () => void;
 
   constructor(options: MembersOptions) {
@@ -39,8 +39,11 @@ export class Members {
   }
 
   /** Runs `decide` on the hub and its members. A change to what it read of them calls `wake`. */
-  read<T>(reader: string, hub: Snapshot, decide: (snapshot: Snapshot) => T, wake: () => void): Visited<T> {
-    const visit = new Visit(this.#options.directory, (name) => this.#connected.get(name)?.member.state);
+  read<T>(reader: string, hub: Snapshot, decide: (snapshot: Snapshot) => T, wake: () => void): Decision<T> {
+    const visit = new MemberSnapshots(
+      this.#options.directory,
+      (name) => this.#connected.get(name)?.member.state,
+    );
     const before = this.#readers.get(reader);
     const now = performance.now();
     const waitingSince = before?.waitingSince ?? now;
@@ -92,7 +95,7 @@ export class Members {
   }
 
   #follow(): void {
-    const entries = this.#options.directory.entries ?? new Map<string, Entry>();
+    const entries = this.#options.directory.entries ?? new Map<string, MemberEntry>();
     for (const [name, { source, member }] of this.#connected) {
       const entry = entries.get(name);
       if (entry && sourceOf(entry) === source) continue;
@@ -106,7 +109,7 @@ export class Members {
     for (const { wake } of this.#readers.values()) wake();
   }
 
-  #connect(entry: Entry): Member {
+  #connect(entry: MemberEntry): Member {
     const { name } = entry;
     const { connect, holds, log } = this.#options;
     return new Member({
@@ -121,6 +124,6 @@ export class Members {
   }
 }
 
-function sourceOf({ kubeconfig }: Entry): string {
+function sourceOf({ kubeconfig }: MemberEntry): string {
   return kubeconfig instanceof Problem ? kubeconfig.message : kubeconfig;
 }

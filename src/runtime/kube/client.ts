@@ -4,15 +4,20 @@ import type { Query } from "../../core/snapshot.ts";
 import { FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import type { BlindSpell } from "../../engine/situation.ts";
 import { migrated } from "../../release/migration/migrate.ts";
-import type { Login } from "./credentials.ts";
+import type { Login } from "./login/credentials.ts";
 import { Discovery, type Resource } from "./discovery.ts";
 import { ApiError, isExpired, isNotFound } from "./errors.ts";
-import { type Parameters, pathOf, type Target } from "./paths.ts";
+import { type Parameters, pathOf, type ResourcePath } from "./paths.ts";
 import { labelSelectorText } from "./selectors.ts";
-import { type Call, type CallOptions, Transport, type TransportOptions } from "./transport.ts";
+import {
+  type ApiRequest,
+  type CallOptions,
+  Transport,
+  type TransportOptions,
+} from "./transport/transport.ts";
 import { parseEvents, type WatchEvent } from "./watch.ts";
 
-export type { CallOptions, RequestInfo } from "./transport.ts";
+export type { CallOptions, RequestInfo } from "./transport/transport.ts";
 
 const PAGE_SIZE = 500;
 
@@ -58,7 +63,7 @@ export interface DeleteOptions extends CallOptions {
   propagationPolicy?: "Background" | "Foreground" | "Orphan";
 }
 
-type Operation = Omit<Call, "path" | "kind"> & { parameters?: Parameters };
+type Operation = Omit<ApiRequest, "path" | "kind"> & { parameters?: Parameters };
 
 /** The Kubernetes API, for any kind, in plain JSON. */
 export class KubeClient {
@@ -239,7 +244,7 @@ export class KubeClient {
     return unlessMissing(this.#call(target, () => ({ ...options, method: "POST", verb: "evict", body })));
   }
 
-  async #call<T>(target: Target, describe: (resource: Resource) => Operation): Promise<T> {
+  async #call<T>(target: ResourcePath, describe: (resource: Resource) => Operation): Promise<T> {
     const send = async (resource: Resource): Promise<T> => {
       const { parameters, ...call } = describe(resource);
       const path = pathOf(resource, target, parameters);
@@ -258,7 +263,7 @@ export class KubeClient {
     }
   }
 
-  #placed({ apiVersion, kind, namespace, name }: ObjectRef): Target {
+  #placed({ apiVersion, kind, namespace, name }: ObjectRef): ResourcePath {
     return { apiVersion, kind, namespace: namespace || this.#namespace, name: name ?? "" };
   }
 
@@ -278,7 +283,7 @@ function decoded<T>(reply: T): T {
   return reply && (migrated(reply as T & KubeObject) as T);
 }
 
-function collectionOf({ apiVersion, kind, namespace }: Query): Target {
+function collectionOf({ apiVersion, kind, namespace }: Query): ResourcePath {
   return { apiVersion, kind, namespace };
 }
 

@@ -1,7 +1,7 @@
 import type { APIGroup, APIResourceList } from "kubernetes-types/meta/v1.d.ts";
 import { groupOf, type Kind } from "../../core/objects.ts";
 import { isNotFound, KindNotServedError } from "./errors.ts";
-import type { Transport } from "./transport.ts";
+import type { Transport } from "./transport/transport.ts";
 
 const API_VERSION = /^([a-z0-9][a-z0-9.-]*\/)?[a-z0-9][a-z0-9-]*$/;
 

@@ -3,7 +3,7 @@ import { Problem } from "../../core/problem.ts";
 import { apiPath, type Resource } from "./discovery.ts";
 
 /** A collection, an object in it, or a subresource of that. */
-export interface Target extends Kind {
+export interface ResourcePath extends Kind {
   namespace?: string;
   name?: string;
   subresource?: string;
@@ -11,7 +11,7 @@ export interface Target extends Kind {
 
 export type Parameters = Record<string, string | number | boolean | undefined>;
 
-export function pathOf(resource: Resource, target: Target, parameters: Parameters = {}): string {
+export function pathOf(resource: Resource, target: ResourcePath, parameters: Parameters = {}): string {
   const { namespace, name, subresource } = target;
   const scope = resource.namespaced && namespace ? ["namespaces", namespace] : [];
   const segments = [...scope, resource.plural, name, subresource].filter((part) => part !== undefined);

@@ -5,8 +5,8 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { assumptionsOf, bearsOut, type Write } from "../../core/writes.ts";
 import type { Ask } from "../../guards/calls/request.ts";
 import type { Settings } from "../../release/environment.ts";
-import type { Members, Visited } from "../clusters/members.ts";
-import type { ObjectCache } from "../kube/cache.ts";
+import type { Members, Decision } from "../clusters/members.ts";
+import type { ObjectCache } from "../kube/cache/cache.ts";
 import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { WorkQueue } from "../kube/work-queue.ts";
@@ -140,7 +140,7 @@ export class Controller<Key> {
     this.#queue.add(id, { urgent: this.#urgent.has(id) });
   }
 
-  #decide(id: string, memory: Memory): Promise<Visited<Decided>> {
+  #decide(id: string, memory: Memory): Promise<Decision<Decided>> {
     const { cache, members, scripts, settings, send } = this.#runtime;
     const { refusal } = memory;
     const { namespace = "" } = JSON.parse(id) as { namespace?: string };

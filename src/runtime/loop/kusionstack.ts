@@ -8,7 +8,7 @@ import {
   SCALE_RUN,
   TRAFFIC_TOPOLOGY,
 } from "../../core/kusionstack-keys.ts";
-import type { ObjectCache } from "../kube/cache.ts";
+import type { ObjectCache } from "../kube/cache/cache.ts";
 import { Controller, type Runtime } from "./controller.ts";
 
 export const KUSIONSTACK_KINDS = [KUSIONSTACK_ROLLOUT, ROLLOUT_RUN, SCALE_RUN, TRAFFIC_TOPOLOGY];

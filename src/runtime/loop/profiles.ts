@@ -1,5 +1,5 @@
 import { reconcileProfile } from "../../apis/sluice/profile/reconcile.ts";
-import { registerProfile } from "../admission/profiles.ts";
+import { registerProfile } from "../admission/workloads/profiles.ts";
 import { messageOf } from "../kube/errors.ts";
 import { Controller, type Runtime } from "./controller.ts";
 

@@ -23,7 +23,7 @@ import type { Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
-import type { SharedKind } from "../kube/cache.ts";
+import type { SharedKind } from "../kube/cache/cache.ts";
 
 export type Reconcile<Key> = (key: Key, environment: Environment) => Actions;
 

@@ -3,7 +3,7 @@ import { excess, LIMITS } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { RunScript } from "../../traffic/router.ts";
 import { Memo, TRANSIENT_MS } from "./memo.ts";
-import type { Job, Outcome } from "./protocol.ts";
+import type { ScriptJob, ScriptResult } from "./protocol.ts";
 import { ScriptThread } from "./thread.ts";
 
 /** Far more than a plan needs. It ends a decision that asks for something new every time. */
@@ -18,7 +18,7 @@ class NotRunYet extends Error {}
  */
 export class ScriptHost {
   readonly #memo = new Memo();
-  readonly #running = new Map<string, Promise<Outcome>>();
+  readonly #running = new Map<string, Promise<ScriptResult>>();
   /** One for each script, so that one that loops holds up only its own users. */
   readonly #threads = new Map<string, ScriptThread>();
   #closed = false;
@@ -34,9 +34,9 @@ export class ScriptHost {
     aside: (wait: Promise<unknown>) => Promise<unknown> = (wait) => wait,
   ): Promise<T> {
     // Held apart from the memo, which may forget a result before the decision is made.
-    const known = new Map<string, Outcome>();
+    const known = new Map<string, ScriptResult>();
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const missed = new Map<string, { key: string; job: Job }>();
+      const missed = new Map<string, { key: string; job: ScriptJob }>();
       const run: RunScript = ({ key, source }, input) => {
         const refusal = excess(LIMITS.script, Buffer.byteLength(source));
         if (refusal) throw new Problem(`Script ${key} is not run: ${refusal}`);
@@ -70,14 +70,14 @@ export class ScriptHost {
     await Promise.all([...this.#threads.values()].map((thread) => thread.close()));
   }
 
-  async #run(id: string, key: string, job: Job): Promise<Outcome> {
+  async #run(id: string, key: string, job: ScriptJob): Promise<ScriptResult> {
     const outcome = await (this.#running.get(id) ?? this.#start(id, key, job));
     // Not a Problem: shutting down is no fault of the script's.
     if (this.#closed) throw new Error("The script host is closed");
     return outcome;
   }
 
-  #start(id: string, key: string, job: Job): Promise<Outcome> {
+  #start(id: string, key: string, job: ScriptJob): Promise<ScriptResult> {
     if (this.#closed) throw new Error("The script host is closed");
     const thread = this.#threads.get(key) ?? new ScriptThread();
     this.#threads.set(key, thread);
@@ -91,7 +91,7 @@ export class ScriptHost {
   }
 }
 
-function resultOf(key: string, outcome: Outcome): unknown {
+function resultOf(key: string, outcome: ScriptResult): unknown {
   if ("output" in outcome) return JSON.parse(outcome.output);
   const where = outcome.line === undefined ? "" : ` at line ${outcome.line}`;
   throw new Problem(`Script ${key} failed${where}: ${outcome.error}`);

@@ -1,4 +1,4 @@
-import type { Outcome } from "./protocol.ts";
+import type { ScriptResult } from "./protocol.ts";
 
 const MAX_CHARACTERS = 8 * 2 ** 20;
 const ENTRY_OVERHEAD = 256;
@@ -6,10 +6,10 @@ export const TRANSIENT_MS = 30_000;
 
 /** Outcomes of scripts, up to a total size. The least recently used go first. */
 export class Memo {
-  readonly #entries = new Map<string, { outcome: Outcome; size: number; expires: number }>();
+  readonly #entries = new Map<string, { outcome: ScriptResult; size: number; expires: number }>();
   #size = 0;
 
-  get(id: string): Outcome | undefined {
+  get(id: string): ScriptResult | undefined {
     const entry = this.#entries.get(id);
     if (!entry || entry.expires <= performance.now()) return undefined;
     this.#entries.delete(id);
@@ -17,7 +17,7 @@ export class Memo {
     return entry.outcome;
   }
 
-  set(id: string, outcome: Outcome): void {
+  set(id: string, outcome: ScriptResult): void {
     this.#forget(id);
     const size = ENTRY_OVERHEAD + ("output" in outcome ? outcome.output : outcome.error).length;
     const lifetime = "error" in outcome && outcome.transient ? TRANSIENT_MS : Number.POSITIVE_INFINITY;

@@ -1,12 +1,12 @@
 // What passes between the host and a worker thread.
 
-export interface Job {
+export interface ScriptJob {
   source: string;
   /** JSON, which the script finds in the global `obj`. */
   input: string;
 }
 
-export interface Failure {
+export interface ScriptFailure {
   error: string;
   line?: number;
   /** Set when the same job might succeed later, as after a time-out on a busy machine. */
@@ -14,4 +14,4 @@ export interface Failure {
 }
 
 /** `output` is the JSON of the table that the script returned. */
-export type Outcome = { output: string } | Failure;
+export type ScriptResult = { output: string } | ScriptFailure;

@@ -2,7 +2,7 @@ import { runInNewContext } from "node:vm";
 import wasmoon, { type LuaApi } from "wasmoon-lua5.1";
 import { LIMITS, limitText } from "../../core/limits.ts";
 import { PRELUDE } from "./prelude.ts";
-import type { Failure, Job, Outcome } from "./protocol.ts";
+import type { ScriptFailure, ScriptJob, ScriptResult } from "./protocol.ts";
 import { BadValue, LuaStack, type Wasm } from "./values.ts";
 
 const OUT_OF_MEMORY = 4;
@@ -10,13 +10,13 @@ const COUNT_HOOK = 8;
 const BYTECODE_MARK = "\x1b";
 
 /** Runs one script in a WebAssembly instance of its own, so that it leaves nothing for the next to find. */
-export async function runInSandbox(job: Job): Promise<Outcome> {
+export async function runInSandbox(job: ScriptJob): Promise<ScriptResult> {
   if (job.source.startsWith(BYTECODE_MARK)) return { error: "bytecode cannot be loaded" };
-  const sandbox = new Sandbox(await wasmoon.LuaApi.initialize());
+  const sandbox = new LuaSandbox(await wasmoon.LuaApi.initialize());
   const timeout = LIMITS.scriptSeconds.most * 1000;
   try {
     // Unlike Lua's count hook, this also stops a loop inside a library function, and `pcall` cannot catch it.
-    return runInNewContext("run()", { run: () => sandbox.run(job) }, { timeout }) as Outcome;
+    return runInNewContext("run()", { run: () => sandbox.run(job) }, { timeout }) as ScriptResult;
   } catch (thrown) {
     if (thrown instanceof BadValue) return { error: `in what it was given, ${thrown.message}` };
     const { code, message } = thrown as NodeJS.ErrnoException;
@@ -29,7 +29,7 @@ export async function runInSandbox(job: Job): Promise<Outcome> {
   }
 }
 
-class Sandbox {
+class LuaSandbox {
   readonly #lua: LuaApi;
   readonly #wasm: Wasm;
   /** A coroutine, because its stack outlives an error and still tells the line. */
@@ -57,7 +57,7 @@ class Sandbox {
     lua.lua_call(this.#state, 0, 0);
   }
 
-  run({ source, input }: Job): Outcome {
+  run({ source, input }: ScriptJob): ScriptResult {
     const [lua, state, stack] = [this.#lua, this.#state, this.#stack];
     stack.push(JSON.parse(input));
     lua.lua_setglobal(state, "obj");
@@ -94,7 +94,7 @@ class Sandbox {
     return undefined;
   }
 
-  #failure(status: number): Failure {
+  #failure(status: number): ScriptFailure {
     if (status === OUT_OF_MEMORY)
       return { error: `it used more than ${limitText(LIMITS.scriptMemory)}`, line: this.line() };
     const text = this.#stack.text(-1)?.slice(0, 500) ?? "it raised an error that is not a string";

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
-import type { Job, Outcome } from "./protocol.ts";
+import type { ScriptJob, ScriptResult } from "./protocol.ts";
 
 const IDLE_MS = 30_000;
 
@@ -13,7 +13,7 @@ export class ScriptThread {
   #idle: NodeJS.Timeout | undefined;
   readonly #closed = new AbortController();
 
-  run(job: Job): Promise<Outcome> {
+  run(job: ScriptJob): Promise<ScriptResult> {
     const outcome = this.#queue.then(() => this.#send(job));
     this.#queue = outcome;
     return outcome;
@@ -25,14 +25,14 @@ export class ScriptThread {
     await this.#stop();
   }
 
-  async #send(job: Job): Promise<Outcome> {
+  async #send(job: ScriptJob): Promise<ScriptResult> {
     const { signal } = this.#closed;
     clearTimeout(this.#idle);
     try {
       signal.throwIfAborted();
       const worker = (this.#worker ??= startWorker());
       worker.postMessage(job);
-      const [outcome] = (await once(worker, "message", { signal })) as [Outcome];
+      const [outcome] = (await once(worker, "message", { signal })) as [ScriptResult];
       this.#idle = setTimeout(() => void this.#stop(), IDLE_MS);
       return outcome;
     } catch (error) {

@@ -8,12 +8,12 @@ import { isOn } from "../../apis/groups.ts";
 import { RELEASE, ROLLOUT } from "../../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
-import { scriptsIn } from "../../traffic/scripts.ts";
+import { scriptsIn } from "../../traffic/custom/scripts.ts";
 import { type Endpoint, originOf } from "../admission/endpoint.ts";
 import { reviewGuard } from "../admission/guards.ts";
-import { hooks } from "../admission/hooks.ts";
+import { admissionHandlers } from "../admission/handlers.ts";
 import { probe } from "../admission/probe.ts";
-import { currentProfile } from "../admission/profiles.ts";
+import { currentProfile } from "../admission/workloads/profiles.ts";
 import { Registration } from "../admission/registration.ts";
 import type { UserInfo } from "../admission/review.ts";
 import {
@@ -21,19 +21,19 @@ import {
   RolloutIndex,
   rolloutSource,
   type RolloutSource,
-} from "../admission/rollout-source.ts";
+} from "../admission/owners/rollout-source.ts";
 import { webhookServer } from "../admission/server.ts";
-import { memberHooks } from "../clusters/admission.ts";
+import { memberHandlers } from "../clusters/admission.ts";
 import { Directory } from "../clusters/directory.ts";
 import { connectMembers } from "../clusters/hub.ts";
-import { ObjectCache } from "../kube/cache.ts";
+import { ObjectCache } from "../kube/cache/cache.ts";
 import { KubeClient } from "../kube/client.ts";
 import { backoff, sleep } from "../kube/delay.ts";
 import { isStale } from "../kube/errors.ts";
-import { lead, type Leadership } from "../kube/leader.ts";
-import type { Login } from "../kube/login.ts";
+import { lead, type Leadership } from "../kube/election/leader.ts";
+import type { Login } from "../kube/login/login.ts";
 import { bareHost } from "../kube/loopback.ts";
-import { trim } from "../kube/trim.ts";
+import { trim } from "../kube/cache/trim.ts";
 import { runControllers, sharedKinds } from "../loop/run.ts";
 import { leaseName } from "../names.ts";
 import { close, listen, shedConnections } from "./listen.ts";
@@ -146,12 +146,12 @@ export class Manager {
     const { groupsOff, shard } = controllers;
     const source = <T extends KubeObject>(kind: Kind): RolloutSource<T> =>
       rolloutSource(kind, controllers, client, () => this.#cache?.snapshot);
-    const answers = hooks(
+    const answers = admissionHandlers(
       {
         rollouts: source(ROLLOUT),
         index: this.#index,
         shard,
-        fleets: source(KUSIONSTACK_ROLLOUT),
+        kusionStackRollouts: source(KUSIONSTACK_ROLLOUT),
         releases: source(RELEASE),
         remains: (namespace, selector) => currentRemains(client, namespace, selector),
         profiles: (kind) => currentProfile(client, kind),
@@ -161,7 +161,7 @@ export class Manager {
       validation,
       (request) => reviewGuard(request, controllers.namespace, client),
     );
-    const members = memberHooks({
+    const members = memberHandlers({
       directory: this.#directory,
       rollouts: source(KUSIONSTACK_ROLLOUT),
       releases: source(RELEASE),

@@ -1,5 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from "prom-client";
-import type { CacheStats } from "../kube/cache.ts";
+import type { CacheStats } from "../kube/cache/cache.ts";
 import type { RequestInfo } from "../kube/client.ts";
 
 /** The process's own metrics. Admission and the controllers add theirs to `registry`. */

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
-import { loadLogin } from "../kube/login.ts";
+import { loadLogin } from "../kube/login/login.ts";
 import { isLoopbackUrl } from "../kube/loopback.ts";
 import { Manager } from "./manager.ts";
 import type { Options } from "./options.ts";

@@ -12,9 +12,9 @@ import { Problem } from "../../core/problem.ts";
 import type { Reply, Request } from "../../guards/calls/request.ts";
 import { messageOf } from "../kube/errors.ts";
 import { type Destinations, hostOf, refusalOf } from "./destinations.ts";
-import { type Answer, exchange } from "./exchange.ts";
-import type { IsOwn } from "./homes.ts";
-import { type Line, Pacer, retryAfterOf } from "./pacer.ts";
+import { type HttpResponse, exchange } from "./exchange.ts";
+import type { IsOwn } from "./own-addresses.ts";
+import { type PaceKeys, Pacer, retryAfterOf } from "./pacer.ts";
 import { type Message, type ReadSecret, Secrets } from "./secrets.ts";
 
 const DEFAULTS = { timeoutMs: 10_000, replyLimit: LIMITS.reply, rate: 10 };
@@ -28,9 +28,9 @@ export interface CallerOptions extends Destinations {
 }
 
 /** Never rejects: whatever goes wrong is in the reply. `namespace` is that of the object that asks. */
-export type Call = (request: Request, namespace: string, signal?: AbortSignal) => Promise<Reply>;
+export type Caller = (request: Request, namespace: string, signal?: AbortSignal) => Promise<Reply>;
 
-interface Attempt {
+interface CallContext {
   request: Request;
   namespace: string;
   options: CallerOptions;
@@ -40,7 +40,7 @@ interface Attempt {
 }
 
 /** The one way out for checks, hooks and notifications. */
-export function createCaller(options: CallerOptions): Call {
+export function createCaller(options: CallerOptions): Caller {
   const pacer = new Pacer();
   return async (request, namespace, stop) => {
     const { replyLimit = DEFAULTS.replyLimit, rate = DEFAULTS.rate } = request;
@@ -81,9 +81,9 @@ export function createCaller(options: CallerOptions): Call {
   };
 }
 
-async function send(first: Message, attempt: Attempt): Promise<Reply> {
+async function send(first: Message, attempt: CallContext): Promise<Reply> {
   const { pacer, limits, signal } = attempt;
-  const line = lineOf(first, attempt);
+  const line = paceKeysOf(first, attempt);
   let message = first;
   for (let redirects = 0; ; redirects++) {
     const { host } = message.url;
@@ -113,15 +113,15 @@ async function send(first: Message, attempt: Attempt): Promise<Reply> {
 }
 
 /** A shared server tells its clients apart by their login, another header, or the path. */
-function lineOf({ url, headers }: Message, { request, namespace }: Attempt): Line {
+function paceKeysOf({ url, headers }: Message, { request, namespace }: CallContext): PaceKeys {
   const way = `${namespace} ${url.host}`;
   const signature = request.signature && { [request.signature.header.toLowerCase()]: undefined };
-  return { way, login: safeHash(canonical([way, url.pathname, { ...headers, ...signature }])) };
+  return { host: way, login: safeHash(canonical([way, url.pathname, { ...headers, ...signature }])) };
 }
 
 async function permittedAddresses(
   { url, headers }: Message,
-  { request: { operator, purpose }, namespace, options }: Attempt,
+  { request: { operator, purpose }, namespace, options }: CallContext,
 ): Promise<[LookupAddress, ...LookupAddress[]]> {
   const { resolve = (name) => lookup(name, { all: true }) } = options;
   const host = hostOf(url);
@@ -143,7 +143,7 @@ async function permittedAddresses(
  * Only a redirect that repeats the request at the same origin is followed. Any other would hand the
  * credentials to a third party, or let a login page's 200 stand for the answer.
  */
-function redirected(message: Message, { status, headers: { location = "" } }: Answer): Message {
+function redirected(message: Message, { status, headers: { location = "" } }: HttpResponse): Message {
   const { host, origin } = message.url;
   const url = URL.canParse(location, message.url.href) ? new URL(location, message.url) : undefined;
   if (url?.origin !== origin || url.username || url.password) {

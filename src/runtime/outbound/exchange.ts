@@ -5,7 +5,7 @@ import { type Limit, overLimit } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Message } from "./secrets.ts";
 
-export interface Answer {
+export interface HttpResponse {
   status: number;
   headers: IncomingHttpHeaders;
   body: string;
@@ -19,7 +19,10 @@ interface Bounds {
 }
 
 /** One request and its answer, on a connection of their own. */
-export async function exchange(message: Message, { addresses, replyLimit, signal }: Bounds): Promise<Answer> {
+export async function exchange(
+  message: Message,
+  { addresses, replyLimit, signal }: Bounds,
+): Promise<HttpResponse> {
   const { url, method, headers, body, ca } = message;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const options: https.RequestOptions = {

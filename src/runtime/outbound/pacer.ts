@@ -3,9 +3,9 @@ const LONGEST_REST_MS = 5 * 60_000;
 const BURST_MS = 1000;
 
 /** Nothing that one tenant does, or is told, holds up another's calls. */
-export interface Line {
+export interface PaceKeys {
   /** A tenant and a host. Its calls share one rate. */
-  way: string;
+  host: string;
   /** Those of its calls that the server takes for one client's, and may ask for a rest. */
   login: string;
 }
@@ -17,7 +17,11 @@ export class Pacer {
   readonly #restsUntil = new Map<string, number>();
 
   /** Takes a turn and says how long to wait for it. One that is more than `patience` away is not taken. */
-  reserve({ way, login }: Line, { rate, patience }: { rate: number; patience: number }, now: number): number {
+  reserve(
+    { host: way, login }: PaceKeys,
+    { rate, patience }: { rate: number; patience: number },
+    now: number,
+  ): number {
     for (const times of [this.#busyUntil, this.#restsUntil])
       for (const [key, until] of times) if (until <= now) times.delete(key);
     const busyUntil = this.#busyUntil.get(way) ?? now;
@@ -26,7 +30,7 @@ export class Pacer {
     return wait;
   }
 
-  rest({ login }: Line, ms: number, now: number): void {
+  rest({ login }: PaceKeys, ms: number, now: number): void {
     const until = now + Math.min(ms, LONGEST_REST_MS);
     this.#restsUntil.set(login, Math.max(until, this.#restsUntil.get(login) ?? 0));
   }

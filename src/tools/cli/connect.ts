@@ -1,5 +1,5 @@
 import { KubeClient } from "../../runtime/kube/client.ts";
-import { loadLogin } from "../../runtime/kube/login.ts";
+import { loadLogin } from "../../runtime/kube/login/login.ts";
 import type { ClusterFlags } from "./options.ts";
 
 /** Runs `work` with the user's own login, in the namespace that the flags or the context name. */

@@ -18,7 +18,7 @@ export function dashboardCommand(): Command {
 async function run(flags: DashboardFlags): Promise<void> {
   const [{ KubeClient }, { loadLogin }, { serveDashboard }, { clusterSource }] = await Promise.all([
     import("../../runtime/kube/client.ts"),
-    import("../../runtime/kube/login.ts"),
+    import("../../runtime/kube/login/login.ts"),
     import("../dashboard/serve.ts"),
     import("../dashboard/source.ts"),
   ]);

@@ -7,13 +7,18 @@ import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
 import { refOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Endpoint } from "../../runtime/admission/endpoint.ts";
-import { clientConfigsOf, type Manifest, manifests } from "../../runtime/admission/manifests.ts";
+import { type AdmissionObject, clientConfigsOf, manifests } from "../../runtime/admission/manifests.ts";
 import { probe } from "../../runtime/admission/probe.ts";
-import type { Webhook } from "../../runtime/admission/webhooks.ts";
+import type { Webhook } from "../../runtime/admission/webhook.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
 import { imagesOf } from "../../workloads/template.ts";
-import { type Diagnosis, holdPolicyOutcome, type Outcome, shardOutcomes } from "../install/diagnosis.ts";
+import {
+  diagnoseHoldPolicy,
+  diagnoseShards,
+  type Diagnosis,
+  type DoctorResult,
+} from "../install/diagnosis.ts";
 import { leftovers } from "./leftovers.ts";
 import { readOnce } from "./live.ts";
 import { controllerRights, ownRights } from "./rights.ts";
@@ -21,7 +26,7 @@ import { controllerRights, ownRights } from "./rights.ts";
 const EXPIRY_WARNING_DAYS = 14;
 const START = "start the controller, which installs them";
 
-function expected(groupsOff: GroupsOff): Manifest[] {
+function expected(groupsOff: GroupsOff): AdmissionObject[] {
   return manifests({
     namespace: "",
     user: "",
@@ -55,10 +60,10 @@ export async function diagnose(
         .filter(({ kind }) => kind.includes(suffix))
         .map(async (wanted) => ({
           wanted,
-          found: await client.get<Manifest>(refOf(wanted)),
+          found: await client.get<AdmissionObject>(refOf(wanted)),
         })),
     );
-  const checks: Record<string, () => Promise<Outcome | Outcome[]>> = {
+  const checks: Record<string, () => Promise<DoctorResult | DoctorResult[]>> = {
     "API server": async () => ({ result: "ok", message: `Kubernetes ${gitVersion}` }),
     CRDs: async () => definitions(await installed("CustomResourceDefinition")),
     Webhooks: async () => registration(await installed("WebhookConfiguration")),
@@ -66,8 +71,8 @@ export async function diagnose(
       presence(await installed("AdmissionPolicy")) ?? { result: "ok", message: "in place" },
     Certificate: async () => certificate(await installed("WebhookConfiguration"), Date.now()),
     Controller: async () => answering(client, namespace, await installed("WebhookConfiguration"), off),
-    Outages: () => holdPolicyOutcome(client),
-    Shards: () => shardOutcomes(client, scope),
+    Outages: () => diagnoseHoldPolicy(client),
+    Shards: () => diagnoseShards(client, scope),
     Rivals: () => rivals(client),
     "Its rights": async () =>
       controllerRights(
@@ -85,11 +90,11 @@ export async function diagnose(
 }
 
 interface Installed {
-  wanted: Manifest;
-  found?: Manifest;
+  wanted: AdmissionObject;
+  found?: AdmissionObject;
 }
 
-function inconclusive(error: unknown): Outcome {
+function inconclusive(error: unknown): DoctorResult {
   const cause = error instanceof Problem ? error.cause : error;
   return {
     result: cause instanceof ApiError && cause.status === 403 ? "unknown" : "failed",
@@ -97,15 +102,15 @@ function inconclusive(error: unknown): Outcome {
   };
 }
 
-function presence(objects: Installed[]): Outcome | undefined {
+function presence(objects: Installed[]): DoctorResult | undefined {
   const missing = new Set(objects.filter(({ found }) => !found).map(({ wanted }) => wanted.metadata.name));
   return missing.size > 0
     ? { result: "failed", message: `missing ${[...missing].join(", ")}: ${START}` }
     : undefined;
 }
 
-function definitions(objects: Installed[]): Outcome {
-  const served = (crd: Manifest | undefined): string[] =>
+function definitions(objects: Installed[]): DoctorResult {
+  const served = (crd: AdmissionObject | undefined): string[] =>
     (crd as CustomResourceDefinition | undefined)?.spec.versions
       .filter((version) => version.served)
       .map(({ name }) => name) ?? [];
@@ -123,7 +128,7 @@ function definitions(objects: Installed[]): Outcome {
   );
 }
 
-function registration(objects: Installed[]): Outcome {
+function registration(objects: Installed[]): DoctorResult {
   const names = (of: "wanted" | "found"): string[] =>
     objects.flatMap((object) => object[of]?.webhooks?.map(({ name }) => name) ?? []);
   const foreign = names("found").filter((name) => !name.endsWith(".sluice.dev"));
@@ -144,7 +149,7 @@ function registration(objects: Installed[]): Outcome {
   );
 }
 
-function certificate(objects: Installed[], now: number): Outcome {
+function certificate(objects: Installed[], now: number): DoctorResult {
   const bundles = new Set(
     objects
       .flatMap(({ found }) => (found ? clientConfigsOf(found) : []))
@@ -173,7 +178,7 @@ async function answering(
   namespace: string,
   objects: Installed[],
   off: GroupsOff,
-): Promise<Outcome> {
+): Promise<DoctorResult> {
   const { service, url } =
     objects.find(({ found }) => found?.webhooks)?.found?.webhooks?.[0]?.clientConfig ?? {};
   const address = url === undefined ? undefined : new URL(url);
@@ -191,7 +196,7 @@ async function answering(
   };
 }
 
-async function rivals(client: KubeClient): Promise<Outcome | Outcome[]> {
+async function rivals(client: KubeClient): Promise<DoctorResult | DoctorResult[]> {
   const selector = { matchLabels: { "control-plane": "controller-manager" } };
   const { items } = await client.list<Deployment>({ ...DEPLOYMENT, selector });
   const running = items.filter(

@@ -12,14 +12,20 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { detacherOf } from "../../release/acts.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { holderOfPin, markedServices, pinHolder, pinOf, writtenSelector } from "../../traffic/pin.ts";
+import {
+  holderOfPin,
+  markedServices,
+  pinHolder,
+  pinOf,
+  writtenSelector,
+} from "../../traffic/services/pin.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { workloadKinds } from "../../workloads/profiles/known.ts";
 import { unapprovedOf } from "../../workloads/holding/note.ts";
-import type { Outcome } from "../install/diagnosis.ts";
+import type { DoctorResult } from "../install/diagnosis.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */
-export function leftovers(snapshot: Snapshot, namespace: string | undefined): Outcome[] {
+export function leftovers(snapshot: Snapshot, namespace: string | undefined): DoctorResult[] {
   const marked = (key: string) => ({
     namespace,
     selector: { matchExpressions: [{ key, operator: "Exists" }] },
@@ -45,13 +51,13 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
   const named = (object: KubeObject): string =>
     `${fullTitleOf(refOf(object))} -n ${object.metadata.namespace}`;
 
-  const found: Outcome[] = [
+  const found: DoctorResult[] = [
     ...workloads
       .filter(
         (workload) => isHeld(workload) && !isBound(workload) && !released.has(workload.metadata.uid ?? ""),
       )
       .map(
-        (workload): Outcome => ({
+        (workload): DoctorResult => ({
           result: "failed",
           message: unapprovedOf(workload)?.left
             ? `an update that was not approved stays held. Apply another template, or run: sluice detach ${named(workload)} --revert`
@@ -61,7 +67,7 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
     ...markedServices(snapshot, namespace)
       .filter((service) => !isSteered(service))
       .map(
-        (service): Outcome => ({
+        (service): DoctorResult => ({
           result: "failed",
           message: `${named(service)} is pinned to one revision, and no release runs: annotate it with ${DETACH}=true, and ${wayBack(service)}`,
         }),
@@ -69,13 +75,13 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
     ...open
       .filter(({ spec }) => Object.keys(spec.commands ?? {}).length > 0)
       .map(
-        (release): Outcome => ({
+        (release): DoctorResult => ({
           result: "warning",
           message: `${named(release)} has a command that no controller has read`,
         }),
       ),
     ...workloads.filter(isDetached).map(
-      (workload): Outcome => ({
+      (workload): DoctorResult => ({
         result: "warning",
         message: `a detached workload gets no steps (detached${byWhom(detacherOf(workload))}). To attach it: kubectl annotate ${named(workload)} ${DETACH}-`,
       }),
@@ -87,7 +93,7 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Ou
 }
 
 function wayBack(service: Service): string {
-  const { revision, aside } = pinOf(service);
+  const { revision, removedKeys: aside } = pinOf(service);
   return revision && aside.length === 0
     ? `remove ${revision.key} from its selector`
     : `set its selector to ${JSON.stringify(writtenSelector(service))}`;

@@ -2,10 +2,10 @@ import { pino } from "pino";
 import { POD } from "../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { ObjectCache } from "../../runtime/kube/cache.ts";
+import { ObjectCache } from "../../runtime/kube/cache/cache.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { follow, sleep } from "../../runtime/kube/delay.ts";
-import { trim } from "../../runtime/kube/trim.ts";
+import { trim } from "../../runtime/kube/cache/trim.ts";
 
 /** Changes come in bursts, and a person needs to see only how each ends. */
 const GATHER_MS = 100;

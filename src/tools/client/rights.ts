@@ -3,7 +3,7 @@
 import type { KubeObject } from "../../core/objects.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
-import type { Outcome } from "../install/diagnosis.ts";
+import type { DoctorResult } from "../install/diagnosis.ts";
 
 const AUTHORIZATION = "authorization.k8s.io/v1";
 
@@ -24,7 +24,7 @@ const CONTROLLER: Rights = {
   pods: ["watch", "patch"],
 };
 
-export async function ownRights(client: KubeClient, namespace: string): Promise<Outcome> {
+export async function ownRights(client: KubeClient, namespace: string): Promise<DoctorResult> {
   const denied = await deniedOf(client, OWN, namespace);
   if (!denied) return { result: "ok", message: `you may give every command in namespace ${namespace}` };
   return { result: "warning", message: `in namespace ${namespace}, you may not ${denied}` };
@@ -35,7 +35,7 @@ export async function controllerRights(
   client: KubeClient,
   namespace: string,
   policies: (KubeObject | undefined)[],
-): Promise<Outcome> {
+): Promise<DoctorResult> {
   const quoted = policies
     .flatMap(
       (policy) => (policy && readField<{ expression: string }[]>(policy, "spec.matchConditions")) ?? [],

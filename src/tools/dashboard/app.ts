@@ -10,7 +10,7 @@ import { Problem } from "../../core/problem.ts";
 import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
 import type { FollowOptions } from "../client/live.ts";
 import { isSecret, ownPageOnly, requireToken, strictHeaders } from "./access.ts";
-import { type Frame, subjectSchema, wishSchema } from "./protocol.ts";
+import { type Frame, subjectSchema, actionRequestSchema } from "./protocol.ts";
 import type { Source } from "./source.ts";
 
 const FILES = {
@@ -83,7 +83,7 @@ export function dashboardApp({ source, token, ticket, folder }: AppOptions): Hon
   });
   app.post("/api/actions", limited, async (context) => {
     const body: unknown = await context.req.json().catch(() => undefined);
-    return context.text(await source.grant(parse(wishSchema, body)));
+    return context.text(await source.perform(parse(actionRequestSchema, body)));
   });
 
   return app.onError((error, context) => {

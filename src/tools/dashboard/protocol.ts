@@ -10,7 +10,7 @@ export const subjectSchema = z.object({
   name: z.string().regex(/^[a-z0-9][a-z0-9.-]{0,252}$/),
 });
 
-export const wishSchema = z.object({
+export const actionRequestSchema = z.object({
   subject: subjectSchema,
   action: z.enum(["approve", "override", "abort", "retry", "pause", "resume", "undo"]),
   /** What the page showed. If the release is otherwise by now, nothing is done. */
@@ -20,7 +20,7 @@ export const wishSchema = z.object({
   reason: z.string().max(1024).optional(),
 });
 
-export type Wish = z.infer<typeof wishSchema>;
+export type ActionRequest = z.infer<typeof actionRequestSchema>;
 
 /** One line of a live answer. */
 export type Frame<T> =
@@ -37,7 +37,7 @@ export interface Overview {
   items: Summary[];
 }
 
-export interface Story extends Detail {
+export interface OwnerPage extends Detail {
   /** Absent if nothing can pause it. */
   paused?: boolean;
   /** A timed pause is running, which an approval would cut short. */
@@ -48,7 +48,7 @@ export interface Story extends Detail {
   atBreakpoint: boolean;
   changes: TemplateChange[];
   /** Newest first, both. */
-  events: Happening[];
+  events: PageEvent[];
   history: HistoryEntry[];
 }
 
@@ -58,7 +58,7 @@ export interface TemplateChange {
   hunks: string[][];
 }
 
-export interface Happening {
+export interface PageEvent {
   at: string;
   title: string;
   text: string;

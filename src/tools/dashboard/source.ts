@@ -11,8 +11,8 @@ import { type Change, makeChange, pausing, undoing } from "../client/changes.ts"
 import { sendOrder } from "../client/command.ts";
 import { type FollowOptions, readLive } from "../client/live.ts";
 import type { Order } from "../client/orders.ts";
-import type { Frame, Overview, Story, Wish } from "./protocol.ts";
-import { storyOf } from "./story.ts";
+import type { Frame, Overview, OwnerPage, ActionRequest } from "./protocol.ts";
+import { ownerPageOf } from "./owner-page.ts";
 
 const RECEIPT_WAIT_MS = 10_000;
 
@@ -20,9 +20,9 @@ export interface Source {
   /** Tells a person which cluster this is. */
   cluster: string;
   overview(options: FollowOptions): AsyncIterable<Frame<Overview>>;
-  story(subject: Subject, options: FollowOptions): AsyncIterable<Frame<Story>>;
+  story(subject: Subject, options: FollowOptions): AsyncIterable<Frame<OwnerPage>>;
   /** Says what has happened, or throws. */
-  grant(wish: Wish): Promise<string>;
+  perform(request: ActionRequest): Promise<string>;
 }
 
 /** Without a namespace, the overview is of all. */
@@ -44,10 +44,10 @@ export function clusterSource(client: KubeClient, cluster: string, namespace: st
       }
     },
     story(subject, options) {
-      const read = framed((snapshot) => storyOf(snapshot, findOwner(snapshot, subject)));
+      const read = framed((snapshot) => ownerPageOf(snapshot, findOwner(snapshot, subject)));
       return readLive(client, read, options);
     },
-    grant: (wish) => grant(client, wish),
+    perform: (request) => perform(client, request),
   };
 }
 
@@ -59,7 +59,10 @@ function framed<T>(read: (snapshot: Snapshot) => T): (snapshot: Snapshot) => Fra
   };
 }
 
-async function grant(client: KubeClient, { subject, action, reason, ...seen }: Wish): Promise<string> {
+async function perform(
+  client: KubeClient,
+  { subject, action, reason, ...seen }: ActionRequest,
+): Promise<string> {
   if (action === "pause" || action === "resume" || action === "undo") {
     const decide = (owner: Owner, snapshot: Snapshot, by: string | undefined): Change => {
       const asked = { ...seen, by, reason };

@@ -4,20 +4,24 @@ import { HANDOVER, ROLLOUT } from "../../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
-import { holdPolicyRefs, POLICY_WEBHOOK, policyVersion } from "../../runtime/admission/hold-policy/policy.ts";
-import type { Manifest } from "../../runtime/admission/manifests.ts";
+import {
+  holdPolicyRefs,
+  POLICY_WEBHOOK,
+  policyVersion,
+} from "../../runtime/admission/workloads/hold-policy/policy.ts";
+import type { AdmissionObject } from "../../runtime/admission/manifests.ts";
 import { clashOf, configurationOf, labelled, registeredShards } from "../../runtime/admission/shards.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { listed } from "./listed.ts";
 
-export async function holdPolicyOutcome(client: KubeClient): Promise<Outcome> {
+export async function diagnoseHoldPolicy(client: KubeClient): Promise<DoctorResult> {
   const refused = "new revisions are refused while the controller is down";
   const version = await policyVersion(client);
   if (!version)
     return { result: "ok", message: `the API server has no MutatingAdmissionPolicy, so ${refused}` };
   const isInForce = async (shard: Shard): Promise<boolean> => {
     const refs = [configurationOf(shard), ...holdPolicyRefs(shard, version)];
-    const [configuration, ...policy] = await Promise.all(refs.map((ref) => client.get<Manifest>(ref)));
+    const [configuration, ...policy] = await Promise.all(refs.map((ref) => client.get<AdmissionObject>(ref)));
     return (
       policy.every(Boolean) &&
       (configuration?.webhooks ?? []).some(({ name }) => name === POLICY_WEBHOOK.name)
@@ -35,7 +39,10 @@ export async function holdPolicyOutcome(client: KubeClient): Promise<Outcome> {
 }
 
 /** Objects are looked for in `namespace`, or everywhere. */
-export async function shardOutcomes(client: KubeClient, namespace: string | undefined): Promise<Outcome[]> {
+export async function diagnoseShards(
+  client: KubeClient,
+  namespace: string | undefined,
+): Promise<DoctorResult[]> {
   const controllers = await registeredShards(client);
   if (controllers.length === 0) return [{ result: "unknown", message: "no controller is registered" }];
   const servesAll = controllers.some((each) => !each.class && !each.namespaces && !each.excluded);
@@ -47,12 +54,12 @@ export async function shardOutcomes(client: KubeClient, namespace: string | unde
     .flat()
     .filter((owner) => !controllers.some((each) => isInShard(owner, each)))
     .map(
-      (owner): Outcome => ({
+      (owner): DoctorResult => ({
         result: "failed",
         message: `no controller serves ${nameOf(owner)} in namespace ${owner.metadata.namespace}, so its updates get no steps`,
       }),
     );
-  const served = controllers.map((shard): Outcome => {
+  const served = controllers.map((shard): DoctorResult => {
     const clash = clashOf(shard, controllers);
     return clash
       ? { result: "failed", message: clash.message }
@@ -61,12 +68,12 @@ export async function shardOutcomes(client: KubeClient, namespace: string | unde
   return [...served, ...unserved];
 }
 
-export interface Outcome {
+export interface DoctorResult {
   /** `unknown`: it could not be told, as when the caller may not read what it takes. */
   result: "ok" | "warning" | "failed" | "unknown";
   message: string;
 }
 
-export interface Diagnosis extends Outcome {
+export interface Diagnosis extends DoctorResult {
   check: string;
 }

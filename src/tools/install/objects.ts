@@ -9,7 +9,7 @@ import { namedRights, roles } from "./roles.ts";
 const RBAC = "rbac.authorization.k8s.io";
 const LABELS = { "app.kubernetes.io/name": NAME };
 
-export interface Settings {
+export interface InstallSettings {
   namespace: string;
   image: string;
   /** More flags for the controller. */
@@ -19,7 +19,7 @@ export interface Settings {
 }
 
 /** In the order to apply them. The namespace is left out, so that deleting these deletes nothing of a user's. */
-export function installation(settings: Settings): KubeObject[] {
+export function installation(settings: InstallSettings): KubeObject[] {
   const { namespace } = settings;
   const metadata = { name: NAME, namespace, labels: LABELS };
   const selector = { matchLabels: POD_LABELS };
@@ -59,7 +59,7 @@ export function installation(settings: Settings): KubeObject[] {
   ];
 }
 
-function access({ namespace, shard }: Settings): KubeObject[] {
+function access({ namespace, shard }: InstallSettings): KubeObject[] {
   const { controller, guardSecrets, home, users } = roles();
   const named = namedRights({ name: shard });
   const object = (kind: string, name: string, fields: object): KubeObject => ({
@@ -88,7 +88,7 @@ function access({ namespace, shard }: Settings): KubeObject[] {
   ];
 }
 
-function podSpec(settings: Settings): PodSpec {
+function podSpec(settings: InstallSettings): PodSpec {
   return {
     serviceAccountName: NAME,
     securityContext: { runAsNonRoot: true, seccompProfile: { type: "RuntimeDefault" } },
@@ -106,7 +106,7 @@ function podSpec(settings: Settings): PodSpec {
   };
 }
 
-function container({ image, args }: Settings): Container {
+function container({ image, args }: InstallSettings): Container {
   return {
     name: NAME,
     image,

@@ -4,10 +4,10 @@ import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
 import { crds } from "../../apis/crds.ts";
 import { groupOf, refOf } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
-import { holdPolicyRefs } from "../../runtime/admission/hold-policy/policy.ts";
+import { holdPolicyRefs } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { manifests } from "../../runtime/admission/manifests.ts";
-import { profileConfigurationOf } from "../../runtime/admission/profiles.ts";
-import { remadePolicyRefs } from "../../runtime/admission/remade.ts";
+import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
+import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
 import {
   certificateSecret,
   DEFAULT_NAMESPACE,
@@ -15,7 +15,7 @@ import {
   NAME,
   WEBHOOK_SERVICE,
 } from "../../runtime/names.ts";
-import type { Provider } from "../../traffic/router.ts";
+import type { RouterProvider } from "../../traffic/router.ts";
 import { PROVIDERS } from "../../traffic/routers.ts";
 import { PROFILES } from "../../workloads/profiles/built-in.ts";
 
@@ -53,7 +53,7 @@ const REINSTATED = PROFILES.filter(({ revisions }) => revisions?.current).map(
   (profile) => `${profile.resource}.${groupOf(profile)}`,
 );
 
-const routed = (use: keyof Provider["resources"]): string[] =>
+const routed = (use: keyof RouterProvider["resources"]): string[] =>
   PROVIDERS.flatMap(({ resources }) => resources[use] ?? []);
 
 /** Sluice makes a canary's copy of these, and deletes it. */

@@ -12,11 +12,11 @@ import { controllerTitle, isInShard, ownName, type Shard } from "../../core/shar
 import { edit } from "../../core/writes.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { holdPolicyRefs, policyVersion } from "../../runtime/admission/hold-policy/policy.ts";
-import { type Manifest, manifests } from "../../runtime/admission/manifests.ts";
-import { profileConfigurationOf } from "../../runtime/admission/profiles.ts";
-import { remadePolicyRefs } from "../../runtime/admission/remade.ts";
-import { labelled, type Registered, registeredShards } from "../../runtime/admission/shards.ts";
+import { holdPolicyRefs, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
+import { type AdmissionObject, manifests } from "../../runtime/admission/manifests.ts";
+import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
+import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
+import { labelled, type RegisteredShard, registeredShards } from "../../runtime/admission/shards.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";
@@ -61,7 +61,7 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
     profileConfigurationOf(shard),
     ...installed.map(refOf),
   ];
-  const found = (await Promise.all(registered.map((ref) => client.get<Manifest>(ref)))).flatMap(
+  const found = (await Promise.all(registered.map((ref) => client.get<AdmissionObject>(ref)))).flatMap(
     (object) => object ?? [],
   );
   await requireIdle(client, serves);
@@ -88,12 +88,12 @@ function isOurs({ name }: { name: string }): boolean {
 }
 
 /** The objects of an API that was switched off may be another controller's. */
-function servedGroups(registered: Manifest[]): Set<string> {
+function servedGroups(registered: AdmissionObject[]): Set<string> {
   const hooks = registered.flatMap(({ webhooks = [] }) => webhooks as ValidatingWebhook[]);
   return new Set(hooks.flatMap(({ rules = [] }) => rules).flatMap(({ apiGroups = [] }) => apiGroups));
 }
 
-function requireNoShards(controllers: Registered[]): void {
+function requireNoShards(controllers: RegisteredShard[]): void {
   const shards = controllers.filter(({ name }) => name !== undefined).map(controllerTitle);
   if (shards.length > 0)
     throw new Problem(
@@ -101,7 +101,7 @@ function requireNoShards(controllers: Registered[]): void {
     );
 }
 
-function requireHome({ clientConfig }: Registered, namespace: string): void {
+function requireHome({ clientConfig }: RegisteredShard, namespace: string): void {
   const home = clientConfig.service?.namespace;
   if (home && home !== namespace)
     throw new Problem(`Sluice runs in namespace ${home}, not in ${namespace}: give --namespace ${home}`);

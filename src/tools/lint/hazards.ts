@@ -20,8 +20,8 @@ import type { Target } from "../../workloads/target.ts";
 import type { Path } from "../manifests/manifest.ts";
 import type { Remark } from "./finding.ts";
 import { obstacleTo, selects } from "./network.ts";
-import { otherServiceHazards, strangersBehind } from "./other-services.ts";
-import type { LintedCluster } from "./stage.ts";
+import { otherServiceHazards, otherWorkloadsBehind } from "./other-services.ts";
+import type { LintedCluster } from "./cluster.ts";
 import { unlistedRoutes } from "./unlisted.ts";
 
 /** A pod that gets more than this many times its usual requests may fail for that alone. */
@@ -36,24 +36,24 @@ interface HazardContext {
   plan: Plan;
   /** Where the strategy is in the Rollout. */
   at: Path;
-  stage: LintedCluster;
+  cluster: LintedCluster;
 }
 
-export function* hazardsOf(rollout: Rollout, stage: LintedCluster, tools: Tools): Generator<Hazard> {
+export function* hazardsOf(rollout: Rollout, cluster: LintedCluster, tools: Tools): Generator<Hazard> {
   const ref = { ...rollout.spec.workloadRef, namespace: rollout.metadata.namespace };
-  const workload = stage.objects.get(ref);
+  const workload = cluster.objects.get(ref);
   const steered = steeredBy(rollout);
   const plan = planOf(rollout, { id: ref.name } as Target, steered);
   const at = ["spec", "strategy", rollout.spec.strategy.blueGreen ? "blueGreen" : "canary"];
-  const scene = { rollout, workload, plan, at, stage };
-  yield* absence(stage, ref, ["spec", "workloadRef"]);
-  if (workload) yield* workloadHazards(scene, workload);
-  if (workload) yield* otherServiceHazards(workload, plan, steered.routing, stage);
+  const context = { rollout, workload, plan, at, cluster };
+  yield* absence(cluster, ref, ["spec", "workloadRef"]);
+  if (workload) yield* workloadHazards(context, workload);
+  if (workload) yield* otherServiceHazards(workload, plan, steered.routing, cluster);
   if (!steered.routing) return;
-  yield* serviceHazards(scene, steered.routing);
+  yield* serviceHazards(context, steered.routing);
   for (const route of steered.routing.routes)
-    yield* routeHazards(scene, { ...steered.routing, routes: [route] }, route, tools);
-  yield* unlistedHazards(scene, steered.routing);
+    yield* routeHazards(context, { ...steered.routing, routes: [route] }, route, tools);
+  yield* unlistedHazards(context, steered.routing);
 }
 
 export function* absence({ manifestOf }: LintedCluster, ref: ObjectRef, path: Path): Generator<Hazard> {
@@ -76,16 +76,16 @@ export function* probeHazards(workload: KubeObject, { objects }: LintedCluster):
   };
 }
 
-function* workloadHazards(scene: HazardContext, workload: KubeObject): Generator<Hazard> {
+function* workloadHazards(context: HazardContext, workload: KubeObject): Generator<Hazard> {
   const about = refOf(workload);
-  yield* probeHazards(workload, scene.stage);
+  yield* probeHazards(workload, context.cluster);
   if (readField(workload, "spec.paused") === true) {
     const message = "each apply would pause the workload again while Sluice finishes a release; remove it";
     yield { severity: "warning", rule: "paused-workload", about, path: ["spec", "paused"], message };
   }
   // Without a count, an autoscaler decides.
-  const replicas = readField<number>(workload, layoutOf(workload, scene.stage.objects).replicas);
-  if (replicas) yield* loadHazards(scene, replicas, workload.kind === "Deployment");
+  const replicas = readField<number>(workload, layoutOf(workload, context.cluster.objects).replicas);
+  if (replicas) yield* loadHazards(context, replicas, workload.kind === "Deployment");
 }
 
 function* loadHazards(
@@ -128,30 +128,30 @@ function* loadHazards(
 }
 
 function* serviceHazards(
-  { rollout, workload, plan, at, stage }: HazardContext,
+  { rollout, workload, plan, at, cluster }: HazardContext,
   routing: Routing,
 ): Generator<Hazard> {
   const { namespace = "" } = rollout.metadata;
   const about = { ...SERVICE, namespace, name: routing.service };
   const path = [...at, "trafficRoutings", 0, "service"];
-  const service = stage.objects.get<Service>(about);
-  if (!service) return yield* absence(stage, about, path);
-  const obstacle = obstacleTo({ ...routing, routes: [] }, [], { snapshot: stage.objects, namespace });
+  const service = cluster.objects.get<Service>(about);
+  if (!service) return yield* absence(cluster, about, path);
+  const obstacle = obstacleTo({ ...routing, routes: [] }, [], { snapshot: cluster.objects, namespace });
   if (obstacle) return yield { severity: "error", rule: "service", path, message: obstacle };
   if (!workload || routing.canaryService === routing.service) return;
-  if (!selects(service, workload, layoutOf(workload, stage.objects))) {
+  if (!selects(service, workload, layoutOf(workload, cluster.objects))) {
     const message = `does not select the pods of ${nameOf(workload)}; use labels from its pod template`;
     yield { severity: "error", rule: "service-misses-pods", about, path: ["spec", "selector"], message };
   }
   if (!plan.steps.some(({ split }) => split)) return;
-  for (const other of strangersBehind(service, workload, stage)) {
+  for (const other of otherWorkloadsBehind(service, workload, cluster)) {
     const message = `also selects the pods of ${nameOf(other)}, which a pin would cut off, so no release can start; narrow the selector`;
     yield { severity: "error", rule: "shared-service", about, path: ["spec", "selector"], message };
   }
 }
 
 function* routeHazards(
-  { rollout, plan, at, stage }: HazardContext,
+  { rollout, plan, at, cluster }: HazardContext,
   routing: Routing,
   route: RouteRef,
   tools: Tools,
@@ -159,24 +159,25 @@ function* routeHazards(
   const { namespace = "" } = rollout.metadata;
   const ref = { ...kindOf(route), namespace, name: route.name };
   const path = [...at, "trafficRoutings", 0, ...fieldOf(rollout, route)];
-  const object = stage.objects.get(ref);
-  if (!object) return yield* absence(stage, ref, path);
+  const object = cluster.objects.get(ref);
+  if (!object) return yield* absence(cluster, ref, path);
 
   const scripts = { namespace: tools.settings.namespace, run: tools.runScript };
   const splits = plan.steps.flatMap(({ split }) => split ?? []);
-  const message = obstacleTo(routing, splits, { snapshot: stage.objects, namespace, scripts });
+  const message = obstacleTo(routing, splits, { snapshot: cluster.objects, namespace, scripts });
   if (!message) return;
   // A script or an IngressClass that is not in these files may well be in the cluster.
-  const classType = sameKind(object, INGRESS) && attempt(() => classTypeOf(object as Ingress, stage.objects));
+  const classType =
+    sameKind(object, INGRESS) && attempt(() => classTypeOf(object as Ingress, cluster.objects));
   if (classType instanceof UnknownController && classType.message === message)
     yield { severity: "warning", rule: "ingress-class", path, message };
   else
     yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
 }
 
-function* unlistedHazards({ rollout, stage }: HazardContext, routing: Routing): Generator<Hazard> {
+function* unlistedHazards({ rollout, cluster }: HazardContext, routing: Routing): Generator<Hazard> {
   if (routing.canaryService === routing.service) return;
-  for (const route of unlistedRoutes(routing, stage.objects, rollout.metadata.namespace ?? "")) {
+  for (const route of unlistedRoutes(routing, cluster.objects, rollout.metadata.namespace ?? "")) {
     const message = `leads to Service ${routing.service}, and ${nameOf(rollout)} does not list it, so its requests may all stay on the stable pods until a release ends; add it to customNetworkRefs`;
     yield { severity: "warning", rule: "unlisted-route", about: refOf(route), path: ["spec"], message };
   }

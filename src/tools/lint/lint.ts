@@ -2,7 +2,7 @@ import { reviewTraffic } from "../../apis/kruise/rollout/traffic-review.ts";
 import { V1ALPHA1 } from "../../apis/kruise/schema/conversion.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import { strategyOf } from "../../apis/kruise/schema/style.ts";
-import { validateRollout, type Verdict } from "../../apis/kruise/schema/validation.ts";
+import { validateRollout, type ValidationResult } from "../../apis/kruise/schema/validation.ts";
 import { unreviewedExcesses } from "../../apis/kruise/schema/validation/sizes.ts";
 import { errorsOf } from "../../apis/kusionstack/schema/validation.ts";
 import { APIS } from "../../apis/registry.ts";
@@ -17,35 +17,35 @@ import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
 import { OTHER_KINDS } from "./other-kinds.ts";
 import { definitionOf } from "./schema.ts";
-import type { LintedCluster } from "./stage.ts";
+import type { LintedCluster } from "./cluster.ts";
 import { unjudged } from "./unjudged.ts";
 
 /** Those of a controller that is started with no flags. */
 const VALIDATION = { filterWorkloadType: true, partitionPercentLimit: 50 };
 
 /** What admission would refuse or warn of, and what a release would run into. In the order of the files. */
-export function lint(stage: LintedCluster, tools: Tools): Finding[] {
-  const { objects } = stage;
+export function lint(cluster: LintedCluster, tools: Tools): Finding[] {
+  const { objects } = cluster;
   const place = (object: KubeObject, hazards: Iterable<Hazard>): Finding[] =>
     [...hazards].flatMap(({ about = refOf(object), ...remark }) => {
-      const manifest = stage.manifestOf(about);
+      const manifest = cluster.manifestOf(about);
       return manifest ? findingAt(manifest, remark) : [];
     });
   const guards = [ROLLOUT_GUARD, CLUSTER_ROLLOUT_GUARD].flatMap((kind) => objects.list<Guard>(kind));
   const findings = [
-    ...stage.findings,
+    ...cluster.findings,
     ...objects
       .list<Rollout>(ROLLOUT)
-      .flatMap((rollout) => place(rollout, rolloutRemarks(rollout, stage, tools))),
+      .flatMap((rollout) => place(rollout, rolloutRemarks(rollout, cluster, tools))),
     ...objects
       .all()
       .filter((object) => groupOf(object) === KUSIONSTACK && definitionOf(object))
       .flatMap((object) => place(object, refusals(errorsOf(object)))),
     ...objects.all().flatMap((object) => place(object, refusals(unreviewedExcesses(object)))),
     ...OTHER_KINDS.flatMap(([kind, remarksOn]) =>
-      objects.list(kind).flatMap((object) => place(object, remarksOn(object, stage))),
+      objects.list(kind).flatMap((object) => place(object, remarksOn(object, cluster))),
     ),
-    ...guards.flatMap((guard) => place(guard, guardRemarks(guard, stage))),
+    ...guards.flatMap((guard) => place(guard, guardRemarks(guard, cluster))),
   ];
   const isSound = findings.every(({ severity }) => severity !== "error");
   const foreseen = isSound ? guards.flatMap((guard) => place(guard, unjudged(guard, objects, tools))) : [];
@@ -56,14 +56,15 @@ function refusals(errors: string[]): Hazard[] {
   return errors.map((error) => ({ severity: "error", rule: "admission", ...splitRemark(error) }));
 }
 
-function* rolloutRemarks(rollout: Rollout, stage: LintedCluster, tools: Tools): Generator<Hazard> {
-  const version = stage.manifestOf(refOf(rollout))?.object.apiVersion === V1ALPHA1 ? "v1alpha1" : "v1beta1";
-  const others = stage.objects.list<Rollout>({ ...ROLLOUT, namespace: rollout.metadata.namespace });
-  const taught = stage.objects
+function* rolloutRemarks(rollout: Rollout, cluster: LintedCluster, tools: Tools): Generator<Hazard> {
+  const version = cluster.manifestOf(refOf(rollout))?.object.apiVersion === V1ALPHA1 ? "v1alpha1" : "v1beta1";
+  const others = cluster.objects.list<Rollout>({ ...ROLLOUT, namespace: rollout.metadata.namespace });
+  const taught = cluster.objects
     .list<WorkloadProfile>(WORKLOAD_PROFILE)
     .find(({ spec }) => sameKind(spec, rollout.spec.workloadRef));
   const options = { ...VALIDATION, filterWorkloadType: !taught };
-  const traffic = (each: Rollout): Verdict => reviewTraffic(each, stage.objects, tools.settings.namespace);
+  const traffic = (each: Rollout): ValidationResult =>
+    reviewTraffic(each, cluster.objects, tools.settings.namespace);
   const { errors, warnings } = validateRollout({ rollout, version, others, traffic }, options);
   if (taught && !taught.spec.partition) {
     const message = `WorkloadProfile ${taught.metadata.name} has no partition, so no update can be held; add one, or use a Handover`;
@@ -72,18 +73,18 @@ function* rolloutRemarks(rollout: Rollout, stage: LintedCluster, tools: Tools): 
   for (const { field, message } of errors)
     yield { severity: "error", rule: "admission", path: pathOf(field), message };
   for (const warning of warnings) yield { severity: "warning", rule: "admission", ...splitRemark(warning) };
-  if (errors.length === 0) yield* hazardsOf(rollout, stage, tools);
+  if (errors.length === 0) yield* hazardsOf(rollout, cluster, tools);
 }
 
-function* guardRemarks({ metadata: { namespace }, spec }: Guard, stage: LintedCluster): Generator<Hazard> {
+function* guardRemarks({ metadata: { namespace }, spec }: Guard, cluster: LintedCluster): Generator<Hazard> {
   yield* refusals(guardErrors(spec));
   for (const [index, name] of (spec.rollouts ?? []).entries()) {
     const ref = { ...ROLLOUT, namespace, name };
-    if (!APIS.some(({ apiVersion, kind }) => stage.manifestOf({ ...ref, apiVersion, kind }))) {
+    if (!APIS.some(({ apiVersion, kind }) => cluster.manifestOf({ ...ref, apiVersion, kind }))) {
       const message = `Rollout ${name} is not in these files; if the name is wrong, nothing is guarded`;
       yield { severity: "warning", rule: "not-found", path: ["spec", "rollouts", index], message };
     }
-    const rollout = stage.objects.get<Rollout>(ref);
+    const rollout = cluster.objects.get<Rollout>(ref);
     const count = rollout?.spec.strategy && strategyOf(rollout).steps?.length;
     for (const field of count ? (["checks", "hooks"] as const) : []) {
       for (const [at, { steps = [] }] of (spec[field] ?? []).entries()) {

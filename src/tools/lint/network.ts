@@ -11,7 +11,7 @@ import { routerFor } from "../../traffic/routers.ts";
 import type { Routing } from "../../traffic/routing.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";
 
-interface Surroundings {
+interface NetworkInput {
   snapshot: Snapshot;
   namespace: string;
   scripts?: RouteContext["scripts"];
@@ -23,7 +23,7 @@ const NO_SCRIPTS = { namespace: "", run: () => undefined };
 export function obstacleTo(
   routing: Routing,
   splits: Split[],
-  surroundings: Surroundings,
+  surroundings: NetworkInput,
 ): string | undefined {
   const { service: stableService, canaryService, routes } = routing;
   const { snapshot, namespace, scripts } = surroundings;

@@ -17,19 +17,19 @@ import { readField } from "../../workloads/profiles/profile.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import { pathOf, splitRemark } from "./finding.ts";
 import { absence, type Hazard, probeHazards } from "./hazards.ts";
-import type { LintedCluster } from "./stage.ts";
+import type { LintedCluster } from "./cluster.ts";
 
-type Check = (object: KubeObject, stage: LintedCluster) => Iterable<Hazard>;
+type HazardFinder = (object: KubeObject, cluster: LintedCluster) => Iterable<Hazard>;
 
-export const OTHER_KINDS: [Kind, Check][] = [
-  [BATCH_RELEASE, batchReleaseHazards as Check],
-  [HANDOVER, handoverHazards as Check],
-  [KUSIONSTACK_ROLLOUT, fleetHazards as Check],
-  [TRAFFIC_TOPOLOGY, topologyHazards as Check],
-  [WORKLOAD_PROFILE, profileHazards as Check],
+export const OTHER_KINDS: [Kind, HazardFinder][] = [
+  [BATCH_RELEASE, batchReleaseHazards as HazardFinder],
+  [HANDOVER, handoverHazards as HazardFinder],
+  [KUSIONSTACK_ROLLOUT, kusionStackRolloutHazards as HazardFinder],
+  [TRAFFIC_TOPOLOGY, topologyHazards as HazardFinder],
+  [WORKLOAD_PROFILE, profileHazards as HazardFinder],
 ];
 
-function* batchReleaseHazards({ metadata, spec }: BatchRelease, stage: LintedCluster): Generator<Hazard> {
+function* batchReleaseHazards({ metadata, spec }: BatchRelease, cluster: LintedCluster): Generator<Hazard> {
   const { workloadRef, releasePlan } = spec;
   const path = ["spec", "releasePlan"];
   if (!workloadRef) yield batchError(["spec", "workloadRef"], "is missing; name the workload to release");
@@ -42,20 +42,20 @@ function* batchReleaseHazards({ metadata, spec }: BatchRelease, stage: LintedClu
   }
   if (!workloadRef) return;
   const ref = { ...workloadRef, namespace: metadata.namespace };
-  const workload = stage.objects.get(ref);
-  yield* workload ? probeHazards(workload, stage) : absence(stage, ref, ["spec", "workloadRef"]);
+  const workload = cluster.objects.get(ref);
+  yield* workload ? probeHazards(workload, cluster) : absence(cluster, ref, ["spec", "workloadRef"]);
 }
 
 function* handoverHazards(
   { metadata: { namespace }, spec }: Handover,
-  stage: LintedCluster,
+  cluster: LintedCluster,
 ): Generator<Hazard> {
   const { targetRef, sourceName = "", targetSize } = spec;
   const [target, source] = [targetRef.name, sourceName].map((name) =>
-    stage.objects.get({ ...targetRef, namespace, name }),
+    cluster.objects.get({ ...targetRef, namespace, name }),
   );
-  if (target) yield* probeHazards(target, stage);
-  const sourceSize = source && readField<number>(source, layoutOf(source, stage.objects).replicas);
+  if (target) yield* probeHazards(target, cluster);
+  const sourceSize = source && readField<number>(source, layoutOf(source, cluster.objects).replicas);
   // With no pods to share out, only the form of the batches is checked.
   const total = sourceName ? (targetSize ?? sourceSize ?? 0) : 0;
   const fault = attempt(() => batchTotals(spec, total));
@@ -68,18 +68,18 @@ function batchError(path: Hazard["path"], message: string): Hazard {
   return { severity: "error", rule: "batches", path, message };
 }
 
-function* fleetHazards(
+function* kusionStackRolloutHazards(
   { metadata: { namespace = "" }, spec }: KusionStackRollout,
-  stage: LintedCluster,
+  cluster: LintedCluster,
 ): Generator<Hazard> {
   const { strategyRef, trafficTopologyRefs = [], workloadRef } = spec;
   if (strategyRef)
-    yield* absence(stage, { ...ROLLOUT_STRATEGY, namespace, name: strategyRef }, ["spec", "strategyRef"]);
+    yield* absence(cluster, { ...ROLLOUT_STRATEGY, namespace, name: strategyRef }, ["spec", "strategyRef"]);
   for (const [index, name] of trafficTopologyRefs.entries())
-    yield* absence(stage, { ...TRAFFIC_TOPOLOGY, namespace, name }, ["spec", "trafficTopologyRefs", index]);
+    yield* absence(cluster, { ...TRAFFIC_TOPOLOGY, namespace, name }, ["spec", "trafficTopologyRefs", index]);
   if (!workloadRef) return;
-  const fleet = findFleet(stage.objects, namespace, workloadRef);
-  for (const { workload } of fleet) yield* probeHazards(workload, stage);
+  const fleet = findFleet(cluster.objects, namespace, workloadRef);
+  for (const { workload } of fleet) yield* probeHazards(workload, cluster);
   const message = `matches no ${workloadRef.kind} in these files; add their files, or correct the match, which goes by a workload's own labels`;
   if (fleet.length === 0)
     yield { severity: "warning", rule: "not-found", path: ["spec", "workloadRef"], message };
@@ -87,11 +87,11 @@ function* fleetHazards(
 
 function* topologyHazards(
   { metadata: { namespace }, spec }: TrafficTopology,
-  stage: LintedCluster,
+  cluster: LintedCluster,
 ): Generator<Hazard> {
-  yield* absence(stage, { ...SERVICE, namespace, name: spec.backend.name }, ["spec", "backend"]);
+  yield* absence(cluster, { ...SERVICE, namespace, name: spec.backend.name }, ["spec", "backend"]);
   for (const [index, route] of (spec.routes ?? []).entries())
-    yield* absence(stage, { ...route, namespace }, ["spec", "routes", index]);
+    yield* absence(cluster, { ...route, namespace }, ["spec", "routes", index]);
 }
 
 /** The paths are checked only if the kind's CRD is among the files. */

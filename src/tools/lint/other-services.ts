@@ -3,24 +3,24 @@
 import { type PodTemplate, type Service, SERVICE } from "../../core/kinds.ts";
 import { controllerOf, type KubeObject, nameOf, refOf } from "../../core/objects.ts";
 import type { Plan } from "../../engine/plan.ts";
-import { otherServices } from "../../traffic/other-services.ts";
-import { NO_SELECTION } from "../../traffic/reach.ts";
-import { openText } from "../../traffic/remarks.ts";
+import { otherServices } from "../../traffic/services/others.ts";
+import { NO_SELECTION } from "../../traffic/services/reach.ts";
+import { openText } from "../../traffic/services/remarks.ts";
 import type { Routing } from "../../traffic/routing.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { Hazard } from "./hazards.ts";
 import { selects } from "./network.ts";
-import type { LintedCluster } from "./stage.ts";
+import type { LintedCluster } from "./cluster.ts";
 
 export function* otherServiceHazards(
   workload: KubeObject,
   plan: Plan,
   routing: Routing | undefined,
-  stage: LintedCluster,
+  cluster: LintedCluster,
 ): Generator<Hazard> {
   if (!plan.traffic?.services || !plan.steps.some(({ split }) => split)) return;
-  const { objects: snapshot } = stage;
+  const { objects: snapshot } = cluster;
   const { namespace = "", name } = workload.metadata;
   const latest = readField<PodTemplate>(workload, layoutOf(workload, snapshot).template);
   const workloads = [{ kind: workload.kind, name, stable: latest, latest, updatedPods: [] }];
@@ -36,7 +36,7 @@ export function* otherServiceHazards(
   });
   // Files have workloads where a cluster has pods.
   const shared = steered.flatMap((service) =>
-    strangersBehind(service, workload, stage)
+    otherWorkloadsBehind(service, workload, cluster)
       .slice(0, 1)
       .map((other) => ({ service, cause: `it selects the pods of ${nameOf(other)} too` })),
   );
@@ -48,7 +48,7 @@ export function* otherServiceHazards(
 }
 
 /** The other workloads whose pods a Service selects. */
-export function strangersBehind(
+export function otherWorkloadsBehind(
   service: Service,
   workload: KubeObject,
   { objects, manifestOf }: LintedCluster,

@@ -2,7 +2,7 @@ import { Composer, CST, type Document, Lexer, LineCounter, Parser, type ScalarTa
 import { isObject } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { KubeObject } from "../../core/objects.ts";
-import { Allowance } from "./allowance.ts";
+import { ParseBudget } from "./budget.ts";
 import { type Manifest, ManifestError, type Path, type Place } from "./manifest.ts";
 import { type Fail, TOO_DEEP, UNRENDERED, Values } from "./values.ts";
 
@@ -24,12 +24,12 @@ const CAUSES: [RegExp, string][] = [
 export interface ParseOptions {
   /** The file was only found in a folder, so it may be about something else, as a chart's values are. */
   skipOthers?: boolean;
-  allowance?: Allowance;
+  budget?: ParseBudget;
 }
 
 /** The objects in YAML or JSON text, with Lists unpacked. Throws a `ManifestError`. */
 export function parseManifests(given: string, file: string, options: ParseOptions = {}): Manifest[] {
-  const { skipOthers, allowance = new Allowance() } = options;
+  const { skipOthers, budget = new ParseBudget() } = options;
   // Files that were joined may each have brought a byte order mark.
   const text = given.replace(/\r\n?/g, "\n").replace(/^\uFEFF/gm, "");
   const lines = new LineCounter();
@@ -52,10 +52,10 @@ export function parseManifests(given: string, file: string, options: ParseOption
 
   // Lexing keeps nothing, so too much is refused before it takes memory.
   for (const _ of new Lexer().lex(text)) {
-    const refusal = allowance.use("tokens");
+    const refusal = budget.use("tokens");
     if (refusal) throw new ManifestError(file, refusal);
   }
-  const values = new Values(fail, allowance);
+  const values = new Values(fail, budget);
   const manifests: Manifest[] = [];
   for (const { contents, errors, range } of documentsOf(tokensOf(text, lines, fail), text.length)) {
     const start = contents?.range[0] ?? range[0];
@@ -67,7 +67,7 @@ export function parseManifests(given: string, file: string, options: ParseOption
     const from = template;
     const locate = (path: Path): Place => placeAt(values.offsetOf(root, path) ?? start, from);
     for (const manifest of unpack(root, [], locate)) {
-      const refusal = allowance.use("objects");
+      const refusal = budget.use("objects");
       if (refusal) throw new ManifestError(manifest.locate(), refusal);
       manifests.push(manifest);
     }

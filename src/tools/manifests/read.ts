@@ -3,7 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { LIMITS, overLimit } from "../../core/limits.ts";
-import { Allowance } from "./allowance.ts";
+import { ParseBudget } from "./budget.ts";
 import { type Manifest, ManifestError } from "./manifest.ts";
 import { parseManifests } from "./parse.ts";
 
@@ -33,9 +33,9 @@ export async function readManifests(sources: string[], options: ReadOptions = {}
       texts.set(file, { text: decode(bytes, file), skipOthers: path !== source });
     }
   }
-  const allowance = new Allowance();
+  const budget = new ParseBudget();
   const manifests = [...texts].flatMap(([file, { text, skipOthers }]) =>
-    parseManifests(text, file, { skipOthers, allowance }),
+    parseManifests(text, file, { skipOthers, budget }),
   );
   if (manifests.length > 0) return manifests;
   const hint =

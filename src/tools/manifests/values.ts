@@ -3,7 +3,7 @@
 import { type Alias, isAlias, isMap, isScalar, type ParsedNode, type YAMLMap } from "yaml";
 import { isObject } from "../../core/json.ts";
 import { LIMITS, overLimit } from "../../core/limits.ts";
-import type { Allowance } from "./allowance.ts";
+import type { ParseBudget } from "./budget.ts";
 import type { Path } from "./manifest.ts";
 
 export type Fail = (offset: number, reason: string) => never;
@@ -14,15 +14,15 @@ export const UNRENDERED = "this looks like a template: render it first, as with 
 
 export class Values {
   readonly #fail: Fail;
-  readonly #allowance: Allowance;
+  readonly #budget: ParseBudget;
   readonly #offsets = new WeakMap<object, Map<string | number, number>>();
   /** An anchor counts once its node is complete, so none can contain itself. */
   readonly #anchors = new Map<string, ParsedNode>();
   readonly #complete = new Set<ParsedNode>();
   readonly #targets = new Map<Alias, ParsedNode>();
 
-  constructor(fail: Fail, allowance: Allowance) {
-    this.#allowance = allowance;
+  constructor(fail: Fail, budget: ParseBudget) {
+    this.#budget = budget;
     this.#fail = fail;
   }
 
@@ -72,7 +72,7 @@ export class Values {
     const target = this.#targets.get(alias) ?? this.#anchors.get(alias.source);
     if (!target) this.#fail(offset, `no anchor &${alias.source} comes before this alias in its document`);
     this.#targets.set(alias, target);
-    const refusal = this.#allowance.use("aliased", target.range[1] - target.range[0] + 1);
+    const refusal = this.#budget.use("aliased", target.range[1] - target.range[0] + 1);
     if (refusal) this.#fail(offset, refusal);
     return target;
   }

@@ -3,10 +3,11 @@ import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
 import { groupOf, type Kind, type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
-import { type Content, contentOf, type Editor } from "../in-place.ts";
-import { extendsValue, same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
+import { contentOf, type Editor, type RouteContent } from "../in-place.ts";
+import { extendsValue } from "../likeness.ts";
 import type { RouteContext } from "../router.ts";
-import { findScript, returnedStrings, type Script, scriptLocation } from "../scripts.ts";
+import { findScript, returnedStrings, type Script, scriptLocation } from "./scripts.ts";
 import { alternatives } from "../splits.ts";
 import {
   formatContent,
@@ -27,7 +28,7 @@ export function scriptKey(kind: Kind): string {
 export function scriptEditor(context: RouteContext): Editor {
   return {
     restore: (object) => restoreScripted(object, context),
-    split(object, split): Content {
+    split(object, split): RouteContent {
       const key = scriptKey(object);
       const script = findScript(key, context);
       if (script)
@@ -38,7 +39,7 @@ export function scriptEditor(context: RouteContext): Editor {
 }
 
 /** Works from the records alone, so that a broken or deleted script cannot stop a hand-back. */
-export function restoreScripted(object: KubeObject, context: RouteContext): Content {
+export function restoreScripted(object: KubeObject, context: RouteContext): RouteContent {
   if (isSteeredByAnother(object, context)) return contentOf(object);
   const current = withoutRecords(object);
   const original = readContent(object, ORIGINAL_SPEC);
@@ -49,14 +50,14 @@ export function restoreScripted(object: KubeObject, context: RouteContext): Cont
   return undo(
     { original, written, current },
     canaryService === stableService ? undefined : canaryService,
-  ) as Content;
+  ) as RouteContent;
 }
 
 export function splitByScript(
-  { object, user, script }: { object: KubeObject; user: Content; script: Script },
+  { object, user, script }: { object: KubeObject; user: RouteContent; script: Script },
   split: Split,
   context: RouteContext,
-): Content {
+): RouteContent {
   requireFree(object, context);
   const output = runScript(script, user, split, context);
   const steered = withOriginal(output, user, context);
@@ -64,13 +65,13 @@ export function splitByScript(
   // The API server may have added defaults to what we wrote. Writing it again would change nothing.
   const current = contentOf(object);
   const defaulted =
-    same(current.annotations, steered.annotations) &&
+    sameJson(current.annotations, steered.annotations) &&
     extendsValue(current.spec, output.spec) &&
-    !same(current.spec, user.spec);
+    !sameJson(current.spec, user.spec);
   return defaulted ? { ...steered, spec: current.spec } : steered;
 }
 
-function runScript(script: Script, user: Content, split: Split, context: RouteContext): Content {
+function runScript(script: Script, user: RouteContent, split: Split, context: RouteContext): RouteContent {
   const matches = alternatives(split);
   const canaryWeight = split.weight ?? -1;
   const result = context.scripts.run(script, {
@@ -94,11 +95,11 @@ function runScript(script: Script, user: Content, split: Split, context: RouteCo
 
 /** Every empty table leaves Lua as null. Where the user had `{}` or `[]` that comes back; the others go. */
 function withoutNulls(value: unknown, original: unknown): unknown {
-  if (value === null) return same(original, {}) || same(original, []) ? original : undefined;
+  if (value === null) return sameJson(original, {}) || sameJson(original, []) ? original : undefined;
   if (Array.isArray(value)) {
     const before: unknown[] = Array.isArray(original) ? original : [];
     return value.map((item, index) => {
-      const moved = before.find((candidate) => same(asInLua(candidate), item));
+      const moved = before.find((candidate) => sameJson(asInLua(candidate), item));
       return moved ?? withoutNulls(item, before[index]) ?? {};
     });
   }

@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "../../core/json.ts";
 import { pairUp, type Score } from "../../core/pairing.ts";
-import { extendsValue, likeness, same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
+import { extendsValue, likeness } from "../likeness.ts";
 
 /** One value at three moments: before our change, as we wrote it, and now. */
 export interface Versions<T = unknown> {
@@ -14,8 +15,8 @@ export interface Versions<T = unknown> {
  * Where both changed one field, theirs stays. `canaryService` is a name that only our change can have brought in.
  */
 export function undo({ original, written, current }: Versions, canaryService?: string): unknown {
-  if (same(current, written)) return original;
-  if (same(original, written) || same(current, original)) return current;
+  if (sameJson(current, written)) return original;
+  if (sameJson(original, written) || sameJson(current, original)) return current;
   if (original === undefined && extendsValue(current, written)) return undefined;
   const before = original ?? (Array.isArray(written) ? [] : {});
   let undone = current;
@@ -24,7 +25,7 @@ export function undo({ original, written, current }: Versions, canaryService?: s
   } else if (Array.isArray(before) && Array.isArray(written) && Array.isArray(current)) {
     undone = undoItems({ original: before, written, current }, canaryService);
   }
-  return original === undefined && same(undone, before) ? undefined : undone;
+  return original === undefined && sameJson(undone, before) ? undefined : undone;
 }
 
 function undoFields(versions: Versions<JsonObject>, canaryService?: string): JsonObject {

@@ -6,22 +6,22 @@ import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { type Abilities, ownMatches } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
-import type { Content, Editor } from "../in-place.ts";
+import type { RouteContent, Editor } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { NamedRoute, RouteContext } from "../router.ts";
-import { findScript, type Script } from "../scripts.ts";
+import { findScript, type Script } from "../custom/scripts.ts";
 import { reachesCanary } from "../splits.ts";
 import { abilitiesOf } from "./abilities.ts";
 import { withModifier } from "./modifier.ts";
 import { tlsPolicyCopies } from "./policies.ts";
-import { feedsStable, isCanary, isStable, type RouteSpec, type Rule, weightOf } from "./route.ts";
+import { feedsStable, isCanary, isStable, type RouteSpec, type GatewayRule, weightOf } from "./route.ts";
 import { baselineOf, lagReason, refusalReason } from "./status.ts";
 import { withTwins } from "./twins.ts";
 import { joinWeights, MAX_WEIGHT, splitWeights } from "./weights.ts";
 
 const RouteRecord = z.object({
   /** The user's rules whose weights we changed. None when the split is by matches. */
-  weighted: z.array(z.custom<Rule>(isObject)),
+  weighted: z.array(z.custom<GatewayRule>(isObject)),
   baseline: z.object({ failing: z.array(z.string()) }),
 });
 type RouteRecord = z.infer<typeof RouteRecord>;
@@ -39,8 +39,8 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
   const recordOf = (route: KubeObject): RouteRecord | undefined =>
     readJson(route.metadata.annotations?.[recordKey], RouteRecord);
 
-  function restore(route: KubeObject): Content<RouteSpec> {
-    const content = restoreScripted(route, context) as Content<RouteSpec>;
+  function restore(route: KubeObject): RouteContent<RouteSpec> {
+    const content = restoreScripted(route, context) as RouteContent<RouteSpec>;
     const { [recordKey]: recorded, ...annotations } = content.annotations;
     const rules = content.spec.rules;
     if (!rules || (recorded === undefined && !ownsCanaryService(context))) return { ...content, annotations };
@@ -61,7 +61,7 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
       return abilitiesOf(named);
     },
 
-    split(route, split): Content {
+    split(route, split): RouteContent {
       const user = restore(route);
       const script = usersScript();
       if (script) return splitByScript({ object: route, user, script }, split, context);
@@ -98,7 +98,12 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
   };
 }
 
-function splitRules(route: KubeObject, rules: Rule[], split: Split, context: RouteContext): Rule[] {
+function splitRules(
+  route: KubeObject,
+  rules: GatewayRule[],
+  split: Split,
+  context: RouteContext,
+): GatewayRule[] {
   const matches = ownMatches(abilitiesOf(route), split);
   if (split.matches)
     return withTwins({ ...route, spec: { ...(route.spec as RouteSpec), rules } }, matches, context);
@@ -109,7 +114,11 @@ function splitRules(route: KubeObject, rules: Rule[], split: Split, context: Rou
   );
 }
 
-function joinRules(rules: Rule[], record: RouteRecord | undefined, context: RouteContext): Rule[] {
+function joinRules(
+  rules: GatewayRule[],
+  record: RouteRecord | undefined,
+  context: RouteContext,
+): GatewayRule[] {
   const weighted = record?.weighted ?? [];
   const split = rules.filter(({ backendRefs = [] }) => backendRefs.some((each) => isCanary(each, context)));
   return rules.flatMap((rule) => {
@@ -120,7 +129,7 @@ function joinRules(rules: Rule[], record: RouteRecord | undefined, context: Rout
   });
 }
 
-function requireSplittable(route: KubeObject, rules: Rule[], context: RouteContext): void {
+function requireSplittable(route: KubeObject, rules: GatewayRule[], context: RouteContext): void {
   const { stableService } = context;
   if (!rules.some(({ backendRefs = [] }) => backendRefs.some((backend) => isStable(backend, context)))) {
     throw new Problem(
@@ -139,7 +148,7 @@ function requireCanaryService({ kind, name }: NamedRoute, context: RouteContext)
 }
 
 /** The limits of Gateway API's schema, checked here so that a release stops before its first pod. */
-function withinLimits(route: KubeObject, rules: Rule[]): Rule[] {
+function withinLimits(route: KubeObject, rules: GatewayRule[]): GatewayRule[] {
   const matches = rules.flatMap((rule) => rule.matches ?? []);
   const backends = rules.flatMap((rule) => rule.backendRefs ?? []);
   const most = (lists: (unknown[] | undefined)[]): number =>

@@ -4,14 +4,14 @@ import { canonical } from "../../core/json.ts";
 import { GRPC_ROUTE } from "../../core/kinds.ts";
 import type { Kind } from "../../core/objects.ts";
 import type { RequestMatch, ValueMatch } from "../../core/split.ts";
-import { same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
 import type { GrpcMethod, RouteMatch } from "./route.ts";
 
-type Path = Required<NonNullable<RequestMatch["path"]>>;
+type PathMatch = Required<NonNullable<RequestMatch["path"]>>;
 
 /** A match of either kind of route. A gRPC method counts as the path that it is on the wire. */
-export interface Match {
-  path: Path;
+export interface RequestSet {
+  path: PathMatch;
   method?: string;
   headers: ValueMatch[];
   queryParams: ValueMatch[];
@@ -21,8 +21,8 @@ export interface Match {
 type NoIntersection = "disjoint" | "unknown";
 
 export interface Dialect {
-  read(match: RouteMatch): Match;
-  write(match: Match): RouteMatch;
+  read(match: RouteMatch): RequestSet;
+  write(match: RequestSet): RouteMatch;
 }
 
 export const HTTP: Dialect = {
@@ -53,7 +53,7 @@ export const GRPC: Dialect = {
 };
 
 /** False for a match that no gRPC call can meet: a call has no query, and its path names a method. */
-export function fitsCalls({ path, queryParams }: Match): boolean {
+export function fitsCalls({ path, queryParams }: RequestSet): boolean {
   const shapes = { Exact: /^\/[\w.]+\/\w+$/, PathPrefix: /^\/([\w.]+(\/\w*)?)?$/, RegularExpression: /^/ };
   return queryParams.length === 0 && shapes[path.type].test(path.value);
 }
@@ -62,7 +62,7 @@ export function dialectOf({ kind }: Kind): Dialect {
   return kind === GRPC_ROUTE.kind ? GRPC : HTTP;
 }
 
-function pathOfMethod(match: GrpcMethod | undefined): Path {
+function pathOfMethod(match: GrpcMethod | undefined): PathMatch {
   if (!match) return { type: "PathPrefix", value: "/" };
   const { type, service, method } = match;
   // What is no plain path is kept whole, and is as opaque as any regular expression.
@@ -72,14 +72,14 @@ function pathOfMethod(match: GrpcMethod | undefined): Path {
     : { type: "PathPrefix", value: `/${service}` };
 }
 
-function methodOfPath({ type, value }: Path): GrpcMethod | undefined {
+function methodOfPath({ type, value }: PathMatch): GrpcMethod | undefined {
   if (type === "RegularExpression") return JSON.parse(value) as GrpcMethod;
   const [, service, method] = value.split("/");
   return service ? { type: "Exact", service, method: method || undefined } : undefined;
 }
 
 /** The requests that meet both matches. */
-export function intersect(a: Match, b: Match): Match | NoIntersection {
+export function intersect(a: RequestSet, b: RequestSet): RequestSet | NoIntersection {
   const path = intersectPaths(a.path, b.path);
   const headers = intersectValues(a.headers, b.headers, (name) => name.toLowerCase());
   const queryParams = intersectValues(a.queryParams, b.queryParams, (name) => name);
@@ -91,18 +91,18 @@ export function intersect(a: Match, b: Match): Match | NoIntersection {
 }
 
 /** True when every request that meets `inner` also meets `outer`. */
-export function covers(outer: Match, inner: Match): boolean {
-  return same(intersect(inner, outer), inner);
+export function covers(outer: RequestSet, inner: RequestSet): boolean {
+  return sameJson(intersect(inner, outer), inner);
 }
 
-function intersectPaths(a: Path, b: Path): Path | NoIntersection {
+function intersectPaths(a: PathMatch, b: PathMatch): PathMatch | NoIntersection {
   if (contains(b, a)) return a;
   if (contains(a, b)) return b;
   return a.type === "RegularExpression" || b.type === "RegularExpression" ? "unknown" : "disjoint";
 }
 
-function contains(outer: Path, inner: Path): boolean {
-  if (outer.type !== "PathPrefix") return same(outer, inner);
+function contains(outer: PathMatch, inner: PathMatch): boolean {
+  if (outer.type !== "PathPrefix") return sameJson(outer, inner);
   const prefix = outer.value.replace(/\/?$/, "/");
   return prefix === "/" || (inner.type !== "RegularExpression" && `${inner.value}/`.startsWith(prefix));
 }

@@ -5,18 +5,18 @@ import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { HeaderModifier } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
-import { type Backend, type Filter, isCanary, type Rule } from "./route.ts";
+import { type BackendRef, type Filter, isCanary, type GatewayRule } from "./route.ts";
 import { controllersOf, TRAEFIK } from "./status.ts";
 
 export function withModifier(
-  rule: Rule,
+  rule: GatewayRule,
   modifier: HeaderModifier,
   route: KubeObject,
   context: RouteContext,
-): Rule {
+): GatewayRule {
   const { backendRefs = [] } = rule;
   const changed = namesIn(modifier);
-  const isOurs = (backend: Backend): boolean => isCanary(backend, context);
+  const isOurs = (backend: BackendRef): boolean => isCanary(backend, context);
   if (changed.length === 0 || !backendRefs.some(isOurs)) return rule;
   const clash = [rule, ...backendRefs.filter(isOurs)]
     .flatMap(({ filters = [] }) => filters.flatMap((filter) => namesIn(filter.requestHeaderModifier)))

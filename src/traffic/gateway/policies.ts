@@ -5,9 +5,9 @@ import { derivedName } from "../../core/names.ts";
 import type { Kind } from "../../core/objects.ts";
 import { attempt } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
-import type { Companions, Copy, RouteContext } from "../router.ts";
+import type { Companions, CompanionCopy, RouteContext } from "../router.ts";
 
-interface Target {
+interface PolicyTarget {
   group: string;
   kind: string;
   name: string;
@@ -15,7 +15,7 @@ interface Target {
   sectionName?: string;
 }
 
-type Policy = WithSpec<{ targetRefs?: Target[] }>;
+type Policy = WithSpec<{ targetRefs?: PolicyTarget[] }>;
 
 const BACKEND_TLS_POLICY: Kind = { apiVersion: "gateway.networking.k8s.io/v1", kind: "BackendTLSPolicy" };
 /** Before Gateway API 1.4. */
@@ -35,10 +35,10 @@ export function tlsPolicyCopies(context: RouteContext): Companions {
 }
 
 /** Of several policies for one target the oldest counts, and a user's own for the canary is older than any copy. */
-function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext): Copy[] {
+function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext): CompanionCopy[] {
   const age = ({ metadata }: Policy): string => `${metadata.creationTimestamp} ${metadata.name}`;
   const policies = all.filter((policy) => !isCompanion(policy)).sort((a, b) => (age(a) < age(b) ? -1 : 1));
-  const targetsOf = ({ spec }: Policy, service: string): Target[] =>
+  const targetsOf = ({ spec }: Policy, service: string): PolicyTarget[] =>
     (spec.targetRefs ?? []).filter(
       ({ group, kind, name }) => !group && kind === "Service" && name === service,
     );

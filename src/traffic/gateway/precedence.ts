@@ -2,7 +2,7 @@
 
 import { GRPC_ROUTE } from "../../core/kinds.ts";
 import type { KubeObject } from "../../core/objects.ts";
-import { GRPC, type Match } from "./matches.ts";
+import { GRPC, type RequestSet } from "./matches.ts";
 import type { GrpcMethod } from "./route.ts";
 import { controllersOf, TRAEFIK } from "./status.ts";
 
@@ -10,20 +10,20 @@ export interface Precedence {
   /** Whose order this is, for messages. Absent for that of the specification. */
   gateway?: string;
   /** The higher rank is tried first. The first number that differs decides. */
-  rankOf(match: Match): number[];
+  rankOf(match: RequestSet): number[];
   /** Of equal ranks, the earlier rule does not always win. */
   ignoresOrder?: true;
 }
 
 /** A match, and where it stands among the rules of the route. Those of other routes have no place. */
-export interface Placed {
-  match: Match;
+export interface PositionedMatch {
+  match: RequestSet;
   place?: number;
 }
 
 const byPathTypes =
   (types: string[]) =>
-  ({ path, method, headers, queryParams }: Match): number[] => [
+  ({ path, method, headers, queryParams }: RequestSet): number[] => [
     types.indexOf(path.type),
     path.value.length,
     method ? 1 : 0,
@@ -80,19 +80,19 @@ export function precedencesOf(route: KubeObject): Precedence[] {
 }
 
 /** Positive when `a` is tried before `b`. */
-export function compareRanks(precedence: Precedence, a: Match, b: Match): number {
+export function compareRanks(precedence: Precedence, a: RequestSet, b: RequestSet): number {
   const other = precedence.rankOf(b);
   const differences = precedence.rankOf(a).map((rank, index) => rank - (other[index] ?? 0));
   return differences.find(Boolean) ?? 0;
 }
 
 /** True when a request that meets both is sure to go by `a`. */
-export function beats(precedence: Precedence, a: Placed, b: Placed): boolean {
+export function beats(precedence: Precedence, a: PositionedMatch, b: PositionedMatch): boolean {
   const difference = compareRanks(precedence, a.match, b.match);
   if (difference !== 0 || precedence.ignoresOrder) return difference > 0;
   return a.place !== undefined && b.place !== undefined && a.place < b.place;
 }
 
-function methodOf(match: Match): GrpcMethod | undefined {
+function methodOf(match: RequestSet): GrpcMethod | undefined {
   return GRPC.write(match).method as GrpcMethod | undefined;
 }

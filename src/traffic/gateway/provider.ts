@@ -1,10 +1,10 @@
 import { GRPC_ROUTE, HTTP_ROUTE } from "../../core/kinds.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import type { Provider } from "../router.ts";
+import type { RouterProvider } from "../router.ts";
 import { GRPC_ROUTE_ABILITIES, HTTP_ROUTE_ABILITIES } from "./abilities.ts";
 import { gatewayEditor } from "./editor.ts";
 
-export const GATEWAY_API: Provider = {
+export const GATEWAY_API: RouterProvider = {
   kinds: [HTTP_ROUTE, GRPC_ROUTE],
   abilities: [HTTP_ROUTE_ABILITIES, GRPC_ROUTE_ABILITIES],
   resources: {

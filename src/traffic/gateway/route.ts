@@ -26,7 +26,7 @@ export interface Filter {
   urlRewrite?: { path?: PathModifier };
 }
 
-export interface Backend {
+export interface BackendRef {
   group?: string;
   kind?: string;
   namespace?: string;
@@ -36,11 +36,11 @@ export interface Backend {
   filters?: Filter[];
 }
 
-export interface Rule {
+export interface GatewayRule {
   name?: string;
   matches?: RouteMatch[];
   filters?: Filter[];
-  backendRefs?: Backend[];
+  backendRefs?: BackendRef[];
 }
 
 export interface ParentRef {
@@ -52,34 +52,34 @@ export interface ParentRef {
 export interface RouteSpec {
   parentRefs?: ParentRef[];
   hostnames?: string[];
-  rules?: Rule[];
+  rules?: GatewayRule[];
 }
 
-export type Route = KubeObject<RouteSpec>;
+export type GatewayRoute = KubeObject<RouteSpec>;
 
-export function weightOf(backend: Backend): number {
+export function weightOf(backend: BackendRef): number {
   return backend.weight ?? 1;
 }
 
-export function isStable(backend: Backend, { stableService, namespace }: RouteContext): boolean {
+export function isStable(backend: BackendRef, { stableService, namespace }: RouteContext): boolean {
   return isService(backend, stableService, namespace);
 }
 
-export function isCanary(backend: Backend, { canaryService, namespace }: RouteContext): boolean {
+export function isCanary(backend: BackendRef, { canaryService, namespace }: RouteContext): boolean {
   return isService(backend, canaryService, namespace);
 }
 
 /** True when some of a rule's requests go to the stable Service. */
-export function feedsStable({ backendRefs = [] }: Rule, context: RouteContext): boolean {
+export function feedsStable({ backendRefs = [] }: GatewayRule, context: RouteContext): boolean {
   return backendRefs.some((backend) => isStable(backend, context) && weightOf(backend) > 0);
 }
 
-export function replacesPrefix(rule: Rule): boolean {
+export function replacesPrefix(rule: GatewayRule): boolean {
   const filters = [rule, ...(rule.backendRefs ?? [])].flatMap((holder) => holder.filters ?? []);
   return filters.some(({ urlRewrite }) => urlRewrite?.path?.type === "ReplacePrefixMatch");
 }
 
-function isService(backend: Backend, name: string, namespace: string): boolean {
+function isService(backend: BackendRef, name: string, namespace: string): boolean {
   const { group = "", kind = "Service" } = backend;
   return (
     group === "" &&

@@ -4,7 +4,7 @@ import type { ParentRef, RouteSpec } from "./route.ts";
 /** Its `controllerName`. */
 export const TRAEFIK = "traefik.io/gateway-controller";
 
-interface Condition {
+interface ParentCondition {
   type: string;
   status: string;
   reason?: string;
@@ -13,7 +13,7 @@ interface Condition {
 }
 
 interface RouteStatus {
-  parents?: { parentRef: ParentRef; controllerName?: string; conditions?: Condition[] }[];
+  parents?: { parentRef: ParentRef; controllerName?: string; conditions?: ParentCondition[] }[];
 }
 
 /** How the route stood with its gateways before our first write. What was wrong then is not waited for. */
@@ -22,7 +22,7 @@ export interface Baseline {
 }
 
 export function baselineOf(route: KubeObject): Baseline {
-  const failing = verdicts(route).filter(({ status }) => status === "False");
+  const failing = parentConditions(route).filter(({ status }) => status === "False");
   return { failing: failing.map(({ id }) => id) };
 }
 
@@ -31,8 +31,8 @@ export function baselineOf(route: KubeObject): Baseline {
  * is down goes on routing as it did. A gateway that has never reported on the route is not waited for.
  */
 export function lagReason(route: KubeObject): string | undefined {
-  const all = verdicts(route);
-  const isBehind = ({ observedGeneration }: Condition): boolean =>
+  const all = parentConditions(route);
+  const isBehind = ({ observedGeneration }: ParentCondition): boolean =>
     observedGeneration !== undefined && observedGeneration < (route.metadata.generation ?? 0);
   // A controller that was replaced leaves its entry beside that of its successor.
   const late = all.find(({ id }) => all.filter((other) => other.id === id).every(isBehind));
@@ -46,7 +46,7 @@ export function lagReason(route: KubeObject): string | undefined {
 /** Why a gateway does not route as written, if one says so. */
 export function refusalReason(route: KubeObject, baseline: Baseline): string | undefined {
   const { generation } = route.metadata;
-  const refusal = verdicts(route).find(
+  const refusal = parentConditions(route).find(
     ({ id, status, observedGeneration = generation }) =>
       status === "False" && observedGeneration === generation && !baseline.failing.includes(id),
   );
@@ -61,7 +61,7 @@ export function controllersOf(route: KubeObject): (string | undefined)[] {
   );
 }
 
-function verdicts(route: KubeObject): (Condition & { id: string; gateway: string })[] {
+function parentConditions(route: KubeObject): (ParentCondition & { id: string; gateway: string })[] {
   const { spec, status, metadata } = route as KubeObject<RouteSpec, RouteStatus>;
   const idOf = ({ namespace = metadata.namespace, name, sectionName = "" }: ParentRef): string =>
     `${namespace}/${name}/${sectionName}`;

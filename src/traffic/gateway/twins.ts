@@ -5,37 +5,39 @@ import { derivedName } from "../../core/names.ts";
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { RequestMatch } from "../../core/split.ts";
-import { same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
 import type { RouteContext } from "../router.ts";
-import { type Claim, claimsOf, requireExact, sceneOf } from "./claims.ts";
+import { type Diversion, diversionsOf, rankedRoute, requireExact } from "./diversions.ts";
 import { dialectOf } from "./matches.ts";
 import { compareRanks, precedencesOf } from "./precedence.ts";
-import { type Filter, isStable, replacesPrefix, type Route, type Rule } from "./route.ts";
+import { type Filter, type GatewayRoute, type GatewayRule, isStable, replacesPrefix } from "./route.ts";
 
 /** `route` is as its user wrote it. */
-export function withTwins(route: Route, wanted: RequestMatch[], context: RouteContext): Rule[] {
+export function withTwins(route: GatewayRoute, wanted: RequestMatch[], context: RouteContext): GatewayRule[] {
   const rules = route.spec?.rules ?? [];
-  const scene = sceneOf(route, otherRoutes(route, context), context);
-  const claims = wanted.flatMap((match) => claimsOf(match, scene, context));
+  const ranked = rankedRoute(route, otherRoutes(route, context), context);
+  const diversions = wanted.flatMap((match) => diversionsOf(match, ranked, context));
 
   // Twins go last, where they lose every tie. Only one that ties with its own rule has to go before it.
   const end = endOfRules(rules, context);
   const precedences = precedencesOf(route);
-  const ties = ({ from, match }: Claim): boolean =>
+  const ties = ({ from, match }: Diversion): boolean =>
     precedences.some((precedence) => compareRanks(precedence, match, from.match) <= 0);
   const gaps = rules.map((_, index) =>
-    claims.some((claim) => claim.from.index === index && ties(claim)) ? index : Math.max(end, index + 1),
+    diversions.some((diversion) => diversion.from.index === index && ties(diversion))
+      ? index
+      : Math.max(end, index + 1),
   );
   // The twins in the gap before a rule keep the order of their own rules.
   const placeOf = (index: number): number => (gaps[index] ?? end) - 1 / (index + 2);
   requireExact(
-    claims.map((claim) => ({ ...claim, place: placeOf(claim.from.index) })),
-    scene,
+    diversions.map((diversion) => ({ ...diversion, place: placeOf(diversion.from.index) })),
+    ranked,
   );
 
   const names = new Set(rules.map(({ name }) => name));
   const twins = rules.flatMap((rule, index) => {
-    const own = claims.filter(({ from }) => from.index === index);
+    const own = diversions.filter(({ from }) => from.index === index);
     return twinsOf(rule, own, route, context).map((twin) => ({
       place: placeOf(index),
       rule: { ...twin, name: rule.name && takeName(rule.name, names) },
@@ -46,23 +48,28 @@ export function withTwins(route: Route, wanted: RequestMatch[], context: RouteCo
     .map(({ rule }) => rule);
 }
 
-function otherRoutes(route: Route, { snapshot, namespace }: RouteContext): Route[] {
+function otherRoutes(route: GatewayRoute, { snapshot, namespace }: RouteContext): GatewayRoute[] {
   return [HTTP_ROUTE, GRPC_ROUTE]
-    .flatMap((kind) => snapshot.list<Route>({ ...kind, namespace }))
+    .flatMap((kind) => snapshot.list<GatewayRoute>({ ...kind, namespace }))
     .filter((other) => nameOf(other) !== nameOf(route));
 }
 
 /** Releases of several Services may share a route. Their twins stand in the order of their names. */
-function endOfRules(rules: Rule[], { canaryService }: RouteContext): number {
-  const isLaterTwin = ({ backendRefs = [] }: Rule): boolean =>
+function endOfRules(rules: GatewayRule[], { canaryService }: RouteContext): number {
+  const isLaterTwin = ({ backendRefs = [] }: GatewayRule): boolean =>
     backendRefs.some(({ name }) => name.endsWith("-canary") && name > canaryService);
   return rules.findLastIndex((rule) => !isLaterTwin(rule)) + 1;
 }
 
-function twinsOf(rule: Rule, claims: Claim[], route: Route, context: RouteContext): Rule[] {
+function twinsOf(
+  rule: GatewayRule,
+  diversions: Diversion[],
+  route: GatewayRoute,
+  context: RouteContext,
+): GatewayRule[] {
   const dialect = dialectOf(route);
-  const distinct = claims.filter(
-    (claim, i) => claims.findIndex(({ match }) => same(match, claim.match)) === i,
+  const distinct = diversions.filter(
+    (diversion, i) => diversions.findIndex(({ match }) => sameJson(match, diversion.match)) === i,
   );
   if (distinct.length === 0) return [];
   const backendRefs = (rule.backendRefs ?? []).map((backend) =>
@@ -72,23 +79,23 @@ function twinsOf(rule: Rule, claims: Claim[], route: Route, context: RouteContex
     return [{ ...rule, matches: distinct.map(({ match }) => dialect.write(match)), backendRefs }];
   }
   // A rule that replaces its prefix may have only one match.
-  return distinct.map((claim) => {
+  return distinct.map((diversion) => {
     const adjusted = <T extends { filters?: Filter[] }>(holder: T): T => ({
       ...holder,
-      filters: holder.filters?.map((filter) => sameRewrite(filter, claim, nameOf(route))),
+      filters: holder.filters?.map((filter) => sameRewrite(filter, diversion, nameOf(route))),
     });
     return {
       ...adjusted(rule),
-      matches: [dialect.write(claim.match)],
+      matches: [dialect.write(diversion.match)],
       backendRefs: backendRefs.map(adjusted),
     };
   });
 }
 
 /** If a rule rewrites `/api` to `/v1`, its twin for `/api/cart` has to rewrite that to `/v1/cart`. */
-function sameRewrite(filter: Filter, { from, match }: Claim, title: string): Filter {
+function sameRewrite(filter: Filter, { from, match }: Diversion, title: string): Filter {
   const replacement = filter.urlRewrite?.path?.replacePrefixMatch;
-  if (replacement === undefined || same(match.path, from.match.path)) return filter;
+  if (replacement === undefined || sameJson(match.path, from.match.path)) return filter;
   if (match.path.type === "RegularExpression") {
     throw new Problem(
       `${title}: spec.rules[${from.index}] replaces a path prefix, which a regular expression does not have. ` +

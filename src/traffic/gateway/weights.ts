@@ -1,6 +1,7 @@
-import { closest, same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
+import { closest } from "../likeness.ts";
 import type { RouteContext } from "../router.ts";
-import { type Backend, isCanary, isStable, type Rule, weightOf } from "./route.ts";
+import { type BackendRef, type GatewayRule, isCanary, isStable, weightOf } from "./route.ts";
 
 export const MAX_WEIGHT = 1_000_000;
 
@@ -8,7 +9,7 @@ export const MAX_WEIGHT = 1_000_000;
  * Gives the canary `percent` of the stable Service's share, and of nobody else's. Beside another backend of
  * 30, a stable 70 at 20% becomes 56 and 14. At 5% that is not whole, so all double: 133, 7 and 60.
  */
-export function splitWeights(backends: Backend[], percent: number, context: RouteContext): Backend[] {
+export function splitWeights(backends: BackendRef[], percent: number, context: RouteContext): BackendRef[] {
   const hundredths = backends.flatMap((backend) => {
     const weight = backends.length === 1 ? 100 : weightOf(backend);
     if (!isStable(backend, context) || weight === 0) return [{ ...backend, weight: weight * 100 }];
@@ -28,11 +29,19 @@ export function splitWeights(backends: Backend[], percent: number, context: Rout
  * proportions; if not, the user has changed the proportions since, and those stay. `earlier` are the rules
  * before this one that are joined too.
  */
-export function joinWeights(rule: Rule, earlier: Rule[], originals: Rule[], context: RouteContext): Rule {
+export function joinWeights(
+  rule: GatewayRule,
+  earlier: GatewayRule[],
+  originals: GatewayRule[],
+  context: RouteContext,
+): GatewayRule {
   const joined = joinBackends(rule.backendRefs ?? [], context);
-  const candidates = originals.filter(({ backendRefs = [] }) => same(shares(backendRefs), shares(joined)));
+  const candidates = originals.filter(({ backendRefs = [] }) =>
+    sameJson(shares(backendRefs), shares(joined)),
+  );
   // Rules with no name may have the same matches too, and are then told apart by their order.
-  const isNamesake = ({ name, matches }: Rule): boolean => name === rule.name && same(matches, rule.matches);
+  const isNamesake = ({ name, matches }: GatewayRule): boolean =>
+    name === rule.name && sameJson(matches, rule.matches);
   const inTurn = originals.filter(isNamesake)[earlier.filter(isNamesake).length];
   const original =
     candidates.find((candidate) => candidate === inTurn) ??
@@ -45,7 +54,7 @@ export function joinWeights(rule: Rule, earlier: Rule[], originals: Rule[], cont
   return { ...rule, backendRefs };
 }
 
-function joinBackends(backends: Backend[], context: RouteContext): Backend[] {
+function joinBackends(backends: BackendRef[], context: RouteContext): BackendRef[] {
   const joined = backends.filter((backend) => !isCanary(backend, context)).map((backend) => ({ ...backend }));
   for (const [index, canary] of backends.entries()) {
     if (!isCanary(canary, context)) continue;
@@ -62,7 +71,7 @@ function joinBackends(backends: Backend[], context: RouteContext): Backend[] {
   return joined;
 }
 
-function shares(backends: Backend[]): number[] {
+function shares(backends: BackendRef[]): number[] {
   const divisor = backends.map(weightOf).reduce(gcd, 0) || 1;
   return backends.map((backend) => weightOf(backend) / divisor);
 }

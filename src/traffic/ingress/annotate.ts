@@ -2,11 +2,11 @@ import type { Ingress } from "../../core/kinds.ts";
 import { nameOf } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
+import { sameJson } from "../../core/values.ts";
 import type { Abilities } from "../abilities.ts";
-import { same } from "../json.ts";
-import { withoutClaims } from "../ownership.ts";
+import { withoutToolMarks } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
-import { returnedStrings, type Script } from "../scripts.ts";
+import { returnedStrings, type Script } from "../custom/scripts.ts";
 import { alternatives } from "../splits.ts";
 import { canaryAnnotations, type CanaryClass } from "./classes.ts";
 import type { Annotations } from "./matches.ts";
@@ -28,7 +28,7 @@ export function byClass(canaryClass: CanaryClass, context: RouteContext): Annota
       const obstacle = canaryClass.obstacle(stable, split, context);
       if (obstacle) throw refusal(obstacle);
       const outcome = attempt(() =>
-        canaryAnnotations(canaryClass, withoutClaims(stable.metadata.annotations), split),
+        canaryAnnotations(canaryClass, withoutToolMarks(stable.metadata.annotations), split),
       );
       if (outcome instanceof Problem) throw refusal(outcome.message);
       return outcome;
@@ -55,10 +55,10 @@ export function byScript(script: Script, { scripts, canaryService }: RouteContex
   return {
     // Scripts written for Kruise Rollouts count on a first call at weight 0, and then on their own output.
     annotate(stable, split): Annotations {
-      let annotations = run(withoutClaims(stable.metadata.annotations), { weight: 0 });
+      let annotations = run(withoutToolMarks(stable.metadata.annotations), { weight: 0 });
       for (let round = 0; round < MAX_SCRIPT_ROUNDS; round++) {
         const next = run(annotations, split);
-        if (same(next, annotations)) return next;
+        if (sameJson(next, annotations)) return next;
         annotations = next;
       }
       throw new Problem(`Script ${script.key} keeps changing its own output: make it idempotent`);

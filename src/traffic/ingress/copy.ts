@@ -7,7 +7,7 @@ import { isDeleting, mark } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { create, edit, remove, type Write } from "../../core/writes.ts";
-import { isOurs, madeFor, reown, withoutClaims } from "../ownership.ts";
+import { isOurs, madeFor, reown, withoutToolMarks } from "../ownership.ts";
 import type { RouteContext, Router, Steering } from "../router.ts";
 import { reachesCanary } from "../splits.ts";
 import type { Annotator } from "./annotate.ts";
@@ -32,7 +32,7 @@ export function copyRouter(
 
   function canaryFor(split: Split): Ingress {
     const stable = original.read();
-    const labels = withoutClaims(stable.metadata.labels);
+    const labels = withoutToolMarks(stable.metadata.labels);
     const annotations = annotate(stable, split);
     const written = Object.keys({ ...labels, ...annotations }).sort();
     const metadata = {

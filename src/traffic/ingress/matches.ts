@@ -15,20 +15,20 @@ export const MSE = "mse.ingress.kubernetes.io/";
 export const COOKIE = "canary-by-cookie";
 
 /** The annotations have room for one of each. A header or a query parameter has its alternative values. */
-interface Subjects {
-  header?: Subject;
-  query?: Subject;
+interface TestedFields {
+  header?: TestedField;
+  query?: TestedField;
   cookie?: string;
 }
 
-interface Subject {
+interface TestedField {
   name: string;
   tests: ValueMatch[];
 }
 
 /** ingress-nginx tries the header, and then the cookie. */
 export function nginxMatches(matches: RequestMatch[]): Annotations {
-  const { header, cookie } = checkTargets(matches);
+  const { header, cookie } = testedFields(matches);
   if (!header) return byCookie(NGINX, cookie);
   if (!/^[\w-]+$/.test(header.name))
     throw new Problem(`nginx drops the header ${header.name}; use letters, digits and hyphens`);
@@ -49,11 +49,11 @@ export function nginxMatches(matches: RequestMatch[]): Annotations {
  * a header is always tested by `-pattern`. It puts `.*` around that, hence the group.
  */
 export function higressMatches(matches: RequestMatch[]): Annotations {
-  const { header, query, cookie } = checkTargets(matches);
+  const { header, query, cookie } = testedFields(matches);
   if (cookie && (header || query)) throw cookieBesideOthers();
   if (header && query && matches.length > 1)
     throw new Problem("a request has to meet both its header and its query parameter; give one match");
-  const grouped = ({ tests }: Subject): string => `(?:${patternOf(tests)})`;
+  const grouped = ({ tests }: TestedField): string => `(?:${patternOf(tests)})`;
   const queryValue = query && onlyValue(query, /^[\w-]+$/);
   return {
     ...byCookie(NGINX, cookie),
@@ -70,7 +70,7 @@ export function higressMatches(matches: RequestMatch[]): Annotations {
 
 /** Alibaba Cloud's ALB makes one rule of the annotations, whose conditions all have to hold. */
 export function aliyunMatches(matches: RequestMatch[]): Annotations {
-  const { header, cookie } = checkTargets(matches);
+  const { header, cookie } = testedFields(matches);
   if (!header) return byCookie(ALB, cookie);
   if (cookie) throw cookieBesideOthers();
   const value = onlyValue(header, /^(?!.*[*?])[ -~]{1,128}$/);
@@ -79,7 +79,7 @@ export function aliyunMatches(matches: RequestMatch[]): Annotations {
   return { [`${ALB}canary-by-header`]: header.name, [`${ALB}canary-by-header-value`]: value };
 }
 
-function checkTargets(matches: RequestMatch[]): Subjects {
+function testedFields(matches: RequestMatch[]): TestedFields {
   for (const { headers = [], queryParams = [] } of matches) {
     if (headers.length + queryParams.length === 0) throw new Problem("a match has to test something");
     if (headers.length > 1) throw noRoom("header in a match");
@@ -104,12 +104,13 @@ function checkTargets(matches: RequestMatch[]): Subjects {
     "query parameter",
     queries.map(({ name }) => name),
   );
-  const subject = (tests: ValueMatch[]): Subject | undefined => tests[0] && { name: tests[0].name, tests };
+  const subject = (tests: ValueMatch[]): TestedField | undefined =>
+    tests[0] && { name: tests[0].name, tests };
   return { header: subject(plain), query: subject(queries), cookie: cookies[0]?.value };
 }
 
 /** The value that the subject has to equal, if there is one and an annotation can hold it. */
-function onlyValue({ tests: [test, ...others] }: Subject, fits: RegExp): string | undefined {
+function onlyValue({ tests: [test, ...others] }: TestedField, fits: RegExp): string | undefined {
   return others.length === 0 && test?.type === "Exact" && fits.test(test.value) ? test.value : undefined;
 }
 

@@ -6,8 +6,8 @@ import { attempt, notFound, Problem } from "../../core/problem.ts";
 import type { Abilities } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import type { NamedRoute, Provider, RouteContext, Router, Steering } from "../router.ts";
-import { findScript, scriptLocation } from "../scripts.ts";
+import type { NamedRoute, RouterProvider, RouteContext, Router, Steering } from "../router.ts";
+import { findScript, scriptLocation } from "../custom/scripts.ts";
 import { reachesCanary } from "../splits.ts";
 import { byClass, byScript } from "./annotate.ts";
 import { AWS_ABILITIES } from "./aws/abilities.ts";
@@ -23,7 +23,7 @@ import { backendsOf } from "./paths.ts";
 const AWS = "aws-alb";
 const BUILT_IN = [...CLASSES.keys(), AWS];
 
-export const INGRESSES: Provider = {
+export const INGRESSES: RouterProvider = {
   kinds: [INGRESS],
   abilities: [...[...CLASSES.values()].map(({ abilities }) => abilities), AWS_ABILITIES],
   resources: {

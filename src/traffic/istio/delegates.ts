@@ -3,14 +3,14 @@
 
 import { listVisible } from "../rules/tree.ts";
 import { KEYED, overlay, testOf } from "./matches.ts";
-import type { HttpMatch, IstioContext, Rule, StringMatch, VirtualService } from "./spec.ts";
+import type { HttpMatch, IstioContext, IstioRule, StringMatch, VirtualService } from "./spec.ts";
 
 /** One way in which requests come to a VirtualService's rules. */
 export interface Entrance {
   /** The VirtualService that has the hosts. Absent if none can be seen. */
   root?: VirtualService;
   /** The root's rule that delegates, and one of its matches. Absent for the root's own rules. */
-  rule?: Rule;
+  rule?: IstioRule;
   match?: HttpMatch;
 }
 
@@ -18,7 +18,11 @@ export function visibleVirtualServices(context: IstioContext): VirtualService[] 
   return listVisible({ apiVersion: context.apiVersion, kind: "VirtualService" }, context);
 }
 
-export function delegatesTo(root: VirtualService, { delegate }: Rule, { metadata }: VirtualService): boolean {
+export function delegatesTo(
+  root: VirtualService,
+  { delegate }: IstioRule,
+  { metadata }: VirtualService,
+): boolean {
   const namespace = delegate?.namespace || root.metadata.namespace;
   return delegate?.name === metadata.name && namespace === metadata.namespace;
 }
@@ -43,7 +47,7 @@ export function entrancesOf(object: VirtualService, context: IstioContext): Entr
 }
 
 /** `undefined` stands for a rule without any, which merges otherwise than an empty match does. */
-export function matchesOf({ match }: Rule): (HttpMatch | undefined)[] {
+export function matchesOf({ match }: IstioRule): (HttpMatch | undefined)[] {
   return match?.length ? match : [undefined];
 }
 
@@ -53,7 +57,7 @@ export function mergedMatch({ match: outer }: Entrance, match: HttpMatch | undef
 }
 
 /** False if Istio leaves the rule out, as it does when one of its matches fits none of the delegating rule's. */
-export function survives(entrance: Entrance, rule: Rule): boolean {
+export function survives(entrance: Entrance, rule: IstioRule): boolean {
   const outers = matchesOf(entrance.rule ?? {});
   return matchesOf(rule).every((match) => outers.some((outer) => mergedMatch({ match: outer }, match)));
 }

@@ -6,7 +6,7 @@ import { derivedName } from "../../core/names.ts";
 import type { Kind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
-import type { Copy } from "../router.ts";
+import type { CompanionCopy } from "../router.ts";
 import type { SpecEditor } from "../rules/editor.ts";
 import { fullName, listedNames, listVisible } from "../rules/tree.ts";
 import {
@@ -57,7 +57,7 @@ export const SUBSET_EDITOR: SpecEditor<DestinationRuleSpec> = {
  * Istio merges the rules for one host and one set of clients, and the oldest has the say. Copies are all of one
  * age, so each set gets a single one. Its subsets lose their labels, since the canary Service has chosen the pods.
  */
-export function canaryCopies(context: IstioContext): Copy[] {
+export function canaryCopies(context: IstioContext): CompanionCopy[] {
   if (usesSubsets(context) || rulesFor(context.canaryService, context).length > 0) return [];
   const rules = rulesFor(context.stableService, context);
   const clientsOf = ({ spec }: DestinationRule): string =>

@@ -9,7 +9,7 @@ import { delegatesOf, matchesOf, visibleVirtualServices } from "./delegates.ts";
 import { requirePolicies } from "./destination-rules.ts";
 import { covers, isCatchAll, narrowing } from "./matches.ts";
 import { type IstioContext, namesService, type VirtualService } from "./spec.ts";
-import { type Claim, type Site, takenBy } from "./twins.ts";
+import { type IstioDiversion, type RuleLocation, takenBy } from "./twins.ts";
 import { leadsToWorkload, rulesOf, twinsIn, virtualServiceEditor } from "./virtual-service.ts";
 
 export function requireEffect(root: VirtualService, split: Split, context: IstioContext): void {
@@ -29,11 +29,11 @@ export function requireEffect(root: VirtualService, split: Split, context: Istio
   requirePolicies(context);
   if (!split.matches) return;
 
-  const claims = objects
+  const diversions = objects
     .flatMap((object) => twinsIn(object, split, context))
-    .flatMap(({ site, twin }) => twin.claims.map((claim) => ({ site, claim })));
-  for (const { site, claim } of claims) requireNoTheft(site, claim, context);
-  if (claims.some(({ site, claim }) => !isShadowed(site, claim))) return;
+    .flatMap(({ site, twin }) => twin.diversions.map((diversion) => ({ site, diversion })));
+  for (const { site, diversion } of diversions) requireNoTheft(site, diversion, context);
+  if (diversions.some(({ site, diversion }) => !isShadowed(site, diversion))) return;
   throw new Problem(
     `${nameOf(root)} has no http rule that sends Service ${stableService} a request with the matches ` +
       `${JSON.stringify(split.matches)}: change the matches`,
@@ -53,28 +53,34 @@ function requireUnconcerned(delegate: VirtualService, context: IstioContext): vo
 }
 
 /** True when an earlier rule takes all the claimed requests. One that delegates may let them pass. */
-function isShadowed({ object, index }: Site, claim: Claim): boolean {
+function isShadowed({ object, index }: RuleLocation, diversion: IstioDiversion): boolean {
   const earlier = object.spec?.http?.slice(0, index).filter(({ delegate }) => !delegate) ?? [];
-  return earlier.flatMap(matchesOf).some((match = {}) => covers(match, takenBy(claim)));
+  return earlier.flatMap(matchesOf).some((match = {}) => covers(match, takenBy(diversion)));
 }
 
 /**
  * A gateway joins the VirtualServices of one host in no defined order, but puts their catch-all rules last. The twin
  * of such a rule is no catch-all, and so could get ahead of another VirtualService's rules.
  */
-function requireNoTheft({ object, index }: Site, claim: Claim, context: IstioContext): void {
-  const { root } = claim.entrance;
-  if (!root && claim.added.uri) {
+function requireNoTheft(
+  { object, index }: RuleLocation,
+  diversion: IstioDiversion,
+  context: IstioContext,
+): void {
+  const { root } = diversion.entrance;
+  if (!root && diversion.added.uri) {
     throw new Problem(
       `${nameOf(object)} has no hosts, and no VirtualService is seen to delegate to it, so it is not known ` +
         "which paths it gets: match a header or a query parameter",
     );
   }
-  if (!root || gatewaysOf(root).length === 0 || !isCatchAll(claim.from) || isCatchAll(takenBy(claim))) return;
+  if (!root || gatewaysOf(root).length === 0 || !isCatchAll(diversion.from) || isCatchAll(takenBy(diversion)))
+    return;
   const loses = ({ spec }: VirtualService): boolean =>
     (spec?.http ?? []).some((rule) =>
       matchesOf(rule).some(
-        (match = {}) => (rule.delegate || !isCatchAll(match)) && narrowing(match, claim.added) !== "disjoint",
+        (match = {}) =>
+          (rule.delegate || !isCatchAll(match)) && narrowing(match, diversion.added) !== "disjoint",
       ),
     );
   const victim = visibleVirtualServices(context).find((other) => sharesHost(root, other) && loses(other));

@@ -1,8 +1,8 @@
 // Sets of requests, as Istio's matches describe them.
 
 import type { RequestMatch } from "../../core/split.ts";
+import { sameJson } from "../../core/values.ts";
 import { testsPath } from "../abilities.ts";
-import { same } from "../json.ts";
 import type { HttpMatch, StringMatch } from "./spec.ts";
 
 /** No request is in both; or one match cannot say which are, as with two regular expressions. */
@@ -61,9 +61,9 @@ export function covers(outer: HttpMatch, inner: HttpMatch): boolean {
   const { uri, headers, queryParams, ignoreUriCase: _, ...rest } = outer;
   const missing = narrowing(inner, { uri: takesAnyPath(uri) ? undefined : uri, headers, queryParams });
   const sharesRest = Object.entries(rest).every(
-    ([key, value]) => key === "name" || value === undefined || same(value, inner[key as keyof HttpMatch]),
+    ([key, value]) => key === "name" || value === undefined || sameJson(value, inner[key as keyof HttpMatch]),
   );
-  return sharesRest && typeof missing !== "string" && same(overlay({}, missing), {});
+  return sharesRest && typeof missing !== "string" && sameJson(overlay({}, missing), {});
 }
 
 /** What Istio counts as such when it merges VirtualServices. It has dealt with ports and sources by then. */
@@ -96,7 +96,7 @@ function narrow(own: StringMatch | undefined, wanted: StringMatch): StringMatch 
 }
 
 function implies(inner: StringMatch, outer: StringMatch): boolean {
-  if (same(inner, outer) || same(outer, {}) || outer.regex === "*") return true;
+  if (sameJson(inner, outer) || sameJson(outer, {}) || outer.regex === "*") return true;
   return outer.prefix !== undefined && headOf(inner).startsWith(outer.prefix);
 }
 

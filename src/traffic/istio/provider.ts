@@ -1,6 +1,6 @@
 import { type Abilities, ANY_CHANGE, ANY_PATH, ANY_VALUE } from "../abilities.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import type { NamedRoute, Provider, Router } from "../router.ts";
+import type { NamedRoute, RouterProvider, Router } from "../router.ts";
 import { editorOf } from "../rules/editor.ts";
 import { type Tree, treeRouter } from "../rules/tree.ts";
 import { delegatesOf } from "./delegates.ts";
@@ -23,7 +23,7 @@ const ABILITIES: Abilities = {
 /** A subset is the same for every split that reaches the canary. */
 const ANY_SPLIT = { weight: 100 };
 
-export const ISTIO: Provider = {
+export const ISTIO: RouterProvider = {
   kinds: ["VirtualService", "DestinationRule"].map((kind) => ({
     apiVersion: "networking.istio.io/v1beta1",
     kind,

@@ -35,22 +35,22 @@ export interface HasHeaders {
   headers?: { request?: HeaderOperations };
 }
 
-export interface Target extends HasHeaders {
+export interface RouteDestination extends HasHeaders {
   destination?: { host?: string; subset?: string };
   weight?: number;
 }
 
 /** An `http` rule. Of a `tcp` or `tls` rule, only the `route` is read. */
-export interface Rule extends HasHeaders {
+export interface IstioRule extends HasHeaders {
   match?: HttpMatch[];
-  route?: Target[];
+  route?: RouteDestination[];
   rewrite?: { uri?: string; uriRegexRewrite?: unknown };
   delegate?: { name?: string; namespace?: string };
 }
 
 export const PROTOCOLS = ["http", "tcp", "tls"] as const;
 
-export interface VirtualServiceSpec extends Partial<Record<(typeof PROTOCOLS)[number], Rule[]>> {
+export interface VirtualServiceSpec extends Partial<Record<(typeof PROTOCOLS)[number], IstioRule[]>> {
   /** A delegate has none. */
   hosts?: string[];
   gateways?: string[];

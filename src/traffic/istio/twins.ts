@@ -3,21 +3,21 @@
 
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
 import { type Entrance, matchesOf, mergedMatch, survives } from "./delegates.ts";
 import { narrowing, overlay } from "./matches.ts";
-import type { HttpMatch, Rule, StringMatch, VirtualService } from "./spec.ts";
+import type { HttpMatch, IstioRule, StringMatch, VirtualService } from "./spec.ts";
 
 /** An `http` rule, and where it stands. */
-export interface Site {
+export interface RuleLocation {
   object: VirtualService;
   entrances: Entrance[];
-  rule: Rule;
+  rule: IstioRule;
   index: number;
 }
 
 /** What one of a rule's matches has to give up to the canary, of the requests that come by one entrance. */
-export interface Claim {
+export interface IstioDiversion {
   entrance: Entrance;
   /** The match as the proxy has it, and the tests that narrow it. */
   from: HttpMatch;
@@ -26,54 +26,66 @@ export interface Claim {
 
 /** What a twin has otherwise than its rule, but for the destinations. */
 export interface Twin {
-  changes: Pick<Rule, "match" | "rewrite">;
-  claims: Claim[];
+  changes: Pick<IstioRule, "match" | "rewrite">;
+  diversions: IstioDiversion[];
 }
 
 /** One for each match of the rule, since what a rewrite replaces depends on the match. */
-export function twinsOf(site: Site, wanted: HttpMatch): Twin[] {
+export function twinsOf(site: RuleLocation, wanted: HttpMatch): Twin[] {
   return matchesOf(site.rule).flatMap((own) => {
-    const claims = site.entrances.flatMap((entrance) => {
+    const diversions = site.entrances.flatMap((entrance) => {
       const from = survives(entrance, site.rule) && mergedMatch(entrance, own);
       const added = from ? narrowing(from, wanted) : "disjoint";
       if (added === "unknown") throw cannotNarrow(site, wanted, "one match has no room for both tests");
       return from && added !== "disjoint" ? [{ entrance, from, added }] : [];
     });
-    if (claims.length === 0) return [];
-    const match = claims.map((claim) => matchFor(own, claim)).find((each) => takesJust(each, claims, site));
+    if (diversions.length === 0) return [];
+    const match = diversions
+      .map((diversion) => matchFor(own, diversion))
+      .find((each) => takesJust(each, diversions, site));
     if (!match)
       throw cannotNarrow(site, wanted, "Istio would not merge that with the rule that delegates to it");
     const changes = {
-      match: same(match, {}) ? undefined : [match],
-      rewrite: rewriteFor(claims, site, wanted),
+      match: sameJson(match, {}) ? undefined : [match],
+      rewrite: rewriteFor(diversions, site, wanted),
     };
-    return [{ changes, claims }];
+    return [{ changes, diversions }];
   });
 }
 
 /** A delegate's match has to repeat these two fields of the delegating one. */
-function matchFor(own: HttpMatch | undefined, { entrance: { match: outer }, added }: Claim): HttpMatch {
+function matchFor(
+  own: HttpMatch | undefined,
+  { entrance: { match: outer }, added }: IstioDiversion,
+): HttpMatch {
   return overlay(
     own ?? { ignoreUriCase: outer?.ignoreUriCase, sourceNamespace: outer?.sourceNamespace },
     added,
   );
 }
 
-function takesJust(match: HttpMatch, claims: Claim[], { entrances }: Site): boolean {
+function takesJust(match: HttpMatch, diversions: IstioDiversion[], { entrances }: RuleLocation): boolean {
   return entrances.every((entrance) => {
-    const claim = claims.find((each) => each.entrance === entrance);
-    return same(mergedMatch(entrance, same(match, {}) ? undefined : match), claim && takenBy(claim));
+    const diversion = diversions.find((each) => each.entrance === entrance);
+    return sameJson(
+      mergedMatch(entrance, sameJson(match, {}) ? undefined : match),
+      diversion && takenBy(diversion),
+    );
   });
 }
 
-export function takenBy({ from, added }: Claim): HttpMatch {
+export function takenBy({ from, added }: IstioDiversion): HttpMatch {
   return overlay(from, added);
 }
 
 /** If a rule rewrites the prefix `/api` to `/v1`, its twin for `/api/cart` has to rewrite that to `/v1/cart`. */
-function rewriteFor(claims: Claim[], site: Site, wanted: HttpMatch): Rule["rewrite"] {
-  const inherited = claims.map(({ entrance }) => site.rule.rewrite ?? entrance.rule?.rewrite);
-  const needed = claims.map(({ from, added }, index) => {
+function rewriteFor(
+  diversions: IstioDiversion[],
+  site: RuleLocation,
+  wanted: HttpMatch,
+): IstioRule["rewrite"] {
+  const inherited = diversions.map(({ entrance }) => site.rule.rewrite ?? entrance.rule?.rewrite);
+  const needed = diversions.map(({ from, added }, index) => {
     const rewrite = inherited[index];
     const { prefix }: StringMatch = from.uri ?? { prefix: "/" };
     if (!rewrite?.uri || rewrite.uriRegexRewrite || !added.uri) return rewrite;
@@ -84,12 +96,12 @@ function rewriteFor(claims: Claim[], site: Site, wanted: HttpMatch): Rule["rewri
     if (prefix === undefined && added.uri.prefix === undefined) return rewrite;
     throw cannotNarrow(site, wanted, "its rewrite would replace another part of the path");
   });
-  if (same(needed, inherited)) return site.rule.rewrite;
-  if (needed.every((rewrite) => same(rewrite, needed[0]))) return needed[0];
+  if (sameJson(needed, inherited)) return site.rule.rewrite;
+  if (needed.every((rewrite) => sameJson(rewrite, needed[0]))) return needed[0];
   throw cannotNarrow(site, wanted, "the rules that delegate to it would each need another rewrite");
 }
 
-function cannotNarrow({ object, index }: Site, wanted: HttpMatch, cause: string): Problem {
+function cannotNarrow({ object, index }: RuleLocation, wanted: HttpMatch, cause: string): Problem {
   return new Problem(
     `${nameOf(object)}: spec.http[${index}] cannot be narrowed to the match ${JSON.stringify(wanted)}, since ` +
       `${cause}. Match something that the rule does not test, or use a weight`,

@@ -23,13 +23,13 @@ import {
   type IstioContext,
   namesService,
   PROTOCOLS,
-  type Rule,
-  type Target,
+  type IstioRule,
+  type RouteDestination,
   usesSubsets,
   type VirtualService,
   type VirtualServiceSpec,
 } from "./spec.ts";
-import { type Site, type Twin, twinsOf } from "./twins.ts";
+import { type RuleLocation, type Twin, twinsOf } from "./twins.ts";
 
 export function virtualServiceEditor(context: IstioContext): SpecEditor<VirtualServiceSpec> {
   const backends = targetsOf(context);
@@ -69,11 +69,11 @@ export function virtualServiceEditor(context: IstioContext): SpecEditor<VirtualS
   };
 }
 
-export function rulesOf(spec: VirtualServiceSpec): Rule[] {
+export function rulesOf(spec: VirtualServiceSpec): IstioRule[] {
   return PROTOCOLS.flatMap((protocol) => spec[protocol] ?? []);
 }
 
-export function leadsToWorkload({ route = [] }: Rule, context: IstioContext): boolean {
+export function leadsToWorkload({ route = [] }: IstioRule, context: IstioContext): boolean {
   return feeds(route, targetsOf(context), canaryOf(context));
 }
 
@@ -82,7 +82,7 @@ export function twinsIn(
   object: VirtualService,
   split: Split,
   context: IstioContext,
-): { site: Site; twin: Twin }[] {
+): { site: RuleLocation; twin: Twin }[] {
   const rules = [...(object.spec?.http ?? []).entries()].filter(([, rule]) => leadsToWorkload(rule, context));
   const entrances = rules.length > 0 ? entrancesOf(object, context) : [];
   const wanted = alternatives(split).map(istioMatch).reverse();
@@ -93,11 +93,11 @@ export function twinsIn(
 }
 
 function twinRule(
-  site: Site,
+  site: RuleLocation,
   { changes }: Twin,
   modifier: HeaderModifier | undefined,
   context: IstioContext,
-): Rule {
+): IstioRule {
   const { object, entrances, rule, index } = site;
   const { route = [] } = rule;
   requireOwnHeaders(`${nameOf(object)}: spec.http[${index}]`, holdersOf(rule, entrances), modifier);
@@ -126,15 +126,15 @@ function withWeight(object: VirtualService, split: Split, context: IstioContext)
 }
 
 /** All that may change the headers of a rule's requests. */
-function holdersOf(rule: Rule, entrances: Entrance[]): (Rule | Target)[] {
+function holdersOf(rule: IstioRule, entrances: Entrance[]): (IstioRule | RouteDestination)[] {
   return [rule, ...(rule.route ?? []), ...entrances.flatMap((entrance) => entrance.rule ?? [])];
 }
 
-function targetsOf(context: IstioContext): Backends<Target> {
+function targetsOf(context: IstioContext): Backends<RouteDestination> {
   const { canaryService, namespace } = context;
   // Earlier controllers also split hosts that Istio does not complete, and those have to be undone.
   const incomplete = [`${canaryService}.${namespace}`, `${canaryService}.${namespace}.svc`];
-  const isCanary = ({ destination }: Target): boolean =>
+  const isCanary = ({ destination }: RouteDestination): boolean =>
     (namesService(destination?.host, canaryService, context) ||
       incomplete.includes(destination?.host ?? "")) &&
     (!usesSubsets(context) || isCanarySubset(destination?.subset));
@@ -147,7 +147,7 @@ function targetsOf(context: IstioContext): Backends<Target> {
   };
 }
 
-function canaryOf(context: IstioContext, modifier?: HeaderModifier): CanaryOf<Target> {
+function canaryOf(context: IstioContext, modifier?: HeaderModifier): CanaryOf<RouteDestination> {
   return (target) => {
     const { host = "", subset } = target.destination ?? {};
     if (!targetsOf(context).isStable(target) || !selectsWorkload(subset, context)) return undefined;
@@ -162,7 +162,7 @@ function canaryOf(context: IstioContext, modifier?: HeaderModifier): CanaryOf<Ta
 
 function mapProtocols(
   spec: VirtualServiceSpec,
-  change: (rules: Rule[], protocol: (typeof PROTOCOLS)[number]) => Rule[],
+  change: (rules: IstioRule[], protocol: (typeof PROTOCOLS)[number]) => IstioRule[],
 ): VirtualServiceSpec {
   const changed = { ...spec };
   for (const protocol of PROTOCOLS) {

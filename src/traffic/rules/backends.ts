@@ -1,6 +1,6 @@
 // Lists of weighted backends, as Istio's and Traefik's rules have them.
 
-import { same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
 
 /** Istio's weights are 32-bit integers, and so is their sum. */
 export const MAX_TOTAL_WEIGHT = 2 ** 31 - 1;
@@ -74,7 +74,7 @@ export function joinBackends<B extends Weighted>(list: B[], original: B[], backe
     shares.delete(canary);
   }
   if (shares.size === 0) return original;
-  if (same(proportions([...shares.values()]), proportions(weightsOf(original))))
+  if (sameJson(proportions([...shares.values()]), proportions(weightsOf(original))))
     return withWeightsOf(original, [...shares.keys()]);
   const others = list.toSpliced(list.findLastIndex(isCanary), 1);
   if (wereScaledDown(others, original, sum(weights))) return withWeightsOf(original, others);

@@ -4,6 +4,7 @@ import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
 import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
+import { sameJson } from "../../core/values.ts";
 import {
   isSteeredByAnother,
   readContent,
@@ -13,11 +14,10 @@ import {
   withoutRecords,
 } from "../custom/original.ts";
 import { restoreScripted } from "../custom/scripted.ts";
-import { type Content, contentOf, type Editor } from "../in-place.ts";
-import { same } from "../json.ts";
+import { contentOf, type Editor, type RouteContent } from "../in-place.ts";
 import { ownsCanaryService } from "../ownership.ts";
 import type { RouteContext } from "../router.ts";
-import type { Past } from "./join.ts";
+import type { SplitRecord } from "./join.ts";
 
 /** Annotation on a steered object: the rules that we added, by `twinId`. */
 const TWINS = "sluice.dev/twins";
@@ -33,7 +33,7 @@ export interface SpecEditor<Spec> {
   concerns(object: KubeObject, spec: Spec): boolean;
   split(object: KubeObject, spec: Spec, split: Split): { spec: Spec; twins?: string[] };
   /** Takes out what `split` added. */
-  join: (spec: Spec, past: Past<Spec>) => Spec;
+  join: (spec: Spec, past: SplitRecord<Spec>) => Spec;
 }
 
 /** The content as its user means it now. */
@@ -41,9 +41,10 @@ export function usersContent<Spec>(
   object: KubeObject,
   join: SpecEditor<Spec>["join"],
   context: RouteContext,
-): Content<Spec> {
+): RouteContent<Spec> {
   if (isSteeredByAnother(object, context) || !object.spec) return contentOf(object);
-  if (object.metadata.annotations?.[SCRIPT_OUTPUT]) return restoreScripted(object, context) as Content<Spec>;
+  if (object.metadata.annotations?.[SCRIPT_OUTPUT])
+    return restoreScripted(object, context) as RouteContent<Spec>;
   const current = withoutRecords<Spec>(object);
   const { [TWINS]: twins, [STEERED_THROUGH]: _, ...annotations } = current.annotations;
   const original = readContent<Spec>(object, ORIGINAL_SPEC)?.spec;
@@ -55,13 +56,13 @@ export function usersContent<Spec>(
 export function editorOf<Spec>(editor: SpecEditor<Spec>, context: RouteContext, through?: string): Editor {
   return {
     restore: (object) => usersContent(object, editor.join, context),
-    split(object, split): Content {
+    split(object, split): RouteContent {
       const user = usersContent(object, editor.join, context);
       const given = user.spec ?? ({} as Spec);
       if (!editor.concerns(object, given)) return user;
       requireFree(object, context);
       const { spec, twins } = editor.split(object, given, split);
-      if (same(spec, given)) return user;
+      if (sameJson(spec, given)) return user;
       const annotations = {
         ...user.annotations,
         ...(twins && { [TWINS]: twins.join(",") }),

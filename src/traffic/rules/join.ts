@@ -3,13 +3,14 @@
 import { canonical } from "../../core/json.ts";
 import { safeHash } from "../../core/names.ts";
 import { pairUp } from "../../core/pairing.ts";
-import { likeness, same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
+import { likeness } from "../likeness.ts";
 import { type Backends, joinBackends, type Weighted } from "./backends.ts";
 
-type Rule<Field extends string, Backend> = { match?: unknown } & { [field in Field]?: Backend[] };
+type BackendRule<Field extends string, Backend> = { match?: unknown } & { [field in Field]?: Backend[] };
 
 /** What was recorded with the last split. Either may be lost, and Kruise Rollouts records no twins. */
-export interface Past<Original> {
+export interface SplitRecord<Original> {
   original?: Original;
   /** The `twinId` of each rule that we added. */
   twins?: string[];
@@ -20,27 +21,27 @@ export function twinId({ match = null }: { match?: unknown }): string {
 }
 
 /** `field` is where a rule has its backends. */
-export function joinRules<Field extends string, B extends Weighted, R extends Rule<Field, B>>(
+export function joinRules<Field extends string, B extends Weighted, R extends BackendRule<Field, B>>(
   rules: R[],
-  past: Past<R[]>,
+  past: SplitRecord<R[]>,
   field: Field,
   backends: Backends<B>,
 ): R[] {
-  const listOf = (rule: R | undefined): B[] => (rule as Rule<Field, B> | undefined)?.[field] ?? [];
+  const listOf = (rule: R | undefined): B[] => (rule as BackendRule<Field, B> | undefined)?.[field] ?? [];
   const hasCanary = (rule: R): boolean => listOf(rule).some(backends.isCanary);
   if (!rules.some(hasCanary)) return rules;
   const { original = [], twins } = past;
   // A user who keeps a canary subset may have rules of their own for it.
   const usersOwn = original.filter(hasCanary);
   const unchanged = new Set(
-    pairUp(usersOwn, rules, (own, rule) => (same(own, rule) ? 1 : undefined)).values(),
+    pairUp(usersOwn, rules, (own, rule) => (sameJson(own, rule) ? 1 : undefined)).values(),
   );
 
   const isTwin = (rule: R, index: number): boolean => {
     if (!hasCanary(rule) || unchanged.has(index)) return false;
     if (twins?.includes(twinId(rule))) return true;
     const list = listOf(rule);
-    const mayBeUsers = usersOwn.some(({ match }) => twins !== undefined || same(match, rule.match));
+    const mayBeUsers = usersOwn.some(({ match }) => twins !== undefined || sameJson(match, rule.match));
     if (mayBeUsers || list.some(backends.isStable)) return false;
     // What is left is an edited or unrecorded twin, or a weighted rule whose user took the stable backend out.
     return Boolean(twins?.length) || !past.original || list.every(({ weight }) => weight === undefined);

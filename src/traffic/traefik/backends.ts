@@ -1,12 +1,12 @@
 // Where a backend leads, through any number of TraefikServices.
 
 import { derivedName } from "../../core/names.ts";
-import type { Copy, RouteContext } from "../router.ts";
+import type { CompanionCopy, RouteContext } from "../router.ts";
 import type { Backends, CanaryOf } from "../rules/backends.ts";
 import { type SpecEditor, usersContent } from "../rules/editor.ts";
 import { joinRules } from "../rules/join.ts";
 import {
-  type Backend,
+  type TraefikBackend,
   BALANCERS,
   TRAEFIK_SERVICE,
   type TraefikService,
@@ -16,8 +16,8 @@ import {
 const COPY_SUFFIX = "sluice-canary";
 
 /** `ofRoute` is for the list of an IngressRoute's route, in which a lone backend's weight does not count. */
-export function backendsOf(context: RouteContext, { ofRoute = false } = {}): Backends<Backend> {
-  const isCanary = (backend: Backend): boolean =>
+export function backendsOf(context: RouteContext, { ofRoute = false } = {}): Backends<TraefikBackend> {
+  const isCanary = (backend: TraefikBackend): boolean =>
     isService(backend, context.canaryService, context) ||
     (backend.kind === TRAEFIK_SERVICE.kind && backend.name.endsWith(`-${COPY_SUFFIX}`));
   return {
@@ -40,7 +40,7 @@ export function joinBalancers(context: RouteContext): SpecEditor<TraefikServiceS
   };
 }
 
-export function isService(backend: Backend, name: string, { namespace }: RouteContext): boolean {
+export function isService(backend: TraefikBackend, name: string, { namespace }: RouteContext): boolean {
   return (
     (backend.kind || "Service") === "Service" &&
     backend.name === name &&
@@ -52,9 +52,9 @@ export function isService(backend: Backend, name: string, { namespace }: RouteCo
  * The stable Service's entry, if it answers all of the backend's requests: directly, or as the main backend of a
  * mirroring or a failover. Those have no list, so a weight has to be made in the list that names them.
  */
-export function answerer(backend: Backend, context: RouteContext): Backend | undefined {
+export function answerer(backend: TraefikBackend, context: RouteContext): TraefikBackend | undefined {
   const seen = new Set<string>();
-  for (let next: Backend | undefined = backend; next && !seen.has(`${next.kind} ${next.name}`); ) {
+  for (let next: TraefikBackend | undefined = backend; next && !seen.has(`${next.kind} ${next.name}`); ) {
     if (isService(next, context.stableService, context)) return next;
     seen.add(`${next.kind} ${next.name}`);
     const spec: TraefikServiceSpec | undefined = find(next, context)?.spec;
@@ -64,14 +64,14 @@ export function answerer(backend: Backend, context: RouteContext): Backend | und
 }
 
 /** The backends that answer a TraefikService's requests. Mirrors and fallbacks keep what they have. */
-export function childrenOf(spec: TraefikServiceSpec = {}): Backend[] {
+export function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
   const main = spec.mirroring ?? spec.failover?.service;
   const list = (spec.weighted ?? spec.highestRandomWeight)?.services ?? (main ? [main] : []);
   return main ? list : list.filter(({ weight }) => weight !== 0);
 }
 
 /** The TraefikServices below these backends through which requests come to the stable Service, as their user wrote them. */
-export function servicesBelow(backends: Backend[], context: RouteContext): TraefikService[] {
+export function servicesBelow(backends: TraefikBackend[], context: RouteContext): TraefikService[] {
   const all = new Map<string, TraefikService>();
   const queue = [...backends];
   for (const backend of queue) {
@@ -82,7 +82,7 @@ export function servicesBelow(backends: Backend[], context: RouteContext): Traef
     queue.push(...childrenOf(spec));
   }
   const leading: TraefikService[] = [];
-  const leads = (backend: Backend): boolean =>
+  const leads = (backend: TraefikBackend): boolean =>
     isService(backend, context.stableService, context) || leading.some((each) => refersTo(backend, each));
   const next = (): TraefikService | undefined =>
     [...all.values()].find((each) => !leading.includes(each) && childrenOf(each.spec).some(leads));
@@ -91,7 +91,7 @@ export function servicesBelow(backends: Backend[], context: RouteContext): Traef
 }
 
 /** For a twin, which leads to the canary wherever its route leads to the stable Service. */
-export function canaryAtAnyDepth(context: RouteContext): CanaryOf<Backend> {
+export function canaryAtAnyDepth(context: RouteContext): CanaryOf<TraefikBackend> {
   return (backend) => {
     if (isService(backend, context.stableService, context)) {
       // A client that reaches both versions would lose its pod each time that the other set the same cookie.
@@ -105,20 +105,20 @@ export function canaryAtAnyDepth(context: RouteContext): CanaryOf<Backend> {
 }
 
 /** For a weight, which is made once on each way to the Service, in the last list. */
-export function canaryInLastList(context: RouteContext): CanaryOf<Backend> {
+export function canaryInLastList(context: RouteContext): CanaryOf<TraefikBackend> {
   return (backend) => (answerer(backend, context) ? canaryAtAnyDepth(context)(backend) : undefined);
 }
 
 /** The TraefikServices that `canaryAtAnyDepth` names. */
-export function canaryCopies(backends: Backend[], context: RouteContext): Copy[] {
-  const turned = <B extends Backend>(backend: B): B => ({
+export function canaryCopies(backends: TraefikBackend[], context: RouteContext): CompanionCopy[] {
+  const turned = <B extends TraefikBackend>(backend: B): B => ({
     ...backend,
     ...canaryAtAnyDepth(context)(backend),
   });
   return servicesBelow(backends, context).map((source) => {
     const spec = { ...source.spec };
     for (const field of BALANCERS) {
-      const turnedUnlessIdle = (backend: Backend): Backend =>
+      const turnedUnlessIdle = (backend: TraefikBackend): TraefikBackend =>
         backend.weight === 0 ? backend : turned(backend);
       spec[field] &&= { ...spec[field], services: spec[field].services?.map(turnedUnlessIdle) };
     }
@@ -128,7 +128,7 @@ export function canaryCopies(backends: Backend[], context: RouteContext): Copy[]
   });
 }
 
-export function refersTo({ kind, name, namespace }: Backend, { metadata }: TraefikService): boolean {
+export function refersTo({ kind, name, namespace }: TraefikBackend, { metadata }: TraefikService): boolean {
   return (
     kind === TRAEFIK_SERVICE.kind &&
     name === metadata.name &&
@@ -136,7 +136,7 @@ export function refersTo({ kind, name, namespace }: Backend, { metadata }: Traef
   );
 }
 
-function find(backend: Backend, { snapshot, namespace }: RouteContext): TraefikService | undefined {
+function find(backend: TraefikBackend, { snapshot, namespace }: RouteContext): TraefikService | undefined {
   if (backend.kind !== TRAEFIK_SERVICE.kind) return undefined;
   return snapshot
     .list<TraefikService>({ ...TRAEFIK_SERVICE, namespace })

@@ -6,7 +6,7 @@ import type { SpecEditor } from "../rules/editor.ts";
 import { joinRules, twinId } from "../rules/join.ts";
 import { alternatives } from "../splits.ts";
 import { backendsOf, canaryInLastList, joinBalancers } from "./backends.ts";
-import { type Backend, BALANCERS, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
+import { type TraefikBackend, BALANCERS, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
 import { leadsToStable, twinsOf } from "./twins.ts";
 import { splitList } from "./weights.ts";
 
@@ -70,7 +70,7 @@ export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikS
   };
 }
 
-function requireNoCanary(title: string, backends: Backend[], context: RouteContext): void {
+function requireNoCanary(title: string, backends: TraefikBackend[], context: RouteContext): void {
   const canary = backends.find(backendsOf(context).isCanary);
   if (!canary) return;
   throw new Problem(

@@ -4,14 +4,14 @@ import type { Split } from "../../core/split.ts";
 import { type Abilities, ANY_PATH, ANY_VALUE } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import type { Copy, NamedRoute, Provider, RouteContext, Router } from "../router.ts";
+import type { CompanionCopy, NamedRoute, RouterProvider, RouteContext, Router } from "../router.ts";
 import { editorOf, usersContent } from "../rules/editor.ts";
 import { listedNames, type Tree, treeRouter } from "../rules/tree.ts";
-import { findScript } from "../scripts.ts";
+import { findScript } from "../custom/scripts.ts";
 import { alternatives } from "../splits.ts";
 import { answerer, canaryCopies, servicesBelow } from "./backends.ts";
 import { ingressRouteEditor, traefikServiceEditor } from "./editors.ts";
-import { type Backend, INGRESS_ROUTE, type IngressRoute, TRAEFIK_SERVICE } from "./spec.ts";
+import { type TraefikBackend, INGRESS_ROUTE, type IngressRoute, TRAEFIK_SERVICE } from "./spec.ts";
 import { leadsToStable, liveRoutes, twinsOf } from "./twins.ts";
 
 const ROUTE_ABILITIES: Abilities = {
@@ -37,7 +37,7 @@ const SERVICE_ABILITIES: Abilities = {
   alternatives: false,
 };
 
-export const TRAEFIK: Provider = {
+export const TRAEFIK: RouterProvider = {
   kinds: [INGRESS_ROUTE, TRAEFIK_SERVICE],
   abilities: [ROUTE_ABILITIES, SERVICE_ABILITIES],
   resources: { edited: ["ingressroutes.traefik.io"], copied: ["traefikservices.traefik.io"] },
@@ -80,7 +80,7 @@ function builtInRouter(route: NamedRoute, context: RouteContext): Router {
   };
 }
 
-function copiesFor(route: NamedRoute, context: RouteContext): Copy[] {
+function copiesFor(route: NamedRoute, context: RouteContext): CompanionCopy[] {
   const copies = canaryCopies(topsOf(route, context), context);
   // Nothing of ours refers to a listed TraefikService, so it needs no copy.
   return copies.filter(
@@ -89,7 +89,7 @@ function copiesFor(route: NamedRoute, context: RouteContext): Copy[] {
 }
 
 /** The backends at which a listed object's requests start. */
-function topsOf({ kind, name }: { kind: string; name: string }, context: RouteContext): Backend[] {
+function topsOf({ kind, name }: { kind: string; name: string }, context: RouteContext): TraefikBackend[] {
   if (kind === TRAEFIK_SERVICE.kind) return [{ kind, name }];
   const object = context.snapshot.get({ ...INGRESS_ROUTE, namespace: context.namespace, name });
   return object ? liveRoutes(asWritten(object, context)).flatMap(({ services = [] }) => services) : [];
@@ -112,7 +112,7 @@ function requireRouteEffect(root: KubeObject, split: Split, context: RouteContex
 
 function requireServiceEffect(root: KubeObject, split: Split, context: RouteContext): void {
   const { kind, metadata } = root;
-  const isBelow = (tops: Backend[]): boolean =>
+  const isBelow = (tops: TraefikBackend[]): boolean =>
     servicesBelow(tops, context).some((each) => each.metadata.name === metadata.name);
   const self = { kind, name: metadata.name };
   requireCanaryService(root, context);

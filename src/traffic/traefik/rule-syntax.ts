@@ -1,6 +1,6 @@
 // Reads users' rules, which are expressions in Go's syntax such as Host(`shop`) && !PathPrefix(`/cart`).
 
-import type { Route } from "./spec.ts";
+import type { TraefikRoute } from "./spec.ts";
 
 const STRING = /`[^`]*`|"(?:[^"\\]|\\.)*"/g;
 const TOKEN = new RegExp(`(\\w+)\\s*\\(((?:${STRING.source}|[\\s,])*)\\)|&&|\\|\\||\\w+|\\S`, "g");
@@ -8,19 +8,19 @@ const TOKEN = new RegExp(`(\\w+)\\s*\\(((?:${STRING.source}|[\\s,])*)\\)|&&|\\|\
 /** A longer rule is not read, so that no nesting can overflow the stack. */
 const MOST_TOKENS = 500;
 
-interface Call {
+interface MatcherCall {
   matcher: string;
   values: string[];
 }
 
 /** What a rule is known to ask of a request. */
-type Demand = Call | { all: Demand[] } | { any: Demand[] };
+type Demand = MatcherCall | { all: Demand[] } | { any: Demand[] };
 
 const UNKNOWN: Demand = { all: [] };
 
 /** Whether it is written for Traefik 2, whose matchers have other names and arguments. */
-export function hasOldSyntax({ syntax, match }: Route): boolean {
-  const isOld = ({ matcher, values }: Call): boolean =>
+export function hasOldSyntax({ syntax, match }: TraefikRoute): boolean {
+  const isOld = ({ matcher, values }: MatcherCall): boolean =>
     /^(headers|hostheader)/.test(matcher) || (values.length > 1 && !/^(header|query)/.test(matcher));
   return syntax === "v2" || tokensOf(match).some((token) => typeof token !== "string" && isOld(token));
 }
@@ -36,7 +36,7 @@ function excludes(a: Demand, b: Demand): boolean {
   return "matcher" in b ? contradict(a, b) : excludes(b, a);
 }
 
-function contradict(a: Call, b: Call): boolean {
+function contradict(a: MatcherCall, b: MatcherCall): boolean {
   const values = [...a.values, ...b.values];
   const [ours = "", theirs = ""] = values;
   // Escapes, wildcards and Traefik 2's patterns and lists are not followed.
@@ -44,7 +44,7 @@ function contradict(a: Call, b: Call): boolean {
   const host = (name: string): string => name.toLowerCase().replace(/\.$/, "");
   if (a.matcher === "host" && b.matcher === "host") return host(ours) !== host(theirs);
   if (![a, b].every(({ matcher }) => matcher === "path" || matcher === "pathprefix")) return false;
-  const contains = ({ matcher }: Call, outer: string, inner: string): boolean =>
+  const contains = ({ matcher }: MatcherCall, outer: string, inner: string): boolean =>
     matcher === "path" ? inner === outer : inner.startsWith(outer);
   return !contains(a, ours, theirs) && !contains(b, theirs, ours);
 }
@@ -73,7 +73,7 @@ function demandOf(rule: string): Demand {
   return tokens.length === 0 ? demand : UNKNOWN;
 }
 
-function tokensOf(rule: string): (Call | string)[] {
+function tokensOf(rule: string): (MatcherCall | string)[] {
   return [...rule.matchAll(TOKEN)].map(([token, matcher, values = ""]) =>
     matcher
       ? {

@@ -3,7 +3,7 @@
 import type { RequestMatch, ValueMatch } from "../../core/split.ts";
 import { testsPath } from "../abilities.ts";
 import { areDisjoint } from "./rule-syntax.ts";
-import type { Route } from "./spec.ts";
+import type { TraefikRoute } from "./spec.ts";
 
 /** The rule for the requests that meet one of a step's matches. */
 export function ruleOf(match: RequestMatch): string {
@@ -24,7 +24,7 @@ export function grouped(rule: string): string {
 }
 
 /** The highest wins. Without one, it is the rule's length in bytes. */
-export function priorityOf({ priority, match }: Route): number {
+export function priorityOf({ priority, match }: TraefikRoute): number {
   return priority || Buffer.byteLength(match);
 }
 

@@ -10,7 +10,7 @@ export interface Sticky {
 }
 
 /** A reference to a Service, with the options of its load balancer, or to a TraefikService. */
-export interface Backend {
+export interface TraefikBackend {
   name: string;
   kind?: string;
   namespace?: string;
@@ -20,21 +20,21 @@ export interface Backend {
   strategy?: string;
 }
 
-export interface Route {
+export interface TraefikRoute {
   match: string;
   priority?: number;
   syntax?: string;
-  services?: Backend[];
+  services?: TraefikBackend[];
 }
 
 export interface IngressRouteSpec {
   entryPoints?: string[];
-  routes?: Route[];
+  routes?: TraefikRoute[];
   tls?: unknown;
 }
 
 export interface Balancer {
-  services?: Backend[];
+  services?: TraefikBackend[];
   sticky?: Sticky;
 }
 
@@ -42,8 +42,8 @@ export interface TraefikServiceSpec {
   weighted?: Balancer;
   highestRandomWeight?: Balancer;
   /** The backend that answers, beside those that get copies. */
-  mirroring?: Backend & { mirrors?: Backend[] };
-  failover?: { service: Backend; fallback?: Backend };
+  mirroring?: TraefikBackend & { mirrors?: TraefikBackend[] };
+  failover?: { service: TraefikBackend; fallback?: TraefikBackend };
 }
 
 export type IngressRoute = KubeObject<IngressRouteSpec>;

@@ -10,19 +10,23 @@ import { fullName, listVisible } from "../rules/tree.ts";
 import { backendsOf, canaryAtAnyDepth } from "./backends.ts";
 import { areDisjoint, hasOldSyntax } from "./rule-syntax.ts";
 import { grouped, mayMeet, priorityOf, ruleOf } from "./rules.ts";
-import { INGRESS_ROUTE, type IngressRoute, type Route } from "./spec.ts";
+import { INGRESS_ROUTE, type IngressRoute, type TraefikRoute } from "./spec.ts";
 
 /** Traefik names a router after its rule, so of two routes with one rule only the last exists. */
-export function liveRoutes({ spec }: IngressRoute): Route[] {
+export function liveRoutes({ spec }: IngressRoute): TraefikRoute[] {
   const routes = spec?.routes ?? [];
   return routes.filter((route) => routes.findLast(({ match }) => match === route.match) === route);
 }
 
-export function leadsToStable({ services = [] }: Route, context: RouteContext): boolean {
+export function leadsToStable({ services = [] }: TraefikRoute, context: RouteContext): boolean {
   return feeds(services, backendsOf(context, { ofRoute: true }), canaryAtAnyDepth(context));
 }
 
-export function twinsOf(object: IngressRoute, matches: RequestMatch[], context: RouteContext): Route[] {
+export function twinsOf(
+  object: IngressRoute,
+  matches: RequestMatch[],
+  context: RouteContext,
+): TraefikRoute[] {
   const routes = liveRoutes(object);
   return routes.flatMap((route) => {
     const wanted = matches.filter((match) => mayMeet(route.match, match));
@@ -30,7 +34,7 @@ export function twinsOf(object: IngressRoute, matches: RequestMatch[], context: 
     const title = `${nameOf(object)}: spec.routes[${object.spec?.routes?.indexOf(route)}]`;
     const priority = priorityOf(route) + 1;
     // These win over the route, and would only tie with its twin.
-    const isRival = (other: Route): boolean =>
+    const isRival = (other: TraefikRoute): boolean =>
       priorityOf(other) === priority && !areDisjoint(route.match, other.match);
     const rivals = routes.filter(isRival);
     if ([route, ...rivals].some(hasOldSyntax))

@@ -2,29 +2,33 @@
 
 import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { same } from "../json.ts";
+import { sameJson } from "../../core/values.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds, splitBackends } from "../rules/backends.ts";
 import { isListed } from "../rules/tree.ts";
 import { answerer, backendsOf, canaryInLastList, isService } from "./backends.ts";
 import {
-  type Backend,
   BALANCERS,
   INGRESS_ROUTE,
   type IngressRoute,
   TRAEFIK_SERVICE,
+  type TraefikBackend,
   type TraefikService,
 } from "./spec.ts";
 
-export interface List {
+export interface BackendList {
   /** For messages. */
   title: string;
-  services: Backend[];
+  services: TraefikBackend[];
   /** Who shares the requests: a route, or one of a TraefikService's balancers. */
   by: "route" | "weighted" | "sticky" | "highestRandomWeight";
 }
 
-export function splitList({ title, services, by }: List, percent: number, context: RouteContext): Backend[] {
+export function splitList(
+  { title, services, by }: BackendList,
+  percent: number,
+  context: RouteContext,
+): TraefikBackend[] {
   const [backends, canaryOf] = [backendsOf(context, { ofRoute: by === "route" }), canaryInLastList(context)];
   if (percent === 0 || !feeds(services, backends, canaryOf)) return services;
   const entries = services.flatMap((backend) => answerer(backend, context) ?? []);
@@ -51,8 +55,8 @@ export function splitList({ title, services, by }: List, percent: number, contex
  * A route's lone Service has a load balancer of its own. In lists, all entries for one port share a single one, with
  * the options of whichever Traefik reads last.
  */
-function requireOneSetOfOptions(title: string, entry: Backend, context: RouteContext): void {
-  const optionsOf = (backend: Backend): unknown => ({
+function requireOneSetOfOptions(title: string, entry: TraefikBackend, context: RouteContext): void {
+  const optionsOf = (backend: TraefikBackend): unknown => ({
     ...backend,
     kind: undefined,
     namespace: undefined,
@@ -62,10 +66,10 @@ function requireOneSetOfOptions(title: string, entry: Backend, context: RouteCon
     maxBodySize: undefined,
     percent: undefined,
   });
-  const differs = (other: Backend): boolean =>
+  const differs = (other: TraefikBackend): boolean =>
     isService(other, context.stableService, context) &&
     other.port === entry.port &&
-    !same(optionsOf(other), optionsOf(entry));
+    !sameJson(optionsOf(other), optionsOf(entry));
   const rival = sharedEntries(context).find(({ entries }) => entries.some(differs));
   if (!rival) return;
   throw new Problem(
@@ -76,7 +80,7 @@ function requireOneSetOfOptions(title: string, entry: Backend, context: RouteCon
 }
 
 /** Those that are in a list, or will be once the release's routes are split. */
-function sharedEntries(context: RouteContext): { object: KubeObject; entries: Backend[] }[] {
+function sharedEntries(context: RouteContext): { object: KubeObject; entries: TraefikBackend[] }[] {
   const { snapshot, namespace } = context;
   const inRoutes = snapshot.list<IngressRoute>({ ...INGRESS_ROUTE, namespace }).map((object) => ({
     object,

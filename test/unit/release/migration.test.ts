@@ -6,7 +6,7 @@ import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts"
 import { migrated } from "../../../src/release/migration/migrate.ts";
 import { record } from "../../../src/release/records.ts";
 import { type Release, STATE_VERSION } from "../../../src/release/schema.ts";
-import { trim } from "../../../src/runtime/kube/trim.ts";
+import { trim } from "../../../src/runtime/kube/cache/trim.ts";
 import { fixturesOf } from "../../stored/moments.ts";
 
 const paused = fixturesOf("97b3b91", "rollout-canary").find(({ name }) => name === "paused");

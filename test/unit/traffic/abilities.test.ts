@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { planOf, steeredBy } from "../../../src/apis/kruise/rollout/plan.ts";
 import { PATHS } from "../../../src/runtime/admission/endpoint.ts";
-import { hooks } from "../../../src/runtime/admission/hooks.ts";
+import { admissionHandlers } from "../../../src/runtime/admission/handlers.ts";
 import { lint } from "../../../src/tools/lint/lint.ts";
-import { clusterOf } from "../../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../../src/tools/manifests/parse.ts";
 import { networkObstacle, steerRoutes } from "../../../src/traffic/network.ts";
 import { routerFor } from "../../../src/traffic/routers.ts";
-import { onlyScripts, scriptsIn } from "../../../src/traffic/scripts.ts";
+import { onlyScripts, scriptsIn } from "../../../src/traffic/custom/scripts.ts";
 import { header, prefix } from "../../support/routes.ts";
 import { TOOLS } from "../../support/shop-manifests.ts";
 
@@ -36,7 +36,11 @@ const rolloutOf = (routes, step, canary = {}): any => ({
 
 function admit(object, { scripts, oldObject = null }: any = {}) {
   const rollouts = { cached: () => [], current: async () => [] };
-  const answers = hooks({ rollouts, scripts: async () => scripts }, {}, { partitionPercentLimit: 50 });
+  const answers = admissionHandlers(
+    { rollouts, scripts: async () => scripts },
+    {},
+    { partitionPercentLimit: 50 },
+  );
   return answers[PATHS.rollout]({ namespace: "shop", object, oldObject });
 }
 

@@ -6,13 +6,13 @@ import { requireExpressible, unusedParts } from "../../../traffic/abilities.ts";
 import { routerFor } from "../../../traffic/routers.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { strategyOf } from "../schema/style.ts";
-import type { Verdict } from "../schema/validation.ts";
-import { strategyPath } from "../schema/validation/subject.ts";
+import type { ValidationResult } from "../schema/validation.ts";
+import { strategyPath } from "../schema/validation/reviewed.ts";
 import { splitOfStep, steeredBy } from "./plan.ts";
 
 /** `snapshot` has the users' scripts, in `home`. Without the route objects, their kind or class alone counts. */
-export function reviewTraffic(rollout: Rollout, snapshot: Snapshot, home: string): Verdict {
-  const verdict: Verdict = { errors: [], warnings: [] };
+export function reviewTraffic(rollout: Rollout, snapshot: Snapshot, home: string): ValidationResult {
+  const verdict: ValidationResult = { errors: [], warnings: [] };
   const { routing } = steeredBy(rollout);
   if (!routing) return verdict;
   const context = {

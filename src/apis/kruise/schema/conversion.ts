@@ -5,7 +5,7 @@ import { BETA_FIELDS } from "../../../core/kruise-keys.ts";
 import type { KubeObject } from "../../../core/objects.ts";
 import { copyJson } from "../../../core/values.ts";
 import { batchReleaseMapping } from "./v1alpha1/batch-release-mapping.ts";
-import type { Content, Mapping } from "./v1alpha1/mapping.ts";
+import type { Convertible, Mapping } from "./v1alpha1/mapping.ts";
 import { narrow, restore } from "./v1alpha1/merge.ts";
 import { rolloutMapping } from "./v1alpha1/rollout-mapping.ts";
 
@@ -49,42 +49,42 @@ export function fitsInAlpha(rollout: KubeObject): boolean {
   return fits(withStash(contentOf(rollout), rolloutMapping));
 }
 
-function toAlpha(object: KubeObject, mapping: Mapping): Content {
+function toAlpha(object: KubeObject, mapping: Mapping): Convertible {
   const beta = contentOf(object);
   const alpha = withStash(beta, mapping);
   return fits(alpha) ? alpha : copyJson(mapping.down(beta));
 }
 
-function withStash(beta: Content, mapping: Mapping): Content {
+function withStash(beta: Convertible, mapping: Mapping): Convertible {
   const alpha = copyJson(mapping.down(beta));
   const loss = narrow({ whole: beta, seen: copyJson(mapping.up(alpha)) });
   if (loss) alpha.annotations[BETA_FIELDS] = JSON.stringify(loss);
   return alpha;
 }
 
-function toBeta(object: KubeObject, mapping: Mapping): Content {
+function toBeta(object: KubeObject, mapping: Mapping): Convertible {
   const written = copyJson(mapping.up(contentOf(object)));
   const loss = readJson(object.metadata.annotations?.[BETA_FIELDS], stashedLoss);
   if (!loss) return written;
-  const merged = { annotations: {}, ...(restore(loss, written) as Partial<Content>) };
+  const merged = { annotations: {}, ...(restore(loss, written) as Partial<Convertible>) };
   // The API server does not check what conversion returns, and the annotation may have been edited.
   if (hasWrongTypes(merged, mapping)) return written;
   return mapping.settle?.(merged) ?? merged;
 }
 
-function hasWrongTypes(content: Content, { schema }: Mapping): boolean {
+function hasWrongTypes(content: Convertible, { schema }: Mapping): boolean {
   const issues = schema.safeParse(content, { reportInput: true }).error?.issues ?? [];
   return issues.some(
     ({ code, input }) => ["invalid_type", "invalid_union"].includes(code) && input !== undefined,
   );
 }
 
-function contentOf({ metadata, spec, status }: KubeObject): Content {
+function contentOf({ metadata, spec, status }: KubeObject): Convertible {
   const annotations = { ...metadata.annotations, [BETA_FIELDS]: undefined };
-  return copyJson({ annotations, spec, status }) as Content;
+  return copyJson({ annotations, spec, status }) as Convertible;
 }
 
-function fits({ annotations }: Content): boolean {
+function fits({ annotations }: Convertible): boolean {
   const text = Object.entries(annotations).flat().join("");
   return Buffer.byteLength(text) <= MAX_ANNOTATION_BYTES;
 }

@@ -11,10 +11,10 @@ import {
   annotationPath,
   type FieldError,
   strategyPath,
-  type Subject,
+  type ReviewedRollout,
   type ValidationOptions,
   workloadPath,
-} from "./validation/subject.ts";
+} from "./validation/reviewed.ts";
 import { likelyMistakes } from "./validation/warnings.ts";
 import { sameWorkload, workloadErrors } from "./validation/workload.ts";
 
@@ -29,10 +29,10 @@ export interface RolloutRequest {
   /** The Rollouts in the namespace. The one under review may be among them. */
   others: Rollout[];
   /** What the routers say of a Rollout that is otherwise sound. */
-  traffic?: (rollout: Rollout) => Verdict;
+  traffic?: (rollout: Rollout) => ValidationResult;
 }
 
-export interface Verdict {
+export interface ValidationResult {
   errors: FieldError[];
   warnings: string[];
 }
@@ -40,17 +40,17 @@ export interface Verdict {
 const DISABLING_FINISHES =
   "spec.disabled: disabling finishes the running release once its guards allow, so every pod gets the new version without further steps; to hold it instead, set spec.strategy.paused";
 
-export function validateRollout(request: RolloutRequest, options: ValidationOptions): Verdict {
+export function validateRollout(request: RolloutRequest, options: ValidationOptions): ValidationResult {
   const { rollout, version } = request;
-  const subject: Subject = { ...options, rollout, alpha: version === "v1alpha1" };
+  const reviewed: ReviewedRollout = { ...options, rollout, alpha: version === "v1alpha1" };
   const old = request.old && isReadable(request.old) ? request.old : undefined;
   // Only a Rollout of the same workload matters, so no other is looked into, however large or broken it is.
   const { name } = rollout.spec?.workloadRef ?? {};
   const others = request.others.filter(
     (other) => other.spec?.workloadRef?.name === name && isReadable(other),
   );
-  const judge = (each: Rollout): Verdict => {
-    const errors = faultsOf({ ...subject, rollout: each }, others);
+  const judge = (each: Rollout): ValidationResult => {
+    const errors = faultsOf({ ...reviewed, rollout: each }, others);
     return errors.length === 0 && request.traffic ? request.traffic(each) : { errors, warnings: [] };
   };
   const { errors: faults, warnings: remarks } = judge(rollout);
@@ -58,14 +58,15 @@ export function validateRollout(request: RolloutRequest, options: ValidationOpti
 
   // A fault that is already stored must not stop anyone from pausing, disabling or mending the Rollout.
   const stored = new Set(old && judge(old).errors.map(describe));
-  const errors = [...sizeErrors(subject, old), ...faults.filter((fault) => !stored.has(describe(fault)))];
+  const errors = [...sizeErrors(reviewed, old), ...faults.filter((fault) => !stored.has(describe(fault)))];
   const warnings = [
     ...faults.map(describe).filter((fault) => stored.has(fault)),
-    ...likelyMistakes(subject),
+    ...likelyMistakes(reviewed),
     ...remarks,
   ];
   const phase = old?.status?.phase;
-  if (old && (phase === "Progressing" || phase === "Terminating")) errors.push(...frozenErrors(subject, old));
+  if (old && (phase === "Progressing" || phase === "Terminating"))
+    errors.push(...frozenErrors(reviewed, old));
   if (phase === "Progressing" && rollout.spec.disabled && !old?.spec.disabled)
     warnings.push(DISABLING_FINISHES);
   return { errors, warnings };
@@ -81,18 +82,18 @@ function schemaIssues(rollout: Rollout): z.core.$ZodIssue[] {
   return rolloutSpec.safeParse(rollout.spec, { reportInput: true }).error?.issues ?? [];
 }
 
-function faultsOf(subject: Subject, others: Rollout[]): FieldError[] {
-  const { rollout } = subject;
-  const faults = schemaIssues(rollout).map((issue) => schemaError(issue, subject));
+function faultsOf(reviewed: ReviewedRollout, others: Rollout[]): FieldError[] {
+  const { rollout } = reviewed;
+  const faults = schemaIssues(rollout).map((issue) => schemaError(issue, reviewed));
   if (!isReadable(rollout)) return faults;
   if (!fitsInAlpha(rollout)) {
     const message = "is too large to be served as v1alpha1; shorten the matches or the annotations";
     faults.push({ field: "spec.strategy", message });
   }
-  return [...faults, ...workloadErrors(subject, others), ...strategyErrors(subject)];
+  return [...faults, ...workloadErrors(reviewed, others), ...strategyErrors(reviewed)];
 }
 
-function schemaError(issue: z.core.$ZodIssue, subject: Subject): FieldError {
+function schemaError(issue: z.core.$ZodIssue, reviewed: ReviewedRollout): FieldError {
   const { path, message, input } = issue;
   const parts = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${String(part)}`));
   const field = `spec${parts.join("")}`;
@@ -100,27 +101,27 @@ function schemaError(issue: z.core.$ZodIssue, subject: Subject): FieldError {
     return { field, message: overLimit({ name: "items", most: Number(issue.maximum) }, input.length) };
   if (field !== "spec.workloadRef") return { field, message };
   return {
-    field: workloadPath(subject),
+    field: workloadPath(reviewed),
     message: "is required; give the workload's apiVersion, kind and name",
   };
 }
 
-function* frozenErrors(subject: Subject, old: Rollout): Generator<FieldError> {
-  const { rollout, alpha } = subject;
+function* frozenErrors(reviewed: ReviewedRollout, old: Rollout): Generator<FieldError> {
+  const { rollout, alpha } = reviewed;
   const [before, after] = [strategyOf(old), strategyOf(rollout)];
   const frozen = (field: string, what: string): FieldError => ({
     field,
     message: `${what} cannot change while the Rollout is ${old.status?.phase}; let the release end, or roll it back, first`,
   });
-  if (!sameWorkload(old, rollout)) yield frozen(workloadPath(subject), "the workload");
+  if (!sameWorkload(old, rollout)) yield frozen(workloadPath(reviewed), "the workload");
   else if (styleOf(old) !== styleOf(rollout)) {
     yield frozen(alpha ? annotationPath(ROLLING_STYLE) : "spec.strategy", `the style, ${styleOf(old)},`);
   }
   if (!sameMeaning(before.trafficRoutings, after.trafficRoutings)) {
-    yield frozen(`${strategyPath(subject)}.trafficRoutings`, "the routing");
+    yield frozen(`${strategyPath(reviewed)}.trafficRoutings`, "the routing");
   }
   if (!alpha && before.steps?.length !== after.steps?.length && !isStarting(old)) {
-    yield frozen(`${strategyPath(subject)}.steps`, "the number of steps");
+    yield frozen(`${strategyPath(reviewed)}.steps`, "the number of steps");
   }
 }
 

@@ -32,20 +32,20 @@ const rolloutStatus = commonStatus.extend({
 export const rolloutSchema = z.object({ spec: rolloutSpec, status: rolloutStatus.optional() });
 export type KusionStackRollout = WithSpec<z.infer<typeof rolloutSpec>, z.infer<typeof rolloutStatus>>;
 
-const share = z.object({
+const stepTargets = z.object({
   ...size,
   matchTargets: match.optional().describe("Narrows the step to some workloads."),
 });
-export type Share = z.infer<typeof share>;
+export type StepTargets = z.infer<typeof stepTargets>;
 
 const batch = { breakpoint, properties, traffic };
 const canary = { properties, traffic, templateMetadataPatch: templatePatch };
-const targets = z.array(share);
+const targets = z.array(stepTargets);
 
 export const strategySchema = z.object({
-  canary: share.omit({ replicaSlidingWindow: true }).extend(canary).optional(),
+  canary: stepTargets.omit({ replicaSlidingWindow: true }).extend(canary).optional(),
   canaryV2: z.object({ targets, ...canary }).optional(),
-  batch: z.object({ batches: z.array(share.extend(batch)).optional(), toleration }).optional(),
+  batch: z.object({ batches: z.array(stepTargets.extend(batch)).optional(), toleration }).optional(),
   batchV2: z.object({ batches: z.array(z.object({ targets, ...batch })).optional() }).optional(),
   webhooks,
 });

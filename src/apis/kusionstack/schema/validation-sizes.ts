@@ -1,6 +1,6 @@
-import { at, type Errors } from "../../../core/errors.ts";
+import { at, type Errors } from "../../../core/field-errors.ts";
 import type { KubeObject } from "../../../core/objects.ts";
-import { excessesOf, type Outline } from "../../../core/outline.ts";
+import { excessesOf, type Outline } from "../../../core/plan-size.ts";
 import type { Webhook } from "./parts.ts";
 import type { RolloutStrategy } from "./rollout.ts";
 import type { RolloutRun } from "./run.ts";

@@ -2,11 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { IntOrString } from "../../../core/crd.ts";
-import { type Errors, unless } from "../../../core/errors.ts";
+import { type Errors, unless } from "../../../core/field-errors.ts";
 import { HTTP_ROUTE, INGRESS, SERVICE } from "../../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
 import { HOOK_TYPES, type Match, type Webhook, type WorkloadName } from "./parts.ts";
-import type { KusionStackRollout, RolloutStrategy, Share } from "./rollout.ts";
+import type { KusionStackRollout, RolloutStrategy, StepTargets } from "./rollout.ts";
 import type { RolloutRun, RunSpec, ScaleRun } from "./run.ts";
 import type { BackendRouting, Traffic, TrafficTopology } from "./traffic.ts";
 import { sizeErrors } from "./validation-sizes.ts";
@@ -94,11 +94,11 @@ function amountErrors(amount: IntOrString | undefined, field: string, least = 0)
   return unless(value >= least, `${field}: give a count or a percentage, of ${least} or more`);
 }
 
-function shareErrors(share: Share, field: string): Errors {
+function targetErrors(targets: StepTargets, field: string): Errors {
   return [
-    ...amountErrors(share.replicas, `${field}.replicas`),
-    ...amountErrors(share.replicaSlidingWindow, `${field}.replicaSlidingWindow`, 1),
-    ...matchErrors(share.matchTargets, `${field}.matchTargets`),
+    ...amountErrors(targets.replicas, `${field}.replicas`),
+    ...amountErrors(targets.replicaSlidingWindow, `${field}.replicaSlidingWindow`, 1),
+    ...matchErrors(targets.matchTargets, `${field}.matchTargets`),
   ];
 }
 
@@ -162,12 +162,12 @@ function isPlainUrl(text = ""): boolean {
 }
 
 function strategyErrors({ canary, canaryV2, batch, batchV2, webhooks }: RolloutStrategy): Errors {
-  const simple = (step: Share & { traffic?: Traffic }, field: string): Errors => [
-    ...shareErrors(step, field),
+  const simple = (step: StepTargets & { traffic?: Traffic }, field: string): Errors => [
+    ...targetErrors(step, field),
     ...trafficErrors(step.traffic, field),
   ];
-  const listed = (step: { targets: Share[]; traffic?: Traffic }, field: string): Errors => [
-    ...some(step.targets, `${field}.targets`, shareErrors),
+  const listed = (step: { targets: StepTargets[]; traffic?: Traffic }, field: string): Errors => [
+    ...some(step.targets, `${field}.targets`, targetErrors),
     ...trafficErrors(step.traffic, field),
   ];
   return [
@@ -183,10 +183,13 @@ function strategyErrors({ canary, canaryV2, batch, batchV2, webhooks }: RolloutS
   ];
 }
 
-function stepErrors(step: { targets: (Share & WorkloadName)[]; traffic?: Traffic }, field: string): Errors {
+function stepErrors(
+  step: { targets: (StepTargets & WorkloadName)[]; traffic?: Traffic },
+  field: string,
+): Errors {
   const names = step.targets.map(({ cluster, name }) => (cluster ? `${cluster}/${name}` : name));
   return [
-    ...some(step.targets, `${field}.targets`, shareErrors),
+    ...some(step.targets, `${field}.targets`, targetErrors),
     ...distinct(names, `${field}.targets`),
     ...trafficErrors(step.traffic, field),
   ];

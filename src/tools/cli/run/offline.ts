@@ -7,7 +7,7 @@ import { preview } from "../../../rehearsal/preview.ts";
 import { defaultSettings, type Tools } from "../../../release/environment.ts";
 import { ScriptHost } from "../../../runtime/lua/host.ts";
 import { lint } from "../../lint/lint.ts";
-import { clusterOf } from "../../lint/stage.ts";
+import { clusterOf } from "../../lint/cluster.ts";
 import { readManifests } from "../../manifests/read.ts";
 import type { OfflineFlags } from "../setup.ts";
 import { note, printData, render, say, show } from "../terminal.ts";
@@ -15,8 +15,8 @@ import { findingLines, planLines } from "../views/plan.ts";
 
 export async function lintFiles(flags: OfflineFlags): Promise<void> {
   const manifests = await readManifests(flags.filename, flags);
-  const stage = clusterOf(manifests, flags.namespace);
-  const findings = await withTools(flags, (tools) => lint(stage, tools));
+  const cluster = clusterOf(manifests, flags.namespace);
+  const findings = await withTools(flags, (tools) => lint(cluster, tools));
   const errors = findings.filter(({ severity }) => severity === "error").length;
   if (flags.output) await printData({ items: findings }, flags.output);
   else {
@@ -29,17 +29,17 @@ export async function lintFiles(flags: OfflineFlags): Promise<void> {
 }
 
 export async function planFiles(name: string | undefined, flags: OfflineFlags): Promise<void> {
-  const stage = clusterOf(await readManifests(flags.filename, flags), flags.namespace);
-  const findings = await withTools(flags, (tools) => lint(stage, tools));
+  const cluster = clusterOf(await readManifests(flags.filename, flags), flags.namespace);
+  const findings = await withTools(flags, (tools) => lint(cluster, tools));
   for (const line of findingLines(findings)) note(render(line));
   if (findings.some(({ severity }) => severity === "error"))
     throw new Error("there is no plan until those errors are put right");
 
-  const owners = ownersIn(stage.objects, name);
+  const owners = ownersIn(cluster.objects, name);
   const detailed = (step: number): boolean => !flags.summary && (flags.step ?? step) === step;
   const options = { replicas: flags.replicas, rollsBack: detailed };
   const items = await withTools(flags, (tools) =>
-    owners.map((owner) => preview(stage.objects, owner, options, tools)),
+    owners.map((owner) => preview(cluster.objects, owner, options, tools)),
   );
   const most = Math.max(...items.map(({ steps }) => steps.length));
   if ((flags.step ?? 1) > most) throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);

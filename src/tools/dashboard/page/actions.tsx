@@ -1,13 +1,13 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { podsText } from "../../client/wording.ts";
-import type { Story, Wish } from "../protocol.ts";
+import type { OwnerPage, ActionRequest } from "../protocol.ts";
 import { sentence } from "./parts.tsx";
 import { send } from "./server.ts";
 import { trafficText } from "./steps.tsx";
 import { subjectOf } from "./subject.ts";
 
-type Action = Wish["action"];
+type Action = ActionRequest["action"];
 
 /** In the order of the buttons. */
 const LABELS: Record<Action, string> = {
@@ -25,10 +25,10 @@ const NOTICE_MS = 8000;
 /** The story as it was at the click. The action is tied to that, whatever happens behind the dialog. */
 interface Question {
   action: Action;
-  seen: Story;
+  seen: OwnerPage;
 }
 
-function offered({ actions, phase, paused, steps, approvable }: Story): Action[] {
+function offered({ actions, phase, paused, steps, approvable }: OwnerPage): Action[] {
   const stepping = steps.some(({ state }) => state === "current");
   const possible = new Set<Action>(actions);
   if (approvable) possible.add("approve");
@@ -38,7 +38,7 @@ function offered({ actions, phase, paused, steps, approvable }: Story): Action[]
   return (Object.keys(LABELS) as Action[]).filter((action) => possible.has(action));
 }
 
-function wishOf({ action, seen }: Question, reason?: string): Wish {
+function requestOf({ action, seen }: Question, reason?: string): ActionRequest {
   const running = seen.release?.endedAt ? undefined : seen.release;
   // Stopping is right at any step, and must not fail because the release moved on.
   const step = action === "approve" || action === "override" ? running?.step : undefined;
@@ -65,7 +65,7 @@ function consequence({ action, seen: { release, steps, phase, atBreakpoint } }: 
     : `The guards judge step ${step} afresh.`;
 }
 
-export function Actions({ story, fresh }: { story: Story; fresh: boolean }): VNode {
+export function Actions({ story, fresh }: { story: OwnerPage; fresh: boolean }): VNode {
   const [question, setQuestion] = useState<Question>();
   const [busy, setBusy] = useState(false);
   const [notice, setNotice] = useState<{ ok: boolean; text: string }>();
@@ -74,10 +74,10 @@ export function Actions({ story, fresh }: { story: Story; fresh: boolean }): VNo
     return () => clearTimeout(timer);
   }, [notice]);
 
-  async function act(wish: Wish): Promise<void> {
+  async function act(request: ActionRequest): Promise<void> {
     setBusy(true);
     setNotice(undefined);
-    setNotice(await send(wish));
+    setNotice(await send(request));
     setBusy(false);
   }
   function choose(action: Action): void {
@@ -103,7 +103,7 @@ export function Actions({ story, fresh }: { story: Story; fresh: boolean }): VNo
       {question && (
         <Confirm
           question={question}
-          onConfirm={(wish) => void act(wish)}
+          onConfirm={(request) => void act(request)}
           onClose={() => setQuestion(undefined)}
         />
       )}
@@ -123,7 +123,7 @@ export function Actions({ story, fresh }: { story: Story; fresh: boolean }): VNo
 
 interface ConfirmProps {
   question: Question;
-  onConfirm: (wish: Wish) => void;
+  onConfirm: (request: ActionRequest) => void;
   onClose: () => void;
 }
 
@@ -136,7 +136,7 @@ function Confirm({ question, onConfirm, onClose }: ConfirmProps): VNode {
     <dialog ref={dialog} class="card" aria-labelledby="question" onClose={onClose}>
       <form
         method="dialog"
-        onSubmit={() => onConfirm(wishOf(question, reason.current?.value.trim() || undefined))}
+        onSubmit={() => onConfirm(requestOf(question, reason.current?.value.trim() || undefined))}
       >
         <h2 id="question">
           {LABELS[action]} {seen.name}?

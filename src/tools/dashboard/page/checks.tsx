@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { CheckDetail } from "../../client/detail.ts";
 import { span } from "../../client/wording.ts";
-import type { Story } from "../protocol.ts";
+import type { OwnerPage } from "../protocol.ts";
 import { Badge, Panel, sentence } from "./parts.tsx";
 
 const LOOKS_KEPT = 200;
@@ -17,7 +17,7 @@ interface Look {
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
 const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
-export function Checks({ story: { guards, checks, hooks } }: { story: Story }): VNode | null {
+export function Checks({ story: { guards, checks, hooks } }: { story: OwnerPage }): VNode | null {
   if (guards.length === 0) return null;
   return (
     <Panel title="Checks" note={guards.join(", ")}>
@@ -34,7 +34,7 @@ export function Checks({ story: { guards, checks, hooks } }: { story: Story }): 
   );
 }
 
-function Verdict({ entry, note }: { entry: Story["hooks"][number] | CheckDetail; note?: string }): VNode {
+function Verdict({ entry, note }: { entry: OwnerPage["hooks"][number] | CheckDetail; note?: string }): VNode {
   return (
     <>
       <header>

@@ -1,14 +1,14 @@
 import type { VNode } from "preact";
 import type { RevisionDetail } from "../../client/revisions.ts";
 import { podStatusText, splitText } from "../../client/wording.ts";
-import type { Story } from "../protocol.ts";
+import type { OwnerPage } from "../protocol.ts";
 import { Panel, sentence } from "./parts.tsx";
 
 const PODS_DRAWN = 120;
 const UNREADY_NAMED = 4;
 const ROLES = { new: "Canary", stable: "Stable", other: "Other" };
 
-export function Traffic({ story: { release, revisions, pinned } }: { story: Story }): VNode | null {
+export function Traffic({ story: { release, revisions, pinned } }: { story: OwnerPage }): VNode | null {
   if (!release || release.endedAt) return null;
   const { split } = release;
   const ready = (role?: string): number =>
@@ -41,7 +41,7 @@ export function Traffic({ story: { release, revisions, pinned } }: { story: Stor
   );
 }
 
-export function Pods({ story: { revisions, workloads } }: { story: Story }): VNode {
+export function Pods({ story: { revisions, workloads } }: { story: OwnerPage }): VNode {
   return (
     <Panel title="Pods">
       {revisions.map((each) => (

@@ -3,13 +3,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { span } from "../../client/wording.ts";
-import type { Story } from "../protocol.ts";
+import type { OwnerPage } from "../protocol.ts";
 import { Ago, Badge, Panel, sentence } from "./parts.tsx";
 
 const EVENTS_AT_FIRST = 6;
 const LINE_CLASSES: Record<string, string> = { "+": "good", "-": "bad" };
 
-export function Changes({ story: { changes, workloads } }: { story: Story }): VNode | null {
+export function Changes({ story: { changes, workloads } }: { story: OwnerPage }): VNode | null {
   if (changes.length === 0) return null;
   return (
     <Panel title="What changes" note="In the pod template">
@@ -31,7 +31,7 @@ export function Changes({ story: { changes, workloads } }: { story: Story }): VN
   );
 }
 
-export function Events({ story: { events } }: { story: Story }): VNode {
+export function Events({ story: { events } }: { story: OwnerPage }): VNode {
   const [all, setAll] = useState(false);
   return (
     <Panel title="Events">
@@ -61,7 +61,7 @@ export function Events({ story: { events } }: { story: Story }): VNode {
   );
 }
 
-export function History({ story: { history } }: { story: Story }): VNode | null {
+export function History({ story: { history } }: { story: OwnerPage }): VNode | null {
   if (history.length === 0) return null;
   return (
     <Panel title="History">

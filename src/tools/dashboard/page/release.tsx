@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { headline } from "../../client/wording.ts";
-import type { Story } from "../protocol.ts";
+import type { OwnerPage } from "../protocol.ts";
 import { Actions } from "./actions.tsx";
 import { Checks } from "./checks.tsx";
 import { Ago, Badge, sentence, toneOf } from "./parts.tsx";
@@ -11,7 +11,7 @@ import { Shell } from "./shell.tsx";
 import { Steps } from "./steps.tsx";
 
 export function ReleasePage({ path }: { path: string }): VNode {
-  const live = useLive<Story>(`releases/${path}`);
+  const live = useLive<OwnerPage>(`releases/${path}`);
   return (
     <Shell live={live} title={path.split("/").at(-1) ?? ""}>
       {(story, fresh) => (
@@ -40,7 +40,11 @@ export function ReleasePage({ path }: { path: string }): VNode {
   );
 }
 
-function Heading({ story: { namespace, name, kind, phase, workloads, release } }: { story: Story }): VNode {
+function Heading({
+  story: { namespace, name, kind, phase, workloads, release },
+}: {
+  story: OwnerPage;
+}): VNode {
   return (
     <div class="heading">
       <div>

@@ -1,7 +1,7 @@
 // The page's line to the `sluice` process.
 
 import { useEffect, useState } from "preact/hooks";
-import type { Frame, Wish } from "../protocol.ts";
+import type { Frame, ActionRequest } from "../protocol.ts";
 
 const RECONNECT_MS = 2000;
 /** A failed watch is tried again at least every 10 s, so a longer silence means that it works. */
@@ -31,9 +31,9 @@ function call(path: string, init: RequestInit): Promise<Response> {
   });
 }
 
-export async function send(wish: Wish): Promise<{ ok: boolean; text: string }> {
+export async function send(request: ActionRequest): Promise<{ ok: boolean; text: string }> {
   try {
-    const response = await call("actions", { method: "POST", body: JSON.stringify(wish) });
+    const response = await call("actions", { method: "POST", body: JSON.stringify(request) });
     return { ok: response.ok, text: await response.text() };
   } catch {
     return { ok: false, text: "No answer came, so it may or may not have been done" };

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { StepDetail } from "../../client/detail.ts";
 import { podsText, splitText, waitsNowText } from "../../client/wording.ts";
-import type { Story } from "../protocol.ts";
+import type { OwnerPage } from "../protocol.ts";
 import { Panel, sentence, toneOf, useNow } from "./parts.tsx";
 
 const MARKS: Partial<Record<StepDetail["state"], string>> = { done: "✓", skipped: "↷", stopped: "✕" };
@@ -10,7 +10,7 @@ export function trafficText({ split }: StepDetail): string | undefined {
   return split && splitText(split) + (split.weight === undefined ? "" : " of traffic");
 }
 
-export function Steps({ story: { steps, release, phase } }: { story: Story }): VNode | null {
+export function Steps({ story: { steps, release, phase } }: { story: OwnerPage }): VNode | null {
   const now = useNow(1000);
   if (!release) return null;
   const note = (

@@ -30,7 +30,7 @@ export type Forward = z.infer<typeof Forward>;
 const Action = z.looseObject({ type: z.string(), forwardConfig: Forward.nullish() });
 
 const Condition = z.looseObject({ field: z.string() });
-export type Condition = z.infer<typeof Condition>;
+export type RuleCondition = z.infer<typeof Condition>;
 
 /** The controller reads keys in any case, and its own docs spell them in two. */
 const KEYS = [Action, Forward, TargetGroup, Condition]
@@ -62,7 +62,7 @@ export function forwardOf(
 export function conditionsOf(
   backend: IngressServiceBackend | undefined,
   annotations: Annotations,
-): Condition[] {
+): RuleCondition[] {
   return (backend && read(CONDITIONS + backend.name, annotations, z.array(Condition))) ?? [];
 }
 

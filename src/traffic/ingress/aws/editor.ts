@@ -11,7 +11,7 @@ import type {
 import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import type { RequestMatch, Split } from "../../../core/split.ts";
-import { type Content, contentOf } from "../../in-place.ts";
+import { type RouteContent, contentOf } from "../../in-place.ts";
 import type { RouteContext } from "../../router.ts";
 import { alternatives } from "../../splits.ts";
 import type { Annotations } from "../matches.ts";
@@ -19,7 +19,7 @@ import { backendsOf, noBackend } from "../paths.ts";
 import {
   actionNamed,
   ACTIONS,
-  type Condition,
+  type RuleCondition,
   CONDITIONS,
   conditionsOf,
   type Forward,
@@ -34,9 +34,9 @@ import { conditionsFor, requireRoom, twinSpan } from "./twins.ts";
 
 /** The Ingress without the actions and rules that were made for this Service. */
 export function withoutActions(
-  user: Content<IngressSpec>,
+  user: RouteContent<IngressSpec>,
   { stableService }: RouteContext,
-): Content<IngressSpec> {
+): RouteContent<IngressSpec> {
   const restored = (backend: IngressBackend): IngressBackend | undefined => {
     const { name = "", port } = backend.service ?? {};
     if (port?.name !== USE_ANNOTATION || !isMadeFor(name, stableService)) return backend;
@@ -55,7 +55,11 @@ export function withoutActions(
   return { ...user, spec, annotations };
 }
 
-export function withActions(ingress: KubeObject, split: Split, context: RouteContext): Content<IngressSpec> {
+export function withActions(
+  ingress: KubeObject,
+  split: Split,
+  context: RouteContext,
+): RouteContent<IngressSpec> {
   const user = withoutActions(contentOf(ingress), context);
   const steered = attempt(() => steer(user, split, targetSettings(ingress, context), context));
   if (steered instanceof Problem) throw new Problem(`${nameOf(ingress)} cannot be split: ${steered.message}`);
@@ -64,7 +68,10 @@ export function withActions(ingress: KubeObject, split: Split, context: RouteCon
 }
 
 /** The ports of the canary Service that the backends lead to. An apply resets those, and leaves our actions behind. */
-export function canaryPorts({ spec, annotations }: Content<IngressSpec>, context: RouteContext): string[] {
+export function canaryPorts(
+  { spec, annotations }: RouteContent<IngressSpec>,
+  context: RouteContext,
+): string[] {
   return backendsOf(spec)
     .filter(({ name }) => isMadeFor(name, context.stableService))
     .flatMap((backend) => forwardOf(backend, annotations)?.targetGroups ?? [])
@@ -75,11 +82,11 @@ export function canaryPorts({ spec, annotations }: Content<IngressSpec>, context
 
 /** Undefined if no backend leads to the Service. */
 function steer(
-  user: Content<IngressSpec>,
+  user: RouteContent<IngressSpec>,
   split: Split,
   settings: Annotations,
   context: RouteContext,
-): Content<IngressSpec> | undefined {
+): RouteContent<IngressSpec> | undefined {
   const { stableService } = context;
   const annotations = { ...user.annotations };
   const matches = alternatives(split);
@@ -101,7 +108,7 @@ function steer(
     name: string,
     like: IngressServiceBackend,
     forward: Forward,
-    conditions: Condition[],
+    conditions: RuleCondition[],
   ): IngressBackend {
     annotations[ACTIONS + name] = JSON.stringify({ type: "forward", forwardConfig: forward });
     if (conditions.length > 0) annotations[CONDITIONS + name] = JSON.stringify(conditions);

@@ -8,14 +8,14 @@ import type { RequestMatch } from "../../../core/split.ts";
 import { testsPath } from "../../abilities.ts";
 import type { Annotations } from "../matches.ts";
 import { type HostPath, placeOf } from "../paths.ts";
-import { type Condition, conditionsOf } from "./annotations.ts";
+import { type RuleCondition, conditionsOf } from "./annotations.ts";
 
 const MAX_VALUES = 5;
 const MAX_WILDCARDS = 5;
 
 type Span = Pick<HTTPIngressPath, "path" | "pathType">;
 
-export function conditionsFor({ headers = [], queryParams = [] }: RequestMatch): Condition[] {
+export function conditionsFor({ headers = [], queryParams = [] }: RequestMatch): RuleCondition[] {
   return [
     ...headers.map(({ name, value }) => ({
       field: "http-header",
@@ -40,7 +40,7 @@ export function twinSpan(
   const { type, value = "" } = match.path ?? {};
   const asked: Span =
     type === "Exact" ? { pathType: "Exact", path: value } : { pathType: "Prefix", path: stem(value) };
-  const conditions = ({ backend }: HTTPIngressPath): Condition[] =>
+  const conditions = ({ backend }: HTTPIngressPath): RuleCondition[] =>
     conditionsOf(backend.service, annotations);
   const hasMorePaths = (path: HTTPIngressPath): boolean =>
     conditions(path).some(({ field }) => field === "path-pattern");
@@ -62,7 +62,7 @@ export function twinSpan(
 }
 
 /** The controller makes conditions of the host and the path too, and two patterns of a prefix. */
-export function requireRoom(twin: HostPath, conditions: Condition[]): void {
+export function requireRoom(twin: HostPath, conditions: RuleCondition[]): void {
   const { host, path, pathType } = twin;
   const patterns = pathType === "Prefix" ? [stem(path), `${stem(path)}/*`] : [path];
   const listed = conditions.flatMap((condition) =>

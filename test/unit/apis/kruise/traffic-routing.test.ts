@@ -4,7 +4,7 @@ import { INGRESS, SERVICE, TRAFFIC_ROUTING } from "../../../../src/core/kinds.ts
 import { PROGRESSING_FINALIZER_PREFIX } from "../../../../src/core/kruise-keys.ts";
 import { refOf } from "../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { sharedRouter } from "../../../../src/traffic/shared.ts";
+import { sharedRouter } from "../../../../src/traffic/traffic-routing.ts";
 import { destinationRule, ingressPath, virtualService } from "../../../support/routes.ts";
 
 const key = { namespace: "shop", name: "web" };

@@ -8,7 +8,7 @@ import { issue } from "../../../../src/runtime/admission/certificates/issue.ts";
 import { usableUntil } from "../../../../src/runtime/admission/certificates/keyring.ts";
 import { manifests } from "../../../../src/runtime/admission/manifests.ts";
 import { webhookApp } from "../../../../src/runtime/admission/server.ts";
-import { memberHooks } from "../../../../src/runtime/clusters/admission.ts";
+import { memberHandlers } from "../../../../src/runtime/clusters/admission.ts";
 import { holdsFor } from "../../../../src/runtime/clusters/holds.ts";
 
 const HUB = "https://hub.test:9876";
@@ -25,7 +25,7 @@ async function update(member, namespace, directory: any = { entries }) {
     metadata: { name: "web" },
     spec: { workloadRef: { apiVersion: "apps/v1", kind: "Deployment", match } },
   };
-  const hooks = memberHooks({
+  const hooks = memberHandlers({
     shard: {},
     releases: { cached: () => [] },
     directory: { ...directory, unknown: (name) => new Problem(`cluster ${name} is not a member`) },

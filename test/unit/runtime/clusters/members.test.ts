@@ -8,7 +8,7 @@ import { attempt, Problem } from "../../../../src/core/problem.ts";
 import { create } from "../../../../src/core/writes.ts";
 import { Directory } from "../../../../src/runtime/clusters/directory.ts";
 import { Members } from "../../../../src/runtime/clusters/members.ts";
-import { ObjectCache } from "../../../../src/runtime/kube/cache.ts";
+import { ObjectCache } from "../../../../src/runtime/kube/cache/cache.ts";
 import { ApiError, ConnectionError } from "../../../../src/runtime/kube/errors.ts";
 import { Controller } from "../../../../src/runtime/loop/controller.ts";
 import { ControllerMetrics } from "../../../../src/runtime/loop/metrics.ts";

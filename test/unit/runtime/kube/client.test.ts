@@ -5,7 +5,7 @@ import { pino } from "pino";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { POD } from "../../../../src/core/kinds.ts";
 import { ConnectionError, FencedError } from "../../../../src/runtime/kube/errors.ts";
-import { Informer } from "../../../../src/runtime/kube/informer.ts";
+import { Informer } from "../../../../src/runtime/kube/cache/informer.ts";
 import { answer, clientOf, listen, mock } from "../../../support/mock-api.ts";
 
 const ref = { ...POD, namespace: "ns", name: "a" };

@@ -69,7 +69,7 @@ test.each(["http://a.test", "a.test:9090", "*", "a.*.test", "10.0.0.0/33", "10.0
 test("calls to one host are spaced out after a burst, and a turn too far away is not taken", () => {
   const pacer = new Pacer();
   const reserve = (host, now = 0) =>
-    pacer.reserve({ way: host, login: host }, { rate: 2, patience: 1000 }, now);
+    pacer.reserve({ host: host, login: host }, { rate: 2, patience: 1000 }, now);
   expect(Array.from({ length: 7 }, () => reserve("a"))).toEqual([0, 0, 0, 500, 1000, 1500, 1500]);
   expect([reserve("b"), reserve("a", 1500)]).toEqual([0, 0]);
 });

@@ -2,7 +2,7 @@
 import { expect, test } from "vitest";
 import { privilegesOf } from "../../../../src/guards/calls/request.ts";
 import { refusalOf } from "../../../../src/runtime/outbound/destinations.ts";
-import { ownAddresses } from "../../../../src/runtime/outbound/homes.ts";
+import { ownAddresses } from "../../../../src/runtime/outbound/own-addresses.ts";
 
 const DEFAULTS = { allowedHosts: [], extraHosts: [], inside: [], loopback: false };
 const refusal = (url, addresses, more = {}, rules = {}) =>

@@ -13,7 +13,7 @@ import { detachRound } from "../../../../src/tools/client/detach-round.ts";
 import { describe, historyOf } from "../../../../src/tools/client/detail.ts";
 import { commandsFor, type Order, requireSeen } from "../../../../src/tools/client/orders.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
-import { storyOf } from "../../../../src/tools/dashboard/story.ts";
+import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
 import { API_TEXTS, rehearsalOf } from "../../../support/api-manifests.ts";
 import { TOOLS } from "../../../support/shop-manifests.ts";
 
@@ -66,7 +66,7 @@ test.each([
     detail.revisions.map((each) => `${each.workload} ${each.role ?? "-"} ${each.pods.length}`).join(", "),
   ).toBe(pods);
   expect(render(detailLines(detail, {}, 0)[2])).toContain(`Next: sluice approve ${handle} -n default`);
-  expect(storyOf(cluster, owner()).changes.length > 0).toBe(TEMPLATED.includes(api));
+  expect(ownerPageOf(cluster, owner()).changes.length > 0).toBe(TEMPLATED.includes(api));
 
   const { templates } = result();
   while (summary().phase === "AwaitingApproval") {

@@ -16,7 +16,7 @@ import { commandsFor, type Order, requireSeen } from "../../../../src/tools/clie
 import { resultOf } from "../../../../src/tools/client/result.ts";
 import { revisionsOf } from "../../../../src/tools/client/revisions.ts";
 import { headline } from "../../../../src/tools/client/wording.ts";
-import { storyOf } from "../../../../src/tools/dashboard/story.ts";
+import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
 import { holdUpdate } from "../../../../src/workloads/holding/update.ts";
 import { FLOCK } from "../../../support/api-manifests.ts";
 import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
@@ -85,7 +85,7 @@ test.each([[3], [4, COPY]])("describes a step that waits, beside %i stable pods"
 
 test("a kind with a WorkloadProfile shows its pods and what changes, and is undone", () => {
   const { cluster, owner, rehearsal, result } = started(...FLOCK);
-  const { revisions, changes } = storyOf(cluster, owner("flock/shop"));
+  const { revisions, changes } = ownerPageOf(cluster, owner("flock/shop"));
   expect(revisions.map(({ role, images, pods }) => [role, images, pods.length])).toEqual([
     ["new", ["shop:v1"], 1],
     ["stable", ["shop:v1"], 3],

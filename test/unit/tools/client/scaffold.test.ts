@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { groupOf } from "../../../../src/core/objects.ts";
 import { scaffold } from "../../../../src/tools/client/scaffold.ts";
 import { lint } from "../../../../src/tools/lint/lint.ts";
-import { clusterOf } from "../../../../src/tools/lint/stage.ts";
+import { clusterOf } from "../../../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../../../src/tools/manifests/write.ts";
 import { PROFILES } from "../../../../src/workloads/profiles/built-in.ts";

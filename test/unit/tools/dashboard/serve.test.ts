@@ -26,7 +26,7 @@ async function start(overrides = {}) {
     cluster: "test",
     overview: frames,
     story: frames,
-    grant: vi.fn(async () => "done"),
+    perform: vi.fn(async () => "done"),
     ...overrides,
   };
   const dashboard = await serveDashboard(source, { folder });
@@ -68,7 +68,7 @@ test.for(API)("%s %s answers only its own page, with this run's token", async (r
     expect(answer.status, JSON.stringify(headers)).toBe(status);
     expect(answer.body).not.toContain("private");
   }
-  expect(source.grant).not.toHaveBeenCalled();
+  expect(source.perform).not.toHaveBeenCalled();
 
   for (const headers of [{}, { origin }, { host: "localhost:9", origin: "http://localhost:9" }])
     expect(await ask(route, headers)).toMatchObject({
@@ -103,9 +103,9 @@ test("the address that a browser is started with gives the token once", async ()
 
 test("a bad request reaches no cluster, and a refusal keeps its words", async () => {
   const { source, ask } = await start({
-    grant: vi.fn().mockRejectedValue(new Problem("it is at step 3, not 2")),
+    perform: vi.fn().mockRejectedValue(new Problem("it is at step 3, not 2")),
   });
-  const post = (wish) => ask(API[2], {}, JSON.stringify(wish));
+  const post = (request) => ask(API[2], {}, JSON.stringify(request));
   expect(await post({ ...WISH, action: "delete" })).toMatchObject({
     status: 400,
     body: expect.stringContaining("action"),
@@ -114,10 +114,10 @@ test("a bad request reaches no cluster, and a refusal keeps its words", async ()
   expect((await post({ ...WISH, reason: "x".repeat(20_000) })).status).toBe(413);
   expect((await ask(API[2], {}, "{")).status).toBe(400);
   expect((await ask(["GET", "/api/releases/a%2Fb/rollout/web"])).status).toBe(400);
-  expect(source.grant).not.toHaveBeenCalled();
+  expect(source.perform).not.toHaveBeenCalled();
 
   expect(await post(WISH)).toMatchObject({ status: 409, body: "it is at step 3, not 2" });
-  expect(source.grant).toHaveBeenCalledExactlyOnceWith(WISH);
+  expect(source.perform).toHaveBeenCalledExactlyOnceWith(WISH);
 });
 
 test("the page hears of a failed watch, and of what ends it", async () => {

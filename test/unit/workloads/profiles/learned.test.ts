@@ -4,7 +4,7 @@ import { controllerReference, refOf } from "../../../../src/core/objects.ts";
 import { attempt } from "../../../../src/core/problem.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { targetOf } from "../../../../src/release/start.ts";
-import { holdByProfile } from "../../../../src/runtime/admission/workloads.ts";
+import { holdByProfile } from "../../../../src/runtime/admission/workloads/handler.ts";
 import { driverFor } from "../../../../src/workloads/drivers.ts";
 import { COLLA_SET, POD_DECORATION, PROFILES } from "../../../../src/workloads/profiles/built-in.ts";
 import {

@@ -3,10 +3,10 @@ import { readJson } from "../../../../core/json.ts";
 import { ALPHA_FIELDS, ROLLING_STYLE } from "../../../../core/kruise-keys.ts";
 import { batchReleaseSchema, type BatchReleaseSpec, type BatchReleaseStatus } from "../batch-release.ts";
 import type { AlphaBatchRelease } from "./batch-release.ts";
-import type { Content, Mapping } from "./mapping.ts";
+import type { Convertible, Mapping } from "./mapping.ts";
 
-type Alpha = Content<AlphaBatchRelease["spec"], AlphaBatchRelease["status"]>;
-type Beta = Content<BatchReleaseSpec, BatchReleaseStatus>;
+type Alpha = Convertible<AlphaBatchRelease["spec"], AlphaBatchRelease["status"]>;
+type Beta = Convertible<BatchReleaseSpec, BatchReleaseStatus>;
 
 const STYLES = ["Partition", "Canary", "BlueGreen"];
 

@@ -6,14 +6,14 @@ export type Annotations = Record<string, string | undefined>;
  * What conversion may change in an object. Any field of the spec may be missing, required or not, because
  * server-side apply has fragments of objects converted.
  */
-export interface Content<Spec = unknown, Status = unknown> {
+export interface Convertible<Spec = unknown, Status = unknown> {
   annotations: Annotations;
   spec?: Partial<Spec>;
   status?: Status;
 }
 
 /** How the fields of a kind's two versions correspond. `up` loses nothing; `down` may. */
-export interface Mapping<Alpha extends Content = Content, Beta extends Content = Content> {
+export interface Mapping<Alpha extends Convertible = Convertible, Beta extends Convertible = Convertible> {
   up(alpha: Alpha): Beta;
   down(beta: Beta): Alpha;
   /** Drops what was put back into an edited object but cannot stand beside the edit. */

@@ -8,11 +8,11 @@ import {
   type RolloutStatus,
   type RolloutStep,
 } from "../rollout.ts";
-import type { Annotations, Content, Mapping } from "./mapping.ts";
+import type { Annotations, Convertible, Mapping } from "./mapping.ts";
 import type { AlphaCanary, AlphaRolloutSpec, AlphaRolloutStatus, AlphaStep } from "./rollout.ts";
 
-type Alpha = Content<AlphaRolloutSpec, AlphaRolloutStatus>;
-type Beta = Content<RolloutSpec, RolloutStatus>;
+type Alpha = Convertible<AlphaRolloutSpec, AlphaRolloutStatus>;
+type Beta = Convertible<RolloutSpec, RolloutStatus>;
 
 const alphaFields = z.object({
   rolloutID: z.string().optional(),

@@ -1,17 +1,17 @@
-import { at } from "../../../../core/errors.ts";
+import { at } from "../../../../core/field-errors.ts";
 import { BATCH_RELEASE, TRAFFIC_ROUTING } from "../../../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../../../core/objects.ts";
-import { excessesOf, type Outline } from "../../../../core/outline.ts";
+import { excessesOf, type Outline } from "../../../../core/plan-size.ts";
 import type { BatchRelease } from "../batch-release.ts";
 import type { Rollout } from "../rollout.ts";
 import type { TrafficRoutingRef } from "../routing.ts";
 import { strategyOf } from "../style.ts";
 import type { TrafficRouting } from "../traffic-routing.ts";
-import { type FieldError, strategyPath, type Subject } from "./subject.ts";
+import { type FieldError, strategyPath, type ReviewedRollout } from "./reviewed.ts";
 
-export function sizeErrors(subject: Subject, old: Rollout | undefined): FieldError[] {
-  const excesses = excessesOf(outlineOf(subject.rollout), old && outlineOf(old));
-  return excesses.map((message) => ({ field: strategyPath(subject), message }));
+export function sizeErrors(reviewed: ReviewedRollout, old: Rollout | undefined): FieldError[] {
+  const excesses = excessesOf(outlineOf(reviewed.rollout), old && outlineOf(old));
+  return excesses.map((message) => ({ field: strategyPath(reviewed), message }));
 }
 
 /** Of the two kinds that no webhook reviews. Each starts with its field. */

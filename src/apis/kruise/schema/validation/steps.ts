@@ -2,20 +2,27 @@ import type { RequestMatch } from "../../../../core/split.ts";
 import type { RolloutStep } from "../rollout.ts";
 import { strategyOf, styleOf } from "../style.ts";
 import { weightOnlyIn } from "../v1alpha1/rollout-mapping.ts";
-import { type FieldError, percentOf, quoted, strategyPath, type Subject, within } from "./subject.ts";
+import {
+  type FieldError,
+  percentOf,
+  quoted,
+  strategyPath,
+  type ReviewedRollout,
+  within,
+} from "./reviewed.ts";
 
-interface Step extends RolloutStep {
+interface ReviewedStep extends RolloutStep {
   path: string;
   /** The request gave a `weight` and no `replicas`. */
   weightOnly: boolean;
 }
 
-export function stepsOf(subject: Subject): Step[] {
-  const { rollout, alpha } = subject;
+export function stepsOf(reviewed: ReviewedRollout): ReviewedStep[] {
+  const { rollout, alpha } = reviewed;
   const isWeightOnly = weightOnlyIn(rollout.metadata.annotations);
   return (strategyOf(rollout).steps ?? []).map((step, index) => ({
     ...step,
-    path: `${strategyPath(subject)}.steps[${index}]`,
+    path: `${strategyPath(reviewed)}.steps[${index}]`,
     weightOnly: alpha && isWeightOnly(step, index),
   }));
 }
@@ -24,15 +31,16 @@ export function steersTraffic({ traffic, matches = [] }: RolloutStep): boolean {
   return traffic !== undefined || matches.length > 0;
 }
 
-export function* stepErrors(subject: Subject): Generator<FieldError> {
-  const steps = stepsOf(subject);
-  if (steps.length === 0) yield { field: `${strategyPath(subject)}.steps`, message: "add at least one step" };
+export function* stepErrors(reviewed: ReviewedRollout): Generator<FieldError> {
+  const steps = stepsOf(reviewed);
+  if (steps.length === 0)
+    yield { field: `${strategyPath(reviewed)}.steps`, message: "add at least one step" };
   for (const [index, step] of steps.entries()) {
-    if (!step.weightOnly) yield* replicasErrors(step, subject);
-    yield* trafficErrors(step, subject);
-    yield* partitionLimitErrors(step, subject);
+    if (!step.weightOnly) yield* replicasErrors(step, reviewed);
+    yield* trafficErrors(step, reviewed);
+    yield* partitionLimitErrors(step, reviewed);
     const previous = steps[index - 1];
-    if (previous) yield* orderErrors(previous, step, subject);
+    if (previous) yield* orderErrors(previous, step, reviewed);
     for (const [at, match] of (step.matches ?? []).entries()) {
       yield* matchErrors(match, `${step.path}.matches[${at}]`);
     }
@@ -44,7 +52,10 @@ export function* stepErrors(subject: Subject): Generator<FieldError> {
   }
 }
 
-function* replicasErrors({ path, replicas }: Step, { alpha }: Subject): Generator<FieldError> {
+function* replicasErrors(
+  { path, replicas }: ReviewedStep,
+  { alpha }: ReviewedRollout,
+): Generator<FieldError> {
   if (typeof replicas === "number" ? within(replicas, 1) : within(percentOf(replicas), 1, 100)) return;
   const fix = 'give a count above 0, without quotes, or a percentage from "1%" to "100%"';
   const missing = alpha ? "is required in a step without a weight" : "is required";
@@ -53,8 +64,8 @@ function* replicasErrors({ path, replicas }: Step, { alpha }: Subject): Generato
 }
 
 function* trafficErrors(
-  { path, traffic, weightOnly }: Step,
-  { rollout, alpha }: Subject,
+  { path, traffic, weightOnly }: ReviewedStep,
+  { rollout, alpha }: ReviewedRollout,
 ): Generator<FieldError> {
   const min = styleOf(rollout) === "blueGreen" || (alpha && !weightOnly) ? 0 : 1;
   if (traffic === undefined || within(percentOf(traffic), min, 100)) return;
@@ -67,11 +78,11 @@ function* trafficErrors(
 }
 
 /** A rollback first sends every request to the old pods, so enough of them must be left. */
-function* partitionLimitErrors(step: Step, subject: Subject): Generator<FieldError> {
-  const limit = subject.partitionPercentLimit;
-  if (styleOf(subject.rollout) !== "partition" || !steersTraffic(step)) return;
-  if (!within(percentOf(step.replicas), limit + 1, 100) || isFromKubeVela(subject)) return;
-  const fix = subject.alpha ? "give the step replicas alone" : "remove the step's traffic and matches";
+function* partitionLimitErrors(step: ReviewedStep, reviewed: ReviewedRollout): Generator<FieldError> {
+  const limit = reviewed.partitionPercentLimit;
+  if (styleOf(reviewed.rollout) !== "partition" || !steersTraffic(step)) return;
+  if (!within(percentOf(step.replicas), limit + 1, 100) || isFromKubeVela(reviewed)) return;
+  const fix = reviewed.alpha ? "give the step replicas alone" : "remove the step's traffic and matches";
   yield {
     field: podShareField(step),
     message: `a step that steers traffic may replace at most ${limit}% of the pods in partition style, not ${step.replicas}; lower it, ${fix}, or raise --partition-percent-limit`,
@@ -79,13 +90,17 @@ function* partitionLimitErrors(step: Step, subject: Subject): Generator<FieldErr
 }
 
 /** Its traits predate the limit, and end every release with a weight of 100. */
-function isFromKubeVela({ rollout: { metadata } }: Subject): boolean {
+function isFromKubeVela({ rollout: { metadata } }: ReviewedRollout): boolean {
   return Object.keys({ ...metadata.labels, ...metadata.annotations }).some((key) =>
     key.includes(".oam.dev/"),
   );
 }
 
-function* orderErrors(previous: Step, step: Step, { rollout, alpha }: Subject): Generator<FieldError> {
+function* orderErrors(
+  previous: ReviewedStep,
+  step: ReviewedStep,
+  { rollout, alpha }: ReviewedRollout,
+): Generator<FieldError> {
   if (falls(previous.replicas, step.replicas)) {
     const message = `${step.replicas} is below the ${previous.replicas} of the step before; steps count all new pods so far, so give at least that`;
     yield { field: podShareField(step), message };
@@ -104,7 +119,7 @@ function falls(from: RolloutStep["replicas"], to: RolloutStep["replicas"]): bool
   return within(percentOf(to), 0, (percentOf(from) ?? 0) - 1);
 }
 
-function podShareField({ path, weightOnly }: Step): string {
+function podShareField({ path, weightOnly }: ReviewedStep): string {
   return `${path}.${weightOnly ? "weight" : "replicas"}`;
 }
 

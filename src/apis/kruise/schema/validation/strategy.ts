@@ -8,16 +8,16 @@ import {
   percentOf,
   quoted,
   strategyPath,
-  type Subject,
+  type ReviewedRollout,
   within,
-} from "./subject.ts";
+} from "./reviewed.ts";
 
 const NAME = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const DNS_SUBDOMAIN = /^(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$/;
 const NAME_RULE = "at most 63 letters, digits, '-', '_' or '.', with a letter or digit at each end";
 
-export function* strategyErrors(subject: Subject): Generator<FieldError> {
-  const { rollout, alpha } = subject;
+export function* strategyErrors(reviewed: ReviewedRollout): Generator<FieldError> {
+  const { rollout, alpha } = reviewed;
   const { canary, blueGreen } = rollout.spec.strategy;
   if (!canary === !blueGreen) {
     yield alpha
@@ -30,28 +30,28 @@ export function* strategyErrors(subject: Subject): Generator<FieldError> {
     const message = `${quoted(style)} is not a style; give canary or partition, or use v1beta1 for blue-green`;
     yield { field: annotationPath(ROLLING_STYLE), message };
   }
-  yield* stepErrors(subject);
-  yield* thresholdErrors(subject);
-  yield* podMetadataErrors(subject);
+  yield* stepErrors(reviewed);
+  yield* thresholdErrors(reviewed);
+  yield* podMetadataErrors(reviewed);
   for (const [index, routing] of (strategyOf(rollout).trafficRoutings ?? []).entries()) {
-    const field = `${strategyPath(subject)}.trafficRoutings[${index}]`;
+    const field = `${strategyPath(reviewed)}.trafficRoutings[${index}]`;
     if (index === 0) yield* routingErrors(routing, field);
     else yield { field, message: "only one entry is allowed; list further routes in its customNetworkRefs" };
   }
 }
 
-function* thresholdErrors(subject: Subject): Generator<FieldError> {
-  const { failureThreshold: threshold = 0 } = strategyOf(subject.rollout);
+function* thresholdErrors(reviewed: ReviewedRollout): Generator<FieldError> {
+  const { failureThreshold: threshold = 0 } = strategyOf(reviewed.rollout);
   if (within(typeof threshold === "number" ? threshold : percentOf(threshold), 0)) return;
   yield {
-    field: `${strategyPath(subject)}.failureThreshold`,
+    field: `${strategyPath(reviewed)}.failureThreshold`,
     message: `${quoted(threshold)} is not a number of pods; give a count of 0 or more, without quotes, or a percentage such as "20%"`,
   };
 }
 
-function* podMetadataErrors(subject: Subject): Generator<FieldError> {
-  const { labels = {}, annotations = {} } = strategyOf(subject.rollout).patchPodTemplateMetadata ?? {};
-  const path = `${strategyPath(subject)}.patchPodTemplateMetadata`;
+function* podMetadataErrors(reviewed: ReviewedRollout): Generator<FieldError> {
+  const { labels = {}, annotations = {} } = strategyOf(reviewed.rollout).patchPodTemplateMetadata ?? {};
+  const path = `${strategyPath(reviewed)}.patchPodTemplateMetadata`;
   const badKey = `is not a valid key; after an optional DNS prefix and '/', use ${NAME_RULE}`;
   for (const [key, value] of Object.entries(labels)) {
     const field = `${path}.labels[${key}]`;

@@ -1,16 +1,16 @@
 import { TRAFFIC_ROUTING_NAME } from "../../../../core/kruise-keys.ts";
 import { strategyOf, styleOf } from "../style.ts";
 import { steersTraffic, stepsOf } from "./steps.ts";
-import { strategyPath, type Subject, workloadPath } from "./subject.ts";
+import { strategyPath, type ReviewedRollout, workloadPath } from "./reviewed.ts";
 import { INERT_KIND, workloadKind } from "./workload.ts";
 
 /** Settings that are allowed, but will not do what their author probably expects. */
-export function* likelyMistakes(subject: Subject): Generator<string> {
-  const { rollout, alpha } = subject;
+export function* likelyMistakes(reviewed: ReviewedRollout): Generator<string> {
+  const { rollout, alpha } = reviewed;
   const strategy = strategyOf(rollout);
-  const path = strategyPath(subject);
+  const path = strategyPath(reviewed);
   if (workloadKind(rollout) === INERT_KIND) {
-    yield `${workloadPath(subject)}: a ReplicaSet is never released in steps; name its Deployment`;
+    yield `${workloadPath(reviewed)}: a ReplicaSet is never released in steps; name its Deployment`;
   }
   if (styleOf(rollout) === "partition") {
     // In v1alpha1 the flag is on unless the user turns it off.
@@ -21,18 +21,18 @@ export function* likelyMistakes(subject: Subject): Generator<string> {
       yield `${path}.patchPodTemplateMetadata: has no effect, as partition style makes no canary Deployment`;
     }
   }
-  yield* trafficMistakes(subject);
+  yield* trafficMistakes(reviewed);
 }
 
-function* trafficMistakes(subject: Subject): Generator<string> {
-  const { rollout } = subject;
+function* trafficMistakes(reviewed: ReviewedRollout): Generator<string> {
+  const { rollout } = reviewed;
   const { trafficRoutings = [], trafficRoutingRef } = strategyOf(rollout);
   const shared = trafficRoutingRef || rollout.metadata.annotations?.[TRAFFIC_ROUTING_NAME];
-  const steps = stepsOf(subject);
+  const steps = stepsOf(reviewed);
   // A weight alone is how v1alpha1 asks for a share of the pods.
   const steering = steps.find((step) => step.matches?.length || (steersTraffic(step) && !step.weightOnly));
   const unrouted = trafficRoutings.length === 0 && !shared;
-  const routings = `${strategyPath(subject)}.trafficRoutings`;
+  const routings = `${strategyPath(reviewed)}.trafficRoutings`;
   if (unrouted && styleOf(rollout) === "blueGreen") {
     const partial = steps.find(
       ({ matches, traffic = "0%" }) => matches?.length || !["0%", "100%"].includes(traffic),

@@ -1,7 +1,7 @@
 import { groupOf, sameKind } from "../../../../core/objects.ts";
 import type { Rollout } from "../rollout.ts";
 import { styleOf } from "../style.ts";
-import { type FieldError, type Subject, workloadPath } from "./subject.ts";
+import { type FieldError, type ReviewedRollout, workloadPath } from "./reviewed.ts";
 
 const BLUE_GREEN_KINDS = ["Deployment.apps", "CloneSet.apps.kruise.io"];
 const BUILT_IN_KINDS = [
@@ -25,9 +25,9 @@ export function sameWorkload({ spec: a }: Rollout, { spec: b }: Rollout): boolea
   return sameKind(a.workloadRef, b.workloadRef) && a.workloadRef.name === b.workloadRef.name;
 }
 
-export function* workloadErrors(subject: Subject, others: Rollout[]): Generator<FieldError> {
-  const { rollout, filterWorkloadType } = subject;
-  const field = workloadPath(subject);
+export function* workloadErrors(reviewed: ReviewedRollout, others: Rollout[]): Generator<FieldError> {
+  const { rollout, filterWorkloadType } = reviewed;
+  const field = workloadPath(reviewed);
   const { apiVersion, kind: bareKind, name } = rollout.spec.workloadRef;
   if (!apiVersion || !bareKind || !name) {
     yield { field, message: "is incomplete; give the workload's apiVersion, kind and name" };

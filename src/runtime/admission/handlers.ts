@@ -1,0 +1,118 @@
+import { holderOf } from "../../apis/kruise/rollout/holder.ts";
+import { reviewTraffic } from "../../apis/kruise/rollout/traffic-review.ts";
+import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
+import type { ValidationOptions } from "../../apis/kruise/schema/validation.ts";
+import { binderOf } from "../../apis/kusionstack/schema/match.ts";
+import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import type { ConfigMap, Service } from "../../core/kinds.ts";
+import type { Kind } from "../../core/objects.ts";
+import type { Shard } from "../../core/shard.ts";
+import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
+import type { Release } from "../../release/schema.ts";
+import { onlyScripts } from "../../traffic/custom/scripts.ts";
+import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
+import type { Remains } from "../../workloads/pods/remains.ts";
+import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
+import { asAsked } from "./workloads/hold-policy/receipt.ts";
+import { reviewKusionStack } from "./owners/kusionstack.ts";
+import { reviewOrder } from "./owners/creation.ts";
+import { disownSpec } from "./traffic/field-ownership.ts";
+import { keepPin } from "./traffic/pin.ts";
+import { answerProbe, signProbe } from "./probe.ts";
+import type { ProfileSource } from "./workloads/profiles.ts";
+import { signCommands } from "./releases.ts";
+import type { AdmissionResult } from "./review.ts";
+import type { RolloutIndex, RolloutSource } from "./owners/rollout-source.ts";
+import { DELETION_WARNING, mendAlphaUpdate, reviewRollout, workloadKindOf } from "./owners/kruise.ts";
+import type { AdmissionHandler } from "./server.ts";
+import { SIGNING_PATH, signWrite } from "./signing.ts";
+import { type Lookups, reviewWorkload } from "./workloads/handler.ts";
+
+interface Sources {
+  rollouts: RolloutSource;
+  index: RolloutIndex;
+  kusionStackRollouts: RolloutSource<KusionStackRollout>;
+  releases: RolloutSource<Release>;
+  remains: (namespace: string, selector: LabelSelector) => Promise<Remains>;
+  profiles: ProfileSource;
+  /** The ConfigMap of the users' scripts, as it is now. */
+  scripts: () => Promise<ConfigMap | undefined>;
+  shard: Shard;
+}
+
+/**
+ * The answer at each path. The cache settles the usual cases. Where its lag would do harm, by letting a
+ * revision through or refusing a good Rollout, the API server has the last word.
+ */
+export function admissionHandlers(
+  { rollouts, index, kusionStackRollouts, releases, remains, profiles, scripts, shard }: Sources,
+  endpoint: Endpoint,
+  options: ValidationOptions,
+  reviewGuard: AdmissionHandler,
+): Record<string, AdmissionHandler> {
+  const lookups = (namespace: string): Lookups => ({
+    cachedHolder: (workload) =>
+      holderOf(workload, index.naming(workload)) ??
+      binderOf({ workload }, kusionStackRollouts.cached(namespace) ?? []),
+    currentHolder: async (workload) =>
+      holderOf(workload, await rollouts.current(namespace)) ??
+      binderOf({ workload }, await kusionStackRollouts.current(namespace)),
+    releases: async () => releases.cached(namespace) ?? releases.current(namespace),
+    remains: (selector) => remains(namespace, selector),
+    profile: profiles,
+    shard,
+  });
+  const isTaught = async (kind: Kind | undefined): Promise<boolean> =>
+    kind !== undefined && !isBuiltIn(kind) && (await profiles(kind)) !== undefined;
+
+  const workloadHooks = WORKLOAD_PATHS.map((path): [string, AdmissionHandler] => [
+    path,
+    (request) => reviewWorkload(path, request, lookups(request.namespace)),
+  ]);
+
+  return {
+    ...Object.fromEntries(workloadHooks),
+
+    [PATHS.heldWorkload]: ({ object, oldObject }) =>
+      object && oldObject ? { object: asAsked({ old: oldObject, updated: object }) } : {},
+
+    async [PATHS.rollout]({ namespace, object, oldObject }) {
+      if (!object) return { warnings: [DELETION_WARNING] };
+      const probed = answerProbe(object, endpoint);
+      if (probed) return probed;
+      const filterWorkloadType = options.filterWorkloadType && !(await isTaught(workloadKindOf(object)));
+      const review = (others: Rollout[], snapshot: Snapshot): AdmissionResult =>
+        reviewRollout(object, oldObject, others, {
+          ...options,
+          filterWorkloadType,
+          traffic: (rollout) => reviewTraffic(rollout, snapshot, ""),
+        });
+      // Few Rollouts are refused or warned of, and only for those can a script make a difference.
+      const cached = rollouts.cached(namespace);
+      const verdict = cached && review(cached, onlyScripts(undefined));
+      if (verdict && verdict.refusal === undefined && !verdict.warnings?.length) return verdict;
+      const [others, configuration] = await Promise.all([rollouts.current(namespace), scripts()]);
+      return review(others, onlyScripts(configuration));
+    },
+
+    [PATHS.service]: ({ object, oldObject }) =>
+      object && oldObject ? keepPin(oldObject as Service, object as Service) : {},
+
+    [PATHS.ownership]: disownSpec,
+
+    [PATHS.alphaRollout]: mendAlphaUpdate,
+
+    [PATHS.release]: signCommands,
+
+    [PATHS.order]: reviewOrder,
+
+    [SIGNING_PATH]: signWrite,
+
+    [PATHS.guard]: (request) =>
+      (request.object && answerProbe(request.object, endpoint)) ?? reviewGuard(request),
+
+    [PATHS.kusionStack]: reviewKusionStack,
+
+    [PATHS.probe]: ({ object }) => (object ? signProbe(object, endpoint) : {}),
+  };
+}

@@ -1,0 +1,56 @@
+// Detaching a workload ships its template with no steps, so under a guard it is an override. The API server
+// enforces that by itself, since a detach is for when we are down.
+
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { DETACH, UNAPPROVED } from "../../../core/keys.ts";
+import { IN_PROGRESSING } from "../../../core/kruise-keys.ts";
+import type { Shard } from "../../../core/shard.ts";
+import { SIGNATURE } from "../../../core/signature.ts";
+import { GUARDED } from "../../../guards/coverage/label.ts";
+import { all, annotation, any, changed, had, label, not } from "../cel.ts";
+import { notBy } from "../releases.ts";
+import { inShard } from "../shards.ts";
+import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from "../signing.ts";
+
+/** A guard covers its Rollout, or covered the release of the template that it holds. */
+const IS_GUARDED = any(
+  had(label(GUARDED)),
+  `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"guarded":true')`,
+);
+
+const MAY_OVERRIDE =
+  "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('override').allowed()";
+
+/** `controller` is the user that we run as. */
+export function detachPolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
+  const signature = annotation(SIGNATURE);
+  const unlessOverrider = (what: string, message: string): registration.Validation => ({
+    expression: any(not(what), MAY_OVERRIDE),
+    message: `A guard covers this workload, so ${message} needs the verb override on releases.sluice.dev`,
+    reason: "Forbidden",
+  });
+  return {
+    failurePolicy: "Fail",
+    matchConstraints: inShard(shard, {
+      resourceRules: [WORKLOADS.rule],
+      objectSelector: WORKLOADS.objectSelector,
+    }),
+    matchConditions: [
+      notBy(controller),
+      { name: "detaches-or-signs", expression: any(DETACHES, DROPS_GUARDED, changed(signature)) },
+    ],
+    validations: [
+      unlessOverrider(all(DETACHES, IS_GUARDED), `the annotation ${DETACH}`),
+      unlessOverrider(all(DROPS_GUARDED, had(annotation(IN_PROGRESSING))), `removing the label ${GUARDED}`),
+      {
+        expression: any(
+          not(all(DETACHES, IS_GUARDED)),
+          all(isOwnSignature(signature), `object${signature}.value().startsWith('detach by ')`),
+        ),
+        messageExpression: `'Sluice did not answer to sign this. Run sluice detach, or also set the annotation ${SIGNATURE} to "detach by ' + request.userInfo.username + ': YOUR REASON"'`,
+        reason: "Forbidden",
+      },
+      noForgery(signature, DETACHES),
+    ],
+  };
+}

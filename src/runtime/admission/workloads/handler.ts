@@ -1,0 +1,139 @@
+// The answers to the webhooks for workloads, for this cluster and for members alike.
+
+import { DETACH, UNAPPROVED } from "../../../core/keys.ts";
+import type { Kind, KubeObject } from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import { classOf, type Shard } from "../../../core/shard.ts";
+import type { LabelSelector } from "../../../core/snapshot.ts";
+import { FIELD_MANAGER } from "../../../core/writes.ts";
+import {
+  admitCreation,
+  admitUpdate,
+  adopt,
+  bringsTemplate,
+  hasPast,
+  lastHolder,
+  refusalOfUnheld,
+} from "../../../release/admit.ts";
+import type { Release } from "../../../release/schema.ts";
+import { isDetached, isHeld } from "../../../workloads/holding/claim.ts";
+import type { Update } from "../../../workloads/holding/rule.ts";
+import { profileFor } from "../../../workloads/profiles/built-in.ts";
+import { type Profile, readField } from "../../../workloads/profiles/profile.ts";
+import { NO_REMAINS, type Remains } from "../../../workloads/pods/remains.ts";
+import { PATHS, type WorkloadPath } from "../endpoint.ts";
+import { withReceipt } from "./remade-policy.ts";
+import type { AdmissionRequest, AdmissionResult } from "../review.ts";
+import { defer, isDeferred, undeferred } from "./rounds.ts";
+import { keepClass } from "../shards.ts";
+
+/** About the request's namespace and cluster. */
+export interface Lookups {
+  /** May lag. */
+  cachedHolder(workload: KubeObject): KubeObject | undefined;
+  currentHolder(workload: KubeObject): Promise<KubeObject | undefined>;
+  releases(): Promise<Release[]>;
+  remains(selector: LabelSelector): Promise<Remains>;
+  profile(kind: Kind): Promise<Profile | Problem | undefined>;
+  shard: Shard;
+  cluster?: string;
+}
+
+export async function reviewWorkload(
+  path: WorkloadPath,
+  { object, oldObject: old, options }: AdmissionRequest,
+  lookups: Lookups,
+): Promise<AdmissionResult> {
+  if (!object) return {};
+  if (!old) return reviewCreation(object, lookups);
+  const update = { old, updated: object };
+  // The controller of its new class is asked too, and does any holding.
+  if (classOf(object) !== lookups.shard.class) return leaveClass(update, lookups);
+  // Only the deferred path is closed to our own writes, so only there is the name known to be borrowed.
+  const own = options?.fieldManager === FIELD_MANAGER;
+  switch (path) {
+    case PATHS.unlabelledWorkload:
+      return label(object, lookups);
+    case PATHS.deferWorkload:
+      return { object: defer(update) };
+    case PATHS.deferredWorkload:
+      return isDeferred(update) ? hold(update, false, lookups) : {};
+    case PATHS.workload:
+      return hold(update, own, lookups);
+    case PATHS.checkWorkload:
+      return check(update, own, lookups);
+  }
+}
+
+/** A Rollout that the cache lacks is no loss here: the first update finds it. */
+async function reviewCreation(created: KubeObject, lookups: Lookups): Promise<AdmissionResult> {
+  const [profile, releases] = await Promise.all([lookups.profile(created), lookups.releases()]);
+  if (profile instanceof Problem)
+    return created.metadata.annotations?.[UNAPPROVED] && !isDetached(created) ? unknownHow(profile) : {};
+  const setting = { holder: lookups.cachedHolder(created), profile, releases, cluster: lookups.cluster };
+  const selector = readField<LabelSelector>(created, (profile ?? profileFor(created)).selector);
+  const remains = selector && hasPast(created, setting) ? await lookups.remains(selector) : NO_REMAINS;
+  const held = admitCreation(created, { ...setting, ...remains });
+  return lookups.cluster === undefined ? { ...held, object: withReceipt(held.object, releases) } : held;
+}
+
+async function leaveClass({ old, updated }: Update<KubeObject>, lookups: Lookups): Promise<AdmissionResult> {
+  if (isDetached(updated)) return {};
+  const holder = await lookups.currentHolder(old);
+  return holder || isHeld(old) ? { refusal: keepClass(old, holder) } : {};
+}
+
+/** With the label, the update matches the webhooks that follow. */
+async function label(workload: KubeObject, lookups: Lookups): Promise<AdmissionResult> {
+  const holder = lookups.cachedHolder(workload) ?? (await lookups.currentHolder(workload));
+  if (!holder) return {};
+  const profile = await lookups.profile(workload);
+  return { object: adopt(workload, { holder, profile: profile instanceof Problem ? undefined : profile }) };
+}
+
+async function hold(asked: Update<KubeObject>, own: boolean, lookups: Lookups): Promise<AdmissionResult> {
+  const update = { ...asked, updated: undeferred(asked.updated) };
+  const profile = await lookups.profile(update.updated);
+  const isNews = bringsTemplate(
+    update,
+    (!(profile instanceof Problem) && profile) || profileFor(update.updated),
+  );
+  if ((own || profile instanceof Problem) && !isNews && !isDeferred(asked)) return {};
+  // A running release is kept intact whoever asked for it.
+  const mustKnow = !isHeld(update.old) && (isNews || isDeferred(asked));
+  const holder = mustKnow ? await findHolder(update.updated, lookups) : lookups.cachedHolder(update.updated);
+  return { object: update.updated, ...holdByProfile(update, holder, profile, own) };
+}
+
+async function findHolder(workload: KubeObject, lookups: Lookups): Promise<KubeObject | undefined> {
+  return (
+    lookups.cachedHolder(workload) ??
+    (await lookups.currentHolder(workload)) ??
+    lastHolder(workload, await lookups.releases())
+  );
+}
+
+async function check(update: Update<KubeObject>, own: boolean, lookups: Lookups): Promise<AdmissionResult> {
+  const { updated } = update;
+  // The cache may still show a Rollout that the mutating webhook, in another replica, knew to be gone.
+  const [holder, profile] = await Promise.all([lookups.currentHolder(updated), lookups.profile(updated)]);
+  if (profile instanceof Problem) return holdByProfile(update, holder, profile);
+  return { refusal: refusalOfUnheld(update, { holder, profile, own }) };
+}
+
+/** An update that has to be held is refused while it is not known how. */
+export function holdByProfile(
+  update: Update<KubeObject>,
+  holder: KubeObject | undefined,
+  profile: Profile | Problem | undefined,
+  own = false,
+): AdmissionResult {
+  if (!(profile instanceof Problem)) return admitUpdate(update, { holder, profile, own });
+  return isDetached(update.updated) || !(holder || isHeld(update.old)) ? {} : unknownHow(profile);
+}
+
+function unknownHow({ message }: Problem): AdmissionResult {
+  return {
+    refusal: `${message}. Until then Sluice cannot hold this update; the annotation ${DETACH} lets it through without steps`,
+  };
+}

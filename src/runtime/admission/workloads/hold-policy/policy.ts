@@ -1,0 +1,143 @@
+// Where the API server has MutatingAdmissionPolicy, it holds a new revision by itself, and so accepts a deploy while
+// we are down. It runs before any webhook. Whatever it leaves alone still needs the webhook, and is refused without us.
+
+import { HELD_FROM, UNAPPROVED } from "../../../../core/keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
+import type { KubeObject, ObjectRef } from "../../../../core/objects.ts";
+import { CLASS, ownName, type Shard } from "../../../../core/shard.ts";
+import { GUARDED } from "../../../../guards/coverage/label.ts";
+import { holdRuleFor } from "../../../../workloads/holding/update.ts";
+import { POD_TEMPLATE_HASH } from "../../../../workloads/template.ts";
+import type { KubeClient } from "../../../kube/client.ts";
+import { isNotFound } from "../../../kube/errors.ts";
+import { all, annotation, any, at, changed, had, has, label, not, NOT_OUR_WRITE } from "../../cel.ts";
+import { PATHS } from "../../endpoint.ts";
+import { TWICE } from "../rounds.ts";
+import { configurationOf, inShard, labelled } from "../../shards.ts";
+import { OPTIONAL, updatesOf, type Webhook } from "../../webhook.ts";
+import { NOT_DETACHED, notTheController } from "../webhooks.ts";
+import { annotate, carryOver, literal, makeParents, type Patch, sequence, set, when } from "./patch.ts";
+import { firstReceipt, HELD_BY_POLICY, IN_RELEASE, RUNNING_RECEIPT, RUNNING_ROLLOUT } from "./receipt.ts";
+import { byKind, POLICY_RULES, type PolicyRule } from "./rules.ts";
+
+const GROUP = "admissionregistration.k8s.io";
+const POLICY = "MutatingAdmissionPolicy";
+
+const WORKLOADS = {
+  rules: POLICY_RULES.map(({ kind }) => updatesOf(kind)),
+  objectSelector: labelled(WORKLOAD_TYPE),
+};
+
+/** When we are up, we have the last word: this takes the policy's hold off, for the webhooks that follow to decide. */
+export const POLICY_WEBHOOK: Webhook = {
+  name: "policy.optional.sluice.dev",
+  ...OPTIONAL,
+  ...TWICE,
+  ...WORKLOADS,
+  path: PATHS.heldWorkload,
+  matchConditions: [{ name: "held-by-policy", expression: HELD_BY_POLICY }],
+};
+
+/** The API version in which the API server has these policies, if it does. */
+export async function policyVersion(client: Pick<KubeClient, "request">): Promise<string | undefined> {
+  for (const apiVersion of [`${GROUP}/v1`, `${GROUP}/v1beta1`]) {
+    const served = await client
+      .request<{ resources: { kind: string }[] }>("GET", `/apis/${apiVersion}`)
+      .catch((error: unknown) => {
+        if (!isNotFound(error)) throw error;
+      });
+    if (served?.resources.some(({ kind }) => kind === POLICY)) return apiVersion;
+  }
+  return undefined;
+}
+
+export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [ObjectRef, ObjectRef] {
+  const name = ownName("sluice-hold", shard);
+  return [
+    { apiVersion, kind: POLICY, name },
+    { apiVersion, kind: `${POLICY}Binding`, name },
+  ];
+}
+
+/** The policy and its binding. `namespace` is the controller's own. */
+export function holdPolicy(apiVersion: string, shard: Shard, namespace: string): KubeObject[] {
+  // With our webhook configuration as its parameter, the policy falls silent as soon as that is deleted or replaced:
+  // by Kruise Rollouts, or by a person in an emergency. Neither would end its holds.
+  const { name: configuration, ...paramKind } = configurationOf(shard);
+  const [policy, binding] = holdPolicyRefs(shard, apiVersion);
+  const spec = {
+    // An expression that fails leaves the update as it was, and so to the webhook.
+    failurePolicy: "Ignore",
+    reinvocationPolicy: "Never",
+    paramKind,
+    matchConstraints: inShard(shard, {
+      resourceRules: WORKLOADS.rules,
+      objectSelector: WORKLOADS.objectSelector,
+    }),
+    matchConditions: [
+      NOT_OUR_WRITE,
+      NOT_DETACHED,
+      notTheController(namespace),
+      {
+        name: "webhooks-know-it",
+        expression: `params.?webhooks.orValue([]).exists(each, each.name == '${POLICY_WEBHOOK.name}')`,
+      },
+      { name: "can-hold", expression: canHold() },
+    ],
+    mutations: [{ patchType: "JSONPatch", jsonPatch: { expression: byKind(patchOf, "[]") } }],
+  };
+  const paramRef = { name: configuration, parameterNotFoundAction: "Allow" };
+  return [
+    { apiVersion, kind: policy.kind, metadata: { name: policy.name }, spec },
+    {
+      apiVersion,
+      kind: binding.kind,
+      metadata: { name: binding.name },
+      spec: { policyName: policy.name, paramRef },
+    },
+  ];
+}
+
+function canHold(): string {
+  const id = annotation(ROLLOUT_ID);
+  const inTemplate = (path: string): string => changed(at(`spec.template.${path}`));
+  // Only what is surely a new revision, in the eyes of `sameTemplate` too.
+  const newTemplate = any(
+    inTemplate("spec"),
+    inTemplate("metadata.annotations"),
+    all(
+      inTemplate("metadata.labels"),
+      not(changed(`${at("spec.template.metadata.labels")}[?'${POD_TEMPLATE_HASH}']`)),
+    ),
+  );
+  const claim = annotation(CONTROL_INFO);
+  // A claim without our mark is another tool's, and undoing the hold would undo that tool's marks too.
+  const claimed = any(had(claim), all(has(claim), not(has(annotation(IN_PROGRESSING)))));
+  // Any other that bears the annotation is stopped already, with settings that a first hold would take for the user's.
+  const remembers = (flag: string): string =>
+    `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"${flag}":true')`;
+  const runs = any(not(had(annotation(UNAPPROVED))), all(remembers("restored"), remembers("left")));
+  const begins = all(runs, any(all(has(id), changed(id)), newTemplate), not(claimed));
+  const possible = ({ first, running }: PolicyRule): string =>
+    when(IN_RELEASE, running.possible, first.possible);
+  return all(
+    had(label(WORKLOAD_TYPE)),
+    not(changed(label(CLASS))),
+    has(at("spec.template")),
+    when(IN_RELEASE, all(newTemplate, `${RUNNING_ROLLOUT} != ''`), begins),
+    byKind(possible, "false"),
+  );
+}
+
+function patchOf({ kind, brake, first, running }: PolicyRule): Patch {
+  const { labels, annotations } = holdRuleFor(kind);
+  const marked = (receipt: string, patch: Patch | undefined): Patch =>
+    sequence(annotate(IN_PROGRESSING, receipt), ...(patch ? [patch] : []));
+  return sequence(
+    makeParents(brake.path),
+    carryOver("labels", [WORKLOAD_TYPE, GUARDED, ...labels]),
+    carryOver("annotations", [UNAPPROVED, HELD_FROM, ...annotations]),
+    when(IN_RELEASE, marked(RUNNING_RECEIPT, running.patch), marked(firstReceipt(brake.path), first.patch)),
+    set(brake.path, literal(brake.value)),
+  );
+}

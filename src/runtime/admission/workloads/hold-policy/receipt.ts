@@ -1,0 +1,63 @@
+// The policy cannot know whether a workload has a Rollout. It notes in its mark what it did, so that we can undo it.
+
+import { z } from "zod";
+import { readJson } from "../../../../core/json.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
+import { type KubeObject, mark, sameKind } from "../../../../core/objects.ts";
+import { bringsTemplate } from "../../../../release/admit.ts";
+import { isHeld } from "../../../../workloads/holding/claim.ts";
+import type { Update } from "../../../../workloads/holding/rule.ts";
+import { holdRuleFor } from "../../../../workloads/holding/update.ts";
+import { profileFor } from "../../../../workloads/profiles/built-in.ts";
+import { type FieldPath, readField, writeField } from "../../../../workloads/profiles/profile.ts";
+import { all, annotation, at, had, has, label } from "../../cel.ts";
+import { json } from "./patch.ts";
+import { byKind, is, POLICY_RULES } from "./rules.ts";
+
+const MARK = annotation(IN_PROGRESSING);
+
+/** It names the version that is being replaced, so a mark that was copied from any stored object does not count. */
+const STAMP = `',"heldAt":"' + oldObject.metadata.resourceVersion + '"'`;
+
+/** Whether the update is of a kind that the policy knows how to stop. */
+export const HAS_BRAKE = byKind(() => "true", "false");
+
+/** Whether the update, as it is now, is marked as held and cannot roll out. */
+export const IS_BRAKED = all(
+  has(MARK),
+  byKind(({ brake }) => is("object", brake.path, brake.value), "false"),
+);
+
+/** Whether the policy has held this very update. */
+export const HELD_BY_POLICY = all(`object${MARK}.orValue('').contains(${STAMP})`, IS_BRAKED);
+export const IN_RELEASE = had(MARK);
+
+/** Empty for a mark that was set by hand, which means something else. */
+export const RUNNING_ROLLOUT = `oldObject${MARK}.orValue('').find('^[{]"rolloutName":"[^"]*"')`;
+export const RUNNING_RECEIPT = `${RUNNING_ROLLOUT} + ${STAMP} + '}'`;
+
+export function firstReceipt(brake: FieldPath): string {
+  const asked = Object.entries({ brake: at(brake), label: label(WORKLOAD_TYPE) }).map(
+    ([name, path]) => `(${has(path)} ? ',"${name}":' + ${json(`object${path}.value()`)} : '')`,
+  );
+  return [`'{"rolloutName":""'`, STAMP, ...asked, "'}'"].join(" + ");
+}
+
+const receipt = z.object({ heldAt: z.string(), brake: z.unknown().optional(), label: z.string().optional() });
+
+/** The update without the policy's hold, where we have a say in that. */
+export function asAsked(update: Update<KubeObject>): KubeObject | undefined {
+  const { old, updated } = update;
+  const asked = readJson(updated.metadata.annotations?.[IN_PROGRESSING], receipt);
+  const rule = POLICY_RULES.find(({ kind }) => sameKind(kind, updated));
+  if (!asked || !rule) return undefined;
+  const running = isHeld(old);
+  // A running release stays held, unless a later webhook has taken the new template back.
+  if (running && bringsTemplate(update, profileFor(updated))) return undefined;
+  const draft = structuredClone(updated);
+  writeField(draft, rule.brake.path, running ? readField(old, rule.brake.path) : asked.brake);
+  if (!running) mark(draft, "labels", { [WORKLOAD_TYPE]: asked.label });
+  for (const key of [IN_PROGRESSING, ...holdRuleFor(updated).annotations])
+    mark(draft, "annotations", { [key]: old.metadata.annotations?.[key] });
+  return draft;
+}

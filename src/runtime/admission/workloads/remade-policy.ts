@@ -1,0 +1,89 @@
+// Most workloads that are created are none of our business, so that webhook may be skipped while we are down. One that
+// is made again in mid-release would then give its template every pod. The API server can tell it from the Releases of
+// its namespace, and refuses it unless the webhook has left a receipt.
+
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { DETACH, REVIEWED, UNAPPROVED } from "../../../core/keys.ts";
+import { DEPLOYMENT, RELEASE } from "../../../core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
+import { type KubeObject, mark, type ObjectRef, sameKind } from "../../../core/objects.ts";
+import { ownName, type Shard } from "../../../core/shard.ts";
+import type { Release } from "../../../release/schema.ts";
+import { isDetached } from "../../../workloads/holding/claim.ts";
+import { LENT, unapprovedOf } from "../../../workloads/holding/note.ts";
+import { PROFILES } from "../../../workloads/profiles/built-in.ts";
+import { all, annotation, any, has, label, not, NOT_OUR_WRITE } from "../cel.ts";
+import { inShard, REGISTRATION } from "../shards.ts";
+import { updatesOf } from "../webhook.ts";
+import { DEPLOYMENT_UPDATES, NOT_DETACHED } from "./webhooks.ts";
+
+const IS_TARGET = all(
+  "each.name == object.metadata.name",
+  "each.kind == request.kind.kind",
+  "each.apiVersion.startsWith(request.kind.group + '/')",
+  not(any("has(each.cluster)", "has(each.transfer)", "has(each.scaleFrom)")),
+);
+
+const IS_UNAPPROVED = any("!has(params.status.progress.outcome)", "has(params.status.progress.rejection)");
+
+const REFUSAL = JSON.stringify(
+  " has a revision of this workload that was not approved, and Sluice did not answer to keep it out. " +
+    `Start Sluice, or set the annotation ${DETACH} to give this template every pod`,
+);
+
+export function remadePolicyRefs(shard: Shard): [ObjectRef, ObjectRef] {
+  const named = { apiVersion: REGISTRATION, name: ownName("sluice-remade", shard) };
+  return [
+    { ...named, kind: "ValidatingAdmissionPolicy" },
+    { ...named, kind: "ValidatingAdmissionPolicyBinding" },
+  ];
+}
+
+/** The policy and its binding. `namespace` is the controller's own. */
+export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
+  const [policy, binding] = remadePolicyRefs(shard);
+  const rules = [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)];
+  const isController = `request.namespace == '${namespace}' && object${label("control-plane")}.orValue('') == 'controller-manager'`;
+  const spec: registration.ValidatingAdmissionPolicySpec = {
+    // Unrelated workloads must not depend on the Releases being readable.
+    failurePolicy: "Ignore",
+    paramKind: RELEASE,
+    matchConstraints: inShard(shard, {
+      resourceRules: rules.map((rule) => ({ ...rule, operations: ["CREATE"] })),
+    }),
+    matchConditions: [
+      NOT_OUR_WRITE,
+      NOT_DETACHED,
+      { name: "not-the-controller", expression: not(isController) },
+      { name: "not-reviewed", expression: not(any(...[UNAPPROVED, REVIEWED].map(annotation).map(has))) },
+    ],
+    validations: [
+      {
+        expression: not(all(IS_UNAPPROVED, `params.spec.targets.exists(each, ${IS_TARGET})`)),
+        messageExpression: `'Release ' + params.metadata.name + ${REFUSAL}`,
+        reason: "Forbidden",
+      },
+    ],
+  };
+  // With no namespace, the policy is asked about each Release of the request's.
+  const paramRef = { selector: {}, parameterNotFoundAction: "Allow" };
+  const bound = { policyName: policy.name, paramRef, validationActions: ["Deny"] };
+  return [
+    { apiVersion: REGISTRATION, kind: policy.kind, metadata: { name: policy.name }, spec },
+    { apiVersion: REGISTRATION, kind: binding.kind, metadata: { name: binding.name }, spec: bound },
+  ];
+}
+
+/** The API server's view of the Releases may differ from ours, so any that names the workload calls for a receipt. */
+export function withReceipt(workload: KubeObject, releases: Release[]): KubeObject {
+  const isNamed = releases.some(({ spec }) =>
+    spec.targets.some((each) => each.name === workload.metadata.name && sameKind(each, workload)),
+  );
+  const isJudged = [DEPLOYMENT, ...PROFILES].some((kind) => sameKind(kind, workload));
+  if (!isNamed || !isJudged || unapprovedOf(workload) || isDetached(workload)) return workload;
+  const object = structuredClone(workload);
+  mark(object, "annotations", { [REVIEWED]: "true" });
+  // The sweeper, which takes the receipt off, hears only of labelled workloads.
+  mark(object, "labels", { [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? LENT });
+  return object;
+}

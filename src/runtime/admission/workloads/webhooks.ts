@@ -1,0 +1,288 @@
+// When the API server calls us. Whatever these conditions leave out works while the controller is down.
+
+import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { DETACH, PAUSED_BY_USER, PINNED, PINNED_FOR, SET_ASIDE, UNAPPROVED } from "../../../core/keys.ts";
+import { DEPLOYMENT } from "../../../core/kinds.ts";
+import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
+import { groupOf, type KubeObject } from "../../../core/objects.ts";
+import { CLASS, type Shard } from "../../../core/shard.ts";
+import { partitionHold } from "../../../workloads/drivers/partition/hold.ts";
+import type { HoldRule } from "../../../workloads/holding/rule.ts";
+import { LAST_APPLIED } from "../../../workloads/holding/stated.ts";
+import { holdRuleFor } from "../../../workloads/holding/update.ts";
+import { DAEMON_SET, PROFILES, STATEFUL_SET_LIKE } from "../../../workloads/profiles/built-in.ts";
+import { type FieldPath, hasPartition, type KindProfile } from "../../../workloads/profiles/profile.ts";
+import {
+  all,
+  annotation,
+  any,
+  at,
+  becomes,
+  changed,
+  field,
+  had,
+  has,
+  KIND,
+  label,
+  newlyApplied,
+  not,
+  NOT_OUR_WRITE,
+  OUR_WRITE,
+} from "../cel.ts";
+import { PATHS } from "../endpoint.ts";
+import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
+import { IS_DEFERRED, TWICE } from "./rounds.ts";
+import { inNamespaces, inShard, labelled } from "../shards.ts";
+import { OPTIONAL, REQUIRED, type ResourceRule, updatesOf, type Webhook } from "../webhook.ts";
+
+export const DEPLOYMENT_UPDATES: ResourceRule = {
+  apiGroups: ["apps"],
+  apiVersions: ["v1"],
+  resources: ["deployments"],
+  operations: ["UPDATE"],
+};
+const SERVICE_UPDATES: ResourceRule = {
+  apiGroups: [""],
+  apiVersions: ["v1"],
+  resources: ["services"],
+  operations: ["UPDATE"],
+};
+
+const DETACHED = has(annotation(DETACH));
+/** The workload was in release, or left held by one. */
+export const WAS_MARKED = any(...[IN_PROGRESSING, UNAPPROVED].map((key) => had(annotation(key))));
+export const NOT_DETACHED = { name: "not-detached", expression: not(DETACHED) };
+
+/** `namespace` is the controller's own. */
+export function notTheController(namespace: string): registration.MatchCondition {
+  return {
+    name: "not-the-controller",
+    expression: `request.namespace != '${namespace}' || oldObject${label("control-plane")}.orValue('') != 'controller-manager'`,
+  };
+}
+
+function newTemplate({ template = "spec.template" }: Pick<KindGroup, "template">): string {
+  return changed(at(template));
+}
+
+function newRevision(group: KindGroup): string {
+  return any(newTemplate(group), changed(annotation(ROLLOUT_ID)));
+}
+
+/** A user's move to the strategy type that a release has set already shows only in how it was applied. */
+function appliesType(strategy: string, type: string): string {
+  return any(
+    becomes((object) => `${object}${annotation(LAST_APPLIED)}.orValue('').contains('"type":"${type}"')`),
+    newlyApplied(`spec.${strategy}.type`),
+  );
+}
+
+/** Kinds that share their webhooks. */
+interface KindGroup {
+  name: string;
+  rules: ResourceRule[];
+  holds: HoldRule<KubeObject>[];
+  template?: FieldPath;
+  /** Another sign that an update disturbs a release. */
+  disturbance?: string;
+  conditions?: registration.MatchCondition[];
+  /** The updates that the webhooks of an earlier group have taken. */
+  taken?: string;
+  /** Narrows the updates that we look at though they seem to need no holding. */
+  watched?: string;
+}
+
+const KNOWN = [DEPLOYMENT, ...PROFILES].map((kind) => `${groupOf(kind)}/${kind.kind}`);
+
+const CUSTOM_KINDS: KindGroup = {
+  name: "custom-kinds",
+  rules: [
+    {
+      apiGroups: ["*"],
+      apiVersions: ["*"],
+      resources: ["*"],
+      operations: ["UPDATE"],
+      scope: "Namespaced",
+    },
+  ],
+  holds: [partitionHold(STATEFUL_SET_LIKE)],
+  conditions: [
+    {
+      name: "not-built-in",
+      expression: not(`${KIND} in ${JSON.stringify(KNOWN)}`),
+    },
+    { name: "has-a-template", expression: has(field("spec", "template")) },
+  ],
+  // A kind with a WorkloadProfile would be held twice, since its own webhooks are yet to come.
+  watched: all(DETACHED, newTemplate({})),
+};
+
+function kindGroups(namespace: string): KindGroup[] {
+  const partitioned = PROFILES.filter(hasPartition);
+  return [
+    {
+      name: "deployments",
+      rules: [DEPLOYMENT_UPDATES],
+      holds: [holdRuleFor(DEPLOYMENT)],
+      disturbance: appliesType("strategy", "Recreate"),
+      conditions: [notTheController(namespace)],
+    },
+    {
+      name: "daemonsets",
+      rules: [updatesOf(DAEMON_SET)],
+      holds: [holdRuleFor(DAEMON_SET)],
+      disturbance: appliesType("updateStrategy", "OnDelete"),
+    },
+    {
+      name: "partitions",
+      rules: partitioned.map(updatesOf),
+      holds: partitioned.map((profile) => holdRuleFor(profile)),
+    },
+    CUSTOM_KINDS,
+  ];
+}
+
+function disturbsRelease({ holds, disturbance }: KindGroup): string {
+  const guarded = holds.flatMap(({ fields, labels, annotations }) => [
+    ...fields.map(at),
+    ...labels.map(label),
+    ...[IN_PROGRESSING, PAUSED_BY_USER, ...annotations].map(annotation),
+  ]);
+  const signs = [...new Set(guarded)].map(changed);
+  return all(WAS_MARKED, any(...signs, ...(disturbance ? [disturbance] : [])));
+}
+
+function needsHolding(group: KindGroup): string {
+  // Without its label, a workload's next update would not need us.
+  const dropsLabel = all(had(label(WORKLOAD_TYPE)), changed(label(WORKLOAD_TYPE)));
+  const marks = [label(CLASS), annotation(UNAPPROVED)].map(changed);
+  return any(newRevision(group), disturbsRelease(group), dropsLabel, ...marks);
+}
+
+/** In this order: see `rounds.ts`. */
+function updateWebhooks(group: KindGroup, shard: Shard): Webhook[] {
+  const { name, rules, conditions = [], taken, watched } = group;
+  const workloads = inShard(shard, { rules, objectSelector: labelled(WORKLOAD_TYPE) });
+  const needsUs = all(needsHolding(group), not(any(DETACHED, HELD_BY_POLICY, OUR_WRITE)));
+  const free = taken ? [{ name: "not-taken", expression: not(taken) }] : [];
+  const required = {
+    ...REQUIRED,
+    ...workloads,
+    matchConditions: [
+      ...conditions,
+      ...free,
+      { name: "needs-holding", expression: any(IS_DEFERRED, needsUs) },
+    ],
+  };
+  return [
+    { name: `${name}.sluice.dev`, ...required, ...TWICE, path: PATHS.deferredWorkload },
+    { name: `${name}.defer.sluice.dev`, ...required, path: PATHS.deferWorkload },
+    {
+      // A later webhook may yet give any update a new template, and only one that was called is called again.
+      name: `${name}.optional.sluice.dev`,
+      ...OPTIONAL,
+      ...TWICE,
+      ...workloads,
+      path: PATHS.workload,
+      matchConditions: [
+        ...conditions,
+        { name: "not-held-yet", expression: not(any(IS_DEFERRED, HELD_BY_POLICY)) },
+        ...(watched ? [{ name: "watched", expression: watched }] : []),
+      ],
+    },
+  ];
+}
+
+/** For workloads that we have not labelled yet. Most have no Rollout, and so must not depend on us. */
+function arrivalWebhooks(group: Pick<KindGroup, "name" | "rules" | "template">, shard: Shard): Webhook[] {
+  const { name, rules } = group;
+  const creations = inShard(shard, {
+    ...TWICE,
+    path: PATHS.workload,
+    rules: rules.map((rule) => ({ ...rule, operations: ["CREATE"] })),
+  });
+  const restored = all(has(annotation(UNAPPROVED)), not(DETACHED));
+  const unlabelled = not(any(had(label(WORKLOAD_TYPE)), has(label(WORKLOAD_TYPE))));
+  return [
+    {
+      name: `${name}.restored.sluice.dev`,
+      ...REQUIRED,
+      ...creations,
+      matchConditions: [{ name: "in-mid-release", expression: all(restored, not(OUR_WRITE)) }],
+    },
+    {
+      name: `${name}.created.optional.sluice.dev`,
+      ...OPTIONAL,
+      ...creations,
+      matchConditions: [{ name: "any-other", expression: not(any(restored, OUR_WRITE)) }],
+    },
+    {
+      name: `${name}.unlabelled.optional.sluice.dev`,
+      ...OPTIONAL,
+      ...inShard(shard, { path: PATHS.unlabelledWorkload, rules }),
+      matchConditions: [{ name: "new-template", expression: all(unlabelled, newTemplate(group)) }],
+    },
+  ];
+}
+
+/** For the kind of a WorkloadProfile. */
+export function profileWebhooks(name: string, profile: KindProfile, shard: Shard): Webhook[] {
+  const group = {
+    name,
+    rules: [updatesOf(profile)],
+    holds: [holdRuleFor(profile, profile)],
+    template: profile.template,
+    taken: all(has(field("spec", "template")), had(label(WORKLOAD_TYPE)), needsHolding(CUSTOM_KINDS)),
+  };
+  return [...arrivalWebhooks(group, shard), ...updateWebhooks(group, shard)];
+}
+
+/** They are the same whatever the profile says, which may be gone. */
+export function profileWebhookNames(name: string): string[] {
+  return profileWebhooks(name, DAEMON_SET, {}).map((webhook) => webhook.name);
+}
+
+/** Validating, and so after every mutation: no new template is stored that nothing holds. */
+export function checkingWebhooks(namespace: string, shard: Shard): Webhook[] {
+  // `sluice detach` holds its own update, since we may be down.
+  const heldByUs = all(WAS_MARKED, OUR_WRITE);
+  return kindGroups(namespace).map(({ name, rules, conditions = [] }) => ({
+    name: `${name}.held.sluice.dev`,
+    ...REQUIRED,
+    ...inShard(shard, { path: PATHS.checkWorkload, rules, objectSelector: labelled(WORKLOAD_TYPE) }),
+    matchConditions: [
+      ...conditions,
+      NOT_DETACHED,
+      {
+        name: "seems-unheld",
+        expression: all(newTemplate({}), not(IS_BRAKED), not(all(not(HAS_BRAKE), heldByUs))),
+      },
+    ],
+  }));
+}
+
+/** `namespace` is the controller's own. */
+export function holdingWebhooks(namespace: string, shard: Shard): Webhook[] {
+  const pinnedKey = `oldObject${annotation(PINNED)}.orValue(oldObject.metadata.labels['${PINNED}'])`;
+  const marks = [label(PINNED), ...[PINNED, PINNED_FOR, SET_ASIDE].map(annotation)];
+  const disturbances = [
+    ...[...marks, `.spec.?selector[?${pinnedKey}]`].map(changed),
+    all(had(annotation(SET_ASIDE)), changed(".spec.?selector")),
+  ];
+  return [
+    ...arrivalWebhooks({ name: "workloads", rules: [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)] }, shard),
+    ...kindGroups(namespace).flatMap((group) => updateWebhooks(group, shard)),
+    inNamespaces(shard, {
+      name: "services.sluice.dev",
+      ...REQUIRED,
+      path: PATHS.service,
+      rules: [SERVICE_UPDATES],
+      objectSelector: labelled(PINNED),
+      matchConditions: [
+        NOT_OUR_WRITE,
+        NOT_DETACHED,
+        { name: "disturbs-pin", expression: all(had(label(PINNED)), any(...disturbances)) },
+      ],
+    }),
+  ];
+}

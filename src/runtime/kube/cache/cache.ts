@@ -1,0 +1,223 @@
+import {
+  groupOf,
+  isDeleting,
+  type Kind,
+  type KubeObject,
+  type ObjectRef,
+  refOf,
+} from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Query, Snapshot } from "../../../core/snapshot.ts";
+import type { Write } from "../../../core/writes.ts";
+import type { CallOptions, KubeClient } from "../client.ts";
+import { mayHaveLanded } from "../errors.ts";
+import type { ChangeHandler, Feed } from "./feed.ts";
+import { KindCache, type KindCacheOptions, type SharedKind } from "./kind-cache.ts";
+import { TrackedSnapshot } from "./tracked-snapshot.ts";
+import { nameSelector } from "../selectors.ts";
+import { keyOf, type Store } from "./store.ts";
+
+export type { SharedKind };
+
+/** Each run follows references one step further. Real chains have a handful of steps. */
+const MAX_RUNS = 50;
+
+export type CacheClient = Pick<KubeClient, "list" | "pages" | "watch" | "write">;
+
+export interface CacheOptions extends KindCacheOptions {
+  /** Kinds that are watched in the whole cluster. Anything else is watched only while it is read. */
+  shared: SharedKind[];
+}
+
+export interface CacheStats {
+  informers: number;
+  objects: number;
+  readers: number;
+  /** Writes of ours that some watch may not have reported yet. */
+  pendingWrites: number;
+}
+
+/** Serves synchronous reads to pure decisions, and watches whatever they turn out to read. */
+export class ObjectCache {
+  readonly #client: CacheClient;
+  readonly #options: CacheOptions;
+  /** By group and kind, then by API version: each version has a shape of its own. */
+  readonly #kinds = new Map<string, Map<string, KindCache>>();
+  readonly #readers = new Map<string, { reading?: TrackedSnapshot }>();
+  #stopped = false;
+
+  /** What the shared informers hold. It watches nothing new, and throws for a kind that is not shared. */
+  readonly snapshot: Snapshot = {
+    get: <T extends KubeObject>(ref: ObjectRef) =>
+      this.#sharedStores(ref)
+        .map((store) => store.get(keyOf(ref)))
+        .find(Boolean) as T | undefined,
+    list: <T extends KubeObject>(query: Query) =>
+      this.#sharedStores(query).flatMap((store) => store.list(query)) as T[],
+  };
+
+  constructor(client: CacheClient, options: CacheOptions) {
+    this.#client = client;
+    this.#options = options;
+    for (const shared of options.shared) this.#cacheOf(shared.kind).share(shared);
+  }
+
+  /** Resolves when the shared kinds are listed. It outlasts an outage, but not a refusal or `stop`. */
+  async start(): Promise<void> {
+    const sync = async (feed: Feed): Promise<void> => {
+      while (!feed.informer.synced) {
+        this.#assertRunning();
+        if (feed.informer.failure instanceof Problem) throw feed.informer.failure;
+        await feed.nextState();
+      }
+    };
+    await Promise.all(this.#caches().flatMap((cache) => [...cache.shared, ...cache.metadataOnly].map(sync)));
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    for (const cache of this.#caches()) cache.stop();
+  }
+
+  /**
+   * Runs `decide` until all that it reads is at hand, and gives the outcome of that run. From then on, a change
+   * to what that run read calls `onChange`, until the reader's next `read` or `forget`.
+   */
+  async read<T>(reader: string, decide: (snapshot: Snapshot) => T, onChange: () => void): Promise<T> {
+    const state = this.#readers.get(reader) ?? {};
+    this.#readers.set(reader, state);
+    const readings: TrackedSnapshot[] = [];
+    try {
+      while (readings.length < MAX_RUNS) {
+        this.#assertRunning();
+        const reading = this.reading();
+        const outcome = attempt(() => decide(reading));
+        if (reading.misses.size > 0) {
+          readings.push(reading);
+          await Promise.all([...reading.misses].map((feed) => feed.nextState()));
+          continue;
+        }
+        // No event can come between the run and this: nothing was awaited.
+        reading.subscribe(onChange);
+        state.reading?.release();
+        state.reading = reading;
+        if (this.#readers.get(reader) !== state) reading.release();
+        return outcome();
+      }
+      throw new Error(`${reader} still reads new objects after ${MAX_RUNS} runs`);
+    } finally {
+      for (const reading of readings) reading.release();
+    }
+  }
+
+  /** One run's snapshot, for a reader that must not wait. It has to see to the misses, and to `release`. */
+  reading(): TrackedSnapshot {
+    return new TrackedSnapshot((kind) => this.#cacheOf(kind));
+  }
+
+  forget(reader: string): void {
+    this.#readers.get(reader)?.reading?.release();
+    this.#readers.delete(reader);
+  }
+
+  /** Once this settles, no read sees the object as it was before the write. */
+  async write(write: Write, options: CallOptions = {}): Promise<KubeObject | undefined> {
+    const written = await this.#client.write(write, options).catch(async (error: unknown) => {
+      // A silent watch would hide a write that landed. If this read fails too, the watch has to tell.
+      if (mayHaveLanded(error)) await this.#catchUp(write.ref, undefined, options).catch(() => {});
+      throw error;
+    });
+    await this.#catchUp(written ? refOf(written) : write.ref, written, options);
+    return written;
+  }
+
+  async #catchUp(ref: ObjectRef, written: KubeObject | undefined, options: CallOptions): Promise<void> {
+    // An informer that starts later lists after the write.
+    const covering = [...(this.#kinds.get(idOf(ref)) ?? [])].filter(([, cache]) => cache.covers(ref));
+    await Promise.all(
+      covering.map(async ([apiVersion, cache]) => {
+        if (written?.apiVersion === apiVersion && !mayBeGone(written)) {
+          return cache.fold(ref, written, written.metadata.resourceVersion ?? "");
+        }
+        // Only the API server can convert. And its answer to a deletion has no version, while a list has one.
+        const { kind, namespace, name } = ref;
+        const query = { apiVersion, kind, namespace, fieldSelector: nameSelector(name) };
+        const { items, resourceVersion } = await this.#client.list(query, { urgent: options.urgent });
+        cache.fold(ref, items[0], resourceVersion);
+      }),
+    );
+  }
+
+  /**
+   * Calls `handler` for each object of a shared kind, and then for each change, once for each informer that
+   * holds the object. Returns how to stop.
+   */
+  watch(kind: Kind, handler: ChangeHandler): () => void {
+    const { shared, metadataOnly } = this.#cacheOf(kind);
+    const stops = required([...shared, ...metadataOnly], kind).map((feed) => feed.listen(handler));
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  stats(): CacheStats {
+    const caches = this.#caches();
+    const feeds = caches.flatMap((cache) => cache.feeds);
+    return {
+      informers: feeds.length,
+      objects: feeds.reduce((sum, feed) => sum + feed.informer.store.size, 0),
+      readers: this.#readers.size,
+      pendingWrites: caches.reduce((sum, cache) => sum + cache.pendingWrites, 0),
+    };
+  }
+
+  #caches(): KindCache[] {
+    return [...this.#kinds.values()].flatMap((versions) => [...versions.values()]);
+  }
+
+  #cacheOf(kind: Kind): KindCache {
+    const id = idOf(kind);
+    const versions = this.#kinds.get(id) ?? new Map<string, KindCache>();
+    const cache = versions.get(kind.apiVersion) ?? new KindCache(this.#client, this.#options);
+    this.#kinds.set(id, versions.set(kind.apiVersion, cache));
+    return cache;
+  }
+
+  #sharedStores(kind: Kind): Store[] {
+    return required(this.#cacheOf(kind).shared, kind).map(({ informer }) => {
+      if (informer.failure) throw informer.failure;
+      if (!informer.synced) throw new Error(`${kind.kind} objects have not been listed yet`);
+      return informer.store;
+    });
+  }
+
+  #assertRunning(): void {
+    if (this.#stopped) throw new Error("the cache was stopped");
+  }
+}
+
+function idOf(kind: Kind): string {
+  return `${kind.kind}.${groupOf(kind)}`;
+}
+
+function required(feeds: Feed[], { apiVersion, kind }: Kind): Feed[] {
+  if (feeds.length === 0) throw new Error(`${kind} (${apiVersion}) is not a shared kind of the cache`);
+  return feeds;
+}
+
+/** The write that takes the last finalizer off answers with an object that no longer exists. */
+function mayBeGone(object: KubeObject): boolean {
+  return isDeleting(object) && !object.metadata.finalizers?.length;
+}
+
+/** Runs `compute` now, and returns a function that gives its result or throws its error. */
+function attempt<T>(compute: () => T): () => T {
+  try {
+    const result = compute();
+    return () => result;
+  } catch (error) {
+    return () => {
+      throw error;
+    };
+  }
+}

@@ -1,0 +1,159 @@
+import type { Logger } from "pino";
+import { isOlder, type Kind, type KubeObject, type ObjectRef } from "../../../core/objects.ts";
+import { type LabelSelector, matchesSelector, type Query } from "../../../core/snapshot.ts";
+import { Feed, type FeedScope } from "./feed.ts";
+import type { InformerSource } from "./informer.ts";
+import { ScopedFeeds } from "./scoped-feeds.ts";
+import { labelSelectorText } from "../selectors.ts";
+import { keyOf } from "./store.ts";
+import { trimToMarks } from "./trim.ts";
+
+/**
+ * The API server shows each change to every watch of its namespace, so the cost of watches by selector grows
+ * with the square of their number. Past this many, one watch of the whole namespace serves the rest.
+ */
+const CROWD = 10;
+
+/** The id of a list with an empty selector, so that such a list and a crowd share one watch. */
+const WHOLE = "list ";
+
+const SWEEP_MS = 10_000;
+
+/** No decision waits for a metadata-only kind, and most clusters never get Kruise's. */
+const UNSERVED_RECHECK_MS = 64_000;
+
+export interface SharedKind extends Pick<FeedScope, "namespace" | "part"> {
+  kind: Kind;
+  selector?: LabelSelector;
+  /** Holds only what `trimToMarks` keeps. It serves `watch`, and no read: the kind may be shared in full too. */
+  metadataOnly?: boolean;
+}
+
+export interface KindCacheOptions {
+  trim?: (object: KubeObject) => KubeObject;
+  log: Logger;
+}
+
+/** The informers of a kind in one version: which answers a read, how long they live, and our writes in them. */
+export class KindCache {
+  /** Cluster-wide, or one for each namespace of a shard, and always running. */
+  readonly shared: Feed[] = [];
+  /** The same, but they answer no read and so need not hear of our writes early. */
+  readonly metadataOnly: Feed[] = [];
+  readonly #source: InformerSource;
+  readonly #options: KindCacheOptions;
+  readonly #scoped = new ScopedFeeds();
+  /** The version of our last write to each object, kept until every informer has seen that far. */
+  readonly #floors = new Map<string, { ref: ObjectRef; version: string }>();
+  #sweeper: NodeJS.Timeout | undefined;
+
+  constructor(source: InformerSource, options: KindCacheOptions) {
+    this.#source = source;
+    this.#options = options;
+  }
+
+  get feeds(): Feed[] {
+    return [...this.shared, ...this.#scoped.all, ...this.metadataOnly];
+  }
+
+  get pendingWrites(): number {
+    return this.#floors.size;
+  }
+
+  share({ kind: { apiVersion, kind }, metadataOnly, ...where }: SharedKind): void {
+    const scope = { apiVersion, kind, ...where };
+    if (metadataOnly) {
+      const options = { transform: trimToMarks, recheckMs: UNSERVED_RECHECK_MS, log: this.#options.log };
+      this.metadataOnly.push(new Feed(this.#source, { ...scope, metadataOnly }, options));
+    } else this.shared.push(this.#newFeed(scope));
+  }
+
+  /** The feed that answers a `get`. A new one must be held. */
+  feedOfObject({ apiVersion, kind, namespace, name }: ObjectRef): Feed {
+    const key = keyOf({ namespace, name });
+    // One with a selector cannot tell an object that is absent from one that does not match.
+    const shared = this.#sharedIn(namespace).find(
+      ({ scope, informer, settled }) => !scope.selector || !settled || informer.store.get(key),
+    );
+    return shared ?? this.#scopedFeed(`get ${name}`, { apiVersion, kind, namespace, name });
+  }
+
+  /** The feed that answers a `list`. A new one must be held. */
+  feedOfList({ apiVersion, kind, namespace, selector }: Query): Feed {
+    const candidates = this.#sharedIn(namespace);
+    const complete = candidates.find(({ scope }) => !scope.selector);
+    if (complete) return complete;
+    const text = labelSelectorText(selector);
+    const shared = candidates.find(({ scope }) => labelSelectorText(scope.selector) === text);
+    const own = shared ?? this.#scoped.get(namespace, `list ${text}`);
+    if (own) return own;
+    // A reader may go from the whole namespace to a new watch, which is ahead, but never back from its own.
+    return this.#isCrowded(namespace)
+      ? this.#scopedFeed(WHOLE, { apiVersion, kind, namespace })
+      : this.#scopedFeed(`list ${text}`, { apiVersion, kind, namespace, selector });
+  }
+
+  /** Keeps a scoped feed running until the returned function is called. */
+  hold(feed: Feed): () => void {
+    return this.#scoped.hold(feed);
+  }
+
+  covers(ref: ObjectRef): boolean {
+    return this.#covering(ref).length > 0;
+  }
+
+  /** Puts an object's state at a version into every informer, and bars anything older from them. */
+  fold(ref: ObjectRef, state: KubeObject | undefined, version: string): void {
+    const key = keyOf(ref);
+    const floor = this.#floors.get(key);
+    if (floor && isOlder(version, floor.version)) return;
+    this.#floors.set(key, { ref, version });
+    this.#sweeper ??= setInterval(() => this.#sweep(), SWEEP_MS).unref();
+    const object = state && (this.#options.trim?.(state) ?? state);
+    for (const { scope, informer } of this.#covering(ref)) {
+      const selected = !scope.selector || matchesSelector(object?.metadata.labels, scope.selector);
+      informer.advance(key, selected ? object : undefined, version);
+    }
+  }
+
+  stop(): void {
+    clearInterval(this.#sweeper);
+    for (const feed of this.feeds) feed.stop();
+  }
+
+  #sharedIn(namespace: string | undefined): Feed[] {
+    return this.shared.filter(({ scope }) => !scope.namespace || scope.namespace === namespace);
+  }
+
+  #sweep(): void {
+    for (const [key, { ref, version }] of this.#floors) {
+      if (!this.#covering(ref).some(({ informer }) => informer.isBehind(version))) this.#floors.delete(key);
+    }
+    if (this.#floors.size > 0) return;
+    clearInterval(this.#sweeper);
+    this.#sweeper = undefined;
+  }
+
+  /** The feeds that answer reads of this object. */
+  #covering(ref: ObjectRef): Feed[] {
+    return [...this.shared, ...this.#scoped.around(ref.namespace)].filter((feed) => feed.covers(ref));
+  }
+
+  #isCrowded(namespace: string | undefined): boolean {
+    if (namespace === undefined) return false;
+    if (this.#scoped.holdersOf(namespace, WHOLE) >= CROWD) return true;
+    return (
+      this.#scoped.around(namespace).filter(({ scope }) => scope.namespace && scope.selector).length >= CROWD
+    );
+  }
+
+  #scopedFeed(id: string, scope: FeedScope): Feed {
+    return this.#scoped.get(scope.namespace, id) ?? this.#scoped.add(id, this.#newFeed(scope));
+  }
+
+  #newFeed(scope: FeedScope): Feed {
+    const { trim, log } = this.#options;
+    const floorOf = (key: string): string | undefined => this.#floors.get(key)?.version;
+    return new Feed(this.#source, scope, { transform: trim, indexed: !scope.selector, floorOf, log });
+  }
+}

@@ -1,0 +1,173 @@
+// Copies of pinned Services that select the new pods: for routes to lead to, and for monitors to find those pods by.
+
+import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
+import { PINNED, PINNED_FOR, SET_ASIDE } from "../../core/keys.ts";
+import { ENDPOINT_SLICE, type EndpointSlice, type Service, SERVICE } from "../../core/kinds.ts";
+import { derivedName } from "../../core/names.ts";
+import { isControlledBy, isDeleting } from "../../core/objects.ts";
+import { pick } from "../../core/values.ts";
+import { create, edit, remove } from "../../core/writes.ts";
+import type { NetworkGoal } from "../../engine/goals.ts";
+import { isReady } from "../../workloads/pods/readiness.ts";
+import { isPinnedFor, otherServices } from "./others.ts";
+import { isOurs, madeFor, reown, withoutToolMarks } from "../ownership.ts";
+import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";
+import type { Selection, ServicesView } from "./reach.ts";
+import type { Steering } from "../router.ts";
+import { ourCanary, sideOfOthers, stableService, widening } from "./selectors.ts";
+
+/** Annotations by which a Service gets a DNS name, an address, a load balancer or a certificate's Secret. */
+const CLAIMS_ADDRESS = [
+  /external-dns|load-?balancer|hostname|lb-?ipam|metallb|serving-cert/i,
+  /^service\.(beta\.)?kubernetes\.io\/(?!topology-)/,
+  /^(dns\.alpha\.kubernetes\.io|dns\.gardener\.cloud|kube-vip\.io|tailscale\.com|purelb\.io)\//,
+  /^(kubernetes\.io\/elb\.|consul\.hashicorp\.com\/service-name|getambassador\.io\/config)/,
+  /^cloud\.google\.com\/neg-status$/,
+];
+
+const NETWORK_ENDPOINT_GROUPS = "cloud.google.com/neg";
+
+/** Charts' ServiceMonitors select by these. No tool prunes an object that has an owner for them. */
+const MONITORED_BY = ["app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "helm.sh/chart"];
+
+const FLOW_FIELDS = [
+  "sessionAffinity",
+  "sessionAffinityConfig",
+  "publishNotReadyAddresses",
+  "internalTrafficPolicy",
+  "trafficDistribution",
+  "ipFamilies",
+  "ipFamilyPolicy",
+] as const;
+
+export function provideCanaries(view: ServicesView, goal: NetworkGoal): Steering {
+  const { canaryService: name } = view.context;
+  const { steered, made } = otherServices(view);
+  const copies = made.filter((copy) => isPinnedFor(copy, view));
+  // A Service that is not kept to the stable pods has the new ones itself, and they would be scraped twice.
+  const originals = sideOfOthers(view, goal) === "stable" ? steered : [];
+  const wanted = new Map(originals.map((service) => [copyName(service), service]));
+  const names = new Set([...wanted.keys(), ...copies.map(({ metadata }) => metadata.name)]);
+  const others = [...names].flatMap((each) => {
+    const [original, copy] = [wanted.get(each), copies.find(({ metadata }) => metadata.name === each)];
+    if (!original) return copy && !isDeleting(copy) ? [remove(copy)] : [];
+    return isNameTaken(original, view) ? [] : provide({ name: each, copy, original }, view, goal).writes;
+  });
+  if (name === undefined) return { writes: others };
+  const { writes, pending } = provide({ name, copy: ourCanary(view) }, view, goal);
+  return { writes: [...writes, ...others], pending };
+}
+
+export function copyName({ metadata }: Service): string {
+  return derivedName(metadata.name, "canary");
+}
+
+export function isNameTaken(original: Service, view: ServicesView): boolean {
+  const { steered, open, unrelated, made } = otherServices(view);
+  const foreign = made.filter((copy) => !isPinnedFor(copy, view) || !isOurs(copy, view.context));
+  const names = [...steered, ...open.map(({ service }) => service), ...unrelated, ...foreign].map(
+    ({ metadata }) => metadata.name,
+  );
+  return [...names, view.context.stableService].includes(copyName(original));
+}
+
+export function hasCopies(view: ServicesView): boolean {
+  const { stableService: stable, canaryService: canary } = view.context;
+  if (stable !== undefined) return stable !== canary && ourCanary(view) !== undefined;
+  return otherServices(view).made.some((copy) => isPinnedFor(copy, view));
+}
+
+/** False if the canary Service is known to select another revision than the one under release. */
+export function selectsUpdated(view: ServicesView): boolean {
+  const { label } = view.selection;
+  const selected = label && ourCanary(view)?.spec.selector?.[label.key];
+  return !label?.updated || !selected || selected === label.updated;
+}
+
+/** With no route, the user's own Services are switched to the new pods. */
+export function canaryHasEndpoint(view: ServicesView): boolean {
+  const { snapshot, namespace, canaryService } = view.context;
+  if (canaryService === undefined)
+    return view.selection.workloads.some(({ updatedPods }) => updatedPods.some(isReady));
+  const canary = ourCanary(view);
+  if (!canary || isDeleting(canary)) return false;
+  const selector = { matchLabels: { "kubernetes.io/service-name": canary.metadata.name } };
+  return snapshot
+    .list<EndpointSlice>({ ...ENDPOINT_SLICE, namespace, selector })
+    .filter((slice) => isControlledBy(slice, canary))
+    .some(({ endpoints = [] }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
+}
+
+/** Without an `original`, it is the copy of the stable Service, which has to exist only while that is needed. */
+function provide(
+  { name, copy, original: other }: { name: string; copy?: Service; original?: Service },
+  view: ServicesView,
+  { canaryService: goal }: NetworkGoal,
+): Steering {
+  const { context, selection } = view;
+  if (!goal) return { writes: copy && !isDeleting(copy) ? [remove(copy)] : [] };
+  const reowning = copy ? edit(copy, (draft) => reown(draft, context)) : [];
+  if (reowning.length > 0) return { writes: reowning };
+  const { label } = selection;
+  if (goal === "inherited" || (copy && !label?.updated)) return { writes: [] };
+  if (!label?.updated) return { writes: [], pending: "waiting for the new revision to get its label" };
+  if (copy && isDeleting(copy)) return { writes: [], pending: `Service ${name} is still being deleted` };
+
+  const original = other ?? stableService(view);
+  const widened = widenedSelector(writtenSelector(original), widening(original, selection));
+  const selector = { ...canarySelector(widened, selection), [label.key]: label.updated };
+  // The API server gives the copy node ports of its own.
+  const allocated = new Map(copy?.spec.ports?.map((port) => [port.name, port.nodePort]));
+  const ports = original.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
+  if (copy) return { writes: edit(copy, (draft) => Object.assign(draft.spec, { selector, ports })) };
+
+  const isRouted = other === undefined;
+  const metadata = {
+    namespace: context.namespace,
+    name,
+    ownerReferences: context.owners,
+    labels: copiedLabels(original),
+    annotations: {
+      ...copiedAnnotations(original),
+      ...madeFor(context),
+      ...(!isRouted && { [PINNED_FOR]: selection.holder }),
+    },
+  };
+  const spec = { ...internalSpec(original, isRouted), selector, ports };
+  return { writes: [create({ ...SERVICE, metadata, spec })] };
+}
+
+function copiedLabels({ metadata: { labels = {} } }: Service): Labels {
+  const kept = withoutToolMarks(labels);
+  return Object.fromEntries(
+    Object.entries(labels).filter(([key]) => key !== PINNED && (key in kept || MONITORED_BY.includes(key))),
+  );
+}
+
+function copiedAnnotations({ metadata: { annotations } }: Service): Labels {
+  const kept = Object.entries(withoutToolMarks(annotations))
+    .filter(([key]) => ![PINNED, PINNED_FOR, SET_ASIDE].includes(key))
+    .filter(([key]) => !CLAIMS_ADDRESS.some((claim) => claim.test(key)))
+    .flatMap(([key, value]) => {
+      if (key !== NETWORK_ENDPOINT_GROUPS) return [[key, value]];
+      // Its other part, `exposed_ports`, names groups of Google's cloud.
+      return /"ingress"\s*:\s*true/.test(value) ? [[key, '{"ingress":true}']] : [];
+    });
+  return Object.fromEntries(kept);
+}
+
+/** Only routes lead to a copy, so it needs no address outside the cluster. */
+function internalSpec({ spec }: Service, isRouted: boolean): ServiceSpec {
+  const { type, clusterIP, externalTrafficPolicy } = spec;
+  return {
+    // Some load balancers reach a route's backends by node port.
+    ...(type === "NodePort" && isRouted ? { type, externalTrafficPolicy } : { type: "ClusterIP" }),
+    clusterIP: clusterIP === "None" ? clusterIP : undefined,
+    ...pick(spec, FLOW_FIELDS),
+  };
+}
+
+function canarySelector(selector: Labels, { canaryLabels, appendLabels }: Selection): Labels {
+  const patch = Object.entries(canaryLabels).filter(([key]) => appendLabels || key in selector);
+  return { ...selector, ...Object.fromEntries(patch) };
+}

@@ -1,0 +1,126 @@
+// The Services that lead to a release's pods past its routes, as those for callers inside the cluster do.
+
+import { DETACH, MADE_FOR } from "../../core/keys.ts";
+import { type Service, SERVICE } from "../../core/kinds.ts";
+import { controllerOf } from "../../core/objects.ts";
+import { oncePerObject } from "../../core/values.ts";
+import { LANES } from "../../workloads/drivers/copy/stage.ts";
+import { isDetached } from "../../workloads/holding/claim.ts";
+import { isMarked, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
+import {
+  cutOffBy,
+  selectedOnlyWhenUpdated,
+  selectedBy,
+  selects,
+  type ServiceNames,
+  type ServicesView,
+  sharesPort,
+} from "./reach.ts";
+
+export interface OtherServices {
+  /** They are pinned with the stable Service. */
+  steered: Service[];
+  /** They reach the new pods, and cannot be pinned. */
+  open: { service: Service; cause: string }[];
+  /** The rest of the users' Services, among which are those to hand back. */
+  unrelated: Service[];
+  /** What this release or any other has made. */
+  made: Service[];
+}
+
+export function findService({ context }: ServiceNames, name: string | undefined): Service | undefined {
+  const { snapshot, namespace } = context;
+  return name === undefined ? undefined : snapshot.get<Service>({ ...SERVICE, namespace, name });
+}
+
+export function isPinnedFor(service: Service, { selection }: ServicesView): boolean {
+  return pinOf(service).holder === selection.holder;
+}
+
+/** No query finds Services by what they select, so those of the namespace are read while a release steers one. */
+export const otherServices = oncePerObject((view: ServicesView): OtherServices => {
+  const { snapshot, namespace, stableService, canaryService } = view.context;
+  const all = snapshot
+    .list<Service>({ ...SERVICE, namespace })
+    .filter(({ metadata }) => metadata.name !== stableService && metadata.name !== canaryService)
+    .toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
+  const found: OtherServices = { steered: [], open: [], unrelated: [], made: all.filter(isMade) };
+  const users = all.filter((service) => !isMade(service));
+  for (const service of users) {
+    if (!isWayIn(service, view)) {
+      found.unrelated.push(service);
+      continue;
+    }
+    const cause = hindrance(service, users, view);
+    if (cause === undefined) found.steered.push(service);
+    else if (reachesNewPods(service, view) && !isPinnedFor(service, view))
+      found.open.push({ service, cause });
+    else found.unrelated.push(service);
+  }
+  return found;
+});
+
+function isMade({ metadata }: Service): boolean {
+  return metadata.annotations?.[MADE_FOR] !== undefined;
+}
+
+/** One that leads to other ports only, such as those of metrics, carries none of the requests that the steps are about. */
+function isWayIn(service: Service, view: ServicesView): boolean {
+  const { workloads } = view.selection;
+  const isOurs = isPinnedFor(service, view);
+  const selector = isOurs
+    ? widenedSelector(writtenSelector(service), pinOf(service))
+    : writtenSelector(service);
+  const isBlind = workloads.some(({ latest }) => !latest);
+  const finds =
+    selectedBy(selector, workloads).length > 0 ||
+    workloads.some(({ updatedPods }) => updatedPods.some((pod) => selects(selector, pod)));
+  if (!finds) return isOurs && isBlind;
+  const { stableService } = view.context;
+  const stable = findService(view, stableService);
+  return stable ? sharesPort(service, stable, workloads) : isOurs || stableService === undefined;
+}
+
+function hindrance(service: Service, users: Service[], view: ServicesView): string | undefined {
+  if (isDetached(service)) return `it has the annotation ${DETACH}`;
+  // Whatever has changed since, letting it go would give its callers to the new pods.
+  if (isPinnedFor(service, view)) return undefined;
+  if (isHeadless(service)) return "it is headless";
+  if (isMarked(service)) return "another release has pinned it";
+  const controller = controllerOf(service);
+  if (controller) return `${controller.kind} ${controller.name} controls it`;
+
+  const { workloads, label } = view.selection;
+  const selector = writtenSelector(service);
+  const selected = selectedBy(selector, workloads);
+  const stable = findService(view, view.context.stableService);
+  if (selected.length === 0) return "it selects by a label that the pod template lacks";
+  if (selectedOnlyWhenUpdated(selector, workloads).length > 0 && !isUpgraded(stable ? [stable] : users, view))
+    return "it selects the new revision alone";
+  if (label === LANES && stable && selected.length !== selectedBy(writtenSelector(stable), workloads).length)
+    return `it selects other workloads than Service ${stable.metadata.name}`;
+  const stranger = cutOffBy(selector, view, stable);
+  return stranger && `it selects the pods of ${stranger} too`;
+}
+
+/** Where another Service still leads to the stable pods, one for the new revision alone is meant to be so. */
+function isUpgraded(services: Service[], { selection: { workloads } }: ServicesView): boolean {
+  return services.every(
+    (service) =>
+      isHeadless(service) || workloads.every(({ stable }) => !selects(writtenSelector(service), stable)),
+  );
+}
+
+/** One that selects by the canary's own labels is meant for the canary. */
+function reachesNewPods(service: Service, { selection: { workloads, canaryLabels } }: ServicesView): boolean {
+  const selector = writtenSelector(service);
+  if (Object.keys(selector).some((key) => key in canaryLabels)) return false;
+  return workloads.some(({ latest, updatedPods }) =>
+    [latest, ...updatedPods].some((pod) => selects(selector, pod)),
+  );
+}
+
+/** Its records are how pods find each other, and a pod that is left out loses its name. */
+function isHeadless({ spec }: Service): boolean {
+  return spec.clusterIP === "None";
+}

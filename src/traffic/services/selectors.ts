@@ -1,0 +1,207 @@
+// The selectors of the user's Services during a release.
+
+import type { Service } from "../../core/kinds.ts";
+import { controllerOf } from "../../core/objects.ts";
+import { notFound, Problem } from "../../core/problem.ts";
+import { assuming, disown, edit, type Write } from "../../core/writes.ts";
+import type { NetworkGoal } from "../../engine/goals.ts";
+import { EVEN_WEIGHT, shareOfAll } from "../../engine/situation.ts";
+import { findService, isPinnedFor, otherServices } from "./others.ts";
+import { isOurs } from "../ownership.ts";
+import {
+  applyPin,
+  isMarked,
+  type Labels,
+  NO_PIN,
+  type Pin,
+  pinOf,
+  widenedSelector,
+  writtenSelector,
+} from "./pin.ts";
+import {
+  cutOffBy,
+  movedPort,
+  selectedOnlyWhenUpdated,
+  selectedBy,
+  type Selection,
+  selects,
+  type ServiceNames,
+  type ServicesView,
+} from "./reach.ts";
+import type { Steering } from "../router.ts";
+
+/** The revisions that a Service selects. */
+type SelectedPods = "stable" | "updated" | "all";
+
+/** Throws a `Problem` unless the stable and the canary Service can be used. */
+export function checkServices(view: ServiceNames): void {
+  const { stableService: name, canaryService } = view.context;
+  if (name === undefined) return;
+  const { spec } = stableService(view);
+  if (canaryService === name) return;
+  if (Object.keys(spec.selector ?? {}).length === 0)
+    throw new Problem(`Service ${name} has no selector, so its pods cannot be told apart by version`);
+  if (findService(view, canaryService) && !ourCanary(view))
+    throw new Problem(
+      `Service ${canaryService} exists and was not made for this release: rename or delete it`,
+    );
+}
+
+/** Says so if a pin leaves out the pods of another workload. */
+export function cutOff(service: Service, view: ServicesView): string | undefined {
+  const selector = widenedSelector(writtenSelector(service), pinOf(service));
+  const stranger = cutOffBy(selector, view, findService(view, view.context.stableService));
+  return stranger && cutOffText(service.metadata.name, stranger);
+}
+
+export function cutOffText(service: string, stranger: string): string {
+  return `Service ${service} also selects the pods of ${stranger}, which get no requests while it is pinned: narrow its selector`;
+}
+
+/** Why the stable pods cannot serve through the user's Services as they are now, if so. No selector mends that. */
+export function brokenPort(view: ServicesView): string | undefined {
+  for (const service of steeredServices(view)) {
+    const workloads = selectedBy(writtenSelector(service), view.selection.workloads);
+    const [port] = workloads.flatMap((workload) => movedPort(service, workload) ?? []);
+    if (port !== undefined)
+      return `Service ${service.metadata.name} leads to port ${port}, which the stable pods lack: set its targetPort to a name that both revisions give their port`;
+  }
+  return undefined;
+}
+
+export function steeredServices(view: ServicesView): Service[] {
+  const stable = findService(view, view.context.stableService);
+  return [...(stable ? [stable] : []), ...otherServices(view).steered];
+}
+
+export function isPinned(view: ServicesView): boolean {
+  const ours = [
+    ...steeredServices(view),
+    ...otherServices(view).unrelated.filter((each) => isPinnedFor(each, view)),
+  ];
+  return ours.some((service) => pinOf(service).revision);
+}
+
+/** Gives each Service that leads to the pods its selector, and hands back those that no longer do. */
+export function pinServices(view: ServicesView, goal: NetworkGoal): Steering {
+  const pinned = goal.pin.value === true;
+  const name = view.context.stableService;
+  const stable = pinned && name !== undefined ? stableService(view) : findService(view, name);
+  const { steered, open, unrelated } = otherServices(view);
+  const writes = [
+    ...(stable ? select(stable, pinned ? "stable" : "all", view, goal) : []),
+    ...steered.flatMap((service) => select(service, sideOfOthers(view, goal), view, goal)),
+    ...[...open.map(({ service }) => service), ...unrelated].flatMap((service) => handBack(service, view)),
+  ];
+  return { writes };
+}
+
+/** With no route, the selectors make the split themselves, as nearly as they can without exceeding it. */
+export function sideOfOthers({ context }: ServicesView, { pin, routes, byCount }: NetworkGoal): SelectedPods {
+  const weight = context.stableService === undefined ? shareOfAll(routes.value) : 0;
+  if (weight === 100) return "updated";
+  return pin.value && !byCount && weight < EVEN_WEIGHT ? "stable" : "all";
+}
+
+/**
+ * An update may change the selector with the pods' labels, and so leave the stable pods out. Those keys are set aside
+ * until the release ends: a rollback changes them again, and would leave out the new pods while they are in use.
+ */
+export function widening(service: Service, { workloads, canaryLabels }: Selection): Pin {
+  const written = writtenSelector(service);
+  const before = pinOf(service);
+  const outrun = selectedOnlyWhenUpdated(written, workloads);
+  const keys = Object.keys(written).filter(
+    (key) =>
+      before.removedKeys.includes(key) ||
+      outrun.some(({ stable }) => stable?.metadata?.labels?.[key] !== written[key]),
+  );
+  const selected = selectedBy(written, workloads);
+  const common = Object.entries(selected[0]?.podLabels ?? {}).filter(
+    ([key, value]) => !(key in canaryLabels) && selected.every(({ podLabels }) => podLabels?.[key] === value),
+  );
+  const pin = {
+    removedKeys: keys,
+    addedLabels: before.removedKeys.length > 0 ? before.addedLabels : Object.fromEntries(common),
+  };
+  return Object.keys(widenedSelector(written, pin)).length > 0 ? pin : NO_PIN;
+}
+
+export function stableService(view: ServiceNames): Service {
+  const { stableService: name, namespace } = view.context;
+  const service = findService(view, name);
+  if (service) return service;
+  throw notFound(`Service ${name}`, namespace);
+}
+
+export function ourCanary(view: ServiceNames): Service | undefined {
+  const service = findService(view, view.context.canaryService);
+  return service && isOurs(service, view.context) ? service : undefined;
+}
+
+function select(service: Service, side: SelectedPods, view: ServicesView, goal: NetworkGoal): Write[] {
+  const { context, selection } = view;
+  const { label } = selection;
+  const { name } = service.metadata;
+  if (side !== "all" && !label) return [];
+  const isStable = name === context.stableService;
+  const written = writtenSelector(service);
+  // Kruise Rollouts pins without a mark.
+  if (isStable && label && written[label.key] === label.stable) delete written[label.key];
+
+  const pin: Pin = {
+    ...(goal.endsOn ? NO_PIN : widening(service, selection)),
+    revision: revisionFor(side, service, selection, goal),
+    holder: isStable ? undefined : selection.holder,
+  };
+  const selector = goal.endsOn ? lastingSelector(service, written, selection, goal.endsOn) : written;
+  const writes = edit(service, (draft) => applyPin(draft, selector, pin));
+  if (writes.length > 0) return label?.assumes ? assuming(label.assumes, writes) : writes;
+  // A selector is owned whole, so ours would conflict with the user's next apply.
+  return disown(service, isMarked(service) ? "spec" : "all");
+}
+
+function revisionFor(
+  side: SelectedPods,
+  service: Service,
+  selection: Selection,
+  goal: NetworkGoal,
+): Pin["revision"] {
+  const { label, workloads } = selection;
+  if (!label || side === "all") return undefined;
+  const stable = { key: label.key, value: label.stable };
+  if (side === "stable") return stable;
+  // No dropped request: it is switched only to pods that it finds.
+  const selector = widenedSelector(writtenSelector(service), widening(service, selection));
+  const finds = workloads.some(({ updatedPods }) => updatedPods.some((pod) => selects(selector, pod)));
+  if (finds && label.updated && goal.canaryService === "own") return { key: label.key, value: label.updated };
+  return pinOf(service).revision ?? (goal.pin.value && stable);
+}
+
+/**
+ * No dropped request: a release that goes back takes the keys that it set aside back too, or the Service would have no
+ * pod. A key that no pod has any more was removed by a patch, which left no trace since the key was not there.
+ */
+function lastingSelector(
+  service: Service,
+  written: Labels,
+  { workloads }: Selection,
+  endsOn: "stable" | "latest",
+): Labels {
+  const pin = pinOf(service);
+  const [workload] = selectedBy(widenedSelector(written, pin), workloads);
+  const labels = workload?.latest && workload[endsOn]?.metadata?.labels;
+  if (!labels) return written;
+  const lasting = Object.entries(written).flatMap(([key, value]) => {
+    if (!pin.removedKeys.includes(key)) return [[key, value]];
+    return key in labels ? [[key, endsOn === "stable" ? labels[key] : value]] : [];
+  });
+  return lasting.length > 0 ? Object.fromEntries(lasting) : widenedSelector(written, pin);
+}
+
+/** Once our marks are off, only its field managers show that a Service was pinned. */
+function handBack(service: Service, view: ServicesView): Write[] {
+  if (isPinnedFor(service, view))
+    return edit(service, (draft) => applyPin(draft, writtenSelector(service), NO_PIN));
+  return isMarked(service) || controllerOf(service) ? [] : disown(service);
+}
