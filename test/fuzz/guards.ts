@@ -39,7 +39,7 @@ function look(fields: object, canary: string, stable = canary) {
 
 const scopeWith = (revision: string): any => ({
   context: { ...CONTEXT, canary: { ...CONTEXT.canary, revision } },
-  arm: "canary",
+  side: "canary",
   window: { from: 0, to: 1000 },
 });
 

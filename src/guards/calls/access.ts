@@ -1,4 +1,7 @@
+// How a guard says to log in to a server.
+
 import { z } from "zod";
+import { isObject } from "../../core/json.ts";
 
 export const secretKey = z.object({ name: z.string().min(1), key: z.string().min(1) });
 
@@ -23,6 +26,21 @@ export type Access = z.infer<typeof access>;
 
 export function secretNames({ bearer, basic, headers = [], ca }: Access): string[] {
   return [bearer, basic, ca, ...headers.map(({ secret }) => secret)].flatMap((ref) => ref?.name ?? []);
+}
+
+/** A field whose value may be a credential. */
+export type PrivateField = [holder: Record<string, unknown>, field: string];
+
+/** Those of `fields` that are set. */
+export function fieldsSet(holder: object | undefined, ...fields: string[]): PrivateField[] {
+  if (!isObject(holder)) return [];
+  return fields.filter((field) => holder[field] !== undefined).map((field) => [holder, field]);
+}
+
+/** The given fields of a server's settings, and then the value of each header. */
+export function privateFieldsOf(server: Access | undefined, ...fields: string[]): PrivateField[] {
+  const headers = server?.headers ?? [];
+  return [...fieldsSet(server, ...fields), ...headers.flatMap((header) => fieldsSet(header, "value"))];
 }
 
 export function accessErrors({ bearer, basic, headers = [] }: Access): string[] {

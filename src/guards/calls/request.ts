@@ -18,7 +18,7 @@ export interface Request {
   operator?: boolean;
   /** The request is not the tenant's to see. Its failure then names no host, and has no body. */
   confidential?: boolean;
-  /** A query of Prometheus, as its provider makes them. */
+  /** It is a metric provider's query. See `Provider.queryPath`. */
   purpose?: "query";
   method: "GET" | "POST" | "PUT";
   url: Text;
@@ -49,7 +49,7 @@ export type Reply = (
 /** Starts the call unless an equal one was started. Undefined while it is under way. */
 export type Ask = (request: Request) => Reply | undefined;
 
-/** Marks a request of a ClusterRolloutGuard. One whose host has a variable goes where the tenant says. */
+/** A ClusterRolloutGuard may call any host. But a host such as `${service}` is the tenant's choice, and is not trusted. */
 export function privilegesOf(
   operator: boolean | undefined,
   url = "",

@@ -1,13 +1,15 @@
+// One check over time: when it looks, which window it reads, and when its verdict is too old or too late.
+
 import { roughly } from "../../core/duration.ts";
 import { safeHash } from "../../core/names.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Ask } from "../calls/request.ts";
 import { type Check, checkErrors, timingOf } from "../schema/check.ts";
-import { compareArms } from "./comparison/compare.ts";
+import { compareSides } from "./comparison/compare.ts";
 import { TooCostly } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import { prometheusProvider } from "../providers/prometheus/provider.ts";
-import type { Provider } from "../providers/provider.ts";
+import { providersOf } from "../providers/list.ts";
+import type { Metrics } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
 import { probeEndpoint, probeQuery } from "./threshold.ts";
 
@@ -34,26 +36,27 @@ export function advanceCheck(check: Check, stored: CheckState | undefined, conte
     took = Math.max(took, Math.min(Math.ceil(reply?.tookMs ?? 0), LONGEST_CALL));
     return reply;
   };
-  const provider = check.prometheus && prometheusProvider(check.prometheus, { ...context, ask });
-  const delay = provider?.delay ?? 0;
+  const [named] = providersOf(check);
+  const metrics = named && { ...named, store: named.provider.connect(named.settings, { ...context, ask }) };
+  const delay = metrics?.store.delay ?? 0;
   const fresh = begin(check, context, delay);
   let state = stored?.subject === fresh.subject ? stored : fresh;
   if (state.verdict === "Failed") return { state };
 
   if (now >= state.next.at) {
-    const finding = attempt(() => look(check, state, { ...context, ask }, provider));
+    const finding = attempt(() => look(check, state, { ...context, ask }, metrics));
     if (!finding) return { state };
     state = record(check, state, finding, { now, delay, took });
   }
   return state.verdict === "Failed" ? { state } : applyTimeout(check, state, now);
 }
 
-/** For a step that shows the check nothing. */
+/** For a step with nothing to measure, such as one without new pods. */
 export function skippedCheck(message: string): CheckState {
   return { verdict: "Skipped", message, subject: "", next: { from: 0, to: 0, at: 0 }, undecidedSince: 0 };
 }
 
-/** For a step that has stopped showing it anything. The evidence stays, and the timeout stands still. */
+/** For a step that has lost what the check measures, as by scaling down. The evidence stays, and the timeout stands still. */
 export function suspendCheck(state: CheckState, message: string): CheckState {
   if (state.verdict === "Failed") return state;
   return { ...state, verdict: "Running", message, secondsLeft: undefined, freshUntil: undefined };
@@ -87,16 +90,16 @@ function look(
   check: Check,
   state: CheckState,
   context: CheckContext,
-  provider?: Provider,
+  metrics?: Metrics,
 ): Finding | undefined {
-  // Admission refuses these, but may not have been there.
+  // Admission refuses an invalid check, but may have been down when this one was written.
   const [error] = checkErrors(check);
   if (error) throw new Problem(error);
   if (check.http) return probeEndpoint(check, check.http, state, context);
-  if (!provider) throw new Problem("the check names no provider");
+  if (!metrics) throw new Problem("the check names no provider");
   return check.compare
-    ? compareArms(check.compare, provider, state, { ...context, interval: timingOf(check).interval })
-    : probeQuery(check, provider, state, context);
+    ? compareSides(check.compare, metrics, state, { ...context, interval: timingOf(check).interval })
+    : probeQuery(check, metrics, state, context);
 }
 
 interface Time {
@@ -114,15 +117,15 @@ function record(
   const { now, delay, took } = time;
   const { interval } = timingOf(check);
   const { blind: _blind, secondsLeft: _secondsLeft, ...kept } = state;
-  // A look is about the time that it was due, which after an outage is long ago.
+  // A look reads the window that was due. After an outage that is long ago, and says nothing about now.
   const lateness = now - state.next.at - took;
   const isLate = lateness > Math.max(LEEWAY, interval / 6);
-  // Time in which nobody looked is no time without a verdict.
-  const excused =
+  // Time in which the controller did not look does not count towards the timeout.
+  const shifted =
     isLate && state.undecidedSince < now
       ? Math.min(now, state.undecidedSince + lateness)
       : state.undecidedSince;
-  const undecidedSince = state.verdict === "Passed" ? now : excused;
+  const undecidedSince = state.verdict === "Passed" ? now : shifted;
   const { reread = false, ...news }: Finding =
     finding instanceof Problem
       ? { verdict: "Running", message: finding.message, reread: true, blind: true }
@@ -133,7 +136,7 @@ function record(
     ? nextWindow(reread ? state.next.from : state.next.to, { interval, delay, now, reread })
     : { from: now - delay + pause - Math.max(pause, interval), to: now - delay + pause, at: now + pause };
   const message = news.message.slice(0, LONGEST_MESSAGE);
-  // It outlasts the next look's call, or slow checks would never all be fresh at once.
+  // A verdict stays fresh while the next call is under way. Otherwise two slow checks might never be fresh at once.
   const freshUntil = isLate ? undefined : Math.max(now + 1, next.at) + took;
   return { ...kept, ...news, message, next, undecidedSince, freshUntil };
 }

@@ -14,9 +14,9 @@ import {
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 
-/** For what the cost does not count, such as comparing large values. */
+/** Stops what the cost limit does not count, such as comparing two large values. */
 const TIME_LIMIT_MS = 500;
-/** No condition can spell this name. */
+/** The function that counts the cost. A user's condition cannot call it, since `@` is in no CEL name. */
 const METER = "@meter";
 const CHARACTERS_PER_UNIT = 16;
 
@@ -42,7 +42,7 @@ const meter = celFunc(METER, [CelScalar.DYN], CelScalar.DYN, (value) => {
   else if (typeof value === "string" || value instanceof Uint8Array)
     cost += value.length / CHARACTERS_PER_UNIT;
   else cost += 1;
-  // An error would not end the loops around it, and costs more than going through nothing.
+  // CEL's loops go on after an error. An empty list ends them at once.
   return isSpent() ? [] : value;
 });
 const environment = celEnv({ funcs: [meter] });

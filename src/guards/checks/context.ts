@@ -1,22 +1,30 @@
 import type { Split } from "../../core/split.ts";
 import type { Ask } from "../calls/request.ts";
 
-/** One side of a comparison. */
-export interface Arm {
+/** The two sides of a comparison: the new pods, and the stable ones. */
+export type Side = "canary" | "stable";
+
+export type Sides<T> = Record<Side, T>;
+
+export function bySide<T>(make: (side: Side) => T): Sides<T> {
+  return { canary: make("canary"), stable: make("stable") };
+}
+
+/** What a query can select one side by. */
+export interface SideNames {
   pods: string[];
   /** The value of its pods' revision label. */
   revision: string;
-  /** The Service that leads to this arm alone, if there is one. */
+  /** The Service that leads to this side alone, if there is one. */
   service?: string;
 }
 
-export type Arms<T> = Record<"canary" | "stable", T>;
-
-export interface CheckContext extends Arms<Arm> {
+/** All that one check knows of its release. */
+export interface CheckContext extends Sides<SideNames> {
   now: number;
   /** From 1. */
   step: number;
-  /** How many steps the plan has, and how many checks judge it. They share the risk of a false alarm. */
+  /** How many steps the plan has, and how many checks judge this one. They share the risk of a false alarm. */
   steps: number;
   checks: number;
   /** When the step's pods and traffic came into place. Another value starts the check afresh. */

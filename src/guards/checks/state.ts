@@ -1,9 +1,9 @@
-import type { Arms, Window } from "./context.ts";
+import type { Sides, Window } from "./context.ts";
 import type { Trial } from "./comparison/trial.ts";
 
 export type Verdict = "Running" | "Passed" | "Failed" | "Inconclusive" | "Skipped";
 
-/** What one arm has served in this step. */
+/** What one side has served in this step. */
 export interface SideEvidence {
   query: string;
   total: number;
@@ -13,7 +13,7 @@ export interface SideEvidence {
 }
 
 /** All that a check remembers of one step, which is also its evidence. Its size does not grow. */
-export interface CheckState extends Partial<Arms<SideEvidence>> {
+export interface CheckState extends Partial<Sides<SideEvidence>> {
   verdict: Verdict;
   /** One line for people. */
   message: string;

@@ -1,61 +1,76 @@
+// The `${...}` variables in a check's queries, URL and body.
+
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
-import type { CheckContext, Window } from "./context.ts";
+import type { CheckContext, Side, Window } from "./context.ts";
 
-/** Makes a value safe where it stands. `before` is the template up to there. */
-export type Escape = (value: string, before: string) => string;
+/** The variables whose values differ between the canary and stable. */
+export const SIDE_VARIABLES = ["pods", "revision", "service"] as const;
+const VARIABLES = ["namespace", ...SIDE_VARIABLES, "from", "to"] as const;
+type Variable = (typeof VARIABLES)[number];
 
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export const PLACEHOLDER = /\$\{([^}]*)\}/g;
 
-export const inUrl: Escape = (value) => encodeURIComponent(value);
-export const inString: Escape = (value) => JSON.stringify(value).slice(1, -1);
+/** `${pods}` is a list, and every other variable is one text. */
+export type Value = string | string[];
+
+/** Writes a value so that it is safe where it stands. `before` is the template up to there. */
+export type Escape = (value: Value, before: string) => string;
+
+/** A regular expression that matches these texts and no other. */
+export function anyOf(texts: string[]): string {
+  return texts.map((text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+}
+
+const textOf = (value: Value): string => (Array.isArray(value) ? anyOf(value) : value);
+
+export const inUrl: Escape = (value) => encodeURIComponent(textOf(value));
+export const inString: Escape = (value) => JSON.stringify(textOf(value)).slice(1, -1);
 
 export interface Scope {
   context: CheckContext;
-  arm: "canary" | "stable";
+  side: Side;
   window: Window;
 }
 
-/** Puts the arm's values in place of `${...}`. Throws a `Problem` if one does not exist. */
+/** Puts one side's values in place of `${...}`. Throws a `Problem` if one does not exist. */
 export function fill(template: string, scope: Scope, escape: Escape): string {
   let length = template.length;
   return template.replace(PLACEHOLDER, (_placeholder, name: Variable, offset: number) => {
-    const before = template.slice(0, offset);
-    const isPattern = name === "pods" || /[=!]~\s*["'`][^"'`]*$/.test(before);
-    const values = valuesOf(name, scope);
-    const text = escape((isPattern ? values.map(escapeRegExp) : values).join("|"), before);
+    const text = escape(valueOf(name, scope), template.slice(0, offset));
     length += text.length;
     if (length > LIMITS.request.most) throw new Problem(overLimit(LIMITS.request));
     return text;
   });
 }
 
-/** The query as evidence: the list of pods, which has no bound, is left out. */
+/** The query as status shows it. The list of pods has no bound, so only its length is given. */
 export function shown(template: string, scope: Scope, escape: Escape): string {
-  const count = scope.context[scope.arm].pods.length;
+  const count = scope.context[scope.side].pods.length;
   return fill(template.replaceAll("${pods}", `<${count} ${count === 1 ? "pod" : "pods"}>`), scope, escape);
 }
 
-function valuesOf(name: Variable, { context, arm, window }: Scope): string[] {
-  const { pods, revision, service } = context[arm];
-  switch (name) {
-    case "namespace":
-      return [context.namespace];
-    case "pods":
-      if (pods.length === 0) throw new Problem(`the ${arm} revision has no pods`);
-      return pods.toSorted();
-    case "revision":
-      return [revision];
-    case "service":
-      if (!service) throw new Problem(`no Service leads to the ${arm} revision alone: select by \${pods}`);
-      return [service];
-    case "from":
-    case "to":
-      return [String(Math.floor(window[name] / 1000))];
-  }
+export function variableErrors(template = ""): string[] {
+  return [...template.matchAll(PLACEHOLDER)]
+    .filter(([, name]) => !VARIABLES.some((known) => known === name))
+    .map(([placeholder]) => `${placeholder} is none of ${VARIABLES.join(", ")}`);
 }
 
-export const SIDE_VARIABLES = ["pods", "revision", "service"] as const;
-export const VARIABLES = ["namespace", ...SIDE_VARIABLES, "from", "to"] as const;
-export type Variable = (typeof VARIABLES)[number];
-export const PLACEHOLDER = /\$\{([^}]*)\}/g;
+function valueOf(name: Variable, { context, side, window }: Scope): Value {
+  const { pods, revision, service } = context[side];
+  switch (name) {
+    case "namespace":
+      return context.namespace;
+    case "pods":
+      if (pods.length === 0) throw new Problem(`the ${side} revision has no pods`);
+      return pods.toSorted();
+    case "revision":
+      return revision;
+    case "service":
+      if (!service) throw new Problem(`no Service leads to the ${side} revision alone: select by \${pods}`);
+      return service;
+    case "from":
+    case "to":
+      return String(Math.floor(window[name] / 1000));
+  }
+}

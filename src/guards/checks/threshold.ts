@@ -1,3 +1,5 @@
+// Checks that hold a value, or the reply of an endpoint, against a condition.
+
 import { parseJson } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
@@ -5,29 +7,28 @@ import { credentialsOf, privilegesOf } from "../calls/request.ts";
 import { type Check, type HttpSource, timingOf } from "../schema/check.ts";
 import { missesOf } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import { inPromql } from "../providers/prometheus/promql.ts";
-import type { Provider } from "../providers/provider.ts";
+import type { Metrics } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
 import { fill, inString, inUrl, type Scope, shown } from "./template.ts";
 
 export function probeQuery(
   check: Check,
-  provider: Provider,
+  { provider, store }: Metrics,
   state: CheckState,
   context: CheckContext,
 ): Finding | undefined {
   const { query: template = "", condition = "" } = check;
-  const scope: Scope = { context, arm: "canary", window: state.next };
-  const values = provider.evaluate(fill(template, scope, inPromql), state.next.to);
+  const scope: Scope = { context, side: "canary", window: state.next };
+  const values = store.evaluate(fill(template, scope, provider.escape), state.next.to);
   if (!values) return undefined;
-  const query = shown(template, scope, inPromql);
+  const query = shown(template, scope, provider.escape);
 
   const known = values.filter((value) => !Number.isNaN(value));
   const [miss] = missesOf(condition, known);
   const value = miss ?? (known.length === values.length ? known[0] : undefined);
   if (value === undefined) {
     const message = `no data: the query returns ${values.length > 0 ? "NaN" : "nothing"}`;
-    // A gap does not clear a canary that misses the condition.
+    // No data resets the passes in a row, and keeps the misses.
     return { query, value, streak: Math.min(0, state.streak ?? 0), verdict: "Running", message };
   }
   const finding = tally(check, state, miss === undefined, String(Number(value.toPrecision(4))));
@@ -40,7 +41,7 @@ export function probeEndpoint(
   state: CheckState,
   context: CheckContext,
 ): Finding | undefined {
-  const scope: Scope = { context, arm: "canary", window: state.next };
+  const scope: Scope = { context, side: "canary", window: state.next };
   const { headers, ...credentials } = credentialsOf(http, context.secretNamespace);
   const reply = context.ask({
     ...credentials,

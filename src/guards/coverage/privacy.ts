@@ -1,11 +1,11 @@
 // A guard applies to the end of a release even if it is deleted, so the Release holds a copy. Tenants read Releases,
 // and a ClusterRolloutGuard is not theirs: whatever may be a credential is sealed in that copy.
 
-import { isObject } from "../../core/json.ts";
 import { CLUSTER_ROLLOUT_GUARD } from "../../core/kinds.ts";
 import { copyJson } from "../../core/values.ts";
 import type { GuardedRelease } from "../context.ts";
-import type { Access } from "../calls/access.ts";
+import { fieldsSet, type PrivateField, privateFieldsOf } from "../calls/access.ts";
+import { providersOf } from "../providers/list.ts";
 import type { GuardSpec } from "../schema/guard.ts";
 import { seal, unseal } from "./seal.ts";
 import type { AppliedGuard } from "../state.ts";
@@ -57,32 +57,28 @@ function sealedGuard(guard: AppliedGuard, key: string | undefined): AppliedGuard
   };
 }
 
-type Place = [holder: Record<string, unknown>, field: string];
-
 /** Every URL, header value, body and pod. The order is part of what is stored, so add only at the end. */
-function privatePlaces({ checks = [], hooks = [], notifications = [] }: GuardSpec): Place[] {
-  const at = (holder: object | undefined, ...fields: string[]): Place[] =>
-    isObject(holder)
-      ? fields.filter((field) => holder[field] !== undefined).map((field) => [holder, field])
-      : [];
-  const server = (access: Access | undefined): Place[] => [
-    ...at(access, "address", "url", "body"),
-    ...(access?.headers ?? []).flatMap((header) => at(header, "value")),
-  ];
+function privateFields({ checks = [], hooks = [], notifications = [] }: GuardSpec): PrivateField[] {
   return [
-    ...checks.flatMap(({ prometheus, http }) => [...server(prometheus), ...server(http)]),
-    ...hooks.flatMap(({ http, job }) => [...server(http), ...at(job, "pod", "podMetadata")]),
-    ...notifications.flatMap((receiver) => at(receiver, "url")),
+    ...checks.flatMap((check) => [
+      ...providersOf(check).flatMap(({ provider, settings }) => provider.privateFields(settings)),
+      ...privateFieldsOf(check.http, "url", "body"),
+    ]),
+    ...hooks.flatMap(({ http, job }) => [
+      ...privateFieldsOf(http, "url"),
+      ...fieldsSet(job, "pod", "podMetadata"),
+    ]),
+    ...notifications.flatMap((receiver) => fieldsSet(receiver, "url")),
   ];
 }
 
 function privateValuesOf(spec: GuardSpec): unknown[] {
-  return privatePlaces(spec).map(([holder, field]) => holder[field]);
+  return privateFields(spec).map(([holder, field]) => holder[field]);
 }
 
 function withPrivateValues(spec: GuardSpec, change: (value: unknown) => unknown): GuardSpec {
   const copy = copyJson(spec);
-  for (const [holder, field] of privatePlaces(copy)) holder[field] = change(holder[field]);
+  for (const [holder, field] of privateFields(copy)) holder[field] = change(holder[field]);
   return copy;
 }
 

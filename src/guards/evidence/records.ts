@@ -2,7 +2,7 @@
 
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
 import type { Progress } from "../../engine/progress.ts";
-import { armsOf } from "./sides.ts";
+import { sidesOf } from "./sides.ts";
 import { advanceCheck, skippedCheck, suspendCheck } from "../checks/advance.ts";
 import { appliesAt, canJudge, type Duty } from "./applied-checks.ts";
 import { type Course, exposureAt } from "./exposure.ts";
@@ -48,8 +48,8 @@ export function runChecks(guarding: Guarding, duties: Duty[], scene: GuardContex
     const entry = { guard: guard.id, name: check.name, target, step, visit, dryRun: check.dryRun };
     if (judging.includes(duty)) {
       const operator = isClusterGuard(guard);
-      const arms = armsOf(scene, subjects[0]?.index ?? 0);
-      const context = { ...shared, ...arms, secretNamespace: guard.namespace, operator };
+      const sides = sidesOf(scene, subjects[0]?.index ?? 0);
+      const context = { ...shared, ...sides, secretNamespace: guard.namespace, operator };
       const { state, wakeAt } = advanceCheck(check, stored, context);
       round.wakeAt.push(wakeAt);
       return { ...state, ...entry, earlier: undefined };

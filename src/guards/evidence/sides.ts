@@ -4,17 +4,17 @@ import { inCluster } from "../../core/clusters.ts";
 import { type Pod, POD } from "../../core/kinds.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { isLive } from "../../workloads/pods/readiness.ts";
-import type { Arm, Arms } from "../checks/context.ts";
+import type { SideNames, Sides } from "../checks/context.ts";
 import { changesRevision } from "./applied-checks.ts";
 import type { GuardContext } from "../context.ts";
 
 /** Of the release's target at `index`, and no other: good pods of one workload must not hide bad ones of another. */
-export function armsOf(scene: GuardContext, index: number): Arms<Arm> {
-  const { release, situation, workloads } = scene;
+export function sidesOf(context: GuardContext, index: number): Sides<SideNames> {
+  const { release, situation, workloads } = context;
   const { routing, targets } = release.spec;
   const target = targets[index] ?? targets[0];
   const { revision, stableRevision } = target;
-  const stable = stablePods(scene, index);
+  const stable = stablePods(context, index);
   const { label, updatedPods = [] } = workloads[index] ?? {};
   const { pin, canaryService } = situation.progress;
   return {

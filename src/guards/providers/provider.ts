@@ -1,6 +1,11 @@
-import type { Arms, Window } from "../checks/context.ts";
+// What a metric provider gives the checks. Each has a folder here, and an entry in `list.ts`.
 
-/** What to count for one arm, in the provider's own language. */
+import type { z } from "zod";
+import type { PrivateField } from "../calls/access.ts";
+import type { CheckContext, Side, Sides, Window } from "../checks/context.ts";
+import type { Escape } from "../checks/template.ts";
+
+/** What to count for one side, in the provider's own language. */
 export type CountQuery = { events: string; total: string } | { histogram: string };
 
 /** The requests that one source, such as a pod, served between two of its reports. */
@@ -13,22 +18,49 @@ export interface Slice {
   events: Record<string, number>;
 }
 
-export interface Counted extends Arms<Slice[]> {
+export const FAILED = "failed";
+
+export interface Counted extends Sides<Slice[]> {
   /** Why failures may be missing from the canary's counts. It can then fail, but not pass. */
   doubt?: string;
 }
 
-export const FAILED = "failed";
-
-/**
- * A store of metrics. Its methods return undefined while a request is under way, and throw a `Problem`
- * if the answer is of no use. Its requests state the rate that the store takes.
- */
-export interface Provider {
+/** Its methods return undefined while a request is under way, and throw a `Problem` if the reply is of no use. */
+export interface MetricStore {
   /** How many milliseconds after its end a window is complete. */
   delay: number;
   /** The slices that ended in the window and, as far as they are cheap to get, those before it. */
-  count(queries: Arms<CountQuery>, window: Window): Counted | undefined;
+  count(queries: Sides<CountQuery>, window: Window): Counted | undefined;
   /** The values of a query at one time. */
   evaluate(query: string, at: number): number[] | undefined;
+}
+
+/** One side's selectors, with `${...}` still in them. `labels` has the user's other names for labels. */
+export type Preset = (side: Side, labels?: Record<string, string>) => CountQuery;
+
+/** `Settings` is what a check has under the provider's name, such as an address and a login. */
+export interface Provider<Settings = unknown> {
+  settings: z.ZodType<Settings>;
+  /** What the schema cannot say. Each error starts with `path`, or with a field under it. */
+  errors(settings: Settings, path: string): string[];
+  /** Admission asks whether the guard's author may read these. */
+  secretNames(settings: Settings): string[];
+  /** All that may be a credential, to be sealed in a Release. Their order is stored, so add only at the end. */
+  privateFields(settings: Settings): PrivateField[];
+  /** A path that only reads metrics. A tenant's request with `purpose: "query"` may call it at any address. */
+  queryPath?: RegExp;
+
+  escape: Escape;
+  /** Why a selector of `compare` does not give raw counts. */
+  selectorErrors(selector: string): string[];
+  /** By name, which ends in `/errors` or `/latency`. */
+  presets: Record<string, Preset>;
+
+  connect(settings: Settings, context: CheckContext): MetricStore;
+}
+
+/** Where one check reads its metrics. */
+export interface Metrics {
+  provider: Provider;
+  store: MetricStore;
 }

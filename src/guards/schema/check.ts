@@ -4,20 +4,17 @@ import { int32, stringMap } from "../../core/crd.ts";
 import { duration, millisecondsIn } from "../../core/duration.ts";
 import { at, unless } from "../../core/field-errors.ts";
 import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "../calls/access.ts";
-import { SIDE_VARIABLES, PLACEHOLDER, VARIABLES } from "../checks/template.ts";
-import { QUOTED } from "../providers/prometheus/promql.ts";
-
-const SOURCES = ["ingress-nginx", "traefik", "istio", "opentelemetry"] as const;
-export type PresetSource = (typeof SOURCES)[number];
-const PRESETS = SOURCES.flatMap((source) => [`${source}/errors`, `${source}/latency`] as const);
+import { PLACEHOLDER, SIDE_VARIABLES, variableErrors } from "../checks/template.ts";
+import { PRESET_NAMES, providerFields, PROVIDERS, providersOf } from "../providers/list.ts";
+import type { Provider } from "../providers/provider.ts";
 
 export const DEFAULT_RATIOS = { tolerate: 1.2, reject: 2 };
 
 const query = z.string().min(1).max(2048);
 
 const compare = z.object({
-  preset: z.enum(PRESETS).optional().describe("Ready-made selectors."),
-  labels: stringMap.optional().describe("Other names for the preset's labels, if Prometheus renames them."),
+  preset: z.enum(PRESET_NAMES).optional().describe("Ready-made selectors."),
+  labels: stringMap.optional().describe("Other names for the preset's labels, if the store renames them."),
   events: query.optional().describe("Selects the raw counters of failed requests."),
   total: query.optional().describe("Selects the raw counters of all requests."),
   histogram: query.optional().describe("Selects the _bucket series of a latency histogram."),
@@ -37,11 +34,6 @@ const compare = z.object({
     .describe("A share of requests that is always acceptable. Default: 0.001 failed, 0.01 slow."),
 });
 
-const prometheus = access.extend({
-  address: z.string(),
-  delay: duration.optional().describe("How long a sample takes to become readable. Default: 10s."),
-});
-
 const http = access.extend({
   url: z.string().max(2048),
   body: z.string().max(8192).optional().describe("JSON to POST. Without it, the request is a GET."),
@@ -58,9 +50,11 @@ export const check = z.object({
   timeout: duration.optional().describe("Without a verdict by then, it is inconclusive. Default: 30m."),
   onInconclusive: z.enum(["Pause", "Abort", "Advance"]).optional().describe("Default: Pause."),
   dryRun: z.boolean().optional().describe("Report, and decide nothing."),
-  prometheus: prometheus.optional(),
+  ...providerFields,
   compare: compare.optional().describe("Judges the canary against stable."),
-  query: query.optional().describe("PromQL, for the canary. Each of its values must meet the condition."),
+  query: query
+    .optional()
+    .describe("A query of the provider, for the canary. Each of its values must meet the condition."),
   http: http.optional().describe("An endpoint whose JSON must meet the condition."),
   condition: z.string().max(1024).optional().describe("CEL about `result`, which is true if all is well."),
   passAfter: int32.min(1).optional().describe("Looks in a row that must meet the condition. Default: 3."),
@@ -69,7 +63,6 @@ export const check = z.object({
 
 export type Check = z.infer<typeof check>;
 export type Compare = z.infer<typeof compare>;
-export type PrometheusSource = z.infer<typeof prometheus>;
 export type HttpSource = z.infer<typeof http>;
 
 export function timingOf(check: Check): { interval: number; warmup: number; timeout: number } {
@@ -82,13 +75,16 @@ export function timingOf(check: Check): { interval: number; warmup: number; time
 }
 
 /** The names of the Secrets that the check reads. */
-export function secretsOfCheck({ prometheus, http }: Check): string[] {
-  return [prometheus, http].flatMap((source) => (source ? secretNames(source) : []));
+export function secretsOfCheck(check: Check): string[] {
+  return [
+    ...providersOf(check).flatMap(({ provider, settings }) => provider.secretNames(settings)),
+    ...secretNames(check.http ?? {}),
+  ];
 }
 
 /** What the schema cannot say. Each error starts with a path inside the check. */
 export function checkErrors(check: Check): string[] {
-  const { compare, query, http, prometheus } = check;
+  const { compare, query, http } = check;
   if ([compare, query, http].filter(Boolean).length !== 1) {
     return ["compare: set exactly one of compare, query and http"];
   }
@@ -96,17 +92,25 @@ export function checkErrors(check: Check): string[] {
   return [
     ...unless(interval > 0, "interval: must be at least 1s"),
     ...unless(timeout > interval, "timeout: must be longer than the interval"),
-    ...unless(http || prometheus, "prometheus: is required with compare and query"),
-    ...unless(!(http && prometheus), "prometheus: has no meaning with http"),
-    ...(prometheus ? at("prometheus.address", urlErrors(prometheus.address)) : []),
-    ...at("prometheus", accessErrors(prometheus ?? {})),
+    ...providerErrors(check),
     ...(compare ? compareErrors(check, compare) : conditionErrors(check)),
     ...at("query", variableErrors(query)),
     ...(http ? httpErrors(http) : []),
   ];
 }
 
+function providerErrors(check: Check): string[] {
+  const named = providersOf(check);
+  const names = named.map(({ name }) => name);
+  if (check.http) return names.map((name) => `${name}: has no meaning with http`);
+  if (named.length === 0)
+    return [`${Object.keys(PROVIDERS).join(" or ")}: is required with compare and query`];
+  if (named.length > 1) return [`${names[0]}: set only one of ${names.join(" and ")}`];
+  return named.flatMap(({ name, provider, settings }) => provider.errors(settings, name));
+}
+
 function compareErrors(check: Check, compare: Compare): string[] {
+  const provider = providersOf(check)[0]?.provider;
   const { preset, events, total, histogram, labels, edges, tolerate, reject } = {
     ...DEFAULT_RATIOS,
     ...compare,
@@ -116,7 +120,11 @@ function compareErrors(check: Check, compare: Compare): string[] {
   return [
     ...unless(isClear, "compare: set exactly one of preset, histogram, and events with total"),
     ...Object.entries({ events, total, histogram }).flatMap(([field, selector]) =>
-      selector ? at(`compare.${field}`, selectorErrors(selector)) : [],
+      selector ? at(`compare.${field}`, selectorErrors(selector, provider)) : [],
+    ),
+    ...unless(
+      !preset || !provider || provider.presets[preset],
+      `compare.preset: the provider has no ${preset}`,
     ),
     ...unless(!events || events !== total, "compare.events: must select only a part of total"),
     ...unless(!labels || preset, "compare.labels: has no meaning without a preset"),
@@ -129,15 +137,11 @@ function compareErrors(check: Check, compare: Compare): string[] {
   ];
 }
 
-function selectorErrors(selector: string): string[] {
-  const isRaw = /^[\w:]*\s*\{[^{}]*\}$/.test(selector.replace(QUOTED, "").trim());
+function selectorErrors(selector: string, provider: Provider | undefined): string[] {
   const tellsApart = SIDE_VARIABLES.some((name) => selector.includes(`\${${name}}`));
   return [
-    ...unless(
-      isRaw,
-      'must select raw counters, as in requests_total{pod=~"${pods}"}, with no function or range',
-    ),
-    ...unless(tellsApart, "reads the same series for both arms: use ${pods}, ${revision} or ${service}"),
+    ...(provider?.selectorErrors(selector) ?? []),
+    ...unless(tellsApart, "reads the same series for both revisions: use ${pods}, ${revision} or ${service}"),
     ...variableErrors(selector),
   ];
 }
@@ -145,7 +149,7 @@ function selectorErrors(selector: string): string[] {
 function httpErrors(http: HttpSource): string[] {
   return [
     ...at("http.url", [...urlErrors(http.url.replace(PLACEHOLDER, "x")), ...variableErrors(http.url)]),
-    // Whoever names a Service would choose where the credentials go.
+    // With `${service}` in the host, whoever names a Service would choose where the credentials go.
     ...unless(
       !hasVariableHost(http.url) || secretNames(http).length === 0,
       "http.url: with Secrets, the host must be fixed",
@@ -163,10 +167,4 @@ function conditionErrors({ condition }: Check): string[] {
     return [`condition: is not CEL: ${error instanceof Error ? error.message : String(error)}`];
   }
   return unless(/\bresult\b/.test(condition), "condition: must be about `result`");
-}
-
-function variableErrors(template = ""): string[] {
-  return [...template.matchAll(PLACEHOLDER)]
-    .filter(([, name]) => !VARIABLES.some((known) => known === name))
-    .map(([placeholder]) => `${placeholder} is none of ${VARIABLES.join(", ")}`);
 }

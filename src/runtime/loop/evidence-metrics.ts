@@ -36,7 +36,7 @@ const MEASURES: Measure[] = [
   },
   {
     name: "sluice_check_requests",
-    help: "Requests of an arm in this step.",
+    help: "Requests of the canary, or of stable, in this step.",
     label: "arm",
     samples: byArm("total"),
   },

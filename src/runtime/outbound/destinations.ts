@@ -3,11 +3,12 @@
 
 import { isIP } from "node:net";
 import type { Request } from "../../guards/calls/request.ts";
+import { isQueryPath } from "../../guards/providers/list.ts";
 import { isPublic, LINK_LOCAL, LOOPBACK, METADATA, rangesOf } from "./addresses.ts";
 
 /** Both lists take names, `*.suffix` patterns, addresses and CIDR ranges. */
 export interface Destinations {
-  /** What a tenant may call besides its own namespace, public addresses and Prometheus's queries. */
+  /** What a tenant may call besides its own namespace, public addresses and metric providers' query paths. */
   extraHosts: string[];
   /** If there are any, nobody calls a host that is in neither list. */
   allowedHosts: string[];
@@ -29,8 +30,6 @@ export interface Refusal {
   unlessOwn?: true;
 }
 
-/** Plain segments only, since a server may end the path early at `;` or at an escape. */
-const QUERY_PATH = /^(\/[\w:~-][\w.:~-]*)*\/api\/v1\/query$/;
 const CLUSTER_NAME = /\.(svc|cluster\.local)$/;
 const ASK_OPERATOR = "the operator can list it in --guard-extra-hosts";
 
@@ -79,7 +78,7 @@ function refusalToTenant(
 ): Refusal | undefined {
   const host = hostOf(to.url);
   if (to.renamed) return { reason: `${host} may not be called with a Host header: ${ASK_OPERATOR}` };
-  if (to.purpose === "query" && QUERY_PATH.test(to.url.pathname)) return undefined;
+  if (to.purpose === "query" && isQueryPath(to.url.pathname)) return undefined;
   if (!CLUSTER_NAME.test(canonical(host)) && addresses.every((address) => isPublic(address, inside)))
     return undefined;
   const reason = `${host} is not public, and leads to no pod of this namespace: ${ASK_OPERATOR}`;

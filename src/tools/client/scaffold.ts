@@ -21,7 +21,7 @@ import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../co
 import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { urlErrors } from "../../guards/calls/access.ts";
-import type { PresetSource } from "../../guards/schema/check.ts";
+import type { PresetSource } from "../../guards/providers/prometheus/presets.ts";
 import { classNames, classTypeOf } from "../../traffic/ingress/class-type.ts";
 import { INGRESS_ROUTE } from "../../traffic/traefik/spec.ts";
 import { holdRuleFor } from "../../workloads/holding/update.ts";

@@ -1,12 +1,18 @@
+// A check that compares the canary with stable. `judge.ts` has the statistics.
+
 import { Problem } from "../../../core/problem.ts";
 import { type Compare, DEFAULT_RATIOS } from "../../schema/check.ts";
 import { silenceOf } from "./silence.ts";
-import type { Arms, CheckContext } from "../context.ts";
+import { bySide, type CheckContext, type Side, type Sides } from "../context.ts";
 import { checkLayout, latencyTrials } from "./histogram.ts";
 import { type Counts, logEvidenceAgainst, logEvidenceFor } from "./judge.ts";
-import { presetQuery } from "../../providers/prometheus/presets.ts";
-import { inPromql } from "../../providers/prometheus/promql.ts";
-import { type CountQuery, FAILED, type Provider, type Slice } from "../../providers/provider.ts";
+import {
+  type CountQuery,
+  FAILED,
+  type Metrics,
+  type Provider,
+  type Slice,
+} from "../../providers/provider.ts";
 import type { SideEvidence, CheckState, Finding } from "../state.ts";
 import { fill, shown } from "../template.ts";
 import { countsOf, learn, openTrial, project, rateOf, type Trial, weigh } from "./trial.ts";
@@ -19,82 +25,76 @@ const FORECAST_HORIZON = 24 * 3_600_000;
 
 type Judgement = "Running" | "Passed" | "Failed";
 
-/** Reads the next window of both arms and adds it to the evidence. */
-export function compareArms(
+/** Reads the next window of both sides and adds it to the evidence. */
+export function compareSides(
   compare: Compare,
-  provider: Provider,
+  { provider, store }: Metrics,
   state: CheckState,
   context: CheckContext & { interval: number },
 ): Finding | undefined {
   const { next: window } = state;
-  const templates = forArms((arm) => templateOf(compare, arm, context));
-  const queries = forArms((arm) =>
-    mapQuery(templates[arm], (template) => fill(template, { context, arm, window }, inPromql)),
+  const templates = bySide((side) => templateOf(compare, side, provider));
+  const queries = bySide((side) =>
+    mapQuery(templates[side], (template) => fill(template, { context, side, window }, provider.escape)),
   );
-  const slices = provider.count(queries, window);
+  const slices = store.count(queries, window);
   if (!slices) return undefined;
 
-  const news = forArms((arm) => slices[arm].filter(({ at }) => at > window.from));
-  // An arm that reports less often than we look has not reported yet.
+  const news = bySide((side) => slices[side].filter(({ at }) => at > window.from));
+  // With scrapes every 60 s and looks every 30 s, a window may have no sample. It is then read again, longer.
   const reread = news.canary.length === 0 || news.stable.length === 0;
   const trials = reread ? state.trials : absorb(compare, state, { queries, stable: slices.stable, news });
 
-  const telling = mostTelling(trials ?? []);
-  const evidence = forArms((arm): SideEvidence => {
-    const template = templates[arm];
-    const counts = telling?.[arm] ?? { total: 0, events: 0 };
-    const query = shown(
-      "events" in template ? template.events : template.histogram,
-      {
-        context,
-        arm,
-        window,
-      },
-      inPromql,
-    );
+  const worst = worstOf(trials ?? []);
+  const evidence = bySide((side): SideEvidence => {
+    const template = templates[side];
+    const counts = worst?.[side] ?? { total: 0, events: 0 };
+    const selector = "events" in template ? template.events : template.histogram;
+    const query = shown(selector, { context, side, window }, provider.escape);
     return { query, ...counts, rate: Number(rateOf(counts).toPrecision(3)) };
   });
   const silence = silenceOf(slices, { to: window.to, interval: context.interval }, context);
-  const unheard = silence && {
+  const silent = silence && {
     verdict: "Running" as const,
     message: `no data: ${silence.message}`,
     ...(silence.suspect && { blind: true as const }),
   };
-  if (!trials || !telling?.canary.total) {
+  if (!trials || !worst?.canary.total) {
     const message =
       trials || reread
         ? "no data: the revisions have had no requests in the same window"
         : "too few requests yet to choose the histogram's edges";
-    return { ...evidence, trials, reread, verdict: "Running", message, ...unheard };
+    return { ...evidence, trials, reread, verdict: "Running", message, ...silent };
   }
   const observed = (state.observed ?? 0) + (reread ? 0 : window.to - window.from);
   const risk = FALSE_ALARM / Math.max(1, context.steps * context.checks);
-  const finding = conclude(trials, telling, { risk, observed, state });
+  const finding = conclude(trials, worst, { risk, observed, state });
   const doubted =
     slices.doubt === undefined
       ? undefined
       : ({ verdict: "Running", message: slices.doubt, blind: true } as const);
-  // A pass lapses while an arm counts nothing, or its failures may be missing. What speaks against the canary stands.
+  // While a side counts nothing, or failures may be missing, the check can fail and cannot pass.
   return {
     ...evidence,
     trials,
     reread,
     observed,
-    ...(finding.verdict === "Failed" ? finding : (doubted ?? unheard ?? finding)),
+    ...(finding.verdict === "Failed" ? finding : (doubted ?? silent ?? finding)),
   };
 }
 
-function templateOf(compare: Compare, arm: keyof Arms<unknown>, context: CheckContext): CountQuery {
-  const { preset, labels, histogram, events = "", total = "" } = compare;
-  if (preset) return presetQuery(preset, { arm, labels, context });
+function templateOf(compare: Compare, side: Side, { presets }: Provider): CountQuery {
+  const { labels, histogram, events = "", total = "" } = compare;
+  const preset = presets[compare.preset ?? ""];
+  if (preset) return preset(side, labels);
   return histogram ? { histogram } : { events, total };
 }
 
 interface Reading {
-  queries: Arms<CountQuery>;
+  queries: Sides<CountQuery>;
   /** Stable's slices, those before the window included. */
   stable: Slice[];
-  news: Arms<Slice[]>;
+  news: Sides<Slice[]>;
 }
 
 function absorb(
@@ -109,9 +109,9 @@ function absorb(
       learn(trial, stable, (slice) => !isNew(slice)),
     );
   if (trials && "histogram" in queries.stable) checkLayout(trials, news);
-  // A window is weighed by what was known before it.
+  // The test stays valid only if a window is weighed by the burst size that was learned before it.
   return trials?.map((trial) => {
-    const counts = forArms((arm) => countsOf(news[arm], trial.event));
+    const counts = bySide((side) => countsOf(news[side], trial.event));
     return learn(weigh(trial, counts), stable, isNew);
   });
 }
@@ -131,17 +131,17 @@ function judge(trials: Trial[], risk: number): Judgement {
   return logEvidenceFor(sums) >= -Math.log(FALSE_PASS) ? "Passed" : "Running";
 }
 
-interface Standing {
+interface SoFar {
   risk: number;
   observed: number;
   state: CheckState;
 }
 
-function conclude(trials: Trial[], telling: Trial, { risk, observed, state }: Standing): Finding {
+function conclude(trials: Trial[], worst: Trial, { risk, observed, state }: SoFar): Finding {
   const judgement = judge(trials, risk);
-  const rates = describe(telling);
+  const rates = describe(worst);
   if (judgement === "Failed") return { verdict: "Failed", message: `the canary is worse: ${rates}` };
-  // The bound on a false pass holds for ever reaching the mark, so falling below it again takes nothing back.
+  // The risk of a false pass is that of ever reaching the mark. So a pass stays if the evidence sinks below it again.
   if (judgement === "Passed" || state.verdict === "Passed") {
     return { verdict: "Passed", message: `the canary is good enough: ${rates}` };
   }
@@ -154,7 +154,7 @@ function conclude(trials: Trial[], telling: Trial, { risk, observed, state }: St
 }
 
 /** The trial that speaks most against the canary. */
-function mostTelling(trials: Trial[]): Trial | undefined {
+function worstOf(trials: Trial[]): Trial | undefined {
   return trials.toSorted((a, b) => logEvidenceAgainst([b.sums]) - logEvidenceAgainst([a.sums]))[0];
 }
 
@@ -163,10 +163,6 @@ function describe({ event, canary, stable }: Trial): string {
     `${Math.round(counts.events)} of ${Math.round(counts.total)} (${Number((100 * rateOf(counts)).toPrecision(3))}%)`;
   const what = event === FAILED ? "failed" : `took over ${event}`;
   return `${share(canary)} requests ${what}, against ${share(stable)} on stable`;
-}
-
-function forArms<T>(make: (arm: keyof Arms<T>) => T): Arms<T> {
-  return { canary: make("canary"), stable: make("stable") };
 }
 
 function mapQuery(query: CountQuery, change: (selector: string) => string): CountQuery {

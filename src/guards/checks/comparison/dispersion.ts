@@ -15,7 +15,7 @@ export const NO_SCATTER: Scatter = { sum: 0, weight: 0 };
 /** Until stable has shown some events, a comparison takes them to come in small bursts. */
 const PRIOR: Scatter = { sum: 5 * 20, weight: 20 };
 
-/** These keep one outage, which hits both arms alike, from blinding the judge for the rest of the step. */
+/** These keep one outage, which hits both sides alike, from blinding the judge for the rest of the step. */
 const MAX_WEIGHT = 30;
 const MAX_CHI_SQUARED = 100;
 

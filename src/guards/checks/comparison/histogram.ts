@@ -1,7 +1,7 @@
 // Latency is judged by counts too: at a bucket edge, the event is a request that took longer.
 
 import { Problem } from "../../../core/problem.ts";
-import type { Arms } from "../context.ts";
+import type { Sides } from "../context.ts";
 import type { Limits } from "./judge.ts";
 import type { Slice } from "../../providers/provider.ts";
 import { countsOf, openTrial, rateOf, type Trial } from "./trial.ts";
@@ -30,13 +30,13 @@ export function latencyTrials(stable: Slice[], limits: Limits, named?: number[])
 }
 
 /** Throws a `Problem` unless every source that served requests has the trials' edges. */
-export function checkLayout(trials: Trial[], slices: Arms<Slice[]>): void {
-  for (const [arm, own] of Object.entries(slices)) {
+export function checkLayout(trials: Trial[], slices: Sides<Slice[]>): void {
+  for (const [side, own] of Object.entries(slices)) {
     for (const { event } of trials) {
       const odd = own.find(({ total, events }) => total > 0 && !(event in events));
       if (!odd) continue;
       throw new Problem(
-        `the ${arm} revision's histogram has no bucket at ${event}, only at ${edgesOf([odd]).join(", ")}`,
+        `the ${side} revision's histogram has no bucket at ${event}, only at ${edgesOf([odd]).join(", ")}`,
       );
     }
   }

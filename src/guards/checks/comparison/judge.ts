@@ -1,7 +1,7 @@
 // A sequential test of the canary's event rate against stable's, which stays valid however often it is
 // read. It adapts Lindon and Malek, "Anytime-Valid Inference for Multinomial Count Data" (NeurIPS 2022).
 
-import type { Arms } from "../context.ts";
+import type { Sides } from "../context.ts";
 
 export interface Counts {
   total: number;
@@ -37,8 +37,8 @@ const FACTORS = [1.1, 1.25, 1.5, 2, 3, 5, 10];
 
 export const NO_SUMS: Sums = { worse: FACTORS.map(() => 0), equal: 0, clean: 0 };
 
-/** Adds a window in which both arms had requests. */
-export function addWindow(sums: Sums, window: Arms<Counts>, limits: Limits, dispersion: Dispersion): Sums {
+/** Adds a window in which both sides had requests. */
+export function addWindow(sums: Sums, window: Sides<Counts>, limits: Limits, dispersion: Dispersion): Sums {
   const { canary, stable } = window;
   const { tolerate, reject, negligible } = limits;
   // Of all events, the canary expects the share r·n_c / (r·n_c + n_b), whatever the base rate is.

@@ -1,12 +1,12 @@
-// Whether both arms still count requests. Sums that have stopped growing say nothing about the present.
+// Whether both sides still count requests. Sums that have stopped growing say nothing about the present.
 
-import type { Arms, CheckContext } from "../context.ts";
+import type { Sides, CheckContext } from "../context.ts";
 import type { Slice } from "../../providers/provider.ts";
 
 /** A sample is overdue after this many of its target's scrape intervals. */
-const PATIENCE = 1.5;
-/** An arm that was due this many requests gets none by chance less than once in a hundred. */
-const TELLING = 5;
+const OVERDUE_AFTER = 1.5;
+/** If its weight should have brought a side this many requests, the chance of getting none is below 1%. */
+const SURELY_MISSED = 5;
 
 export interface Silence {
   message: string;
@@ -14,33 +14,33 @@ export interface Silence {
   suspect: boolean;
 }
 
-/** Undefined if each arm has counted a request in the `interval` up to `to`, or at its last scrape. */
+/** Undefined if each side has counted a request in the `interval` up to `to`, or at its last scrape. */
 export function silenceOf(
-  slices: Arms<Slice[]>,
+  slices: Sides<Slice[]>,
   { to, interval }: { to: number; interval: number },
   context: CheckContext,
 ): Silence | undefined {
   const odds = oddsOf(context);
-  const silences = (["canary", "stable"] as const).flatMap((arm): Silence[] => {
-    const own = slices[arm];
-    const other = slices[arm === "canary" ? "stable" : "canary"];
-    const span = Math.max(interval, PATIENCE * spacingOf(own));
+  const silences = (["canary", "stable"] as const).flatMap((side): Silence[] => {
+    const own = slices[side];
+    const other = slices[side === "canary" ? "stable" : "canary"];
+    const span = Math.max(interval, OVERDUE_AFTER * spacingOf(own));
     const heardAt = own.findLast(({ total }) => total > 0)?.at ?? Number.NEGATIVE_INFINITY;
     if (heardAt > to - span) return [];
     const others = other.filter(({ at }) => at > heardAt + span).reduce((sum, { total }) => sum + total, 0);
-    const isMissed = odds !== undefined && others * (arm === "canary" ? odds : 1 / odds) >= TELLING;
+    const isMissed = odds !== undefined && others * (side === "canary" ? odds : 1 / odds) >= SURELY_MISSED;
     const last = own.at(-1);
     // A counter often appears with its first request, so only stable has to have one.
     if (!last)
       return [
         {
-          message: `the query finds no series of the ${arm} revision`,
-          suspect: isMissed || arm === "stable",
+          message: `the query finds no series of the ${side} revision`,
+          suspect: isMissed || side === "stable",
         },
       ];
     if (last.at <= to - span)
-      return [{ message: `the ${arm} revision has stopped reporting`, suspect: true }];
-    const message = `the ${arm} revision has had no requests${isMissed ? ", though the other has" : ""}`;
+      return [{ message: `the ${side} revision has stopped reporting`, suspect: true }];
+    const message = `the ${side} revision has had no requests${isMissed ? ", though the other has" : ""}`;
     return [{ message, suspect: isMissed }];
   });
   const [first] = silences;

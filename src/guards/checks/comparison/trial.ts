@@ -1,11 +1,11 @@
-// One comparison of the arms, from a step's start: of failed requests, or of those above one bucket edge.
+// A trial is one statistical test, from a step's start: of failed requests, or of those above one bucket edge.
 
-import type { Arms } from "../context.ts";
+import type { Sides } from "../context.ts";
 import { addPair, dispersionOf, NO_SCATTER, type Scatter } from "./dispersion.ts";
 import { addWindow, type Counts, type Limits, NO_SUMS, type Sums } from "./judge.ts";
 import type { Slice } from "../../providers/provider.ts";
 
-export interface Trial extends Arms<Counts> {
+export interface Trial extends Sides<Counts> {
   /** Which of a slice's events it counts. */
   event: string;
   limits: Limits;
@@ -39,7 +39,7 @@ export function learn(trial: Trial, stable: Slice[], isNew: (slice: Slice) => bo
   return { ...trial, scatter };
 }
 
-export function weigh(trial: Trial, window: Arms<Counts>): Trial {
+export function weigh(trial: Trial, window: Sides<Counts>): Trial {
   const { canary, stable } = window;
   if (canary.total === 0 || stable.total === 0) return trial;
   return {

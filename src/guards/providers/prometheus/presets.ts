@@ -1,23 +1,16 @@
-import { Problem } from "../../../core/problem.ts";
-import type { Compare, PresetSource } from "../../schema/check.ts";
-import type { CheckContext } from "../../checks/context.ts";
-import type { CountQuery } from "../provider.ts";
+// Ready-made selectors for the metrics of common proxies and libraries.
+
+import type { Side } from "../../checks/context.ts";
+import type { Preset } from "../provider.ts";
 
 type Matcher = [label: string, operator: "=" | "=~" | "!~", value: string];
 
-interface Subject {
-  arm: "canary" | "stable";
-  /** Other names for labels. */
-  labels?: Record<string, string>;
-  context: CheckContext;
-}
-
-interface Preset {
+interface Source {
   requests: string;
   /** The kinds of failed request. No series is of two. */
   failures: Matcher[][];
   buckets: string;
-  arm(subject: Subject): Matcher[];
+  matchers: (side: Side) => Matcher[];
 }
 
 const HTTP_FAILURES = "5..";
@@ -27,14 +20,14 @@ const GRPC_FAILURES = "2|4|12|13|14|15";
 const TRAEFIK_SERVICE =
   "((http|grpc)route-.+-svc-)?${namespace}-${service}-(http-)?[0-9]+(-grpc)?@kubernetes.*";
 
-const PRESETS: Record<PresetSource, Preset> = {
+const SOURCES = {
   // A canary's requests are counted under the stable Ingress and Service, with its upstream in `canary`.
   "ingress-nginx": {
     requests: "nginx_ingress_controller_requests",
     failures: [[["status", "=~", HTTP_FAILURES]]],
     buckets: "nginx_ingress_controller_request_duration_seconds_bucket",
-    arm: ({ arm }) =>
-      arm === "canary"
+    matchers: (side) =>
+      side === "canary"
         ? [
             ["namespace", "=", "${namespace}"],
             ["canary", "=~", "${namespace}-${service}-.+"],
@@ -49,7 +42,7 @@ const PRESETS: Record<PresetSource, Preset> = {
     requests: "traefik_service_requests_total",
     failures: [[["code", "=~", `${HTTP_FAILURES}|${GRPC_FAILURES}`]]],
     buckets: "traefik_service_request_duration_seconds_bucket",
-    arm: () => [["service", "=~", TRAEFIK_SERVICE]],
+    matchers: () => [["service", "=~", TRAEFIK_SERVICE]],
   },
   istio: {
     requests: "istio_requests_total",
@@ -61,7 +54,7 @@ const PRESETS: Record<PresetSource, Preset> = {
       ],
     ],
     buckets: "istio_request_duration_milliseconds_bucket",
-    arm: () => [
+    matchers: () => [
       ["reporter", "=", "destination"],
       ["destination_workload_namespace", "=", "${namespace}"],
       ["pod", "=~", "${pods}"],
@@ -71,25 +64,34 @@ const PRESETS: Record<PresetSource, Preset> = {
     requests: "http_server_request_duration_seconds_count",
     failures: [[["http_response_status_code", "=~", HTTP_FAILURES]]],
     buckets: "http_server_request_duration_seconds_bucket",
-    arm: () => [
+    matchers: () => [
       ["k8s_namespace_name", "=", "${namespace}"],
       ["k8s_pod_name", "=~", "${pods}"],
     ],
   },
-};
+} satisfies Record<string, Source>;
 
-/** The preset's selectors for one arm, with `${...}` still in them. */
-export function presetQuery(name: NonNullable<Compare["preset"]>, subject: Subject): CountQuery {
-  const [source, measure] = name.split("/") as [PresetSource, "errors" | "latency"];
-  if (!(source in PRESETS)) throw new Problem(`there is no preset ${name}`);
-  const preset = PRESETS[source];
-  const select = (metric: string, ...more: Matcher[]): string => {
-    const matchers = [...preset.arm(subject), ...more].map(
-      ([label, operator, value]) => `${subject.labels?.[label] ?? label}${operator}"${value}"`,
-    );
-    return `${metric}{${matchers.join(",")}}`;
+export type PresetSource = keyof typeof SOURCES;
+
+export const PRESETS: Record<string, Preset> = Object.fromEntries(
+  Object.entries<Source>(SOURCES).flatMap(([name, source]) => [
+    [`${name}/errors`, errorsPreset(source)],
+    [`${name}/latency`, latencyPreset(source)],
+  ]),
+);
+
+function errorsPreset({ requests, failures, matchers }: Source): Preset {
+  return (side, labels) => {
+    const select = (more: Matcher[]): string => selector(requests, [...matchers(side), ...more], labels);
+    return { events: failures.map(select).join(" or "), total: select([]) };
   };
-  if (measure === "latency") return { histogram: select(preset.buckets) };
-  const events = preset.failures.map((matchers) => select(preset.requests, ...matchers)).join(" or ");
-  return { events, total: select(preset.requests) };
+}
+
+function latencyPreset({ buckets, matchers }: Source): Preset {
+  return (side, labels) => ({ histogram: selector(buckets, matchers(side), labels) });
+}
+
+function selector(metric: string, matchers: Matcher[], labels: Record<string, string> = {}): string {
+  const parts = matchers.map(([label, operator, value]) => `${labels[label] ?? label}${operator}"${value}"`);
+  return `${metric}{${parts.join(",")}}`;
 }

@@ -1,11 +1,30 @@
-import { type Escape, inString } from "../../checks/template.ts";
+// As much of PromQL's syntax as it takes to fill in and split a selector.
+
+import { unless } from "../../../core/field-errors.ts";
+import { anyOf, type Escape, inString } from "../../checks/template.ts";
 
 /** A string in PromQL. */
 export const QUOTED = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`[^`]*`/g;
 
-/** Strings in backticks are raw, and those in single quotes end at one. */
+/** After `=~` or `!~`, a value is a regular expression. Strings in backticks are raw, so no backtick can be in one. */
 export const inPromql: Escape = (value, before) => {
-  const open = before.replace(QUOTED, "").match(/["'`]/)?.[0];
-  if (open === "`") return value.replaceAll("`", "");
-  return open === "'" ? inString(value, before).replaceAll("'", "\\'") : inString(value, before);
+  const isPattern = Array.isArray(value) || /[=!]~\s*["'`][^"'`]*$/.test(before);
+  const text = isPattern ? anyOf([value].flat()) : value;
+  const openQuote = before.replace(QUOTED, "").match(/["'`]/)?.[0];
+  if (openQuote === "`") return text.replaceAll("`", "");
+  return openQuote === "'" ? inString(text, before).replaceAll("'", "\\'") : inString(text, before);
 };
+
+export function selectorErrors(selector: string): string[] {
+  return unless(
+    /^[\w:]*\s*\{[^{}]*\}$/.test(selector.replace(QUOTED, "").trim()),
+    'must select raw counters, as in requests_total{pod=~"${pods}"}, with no function or range',
+  );
+}
+
+/** Splits `A or B` into its selectors, since only a plain selector takes a range such as `[5m]`. */
+export function alternativesOf(query: string): string[] {
+  const outsideStrings = query.replace(QUOTED, (text) => "_".repeat(text.length));
+  const cuts = [...outsideStrings.matchAll(/\} or /g)].map(({ index }) => index + 1);
+  return [...cuts, query.length].map((end, at) => query.slice(cuts[at - 1] ?? 0, end).replace(/^ or /, ""));
+}

@@ -32,8 +32,8 @@ const refusal = z.object({ status: z.literal("error"), error: z.string() });
 /** Thanos, and Prometheus 2.48 to 2.53, put these among the warnings. They remark on the query, not on the data. */
 const NOTE = "PromQL info:";
 
-/** The series in an answer of the query API. Throws a `Problem` for anything else, in the server's words if `quotes`. */
-export function seriesOf(reply: Reply, quotes: boolean): Series[] {
+/** The series in an answer of the query API. Throws a `Problem` for anything else, in the server's words if `mayQuote`. */
+export function seriesOf(reply: Reply, mayQuote: boolean): Series[] {
   if (!reply.ok) {
     const reason = readJson(reply.body, refusal)?.error;
     throw new Problem(`Prometheus: ${reply.error}${reason ? `: ${reason}` : ""}`);
@@ -43,7 +43,7 @@ export function seriesOf(reply: Reply, quotes: boolean): Series[] {
   // This is how Thanos and remote reads say that a part of the data is missing.
   const warning = warnings.find((each) => !each.startsWith(NOTE));
   if (isPartial || warning !== undefined)
-    throw new Problem(`Prometheus: the result may be incomplete${quotes && warning ? `: ${warning}` : ""}`);
+    throw new Problem(`Prometheus: the result may be incomplete${mayQuote && warning ? `: ${warning}` : ""}`);
   switch (data.resultType) {
     case "scalar":
       return [{ labels: {}, samples: [sampleOf(data.result)] }];

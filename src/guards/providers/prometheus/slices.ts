@@ -8,26 +8,29 @@ import type { Series } from "./reply.ts";
 
 export type Counters = { events: Series[]; total: Series[] } | { histogram: Series[] };
 
-/** For each scrape target, from when on it is known to have been scraped before. */
-export type Acquaintance = Map<string, number>;
+/** By scrape target, the time of its second scrape. A series that first appears then or later is new. */
+export type SecondScrapes = Map<string, number>;
 
 const targetOf = ({ labels }: Series): string => `${labels.job ?? ""}/${labels.instance ?? ""}`;
 
-export function acquaintanceOf(all: Series[]): Acquaintance {
-  const known: Acquaintance = new Map();
+export function secondScrapesOf(all: Series[]): SecondScrapes {
+  const secondScrapes: SecondScrapes = new Map();
   for (const series of all) {
     const target = targetOf(series);
-    known.set(target, Math.min(known.get(target) ?? Infinity, series.samples[1]?.at ?? Infinity));
+    secondScrapes.set(
+      target,
+      Math.min(secondScrapes.get(target) ?? Infinity, series.samples[1]?.at ?? Infinity),
+    );
   }
-  return known;
+  return secondScrapes;
 }
 
 /** One slice for each scrape of each target, in order of time. */
-export function slicesOf(counters: Counters, known: Acquaintance): Slice[] {
+export function slicesOf(counters: Counters, secondScrapes: SecondScrapes): Slice[] {
   const slices = new Map<string, Slice>();
   const add = (series: Series, event?: string): void => {
     const source = targetOf(series);
-    for (const { at, value } of increasesOf(series, known)) {
+    for (const { at, value } of increasesOf(series, secondScrapes)) {
       const key = `${at} ${source}`;
       const slice = slices.get(key) ?? { source, at, total: 0, events: {} };
       slices.set(key, slice);
@@ -74,12 +77,12 @@ function wholeScrapesOf(buckets: Series[]): Series[] {
   });
 }
 
-function increasesOf(series: Series, known: Acquaintance): Series["samples"] {
+function increasesOf(series: Series, secondScrapes: SecondScrapes): Series["samples"] {
   const { samples } = series;
   const increases: Series["samples"] = [];
-  // A counter often appears with its first event. But on a target's first scrape, its age is unknown.
-  const isBorn = (samples[0]?.at ?? 0) >= (known.get(targetOf(series)) ?? Infinity);
-  let before = isBorn ? 0 : undefined;
+  // A counter often appears with its first event. But one in a target's first scrape may have been counting for days.
+  const startsAtZero = (samples[0]?.at ?? 0) >= (secondScrapes.get(targetOf(series)) ?? Infinity);
+  let before = startsAtZero ? 0 : undefined;
   for (const { at, value } of samples) {
     if (!(value >= 0 && value <= Number.MAX_SAFE_INTEGER)) {
       throw new Problem(`${series.labels.__name__ ?? "a series"} has the value ${value}, which is no count`);

@@ -1,7 +1,7 @@
 // Traefik reads a gRPC call's status from the headers. A status in the trailers, which is where a success has its
 // own, it records as 2, UNKNOWN. That is also what most servers answer when a handler throws.
 
-import type { Arms } from "../../checks/context.ts";
+import type { Sides } from "../../checks/context.ts";
 import type { Series } from "./reply.ts";
 import type { Counters } from "./slices.ts";
 
@@ -17,11 +17,11 @@ const growthOf = (all: Series[]): number =>
   all.reduce((sum, { samples }) => sum + (samples.at(-1)?.value ?? 0) - (samples[0]?.value ?? 0), 0);
 
 /** Unless stable's successes show as such, UNKNOWN counts as no failure, and a canary that has it cannot pass. */
-export function withoutUnknowns(arms: Arms<Counters>): Arms<Counters> & { doubt?: string } {
-  const { canary, stable } = arms;
-  if ("histogram" in canary || "histogram" in stable) return arms;
+export function withoutUnknowns(sides: Sides<Counters>): Sides<Counters> & { doubt?: string } {
+  const { canary, stable } = sides;
+  if ("histogram" in canary || "histogram" in stable) return sides;
   const isUnknown = hasCode("2");
-  if (growthOf(stable.total.filter(hasCode("0"))) > growthOf(stable.total.filter(isUnknown))) return arms;
+  if (growthOf(stable.total.filter(hasCode("0"))) > growthOf(stable.total.filter(isUnknown))) return sides;
   const certain = ({ events, total }: typeof canary): Counters => ({
     events: events.filter((series) => !isUnknown(series)),
     total,

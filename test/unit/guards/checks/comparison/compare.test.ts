@@ -12,7 +12,7 @@ const ERRORS = {
 
 const DOWN = () => ({ ok: false, error: "prometheus.test:9090 answered 503 Service Unavailable" });
 
-/** Each arm has one pod, with a counter of good answers and one of errors. */
+/** Each revision has one pod, with a counter of good answers and one of errors. */
 function service(canary, stable, scrape) {
   return scraped((selector) => {
     const [instance, { ok, failed }] = selector.includes("new-1") ? ["new", canary] : ["old", stable];
@@ -29,7 +29,7 @@ const steady = (perSecond, share) => ({
 const alike = service(steady(20, 0.05), steady(200, 0.05));
 
 describe("verdicts", () => {
-  test("a worse canary fails, with both arms' counts, and stays failed", () => {
+  test("a worse canary fails, with both revisions' counts, and stays failed", () => {
     const run = new CheckRun(ERRORS, service(steady(20, 0.2), steady(200, 0.01)));
     expect(run.wake()).toMatchObject({
       verdict: "Failed",
@@ -81,7 +81,7 @@ describe("verdicts", () => {
       "400: parse error",
     ],
     ["a login page", () => ({ ok: true, status: 200, body: "<html>" }), "not a query result"],
-    ["shared series", scraped(() => [[{ job: "web" }, (at) => at]]), "both arms read the same series"],
+    ["shared series", scraped(() => [[{ job: "web" }, (at) => at]]), "both revisions read the same series"],
     [
       "a partial answer",
       (request) => json({ ...JSON.parse(alike(request).body), warnings: ["store is down"] }),
@@ -144,7 +144,7 @@ describe("counting", () => {
     expect(run.wake().stable).toMatchObject({ total: 15, events: 0 });
   });
 
-  test("arms that report in turns, less often than the interval, are compared", () => {
+  test("revisions that report in turns, less often than the interval, are compared", () => {
     const every = (phase, { ok, failed }) => {
       const rarely = (valueAt) => (at) => (at % 60 === phase ? valueAt(at) : undefined);
       return { ok: rarely(ok), failed: rarely(failed) };
@@ -249,7 +249,7 @@ describe("queries", () => {
     });
   });
 
-  test("the preset for ingress-nginx tells the arms apart by upstream, and takes other label names", () => {
+  test("the preset for ingress-nginx tells the revisions apart by upstream, and takes other label names", () => {
     const compare = { preset: "ingress-nginx/errors", labels: { namespace: "exported_namespace" } };
     const run = new CheckRun({ ...ERRORS, compare }, DOWN);
     run.wake();
@@ -259,7 +259,7 @@ describe("queries", () => {
     ]);
   });
 
-  test("a gateway's preset says so when the release has no Service for each arm", () => {
+  test("a gateway's preset says so when the release has no Service for each revision", () => {
     const canary = { ...CONTEXT.canary, service: undefined };
     const run = new CheckRun({ ...ERRORS, compare: { preset: "traefik/errors" } }, alike, { canary });
     expect(run.wake().message).toContain("no Service leads to the canary revision alone");

@@ -1,0 +1,34 @@
+import type { z } from "zod";
+import { prometheus } from "./prometheus/provider.ts";
+import type { Provider } from "./provider.ts";
+
+/** By the field of a check that has the provider's settings. */
+export const PROVIDERS = { prometheus };
+
+type Name = keyof typeof PROVIDERS;
+
+const ENTRIES = Object.entries(PROVIDERS) as [Name, Provider][];
+
+/** The providers' part of a check's schema. */
+export const providerFields = Object.fromEntries(
+  ENTRIES.map(([name, { settings }]) => [name, settings.optional()]),
+) as { [N in Name]: z.ZodOptional<(typeof PROVIDERS)[N]["settings"]> };
+
+export const PRESET_NAMES = [...new Set(ENTRIES.flatMap(([, { presets }]) => Object.keys(presets)))];
+
+export interface NamedProvider {
+  name: string;
+  provider: Provider;
+  settings: unknown;
+}
+
+/** The providers that a check has settings for. A valid check has at most one. */
+export function providersOf(check: Partial<Record<Name, unknown>>): NamedProvider[] {
+  return ENTRIES.flatMap(([name, provider]) =>
+    check[name] ? [{ name, provider, settings: check[name] }] : [],
+  );
+}
+
+export function isQueryPath(path: string): boolean {
+  return ENTRIES.some(([, { queryPath }]) => queryPath?.test(path));
+}
