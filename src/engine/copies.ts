@@ -9,7 +9,7 @@ const PATIENCE_MS = 120_000;
 
 export function runsInCopy({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
   const step = plan.steps[progress.step - 1];
-  return step?.aside === true && id in step.pods && progress.outcome !== "Abandoned";
+  return step?.inCopy === true && id in step.pods && progress.outcome !== "Abandoned";
 }
 
 /** A copy's pods are the new ones during its step, and strays at any other. So no rule has to know of copies. */
@@ -17,13 +17,13 @@ export function countCopies(situation: Situation): Situation {
   const count = (target: TargetState): TargetState => {
     if (!target.copies) return target;
     const { current, all } = target.copies;
-    const aside = runsInCopy(situation, target.id);
+    const inCopy = runsInCopy(situation, target.id);
     const others = (key: keyof Omit<PodGroup, "problem">): number =>
-      target.strays[key] + Math.max(0, all[key] - (aside ? current[key] : 0));
+      target.strays[key] + Math.max(0, all[key] - (inCopy ? current[key] : 0));
     return {
       ...target,
       strays: { ...target.strays, pods: others("pods"), ready: others("ready") },
-      ...(aside && { updated: current, replacesPods: false, sparesOne: false }),
+      ...(inCopy && { updated: current, replacesPods: false, sparesOne: false }),
       // A copy took no stable pod away, so there are none to wait for.
       ...(all.pods > 0 && { stableNeeded: isExcused(situation, target) ? 0 : Math.min(1, target.replicas) }),
     };
@@ -52,7 +52,7 @@ export function patienceEnd({ progress: { outcome, routes }, targets, now }: Sit
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */
 export function leaveCopies(situation: Situation): Partial<Progress> {
   const { plan, progress } = situation;
-  if (!plan.steps[progress.step - 1]?.aside) return {};
+  if (!plan.steps[progress.step - 1]?.inCopy) return {};
   return {
     granted: Object.fromEntries(
       Object.entries(progress.granted).filter(([id]) => !runsInCopy(situation, id)),

@@ -36,7 +36,7 @@ export type TargetGoal =
       pods: number;
       dropStrays: boolean;
       keep: Keep;
-      aside?: true;
+      inCopy?: true;
     } & Ceiling)
   /** Hold the workload, and put stable pods in the place of all others. After an abort, the template is still the rejected one. */
   | { action: "revert"; keep: Keep }
@@ -58,14 +58,15 @@ export interface Goals {
   targets: Record<string, TargetGoal>;
   /** The last step whose pods have been granted, or 0. */
   batch: number;
-  /**
-   * In place of the targets' goals, give up the claim and keep the workloads from rolling: as they are, for
-   * another to take over, or parked on their stable pods with all other settings handed back.
-   */
-  leave?: "asIs" | "parked";
-  /** The targets that are left as they are, while the others follow their goals. */
-  staying?: string[];
+  /** The targets that are not handed back to run by themselves, whatever their goals say. */
+  leave: Record<string, LeftHeld | undefined>;
 }
+
+/**
+ * Sluice gives up its claim on a workload, and keeps it from rolling. It is left `asIs` for another release to take
+ * over, or `parked` on its stable pods with all other settings handed back.
+ */
+export type LeftHeld = "asIs" | "parked";
 
 export function goalsOf(situation: Situation): Goals {
   const { pin, byCount, canaryService, routes, outcome, handBack } = situation.progress;
@@ -75,8 +76,7 @@ export function goalsOf(situation: Situation): Goals {
     network: { pin, byCount, canaryService, routes, endsOn: handBack === "clear" ? lasting : undefined },
     targets: Object.fromEntries(targets),
     batch: grantedStep(situation),
-    leave: handBack && leaving(situation),
-    staying: handBack && situation.progress.outcome === "Promoted" ? situation.plan.stopsShort : undefined,
+    leave: Object.fromEntries(situation.targets.map(({ id }) => [id, leftHeld(situation, id)])),
   };
 }
 
@@ -88,22 +88,27 @@ export function dropsStrays(situation: Situation): boolean {
   return wantsPin(situation) || pin.value === true || mayPurge === true;
 }
 
-function leaving({ plan, progress: { outcome } }: Situation): Goals["leave"] {
+function leftHeld(
+  { plan: { endings }, progress: { outcome, handBack } }: Situation,
+  id: string,
+): LeftHeld | undefined {
+  if (!handBack) return undefined;
   if (outcome === "Aborted") return "parked";
-  return outcome === "Abandoned" && plan.keepsHold ? "asIs" : undefined;
+  if (outcome === "Abandoned" && endings.letGo === "holds") return "asIs";
+  return outcome === "Promoted" && endings.promotion.held?.includes(id) ? "asIs" : undefined;
 }
 
 /** What a target may have right now of the pods that it was granted. */
 function allowance(
   situation: Situation,
   target: TargetState,
-): { amount: Amount; pods: number; aside?: true } {
+): { amount: Amount; pods: number; inCopy?: true } {
   const step = currentStep(situation);
   const amount = situation.progress.granted[target.id] ?? 0;
   const pods = grantedPods(situation, target);
   if (runsInCopy(situation, target.id))
-    return { amount, pods: amount === step?.pods[target.id] ? pods : 0, aside: true };
-  const window = step?.windows?.[target.id];
+    return { amount, pods: amount === step?.pods[target.id] ? pods : 0, inCopy: true };
+  const window = step?.readiness?.[target.id]?.window;
   if (window === undefined) return { amount, pods };
   const reach = target.updated.ready + Math.max(1, resolveAmount(window, target.replicas, Math.ceil));
   return reach < pods ? { amount: reach, pods: reach } : { amount, pods };

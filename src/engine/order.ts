@@ -83,10 +83,11 @@ function check({ obstacle, progress }: RuleContext): Move | undefined {
 
 function cutOver(context: RuleContext): Move | undefined {
   const { plan, progress, abandoned } = context;
-  const due = plan.cutOver && progress.outcome === "Promoted" && !progress.handBack && !abandoned;
+  const { split } = plan.endings.promotion;
+  const due = split && progress.outcome === "Promoted" && !progress.handBack && !abandoned;
   // An inherited canary Service leads to another revision, and has to leave the routes before it can select this one.
   const routed = progress.routes.value && progress.canaryService !== "inherited";
-  return due && routed ? steer(context, { weight: 100 }, "cutOver") : undefined;
+  return due && routed ? steer(context, split, "cutOver") : undefined;
 }
 
 /**
@@ -119,7 +120,7 @@ function replaceLost(context: RuleContext): Move | undefined {
   for (const target of context.targets) {
     const { id, lost, stable, updated } = target;
     if (!lost?.goFirst || stable.ready === 0 || stable.problem) continue;
-    if (promoted && plan.stopsShort?.includes(id)) continue;
+    if (promoted && plan.endings.promotion.held?.includes(id)) continue;
     const amount = promoted ? "100%" : (currentStep(context)?.pods[id] ?? 0);
     const allowed = podsFor(amount, target);
     const pods = Math.min(allowed, updated.pods + lost.pods);
@@ -192,7 +193,7 @@ function releasePods(context: RuleContext): Move | undefined {
   const step = currentStep(context);
   if (!step) return undefined;
   if (!isGranted(context)) return { change: { granted: { ...context.progress.granted, ...step.pods } } };
-  const awaited = context.targets.filter(({ id }) => !step.excused?.includes(id));
+  const awaited = context.targets.filter(({ id }) => !step.readiness?.[id]?.ignored);
   const unready = awaited.find((target) => !hasItsPods(context, target));
   if (!unready) return awaitTargets(context, "pods", awaited);
   const { id, updated } = unready;
@@ -272,7 +273,7 @@ function isGranted(context: RuleContext): boolean {
 function hasItsPods(context: RuleContext, target: TargetState): boolean {
   const wanted = grantedPods(context, target);
   const { pods, ready } = target.updated;
-  const tolerance = currentStep(context)?.tolerances?.[target.id] ?? context.plan.tolerance;
+  const tolerance = currentStep(context)?.readiness?.[target.id]?.tolerance;
   const tolerated = resolveAmount(tolerance ?? 0, pods, Math.ceil);
   return pods >= wanted && ready >= Math.max(wanted - tolerated, Math.min(wanted, 1));
 }

@@ -18,7 +18,7 @@ export function outcomeOf(situation: Situation): Outcome | undefined {
   if (present.every(({ template }) => template === "stable")) return afterRollback(situation);
   // Another revision is not the rejected one, so letting go may ship it. Where the hold stays, none is shipped.
   const newer = present.filter(({ template }) => template === "newer").length;
-  if (abandoned && newer >= (situation.plan.keepsHold ? 1 : present.length))
+  if (abandoned && newer >= (situation.plan.endings.letGo === "holds" ? 1 : present.length))
     return hidesRejected(situation) ? "Superseded" : "Abandoned";
   if (outcome === "Aborted") return afterAbort(situation, changed);
   if (abandoned) return afterAbandoning(situation, changed);
@@ -38,7 +38,7 @@ function hasChanged({ progress: { outcome, handBack }, targets }: Situation): bo
 /** The targets whose unapproved pods only the pin keeps from the stable Service's requests. */
 function behindPin({ plan, goesBack, progress, targets }: Situation): TargetState[] {
   // An order to stop leaves the pods where they are.
-  if (!progress.pin.value || (plan.keepsHold && !goesBack)) return [];
+  if (!progress.pin.value || (plan.endings.letGo === "holds" && !goesBack)) return [];
   return targets.filter(({ updated, strays }) => updated.pods + strays.pods > 0);
 }
 
@@ -61,7 +61,7 @@ function afterLateChange({
 }: Situation): Outcome | undefined {
   // Nor can one begin without all of its workloads.
   if (!abandoned && targets.every(({ template }) => template !== "gone")) return "Superseded";
-  return plan.keepsHold && outcome !== "Aborted" ? "Abandoned" : outcome;
+  return plan.endings.letGo === "holds" && outcome !== "Aborted" ? "Abandoned" : outcome;
 }
 
 function afterAbandoning({ progress: { outcome, rejection } }: Situation, changed: boolean): Outcome {
@@ -88,7 +88,7 @@ function afterRollback(situation: Situation): Outcome | undefined {
   if (progress.outcome === "Aborted" && progress.rejection !== undefined && isEmpty) return "Aborted";
   if (progress.outcome) return "RolledBack";
   if (plan.paused && !isOverrun(situation)) return undefined;
-  const inSteps = plan.rollsBackInSteps && targets.some(({ updated }) => updated.pods > 0);
+  const inSteps = plan.endings.rollback === "inSteps" && targets.some(({ updated }) => updated.pods > 0);
   return inSteps ? "Superseded" : "RolledBack";
 }
 
@@ -96,7 +96,7 @@ function restarts(situation: Situation): boolean {
   const { plan, progress, targets } = situation;
   if (progress.outcome || isOverrun(situation)) return true;
   const newPodsExist = targets.some(({ updated, replicas }) => updated.pods > 0 && replicas > 0);
-  return !plan.paused && !(plan.refusesNewerRevision && newPodsExist);
+  return !plan.paused && !(plan.endings.newerRevision === "waits" && newPodsExist);
 }
 
 /**
@@ -107,7 +107,7 @@ function isOverrun(situation: Situation): boolean {
   return situation.targets.some((target) => {
     const { surplus, overrun, replicas, replacesPods, stable, updated } = target;
     if (!surplus || overrun) return surplus !== undefined;
-    if (situation.plan.refusesNewerRevision) return replicas > 0 && stable.pods === 0;
+    if (situation.plan.endings.newerRevision === "waits") return replicas > 0 && stable.pods === 0;
     const canGo = stable.pods === 0 || (replacesPods && (surplus === "returns" || surplus === "aborts"));
     return canGo && updated.pods > mostPods(situation, target);
   });

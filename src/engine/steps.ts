@@ -1,11 +1,8 @@
-import { sameJson } from "../core/values.ts";
-import { podsFor } from "./amounts.ts";
 import { leaveCopies } from "./copies.ts";
 import { type Move, waitFor } from "./move.ts";
-import type { TargetState } from "./observation.ts";
 import { type Clearance, isClearance } from "./step-guard.ts";
 import { type Grounds, endedBefore, authorOf, withEnded } from "./ended-steps.ts";
-import type { Command, Plan, Step } from "./plan.ts";
+import { asksTheSame, type Command, type Plan } from "./plan.ts";
 import type { Progress } from "./progress.ts";
 import { currentStep, grantedPods, type RuleContext, type Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
@@ -75,31 +72,27 @@ export function endStep(situation: Situation, { grounds }: Clearance): Move {
   return { change: { ...spent, ...enter(next), ...leaveCopies(situation) } };
 }
 
+/** An owner's choice of the step to go on from, after an edit of the step in force. Undefined: the same one. */
+export type StepAfterEdit = (situation: Situation, before: Plan) => number | undefined;
+
 /**
- * Finds the release's place in an edited plan. It stays at its step, which is done again if it changed.
- * If that step now has fewer pods than are out, it moves to the first that has as many, provided that this
- * adds no pod, or that the edit rewrote that step too and it is not the last. Lowering a step is no approval.
- * A `guarded` release never moves: no edit is a clearance, and its guards have to let the edited step in.
+ * Takes up an edited plan. The step in force is done again if it changed, and the last one if it was removed.
+ * The owner may `choose` another, unless the release is `guarded`: an edit must not get it past its guards.
  */
-export function replan(situation: Situation, before: Plan, guarded = false): Progress {
-  const { plan, progress, targets } = situation;
-  if (progress.outcome) return progress;
-  const unchanged = (index: number): boolean => sameGoal(plan.steps[index], before.steps[index]);
-  const current = Math.min(progress.step, plan.steps.length) - 1;
-  if (unchanged(progress.step - 1)) return progress;
-  // One apply may bring a template and its steps, in that order.
+export function replan(
+  situation: Situation,
+  before: Plan,
+  guarded: boolean,
+  choose?: StepAfterEdit,
+): Progress {
+  const { plan, progress } = situation;
+  const index = progress.step - 1;
+  if (progress.outcome || asksTheSame(plan.steps[index], before.steps[index])) return progress;
+  // One `kubectl apply` may bring the template first, and its steps a moment later.
   if (progress.step === 1 && progress.reachedAt === undefined)
     return { ...progress, next: undefined, ...(guarded && { entered: undefined }) };
-  if (plan.keepsStep || guarded) return moveTo(progress, current + 1);
-
-  const extraPods = (step: Step | undefined): number[] =>
-    targets.map((target) => podsAt(step, target, situation) - grantedPods(situation, target));
-  const covers = (step: Step | undefined): boolean => extraPods(step).every((extra) => extra >= 0);
-  const fitting = covers(plan.steps[current]) ? current : plan.steps.findIndex(covers);
-  const harmless = extraPods(plan.steps[fitting]).every((extra) => extra === 0);
-  const rewritten = !unchanged(fitting) && fitting < plan.steps.length - 1;
-  const index = fitting >= 0 && (harmless || rewritten) ? fitting : current;
-  return moveTo(progress, index + 1);
+  const chosen = guarded ? undefined : choose?.(situation, before);
+  return moveTo(progress, chosen ?? Math.min(progress.step, plan.steps.length));
 }
 
 const NO_APPROVAL = { approved: undefined, approvedBy: undefined, next: undefined };
@@ -123,14 +116,6 @@ function moveTo(progress: Progress, step: number): Progress {
     reason: "the plan was edited",
   } as const;
   return { ...progress, ...enter(step), ...NO_OVERRIDE, left: withEnded(progress.left, ended) };
-}
-
-function sameGoal(a: Step | undefined, b: Step | undefined): boolean {
-  return sameJson(a?.pods, b?.pods) && sameJson(a?.split, b?.split);
-}
-
-function podsAt(step: Step | undefined, target: TargetState, { progress }: Situation): number {
-  return podsFor(step?.pods[target.id] ?? progress.granted[target.id] ?? 0, target);
 }
 
 function surplus(situation: Situation): string {

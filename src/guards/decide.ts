@@ -173,7 +173,7 @@ function stayBehind(
   { plan, progress }: Situation,
 ): Stay | undefined {
   const stay = step > before.visit.step ? stayOf(before, progress) : before.behind;
-  if (!stay || plan.steps[stay.step - 1]?.aside) return undefined;
+  if (!stay || plan.steps[stay.step - 1]?.inCopy) return undefined;
   const passage = left?.find(({ from, to }) => from <= stay.step && stay.step <= to);
   return passage && passage.how !== "overridden" ? stay : undefined;
 }

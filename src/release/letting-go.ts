@@ -4,6 +4,7 @@ import { inCluster } from "../core/clusters.ts";
 import { isDeleting, type KubeObject } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { withEndings } from "../engine/plan.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
 import type { Target } from "../workloads/target.ts";
 import { unapprovedOf } from "../workloads/holding/note.ts";
@@ -27,12 +28,12 @@ export function asOrdered(stored: Release, asked: Mandate, snapshot: Snapshot): 
   if (goesBack !== undefined) {
     const { outcome } = release.status.progress;
     // It has had an order to finish, and is carrying that out.
-    if (outcome === "Abandoned" && !release.spec.plan.keepsHold)
+    if (outcome === "Abandoned" && release.spec.plan.endings.letGo === "resumes")
       return { release, mandate: { ...asked, goesBack: undefined, abandoned: true } };
     const isDecided = outcome !== undefined && outcome !== "Aborted";
     // Until the workloads say what they are left with, a newer template is no fix, but one more to reject.
     const abandoned = isDecided || targets.every((target) => hasLeft(target, release, asked, snapshot));
-    const plan = { ...asked.plan, keepsHold: true };
+    const plan = withEndings(asked.plan, { letGo: "holds" });
     return {
       release,
       mandate: { ...asked, plan, goesBack, abandoned, commands: [{ type: "abort", cause: goesBack }] },

@@ -1,10 +1,12 @@
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
 import type { StepBlocker } from "../engine/step-guard.ts";
 import type { Command, Plan } from "../engine/plan.ts";
+import type { StepAfterEdit } from "../engine/steps.ts";
 
 /** What a front end asks of its release, as of now. */
 export interface Mandate {
   plan: Plan;
+  stepAfterEdit?: StepAfterEdit;
   /** The id that released pods are labelled with. */
   id: string;
   commands: Command[];

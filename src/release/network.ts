@@ -31,7 +31,7 @@ export function networkOf(release: Release, sights: WorkloadSight[], environment
 
   const maker = { snapshot, namespace, owners: ownersFor(release) };
   const selection: Selection = {
-    label: plan.steps.some(({ aside }) => aside) ? LANES : sights[0]?.label,
+    label: plan.steps.some(({ inCopy }) => inCopy) ? LANES : sights[0]?.label,
     canaryLabels: targets[0].templatePatch?.labels ?? {},
     appendLabels: settings.appendPodSelector,
     holder: pinHolder(release.spec),

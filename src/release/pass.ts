@@ -182,7 +182,10 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
   const compare = comparer(targets, network);
   return {
     targets,
-    situation: { ...situation, progress: replan(situation, release.spec.plan, guarded) },
+    situation: {
+      ...situation,
+      progress: replan(situation, release.spec.plan, guarded, mandate.stepAfterEdit),
+    },
     decide: (given, guard) => {
       const decision = decide(given, guard, (goals) => compare(goals).outstanding);
       if (decision.state !== "running") return decision;
@@ -247,7 +250,7 @@ function comparer(
     for (const target of targets) {
       const { id } = target.state;
       const goal = goals.targets[id];
-      const { batch, staying, leave = staying?.includes(id) ? "asIs" : undefined } = goals;
+      const [batch, leave] = [goals.batch, goals.leave[id]];
       const convergence =
         goal && once([id, goal, batch, leave], () => target.converge(goal, { batch, leave }));
       outstanding.targets[id] = convergence?.pending;

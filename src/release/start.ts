@@ -93,7 +93,7 @@ function cameWithLoss({ workload, interrupted }: Start, { profile }: Target): st
 /** Whether a return to the stable revision is to be a release of its own. */
 function isRollback(before: Target, interrupted: Release | undefined): boolean {
   return (
-    interrupted?.spec.plan.rollsBackInSteps === true &&
+    interrupted?.spec.plan.endings.rollback === "inSteps" &&
     !interrupted.status.progress.outcome &&
     !before.rollback
   );

@@ -6,7 +6,7 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { podsFor } from "../engine/amounts.ts";
 import { runsInCopy } from "../engine/copies.ts";
-import type { Goals, TargetGoal } from "../engine/goals.ts";
+import type { LeftHeld, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS, type TargetState } from "../engine/observation.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Situation } from "../engine/situation.ts";
@@ -37,7 +37,7 @@ export interface TargetView {
   stablePods?: Pod[];
   /** In a rollback in batches, how many pods needed no update. */
   spared?: number;
-  converge(goal: TargetGoal, goals: Pick<Goals, "batch" | "leave">): Convergence;
+  converge(goal: TargetGoal, goals: { batch: number; leave?: LeftHeld }): Convergence;
 }
 
 const GONE: Omit<TargetState, "id"> = {
@@ -90,7 +90,7 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
     abandoned,
     goesBack: mandate.goesBack !== undefined,
     ownsPause: mandate.ownsPause,
-    tolerance: mandate.plan.tolerance,
+    tolerance: mandate.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
   };
   const driver = driverOf(target, { plan: mandate.plan, progress: release.status.progress });
   const { apiVersion, kind, name } = target;
@@ -172,18 +172,13 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   const { id, scaleFrom } = target;
   const reverting = at.progress.outcome === "Aborted";
   if (scaleFrom !== undefined) return resizing(own, { from: scaleFrom, reverting });
-  const hasCopy = at.plan.steps.some(({ aside, pods }) => aside && id in pods);
+  const hasCopy = at.plan.steps.some(({ inCopy, pods }) => inCopy && id in pods);
   const idle = !isUpdate(target) && ["batches", "partition", "eviction"].includes(target.mechanism);
   const mover = idle ? abortingAsRollback(hasCopy ? unchanged(own) : own, reverting) : own;
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsInCopy(at, id)) : mover;
 }
 
-function leave(
-  workload: KubeObject,
-  observed: Observed,
-  how: Goals["leave"],
-  { keepsMark }: Mandate,
-): Convergence {
+function leave(workload: KubeObject, observed: Observed, how: LeftHeld, { keepsMark }: Mandate): Convergence {
   const parking = how === "parked" ? observed.park?.() : undefined;
   if (parking?.pending) return parking;
   return handBack(workload, observed.unmarked ? [] : edit(workload, keepsMark ? dropClaimant : unmark));
@@ -196,7 +191,7 @@ function batchLabels(observed: Observed, step: number, plan: Plan, context: Driv
   const size = { ...state, replicas: state.replicas + sparedPods.length };
   const totals = plan.steps
     .slice(0, step)
-    .map(({ pods, aside }) => (aside && step > 1 ? 0 : podsFor(pods[target.id] ?? 0, size)));
+    .map(({ pods, inCopy }) => (inCopy && step > 1 ? 0 : podsFor(pods[target.id] ?? 0, size)));
   const reverted = updatedPods.length >= podsFor(plan.steps[step - 1]?.pods[target.id] ?? 0, state);
   const pods = [updatedPods, reverted ? sparedPods : []].flatMap((group) =>
     group.toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name)),

@@ -38,7 +38,7 @@ export interface DriverContext {
   goesBack?: boolean;
   /** See `Mandate`. */
   ownsPause?: boolean;
-  /** See `Plan.tolerance`. */
+  /** See `Readiness.tolerance`. */
   tolerance?: Amount;
   /** Owners of the objects that a driver creates. */
   owners: OwnerReference[];

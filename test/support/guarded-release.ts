@@ -1,6 +1,7 @@
 import { RELEASE_OWNER } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { decide } from "../../src/engine/decide.ts";
+import { USUAL_ENDINGS } from "../../src/engine/plan.ts";
 import type { Command, Step } from "../../src/engine/plan.ts";
 import { firstProgress } from "../../src/engine/progress.ts";
 import { obey } from "../../src/engine/steps.ts";
@@ -56,7 +57,7 @@ export class GuardedRelease {
         sequence: 5,
         id: "v2",
         targets: [target],
-        plan: { steps, paused: false },
+        plan: { steps, paused: false, endings: USUAL_ENDINGS },
       },
       status: { stateVersion: 2, progress: firstProgress() },
     };

@@ -69,7 +69,7 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   const { snapshot } = environment;
   const found = findStarts(run, snapshot, interrupted);
   // A workload with nothing left to release may still have a canary, which has to leave the routes before it goes.
-  const copied = interrupted?.spec.plan.steps.find(({ aside }) => aside)?.pods ?? {};
+  const copied = interrupted?.spec.plan.steps.find(({ inCopy }) => inCopy)?.pods ?? {};
   const lost = isLost(run, interrupted);
   const hasCopy = ({ target, workload, member }: Found): boolean =>
     target.id in copied || (lost && !member && hasOwnerlessCopy(workload, snapshot));

@@ -132,7 +132,7 @@ function retryWebhooks(ledger: Ledger, step: number): Ledger {
 }
 
 function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {
-  const inPlace = plan.steps[progress.step - 1]?.aside === true && progress.reachedAt !== undefined;
+  const inPlace = plan.steps[progress.step - 1]?.inCopy === true && progress.reachedAt !== undefined;
   const afterCanary = inPlace && status?.canaryStatus?.state === "ResourceRecycling";
   return status?.phase === "Paused" && (afterCanary || atBreakpoint({ plan, progress }));
 }

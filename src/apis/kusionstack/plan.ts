@@ -2,7 +2,7 @@
 
 import { type Split, splitOf } from "../../core/split.ts";
 import { type Amount, podsFor, resolveAmount } from "../../engine/amounts.ts";
-import type { Plan, Step } from "../../engine/plan.ts";
+import { type Plan, type Readiness, type Step, USUAL_ENDINGS } from "../../engine/plan.ts";
 import type { Routing } from "../../traffic/routing.ts";
 import type { Target } from "../../workloads/target.ts";
 import { DEFAULT_GRACE_SECONDS } from "../kruise/routing.ts";
@@ -27,35 +27,35 @@ export function planOf(planning: Planning): Plan {
   const { run, targets, routing, ledger } = planning;
   const stages = stagesOf(run);
   const steps = stages.map((stage, index): Step => {
-    const byTarget = (value: (target: RunTarget) => Amount | undefined): Record<string, Amount> =>
-      Object.fromEntries(
-        stage.targets.flatMap((target) => {
-          const amount = value(target);
-          return amount !== undefined && targetFor(targets, target) ? [[titleOf(target), amount]] : [];
-        }),
-      );
-    const pods = byTarget(({ replicas }) => replicas);
+    const named = stage.targets.filter((target) => targetFor(targets, target));
+    const pods = Object.fromEntries(named.map((target) => [titleOf(target), target.replicas]));
     if (stage.batch === undefined) {
       // The canary's workloads may all be unchanged, and a split would then wait for ever for an endpoint.
       const hasPods = Object.values(pods).some((amount) => resolveAmount(amount, 100, Math.ceil) > 0);
-      return { pods, aside: true, split: hasPods ? routing && splitOfStage(stage) : undefined };
+      return { pods, inCopy: true, split: hasPods ? routing && splitOfStage(stage) : undefined };
     }
-    return {
-      pods,
-      breakpoint: stage.breakpoint,
-      pauseSeconds: 0,
-      excused: unfinished(ledger, index + 1).filter((id) => !(id in pods)),
-      windows: byTarget(({ replicaSlidingWindow }) => replicaSlidingWindow),
-      tolerances: byTarget((target) => toleranceOf(planning, index + 1, target)),
-    };
+    const readiness = readinessOf(planning, index + 1, named);
+    return { pods, readiness, breakpoint: stage.breakpoint, pauseSeconds: 0 };
   });
   return {
     steps,
     paused: ledger.paused === true,
-    keepsStep: true,
     traffic: routing && { graceSeconds: DEFAULT_GRACE_SECONDS, services: true },
-    ...(!isScaling(run) && { keepsHold: true, stopsShort: stopsShort(steps, planning) }),
+    endings: isScaling(run)
+      ? USUAL_ENDINGS
+      : { ...USUAL_ENDINGS, promotion: { held: neverInFull(steps, planning) }, letGo: "holds" },
   };
+}
+
+function readinessOf(planning: Planning, step: number, named: RunTarget[]): Step["readiness"] {
+  const readiness = new Map<string, Readiness>();
+  for (const id of unfinished(planning.ledger, step)) readiness.set(id, { ignored: true });
+  for (const target of named) {
+    const [window, tolerance] = [target.replicaSlidingWindow, toleranceOf(planning, step, target)];
+    if ((window ?? tolerance) === undefined) readiness.delete(titleOf(target));
+    else readiness.set(titleOf(target), { window, tolerance });
+  }
+  return readiness.size > 0 ? Object.fromEntries(readiness) : undefined;
 }
 
 export function splitOfStage({ traffic }: Pick<Stage, "traffic">): Split | undefined {
@@ -109,13 +109,13 @@ function toleranceOf(planning: Planning, step: number, target: RunTarget): numbe
 }
 
 /** The targets that no batch releases in full. */
-function stopsShort(steps: Step[], { targets, sizes }: Planning): string[] {
+function neverInFull(steps: Step[], { targets, sizes }: Planning): string[] {
   return targets
     .map(({ id }) => id)
     .filter((id) => {
       const replicas = sizes[id] ?? UNKNOWN_SIZE;
       return !steps.some(
-        ({ pods, aside }) => !aside && podsFor(pods[id] ?? 0, { replicas, sparesOne: false }) >= replicas,
+        ({ pods, inCopy }) => !inCopy && podsFor(pods[id] ?? 0, { replicas, sparesOne: false }) >= replicas,
       );
     });
 }

@@ -63,7 +63,7 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
 /** Puts every pod behind the Service that is no canary in the stable lane, which the Service is pinned to. */
 export function labelStableLane(release: Release, snapshot: Snapshot): { record: Write[]; writes: Write[] } {
   const { step, outcome, pin } = release.status.progress;
-  const steers = release.spec.plan.steps[step - 1]?.aside === true && !outcome;
+  const steers = release.spec.plan.steps[step - 1]?.inCopy === true && !outcome;
   const pods = steers || pin.value ? stablePods(release, snapshot) : [];
   // No dropped request: the engine counts ready pods, in the lane or not, so one joins before any traffic returns.
   const ready = pods.filter(isReady);

@@ -141,7 +141,7 @@ function errorOf({ ledger, result }: Running, message: string): Answer | undefin
 
 function isRecyclingCanary({ release, wait }: RunningPass): boolean {
   const { step, entered } = release.status.progress;
-  return release.spec.plan.steps[step - 2]?.aside === true && !entered && wait.stage === "takeBack";
+  return release.spec.plan.steps[step - 2]?.inCopy === true && !entered && wait.stage === "takeBack";
 }
 
 function stateOf(

@@ -88,8 +88,8 @@ export function foreseenBlock(duty: Duty, plan: Plan): string | undefined {
     const course = { plan, progress: { step: from - 1, granted }, from };
     const impasse = impasseAhead(duty, {}, course);
     if (impasse || canJudge(duty, from, course)) return impasse;
-    const { pods, aside } = plan.steps[from - 1] ?? {};
-    if (!aside) Object.assign(granted, pods);
+    const { pods, inCopy } = plan.steps[from - 1] ?? {};
+    if (!inCopy) Object.assign(granted, pods);
   }
   return undefined;
 }

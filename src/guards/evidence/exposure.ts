@@ -26,10 +26,10 @@ export interface Course {
 }
 
 export function exposureAt(step: number, target: Size, course: Course): Exposure {
-  const { aside, split } = course.plan.steps[step - 1] ?? {};
-  const replaces = target.replacesPods && !aside;
+  const { inCopy, split } = course.plan.steps[step - 1] ?? {};
+  const replaces = target.replacesPods && !inCopy;
   const amount = amountAt(step, target.id, course);
-  const pods = podsFor(amount, { ...target, replacesPods: replaces, sparesOne: target.sparesOne && !aside });
+  const pods = podsFor(amount, { ...target, replacesPods: replaces, sparesOne: target.sparesOne && !inCopy });
   // Pods that were released stay, whatever the step says.
   const isSpent = replaces && target.template === "released" && target.stable?.pods === 0;
   if (isSpent) return "total";
@@ -43,7 +43,7 @@ export function exposureAt(step: number, target: Size, course: Course): Exposure
 export function amountAt(step: number, id: string, { plan: { steps }, progress, from }: Course): Amount {
   const naming = steps
     .slice(from - 1, step)
-    .findLast(({ pods, aside }, index) => id in pods && (!aside || from + index === step));
-  const kept = steps[progress.step - 1]?.aside ? undefined : progress.granted[id];
+    .findLast(({ pods, inCopy }, index) => id in pods && (!inCopy || from + index === step));
+  const kept = steps[progress.step - 1]?.inCopy ? undefined : progress.granted[id];
   return naming?.pods[id] ?? kept ?? 0;
 }

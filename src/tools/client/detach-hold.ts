@@ -123,6 +123,8 @@ function resume(workload: KubeObject, snapshot: Snapshot): Write[] {
 function leftUnfinished(workload: KubeObject, release: Release): boolean {
   const { plan, targets } = release.spec;
   const { outcome } = release.status.progress;
-  const short = targets.some(({ id, uid }) => uid === workload.metadata.uid && plan.stopsShort?.includes(id));
+  const short = targets.some(
+    ({ id, uid }) => uid === workload.metadata.uid && plan.endings.promotion.held?.includes(id),
+  );
   return isAtRelease(workload, release) && (short || outcome === "Abandoned" || outcome === "Aborted");
 }

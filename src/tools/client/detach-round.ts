@@ -36,6 +36,7 @@ import {
 import { Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { disown, edit, remove, type Write } from "../../core/writes.ts";
+import { withEndings } from "../../engine/plan.ts";
 import type { Progress } from "../../engine/progress.ts";
 import type { Environment } from "../../release/environment.ts";
 import { pass } from "../../release/pass.ts";
@@ -124,7 +125,7 @@ function withoutRelease(owner: Owner, workloads: KubeObject[], asked: Detaching,
 /** A rollback moves traffic before pods, which letting go does not, so there the marks come last. */
 function signalFor(open: Release, way: Way, marks: Write[]): Write[] {
   const { plan } = open.spec;
-  if (way === "finish" || plan.rollsBackInSteps) return marks;
+  if (way === "finish" || plan.endings.rollback === "inSteps") return marks;
   // A pause holds up a rollback too.
   return plan.paused && !open.status.progress.outcome && !isDeleting(open) ? [remove(open)] : [];
 }
@@ -195,9 +196,7 @@ function letGo(given: Release, way: Way, environment: Environment): { round: Rou
   const view = viewIn(release, snapshot);
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
   const mandate = {
-    plan: onlyResizes(release)
-      ? { ...plan, keepsHold: true }
-      : { ...plan, keepsHold: false, stopsShort: undefined },
+    plan: withEndings(plan, onlyResizes(release) ? { letGo: "holds" } : { letGo: "resumes", promotion: {} }),
     id,
     commands: [],
     abandoned: true,

@@ -114,7 +114,9 @@ function rolledOut(scene: ResultContext, release: Release | undefined): Verdict 
   if (bypass) return { result: "Failed", message: bypass };
   const { plan, targets = [] } = release?.spec ?? {};
   const { outcome } = release?.status.progress ?? {};
-  const short = targets.filter(({ id }) => outcome === "Promoted" && plan?.stopsShort?.includes(id));
+  const short = targets.filter(
+    ({ id }) => outcome === "Promoted" && plan?.endings.promotion.held?.includes(id),
+  );
   const fault = workloads
     .filter(({ metadata }) => !short.some(({ uid }) => uid === metadata.uid))
     .map((workload) => rolloutFault(workload, layoutOf(workload, snapshot)))
@@ -143,7 +145,8 @@ function wasLetGo(release: Release): boolean {
   const { outcome, step, reachedAt } = release.status.progress;
   const isThrough = sameKind(owner, BATCH_RELEASE) && step === plan.steps.length && reachedAt !== undefined;
   return (
-    outcome === "Abandoned" && (!isThrough || plan.keepsHold === true || detachmentOf(release) !== undefined)
+    outcome === "Abandoned" &&
+    (!isThrough || plan.endings.letGo === "holds" || detachmentOf(release) !== undefined)
   );
 }
 

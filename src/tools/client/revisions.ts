@@ -83,8 +83,8 @@ function castOf(snapshot: Snapshot, workload: KubeObject, release: Release | und
   }
 
   const { label, updatedPods } = observe(snapshot, workload, target, release);
-  const aside = runsInCopy({ plan: release.spec.plan, progress: release.status.progress }, target.id);
-  const copies = aside
+  const inCopy = runsInCopy({ plan: release.spec.plan, progress: release.status.progress }, target.id);
+  const copies = inCopy
     ? observe(snapshot, workload, { ...target, mechanism: "copy" }, release).updatedPods
     : [];
   const fresh = new Set([...updatedPods, ...copies].map(hashOf));

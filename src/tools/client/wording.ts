@@ -39,7 +39,7 @@ export function namesAre(names: string[]): string {
 }
 
 /** `targets` are all of the release's. They are named only if the step treats them differently. */
-export function podsText({ pods, aside }: Pick<Step, "pods" | "aside">, targets: string[]): string {
+export function podsText({ pods, inCopy }: Pick<Step, "pods" | "inCopy">, targets: string[]): string {
   const amountText = (amount: Amount): string =>
     typeof amount === "number" ? counted(amount, "pod") : `${amount} of pods`;
   const amounts = Object.entries(pods);
@@ -49,7 +49,7 @@ export function podsText({ pods, aside }: Pick<Step, "pods" | "aside">, targets:
   const text = alike
     ? amountText(first) + (targets.length > 1 ? " each" : "")
     : amounts.map(([id, amount]) => `${id}: ${amountText(amount)}`).join(", ");
-  return aside ? `${text}, in a copy` : text;
+  return inCopy ? `${text}, in a copy` : text;
 }
 
 /** What the step waits for, before and after its pods. */

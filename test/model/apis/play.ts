@@ -90,8 +90,11 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
       if (!status.progress.endedAt) return;
       const { outcome } = status.progress;
       for (const { name } of spec.targets) {
-        const short = outcome === "Promoted" && spec.plan.stopsShort?.includes(name);
-        const stays = short || outcome === "Superseded" || (outcome === "Abandoned" && spec.plan.keepsHold);
+        const short = outcome === "Promoted" && spec.plan.endings.promotion.held?.includes(name);
+        const stays =
+          short ||
+          outcome === "Superseded" ||
+          (outcome === "Abandoned" && spec.plan.endings.letGo === "holds");
         this.halfway[stays ? "add" : "delete"](name);
       }
     });

@@ -226,9 +226,9 @@ export class Evidence {
   /** The step itself leaves a comparison one arm. A workload that has shrunk since the step began does not count. */
   #isOneSided({ release: { spec, status }, stay }: Story, target): boolean {
     if (!this.#compares) return false;
-    const { pods = {}, split, aside } = spec.plan.steps[status.progress.step - 1] ?? {};
+    const { pods = {}, split, inCopy } = spec.plan.steps[status.progress.step - 1] ?? {};
     if (split && !split.matches && [0, 100].includes(split.weight)) return true;
-    if (SIDE_BY_SIDE.includes(target.mechanism) || aside) return false;
+    if (SIDE_BY_SIDE.includes(target.mechanism) || inCopy) return false;
     const peak = stay.peaks[target.name];
     const shrunk = this.#guarded.stage.sizeOf(target.name) < peak;
     const noneStable = !shrunk && this.#podsOf(target, stableOf(target)).length === 0;

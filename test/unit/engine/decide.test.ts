@@ -1,5 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { stepAfterEdit } from "../../../src/apis/kruise/rollout/edited-steps.ts";
 import { decide } from "../../../src/engine/decide.ts";
+import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
 import { firstProgress } from "../../../src/engine/progress.ts";
 import { replan } from "../../../src/engine/steps.ts";
 import { UNGUARDED } from "../../../src/guards/clearance.ts";
@@ -23,7 +25,7 @@ const target = (id, updated = 0, more = {}) => ({
   ...more,
 });
 
-const planOf = (steps, more = {}) => ({ steps, paused: false, ...more });
+const planOf = (steps, more = {}) => ({ steps, paused: false, endings: USUAL_ENDINGS, ...more });
 const situation = (plan, targets, progress = {}): any => ({
   plan,
   targets,
@@ -158,14 +160,19 @@ describe("an edit of steps 1, 5, 8, 10 while step 2 pauses", () => {
     ["that removes the step moves to the last", [1], 1, false],
   ])("%s", (_title, ...[counts, step, stillPaused]) => {
     const paused = { step: 2, granted: { web: 5 }, reachedAt: LONG_AGO };
-    const progress = replan(situation(stepsOf(counts), [target("web", 5)], paused), stepsOf([1, 5, 8, 10]));
+    const progress = replan(
+      situation(stepsOf(counts), [target("web", 5)], paused),
+      stepsOf([1, 5, 8, 10]),
+      false,
+      stepAfterEdit,
+    );
     expect([progress.step, progress.reachedAt !== undefined]).toEqual([step, stillPaused]);
   });
 });
 
 test("a cut-over leaves alone a canary Service that routes still use for the revision before", () => {
   const plan = planOf([{ pods: { web: 2 } }], {
-    cutOver: true,
+    endings: { ...USUAL_ENDINGS, promotion: { split: { weight: 100 } } },
     traffic: { graceSeconds: 3, services: true },
   });
   const failing = target("web", 0, { stable: { pods: 10, ready: 0, problem: "crashing" }, strays: ready(2) });

@@ -1,6 +1,7 @@
 // When the stable Service may be pinned.
 import { expect, test } from "vitest";
 import { decide } from "../../../src/engine/decide.ts";
+import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
 import { firstProgress } from "../../../src/engine/progress.ts";
 import { UNGUARDED } from "../../../src/guards/clearance.ts";
 
@@ -8,6 +9,7 @@ const ready = (pods) => ({ pods, ready: pods });
 const plan = {
   steps: [{ pods: { web: 2 }, split: { weight: 20 } }],
   paused: false,
+  endings: USUAL_ENDINGS,
   traffic: { graceSeconds: 3, services: true },
 };
 const target = {

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { ROLLOUT } from "../../../src/core/kinds.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { Problem } from "../../../src/core/problem.ts";
+import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
 import { firstProgress } from "../../../src/engine/progress.ts";
 import { pass } from "../../../src/release/pass.ts";
 import { newRelease } from "../../../src/release/records.ts";
@@ -18,6 +19,7 @@ const HOLD = profileFor(STATEFUL_SET).partition.hold;
 const LOST = "cluster eu is unreachable";
 const plan = {
   paused: false,
+  endings: USUAL_ENDINGS,
   steps: [1, 2, 4].map((pods) => ({ pods: { web: pods, "eu/web": pods }, pause: {} })),
 };
 

@@ -1,7 +1,7 @@
 // What a BatchRelease asks of its release. Removing `batchPartition` is the order to finish.
 
 import { controllerReference, isDeleting, type KubeObject } from "../../../core/objects.ts";
-import type { Command } from "../../../engine/plan.ts";
+import { type Command, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Mandate } from "../../../release/mandate.ts";
@@ -39,7 +39,14 @@ export function mandateOf(
   const isHeld = (workload: KubeObject): boolean => !isDetached(workload) && (!leaving || isKept(workload));
   if (!batchRelease) {
     const claimant = { ...owner, controller: true };
-    return { plan: { ...plan, keepsHold: true }, id, commands: [], abandoned: true, claimant, isHeld };
+    return {
+      plan: withEndings(plan, { letGo: "holds" }),
+      id,
+      commands: [],
+      abandoned: true,
+      claimant,
+      isHeld,
+    };
   }
 
   const { batches, finalizingPolicy, rolloutID } = batchRelease.spec.releasePlan;
@@ -47,9 +54,9 @@ export function mandateOf(
   const guarded = applyingGuards(release, snapshot, settings.namespace).length > 0;
   // Guards have to let a release finish before it may stop waiting for pods.
   const hurries = finalizing && finalizingPolicy !== "WaitResume" && (!guarded || outcome !== undefined);
-  const keepsHold = guarded || (deleting && !finalizing);
+  const letGo = guarded || (deleting && !finalizing) ? "holds" : "resumes";
   return {
-    plan: { ...batchPlanOf(batchRelease, targets[0], plan), keepsHold: keepsHold || undefined },
+    plan: withEndings(batchPlanOf(batchRelease, targets[0], plan), { letGo }),
     id: rolloutID || id,
     commands: deleting ? [] : commandsOf(release, finalizing),
     abandoned: deleting || hurries,

@@ -1,4 +1,4 @@
-import type { Plan } from "../../../engine/plan.ts";
+import { type Plan, tolerating, USUAL_ENDINGS } from "../../../engine/plan.ts";
 import type { Style, Target } from "../../../workloads/target.ts";
 import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
@@ -20,15 +20,14 @@ export function batchPlanOf(batchRelease: BatchRelease, target: Target, before?:
   const lastAllowed = Math.min(batchPartition ?? 0, batches.length - 1);
   const steps = batches.map(({ canaryReplicas }, index) => ({
     pods: { [target.id]: canaryReplicas },
+    readiness: tolerating(target.id, target.mechanism === "surge" ? undefined : failureThreshold),
     pauseSeconds: index < lastAllowed ? 0 : undefined,
   }));
   return {
     steps: steps.length === 0 && before ? before.steps : steps,
     paused: false,
-    keepsStep: true,
-    tolerance: target.mechanism === "surge" ? undefined : failureThreshold,
     // The batches were allowed for one revision. Starting over would hand them to another.
     // One that was seen before its template has begun on the stable revision, and has released nothing.
-    refusesNewerRevision: isUpdate(target) || undefined,
+    endings: { ...USUAL_ENDINGS, newerRevision: isUpdate(target) ? "waits" : "supersedes" },
   };
 }

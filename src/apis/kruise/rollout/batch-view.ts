@@ -91,7 +91,7 @@ function specOf({ spec, status: { progress } }: Release): BatchReleaseSpec {
       batchPartition: outcome ? undefined : Math.max(0, grantedStep({ plan, progress }) - 1),
       finalizingPolicy: outcome && (outcome === "Promoted" ? "WaitResume" : "Immediate"),
       rolloutID: id,
-      failureThreshold: plan.tolerance,
+      failureThreshold: plan.steps[0]?.readiness?.[target.id]?.tolerance,
       patchPodTemplateMetadata: target.templatePatch,
       rollingStyle: STYLES[target.mechanism] ?? "Partition",
       enableExtraWorkloadForCanary: target.mechanism === "copy",

@@ -4,6 +4,7 @@ import { ROLLOUT } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { assuming, type Assumption, confirm, type Write } from "../../../core/writes.ts";
+import { withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Mandate } from "../../../release/mandate.ts";
@@ -60,7 +61,7 @@ export function lettingGo(
   const orders = { id, commands: [], abandoned: true };
   if (settings.keepPausedOnDeletion || applyingGuards(release, snapshot, settings.namespace).length > 0)
     return { ...orders, plan, goesBack: cause };
-  return { ...orders, plan: { ...plan, keepsHold: heir?.exists || undefined } };
+  return { ...orders, plan: withEndings(plan, { letGo: heir?.exists ? "holds" : "resumes" }) };
 }
 
 /** Disabling is an order to finish, which the guards must allow. A rejected revision is left held. */
@@ -79,7 +80,7 @@ export function finishing(
     return { ...steered, commands: [], goesBack: rejection };
   return {
     ...steered,
-    plan: { ...steered.plan, paused: false, refusesNewerRevision: undefined },
+    plan: withEndings({ ...steered.plan, paused: false }, { newerRevision: "supersedes" }),
     commands: [{ type: "promote" }],
     // It must not wait for pods that may never be ready.
     abandoned: handBack !== undefined || isBack,

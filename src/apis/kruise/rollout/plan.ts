@@ -2,7 +2,7 @@
 
 import { ROLLBACK_IN_BATCH, TRAFFIC_ROUTING_NAME } from "../../../core/kruise-keys.ts";
 import { type Split, splitOf } from "../../../core/split.ts";
-import type { Plan } from "../../../engine/plan.ts";
+import { type Plan, tolerating } from "../../../engine/plan.ts";
 import type { ReleaseSpec } from "../../../release/schema.ts";
 import type { Target } from "../../../workloads/target.ts";
 import { DEFAULT_GRACE_SECONDS, routingOf } from "../routing.ts";
@@ -35,17 +35,20 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
       const finishes = index === steps.length - 1 && step.replicas === "100%" && !blueGreen;
       return {
         pods: { [target.id]: step.replicas ?? step.traffic ?? 0 },
+        readiness: tolerating(target.id, blueGreen ? undefined : failureThreshold),
         // A TrafficRouting brings its own split, at every step.
         split: routing || bySelectors ? splitOfStep(step) : sharedRouting ? {} : undefined,
         pauseSeconds: finishes ? 0 : step.pause?.duration,
       };
     }),
     paused: rollout.spec.strategy.paused === true,
-    tolerance: blueGreen ? undefined : failureThreshold,
     traffic: trafficOf(rollout, steered, bySelectors),
-    cutOver: (blueGreen && routing !== undefined) || bySelectors || undefined,
-    refusesNewerRevision: blueGreen || undefined,
-    rollsBackInSteps: (inSteps && !routing && target.mechanism === "partition") || undefined,
+    endings: {
+      promotion: (blueGreen && routing) || bySelectors ? { split: { weight: 100 } } : {},
+      rollback: inSteps && !routing && target.mechanism === "partition" ? "inSteps" : "atOnce",
+      newerRevision: blueGreen ? "waits" : "supersedes",
+      letGo: "resumes",
+    },
   };
 }
 

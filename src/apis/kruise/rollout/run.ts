@@ -15,6 +15,7 @@ import type { Rollout } from "../schema/rollout.ts";
 import { updateView, viewOf } from "./batch-view.ts";
 import { recordBeginning, recordSuccessor, releaseIdOf } from "./begin.ts";
 import { commandsOf } from "./commands.ts";
+import { stepAfterEdit } from "./edited-steps.ts";
 import { isInForce, namesWorkload } from "./holder.ts";
 import { finishing, heirOf, lettingGo, unlessInherited, withoutOrder } from "./letting-go.ts";
 import { planOf, steeredBy } from "./plan.ts";
@@ -106,6 +107,7 @@ function mandateOf(
   const plan = planOf(rollout, target, release.spec);
   const steered = {
     plan,
+    stepAfterEdit,
     id: current ? releaseIdOf(workload, target) : id,
     commands: commandsOf(rollout, release, plan.steps.length),
     abandoned: false,

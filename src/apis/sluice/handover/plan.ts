@@ -1,6 +1,6 @@
 import { Problem } from "../../../core/problem.ts";
 import { type Amount, resolveAmount } from "../../../engine/amounts.ts";
-import type { Plan } from "../../../engine/plan.ts";
+import { type Plan, tolerating, USUAL_ENDINGS } from "../../../engine/plan.ts";
 import type { Target } from "../../../workloads/target.ts";
 import type { HandoverSpec } from "./schema.ts";
 
@@ -10,8 +10,7 @@ export function totalOf({ transfer, replicas = 0 }: Target): number {
   return transfer.givers.length > 0 ? transfer.size : Math.abs(transfer.size - transfer.from);
 }
 
-/** `step` is the one in force, since each batch has its own tolerance. */
-export function handoverPlan(spec: HandoverSpec, target: Target, step = 1): Plan {
+export function handoverPlan(spec: HandoverSpec, target: Target): Plan {
   const total = totalOf(target);
   const totals = batchTotals(spec, total);
   const tolerances = spec.batches?.map(({ maxUnavailable = 0 }, index) =>
@@ -24,13 +23,12 @@ export function handoverPlan(spec: HandoverSpec, target: Target, step = 1): Plan
       return {
         // A workload that is updated in place may be scaled meanwhile.
         pods: { [target.id]: isLast ? "100%" : pods },
+        readiness: tolerating(target.id, tolerances?.[index]),
         pauseSeconds: index < lastAllowed || isLast ? 0 : undefined,
       };
     }),
     paused: spec.paused ?? false,
-    tolerance: tolerances?.[step - 1],
-    keepsStep: true,
-    keepsHold: true,
+    endings: { ...USUAL_ENDINGS, letGo: "holds" },
   };
 }
 

@@ -167,10 +167,8 @@ function mandateOf(
   handover: Handover | undefined,
   obstacle: Problem | undefined,
 ): { mandate: Mandate; fault?: string } {
-  const { spec, status } = release;
-  const asked =
-    handover &&
-    (obstacle ?? attempt(() => handoverPlan(handover.spec, spec.targets[0], status.progress.step)));
+  const { spec } = release;
+  const asked = handover && (obstacle ?? attempt(() => handoverPlan(handover.spec, spec.targets[0])));
   const fault = asked instanceof Problem ? asked.message : undefined;
   return {
     fault,

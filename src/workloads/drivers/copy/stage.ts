@@ -36,7 +36,7 @@ export function withCopy(own: Driver, copier: Driver, runsAside: boolean): Drive
       const sweeping = pods.length < all.pods ? assuming({ query, objects: listed }, deletions) : deletions;
 
       const converge = (goal: TargetGoal): Convergence => {
-        if (goal.action === "release" && goal.aside) {
+        if (goal.action === "release" && goal.inCopy) {
           const { writes, pending } = copy.converge(goal);
           const needed = goal.keep.strays || (goal.keep.updated && current.ready === 0);
           return { writes: [...writes, ...(needed ? [] : evictOwnerless(listed, writes))], pending };

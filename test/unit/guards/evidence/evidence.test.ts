@@ -261,8 +261,8 @@ describe("commands and edits", () => {
     const plan = { steps: [step(1), step(5), step(10)], paused: false };
     const progress = { step: 1, entered: true, reachedAt: 1, granted: { shop: 2 } };
     const situation: any = { plan, progress, targets: [{ id: "shop", replicas: 10 }] };
-    const before = { steps: [step(2), step(4), step(10)], paused: false };
-    expect([false, true].map((guarded) => replan(situation, before, guarded).step)).toEqual([2, 1]);
+    const before: any = { steps: [step(2), step(4), step(10)], paused: false };
+    expect([false, true].map((guarded) => replan(situation, before, guarded, () => 2).step)).toEqual([2, 1]);
   });
 
   test("a check that is removed from its guard leaves the record", () => {
