@@ -1,18 +1,23 @@
 // The pages of docs/reference, from the CRDs' schemas and the command line's parser.
 import type { Argument, Command, Option } from "commander";
+import { z } from "zod";
 import { crds } from "../src/apis/crds.ts";
-import type { JsonSchema } from "../src/core/crd.ts";
+import { type JsonSchema, KEEPS_UNKNOWN } from "../src/core/crd.ts";
 import { playgroundCommand } from "../src/playground/command.ts";
+import { releaseSchema } from "../src/release/schema.ts";
 import { controllerCommand } from "../src/tools/cli/controller.ts";
 import { sluiceProgram } from "../src/tools/cli/program.ts";
 
 const NOTICE = "<!-- Written by `npm run docs`. Change the schemas or the parser, not this file. -->";
 /** A smaller shape is easier to read in place than behind a link. */
 const SHARED_FROM_FIELDS = 3;
-/** Fields whose shape another project documents. */
+/** Fields whose shape is documented elsewhere. */
 const BORROWED: Record<string, string> = {
   conditions: "condition",
   filters: "Gateway API's HTTPRouteFilter",
+  profile:
+    "the spec of a [WorkloadProfile](#workloadprofile), with `resource`, `workloadType` and `returnsAsLatest`",
+  stableTemplate: "pod template",
 };
 const STANDARD_FIELDS = ["apiVersion", "kind", "metadata"];
 
@@ -23,7 +28,8 @@ export function referencePages(): Record<string, string> {
       apiVersion: `${spec.group}/${name}`,
       names: spec.names,
       scope: spec.scope,
-      schema: schema.openAPIV3Schema,
+      // The CRD leaves most of a Release open.
+      schema: spec.names.kind === "Release" ? wholeRelease() : schema.openAPIV3Schema,
     })),
   );
   const apis = [...new Set(kinds.map(({ apiVersion }) => apiVersion))].toSorted().map((apiVersion) => ({
@@ -47,6 +53,35 @@ export function referencePages(): Record<string, string> {
     ),
     ...Object.fromEntries(apis.map((api) => [api.file, page(api.apiVersion, kindSections(api.kinds))])),
   };
+}
+
+function wholeRelease(): JsonSchema {
+  return z.toJSONSchema(releaseSchema, {
+    target: "openapi-3.0",
+    io: "input",
+    override: ({ jsonSchema }) => {
+      const isOpen = Boolean(jsonSchema.properties && jsonSchema.additionalProperties);
+      if (isOpen) delete jsonSchema.additionalProperties;
+      jsonSchema[KEEPS_UNKNOWN] = isOpen;
+      flatten(jsonSchema);
+    },
+  });
+}
+
+/** Shows a union of objects as one, with the fields of all its cases. */
+function flatten(node: JsonSchema): void {
+  const cases = (node.anyOf ?? node.oneOf ?? []) as JsonSchema[];
+  if (cases.length === 0 || cases.some(({ type }) => type !== "object")) return;
+  const properties: Record<string, JsonSchema> = {};
+  for (const [name, field] of cases.flatMap(fieldsOf).filter(([, each]) => !each.not)) {
+    const known = properties[name];
+    const values = known?.enum && field.enum && { enum: [...new Set([...known.enum, ...field.enum])] };
+    properties[name] = { ...field, ...known, ...values };
+  }
+  const required = Object.keys(properties).filter((name) =>
+    cases.every((each) => each.required?.includes(name)),
+  );
+  Object.assign(node, { type: "object", properties, required });
 }
 
 function page(title: string, sections: string[]): string {
@@ -195,7 +230,7 @@ function* fieldRows(parent: JsonSchema, prefix: string, shared: Shapes): Generat
 
 function typeOf(schema: JsonSchema): string {
   if (schema["x-kubernetes-int-or-string"]) return "integer or string";
-  if (schema["x-kubernetes-preserve-unknown-fields"]) return schema.type ? "open object" : "any";
+  if (schema[KEEPS_UNKNOWN]) return schema.type ? "open object" : "any";
   return schema.format === "date-time" ? "time" : String(schema.type);
 }
 
@@ -206,7 +241,9 @@ function limitsOf(schema: JsonSchema): string[] {
     ...(max !== undefined && max < int32 ? [`At most ${max}${unit}${unit && max !== 1 ? "s" : ""}.`] : []),
   ];
   return [
-    ...(schema.enum ? [`One of ${schema.enum.map((value) => code(value || '""')).join(", ")}.`] : []),
+    ...(schema.enum && schema.type !== "boolean"
+      ? [`One of ${schema.enum.map((value) => code(value || '""')).join(", ")}.`]
+      : []),
     ...bounds(schema.minimum, schema.maximum, ""),
     ...bounds(schema.minItems, schema.maxItems, " item"),
     ...bounds(schema.minLength, schema.maxLength, " character"),

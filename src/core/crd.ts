@@ -62,8 +62,26 @@ export type IntOrString = z.infer<typeof intOrString>;
 /** An object whose fields the API server keeps without knowing them. */
 export const openObject = z.looseObject({});
 
+export const KEEPS_UNKNOWN = "x-kubernetes-preserve-unknown-fields";
+
 /** Any JSON value, kept as it is. */
-export const anyValue = z.unknown().meta({ "x-kubernetes-preserve-unknown-fields": true });
+export const anyValue = z.unknown().meta({ [KEEPS_UNKNOWN]: true });
+
+const VERSIONED = "x-sluice-versioned";
+
+/**
+ * A part of a Release whose shape depends on its `stateVersion`. The CRD says only what type it has, so that the API
+ * server neither prunes nor refuses what an older or a newer version stores.
+ */
+export function versioned<T extends z.ZodType>(schema: T, description: string): T {
+  return schema.meta({ [VERSIONED]: true, description });
+}
+
+/** Milliseconds since the epoch. */
+export const instant = z.number();
+
+/** Set, or absent. */
+export const flag = z.literal(true).optional();
 
 export function defineCrd(definition: CrdDefinition): CustomResourceDefinition {
   const { group, kind, plural, shortNames, scope = "Namespaced", versions } = definition;
@@ -101,10 +119,15 @@ function defineVersion({ name, schema, storage, columns, statusSubresource }: Ve
 
 /** Rewrites one node of zod's output into the subset of OpenAPI that the API server accepts. */
 function makeStructural({ jsonSchema: node }: { jsonSchema: JsonSchema }): void {
+  if (node[VERSIONED]) {
+    const { type = "object", description } = node;
+    for (const key of Object.keys(node)) delete node[key];
+    Object.assign(node, { type, description }, type === "object" && { [KEEPS_UNKNOWN]: true });
+  }
   if (node["x-kubernetes-int-or-string"]) node.anyOf = [{ type: "integer" }, { type: "string" }];
   if (node.properties && node.additionalProperties) {
     delete node.additionalProperties;
-    node["x-kubernetes-preserve-unknown-fields"] = true;
+    node[KEEPS_UNKNOWN] = true;
   }
   // These bounds are JavaScript's, and say nothing about the field.
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;

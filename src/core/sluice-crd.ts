@@ -1,7 +1,7 @@
 // What the CRDs of our own group share.
 
 import { z } from "zod";
-import { AGE, type Column, type CustomResourceDefinition, defineCrd, openObject, timestamp } from "./crd.ts";
+import { AGE, type Column, type CustomResourceDefinition, defineCrd, timestamp } from "./crd.ts";
 
 export const condition = z.object({
   type: z.string(),
@@ -50,11 +50,6 @@ export function sluiceCrd({
       },
     ],
   });
-}
-
-/** An object whose shape is governed by `stateVersion`, so that no CRD, older or newer, prunes it. */
-export function versioned<T>(description: string): z.ZodType<T> {
-  return openObject.describe(description) as z.ZodType as z.ZodType<T>;
 }
 
 export const identity = z.object({

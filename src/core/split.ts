@@ -1,48 +1,50 @@
 // How requests are shared between the stable version and the canary, in Gateway API's shapes.
 
-export interface ValueMatch {
-  type?: "Exact" | "RegularExpression";
-  name: string;
-  value: string;
-}
+import { z } from "zod";
+import { flag } from "./crd.ts";
+
+const header = z.object({ name: z.string(), value: z.string() });
+const valueMatch = header.extend({ type: z.enum(["Exact", "RegularExpression"]).optional() });
 
 /** A request matches when its path, all headers and all query parameters do. */
-export interface RequestMatch {
-  path?: { type?: "Exact" | "PathPrefix" | "RegularExpression"; value?: string };
-  headers?: ValueMatch[];
-  queryParams?: ValueMatch[];
-}
+const requestMatch = z.object({
+  path: z
+    .object({ type: z.enum(["Exact", "PathPrefix", "RegularExpression"]), value: z.string() })
+    .partial()
+    .optional(),
+  headers: z.array(valueMatch).optional(),
+  queryParams: z.array(valueMatch).optional(),
+});
 
-export interface HeaderModifier {
-  set?: { name: string; value: string }[];
-  add?: { name: string; value: string }[];
-  remove?: string[];
-}
-
-/** A share of the requests, from 0 to 100. */
-export interface ByWeight {
-  weight: number;
-  matches?: undefined;
-  requestHeaderModifier?: HeaderModifier;
-}
-
-export interface ByMatches {
-  /** At least one alternative: a request that matches any of them goes to the canary. */
-  matches: RequestMatch[];
-  /** A share of the other requests, on routers that can have both. */
-  weight?: number;
-  requestHeaderModifier?: HeaderModifier;
-}
+const headerModifier = z
+  .object({ set: z.array(header), add: z.array(header), remove: z.array(z.string()) })
+  .partial();
 
 /** A TrafficRouting or a script says which requests the canary gets. */
-export interface Delegated {
-  weight?: undefined;
-  matches?: undefined;
-  requestHeaderModifier?: HeaderModifier;
-}
+const delegated = z.object({
+  weight: z.never().optional(),
+  matches: z.never().optional(),
+  requestHeaderModifier: headerModifier.optional().describe("Changes the canary's requests."),
+});
 
-/** Releases store it, so its fields tell the cases apart, and no tag. */
-export type Split = ByWeight | ByMatches | Delegated;
+const weight = z
+  .number()
+  .describe("The canary's percentage of the requests or, with `matches`, of the others.");
+const byWeight = delegated.extend({ weight });
+const byMatches = delegated.extend({
+  weight: weight.optional(),
+  matches: z.array(requestMatch).describe("A request that matches any of these goes to the canary."),
+});
+
+/** Its fields tell the cases apart, and no tag. */
+export const split = z.union([byWeight, byMatches, delegated]);
+
+export type ValueMatch = z.infer<typeof valueMatch>;
+export type RequestMatch = z.infer<typeof requestMatch>;
+export type HeaderModifier = z.infer<typeof headerModifier>;
+export type ByWeight = z.infer<typeof byWeight>;
+export type ByMatches = z.infer<typeof byMatches>;
+export type Split = z.infer<typeof split>;
 
 /** Undefined for parts that steer nothing. Stored splits are compared with new ones, so what is absent stays so. */
 export function splitOf(parts: Partial<ByMatches>): ByWeight | ByMatches | undefined {
@@ -52,8 +54,16 @@ export function splitOf(parts: Partial<ByMatches>): ByWeight | ByMatches | undef
   return weight === undefined ? undefined : { weight, ...modified };
 }
 
+export const routeRef = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("ingress"), name: z.string(), classType: z.string().optional() }),
+  z.object({
+    type: z.literal("object"),
+    name: z.string(),
+    apiVersion: z.string(),
+    kind: z.string(),
+    builtIn: flag.describe("A user's script for the kind is ignored."),
+  }),
+]);
+
 /** An object that routes requests to a Service. */
-export type RouteRef =
-  | { type: "ingress"; name: string; classType?: string }
-  /** With `builtIn`, a user's script for the kind is ignored. */
-  | { type: "object"; apiVersion: string; kind: string; name: string; builtIn?: true };
+export type RouteRef = z.infer<typeof routeRef>;

@@ -1,7 +1,14 @@
 import { z } from "zod";
-import { type CustomResourceDefinition, int32, timestamp } from "../core/crd.ts";
+import {
+  type CustomResourceDefinition,
+  int32,
+  KEEPS_UNKNOWN,
+  openObject,
+  timestamp,
+  versioned,
+} from "../core/crd.ts";
 import type { WithSpec } from "../core/kinds.ts";
-import { identity, sluiceCrd, versioned } from "../core/sluice-crd.ts";
+import { identity, sluiceCrd } from "../core/sluice-crd.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { Guarding } from "../guards/state.ts";
@@ -10,6 +17,9 @@ import { target, type Target } from "../workloads/target.ts";
 
 /** Raised whenever an older controller would misread what a newer one stores. See `migration/`. */
 export const STATE_VERSION = 2;
+
+/** A newer version may add fields to these parts. The spec itself is closed, so that a misspelt command is refused. */
+const EXTENSIBLE = { [KEEPS_UNKNOWN]: true };
 
 const signed = z.object({
   by: z.string().optional().describe("The authenticated user. Admission fills it in."),
@@ -53,10 +63,10 @@ const releaseSpec = z.object({
   owner: identity.describe("The object that the release was made for."),
   sequence: int32.describe("Counts the owner's releases."),
   id: z.string().describe("The id that released pods are labelled with."),
-  targets: z.array(target).min(1).describe("The workloads."),
-  routing: routing.optional().describe("The network objects that the release steers."),
+  targets: z.array(target.meta(EXTENSIBLE)).min(1).describe("The workloads."),
+  routing: routing.meta(EXTENSIBLE).optional().describe("The network objects that the release steers."),
   sharedRouting: z.string().optional().describe("A TrafficRouting that the release takes part in."),
-  plan: versioned<Plan>("The steps in force."),
+  plan: versioned(openObject as z.ZodType as z.ZodType<Plan>, "The steps in force."),
   commands: commands
     .optional()
     .describe("The only part that users write. Each moves to status.log once read."),
@@ -66,9 +76,7 @@ const phase = z.enum([
   "Progressing",
   "AwaitingApproval",
   "Paused",
-  // By a guard's failure, a check without a verdict, or a webhook on hold.
   "Held",
-  // Requests fail, since no stable pod is ready behind a pinned Service.
   "Degraded",
   "Finishing",
   "RollingBack",
@@ -82,17 +90,34 @@ const phase = z.enum([
 ]);
 
 const releaseStatus = z.object({
-  phase: (z.string() as z.ZodType<Phase>)
-    .optional()
-    .describe(`As \`sluice list\` shows it: ${phase.options.join(", ")}.`),
-  stateVersion: int32.describe("The format of the plan and the progress. An unknown one holds the release."),
-  progress: versioned<Progress>("All that the release remembers. Times are milliseconds since the epoch."),
-  guarding: versioned<Guarding>("The guards that apply, and their evidence.").optional(),
-  ledger: versioned<unknown>(
+  phase: versioned(
+    phase,
+    "As `sluice list` shows it. Held: a guard or a hook needs a person. Degraded: requests fail, since no stable pod is ready.",
+  ).optional(),
+  stateVersion: int32.describe(
+    `The format of this Release: the fields here are those of format ${STATE_VERSION}. An unknown one holds the release.`,
+  ),
+  progress: versioned(
+    openObject as z.ZodType as z.ZodType<Progress>,
+    "All that the release remembers. Times are milliseconds since the epoch.",
+  ),
+  guarding: versioned(
+    openObject as z.ZodType as z.ZodType<Guarding>,
+    "The guards that apply, and their evidence.",
+  ).optional(),
+  ledger: versioned(
+    openObject as z.ZodType,
     "What the owner's API remembers besides, such as the answers of its webhooks.",
   ).optional(),
-  log: z.array(logEntry).optional().describe("The latest commands and other acts, and whose they were."),
+  log: z
+    .array(logEntry.meta(EXTENSIBLE))
+    .optional()
+    .describe("The latest commands and other acts, and whose they were."),
 });
+
+export const releaseSchema = z
+  .object({ spec: releaseSpec, status: releaseStatus.meta(EXTENSIBLE) })
+  .describe("The record of one release. Sluice writes it; finished ones are the history.");
 
 /** The fields of the spec that only Sluice writes. */
 export const RECORDED_FIELDS = Object.keys(releaseSpec.omit({ commands: true }).shape);
@@ -108,9 +133,7 @@ export function releaseCrd(): CustomResourceDefinition {
     kind: "Release",
     // A change of plan and the progress that follows from it must be one write.
     statusSubresource: false,
-    schema: z
-      .object({ spec: releaseSpec, status: releaseStatus })
-      .describe("The record of one release. Sluice writes it; finished ones are the history."),
+    schema: releaseSchema,
     columns: [
       { name: "OWNER", type: "string", jsonPath: ".spec.owner.name" },
       { name: "REVISION", type: "string", jsonPath: ".spec.targets[0].revision" },

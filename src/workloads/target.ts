@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { int32, stringMap } from "../core/crd.ts";
+import { int32, openObject, stringMap, versioned } from "../core/crd.ts";
 import type { PodTemplate } from "../core/kinds.ts";
-import { identity, versioned } from "../core/sluice-crd.ts";
-import type { KindProfile } from "./profiles/profile.ts";
+import { identity } from "../core/sluice-crd.ts";
+import { kindProfile } from "./profiles/schema.ts";
 
+const podTemplate = openObject as z.ZodType as z.ZodType<PodTemplate>;
+const mechanism = z.enum(["batches", "copy", "surge", "partition", "eviction", "handover"]);
 const templatePatch = z.object({ labels: stringMap.optional(), annotations: stringMap.optional() });
 
 export const transfer = z.object({
@@ -19,9 +21,7 @@ export const transfer = z.object({
 export const target = identity.extend({
   id: z.string().describe("What the plan calls this workload."),
   cluster: z.string().optional().describe("The member cluster that it is in. Absent for the hub."),
-  mechanism: z
-    .string()
-    .describe("How its pods are moved: batches, copy, surge, partition, eviction or handover."),
+  mechanism: versioned(mechanism, "How its pods are moved."),
   revision: z.string().describe("The revision under release."),
   fingerprint: z
     .string()
@@ -34,8 +34,8 @@ export const target = identity.extend({
     .string()
     .optional()
     .describe("What Kruise Rollouts, which began the release, called the revision."),
-  stableTemplate: versioned<PodTemplate>("The pod template of the stable revision.").optional(),
-  profile: versioned<KindProfile>("What the cluster said about the kind when the release began.").optional(),
+  stableTemplate: versioned(podTemplate, "The pod template of the stable revision.").optional(),
+  profile: versioned(kindProfile, "What the cluster said about the kind when the release began.").optional(),
   replicas: int32.optional().describe("With a profile, the workload's size at that time."),
   transfer: transfer.optional().describe("In a handover, where the pods come from."),
   templatePatch: templatePatch.optional().describe("Labels and annotations that only a copy's pods get."),
@@ -43,9 +43,9 @@ export const target = identity.extend({
   rollback: z.boolean().optional().describe("The release takes an unfinished one back, in steps."),
 });
 
-export type Mechanism = "batches" | "copy" | "surge" | "partition" | "eviction" | "handover";
+export type Mechanism = z.infer<typeof mechanism>;
 export type Transfer = z.infer<typeof transfer>;
 export type TemplatePatch = z.infer<typeof templatePatch>;
-export type Target = z.infer<typeof target> & { mechanism: Mechanism };
+export type Target = z.infer<typeof target>;
 
 export type Style = "canary" | "partition" | "blueGreen";

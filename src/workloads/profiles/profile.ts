@@ -1,25 +1,19 @@
+import type { z } from "zod";
 import type { Kind, KubeObject } from "../../core/objects.ts";
-import type { Layout, Partition } from "./schema.ts";
+import type { kindProfile, Partition } from "./schema.ts";
 
 /** Names from the root of an object, joined by dots, such as `spec.replicas`. */
 export type FieldPath = string;
 
 /** Where a kind of workload keeps what a release reads and writes. It is plain JSON. */
-export interface Profile extends Layout {
-  /** The value of the label that opts the kind into admission. */
-  workloadType: string;
-  /** A pod that is removed comes back as the template, whatever the partition says. */
-  returnsAsLatest?: true;
-}
+export type Profile = Omit<KindProfile, keyof Kind | "resource">;
 
 export interface PartitionProfile extends Profile {
   partition: Partition;
 }
 
 /** A profile of a known kind. Its paths are those of this API version. */
-export interface KindProfile extends Profile, Kind {
-  resource: string;
-}
+export type KindProfile = z.infer<typeof kindProfile>;
 
 export function hasPartition<T extends Profile>(profile: T): profile is T & PartitionProfile {
   return profile.partition !== undefined;

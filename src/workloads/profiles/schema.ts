@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { anyValue, type CustomResourceDefinition, int64, intOrString } from "../../core/crd.ts";
+import { anyValue, type CustomResourceDefinition, flag, int64, intOrString } from "../../core/crd.ts";
 import type { WithSpec } from "../../core/kinds.ts";
 import { condition, READY_COLUMNS, sluiceCrd } from "../../core/sluice-crd.ts";
 
@@ -95,12 +95,19 @@ export const profileSpec = z.object({
   ...layout.shape,
 });
 
+export const kindProfile = profileSpec.extend({
+  resource: z.string(),
+  workloadType: z.string().describe("The value of the label that opts the kind into admission."),
+  returnsAsLatest: flag.describe(
+    "A pod that is removed comes back as the template, whatever the partition says.",
+  ),
+});
+
 const profileStatus = z.object({
   observedGeneration: int64.optional(),
   conditions: z.array(condition).optional(),
 });
 
-export type Layout = z.infer<typeof layout>;
 export type Partition = z.infer<typeof partition>;
 export type WorkloadProfileSpec = z.infer<typeof profileSpec>;
 export type WorkloadProfileInput = z.input<typeof profileSpec>;
