@@ -15,12 +15,8 @@ import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";
 import { keepStable } from "../release/waiting.ts";
 import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
-import {
-  deleteCopy,
-  isDeletedCopy,
-  isLastToServe,
-  isOwnerlessCopy,
-} from "../workloads/drivers/copy/copies.ts";
+import { deleteCopy, isLastToServe } from "../workloads/drivers/copy/copies.ts";
+import { isDeletedCopy, isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { maySlip, restoreIfSlipping } from "../workloads/holding/left-held.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";

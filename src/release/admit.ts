@@ -6,7 +6,7 @@ import { IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { sameJson } from "../core/values.ts";
 import { isDetached, isHeld } from "../workloads/holding/claim.ts";
-import { isOwnerlessCopy } from "../workloads/drivers/copy/copies.ts";
+import { isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
 import type { Update } from "../workloads/holding/rule.ts";
 import { type Held, holdUpdate } from "../workloads/holding/update.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";

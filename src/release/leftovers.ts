@@ -5,10 +5,10 @@ import { MADE_FOR } from "../core/keys.ts";
 import { SERVICE, TRAFFIC_ROUTING } from "../core/kinds.ts";
 import type { KubeObject } from "../core/objects.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { evict, type Write } from "../core/writes.ts";
+import type { Write } from "../core/writes.ts";
 import { isMember } from "../traffic/traffic-routing.ts";
 import { isHeld } from "../workloads/holding/claim.ts";
-import { hasOwnerlessCopy, isOwnerless, ownerlessPods } from "../workloads/pods/ownerless.ts";
+import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../workloads/pods/ownerless.ts";
 import { LOST, unapprovedOf } from "../workloads/holding/note.ts";
 import type { Environment } from "./environment.ts";
 import { isUnderRelease, withProgress } from "./records.ts";
@@ -78,5 +78,5 @@ export function evictLatePods(workload: KubeObject, snapshot: Snapshot, releases
   const recovery = releases.findLast(({ status }) => status.progress.rejection === LOST);
   const recovered = releases.every(mayBeRecovery) ? recovery?.spec.targets[0] : undefined;
   const known = noted?.restored && noted.left ? noted : recovered;
-  return known ? ownerlessPods(workload, known.stableRevision, snapshot).map((pod) => evict(pod)) : [];
+  return known ? evictUnadopted(workload, known.stableRevision, snapshot) : [];
 }

@@ -3,11 +3,13 @@ import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } 
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { batchesDriver } from "./drivers/batches/driver.ts";
-import { canaryDriver } from "./drivers/copy/deployment.ts";
+import { deploymentDriver } from "./deployment/driver.ts";
+import { stableDeployment } from "./drivers/copy/deployment.ts";
+import { copyDriver } from "./drivers/copy/driver.ts";
 import type { Driver, DriverContext, Observed } from "./driver.ts";
 import { evictionDriver } from "./drivers/eviction/driver.ts";
 import { handoverDriver } from "./drivers/handover/driver.ts";
-import { copyDriver } from "./drivers/copy/partitioned.ts";
+import { stableBehindPartition } from "./drivers/copy/partitioned.ts";
 import { partitionDriver } from "./drivers/partition/driver.ts";
 import { respectingPause } from "./holding/pause.ts";
 import { builtInProfile, COLLA_SET, profileFor } from "./profiles/built-in.ts";
@@ -34,7 +36,7 @@ function mechanismDriver(kind: Kind, mechanism: Mechanism, profile: Profile): Dr
   if (mechanism === "surge") return surgeDriver(kind);
   if (mechanism === "batches") return batchesDriver;
   if (mechanism === "eviction") return evictionDriver;
-  if (sameKind(kind, DEPLOYMENT)) return canaryDriver;
+  if (sameKind(kind, DEPLOYMENT)) return deploymentDriver(copyDriver(stableDeployment));
   if (!hasPartition(profile) || !profile.revisions)
     throw new Problem(
       `A ${kind.kind} cannot be released in steps: its profile needs a partition and revisions`,
@@ -42,7 +44,7 @@ function mechanismDriver(kind: Kind, mechanism: Mechanism, profile: Profile): Dr
   if (mechanism === "partition") return partitionDriver(profile);
   if (profile.podOwner)
     throw new Problem(`A ${kind.kind} has no pods of its own, so it can have no canary copy`);
-  return copyDriver(profile);
+  return copyDriver(stableBehindPartition(profile));
 }
 
 /** Observes a workload that has no Release. Nothing may be claimed or created through the result. */

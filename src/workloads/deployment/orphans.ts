@@ -2,9 +2,8 @@
 
 import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
-import { evict } from "../../core/writes.ts";
 import type { Convergence, DriverContext, Observed } from "../driver.ts";
-import { ownerlessPods } from "../pods/ownerless.ts";
+import { evictUnadopted } from "../pods/ownerless.ts";
 import type { HoldingGoal } from "../owned-pods/driver.ts";
 
 export function amidOrphans(
@@ -23,10 +22,10 @@ export function amidOrphans(
   const { stable, stableNeeded } = observed.state;
   if (goal.action !== "revert" || stable.ready < stableNeeded) return convergence;
   // A pod may arrive after the ReplicaSet of its revision was deleted, and nothing would ever remove it.
-  const abandoned = ownerlessPods(deployment, target.stableRevision, snapshot);
-  if (abandoned.length === 0) return convergence;
+  const evictions = evictUnadopted(deployment, target.stableRevision, snapshot);
+  if (evictions.length === 0) return convergence;
   return {
-    writes: [...convergence.writes, ...abandoned.map((pod) => evict(pod))],
-    pending: convergence.pending ?? `evicting pods that have no ReplicaSet, ${abandoned.length} to go`,
+    writes: [...convergence.writes, ...evictions],
+    pending: convergence.pending ?? `evicting pods that have no ReplicaSet, ${evictions.length} to go`,
   };
 }

@@ -1,13 +1,14 @@
-// A restore drops owner references, and may bring a canary, or its pods, after its release has cleaned up.
+// A restore drops owner references. It may bring pods after their release has cleaned up, and nothing would remove them.
 
 import { COPY_OF } from "../../core/keys.ts";
 import { type Deployment, DEPLOYMENT, type Pod, POD, REPLICA_SET } from "../../core/kinds.ts";
+import { CANARY_DEPLOYMENT } from "../../core/kruise-keys.ts";
 import { labelValue } from "../../core/names.ts";
 import { isDeleting, type KubeObject, sameKind } from "../../core/objects.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
-import { copiesNamed } from "../drivers/copy/copies.ts";
-import { isLive } from "./readiness.ts";
+import type { Query, Snapshot } from "../../core/snapshot.ts";
+import { evict, type Write } from "../../core/writes.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
+import { isLive } from "./readiness.ts";
 
 export function isOwnerless(object: KubeObject): boolean {
   return !object.metadata.ownerReferences?.length && !isDeleting(object);
@@ -15,18 +16,32 @@ export function isOwnerless(object: KubeObject): boolean {
 
 export function hasOwnerlessCopy(workload: KubeObject, snapshot: Snapshot): boolean {
   const { apiVersion, kind, metadata } = workload;
-  const copies = sameKind(workload, DEPLOYMENT)
-    ? copiesNamed(metadata.name, metadata.namespace, snapshot)
-    : snapshot.list({ apiVersion, kind, ...copyScope(metadata) });
-  return copies.some(isOwnerless);
+  const matchLabels = {
+    [sameKind(workload, DEPLOYMENT) ? CANARY_DEPLOYMENT : COPY_OF]: labelValue(metadata.name),
+  };
+  return snapshot
+    .list({ apiVersion, kind, namespace: metadata.namespace, selector: { matchLabels } })
+    .some(isOwnerless);
 }
 
-/** The pods of a workload's canaries and other revisions that nothing is left to adopt, and so to remove. */
-export function ownerlessPods(workload: KubeObject, stableRevision: string, snapshot: Snapshot): Pod[] {
-  const pods = sameKind(workload, DEPLOYMENT)
-    ? podsWithoutSet(workload as Deployment, stableRevision, snapshot)
-    : snapshot.list<Pod>({ ...POD, ...copyScope(workload.metadata) });
-  return pods.filter((pod) => isLive(pod) && isOwnerless(pod));
+/** Evicts those of `pods` that have no owner. A pass writes to an object once, so those in `planned` wait. */
+export function evictOwnerless(pods: Pod[], planned: Write[] = []): Write[] {
+  const isPlanned = ({ metadata }: Pod): boolean =>
+    planned.some(({ ref }) => ref.kind === POD.kind && ref.name === metadata.name);
+  return pods.filter((pod) => isLive(pod) && isOwnerless(pod) && !isPlanned(pod)).map((pod) => evict(pod));
+}
+
+/** Evicts the pods of a workload's copies and other revisions that nothing is left to adopt. */
+export function evictUnadopted(workload: KubeObject, stableRevision: string, snapshot: Snapshot): Write[] {
+  return evictOwnerless(
+    sameKind(workload, DEPLOYMENT)
+      ? podsWithoutSet(workload as Deployment, stableRevision, snapshot)
+      : snapshot.list<Pod>(copyPodsQuery(workload.metadata)),
+  );
+}
+
+export function copyPodsQuery({ namespace, name }: { namespace?: string; name: string }): Query {
+  return { ...POD, namespace, selector: { matchLabels: { [COPY_OF]: labelValue(name) } } };
 }
 
 function podsWithoutSet({ metadata, spec }: Deployment, stableRevision: string, snapshot: Snapshot): Pod[] {
@@ -40,12 +55,4 @@ function podsWithoutSet({ metadata, spec }: Deployment, stableRevision: string, 
 
 function hashOf({ metadata }: KubeObject): string | undefined {
   return metadata.labels?.[POD_TEMPLATE_HASH];
-}
-
-/** Where the copies of a workload are, and their pods. */
-export function copyScope({ namespace, name }: { namespace?: string; name: string }): {
-  namespace?: string;
-  selector: { matchLabels: Record<string, string> };
-} {
-  return { namespace, selector: { matchLabels: { [COPY_OF]: labelValue(name) } } };
 }

@@ -1,6 +1,7 @@
 import type { ContainerStatus } from "kubernetes-types/core/v1.d.ts";
 import type { Pod } from "../../core/kinds.ts";
 import { isDeleting } from "../../core/objects.ts";
+import type { PodGroup } from "../../engine/observation.ts";
 
 /** Waiting reasons that every healthy start goes through. */
 const STARTING = new Set(["ContainerCreating", "PodInitializing"]);
@@ -17,6 +18,14 @@ export function isReady(pod: Pod): boolean {
 /** Some proxies send to a terminating pod for as long as it reports ready. */
 export function mayServe(pod: Pod): boolean {
   return isLive(pod) || reportsReady(pod);
+}
+
+export function together(groups: PodGroup[]): PodGroup {
+  return {
+    pods: groups.reduce((sum, { pods }) => sum + pods, 0),
+    ready: groups.reduce((sum, { ready }) => sum + ready, 0),
+    problem: groups.find(({ problem }) => problem)?.problem,
+  };
 }
 
 /** Why one of these pods is not ready, if that is more than a slow start. */

@@ -2,7 +2,7 @@
 // Its place is read from status and from what it left behind.
 
 import { MADE_FOR } from "../../../core/keys.ts";
-import { BATCH_RELEASE, type Service, SERVICE } from "../../../core/kinds.ts";
+import { BATCH_RELEASE, DEPLOYMENT, type Service, SERVICE } from "../../../core/kinds.ts";
 import {
   isControlledBy,
   isDeleting,
@@ -24,7 +24,7 @@ import type { Release } from "../../../release/schema.ts";
 import { targetOf } from "../../../release/start.ts";
 import type { Routing } from "../../../traffic/routing.ts";
 import { isClaimed, isHeld } from "../../../workloads/holding/claim.ts";
-import { copiesNamed } from "../../../workloads/drivers/copy/copies.ts";
+import { listCopies } from "../../../workloads/drivers/copy/copies.ts";
 import type { Observed } from "../../../workloads/driver.ts";
 import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../../workloads/drivers.ts";
 import type { Target } from "../../../workloads/target.ts";
@@ -103,7 +103,9 @@ function lacksRecord(rollout: Rollout, ended: Release[], snapshot: Snapshot): bo
   if (!ended.some(isShown)) return true;
   const [, canary] = servicesOf(steeredBy(rollout).routing, namespace, snapshot);
   const copies =
-    styleOf(rollout) === "canary" ? copiesNamed(rollout.spec.workloadRef.name, namespace, snapshot) : [];
+    styleOf(rollout) === "canary"
+      ? listCopies({ ...DEPLOYMENT, namespace, name: rollout.spec.workloadRef.name }, snapshot)
+      : [];
   const services = canary && isControlledBy(canary, rollout) ? [canary] : [];
   return ![...services, ...copies].every(isDeleting);
 }

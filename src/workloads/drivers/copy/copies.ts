@@ -1,100 +1,120 @@
-import { REVISION } from "../../../core/keys.ts";
-import { type Deployment, DEPLOYMENT } from "../../../core/kinds.ts";
-import { CANARY_DEPLOYMENT, CANARY_DEPLOYMENT_FINALIZER } from "../../../core/kruise-keys.ts";
-import { derivedName, labelValue } from "../../../core/names.ts";
-import { isDeleting, type KubeObject, mark, setFinalizer } from "../../../core/objects.ts";
-import type { LabelSelector, Snapshot } from "../../../core/snapshot.ts";
-import { edit, remove, type Write } from "../../../core/writes.ts";
-import { claim } from "../../holding/claim.ts";
+// Finding the canary copies of a workload, counting their pods, and removing them.
+
+import { COPY_OF } from "../../../core/keys.ts";
+import type { Pod } from "../../../core/kinds.ts";
+import { labelValue } from "../../../core/names.ts";
+import { isDeleting, type KubeObject, type ObjectRef, setFinalizer } from "../../../core/objects.ts";
+import type { Query, Snapshot } from "../../../core/snapshot.ts";
+import { assuming, edit, remove, type Write } from "../../../core/writes.ts";
+import type { PodGroup } from "../../../engine/observation.ts";
 import type { DriverContext } from "../../driver.ts";
-import { patchedSelector, patchedTemplate } from "./patch.ts";
-import type { Target } from "../../target.ts";
-import { POD_TEMPLATE_HASH } from "../../template.ts";
-import { isUpdate } from "../wrappers/unchanged.ts";
-import { groupOfSets, podSetsOf, replicasOf } from "../../deployment/replica-sets.ts";
-import { originalStrategy, readBatchStrategy } from "../../deployment/strategy.ts";
+import { replicasIn } from "../../owned-pods/pods.ts";
+import { copyPodsQuery, evictOwnerless } from "../../pods/ownerless.ts";
+import { isReady, mayServe, together } from "../../pods/readiness.ts";
+import { readField, writeField } from "../../profiles/profile.ts";
+import { type CopyKind, copyKindOf, type CopyPods } from "./kinds.ts";
+import { copyPodLabels } from "./manifest.ts";
 
-/** The canary Deployments of the target, of whatever revision. */
-export function copiesOf({ snapshot, namespace, target }: DriverContext): Deployment[] {
-  return copiesNamed(target.name, namespace, snapshot);
+export interface Copy extends CopyPods {
+  kind: CopyKind;
+  workload: KubeObject;
+  replicas: number;
 }
 
-export function copiesNamed(name: string, namespace: string | undefined, snapshot: Snapshot): Deployment[] {
-  const selector = { matchLabels: { [CANARY_DEPLOYMENT]: labelValue(name) } };
-  return snapshot.list<Deployment>({ ...DEPLOYMENT, namespace, selector });
+/** The copies of one target, of whatever revision. */
+export interface Copies {
+  all: Copy[];
+  /** Given where their pods have the label `COPY_OF`. Those can be found even after their copy is deleted. */
+  labelled?: { query: Query; objects: Pod[] };
 }
 
-/** A restore drops owner references. */
-export function isOwnerlessCopy({ metadata: { labels, annotations, ownerReferences } }: KubeObject): boolean {
-  return (
-    labels?.[CANARY_DEPLOYMENT] !== undefined &&
-    annotations?.[REVISION] !== undefined &&
-    !ownerReferences?.length
-  );
+/** An object with a copy's name and without its label is somebody else's. Creating ours then fails, and says so. */
+export function listCopies(workload: ObjectRef, snapshot: Snapshot): KubeObject[] {
+  const { apiVersion, kind, namespace, name } = workload;
+  const selector = { matchLabels: { [copyKindOf(workload).label]: labelValue(name) } };
+  return snapshot.list({ apiVersion, kind, namespace, selector });
 }
 
-export function isDeletedCopy(workload: KubeObject): boolean {
-  const { labels, annotations } = workload.metadata;
-  return (
-    labels?.[CANARY_DEPLOYMENT] !== undefined && annotations?.[REVISION] !== undefined && isDeleting(workload)
-  );
+export function copiesOf({ snapshot, namespace, target }: DriverContext): Copies {
+  const kind = copyKindOf(target);
+  const all = listCopies({ ...target, namespace }, snapshot).map((workload) => ({
+    ...kind.podsOf(workload, snapshot),
+    kind,
+    workload,
+    replicas: replicasIn(kind.profile, workload),
+  }));
+  if (!(COPY_OF in copyPodLabels(target))) return { all };
+  const query = copyPodsQuery({ namespace, name: target.name });
+  return { all, labelled: { query, objects: snapshot.list<Pod>(query) } };
+}
+
+/** The pods of all copies but one. A copy that has yet to be removed counts as a pod, since the cache may lack its pods. */
+export function podsOfCopies({ all, labelled }: Copies, except?: Copy): PodGroup {
+  const copies = all.filter((copy) => copy !== except);
+  if (!labelled) {
+    const group = together(copies.map((copy) => copy.group));
+    return { ...group, pods: Math.max(group.pods, copies.filter((copy) => !isEmpty(copy)).length) };
+  }
+  const excepted = new Set(except?.pods.map(({ metadata }) => metadata.uid));
+  const pods = labelled.objects.filter((pod) => mayServe(pod) && !excepted.has(pod.metadata.uid));
+  const remains = copies.some(({ workload }) => deleteCopy(workload).length > 0);
+  return { pods: Math.max(pods.length, Number(remains)), ready: pods.filter(isReady).length };
+}
+
+/** Its status may count pods that the cache lacks. */
+export function isEmpty({ kind, workload, replicas, group }: Copy): boolean {
+  return replicas === 0 && group.pods === 0 && !readField(workload, kind.profile.status.pods);
 }
 
 /** No dropped request: the Service may have no ready pod but the copy's. */
-export function isLastToServe(copy: Deployment, original: Deployment, snapshot: Snapshot): boolean {
-  const serves = (deployment: Deployment): boolean => groupOfSets(podSetsOf(deployment, snapshot)).ready > 0;
-  return replicasOf(original) > 0 && !isDeleting(original) && serves(copy) && !serves(original);
+export function isLastToServe(copy: KubeObject, original: KubeObject, snapshot: Snapshot): boolean {
+  const kind = copyKindOf(original);
+  const serves = (workload: KubeObject): boolean => kind.podsOf(workload, snapshot).group.ready > 0;
+  return replicasIn(kind.profile, original) > 0 && !isDeleting(original) && serves(copy) && !serves(original);
 }
 
-export function newCopy(deployment: Deployment, replicas: number, context: DriverContext): Deployment {
-  const { namespace, target, owners, claimant } = context;
-  const { paused: _paused, ...spec } = deployment.spec;
-  const saved = readBatchStrategy(deployment);
-  const copy: Deployment = {
-    ...DEPLOYMENT,
-    metadata: {
-      namespace,
-      name: derivedName(target.name, target.revision),
-      labels: { [CANARY_DEPLOYMENT]: labelValue(target.name) },
-      annotations: { [REVISION]: target.revision },
-      ownerReferences: owners,
-      finalizers: [CANARY_DEPLOYMENT_FINALIZER],
-    },
-    spec: {
-      ...spec,
-      replicas,
-      strategy: saved ? originalStrategy(saved) : spec.strategy,
-      selector: withoutStable(patchedSelector(spec.selector, target.templatePatch?.labels ?? {}), target),
-      template: patchedTemplate(spec.template, target.templatePatch),
-    },
-  };
-  if (!isUpdate(target) && target.stableRevision !== "") setApart(copy, target);
-  claim(copy, claimant);
-  return copy;
+export function scaleCopy({ kind, workload }: Copy, replicas: number): Write[] {
+  return edit(workload, (draft) => writeField(draft, kind.profile.replicas, replicas));
 }
 
-/** Should the stable ReplicaSet lose its owner, a copy that selected it would adopt it and scale it to 0. */
-function withoutStable(selector: LabelSelector, target: Target): LabelSelector {
-  if (!isUpdate(target) || !target.stableTemplate) return selector;
-  const others = { key: POD_TEMPLATE_HASH, operator: "NotIn", values: [target.stableRevision] };
-  return { ...selector, matchExpressions: [...(selector.matchExpressions ?? []), others] };
+/**
+ * Takes a copy's pods away. If they can be found only through the copy, it has to stay until they have stopped
+ * serving, so it is scaled to 0. Any other is deleted at once: a StatefulSet whose pods fail would never scale down.
+ */
+export function emptyCopy(copy: Copy, { labelled }: Copies): Write[] {
+  if (!labelled) return scaleCopy(copy, 0);
+  const mayLackPods = labelled.objects.filter(mayServe).length < Math.max(1, copy.group.pods);
+  return mayLackPods ? assuming(labelled, deleteCopy(copy.workload)) : deleteCopy(copy.workload);
 }
 
-/** The same for a copy of the stable template, whose own ReplicaSet would have the same hash. */
-function setApart({ spec }: Deployment, { revision }: Target): void {
-  spec.selector.matchLabels = { ...spec.selector.matchLabels, [REVISION]: revision };
-  mark(spec.template, "labels", { [REVISION]: revision });
+/** The next write that removes a copy, after its pods. */
+export function retireCopy(copy: Copy, copies: Copies): Write[] {
+  const isDone = !copies.labelled && (isEmpty(copy) || isDeleting(copy.workload));
+  return isDone ? deleteCopy(copy.workload) : emptyCopy(copy, copies);
 }
 
-export function scaleCopy(copy: Deployment, replicas: number): Write[] {
-  return edit(copy, (draft) => {
-    draft.spec.replicas = replicas;
-  });
+/** The next write that deletes a copy. One with a finalizer takes two. */
+export function deleteCopy(copy: KubeObject): Write[] {
+  if (!isDeleting(copy)) return [remove(copy)];
+  const { finalizer } = copyKindOf(copy);
+  return finalizer ? edit(copy, (draft) => setFinalizer(draft, finalizer, false)) : [];
 }
 
-/** The next of the two writes that delete a copy. */
-export function deleteCopy(copy: Deployment): Write[] {
-  return isDeleting(copy)
-    ? edit(copy, (draft) => setFinalizer(draft, CANARY_DEPLOYMENT_FINALIZER, false))
-    : [remove(copy)];
+/** Removes every copy with its pods. `planned` are the other writes of the pass. */
+export function removeCopies(
+  context: DriverContext,
+  how: (copy: Copy, copies: Copies) => Write[] = retireCopy,
+  planned: Write[] = [],
+): Write[] {
+  const { snapshot, namespace, target, goesBack } = context;
+  const { apiVersion, kind, name } = target;
+  const copies = copiesOf(context);
+  const original = goesBack && snapshot.get({ apiVersion, kind, namespace, name });
+  // The next template waits for this release to end. So a deleted copy that is the last to serve is left to the sweeper.
+  const isLeft = ({ workload }: Copy): boolean =>
+    Boolean(original && isDeleting(workload) && isLastToServe(workload, original, snapshot));
+  return [
+    ...copies.all.filter((copy) => !isLeft(copy)).flatMap((copy) => how(copy, copies)),
+    ...evictOwnerless(copies.labelled?.objects ?? [], planned),
+  ];
 }
