@@ -1,17 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+
+const REGISTER = new URL("test/support/runner/register.js", import.meta.url);
+
+/** `vi.mock` works only on modules that Vitest itself loads, and anew for each file. */
+const MOCKING = readdirSync(join(import.meta.dirname, "test"), { recursive: true, encoding: "utf8" })
+  .filter((file) => file.endsWith(".test.ts"))
+  .map((file) => `test/${file}`)
+  .filter((file) => readFileSync(join(import.meta.dirname, file), "utf8").includes("vi.mock("));
+
+/** Node loads all but the test files, and only once in each worker. */
+function loadedByNode(query = "") {
+  return {
+    exclude: MOCKING,
+    isolate: false,
+    execArgv: [`--import=${REGISTER}${query}`, "--enable-source-maps", "--max-semi-space-size=48"],
+    server: { deps: { external: [/(?<!\.test)\.ts$/] } },
+  };
+}
 
 export default defineConfig({
   test: {
-    // Cases on the cluster mostly wait, so a few more workers than cores pay.
-    maxWorkers: 3,
-    pool: "threads",
+    maxWorkers: availableParallelism(),
+    testTimeout: 120_000,
+    // Vitest does not see what Node loads, so in watch mode any change to that runs everything.
+    forceRerunTriggers: ["**/{src,test,bench}/**/!(*.test).ts"],
     projects: [
       {
         extends: true,
         test: {
           name: "unit",
           include: ["test/{unit,docs,faults,fuzz,upstream}/**/*.test.ts"],
-          testTimeout: 120_000,
+          ...loadedByNode(),
         },
       },
       {
@@ -19,18 +41,22 @@ export default defineConfig({
         test: {
           name: "model",
           include: ["test/{model,stored,traffic,limits}/**/*.test.ts"],
-          testTimeout: 120_000,
+          ...loadedByNode("?assignsSpreads"),
         },
       },
+      { extends: true, test: { name: "mocked", include: MOCKING } },
       {
         extends: true,
         test: {
           name: "cluster",
           include: ["test/cluster/**/*.test.ts"],
           globalSetup: "test/support/global-setup.ts",
-          // After the unit tests, which would take the CPU from the cluster.
+          // After the other tests, which would take the CPU from the cluster.
           sequence: { groupOrder: 1 },
+          // Its cases mostly wait, so more workers than cores pay.
+          maxWorkers: 3,
           maxConcurrency: 5,
+          pool: "threads",
           isolate: false,
           testTimeout: 400_000,
           hookTimeout: 400_000,

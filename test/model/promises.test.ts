@@ -7,8 +7,7 @@ import { FAULTS } from "./faults.ts";
 const SCENARIOS = 80;
 
 test("the first seeds of the soak keep the promises, under every fault", { timeout: 300_000 }, async () => {
-  // In so short a run, optimising costs more than it saves.
-  const node = ["--no-opt", "--import", "tsx", join(import.meta.dirname, "soak.ts")];
+  const node = ["--import", "tsx", join(import.meta.dirname, "soak.ts")];
   const { stdout } = await promisify(execFile)(process.execPath, [
     ...node,
     `${SCENARIOS}`,
