@@ -17,6 +17,7 @@ function loadedByNode(query = "") {
     exclude: MOCKING,
     isolate: false,
     execArgv: [`--import=${REGISTER}${query}`, "--enable-source-maps", "--max-semi-space-size=48"],
+    setupFiles: "test/support/runner/source-maps.js",
     server: { deps: { external: [/(?<!\.test)\.ts$/] } },
   };
 }

@@ -92,7 +92,6 @@ test("a user's script for the kind still decides", async () => {
   expect(route.content.spec).toEqual({ ...shop(toWeb()).spec, share: 20 });
   await route.steer(undefined);
   expect(route.content).toEqual({ spec: shop(toWeb()).spec });
-  await RouteBench.host.close();
 });
 
 const balanced = (balancer, ...services) => traefikService({ [balancer]: { services } });

@@ -1,7 +1,8 @@
 import { KeyObject, webcrypto } from "node:crypto";
 import { isIP } from "node:net";
-import * as x509 from "@peculiar/x509";
+// It has to load before the next, which throws otherwise.
 import "reflect-metadata";
+import * as x509 from "@peculiar/x509";
 import type { Hosts, Issued } from "./keyring.ts";
 
 const ALGORITHM = { name: "ECDSA", namedCurve: "P-256", hash: "SHA-256" };

@@ -1,8 +1,6 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { routerFor } from "../../../../src/traffic/routers.ts";
 import { backend, grpcRoute, header, httpRoute, prefix, RouteBench } from "../../../support/routes.ts";
-
-afterAll(() => RouteBench.host.close());
 
 const rule = (match, ...backendRefs) => ({ matches: [match], backendRefs });
 const [web, canary, blog] = [backend("web"), backend("web-canary"), backend("blog")];

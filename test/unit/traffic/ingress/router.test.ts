@@ -1,8 +1,6 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../support/ingress-classes.ts";
 import { header, ingress, ingressPath, OWNER, prefix, RouteBench } from "../../../support/routes.ts";
-
-afterAll(() => RouteBench.host.close());
 
 const NGINX = "nginx.ingress.kubernetes.io/";
 const spec = {

@@ -1,10 +1,8 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { SERVICE } from "../../../../../src/core/kinds.ts";
 import { refOf } from "../../../../../src/core/objects.ts";
 import { header, ingress, ingressPath, prefix, RouteBench } from "../../../../support/routes.ts";
 import { readAws } from "../../../../traffic/aws-reader.ts";
-
-afterAll(() => RouteBench.host.close());
 
 const ALB = "alb.ingress.kubernetes.io/";
 const hosting = (...paths) => ({ rules: [{ host: "a.test", http: { paths } }] });

@@ -3,14 +3,14 @@ import { readFileSync } from "node:fs";
 import { celEnv, parse, plan } from "@bufbuild/cel";
 import { afterAll, expect, test } from "vitest";
 import { parse as parseYaml } from "yaml";
-import { HTTP_ROUTE, ROLLOUT, SERVICE } from "../../../../src/core/kinds.ts";
-import { groupOf, refOf, sameKind } from "../../../../src/core/objects.ts";
-import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
-import { ScriptHost } from "../../../../src/runtime/lua/host.ts";
-import { rehearsalOf } from "../../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { HTTP_ROUTE, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
+import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
+import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
+import { ScriptHost } from "../../src/runtime/lua/host.ts";
+import { rehearsalOf } from "../support/api-manifests.ts";
+import { stageWith, type Swap, TOOLS } from "../support/shop-manifests.ts";
 
-const page = readFileSync(new URL("../../../../docs/gitops.md", import.meta.url), "utf8");
+const page = readFileSync(new URL("../../docs/gitops.md", import.meta.url), "utf8");
 const examples = [...page.matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => parseYaml(text));
 const example = (kind: string) => examples.find((each) => each.kind === kind);
 

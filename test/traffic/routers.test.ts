@@ -1,8 +1,8 @@
 // What every router promises.
 
 import fc from "fast-check";
-import { afterAll, describe, expect, test } from "vitest";
-import { Problem } from "../../../src/core/problem.ts";
+import { describe, expect, test } from "vitest";
+import { Problem } from "../../src/core/problem.ts";
 import {
   backend,
   destinationRule,
@@ -17,9 +17,7 @@ import {
   PROXY_SCRIPT,
   RouteBench,
   virtualService,
-} from "../../support/routes.ts";
-
-afterAll(() => RouteBench.host.close());
+} from "../support/routes.ts";
 
 const metadata = { labels: { team: "shop" }, annotations: { note: "mine" } };
 const to = (host, weight?) => ({ destination: { host }, ...(weight && { weight }) });

@@ -1,12 +1,12 @@
 // A change of size promotes nothing, in every mechanism.
 import { expect, test } from "vitest";
-import { podsFor } from "../../../src/engine/amounts.ts";
-import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
-import { rollouts } from "../../model/rollouts.ts";
-import { PLAIN } from "../../model/scenario.ts";
-import { explain } from "../../model/search.ts";
-import { simulate } from "../../model/simulate.ts";
-import { versionOf } from "../../model/world.ts";
+import { podsFor } from "../../src/engine/amounts.ts";
+import { livePods } from "../../src/rehearsal/cluster/pods.ts";
+import { rollouts } from "./rollouts.ts";
+import { PLAIN } from "./scenario.ts";
+import { explain } from "./search.ts";
+import { simulate } from "./simulate.ts";
+import { versionOf } from "./world.ts";
 
 /** The stable and the new pods at rest, after each of `acts`. A number is a change of size. */
 function podsAfter(parts, acts: (number | unknown[])[]): string[] {
