@@ -1,5 +1,6 @@
 // Who made a write that steers a release, and why. It is part of that write, so the two cannot come apart.
 
+import { z } from "zod";
 import { type KubeObject, mark } from "./objects.ts";
 
 /** Annotation. Admission writes it, and the API server refuses one that bears another's name. */
@@ -10,10 +11,8 @@ export const REASON = "sluice.dev/reason";
 
 export const LONGEST_REASON = 1024;
 
-export interface Signed {
-  by?: string;
-  reason?: string;
-}
+export const signed = z.object({ by: z.string().optional(), reason: z.string().optional() });
+export type Signed = z.infer<typeof signed>;
 
 export interface Signature extends Signed {
   act: string;

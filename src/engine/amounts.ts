@@ -1,5 +1,8 @@
+import { z } from "zod";
+
 /** A count, or a percentage such as `"20%"`. */
-export type Amount = number | string;
+export const amount = z.union([z.number(), z.string()]).meta({ "x-kubernetes-int-or-string": true });
+export type Amount = z.infer<typeof amount>;
 
 /** Always finite, and never below 0. Text that is no amount comes to none: NaN would be written as null. */
 export function resolveAmount(amount: Amount, total: number, round: (value: number) => number): number {

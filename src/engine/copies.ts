@@ -1,7 +1,7 @@
 // A step whose pods run in copies of the workloads, and go before the next step begins.
 
 import type { PodGroup, TargetState } from "./observation.ts";
-import type { Progress } from "./progress.ts";
+import type { Course } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
 /** Long enough for a pod to restart. */
@@ -50,7 +50,7 @@ export function patienceEnd({ progress: { outcome, routes }, targets, now }: Sit
 }
 
 /** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */
-export function leaveCopies(situation: Situation): Partial<Progress> {
+export function leaveCopies(situation: Situation): Partial<Course> {
   const { plan, progress } = situation;
   if (!plan.steps[progress.step - 1]?.inCopy) return {};
   return {

@@ -1,11 +1,19 @@
 import { countCopies, leaveCopies } from "./copies.ts";
 import { type Goals, goalsOf } from "./goals.ts";
 import { type Move, settle, type Wait, waitFor } from "./move.ts";
+import { unpinFromNothing } from "./no-stable-pod.ts";
 import type { Outstanding } from "./observation.ts";
 import { nextMove, rescue } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
-import { isClearance, type StepGuard } from "./step-guard.ts";
-import { isOverridden, isTakenBack, type Progress } from "./progress.ts";
+import {
+  type Course,
+  hasBegun,
+  isInPlace,
+  isOverridden,
+  isTakenBack,
+  type Outcome,
+  type Progress,
+} from "./progress.ts";
 import {
   atBreakpoint,
   graceEnd,
@@ -16,7 +24,7 @@ import {
   type Situation,
 } from "./situation.ts";
 import { outgrown, recordSizes } from "./sizes.ts";
-import { unpinFromNothing } from "./no-stable-pod.ts";
+import { isClearance, type StepGuard } from "./step-guard.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { canHandOn, NO_NEWER } from "./succession.ts";
 import { takeBack } from "./take-back.ts";
@@ -42,7 +50,7 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
   const outcome = outcomeOf(start);
   if (outcome === "Superseded") return { state: "superseded", progress: start.progress };
 
-  let progress: Progress = { ...start.progress, outcome, ...(!outcome && { released: undefined }) };
+  let progress: Progress = outcome ? { ...start.progress, outcome } : start.progress;
   if (outcome === "Abandoned" && start.progress.outcome !== outcome)
     progress = { ...progress, ...abandon(start) };
   for (let moves = 0; moves < MAX_MOVES; moves++) {
@@ -51,10 +59,10 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
     const goals = goalsOf(situation);
     const context = { ...situation, guard, outstanding: compare(goals) };
     const timing = startGrace(context) ?? postponeGrace(context);
-    const move = timing ?? (progress.outcome ? nextMove(context) : stepMove(context));
-    if (!move) return { state: "ended", progress: { ...progress, endedAt: start.now } };
+    const move = timing ?? (progress.outcome ? endingMove(context, progress.outcome) : stepMove(context));
     if ("wait" in move) return running({ ...start, progress }, goals, move.wait);
     progress = { ...progress, ...move.change };
+    if (move.change.endedAt !== undefined) return { state: "ended", progress };
     if (progress.outcome === "Promoted" && canHandOn(context)) {
       // The step's goals stay, and the next pass finds the release superseded.
       const wait: Wait = { stage: "pause", reason: "finished; a newer revision begins" };
@@ -93,7 +101,7 @@ function running(context: Situation, goals: Goals, wait: Wait): Decision {
 }
 
 /** Letting go releases nothing that was granted to copies, or that was being taken back. */
-function abandon(situation: Situation): Partial<Progress> {
+function abandon(situation: Situation): Partial<Course> {
   return { ...leaveCopies(situation), ...(isTakenBack(situation.progress.outcome) && { granted: {} }) };
 }
 
@@ -127,20 +135,22 @@ function postponeGrace(context: RuleContext): Move | undefined {
   return part && { change: { [part]: { ...progress[part], since: blind.until } } };
 }
 
+function endingMove(context: RuleContext, outcome: Outcome): Move {
+  return nextMove(context) ?? { change: { outcome, endedAt: context.now } };
+}
+
 function stepMove(context: RuleContext): Move {
   const { progress } = context;
   // The pause and the checks are about pods, so they start again with the next ones.
-  if (isScaledToZero(context) && progress.reachedAt !== undefined)
-    return { change: { reachedAt: undefined } };
+  if (isScaledToZero(context) && isInPlace(progress)) return { change: { reachedAt: undefined } };
   const frozen = whyFrozen(context);
-  if (!frozen) return progress.entered ? advance(context) : enterStep(context);
+  if (!frozen) return hasBegun(progress) ? advance(context) : enterStep(context);
   const promotion = frozen === SCALED_TO_ZERO ? promoteEmpty(context) : undefined;
   if (promotion) return promotion;
   // A step that was in place is kept in place. One that was not gets no further.
-  const repair =
-    progress.reachedAt === undefined
-      ? (rescue(context) ?? unpinFromNothing(context) ?? settle(context, "routes", "frozen"))
-      : nextMove(context);
+  const repair = !isInPlace(progress)
+    ? (rescue(context) ?? unpinFromNothing(context) ?? settle(context, "routes", "frozen"))
+    : nextMove(context);
   if (repair && "change" in repair) return repair;
   return waitFor("frozen", frozen, repair?.wait.until);
 }
@@ -149,7 +159,7 @@ function stepMove(context: RuleContext): Move {
 function promoteEmpty(context: RuleContext): Move | undefined {
   const { plan, progress, guard } = context;
   if (!progress.approved || (progress.next ?? 0) <= plan.steps.length) return undefined;
-  if (!progress.entered) return guard.enter(progress) ? undefined : entering(progress);
+  if (!hasBegun(progress)) return guard.enter(progress) ? undefined : entering(progress);
   const answer = guard.leave(progress);
   return isClearance(answer) ? endStep(context, answer) : undefined;
 }

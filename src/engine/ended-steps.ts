@@ -1,28 +1,23 @@
 // The record of how each step ended, so that status can tell a step that passed from one that was skipped.
 
-import type { Signed } from "../core/signature.ts";
+import { z } from "zod";
+import { signed, type Signed } from "../core/signature.ts";
 
 /** What let a step end. */
-export interface Grounds extends Signed {
-  how: /** It was in place, its pause ended, and all that its guards ask was met. */
-    | "passed"
-    /** A person let it past its guards. */
-    | "overridden"
-    /** A guard lets a hotfix, or a return, skip its checks and its schedule. */
-    | "waived"
-    /** A check ran out of time, and its `onInconclusive` is `Advance`. */
-    | "inconclusive"
-    /** A command or an edit of the plan passed over it, or ended it before it was in place. */
-    | "skipped"
-    /** The Release that knew was lost. */
-    | "unrecorded";
-}
+const grounds = signed.extend({
+  how: z
+    .enum(["passed", "overridden", "waived", "inconclusive", "skipped", "unrecorded"])
+    .describe(
+      "Waived: a guard lets a hotfix or a return skip its checks. Inconclusive: a check ran out of time, and its `onInconclusive` is `Advance`. " +
+        "Skipped: a command or an edit passed over the step, or ended it before it was in place. Unrecorded: the Release that knew was lost.",
+    ),
+});
 
 /** Steps in a row, both ends included, that were left on the same grounds. */
-export interface EndedSteps extends Grounds {
-  from: number;
-  to: number;
-}
+export const endedSteps = z.object({ from: z.int(), to: z.int(), ...grounds.shape });
+
+export type Grounds = z.infer<typeof grounds>;
+export type EndedSteps = z.infer<typeof endedSteps>;
 
 /** A plan may have hundreds of steps. The log has the whole reason. */
 const LONGEST_REASON = 200;

@@ -1,4 +1,4 @@
-import type { Progress } from "./progress.ts";
+import type { Change } from "./progress.ts";
 import { graceEnd, type RuleContext } from "./situation.ts";
 
 /** The part of the order of moves that a release is at. Front ends name their states after it. */
@@ -27,7 +27,7 @@ export interface Wait {
 }
 
 /** Either a change to what the release intends, or the thing it has to wait for first. */
-export type Move = { change: Partial<Progress> } | { wait: Wait };
+export type Move = { change: Change } | { wait: Wait };
 
 export function waitFor(stage: WaitStage, reason: string, until?: number): Move {
   return { wait: { stage, reason, until } };

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Split } from "../core/split.ts";
 import { podsFor, resolveAmount } from "./amounts.ts";
-import { about, type Move, settle, type WaitStage, waitFor, withCause } from "./move.ts";
+import { about, type Move, settle, waitFor, type WaitStage, withCause } from "./move.ts";
+import { awaitRollback, unpinFromNothing } from "./no-stable-pod.ts";
 import { NO_PODS, type TargetState } from "./observation.ts";
 import { allSitOut, awaitRoom, giveBack } from "./resizing.ts";
 import {
@@ -18,7 +19,6 @@ import {
   stepSplit,
   wantsPin,
 } from "./situation.ts";
-import { awaitRollback, unpinFromNothing } from "./no-stable-pod.ts";
 import { takeBack } from "./take-back.ts";
 import { warmUp, warmUpAgain } from "./warm-up.ts";
 
@@ -173,7 +173,7 @@ function resume(context: RuleContext): Move | undefined {
     return { change: { handBack: undefined } };
   if (handBack) return awaitTargets(context, "resume");
   const replaced = canaryService === "inherited" || changed.length > 0;
-  return (replaced ? restoreRoutes(context) : undefined) ?? { change: { handBack: "resume" } };
+  return (replaced ? restoreRoutes(context) : undefined) ?? { change: { outcome, handBack: "resume" } };
 }
 
 function restoreRoutes(context: RuleContext): Move | undefined {
@@ -219,7 +219,7 @@ function clear(context: RuleContext): Move | undefined {
   if (!outcome) return undefined;
   if (staysHeld(context))
     return awaitTargets(context, "takeBack") ?? waitFor("aborted", "waiting for a retry or another revision");
-  return handBack === "clear" ? awaitTargets(context, "clear") : { change: { handBack: "clear" } };
+  return handBack === "clear" ? awaitTargets(context, "clear") : { change: { outcome, handBack: "clear" } };
 }
 
 /** No dropped request: routes point at the canary Service only once it has a ready endpoint. */

@@ -1,90 +1,160 @@
-import type { Signed } from "../core/signature.ts";
-import type { Split } from "../core/split.ts";
-import type { Amount } from "./amounts.ts";
-import type { EndedSteps } from "./ended-steps.ts";
-import type { Size } from "./sizes.ts";
+// All that a release remembers. It is stored as `status.progress`, so a change here needs a migration.
 
-export type Outcome =
-  /** The steps are over, and the revision stays. `Progress.left` says how each ended. */
-  | "Promoted"
-  /** There were no pods to release. */
-  | "Skipped"
-  /** The user put the stable template back. */
-  | "RolledBack"
-  /** The revision is rejected. Its pods and traffic go, and the workloads stay held. */
-  | "Aborted"
-  /** The release was told to let go, or lost its workload. */
-  | "Abandoned"
-  /** A newer revision came. Its release takes over whatever this one held. */
-  | "Superseded";
+import { z } from "zod";
+import { flag, instant } from "../core/crd.ts";
+import { signed } from "../core/signature.ts";
+import { split } from "../core/split.ts";
+import { amount } from "./amounts.ts";
+import { endedSteps } from "./ended-steps.ts";
+
+/** A change is recorded before it is written, so that a crash can neither lose it nor cut its grace period. */
+const since = instant
+  .optional()
+  .describe("When the last change was first seen in place. The grace period runs from here.");
+
+const network = z.object({
+  pin: z.object({ value: flag.describe("The stable Service selects only the stable revision."), since }),
+  byCount: flag.describe("The pin leaves out the Services that no route splits."),
+  canaryService: z
+    .enum(["own", "inherited"])
+    .optional()
+    .describe("It exists. An inherited one still selects the pods of the release before."),
+  companionsSince: instant
+    .optional()
+    .describe("When the objects that come with the canary Service were first seen in place."),
+  routes: z.object({
+    value: split.optional().describe("The split. Without one, the routes are as you wrote them."),
+    since,
+  }),
+  degraded: flag.describe("Requests fail, since no stable pod is ready behind a pinned Service."),
+});
+
+const size = z.object({
+  smallest: z.number(),
+  largest: z.number(),
+  grant: amount.optional().describe("The grant when this was recorded, so that a lower one is noticed."),
+  kept: z
+    .number()
+    .optional()
+    .describe("New pods that stay beyond the grant: those of a higher one, or those that the release found."),
+});
+
+const pods = z.object({
+  granted: z
+    .record(z.string(), amount)
+    .describe(
+      "The new pods that each target has been allowed so far. It trails the step while the network is prepared.",
+    ),
+  sizes: z.record(z.string(), size).optional().describe("What the release has seen of each target's size."),
+  purges: flag.describe(
+    "No pod of the interrupted revision stays, since it was rejected or got pods by scaling.",
+  ),
+});
+
+const steps = z.object({
+  step: z.int().describe("The step in force, from 1, or the one at which the steps ended."),
+  entered: flag,
+  reachedAt: instant.optional(),
+  approved: flag,
+  next: z.int().optional(),
+  approvedBy: signed.optional(),
+  overridden: z.union([z.int(), z.literal("all")]).optional(),
+  overriddenBy: signed.optional(),
+  admitted: z.int().optional().describe("The last step whose breakpoint was passed."),
+  forced: signed
+    .extend({ step: z.int() })
+    .optional()
+    .describe(
+      "The first step that began on an override. Its pods stay, even if it is done again and passes.",
+    ),
+  left: z
+    .array(endedSteps)
+    .optional()
+    .describe("How the earlier steps ended, in order. A release that was taken over lacks the first ones."),
+  retries: z.int().optional().describe("How often a person has asked the guards to start afresh."),
+});
+
+const outcome = z
+  .enum(["Promoted", "Skipped", "RolledBack", "Aborted", "Abandoned", "Superseded"])
+  .describe(
+    "Set once the steps are over, though handing back may be under way. Promoted: the revision stays. Skipped: there were no pods to release. " +
+      "RolledBack: the stable template was put back. Aborted: the revision is rejected, and the workloads stay held. " +
+      "Abandoned: the release was told to let go, or lost its workload. Superseded: a newer revision's release takes over.",
+  );
+
+/** An admission policy reads `outcome` and `rejection` in Releases of every format, so they stay where they are. */
+const ending = z.object({
+  outcome,
+  rejection: z
+    .string()
+    .optional()
+    .describe("Why the revision is rejected. A rollback leaves it so, and only a retry takes it away."),
+  released: z
+    .record(z.string(), z.object({ pods: z.number(), ready: z.number() }))
+    .optional()
+    .describe("The new pods that each target had when the steps ended."),
+  handsOn: flag.describe("It was promoted while a newer revision waited, whose stable pods its pods become."),
+  handBack: z
+    .enum(["resume", "clear"])
+    .optional()
+    .describe(
+      "What the workloads have been told: to run by themselves again, and then to drop what is Sluice's.",
+    ),
+  endedAt: instant.optional().describe("When all was handed back, or taken over."),
+});
+
+const absent = z.never().optional();
+const noEnding = {
+  outcome: absent,
+  rejection: absent,
+  released: absent,
+  handsOn: absent,
+  handBack: absent,
+  endedAt: absent,
+};
+
+/** What a release has in any state. */
+const course = z.object({ ...steps.shape, ...pods.shape, ...network.shape });
+
+/** A release is either in its steps, or has an outcome. Only then can it be rejected, hand back or end. */
+export const progress = z.union([course.extend(noEnding), course.extend(ending.shape)]);
+
+export type Progress = Course & Partial<Ending>;
+export type Ending = z.infer<typeof ending>;
+export type Course = z.infer<typeof course>;
+export type Network = Pick<Course, "pin" | "canaryService" | "routes">;
+export type Outcome = z.infer<typeof outcome>;
+export type Size = z.infer<typeof size>;
+
+/** What to spread over a `Progress`. To change a part of the ending, it has to name the outcome. */
+export type Change = Partial<Course> & (Ending | Partial<Record<keyof Ending, never>>);
 
 /** Whether the stable revision is to have all pods and traffic again. */
 export function isTakenBack(outcome: Outcome | undefined): boolean {
   return outcome === "RolledBack" || outcome === "Aborted";
 }
 
-/** A network change, recorded before it is written, so that a crash can neither lose it nor cut its wait. */
-export interface Intent<T> {
-  value?: T;
-  /** When the change was first seen in place. The grace period runs from here. */
-  since?: number;
+/** Whether the step has been let in, so that its moves may be made. */
+export function hasBegun(progress: Progress): boolean {
+  return progress.entered === true;
 }
 
-export interface Network {
-  /** Whether the stable Service selects only the stable revision. */
-  pin: Intent<true>;
-  /** An inherited canary Service still selects the pods of the release before. */
-  canaryService?: "own" | "inherited";
-  /** No value: the routes are as the user wrote them. */
-  routes: Intent<Split>;
+/** The same, as it is once its step has been let in. */
+export function begun(progress: Progress): Progress {
+  return { ...progress, entered: true };
 }
 
-/** All that a release remembers. Times are milliseconds since the epoch. */
-export interface Progress extends Network {
-  /** The pin leaves out the Services that no route splits. See `sharesByCount`. */
-  byCount?: true;
-  /** Requests fail, and people have been told. See `isDegraded`. */
-  degraded?: true;
-  step: number;
-  /** What each target has been allowed so far. It trails the step while the network is prepared. */
-  granted: Record<string, Amount>;
-  sizes?: Record<string, Size>;
-  /** The revision that this release interrupted was rejected, or got pods by scaling, so none of those stays. */
-  purges?: true;
-  /** When the routes' companions, which come with the canary Service, were first seen in place. */
-  companionsSince?: number;
-  /** The last step whose breakpoint was passed. */
-  admitted?: number;
-  /** The step has been let in, and its moves may be made. */
-  entered?: true;
-  /** When the step was first in place, which starts its pause. */
-  reachedAt?: number;
-  /** The step is approved, and ends as soon as neither the plan nor a guard holds it. */
-  approved?: true;
-  /** Where an approved step leads, if not to the next. Past the last step is the end. */
-  next?: number;
-  /** Who approved the step, or chose where it leads. */
-  approvedBy?: Signed;
-  /** A person has overridden the guards: until this step is left, or for all steps up to a jump back. */
-  overridden?: number | "all";
-  overriddenBy?: Signed;
-  /** The first step that began on an override. Its pods stay, even if it is done again and passes. */
-  forced?: Signed & { step: number };
-  /** How the steps behind it were left, in order. A release that was taken over lacks the first ones. */
-  left?: EndedSteps[];
-  /** How often a person has asked for a fresh start of what the guards have found. */
-  retries?: number;
-  /** Why the revision is rejected. It stays so after a rollback, and only a retry takes it away. */
-  rejection?: string;
-  /** Set once the steps are over, while handing back may still be under way. */
-  outcome?: Outcome;
-  /** The new pods that each target had then. */
-  released?: Record<string, { pods: number; ready: number }>;
-  /** It was promoted while a newer revision waited. See `succession.ts`. */
-  handsOn?: true;
-  /** What the workloads have been told since: to run by themselves again, and then to drop what is ours. */
-  handBack?: "resume" | "clear";
-  endedAt?: number;
+export function isInPlace(progress: Progress): boolean {
+  return progress.reachedAt !== undefined;
+}
+
+export function inPlaceSince(progress: Progress): number | undefined {
+  return progress.reachedAt;
+}
+
+/** The step that follows this one. Past the last step is the end. */
+export function nextStep(progress: Progress): number {
+  return progress.next ?? progress.step + 1;
 }
 
 export function isOverridden({ overridden, step }: Progress): boolean {
@@ -92,9 +162,7 @@ export function isOverridden({ overridden, step }: Progress): boolean {
 }
 
 /** The start of a release. It takes over the network from a `previous` one that did not hand back. */
-export function firstProgress(
-  previous?: Network & Pick<Progress, "byCount" | "sizes" | "purges" | "outcome">,
-): Progress {
+export function firstProgress(previous?: Progress): Progress {
   const wasResized = Object.values(previous?.sizes ?? {}).some(
     ({ smallest, largest }) => smallest !== largest,
   );

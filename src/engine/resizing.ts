@@ -2,6 +2,7 @@
 
 import { about, type Move, settle, waitFor, withCause } from "./move.ts";
 import type { TargetState } from "./observation.ts";
+import { isInPlace } from "./progress.ts";
 import type { RuleContext, Situation } from "./situation.ts";
 import { lacksRoom, mostPods } from "./sizes.ts";
 
@@ -20,7 +21,7 @@ export function allSitOut(situation: Situation): boolean {
 export function awaitRoom(context: RuleContext): Move | undefined {
   const small = context.targets.find((target) => lacksRoom(context, target));
   if (!small) return undefined;
-  if (context.progress.reachedAt !== undefined) return { change: { reachedAt: undefined } };
+  if (isInPlace(context.progress)) return { change: { reachedAt: undefined } };
   const reason = `scaled to ${small.replicas}, which leaves no room for a new pod beside a stable one; scale up, promote or abort`;
   return settle(context, "routes", "restoreRoutes") ?? waitFor("pause", about(context, small.id, reason));
 }

@@ -1,8 +1,8 @@
 import { podsFor } from "./amounts.ts";
 import type { Observation, Outstanding, TargetState } from "./observation.ts";
-import type { StepGuard } from "./step-guard.ts";
 import type { Plan, Step } from "./plan.ts";
-import { isTakenBack, type Progress } from "./progress.ts";
+import { hasBegun, isTakenBack, type Progress } from "./progress.ts";
+import type { StepGuard } from "./step-guard.ts";
 
 /** When proxies may have seen no change, because the API server was away and they were backing off. */
 export interface BlindSpell {
@@ -53,8 +53,8 @@ export function currentStep({ plan, progress }: Situation): Step | undefined {
 }
 
 export function atBreakpoint({ plan, progress }: Pick<Situation, "plan" | "progress">): boolean {
-  const { step, entered, admitted, outcome } = progress;
-  return plan.steps[step - 1]?.breakpoint === true && !entered && admitted !== step && !outcome;
+  const { step, admitted, outcome } = progress;
+  return plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && admitted !== step && !outcome;
 }
 
 export function grantedPods({ progress }: Situation, target: TargetState): number {

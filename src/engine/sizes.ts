@@ -2,17 +2,8 @@
 
 import { type Amount, podsFor } from "./amounts.ts";
 import type { TargetState } from "./observation.ts";
+import { hasBegun, type Size } from "./progress.ts";
 import type { Situation } from "./situation.ts";
-
-/** What a release has seen of one target's size. */
-export interface Size {
-  smallest: number;
-  largest: number;
-  /** The grant when this was recorded, so that a lower one is noticed. */
-  grant?: Amount;
-  /** New pods that stay beyond the grant: those of a higher one, or those that the release found. */
-  kept?: number;
-}
 
 /** The target, with the size that decides whether a step may take its last stable pod. */
 export function withLargest(target: TargetState, sizes: Record<string, Size> = {}): TargetState {
@@ -53,7 +44,7 @@ function keptPods({ progress }: Situation, target: TargetState): number {
 }
 
 function stepAmount({ plan, progress }: Situation, { id }: TargetState): Amount {
-  return (progress.entered && plan.steps[progress.step - 1]?.pods[id]) || 0;
+  return (hasBegun(progress) && plan.steps[progress.step - 1]?.pods[id]) || 0;
 }
 
 /** The most new pods that a target may keep at its present size. Any others are Kubernetes' doing. */

@@ -1,11 +1,11 @@
 import { leaveCopies } from "./copies.ts";
+import { authorOf, endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
 import { type Move, waitFor } from "./move.ts";
-import { type Clearance, isClearance } from "./step-guard.ts";
-import { type Grounds, endedBefore, authorOf, withEnded } from "./ended-steps.ts";
 import { asksTheSame, type Command, type Plan } from "./plan.ts";
-import type { Progress } from "./progress.ts";
+import { type Course, inPlaceSince, isInPlace, type Progress } from "./progress.ts";
 import { currentStep, grantedPods, type RuleContext, type Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
+import { type Clearance, isClearance } from "./step-guard.ts";
 import { canHandOn, NEWER_WAITS } from "./succession.ts";
 
 export function obey(plan: Plan, progress: Progress, command: Command): Progress {
@@ -45,9 +45,10 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
 /** What follows once a step is in place: its pause, and then the next step. */
 export function pause(situation: RuleContext): Move {
   const { progress, guard, now } = situation;
-  if (progress.reachedAt === undefined) return { change: { reachedAt: now } };
+  const since = inPlaceSince(progress);
+  if (since === undefined) return { change: { reachedAt: now } };
   const seconds = currentStep(situation)?.pauseSeconds;
-  const end = progress.reachedAt + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
+  const end = since + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
   const answer = guard.leave(progress);
   if (progress.approved || now >= end)
     return isClearance(answer) ? endStep(situation, answer) : waitFor("guard", answer.reason, answer.until);
@@ -89,7 +90,7 @@ export function replan(
   const index = progress.step - 1;
   if (progress.outcome || asksTheSame(plan.steps[index], before.steps[index])) return progress;
   // One `kubectl apply` may bring the template first, and its steps a moment later.
-  if (progress.step === 1 && progress.reachedAt === undefined)
+  if (progress.step === 1 && !isInPlace(progress))
     return { ...progress, next: undefined, ...(guarded && { entered: undefined }) };
   const chosen = guarded ? undefined : choose?.(situation, before);
   return moveTo(progress, chosen ?? Math.min(progress.step, plan.steps.length));
@@ -98,12 +99,12 @@ export function replan(
 const NO_APPROVAL = { approved: undefined, approvedBy: undefined, next: undefined };
 const NO_OVERRIDE = { overridden: undefined, overriddenBy: undefined };
 
-function enter(step: number): Partial<Progress> {
+function enter(step: number): Partial<Course> {
   return { step, entered: undefined, reachedAt: undefined, ...NO_APPROVAL };
 }
 
 /** Whoever overrode the guards did not see the step that is now to be done. */
-function goBack({ left }: Progress, step: number): Partial<Progress> {
+function goBack({ left }: Progress, step: number): Partial<Course> {
   return { ...enter(step), ...NO_OVERRIDE, left: endedBefore(left, step) };
 }
 

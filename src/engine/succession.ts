@@ -1,6 +1,7 @@
 // A release that is finished while a newer revision waits. Its workload cannot resume, since that would roll the
 // newer one out, so the next release takes this one's pods for its stable ones.
 
+import { isInPlace, nextStep } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
 export const NO_NEWER =
@@ -10,7 +11,6 @@ export const NEWER_WAITS =
 
 /** Whether the release is at its end, with a full set of pods that needs nothing more of the template. */
 export function canHandOn({ plan, progress, targets }: Situation): boolean {
-  const { step, next = step + 1, entered, reachedAt, outcome } = progress;
-  const isAtEnd = !outcome && entered === true && reachedAt !== undefined && next > plan.steps.length;
+  const isAtEnd = !progress.outcome && isInPlace(progress) && nextStep(progress) > plan.steps.length;
   return isAtEnd && targets.every(({ template, standsAlone }) => template === "newer" && standsAlone);
 }

@@ -4,19 +4,21 @@ import { millisecondsIn } from "../core/duration.ts";
 import type { Write } from "../core/writes.ts";
 import type { Wait } from "../engine/move.ts";
 import { outcomeOf } from "../engine/outcome.ts";
-import type { StepGuard } from "../engine/step-guard.ts";
-import { isOverridden, type Progress } from "../engine/progress.ts";
+import { hasBegun, isOverridden, type Progress } from "../engine/progress.ts";
 import { isScaledToZero, type Situation } from "../engine/situation.ts";
-import { dueAt, tick } from "./rules/deadline.ts";
+import type { StepGuard } from "../engine/step-guard.ts";
+import type { GuardContext } from "./context.ts";
 import { appliedChecks, checkTargets } from "./evidence/applied-checks.ts";
+import { standingBefore, standingOf } from "./evidence/cleared-steps.ts";
+import { runChecks, stayOf, tidyChecks } from "./evidence/records.ts";
 import { type Docket, standingNow } from "./evidence/required.ts";
 import { hookPoints, impasse, mayStartHook, oversightOf } from "./gate.ts";
 import { runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
+import { dueAt, tick } from "./rules/deadline.ts";
 import { podFailure } from "./rules/pod-failures.ts";
-import type { GuardContext } from "./context.ts";
+import { hotfixReason, stableUntil, startOf, withWaivers } from "./rules/waivers.ts";
 import { DEFAULTS } from "./schema/guard.ts";
-import { standingBefore, standingOf } from "./evidence/cleared-steps.ts";
 import {
   type AppliedGuard,
   type Failure,
@@ -26,8 +28,6 @@ import {
   type HookRecord,
   type Stay,
 } from "./state.ts";
-import { runChecks, stayOf, tidyChecks } from "./evidence/records.ts";
-import { hotfixReason, stableUntil, startOf, withWaivers } from "./rules/waivers.ts";
 
 interface Decided {
   progress: Progress;
@@ -123,7 +123,9 @@ function concluded(docket: Docket, { progress }: Decided, { situation }: GuardCo
 }
 
 function firstGuarding(scene: GuardContext): Guarding {
-  const { step, entered, retries } = scene.situation.progress;
+  const { progress } = scene.situation;
+  const { step, retries } = progress;
+  const entered = hasBegun(progress) || undefined;
   return {
     guards: [],
     since: startOf(scene),
@@ -139,7 +141,8 @@ function firstGuarding(scene: GuardContext): Guarding {
 
 /** Keeps up with another step, a retry and an override. */
 function follow(before: Guarding, progress: Progress, { situation, release }: GuardContext): Guarding {
-  const { step, entered, retries } = progress;
+  const { step, retries } = progress;
+  const entered = hasBegun(progress) || undefined;
   const { visit, furthest } = before;
   const moved = step !== visit.step || (visit.entered && !entered);
   const standing = standingOf(before, release.spec.targets.length);

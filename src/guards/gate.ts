@@ -1,16 +1,23 @@
 // When a step may begin and end.
 
-import type { Blocker, StepGuard } from "../engine/step-guard.ts";
 import type { Plan } from "../engine/plan.ts";
-import { isOverridden, type Progress } from "../engine/progress.ts";
+import {
+  hasBegun,
+  inPlaceSince,
+  isInPlace,
+  isOverridden,
+  nextStep,
+  type Progress,
+} from "../engine/progress.ts";
 import { atBreakpoint, type Situation } from "../engine/situation.ts";
+import type { Blocker, StepGuard } from "../engine/step-guard.ts";
 import type { Target } from "../workloads/target.ts";
 import { clearance, overriding } from "./clearance.ts";
 import { awaitedStart, awaitedVerdict, type Docket, groundsOf, impasseOf } from "./evidence/required.ts";
 import { awaitedHook, type Point } from "./hooks/run.ts";
 import { whyClosed } from "./rules/schedule.ts";
-import { type Guarding, recordOf } from "./state.ts";
 import { waivedFor } from "./rules/waivers.ts";
+import { type Guarding, recordOf } from "./state.ts";
 
 /** The schedule holds a step at its end, where its checks go on, and again at the start of a new one. */
 export function oversightOf(docket: Docket, targets: Target[]): StepGuard {
@@ -50,13 +57,11 @@ export function impasse(docket: Docket, progress: Progress): string | undefined 
 }
 
 /** A jump may pass over steps, but not over all of those that a hook names. */
-function skippedHook(
-  { guards, hooks }: Guarding,
-  { step, next = step + 1, entered }: Progress,
-): string | undefined {
-  for (const guard of entered ? guards : []) {
+function skippedHook({ guards, hooks }: Guarding, progress: Progress): string | undefined {
+  for (const guard of hasBegun(progress) ? guards : []) {
     for (const { name, steps = [] } of guard.spec.hooks ?? []) {
-      const isSkipped = steps.length > 0 && steps.every((each) => each > step && each < next);
+      const isSkipped =
+        steps.length > 0 && steps.every((each) => each > progress.step && each < nextStep(progress));
       if (isSkipped && recordOf(hooks, guard, name)?.verdict !== "Passed")
         return `hook ${name} has not run, and step ${steps[0]} would be skipped; jump to it, or override`;
     }
@@ -72,7 +77,7 @@ function lasting(hold: Blocker | undefined): Blocker | undefined {
 /** The points whose hooks may be running. */
 export function hookPoints(guarding: Guarding, { plan, progress }: Situation): Point[] {
   const entry = entryPoints(guarding, progress);
-  if (progress.reachedAt === undefined) return entry;
+  if (!isInPlace(progress)) return entry;
   return endsRelease(plan, progress) ? [...entry, "AfterStep", "AfterRelease"] : [...entry, "AfterStep"];
 }
 
@@ -82,13 +87,13 @@ export function mayStartHook(docket: Docket, situation: Situation, point: Point)
   const { plan, progress, obstacle, now } = situation;
   if (plan.paused || guarding.failure || guarding.guards.some(({ problem }) => problem)) return false;
   if (point === "AfterStep") return true;
-  const opensMore = point === "AfterRelease" || !progress.entered;
+  const opensMore = point === "AfterRelease" || !hasBegun(progress);
   if (opensMore && (impasse(docket, progress) || awaitedVerdict(docket, progress))) return false;
   if (point !== "AfterRelease")
     return !obstacle && !atBreakpoint(situation) && !closedToEntry(guarding, progress, now);
-  const { approved, reachedAt = now, step } = progress;
+  const { approved, step } = progress;
   const pauseSeconds = plan.steps[step - 1]?.pauseSeconds ?? Number.POSITIVE_INFINITY;
-  const isOver = approved ?? now >= reachedAt + pauseSeconds * 1000;
+  const isOver = approved ?? now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
   return isOver && !closed(guarding, now);
 }
 
@@ -98,8 +103,8 @@ function entryPoints({ furthest }: Guarding, { step }: Progress): Point[] {
   return isFirst ? ["BeforeRelease", "BeforeStep"] : ["BeforeStep"];
 }
 
-function endsRelease({ steps }: Plan, { step, next = step + 1 }: Progress): boolean {
-  return next > steps.length;
+function endsRelease({ steps }: Plan, progress: Progress): boolean {
+  return nextStep(progress) > steps.length;
 }
 
 /** Going back is no advance, and an override of the step before has let this one through. */

@@ -4,6 +4,7 @@ import { RELEASE } from "../core/kinds.ts";
 import { sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { hasBegun } from "../engine/progress.ts";
 import { isOpen, isReadable } from "./records.ts";
 import type { Release } from "./schema.ts";
 
@@ -12,14 +13,14 @@ import type { Release } from "./schema.ts";
  * begun is never refused, and so is spared from watching all the others.
  */
 export function rivalry(release: Release, snapshot: Snapshot): Problem | undefined {
-  if (hasBegun(release)) return undefined;
+  if (isUnderWay(release)) return undefined;
   const { owner } = release.spec;
   const wanted = workloadsOf(release);
   for (const other of snapshot.list<Release>({ ...RELEASE, namespace: release.metadata.namespace })) {
     const rival = other.spec.owner;
     if (!isOpen(other) || (sameKind(rival, owner) && rival.name === owner.name)) continue;
     const shared = workloadsOf(other).find(({ uid }) => wanted.some((workload) => workload.uid === uid));
-    if (!shared || !(hasBegun(other) || rankOf(other) < rankOf(release))) continue;
+    if (!shared || !(isUnderWay(other) || rankOf(other) < rankOf(release))) continue;
     return new Problem(
       `${shared.kind} ${shared.name} belongs to ${rival.kind} ${rival.name}, so ${owner.kind} ${owner.name} cannot release it: finish or delete one of the two`,
     );
@@ -27,10 +28,11 @@ export function rivalry(release: Release, snapshot: Snapshot): Problem | undefin
   return undefined;
 }
 
-function hasBegun(release: Release): boolean {
+function isUnderWay(release: Release): boolean {
   if (!isReadable(release)) return true;
-  const { step, entered, granted, handBack } = release.status.progress;
-  return step > 1 || entered === true || handBack !== undefined || Object.keys(granted).length > 0;
+  const { progress } = release.status;
+  const { step, granted, handBack } = progress;
+  return step > 1 || hasBegun(progress) || handBack !== undefined || Object.keys(granted).length > 0;
 }
 
 function workloadsOf({ spec }: Release): { kind: string; name: string; uid: string }[] {

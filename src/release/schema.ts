@@ -10,7 +10,7 @@ import {
 import type { WithSpec } from "../core/kinds.ts";
 import { identity, sluiceCrd } from "../core/sluice-crd.ts";
 import type { Plan } from "../engine/plan.ts";
-import type { Progress } from "../engine/progress.ts";
+import { type Progress, progress } from "../engine/progress.ts";
 import type { Guarding } from "../guards/state.ts";
 import { routing } from "../traffic/routing.ts";
 import { target, type Target } from "../workloads/target.ts";
@@ -98,7 +98,7 @@ const releaseStatus = z.object({
     `The format of this Release: the fields here are those of format ${STATE_VERSION}. An unknown one holds the release.`,
   ),
   progress: versioned(
-    openObject as z.ZodType as z.ZodType<Progress>,
+    progress as z.ZodType<Progress>,
     "All that the release remembers. Times are milliseconds since the epoch.",
   ),
   guarding: versioned(

@@ -1,6 +1,6 @@
 // The steps that a release did not pass, in words.
 
-import type { Grounds, EndedSteps } from "../engine/ended-steps.ts";
+import type { EndedSteps, Grounds } from "../engine/ended-steps.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { LogEntry, Release } from "./schema.ts";
 
@@ -12,7 +12,7 @@ export function shortcutsOf(release: Release, progress: Progress = release.statu
   const told = left
     .filter(({ how }) => how !== "passed")
     .map((passage) => `${stepsWere(passage)} ${groundsText(passage)}`);
-  return [...unrecorded(release, left[0]?.from ?? progress.step + 1), ...forcedEntry(progress), ...told];
+  return [...forcedEntry(progress), ...told];
 }
 
 /** Going back forgets how a step was left, but what an override let out was out before its guards agreed. */
@@ -42,17 +42,4 @@ export function detachmentOf({ status }: Release): LogEntry | undefined {
 
 function stepsWere({ from, to }: EndedSteps): string {
   return from === to ? `step ${from} was` : `steps ${from} to ${to} were`;
-}
-
-/** A stored release may have no passages before step `first`. Its log and its guards still tell of those. */
-function unrecorded({ status: { log = [], guarding } }: Release, first: number): string[] {
-  if (first === 1) return [];
-  const waiver = guarding?.guards.find((guard) => guard.waiver)?.waiver;
-  const commands = log.flatMap(({ command, step, by, reason, void: isVoid }) => {
-    if (isVoid || step >= first) return [];
-    if (command === "override") return `step ${step} was ${groundsText({ how: "overridden", by, reason })}`;
-    const skips = command === "promote" || command === "jump";
-    return skips ? `steps were ${groundsText({ how: "skipped", by, reason })} from step ${step}` : [];
-  });
-  return [...(waiver ? [`checks were ${groundsText({ how: "waived", reason: waiver })}`] : []), ...commands];
 }

@@ -1,7 +1,7 @@
 // What code outside `engine` and `release` may know of a release's progress.
 
 import type { Split } from "../core/split.ts";
-import { isOverridden, type Progress } from "../engine/progress.ts";
+import { hasBegun, inPlaceSince, isOverridden, type Progress } from "../engine/progress.ts";
 import { atBreakpoint, grantedStep } from "../engine/situation.ts";
 import type { Release } from "./schema.ts";
 
@@ -31,8 +31,8 @@ export function viewOf({ spec: { plan }, status: { progress } }: Release): Relea
     left,
     grantedStep: grantedStep({ plan, progress }),
     isAtBreakpoint: atBreakpoint({ plan, progress }),
-    hasBegun: progress.entered === true,
-    inPlaceSince: progress.reachedAt,
+    hasBegun: hasBegun(progress),
+    inPlaceSince: inPlaceSince(progress),
     isApproved: progress.approved === true,
     isOverridden: isOverridden(progress),
     isPinned: progress.pin.value === true,

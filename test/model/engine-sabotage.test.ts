@@ -76,7 +76,7 @@ test.for<[string, Edit, object]>([
   [
     "Crash-only: step 1 ended after",
     // The pause is counted from a time that is not kept in the Release.
-    ["steps.ts", "end = progress.reachedAt +", "end = now - (now % 30_000) +"],
+    ["steps.ts", "end = since +", "end = now - (now % 30_000) +"],
     { steps: [{ replicas: 1, pause: 3 }] },
   ],
 ])("%s", async ([violation, edit, parts]) => {

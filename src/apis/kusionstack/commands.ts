@@ -7,6 +7,7 @@ import { SIGNATURE } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import type { Command } from "../../engine/plan.ts";
+import { isInPlace } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Release } from "../../release/schema.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
@@ -132,7 +133,7 @@ function retryWebhooks(ledger: Ledger, step: number): Ledger {
 }
 
 function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {
-  const inPlace = plan.steps[progress.step - 1]?.inCopy === true && progress.reachedAt !== undefined;
+  const inPlace = plan.steps[progress.step - 1]?.inCopy === true && isInPlace(progress);
   const afterCanary = inPlace && status?.canaryStatus?.state === "ResourceRecycling";
   return status?.phase === "Paused" && (afterCanary || atBreakpoint({ plan, progress }));
 }

@@ -1,7 +1,7 @@
 // What a run's webhooks and commands make of the engine's questions about a stage.
 
+import { hasBegun, isInPlace, isOverridden } from "../../engine/progress.ts";
 import type { StepBlocker } from "../../engine/step-guard.ts";
-import { isOverridden } from "../../engine/progress.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { RunningPass } from "../../release/pass.ts";
 import { type Ledger, type Run, stagesOf, withRecord } from "./stages.ts";
@@ -17,7 +17,7 @@ export function gateOf(run: Run, ledger: Ledger, labelling: boolean): StepBlocke
   return (progress, at) => {
     if (at === "enter" && labelling) return { reason: "labelling the stable pods" };
     if (ledger.records[progress.step]?.skipped || isOverridden(progress)) return undefined;
-    if (at === "leave" && progress.reachedAt === undefined) return { reason: "the stage is not in place" };
+    if (at === "leave" && !isInPlace(progress)) return { reason: "the stage is not in place" };
     const point = pointOf(run, ledger, progress.step, at === "enter" ? "Pre" : "Post");
     const { webhook, record: answer } = (point && awaitedWebhook(point)) ?? {};
     return (
@@ -35,7 +35,8 @@ export function callDue(
   environment: Environment,
 ): { ledger: Ledger; wakeAt?: number } {
   const { progress } = release.status;
-  const { step, entered } = progress;
+  const { step } = progress;
+  const entered = hasBegun(progress);
   const resting = wait.stage === "guard" || (wait.stage === "pause" && entered);
   const point =
     resting && !ledger.records[step]?.skipped && pointOf(run, ledger, step, entered ? "Post" : "Pre");

@@ -1,23 +1,21 @@
 // Runs the checks of the step whose pods are in place, and keeps their records.
 
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
-import type { Progress } from "../../engine/progress.ts";
-import { sidesOf } from "./sides.ts";
+import { hasBegun, inPlaceSince, type Progress } from "../../engine/progress.ts";
 import { advanceCheck, skippedCheck, suspendCheck } from "../checks/advance.ts";
-import { appliesAt, canJudge, type Duty } from "./applied-checks.ts";
-import { type Course, exposureAt } from "./exposure.ts";
+import type { GuardContext, Round } from "../context.ts";
 import { isClusterGuard } from "../coverage/privacy.ts";
-import type { Round, GuardContext } from "../context.ts";
 import type { Check } from "../schema/check.ts";
-import { titleOf } from "./cleared-steps.ts";
 import { type CheckRecord, type Failure, failureOf, type Guarding, type Stay } from "../state.ts";
+import { appliesAt, canJudge, type Duty } from "./applied-checks.ts";
+import { titleOf } from "./cleared-steps.ts";
+import { type Course, exposureAt } from "./exposure.ts";
+import { sidesOf } from "./sides.ts";
 
 /** Checks run from when a step is in place, through every pause, until the next step begins. */
-export function stayOf(
-  { visit, behind }: Guarding,
-  { entered, reachedAt, step }: Progress,
-): Stay | undefined {
-  if (!entered) return behind;
+export function stayOf({ visit, behind }: Guarding, progress: Progress): Stay | undefined {
+  if (!hasBegun(progress)) return behind;
+  const [step, reachedAt] = [progress.step, inPlaceSince(progress)];
   return reachedAt === undefined || step !== visit.step
     ? undefined
     : { step, visit: visit.number, reachedAt };

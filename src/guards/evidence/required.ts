@@ -1,13 +1,13 @@
 // Whether what the checks have found lets a release go on.
 
 import { roughly } from "../../core/duration.ts";
-import type { Blocker } from "../../engine/step-guard.ts";
 import type { Grounds } from "../../engine/ended-steps.ts";
 import type { Plan } from "../../engine/plan.ts";
-import { isOverridden, type Progress } from "../../engine/progress.ts";
+import { begun, hasBegun, isOverridden, nextStep, type Progress } from "../../engine/progress.ts";
+import type { Blocker } from "../../engine/step-guard.ts";
+import type { Guarding, Standing, Stay } from "../state.ts";
 import { appliesAt, canJudge, type Duty } from "./applied-checks.ts";
 import { impasseAhead, impasseAt, titleOf, withStanding } from "./cleared-steps.ts";
-import type { Guarding, Standing, Stay } from "../state.ts";
 import { clears, crowding, recordFor } from "./records.ts";
 
 /** The checks of one release in one pass. */
@@ -37,7 +37,7 @@ export function awaitedVerdict(docket: Docket, progress: Progress): Blocker | un
 
 /** Why no wait will let the release leave its step or, before that has begun, enter it. */
 export function impasseOf(docket: Docket, progress: Progress): string | undefined {
-  const crowded = progress.entered && crowding(docket.guarding);
+  const crowded = hasBegun(progress) && crowding(docket.guarding);
   return crowded || docket.duties.map((duty) => impasseFor(duty, docket, progress)).find(Boolean);
 }
 
@@ -46,8 +46,8 @@ export function standingNow(docket: Docket, progress: Progress): Standing {
   const { guarding, duties } = docket;
   const { standing = {} } = guarding;
   if (isOverridden(progress)) {
-    const due = judging(docket, { ...progress, entered: true });
-    const leaving = { ...progress, entered: true as const };
+    const leaving = begun(progress);
+    const due = judging(docket, leaving);
     const excused = duties.filter(
       (duty) => due.includes(duty) || impasseFor(duty, docket, leaving) !== undefined,
     );
@@ -79,8 +79,9 @@ export function groundsOf(docket: Docket, progress: Progress): Grounds {
     : { how: "passed" };
 }
 
-function judgedStep({ behind, visit }: Guarding, { entered, step }: Progress): number | undefined {
-  if (entered) return step;
+function judgedStep({ behind, visit }: Guarding, progress: Progress): number | undefined {
+  const { step } = progress;
+  if (hasBegun(progress)) return step;
   return step === visit.step ? behind?.step : undefined;
 }
 
@@ -110,9 +111,9 @@ function impasseFor(
   { guarding: { standing = {} }, plan }: Docket,
   progress: Progress,
 ): string | undefined {
-  const { step, next = step + 1, entered } = progress;
+  const [step, next] = [progress.step, nextStep(progress)];
   const here = { plan, progress, from: step };
-  if (!entered) return impasseAhead(duty, standing, here);
+  if (!hasBegun(progress)) return impasseAhead(duty, standing, here);
   // Its verdict on this step is asked for anyway.
   const isJudging = canJudge(duty, step, here);
   return (

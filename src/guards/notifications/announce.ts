@@ -3,12 +3,12 @@
 import { bytesOf, LIMITS } from "../../core/limits.ts";
 import { pick } from "../../core/values.ts";
 import type { Wait } from "../../engine/move.ts";
-import { isOverridden, type Progress } from "../../engine/progress.ts";
+import { hasBegun, isOverridden, type Progress } from "../../engine/progress.ts";
 import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
 import type { GuardContext } from "../context.ts";
-import type { ReleaseEvent } from "../schema/guard.ts";
-import { type Evidence, SUMMARY_FIELDS, type Guarding, type Notification } from "../state.ts";
 import { isJudged, needsPerson } from "../evidence/records.ts";
+import type { ReleaseEvent } from "../schema/guard.ts";
+import { type Evidence, type Guarding, type Notification, SUMMARY_FIELDS } from "../state.ts";
 
 const SHORTENED_MESSAGE = 500;
 
@@ -69,7 +69,7 @@ function turns({ guards }: Guarding, progress: Progress, scene: GuardContext): H
   const { progress: before, guarding } = scene.release.status;
   if (outcome === "Aborted" && before.outcome !== outcome) return [["Aborted", `was aborted: ${rejection}`]];
   if (outcome === "Promoted" && endedAt !== undefined) return [["Succeeded", scene.promotedText(progress)]];
-  if (guarding || outcome || before.entered || before.step > 1) return [];
+  if (guarding || outcome || hasBegun(before) || before.step > 1) return [];
   const waiver = guards.find((guard) => guard.waiver)?.waiver;
   return [["Started", waiver ? `has started, and skips checks since ${waiver}` : "has started"]];
 }

@@ -7,10 +7,11 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { timestampOf } from "../../core/time.ts";
 import { pick } from "../../core/values.ts";
 import type { Step } from "../../engine/plan.ts";
-import { type CheckRecord, SUMMARY_FIELDS, type HookRecord } from "../../guards/state.ts";
+import { type CheckRecord, type HookRecord, SUMMARY_FIELDS } from "../../guards/state.ts";
 import { isOpen, isReadable } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
+import { viewOf } from "../../release/view.ts";
 import { imagesOf } from "../../workloads/template.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
 
@@ -85,19 +86,19 @@ export function historyOf({ releases }: Owner): HistoryEntry[] {
   });
 }
 
-function stepsOf({ spec, status }: Release): StepDetail[] {
-  const { step: current, outcome, reachedAt, left } = status.progress;
-  return spec.plan.steps.map((step, index) => {
+function stepsOf(release: Release): StepDetail[] {
+  const { step: current, outcome, inPlaceSince, left } = viewOf(release);
+  return release.spec.plan.steps.map((step, index) => {
     const passage = left?.find(({ from, to }) => from <= index + 1 && index + 1 <= to);
     if (passage && passage.how !== "passed")
       return { ...step, state: "skipped", shortcut: groundsText(passage) };
     if (index + 1 !== current) return { ...step, state: index + 1 < current ? "done" : "pending" };
     if (outcome) return { ...step, state: outcome === "Promoted" ? "done" : "stopped" };
-    const timed = reachedAt !== undefined && step.pauseSeconds;
+    const timed = inPlaceSince !== undefined && step.pauseSeconds;
     return {
       ...step,
       state: "current",
-      pauseEndsAt: timed ? timestampOf(reachedAt + timed * 1000) : undefined,
+      pauseEndsAt: timed ? timestampOf(inPlaceSince + timed * 1000) : undefined,
     };
   });
 }

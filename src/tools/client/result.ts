@@ -18,11 +18,12 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { detacherOf } from "../../release/acts.ts";
 import type { Release } from "../../release/schema.ts";
 import { detachmentOf, PASSED, promotedText } from "../../release/shortcuts.ts";
-import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { viewOf } from "../../release/view.ts";
 import { driverFor } from "../../workloads/drivers.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { isCaughtUp, replicasIn } from "../../workloads/owned-pods/pods.ts";
 import { profileFor, STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
-import { isCaughtUp, replicasIn } from "../../workloads/owned-pods/pods.ts";
 import { type FieldPath, type Profile, readField } from "../../workloads/profiles/profile.ts";
 import type { Target } from "../../workloads/target.ts";
 import { templateHash } from "../../workloads/template.ts";
@@ -142,8 +143,9 @@ function detachment({ workloads }: ResultContext): string | undefined {
 /** A BatchRelease ends by letting go, which after its last batch skips nothing. */
 function wasLetGo(release: Release): boolean {
   const { owner, plan } = release.spec;
-  const { outcome, step, reachedAt } = release.status.progress;
-  const isThrough = sameKind(owner, BATCH_RELEASE) && step === plan.steps.length && reachedAt !== undefined;
+  const { outcome, step, inPlaceSince } = viewOf(release);
+  const isThrough =
+    sameKind(owner, BATCH_RELEASE) && step === plan.steps.length && inPlaceSince !== undefined;
   return (
     outcome === "Abandoned" &&
     (!isThrough || plan.endings.letGo === "holds" || detachmentOf(release) !== undefined)

@@ -6,6 +6,7 @@ import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts"
 import { migrated } from "../../../src/release/migration/migrate.ts";
 import { record } from "../../../src/release/records.ts";
 import { type Release, STATE_VERSION } from "../../../src/release/schema.ts";
+import { shortcutsOf } from "../../../src/release/shortcuts.ts";
 import { trim } from "../../../src/runtime/kube/cache/trim.ts";
 import { fixturesOf } from "../../stored/moments.ts";
 
@@ -44,4 +45,22 @@ describe("a Release of format 1", () => {
 test.each([STATE_VERSION, STATE_VERSION + 1])("a Release of format %i is left alone", (stateVersion) => {
   const release = { ...old, status: { ...old.status, stateVersion } };
   expect(migrated(release)).toBe(release);
+});
+
+test.each([
+  [[], []],
+  [[{ command: "override", step: 2, by: "ann" }], ["step 2 was overridden by ann"]],
+  [[{ command: "override", step: 2, void: true }], []],
+  [[{ command: "promote", step: 2, reason: "late" }], ["steps 2 to 3 were skipped (late)"]],
+  [
+    [
+      { command: "jump", step: 1 },
+      { command: "approve", step: 3 },
+    ],
+    ["steps 1 to 2 were skipped"],
+  ],
+])("a promoted Release of format 1 with the log %j tells of %j", (log, shortcuts) => {
+  const progress = { ...old.status.progress, step: 3, outcome: "Promoted" };
+  expect(old.spec.plan.steps).toHaveLength(3);
+  expect(shortcutsOf(migrated({ ...old, status: { ...old.status, progress, log } }))).toEqual(shortcuts);
 });

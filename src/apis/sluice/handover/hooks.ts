@@ -1,7 +1,7 @@
 // KubeVela's webhooks. They can block a release, but never fail it.
 
+import { hasBegun, isInPlace, isOverridden, isTakenBack, type Progress } from "../../../engine/progress.ts";
 import type { StepBlocker } from "../../../engine/step-guard.ts";
-import { isOverridden, isTakenBack, type Progress } from "../../../engine/progress.ts";
 import type { Reply } from "../../../guards/calls/request.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Release } from "../../../release/schema.ts";
@@ -70,8 +70,8 @@ type Point = "enter" | "leave" | "end";
 function pointOf({ spec, status: { progress } }: Release): Point | undefined {
   if (progress.endedAt !== undefined) return "end";
   if (progress.outcome || spec.plan.paused) return undefined;
-  if (!progress.entered) return "enter";
-  return progress.reachedAt === undefined ? undefined : "leave";
+  if (!hasBegun(progress)) return "enter";
+  return !isInPlace(progress) ? undefined : "leave";
 }
 
 function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point): HookPoint[] {
