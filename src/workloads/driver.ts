@@ -18,7 +18,7 @@ export interface Revisions {
   settled?: boolean;
   /** The latest revision has ready pods, so it has been out before. */
   returning?: boolean;
-  /** What has to be so for a release to begin from these. */
+  /** What a fresh list has to confirm before a release begins from these. */
   assumes?: Assumption;
 }
 
@@ -50,7 +50,7 @@ export interface RevisionLabel {
   stable: string;
   /** Unknown until the workload's controller has named the revision. */
   updated?: string;
-  /** What has to be so for the stable Service to be pinned or unpinned on the word of this snapshot. */
+  /** What a fresh list has to confirm before the stable Service is pinned or unpinned. */
   assumes?: Assumption;
 }
 
@@ -113,3 +113,8 @@ export function sideBySide(
     stableNeeded: Math.min(Math.max(1, coming), replicas),
   };
 }
+
+export type ReleaseGoal = Extract<TargetGoal, { action: "release" }>;
+
+/** A goal under which the workload stays held. */
+export type HoldingGoal = Extract<TargetGoal, { action: "release" | "revert" }>;

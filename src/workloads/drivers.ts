@@ -2,20 +2,20 @@ import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../
 import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import { batchesDriver } from "./drivers/batches/driver.ts";
 import { deploymentDriver } from "./deployment/driver.ts";
+import type { Driver, DriverContext, Observed } from "./driver.ts";
+import { batchesDriver } from "./drivers/batches/driver.ts";
 import { stableDeployment } from "./drivers/copy/deployment.ts";
 import { copyDriver } from "./drivers/copy/driver.ts";
-import type { Driver, DriverContext, Observed } from "./driver.ts";
+import { stableBehindPartition } from "./drivers/copy/partitioned.ts";
 import { evictionDriver } from "./drivers/eviction/driver.ts";
 import { handoverDriver } from "./drivers/handover/driver.ts";
-import { stableBehindPartition } from "./drivers/copy/partitioned.ts";
 import { partitionDriver } from "./drivers/partition/driver.ts";
+import { surgeDriver } from "./drivers/surge/driver.ts";
 import { respectingPause } from "./holding/pause.ts";
 import { builtInProfile, COLLA_SET, profileFor } from "./profiles/built-in.ts";
 import { hasPartition, type Profile, readField } from "./profiles/profile.ts";
 import type { WorkloadProfile } from "./profiles/schema.ts";
-import { surgeDriver } from "./drivers/surge/driver.ts";
 import type { Mechanism, Style, Target } from "./target.ts";
 
 /** How a kind is released in a style. Undefined for a kind that we leave alone. */

@@ -1,11 +1,13 @@
 // What a Deployment's driver does alike in every style.
 
 import type { Deployment } from "../../core/kinds.ts";
-import { converging } from "../holding/claim.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
+import { dropClaimant, unclaim } from "../holding/claim.ts";
 import { amidOrphans } from "./orphans.ts";
-import { currentHash, type PodSet, podSetsOf } from "./replica-sets.ts";
-import { deleteRivals, deleteUnapproved } from "./scaling.ts";
+import { podSetsOf } from "./replica-sets.ts";
+import { currentHash } from "./revisions.ts";
+import { deleteRivals, deleteUnapproved, deletingSets } from "./rivals.ts";
+import { restoreStrategy } from "./strategy.ts";
 
 export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> {
   return {
@@ -19,24 +21,22 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
       const converge: Observed["converge"] = (goal) => {
         if (goal.action === "release" || goal.action === "revert")
           return amidOrphans(deployment, observed, goal, context);
-        const unapproved = deleteUnapproved(deployment, sets);
-        return unapproved.length > 0
-          ? converging(unapproved, "deleting empty ReplicaSets")
-          : observed.converge(goal);
+        return deletingSets(deleteUnapproved(deployment, sets)) ?? observed.converge(goal);
       };
       const park = observed.park?.bind(observed);
-      return {
-        ...observed,
-        converge,
-        park: park && (() => clearWay(deployment, sets, stableRevision) ?? park()),
-      };
+      const stable = sets.find(({ hash }) => hash === stableRevision);
+      // No release will be there to act if a parked Deployment comes back from 0 replicas.
+      const clearWay = (): Convergence | undefined =>
+        stable && deletingSets(deleteRivals(deployment, sets, stable));
+      return { ...observed, converge, park: park && (() => clearWay() ?? park()) };
     },
   };
 }
 
-/** An abort that lets go does not wait for its last round, and no release will act if the pods come back from 0. */
-function clearWay(deployment: Deployment, sets: PodSet[], stableRevision: string): Convergence | undefined {
-  const stable = sets.find(({ hash }) => hash === stableRevision);
-  const rivals = stable ? deleteRivals(deployment, sets, stable) : [];
-  return rivals.length > 0 ? converging(rivals, "deleting empty ReplicaSets") : undefined;
+/** Gives the user's strategy back. A Deployment that stays `paused` goes on waiting for a release. */
+export function restoreDeployment(draft: Deployment, { paused }: { paused: boolean }): void {
+  restoreStrategy(draft);
+  if (paused) return dropClaimant(draft);
+  unclaim(draft);
+  delete draft.spec.paused;
 }

@@ -8,9 +8,9 @@ import {
   ORIGINAL_DEPLOYMENT_STRATEGY,
   STABLE_REVISION,
 } from "../../core/kruise-keys.ts";
+import { DEPLOYMENT_SETTINGS, keepSurge } from "../drivers/surge/settings.ts";
 import type { HoldRule, Update } from "../holding/rule.ts";
 import { isStated } from "../holding/stated.ts";
-import { DEPLOYMENT_SETTINGS, keepSurge } from "../drivers/surge/settings.ts";
 import { type BatchStrategy, readBatchStrategy, writeBatchStrategy } from "./strategy.ts";
 
 const DEFAULT_LIMITS: RollingUpdateDeployment = { maxUnavailable: "25%", maxSurge: "25%" };

@@ -2,9 +2,8 @@
 
 import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
-import type { Convergence, DriverContext, Observed } from "../driver.ts";
+import type { Convergence, DriverContext, HoldingGoal, Observed } from "../driver.ts";
 import { evictUnadopted } from "../pods/ownerless.ts";
-import type { HoldingGoal } from "../owned-pods/driver.ts";
 
 export function amidOrphans(
   deployment: Deployment,

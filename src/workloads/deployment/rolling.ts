@@ -6,7 +6,10 @@ export interface Sizing {
   /** Pods that exist. More than `size` while it shrinks. */
   live: number;
   available: number;
-  /** Pods that may be available too. They free no other pod, and do not go for free themselves. */
+  /**
+   * Pods that only one of two caches shows as available.
+   * They do not add to the capacity, and removing one still uses up `maxUnavailable`.
+   */
   unsure?: number;
   goal: number;
 }

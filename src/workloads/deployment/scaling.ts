@@ -1,16 +1,14 @@
 import { type Deployment, REPLICA_SET, type ReplicaSet } from "../../core/kinds.ts";
 import { derivedName } from "../../core/names.ts";
 import { controllerReference, mark } from "../../core/objects.ts";
-import { create, edit, remove, type Write } from "../../core/writes.ts";
+import { create, edit, type Write } from "../../core/writes.ts";
 import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH, templateHash } from "../template.ts";
-import { isUnapproved, unapprovedOf } from "../holding/note.ts";
 import {
   groupOfSets,
   livePods,
   type PodSet,
   replicasOf,
-  runsTemplateOf,
   SEQUENCE,
   sequenceOf,
   SIZED_FOR,
@@ -65,7 +63,7 @@ export function crowdsOut({ replicaSet, size }: PodSet): boolean {
   return size > 0 && Number(replicaSet.metadata.annotations?.[SIZED_FOR]) === size;
 }
 
-/** One round of writes towards the goal of each set, within the limits. */
+/** The next writes towards the goal of each set, within the limits. */
 export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>, limits: Limits): Write[] {
   // Until it can start, Kubernetes would undo what the others gave up for it.
   if ([...goals].some(([set, goal]) => set.size === 0 && goal > 0 && !hasCaughtUp(set))) return [];
@@ -82,7 +80,10 @@ export function scaleTowards(deployment: Deployment, goals: Map<PodSet, number>,
   });
 }
 
-/** No dropped request: a pod that shows as failing may have recovered, and be the only one that serves. */
+/**
+ * Whether no pod is available, and the wanted ones are still starting. No other pod may go then: one that shows as
+ * failing may have recovered, and be the only one that serves.
+ */
 function awaitsFirstPod(goals: Map<PodSet, number>): boolean {
   const wanted = [...goals].filter(([, goal]) => goal > 0);
   const areStarting = wanted.every(([set, goal]) => set.size === goal && !groupOfSets([set]).problem);
@@ -90,50 +91,12 @@ function awaitsFirstPod(goals: Map<PodSet, number>): boolean {
 }
 
 /**
- * Whether the set's status shows our last write. The cache has that write at once, and until the status follows by
- * the watch, it may lack what Kubernetes did to the other sets, or count as available a pod that we removed.
- * Kubernetes would count that pod too, and empty the other sets for it.
+ * Whether the set's status shows our last write. Until it does, the cache may lack what Kubernetes did to the other
+ * sets. The status may also count a pod that we removed as available, and Kubernetes would empty other sets for it.
  */
 export function hasCaughtUp({ replicaSet: { metadata, status }, size }: PodSet): boolean {
   const observed = (status?.observedGeneration ?? 0) >= (metadata.generation ?? 0);
   return (observed || size === 0) && (status?.replicas ?? 0) <= size;
-}
-
-/**
- * Scaled up from 0, a paused Deployment starts the set of its template, or else its youngest. In a release
- * that has to be the stable one, so the sets that would come first are deleted once they are empty.
- */
-export function deleteRivals(deployment: Deployment, sets: PodSet[], stable: PodSet | undefined): Write[] {
-  const isGoing = (set: PodSet): boolean =>
-    groupOfSets([set]).pods === 0 || (replicasOf(deployment) === 0 && set.size === 0);
-  return rivalsOf(deployment, sets, stable)
-    .filter(isGoing)
-    .map(({ replicaSet }) => remove(replicaSet));
-}
-
-/**
- * The same goes for the next update, which is held before any release can act. So hand-back leaves no set of an
- * unapproved template that is younger than the Deployment's own.
- */
-export function deleteUnapproved(deployment: Deployment, sets: PodSet[]): Write[] {
-  const noted = unapprovedOf(deployment);
-  const own = sets.find((set) => runsTemplateOf(deployment, set));
-  if (!noted || !own || !deployment.spec.paused) return [];
-  return sets
-    .filter((set) => set !== own && born(set) >= born(own) && groupOfSets([set]).pods === 0)
-    .filter(({ replicaSet }) => isUnapproved(replicaSet.spec.template, noted))
-    .map(({ replicaSet }) => remove(replicaSet));
-}
-
-function born(set: PodSet | undefined): string {
-  return set?.replicaSet.metadata.creationTimestamp ?? "";
-}
-
-export function rivalsOf(deployment: Deployment, sets: PodSet[], stable: PodSet | undefined): PodSet[] {
-  if (runsTemplateOf(deployment, stable)) return [];
-  return sets.filter(
-    (set) => set !== stable && (runsTemplateOf(deployment, set) || born(set) >= born(stable)),
-  );
 }
 
 export function resize(

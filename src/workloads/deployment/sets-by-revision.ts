@@ -12,7 +12,7 @@ export interface SetsByRevision {
   strays: PodSet[];
 }
 
-/** A revision goes by its set's hash or by ours. */
+/** `revision` may be the ReplicaSet's hash, or our hash of its template. */
 export function setOfRevision(sets: PodSet[], revision: string): PodSet | undefined {
   return (
     sets.find(({ hash }) => hash === revision) ??
@@ -20,7 +20,7 @@ export function setOfRevision(sets: PodSet[], revision: string): PodSet | undefi
   );
 }
 
-export function castAround(
+export function setsByRevision(
   updated: PodSet | undefined,
   deployment: Deployment,
   sets: PodSet[],

@@ -6,10 +6,10 @@ import { DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { editTo, FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
-import { isHeld } from "./claim.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
-import type { Update } from "./rule.ts";
 import { type Profile, readField, writeField } from "../profiles/profile.ts";
+import { isHeld } from "./claim.ts";
+import type { Update } from "./rule.ts";
 import { isWished, owns } from "./stated.ts";
 
 type Pause = NonNullable<Profile["pause"]>;
@@ -37,7 +37,7 @@ export function notePause(
   if (paused) writeField(draft, pause.path, pause.value);
 }
 
-/** A pause that an earlier release left has no manager but us, in an object that tracks the fields of its spec. */
+/** Whether an earlier release left the pause: others manage fields of the spec, and none of them manages this one. */
 function isLeftOver(
   { metadata: { annotations = {}, managedFields = [] } }: KubeObject,
   { path }: Pause,
@@ -60,13 +60,13 @@ export function respectingPause(own: Driver, { pause }: Profile): Driver {
         keepPause(convergence, workload, pause, pending);
       const { state } = observed;
       const park = observed.park?.bind(observed);
-      const mixed = state.updated.pods + state.strays.pods > 0;
+      const hasOtherPods = state.updated.pods + state.strays.pods > 0;
       return {
         ...observed,
         park: park && (() => keeping(park())),
         converge(goal) {
           const leaving = goal.action === "resume" || goal.action === "clear";
-          const harmless = leaving ? context.abandoned : goal.action === "revert" && !mixed;
+          const harmless = leaving ? context.abandoned : goal.action === "revert" && !hasOtherPods;
           return harmless
             ? keeping(observed.converge(goal))
             : { writes: scaling(workload, observed, goal), pending };
@@ -76,7 +76,7 @@ export function respectingPause(own: Driver, { pause }: Profile): Driver {
   };
 }
 
-/** Kubernetes scales a paused workload, but for a Deployment in batches, which it leaves to us. */
+/** Kubernetes scales a paused workload itself, except a Deployment in batches. Its ReplicaSets are ours to scale. */
 function scaling(workload: KubeObject, observed: Observed, goal: TargetGoal): Write[] {
   if (workload.metadata.annotations?.[DEPLOYMENT_STRATEGY] === undefined) return [];
   const { pods } = observed.state.updated;
@@ -84,7 +84,7 @@ function scaling(workload: KubeObject, observed: Observed, goal: TargetGoal): Wr
   return observed.converge({ action: "release", amount: pods, pods, dropStrays: false, keep }).writes;
 }
 
-/** The same writes, but that the workload stays paused. */
+/** The same writes, changed so that the workload stays paused. */
 function keepPause(convergence: Convergence, workload: KubeObject, pause: Pause, why: string): Convergence {
   const writes = convergence.writes.flatMap((write) => {
     const isOwn = sameKind(write.ref, workload) && write.ref.name === workload.metadata.name;

@@ -4,13 +4,13 @@ import type { PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { isStopped } from "../holding/claim.ts";
 import type { Revisions } from "../driver.ts";
-import { isLive, isReady, podProblem } from "../pods/readiness.ts";
-import { sameTemplate } from "../template.ts";
+import { isStopped } from "../holding/claim.ts";
 import { isHeldFromOrphans, isUnnoted, notedStable } from "../holding/note.ts";
+import { isLive, isReady, podProblem } from "../pods/readiness.ts";
+import { type Profile, readField } from "../profiles/profile.ts";
+import { sameTemplate } from "../template.ts";
 import {
-  type WorkloadPods,
   hidesOldPods,
   isCaughtUp,
   isOrWillBeOwned,
@@ -20,8 +20,8 @@ import {
   runs,
   scopeOf,
   TAKEN_BACK,
+  type WorkloadPods,
 } from "./pods.ts";
-import { type Profile, readField } from "../profiles/profile.ts";
 
 export const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };
 
@@ -56,39 +56,39 @@ export function templateIn(history: PastRevision[], revision: string): PodTempla
 
 /** Undefined until the workload's controller has caught up, and the pods' cache shows an old pod if status does. */
 export function revisionsOf(
-  fleet: WorkloadPods,
+  owned: WorkloadPods,
   history: PastRevision[],
   before?: string,
 ): Revisions | undefined {
-  const { profile, workload, latest } = fleet;
+  const { profile, workload, latest } = owned;
   if (latest === undefined && profile.revisions && isCaughtUp(profile, workload)) {
     throw new Problem(`${nameOf(workload)} does not name its revision in ${profile.revisions.latest}`);
   }
-  if (latest === undefined || hidesOldPods(fleet)) return undefined;
+  if (latest === undefined || hidesOldPods(owned)) return undefined;
 
   const earlier = before === latest ? undefined : before;
-  const serving = dormantRevision(fleet, history, before) ?? servingRevision(fleet, earlier);
+  const serving = dormantRevision(owned, history, before) ?? servingRevision(owned, earlier);
   // With no old pod left, the steps are skipped only if status agrees, and none can come back.
-  const mayReturn = !profile.returnsAsLatest && lacksPods(fleet) && reported(fleet, "pods") < fleet.replicas;
-  const doubtful = reported(fleet, "pods") > reported(fleet, "updated") || mayReturn;
+  const mayReturn = !profile.returnsAsLatest && lacksPods(owned) && reported(owned, "pods") < owned.replicas;
+  const doubtful = reported(owned, "pods") > reported(owned, "updated") || mayReturn;
   const settled = serving === undefined ? !doubtful : serving === latest;
-  const leaving = fleet.pods.find((pod) => !runs(fleet, pod, latest));
-  const stable = settled ? latest : serving || earlier || (leaving && labelOf(fleet, leaving)) || latest;
+  const leaving = owned.pods.find((pod) => !runs(owned, pod, latest));
+  const stable = settled ? latest : serving || earlier || (leaving && labelOf(owned, leaving)) || latest;
   // An abort may need the template after the workload's controller has forgotten it.
   const stableTemplate = templateIn(history, stable);
-  const returning = fleet.pods.some((pod) => runs(fleet, pod, latest) && isReady(pod));
-  return { stable, latest, settled, returning, stableTemplate, assumes: fleet.allSeen };
+  const returning = owned.pods.some((pod) => runs(owned, pod, latest) && isReady(pod));
+  return { stable, latest, settled, returning, stableTemplate, assumes: owned.allSeen };
 }
 
-/** An update that was held stays so with no pods, and after that, or scaling would give it all of them. */
-function dormantRevision(fleet: WorkloadPods, history: PastRevision[], before?: string): string | undefined {
-  const { workload, replicas, latest, current } = fleet;
+/** The stable revision of a held workload that has, or just had, 0 replicas. No pod is left to tell it by. */
+function dormantRevision(owned: WorkloadPods, history: PastRevision[], before?: string): string | undefined {
+  const { workload, replicas, latest, current } = owned;
   if (!isStopped(workload)) return undefined;
   const earlier = history.filter(({ name, hash }) => latest !== name && latest !== hash);
   const noted = earlier.find(({ template }) => sameTemplate(template, notedStable(workload)));
   const wasEmpty = isUnnoted(workload) && current === latest && noted !== undefined && before === undefined;
   if (replicas > 0 && !wasEmpty) return undefined;
-  // Nor does a hold that the API server made by itself say what it replaced.
+  // A hold by the API server's policy notes no stable template, so the revision before is taken for it.
   const guesses = !isUnnoted(workload) || isHeldFromOrphans(workload);
   const previous = noted ?? (guesses ? earlier[0] : undefined);
   const named = latest?.startsWith(`${workload.metadata.name}-`);
@@ -96,23 +96,23 @@ function dormantRevision(fleet: WorkloadPods, history: PastRevision[], before?: 
 }
 
 /** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */
-function servingRevision(fleet: WorkloadPods, earlier: string | undefined): string | undefined {
-  const { latest, current } = fleet;
-  const live = fleet.pods.filter(isLive);
-  const old = live.filter((pod) => !runs(fleet, pod, latest));
+function servingRevision(owned: WorkloadPods, earlier: string | undefined): string | undefined {
+  const { latest, current } = owned;
+  const live = owned.pods.filter(isLive);
+  const old = live.filter((pod) => !runs(owned, pod, latest));
   const readyPods = (revision: string): number =>
-    old.filter((pod) => runs(fleet, pod, revision) && isReady(pod)).length;
-  const others = [...new Set(old.map((pod) => labelOf(fleet, pod)))]
+    old.filter((pod) => runs(owned, pod, revision) && isReady(pod)).length;
+  const others = [...new Set(old.map((pod) => labelOf(owned, pod)))]
     .filter((revision) => revision !== TAKEN_BACK)
     .toSorted((a, b) => readyPods(b) - readyPods(a) || a.localeCompare(b));
   // A pod that is missing comes back as the current revision, and so do those that we replace because they fail.
   const failed = current !== latest && old.length > 0 && old.every((pod) => podProblem([pod]));
-  const returning = lacksPods(fleet) || failed ? current : undefined;
+  const returning = lacksPods(owned) || failed ? current : undefined;
   // A workload that was made again names its template as the current revision, though that may never have worked.
   const own = live.filter((pod) => !old.includes(pod));
   const fails = old.some(isReady) && own.every((pod) => podProblem([pod]));
-  const isUntried = current === latest && (fails || isHeldFromOrphans(fleet.workload));
+  const isUntried = current === latest && (fails || isHeldFromOrphans(owned.workload));
   return [earlier, isUntried ? undefined : current, ...others].find(
-    (revision) => revision && (revision === returning || live.some((pod) => runs(fleet, pod, revision))),
+    (revision) => revision && (revision === returning || live.some((pod) => runs(owned, pod, revision))),
   );
 }

@@ -15,14 +15,14 @@ import type { Assumption } from "../../core/writes.ts";
 import type { PodGroup, TargetState } from "../../engine/observation.ts";
 import type { RevisionLabel } from "../driver.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods/readiness.ts";
+import { type FieldPath, type Profile, readField } from "../profiles/profile.ts";
 import type { Target } from "../target.ts";
 import { POD_TEMPLATE_HASH } from "../template.ts";
-import { type FieldPath, type Profile, readField } from "../profiles/profile.ts";
 
 /** Kruise turns this condition off before it changes a pod in place. The pod's readiness follows later. */
 const IN_PLACE_READY = "InPlaceUpdateReady";
 
-/** In place of the revision, on a new pod that its controller is not to count as one. */
+/** The revision label that `reinstate` gives a new pod, so that its controller no longer counts it as updated. */
 export const TAKEN_BACK = "taken-back";
 
 export interface WorkloadPods {
@@ -30,7 +30,7 @@ export interface WorkloadPods {
   workload: KubeObject;
   replicas: number;
   pods: Pod[];
-  /** That the cache lacks none of them. */
+  /** For writes that are safe only if the cache lacks none of them. */
   allSeen: Assumption;
   /** The revision of the template. Undefined until the workload's controller has caught up with the spec. */
   latest?: string;
@@ -38,7 +38,7 @@ export interface WorkloadPods {
   current?: string;
 }
 
-/** A fleet's pods by the part that they play in a release. Terminating ones are included. */
+/** A workload's pods by the part that they play in a release. Terminating ones are included. */
 export interface PodsByRevision {
   template: TargetState["template"];
   label: RevisionLabel;
@@ -63,26 +63,26 @@ export function workloadPodsOf(profile: Profile, workload: KubeObject, snapshot:
   };
 }
 
-/** A spec defaults to one pod, and a status leaves out a count of none. */
+/** An absent count means 1 in a spec, and 0 in a status. */
 export function replicasIn({ replicas }: Profile, workload: KubeObject): number {
   return readField<number>(workload, replicas) ?? (replicas.startsWith("spec.") ? 1 : 0);
 }
 
-/** A count in the workload's status, which leaves out one of none. */
+/** A count in the workload's status, where 0 is left out. */
 export function reported({ profile, workload }: WorkloadPods, count: "pods" | "updated"): number {
   return readField<number>(workload, profile.status[count]) ?? 0;
 }
 
 /** Whether status counts a pod of another revision than the latest, and the cache shows none that it could be. */
-export function hidesOldPods(fleet: WorkloadPods): boolean {
-  const countsOld = reported(fleet, "pods") > reported(fleet, "updated");
-  // But for a DaemonSet's, status may count a terminating pod as old whatever it runs.
+export function hidesOldPods(owned: WorkloadPods): boolean {
+  const countsOld = reported(owned, "pods") > reported(owned, "updated");
+  // Except in a DaemonSet, status may count a terminating pod as old whatever it runs.
   const seemsOld = (pod: Pod): boolean =>
-    !runs(fleet, pod, fleet.latest) || (!isLive(pod) && !fleet.profile.returnsAsLatest);
-  return countsOld && !fleet.pods.some(seemsOld);
+    !runs(owned, pod, owned.latest) || (!isLive(pod) && !owned.profile.returnsAsLatest);
+  return countsOld && !owned.pods.some(seemsOld);
 }
 
-/** Whether all its pods still seem to be an earlier workload's of its name, or nobody's. They serve all the same. */
+/** Whether the workload was made again, and the cache shows its pods with no owner or with the earlier one. */
 export function awaitsAdoption({ workload, pods, replicas, allSeen }: WorkloadPods): boolean {
   const isOrphan = (pod: KubeObject): boolean => !isDeleting(pod) && isOrWillBeOwned(pod, workload);
   return replicas > 0 && pods.length === 0 && allSeen.objects.some(isOrphan);
@@ -131,30 +131,30 @@ export function labelOf({ profile }: WorkloadPods, { metadata: { labels = {} } }
 }
 
 /** Some controllers label a pod with only the end of its revision's name. */
-export function runs(fleet: WorkloadPods, pod: Pod, revision: string | undefined): boolean {
-  const label = labelOf(fleet, pod);
+export function runs(owned: WorkloadPods, pod: Pod, revision: string | undefined): boolean {
+  const label = labelOf(owned, pod);
   return revision !== undefined && (revision === label || revision.endsWith(`-${label}`));
 }
 
 export function podsByRevision(
-  fleet: WorkloadPods,
+  owned: WorkloadPods,
   target: Pick<Target, "revision" | "stableRevision" | "rollback">,
 ): PodsByRevision {
   const { revision, stableRevision } = target;
-  const updated = fleet.pods.filter((pod) => runs(fleet, pod, revision));
-  const others = fleet.pods.filter((pod) => !runs(fleet, pod, revision));
-  const stable = others.filter((pod) => runs(fleet, pod, stableRevision));
-  const valueOf = ([pod]: Pod[], name: string): string => (pod ? labelOf(fleet, pod) : name);
+  const updated = owned.pods.filter((pod) => runs(owned, pod, revision));
+  const others = owned.pods.filter((pod) => !runs(owned, pod, revision));
+  const stable = others.filter((pod) => runs(owned, pod, stableRevision));
+  const valueOf = ([pod]: Pod[], name: string): string => (pod ? labelOf(owned, pod) : name);
   return {
-    template: templateRole(fleet, target),
+    template: templateRole(owned, target),
     label: {
-      key: fleet.profile.revisionLabel,
+      key: owned.profile.revisionLabel,
       stable: valueOf(stable, stableRevision),
       updated: valueOf(updated, revision),
     },
     stable,
     updated,
-    strays: others.filter((pod) => !runs(fleet, pod, stableRevision)),
+    strays: others.filter((pod) => !runs(owned, pod, stableRevision)),
   };
 }
 
@@ -176,10 +176,10 @@ export function isServing({ profile }: WorkloadPods, pod: Pod): boolean {
   return isReady(pod) && available && !(profile.inPlace && changing);
 }
 
-export function groupOfPods(fleet: WorkloadPods, pods: Pod[]): PodGroup {
+export function groupOfPods(owned: WorkloadPods, pods: Pod[]): PodGroup {
   return {
     pods: pods.filter(mayServe).length,
-    ready: pods.filter((pod) => isServing(fleet, pod)).length,
+    ready: pods.filter((pod) => isServing(owned, pod)).length,
     problem: podProblem(pods),
   };
 }

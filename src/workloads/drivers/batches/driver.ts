@@ -5,36 +5,33 @@ import { sameJson } from "../../../core/values.ts";
 import { assuming, disown, edit, editTo, remove, type Write } from "../../../core/writes.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import type { TargetState } from "../../../engine/observation.ts";
-import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../../holding/claim.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
-import type { HoldingGoal } from "../../owned-pods/driver.ts";
-import type { Target } from "../../target.ts";
-import { POD_TEMPLATE_HASH } from "../../template.ts";
-import { sizeSets } from "./sizes.ts";
-import { type SetsByRevision, castAround, setOfRevision } from "../../deployment/sets-by-revision.ts";
-import { deploymentDriver } from "../../deployment/driver.ts";
+import { deploymentDriver, restoreDeployment } from "../../deployment/driver.ts";
 import {
-  deploymentRevisions,
   groupOfSets,
-  isDeploymentAt,
   knownSets,
   livePods,
   type PodSet,
   podSetsOf,
   replicasOf,
   runsTemplateOf,
-  templateRole,
 } from "../../deployment/replica-sets.ts";
+import { deploymentRevisions, isDeploymentAt, templateRole } from "../../deployment/revisions.ts";
+import { deleteRivals, deletingSets, rivalsOf } from "../../deployment/rivals.ts";
 import { finishRecreate } from "../../deployment/rolled-out.ts";
-import { crowdsOut, deleteRivals, resize, rivalsOf, unbornSet } from "../../deployment/scaling.ts";
+import { crowdsOut, resize, unbornSet } from "../../deployment/scaling.ts";
+import { setOfRevision, setsByRevision, type SetsByRevision } from "../../deployment/sets-by-revision.ts";
 import {
   type BatchStrategy,
   leavesSetsAlone,
   limitsOf,
   readBatchStrategy,
-  restoreStrategy,
   writeBatchStrategy,
 } from "../../deployment/strategy.ts";
+import type { Convergence, Driver, DriverContext, HoldingGoal, Observed } from "../../driver.ts";
+import { claim, converging, handBack, isClaimed } from "../../holding/claim.ts";
+import type { Target } from "../../target.ts";
+import { POD_TEMPLATE_HASH } from "../../template.ts";
+import { sizeSets } from "./sizes.ts";
 
 /** Batches inside a Deployment, which is kept from rolling while we scale its ReplicaSets. */
 export const batchesDriver: Driver<Deployment> = deploymentDriver({
@@ -47,19 +44,19 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const { target, snapshot } = context;
   const sets = podSetsOf(deployment, snapshot);
   const template = templateRole(deployment, sets, target);
-  const cast = castOf(deployment, sets, target, template);
+  const groups = batchSets(deployment, sets, target, template);
   const replicas = replicasOf(deployment);
   const { surge } = limitsOf(strategyOf(deployment).rollingUpdate, replicas);
-  const { updated } = cast;
+  const { updated } = groups;
   return {
     state: {
       template,
       replicas,
-      stable: groupOfSets([cast.stable]),
+      stable: groupOfSets([groups.stable]),
       stableLeaves: template === "released" && updated !== undefined && crowdsOut(updated),
       updated: groupOfSets([updated]),
-      strays: groupOfSets(cast.strays),
-      surplus: cast.stable && "returns",
+      strays: groupOfSets(groups.strays),
+      surplus: groups.stable && "returns",
       replacesPods: true,
       sparesOne: true,
       // Without surge, the last stable pod has room only once the last canary pod has gone.
@@ -68,25 +65,29 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
     updatedPods: livePods([updated]),
     converge(goal) {
-      const convergence = converge(deployment, cast, goal, context);
+      const convergence = converge(deployment, groups, goal, context);
       if (goal.action === "resume" || goal.action === "clear") return convergence;
       const reverts = goal.action === "revert";
-      const rivals = clearWay(deployment, sets, cast, goal);
-      if (rivals.length > 0) return converging(rivals, "deleting unwanted ReplicaSets");
+      const deleting = deletingSets(clearWay(deployment, sets, groups, goal));
+      if (deleting) return deleting;
       // Beside a full set, Kubernetes may have emptied the stable one before our cache has heard.
-      const full = reverts && sets.some((set) => set !== cast.stable && set.size > 0 && set.size >= replicas);
-      // Until it was set to `Recreate`, Kubernetes was filling an interrupted update's sets up to the surge.
-      const interrupted = !updated?.size && cast.strays.some(({ size }) => size > 0);
+      const full =
+        reverts && sets.some((set) => set !== groups.stable && set.size > 0 && set.size >= replicas);
+      // Until it was set to `Recreate`, Kubernetes was filling the stray sets up to the surge.
+      const filling = !updated?.size && groups.strays.some(({ size }) => size > 0);
       // Kubernetes may have made the first set before the Deployment was paused.
       const first = replicas > 0 && sets.length === 0;
-      if (!full && !interrupted && !first) return convergence;
+      if (!full && !filling && !first) return convergence;
       return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
   };
 }
 
-/** With the stable set alone, nothing keeps Kubernetes from scaling to 0, and from starting another set next. */
+/**
+ * Deletes the rivals of the stable set, on the way back and while a Deployment is too small for a new pod. With one
+ * active set, Kubernetes scales it to 0 by itself, and would start a rival when the replicas return.
+ */
 function clearWay(
   deployment: Deployment,
   sets: PodSet[],
@@ -102,7 +103,7 @@ function clearWay(
   return deleteRivals(deployment, sets, stable);
 }
 
-function castOf(
+function batchSets(
   deployment: Deployment,
   sets: PodSet[],
   target: Target,
@@ -111,7 +112,7 @@ function castOf(
   const updated =
     setOfRevision(sets, target.revision) ??
     (template === "released" ? unbornSet(deployment, sets) : undefined);
-  return castAround(updated, deployment, sets, target);
+  return setsByRevision(updated, deployment, sets, target);
 }
 
 function strategyOf(deployment: Deployment): BatchStrategy {
@@ -123,24 +124,24 @@ function strategyOf(deployment: Deployment): BatchStrategy {
 
 function converge(
   deployment: Deployment,
-  cast: SetsByRevision,
+  groups: SetsByRevision,
   goal: TargetGoal,
   context: DriverContext,
 ): Convergence {
   if (goal.action === "resume" || goal.action === "clear") {
-    return handBack(deployment, [...restore(deployment), ...recreate(deployment, cast)]);
+    return handBack(deployment, [...restore(deployment), ...recreate(deployment, groups)]);
   }
   const strategy = strategyOf(deployment);
-  const draft = heldCopy(deployment, strategy, context);
+  const draft = heldDraft(deployment, strategy, context);
   const held = sameJson(deployment, draft);
   writeBatchStrategy(draft, { ...strategy, partition: goal.action === "release" ? goal.amount : 0 });
-  if (goal.action === "release") reportProgress(draft, cast.updated, goal.pods);
+  if (goal.action === "release") reportProgress(draft, groups.updated, goal.pods);
   const marks = editTo(deployment, draft);
   // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
   const onlyReport = marks.length === 0 || (goal.action === "release" && held);
   const updating = `updating Deployment ${deployment.metadata.name}`;
   if (!leavesSetsAlone(deployment)) return converging(marks, updating);
-  const sizing = sizeSets(deployment, cast, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
+  const sizing = sizeSets(deployment, groups, goal, limitsOf(strategy.rollingUpdate, replicasOf(deployment)));
   const own = onlyReport ? disown(deployment, "spec") : marks;
   if (own.length === 0) return { ...sizing, reports: marks };
   const pending = sizing.pending ?? (marks.length > 0 ? updating : undefined);
@@ -148,7 +149,7 @@ function converge(
 }
 
 /** The Deployment as a release needs it. Every pass asks, so only the parts that may differ are copied. */
-function heldCopy(deployment: Deployment, strategy: BatchStrategy, context: DriverContext): Deployment {
+function heldDraft(deployment: Deployment, strategy: BatchStrategy, context: DriverContext): Deployment {
   const { metadata, spec } = deployment;
   const draft: Deployment = {
     ...deployment,
@@ -188,9 +189,7 @@ function recreate(deployment: Deployment, { stable, updated, strays }: SetsByRev
 function restore(deployment: Deployment, { paused = false } = {}): Write[] {
   if (!readBatchStrategy(deployment) && !isClaimed(deployment)) return [];
   return edit(deployment, (draft) => {
-    (paused ? dropClaimant : unclaim)(draft);
-    if (!paused) delete draft.spec.paused;
-    restoreStrategy(draft);
+    restoreDeployment(draft, { paused });
     mark(draft, "labels", { [STABLE_REVISION]: undefined });
   });
 }

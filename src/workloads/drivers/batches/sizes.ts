@@ -1,36 +1,35 @@
 import type { Deployment } from "../../../core/kinds.ts";
 import type { Write } from "../../../core/writes.ts";
 import type { Keep, TargetGoal } from "../../../engine/goals.ts";
-import type { Convergence } from "../../driver.ts";
-import type { SetsByRevision } from "../../deployment/sets-by-revision.ts";
 import { groupOfSets, type PodSet, replicasOf } from "../../deployment/replica-sets.ts";
 import { shareAmongOld } from "../../deployment/rolling.ts";
 import { hasCaughtUp, proportionalSize, resize, scaleTowards } from "../../deployment/scaling.ts";
+import type { SetsByRevision } from "../../deployment/sets-by-revision.ts";
 import type { Limits } from "../../deployment/strategy.ts";
+import type { Convergence, ReleaseGoal } from "../../driver.ts";
 
-export type SizingGoal =
-  Omit<Extract<TargetGoal, { action: "release" }>, "amount"> | Extract<TargetGoal, { action: "revert" }>;
+export type SizingGoal = Omit<ReleaseGoal, "amount"> | Extract<TargetGoal, { action: "revert" }>;
 
-/** Scales the ReplicaSets of a paused Deployment one round towards the goal. */
+/** Scales the ReplicaSets of a paused Deployment one move towards the goal. */
 export function sizeSets(
   deployment: Deployment,
-  cast: SetsByRevision,
+  groups: SetsByRevision,
   goal: SizingGoal,
   limits: Limits,
 ): Convergence {
   const replicas = replicasOf(deployment);
-  if (replicas > 0 && areAllEmpty(cast))
+  if (replicas > 0 && areAllEmpty(groups))
     return { writes: [], pending: `waiting for Deployment ${deployment.metadata.name} to scale up from 0` };
   const goals =
-    goal.action === "revert" ? revertedSizes(cast, replicas) : releasedSizes(cast, goal, replicas);
-  for (const set of keptSets(cast, goal.keep)) goals.set(set, Math.max(1, goals.get(set) ?? 0));
+    goal.action === "revert" ? revertedSizes(groups, replicas) : releasedSizes(groups, goal, replicas);
+  for (const set of keptSets(groups, goal.keep)) goals.set(set, Math.max(1, goals.get(set) ?? 0));
   // Kubernetes fills a set that is left alone, so the stable one is the last to go.
-  const { stable } = cast;
+  const { stable } = groups;
   const others = [...goals.keys()].some((set) => set !== stable && set.size > 0);
   if (replicas === 0 && stable?.size && others) goals.set(stable, 1);
 
   // The new set follows a scaled Deployment in one write, since that write also forgets the size before.
-  const { updated } = cast;
+  const { updated } = groups;
   const writes =
     goal.action === "release" && updated && proportionalSize(updated, replicas) !== updated.size
       ? rescale(deployment, updated, goals, {
@@ -59,7 +58,7 @@ function rescale(
   const [replicas, sets] = [replicasOf(deployment), [...goals.keys()]];
   const room = replicas + options.limits.surge - sets.reduce((sum, { size }) => sum + size, 0);
   const grown = Math.min(proportionalSize(updated, replicas), updated.size + room);
-  // Capacity goes before the ratio, where the old sets' pods are not available.
+  // While the old sets' pods are not available, the new set keeps the pods that `maxUnavailable` needs.
   const others = sets.reduce((sum, set) => sum + (set === updated ? 0 : set.available), 0);
   const needed = Math.min(updated.available, replicas - options.limits.unavailable - others);
   const size = Math.max(needed, Math.min(Math.max(updated.size, grown), goals.get(updated) ?? 0));

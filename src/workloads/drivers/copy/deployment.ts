@@ -6,19 +6,19 @@ import { mark, nameOf } from "../../../core/objects.ts";
 import { assuming, disown, edit, type Write } from "../../../core/writes.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import { NO_PODS } from "../../../engine/observation.ts";
+import { restoreDeployment } from "../../deployment/driver.ts";
 import {
   besideStable,
-  deploymentRevisions,
   groupOfSets,
-  isDeploymentAt,
   knownSets,
   type PodSet,
   podSetsOf,
   replicasOf,
-  templateRole,
 } from "../../deployment/replica-sets.ts";
+import { deploymentRevisions, isDeploymentAt, templateRole } from "../../deployment/revisions.ts";
+import { deleteRivals } from "../../deployment/rivals.ts";
 import { rollingOut } from "../../deployment/rolled-out.ts";
-import { deleteRivals, scaleTowards, stableSet } from "../../deployment/scaling.ts";
+import { scaleTowards, stableSet } from "../../deployment/scaling.ts";
 import {
   leavesSetsAlone,
   limitsOf,
@@ -28,7 +28,7 @@ import {
   stopRolling,
 } from "../../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
-import { claim, converging, dropClaimant, handBack, isClaimed, unclaim } from "../../holding/claim.ts";
+import { claim, converging, handBack, isClaimed } from "../../holding/claim.ts";
 import { POD_TEMPLATE_HASH } from "../../template.ts";
 
 export const stableDeployment: Driver<Deployment> = {
@@ -107,10 +107,5 @@ function replaceStrays(original: Original): Write[] {
 }
 
 function restore(deployment: Deployment, { paused = false } = {}): Write[] {
-  if (!isClaimed(deployment)) return [];
-  return edit(deployment, (draft) => {
-    (paused ? dropClaimant : unclaim)(draft);
-    restoreStrategy(draft);
-    if (!paused) delete draft.spec.paused;
-  });
+  return isClaimed(deployment) ? edit(deployment, (draft) => restoreDeployment(draft, { paused })) : [];
 }

@@ -6,9 +6,8 @@ import { create, type Write } from "../../../core/writes.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import { withCause } from "../../../engine/move.ts";
 import { NO_PODS, type TargetState } from "../../../engine/observation.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
+import type { Convergence, Driver, DriverContext, HoldingGoal, Observed, ReleaseGoal } from "../../driver.ts";
 import { converging } from "../../holding/claim.ts";
-import type { HoldingGoal } from "../../owned-pods/driver.ts";
 import { evictOwnerless } from "../../pods/ownerless.ts";
 import { isLive, together } from "../../pods/readiness.ts";
 import { readField } from "../../profiles/profile.ts";
@@ -113,7 +112,7 @@ function hold(canary: Canary, goal: HoldingGoal, planned: Write[]): Convergence 
 }
 
 /** A copy shrinks only with a workload that is scaled to 0, since its pods may be serving. */
-function resize(canary: Canary, { pods, keep }: Extract<TargetGoal, { action: "release" }>): Write[] {
+function resize(canary: Canary, { pods, keep }: ReleaseGoal): Write[] {
   const { workload, original, context, template, copies, current } = canary;
   if (current && original.state.replicas === 0 && !keep.updated) return emptyCopy(current, copies);
   if (current) return scaleCopy(current, Math.max(pods, current.replicas));

@@ -2,31 +2,24 @@ import type { Pod, PodTemplate } from "../../../core/kinds.ts";
 import { DAEMONSET_ORIGINAL_STRATEGY } from "../../../core/kruise-keys.ts";
 import { type KubeObject, mark } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import type { Driver } from "../../driver.ts";
-import { isLive } from "../../pods/readiness.ts";
-import { DAEMON_SET } from "../../profiles/built-in.ts";
+import type { Driver, HoldingGoal } from "../../driver.ts";
+import { keptPods, lackingOnNodes, releasable } from "../../owned-pods/choosing.ts";
+import { abortByTemplate, type Adjustment, observeOwnedPods } from "../../owned-pods/driver.ts";
+import { evictWithinLimit } from "../../owned-pods/evictions.ts";
 import { historyOf, type PastRevision, revisionsOf } from "../../owned-pods/history.ts";
 import {
+  isCaughtUp,
+  isServing,
   podsByRevision,
   type WorkloadPods,
   workloadPodsOf,
-  isCaughtUp,
-  isServing,
 } from "../../owned-pods/pods.ts";
+import type { WorkloadView } from "../../owned-pods/view.ts";
+import { newestFirst } from "../../pods/order.ts";
+import { isLive } from "../../pods/readiness.ts";
+import { DAEMON_SET } from "../../profiles/built-in.ts";
 import { readField } from "../../profiles/profile.ts";
-import {
-  abortByTemplate,
-  type HoldingGoal,
-  keptPods,
-  lackingOnNodes,
-  newestFirst,
-  observeFleet,
-  releasable,
-  type Round,
-} from "../../owned-pods/driver.ts";
-import type { Scene } from "../../owned-pods/state.ts";
 import { sameTemplate, templateHash } from "../../template.ts";
-import { evictWithinLimit } from "../../owned-pods/evictions.ts";
 import { DAEMONSET_CONTROL, DAEMONSET_REVISION, restoreRolling, stopRolling } from "./hold.ts";
 
 const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
@@ -37,25 +30,31 @@ const DELETION_COST = "controller.kubernetes.io/pod-deletion-cost";
  */
 export const evictionDriver: Driver = {
   revisions(workload, snapshot, stable) {
-    const { fleet, history, hashOf } = survey(workload, snapshot);
-    const revisions = revisionsOf(fleet, history, stable && hashOf(stable));
+    const { owned, history, hashOf } = survey(workload, snapshot);
+    const revisions = revisionsOf(owned, history, stable && hashOf(stable));
     return revisions && { ...revisions, latest: templateHash(templateOf(workload)) };
   },
 
   isAt: (workload, revision) => templateHash(templateOf(workload)) === revision,
 
   observe(workload, context) {
-    const { fleet, hashOf } = survey(workload, context.snapshot);
+    const { owned, hashOf } = survey(workload, context.snapshot);
     const { revision, stableRevision, rollback } = context.target;
-    const cast = podsByRevision(fleet, {
+    const groups = podsByRevision(owned, {
       revision: hashOf(revision),
       stableRevision: hashOf(stableRevision),
       rollback,
     });
     const untouched =
-      workload.metadata.annotations?.[DAEMONSET_CONTROL]?.includes(`"${cast.label.updated}"`) !== true;
+      workload.metadata.annotations?.[DAEMONSET_CONTROL]?.includes(`"${groups.label.updated}"`) !== true;
     const saved = workload.metadata.annotations?.[DAEMONSET_ORIGINAL_STRATEGY] !== undefined;
-    return observeFleet(fleet, cast, context, { untouched, round, saved, restore: restoreRolling, park });
+    return observeOwnedPods(owned, groups, context, {
+      untouched,
+      adjust,
+      saved,
+      restore: restoreRolling,
+      park,
+    });
   },
 };
 
@@ -69,36 +68,36 @@ function templateOf(workload: KubeObject): PodTemplate {
 }
 
 interface Survey {
-  fleet: WorkloadPods;
+  owned: WorkloadPods;
   history: PastRevision[];
   /** The hash that pods have for a revision of either name. */
   hashOf: (revision: string) => string;
 }
 
 function survey(workload: KubeObject, snapshot: Snapshot): Survey {
-  const fleet = workloadPodsOf(DAEMON_SET, workload, snapshot);
-  const history = historyOf(fleet, snapshot);
+  const owned = workloadPodsOf(DAEMON_SET, workload, snapshot);
+  const history = historyOf(owned, snapshot);
   const latest = history.find(({ template }) => sameTemplate(template, templateOf(workload)));
   return {
-    fleet: { ...fleet, latest: isCaughtUp(DAEMON_SET, workload) ? latest?.hash : undefined },
+    owned: { ...owned, latest: isCaughtUp(DAEMON_SET, workload) ? latest?.hash : undefined },
     history,
     hashOf: (revision) =>
       history.find(({ template }) => templateHash(template) === revision)?.hash ?? revision,
   };
 }
 
-function round(scene: Scene, goal: HoldingGoal): Round {
-  if (goal.action === "revert" && scene.template === "released") return abortByTemplate(scene, stopRolling);
-  const { fleet, label, replicas } = scene;
-  const wanted = goal.action === "release" ? releasable(scene, goal) : 0;
-  const kept = keptPods(scene, goal.keep, newestFirst);
-  const outdated = [...scene.strays, ...(goal.action === "release" ? scene.stable : scene.updated)].filter(
+function adjust(view: WorkloadView, goal: HoldingGoal): Adjustment {
+  if (goal.action === "revert" && view.template === "released") return abortByTemplate(view, stopRolling);
+  const { owned, label, replicas } = view;
+  const wanted = goal.action === "release" ? releasable(view, goal) : 0;
+  const kept = keptPods(view, goal.keep, newestFirst);
+  const outdated = [...view.strays, ...(goal.action === "release" ? view.stable : view.updated)].filter(
     isLive,
   );
   const leaving = outdated
     .filter((pod) => !kept.includes(pod))
-    .toSorted(evictionOrder(scene))
-    .slice(0, goal.action === "release" ? lackingOnNodes(scene, wanted) : undefined);
+    .toSorted(evictionOrder(view))
+    .slice(0, goal.action === "release" ? lackingOnNodes(view, wanted) : undefined);
   return {
     steer(draft) {
       stopRolling(draft);
@@ -113,17 +112,17 @@ function round(scene: Scene, goal: HoldingGoal): Round {
         }),
       });
     },
-    writes: evictWithinLimit(fleet, leaving),
+    writes: evictWithinLimit(owned, leaving),
     pending: leaving.length > 0 ? `evicting pods, ${leaving.length} to go` : undefined,
   };
 }
 
 /** Pending, then not ready, then strays, then the lower deletion cost, then the newer. */
-function evictionOrder({ fleet, strays }: Scene): (a: Pod, b: Pod) => number {
+function evictionOrder({ owned, strays }: WorkloadView): (a: Pod, b: Pod) => number {
   const stray = new Set(strays);
   const ranks: ((pod: Pod) => unknown)[] = [
     (pod) => pod.status?.phase !== "Pending",
-    (pod) => isServing(fleet, pod),
+    (pod) => isServing(owned, pod),
     (pod) => !stray.has(pod),
     (pod) => Number(pod.metadata.annotations?.[DELETION_COST]) || 0,
   ];

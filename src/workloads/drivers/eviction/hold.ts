@@ -1,9 +1,9 @@
 import { CONTROL_INFO, DAEMONSET_ORIGINAL_STRATEGY } from "../../../core/kruise-keys.ts";
 import { type KubeObject, mark } from "../../../core/objects.ts";
 import { type HoldRule, profileRule } from "../../holding/rule.ts";
+import { isStated } from "../../holding/stated.ts";
 import { DAEMON_SET } from "../../profiles/built-in.ts";
 import { readField, writeField } from "../../profiles/profile.ts";
-import { isStated } from "../../holding/stated.ts";
 
 /** Annotations on a DaemonSet in release. Clients of Kruise Rollouts read its revisions and its batch there. */
 export const DAEMONSET_REVISION = "rollouts.kruise.io/daemonset-revision";

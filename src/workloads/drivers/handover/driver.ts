@@ -2,20 +2,20 @@
 
 import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import { Problem } from "../../../core/problem.ts";
-import { assuming, confirm, disown, type Write } from "../../../core/writes.ts";
+import { assuming, confirm, type Write } from "../../../core/writes.ts";
 import { resolveAmount } from "../../../engine/amounts.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import { withCause } from "../../../engine/move.ts";
 import { NO_PODS, type PodGroup } from "../../../engine/observation.ts";
-import { converging } from "../../holding/claim.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
-import { isReady } from "../../pods/readiness.ts";
+import { converging } from "../../holding/claim.ts";
+import { isReady, together } from "../../pods/readiness.ts";
 import { type Profile, readField } from "../../profiles/profile.ts";
-import { newestFirst } from "../../owned-pods/driver.ts";
 import type { Transfer } from "../../target.ts";
 import { templateHash } from "../../template.ts";
-import { type Instance, instanceOf } from "./instance.ts";
-import { advance, retreat, type Side, type Sizes, sum } from "./sizes.ts";
+import { type Instance, instanceOf, letGo } from "./instance.ts";
+import { observeScaling } from "./scaling.ts";
+import { advance, retreat, type Side, type Sizes } from "./sizes.ts";
 
 export function revisionOf(workload: KubeObject, profile: Profile): string {
   return templateHash(readField(workload, profile.template) ?? {});
@@ -66,16 +66,16 @@ function giversOf(profile: Profile, context: DriverContext): (Instance | undefin
   });
 }
 
-interface Scene {
+interface HandoverView {
   transfer: Transfer;
   target: Instance;
   givers: (Instance | undefined)[];
   context: DriverContext;
 }
 
-/** What was judged or approved was the template that the target had then, so another begins the batches again. */
-function observeMove(scene: Scene, revision: string): Observed {
-  const { transfer, target, givers, context } = scene;
+/** A changed template of the target counts as a newer revision, since nobody has judged or approved it. */
+function observeMove(view: HandoverView, revision: string): Observed {
+  const { transfer, target, givers, context } = view;
   const [source, ...former] = givers;
   const key = target.revisionLabel;
   const labelOf = (instance?: Instance): string | undefined => instance?.livePods[0]?.metadata.labels?.[key];
@@ -96,17 +96,13 @@ function observeMove(scene: Scene, revision: string): Observed {
     label: { key, stable: labelOf(source) ?? context.target.stableRevision, updated: labelOf(target) },
     updatedPods: target.livePods,
     stablePods: source?.livePods ?? [],
-    converge: (goal) => move(scene, goal),
+    converge: (goal) => move(view, goal),
   };
 }
 
 function groupOf(instances: (Instance | undefined)[]): PodGroup {
   const present = instances.filter((instance) => instance !== undefined);
-  return {
-    pods: sum(present.map(({ size, pods }) => Math.max(size, pods))),
-    ready: sum(present.map(({ ready }) => ready)),
-    problem: present.find(({ problem }) => problem)?.problem,
-  };
+  return together(present.map((each) => ({ ...each, pods: Math.max(each.size, each.pods) })));
 }
 
 function sideOf(instance: Instance | undefined): Side {
@@ -114,11 +110,11 @@ function sideOf(instance: Instance | undefined): Side {
   return { size, pods, ready: confirmed, mayBeReady: Math.min(size, livePods.filter(isReady).length) };
 }
 
-function move(scene: Scene, goal: TargetGoal): Convergence {
-  const { transfer, target, givers, context } = scene;
+function move(view: HandoverView, goal: TargetGoal): Convergence {
+  const { transfer, target, givers, context } = view;
   // Nothing waits for the target's status, since it grows only once its pods can be trusted.
   const sides = { target: { ...sideOf(target), ready: target.ready }, givers: givers.map(sideOf) };
-  if (goal.action === "revert") return resizeAll(scene, retreat(transfer, sides));
+  if (goal.action === "revert") return resizeAll(view, retreat(transfer, sides));
   if (goal.action === "clear" || (goal.action === "resume" && !goal.complete))
     return letGo([target, ...givers]);
 
@@ -126,7 +122,7 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
   const tolerated = resolveAmount(context.tolerance ?? 0, pods, Math.ceil);
   const sizes = advance(transfer, sides, pods, tolerated);
   const needsRoom = transfer.order === "DecreaseFirst" && sizes.target > target.size;
-  const { writes, pending } = needsRoom ? growIntoRoom(scene, sizes) : resizeAll(scene, sizes);
+  const { writes, pending } = needsRoom ? growIntoRoom(view, sizes) : resizeAll(view, sizes);
   if (pending) return { writes, pending };
   if (sizes.target < pods || target.ready + tolerated >= pods) {
     const surplus = groupOf(givers).pods - (transfer.size - pods);
@@ -140,18 +136,13 @@ function move(scene: Scene, goal: TargetGoal): Convergence {
   };
 }
 
-function letGo(instances: (Instance | undefined)[]): Convergence {
-  const writes = instances.flatMap((instance) => (instance ? disown(instance.workload) : []));
-  return converging(writes, "handing the instances back");
-}
-
 /** Capacity: a giver that has just grown and shrunk may have pods that the cache does not show. */
-function growIntoRoom(scene: Scene, sizes: Sizes): Convergence {
-  const givers = scene.givers.filter((giver) => giver !== undefined);
+function growIntoRoom(view: HandoverView, sizes: Sizes): Convergence {
+  const givers = view.givers.filter((giver) => giver !== undefined);
   const behind = givers.find(({ isBehind }) => isBehind);
   if (behind)
     return { writes: [], pending: `waiting for the controller of ${nameOf(behind.workload)} to catch up` };
-  const { writes, pending } = resizeAll(scene, sizes);
+  const { writes, pending } = resizeAll(view, sizes);
   const [first, ...others] = givers;
   if (!first || writes.length === 0) return { writes, pending };
   // A write states one assumption, and a pass makes none of its writes unless all are borne out.
@@ -159,7 +150,7 @@ function growIntoRoom(scene: Scene, sizes: Sizes): Convergence {
   return { writes: [...assuming(first.allSeen, writes), ...more], pending };
 }
 
-function resizeAll({ target, givers }: Scene, sizes: Sizes): Convergence {
+function resizeAll({ target, givers }: HandoverView, sizes: Sizes): Convergence {
   const wanted = [sizes.target, ...sizes.givers];
   const early = [target, ...givers].find(
     (each, index) => each?.showsLostPods && (wanted[index] ?? 0) > each.size,
@@ -171,40 +162,4 @@ function resizeAll({ target, givers }: Scene, sizes: Sizes): Convergence {
     ...givers.flatMap((giver, index) => giver?.resize(sizes.givers[index] ?? 0) ?? []),
   ];
   return converging(writes, `scaling ${writes.map(({ ref }) => ref.name).join(" and ")}`);
-}
-
-/** To the engine, the pods under release are those that are added, or those that are taken away. */
-function observeScaling({ from, size }: Transfer, target: Instance): Observed {
-  const { pods, ready, problem } = target;
-  const growing = size >= from;
-  const removed = Math.max(0, from - Math.max(target.size, pods));
-  const added = { pods: Math.max(0, target.size - from), ready: Math.max(0, ready - from), problem };
-  const updated = growing ? added : { pods: removed, ready: removed };
-  const replicas = Math.abs(size - from);
-  const scaleBy = (count: number): Convergence =>
-    converging(
-      target.resize(from + (growing ? count : -count), { start: true }),
-      `scaling ${nameOf(target.workload)}`,
-    );
-  const newest = target.livePods.toSorted(newestFirst);
-  return {
-    state: {
-      template: "released",
-      replicas,
-      stable: { pods: from, ready: Math.min(from, ready) },
-      updated,
-      strays: NO_PODS,
-      replacesPods: false,
-      sparesOne: false,
-      stableNeeded: 0,
-    },
-    label: { key: target.revisionLabel, stable: "" },
-    updatedPods: growing ? newest.slice(0, Math.max(0, newest.length - from)) : [],
-    stablePods: newest.slice(Math.max(0, newest.length - from)),
-    converge(goal) {
-      if (goal.action === "release") return scaleBy(goal.pods);
-      if (goal.action === "revert") return scaleBy(0);
-      return goal.action === "resume" && goal.complete ? scaleBy(replicas) : letGo([target]);
-    },
-  };
 }

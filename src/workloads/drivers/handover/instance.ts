@@ -5,25 +5,26 @@ import { type KubeObject, sameKind } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { type Assumption, disown, edit, type Write } from "../../../core/writes.ts";
 import type { PodGroup } from "../../../engine/observation.ts";
-import { isHeld } from "../../holding/claim.ts";
 import { groupOfSets, livePods, podSetsOf } from "../../deployment/replica-sets.ts";
-import { placesOf } from "../partition/ordinals.ts";
+import type { Convergence } from "../../driver.ts";
+import { converging, isHeld } from "../../holding/claim.ts";
+import { groupOfPods, isCaughtUp, type WorkloadPods, workloadPodsOf } from "../../owned-pods/pods.ts";
 import { isLive, isReady, mayServe } from "../../pods/readiness.ts";
-import { type WorkloadPods, workloadPodsOf, groupOfPods, isCaughtUp } from "../../owned-pods/pods.ts";
 import { type Profile, readField, unpause, writeField } from "../../profiles/profile.ts";
 import { POD_TEMPLATE_HASH } from "../../template.ts";
+import { placesOf } from "../partition/ordinals.ts";
 
 export interface Instance extends PodGroup {
   workload: KubeObject;
   /** The pods that it is asked for. A Deployment that was created paused has none, whatever it says. */
   size: number;
-  /** The ready pods that its status bears out. Once it has shrunk and grown, a cache may count some that have gone. */
+  /** The ready pods that its status confirms. Once it has shrunk and grown, a cache may count some that have gone. */
   confirmed: number;
   /** The cache shows ready pods beyond its size that its status does not. If it grew now, they would count again. */
   showsLostPods: boolean;
   /** Its controller has yet to act on its size, and may still be starting pods for an earlier one. */
   isBehind: boolean;
-  /** That the cache lacks none of its pods. */
+  /** For writes that are safe only if the cache lacks none of its pods. */
   allSeen: Assumption;
   livePods: Pod[];
   revisionLabel: string;
@@ -48,7 +49,7 @@ export function instanceOf(workload: KubeObject, profile: Profile, snapshot: Sna
     ...found
   } = sameKind(workload, DEPLOYMENT)
     ? podsOfDeployment(workload as Deployment, snapshot)
-    : podsOfFleet(workload, profile, snapshot);
+    : podsOfOwner(workload, profile, snapshot);
   // Pods beyond the size are about to go.
   const ready = Math.min(found.ready, size);
   const vouched = reported !== undefined && isCaughtUp(profile, workload) ? reported : 0;
@@ -81,9 +82,9 @@ function podsOfDeployment(deployment: Deployment, snapshot: Snapshot): Pods {
   };
 }
 
-function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot): Pods {
-  const fleet = workloadPodsOf(profile, workload, snapshot);
-  const group = groupByPlace(fleet);
+function podsOfOwner(workload: KubeObject, profile: Profile, snapshot: Snapshot): Pods {
+  const owned = workloadPodsOf(profile, workload, snapshot);
+  const group = groupByPlace(owned);
   const available = readField<number>(workload, profile.availability?.pods);
   const observes = readField(workload, profile.status.observedGeneration) !== undefined;
   // Only the workload's controller knows which pods have been ready for `minReadySeconds`.
@@ -92,18 +93,23 @@ function podsOfFleet(workload: KubeObject, profile: Profile, snapshot: Snapshot)
     ...group,
     ready: matures ? Math.min(group.ready, available ?? 0) : group.ready,
     reported: observes ? available : undefined,
-    allSeen: fleet.allSeen,
-    livePods: fleet.pods.filter(isLive),
-    revisionLabel: fleet.profile.revisionLabel,
+    allSeen: owned.allSeen,
+    livePods: owned.pods.filter(isLive),
+    revisionLabel: owned.profile.revisionLabel,
   };
 }
 
 /** With ordinals, a pod beyond the size stands in for none that is missing below it. */
-function groupByPlace(fleet: WorkloadPods): PodGroup {
-  const { profile, pods, replicas } = fleet;
-  const placeOf = profile.partition && placesOf(fleet, profile.partition);
-  if (!placeOf) return groupOfPods(fleet, pods);
+function groupByPlace(owned: WorkloadPods): PodGroup {
+  const { profile, pods, replicas } = owned;
+  const placeOf = profile.partition && placesOf(owned, profile.partition);
+  if (!placeOf) return groupOfPods(owned, pods);
   const staying = pods.filter((pod) => placeOf(pod) < replicas);
   const leaving = pods.filter((pod) => placeOf(pod) >= replicas && mayServe(pod));
-  return { ...groupOfPods(fleet, staying), pods: replicas + leaving.length };
+  return { ...groupOfPods(owned, staying), pods: replicas + leaving.length };
+}
+
+export function letGo(instances: (Instance | undefined)[]): Convergence {
+  const writes = instances.flatMap((instance) => (instance ? disown(instance.workload) : []));
+  return converging(writes, "handing the instances back");
 }

@@ -18,7 +18,7 @@ export function percentageFor(oldPods: number, replicas: number): Amount {
   return oldPodsAt(percentage, replicas) === oldPods ? percentage : oldPods;
 }
 
-/** Between the field's value and old pods, either way. An unset field keeps none. */
+/** Turns the field's value into a number of old pods, or back. An unset field keeps none. */
 export function inOldPods({ counts }: Partition, value: Amount | undefined, replicas: number): Amount {
   if (value === undefined) return 0;
   return counts === "newPods" ? Math.max(0, replicas - resolveAmount(value, replicas, Math.ceil)) : value;

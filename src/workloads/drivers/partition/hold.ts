@@ -1,6 +1,7 @@
 import { CONTROL_INFO } from "../../../core/kruise-keys.ts";
 import type { KubeObject } from "../../../core/objects.ts";
 import { type HoldRule, profileRule, type Update } from "../../holding/rule.ts";
+import { isWished } from "../../holding/stated.ts";
 import {
   type FieldPath,
   parentOf,
@@ -8,7 +9,6 @@ import {
   readField,
   writeField,
 } from "../../profiles/profile.ts";
-import { isWished } from "../../holding/stated.ts";
 import { sameTemplate } from "../../template.ts";
 import { ORIGINAL_PARTITION, readOriginals, saveOriginals, settingsOf } from "./settings.ts";
 

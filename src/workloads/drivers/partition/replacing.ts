@@ -4,21 +4,21 @@ import type { Pod } from "../../../core/kinds.ts";
 import { mark } from "../../../core/objects.ts";
 import { edit, type Write } from "../../../core/writes.ts";
 import { evictWithinLimit } from "../../owned-pods/evictions.ts";
+import { isServing, reported, runs, type WorkloadPods } from "../../owned-pods/pods.ts";
+import { newestFirst } from "../../pods/order.ts";
 import { isLive } from "../../pods/readiness.ts";
-import { type WorkloadPods, isServing, reported, runs } from "../../owned-pods/pods.ts";
-import { newestFirst } from "../../owned-pods/driver.ts";
 
 /** Label on a pod whose `replaceLabel` is ours, and not the user's. */
 const REPLACING = "sluice.dev/replacing";
 
-export function replace(fleet: WorkloadPods, pods: Pod[]): Write[] {
-  const { replaceLabel } = fleet.profile;
-  if (!replaceLabel) return evictWithinLimit(fleet, pods.toSorted(newestFirst));
+export function replace(owned: WorkloadPods, pods: Pod[]): Write[] {
+  const { replaceLabel } = owned.profile;
+  if (!replaceLabel) return evictWithinLimit(owned, pods.toSorted(newestFirst));
   // Kruise adds a pod of its current revision for each. A status that lacks new pods may name the one before.
-  const latest = fleet.pods.filter((pod) => isLive(pod) && runs(fleet, pod, fleet.latest));
-  if (latest.length > reported(fleet, "updated")) return [];
+  const latest = owned.pods.filter((pod) => isLive(pod) && runs(owned, pod, owned.latest));
+  if (latest.length > reported(owned, "updated")) return [];
   // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
-  const unready = pods.filter((pod) => !isServing(fleet, pod));
+  const unready = pods.filter((pod) => !isServing(owned, pod));
   return (unready.length > 0 ? unready : pods)
     .filter((pod) => !hasLabel(pod, replaceLabel))
     .flatMap((pod) => relabel(pod, replaceLabel, "true"));

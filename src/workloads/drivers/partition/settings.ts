@@ -37,8 +37,8 @@ export function saveOriginals(draft: KubeObject, { partition, type }: Originals)
 }
 
 /**
- * Gives the user's partition and strategy back, and lets the workload run. A full hold of their own waits for a
- * release, so it comes back only to an update that has had none.
+ * Gives the user's partition and strategy back, and lets the workload run. If their own partition was the full hold,
+ * it would undo the release. So that one comes back only after an update that was let through `unreleased`.
  */
 export function restoreSettings(profile: PartitionProfile, draft: KubeObject, unreleased = false): void {
   const { partition, type } = readOriginals(draft) ?? {};

@@ -3,12 +3,12 @@
 import { DEPLOYMENT, type Pod } from "../../../core/kinds.ts";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../core/kruise-keys.ts";
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
+import { replicasIn } from "../../owned-pods/pods.ts";
 import { isReady } from "../../pods/readiness.ts";
 import { profileFor } from "../../profiles/built-in.ts";
-import { replicasIn } from "../../owned-pods/pods.ts";
 import type { Target } from "../../target.ts";
 import { POD_TEMPLATE_HASH } from "../../template.ts";
-import { listPods } from "./clone-set.ts";
+import { listPods } from "./clone-set/fields.ts";
 import { CLONE_SET_SETTINGS, DEPLOYMENT_SETTINGS, startSurge } from "./settings.ts";
 
 /** Returns whether there was a surge to resume. */

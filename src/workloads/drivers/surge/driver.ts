@@ -4,9 +4,9 @@ import { Problem } from "../../../core/problem.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
 import { CLONE_SET } from "../../profiles/built-in.ts";
-import { resumeAutoscalers, suspendAutoscalers } from "./autoscalers.ts";
-import { cloneSetSurge } from "./clone-set.ts";
-import { deploymentSurge } from "./deployment.ts";
+import { resumeAutoscalers, suspendAutoscalers } from "./autoscalers/suspend.ts";
+import { cloneSetSurge } from "./clone-set/driver.ts";
+import { deploymentSurge } from "./deployment/driver.ts";
 
 /**
  * Blue-green. New pods are added as surge, and become ready but never available, so the workload's own

@@ -5,8 +5,8 @@ import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../core/kruise-keys.ts";
 import { type KubeObject, mark } from "../../../core/objects.ts";
 import { type Amount, resolveAmount } from "../../../engine/amounts.ts";
 import type { Update } from "../../holding/rule.ts";
-import { type FieldPath, readField, writeField } from "../../profiles/profile.ts";
 import { isWished } from "../../holding/stated.ts";
+import { type FieldPath, readField, writeField } from "../../profiles/profile.ts";
 
 /** As `minReadySeconds`, it keeps pods from becoming available, so their controller removes none. */
 export const NEVER = 2_147_483_646;
@@ -96,9 +96,13 @@ interface SurgeSize {
   current: Amount | undefined;
 }
 
+export function surgePods(surge: Amount, replicas: number): number {
+  return resolveAmount(surge, replicas, Math.ceil);
+}
+
 /** A step's value goes into `maxSurge` as written, so that a percentage follows scaling by itself. */
 export function surgeFor({ replicas, amount, pods, released, current = 0 }: SurgeSize): Amount {
-  const podsAt = (surge: Amount): number => resolveAmount(surge, replicas, Math.ceil);
+  const podsAt = (surge: Amount): number => surgePods(surge, replicas);
   // Pods already released stay.
   const surge = released > pods && podsAt(current) > pods ? current : amount;
   // With no unavailability, a surge of 0 is invalid.

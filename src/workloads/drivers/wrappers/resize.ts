@@ -3,15 +3,18 @@
 import { nameOf } from "../../../core/objects.ts";
 import { disown, edit } from "../../../core/writes.ts";
 import { NO_PODS } from "../../../engine/observation.ts";
-import { converging } from "../../holding/claim.ts";
 import type { Convergence, Driver } from "../../driver.ts";
+import { converging } from "../../holding/claim.ts";
 import { profileFor } from "../../profiles/built-in.ts";
 import { writeField } from "../../profiles/profile.ts";
 
-/** No size that a step asks for is capped by the one that the workload has. */
+/** Reported as the replicas, so that the engine caps no step at the workload's present size. */
 const ANY_SIZE = 2 ** 31 - 1;
 
-/** `own` counts the pods. While `reverting` to the size `from`, none of them is one to take away. */
+/**
+ * `own` counts the pods. All count as new, except while `reverting` to the size `from`, when the engine must not
+ * wait for them to go.
+ */
 export function resizing(own: Driver, { from, reverting }: { from: number; reverting: boolean }): Driver {
   return {
     ...own,

@@ -2,11 +2,11 @@
 
 import type { CrossVersionObjectReference } from "kubernetes-types/autoscaling/v2.d.ts";
 import { z } from "zod";
-import { canonical, readJson } from "../../../core/json.ts";
-import { DEPLOYMENT } from "../../../core/kinds.ts";
-import { controllerOf, type KubeObject, mark, sameKind } from "../../../core/objects.ts";
-import { create, disown, edit, remove, type Write } from "../../../core/writes.ts";
-import type { DriverContext } from "../../driver.ts";
+import { canonical, readJson } from "../../../../core/json.ts";
+import { DEPLOYMENT } from "../../../../core/kinds.ts";
+import { controllerOf, type KubeObject, mark, sameKind } from "../../../../core/objects.ts";
+import { create, disown, edit, remove, type Write } from "../../../../core/writes.ts";
+import type { DriverContext } from "../../../driver.ts";
 import {
   type Autoscaler,
   AUTOSCALER,

@@ -1,17 +1,17 @@
 // A CloneSet's status and its pods reach the cache apart, so each may tell what the other does not show yet.
 
-import { type KubeObject, sameKind } from "../../../core/objects.ts";
-import type { Write } from "../../../core/writes.ts";
-import { isLive } from "../../pods/readiness.ts";
-import { type WorkloadPods, reported, runs } from "../../owned-pods/pods.ts";
-import { readField } from "../../profiles/profile.ts";
+import { type KubeObject, sameKind } from "../../../../core/objects.ts";
+import type { Write } from "../../../../core/writes.ts";
+import { reported, runs, type WorkloadPods } from "../../../owned-pods/pods.ts";
+import { isLive } from "../../../pods/readiness.ts";
+import { readField } from "../../../profiles/profile.ts";
 
 /** Kruise makes the template's revision the current one once all pods have it. The pods may tell before the status. */
-export function withCurrent(fleet: WorkloadPods): WorkloadPods {
-  const live = fleet.pods.filter(isLive);
+export function withCurrent(owned: WorkloadPods): WorkloadPods {
+  const live = owned.pods.filter(isLive);
   const done =
-    live.length > 0 && live.length === fleet.replicas && live.every((pod) => runs(fleet, pod, fleet.latest));
-  return done ? { ...fleet, current: fleet.latest } : fleet;
+    live.length > 0 && live.length === owned.replicas && live.every((pod) => runs(owned, pod, owned.latest));
+  return done ? { ...owned, current: owned.latest } : owned;
 }
 
 /** A listed pod is replaced with one of the current revision, which changes without a new generation. */
@@ -29,7 +29,7 @@ export function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
 }
 
 /** How many more pods of other revisions than the template's the status counts than the cache has. */
-export function unseenOldPods(fleet: WorkloadPods): number {
-  const known = fleet.pods.filter((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
-  return reported(fleet, "pods") - reported(fleet, "updated") - known.length;
+export function unseenOldPods(owned: WorkloadPods): number {
+  const known = owned.pods.filter((pod) => isLive(pod) && !runs(owned, pod, owned.latest));
+  return reported(owned, "pods") - reported(owned, "updated") - known.length;
 }

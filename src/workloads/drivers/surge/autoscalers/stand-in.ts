@@ -5,12 +5,12 @@ import type {
   HorizontalPodAutoscalerStatus,
   MetricSpec,
 } from "kubernetes-types/autoscaling/v2.d.ts";
-import { canonical } from "../../../core/json.ts";
-import { type Deployment, DEPLOYMENT, type WithSpec } from "../../../core/kinds.ts";
-import { derivedName, labelValue, safeHash } from "../../../core/names.ts";
-import { type Kind, type KubeObject, mark } from "../../../core/objects.ts";
-import { create, edit, type Write } from "../../../core/writes.ts";
-import type { DriverContext } from "../../driver.ts";
+import { canonical } from "../../../../core/json.ts";
+import { type Deployment, DEPLOYMENT, type WithSpec } from "../../../../core/kinds.ts";
+import { derivedName, labelValue, safeHash } from "../../../../core/names.ts";
+import { type Kind, type KubeObject, mark } from "../../../../core/objects.ts";
+import { create, edit, type Write } from "../../../../core/writes.ts";
+import type { DriverContext } from "../../../driver.ts";
 
 export type Autoscaler = WithSpec<HorizontalPodAutoscalerSpec, HorizontalPodAutoscalerStatus>;
 
@@ -25,7 +25,7 @@ export function isStandIn({ metadata }: KubeObject): boolean {
   return metadata.labels?.[STANDS_IN] !== undefined;
 }
 
-/** Undefined if none of its metrics holds for twice the pods. */
+/** Undefined if none of its metrics stays true while the workload has twice its pods. */
 export function standInSpec({ spec }: Autoscaler, { target }: DriverContext): Autoscaler["spec"] | undefined {
   const metrics = spec.metrics?.filter(isLoad);
   if (metrics?.length === 0) return undefined;
@@ -64,7 +64,10 @@ export function decoyName({ target }: DriverContext): string {
   return derivedName(target.name, "no-pods");
 }
 
-/** Such a target. Made paused, it never gets a pod. With too few replicas, Kubernetes would not look at its selector. */
+/**
+ * A target that makes Kubernetes forget those pods. It is paused, so it gets none of its own. It asks for
+ * `minReplicas`, since Kubernetes does not look at the selector of a smaller one.
+ */
 export function newDecoy({ spec: { minReplicas } }: Autoscaler, context: DriverContext): Deployment {
   const metadata = metadataOf(decoyName(context), context);
   const { labels } = metadata;

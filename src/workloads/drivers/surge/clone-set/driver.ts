@@ -1,0 +1,98 @@
+// Kruise surges only as far as it has pods left to replace, so on `maxSurge` alone it never gets from 50% to
+// 100%. It also adds a pod for each one in `podsToDelete`, and deletes none of those while nothing is available.
+// So that list sets the number of extra pods, and the partition sets their revision.
+
+import { type KubeObject, nameOf } from "../../../../core/objects.ts";
+import type { Amount } from "../../../../engine/amounts.ts";
+import type { TargetGoal } from "../../../../engine/goals.ts";
+import { withCause } from "../../../../engine/move.ts";
+import {
+  type Convergence,
+  type Driver,
+  type DriverContext,
+  type Observed,
+  sideBySide,
+} from "../../../driver.ts";
+import { isStopped } from "../../../holding/claim.ts";
+import { type Adjustment, observeOwnedPods } from "../../../owned-pods/driver.ts";
+import { podsByRevision, runs, type WorkloadPods, workloadPodsOf } from "../../../owned-pods/pods.ts";
+import { mayServe, podProblem } from "../../../pods/readiness.ts";
+import { CLONE_SET } from "../../../profiles/built-in.ts";
+import { readField } from "../../../profiles/profile.ts";
+import { oldPodsAt } from "../../partition/counts.ts";
+import { partitionDriver } from "../../partition/driver.ts";
+import { readOriginals, saveOriginals, settingsOf } from "../../partition/settings.ts";
+import { adjust } from "./adjust.ts";
+import { isClosed, partition, restore, standStill } from "./fields.ts";
+import { whileCurrent, withCurrent } from "./status.ts";
+
+export const cloneSetSurge: Driver = { ...partitionDriver(CLONE_SET), observe };
+
+function observe(workload: KubeObject, context: DriverContext): Observed {
+  const owned = withCurrent(workloadPodsOf(CLONE_SET, workload, context.snapshot));
+  const observed = observeOwnedPods(owned, podsByRevision(owned, context.target), context, {
+    untouched: isClosed(owned),
+    adjust: (view, goal) => savingPartition(adjust(view, goal)),
+    restore,
+    park: standStill,
+    saved: readOriginals(workload) !== undefined,
+  });
+  const converge = (goal: TargetGoal): Convergence => {
+    if (goal.action === "release" && readField(workload, "spec.updateStrategy.type") === "InPlaceOnly") {
+      return { writes: [], pending: `${nameOf(workload)} cannot add pods while its strategy is InPlaceOnly` };
+    }
+    const convergence = observed.converge(goal);
+    if (goal.action === "revert" || goal.action === "release")
+      return { ...convergence, writes: whileCurrent(workload, convergence.writes) };
+    const finishing = goal.action === "resume" && goal.complete && !convergence.pending;
+    return finishing ? { writes: [], pending: rollingOut(owned) } : convergence;
+  };
+  return {
+    ...observed,
+    state: sideBySideState(observed.state, owned, context),
+    converge,
+  };
+}
+
+function sideBySideState(
+  state: Observed["state"],
+  owned: WorkloadPods,
+  context: DriverContext,
+): Observed["state"] {
+  const { stable, updated, strays } = state;
+  const others = updated.pods + strays.pods;
+  const restores = owned.current === context.target.stableRevision;
+  // After scaling, stable pods may be missing. They come, up to twice the replicas in all, unless three revisions run.
+  const madeUp = restores && (updated.pods === 0 || strays.pods === 0) ? 2 * owned.replicas - others : 0;
+  // Getting a stable pod back would take the only pod out of the routes: see `mustReinstate`.
+  const isLone = owned.replicas === 1 && updated.ready === 1;
+  return {
+    ...state,
+    ...sideBySide(owned.replicas, { ...stable, pods: Math.max(stable.pods, madeUp) }),
+    stable,
+    // Where Kruise can make no stable pod again once the last has gone, the new ones have taken their place.
+    replacesPods: stable.pods === 0 && !restores && (state.surplus !== "returns" || isLone),
+  };
+}
+
+/** A release that only undoes what a restore has left finds a workload for which admission has saved nothing. */
+function savingPartition(next: Adjustment): Adjustment {
+  return {
+    ...next,
+    steer(draft) {
+      if (!readOriginals(draft) && !isStopped(draft)) saveOriginals(draft, settingsOf(CLONE_SET, draft));
+      next.steer(draft);
+    },
+  };
+}
+
+function rollingOut(owned: WorkloadPods): string | undefined {
+  const { workload, replicas, latest } = owned;
+  const old = owned.pods.filter((pod) => mayServe(pod) && !runs(owned, pod, latest));
+  const left = old.length - oldPodsAt(readField<Amount>(workload, partition.path) ?? 0, replicas);
+  if (left <= 0) return undefined;
+  return withCause(
+    `waiting for ${nameOf(workload)} to roll out, ${left} old pods left`,
+    podProblem(owned.pods),
+  );
+}
