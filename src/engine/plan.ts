@@ -1,65 +1,94 @@
+// What a release is meant to do. Every API is translated into this. It is stored as `spec.plan`, so a change here
+// needs a migration.
+
+import { z } from "zod";
+import { flag } from "../core/crd.ts";
 import type { Signed } from "../core/signature.ts";
-import type { Split } from "../core/split.ts";
+import { split } from "../core/split.ts";
 import { sameJson } from "../core/values.ts";
-import type { Amount } from "./amounts.ts";
-
-/** What a release is meant to do. Every API is translated into this. */
-export interface Plan {
-  steps: Step[];
-  /** No step begins or ends. The pods that were already granted stay. */
-  paused: boolean;
-  /** Absent when the release steers no traffic. */
-  traffic?: {
-    /** How long a proxy may take to follow a change. */
-    graceSeconds: number;
-    /** False when the routes tell the versions apart themselves, with no canary Service and no pin. */
-    services: boolean;
-    /** There are no routes, and the Services' selectors make the split. */
-    bySelectors?: true;
-  };
-  endings: Endings;
-}
-
-export interface Step {
-  /** How many new pods each target has by the end of the step. A target that is left out keeps what it has. */
-  pods: Record<string, Amount>;
-  /** The new pods run in canary copies of the workloads, which go before the next step. */
-  inCopy?: boolean;
-  /** By target. Without an entry, all its new pods may start at once, and the step waits until all are ready. */
-  readiness?: Record<string, Readiness>;
-  /** Without one, traffic follows the pod counts. */
-  split?: Split;
-  /** The step waits for approval before it begins. */
-  breakpoint?: boolean;
-  /** Seconds to wait once the step is in place. Without them, the step waits for approval. */
-  pauseSeconds?: number;
-}
+import { type Amount, amount } from "./amounts.ts";
 
 /** How a step treats the new pods of one target that are not ready. */
-export interface Readiness {
-  /** How many may be starting at a time. A percentage is of the replicas. */
-  window?: Amount;
-  /** How many may still be unready when the step counts as in place. A percentage is of the new pods. */
-  tolerance?: Amount;
-  /** The step does not wait for this target at all. */
-  ignored?: true;
-}
+const readiness = z.object({
+  window: amount.optional().describe("How many may be starting at a time. A percentage is of the replicas."),
+  tolerance: amount
+    .optional()
+    .describe(
+      "How many may still be unready when the step counts as in place. A percentage is of the new pods.",
+    ),
+  ignored: flag.describe("The step does not wait for this target at all."),
+});
 
-/** What happens at each way out of the steps. An abort is the same in every plan. */
-export interface Endings {
-  promotion: {
-    /** The split to set before the stable pods go. Blue-green sends all traffic to the new pods first. */
-    split?: Split;
-    /** The targets that stay where the steps left them. The others roll out in full. */
-    held?: string[];
-  };
-  /** The user puts the stable template back. `inSteps` makes that a release of its own, with the same steps. */
-  rollback: "atOnce" | "inSteps";
-  /** The user applies a third template. It `waits` for a rollback only once this release has new pods. */
-  newerRevision: "supersedes" | "waits";
-  /** The owner goes away. Either the workloads roll out by themselves, or they stay held as they are. */
-  letGo: "resumes" | "holds";
-}
+const step = z.object({
+  pods: z
+    .record(z.string(), amount)
+    .describe(
+      "How many new pods each target has by the end of the step. A target that is left out keeps what it has.",
+    ),
+  inCopy: z
+    .boolean()
+    .optional()
+    .describe("The new pods run in canary copies of the workloads, which go before the next step."),
+  readiness: z
+    .record(z.string(), readiness)
+    .optional()
+    .describe(
+      "By target. Without an entry, all its new pods may start at once, and the step waits until all are ready.",
+    ),
+  split: split.optional().describe("Without one, traffic follows the pod counts."),
+  breakpoint: z.boolean().optional().describe("The step waits for approval before it begins."),
+  pauseSeconds: z
+    .number()
+    .optional()
+    .describe("How long to wait once the step is in place. Without it, the step waits for approval."),
+});
+
+const traffic = z.object({
+  graceSeconds: z.number().describe("How long a proxy may take to follow a change."),
+  services: z
+    .boolean()
+    .describe("False when the routes tell the versions apart themselves, with no canary Service and no pin."),
+  bySelectors: flag.describe("There are no routes, and the Services' selectors make the split."),
+});
+
+const endings = z.object({
+  promotion: z.object({
+    split: split
+      .optional()
+      .describe(
+        "The split to set before the stable pods go. Blue-green sends all traffic to the new pods first.",
+      ),
+    held: z
+      .array(z.string())
+      .optional()
+      .describe("The targets that stay where the steps left them. The others roll out in full."),
+  }),
+  rollback: z
+    .enum(["atOnce", "inSteps"])
+    .describe(
+      "The stable template is put back. `inSteps` makes that a release of its own, with the same steps.",
+    ),
+  newerRevision: z
+    .enum(["supersedes", "waits"])
+    .describe("A third template is applied. It `waits` for a rollback only once this release has new pods."),
+  letGo: z
+    .enum(["resumes", "holds"])
+    .describe(
+      "The owner goes away. Either the workloads roll out by themselves, or they stay held as they are.",
+    ),
+});
+
+export const plan = z.object({
+  steps: z.array(step),
+  paused: z.boolean().describe("No step begins or ends. The pods that were already granted stay."),
+  traffic: traffic.optional().describe("Absent when the release steers no traffic."),
+  endings: endings.describe("What happens at each way out of the steps. An abort is the same in every plan."),
+});
+
+export type Plan = z.infer<typeof plan>;
+export type Step = z.infer<typeof step>;
+export type Readiness = z.infer<typeof readiness>;
+export type Endings = z.infer<typeof endings>;
 
 export const USUAL_ENDINGS: Endings = {
   promotion: {},

@@ -1,6 +1,7 @@
 import { crds } from "../../src/apis/crds.ts";
 import { RELEASE } from "../../src/core/kinds.ts";
 import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
+import { asStored } from "../../src/core/writes.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { createOrOverwrite } from "../../src/runtime/admission/registration.ts";
 import { BUILDS, crdsOf, fixturesOf, scenesOf } from "../stored/moments.ts";
@@ -9,7 +10,11 @@ import { eventually, expect, test } from "../support/fixtures.ts";
 /** A field that only the old CRDs have. Once a read lacks it, the API server prunes by the new ones. */
 const WITNESS = "witness";
 
-const contentOf = ({ metadata: _metadata, [WITNESS]: _witness, ...content }) => content;
+/** The client converts a Release as it reads it, and this is about what the API server has. */
+function contentOf(object) {
+  const { metadata: _metadata, [WITNESS]: _witness, ...content } = asStored(object) as any;
+  return content;
+}
 
 /** Each field that a value has, with its type, and with its text if that may be of an enum. */
 function fieldsOf(value, path: string): string[] {
@@ -51,7 +56,7 @@ test.for(BUILDS)("today's CRDs keep and accept all that %s stored", async (build
   const stored = [];
   for (const [index, sample] of samples.entries()) {
     const object = await store({ ...sample, [WITNESS]: true }, `old-${index}`);
-    expect(object).toMatchObject({ ...contentOf(sample), [WITNESS]: true });
+    expect(asStored(object)).toMatchObject({ ...contentOf(sample), [WITNESS]: true });
     stored.push(object);
   }
 
@@ -64,6 +69,6 @@ test.for(BUILDS)("today's CRDs keep and accept all that %s stored", async (build
     });
     expect(contentOf(read)).toMatchObject(contentOf(object));
     // An update may keep a value that is no longer valid, so only a new object shows that all of it is.
-    expect(await store(samples[index], `new-${index}`)).toMatchObject(contentOf(object));
+    expect(contentOf(await store(samples[index], `new-${index}`))).toMatchObject(contentOf(object));
   }
 });
