@@ -1,7 +1,6 @@
 import type { Pod } from "../core/kinds.ts";
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
 import type { Snapshot } from "../core/snapshot.ts";
-import type { Write } from "../core/writes.ts";
 import type { TargetState } from "../engine/observation.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { Situation } from "../engine/situation.ts";
@@ -9,7 +8,8 @@ import type { Routing } from "../traffic/routing.ts";
 import type { RevisionLabel } from "../workloads/driver.ts";
 import type { Target } from "../workloads/target.ts";
 import type { Ask } from "./calls/request.ts";
-import type { Failure, Guarding } from "./state.ts";
+import type { DeclaredHook } from "./hooks/declared.ts";
+import type { Guarding } from "./state.ts";
 
 /** One pass over a release, as the guards see it. */
 export interface GuardContext {
@@ -23,7 +23,7 @@ export interface GuardContext {
   situation: Situation;
   /** Empty when they cannot be observed. */
   workloads: {
-    /** As its driver sees it, whatever a copy adds. */
+    /** The workload's own pods, without those of a canary copy. */
     state: TargetState;
     cluster?: string;
     workload?: KubeObject;
@@ -31,18 +31,12 @@ export interface GuardContext {
     updatedPods?: Pod[];
     stablePods?: Pod[];
   }[];
+  /** They run like those of a guard, and before them. */
+  ownerHooks?: DeclaredHook[];
   snapshot: Snapshot;
   ask: Ask;
   /** The API server's refusal of a write in the pass before. */
   refusal?: string;
-}
-
-/** What the checks or the hooks have done in one pass. */
-export interface Round<Record> {
-  records: Record[];
-  failures: Failure[];
-  wakeAt: (number | undefined)[];
-  writes: Write[];
 }
 
 /** All that guards read of a Release. */

@@ -1,4 +1,4 @@
-// All that guards do in one pass over a release, around the engine's decision.
+// All that guards and hooks do in one pass over a release, around the engine's decision. Start reading here.
 
 import { millisecondsIn } from "../core/duration.ts";
 import type { Write } from "../core/writes.ts";
@@ -9,11 +9,13 @@ import { isScaledToZero, type Situation } from "../engine/situation.ts";
 import type { StepGuard } from "../engine/step-guard.ts";
 import type { GuardContext } from "./context.ts";
 import { appliedChecks, checkTargets } from "./evidence/applied-checks.ts";
-import { standingBefore, standingOf } from "./evidence/cleared-steps.ts";
-import { runChecks, stayOf, tidyChecks } from "./evidence/records.ts";
-import { type Docket, standingNow } from "./evidence/required.ts";
-import { hookPoints, impasse, mayStartHook, oversightOf } from "./gate.ts";
-import { runHooks } from "./hooks/run.ts";
+import { checkedStep, runChecks, tidyChecks } from "./evidence/records.ts";
+import { clearedNow } from "./evidence/required.ts";
+import { follow } from "./follow.ts";
+import { dueHooks, type Gate, impasseOf, mayStartHook, stepGuardOf } from "./gate.ts";
+import type { DeclaredHook } from "./hooks/declared.ts";
+import { hooksOfGuards } from "./hooks/of-guards.ts";
+import { isRecordOf, runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
 import { dueAt, tick } from "./rules/deadline.ts";
 import { podFailure } from "./rules/pod-failures.ts";
@@ -23,10 +25,9 @@ import {
   type AppliedGuard,
   type Failure,
   failureOf,
-  gravest,
+  firstGuarding,
   type Guarding,
-  type HookRecord,
-  type Stay,
+  worstFailure,
 } from "./state.ts";
 
 interface Decided {
@@ -46,33 +47,37 @@ interface Findings {
 const OVER = { reason: "the steps are over" };
 const CLOSED: StepGuard = { enter: () => OVER, leave: () => OVER };
 
-export type Overseen<Decision> = Findings & { decision: Decision };
-
-/** Gathers the guards' findings and has the engine decide with them: twice, if its wait is past the deadline. */
+/** Runs the checks and hooks, and has the engine decide with their results: twice, if its wait is past a deadline. */
 export function decideUnderGuards<Decision extends Decided>(
   guards: AppliedGuard[],
-  scene: GuardContext,
-  decide: (oversight: StepGuard) => Decision,
-): Overseen<Decision> {
-  const { situation, release } = scene;
+  context: GuardContext,
+  decide: (guard: StepGuard) => Decision,
+): Findings & { decision: Decision } {
+  const { situation, release } = context;
   const { progress } = situation;
-  const stored = release.status.guarding ?? firstGuarding(scene);
+  const stored = {
+    ...(release.status.guarding ?? {
+      ...firstGuarding(progress, startOf(context)),
+      stableUntil: stableUntil(context),
+    }),
+    guards,
+  };
   const isOver = situation.targets.length > 0 ? outcomeOf(situation) : progress.outcome;
-  const current = isOver
-    ? { ...stored, guards }
-    : withWaivers(follow({ ...stored, guards }, progress, scene), scene);
-  const docket = docketOf(current, scene);
+  const current = isOver ? stored : withWaivers(follow(stored, progress, situation), context);
+  const gate = gateOf(current, context);
   const decideWith = (guarding: Guarding): Decision =>
-    decide(isOver ? CLOSED : oversightOf({ ...docket, guarding }, release.spec.targets));
+    decide(isOver ? CLOSED : stepGuardOf({ ...gate, guarding }));
 
   const found =
-    isOver || isOverridden(progress) ? { guarding: current, writes: [], wakeAt: [] } : examine(docket, scene);
+    isOver || isOverridden(progress)
+      ? { guarding: current, writes: [], wakeAt: [] }
+      : examine(gate, context, decideWith);
   const judged = isOver
     ? current
-    : { ...found.guarding, standing: standingNow({ ...docket, guarding: found.guarding }, progress) };
+    : { ...found.guarding, clearedSteps: clearedNow({ ...gate, guarding: found.guarding }, progress) };
   let decision = decideWith(judged);
-  let guarding = runClock(follow(judged, decision.progress, scene), decision, scene);
-  const failure = gravest([guarding.failure, ...missedDeadlines(guarding, decision, scene)]);
+  let guarding = runClock(follow(judged, decision.progress, situation), decision, situation);
+  const failure = worstFailure([guarding.failure, ...missedDeadlines(guarding, decision, context)]);
   if (failure !== guarding.failure) {
     guarding = { ...guarding, failure };
     decision = decideWith(guarding);
@@ -82,118 +87,48 @@ export function decideUnderGuards<Decision extends Decided>(
   const deadlines = guards.map((guard) => dueAt(guarding.clock, deadlineOf(guard)));
   return {
     decision,
-    guarding: announce(concluded({ ...docket, guarding }, decision, scene), decision, scene),
+    guarding: announce(tidied({ ...gate, guarding }, decision, situation), decision, context),
     writes: goesOn ? found.writes : [],
     wakeAt: goesOn ? [...found.wakeAt, ...deadlines.filter((due = 0) => due > situation.now)] : [],
   };
 }
 
-function docketOf(
-  guarding: Guarding,
-  { release, situation: { plan, progress, now }, workloads }: GuardContext,
-): Docket {
+function gateOf(guarding: Guarding, context: GuardContext): Gate {
+  const { release, situation, workloads, ownerHooks = [] } = context;
+  const { plan, progress, obstacle, now } = situation;
   const { targets } = release.spec;
-  const subjects = checkTargets(
-    targets,
-    workloads.map(({ state }) => state),
-  );
-  const duties = appliedChecks(
+  const sizes = workloads.map(({ state }) => state);
+  const checks = appliedChecks(
     guarding.guards,
-    subjects,
+    checkTargets(targets, sizes),
     plan,
     (guard, { index }) => hotfixReason(guard, guarding, targets[index]) !== undefined,
   );
-  return { guarding, duties, stay: stayOf(guarding, progress), plan, now };
+  const hooks = [...ownerHooks, ...hooksOfGuards(guarding.guards, context)];
+  return { guarding, checks, checked: checkedStep(guarding, progress), hooks, targets, plan, obstacle, now };
 }
 
-/** The record as people are to read it. That of a release which was stopped stays as it was then. */
-function concluded(docket: Docket, { progress }: Decided, { situation }: GuardContext): Guarding {
-  const { guarding } = docket;
-  const { outcome } = progress;
-  if (outcome && outcome !== "Promoted") return { ...guarding, impasse: undefined };
-  const isRuled = !outcome && !isOverridden(progress);
-  const isKnown = ({ guard, name }: HookRecord): boolean =>
-    guarding.guards.some(({ id, spec }) => id === guard && spec.hooks?.some((hook) => hook.name === name));
+/** Checks come first, so that no hook starts in the pass that finds a failure. */
+function examine(gate: Gate, context: GuardContext, decideWith: (guarding: Guarding) => Decided): Findings {
+  const { situation } = context;
+  const { plan, progress, now } = situation;
+  const { guarding: before } = gate;
+  const checks = runChecks(before, gate.checks, context);
+  const failure = worstFailure([before.failure, ...podFailures(before, context), ...checks.failures]);
+  const guarding = { ...before, checks: checks.records, failure };
+  const mayStart = ({ when }: DeclaredHook): boolean =>
+    mayStartHook({ ...gate, guarding }, situation, when) &&
+    // The hooks after a canary copy's step may count on that copy being gone.
+    !(
+      !hasBegun(progress) &&
+      plan.steps[progress.step - 2]?.inCopy &&
+      decideWith(guarding).wait?.stage === "takeBack"
+    );
+  const hooks = runHooks(dueHooks(gate, situation), guarding, { ...context, now }, mayStart);
   return {
-    ...guarding,
-    checks: tidyChecks(guarding, isRuled),
-    hooks: guarding.hooks.filter((record) => record.verdict !== "Running" || isKnown(record)),
-    impasse: isRuled && !isScaledToZero(situation) ? impasse(docket, progress) : undefined,
-  };
-}
-
-function firstGuarding(scene: GuardContext): Guarding {
-  const { progress } = scene.situation;
-  const { step, retries } = progress;
-  const entered = hasBegun(progress) || undefined;
-  return {
-    guards: [],
-    since: startOf(scene),
-    retries,
-    visit: { number: 1, step, entered },
-    furthest: entered ? step : step - 1,
-    stableUntil: stableUntil(scene),
-    standing: {},
-    checks: [],
-    hooks: [],
-  };
-}
-
-/** Keeps up with another step, a retry and an override. */
-function follow(before: Guarding, progress: Progress, { situation, release }: GuardContext): Guarding {
-  const { step, retries } = progress;
-  const entered = hasBegun(progress) || undefined;
-  const { visit, furthest } = before;
-  const moved = step !== visit.step || (visit.entered && !entered);
-  const standing = standingOf(before, release.spec.targets.length);
-  const guarding: Guarding = {
-    ...before,
-    standing: moved && step <= visit.step ? standingBefore(standing, step) : standing,
-    behind: entered ? undefined : stayBehind(before, progress, situation),
-    visit: moved ? { number: visit.number + 1, step, entered } : { ...visit, entered },
-    furthest: entered ? Math.max(furthest, step) : furthest,
-    clock: moved ? undefined : before.clock,
-    failure: isOverridden(progress) ? undefined : before.failure,
-  };
-  if (retries === before.retries) return guarding;
-  return {
-    ...guarding,
-    retries,
-    since: situation.now,
-    visit: { ...guarding.visit, announced: undefined },
-    clock: undefined,
-    failure: undefined,
-    checks: [],
-    // One that has passed may have done what must not be done twice.
-    hooks: before.hooks.filter(({ verdict }) => verdict !== "Failed"),
-  };
-}
-
-/** The pods of a copy go with their step, and an overridden step is not checked. */
-function stayBehind(
-  before: Guarding,
-  { step, left }: Progress,
-  { plan, progress }: Situation,
-): Stay | undefined {
-  const stay = step > before.visit.step ? stayOf(before, progress) : before.behind;
-  if (!stay || plan.steps[stay.step - 1]?.inCopy) return undefined;
-  const passage = left?.find(({ from, to }) => from <= stay.step && stay.step <= to);
-  return passage && passage.how !== "overridden" ? stay : undefined;
-}
-
-function examine(docket: Docket, scene: GuardContext): Findings {
-  const { guarding: before, duties } = docket;
-  const checks = runChecks(before, duties, scene);
-  const failure = gravest([before.failure, ...podFailures(before, scene), ...checks.failures]);
-  const checked = { ...before, checks: checks.records, failure };
-  const { situation } = scene;
-  const hooks = runHooks(checked, scene, hookPoints(checked, situation), (point) =>
-    mayStartHook({ ...docket, guarding: checked }, situation, point),
-  );
-  return {
-    guarding: { ...checked, hooks: hooks.records, failure: gravest([failure, ...hooks.failures]) },
+    guarding: { ...guarding, hooks: hooks.records, failure: worstFailure([failure, hooks.failure]) },
     writes: hooks.writes,
-    wakeAt: [...checks.wakeAt, ...hooks.wakeAt],
+    wakeAt: checks.wakeAt.concat(hooks.wakeAt ?? []),
   };
 }
 
@@ -205,13 +140,13 @@ function podFailures({ guards, since }: Guarding, { workloads }: GuardContext): 
   return cause ? guards.map((guard) => failureOf(guard, cause)) : [];
 }
 
-function runClock(guarding: Guarding, { progress, wait }: Decided, { situation }: GuardContext): Guarding {
+function runClock(guarding: Guarding, { progress, wait }: Decided, situation: Situation): Guarding {
   const { plan, targets, now } = situation;
-  if (isScaledToZero(situation)) return { ...guarding, clock: undefined };
-  const isExcused = progress.outcome || plan.paused || isOverridden(progress);
-  // One guard's pause must not keep another's deadline from aborting.
-  if (guarding.failure && !isExcused) return guarding;
-  return { ...guarding, clock: tick(guarding.clock, { wait: isExcused ? undefined : wait, targets, now }) };
+  if (guarding.guards.length === 0 || isScaledToZero(situation)) return { ...guarding, clock: undefined };
+  const standsStill = progress.outcome || plan.paused || isOverridden(progress);
+  // The clock runs on after one guard has paused the release, since another guard's deadline may abort it.
+  if (guarding.failure && !standsStill) return guarding;
+  return { ...guarding, clock: tick(guarding.clock, { wait: standsStill ? undefined : wait, targets, now }) };
 }
 
 function missedDeadlines(
@@ -232,4 +167,26 @@ function missedDeadlines(
 
 function deadlineOf({ spec, problem }: AppliedGuard): number {
   return millisecondsIn((problem ? undefined : spec.progressDeadline) ?? DEFAULTS.progressDeadline);
+}
+
+/** Drops what no longer runs. After an abort or a rollback all stays, to show how things stood then. */
+function tidied(gate: Gate, { progress }: Decided, situation: Situation): Guarding {
+  const { guarding, hooks } = gate;
+  const { outcome } = progress;
+  if (outcome && outcome !== "Promoted") return { ...guarding, impasse: undefined };
+  const isInForce = !outcome && !isOverridden(progress);
+  return {
+    ...guarding,
+    checks: tidyChecks(guarding, isInForce),
+    hooks: guarding.hooks.filter(
+      (run) =>
+        run.verdict !== "Running" || isInvalid(run.guard) || hooks.some((hook) => isRecordOf(run, hook)),
+    ),
+    impasse: isInForce && !isScaledToZero(situation) ? impasseOf(gate, progress) : undefined,
+  };
+
+  /** Such a guard declares no hooks, and its Job must not be made twice once it is corrected. */
+  function isInvalid(id: string | undefined): boolean {
+    return guarding.guards.some((guard) => guard.id === id && guard.problem);
+  }
 }

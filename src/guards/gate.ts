@@ -1,4 +1,4 @@
-// When a step may begin and end.
+// When a step may begin and end, and when each of its hooks may start.
 
 import type { Plan } from "../engine/plan.ts";
 import {
@@ -13,92 +13,113 @@ import { atBreakpoint, type Situation } from "../engine/situation.ts";
 import type { Blocker, StepGuard } from "../engine/step-guard.ts";
 import type { Target } from "../workloads/target.ts";
 import { clearance, overriding } from "./clearance.ts";
-import { awaitedStart, awaitedVerdict, type Docket, groundsOf, impasseOf } from "./evidence/required.ts";
-import { awaitedHook, type Point } from "./hooks/run.ts";
+import {
+  awaitedStart,
+  awaitedVerdict,
+  checksEnding,
+  checksImpasse,
+  type Evidence,
+} from "./evidence/required.ts";
+import type { DeclaredHook, HookPoint } from "./hooks/declared.ts";
+import { isDone } from "./hooks/record.ts";
+import { awaitedHook, hooksAt, isRecordOf } from "./hooks/run.ts";
 import { whyClosed } from "./rules/schedule.ts";
 import { waivedFor } from "./rules/waivers.ts";
-import { type Guarding, recordOf } from "./state.ts";
+import type { Guarding } from "./state.ts";
 
-/** The schedule holds a step at its end, where its checks go on, and again at the start of a new one. */
-export function oversightOf(docket: Docket, targets: Target[]): StepGuard {
-  const { guarding, plan, now } = docket;
+/** All that may hold a step. */
+export interface Gate extends Evidence {
+  hooks: DeclaredHook[];
+  targets: Target[];
+  /** Why the plan cannot be carried out. No hook before a step starts meanwhile. */
+  obstacle?: string;
+}
+
+/** The first reason that holds is the one that status shows. */
+export function stepGuardOf(gate: Gate): StepGuard {
+  const { guarding, plan, hooks, now } = gate;
   const broken = guarding.guards.find(({ problem }) => problem);
   const invalid = holdFor(broken && `${broken.id} is invalid: ${broken.problem}`);
-  const awaited = (points: Point[], { step }: Progress): Blocker | undefined =>
-    holdFor(awaitedHook(guarding, points, step));
-  const waiver = waivedFor(guarding, targets);
+  const awaited = (points: HookPoint[], { step }: Progress): Blocker | undefined =>
+    holdFor(awaitedHook(hooksAt(hooks, points, step), guarding, step));
+  const awaitedAtEntry = (progress: Progress): Blocker | undefined => {
+    const hold = awaited(entryPoints(guarding, progress), progress);
+    return hold && gate.obstacle ? { reason: `${hold.reason}; ${gate.obstacle}` } : hold;
+  };
+  const waiver = waivedFor(guarding, gate.targets);
   const toEnter = (progress: Progress): Blocker | undefined =>
     invalid ??
-    holdFor(impasse(docket, progress)) ??
+    holdFor(impasseOf(gate, progress)) ??
     closedToEntry(guarding, progress, now) ??
-    awaited(entryPoints(guarding, progress), progress) ??
-    awaitedVerdict(docket, progress);
+    awaitedAtEntry(progress) ??
+    awaitedVerdict(gate, progress);
   return {
     failure: guarding.failure,
     enter: (progress) => (isOverridden(progress) ? undefined : toEnter(progress)),
     leave: (progress) =>
       overriding(progress) ??
       invalid ??
-      holdFor(impasse(docket, progress)) ??
-      awaited(entryPoints(guarding, progress), progress) ??
-      awaitedStart(docket, progress) ??
-      lasting(awaitedVerdict(docket, progress)) ??
+      holdFor(impasseOf(gate, progress)) ??
+      // A hook that was added, or edited, after the step began still has to run.
+      awaitedAtEntry(progress) ??
+      awaitedStart(gate, progress) ??
+      lasting(awaitedVerdict(gate, progress)) ??
       awaited(["AfterStep"], progress) ??
       closed(guarding, now) ??
-      awaitedVerdict(docket, progress) ??
+      awaitedVerdict(gate, progress) ??
       awaited(endsRelease(plan, progress) ? ["AfterRelease"] : [], progress) ??
-      clearance(waiver ? { how: "waived", reason: waiver } : groundsOf(docket, progress)),
+      clearance(waiver ? { how: "waived", reason: waiver } : checksEnding(gate, progress)),
   };
 }
 
-/** Why the release needs a person, though nothing has failed. */
-export function impasse(docket: Docket, progress: Progress): string | undefined {
-  return impasseOf(docket, progress) ?? skippedHook(docket.guarding, progress);
+/** Why no wait will let the release go on, though nothing has failed. It is stored as `impasse`. */
+export function impasseOf(gate: Gate, progress: Progress): string | undefined {
+  return checksImpasse(gate, progress) ?? skippedHook(gate, progress);
 }
 
-/** A jump may pass over steps, but not over all of those that a hook names. */
-function skippedHook({ guards, hooks }: Guarding, progress: Progress): string | undefined {
-  for (const guard of hasBegun(progress) ? guards : []) {
-    for (const { name, steps = [] } of guard.spec.hooks ?? []) {
-      const isSkipped =
-        steps.length > 0 && steps.every((each) => each > progress.step && each < nextStep(progress));
-      if (isSkipped && recordOf(hooks, guard, name)?.verdict !== "Passed")
-        return `hook ${name} has not run, and step ${steps[0]} would be skipped; jump to it, or override`;
-    }
-  }
-  return undefined;
+/** A jump may pass over steps, but not over all of those that a guard's hook names. */
+function skippedHook({ guarding, hooks }: Gate, progress: Progress): string | undefined {
+  if (!hasBegun(progress)) return undefined;
+  const isSkipped = ({ guard, steps }: DeclaredHook): boolean | undefined =>
+    guard && steps?.every((step) => step > progress.step && step < nextStep(progress));
+  const hook = hooks
+    .filter(isSkipped)
+    .find((each) => !isDone(guarding.hooks.find((run) => isRecordOf(run, each))));
+  return (
+    hook &&
+    `hook ${hook.name} has not run, and step ${hook.steps?.[0]} would be skipped; jump to it, or override`
+  );
 }
 
-/** The next look comes soon, so whatever else holds the step is worth more to tell. */
+/** A check that only waits for its next look clears in a moment, so any other reason is told first. */
 function lasting(hold: Blocker | undefined): Blocker | undefined {
   return hold?.brief ? undefined : hold;
 }
 
-/** The points whose hooks may be running. */
-export function hookPoints(guarding: Guarding, { plan, progress }: Situation): Point[] {
-  const entry = entryPoints(guarding, progress);
-  if (!isInPlace(progress)) return entry;
-  return endsRelease(plan, progress) ? [...entry, "AfterStep", "AfterRelease"] : [...entry, "AfterStep"];
+/** The hooks that may be running now, in order. */
+export function dueHooks({ guarding, hooks }: Gate, { plan, progress }: Situation): DeclaredHook[] {
+  const after: HookPoint[] = endsRelease(plan, progress) ? ["AfterStep", "AfterRelease"] : ["AfterStep"];
+  const points = [...entryPoints(guarding, progress), ...(isInPlace(progress) ? after : [])];
+  return hooksAt(hooks, points, progress.step);
 }
 
-/** A hook that opens the way to more pods starts only when nothing else is in that way. */
-export function mayStartHook(docket: Docket, situation: Situation, point: Point): boolean {
-  const { guarding } = docket;
-  const { plan, progress, obstacle, now } = situation;
+/** A hook that leads to more pods, such as a database migration, starts only when nothing else holds those back. */
+export function mayStartHook(gate: Gate, situation: Situation, point: HookPoint): boolean {
+  const { guarding, obstacle } = gate;
+  const { plan, progress, now } = situation;
   if (plan.paused || guarding.failure || guarding.guards.some(({ problem }) => problem)) return false;
   if (point === "AfterStep") return true;
-  const opensMore = point === "AfterRelease" || !hasBegun(progress);
-  if (opensMore && (impasse(docket, progress) || awaitedVerdict(docket, progress))) return false;
+  const leadsToMore = point === "AfterRelease" || !hasBegun(progress);
+  if (leadsToMore && (impasseOf(gate, progress) || awaitedVerdict(gate, progress))) return false;
   if (point !== "AfterRelease")
     return !obstacle && !atBreakpoint(situation) && !closedToEntry(guarding, progress, now);
   const { approved, step } = progress;
   const pauseSeconds = plan.steps[step - 1]?.pauseSeconds ?? Number.POSITIVE_INFINITY;
-  const isOver = approved ?? now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
-  return isOver && !closed(guarding, now);
+  const isPauseOver = approved ?? now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
+  return isPauseOver && !closed(guarding, now);
 }
 
-/** They also hold the step's end, so that a hook runs though it was added or edited after the step began. */
-function entryPoints({ furthest }: Guarding, { step }: Progress): Point[] {
+function entryPoints({ furthest }: Guarding, { step }: Progress): HookPoint[] {
   const isFirst = furthest === 0 || (furthest === 1 && step === 1);
   return isFirst ? ["BeforeRelease", "BeforeStep"] : ["BeforeStep"];
 }
@@ -107,10 +128,10 @@ function endsRelease({ steps }: Plan, progress: Progress): boolean {
   return nextStep(progress) > steps.length;
 }
 
-/** Going back is no advance, and an override of the step before has let this one through. */
+/** A closed schedule holds no jump back, and not the step that follows an overridden one. */
 function closedToEntry(guarding: Guarding, { step, left }: Progress, now: number): Blocker | undefined {
-  const isLetThrough = left?.some(({ how, to }) => how === "overridden" && to === guarding.furthest);
-  return step > guarding.furthest && !isLetThrough ? closed(guarding, now) : undefined;
+  const followsOverride = left?.some(({ how, to }) => how === "overridden" && to === guarding.furthest);
+  return step > guarding.furthest && !followsOverride ? closed(guarding, now) : undefined;
 }
 
 function closed({ guards }: Guarding, now: number): Blocker | undefined {

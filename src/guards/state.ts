@@ -1,75 +1,48 @@
-// What the guards keep in a Release. Times are milliseconds since the epoch, and no part grows with time.
+// What the guards keep in a Release, as `status.guarding`. Times are milliseconds since the epoch.
+// No part grows with time.
 
-import type { StepGuard } from "../engine/step-guard.ts";
-import type { CheckState } from "./checks/state.ts";
-import type { Clock } from "./rules/deadline.ts";
+import { z } from "zod";
+import { flag, instant, openObject } from "../core/crd.ts";
+import { hasBegun, type Progress } from "../engine/progress.ts";
+import { checkState } from "./checks/state.ts";
+import { hookRecord } from "./hooks/record.ts";
+import { clockSchema } from "./rules/deadline.ts";
 import type { GuardSpec, ReleaseEvent } from "./schema/guard.ts";
 
-export type Failure = NonNullable<StepGuard["failure"]>;
+const releaseEvent = z.string() as z.ZodType<ReleaseEvent>;
 
-/** A guard as it was last seen. It applies to the end of the release. */
-export interface AppliedGuard {
-  /** Such as `RolloutGuard/shop`. */
-  id: string;
-  /** Where its Secrets and Jobs are. */
-  namespace: string;
-  spec: GuardSpec;
-  /** What a ClusterRolloutGuard keeps from tenants, encrypted. With it, `spec` has blanks. See `privacy.ts`. */
-  sealed?: string;
-  /** What is wrong with it. An invalid guard lets no step pass. */
-  problem?: string;
-  /** Why every workload of this release skips its schedule and its checks. */
-  waiver?: string;
-}
+const appliedGuard = z.object({
+  id: z.string().describe("Such as RolloutGuard/shop."),
+  namespace: z.string().describe("Where its Secrets and Jobs are."),
+  spec: (openObject as z.ZodType as z.ZodType<GuardSpec>).describe("As it was last seen."),
+  sealed: z
+    .string()
+    .optional()
+    .describe("What a ClusterRolloutGuard keeps from tenants, encrypted. With it, the spec has blanks."),
+  problem: z.string().optional().describe("What is wrong with it. An invalid guard lets no step pass."),
+  waiver: z.string().optional().describe("Why the release skips its schedule and its checks."),
+});
 
-/** A stay at one step. A jump back to the step begins another. */
-export interface Visit {
-  number: number;
-  step: number;
-  entered?: true;
-  /** A person has been told that it waits for approval, or is held. */
-  announced?: ReleaseEvent[];
-}
+const stepAttempt = z.object({
+  number: z.int().describe("Rises each time the release comes to a step, also by a jump back."),
+  step: z.int(),
+  entered: flag.describe("The step has begun."),
+  announced: z.array(releaseEvent).optional().describe("The requests for a person that have been sent."),
+});
 
-/** The part of a visit during which the step is in place. */
-export interface Stay {
-  step: number;
-  visit: number;
-  reachedAt: number;
-}
+const stepInPlace = z.object({ step: z.int(), attempt: z.int(), reachedAt: instant });
 
-/** By guard and check, for each target in order: the last step that it could judge if that was cleared, or else 0. */
-export type Standing = Record<string, number[]>;
+const checkRecord = checkState.extend({
+  guard: z.string(),
+  name: z.string(),
+  step: z.int(),
+  attempt: z.int(),
+  target: z.string().optional().describe("The workload that it judges, if the release has several."),
+  dryRun: z.boolean().optional(),
+  earlier: z.string().optional().describe("While it is skipped: what it found when it last ran."),
+});
 
-interface Entry {
-  guard: string;
-  name: string;
-  step: number;
-  visit: number;
-}
-
-/** The evidence of a check's latest step. */
-export interface CheckRecord extends Entry, CheckState {
-  /** The workload that it judges. Absent in a release of one, and for a check that names none. */
-  target?: string;
-  dryRun?: boolean;
-  /** While it is skipped: what it found when it last ran. */
-  earlier?: string;
-}
-
-export interface HookRecord extends Entry {
-  /** See `Attempt`. Absent in what an earlier version stored. */
-  id?: string;
-  /** A hash of the hook that ran. Absent in what an earlier version stored. */
-  definition?: string;
-  verdict: "Running" | "Passed" | "Failed";
-  message: string;
-  startedAt: number;
-  /** An HTTP hook's answered calls, and when the next is due. */
-  calls?: number;
-  nextAt?: number;
-}
-
+/** What notifications and the command line tell of a check. */
 export const SUMMARY_FIELDS = [
   "guard",
   "name",
@@ -84,58 +57,71 @@ export const SUMMARY_FIELDS = [
   "value",
 ] as const;
 
-export type Evidence = Pick<CheckRecord, (typeof SUMMARY_FIELDS)[number]>;
+export type CheckSummary = Pick<CheckRecord, (typeof SUMMARY_FIELDS)[number]>;
 
-/** A notification that has yet to be delivered. */
-export interface Notification {
-  guard: string;
-  receiver: string;
-  event: ReleaseEvent;
-  at: number;
-  step: number;
-  message: string;
-  evidence: Evidence[];
-  failures?: number;
-  nextAt?: number;
-}
+const notification = z.object({
+  guard: z.string(),
+  receiver: z.string(),
+  event: releaseEvent,
+  at: instant,
+  step: z.int(),
+  message: z.string(),
+  evidence: z.array(openObject as z.ZodType as z.ZodType<CheckSummary>).describe("The checks at that time."),
+  failures: z.int().optional(),
+  nextAt: instant.optional(),
+});
 
-export interface Hotfix {
-  /** The annotation's value, and the first revision that was released under it. */
-  mark: string;
-  revision: string;
-  reason: string;
-}
+const hotfix = z.object({
+  mark: z.string().describe("The value of the annotation sluice.dev/hotfix."),
+  revision: z.string().describe("The first revision that was released under it."),
+  reason: z.string(),
+});
 
-export interface Guarding {
-  guards: AppliedGuard[];
-  /** When the release began, or was last retried, and how many retries that has answered. */
-  since: number;
-  retries?: number;
-  visit: Visit;
-  /** The highest step that has begun. */
-  furthest: number;
-  /** When the revision under release stopped being the stable one, if it ever was. */
-  stableUntil?: number;
-  /** By target. */
-  hotfixes?: Record<string, Hotfix>;
-  /** The first target's, as an earlier version stored it. */
-  hotfix?: Hotfix;
-  /** The step that was left, for as long as the next waits to begin. Its checks go on. */
-  behind?: Stay;
-  /** Absent in what an earlier version stored. */
-  standing?: Standing;
-  /** Why the release stands until a person acts, though nothing has failed. */
-  impasse?: string;
-  clock?: Clock;
-  /** It stays until a retry or an override. */
-  failure?: Failure;
-  checks: CheckRecord[];
-  hooks: HookRecord[];
-  outbox?: Notification[];
-}
+const failure = z.object({ cause: z.string(), aborts: z.boolean() });
 
-export function recordOf<T extends Entry>(records: T[], guard: AppliedGuard, name: string): T | undefined {
-  return records.find((record) => record.guard === guard.id && record.name === name);
+export const guardingSchema = z.object({
+  guards: z.array(appliedGuard).describe("Each applies to the end of the release, even if it is deleted."),
+  since: instant.describe("When the release began, or was last retried."),
+  retries: z.int().optional().describe("How many retries have been carried out."),
+  attempt: stepAttempt.describe("Results count only for the attempt that they are from."),
+  furthest: z.int().describe("The highest step that has begun."),
+  previousStep: stepInPlace.optional().describe("Its checks go on for as long as the next waits to begin."),
+  stableUntil: instant.optional().describe("When the new revision stopped being stable, if it ever was."),
+  hotfixes: z.record(z.string(), hotfix).optional().describe("By target."),
+  clearedSteps: z
+    .record(z.string(), z.array(z.int()))
+    .describe("By check, for each target: the last step that it could judge, or 0 if that was not cleared."),
+  impasse: z.string().optional().describe("Why only a person can move it on, though nothing has failed."),
+  clock: clockSchema.optional().describe("Of the progress deadline."),
+  failure: failure.optional().describe("It stays until a retry or an override."),
+  checks: z.array(checkRecord).describe("The evidence of each check's latest step."),
+  hooks: z.array(hookRecord).describe("The latest run of each hook: the guards', and the owner's own."),
+  outbox: z.array(notification).optional().describe("The notifications that have yet to be delivered."),
+});
+
+export type Guarding = z.infer<typeof guardingSchema>;
+export type AppliedGuard = z.infer<typeof appliedGuard>;
+export type StepInPlace = z.infer<typeof stepInPlace>;
+export type ClearedSteps = Guarding["clearedSteps"];
+export type CheckRecord = z.infer<typeof checkRecord>;
+export type Notification = z.infer<typeof notification>;
+export type Hotfix = z.infer<typeof hotfix>;
+export type Failure = z.infer<typeof failure>;
+
+/** The first guard or hook may come in mid-release. */
+export function firstGuarding(progress: Progress, since: number): Guarding {
+  const { step, retries } = progress;
+  const entered = hasBegun(progress) || undefined;
+  return {
+    guards: [],
+    since,
+    retries,
+    attempt: { number: 1, step, entered },
+    furthest: entered ? step : step - 1,
+    clearedSteps: {},
+    checks: [],
+    hooks: [],
+  };
 }
 
 export function failureOf({ id, spec }: AppliedGuard, cause: string): Failure {
@@ -143,6 +129,6 @@ export function failureOf({ id, spec }: AppliedGuard, cause: string): Failure {
 }
 
 /** The first failure that aborts, or else the first. */
-export function gravest(failures: (Failure | undefined)[]): Failure | undefined {
-  return failures.find((failure) => failure?.aborts) ?? failures.find(Boolean);
+export function worstFailure(failures: (Failure | undefined)[]): Failure | undefined {
+  return failures.find((each) => each?.aborts) ?? failures.find(Boolean);
 }

@@ -11,7 +11,7 @@ import type { WithSpec } from "../core/kinds.ts";
 import { identity, sluiceCrd } from "../core/sluice-crd.ts";
 import type { Plan } from "../engine/plan.ts";
 import { type Progress, progress } from "../engine/progress.ts";
-import type { Guarding } from "../guards/state.ts";
+import { guardingSchema } from "../guards/state.ts";
 import { routing } from "../traffic/routing.ts";
 import { target, type Target } from "../workloads/target.ts";
 
@@ -102,8 +102,8 @@ const releaseStatus = z.object({
     "All that the release remembers. Times are milliseconds since the epoch.",
   ),
   guarding: versioned(
-    openObject as z.ZodType as z.ZodType<Guarding>,
-    "The guards that apply, and their evidence.",
+    guardingSchema,
+    "The guards that apply, their evidence, and the results of hooks.",
   ).optional(),
   ledger: versioned(
     openObject as z.ZodType,

@@ -40,7 +40,11 @@ function expectWhole({ spec, status: stored }: Release, { spec: specNow, status 
   if (stored.guarding) expectEvidence(stored.guarding, status.guarding, spec.targets.length);
 }
 
-function expectEvidence({ hooks, checks, failure, visit }: Guarding, guarding: Guarding, workloads: number) {
+function expectEvidence(
+  { hooks, checks, failure, attempt }: Guarding,
+  guarding: Guarding,
+  workloads: number,
+) {
   expect(guarding.failure).toEqual(failure);
   for (const { name, id, verdict } of hooks) {
     const hook = guarding.hooks.find((each) => each.name === name);
@@ -48,7 +52,7 @@ function expectEvidence({ hooks, checks, failure, visit }: Guarding, guarding: G
   }
   // A check starts again with each step. So does one that counted the pods of several workloads together.
   const kept = checks.filter(
-    ({ step, target, canary }) => step === visit.step && (workloads === 1 || target || !canary),
+    ({ step, target, canary }) => step === attempt.step && (workloads === 1 || target || !canary),
   );
   for (const { name, subject, canary } of kept) {
     const check = guarding.checks.find((each) => each.name === name);

@@ -10,6 +10,10 @@ import { decideUnderGuards } from "../../src/guards/decide.ts";
 import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import type { GuardSpec } from "../../src/guards/schema/guard.ts";
 import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import type { DeclaredHook } from "../../src/guards/hooks/declared.ts";
+import { migrateGuarding } from "../../src/release/migration/guarding.ts";
+import { releasesBefore } from "../../src/release/records.ts";
+import { promotedText } from "../../src/release/shortcuts.ts";
 
 export const START = Date.parse("2026-03-02T12:00:00Z");
 export const json = (body: object): Reply => ({ ok: true, status: 200, body: JSON.stringify(body) });
@@ -29,6 +33,7 @@ export class GuardedRelease {
     spec: { template: { spec: { containers: [{ image: "shop:v2" }] } } },
   };
   answer: (request: Request) => Reply | undefined = () => json({ healthy: true });
+  ownerHooks: DeclaredHook[] = [];
   release: any;
   last: any;
 
@@ -106,6 +111,18 @@ export class GuardedRelease {
     throw new Error("The record never stops changing");
   }
 
+  /** Has the guards' record stored as the first builds did, with no cleared steps and no definitions, and opens it. */
+  reopenFirstFormat() {
+    const text = JSON.stringify(this.guarding, (key, value) =>
+      key === "clearedSteps" || key === "definition" ? undefined : value,
+    );
+    this.release.status.guarding = JSON.parse(
+      text.replaceAll('"attempt":', '"visit":').replace('"previousStep":', '"behind":'),
+    );
+    migrateGuarding(this.release, this.release);
+    return this;
+  }
+
   #pass(commands: Command[]) {
     const { release, now, cluster: snapshot } = this;
     const { plan } = release.spec;
@@ -133,7 +150,10 @@ export class GuardedRelease {
       { state: target, workload: this.workload, updatedPods: this.pods, stablePods: this.stablePods },
     ];
     const guards = applyingGuards(release, snapshot, "sluice");
-    this.last = decideUnderGuards(guards, { release, situation, workloads, snapshot, ask }, (oversight) =>
+    const earlier = () => releasesBefore(release, snapshot);
+    const promoted = (reached) => promotedText(release, reached);
+    const context = { release, situation, workloads, snapshot, ask, earlier, promotedText: promoted };
+    this.last = decideUnderGuards(guards, { ...context, ownerHooks: this.ownerHooks }, (oversight) =>
       decide(situation, oversight, () => ({ targets: {} })),
     );
     const status = { ...release.status, progress: this.last.decision.progress, guarding: this.last.guarding };

@@ -7,8 +7,14 @@ export function isWorthRepeating({ ok, status = 500 }: Reply): boolean {
   return !ok && (status >= 500 || TRY_AGAIN.has(status));
 }
 
-/** One second, doubled for each earlier call, or as long as the server asks. */
-export function pauseAfter(reply: Reply, earlierCalls: number, longest: number): number {
-  const asked = reply.ok ? 0 : (reply.retryAfterMs ?? 0);
-  return Math.max(asked, Math.min(1000 * 2 ** earlierCalls, longest));
+/** The pause before a call is repeated. It doubles each time. */
+export interface Backoff {
+  firstMs: number;
+  longestMs: number;
+}
+
+/** A server's `Retry-After` may make it longer. */
+export function pauseAfter(reply: Reply, earlierCalls: number, { firstMs, longestMs }: Backoff): number {
+  const asked = reply.ok ? 0 : Math.ceil(reply.retryAfterMs ?? 0);
+  return Math.max(asked, Math.min(firstMs * 2 ** earlierCalls, longestMs));
 }

@@ -4,12 +4,12 @@ import { roughly } from "../../core/duration.ts";
 import { safeHash } from "../../core/names.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Ask } from "../calls/request.ts";
+import { providersOf } from "../providers/list.ts";
+import type { Metrics } from "../providers/provider.ts";
 import { type Check, checkErrors, timingOf } from "../schema/check.ts";
 import { compareSides } from "./comparison/compare.ts";
 import { TooCostly } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import { providersOf } from "../providers/list.ts";
-import type { Metrics } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
 import { probeEndpoint, probeQuery } from "./threshold.ts";
 

@@ -1,45 +1,41 @@
-import type { Sides, Window } from "./context.ts";
-import type { Trial } from "./comparison/trial.ts";
+import { z } from "zod";
+import { flag, instant } from "../../core/crd.ts";
+import { trialSchema } from "./comparison/trial.ts";
 
-export type Verdict = "Running" | "Passed" | "Failed" | "Inconclusive" | "Skipped";
-
-/** What one side has served in this step. */
-export interface SideEvidence {
-  query: string;
-  total: number;
-  /** Requests that failed, or were slow. */
-  events: number;
-  rate: number;
-}
+const sideEvidence = z.object({
+  query: z.string(),
+  total: z.number().describe("Its requests in this step."),
+  events: z.number().describe("Those that failed, or were slow."),
+  rate: z.number(),
+});
 
 /** All that a check remembers of one step, which is also its evidence. Its size does not grow. */
-export interface CheckState extends Partial<Sides<SideEvidence>> {
-  verdict: Verdict;
-  /** One line for people. */
-  message: string;
-  /** About how long a verdict will still take, if the traffic stays as it is. */
-  secondsLeft?: number;
-  /** A threshold check's query or URL, and the last value of the query. */
-  query?: string;
-  value?: number;
+export const checkState = z.object({
+  verdict: z.enum(["Running", "Passed", "Failed", "Inconclusive", "Skipped"]),
+  message: z.string(),
+  secondsLeft: z.number().optional().describe("About how long a verdict will take, at this traffic."),
+  canary: sideEvidence.optional(),
+  stable: sideEvidence.optional(),
+  query: z.string().optional().describe("A threshold's query or URL."),
+  value: z.number().optional().describe("The last value of that query."),
 
-  /** Identifies the step and the settings that the rest holds for. */
-  subject: string;
-  /** What the next look reads, and when. */
-  next: Window & { at: number };
-  /** The timeout counts from here. */
-  undecidedSince: number;
-  /** Until when the last look speaks for the present. Absent if it came late. */
-  freshUntil?: number;
-  /** The last look went wrong, or missed requests that must have been made. */
-  blind?: true;
-  /** Looks in a row that met the condition or, below zero, missed it. */
-  streak?: number;
-  /** The judge's sums: one for errors, or one for each bucket edge. */
-  trials?: Trial[];
-  /** How many milliseconds of traffic they cover. */
-  observed?: number;
-}
+  subject: z.string().describe("A hash of the step and the settings. With another, the check starts again."),
+  next: z
+    .object({ from: instant, to: instant, at: instant })
+    .describe("The window that the next look reads, and when."),
+  undecidedSince: instant.describe("The timeout counts from here."),
+  freshUntil: instant.optional().describe("Until when the verdict counts. Absent after a late look."),
+  blind: flag.describe("The last look failed, or missed requests that were surely made."),
+  streak: z.int().optional().describe("Looks in a row that met the condition or, below zero, missed it."),
+  trials: z
+    .array(trialSchema)
+    .optional()
+    .describe("A comparison's sums: for errors, or for each bucket edge."),
+  observed: z.number().optional().describe("How many milliseconds of traffic they cover."),
+});
+
+export type CheckState = z.infer<typeof checkState>;
+export type SideEvidence = z.infer<typeof sideEvidence>;
 
 /** What one look adds to the state. */
 export interface Finding extends Omit<CheckState, "subject" | "next" | "undecidedSince" | "freshUntil"> {

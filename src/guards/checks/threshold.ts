@@ -4,10 +4,10 @@ import { parseJson } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 import { credentialsOf, privilegesOf } from "../calls/request.ts";
+import type { Metrics } from "../providers/provider.ts";
 import { type Check, type HttpSource, timingOf } from "../schema/check.ts";
 import { missesOf } from "./condition.ts";
 import type { CheckContext } from "./context.ts";
-import type { Metrics } from "../providers/provider.ts";
 import type { CheckState, Finding } from "./state.ts";
 import { fill, inString, inUrl, type Scope, shown } from "./template.ts";
 

@@ -1,10 +1,10 @@
-// The API server must know, with no controller to ask, which workloads a guard covers.
+// The label that tells admission policies which workloads a guard covers, since they cannot ask the controller.
 
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT_GUARD } from "../../core/kinds.ts";
 import { isDeleting, type KubeObject, mark, refOf } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { covers } from "./matching.ts";
 import type { Guard } from "../schema/guard.ts";
+import { covers } from "./matching.ts";
 
 /** Label on a workload: a guard covers the Rollout that holds its updates, so detaching it is an override. */
 export const GUARDED = "sluice.dev/guarded";

@@ -5,11 +5,11 @@ import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, ROLLOUT_GUARD } from "../../core/kind
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
 import type { ObjectRef } from "../../core/objects.ts";
 import { matchesSelector, type Snapshot } from "../../core/snapshot.ts";
-import { opened } from "./privacy.ts";
 import type { GuardedRelease } from "../context.ts";
 import type { Guard } from "../schema/guard.ts";
 import { guardErrors } from "../schema/validation.ts";
 import type { AppliedGuard } from "../state.ts";
+import { opened } from "./privacy.ts";
 
 /** Stands in for the guards that a Release has no room for, and holds it for as long as there are any. */
 const OVERFLOW = "the set of guards";

@@ -3,12 +3,12 @@
 
 import { CLUSTER_ROLLOUT_GUARD } from "../../core/kinds.ts";
 import { copyJson } from "../../core/values.ts";
-import type { GuardedRelease } from "../context.ts";
 import { fieldsSet, type PrivateField, privateFieldsOf } from "../calls/access.ts";
+import type { GuardedRelease } from "../context.ts";
 import { providersOf } from "../providers/list.ts";
 import type { GuardSpec } from "../schema/guard.ts";
-import { seal, unseal } from "./seal.ts";
 import type { AppliedGuard } from "../state.ts";
+import { seal, unseal } from "./seal.ts";
 
 type Status = GuardedRelease["status"];
 

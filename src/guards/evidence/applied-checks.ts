@@ -1,30 +1,30 @@
-// What the checks of a release have to judge: each check, on each workload that it can tell from the others.
+// A check with `${pods}` is applied to each workload by itself, so that good pods of one hide no bad ones of another.
 
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { Plan } from "../../engine/plan.ts";
-import type { Target } from "../../workloads/target.ts";
 import { isUpdate } from "../../workloads/drivers/wrappers/unchanged.ts";
-import { amountAt, type Course, type Exposure, exposureAt, type Size } from "./exposure.ts";
+import type { Target } from "../../workloads/target.ts";
 import type { Check } from "../schema/check.ts";
 import type { AppliedGuard } from "../state.ts";
+import { amountAt, type Exposure, exposureAt, type PlanPosition, type Size } from "./exposure.ts";
 
-export interface Subject extends Size {
+export interface CheckTarget extends Size {
   /** Its place among the release's targets. */
   index: number;
   /** The release gives it another revision, and not only another size or id. */
   changes: boolean;
 }
 
-export interface Duty {
+export interface AppliedCheck {
   guard: AppliedGuard;
   check: Check;
   /** One workload, or all for a check that names none. */
-  subjects: Subject[];
-  /** See `CheckRecord`. */
+  subjects: CheckTarget[];
+  /** That workload's id, if the release has several. */
   target?: string;
 }
 
-export function checkTargets(targets: Target[], sizes: Size[]): Subject[] {
+export function checkTargets(targets: Target[], sizes: Size[]): CheckTarget[] {
   return sizes.map((size, index) => {
     const target = targets[index];
     return { ...size, index, changes: !target || changesRevision(target) };
@@ -38,21 +38,21 @@ export function changesRevision(target: Target): boolean {
 
 export function appliedChecks(
   guards: AppliedGuard[],
-  all: Subject[],
+  all: CheckTarget[],
   plan: Plan,
-  isWaived: (guard: AppliedGuard, subject: Subject) => boolean = () => false,
-): Duty[] {
+  isWaived: (guard: AppliedGuard, workload: CheckTarget) => boolean = () => false,
+): AppliedCheck[] {
   return guards
     .filter(({ problem, waiver }) => !problem && !waiver)
     .flatMap((guard) =>
-      (guard.spec.checks ?? []).flatMap((check): Duty[] => {
-        const subjects = concerned(check, all, plan).filter((subject) => !isWaived(guard, subject));
+      (guard.spec.checks ?? []).flatMap((check): AppliedCheck[] => {
+        const subjects = concerned(check, all, plan).filter((workload) => !isWaived(guard, workload));
         if (!readsWorkload(check)) return subjects.length > 0 ? [{ guard, check, subjects }] : [];
-        return subjects.map((subject) => ({
+        return subjects.map((workload) => ({
           guard,
           check,
-          subjects: [subject],
-          target: all.length > 1 ? subject.id : undefined,
+          subjects: [workload],
+          target: all.length > 1 ? workload.id : undefined,
         }));
       }),
     );
@@ -62,27 +62,27 @@ export function appliesAt({ steps }: Pick<Check, "steps">, step: number): boolea
   return steps?.includes(step) ?? true;
 }
 
-/** Whether the step shows the check what it needs. */
-export function canJudge({ check, subjects }: Duty, step: number, course: Course): boolean {
+/** A comparison needs both revisions to serve at the step, and a threshold needs new pods. */
+export function canJudge({ check, subjects }: AppliedCheck, step: number, position: PlanPosition): boolean {
   if (!appliesAt(check, step)) return false;
   if (!readsWorkload(check)) return true;
-  const shows = (subject: Subject, exposure: Exposure): boolean =>
-    check.compare ? subject.changes && exposure === "shared" : exposure !== "none";
-  return subjects.every((subject) => shows(subject, exposureAt(step, subject, course)));
+  const shows = (workload: CheckTarget, exposure: Exposure): boolean =>
+    check.compare ? workload.changes && exposure === "both" : exposure !== "noPods";
+  return subjects.every((workload) => shows(workload, exposureAt(step, workload, position)));
 }
 
 function readsWorkload({ compare, query, http }: Check): boolean {
   return compare !== undefined || /\$\{(pods|revision)\}/.test([query, http?.url, http?.body].join());
 }
 
-/** A check of some steps is about the workloads that take part in those. One that would be about none is about all. */
-function concerned(check: Check, all: Subject[], plan: Plan): Subject[] {
+/** The workloads that have new pods at the check's steps. If there are none, all: the check must not drop out unseen. */
+function concerned(check: Check, all: CheckTarget[], plan: Plan): CheckTarget[] {
   if (all.length === 1) return all;
-  const course = { plan, progress: { step: 0, granted: {} }, from: 1 };
+  const position = { plan, progress: { step: 0, granted: {} }, from: 1 };
   const steps = check.steps ?? plan.steps.map((_, index) => index + 1);
-  const takesPart = ({ id }: Subject): boolean =>
+  const takesPart = ({ id }: CheckTarget): boolean =>
     steps.some(
-      (step) => step <= plan.steps.length && resolveAmount(amountAt(step, id, course), 100, Math.ceil) > 0,
+      (step) => step <= plan.steps.length && resolveAmount(amountAt(step, id, position), 100, Math.ceil) > 0,
     );
   const taking = all.filter(takesPart);
   return taking.length > 0 ? taking : all;

@@ -1,4 +1,4 @@
-// What a step lets a check see of a workload.
+// Which revisions of a workload serve at a step, and so what a check can measure there.
 
 import { type Amount, podsFor } from "../../engine/amounts.ts";
 import type { TargetState } from "../../engine/observation.ts";
@@ -7,40 +7,44 @@ import type { Progress } from "../../engine/progress.ts";
 
 export type Exposure =
   /** The workload has no new pod. */
-  | "none"
+  | "noPods"
   /** Its new pods get no requests. */
-  | "dark"
+  | "noTraffic"
   /** Both revisions serve. */
-  | "shared"
+  | "both"
   /** The stable revision has no pod left, or gets no requests. */
-  | "total";
+  | "onlyNew";
 
 export type Size = Pick<TargetState, "id" | "replicas" | "replacesPods" | "sparesOne"> &
   Partial<Pick<TargetState, "template" | "stable" | "updated" | "unseen">>;
 
-/** The release as it stands, before it goes on to `from` and the steps after it. */
-export interface Course {
+/** The release as it is now, looking ahead to step `from` and those after it. */
+export interface PlanPosition {
   plan: Plan;
   progress: Pick<Progress, "step" | "granted">;
   from: number;
 }
 
-export function exposureAt(step: number, target: Size, course: Course): Exposure {
-  const { inCopy, split } = course.plan.steps[step - 1] ?? {};
+export function exposureAt(step: number, target: Size, position: PlanPosition): Exposure {
+  const { inCopy, split } = position.plan.steps[step - 1] ?? {};
   const replaces = target.replacesPods && !inCopy;
-  const amount = amountAt(step, target.id, course);
+  const amount = amountAt(step, target.id, position);
   const pods = podsFor(amount, { ...target, replacesPods: replaces, sparesOne: target.sparesOne && !inCopy });
-  // Pods that were released stay, whatever the step says.
-  const isSpent = replaces && target.template === "released" && target.stable?.pods === 0;
-  if (isSpent) return "total";
-  if (pods === 0 && !(replaces && target.updated?.ready)) return "none";
-  const weight = course.plan.traffic && !split?.matches ? split?.weight : undefined;
-  if (weight === 100 || (replaces && pods >= target.replicas)) return "total";
-  return weight === 0 ? "dark" : "shared";
+  // Pods that were released checked, whatever the step says.
+  const hasNoStablePod = replaces && target.template === "released" && target.stable?.pods === 0;
+  if (hasNoStablePod) return "onlyNew";
+  if (pods === 0 && !(replaces && target.updated?.ready)) return "noPods";
+  const weight = position.plan.traffic && !split?.matches ? split?.weight : undefined;
+  if (weight === 100 || (replaces && pods >= target.replicas)) return "onlyNew";
+  return weight === 0 ? "noTraffic" : "both";
 }
 
-/** A step that leaves a workload out keeps what it has, but for the pods of a copy. */
-export function amountAt(step: number, id: string, { plan: { steps }, progress, from }: Course): Amount {
+/** A step that does not name a workload keeps the pods that it has. Those of a canary copy last for one step only. */
+export function amountAt(
+  step: number,
+  id: string,
+  { plan: { steps }, progress, from }: PlanPosition,
+): Amount {
   const naming = steps
     .slice(from - 1, step)
     .findLast(({ pods, inCopy }, index) => id in pods && (!inCopy || from + index === step));

@@ -1,104 +1,108 @@
-// Whether what the checks have found lets a release go on.
+// The evidence that a step needs before the release may go on.
 
 import { roughly } from "../../core/duration.ts";
 import type { Grounds } from "../../engine/ended-steps.ts";
 import type { Plan } from "../../engine/plan.ts";
 import { begun, hasBegun, isOverridden, nextStep, type Progress } from "../../engine/progress.ts";
 import type { Blocker } from "../../engine/step-guard.ts";
-import type { Guarding, Standing, Stay } from "../state.ts";
-import { appliesAt, canJudge, type Duty } from "./applied-checks.ts";
-import { impasseAhead, impasseAt, titleOf, withStanding } from "./cleared-steps.ts";
-import { clears, crowding, recordFor } from "./records.ts";
+import type { ClearedSteps, Guarding, StepInPlace } from "../state.ts";
+import { type AppliedCheck, appliesAt, canJudge } from "./applied-checks.ts";
+import { impasseAhead, impasseAt, titleOf, withCleared } from "./cleared-steps.ts";
+import { clears, evidenceExcess, recordFor } from "./records.ts";
 
 /** The checks of one release in one pass. */
-export interface Docket {
+export interface Evidence {
   guarding: Guarding;
-  duties: Duty[];
-  /** What they have looked at, if anything. The engine may get further in the same pass. */
-  stay?: Stay;
+  checks: AppliedCheck[];
+  /** The step that they have measured, if any. The engine may get further in the same pass. */
+  checked?: StepInPlace;
   plan: Plan;
   now: number;
 }
 
-/** Each check that can judge the step needs a verdict of this stay at it, from a look that is not overdue. */
-export function awaitedVerdict(docket: Docket, progress: Progress): Blocker | undefined {
-  const { guarding, duties, stay } = docket;
-  // A check that began on this step has to finish it, whatever has taken its view since.
-  const interrupted = duties.filter((duty) => {
-    const { visit, step, verdict, dryRun } = recordFor(guarding, duty) ?? {};
-    const isOwed = stay && visit === stay.visit && step === judgedStep(guarding, progress);
-    return isOwed && !dryRun && verdict === "Running" && appliesAt(duty.check, stay.step);
+/** Each check that can judge the step needs a verdict from this attempt at it, and from a look that is not overdue. */
+export function awaitedVerdict(evidence: Evidence, progress: Progress): Blocker | undefined {
+  const { guarding, checks, checked } = evidence;
+  // A check that began on this step has to finish it, even if scaling down has since taken one side away.
+  const interrupted = checks.filter((applied) => {
+    const { attempt, step, verdict, dryRun } = recordFor(guarding, applied) ?? {};
+    const isOwed = checked && attempt === checked.attempt && step === judgedStep(guarding, progress);
+    return isOwed && !dryRun && verdict === "Running" && appliesAt(applied.check, checked.step);
   });
-  const holds = [...judging(docket, progress), ...interrupted].flatMap(
-    (duty) => holdOf(duty, docket, progress) ?? [],
+  const holds = [...judging(evidence, progress), ...interrupted].flatMap(
+    (applied) => holdOf(applied, evidence, progress) ?? [],
   );
   return holds.find(({ brief }) => !brief) ?? holds[0];
 }
 
 /** Why no wait will let the release leave its step or, before that has begun, enter it. */
-export function impasseOf(docket: Docket, progress: Progress): string | undefined {
-  const crowded = hasBegun(progress) && crowding(docket.guarding);
-  return crowded || docket.duties.map((duty) => impasseFor(duty, docket, progress)).find(Boolean);
+export function checksImpasse(evidence: Evidence, progress: Progress): string | undefined {
+  const crowded = hasBegun(progress) && evidenceExcess(evidence.guarding);
+  return crowded || evidence.checks.map((applied) => impasseFor(applied, evidence, progress)).find(Boolean);
 }
 
-/** A check that can judge the step owes a verdict on it, whatever it found before, and whatever sizes follow. */
-export function standingNow(docket: Docket, progress: Progress): Standing {
-  const { guarding, duties } = docket;
-  const { standing = {} } = guarding;
+/** A check that can judge this step has to clear it: its pass at an earlier step no longer counts. An override clears it too. */
+export function clearedNow(evidence: Evidence, progress: Progress): ClearedSteps {
+  const { guarding, checks } = evidence;
+  const { clearedSteps: cleared } = guarding;
   if (isOverridden(progress)) {
     const leaving = begun(progress);
-    const due = judging(docket, leaving);
-    const excused = duties.filter(
-      (duty) => due.includes(duty) || impasseFor(duty, docket, leaving) !== undefined,
+    const due = judging(evidence, leaving);
+    const excused = checks.filter(
+      (applied) => due.includes(applied) || impasseFor(applied, evidence, leaving) !== undefined,
     );
-    return withStanding(
-      standing,
+    return withCleared(
+      cleared,
       progress.step,
-      excused.map((duty) => [duty, true]),
+      excused.map((applied) => [applied, true]),
     );
   }
   const step = judgedStep(guarding, progress);
-  if (step === undefined) return standing;
-  // The gate asks for freshness. The record need not change with each look.
-  const isCleared = (duty: Duty): boolean =>
-    (holdOf(duty, docket, progress) ?? { brief: true }).brief === true;
-  return withStanding(
-    standing,
+  if (step === undefined) return cleared;
+  // A pass that only waits for its next look counts here, or the record would change with every look.
+  const isCleared = (applied: AppliedCheck): boolean =>
+    (holdOf(applied, evidence, progress) ?? { brief: true }).brief === true;
+  return withCleared(
+    cleared,
     step,
-    judging(docket, progress).map((duty) => [duty, isCleared(duty)]),
+    judging(evidence, progress).map((applied) => [applied, isCleared(applied)]),
   );
 }
 
-/** For a step that no check holds. */
-export function groundsOf(docket: Docket, progress: Progress): Grounds {
-  const undecided = judging(docket, progress).find(
-    (duty) => recordFor(docket.guarding, duty)?.verdict !== "Passed",
+/** How the step goes on record, once no check holds it. */
+export function checksEnding(evidence: Evidence, progress: Progress): Grounds {
+  const undecided = judging(evidence, progress).find(
+    (applied) => recordFor(evidence.guarding, applied)?.verdict !== "Passed",
   );
   return undecided
     ? { how: "inconclusive", reason: `${titleOf(undecided)} is inconclusive` }
     : { how: "passed" };
 }
 
-function judgedStep({ behind, visit }: Guarding, progress: Progress): number | undefined {
+function judgedStep({ previousStep, attempt }: Guarding, progress: Progress): number | undefined {
   const { step } = progress;
   if (hasBegun(progress)) return step;
-  return step === visit.step ? behind?.step : undefined;
+  return step === attempt.step ? previousStep?.step : undefined;
 }
 
-function judging({ guarding, duties, plan }: Docket, progress: Progress): Duty[] {
+function judging({ guarding, checks, plan }: Evidence, progress: Progress): AppliedCheck[] {
   const from = judgedStep(guarding, progress);
   return from === undefined
     ? []
-    : duties.filter((duty) => !duty.check.dryRun && canJudge(duty, from, { plan, progress, from }));
+    : checks.filter((applied) => !applied.check.dryRun && canJudge(applied, from, { plan, progress, from }));
 }
 
-function holdOf(duty: Duty, { guarding, stay, now }: Docket, progress: Progress): Blocker | undefined {
-  const title = titleOf(duty);
-  const record = recordFor(guarding, duty);
-  if (!record || record.visit !== stay?.visit || stay.step !== judgedStep(guarding, progress))
+function holdOf(
+  applied: AppliedCheck,
+  { guarding, checked, now }: Evidence,
+  progress: Progress,
+): Blocker | undefined {
+  const title = titleOf(applied);
+  const record = recordFor(guarding, applied);
+  if (!record || record.attempt !== checked?.attempt || checked.step !== judgedStep(guarding, progress))
     return { reason: `${title} has yet to start` };
   const { verdict, message, secondsLeft, freshUntil = 0 } = record;
-  if (clears(record, duty.check))
+  if (clears(record, applied.check))
     return now < freshUntil ? undefined : { reason: `${title} needs a fresh look`, brief: true };
   const left = secondsLeft === undefined ? "" : ` (about ${roughly(secondsLeft * 1000)} left)`;
   return {
@@ -107,23 +111,25 @@ function holdOf(duty: Duty, { guarding, stay, now }: Docket, progress: Progress)
 }
 
 function impasseFor(
-  duty: Duty,
-  { guarding: { standing = {} }, plan }: Docket,
+  applied: AppliedCheck,
+  { guarding: { clearedSteps: cleared }, plan }: Evidence,
   progress: Progress,
 ): string | undefined {
   const [step, next] = [progress.step, nextStep(progress)];
   const here = { plan, progress, from: step };
-  if (!hasBegun(progress)) return impasseAhead(duty, standing, here);
+  if (!hasBegun(progress)) return impasseAhead(applied, cleared, here);
   // Its verdict on this step is asked for anyway.
-  const isJudging = canJudge(duty, step, here);
+  const isJudging = canJudge(applied, step, here);
   return (
-    impasseAt(duty, standing, here) ??
-    (isJudging ? undefined : impasseAhead(duty, standing, { ...here, from: next }))
+    impasseAt(applied, cleared, here) ??
+    (isJudging ? undefined : impasseAhead(applied, cleared, { ...here, from: next }))
   );
 }
 
-/** A step that has checks is not left before it is in place, even if they can see nothing there. */
-export function awaitedStart({ stay, duties }: Docket, progress: Progress): Blocker | undefined {
-  const duty = duties.find(({ check }) => !check.dryRun && appliesAt(check, progress.step));
-  return duty && stay?.step !== progress.step ? { reason: `${titleOf(duty)} has yet to start` } : undefined;
+/** No approval ends a step with checks before it is in place, even if they will have nothing to measure there. */
+export function awaitedStart({ checked, checks }: Evidence, progress: Progress): Blocker | undefined {
+  const applied = checks.find(({ check }) => !check.dryRun && appliesAt(check, progress.step));
+  return applied && checked?.step !== progress.step
+    ? { reason: `${titleOf(applied)} has yet to start` }
+    : undefined;
 }

@@ -1,14 +1,14 @@
-// The two sides that checks compare.
+// The pods, revisions and Services that a check's variables stand for.
 
 import { inCluster } from "../../core/clusters.ts";
 import { type Pod, POD } from "../../core/kinds.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { isLive } from "../../workloads/pods/readiness.ts";
 import type { SideNames, Sides } from "../checks/context.ts";
-import { changesRevision } from "./applied-checks.ts";
 import type { GuardContext } from "../context.ts";
+import { changesRevision } from "./applied-checks.ts";
 
-/** Of the release's target at `index`, and no other: good pods of one workload must not hide bad ones of another. */
+/** Of the release's target at `index` alone. */
 export function sidesOf(context: GuardContext, index: number): Sides<SideNames> {
   const { release, situation, workloads } = context;
   const { routing, targets } = release.spec;

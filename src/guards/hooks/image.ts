@@ -5,19 +5,23 @@ import type { PodTemplate } from "../../core/kinds.ts";
 import { Problem } from "../../core/problem.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
-import { isClusterGuard } from "../coverage/privacy.ts";
 import type { GuardContext } from "../context.ts";
+import { isClusterGuard } from "../coverage/privacy.ts";
 import { RELEASED_IMAGE } from "../schema/guard.ts";
-import type { Attempt } from "./attempt.ts";
+import type { AppliedGuard } from "../state.ts";
 
 /** Throws a `Problem` unless the revision has exactly one image that the container may mean. */
-export function imageOf({ image }: Container, { guard, scene }: Attempt): string | undefined {
+export function imageOf(
+  { image }: Container,
+  guard: AppliedGuard,
+  context: GuardContext,
+): string | undefined {
   const [asked, name] = RELEASED_IMAGE.exec(image ?? "") ?? [];
   if (!asked) return image;
   // Its Jobs run in the controller's namespace, with an account that the operator chose.
   if (isClusterGuard(guard))
     throw new Problem(`a ClusterRolloutGuard runs no tenant's image: replace ${asked}`);
-  const containers = releasedTemplates(scene).flatMap(({ spec }) =>
+  const containers = releasedTemplates(context).flatMap(({ spec }) =>
     name === undefined
       ? (spec?.containers ?? [])
       : [...(spec?.initContainers ?? []), ...(spec?.containers ?? [])].filter((each) => each.name === name),

@@ -1,129 +1,139 @@
-// Which hooks are due. They run one at a time, in the order of their guards.
+// Runs the hooks of guards and of owners alike: one at a time, in the order in which they are declared.
 
 import { millisecondsIn } from "../../core/duration.ts";
-import { canonical } from "../../core/json.ts";
 import { safeHash } from "../../core/names.ts";
-import type { Round, GuardContext } from "../context.ts";
-import { DEFAULTS, type Hook } from "../schema/guard.ts";
-import { type AppliedGuard, failureOf, type Guarding, type HookRecord, recordOf } from "../state.ts";
-import type { Attempt } from "./attempt.ts";
-import { callEndpoint } from "./http.ts";
-import { followJob, unfinishedJob } from "./job.ts";
+import type { Write } from "../../core/writes.ts";
+import { type Failure, failureOf, type Guarding } from "../state.ts";
+import { act, type HookContext, unfinishedJob } from "./actions.ts";
+import type { DeclaredHook, HookPoint } from "./declared.ts";
+import { type HookRecord, isDone } from "./record.ts";
 
-export type Point = Hook["when"];
-
-interface GuardHook {
-  guard: AppliedGuard;
-  hook: Hook;
+export interface HookResults {
+  records: HookRecord[];
+  failure?: Failure;
+  /** To be made once the records are stored. */
+  writes: Write[];
+  wakeAt?: number;
 }
 
-/** Moves the hooks of `points` on. `mayStart` is asked before each that has not begun. */
+/** The hooks of `points` at one step, in the order in which they run. */
+export function hooksAt(hooks: DeclaredHook[], points: HookPoint[], step: number): DeclaredHook[] {
+  return points.flatMap((point) =>
+    hooks.filter(({ when, steps }) => when === point && (steps?.includes(step) ?? true)),
+  );
+}
+
+/** Moves on the first of the `due` hooks that is not done, and the next if that ends. */
 export function runHooks(
+  due: DeclaredHook[],
   guarding: Guarding,
-  scene: GuardContext,
-  points: Point[],
-  mayStart: (point: Point) => boolean,
-): Round<HookRecord> {
-  const { step } = scene.situation.progress;
-  const round: Round<HookRecord> = { records: guarding.hooks, failures: [], wakeAt: [], writes: [] };
-  for (const { guard, hook } of hooksAt(guarding, points, step)) {
-    const stored = currentRecord(guarding, { guard, hook }, step);
-    if ((!stored || isOutdated(stored, hook)) && !mayStart(hook.when)) break;
-    const run = runOf({ guard, hook }, stored, guarding, scene);
+  context: HookContext,
+  mayStart: (hook: DeclaredHook) => boolean = () => true,
+): HookResults {
+  let records = guarding.hooks;
+  for (const hook of due) {
+    const stored = runOf(hook, guarding, guarding.attempt.step);
+    const isCurrent = stored && !isOutdated(stored, hook);
+    if (isCurrent && isDone(stored)) continue;
+    // A hook with a timeout has to go on once it has begun. One without can wait, as while the release is paused.
+    if (!(isCurrent && hook.timeout) && !mayStart(hook)) break;
+    const run = isCurrent ? stored : newRun(hook, stored, guarding, context);
     const isActive = run.verdict === "Running" && !isOutdated(run, hook);
-    const record = isActive ? advance({ id: run.id, guard, hook, record: run, scene }, round) : run;
-    const others = round.records.filter((other) => other.guard !== guard.id || other.name !== hook.name);
-    round.records = [...others, record].toSorted((a, b) =>
-      (a.guard + a.name).localeCompare(b.guard + b.name),
-    );
-    if (record.verdict === "Failed")
-      round.failures.push(failureOf(guard, `hook ${hook.name} failed: ${record.message}`));
-    if (record.verdict !== "Passed") break;
+    const { record, writes = [], wakeAt } = isActive ? advance(hook, run, context) : { record: run };
+    const index = records.findIndex((each) => isRecordOf(each, hook));
+    records = index < 0 ? [...records, record] : records.with(index, record);
+    if (isDone(record)) continue;
+    const guard = record.verdict === "Failed" ? hook.guard : undefined;
+    const failure = guard && failureOf(guard, `hook ${hook.name} failed: ${record.message}`);
+    return { records, failure, writes, wakeAt };
   }
-  return round;
+  return { records, writes: [] };
 }
 
-/** Why the hooks of `points` do not let the release go on. */
-export function awaitedHook(guarding: Guarding, points: Point[], step: number): string | undefined {
-  for (const due of hooksAt(guarding, points, step)) {
-    const record = currentRecord(guarding, due, step);
-    if (!record) return `hook ${due.hook.name} has yet to start`;
-    if (record.verdict !== "Passed") return `waiting for hook ${record.name}: ${record.message}`;
-    if (isOutdated(record, due.hook)) return `hook ${record.name} was edited, and has yet to run again`;
+/** Why the `due` hooks of a step do not let the release go on. */
+export function awaitedHook(due: DeclaredHook[], guarding: Guarding, step: number): string | undefined {
+  for (const hook of due) {
+    const record = runOf(hook, guarding, step);
+    if (!record) return `hook ${hook.name} has yet to start`;
+    if (!isDone(record)) return [`waiting for hook ${hook.name}`, record.message].filter(Boolean).join(": ");
+    if (isOutdated(record, hook)) return `hook ${hook.name} was edited, and has yet to run again`;
   }
   return undefined;
 }
 
-/** The stored run of a hook, or a new one. A result speaks only for the hook that gave it. */
-function runOf(
-  { guard, hook }: GuardHook,
-  stored: HookRecord | undefined,
-  guarding: Guarding,
-  scene: GuardContext,
-): HookRecord & { id: string } {
-  const { now, progress } = scene.situation;
-  const entry = { guard: guard.id, name: hook.name, step: progress.step, visit: guarding.visit.number };
-  const fresh: HookRecord = { ...entry, verdict: "Running", message: "starting", startedAt: now };
-  const run = stored ?? fresh;
-  const id = run.id ?? newId(run, guarding, scene);
-  const definition = definitionOf(hook);
-  if (!isOutdated(run, hook)) return { ...run, id, definition };
-  // Two runs of a migration must not overlap. The old Job has its own deadline.
-  const message = unfinishedJob({ id, guard, hook, scene });
-  if (message) return { ...run, id, verdict: "Running", message };
-  return { ...fresh, id: shortHash([id, definition].join()), definition };
-}
-
-/** Helm applies a workload before its guard, so a release often starts with the hooks of the version before. */
-function isOutdated({ definition }: HookRecord, hook: Hook): boolean {
-  return definition !== undefined && definition !== definitionOf(hook);
-}
-
-function definitionOf({ when, http, job }: Hook): string {
-  return shortHash(canonical({ when, http, job }));
-}
-
-const shortHash = (text: string): string => safeHash(text).slice(0, 16);
-
-/** A retry gives a failed hook another. One that is running keeps its own, or it would run twice at once. */
-function newId({ guard, name, visit }: HookRecord, { retries }: Guarding, { release }: GuardContext): string {
-  return shortHash([release.metadata.uid, guard, name, visit, retries].join());
-}
-
-function advance(given: Omit<Attempt, "timeout">, round: Round<HookRecord>): HookRecord {
-  const { http, job, timeout = DEFAULTS.hookTimeout } = given.hook;
-  const attempt = { ...given, timeout: millisecondsIn(timeout) };
-  const { writes = [], ...news } =
-    (http && callEndpoint(http, attempt)) ?? (job && followJob(job, attempt)) ?? {};
-  const record = { ...given.record, ...news };
-  if (record.verdict !== "Running") return record;
-  const { now } = given.scene.situation;
-  const deadline = record.startedAt + attempt.timeout;
-  if (now >= deadline) {
-    const why = (writes.length > 0 && given.scene.refusal) || record.message;
-    return { ...record, verdict: "Failed", message: `no result within ${timeout}: ${why}` };
-  }
-  round.writes.push(...writes);
-  round.wakeAt.push(deadline, record.nextAt !== undefined && record.nextAt > now ? record.nextAt : undefined);
-  return record;
-}
-
-function hooksAt({ guards }: Guarding, points: Point[], step: number): GuardHook[] {
-  const all = guards.flatMap((guard) =>
-    guard.problem ? [] : (guard.spec.hooks ?? []).map((hook) => ({ guard, hook })),
-  );
-  return points.flatMap((point) =>
-    all.filter(({ hook }) => hook.when === point && (hook.steps?.includes(step) ?? true)),
-  );
-}
-
-/** A BeforeRelease hook runs once. The others run at each visit to a step. */
-function currentRecord(
-  { hooks, visit }: Guarding,
-  { guard, hook }: GuardHook,
+/** The run that counts at `step`. A step's hooks run again at each attempt of it, and the others only once. */
+export function runOf(
+  hook: DeclaredHook,
+  { hooks, attempt }: Guarding,
   step: number,
 ): HookRecord | undefined {
-  const record = recordOf(hooks, guard, hook.name);
-  const isCurrent = hook.when === "BeforeRelease" || (record?.visit === visit.number && record.step === step);
-  return isCurrent ? record : undefined;
+  const record = hooks.find((each) => isRecordOf(each, hook));
+  if (hook.when === "BeforeRelease" || hook.when === "Ended") return record;
+  return record?.step === step && (step < attempt.step || record.attempt === attempt.number)
+    ? record
+    : undefined;
+}
+
+export function isRecordOf(record: HookRecord, { guard, name }: DeclaredHook): boolean {
+  return record.guard === guard?.id && record.name === name;
+}
+
+/** The owner's hook that has failed at the step in force. */
+export function failedOwnerHook({ hooks, attempt }: Guarding): HookRecord | undefined {
+  return hooks.find((run) => !run.guard && run.verdict === "Failed" && run.attempt === attempt.number);
+}
+
+export function shortHash(text: string): string {
+  return safeHash(text).slice(0, 16);
+}
+
+/** Helm applies a workload before its guard, so a release often starts with the hooks of the chart's last version. */
+function isOutdated(record: HookRecord, hook: DeclaredHook): boolean {
+  return record.definition !== hook.definition;
+}
+
+function newRun(
+  hook: DeclaredHook,
+  outdated: HookRecord | undefined,
+  { attempt, retries }: Guarding,
+  context: HookContext,
+): HookRecord {
+  // Two runs of a database migration must not overlap. The old Job has its own deadline.
+  const message = outdated && unfinishedJob(hook, outdated, context);
+  if (message) return { ...outdated, verdict: "Running", message };
+  const { guard, name, definition } = hook;
+  // A Job is named after the id, so a retry or an edit must give another, and nothing else may.
+  const parts = outdated
+    ? [outdated.id, definition]
+    : [context.release.metadata.uid, guard?.id, name, attempt.number, retries];
+  return {
+    guard: guard?.id,
+    name,
+    step: attempt.step,
+    attempt: attempt.number,
+    id: shortHash(parts.join()),
+    definition,
+    verdict: "Running",
+    message: "starting",
+    startedAt: context.now,
+  };
+}
+
+function advance(
+  hook: DeclaredHook,
+  run: HookRecord,
+  context: HookContext,
+): { record: HookRecord; writes?: Write[]; wakeAt?: number } {
+  const { now, refusal } = context;
+  const { writes = [], ...change } = act(hook, run, context);
+  const record = { ...run, ...change };
+  if (record.verdict !== "Running") return { record: { ...record, endedAt: now } };
+  const deadline = hook.timeout ? record.startedAt + millisecondsIn(hook.timeout) : Infinity;
+  if (now >= deadline) {
+    const message = `no result within ${hook.timeout}: ${(writes.length > 0 && refusal) || record.message}`;
+    return { record: { ...record, verdict: "Failed", message, endedAt: now } };
+  }
+  const { nextAt = now } = record;
+  const wakeAt = Math.min(deadline, nextAt > now ? nextAt : Infinity);
+  return { record, writes, wakeAt: Number.isFinite(wakeAt) ? wakeAt : undefined };
 }

@@ -1,25 +1,25 @@
 // The clock of the progress deadline.
 
-import type { WaitStage, Wait } from "../../engine/move.ts";
+import { z } from "zod";
+import { instant } from "../../core/crd.ts";
+import type { Wait, WaitStage } from "../../engine/move.ts";
 import type { TargetState } from "../../engine/observation.ts";
 
-/** A step that has stayed in place this long starts with a clean slate. Pods that flap do not get that far. */
+/** Once a step has stayed in place this long, its earlier time without progress is forgotten. */
 const STEADY_MS = 60_000;
 
-/** The release itself, a guard or a person is what it waits for. */
+/** The clock stands still while the release waits for a pause, a guard or a person. */
 const AT_REST: WaitStage[] = ["pause", "guard", "aborted"];
 
-export interface Clock {
-  /** The most that the step has had of ready new pods, less the pods of other revisions that must go. */
-  best: number;
-  /** The stages that the step has got to. */
-  stages: WaitStage[];
-  /** Milliseconds without progress, before `since`. */
-  spent: number;
-  /** When the clock was last started or stopped. */
-  since: number;
-  running: boolean;
-}
+export const clockSchema = z.object({
+  best: z.int().describe("The most that the step has had of ready new pods, less the stray ones."),
+  stages: z.array(z.string() as z.ZodType<WaitStage>).describe("What the step has got to wait for so far."),
+  spent: z.number().describe("Milliseconds without progress, before `since`."),
+  since: instant.describe("When the clock was last started or stopped."),
+  running: z.boolean(),
+});
+
+type Clock = z.infer<typeof clockSchema>;
 
 export interface Reading {
   /** Undefined while the clock must stand still. */
@@ -28,7 +28,10 @@ export interface Reading {
   now: number;
 }
 
-/** Only a new best sets the clock back, so pods that come and go run it down too. It changes only on events. */
+/**
+ * The deadline starts again whenever the step makes progress: more ready pods than it has ever had, or a stage that is
+ * new to it. A pod that is ready, unready and ready again is no progress. Time alone changes nothing that is stored.
+ */
 export function tick(clock: Clock | undefined, { wait, targets, now }: Reading): Clock | undefined {
   const running = wait !== undefined && wait.until === undefined && !AT_REST.includes(wait.stage);
   if (!running)

@@ -6,27 +6,26 @@ import type { PodTemplate } from "../../core/kinds.ts";
 import { millisecondsOf, timestampOf } from "../../core/time.ts";
 import type { Target } from "../../workloads/target.ts";
 import { templateHash } from "../../workloads/template.ts";
-import { changesRevision } from "../evidence/applied-checks.ts";
 import type { GuardContext } from "../context.ts";
+import { changesRevision } from "../evidence/applied-checks.ts";
 import { DEFAULTS } from "../schema/guard.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "../state.ts";
 
 const LONGEST_REASON = 200;
 
-export function withWaivers(guarding: Guarding, scene: GuardContext): Guarding {
-  const { targets } = scene.release.spec;
+export function withWaivers(guarding: Guarding, context: GuardContext): Guarding {
+  const { targets } = context.release.spec;
   const wanted = guarding.guards.some(({ spec }) => spec.allowHotfix);
-  const before = hotfixesIn(guarding, targets);
+  const before = guarding.hotfixes ?? {};
   const entries = targets.flatMap((target, index) => {
-    const hotfix = (wanted ? hotfixOf(scene, index, before[target.id]) : undefined) ?? before[target.id];
+    const hotfix = (wanted ? hotfixOf(context, index, before[target.id]) : undefined) ?? before[target.id];
     return hotfix ? [[target.id, hotfix] as const] : [];
   });
   const known = {
     ...guarding,
-    hotfix: undefined,
     hotfixes: entries.length > 0 ? Object.fromEntries(entries) : undefined,
   };
-  const guards = guarding.guards.map((guard) => ({ ...guard, waiver: waiverOf(guard, known, scene) }));
+  const guards = guarding.guards.map((guard) => ({ ...guard, waiver: waiverOf(guard, known, context) }));
   return { ...known, guards };
 }
 
@@ -51,20 +50,19 @@ export function waivedFor(guarding: Guarding, targets: Target[]): string | undef
   return [...new Set(waivers)].join("; ") || undefined;
 }
 
-function hotfixesIn(guarding: Guarding | undefined, [first]: Target[]): Record<string, Hotfix> {
-  return { ...(first && guarding?.hotfix && { [first.id]: guarding.hotfix }), ...guarding?.hotfixes };
-}
-
 export function startOf({ release, situation }: GuardContext): number {
   const { creationTimestamp } = release.metadata;
   return creationTimestamp ? millisecondsOf(creationTimestamp) : situation.now;
 }
 
-/** When the revision under release stopped being the stable one. One that was fled from does not count. */
-export function stableUntil(scene: GuardContext): number | undefined {
-  const { targets } = scene.release.spec;
-  if (targets.every(({ rollback }) => rollback)) return startOf(scene);
-  const last = scene
+/**
+ * When the revision under release stopped being the stable one. After v1, v2 and a return to v1, v2 does not count:
+ * it was left in a hurry, and must be checked again.
+ */
+export function stableUntil(context: GuardContext): number | undefined {
+  const { targets } = context.release.spec;
+  if (targets.every(({ rollback }) => rollback)) return startOf(context);
+  const last = context
     .earlier()
     .findLast(
       ({ spec, status }) =>
@@ -82,32 +80,32 @@ function replaced({ uid, stableRevision, stableTemplate }: Target, target: Targe
   return uid === target.uid && names.includes(target.revision);
 }
 
-function waiverOf(guard: AppliedGuard, guarding: Guarding, scene: GuardContext): string | undefined {
+function waiverOf(guard: AppliedGuard, guarding: Guarding, context: GuardContext): string | undefined {
   const { stableUntil } = guarding;
   const window = millisecondsIn(guard.spec.rollbackWindow ?? DEFAULTS.rollbackWindow);
-  if (stableUntil !== undefined && Math.max(0, startOf(scene) - stableUntil) < window) {
+  if (stableUntil !== undefined && Math.max(0, startOf(context) - stableUntil) < window) {
     return `the revision was the stable one until ${timestampOf(stableUntil)}`;
   }
   // The workloads move as one, so a freeze holds them all unless each has a reason of its own.
-  const { targets } = scene.release.spec;
+  const { targets } = context.release.spec;
   const changing = targets.some(changesRevision) ? targets.filter(changesRevision) : targets;
   const reasons = changing.map((target) => hotfixReason(guard, guarding, target));
   return reasons.every(Boolean) ? `the revision is a hotfix: ${reasons[0]}` : undefined;
 }
 
-/** An image may outlive its revision, so each release passes on which revision first used the mark. */
-function hotfixOf(scene: GuardContext, index: number, known: Hotfix | undefined): Hotfix | undefined {
-  const { workload } = scene.workloads[index] ?? {};
+/** The annotation may name an image, and stay in Git. Only the first revision under it is a hotfix, so releases pass that on. */
+function hotfixOf(context: GuardContext, index: number, known: Hotfix | undefined): Hotfix | undefined {
+  const { workload } = context.workloads[index] ?? {};
   const { [HOTFIX]: mark, [HOTFIX_REASON]: reason } = workload?.metadata.annotations ?? {};
-  const target = scene.release.spec.targets[index];
+  const target = context.release.spec.targets[index];
   if (!target || !mark || !reason?.trim() || mark === known?.mark) return undefined;
   const { id, revision } = target;
   const { template } = (workload?.spec ?? {}) as { template?: PodTemplate };
   if (mark !== revision && !template?.spec?.containers.some(({ image }) => image === mark)) return undefined;
-  const used = scene
+  const used = context
     .earlier()
-    .flatMap(({ spec, status }) => {
-      const hotfixes = hotfixesIn(status.guarding, spec.targets);
+    .flatMap(({ status }) => {
+      const hotfixes = status.guarding?.hotfixes ?? {};
       // Each Handover has a workload of another name.
       return target.transfer ? Object.values(hotfixes) : (hotfixes[id] ?? []);
     })

@@ -5,8 +5,8 @@ import { at, unless } from "../../core/field-errors.ts";
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { millisecondsOf } from "../../core/time.ts";
-import { cronFault, isTimeZone } from "../rules/schedule.ts";
 import { accessErrors, urlErrors } from "../calls/access.ts";
+import { cronFault, isTimeZone } from "../rules/schedule.ts";
 import { checkErrors } from "./check.ts";
 import {
   type GuardSpec,

@@ -4,17 +4,17 @@ import { safeHash } from "../../core/names.ts";
 import { timestampOf } from "../../core/time.ts";
 import { identityOf } from "../../guards/context.ts";
 import type { Receiver } from "../../guards/schema/guard.ts";
-import type { Evidence, Notification } from "../../guards/state.ts";
+import type { CheckSummary, Notification } from "../../guards/state.ts";
 import type { Release } from "../schema.ts";
 
 /** Slack refuses a section of over 3,000 characters, and a message of over 50 blocks. */
 const LONGEST_LINE = 2900;
 const MOST_LINES = 50;
 
-export function payloadOf(type: Receiver["type"], letter: Notification, release: Release): object {
+export function payloadOf(type: Receiver["type"], notification: Notification, release: Release): object {
   const identity = identityOf(release);
-  const { event, at, step, evidence } = letter;
-  const summary = `${identity.namespace}/${identity.rollout}: revision ${identity.revision} ${letter.message}`;
+  const { event, at, step, evidence } = notification;
+  const summary = `${identity.namespace}/${identity.rollout}: revision ${identity.revision} ${notification.message}`;
   const lines = [summary, ...evidence.map(inOneLine)].slice(0, MOST_LINES);
   switch (type) {
     case "Slack":
@@ -28,7 +28,7 @@ export function payloadOf(type: Receiver["type"], letter: Notification, release:
   }
 }
 
-function inOneLine({ name, target, dryRun, verdict, step, message, earlier }: Evidence): string {
+function inOneLine({ name, target, dryRun, verdict, step, message, earlier }: CheckSummary): string {
   return `${name}${target ? ` of ${target}` : ""}${dryRun ? " (dry run)" : ""}: ${earlier ?? `${verdict} at step ${step}: ${message}`}`;
 }
 

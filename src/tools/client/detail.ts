@@ -7,7 +7,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { timestampOf } from "../../core/time.ts";
 import { pick } from "../../core/values.ts";
 import type { Step } from "../../engine/plan.ts";
-import { type CheckRecord, type HookRecord, SUMMARY_FIELDS } from "../../guards/state.ts";
+import { type CheckRecord, SUMMARY_FIELDS } from "../../guards/state.ts";
 import { isOpen, isReadable } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
@@ -20,7 +20,7 @@ export interface Detail extends Summary {
   revisions: RevisionDetail[];
   guards: string[];
   checks: CheckDetail[];
-  hooks: Pick<HookRecord, "guard" | "name" | "step" | "verdict" | "message">[];
+  hooks: Pick<CheckRecord, "guard" | "name" | "step" | "verdict" | "message">[];
   log: LogEntry[];
 }
 
@@ -65,7 +65,10 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
     revisions: workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
     guards: guards.map(({ id }) => id),
     checks: checks.map((check) => pick(check, CHECK_FIELDS)),
-    hooks: hooks.map(({ guard, name, step, verdict, message }) => ({ guard, name, step, verdict, message })),
+    // An owner's own hooks are in its status.
+    hooks: hooks.flatMap(({ guard, name, step, verdict, message }) =>
+      guard && verdict !== "Ignored" ? { guard, name, step, verdict, message } : [],
+    ),
     log: release?.status.log ?? [],
   };
 }

@@ -1,11 +1,6 @@
 // A check that compares the canary with stable. `judge.ts` has the statistics.
 
 import { Problem } from "../../../core/problem.ts";
-import { type Compare, DEFAULT_RATIOS } from "../../schema/check.ts";
-import { silenceOf } from "./silence.ts";
-import { bySide, type CheckContext, type Side, type Sides } from "../context.ts";
-import { checkLayout, latencyTrials } from "./histogram.ts";
-import { type Counts, logEvidenceAgainst, logEvidenceFor } from "./judge.ts";
 import {
   type CountQuery,
   FAILED,
@@ -13,8 +8,13 @@ import {
   type Provider,
   type Slice,
 } from "../../providers/provider.ts";
-import type { SideEvidence, CheckState, Finding } from "../state.ts";
+import { type Compare, DEFAULT_RATIOS } from "../../schema/check.ts";
+import { bySide, type CheckContext, type Side, type Sides } from "../context.ts";
+import type { CheckState, Finding, SideEvidence } from "../state.ts";
 import { fill, shown } from "../template.ts";
+import { checkLayout, latencyTrials } from "./histogram.ts";
+import { type Counts, logEvidenceAgainst, logEvidenceFor } from "./judge.ts";
+import { silenceOf } from "./silence.ts";
 import { countsOf, learn, openTrial, project, rateOf, type Trial, weigh } from "./trial.ts";
 
 /** The chance of failing a good release, over all its steps and checks. */

@@ -1,9 +1,9 @@
 // Latency is judged by counts too: at a bucket edge, the event is a request that took longer.
 
 import { Problem } from "../../../core/problem.ts";
+import type { Slice } from "../../providers/provider.ts";
 import type { Sides } from "../context.ts";
 import type { Limits } from "./judge.ts";
-import type { Slice } from "../../providers/provider.ts";
 import { countsOf, openTrial, rateOf, type Trial } from "./trial.ts";
 
 /** The shares of requests above p50, p90 and p99. */

@@ -1,31 +1,27 @@
 // A sequential test of the canary's event rate against stable's, which stays valid however often it is
 // read. It adapts Lindon and Malek, "Anytime-Valid Inference for Multinomial Count Data" (NeurIPS 2022).
 
+import { z } from "zod";
 import type { Sides } from "../context.ts";
 
-export interface Counts {
-  total: number;
-  events: number;
-}
+export const countsSchema = z.object({ total: z.number(), events: z.number() });
 
-export interface Limits {
-  /** The ratio of the canary's rate to stable's that is still good. */
-  tolerate: number;
-  /** The ratio that must not pass. */
-  reject: number;
-  /** A rate that is good whatever stable's is. */
-  negligible: number;
-}
+export const limitsSchema = z.object({
+  tolerate: z.number().describe("The ratio of the canary's rate to stable's that is still good."),
+  reject: z.number().describe("The ratio that must not pass."),
+  negligible: z.number().describe("A rate that is good whatever stable's is."),
+});
 
-/** Logarithms of likelihood ratios, summed over windows. */
-export interface Sums {
-  /** For each of `FACTORS`: that much worse than tolerated, against just tolerated. */
-  worse: number[];
-  /** As good as stable, against rejected. */
-  equal: number;
-  /** A quarter of the negligible rate, against all of it. */
-  clean: number;
-}
+/** Logarithms of likelihood ratios, summed over windows. `worse` has one for each of `FACTORS`. */
+export const sumsSchema = z.object({
+  worse: z.array(z.number()).describe("Some times worse than tolerated, against just tolerated."),
+  equal: z.number().describe("As good as stable, against rejected."),
+  clean: z.number().describe("A quarter of the negligible rate, against all of it."),
+});
+
+export type Counts = z.infer<typeof countsSchema>;
+export type Limits = z.infer<typeof limitsSchema>;
+export type Sums = z.infer<typeof sumsSchema>;
 
 /** How many events count as one: in the comparison with stable, and in that with the negligible rate. */
 export interface Dispersion {

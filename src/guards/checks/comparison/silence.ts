@@ -1,7 +1,7 @@
 // Whether both sides still count requests. Sums that have stopped growing say nothing about the present.
 
-import type { Sides, CheckContext } from "../context.ts";
 import type { Slice } from "../../providers/provider.ts";
+import type { CheckContext, Sides } from "../context.ts";
 
 /** A sample is overdue after this many of its target's scrape intervals. */
 const OVERDUE_AFTER = 1.5;

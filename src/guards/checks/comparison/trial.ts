@@ -1,17 +1,29 @@
 // A trial is one statistical test, from a step's start: of failed requests, or of those above one bucket edge.
 
-import type { Sides } from "../context.ts";
-import { addPair, dispersionOf, NO_SCATTER, type Scatter } from "./dispersion.ts";
-import { addWindow, type Counts, type Limits, NO_SUMS, type Sums } from "./judge.ts";
+import { z } from "zod";
 import type { Slice } from "../../providers/provider.ts";
+import type { Sides } from "../context.ts";
+import { addPair, dispersionOf, NO_SCATTER } from "./dispersion.ts";
+import {
+  addWindow,
+  type Counts,
+  countsSchema,
+  type Limits,
+  limitsSchema,
+  NO_SUMS,
+  sumsSchema,
+} from "./judge.ts";
 
-export interface Trial extends Sides<Counts> {
-  /** Which of a slice's events it counts. */
-  event: string;
-  limits: Limits;
-  sums: Sums;
-  scatter: Scatter;
-}
+export const trialSchema = z.object({
+  event: z.string().describe("What it counts: failed requests, or those above this bucket edge."),
+  canary: countsSchema,
+  stable: countsSchema,
+  limits: limitsSchema,
+  sums: sumsSchema.describe("Logarithms of likelihood ratios."),
+  scatter: z.object({ sum: z.number(), weight: z.number() }).describe("How bursty stable's events are."),
+});
+
+export type Trial = z.infer<typeof trialSchema>;
 
 const NOTHING: Counts = { total: 0, events: 0 };
 

@@ -280,9 +280,10 @@ describe("commands and edits", () => {
 test.for([
   ["Passed at step 1: good", "Promoted"],
   [undefined, undefined],
-])("a record without standing, whose earlier finding is %s, goes on by that", ([earlier, outcome]) => {
+])("a record without cleared steps, whose earlier finding is %s, goes on by that", ([earlier, outcome]) => {
   const { release } = compared([step(2), step(10)]);
   release.after(0).after(100, approve(1)).after(0);
-  Object.assign(release.guarding, { standing: undefined }).checks[0].earlier = earlier;
+  release.guarding.checks[0].earlier = earlier;
+  release.reopenFirstFormat();
   expect(release.after(0, approve(2)).progress.outcome).toBe(outcome);
 });

@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { JOB, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { edit, editStatus } from "../../../../src/core/writes.ts";
+import type { DeclaredHook } from "../../../../src/guards/hooks/declared.ts";
 import { guardErrors } from "../../../../src/guards/schema/validation.ts";
 import { GuardedRelease } from "../../../support/guarded-release.ts";
 
@@ -59,8 +60,7 @@ test.each(["BeforeRelease", "BeforeStep", "AfterStep"])(
 
 test("neither a longer timeout nor a record without a definition repeats a Job", () => {
   const it = endJobs(new GuardedRelease({ hooks: [migration("db:1")] }).after(0));
-  delete it.guarding.hooks[0].definition;
-  it.after(0);
+  it.reopenFirstFormat().after(0);
   setHook(it, { ...migration("db:1"), timeout: "1h" });
   expect(jobs(it.after(0))).toHaveLength(1);
 });
@@ -90,4 +90,57 @@ test("a tenant's image never runs in the controller's namespace", () => {
   for (const hook of [migration("${image}"), init])
     expect(guardErrors({ namespaceSelector: {}, hooks: [hook] })[0]).toContain("take no tenant's image");
   expect(guardErrors({ selector: {}, hooks: [migration("db:${revision}")] })[0]).toContain("must be just");
+});
+
+describe("an owner's hook", () => {
+  /** Each URL answers with the result that `results` has for it. */
+  function owning(results: Record<string, string>, action = {}, guard = undefined) {
+    const call = (url) => ({
+      request: () => ({ method: "POST" as const, url }),
+      read: () => ({ result: results[url] as "pass", message: results[url] }),
+    });
+    const backoff = { firstMs: 5000, longestMs: 5000 };
+    const calls = Object.keys(results).map(call);
+    const hook: DeclaredHook = {
+      name: "own",
+      when: "BeforeStep",
+      action: { type: "http", calls, backoff, failureThreshold: 2, ...action },
+    };
+    return Object.assign(new GuardedRelease(guard), { ownerHooks: [hook] });
+  }
+  const urls = (it) => it.requests.map(({ url }) => url);
+
+  test("runs before a guard's, which does not start until it has passed", () => {
+    const results = { own: "wait" };
+    const it = owning(results, {}, { hooks: [{ name: "a", when: "BeforeStep", http: { url: "http://a" } }] });
+    expect(urls(it.after(5))).toEqual(["own"]);
+    results.own = "pass";
+    expect(urls(it.after(5))).toEqual(["own", "own", "http://a"]);
+    expect(it.progress.granted).toEqual({ shop: 2 });
+  });
+
+  test("holds the step when it fails, aborts nothing, and gets all its tries again after a retry", () => {
+    const it = owning({ own: "fail" }, {}, { onFailure: "Abort" }).after(0).after(3600);
+    expect([urls(it).length, it.progress.granted, it.progress.outcome]).toEqual([2, {}, undefined]);
+    expect(it.reason).toBe("waiting for hook own: fail");
+    expect(urls(it.after(0, { type: "retry" }).after(3600))).toHaveLength(4);
+  });
+
+  test("whose failure is ignored does not go on record as passed", () => {
+    const it = owning({ own: "fail" }, { ignoresFailure: true }).after(0).after(5);
+    expect([it.progress.granted, it.guarding.hooks[0].verdict]).toEqual([{ shop: 2 }, "Ignored"]);
+  });
+
+  test("of several calls starts again from the first", () => {
+    const it = owning({ a: "pass", b: "wait", c: "pass" }).after(0).after(5);
+    expect(urls(it)).toEqual(["a", "b", "a", "b"]);
+  });
+
+  test("is not called while the release is paused, or in a freeze", () => {
+    const paused = owning({ own: "wait" }).after(0);
+    paused.release.spec.plan.paused = true;
+    expect(urls(paused.after(60))).toHaveLength(1);
+    const schedule = { freezes: [{ cron: "0 0 * * *", duration: "24h" }] };
+    expect(urls(owning({ own: "pass" }, {}, { schedule }).after(0).after(60))).toEqual([]);
+  });
 });

@@ -47,6 +47,8 @@ test("a mark that stays in Git does not serve the next revision with that image"
   const hotfix = { mark: "shop:v2", revision: "v1", reason: "outage" };
   const release = new GuardedRelease({ schedule, allowHotfix: true });
   release.workload.metadata.annotations = { [HOTFIX]: "shop:v2", [HOTFIX_REASON]: "outage" };
-  expect(starts(withEarlier(release, {}, { progress: {}, guarding: { hotfix } }))).toBe(false);
+  expect(starts(withEarlier(release, {}, { progress: {}, guarding: { hotfixes: { shop: hotfix } } }))).toBe(
+    false,
+  );
   expect(release.guarding.hotfixes.shop).toEqual(hotfix);
 });
