@@ -133,3 +133,6 @@ function makeStructural({ jsonSchema: node }: { jsonSchema: JsonSchema }): void 
   if (node.minimum === Number.MIN_SAFE_INTEGER) delete node.minimum;
   if (node.maximum === Number.MAX_SAFE_INTEGER) delete node.maximum;
 }
+
+/** Such as `30s`, `10m` or `1h30m`. */
+export const duration = z.string().regex(/^([0-9]{1,6}[smh]){1,3}$/);

@@ -49,6 +49,12 @@ export function isDeleting(object: KubeObject): boolean {
   return object.metadata.deletionTimestamp !== undefined;
 }
 
+/** Sorts by age. Timestamps have whole seconds, so the name decides a tie. */
+export function oldestFirst(a: KubeObject, b: KubeObject): number {
+  const order = ({ metadata }: KubeObject): string => `${metadata.creationTimestamp} ${metadata.name}`;
+  return Number(order(a) > order(b)) - Number(order(a) < order(b));
+}
+
 export function controllerOf(object: KubeObject): OwnerReference | undefined {
   return object.metadata.ownerReferences?.find((owner) => owner.controller);
 }
@@ -75,6 +81,11 @@ export function mark(
     if (value === undefined) delete draft.metadata?.[field]?.[key];
     else ((draft.metadata ??= {})[field] ??= {})[key] = value;
   }
+}
+
+/** Whether the API server takes these annotations: it allows 256 KiB for all keys and values of an object. */
+export function annotationsFit(annotations: Record<string, string | undefined>): boolean {
+  return Buffer.byteLength(Object.entries(annotations).flat().join("")) <= 256 * 1024;
 }
 
 export function setFinalizer(draft: KubeObject, finalizer: string, present: boolean): void {

@@ -55,7 +55,9 @@ export function oncePerObject<K extends object, V>(compute: (object: K) => V): (
   };
 }
 
-/** The fields of an object that may leave the module that owns it. */
+/** A copy with only these fields, leaving out those that are `undefined`. */
 export function pick<T, K extends keyof T>(object: T, keys: readonly K[]): Pick<T, K> {
-  return Object.fromEntries(keys.map((key) => [key, object[key]])) as Pick<T, K>;
+  const picked = {} as Pick<T, K>;
+  for (const key of keys) if (object[key] !== undefined) picked[key] = object[key];
+  return picked;
 }

@@ -1,4 +1,5 @@
 import type { Kind, KubeObject, OwnerReference } from "../core/objects.ts";
+import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { RouteRef, Split } from "../core/split.ts";
 import type { Write } from "../core/writes.ts";
@@ -21,6 +22,15 @@ export interface RouteContext {
   podLabels?: Record<string, string>[];
   /** Users' scripts are in a ConfigMap in `namespace`. */
   scripts: { namespace: string; run: RunScript };
+}
+
+/** For a router that splits between two Services. `title` names the route. */
+export function requireCanaryService(title: string, { stableService, canaryService }: RouteContext): void {
+  if (canaryService !== stableService) return;
+  throw new Problem(
+    `${title} can only split requests between two Services, and this release makes no canary Service: ` +
+      "list it in a Rollout's trafficRoutings, without disableGenerateCanaryService",
+  );
 }
 
 export interface Steering {

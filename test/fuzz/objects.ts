@@ -3,20 +3,21 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { convert, V1ALPHA1, V1BETA1 } from "../../src/apis/kruise/schema/conversion.ts";
-import { duration, millisecondsIn } from "../../src/core/duration.ts";
+import { duration } from "../../src/core/crd.ts";
+import { millisecondsIn } from "../../src/core/duration.ts";
 import * as keys from "../../src/core/kruise-keys.ts";
 import { podsFor } from "../../src/engine/amounts.ts";
 import { labelSelectorText, nameSelector } from "../../src/runtime/kube/selectors.ts";
 import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
-import { lint } from "../../src/tools/lint/lint.ts";
 import { clusterOf } from "../../src/tools/lint/cluster.ts";
+import { lint } from "../../src/tools/lint/lint.ts";
 import { ManifestError } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../src/tools/manifests/write.ts";
-import { claimantOf } from "../../src/workloads/holding/claim.ts";
 import { limitsOf, readBatchStrategy } from "../../src/workloads/deployment/strategy.ts";
 import { ORIGINAL_PARTITION, readOriginals } from "../../src/workloads/drivers/partition/settings.ts";
 import { DEPLOYMENT_SETTINGS, userSettings } from "../../src/workloads/drivers/surge/settings.ts";
+import { claimantOf } from "../../src/workloads/holding/claim.ts";
 import { APP, ROLLOUT_TEXT, TOOLS } from "../support/shop-manifests.ts";
 import { asJson, nearJson, nearJsonText, nearText, outcomeOf, resultOf, target, text } from "./inputs.ts";
 

@@ -1,7 +1,7 @@
 import { parse } from "@bufbuild/cel";
 import { z } from "zod";
-import { int32, stringMap } from "../../core/crd.ts";
-import { duration, millisecondsIn } from "../../core/duration.ts";
+import { duration, int32, stringMap } from "../../core/crd.ts";
+import { millisecondsIn } from "../../core/duration.ts";
 import { at, unless } from "../../core/field-errors.ts";
 import { access, accessErrors, hasVariableHost, secretNames, urlErrors } from "../calls/access.ts";
 import { PLACEHOLDER, SIDE_VARIABLES, variableErrors } from "../checks/template.ts";

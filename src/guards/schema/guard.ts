@@ -2,13 +2,13 @@ import type { PodSpec } from "kubernetes-types/core/v1.d.ts";
 import { z } from "zod";
 import {
   type CustomResourceDefinition,
+  duration,
   int32,
   int64,
   openObject,
   stringMap,
   timestamp,
 } from "../../core/crd.ts";
-import { duration } from "../../core/duration.ts";
 import type { WithSpec } from "../../core/kinds.ts";
 import { condition, READY_COLUMNS, sluiceCrd } from "../../core/sluice-crd.ts";
 import { access, secretKey, secretNames } from "../calls/access.ts";

@@ -8,6 +8,7 @@ import type {
   PodStatus,
 } from "kubernetes-types/core/v1.d.ts";
 import type { Pod } from "../../core/kinds.ts";
+import { timestampOf } from "../../core/time.ts";
 import { type Behaviour, cannotBePulled } from "./behaviour.ts";
 
 const PULL_BACK_OFF_AFTER_MS = 2000;
@@ -71,7 +72,7 @@ export function report(pod: Pod, life: PodLife, behaviour: Behaviour, now: numbe
       hostIP: life.hostIp,
       podIP: life.ip,
       podIPs: [{ ip: life.ip }],
-      startTime: timestamp(life.since),
+      startTime: timestampOf(life.since),
       conditions: conditions(pod, containerStatuses, now),
       containerStatuses,
     },
@@ -92,7 +93,7 @@ function phaseOf(container: ContainerRun, behaviour: Behaviour, now: number): Co
   if (cannotBePulled(container.run.image)) return failedPull(container.run.image, start, now);
   if (behaviour.crashes) return crashLoop(container, start, now);
 
-  const state = { running: { startedAt: timestamp(start) } };
+  const state = { running: { startedAt: timestampOf(start) } };
   if (behaviour.unready || container.pod.metadata.deletionTimestamp) return { state };
   if (behaviour.flapMs === 0) return { state, ready: true };
   const flaps = Math.floor((now - start) / behaviour.flapMs);
@@ -119,7 +120,7 @@ function crashLoop({ pod, name }: ContainerRun, start: number, now: number): Con
   }
   const { name: podName, namespace, uid } = pod.metadata;
   const message = `back-off ${backOff / 1000}s restarting failed container=${name} pod=${podName}_${namespace}(${uid})`;
-  const at = timestamp(crashedAt);
+  const at = timestampOf(crashedAt);
   return {
     state: { waiting: { reason: "CrashLoopBackOff", message } },
     lastState: { terminated: { exitCode: 1, reason: "Error", startedAt: at, finishedAt: at } },
@@ -171,15 +172,10 @@ function conditions(pod: Pod, containers: ContainerStatus[], now: number): PodCo
   for (const [type, fault] of Object.entries(faults)) {
     const status = fault ? "False" : "True";
     const before = present.get(type);
-    const lastTransitionTime = before?.status === status ? before.lastTransitionTime : timestamp(now);
+    const lastTransitionTime = before?.status === status ? before.lastTransitionTime : timestampOf(now);
     present.set(type, { type, status, lastTransitionTime, ...fault });
   }
   return [...present.values()];
-}
-
-/** Kubernetes keeps whole seconds. */
-function timestamp(ms: number): string {
-  return new Date(ms).toISOString().replace(/\.\d+/, "");
 }
 
 function digest(text: string): string {

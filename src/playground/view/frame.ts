@@ -1,18 +1,8 @@
 // One frame of the live view. It fits 80 columns and 24 rows, with five rows left for the commands.
+import { styleText } from "node:util";
 import type { Display, StepRow, VersionRow } from "../display.ts";
 import { countsOf, evidenceOf, failureOf, printable, STAND_INS } from "./view.ts";
 
-const STYLES = {
-  bold: 1,
-  dim: 2,
-  inverse: 7,
-  red: 31,
-  green: 32,
-  yellow: 33,
-  blue: 34,
-  magenta: 35,
-  cyan: 36,
-};
 const VERSION_COLOURS = ["magenta", "blue", "cyan"] as const;
 const BAR_WIDTH = 30;
 const POD_WIDTH = 16;
@@ -26,11 +16,11 @@ export interface FrameOptions {
   columns: number;
 }
 
-type Paint = (style: keyof typeof STYLES, text: string) => string;
+type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 
 export function frame(display: Display, notice: string, options: FrameOptions): string[] {
   const { interactive, colour, columns } = options;
-  const paint: Paint = (style, text) => (colour ? `\x1b[${STYLES[style]}m${text}\x1b[0m` : text);
+  const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
   const versions = display.versions.slice(-VERSION_ROWS);
   const nameWidth = Math.max(7, ...versions.map(({ version }) => version.length));
   const counts = paint(display.failed > 0 ? "red" : "green", countsOf(display));

@@ -1,4 +1,5 @@
 import type { SideEvidence } from "../../guards/checks/state.ts";
+import { shellWord } from "../../tools/cli/terminal.ts";
 import type { Display } from "../display.ts";
 
 export interface Renderer {
@@ -21,11 +22,11 @@ export const STAND_INS = "The cluster and gateway are real. Pods are stand-ins t
 
 export function commandsFor({ kubeconfig, kubectl, bundle, url, dashboard }: Directions): string[] {
   return [
-    `export KUBECONFIG=${quoted(kubeconfig)}`,
-    `${quoted(kubectl)} get rollouts,pods`,
+    `export KUBECONFIG=${shellWord(kubeconfig)}`,
+    `${shellWord(kubectl)} get rollouts,pods`,
     `curl ${url}`,
     `# Dashboard: ${dashboard}`,
-    `node ${quoted(bundle)} list`,
+    `node ${shellWord(bundle)} list`,
   ];
 }
 
@@ -51,8 +52,4 @@ export function evidenceOf({ check }: Display): string {
 /** Text from the cluster, without the control characters that would steer a terminal. */
 export function printable(text: string): string {
   return text.replace(/\p{Cc}+/gu, " ");
-}
-
-function quoted(path: string): string {
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -1,15 +1,8 @@
-/** Waits, but no longer than until the signal aborts. */
+import { setTimeout } from "node:timers/promises";
+
+/** Waits for `ms`, or until the signal aborts. Unlike Node's own timer, it does not throw then. */
 export function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  if (signal.aborted) return Promise.resolve();
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, ms);
-    signal.addEventListener("abort", wake);
-  });
+  return setTimeout(ms, undefined, { signal }).catch(() => {});
 }
 
 /** The wait after `failures` earlier failures in a row. */
@@ -22,7 +15,10 @@ export function jitter(ms: number): number {
   return ms * (0.5 + Math.random() / 2);
 }
 
-/** Aborts `controller` when `signal` does, until the returned function is called. */
+/**
+ * Aborts `controller` when `signal` aborts, until the returned function is called. It is for what happens often, such
+ * as a request: on Node 20, each `AbortSignal.any` leaks some memory for as long as its source signals live.
+ */
 export function follow(controller: AbortController, signal: AbortSignal | undefined): () => void {
   const abort = (): void => controller.abort(signal?.reason);
   if (signal?.aborted) abort();

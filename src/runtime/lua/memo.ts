@@ -1,36 +1,26 @@
+import { LRUCache } from "lru-cache";
 import type { ScriptResult } from "./protocol.ts";
 
 const MAX_CHARACTERS = 8 * 2 ** 20;
 const ENTRY_OVERHEAD = 256;
+/** How long a failure that may pass, such as a time-out, is remembered. */
 export const TRANSIENT_MS = 30_000;
 
-/** Outcomes of scripts, up to a total size. The least recently used go first. */
+/** The results of scripts, up to a total size. The least recently used go first. */
 export class Memo {
-  readonly #entries = new Map<string, { outcome: ScriptResult; size: number; expires: number }>();
-  #size = 0;
+  readonly #results = new LRUCache<string, ScriptResult>({
+    maxSize: MAX_CHARACTERS,
+    sizeCalculation: (result) => ENTRY_OVERHEAD + ("output" in result ? result.output : result.error).length,
+    ttlResolution: 0,
+    perf: performance,
+  });
 
   get(id: string): ScriptResult | undefined {
-    const entry = this.#entries.get(id);
-    if (!entry || entry.expires <= performance.now()) return undefined;
-    this.#entries.delete(id);
-    this.#entries.set(id, entry);
-    return entry.outcome;
+    return this.#results.get(id);
   }
 
-  set(id: string, outcome: ScriptResult): void {
-    this.#forget(id);
-    const size = ENTRY_OVERHEAD + ("output" in outcome ? outcome.output : outcome.error).length;
-    const lifetime = "error" in outcome && outcome.transient ? TRANSIENT_MS : Number.POSITIVE_INFINITY;
-    this.#entries.set(id, { outcome, size, expires: performance.now() + lifetime });
-    this.#size += size;
-    for (const oldest of this.#entries.keys()) {
-      if (this.#size <= MAX_CHARACTERS) break;
-      this.#forget(oldest);
-    }
-  }
-
-  #forget(id: string): void {
-    this.#size -= this.#entries.get(id)?.size ?? 0;
-    this.#entries.delete(id);
+  set(id: string, result: ScriptResult): void {
+    // The host asks again after TRANSIENT_MS, and the entry must have expired by then.
+    this.#results.set(id, result, { ttl: "error" in result && result.transient ? TRANSIENT_MS - 1 : 0 });
   }
 }

@@ -5,35 +5,35 @@ import { hostname } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Logger } from "pino";
 import { isOn } from "../../apis/groups.ts";
-import { RELEASE, ROLLOUT } from "../../core/kinds.ts";
+import { NAMESPACE, RELEASE, ROLLOUT } from "../../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
 import { scriptsIn } from "../../traffic/custom/scripts.ts";
 import { type Endpoint, originOf } from "../admission/endpoint.ts";
 import { reviewGuard } from "../admission/guards.ts";
 import { admissionHandlers } from "../admission/handlers.ts";
-import { probe } from "../admission/probe.ts";
-import { currentProfile } from "../admission/workloads/profiles.ts";
-import { Registration } from "../admission/registration.ts";
-import type { UserInfo } from "../admission/review.ts";
 import {
   currentRemains,
   RolloutIndex,
   rolloutSource,
   type RolloutSource,
 } from "../admission/owners/rollout-source.ts";
+import { probe } from "../admission/probe.ts";
+import { Registration } from "../admission/registration.ts";
+import type { UserInfo } from "../admission/review.ts";
 import { webhookServer } from "../admission/server.ts";
+import { currentProfile } from "../admission/workloads/profiles.ts";
 import { memberHandlers } from "../clusters/admission.ts";
 import { Directory } from "../clusters/directory.ts";
 import { connectMembers } from "../clusters/hub.ts";
 import { ObjectCache } from "../kube/cache/cache.ts";
+import { trim } from "../kube/cache/trim.ts";
 import { KubeClient } from "../kube/client.ts";
 import { backoff, sleep } from "../kube/delay.ts";
-import { isStale } from "../kube/errors.ts";
 import { lead, type Leadership } from "../kube/election/leader.ts";
+import { isStale } from "../kube/errors.ts";
 import type { Login } from "../kube/login/login.ts";
 import { bareHost } from "../kube/loopback.ts";
-import { trim } from "../kube/cache/trim.ts";
 import { runControllers, sharedKinds } from "../loop/run.ts";
 import { leaseName } from "../names.ts";
 import { close, listen, shedConnections } from "./listen.ts";
@@ -132,10 +132,9 @@ export class Manager {
   }
 
   async #createNamespace(): Promise<void> {
-    const kind = { apiVersion: "v1", kind: "Namespace" };
     const name = this.#options.controllers.namespace;
-    if (await this.#client.get({ ...kind, name })) return;
-    await this.#client.create({ ...kind, metadata: { name } }).catch((error: unknown) => {
+    if (await this.#client.get({ ...NAMESPACE, name })) return;
+    await this.#client.create({ ...NAMESPACE, metadata: { name } }).catch((error: unknown) => {
       if (!isStale(error)) throw error;
     });
   }

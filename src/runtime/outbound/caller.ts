@@ -10,9 +10,11 @@ import { excess, LIMITS } from "../../core/limits.ts";
 import { safeHash } from "../../core/names.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Reply, Request } from "../../guards/calls/request.ts";
+import { follow } from "../kube/delay.ts";
 import { messageOf } from "../kube/errors.ts";
-import { type Destinations, hostOf, refusalOf } from "./destinations.ts";
-import { type HttpResponse, exchange } from "./exchange.ts";
+import { bareHost } from "../kube/loopback.ts";
+import { type Destinations, refusalOf } from "./destinations.ts";
+import { exchange, type HttpResponse } from "./exchange.ts";
 import type { IsOwn } from "./own-addresses.ts";
 import { type PaceKeys, Pacer, retryAfterOf } from "./pacer.ts";
 import { type Message, type ReadSecret, Secrets } from "./secrets.ts";
@@ -48,9 +50,8 @@ export function createCaller(options: CallerOptions): Caller {
     const secrets = new Secrets(options.readSecret);
     const deadline = new AbortController();
     const { signal } = deadline;
-    const abort = (): void => deadline.abort();
-    const timer = setTimeout(abort, timeoutMs);
-    stop?.addEventListener("abort", abort);
+    const timer = setTimeout(() => deadline.abort(), timeoutMs);
+    const unfollow = follow(deadline, stop);
     let host = "the server";
 
     const run = async (): Promise<Reply> => {
@@ -73,7 +74,7 @@ export function createCaller(options: CallerOptions): Caller {
       return { ok: false, error: error instanceof Problem ? error.message : `${host}: ${messageOf(error)}` };
     });
     clearTimeout(timer);
-    stop?.removeEventListener("abort", abort);
+    unfollow();
     if (reply.ok) return reply;
     // A refusal may repeat any part of a request, in any form.
     const body = request.confidential ? undefined : reply.body && secrets.redact(reply.body);
@@ -124,7 +125,7 @@ async function permittedAddresses(
   { request: { operator, purpose }, namespace, options }: CallContext,
 ): Promise<[LookupAddress, ...LookupAddress[]]> {
   const { resolve = (name) => lookup(name, { all: true }) } = options;
-  const host = hostOf(url);
+  const host = bareHost(url);
   const destination = { url, operator, purpose, renamed: "host" in headers };
   const byName = refusalOf(options, destination);
   if (byName) throw new Problem(byName.reason);

@@ -4,6 +4,7 @@
 import { isIP } from "node:net";
 import type { Request } from "../../guards/calls/request.ts";
 import { isQueryPath } from "../../guards/providers/list.ts";
+import { bareHost } from "../kube/loopback.ts";
 import { isPublic, LINK_LOCAL, LOOPBACK, METADATA, rangesOf } from "./addresses.ts";
 
 /** Both lists take names, `*.suffix` patterns, addresses and CIDR ranges. */
@@ -36,8 +37,6 @@ const ASK_OPERATOR = "the operator can list it in --guard-extra-hosts";
 const isRange = (entry: string): boolean => isIP(entry.split("/")[0] ?? "") !== 0;
 const canonical = (name: string): string => name.toLowerCase().replace(/\.$/, "");
 
-export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, "");
-
 /** Throws unless the entry is one that the lists take. */
 export function checkAllowedHost(entry: string): void {
   const [address = "", bits, ...rest] = entry.split("/");
@@ -53,7 +52,7 @@ export function checkAllowedHost(entry: string): void {
  * name which cannot be allowed is not even looked up.
  */
 export function refusalOf(rules: Destinations, to: Destination, addresses?: string[]): Refusal | undefined {
-  const host = hostOf(to.url);
+  const host = bareHost(to.url);
   const barred = addresses?.map((address) => barOn(address, rules)).find(Boolean);
   if (barred) return { reason: `${host} ${barred}` };
   if (isListed([...rules.allowedHosts, ...rules.extraHosts], canonical(host), addresses)) return undefined;
@@ -76,7 +75,7 @@ function refusalToTenant(
   to: Destination,
   addresses: string[],
 ): Refusal | undefined {
-  const host = hostOf(to.url);
+  const host = bareHost(to.url);
   if (to.renamed) return { reason: `${host} may not be called with a Host header: ${ASK_OPERATOR}` };
   if (to.purpose === "query" && isQueryPath(to.url.pathname)) return undefined;
   if (!CLUSTER_NAME.test(canonical(host)) && addresses.every((address) => isPublic(address, inside)))

@@ -1,8 +1,9 @@
 import { createHmac } from "node:crypto";
 import { Problem } from "../../core/problem.ts";
-import type { Request, SecretKey, Text } from "../../guards/calls/request.ts";
 import { urlErrors } from "../../guards/calls/access.ts";
+import type { Request, SecretKey, Text } from "../../guards/calls/request.ts";
 import { messageOf } from "../kube/errors.ts";
+import { bareHost } from "../kube/loopback.ts";
 
 /** The `data` of a Secret, in base64 as the API serves it. Undefined if there is no such Secret. */
 export type ReadSecret = (namespace: string, name: string) => Promise<Record<string, string> | undefined>;
@@ -46,7 +47,7 @@ export class Secrets {
       headers[signature.header.toLowerCase()] = `sha256=${hmac.digest("hex")}`;
     }
     const url = await this.#url(request.url);
-    if (request.confidential) this.#hosts = [url.host, url.hostname.replace(/^\[|\]$/g, "")];
+    if (request.confidential) this.#hosts = [url.host, bareHost(url)];
     return { method, url, headers, body, ca: ca && (await this.#text(ca)) };
   }
 

@@ -1,6 +1,7 @@
 // The flags that commands share, as kubectl has them. Nothing heavy may be imported here.
 
 import { Command, InvalidArgumentError, Option } from "commander";
+import { millisecondsIn } from "../../core/duration.ts";
 import { DEFAULT_NAMESPACE } from "../../runtime/names.ts";
 
 export interface ClusterFlags {
@@ -35,7 +36,6 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number, from 1.");
 }
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 /** What a timer can hold. */
 const MAX_MS = 2 ** 31 - 1;
 
@@ -53,9 +53,7 @@ export function controllerNamespaceOption(): Option {
 function milliseconds(text: string): number {
   if (!/^(0|(\d+(\.\d+)?(ms|s|m|h))+)$/.test(text))
     throw new InvalidArgumentError("Give a duration with its unit, such as 30s, 10m or 1h30m.");
-  const parts = [...text.matchAll(/([\d.]+)([a-z]+)/g)];
-  const total = parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
-  return Math.min(Math.round(total), MAX_MS);
+  return Math.min(Math.round(millisecondsIn(text)), MAX_MS);
 }
 
 /** For a flag that may be given several times. */

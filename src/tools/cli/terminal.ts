@@ -14,6 +14,11 @@ export function harmless(text: string): string {
   return text.replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** Quotes a word, if it needs that, for a command that the user is to paste into a shell. */
+export function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
 export function say(text: string): void {
   process.stdout.write(`${harmless(text)}\n`);
 }

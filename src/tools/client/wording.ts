@@ -1,25 +1,12 @@
 // Amounts in words, for the terminal and the browser alike. Pure.
 
+import { durationText } from "../../core/duration.ts";
 import { counted } from "../../core/plural.ts";
 import type { RequestMatch, Split } from "../../core/split.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import type { Step } from "../../engine/plan.ts";
 import type { Detail, StepDetail } from "./detail.ts";
 import type { PodDetail } from "./revisions.ts";
-
-/** In the largest two units, such as 3m20s. */
-export function span(milliseconds: number): string {
-  const total = Math.max(0, Math.round(milliseconds / 1000));
-  const parts = [
-    [Math.floor(total / 86_400), "d"],
-    [Math.floor(total / 3600) % 24, "h"],
-    [Math.floor(total / 60) % 60, "m"],
-    [total % 60, "s"],
-  ] as const;
-  const first = parts.findIndex(([amount]) => amount > 0);
-  const shown = first < 0 ? [] : parts.slice(first, first + 2).filter(([amount]) => amount > 0);
-  return shown.map((part) => part.join("")).join("") || "0s";
-}
 
 /** The message without the evidence, for a view that shows each check's and hook's beside it. */
 export function headline({ message, checks, hooks }: Pick<Detail, "message" | "checks" | "hooks">): string {
@@ -60,7 +47,9 @@ export function waitsText({ breakpoint, pauseSeconds }: Pick<Step, "breakpoint" 
 
 /** With the time that is left of a pause that is running. */
 export function waitsNowText(step: StepDetail, now: number): string {
-  return waitsText(step) + (step.pauseEndsAt ? `, ${span(Date.parse(step.pauseEndsAt) - now)} left` : "");
+  return (
+    waitsText(step) + (step.pauseEndsAt ? `, ${durationText(Date.parse(step.pauseEndsAt) - now)} left` : "")
+  );
 }
 
 export function podStatusText({ status, restarts }: PodDetail): string {
@@ -68,7 +57,11 @@ export function podStatusText({ status, restarts }: PodDetail): string {
 }
 
 function pauseText(seconds: number | undefined): string {
-  return seconds === undefined ? "approval" : seconds === 0 ? "no pause" : `pause ${span(seconds * 1000)}`;
+  return seconds === undefined
+    ? "approval"
+    : seconds === 0
+      ? "no pause"
+      : `pause ${durationText(seconds * 1000)}`;
 }
 
 function matchText({ path, headers = [], queryParams = [] }: RequestMatch): string {

@@ -75,7 +75,7 @@ export function parseManifests(given: string, file: string, options: ParseOption
   return manifests;
 }
 
-/** Only the first error is told, and the library would build one, with its stack, for each bad token. */
+/** Stops at the first token that cannot be parsed, since only the first error is reported. */
 function* documentsOf(tokens: Iterable<CST.Token>, end: number): Generator<Document.Parsed> {
   const composer = new Composer({
     schema: "core",
@@ -84,19 +84,22 @@ function* documentsOf(tokens: Iterable<CST.Token>, end: number): Generator<Docum
     // The library's check takes quadratic time.
     uniqueKeys: false,
   });
-  const inner = composer as unknown as { onError: (...details: unknown[]) => void };
-  const report = inner.onError;
-  let failed = false;
-  inner.onError = (source, code, message, isWarning) => {
-    if (failed || isWarning) return;
-    failed = true;
-    report(source, code, message);
-  };
   for (const token of tokens) {
-    yield* composer.next(token);
+    yield* withoutStackTraces(() => [...composer.next(token)]);
     if (token.type === "error") break;
   }
   yield* composer.end(true, end);
+}
+
+/** The library makes an Error for each bad token, and a file may have millions. Their stacks would take gigabytes. */
+function withoutStackTraces<T>(compute: () => T): T {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return compute();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Feeds the parser by hand, to refuse deep nesting before anything recurses. */

@@ -6,15 +6,15 @@ import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { type Abilities, ownMatches } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
-import type { RouteContent, Editor } from "../in-place.ts";
-import { ownsCanaryService } from "../ownership.ts";
-import type { NamedRoute, RouteContext } from "../router.ts";
 import { findScript, type Script } from "../custom/scripts.ts";
+import type { Editor, RouteContent } from "../in-place.ts";
+import { ownsCanaryService } from "../ownership.ts";
+import { type NamedRoute, requireCanaryService, type RouteContext } from "../router.ts";
 import { reachesCanary } from "../splits.ts";
 import { abilitiesOf } from "./abilities.ts";
 import { withModifier } from "./modifier.ts";
 import { tlsPolicyCopies } from "./policies.ts";
-import { feedsStable, isCanary, isStable, type RouteSpec, type GatewayRule, weightOf } from "./route.ts";
+import { feedsStable, type GatewayRule, isCanary, isStable, type RouteSpec, weightOf } from "./route.ts";
 import { baselineOf, lagReason, refusalReason } from "./status.ts";
 import { withTwins } from "./twins.ts";
 import { joinWeights, MAX_WEIGHT, splitWeights } from "./weights.ts";
@@ -57,7 +57,7 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
 
     abilities(): Abilities | undefined {
       if (usersScript()) return undefined;
-      requireCanaryService(named, context);
+      requireCanaryService(`${named.kind} ${named.name}`, context);
       return abilitiesOf(named);
     },
 
@@ -134,15 +134,6 @@ function requireSplittable(route: KubeObject, rules: GatewayRule[], context: Rou
   if (!rules.some(({ backendRefs = [] }) => backendRefs.some((backend) => isStable(backend, context)))) {
     throw new Problem(
       `${nameOf(route)} has no backend that is Service ${stableService}: name the Service that it leads to`,
-    );
-  }
-}
-
-function requireCanaryService({ kind, name }: NamedRoute, context: RouteContext): void {
-  if (context.canaryService === context.stableService) {
-    throw new Problem(
-      `${kind} ${name} can only split requests between two Services, and this release makes no canary ` +
-        "Service: list the route in a Rollout's trafficRoutings, without disableGenerateCanaryService",
     );
   }
 }

@@ -2,10 +2,10 @@
 
 import type { WithSpec } from "../../core/kinds.ts";
 import { derivedName } from "../../core/names.ts";
-import type { Kind } from "../../core/objects.ts";
+import { type Kind, oldestFirst } from "../../core/objects.ts";
 import { attempt } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
-import type { Companions, CompanionCopy, RouteContext } from "../router.ts";
+import type { CompanionCopy, Companions, RouteContext } from "../router.ts";
 
 interface PolicyTarget {
   group: string;
@@ -36,8 +36,7 @@ export function tlsPolicyCopies(context: RouteContext): Companions {
 
 /** Of several policies for one target the oldest counts, and a user's own for the canary is older than any copy. */
 function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext): CompanionCopy[] {
-  const age = ({ metadata }: Policy): string => `${metadata.creationTimestamp} ${metadata.name}`;
-  const policies = all.filter((policy) => !isCompanion(policy)).sort((a, b) => (age(a) < age(b) ? -1 : 1));
+  const policies = all.filter((policy) => !isCompanion(policy)).sort(oldestFirst);
   const targetsOf = ({ spec }: Policy, service: string): PolicyTarget[] =>
     (spec.targetRefs ?? []).filter(
       ({ group, kind, name }) => !group && kind === "Service" && name === service,

@@ -1,6 +1,8 @@
+import { gcd } from "../../core/numbers.ts";
 import { sameJson } from "../../core/values.ts";
 import { closest } from "../likeness.ts";
 import type { RouteContext } from "../router.ts";
+import { dividedBy, proportions, withCanaries } from "../weights.ts";
 import { type BackendRef, type GatewayRule, isCanary, isStable, weightOf } from "./route.ts";
 
 export const MAX_WEIGHT = 1_000_000;
@@ -10,18 +12,14 @@ export const MAX_WEIGHT = 1_000_000;
  * 30, a stable 70 at 20% becomes 56 and 14. At 5% that is not whole, so all double: 133, 7 and 60.
  */
 export function splitWeights(backends: BackendRef[], percent: number, context: RouteContext): BackendRef[] {
-  const hundredths = backends.flatMap((backend) => {
-    const weight = backends.length === 1 ? 100 : weightOf(backend);
-    if (!isStable(backend, context) || weight === 0) return [{ ...backend, weight: weight * 100 }];
-    return [
-      { ...backend, weight: weight * (100 - percent) },
-      { ...backend, name: context.canaryService, weight: weight * percent },
-    ];
-  });
+  const written = backends.length === 1 ? [100] : backends.map(weightOf);
+  const hundredths = withCanaries(backends, written, percent, (backend) =>
+    isStable(backend, context) ? { ...backend, name: context.canaryService } : undefined,
+  );
   const weights = hundredths.map(weightOf);
   const familiar = weights.reduce(gcd, 100);
   const divisor = Math.max(...weights) / familiar <= MAX_WEIGHT ? familiar : weights.reduce(gcd);
-  return hundredths.map((backend) => ({ ...backend, weight: backend.weight / divisor }));
+  return dividedBy(hundredths, divisor);
 }
 
 /**
@@ -37,7 +35,7 @@ export function joinWeights(
 ): GatewayRule {
   const joined = joinBackends(rule.backendRefs ?? [], context);
   const candidates = originals.filter(({ backendRefs = [] }) =>
-    sameJson(shares(backendRefs), shares(joined)),
+    sameJson(ratioOf(backendRefs), ratioOf(joined)),
   );
   // Rules with no name may have the same matches too, and are then told apart by their order.
   const isNamesake = ({ name, matches }: GatewayRule): boolean =>
@@ -71,11 +69,6 @@ function joinBackends(backends: BackendRef[], context: RouteContext): BackendRef
   return joined;
 }
 
-function shares(backends: BackendRef[]): number[] {
-  const divisor = backends.map(weightOf).reduce(gcd, 0) || 1;
-  return backends.map((backend) => weightOf(backend) / divisor);
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
+function ratioOf(backends: BackendRef[]): number[] {
+  return proportions(backends.map(weightOf));
 }

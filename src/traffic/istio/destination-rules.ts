@@ -3,7 +3,7 @@
 
 import { canonical } from "../../core/json.ts";
 import { derivedName } from "../../core/names.ts";
-import type { Kind } from "../../core/objects.ts";
+import { type Kind, oldestFirst } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { isCompanion } from "../companions.ts";
 import type { CompanionCopy } from "../router.ts";
@@ -127,11 +127,10 @@ export function requirePolicies(context: IstioContext): void {
 
 /** The user's rules in the release's namespace, oldest first. */
 function rulesFor(service: string, context: IstioContext): DestinationRule[] {
-  const ageOf = ({ metadata }: DestinationRule): string => `${metadata.creationTimestamp} ${metadata.name}`;
   return context.snapshot
     .list<DestinationRule>({ ...destinationRuleKind(context), namespace: context.namespace })
     .filter((rule) => !isCompanion(rule) && namesService(rule.spec?.host, service, context))
-    .sort((a, b) => (ageOf(a) < ageOf(b) ? -1 : 1));
+    .sort(oldestFirst);
 }
 
 function subsetsWithCanaries(rule: DestinationRule): Subset[] {

@@ -1,19 +1,14 @@
 // Splits every rule of one VirtualService that leads to the workload, and no other.
 
+import { sum } from "../../core/numbers.ts";
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { HeaderModifier, Split } from "../../core/split.ts";
-import {
-  type Backends,
-  type CanaryOf,
-  feeds,
-  MAX_TOTAL_WEIGHT,
-  splitBackends,
-  sum,
-} from "../rules/backends.ts";
+import { type Backends, feeds, MAX_TOTAL_WEIGHT, splitBackends } from "../rules/backends.ts";
 import type { SpecEditor } from "../rules/editor.ts";
 import { joinRules, twinId } from "../rules/join.ts";
 import { alternatives } from "../splits.ts";
+import type { CanaryOf } from "../weights.ts";
 import { type Entrance, entrancesOf } from "./delegates.ts";
 import { canarySubset, isCanarySubset, selectsWorkload } from "./destination-rules.ts";
 import { requireOwnHeaders, withModifier } from "./headers.ts";
@@ -21,9 +16,9 @@ import { istioMatch } from "./matches.ts";
 import {
   canaryHost,
   type IstioContext,
+  type IstioRule,
   namesService,
   PROTOCOLS,
-  type IstioRule,
   type RouteDestination,
   usesSubsets,
   type VirtualService,
@@ -131,12 +126,8 @@ function holdersOf(rule: IstioRule, entrances: Entrance[]): (IstioRule | RouteDe
 }
 
 function targetsOf(context: IstioContext): Backends<RouteDestination> {
-  const { canaryService, namespace } = context;
-  // Earlier controllers also split hosts that Istio does not complete, and those have to be undone.
-  const incomplete = [`${canaryService}.${namespace}`, `${canaryService}.${namespace}.svc`];
   const isCanary = ({ destination }: RouteDestination): boolean =>
-    (namesService(destination?.host, canaryService, context) ||
-      incomplete.includes(destination?.host ?? "")) &&
+    namesService(destination?.host, context.canaryService, context) &&
     (!usesSubsets(context) || isCanarySubset(destination?.subset));
   return {
     // A lone destination gets every request, whatever its weight.

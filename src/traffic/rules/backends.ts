@@ -1,6 +1,8 @@
 // Lists of weighted backends, as Istio's and Traefik's rules have them.
 
+import { gcd, sum } from "../../core/numbers.ts";
 import { sameJson } from "../../core/values.ts";
+import { type CanaryOf, dividedBy, proportions, withCanaries } from "../weights.ts";
 
 /** Istio's weights are 32-bit integers, and so is their sum. */
 export const MAX_TOTAL_WEIGHT = 2 ** 31 - 1;
@@ -16,9 +18,6 @@ export interface Backends<Backend> {
   isStable: (backend: Backend) => boolean;
   isCanary: (backend: Backend) => boolean;
 }
-
-/** The backend's counterpart that leads to the canary, if it leads to the workload. */
-export type CanaryOf<Backend> = (backend: Backend) => Backend | undefined;
 
 /** True when some of the list's requests go to the workload. */
 export function feeds<B>(list: B[], { weightsOf }: Backends<B>, canaryOf: CanaryOf<B>): boolean {
@@ -38,17 +37,8 @@ export function splitBackends<B extends Weighted>(
 ): B[] {
   if (percent === 0 || !feeds(list, backends, canaryOf)) return list;
   const weights = list.length === 1 ? [100] : backends.weightsOf(list);
-  const hundredths = list.flatMap((backend, index) => {
-    const weight = weights[index] ?? 0;
-    const canary = weight > 0 ? canaryOf(backend) : undefined;
-    if (!canary) return [{ ...backend, weight: weight * 100 }];
-    return [
-      { ...backend, weight: weight * (100 - percent) },
-      { ...canary, weight: weight * percent },
-    ];
-  });
-  const divisor = hundredths.map(({ weight }) => weight).reduce(gcd, 100);
-  return hundredths.map((backend) => ({ ...backend, weight: backend.weight / divisor }));
+  const hundredths = withCanaries(list, weights, percent, canaryOf);
+  return dividedBy(hundredths, hundredths.map(({ weight }) => weight).reduce(gcd, 100));
 }
 
 /**
@@ -90,17 +80,4 @@ function wereScaledDown(others: Weighted[], original: Weighted[], total: number)
 
 function withWeightsOf<B extends Weighted>(original: B[], list: B[]): B[] {
   return list.map((backend, index) => ({ ...backend, weight: original[index]?.weight }));
-}
-
-function proportions(weights: number[]): number[] {
-  const divisor = weights.reduce(gcd, 0) || 1;
-  return weights.map((weight) => weight / divisor);
-}
-
-export function sum(numbers: number[]): number {
-  return numbers.reduce((a, b) => a + b, 0);
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
 }

@@ -1,7 +1,7 @@
 // Edits the spec of an object whose original is saved beside it, as Kruise Rollouts saves it.
 
 import { ORIGINAL_SPEC } from "../../core/kruise-keys.ts";
-import { type KubeObject, nameOf } from "../../core/objects.ts";
+import { annotationsFit, type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { sameJson } from "../../core/values.ts";
@@ -24,9 +24,6 @@ const TWINS = "sluice.dev/twins";
 
 /** Annotation on a steered object that the release does not list: the listed one that leads to it. */
 export const STEERED_THROUGH = "sluice.dev/steered-through";
-
-/** The API server's limit on all annotations of an object. */
-const MOST_ANNOTATION_BYTES = 256 * 1024;
 
 export interface SpecEditor<Spec> {
   /** False for an object that no split would change. Another release may then have it. */
@@ -69,8 +66,7 @@ export function editorOf<Spec>(editor: SpecEditor<Spec>, context: RouteContext, 
         ...(through !== undefined && { [STEERED_THROUGH]: through }),
       };
       const content = withOriginal({ ...user, annotations, spec }, user, context);
-      if (Buffer.byteLength(Object.entries(content.annotations).flat().join("")) <= MOST_ANNOTATION_BYTES)
-        return content;
+      if (annotationsFit(content.annotations)) return content;
       throw new Problem(
         `${nameOf(object)} is too large for its original to be saved in its annotations: move the rules of ` +
           `Service ${context.stableService} to an object of their own`,

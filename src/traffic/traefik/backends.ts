@@ -2,13 +2,14 @@
 
 import { derivedName } from "../../core/names.ts";
 import type { CompanionCopy, RouteContext } from "../router.ts";
-import type { Backends, CanaryOf } from "../rules/backends.ts";
+import type { Backends } from "../rules/backends.ts";
 import { type SpecEditor, usersContent } from "../rules/editor.ts";
 import { joinRules } from "../rules/join.ts";
+import type { CanaryOf } from "../weights.ts";
 import {
-  type TraefikBackend,
   BALANCERS,
   TRAEFIK_SERVICE,
+  type TraefikBackend,
   type TraefikService,
   type TraefikServiceSpec,
 } from "./spec.ts";

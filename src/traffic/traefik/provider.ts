@@ -3,15 +3,22 @@ import { Problem } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { type Abilities, ANY_PATH, ANY_VALUE } from "../abilities.ts";
 import { scriptEditor, scriptKey } from "../custom/scripted.ts";
+import { findScript } from "../custom/scripts.ts";
 import { inPlaceRouter } from "../in-place.ts";
-import type { CompanionCopy, NamedRoute, RouterProvider, RouteContext, Router } from "../router.ts";
+import {
+  type CompanionCopy,
+  type NamedRoute,
+  requireCanaryService,
+  type RouteContext,
+  type Router,
+  type RouterProvider,
+} from "../router.ts";
 import { editorOf, usersContent } from "../rules/editor.ts";
 import { listedNames, type Tree, treeRouter } from "../rules/tree.ts";
-import { findScript } from "../custom/scripts.ts";
 import { alternatives } from "../splits.ts";
 import { answerer, canaryCopies, servicesBelow } from "./backends.ts";
 import { ingressRouteEditor, traefikServiceEditor } from "./editors.ts";
-import { type TraefikBackend, INGRESS_ROUTE, type IngressRoute, TRAEFIK_SERVICE } from "./spec.ts";
+import { INGRESS_ROUTE, type IngressRoute, TRAEFIK_SERVICE, type TraefikBackend } from "./spec.ts";
 import { leadsToStable, liveRoutes, twinsOf } from "./twins.ts";
 
 const ROUTE_ABILITIES: Abilities = {
@@ -101,7 +108,7 @@ function asWritten(object: KubeObject, context: RouteContext): IngressRoute {
 
 function requireRouteEffect(root: KubeObject, split: Split, context: RouteContext): void {
   const object = asWritten(root, context);
-  requireCanaryService(root, context);
+  requireCanaryService(nameOf(root), context);
   if (!liveRoutes(object).some((route) => leadsToStable(route, context))) throw leadsElsewhere(root, context);
   if (!split.matches || twinsOf(object, alternatives(split), context).length > 0) return;
   throw new Problem(
@@ -115,21 +122,13 @@ function requireServiceEffect(root: KubeObject, split: Split, context: RouteCont
   const isBelow = (tops: TraefikBackend[]): boolean =>
     servicesBelow(tops, context).some((each) => each.metadata.name === metadata.name);
   const self = { kind, name: metadata.name };
-  requireCanaryService(root, context);
+  requireCanaryService(nameOf(root), context);
   if (!isBelow([self])) throw leadsElsewhere(root, context);
   const routes = listedNames(INGRESS_ROUTE, context).map((name) => ({ ...INGRESS_ROUTE, name }));
   if (isBelow(routes.flatMap((route) => topsOf(route, context)))) return;
   if (!split.matches && !answerer(self, context)) return;
   const lack = split.matches ? "sees no requests to match" : "has no list of weighted backends";
   throw new Problem(`${nameOf(root)} ${lack}: list the IngressRoute that leads to it in customNetworkRefs`);
-}
-
-function requireCanaryService(root: KubeObject, { stableService, canaryService }: RouteContext): void {
-  if (canaryService !== stableService) return;
-  throw new Problem(
-    `${nameOf(root)} can only split requests between two Services, and this release makes no canary Service: ` +
-      "list it in a Rollout's trafficRoutings, without disableGenerateCanaryService",
-  );
 }
 
 function leadsElsewhere(root: KubeObject, { stableService }: RouteContext): Problem {

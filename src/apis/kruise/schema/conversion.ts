@@ -2,7 +2,7 @@ import { z } from "zod";
 import { readJson } from "../../../core/json.ts";
 import { BATCH_RELEASE, ROLLOUT } from "../../../core/kinds.ts";
 import { BETA_FIELDS } from "../../../core/kruise-keys.ts";
-import type { KubeObject } from "../../../core/objects.ts";
+import { annotationsFit, type KubeObject } from "../../../core/objects.ts";
 import { copyJson } from "../../../core/values.ts";
 import { batchReleaseMapping } from "./v1alpha1/batch-release-mapping.ts";
 import type { Convertible, Mapping } from "./v1alpha1/mapping.ts";
@@ -11,9 +11,6 @@ import { rolloutMapping } from "./v1alpha1/rollout-mapping.ts";
 
 export const V1ALPHA1 = "rollouts.kruise.io/v1alpha1";
 export const V1BETA1 = "rollouts.kruise.io/v1beta1";
-
-/** The API server fails a conversion, and so a whole list, if one object's annotations are larger. */
-const MAX_ANNOTATION_BYTES = 256 * 1024;
 
 const MAPPINGS = new Map<string, Mapping>([
   [ROLLOUT.kind, rolloutMapping],
@@ -46,13 +43,14 @@ export function convert(object: KubeObject, toApiVersion: string): KubeObject {
 
 /** Whether the annotation has room for everything in this v1beta1 Rollout that v1alpha1 cannot show. */
 export function fitsInAlpha(rollout: KubeObject): boolean {
-  return fits(withStash(contentOf(rollout), rolloutMapping));
+  return annotationsFit(withStash(contentOf(rollout), rolloutMapping).annotations);
 }
 
 function toAlpha(object: KubeObject, mapping: Mapping): Convertible {
   const beta = contentOf(object);
   const alpha = withStash(beta, mapping);
-  return fits(alpha) ? alpha : copyJson(mapping.down(beta));
+  // The API server fails a conversion, and with it a whole list, if one object's annotations are too large.
+  return annotationsFit(alpha.annotations) ? alpha : copyJson(mapping.down(beta));
 }
 
 function withStash(beta: Convertible, mapping: Mapping): Convertible {
@@ -82,9 +80,4 @@ function hasWrongTypes(content: Convertible, { schema }: Mapping): boolean {
 function contentOf({ metadata, spec, status }: KubeObject): Convertible {
   const annotations = { ...metadata.annotations, [BETA_FIELDS]: undefined };
   return copyJson({ annotations, spec, status }) as Convertible;
-}
-
-function fits({ annotations }: Convertible): boolean {
-  const text = Object.entries(annotations).flat().join("");
-  return Buffer.byteLength(text) <= MAX_ANNOTATION_BYTES;
 }

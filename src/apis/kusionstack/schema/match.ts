@@ -1,7 +1,7 @@
 // Which workloads a Rollout, a step or a topology means.
 
 import { CANARY_RESOURCE, CLUSTER_LABEL } from "../../../core/kusionstack-keys.ts";
-import { isDeleting, type KubeObject, sameKind } from "../../../core/objects.ts";
+import { isDeleting, type KubeObject, oldestFirst, sameKind } from "../../../core/objects.ts";
 import { matchesSelector } from "../../../core/snapshot.ts";
 import type { Match, WorkloadName } from "./parts.ts";
 import type { KusionStackRollout } from "./rollout.ts";
@@ -32,13 +32,8 @@ export function matches(placed: Placed, match: Match | undefined): boolean {
 
 /** The Rollout that holds the workload's new revisions, even while disabled. Of several, it is the oldest. */
 export function binderOf(placed: Placed, rollouts: KusionStackRollout[]): KusionStackRollout | undefined {
-  const age = ({ metadata }: KusionStackRollout): string => `${metadata.creationTimestamp} ${metadata.name}`;
-  return rollouts
-    .toSorted((a, b) => age(a).localeCompare(age(b)))
-    .find((rollout) => {
-      const { apiVersion = "", kind = "", match } = rollout.spec?.workloadRef ?? {};
-      return (
-        !isDeleting(rollout) && sameKind({ apiVersion, kind }, placed.workload) && matches(placed, match)
-      );
-    });
+  return rollouts.toSorted(oldestFirst).find((rollout) => {
+    const { apiVersion = "", kind = "", match } = rollout.spec?.workloadRef ?? {};
+    return !isDeleting(rollout) && sameKind({ apiVersion, kind }, placed.workload) && matches(placed, match);
+  });
 }

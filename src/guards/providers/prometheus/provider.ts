@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { duration, millisecondsIn } from "../../../core/duration.ts";
+import { duration } from "../../../core/crd.ts";
+import { millisecondsIn } from "../../../core/duration.ts";
 import { at } from "../../../core/field-errors.ts";
 import { LIMITS } from "../../../core/limits.ts";
 import { Problem } from "../../../core/problem.ts";

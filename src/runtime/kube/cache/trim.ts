@@ -3,6 +3,7 @@ import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
 import { UNAPPROVED } from "../../../core/keys.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, type Pod, POD } from "../../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
+import { pick } from "../../../core/values.ts";
 import { FIELD_MANAGER } from "../../../core/writes.ts";
 
 /** A copy of an object with only the fields that decisions read. This is what caches hold. */
@@ -65,10 +66,4 @@ function trimSlice({ apiVersion, kind, metadata, endpoints }: EndpointSlice): Ku
   const kept = (endpoints ?? []).map((endpoint) => pick(endpoint, ["conditions", "targetRef"]));
   const slice = { apiVersion, kind, metadata, endpoints: kept };
   return slice;
-}
-
-function pick<T, K extends keyof T>(source: T, keys: K[]): Pick<T, K> {
-  const picked = {} as Pick<T, K>;
-  for (const key of keys) if (source[key] !== undefined) picked[key] = source[key];
-  return picked;
 }

@@ -1,10 +1,11 @@
 import { handleOf, titleOf } from "../../../apis/subject.ts";
 import type { Action, ReleaseSummary } from "../../../apis/summary.ts";
+import { durationText } from "../../../core/duration.ts";
 import type { CheckDetail, Detail, StepDetail } from "../../client/detail.ts";
 import type { RevisionDetail } from "../../client/revisions.ts";
-import { headline, podStatusText, podsText, span, splitText, waitsNowText } from "../../client/wording.ts";
+import { headline, podStatusText, podsText, splitText, waitsNowText } from "../../client/wording.ts";
 import type { ClusterFlags } from "../options.ts";
-import type { Line, Part, Tone } from "../terminal.ts";
+import { type Line, type Part, shellWord, type Tone } from "../terminal.ts";
 import { logText } from "./lists.ts";
 import { bold, dim, phasePart, table } from "./words.ts";
 
@@ -72,7 +73,7 @@ function verdictLines({ checks, hooks }: Detail): Line[] {
       { text: entry.verdict, tone: VERDICT_TONES[entry.verdict] },
       entry.name + (target ? ` of ${target}` : "") + (dryRun ? " (dry run)" : ""),
       dim(`step ${entry.step}`),
-      entry.message + (secondsLeft ? ` (about ${span(secondsLeft * 1000)} left)` : ""),
+      entry.message + (secondsLeft ? ` (about ${durationText(secondsLeft * 1000)} left)` : ""),
     ];
   });
   return table(rows, "  ");
@@ -96,7 +97,7 @@ function commandLine(action: Action, detail: Detail, flags: ClusterFlags): strin
     ...(flags.kubeconfig ? ["--kubeconfig", flags.kubeconfig] : []),
     ...(running ? ["--state", release.state] : []),
   ]
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`))
+    .map(shellWord)
     .join(" ");
 }
 

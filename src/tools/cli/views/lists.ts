@@ -1,8 +1,9 @@
 import { handleOf, titleOf } from "../../../apis/subject.ts";
 import type { Summary } from "../../../apis/summary.ts";
+import { durationText } from "../../../core/duration.ts";
 import type { LogEntry } from "../../../release/schema.ts";
 import type { HistoryEntry } from "../../client/detail.ts";
-import { span, splitText } from "../../client/wording.ts";
+import { splitText } from "../../client/wording.ts";
 import type { Line } from "../terminal.ts";
 import { dim, phasePart, table } from "./words.ts";
 
@@ -22,7 +23,7 @@ export function listLines(summaries: Summary[], withNamespace: boolean, now: num
         phasePart(phase),
         release && !release.endedAt ? `${release.step}/${release.steps}` : "-",
         release?.split ? splitText(release.split) : "-",
-        since ? span(now - Date.parse(since)) : "-",
+        since ? durationText(now - Date.parse(since)) : "-",
         message,
       ];
     });
@@ -40,7 +41,7 @@ export function historyLines(entries: HistoryEntry[]): Line[] {
       phasePart(phase),
       `${step}/${steps}`,
       startedAt,
-      endedAt ? span(Date.parse(endedAt) - Date.parse(startedAt)) : "-",
+      endedAt ? durationText(Date.parse(endedAt) - Date.parse(startedAt)) : "-",
       entry.images.join(",") || "-",
       entry.stableImages.join(",") || entry.stableRevision,
     ]),

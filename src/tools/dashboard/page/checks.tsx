@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { durationText } from "../../../core/duration.ts";
 import type { CheckDetail } from "../../client/detail.ts";
-import { span } from "../../client/wording.ts";
 import type { OwnerPage } from "../protocol.ts";
 import { Badge, Panel, sentence } from "./parts.tsx";
 
@@ -128,7 +128,7 @@ function Trend({ looks, format }: { looks: Look[]; format: Intl.NumberFormat }):
       </svg>
       <figcaption>
         <small>
-          {looks.length} looks in {span(end - start)}, while this page was open
+          {looks.length} looks in {durationText(end - start)}, while this page was open
         </small>
       </figcaption>
     </figure>

@@ -3,8 +3,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Phase } from "../../../apis/summary.ts";
+import { durationText } from "../../../core/duration.ts";
 import type { CheckDetail } from "../../client/detail.ts";
-import { span } from "../../client/wording.ts";
 
 type State = Phase | CheckDetail["verdict"];
 type Tone = "busy" | "wait" | "bad" | "good";
@@ -82,7 +82,7 @@ export function useNow(everyMs: number): number {
 export function Ago({ time }: { time: string | undefined }): VNode | null {
   const now = useNow(15_000);
   if (!time) return null;
-  const [largest] = /^\d+[dhm]/.exec(span(now - Date.parse(time))) ?? [];
+  const [largest] = /^\d+[dhm]/.exec(durationText(now - Date.parse(time))) ?? [];
   return (
     <time dateTime={time} title={new Date(time).toLocaleString()}>
       {largest ? `${largest} ago` : "just now"}

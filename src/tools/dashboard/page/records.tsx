@@ -2,7 +2,7 @@
 
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { span } from "../../client/wording.ts";
+import { durationText } from "../../../core/duration.ts";
 import type { OwnerPage } from "../protocol.ts";
 import { Ago, Badge, Panel, sentence } from "./parts.tsx";
 
@@ -73,7 +73,7 @@ export function History({ story: { history } }: { story: OwnerPage }): VNode | n
                 <strong>Release {sequence}</strong> <code class="muted">{images.join(", ") || revision}</code>
                 <small class="below">
                   <Ago time={startedAt} />
-                  {endedAt && ` · took ${span(Date.parse(endedAt) - Date.parse(startedAt))}`}
+                  {endedAt && ` · took ${durationText(Date.parse(endedAt) - Date.parse(startedAt))}`}
                 </small>
                 {shortcuts.map((text) => (
                   <small class="below">{sentence(text)}</small>

@@ -1,7 +1,9 @@
 // Forward actions that give the canary its part of the stable Service's requests, and of nobody else's.
 
+import { gcd } from "../../../core/numbers.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { RouteContext } from "../../router.ts";
+import { dividedBy, withCanaries } from "../../weights.ts";
 import { ALB, type Annotations } from "../matches.ts";
 import type { Forward, TargetGroup } from "./annotations.ts";
 
@@ -22,15 +24,13 @@ export function weighted(
   settings: Annotations,
   context: RouteContext,
 ): Forward {
-  const hundredths = forward.targetGroups.flatMap((group) => {
-    const weight = weightOf(group, forward.targetGroups);
-    if (group.serviceName !== context.stableService || weight === 0)
-      return [{ ...group, weight: weight * 100 }];
-    return [
-      { ...group, weight: weight * (100 - percent) },
-      { ...group, serviceName: context.canaryService, weight: weight * percent },
-    ];
-  });
+  const { targetGroups } = forward;
+  const written = targetGroups.map((group) => weightOf(group, targetGroups));
+  const hundredths = withCanaries(targetGroups, written, percent, (group) =>
+    group.serviceName === context.stableService
+      ? { ...group, serviceName: context.canaryService }
+      : undefined,
+  );
   const weights = hundredths.map(({ weight }) => weight);
   const most = Math.max(...weights);
   const divisor = most <= MAX_WEIGHT ? 1 : weights.reduce(gcd);
@@ -44,7 +44,7 @@ export function weighted(
     );
   return {
     ...forward,
-    targetGroups: hundredths.map((group) => ({ ...group, weight: group.weight / divisor })),
+    targetGroups: dividedBy(hundredths, divisor),
     ...(!forward.targetGroupStickinessConfig?.enabled && groupStickiness(settings)),
   };
 }
@@ -72,8 +72,4 @@ function groupStickiness(settings: Annotations): Pick<Forward, "targetGroupStick
 
 function weightOf({ weight }: TargetGroup, all: TargetGroup[]): number {
   return all.length === 1 ? 1 : (weight ?? 0);
-}
-
-function gcd(a: number, b: number): number {
-  return b === 0 ? a : gcd(b, a % b);
 }

@@ -1,9 +1,14 @@
 import { INGRESS } from "../../../core/kinds.ts";
 import { type KubeObject, nameOf } from "../../../core/objects.ts";
-import { Problem } from "../../../core/problem.ts";
 import type { Write } from "../../../core/writes.ts";
 import { contentOf, type Editor, inPlaceRouter } from "../../in-place.ts";
-import type { NamedRoute, RouteContext, Router, Steering } from "../../router.ts";
+import {
+  type NamedRoute,
+  requireCanaryService,
+  type RouteContext,
+  type Router,
+  type Steering,
+} from "../../router.ts";
 import { AWS_ABILITIES } from "./abilities.ts";
 import { canaryPorts, withActions, withoutActions } from "./editor.ts";
 import { awaitedTargets, lingeringTargets } from "./targets.ts";
@@ -54,11 +59,8 @@ function editorFor(context: RouteContext): Editor {
   return {
     restore: (ingress) => withoutActions(contentOf(ingress), context),
     split(ingress, split) {
-      if (context.canaryService !== context.stableService) return withActions(ingress, split, context);
-      throw new Problem(
-        `${nameOf(ingress)} can only split requests between two Services, and this release makes no canary ` +
-          "Service: list it in a Rollout's trafficRoutings, without disableGenerateCanaryService",
-      );
+      requireCanaryService(nameOf(ingress), context);
+      return withActions(ingress, split, context);
     },
   };
 }

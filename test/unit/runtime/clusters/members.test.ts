@@ -14,6 +14,7 @@ import { Controller } from "../../../../src/runtime/loop/controller.ts";
 import { ControllerMetrics } from "../../../../src/runtime/loop/metrics.ts";
 import { LaggingApi, objectOf } from "../../../support/lagging-api.ts";
 
+vi.mock("node:timers/promises", () => import("../../../support/fake-timers.ts"));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 

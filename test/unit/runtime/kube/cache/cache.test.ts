@@ -11,6 +11,7 @@ import { ObjectCache, type SharedKind } from "../../../../../src/runtime/kube/ca
 import { ApiError, ConnectionError, KindNotServedError } from "../../../../../src/runtime/kube/errors.ts";
 import { LaggingApi, objectOf } from "../../../../support/lagging-api.ts";
 
+vi.mock("node:timers/promises", () => import("../../../../support/fake-timers.ts"));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
