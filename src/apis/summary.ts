@@ -3,6 +3,7 @@
 import type { ObjectRef } from "../core/objects.ts";
 import type { Split } from "../core/split.ts";
 import { timestampOf } from "../core/time.ts";
+import { endedMessage } from "../release/messages.ts";
 import { type Need, needOf, phaseOf } from "../release/phase.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 import type { Phase as ReleasePhase, Release } from "../release/schema.ts";
@@ -12,7 +13,6 @@ import { viewOf } from "../release/view.ts";
 import { readField } from "../workloads/profiles/profile.ts";
 import { latestRelease, openRelease, type Owner, unreadableMessage, workloadRefs } from "./owners.ts";
 import { apiOf } from "./registry.ts";
-import { endedMessage } from "./words.ts";
 
 /** An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. */
 export type Phase = ReleasePhase | "Idle" | "Unknown";

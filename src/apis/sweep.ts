@@ -14,14 +14,11 @@ import type { Environment } from "../release/environment.ts";
 import { isUnderRelease } from "../release/records.ts";
 import { handBack, noteWaiting } from "../release/unrecorded.ts";
 import { keepStable } from "../release/waiting.ts";
-import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
+import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { deleteCopy, isLastToServe } from "../workloads/drivers/copy/copies.ts";
 import { isDeletedCopy, isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
-import { findWorkload, templateOf } from "../workloads/drivers.ts";
+import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
 import { maySlip, restoreIfSlipping } from "../workloads/holding/left-held.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { learnedProfile } from "../workloads/profiles/learned.ts";
-import { sameTemplate } from "../workloads/template.ts";
 import {
   howToGoOn,
   isAnother,
@@ -34,6 +31,9 @@ import {
   unapprovedOf,
   withUnnoted,
 } from "../workloads/holding/note.ts";
+import { profileFor } from "../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../workloads/profiles/learned.ts";
+import { sameTemplate } from "../workloads/template.ts";
 import { holderOf, isInForce, namesWorkload } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";

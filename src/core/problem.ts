@@ -3,6 +3,9 @@ export class Problem extends Error {
   override readonly name = "Problem";
 }
 
+/** A wait that ends by itself, as for a controller to see an update. Status shows it only if it lasts. */
+export class Waiting extends Problem {}
+
 /** An object that a user has named is not there. */
 export function notFound(title: string, namespace: string): Problem {
   return new Problem(`${title} does not exist in namespace ${namespace}: create it, or correct its name`);
@@ -18,7 +21,7 @@ export function attempt<T>(compute: () => T): T | Problem {
   }
 }
 
-/** Undefined if the user may not read it. Someone who may read only Releases still sees those. */
+/** Undefined in place of a `Problem`, as when the user may not read something. */
 export function readable<T>(read: () => T): T | undefined {
   const result = attempt(read);
   return result instanceof Problem ? undefined : result;

@@ -17,7 +17,7 @@ import { sameJson } from "../core/values.ts";
 import type { TargetState } from "../engine/observation.ts";
 import type { Command } from "../engine/plan.ts";
 import { isDetached } from "../workloads/holding/claim.ts";
-import type { Mandate } from "./mandate.ts";
+import type { Instructions } from "./instructions.ts";
 import type { LogEntry, Release } from "./schema.ts";
 
 export type Act = Omit<LogEntry, "at">;
@@ -27,7 +27,7 @@ export interface Surroundings {
   targets: { state: TargetState; workload?: KubeObject }[];
 }
 
-type Asked = Pick<Mandate, "plan"> & Partial<Pick<Mandate, "abandoned">>;
+type Asked = Pick<Instructions, "plan"> & Partial<Pick<Instructions, "abandoned">>;
 type Found = Omit<Act, "step">;
 
 /** The acts whose effect this pass is the first to see. One that came while admission was down has no name. */

@@ -5,15 +5,15 @@ import { type Deployment, ROLLOUT } from "../core/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { sameJson } from "../core/values.ts";
-import { isDetached, isHeld } from "../workloads/holding/claim.ts";
 import { isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
+import { isDetached, isHeld } from "../workloads/holding/claim.ts";
+import { unapprovedOf } from "../workloads/holding/note.ts";
 import type { Update } from "../workloads/holding/rule.ts";
 import { type Held, holdUpdate } from "../workloads/holding/update.ts";
+import type { Remains } from "../workloads/pods/remains.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
-import type { Remains } from "../workloads/pods/remains.ts";
 import { sameTemplate } from "../workloads/template.ts";
-import { unapprovedOf } from "../workloads/holding/note.ts";
 import { holdCreation } from "./creation.ts";
 import type { Release } from "./schema.ts";
 

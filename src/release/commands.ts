@@ -4,7 +4,7 @@ import type { Command, Plan } from "../engine/plan.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obey } from "../engine/steps.ts";
 import { type Act, actsIn, signerOf, type Surroundings } from "./acts.ts";
-import type { Mandate } from "./mandate.ts";
+import type { Instructions } from "./instructions.ts";
 import type { Commands, LogEntry, Release } from "./schema.ts";
 import { goalsAhead, isOfRelease, stateOf } from "./seen.ts";
 
@@ -24,11 +24,12 @@ interface Obeyed {
 /** Applies the commands written to the Release, and then those of its front end. It logs these and all other acts. */
 export function obeyAll(
   release: Release,
-  mandate: Pick<Mandate, "plan" | "commands"> & Partial<Pick<Mandate, "abandoned"> & Surroundings>,
+  instructions: Pick<Instructions, "plan" | "commands"> &
+    Partial<Pick<Instructions, "abandoned"> & Surroundings>,
   start: Progress,
   now: number,
 ): Obeyed {
-  const { plan, commands, snapshot, targets = [] } = mandate;
+  const { plan, commands, snapshot, targets = [] } = instructions;
   const surroundings = snapshot && { snapshot, targets };
   let { progress, acts } = obeyWritten(release, plan, start);
   for (const given of commands) {
@@ -44,7 +45,7 @@ export function obeyAll(
     if (!isRepeat) acts = [...acts, { command: type, step, by, reason, id }];
     progress = next;
   }
-  const others = surroundings ? actsIn(release, mandate, surroundings) : [];
+  const others = surroundings ? actsIn(release, instructions, surroundings) : [];
   return { progress, log: logged(release, [...others, ...acts], now) };
 }
 

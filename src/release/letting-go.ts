@@ -6,21 +6,21 @@ import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { withEndings } from "../engine/plan.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
-import type { Target } from "../workloads/target.ts";
-import { unapprovedOf } from "../workloads/holding/note.ts";
 import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
-import type { Mandate } from "./mandate.ts";
+import { unapprovedOf } from "../workloads/holding/note.ts";
+import type { Target } from "../workloads/target.ts";
+import type { Instructions } from "./instructions.ts";
 import { hasOrphans } from "./orphans.ts";
 import { wasTakenBackByUser } from "./remember.ts";
 import type { Release } from "./schema.ts";
 
 interface Ordered {
   release: Release;
-  mandate: Mandate;
+  instructions: Instructions;
 }
 
-/** The release and its mandate, given what has been deleted or made again since the last pass. */
-export function asOrdered(stored: Release, asked: Mandate, snapshot: Snapshot): Ordered {
+/** The release and its instructions, given what has been deleted or made again since the last pass. */
+export function asOrdered(stored: Release, asked: Instructions, snapshot: Snapshot): Ordered {
   const release = rebind(stored, snapshot);
   const { targets } = release.spec;
   const goesBack =
@@ -29,22 +29,22 @@ export function asOrdered(stored: Release, asked: Mandate, snapshot: Snapshot): 
     const { outcome } = release.status.progress;
     // It has had an order to finish, and is carrying that out.
     if (outcome === "Abandoned" && release.spec.plan.endings.letGo === "resumes")
-      return { release, mandate: { ...asked, goesBack: undefined, abandoned: true } };
+      return { release, instructions: { ...asked, goesBack: undefined, abandoned: true } };
     const isDecided = outcome !== undefined && outcome !== "Aborted";
     // Until the workloads say what they are left with, a newer template is no fix, but one more to reject.
     const abandoned = isDecided || targets.every((target) => hasLeft(target, release, asked, snapshot));
     const plan = withEndings(asked.plan, { letGo: "holds" });
     return {
       release,
-      mandate: { ...asked, plan, goesBack, abandoned, commands: [{ type: "abort", cause: goesBack }] },
+      instructions: { ...asked, plan, goesBack, abandoned, commands: [{ type: "abort", cause: goesBack }] },
     };
   }
 
   // The rejection holds the workload if it is made again.
   const deleted = targets.find((target) => isDeleted(target, release, snapshot));
-  if (!deleted) return { release, mandate: asked };
+  if (!deleted) return { release, instructions: asked };
   const cause = `${deleted.kind} ${deleted.name} was deleted in mid-release`;
-  return { release, mandate: { ...asked, commands: [{ type: "abort", cause }] } };
+  return { release, instructions: { ...asked, commands: [{ type: "abort", cause }] } };
 }
 
 /** A workload that is made again in mid-release gets the old one's note from admission, and so takes its place. */
@@ -64,10 +64,10 @@ function rebind(release: Release, snapshot: Snapshot): Release {
   return { ...release, spec: { ...release.spec, targets: [rebound(first), ...others.map(rebound)] } };
 }
 
-function hasLeft(target: Target, release: Release, mandate: Mandate, snapshot: Snapshot): boolean {
+function hasLeft(target: Target, release: Release, instructions: Instructions, snapshot: Snapshot): boolean {
   const workload = namesake(target, release, snapshot);
   if (workload instanceof Problem || !workload || workload.metadata.uid !== target.uid) return true;
-  if (!mandate.isHeld(workload) || !isUpdate(target) || target.scaleFrom !== undefined) return true;
+  if (!instructions.isHeld(workload) || !isUpdate(target) || target.scaleFrom !== undefined) return true;
   const unapproved = unapprovedOf(workload);
   if (!unapproved) return wasTakenBackByUser(workload, target);
   return unapproved.left === true && unapproved.revision === target.revision;

@@ -1,18 +1,21 @@
 import { Problem } from "../core/problem.ts";
 import type { NetworkView } from "../traffic/network.ts";
-import { pinHolder } from "../traffic/services/pin.ts";
-import type { ServedWorkload, Selection } from "../traffic/services/reach.ts";
 import type { RouteContext } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
+import { pinHolder } from "../traffic/services/pin.ts";
+import type { Selection, ServedWorkload } from "../traffic/services/reach.ts";
 import { sharedRouter } from "../traffic/traffic-routing.ts";
-import { LANES } from "../workloads/drivers/copy/stage.ts";
 import { templateOf } from "../workloads/drivers.ts";
+import { LANES } from "../workloads/drivers/copy/stage.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import type { Target } from "../workloads/target.ts";
 import type { Environment } from "./environment.ts";
 import { ownersFor } from "./records.ts";
-import type { Release } from "./schema.ts";
+import type { Release, ReleaseSpec } from "./schema.ts";
 import type { TargetView } from "./targets.ts";
+
+/** The Service and routes that a release steers, and the TrafficRouting that it takes part in. */
+export type Routed = Pick<ReleaseSpec, "routing" | "sharedRouting">;
 
 export type WorkloadSight = Pick<TargetView, "workload" | "label" | "updatedPods">;
 

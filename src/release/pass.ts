@@ -6,16 +6,16 @@ import { decide } from "../engine/decide.ts";
 import type { Goals } from "../engine/goals.ts";
 import type { Wait } from "../engine/move.ts";
 import type { Outstanding } from "../engine/observation.ts";
-import { type StepGuard, withBlocker } from "../engine/step-guard.ts";
 import type { Progress } from "../engine/progress.ts";
 import type { Situation } from "../engine/situation.ts";
 import { withLargest } from "../engine/sizes.ts";
+import { type StepGuard, withBlocker } from "../engine/step-guard.ts";
 import { obey, replan } from "../engine/steps.ts";
 import { UNGUARDED } from "../guards/clearance.ts";
-import { applyingGuards } from "../guards/coverage/matching.ts";
-import { decideUnderGuards } from "../guards/decide.ts";
-import { concealed } from "../guards/coverage/privacy.ts";
 import type { GuardContext } from "../guards/context.ts";
+import { applyingGuards } from "../guards/coverage/matching.ts";
+import { concealed } from "../guards/coverage/privacy.ts";
+import { decideUnderGuards } from "../guards/decide.ts";
 import { needsCompanions } from "../traffic/companions.ts";
 import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
@@ -32,11 +32,11 @@ import { missingLabels } from "../workloads/pods/batch-labels.ts";
 import { rivalry } from "./claims.ts";
 import { obeyAll } from "./commands.ts";
 import type { Environment } from "./environment.ts";
+import type { Instructions } from "./instructions.ts";
 import { asOrdered } from "./letting-go.ts";
-import type { Mandate } from "./mandate.ts";
 import { networkOf } from "./network.ts";
 import { releasesBefore, withProgress } from "./records.ts";
-import type { Release } from "./schema.ts";
+import type { Release, ReleaseStatus } from "./schema.ts";
 import { promotedText } from "./shortcuts.ts";
 import { withinLimits } from "./size.ts";
 import { type TargetView, viewTarget } from "./targets.ts";
@@ -71,32 +71,32 @@ type Decided = { progress: Progress } & (
 );
 
 /** Observes a release's workloads and network, asks the guards and the engine, and turns its goals into writes. */
-export function pass(record: Release, asked: Mandate, environment: Environment): Pass {
-  const { release, mandate: ordered } = asOrdered(record, asked, environment.snapshot);
-  const mandate = { ...withinLimits(ordered, release), skipsLabels: environment.declined !== undefined };
+export function pass(record: Release, asked: Instructions, environment: Environment): Pass {
+  const { release, instructions: ordered } = asOrdered(record, asked, environment.snapshot);
+  const instructions = { ...withinLimits(ordered, release), skipsLabels: environment.declined !== undefined };
   const { snapshot, settings, now, refusal, ask = () => undefined } = environment;
   const rival = rivalry(release, snapshot);
-  if (rival) return standAside(release, mandate, rival, now);
+  if (rival) return standAside(release, instructions, rival, now);
   const { progress: stored, guarding } = release.status;
   const guards = stored.outcome
     ? (guarding?.guards ?? [])
     : applyingGuards(release, snapshot, settings.namespace, settings.sealingKey);
-  const endures = guards.length > 0 && isWatched(stored, mandate);
+  const endures = guards.length > 0 && isWatched(stored, instructions);
   const endure = <T>(compute: () => T): T | Problem => (endures ? attempt(compute) : compute());
 
-  const seen = endure(() => observe(release, mandate, environment, guards.length > 0));
+  const seen = endure(() => observe(release, instructions, environment, guards.length > 0));
   const sight = seen instanceof Problem ? blindSight(release, seen, now) : seen;
   const { targets } = sight;
   const { plan } = sight.situation;
   const { progress, log } = obeyAll(
     release,
-    { ...mandate, plan, snapshot, targets },
+    { ...instructions, plan, snapshot, targets },
     sight.situation.progress,
     now,
   );
   const situation = { ...sight.situation, progress };
   const decideUnder = (guarded: StepGuard): Decided => {
-    const guard = withBlocker(guarded, mandate.gate);
+    const guard = withBlocker(guarded, instructions.gate);
     const step = endure(() => sight.decide(situation, guard));
     return step instanceof Problem ? stuck(situation, guard, step) : step;
   };
@@ -116,7 +116,7 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
   const status = { ...release.status, progress: step.progress, guarding: overseen?.guarding, log };
   const next: Release = {
     ...release,
-    spec: { ...release.spec, plan, id: mandate.id, commands: undefined },
+    spec: { ...release.spec, plan, id: instructions.id, commands: undefined },
     status: concealed(status, release.status, settings.sealingKey),
   };
   if (step.state !== "running") return { state: step.state, release: next, targets };
@@ -139,22 +139,27 @@ export function pass(record: Release, asked: Mandate, environment: Environment):
 }
 
 /** A deadline has to pass, and its abort has to show, even if every pass runs into a problem. */
-function isWatched({ outcome }: Progress, { abandoned }: Mandate): boolean {
+function isWatched({ outcome }: Progress, { abandoned }: Instructions): boolean {
   return !outcome || (outcome === "Aborted" && !abandoned);
 }
 
 /** It has touched nothing, and the marks on its workload are another's, so it has nothing to hand back. */
-function standAside(release: Release, { abandoned }: Mandate, rival: Problem, now: number): Pass {
+function standAside(release: Release, { abandoned }: Instructions, rival: Problem, now: number): Pass {
   if (!abandoned && !isDeleting(release)) throw rival;
   const progress: Progress = { ...release.status.progress, outcome: "Abandoned", endedAt: now };
   return { state: "ended", release: withProgress(release, progress), targets: [] };
 }
 
-function observe(release: Release, mandate: Mandate, environment: Environment, guarded: boolean): Sight {
-  const { plan } = mandate;
+function observe(
+  release: Release,
+  instructions: Instructions,
+  environment: Environment,
+  guarded: boolean,
+): Sight {
+  const { plan } = instructions;
   const { snapshot, now, blind } = environment;
   const targets = release.spec.targets
-    .map((target) => viewTarget(target, release, mandate, snapshot))
+    .map((target) => viewTarget(target, release, instructions, snapshot))
     .map((view) => ({ ...view, state: withLargest(view.state, release.status.progress.sizes) }));
   const network = networkOf({ ...release, spec: { ...release.spec, plan } }, targets, environment);
   const { progress } = release.status;
@@ -174,8 +179,8 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
     }),
     lagSeconds: lagSecondsOf(network.routers),
     canaryTargets: canaryTargetsOf(network.routers),
-    abandoned: mandate.abandoned,
-    goesBack: mandate.goesBack !== undefined,
+    abandoned: instructions.abandoned,
+    goesBack: instructions.goesBack !== undefined,
     blind,
     now,
   };
@@ -184,7 +189,7 @@ function observe(release: Release, mandate: Mandate, environment: Environment, g
     targets,
     situation: {
       ...situation,
-      progress: replan(situation, release.spec.plan, guarded, mandate.stepAfterEdit),
+      progress: replan(situation, release.spec.plan, guarded, instructions.stepAfterEdit),
     },
     decide: (given, guard) => {
       const decision = decide(given, guard, (goals) => compare(goals).outstanding);
@@ -259,4 +264,8 @@ function comparer(
     }
     return { outstanding, writes, reports };
   };
+}
+
+export function withLedger<T extends Pass>(result: T, ledger: ReleaseStatus["ledger"]): T {
+  return { ...result, release: { ...result.release, status: { ...result.release.status, ledger } } };
 }

@@ -1,57 +1,115 @@
-// A release whose record was lost, as in a restore, left its routes and Services somewhere. They are read back, so
-// that they are undone in order.
+// A Release may be lost, as in a restore. That brings one kind after another, so what the release had made may come
+// at any time. Every API asks here whether another release has to undo it. Such a one begins as aborted.
 
-import type { Split } from "../core/split.ts";
-import type { Network } from "../engine/progress.ts";
-import { hasCopies, selectsUpdated } from "../traffic/services/canary.ts";
-import { steerCompanions, steerRoutes } from "../traffic/network.ts";
-import { isPinned } from "../traffic/services/selectors.ts";
-import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
+import { MADE_FOR } from "../core/keys.ts";
+import { SERVICE, TRAFFIC_ROUTING } from "../core/kinds.ts";
+import { CONTROL_INFO } from "../core/kruise-keys.ts";
+import type { KubeObject } from "../core/objects.ts";
+import { attempt, Problem } from "../core/problem.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import type { Write } from "../core/writes.ts";
+import { isMember } from "../traffic/traffic-routing.ts";
+import { isDetached, isHeld } from "../workloads/holding/claim.ts";
+import { isInFlight, LOST, unapprovedOf } from "../workloads/holding/note.ts";
+import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../workloads/pods/ownerless.ts";
+import type { Context } from "./adapter.ts";
+import { draftRelease, type NextRelease } from "./begin.ts";
 import type { Environment } from "./environment.ts";
-import { networkOf, type WorkloadSight } from "./network.ts";
+import { touchesNetwork } from "./network-found.ts";
+import type { Routed } from "./network.ts";
+import { isUnderRelease } from "./records.ts";
 import type { Release } from "./schema.ts";
 
-/** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
-const WEIGHTS = Array.from({ length: 101 }, (_, weight) => weight);
+/** Each kind may need a release. More would be a loop. */
+const MOST_RECOVERIES = 4;
 
-/** Undefined if the network is as the user wrote it. No grace period counts as passed. */
-export function networkFound(release: Release, environment: Environment): Network | undefined {
-  const { routers, services } = networkOf(release, [sightOf(release, environment)], environment);
-  const steered = routers.filter((router) => steerRoutes([router], undefined).writes.length > 0);
-  const pinned = services !== undefined && isPinned(services);
-  // Companions come and go with the canary Service, also where none is made.
-  const hasCanaryService =
-    (services !== undefined && hasCopies(services)) || steerCompanions(routers, false).writes.length > 0;
-  if (!pinned && !hasCanaryService && steered.length === 0) return undefined;
+/** What an owner with no open release looks after. */
+export interface RecoveryScope extends Routed {
+  /** The names of the owners that a release of these workloads may have had. */
+  owners: string[];
+  workloads: KubeObject[];
+  /** Whether its releases make copies of the workloads. */
+  copies: boolean;
+  /** The release that the owner would begin. It reads pods and routes, which an idle owner does not watch. */
+  next(): NextRelease;
+}
 
-  const planned = release.spec.plan.steps.flatMap(({ split }) => split ?? []);
-  const weighted = WEIGHTS.map((weight) => ({ weight }));
-  const isMade = (split: Split): boolean =>
-    steered.some((router) => {
-      const { writes, pending } = steerRoutes([router], split);
-      return writes.length === 0 && pending === undefined;
-    });
-  const isOwn = services && selectsUpdated(services);
-  return {
-    pin: pinned ? { value: true } : {},
-    canaryService: hasCanaryService ? (isOwn ? "own" : "inherited") : undefined,
-    routes: { value: [...planned, ...weighted].find(isMade) },
+/** Whether the workload's note says that a release is running, and none is. */
+export function hasLostRelease(workload: KubeObject, snapshot: Snapshot): boolean {
+  return isInFlight(workload) && !isDetached(workload) && !isUnderRelease(workload, snapshot);
+}
+
+/**
+ * The release that has to settle an owner's one workload, even if that owner is disabled or being deleted, and so
+ * does not `hold` it. Undefined if none has to, or none can begin.
+ */
+export function recoveryOf(
+  scope: RecoveryScope & { workloads: [KubeObject]; holds: boolean },
+  context: Context,
+): NextRelease | undefined {
+  const { snapshot, releases } = context;
+  const [workload] = scope.workloads;
+  if (isDetached(workload)) return undefined;
+  // It is held, and nothing says by whom. If its pods have its template already, the sweeper hands it back.
+  const isUnclaimed = !scope.holds && isHeld(workload) && !unapprovedOf(workload);
+  const isDue =
+    isUnclaimed ||
+    hasLostRelease(workload, snapshot) ||
+    (!scope.holds && lostWhileLettingGo(workload, releases)) ||
+    hasLeftovers(scope, context);
+  const draft = isDue ? draftOf(scope, context) : undefined;
+  return !draft || (isUnclaimed && draft.status.progress.outcome === "Skipped") ? undefined : scope.next();
+}
+
+/** The note says `left` from the moment that a release begins to let go. Its claim goes only once the pods are back. */
+function lostWhileLettingGo(workload: KubeObject, earlier: Release[]): boolean {
+  const noted = unapprovedOf(workload);
+  if (!noted?.left || workload.metadata.annotations?.[CONTROL_INFO] === undefined) return false;
+  const last = earlier.at(-1);
+  return last?.spec.targets[0].revision !== noted.revision || last.status.progress.outcome === "Superseded";
+}
+
+/** Whether a canary, a pin or a split is there with no release. */
+export function hasLeftovers(scope: RecoveryScope, context: Context): boolean {
+  const { snapshot, releases } = context;
+  const { workloads } = scope;
+  if (!releases.every(mayBeRecovery)) return false;
+  const wasRestored = releases.length > 0 || workloads.some((workload) => unapprovedOf(workload)?.restored);
+  const steers = (): boolean => {
+    const release = draftOf(scope, context);
+    return release !== undefined && touchesNetwork(release);
   };
+  const found = hasOwnerlessParts(scope, context) || (wasRestored && steers());
+  return found && !workloads.some((workload) => isUnderRelease(workload, snapshot));
 }
 
-function sightOf({ metadata: { namespace }, spec }: Release, { snapshot }: Environment): WorkloadSight {
-  const [target] = spec.targets;
-  const workload = spec.plan.traffic?.services ? findWorkload(snapshot, { ...target, namespace }) : undefined;
-  const label = workload && observeUnrecorded(workload, target, snapshot).label;
-  // Until the revision has a name it has no pods, so a canary Service that selects any is the one before's.
-  return { workload, label: label && { ...label, updated: label.updated ?? target.revision } };
+function draftOf(scope: RecoveryScope, environment: Environment): Release | undefined {
+  const draft = attempt(() => draftRelease(scope.next(), environment));
+  return draft instanceof Problem ? undefined : draft;
 }
 
-/** From then on, the release must keep to the Service and routes that it has. */
-export function touchesNetwork({ status }: Release): boolean {
-  const { pin, routes, canaryService } = status.progress;
-  return (
-    canaryService !== undefined ||
-    [pin, routes].some(({ value, since }) => value !== undefined || since !== 0)
-  );
+/** A release that cleans up enters no step. Any other would have removed what there was. */
+function mayBeRecovery({ spec, status: { progress } }: Release): boolean {
+  return spec.sequence <= MOST_RECOVERIES && progress.step === 1 && !progress.entered;
+}
+
+/** A backup may be taken after the workloads were handed back, and before their canary was removed. */
+function hasOwnerlessParts(scope: RecoveryScope, { snapshot, key: { namespace } }: Context): boolean {
+  const { owners, workloads, copies, routing, sharedRouting } = scope;
+  if (copies && workloads.some((workload) => hasOwnerlessCopy(workload, snapshot))) return true;
+  const shared = sharedRouting && snapshot.get({ ...TRAFFIC_ROUTING, namespace, name: sharedRouting });
+  if (shared) return owners.some((name) => isMember(shared, name));
+  const service = routing && snapshot.get({ ...SERVICE, namespace, name: routing.canaryService });
+  if (!service || !isOwnerless(service)) return false;
+  return owners.includes(service.metadata.annotations?.[MADE_FOR] ?? "");
+}
+
+/** Pods that came last need no release: no route leads to them alone, and the stable ones serve. */
+export function evictLatePods(workload: KubeObject, snapshot: Snapshot, releases: Release[] = []): Write[] {
+  const noted = unapprovedOf(workload);
+  // The note goes where the restored template was the stable one.
+  const recovery = releases.findLast(({ status }) => status.progress.rejection === LOST);
+  const recovered = releases.every(mayBeRecovery) ? recovery?.spec.targets[0] : undefined;
+  const known = noted?.restored && noted.left ? noted : recovered;
+  return known ? evictUnadopted(workload, known.stableRevision, snapshot) : [];
 }

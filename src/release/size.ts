@@ -5,7 +5,7 @@ import { excessesOf, type Outline } from "../core/plan-size.ts";
 import { Problem } from "../core/problem.ts";
 import { sameJson } from "../core/values.ts";
 import { hasBegun } from "../engine/progress.ts";
-import type { Mandate } from "./mandate.ts";
+import type { Instructions } from "./instructions.ts";
 import type { Release, ReleaseSpec } from "./schema.ts";
 
 /** What a release comes to record about one workload at one step. */
@@ -24,12 +24,12 @@ export function requireRoom(release: Release, interrupted: Release | undefined):
 }
 
 /** An edit that takes the plan over a limit holds the release at the steps that it has. Every way out stays open. */
-export function withinLimits(mandate: Mandate, { spec }: Release): Mandate {
-  if (sameJson(mandate.plan.steps, spec.plan.steps)) return mandate;
-  const [refusal] = excessesOf(outlineOf({ plan: mandate.plan }), outlineOf({ plan: spec.plan }));
-  if (!refusal) return mandate;
+export function withinLimits(instructions: Instructions, { spec }: Release): Instructions {
+  if (sameJson(instructions.plan.steps, spec.plan.steps)) return instructions;
+  const [refusal] = excessesOf(outlineOf({ plan: instructions.plan }), outlineOf({ plan: spec.plan }));
+  if (!refusal) return instructions;
   const hold = { reason: `the edited plan is not taken up: ${refusal}` };
-  return { ...mandate, plan: { ...mandate.plan, steps: spec.plan.steps }, gate: () => hold };
+  return { ...instructions, plan: { ...instructions.plan, steps: spec.plan.steps }, gate: () => hold };
 }
 
 function outlineOf({ plan, routing }: Pick<ReleaseSpec, "plan" | "routing">): Outline {

@@ -1,5 +1,6 @@
 import { inCluster, targetId } from "../core/clusters.ts";
 import { type KubeObject, ownerReference } from "../core/objects.ts";
+import { Waiting } from "../core/problem.ts";
 import type { LabelSelector, Snapshot } from "../core/snapshot.ts";
 import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
 import type { Revisions } from "../workloads/driver.ts";
@@ -33,6 +34,7 @@ export interface Start {
 }
 
 export interface Started extends Pick<Revisions, "assumes"> {
+  workload: KubeObject;
   target: Target;
   /** Its pods have the revision already. */
   settled: boolean;
@@ -71,11 +73,20 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
     replicas: sizeToRecord(workload, profile, !before && !found.returning),
   };
   return {
+    workload,
     target,
     settled: revisions.settled === true,
     assumes: found.assumes,
     rejection: recalled?.rejection ?? cameWithLoss(start, target),
   };
+}
+
+export function requireStart(start: Start, snapshot: Snapshot): Started {
+  const { workload, cluster } = start;
+  const started = targetOf(start, snapshot);
+  if (started) return started;
+  const title = `${workload.kind} ${targetId(workload.metadata.name, cluster)}`;
+  throw new Waiting(`Waiting for the controller of ${title} to see its update`);
 }
 
 function podLabelsOf(workload: KubeObject, profile = profileFor(workload)): Target["podLabels"] {

@@ -10,17 +10,17 @@ import type { LeftHeld, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS, type TargetState } from "../engine/observation.ts";
 import type { Plan } from "../engine/plan.ts";
 import type { Situation } from "../engine/situation.ts";
-import { withCopy } from "../workloads/drivers/copy/stage.ts";
-import { labelBatches } from "../workloads/pods/batch-labels.ts";
-import { converging, dropClaimant, handBack, unmark } from "../workloads/holding/claim.ts";
 import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from "../workloads/driver.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
-import { requireSameMeaning } from "../workloads/profiles/learned.ts";
+import { withCopy } from "../workloads/drivers/copy/stage.ts";
 import { resizing } from "../workloads/drivers/wrappers/resize.ts";
-import type { Target } from "../workloads/target.ts";
-import { forgetUnapproved, isInFlight } from "../workloads/holding/note.ts";
 import { abortingAsRollback, isUpdate, unchanged } from "../workloads/drivers/wrappers/unchanged.ts";
-import type { Mandate } from "./mandate.ts";
+import { converging, dropClaimant, handBack, unmark } from "../workloads/holding/claim.ts";
+import { forgetUnapproved, isInFlight } from "../workloads/holding/note.ts";
+import { labelBatches } from "../workloads/pods/batch-labels.ts";
+import { requireSameMeaning } from "../workloads/profiles/learned.ts";
+import type { Target } from "../workloads/target.ts";
+import type { Instructions } from "./instructions.ts";
 import { hasOrphans } from "./orphans.ts";
 import { remember } from "./remember.ts";
 import type { Release } from "./schema.ts";
@@ -56,12 +56,12 @@ const GONE: Omit<TargetState, "id"> = {
 export function viewTarget(
   target: Target,
   release: Release,
-  mandate: Mandate,
+  instructions: Instructions,
   snapshot: Snapshot,
 ): TargetView {
   const { id, cluster } = target;
-  if (cluster === undefined) return viewInPlace(target, release, mandate, snapshot);
-  const view = attempt(() => viewInPlace(target, release, mandate, inCluster(snapshot, cluster)));
+  if (cluster === undefined) return viewInPlace(target, release, instructions, snapshot);
+  const view = attempt(() => viewInPlace(target, release, instructions, inCluster(snapshot, cluster)));
   if (view instanceof Problem) {
     const state: TargetState = { ...GONE, id, template: "unknown", held: true, unseen: view.message };
     return { state, cluster, converge: () => ({ writes: [], pending: view.message }) };
@@ -74,9 +74,14 @@ export function viewTarget(
   return { ...view, cluster, converge };
 }
 
-function viewInPlace(target: Target, release: Release, mandate: Mandate, snapshot: Snapshot): TargetView {
+function viewInPlace(
+  target: Target,
+  release: Release,
+  instructions: Instructions,
+  snapshot: Snapshot,
+): TargetView {
   const { namespace = "" } = release.metadata;
-  const { claimant, abandoned, id: releaseId } = mandate;
+  const { claimant, abandoned, id: releaseId } = instructions;
   // With the Release as a second owner, the garbage collector cannot take a copy before we have.
   // A member's collector would find neither owner, and take it at once.
   const owners = target.cluster === undefined ? [claimant, ownerReference(release)] : [];
@@ -88,11 +93,11 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
     claimant,
     owners,
     abandoned,
-    goesBack: mandate.goesBack !== undefined,
-    ownsPause: mandate.ownsPause,
-    tolerance: mandate.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
+    goesBack: instructions.goesBack !== undefined,
+    ownsPause: instructions.ownsPause,
+    tolerance: instructions.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
   };
-  const driver = driverOf(target, { plan: mandate.plan, progress: release.status.progress });
+  const driver = driverOf(target, { plan: instructions.plan, progress: release.status.progress });
   const { apiVersion, kind, name } = target;
   const workload = findWorkload(snapshot, { apiVersion, kind, namespace, name });
 
@@ -120,11 +125,11 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
 
   if (!abandoned && !isDeleting(release)) requireSameMeaning(target, snapshot);
   const observed = driver.observe(workload, context);
-  const held = mandate.isHeld(workload);
+  const held = instructions.isHeld(workload);
   const converge: TargetView["converge"] = (goal, goals) => {
     const { outcome, rejection } = release.status.progress;
     const isRejected = outcome === "Aborted" && observed.state.template !== "newer";
-    const leaves = goals.leave !== undefined || (mandate.goesBack !== undefined && isRejected);
+    const leaves = goals.leave !== undefined || (instructions.goesBack !== undefined && isRejected);
     const holds = goals.leave
       ? held || isInFlight(workload)
       : held && ["release", "revert"].includes(goal.action);
@@ -140,15 +145,15 @@ function viewInPlace(target: Target, release: Release, mandate: Mandate, snapsho
         : [];
     if (note.length > 0) return converging(note, `noting the release on ${kind} ${name}`);
     if (goals.leave) {
-      const left = leave(workload, observed, goals.leave, mandate);
+      const left = leave(workload, observed, goals.leave, instructions);
       const swept = sweep(goal);
       return { writes: [...left.writes, ...swept.writes], pending: left.pending ?? swept.pending };
     }
     const convergence = observed.converge(goal);
     if (goal.action !== "release" || observed.state.template !== "released" || observed.borrowed)
       return convergence;
-    const labels = batchLabels(observed, goals.batch, mandate.plan, context);
-    const awaited = labels.length > 0 && !mandate.skipsLabels;
+    const labels = batchLabels(observed, goals.batch, instructions.plan, context);
+    const awaited = labels.length > 0 && !instructions.skipsLabels;
     const pending = convergence.pending ?? (awaited ? "labelling the new pods" : undefined);
     return { ...convergence, writes: [...convergence.writes, ...labels], pending };
   };
@@ -178,7 +183,12 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsInCopy(at, id)) : mover;
 }
 
-function leave(workload: KubeObject, observed: Observed, how: LeftHeld, { keepsMark }: Mandate): Convergence {
+function leave(
+  workload: KubeObject,
+  observed: Observed,
+  how: LeftHeld,
+  { keepsMark }: Instructions,
+): Convergence {
   const parking = how === "parked" ? observed.park?.() : undefined;
   if (parking?.pending) return parking;
   return handBack(workload, observed.unmarked ? [] : edit(workload, keepsMark ? dropClaimant : unmark));

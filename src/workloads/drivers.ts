@@ -1,5 +1,13 @@
 import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../core/kinds.ts";
-import { type Kind, type KubeObject, type ObjectRef, ownerReference, sameKind } from "../core/objects.ts";
+import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
+import {
+  type Kind,
+  type KubeObject,
+  mark,
+  type ObjectRef,
+  ownerReference,
+  sameKind,
+} from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { deploymentDriver } from "./deployment/driver.ts";
@@ -80,4 +88,9 @@ export function findWorkload(snapshot: Snapshot, ref: ObjectRef): KubeObject | u
 
 function taughtVersion(kind: Kind, snapshot: Snapshot): Kind | undefined {
   return snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE).find(({ spec }) => sameKind(spec, kind))?.spec;
+}
+
+/** Admission sees only workloads with this label. A value that it has already stays. */
+export function labelWorkloadType(draft: KubeObject): void {
+  mark(draft, "labels", { [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(draft) });
 }

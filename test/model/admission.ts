@@ -5,17 +5,17 @@ import { holderOf } from "../../src/apis/kruise/rollout/holder.ts";
 import { validateRollout } from "../../src/apis/kruise/schema/validation.ts";
 import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
 import { errorsOf } from "../../src/apis/kusionstack/schema/validation.ts";
-import { admitOrder } from "../../src/apis/served.ts";
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
-import { KUSIONSTACK_ROLLOUT, KUSIONSTACK } from "../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK, KUSIONSTACK_ROLLOUT } from "../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../src/core/objects.ts";
 import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
+import { admitOrder } from "../../src/release/served.ts";
 import { keepPin } from "../../src/runtime/admission/traffic/pin.ts";
 import { CONTROLLER_REVISION } from "../../src/workloads/owned-pods/history.ts";
-import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { NO_REMAINS, remainsAmong } from "../../src/workloads/pods/remains.ts";
+import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { versionOf, type World } from "./world.ts";
 
 interface Update {

@@ -1,25 +1,22 @@
 // The Release of a run.
 
-import { toCluster } from "../../core/clusters.ts";
 import { COPY_OF, RUN } from "../../core/keys.ts";
 import { CANARY_RESOURCE, TRAFFIC_LANE } from "../../core/kusionstack-keys.ts";
 import { labelValue } from "../../core/names.ts";
-import { mark } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { confirm, create, type Write } from "../../core/writes.ts";
-import { draftRelease } from "../../release/begin.ts";
+import { confirm } from "../../core/writes.ts";
+import { confirmStart, type NextRelease } from "../../release/begin.ts";
 import type { Environment } from "../../release/environment.ts";
-import { withNetworkLeft } from "../../release/leftovers.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import type { Release, ReleaseSpec } from "../../release/schema.ts";
-import { type Started, targetOf } from "../../release/start.ts";
+import type { Release } from "../../release/schema.ts";
+import { beginsAborted } from "../../release/served.ts";
+import { requireStart, type Started } from "../../release/start.ts";
+import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
-import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { hasOwnerlessCopy } from "../../workloads/pods/ownerless.ts";
 import type { Target } from "../../workloads/target.ts";
-import { isLostOrder } from "../served.ts";
 import { holdersOf } from "./commands.ts";
 import {
   findTarget,
@@ -28,7 +25,6 @@ import {
   kindOf,
   requireProfile,
   summaryOf,
-  titleOf,
   titleOfPlaced,
 } from "./fleet.ts";
 import { planOf } from "./plan.ts";
@@ -46,33 +42,30 @@ import {
   targetFor,
 } from "./stages.ts";
 
-type Found = Placed & Started;
-
-/** Undefined until the workload's controller has caught up. */
-export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Release): Started | undefined {
+/** Throws a `Waiting` until the workload's controller has caught up. */
+export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Release): Started {
   const { workload, member } = placed;
   const mechanism = mechanismFor(workload, "partition");
   if (!mechanism) throw new Problem(`A ${workload.kind} cannot be released in batches`);
-  const start = targetOf({ workload, mechanism, cluster: member, interrupted }, snapshot);
-  if (!start) return undefined;
+  const start = requireStart({ workload, mechanism, cluster: member, interrupted }, snapshot);
   // A workload that is done while another starts the run over keeps its way back.
   const { outcome } = interrupted?.status.progress ?? {};
   const before = interrupted?.spec.targets.find(
     ({ uid, revision }) => uid === start.target.uid && revision === start.target.revision,
   );
-  if (before && !outcome) return { target: before, settled: false };
+  if (before && !outcome) return { workload, target: before, settled: false };
   return { ...start, target: { ...start.target, id: titleOfPlaced(placed) } };
 }
 
-/** The writes that begin the run, or begin it again from its first stage. */
-export function begin(run: Run, environment: Environment, interrupted?: Release): Write[] {
+/** The release that begins the run, or begins it again from its first stage. */
+export function releaseFor(run: Run, environment: Environment, interrupted?: Release): NextRelease {
   const { snapshot } = environment;
   const found = findStarts(run, snapshot, interrupted);
   // A workload with nothing left to release may still have a canary, which has to leave the routes before it goes.
   const copied = interrupted?.spec.plan.steps.find(({ inCopy }) => inCopy)?.pods ?? {};
   const lost = isLost(run, interrupted);
-  const hasCopy = ({ target, workload, member }: Found): boolean =>
-    target.id in copied || (lost && !member && hasOwnerlessCopy(workload, snapshot));
+  const hasCopy = ({ target, workload }: Started): boolean =>
+    target.id in copied || (lost && !target.cluster && hasOwnerlessCopy(workload, snapshot));
   // What was rejected of a workload that has its stable template back must not stop the others.
   const concerned = found.filter(({ workload }) => lost || isHeld(workload) || !hasStableBack(workload));
   const changed = concerned.filter((each) => !each.settled || hasCopy(each));
@@ -80,60 +73,49 @@ export function begin(run: Run, environment: Environment, interrupted?: Release)
   const undone = found
     .filter((each) => !moving.includes(each) && isHeld(each.workload))
     .filter(({ workload }) => interrupted ?? !isUnderRelease(workload, snapshot))
-    .flatMap((placed) => handBackPlaced(placed, snapshot));
-  if (undone.length > 0) return undone;
-
-  const release = releaseOf(run, moving, environment, interrupted);
-  // An order that the cache does not show yet was given before this release, and must not approve a step of it.
-  const orders = holdersOf(run, snapshot).map(confirm);
-  return [...orders, ...found.flatMap(confirmStart), create(release)];
+    .flatMap((start) => handBackPlaced(placedOf(start), snapshot));
+  // A command or an update that the cache does not show yet came before this release. The one must not approve a step
+  // of it, and the other must not be left out.
+  const confirms = [
+    ...holdersOf(run, snapshot).map(confirm),
+    ...found.filter((each) => each.settled || (each.assumes && !moving.includes(each))).flatMap(confirmStart),
+  ];
+  return { ...releaseOf(run, moving, environment, interrupted), first: undone, confirms };
 }
 
-/** The release that the run would begin with all of its workloads, if it can begin. */
-export function draftFor(run: Run, environment: Environment): Release | undefined {
-  const release = attempt(() =>
-    releaseOf(run, findStarts(run, environment.snapshot, undefined), environment),
-  );
-  return release instanceof Problem ? undefined : release;
+/** The release that would take back what a lost one has left on any of the run's workloads. */
+export function recoveryFor(run: Run, environment: Environment): NextRelease {
+  return { ...releaseOf(run, findStarts(run, environment.snapshot, undefined), environment), lost: true };
 }
 
 function isLost(run: Run, interrupted: Release | undefined): boolean {
-  return !interrupted && isLostOrder(run);
+  return !interrupted && beginsAborted(run);
 }
 
-/** A wait that ends by itself, and so is no error. */
-export class Waiting extends Problem {}
-
-function findStarts(run: Run, snapshot: Snapshot, interrupted: Release | undefined): Found[] {
+function findStarts(run: Run, snapshot: Snapshot, interrupted: Release | undefined): Started[] {
   requireProfile(kindOf(run.spec.targetType), snapshot);
   // One that takes no part and has gone must not keep a running release from starting over, or from being aborted.
   const isSpared = (name: WorkloadName): boolean =>
     interrupted !== undefined &&
     !targetFor(interrupted.spec.targets, name) &&
     attempt(() => findTarget(run, name, snapshot)) instanceof Problem;
-  const names = namesIn(stagesOf(run)).filter((name) => !isSpared(name));
-  return names.map((name) => {
-    const placed = findTarget(run, name, snapshot);
-    const start = startOf(placed, snapshot, interrupted);
-    if (start) return { ...placed, ...start };
-    throw new Waiting(
-      `Waiting for the controller of ${placed.workload.kind} ${titleOf(name)} to see its update`,
-    );
-  });
+  return namesIn(stagesOf(run))
+    .filter((name) => !isSpared(name))
+    .map((name) => startOf(findTarget(run, name, snapshot), snapshot, interrupted));
 }
 
-/** An update that the cache does not show yet came before the trigger, and must not be left out. */
-function confirmStart({ workload, member, settled, assumes }: Found): Write[] {
-  return settled || assumes ? toCluster([{ ...confirm(workload), assumes }], member) : [];
-}
-
-function releaseOf(run: Run, moving: Found[], environment: Environment, interrupted?: Release): Release {
+function releaseOf(
+  run: Run,
+  moving: Started[],
+  environment: Environment,
+  interrupted?: Release,
+): NextRelease {
   const { snapshot, now } = environment;
-  const { namespace = "", name, uid } = run.metadata;
-  const [first, ...others] = moving.map((each) => complete(each, run));
+  const { name, uid } = run.metadata;
+  const [first, ...others] = moving.map((start) => ({ ...start, target: complete(start, run) }));
   if (!first) throw new Problem("The run names no workload");
-  const targets: ReleaseSpec["targets"] = [first, ...others];
-  const routing = interrupted ? interrupted.spec.routing : routingFor(run, moving, snapshot);
+  const targets = [first, ...others].map(({ target }) => target);
+  const routing = interrupted ? interrupted.spec.routing : routingFor(run, moving.map(placedOf), snapshot);
   const before = interrupted && ledgerOf(interrupted);
   const ledger: Ledger = {
     run: { kind: run.kind, name, uid },
@@ -145,19 +127,26 @@ function releaseOf(run: Run, moving: Found[], environment: Environment, interrup
   const granted = Object.fromEntries(
     targets.flatMap(({ id, scaleFrom }) => (scaleFrom === undefined ? [] : [[id, scaleFrom]])),
   );
-  const spec = { owner: ownerOf(run), id: labelValue(name), targets, routing, plan };
-  const lost = isLost(run, interrupted);
-  const release = draftRelease(
-    { namespace, spec, starts: moving, interrupted, lost, progress: { granted } },
-    snapshot,
-  );
-  mark(release, "labels", { [RUN]: labelValue(name) });
-  const workloads = moving.map(({ workload }) => workload);
-  const { status } = interrupted ? release : withNetworkLeft(release, workloads, environment);
-  return { ...release, status: { ...status, ledger } };
+  return {
+    owner: ownerOf(run),
+    id: labelValue(name),
+    labels: { [RUN]: labelValue(name) },
+    starts: [first, ...others],
+    plan,
+    routing,
+    ledger,
+    interrupted,
+    lost: isLost(run, interrupted),
+    progress: { granted },
+  };
 }
 
-function complete({ target, ...placed }: Found, run: Run): Target {
+function placedOf({ workload, target }: Started): Placed {
+  return { workload, member: target.cluster };
+}
+
+function complete(start: Started, run: Run): Target {
+  const [{ target }, placed] = [start, placedOf(start)];
   if (isScaling(run)) {
     if ((placed.workload.spec as { replicas?: number }).replicas === undefined)
       throw new Problem(`${target.kind} ${target.id} has no spec.replicas to scale it by`);

@@ -6,18 +6,16 @@ import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import { GUARDED, labelGuarded } from "../../guards/coverage/label.ts";
+import { labelWorkloadType, templateOf } from "../../workloads/drivers.ts";
 import { isDetached, isHeld, markHeld, unmark } from "../../workloads/holding/claim.ts";
-import { templateOf, workloadTypeOf } from "../../workloads/drivers.ts";
 import { markHeldFrom, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";
 import { editPlaced, notePlaced } from "./fleet.ts";
 import type { Placed } from "./schema/match.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
 
 export function bind(draft: KubeObject, rollout: KusionStackRollout, snapshot: Snapshot): void {
-  mark(draft, "labels", {
-    [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(draft),
-    [BOUND_KIND]: draft.kind.toLowerCase(),
-  });
+  labelWorkloadType(draft);
+  mark(draft, "labels", { [BOUND_KIND]: draft.kind.toLowerCase() });
   mark(draft, "annotations", { [BOUND_BY]: rollout.metadata.name });
   // A disabled Rollout of this API still holds updates.
   labelGuarded(draft, { ...rollout, spec: {} }, snapshot);

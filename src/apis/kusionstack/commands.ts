@@ -28,7 +28,7 @@ const WORDS = [
 const GUARD_FAILED = "a guard has failed, which only a retry or an override gets past";
 const NOT_PAUSED = "the run is not paused, and its condition Progressing says what it waits for";
 
-export interface Order {
+export interface ManualCommand {
   word: string;
   /** Removes the annotation. It is made once the order is recorded, and before status moves on. */
   spend: Write[];
@@ -36,8 +36,8 @@ export interface Order {
   about: KubeObject;
 }
 
-export function orderFor(run: Run, snapshot: Snapshot): Order | undefined {
-  return holdersOf(run, snapshot).map(orderOn).find(Boolean);
+export function commandFor(run: Run, snapshot: Snapshot): ManualCommand | undefined {
+  return holdersOf(run, snapshot).map(commandOn).find(Boolean);
 }
 
 /** The objects on which an order for the run may stand. */
@@ -54,12 +54,12 @@ export function holdersOf(run: Run, snapshot: Snapshot): KubeObject[] {
   return forwards ? [run, rollout] : [run];
 }
 
-export function orderOn(about: KubeObject): Order | undefined {
+export function commandOn(about: KubeObject): ManualCommand | undefined {
   const word = about.metadata.annotations?.[MANUAL_COMMAND];
   return word === undefined ? undefined : { word, about, spend: spend(about, [MANUAL_COMMAND, SIGNATURE]) };
 }
 
-export function noticesOf({ word, about }: Order, refusal: string | undefined): Notice[] {
+export function noticesOf({ word, about }: ManualCommand, refusal: string | undefined): Notice[] {
   const warn = (reason: string, message: string): Notice[] => [{ about, type: "Warning", reason, message }];
   if (!WORDS.includes(word))
     return warn("UnknownCommand", `${JSON.stringify(word)} is no command: give one of ${WORDS.join(", ")}`);
@@ -80,7 +80,7 @@ interface Obeyed {
 }
 
 /** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
-export function obeyOrder(word: string, run: Run, release: Release): Obeyed {
+export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
   const { plan, commands } = release.spec;
   const { progress, guarding } = release.status;
   const { step } = progress;

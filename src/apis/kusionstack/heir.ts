@@ -3,11 +3,14 @@
 import { RUN } from "../../core/keys.ts";
 import { INGRESS, RELEASE, SERVICE } from "../../core/kinds.ts";
 import { type OwnerReference, sameKind } from "../../core/objects.ts";
+import { Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
+import type { Context } from "../../release/adapter.ts";
 import type { Pass } from "../../release/pass.ts";
-import { isOpen, isReadable, ownersFor } from "../../release/records.ts";
+import { isOpen, isReadable, ownersFor, supersede } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import { kindOf, titleOf } from "./fleet.ts";
 import { type Ledger, ledgerOf, type Run, stagesOf } from "./stages.ts";
 
@@ -45,28 +48,31 @@ export function predecessorOf(run: Run, snapshot: Snapshot): Release | undefined
   });
 }
 
-export function heirOf(release: Release, snapshot: Snapshot): Release | undefined {
-  const { namespace, uid } = release.metadata;
-  if (!ledgerOf(release).yields) return undefined;
-  return openReleases(namespace, snapshot).find((other) => ledgerOf(other).follows === uid);
+/**
+ * Closes `open` once the release of another run has taken over from it. Two releases must not steer one Service, so
+ * that other one waits until then.
+ */
+export function handOverCanary(open: Release, { releases, snapshot, now }: Context): Write[] {
+  const { yields, follows } = ledgerOf(open);
+  const others = (): Release[] => openReleases(open.metadata.namespace, snapshot);
+  const successor = yields && others().find((other) => ledgerOf(other).follows === open.metadata.uid);
+  if (successor) return [...transferOwnership(releases, successor, snapshot), ...supersede(open, now)];
+  const predecessor =
+    follows && !viewOf(open).hasBegun && others().find(({ metadata }) => metadata.uid === follows);
+  if (predecessor)
+    throw new Waiting(`Waiting for Release ${predecessor.metadata.name} to hand its canary over`);
+  return [];
 }
 
-/** Gives the heir what the run's `releases` have made, or the garbage collector would take it with them. */
-export function bequeath(releases: Release[], heir: Release, snapshot: Snapshot): Write[] {
-  const { apiVersion, kind } = heir.spec.targets[0];
+/** Gives the successor what the run's `releases` have made, or the garbage collector would take it with them. */
+function transferOwnership(releases: Release[], successor: Release, snapshot: Snapshot): Write[] {
+  const { apiVersion, kind } = successor.spec.targets[0];
   const isOurs = ({ uid }: OwnerReference): boolean => releases.some(({ metadata }) => metadata.uid === uid);
-  const steersIngress = heir.spec.routing?.routes.some(({ type }) => type === "ingress");
+  const steersIngress = successor.spec.routing?.routes.some(({ type }) => type === "ingress");
   return [{ apiVersion, kind }, SERVICE, ...(steersIngress ? [INGRESS] : [])]
-    .flatMap((each) => snapshot.list({ ...each, namespace: heir.metadata.namespace }))
+    .flatMap((each) => snapshot.list({ ...each, namespace: successor.metadata.namespace }))
     .filter(({ metadata }) => metadata.ownerReferences?.some(isOurs))
     .flatMap((made) =>
-      edit(made, ({ metadata }) => Object.assign(metadata, { ownerReferences: ownersFor(heir) })),
+      edit(made, ({ metadata }) => Object.assign(metadata, { ownerReferences: ownersFor(successor) })),
     );
-}
-
-/** Two releases must not steer one Service, so the heir waits until the other is closed. */
-export function awaitsPredecessor(release: Release, snapshot: Snapshot): boolean {
-  const { follows } = ledgerOf(release);
-  if (follows === undefined || release.status.progress.entered) return false;
-  return openReleases(release.metadata.namespace, snapshot).some(({ metadata }) => metadata.uid === follows);
 }

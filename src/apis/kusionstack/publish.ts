@@ -1,11 +1,10 @@
-// Writing the status of a Rollout or a run.
+// What the status of a Rollout and of a run have in common.
 
-import { isDeepStrictEqual } from "node:util";
-import type { Actions } from "../../core/actions.ts";
-import { type Unstamped, stamp } from "../../core/conditions.ts";
+import { stamp, type Unstamped } from "../../core/conditions.ts";
 import type { KubeObject } from "../../core/objects.ts";
 import { timestampOf } from "../../core/time.ts";
-import { editStatus } from "../../core/writes.ts";
+import { sameJson } from "../../core/values.ts";
+import type { Report } from "../../release/adapter.ts";
 import type { Condition } from "../kruise/schema/rollout.ts";
 
 /** Keys whose values follow the pods, and so change all the time. */
@@ -15,23 +14,21 @@ export function claimOf(type: string, holds: boolean, reason = "", message = "")
   return { type, status: holds ? "True" : "False", reason, message };
 }
 
-export function publish(
-  object: KubeObject,
-  report: { status: object; conditions: Unstamped[]; now: number },
-): Actions {
-  const { now } = report;
+/** Gives the status and its conditions their times. One that says what it said before keeps them. */
+export function stamped<T extends KubeObject>(
+  object: T,
+  { conditions, now, ...report }: { status: object; conditions: Unstamped[]; now: number },
+): Report<T> {
   const before = object.status as { conditions?: Condition[]; lastUpdateTime?: string } | undefined;
   const status = {
     ...report.status,
     observedGeneration: object.metadata.generation,
-    conditions: stamp(report.conditions, before?.conditions, now),
+    conditions: stamp(conditions, before?.conditions, now),
     lastUpdateTime: before?.lastUpdateTime,
   };
-  if (editStatus(object, status).length === 0) return {};
-  const writes = editStatus(object, { ...status, lastUpdateTime: timestampOf(now) });
-  return isDeepStrictEqual(essenceOf(status), essenceOf(before ?? {})) ? { lazy: writes } : { writes };
+  return sameJson(before, status) ? {} : { status: { ...status, lastUpdateTime: timestampOf(now) } };
 }
 
-function essenceOf(status: object): unknown {
+export function awaitedOf({ status = {} }: KubeObject): unknown {
   return JSON.parse(JSON.stringify(status, (key, value: unknown) => (FLEETING.has(key) ? undefined : value)));
 }

@@ -1,14 +1,14 @@
 // A release was lost, as in a restore. The run that takes back what it left begins as aborted, so needs no trigger.
 
+import { keyOf } from "../../core/actions.ts";
 import { ROLLOUT_RUN } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, refOf } from "../../core/objects.ts";
-import { attempt, Problem } from "../../core/problem.ts";
-import { hasLeftovers } from "../../release/leftovers.ts";
+import { readable } from "../../core/problem.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
+import { hasLeftovers, type RecoveryScope } from "../../release/recovery.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
 import { isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
-import { markServed } from "../served.ts";
-import { draftFor } from "./begin.ts";
+import { recoveryFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { titleOf, titleOfPlaced } from "./fleet.ts";
 import { routingFor } from "./routing.ts";
@@ -22,20 +22,19 @@ export function needsRecovery(scene: RunContext, run: RolloutRun): boolean {
   const { snapshot } = environment;
   if (fleet.some(({ workload }) => isUnsettled(workload) && !isUnderRelease(workload, snapshot))) return true;
   if (!run.spec.canary || fleet.length === 0) return false;
-  const routing = attempt(() => routingFor(run, fleet, snapshot));
-  const lost = structuredClone(run);
-  markServed(lost, "begun");
-  const estate = {
-    namespace: rollout.metadata.namespace,
+  const scope: RecoveryScope = {
     owners: [rollout, ...madeByHand(scene)].map(({ metadata }) => metadata.name),
     // The copies in a member have no owners at any time.
     workloads: fleet.flatMap(({ workload, member }) => (member ? [] : workload)),
     copies: true,
-    routing: routing instanceof Problem ? undefined : routing,
-    releases: releasesOf(snapshot, refOf(rollout)),
-    draft: () => draftFor(lost, environment),
+    routing: readable(() => routingFor(run, fleet, snapshot)),
+    next: () => recoveryFor(run, environment),
   };
-  return hasLeftovers(estate, snapshot);
+  return hasLeftovers(scope, {
+    ...environment,
+    key: keyOf(rollout),
+    releases: releasesOf(snapshot, refOf(rollout)),
+  });
 }
 
 function isUnsettled(workload: KubeObject): boolean {

@@ -1,8 +1,9 @@
 import type { Actions } from "../../core/actions.ts";
 import type { Unstamped } from "../../core/conditions.ts";
 import { isDeleting } from "../../core/objects.ts";
+import { publish } from "../../release/reports.ts";
 import { summaryOf } from "./fleet.ts";
-import { claimOf, publish } from "./publish.ts";
+import { awaitedOf, claimOf, stamped } from "./publish.ts";
 import type { RunContext } from "./scene.ts";
 import type { RunStatus } from "./schema/run.ts";
 import { isFinished } from "./stages.ts";
@@ -42,11 +43,12 @@ export function report(
     rolloutID: latest?.metadata.name ?? rollout.status?.rolloutID,
     workloadStatuses: fleet.map(summaryOf),
   };
-  return publish(rollout, {
-    status,
-    conditions: conditions.filter((claim) => claim !== undefined),
-    now: environment.now,
-  });
+  const claims = conditions.filter((claim) => claim !== undefined);
+  return publish(
+    { awaited: awaitedOf },
+    rollout,
+    stamped(rollout, { status, conditions: claims, now: environment.now }),
+  );
 }
 
 /** It tells of the last attempt to start a run, however long ago. */

@@ -17,12 +17,12 @@ import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, remove, type Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { evictLatePods } from "../../release/leftovers.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
+import { evictLatePods } from "../../release/recovery.ts";
 import { keepStable } from "../../release/waiting.ts";
 import { holderOf } from "../kruise/rollout/holder.ts";
 import { bind, boundBy, unbinding } from "./binding.ts";
-import { orderOn, spend } from "./commands.ts";
+import { commandOn, spend } from "./commands.ts";
 import {
   disownPlaced,
   editPlaced,
@@ -83,7 +83,7 @@ function serve(scene: RunContext, strategy: RolloutStrategy | Problem): Actions 
   const reported = report(scene, started, strategy instanceof Problem ? strategy.message : undefined);
   if (reported.writes?.length) return { ...merge(started, reported), reportsRefusal: started.reportsRefusal };
   // The active run reads a command itself, so that none is lost or doubled on the way.
-  const stale = active && !rollout.spec.disabled ? [] : (orderOn(rollout)?.spend ?? []);
+  const stale = active && !rollout.spec.disabled ? [] : (commandOn(rollout)?.spend ?? []);
   return merge(started, reported, {
     writes: [
       ...(stale.length > 0 ? stale : spend(rollout, [TRIGGER])),

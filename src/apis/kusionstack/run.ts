@@ -1,6 +1,6 @@
-// The life of a RolloutRun or a ScaleRun: begun, driven, and finished once its release has ended.
+// A RolloutRun or a ScaleRun: one release of several workloads.
 
-import { type Actions, type Key, merge } from "../../core/actions.ts";
+import type { Actions, Key } from "../../core/actions.ts";
 import { RUN } from "../../core/keys.ts";
 import { RELEASE } from "../../core/kinds.ts";
 import {
@@ -11,27 +11,61 @@ import {
   ROLLOUT_RUN,
 } from "../../core/kusionstack-keys.ts";
 import { labelValue } from "../../core/names.ts";
-import { isDeleting, mark, sameKind, setFinalizer } from "../../core/objects.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { isDeleting, mark, sameKind } from "../../core/objects.ts";
+import { Problem, readable, Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { confirm, edit, type Write } from "../../core/writes.ts";
+import { confirm, type Write } from "../../core/writes.ts";
+import type { Adapter, Context, Report } from "../../release/adapter.ts";
+import type { NextRelease } from "../../release/begin.ts";
 import type { Environment } from "../../release/environment.ts";
-import { gaveWay, isOpen, isUnderRelease, prune, releasesOf, supersede } from "../../release/records.ts";
+import { reconcileOwner } from "../../release/lifecycle.ts";
+import type { RunningPass } from "../../release/pass.ts";
+import { gaveWay, isOpen, isUnderRelease, releasesOf } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
+import { endedBefore, SERVED, servedOf } from "../../release/served.ts";
 import { unmark } from "../../workloads/holding/claim.ts";
-import { endedBefore, markServed, servedOf } from "../served.ts";
-import { begin, Waiting } from "./begin.ts";
+import { releaseFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
-import { orderFor, orderOn } from "./commands.ts";
-import { drive, letGo } from "./drive.ts";
+import { commandFor, commandOn } from "./commands.ts";
+import { direct } from "./directions.ts";
 import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, notePlaced } from "./fleet.ts";
-import { awaitsPredecessor, bequeath, heirOf, predecessorOf } from "./heir.ts";
+import { handOverCanary, predecessorOf } from "./heir.ts";
+import { awaitedOf } from "./publish.ts";
 import type { Placed } from "./schema/match.ts";
 import { isFinished, isScaling, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
-import { canceledStatus, finalStatus, stalledStatus } from "./status.ts";
+import { canceledStatus, finalStatus, runningStatus, stalledStatus } from "./status.ts";
 
 export interface RunKey extends Key {
   kind: string;
+}
+
+const ADAPTER: Omit<Adapter<Run>, "kind"> = {
+  finalizer: PROTECTION,
+  oneOff: true,
+  isFinished,
+  keeps: ownReleases,
+  annotations,
+  prepare,
+  next,
+  successor: (run, interrupted, context) => releaseFor(run, context, interrupted),
+  direct,
+  status: {
+    running,
+    idle,
+    stalled,
+    problemOf: ({ status }) => status?.error?.message,
+    awaited: awaitedOf,
+  },
+};
+
+export function reconcileRun({ kind, ...key }: RunKey, environment: Environment): Actions {
+  const run = environment.snapshot.get<Run>({ ...ROLLOUT_RUN, kind, ...key });
+  if (run && !isServed(run, environment)) return { done: true };
+  const filing = {
+    list: () => releasesFor({ kind, ...key }, environment),
+    ownerOf: (release: Release) => ledgerOf(release).run.uid,
+  };
+  return reconcileOwner({ ...ADAPTER, kind: { ...ROLLOUT_RUN, kind }, filing }, key, environment);
 }
 
 /** The run that a Release was made for, if any. */
@@ -42,116 +76,100 @@ export function runKeyOf(release: Release): RunKey | undefined {
   return { namespace, name, kind };
 }
 
-export function reconcileRun(key: RunKey, environment: Environment): Actions {
-  const run = environment.snapshot.get<Run>({ ...ROLLOUT_RUN, ...key });
-  if (run && !isServed(run, environment)) return { done: true };
-  const actions = attempt(() => reconcile(key, run, environment));
-  if (!run) {
-    if (actions instanceof Problem) throw actions;
-    return actions;
-  }
-  if (actions instanceof Problem) {
-    // An order that cannot be obeyed now must not take effect at a time that nobody expects.
-    const order = orderFor(run, environment.snapshot);
-    const stale = order && !["pause", "cancel"].includes(order.word) ? order.spend : [];
-    if (stale.length > 0) return { writes: stale };
-    return stalledStatus(
-      run,
-      { message: actions.message, isError: !(actions instanceof Waiting) },
-      environment,
-    );
-  }
-  // A refused record stops every other write, so the refusal has to go first.
-  const { refusal } = environment;
-  if (!refusal || !actions.record?.length || isFinished(run) || run.status?.error?.message === refusal)
-    return actions;
-  return { ...stalledStatus(run, { message: refusal, isError: true }, environment), reportsRefusal: true };
+/** Oldest first. Those of a Rollout's run are filed under that Rollout. */
+function releasesFor({ namespace, kind, name }: RunKey, { snapshot }: Environment): Release[] {
+  const isFor = (release: Release): boolean =>
+    runKeyOf(release)?.kind === kind && runKeyOf(release)?.name === name;
+  const labelled = snapshot.list<Release>({
+    ...RELEASE,
+    namespace,
+    selector: { matchLabels: { [RUN]: labelValue(name) } },
+  });
+  const owners = new Map(
+    labelled.filter(isFor).map(({ spec: { owner } }) => [`${owner.kind}/${owner.name}`, owner]),
+  );
+  return [...owners.values()].flatMap((owner) => releasesOf(snapshot, { ...owner, namespace })).filter(isFor);
 }
 
-function reconcile(key: RunKey, run: Run | undefined, environment: Environment): Actions {
-  const { snapshot } = environment;
-  const releases = releasesFor(key, environment);
-  const isOwn = (release: Release): boolean => ledgerOf(release).run.uid === run?.metadata.uid;
-  const [open, successor] = releases.filter(isOpen);
-  if (open && successor) return { record: supersede(open, environment.now) };
-  const heir = open && heirOf(open, snapshot);
-  if (heir) return { record: [...bequeath(releases, heir, snapshot), ...supersede(open, environment.now)] };
-  if (open && awaitsPredecessor(open, snapshot)) return {};
-  if (open) return run && isOwn(open) ? carryOn(run, open, environment) : letGo(open, environment);
+function ownReleases(run: Run, releases: Release[]): Release[] {
+  return releases.filter((release) => ledgerOf(release).run.uid === run.metadata.uid);
+}
 
-  const orphans = releases.filter((release) => !isOwn(release));
+function annotations(run: Run, { releases }: Context): Record<string, string | undefined> {
+  if (isFinished(run)) return isDeleting(run) ? {} : { [SERVED]: "ended" };
+  return ownReleases(run, releases).some(isOpen) ? { [SERVED]: "begun", [BOUND_BY]: rolloutOf(run) } : {};
+}
+
+function prepare(run: Run | undefined, context: Context): Write[] {
+  const { releases, snapshot, key } = context;
+  const open = releases.find(isOpen);
+  const handingOver = open ? handOverCanary(open, context) : [];
+  if (handingOver.length > 0) return handingOver;
+  if (run) return (isFinished(run) && commandOn(run)?.spend) || [];
   // A run that was removed by force has left its traces.
-  const left = run ? [] : orphans.flatMap((release) => removeTraces(key, targetsOf(release, snapshot)));
-  const pruned = left.length > 0 ? left : prune(orphans, 0);
-  if (pruned.length > 0) return { writes: pruned };
-  return run ? beginOrFinish(key, run, endOf(releases), environment) : { done: true };
+  return open ? [] : releases.flatMap((release) => removeTraces(key.name, targetsOf(release, snapshot)));
+}
+
+function next(run: Run, context: Context): NextRelease | undefined {
+  const { snapshot } = context;
+  if (isFinished(run) || endOf(run, context) || cancellationOf(run, snapshot)) return undefined;
+  const predecessor = predecessorOf(run, snapshot);
+  const earlier = predecessor ? undefined : openReleaseOfOwner(run, snapshot);
+  if (earlier) throw new Waiting(`Waiting for Release ${earlier.metadata.name} of an earlier run to let go`);
+  const release = releaseFor(run, context, predecessor);
+  return predecessor
+    ? { ...release, confirms: [confirm(predecessor), ...(release.confirms ?? [])] }
+    : release;
+}
+
+function running(run: Run, result: RunningPass, context: Context): Report<Run> {
+  const ledger = ledgerOf(result.release);
+  if (!ledger.yields) return runningStatus({ run, ledger, result }, context);
+  return isFinished(run) ? {} : finalStatus(run, result.release, context);
+}
+
+function idle(run: Run, context: Context): Report<Run> {
+  if (isFinished(run)) return {};
+  const last = endOf(run, context);
+  if (last) {
+    const record = removeTraces(run.metadata.name, namedIn(run, context.snapshot));
+    return { ...finalStatus(run, last, context), record };
+  }
+  const { message = "", record } = cancellationOf(run, context.snapshot) ?? {};
+  return { ...canceledStatus(run, message, context), record };
+}
+
+function stalled(run: Run, problem: Problem, environment: Environment): Report<Run> {
+  // A command that cannot be obeyed now must not take effect at a time that nobody expects.
+  const command = commandFor(run, environment.snapshot);
+  const record = command && !["pause", "cancel"].includes(command.word) ? command.spend : [];
+  return isFinished(run) ? {} : { ...stalledStatus(run, problem, environment), record };
 }
 
 /** The closed release that says how the run ended. One that yields ends it, and gives way to that of another run. */
-function endOf(releases: Release[]): Release | undefined {
-  const last = releases.at(-1);
+function endOf(run: Run, { releases }: Context): Release | undefined {
+  const last = ownReleases(run, releases).at(-1);
   return last && (ledgerOf(last).yields ?? !gaveWay(last)) ? last : undefined;
 }
 
-function carryOn(run: Run, release: Release, environment: Environment): Actions {
-  if (ledgerOf(release).yields) {
-    const ending = isFinished(run) ? { writes: close(run) } : finalStatus(run, release, environment);
-    return merge(letGo(release, environment), ending);
-  }
-  const served = edit(run, (draft) => {
-    markServed(draft, "begun");
-    mark(draft, "annotations", { [BOUND_BY]: rolloutOf(run) });
-  });
-  return served.length > 0 ? { record: served } : drive(run, release, environment);
-}
-
-/** The last writes to a finished run. */
-function close(run: Run): Write[] {
-  return (
-    orderOn(run)?.spend ??
-    edit(run, (draft) => {
-      setFinalizer(draft, PROTECTION, false);
-      if (!isDeleting(run)) markServed(draft, "ended");
-    })
-  );
-}
-
-/** For a run with no open release. */
-function beginOrFinish(key: RunKey, run: Run, last: Release | undefined, environment: Environment): Actions {
-  const { snapshot } = environment;
-  if (isFinished(run)) return { writes: close(run) };
-  const restored = last ? undefined : whyRestored(run);
-  if (restored) return canceledStatus(run, restored, environment);
-  const protect = isDeleting(run) ? [] : edit(run, (draft) => setFinalizer(draft, PROTECTION, true));
-  if (protect.length > 0) return { record: protect };
-  if (!last) return beginOrCancel(key, run, environment);
-  const traces = removeTraces(key, namedIn(run, snapshot));
-  return traces.length > 0 ? { writes: traces } : finalStatus(run, last, environment);
-}
-
-function beginOrCancel(key: RunKey, run: Run, environment: Environment): Actions {
-  const { snapshot } = environment;
-  const predecessor = predecessorOf(run, snapshot);
-  const earlier = predecessor ? undefined : openReleaseOfOwner(run, snapshot);
-  const twin = earlier && twinOf(run, earlier, snapshot);
-  const unbegun = "The run was cancelled before it began";
-  if (twin) {
-    const message = `${unbegun}: ${twin.kind} ${twin.metadata.name} of the same Rollout is active`;
-    return canceledStatus(run, message, environment);
-  }
+/** Why a run ends with no release, and what has to be written before it does. */
+function cancellationOf(run: Run, snapshot: Snapshot): { message: string; record?: Write[] } | undefined {
+  const restored = whyRestored(run);
+  if (restored) return { message: restored };
+  const message = "The run was cancelled before it began";
+  const twin = predecessorOf(run, snapshot) ? undefined : twinOf(run, snapshot);
+  if (twin)
+    return { message: `${message}: ${twin.kind} ${twin.metadata.name} of the same Rollout is active` };
+  if (!isDeleting(run) && commandFor(run, snapshot)?.word !== "cancel") return undefined;
 
   const named = namedIn(run, snapshot);
-  // What a lost release has left is taken back by a new one, even for a run that is cancelled.
   const isFree = named.every(({ workload }) => !isUnderRelease(workload, snapshot));
-  const lost = servedOf(run) === "begun" && isFree && named.length === namesIn(stagesOf(run)).length;
-  if (!lost && (isDeleting(run) || orderFor(run, snapshot)?.word === "cancel")) {
-    const notes = isScaling(run) ? [] : named.flatMap((placed) => notePlaced(placed, snapshot));
-    const traces = notes.length > 0 ? notes : removeTraces(key, named, !isScaling(run));
-    return traces.length > 0 ? { writes: traces } : canceledStatus(run, unbegun, environment);
-  }
-  if (earlier) throw new Waiting(`Waiting for Release ${earlier.metadata.name} of an earlier run to let go`);
+  // What a lost release has left is taken back by a new one, even for a run that is cancelled.
+  if (servedOf(run) === "begun" && isFree && named.length === namesIn(stagesOf(run)).length) return undefined;
+  const notes = isScaling(run) ? [] : named.flatMap((placed) => notePlaced(placed, snapshot));
   return {
-    record: [...(predecessor ? [confirm(predecessor)] : []), ...begin(run, environment, predecessor)],
+    message,
+    record: notes.length > 0 ? notes : removeTraces(run.metadata.name, named, !isScaling(run)),
   };
 }
 
@@ -174,35 +192,18 @@ function openReleaseOfOwner(run: Run, snapshot: Snapshot): Release | undefined {
   return releasesOf(snapshot, { ...ownerOf(run), namespace: run.metadata.namespace }).find(isOpen);
 }
 
-/** The release's run, if that is of the same Rollout. A create that lands, but is reported as failed, can leave two. */
-function twinOf(run: Run, release: Release, snapshot: Snapshot): Run | undefined {
+/** Another active run of the same Rollout. A create that lands, but is reported as failed, can leave two. */
+function twinOf(run: Run, snapshot: Snapshot): Run | undefined {
+  const release = openReleaseOfOwner(run, snapshot);
+  if (!release || release.spec.owner.uid !== ownerOf(run).uid) return undefined;
   const { kind, name, uid } = ledgerOf(release).run;
   const other = snapshot.get<Run>({ ...ROLLOUT_RUN, kind, namespace: run.metadata.namespace, name });
-  const isActive = other && other.metadata.uid === uid && !isFinished(other) && !isDeleting(other);
-  return isActive && release.spec.owner.uid === ownerOf(run).uid ? other : undefined;
-}
-
-/** Oldest first. */
-function releasesFor({ namespace, kind, name }: RunKey, { snapshot }: Environment): Release[] {
-  const isFor = (release: Release): boolean =>
-    runKeyOf(release)?.kind === kind && runKeyOf(release)?.name === name;
-  const labelled = snapshot.list<Release>({
-    ...RELEASE,
-    namespace,
-    selector: { matchLabels: { [RUN]: labelValue(name) } },
-  });
-  const owners = new Map(
-    labelled.filter(isFor).map(({ spec: { owner } }) => [`${owner.kind}/${owner.name}`, owner]),
-  );
-  return [...owners.values()].flatMap((owner) => releasesOf(snapshot, { ...owner, namespace })).filter(isFor);
+  return other && other.metadata.uid === uid && !isFinished(other) && !isDeleting(other) ? other : undefined;
 }
 
 /** The workloads of a run that can be read. */
 function namedIn(run: Run, snapshot: Snapshot): Placed[] {
-  return namesIn(stagesOf(run)).flatMap((name) => {
-    const placed = attempt(() => findTarget(run, name, snapshot));
-    return placed instanceof Problem ? [] : placed;
-  });
+  return namesIn(stagesOf(run)).flatMap((name) => readable(() => findTarget(run, name, snapshot)) ?? []);
 }
 
 function targetsOf({ metadata: { namespace }, spec }: Release, snapshot: Snapshot): Placed[] {
@@ -210,7 +211,7 @@ function targetsOf({ metadata: { namespace }, spec }: Release, snapshot: Snapsho
 }
 
 /** A run that is cancelled before it began `unmarks` the waiting updates, or its Rollout would start another at once. */
-function removeTraces({ name }: RunKey, workloads: Placed[], unmarks = false): Write[] {
+function removeTraces(name: string, workloads: Placed[], unmarks = false): Write[] {
   return workloads.flatMap((placed) => {
     const info = placed.workload.metadata.annotations?.[PROGRESSING_INFO];
     // Another run has it by now.

@@ -1,19 +1,19 @@
 // A run's status, as a view of its release.
 
-import type { Actions } from "../../core/actions.ts";
 import type { Unstamped } from "../../core/conditions.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Wait } from "../../engine/move.ts";
 import type { Outcome } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
+import type { Report } from "../../release/adapter.ts";
 import type { Environment } from "../../release/environment.ts";
+import { endedMessage, waitingMessage } from "../../release/messages.ts";
 import type { Pass, RunningPass } from "../../release/pass.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { endedMessage, waitingMessage } from "../words.ts";
 import { findTarget, summaryOf, titleOf } from "./fleet.ts";
-import { claimOf, publish } from "./publish.ts";
+import { claimOf, stamped } from "./publish.ts";
 import type { WorkloadName, WorkloadSummary } from "./schema/parts.ts";
 import type { Answer, RunStatus } from "./schema/run.ts";
 import {
@@ -68,7 +68,7 @@ export function summariesOf(
   });
 }
 
-export function runningStatus(scene: Running, environment: Environment): Actions {
+export function runningStatus(scene: Running, environment: Environment): Report<Run> {
   const { run, ledger, result } = scene;
   const { release, wait } = result;
   const { outcome, approved, step } = release.status.progress;
@@ -95,18 +95,15 @@ function withWayOn({ run, ledger, result: { release, wait } }: Running): Wait {
 }
 
 /** The run can neither begin nor go on, until something changes. */
-export function stalledStatus(
-  run: Run,
-  { message, isError }: { message: string; isError: boolean },
-  environment: Environment,
-): Actions {
-  const error = isError ? { code: "Error", reason: "ExecutorFailed", message } : undefined;
+export function stalledStatus(run: Run, problem: Problem, environment: Environment): Report<Run> {
+  const { message } = problem;
+  const error = problem instanceof Waiting ? undefined : { code: "Error", reason: "ExecutorFailed", message };
   const condition = progressing(error, message);
   if (!run.status?.phase) return show({ run, phase: "Initial", error, condition }, environment);
-  return publish(run, { status: { ...run.status, error }, conditions: [condition], now: environment.now });
+  return stamped(run, { status: { ...run.status, error }, conditions: [condition], now: environment.now });
 }
 
-export function finalStatus(run: Run, release: Release, environment: Environment): Actions {
+export function finalStatus(run: Run, release: Release, environment: Environment): Report<Run> {
   const succeeded = isSuccess(release.status.progress.outcome);
   const left = isOpen(release) ? "; its canary serves until the next run or the stable pods take over" : "";
   const message = endedMessage(release) + left;
@@ -116,7 +113,7 @@ export function finalStatus(run: Run, release: Release, environment: Environment
 }
 
 /** For a run that ends with no release to tell how. */
-export function canceledStatus(run: Run, message: string, environment: Environment): Actions {
+export function canceledStatus(run: Run, message: string, environment: Environment): Report<Run> {
   const condition = claimOf("Progressing", false, "Canceled", message);
   return show({ run, phase: "Canceled", condition }, environment);
 }
@@ -164,7 +161,7 @@ function stateOf(
   return done ? "ResourceRecycling" : hookTypeOf({ stage, when: "Post" });
 }
 
-function show(view: View, environment: Environment): Actions {
+function show(view: View, environment: Environment): Report<Run> {
   const { run, release, ledger, result, phase, error, condition } = view;
   const stages = stagesOf(run);
   const current = release?.status.progress.step ?? 1;
@@ -195,7 +192,7 @@ function show(view: View, environment: Environment): Actions {
           run.spec.canary && (records.find(({ index }) => index === undefined) ?? { state: "Succeeded" }),
         targetStatuses: targetStatuses(view, environment),
       };
-  return publish(run, { status: { phase, error, ...own }, conditions: [condition], now: environment.now });
+  return stamped(run, { status: { phase, error, ...own }, conditions: [condition], now: environment.now });
 }
 
 /** A workload that cannot be read keeps its last summary. */

@@ -4,13 +4,14 @@ import type { Actions } from "../../core/actions.ts";
 import { BOUND_BY, PROTECTION, ROLLOUT_CLASS, ROLLOUT_RUN, TRIGGER } from "../../core/kusionstack-keys.ts";
 import { derivedName, safeHash } from "../../core/names.ts";
 import { controllerReference, refOf } from "../../core/objects.ts";
+import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { create } from "../../core/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { markServed } from "../../release/served.ts";
 import { templateOf } from "../../workloads/drivers.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { fingerprintOf, unapprovedOf } from "../../workloads/holding/note.ts";
-import { markServed } from "../served.ts";
 import { takenBack } from "../sweep.ts";
 import { startOf } from "./begin.ts";
 import { spend } from "./commands.ts";
@@ -46,7 +47,7 @@ export function start(scene: RunContext, strategy: RolloutStrategy): Start {
   const isLost = needsRecovery(scene, run);
   // An update that was undone before its run began needs none.
   const undone = free
-    .filter((placed) => (!isLost && hasStableBack(placed.workload)) || startOf(placed, snapshot)?.settled)
+    .filter((placed) => (!isLost && hasStableBack(placed.workload)) || isSettled(placed, snapshot))
     .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return { record: undone };
 
@@ -62,6 +63,13 @@ export function start(scene: RunContext, strategy: RolloutStrategy): Start {
   if (refusal && !rollout.status?.conditions?.some(({ message }) => message === refusal))
     return { failure: refusal, reportsRefusal: true };
   return { record: [create(run), ...spend(rollout, [TRIGGER])] };
+}
+
+function isSettled(placed: Placed, snapshot: Snapshot): boolean {
+  const start = attempt(() => startOf(placed, snapshot));
+  if (start instanceof Waiting) return false;
+  if (start instanceof Problem) throw start;
+  return start.settled;
 }
 
 function isYielded({ workload: { metadata } }: Placed, snapshot: Snapshot): boolean {

@@ -5,7 +5,7 @@
 // controller may write status, so the client keeps its progress in an annotation, and a second run goes on from there.
 
 import { z } from "zod";
-import { deleteView, viewOf } from "../../apis/kruise/rollout/batch-view.ts";
+import { deleteView, findView } from "../../apis/kruise/rollout/batch-view.ts";
 import type { BatchRelease } from "../../apis/kruise/schema/batch-release.ts";
 import { reconcileTrafficRouting } from "../../apis/kruise/traffic-routing.ts";
 import {
@@ -20,6 +20,7 @@ import {
 } from "../../apis/owners.ts";
 import { type Subject, titleOf } from "../../apis/subject.ts";
 import { onlyResizes } from "../../apis/summary.ts";
+import { keyOf } from "../../core/actions.ts";
 import { isObject, readJson } from "../../core/json.ts";
 import { HAND_BACK } from "../../core/keys.ts";
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD } from "../../core/kinds.ts";
@@ -42,8 +43,8 @@ import type { Environment } from "../../release/environment.ts";
 import { pass } from "../../release/pass.ts";
 import { withProgress } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { isHeld } from "../../workloads/holding/claim.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
+import { isHeld } from "../../workloads/holding/claim.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { type Detaching, isLeftHeld, liftHold, markDetached, putBack, type Way } from "./detach-hold.ts";
 import { workloadNamed } from "./workloads.ts";
@@ -219,7 +220,8 @@ function letGo(given: Release, way: Way, environment: Environment): { round: Rou
 }
 
 function viewIn(release: Release, snapshot: Snapshot): BatchRelease | undefined {
-  return sameKind(release.spec.owner, ROLLOUT) ? viewOf(release, false, snapshot).view : undefined;
+  const { owner } = release.spec;
+  return sameKind(owner, ROLLOUT) ? findView({ ...keyOf(release), name: owner.name }, snapshot) : undefined;
 }
 
 /** Their hooks and notifications are the controller's to run. */

@@ -10,12 +10,12 @@ import {
 } from "../../apis/owners.ts";
 import { apiOf } from "../../apis/registry.ts";
 import { summarize } from "../../apis/summary.ts";
-import { endedMessage } from "../../apis/words.ts";
 import { BATCH_RELEASE, type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
 import { byWhom } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { detacherOf } from "../../release/acts.ts";
+import { endedMessage } from "../../release/messages.ts";
 import type { Release } from "../../release/schema.ts";
 import { detachmentOf, PASSED, promotedText } from "../../release/shortcuts.ts";
 import { viewOf } from "../../release/view.ts";

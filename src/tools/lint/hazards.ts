@@ -1,6 +1,6 @@
 // What a valid Rollout would run into, given the objects beside it.
 
-import { planOf, steeredBy } from "../../apis/kruise/rollout/plan.ts";
+import { planOf, routedOf } from "../../apis/kruise/rollout/plan.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import { strategyOf, styleOf } from "../../apis/kruise/schema/style.ts";
 import { type Ingress, INGRESS, type PodTemplate, type Service, SERVICE } from "../../core/kinds.ts";
@@ -18,10 +18,10 @@ import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { Target } from "../../workloads/target.ts";
 import type { Path } from "../manifests/manifest.ts";
+import type { LintedCluster } from "./cluster.ts";
 import type { Remark } from "./finding.ts";
 import { obstacleTo, selects } from "./network.ts";
 import { otherServiceHazards, otherWorkloadsBehind } from "./other-services.ts";
-import type { LintedCluster } from "./cluster.ts";
 import { unlistedRoutes } from "./unlisted.ts";
 
 /** A pod that gets more than this many times its usual requests may fail for that alone. */
@@ -42,7 +42,7 @@ interface HazardContext {
 export function* hazardsOf(rollout: Rollout, cluster: LintedCluster, tools: Tools): Generator<Hazard> {
   const ref = { ...rollout.spec.workloadRef, namespace: rollout.metadata.namespace };
   const workload = cluster.objects.get(ref);
-  const steered = steeredBy(rollout);
+  const steered = routedOf(rollout);
   const plan = planOf(rollout, { id: ref.name } as Target, steered);
   const at = ["spec", "strategy", rollout.spec.strategy.blueGreen ? "blueGreen" : "canary"];
   const context = { rollout, workload, plan, at, cluster };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planOf, steeredBy } from "../../../src/apis/kruise/rollout/plan.ts";
+import { planOf, routedOf } from "../../../src/apis/kruise/rollout/plan.ts";
 import { graceEnd } from "../../../src/engine/situation.ts";
 
 function waitOf(gracePeriodSeconds, part, progress) {
@@ -8,7 +8,7 @@ function waitOf(gracePeriodSeconds, part, progress) {
     metadata: {},
     spec: { workloadRef: { apiVersion: "apps/v1" }, strategy: { canary: { steps: [], trafficRoutings } } },
   };
-  const plan = planOf(rollout, { id: "web" }, steeredBy(rollout));
+  const plan = planOf(rollout, { id: "web" }, routedOf(rollout));
   return graceEnd({ plan, progress, lagSeconds: 4.5 }, part) / 1000;
 }
 

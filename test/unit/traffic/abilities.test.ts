@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { planOf, steeredBy } from "../../../src/apis/kruise/rollout/plan.ts";
+import { planOf, routedOf } from "../../../src/apis/kruise/rollout/plan.ts";
 import { PATHS } from "../../../src/runtime/admission/endpoint.ts";
 import { admissionHandlers } from "../../../src/runtime/admission/handlers.ts";
 import { lint } from "../../../src/tools/lint/lint.ts";
@@ -51,7 +51,7 @@ function linted(rollout) {
 
 /** What stops a release before its first pod, and what stops a split that was stored. */
 function released(rollout) {
-  const steered = steeredBy(rollout);
+  const steered = routedOf(rollout);
   const { service, canaryService, routes } = steered.routing;
   const context = { snapshot: onlyScripts(undefined), stableService: service, canaryService, scripts: {} };
   const routers = routes.map((route) => routerFor(route, context));

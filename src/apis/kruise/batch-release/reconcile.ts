@@ -3,108 +3,81 @@
 import type { Actions, Key } from "../../../core/actions.ts";
 import { BATCH_RELEASE } from "../../../core/kinds.ts";
 import { BATCH_RELEASE_FINALIZER } from "../../../core/kruise-keys.ts";
-import { isDeleting, setFinalizer } from "../../../core/objects.ts";
-import { edit, editStatus } from "../../../core/writes.ts";
+import { isDeleting } from "../../../core/objects.ts";
+import { readable } from "../../../core/problem.ts";
+import type { Adapter, Context, Report } from "../../../release/adapter.ts";
+import type { NextRelease } from "../../../release/begin.ts";
 import type { Environment } from "../../../release/environment.ts";
-import { pass } from "../../../release/pass.ts";
-import { gaveWay, isOpen, prune, record, releasesOf, supersede } from "../../../release/records.ts";
+import { reconcileOwner } from "../../../release/lifecycle.ts";
+import { endedMessage } from "../../../release/messages.ts";
+import { gaveWay, isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { lendLabels } from "../../lent.ts";
-import { proceed } from "../../proceed.ts";
-import { endedBefore, markServed, servedOf } from "../../served.ts";
-import { showingSetbacks, type StatusLine } from "../../setbacks.ts";
-import { endedMessage } from "../../words.ts";
+import { endedBefore, type Served, SERVED, servedOf } from "../../../release/served.ts";
 import { isView } from "../rollout/batch-view.ts";
 import type { BatchRelease, BatchReleaseStatus } from "../schema/batch-release.ts";
-import { begin, recover } from "./begin.ts";
-import { ledgerFor, mandateOf } from "./mandate.ts";
+import { recoveryFor, releaseFor } from "./begin.ts";
+import { direct } from "./directions.ts";
 import { batchStatus, observedSpec } from "./status.ts";
 
+const ADAPTER: Adapter<BatchRelease> = {
+  kind: BATCH_RELEASE,
+  finalizer: BATCH_RELEASE_FINALIZER,
+  oneOff: true,
+  serves: (batchRelease) => !isView(batchRelease),
+  keeps: (_batchRelease, releases) => releases.slice(-1),
+  annotations,
+  next,
+  successor: (batchRelease, interrupted, { snapshot }) => releaseFor(batchRelease, snapshot, interrupted),
+  direct,
+  status: {
+    running: (batchRelease, pass, context) => ({ status: batchStatus(batchRelease, pass, context) }),
+    idle,
+    stalled: (batchRelease, { message }) =>
+      restate(batchRelease, {
+        phase: "Preparing",
+        observedWorkloadReplicas: -1,
+        ...batchRelease.status,
+        message,
+      }),
+    awaited: ({ status }) => [
+      status?.canaryStatus?.currentBatch,
+      status?.canaryStatus?.batchState === "Ready",
+    ],
+  },
+};
+
 export function reconcileBatchRelease(key: Key, environment: Environment): Actions {
-  const found = environment.snapshot.get<BatchRelease>({ ...BATCH_RELEASE, ...key });
-  const batchRelease = found && !isView(found) ? found : undefined;
-  const status: StatusLine | undefined = batchRelease && {
-    message: batchRelease.status?.message,
-    show: (message) => restate(batchRelease, message),
-  };
-  return showingSetbacks(() => reconcile(key, batchRelease, environment), status, environment);
+  return reconcileOwner(ADAPTER, key, environment);
 }
 
-function reconcile(key: Key, batchRelease: BatchRelease | undefined, environment: Environment): Actions {
-  const releases = releasesOf(environment.snapshot, { ...BATCH_RELEASE, ...key });
-  const [open, successor] = releases.filter(isOpen);
-  if (open && successor) return { record: supersede(open, environment.now) };
-  if (open)
-    return run(
-      open,
-      batchRelease?.metadata.uid === open.spec.owner.uid ? batchRelease : undefined,
-      environment,
-    );
-
-  const deleting = !batchRelease || isDeleting(batchRelease);
-  const recovery = batchRelease && deleting ? recover(batchRelease, environment.snapshot) : [];
-  if (recovery.length > 0) return { record: recovery };
-  const pruned = prune(releases, deleting ? 0 : 1);
-  if (pruned.length > 0) return { writes: pruned };
-  if (!batchRelease) return { done: true };
-  const finalizer = edit(batchRelease, (draft) => setFinalizer(draft, BATCH_RELEASE_FINALIZER, !deleting));
-  if (deleting || finalizer.length > 0) return { writes: finalizer };
-  return beginOrFinish(batchRelease, releases, environment);
+function annotations(batchRelease: BatchRelease, { releases }: Context): Record<string, Served> {
+  if (releases.findLast(isOpen)?.spec.owner.uid === batchRelease.metadata.uid) return { [SERVED]: "begun" };
+  return !isDeleting(batchRelease) && isOver(batchRelease, releases) ? { [SERVED]: "ended" } : {};
 }
 
-function beginOrFinish(batchRelease: BatchRelease, releases: Release[], environment: Environment): Actions {
-  const ended = releases.find(
-    (release) => release.spec.owner.uid === batchRelease.metadata.uid && !gaveWay(release),
-  );
-  if (!ended && batchRelease.status?.phase !== "Completed" && servedOf(batchRelease) !== "ended")
-    return { record: begin(batchRelease, environment.snapshot) };
-  const served = edit(batchRelease, (draft) => markServed(draft, "ended"));
-  if (served.length > 0) return { record: served };
-  if (!ended && batchRelease.status?.phase === "Completed") return {};
+function next(batchRelease: BatchRelease, context: Context): NextRelease | undefined {
+  if (isDeleting(batchRelease)) return readable(() => recoveryFor(batchRelease, context));
+  return isOver(batchRelease, context.releases) ? undefined : releaseFor(batchRelease, context.snapshot);
+}
+
+function idle(batchRelease: BatchRelease, { releases }: Context): Report<BatchRelease> {
+  const ended = endOf(batchRelease, releases);
+  if (isDeleting(batchRelease) || (!ended && batchRelease.status?.phase === "Completed")) return {};
   const message = ended ? endedMessage(ended) : endedBefore(batchRelease);
-  return report(batchRelease, { ...batchRelease.status, phase: "Completed", message });
+  return restate(batchRelease, { ...batchRelease.status, phase: "Completed", message });
 }
 
-function run(release: Release, batchRelease: BatchRelease | undefined, environment: Environment): Actions {
-  const served = batchRelease ? edit(batchRelease, (draft) => markServed(draft, "begun")) : [];
-  if (served.length > 0) return { record: served };
-  const result = pass(
-    release,
-    { ...mandateOf(release, batchRelease, environment), ownsPause: true },
-    environment,
+function isOver(batchRelease: BatchRelease, releases: Release[]): boolean {
+  const isMarked = batchRelease.status?.phase === "Completed" || servedOf(batchRelease) === "ended";
+  return isMarked || endOf(batchRelease, releases) !== undefined;
+}
+
+function endOf({ metadata }: BatchRelease, releases: Release[]): Release | undefined {
+  return releases.find(
+    (release) => release.spec.owner.uid === metadata.uid && !isOpen(release) && !gaveWay(release),
   );
-  if (result.state === "superseded")
-    return batchRelease ? { record: begin(batchRelease, environment.snapshot, result.release) } : {};
-  const labels = lendLabels(result);
-  if (labels.length > 0 && !environment.refusal) return { record: labels };
-  const recorded = record(release, {
-    ...result.release,
-    status: { ...result.release.status, ledger: ledgerFor(batchRelease) },
-  });
-  if (result.state === "ended") return { record: recorded };
-  const status = batchRelease && batchStatus(batchRelease, result, environment);
-  const writes = batchRelease ? editStatus(batchRelease, status) : [];
-  const essence = (of?: BatchReleaseStatus): string =>
-    [
-      of?.observedGeneration,
-      of?.phase,
-      of?.canaryStatus?.currentBatch,
-      of?.canaryStatus?.batchState === "Ready",
-    ].join();
-  const urgent = essence(status) !== essence(batchRelease?.status);
-  return { ...proceed(result, environment, urgent ? { writes } : { lazy: writes }), record: recorded };
 }
 
-function report(batchRelease: BatchRelease, status: BatchReleaseStatus): Actions {
-  return { writes: editStatus(batchRelease, { ...status, ...observedSpec(batchRelease) }) };
-}
-
-/** The present status, with another message. */
-function restate(batchRelease: BatchRelease, message: string): Actions {
-  return report(batchRelease, {
-    phase: "Preparing",
-    observedWorkloadReplicas: -1,
-    ...batchRelease.status,
-    message,
-  });
+function restate(batchRelease: BatchRelease, status: BatchReleaseStatus): Report<BatchRelease> {
+  return { status: { ...status, ...observedSpec(batchRelease) } };
 }

@@ -3,8 +3,8 @@ import { timestampOf } from "../../../core/time.ts";
 import { oncePerObject } from "../../../core/values.ts";
 import { grantedStep } from "../../../engine/situation.ts";
 import type { Environment } from "../../../release/environment.ts";
+import { waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
-import { waitingMessage } from "../../words.ts";
 import type { BatchRelease, BatchReleaseStatus } from "../schema/batch-release.ts";
 
 const hashOf = oncePerObject((plan: object) =>

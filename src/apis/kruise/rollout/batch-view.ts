@@ -1,6 +1,6 @@
 // The BatchRelease of a Rollout is a view for clients. We write it, and never wait on it.
 
-import type { Actions } from "../../../core/actions.ts";
+import type { Actions, Key } from "../../../core/actions.ts";
 import { MADE_FOR } from "../../../core/keys.ts";
 import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../../core/kinds.ts";
 import { BATCH_RELEASE_FINALIZER, ROLLBACK_IN_BATCH } from "../../../core/kruise-keys.ts";
@@ -13,6 +13,7 @@ import type { Environment } from "../../../release/environment.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { ownersFor } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import type { Mechanism } from "../../../workloads/target.ts";
 import { batchStatus } from "../batch-release/status.ts";
 import type { BatchRelease, BatchReleaseSpec } from "../schema/batch-release.ts";
@@ -30,17 +31,19 @@ export function isView({ metadata: { name, annotations, ownerReferences = [] } }
   );
 }
 
-/** Workloads are claimed in the view's name, so a release that `needs` one makes these `writes` first. */
-export function viewOf(
-  release: Release,
-  needs: boolean,
-  snapshot: Snapshot,
-): { view?: BatchRelease; writes: Write[] } {
+export function findView(key: Key, snapshot: Snapshot): BatchRelease | undefined {
+  const found = snapshot.get<BatchRelease>({ ...BATCH_RELEASE, ...key });
+  return found && isView(found) ? found : undefined;
+}
+
+/** Workloads are claimed in the view's name, so it comes before any move. A release that is letting go needs none. */
+export function provideView(release: Release, isInForce: boolean, snapshot: Snapshot): Write[] {
   const { name } = release.spec.owner;
   const found = snapshot.get<BatchRelease>({ ...BATCH_RELEASE, namespace: release.metadata.namespace, name });
-  if (found && isView(found)) return { view: found, writes: isDeleting(found) ? deleteView(found) : [] };
-  if (found && needs) throw new Problem(`BatchRelease ${name} is not this Rollout's: rename or delete it`);
-  return { writes: needs ? [createView(release)] : [] };
+  if (found && isView(found)) return isDeleting(found) ? deleteView(found) : [];
+  if (!isInForce || isDeleting(release) || viewOf(release).handBack) return [];
+  if (found) throw new Problem(`BatchRelease ${name} is not this Rollout's: rename or delete it`);
+  return [createView(release)];
 }
 
 function createView(release: Release): Write {
@@ -55,7 +58,8 @@ function createView(release: Release): Write {
 }
 
 /** The next of the writes that delete a view. */
-export function deleteView(view: BatchRelease): Write[] {
+export function deleteView(view: BatchRelease | undefined): Write[] {
+  if (!view) return [];
   const released = edit(view, (draft) => setFinalizer(draft, BATCH_RELEASE_FINALIZER, false));
   return released.length > 0 || isDeleting(view) ? released : [remove(view)];
 }

@@ -6,7 +6,7 @@ import { derivedName, labelValue, safeHash } from "../../../core/names.ts";
 import { type Kind, type KubeObject, sameKind } from "../../../core/objects.ts";
 import type { LabelSelector, Snapshot } from "../../../core/snapshot.ts";
 import { create, edit, editStatus, remove, type Write } from "../../../core/writes.ts";
-import type { Environment } from "../../../release/environment.ts";
+import type { Context } from "../../../release/adapter.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { findWorkload } from "../../../workloads/drivers.ts";
@@ -19,11 +19,8 @@ import type { Rollout } from "../schema/rollout.ts";
 
 const COMPLETED = "completed";
 
-export function keepHistory(
-  rollout: Rollout,
-  releases: Release[],
-  { snapshot, settings }: Environment,
-): Write[] {
+export function keepHistory(rollout: Rollout, { snapshot, settings, releases }: Context): Write[] {
+  if (!settings.rolloutHistory) return [];
   const { namespace, name } = rollout.metadata;
   const labels = { [ROLLOUT_NAME]: labelValue(name) };
   const histories = snapshot.list<RolloutHistory>({

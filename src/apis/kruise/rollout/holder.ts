@@ -1,4 +1,7 @@
 import { isDeleting, type Kind, type KubeObject, refOf, sameKind } from "../../../core/objects.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import type { Release } from "../../../release/schema.ts";
+import { findWorkload } from "../../../workloads/drivers.ts";
 import type { Rollout } from "../schema/rollout.ts";
 
 export function namesWorkload({ spec }: Rollout, workload: Kind & { name: string }): boolean {
@@ -16,4 +19,15 @@ export function isInForce(rollout: Rollout): boolean {
 export function holderOf(workload: KubeObject, rollouts: Rollout[]): Rollout | undefined {
   const ref = refOf(workload);
   return rollouts.find((rollout) => namesWorkload(rollout, ref) && isInForce(rollout));
+}
+
+/** False once the Rollout is deleted, or has another workload. */
+export function steers(rollout: Rollout, { spec }: Release): boolean {
+  return (
+    rollout.metadata.uid === spec.owner.uid && namesWorkload(rollout, spec.targets[0]) && !isDeleting(rollout)
+  );
+}
+
+export function workloadOf({ metadata, spec }: Rollout, snapshot: Snapshot): KubeObject | undefined {
+  return findWorkload(snapshot, { ...spec.workloadRef, namespace: metadata.namespace });
 }

@@ -5,18 +5,18 @@ import { byWhom } from "../../../core/signature.ts";
 import { timestampOf } from "../../../core/time.ts";
 import { detacherOf } from "../../../release/acts.ts";
 import type { Environment } from "../../../release/environment.ts";
+import { endedMessage } from "../../../release/messages.ts";
 import type { Release } from "../../../release/schema.ts";
 import { detachmentOf, shortcutsOf } from "../../../release/shortcuts.ts";
-import { isDetached } from "../../../workloads/holding/claim.ts";
 import type { Driver } from "../../../workloads/driver.ts";
-import { profileFor } from "../../../workloads/profiles/built-in.ts";
+import { isDetached } from "../../../workloads/holding/claim.ts";
 import { isCaughtUp } from "../../../workloads/owned-pods/pods.ts";
+import { profileFor } from "../../../workloads/profiles/built-in.ts";
 import { takenBack } from "../../sweep.ts";
-import { endedMessage } from "../../words.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { strategyOf } from "../schema/style.ts";
-import type { Report } from "./status.ts";
+import type { Wording } from "./status.ts";
 import { readSteps, type StepsStatus, successorOf } from "./steps-status.ts";
 
 export interface Idle {
@@ -27,7 +27,7 @@ export interface Idle {
   last?: Release;
 }
 
-export function idleReport(idle: Idle, environment: Environment): Report {
+export function idleReport(idle: Idle, environment: Environment): Wording {
   const { rollout, workload, driver } = idle;
   const isLost = lostRecord(idle);
   const last = isLost ? undefined : idle.last;
@@ -58,7 +58,7 @@ function lostRecord({ rollout, last }: Idle): boolean {
   );
 }
 
-function endingOf(idle: Idle, isLost: boolean): Pick<Report, "message" | "conditions"> {
+function endingOf(idle: Idle, isLost: boolean): Pick<Wording, "message" | "conditions"> {
   const { rollout, workload, driver, last } = idle;
   const name = nameOf(workload);
   const detached =

@@ -3,15 +3,13 @@
 import { ROLLBACK_IN_BATCH, TRAFFIC_ROUTING_NAME } from "../../../core/kruise-keys.ts";
 import { type Split, splitOf } from "../../../core/split.ts";
 import { type Plan, tolerating } from "../../../engine/plan.ts";
-import type { ReleaseSpec } from "../../../release/schema.ts";
+import type { Routed } from "../../../release/network.ts";
 import type { Target } from "../../../workloads/target.ts";
 import { DEFAULT_GRACE_SECONDS, routingOf } from "../routing.ts";
 import type { Rollout, RolloutStep } from "../schema/rollout.ts";
 import { strategyOf, styleOf } from "../schema/style.ts";
 
-export type Steered = Pick<ReleaseSpec, "routing" | "sharedRouting">;
-
-export function steeredBy(rollout: Rollout): Steered {
+export function routedOf(rollout: Rollout): Routed {
   const {
     trafficRoutings: [traffic] = [],
     trafficRoutingRef,
@@ -23,9 +21,9 @@ export function steeredBy(rollout: Rollout): Steered {
   };
 }
 
-export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan {
+export function planOf(rollout: Rollout, target: Target, routed: Routed): Plan {
   const { steps = [], failureThreshold } = strategyOf(rollout);
-  const { routing, sharedRouting } = steered;
+  const { routing, sharedRouting } = routed;
   const style = styleOf(rollout);
   const blueGreen = style === "blueGreen";
   const bySelectors = blueGreen && !routing && !sharedRouting;
@@ -42,7 +40,7 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
       };
     }),
     paused: rollout.spec.strategy.paused === true,
-    traffic: trafficOf(rollout, steered, bySelectors),
+    traffic: trafficOf(rollout, routed, bySelectors),
     endings: {
       promotion: (blueGreen && routing) || bySelectors ? { split: { weight: 100 } } : {},
       rollback: inSteps && !routing && target.mechanism === "partition" ? "inSteps" : "atOnce",
@@ -54,7 +52,7 @@ export function planOf(rollout: Rollout, target: Target, steered: Steered): Plan
 
 function trafficOf(
   rollout: Rollout,
-  { routing, sharedRouting }: Steered,
+  { routing, sharedRouting }: Routed,
   bySelectors: boolean,
 ): Plan["traffic"] {
   const graceSeconds = strategyOf(rollout).trafficRoutings?.[0]?.gracePeriodSeconds ?? DEFAULT_GRACE_SECONDS;

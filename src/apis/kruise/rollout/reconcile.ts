@@ -1,154 +1,115 @@
+// A Rollout has admission hold the updates of its workload, and releases each in steps.
+
 import { type Actions, type Key, merge } from "../../../core/actions.ts";
-import { BATCH_RELEASE, ROLLOUT } from "../../../core/kinds.ts";
-import { PLAN_HASH, ROLLOUT_FINALIZER, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
-import { isDeleting, mark, setFinalizer } from "../../../core/objects.ts";
+import { ROLLOUT } from "../../../core/kinds.ts";
+import { PLAN_HASH, ROLLOUT_FINALIZER } from "../../../core/kruise-keys.ts";
+import { isDeleting } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import { oncePerObject } from "../../../core/values.ts";
-import { create, disown, edit, editStatus, type Write } from "../../../core/writes.ts";
-import { labelGuarded } from "../../../guards/coverage/label.ts";
+import { create, disown, type Write } from "../../../core/writes.ts";
+import type { Adapter, Context, Report } from "../../../release/adapter.ts";
 import type { Environment } from "../../../release/environment.ts";
-import { evictLatePods } from "../../../release/leftovers.ts";
-import { isOpen, prune, releasesOf, supersede } from "../../../release/records.ts";
-import type { Release } from "../../../release/schema.ts";
+import { reconcileOwner } from "../../../release/lifecycle.ts";
+import type { RunningPass } from "../../../release/pass.ts";
+import { isOpen } from "../../../release/records.ts";
+import { evictLatePods } from "../../../release/recovery.ts";
+import { driverFor, mechanismFor } from "../../../workloads/drivers.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
-import { driverFor, findWorkload, mechanismFor, workloadTypeOf } from "../../../workloads/drivers.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
 import { leftHeld, sweepFor } from "../../sweep.ts";
-import { unreportedRefusal } from "../../words.ts";
-import type { BatchRelease } from "../schema/batch-release.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { styleOf } from "../schema/style.ts";
-import { deleteView, isView } from "./batch-view.ts";
-import { recordBeginning, recordUnsettled } from "./begin.ts";
+import { deleteView, findView, provideView, updateView } from "./batch-view.ts";
+import { dueRelease, labelling, successorFor } from "./begin.ts";
+import { direct } from "./directions.ts";
 import { keepHistory } from "./history.ts";
+import { isInForce, steers, workloadOf } from "./holder.ts";
 import { idleReport } from "./idle-status.ts";
-import { run } from "./run.ts";
-import { publish, type Report, restate } from "./status.ts";
+import { runningReport } from "./running-status.ts";
+import { awaitedOf, reportOf, restate, type Wording } from "./status.ts";
 import { takenOver } from "./takeover.ts";
 
-/** Everything to do for the Rollout of this name, whether or not it still exists. */
+const ADAPTER: Adapter<Rollout> = {
+  kind: ROLLOUT,
+  finalizer: ROLLOUT_FINALIZER,
+  annotations: oncePerObject((rollout: Rollout) =>
+    isDeleting(rollout) ? {} : { [PLAN_HASH]: planHash(rollout) },
+  ),
+  prepare,
+  next: dueRelease,
+  successor: successorFor,
+  direct,
+  status: {
+    running,
+    idle,
+    stalled: (rollout, { message }, { now }) => reportOf(rollout, restate(rollout, message), now),
+    awaited: awaitedOf,
+  },
+};
+
 export function reconcileRollout(key: Key, environment: Environment): Actions {
-  const { snapshot, now, refusal } = environment;
-  const rollout = snapshot.get<Rollout>({ ...ROLLOUT, ...key });
-  if (rollout && !isDeleting(rollout)) {
-    const marks = marksOf(rollout);
-    if (marks.length > 0) return { record: marks };
-  }
-
-  const actions = attempt(() => reconcile(key, rollout, environment));
-  if (!rollout) {
-    if (actions instanceof Problem) throw actions;
-    return actions;
-  }
-  if (actions instanceof Problem) return publish(rollout, restate(rollout, actions.message), now);
-  const message = unreportedRefusal(actions, refusal, rollout.status?.message);
-  if (!message) return actions;
-  return { writes: editStatus(rollout, { ...rollout.status, message }), reportsRefusal: true };
+  return reconcileOwner(ADAPTER, key, environment);
 }
 
-const marksOf = oncePerObject((rollout: Rollout) =>
-  edit(rollout, (draft) => {
-    setFinalizer(draft, ROLLOUT_FINALIZER, true);
-    mark(draft, "annotations", { [PLAN_HASH]: planHash(rollout) });
-  }),
-);
+function prepare(rollout: Rollout | undefined, context: Context): Write[] {
+  const { releases, snapshot } = context;
+  const open = releases.find(isOpen);
+  if (open)
+    return provideView(open, rollout !== undefined && steers(rollout, open) && isInForce(rollout), snapshot);
+  if (!rollout) return deleteView(findView(context.key, snapshot));
+  const inherited = takenOver(rollout, context, releases);
+  return inherited ? [create(inherited)] : keepHistory(rollout, context);
+}
 
-function reconcile(key: Key, rollout: Rollout | undefined, environment: Environment): Actions {
-  const { snapshot, now, settings } = environment;
-  const releases = releasesOf(snapshot, { ...ROLLOUT, ...key });
-  const [open, successor] = releases.filter(isOpen);
-  if (open && successor) return { record: supersede(open, now) };
-  const inherited = rollout && !open ? takenOver(rollout, environment, releases) : undefined;
-  if (inherited) return { record: [create(inherited)] };
+function running(rollout: Rollout, pass: RunningPass, context: Context): Report<Rollout> {
+  const view = findView(context.key, context.snapshot);
+  const report = reportOf(rollout, runningReport(rollout, pass, context), context.now);
+  const history = { writes: keepHistory(rollout, context) };
+  return { ...merge(view ? updateView(view, pass, context) : {}, report, history), status: report.status };
+}
 
-  const history = rollout && settings.rolloutHistory ? keepHistory(rollout, releases, environment) : [];
-  if (open) return merge(run(open, rollout, releases, environment), { writes: history });
-  if (history.length > 0) return { writes: history };
-  if (!rollout) return betweenReleases(key, rollout, releases, environment);
+function idle(rollout: Rollout, context: Context): Report<Rollout> {
+  const swept = sweepFor(rollout, context);
+  if (swept.writes?.length && !context.refusal) return swept;
+  const upkeep = merge(swept, { writes: latePods(rollout, context) });
+  const report = isDeleting(rollout) ? {} : waitingForUpdate(rollout, context);
+  // Clients take the view for a running release, so it goes before status says that there is none.
+  const deletion = report.record ? [] : deleteView(findView(context.key, context.snapshot));
+  return deletion.length > 0
+    ? merge(upkeep, { writes: deletion })
+    : { ...merge(upkeep, report), status: report.status };
+}
+
+function latePods(rollout: Rollout, { snapshot, releases }: Context): Write[] {
   // A kind that cannot be read must not keep its Rollout from being deleted.
-  const unsettled = attempt(() => recordUnsettled(rollout, releases, environment));
-  if (!(unsettled instanceof Problem) && unsettled.length > 0) return { record: unsettled };
-  const swept = sweepFor(rollout, environment);
-  // The finalizer outlasts the hand-back, so that a crash cannot lose it. Only a refusal is not waited for.
-  if (swept.writes?.length && !environment.refusal) return swept;
-  const late = attempt(() => latePods(rollout, releases, environment));
-  return merge(
-    swept,
-    { writes: late instanceof Problem ? [] : late },
-    betweenReleases(key, rollout, releases, environment),
-  );
+  const writes = attempt(() => {
+    const workload = workloadOf(rollout, snapshot);
+    return workload ? evictLatePods(workload, snapshot, releases) : [];
+  });
+  return writes instanceof Problem ? [] : writes;
 }
 
-function latePods({ metadata, spec }: Rollout, releases: Release[], { snapshot }: Environment): Write[] {
-  const workload = findWorkload(snapshot, { ...spec.workloadRef, namespace: metadata.namespace });
-  return workload ? evictLatePods(workload, snapshot, releases) : [];
-}
-
-function betweenReleases(
-  key: Key,
-  rollout: Rollout | undefined,
-  releases: Release[],
-  environment: Environment,
-): Actions {
-  const { snapshot, settings } = environment;
-  const view = snapshot.get<BatchRelease>({ ...BATCH_RELEASE, ...key });
-  const next = rollout && !isDeleting(rollout) ? idle(rollout, releases, environment) : undefined;
-  if (next?.record?.length) return next;
-  if (view && isView(view)) return { writes: deleteView(view) };
-
-  // The last release tells status how it ended.
-  const pruned = prune(releases, next ? Math.max(1, settings.historyLimit) : 0);
-  if (next) return merge(next, { writes: pruned });
-  if (pruned.length > 0) return { writes: pruned };
-  return rollout
-    ? { writes: edit(rollout, (draft) => setFinalizer(draft, ROLLOUT_FINALIZER, false)) }
-    : { done: true };
-}
-
-/** No release is running: start one if the workload waits for it. */
-function idle(rollout: Rollout, releases: Release[], environment: Environment): Actions {
-  const { snapshot, now } = environment;
+function waitingForUpdate(rollout: Rollout, context: Context): Report<Rollout> {
+  const { snapshot, releases, now } = context;
   const { workloadRef, disabled } = rollout.spec;
   const title = `${workloadRef.kind} ${workloadRef.name}`;
-  const say = (report: Report, whenDisabled = `Updates of ${title} are not held`): Actions =>
-    publish(rollout, disabled ? { ...report, phase: "Disabled", message: whenDisabled } : report, now);
+  const say = (wording: Wording, whenDisabled = `Updates of ${title} are not held`): Report<Rollout> =>
+    reportOf(rollout, disabled ? { ...wording, phase: "Disabled", message: whenDisabled } : wording, now);
+  const initial = (message: string): Report<Rollout> => say({ phase: "Initial", message, conditions: [] });
 
   const mechanism = mechanismFor(workloadRef, styleOf(rollout));
-  if (!mechanism)
-    return say({
-      phase: "Initial",
-      message: `A ${workloadRef.kind} cannot be released in steps`,
-      conditions: [],
-    });
-  const workload = findWorkload(snapshot, { ...workloadRef, namespace: rollout.metadata.namespace });
-  if (!workload || isDeleting(workload))
-    return say({ phase: "Initial", message: `Waiting for ${title} to be created`, conditions: [] });
+  if (!mechanism) return initial(`A ${workloadRef.kind} cannot be released in steps`);
+  const workload = workloadOf(rollout, snapshot);
+  if (!workload || isDeleting(workload)) return initial(`Waiting for ${title} to be created`);
 
   const driver = driverFor(workload, mechanism, learnedProfile(workload, snapshot));
-  // Not Healthy before this label is on: it is what makes admission hold the next update.
-  const labelling = edit(workload, (draft) => {
-    mark(draft, "labels", {
-      [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(workload),
-    });
-    labelGuarded(draft, rollout, snapshot);
-  });
-  if (labelling.length > 0) return { record: labelling };
-  if (isHeld(workload) && !disabled) {
-    const record = recordBeginning({ rollout, workload, earlier: releases }, environment);
-    if (record.length > 0) return { record };
-    return {
-      lazy: publish(
-        rollout,
-        restate(rollout, `Waiting for the controller of ${title} to see its update`),
-        now,
-      ).writes,
-    };
-  }
-
+  // Not Healthy before the labels are on: they are what makes admission hold the next update.
+  const record = labelling(rollout, workload, snapshot);
+  if (record.length > 0) return { record };
   const last = releases.findLast(
     ({ spec }) => spec.owner.uid === rollout.metadata.uid && spec.targets[0].uid === workload.metadata.uid,
   );
-  const report = idleReport({ rollout, workload, driver, last }, environment);
-  return merge(say(report, isHeld(workload) ? leftHeld(workload) : undefined), { writes: disown(workload) });
+  const wording = idleReport({ rollout, workload, driver, last }, context);
+  return { ...say(wording, isHeld(workload) ? leftHeld(workload) : undefined), writes: disown(workload) };
 }

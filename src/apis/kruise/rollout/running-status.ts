@@ -5,13 +5,13 @@ import { NO_PODS } from "../../../engine/observation.ts";
 import { isTakenBack } from "../../../engine/progress.ts";
 import { grantedStep, NO_STABLE_POD } from "../../../engine/situation.ts";
 import type { Environment } from "../../../release/environment.ts";
+import { waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { needOf } from "../../../release/phase.ts";
 import type { Release } from "../../../release/schema.ts";
-import { waitingMessage } from "../../words.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
-import type { Report } from "./status.ts";
+import type { Wording } from "./status.ts";
 import { readSteps, type StepsStatus, successorOf } from "./steps-status.ts";
 
 /** The Kruise API's names for the moves on the way out. */
@@ -25,7 +25,7 @@ const FINALISING_STEPS: Partial<Record<WaitStage, string>> = {
   clear: "ReleaseWorkloadControl",
 };
 
-export function runningReport(rollout: Rollout, pass: RunningPass, { now, refusal }: Environment): Report {
+export function runningReport(rollout: Rollout, pass: RunningPass, { now, refusal }: Environment): Wording {
   const message = waitingMessage(pass.release, pass.wait, refusal);
   return {
     phase: rollout.spec.disabled ? "Disabling" : "Progressing",

@@ -1,13 +1,12 @@
-import type { Actions } from "../../../core/actions.ts";
-import { type Unstamped, stamp } from "../../../core/conditions.ts";
+import type { Notice } from "../../../core/actions.ts";
+import { stamp, type Unstamped } from "../../../core/conditions.ts";
 import { isDeleting } from "../../../core/objects.ts";
-import { sameJson } from "../../../core/values.ts";
-import { editStatus } from "../../../core/writes.ts";
+import type { Report } from "../../../release/adapter.ts";
 import type { Rollout, RolloutStatus } from "../schema/rollout.ts";
 import { readSteps, type StepsStatus, writeSteps } from "./steps-status.ts";
 
 /** What a Rollout's status should say. */
-export interface Report {
+export interface Wording {
   phase: string;
   message: string;
   conditions: Unstamped[];
@@ -24,7 +23,7 @@ const TERMINATING: Unstamped = {
 const PASSING_STATES = ["BeforeStepUpgrade", "StepUpgrade", "StepTrafficRouting", "Completed"];
 
 /** The present status, with another message. */
-export function restate(rollout: Rollout, message: string): Report {
+export function restate(rollout: Rollout, message: string): Wording {
   const { phase = "Initial", conditions = [] } = rollout.status ?? {};
   return {
     phase,
@@ -34,51 +33,40 @@ export function restate(rollout: Rollout, message: string): Report {
   };
 }
 
-export function publish(rollout: Rollout, report: Report, now: number): Actions {
+export function reportOf(rollout: Rollout, wording: Wording, now: number): Report<Rollout> {
+  const { message, conditions, steps } = wording;
   const deleting = isDeleting(rollout);
   const status: RolloutStatus = {
-    observedGeneration: rollout.metadata.generation,
-    phase: deleting ? "Terminating" : report.phase,
-    message: report.message,
-    conditions: stamp(
-      [...report.conditions, ...(deleting ? [TERMINATING] : [])],
-      rollout.status?.conditions,
-      now,
-    ),
-    ...writeSteps(rollout, report.steps),
+    phase: deleting ? "Terminating" : wording.phase,
+    message,
+    conditions: stamp([...conditions, ...(deleting ? [TERMINATING] : [])], rollout.status?.conditions, now),
+    ...writeSteps(rollout, steps),
   };
-  const writes = editStatus(rollout, status);
-  if (writes.length === 0) return { lazy: writes };
-  const [before, after] = [essence(rollout), essence({ ...rollout, status })];
-  if (sameJson(before, after)) return { lazy: writes };
-  const running = status.phase === "Progressing";
-  const state = report.steps?.currentStepState;
+  const phases = [rollout.status?.phase, status.phase];
   const turned =
-    before.phase !== after.phase &&
-    [before.phase, after.phase].some((phase) => phase === "Progressing" || phase === "Disabling");
-  const aborted = state === "Aborted" && before.state !== state;
-  const paused = running && state === "StepPaused" && (before.state !== state || before.step !== after.step);
-  const notice = {
-    about: rollout,
-    type: aborted ? "Warning" : "Normal",
-    reason: aborted ? "Aborted" : "Progressing",
-    message: report.message,
-  } as const;
-  return { writes, notices: turned || paused || aborted ? [notice] : [] };
+    phases[0] !== phases[1] && phases.some((phase) => phase === "Progressing" || phase === "Disabling");
+  const [before, state] = [readSteps(rollout), steps?.currentStepState];
+  const isNew = before?.currentStepState !== state;
+  const aborted = state === "Aborted" && isNew;
+  const paused =
+    status.phase === "Progressing" &&
+    state === "StepPaused" &&
+    (isNew || before?.currentStepIndex !== steps?.currentStepIndex);
+  const notice: Notice = aborted
+    ? { about: rollout, type: "Warning", reason: "Aborted", message }
+    : { about: rollout, type: "Normal", reason: "Progressing", message };
+  return { status, notices: turned || paused || aborted ? [notice] : [] };
 }
 
-/** What clients act on. The rest of a running release's status can wait a moment. */
-function essence(rollout: Rollout): Record<string, unknown> {
-  const { phase, observedGeneration, conditions = [], message } = rollout.status ?? {};
+/** Of a release that is on its way by itself, clients wait for nothing but its revision. */
+export function awaitedOf(rollout: Rollout): unknown {
+  const { phase, conditions = [], message } = rollout.status ?? {};
   const steps = readSteps(rollout);
   const state = steps?.currentStepState;
   const reasons = conditions.map(({ reason }) => reason);
   const identity = [steps?.revision, steps?.observedRolloutID, steps?.rolloutHash];
-  if (phase === "Progressing" && steps && isPassing(steps, reasons))
-    return { phase, observedGeneration, identity };
+  if (phase === "Progressing" && steps && isPassing(steps, reasons)) return { identity };
   return {
-    phase,
-    observedGeneration,
     reasons,
     step: steps?.currentStepIndex,
     state,

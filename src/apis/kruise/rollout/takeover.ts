@@ -23,18 +23,18 @@ import { newRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { targetOf } from "../../../release/start.ts";
 import type { Routing } from "../../../traffic/routing.ts";
-import { isClaimed, isHeld } from "../../../workloads/holding/claim.ts";
-import { listCopies } from "../../../workloads/drivers/copy/copies.ts";
 import type { Observed } from "../../../workloads/driver.ts";
 import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../../workloads/drivers.ts";
-import type { Target } from "../../../workloads/target.ts";
+import { listCopies } from "../../../workloads/drivers/copy/copies.ts";
+import { isClaimed, isHeld } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
+import type { Target } from "../../../workloads/target.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { strategyOf, styleOf } from "../schema/style.ts";
 import { isView } from "./batch-view.ts";
-import { planOf, steeredBy } from "./plan.ts";
+import { planOf, routedOf } from "./plan.ts";
 import { readSteps, type StepsStatus } from "./steps-status.ts";
 
 /** States in which the step's pods and routes are in place. */
@@ -68,22 +68,22 @@ export function takenOver(
   // A note on the workload shows that the release was ours, and status does not tell all that its record did.
   if (!workload || !target || unapprovedOf(workload)) return undefined;
 
-  const steered = steeredBy(rollout);
+  const routed = routedOf(rollout);
   const { state, label } = observeUnrecorded(workload, target, snapshot);
-  const [stable, canary] = servicesOf(steered.routing, namespace, snapshot);
+  const [stable, canary] = servicesOf(routed.routing, namespace, snapshot);
   const pinned = stable?.spec.selector?.[label.key] === label.stable;
   const hasCanaryService = canary !== undefined && isControlledBy(canary, rollout);
   const view = snapshot.get<BatchRelease>({ ...BATCH_RELEASE, namespace, name });
   // Status may only be behind, as when our own last Release has been deleted.
   if (!(isClaimed(workload) || pinned || hasCanaryService || (view && isView(view)))) return undefined;
 
-  const plan = planOf(rollout, target, steered);
+  const plan = planOf(rollout, target, routed);
   // Our own release may lose its record before it has made its note, or while it hands back.
   const isOurs = [canary, view].some((made) => made?.metadata.annotations?.[MADE_FOR] !== undefined);
   const legacy = { rollout, workload, shown, target, plan, state, pinned, hasCanaryService, isOurs };
   const left: EndedSteps[] = [{ from: 1, to: plan.steps.length, how: "unrecorded" }];
   const id = shown.observedRolloutID || target.revision;
-  const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...steered, plan };
+  const spec = { owner: ownerReference(rollout), id, targets: [target] satisfies [Target], ...routed, plan };
   return newRelease(
     { namespace, snapshot },
     spec,
@@ -101,7 +101,7 @@ function lacksRecord(rollout: Rollout, ended: Release[], snapshot: Snapshot): bo
     [targets[0].revision, targets[0].formerName].includes(revision) &&
     status.progress.outcome !== "Superseded";
   if (!ended.some(isShown)) return true;
-  const [, canary] = servicesOf(steeredBy(rollout).routing, namespace, snapshot);
+  const [, canary] = servicesOf(routedOf(rollout).routing, namespace, snapshot);
   const copies =
     styleOf(rollout) === "canary"
       ? listCopies({ ...DEPLOYMENT, namespace, name: rollout.spec.workloadRef.name }, snapshot)

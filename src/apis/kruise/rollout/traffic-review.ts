@@ -8,12 +8,12 @@ import type { Rollout } from "../schema/rollout.ts";
 import { strategyOf } from "../schema/style.ts";
 import type { ValidationResult } from "../schema/validation.ts";
 import { strategyPath } from "../schema/validation/reviewed.ts";
-import { splitOfStep, steeredBy } from "./plan.ts";
+import { routedOf, splitOfStep } from "./plan.ts";
 
 /** `snapshot` has the users' scripts, in `home`. Without the route objects, their kind or class alone counts. */
 export function reviewTraffic(rollout: Rollout, snapshot: Snapshot, home: string): ValidationResult {
   const verdict: ValidationResult = { errors: [], warnings: [] };
-  const { routing } = steeredBy(rollout);
+  const { routing } = routedOf(rollout);
   if (!routing) return verdict;
   const context = {
     snapshot,

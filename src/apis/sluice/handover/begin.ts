@@ -4,32 +4,35 @@ import { ROLLOUT } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import { create, type Write } from "../../../core/writes.ts";
-import { draftRelease } from "../../../release/begin.ts";
+import type { Context } from "../../../release/adapter.ts";
+import { draftRelease, type NextRelease } from "../../../release/begin.ts";
 import { isOpen, isUnderRelease } from "../../../release/records.ts";
+import { hasLostRelease } from "../../../release/recovery.ts";
 import type { Release } from "../../../release/schema.ts";
-import { type Started, targetOf } from "../../../release/start.ts";
-import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
+import { requireStart, type Started } from "../../../release/start.ts";
+import { viewOf } from "../../../release/view.ts";
 import { findWorkload, mechanismFor, templateOf } from "../../../workloads/drivers.ts";
 import { revisionOf } from "../../../workloads/drivers/handover/driver.ts";
 import { type Instance, instanceOf } from "../../../workloads/drivers/handover/instance.ts";
 import { sum } from "../../../workloads/drivers/handover/sizes.ts";
-import { isLive } from "../../../workloads/pods/readiness.ts";
-import { builtInProfile, profileFor } from "../../../workloads/profiles/built-in.ts";
-import { learnedProfile } from "../../../workloads/profiles/learned.ts";
+import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
+import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
+import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
 import {
-  type WorkloadPods,
-  workloadPodsOf,
   replicasIn,
   reported,
   runs,
+  type WorkloadPods,
+  workloadPodsOf,
 } from "../../../workloads/owned-pods/pods.ts";
+import { isLive } from "../../../workloads/pods/readiness.ts";
+import { builtInProfile, profileFor } from "../../../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../../../workloads/profiles/learned.ts";
 import type { Profile } from "../../../workloads/profiles/profile.ts";
 import type { Target, Transfer } from "../../../workloads/target.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
-import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
-import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
 import { holderOf } from "../../kruise/rollout/holder.ts";
+import type { Rollout } from "../../kruise/schema/rollout.ts";
 import { boundBy } from "../../kusionstack/binding.ts";
 import { isAsRestored, isRestored, type Last, lastOf, lastRecord, notedLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
@@ -53,35 +56,34 @@ export function isAskedFor(handover: Handover, target: Last["target"]): boolean 
 /** While no release is open: whether the target says that one is. */
 export function hasLostRecord(handover: Handover, snapshot: Snapshot): boolean {
   const target = find(handover, handover.spec.targetRef.name, snapshot);
-  return target !== undefined && isInFlight(target) && !isDetached(target);
+  return target !== undefined && hasLostRelease(target, snapshot);
 }
 
-/** A release that is yet to be made. */
-export interface Next {
-  release: Release;
-  writes: Write[];
-}
-
-/** `earlier` are all releases of this name. An open one is interrupted. Undefined when there is nothing to update. */
-export function begin(handover: Handover, earlier: Release[], snapshot: Snapshot): Next | undefined {
-  const { namespace = "" } = handover.metadata;
-  const last = lastRecord(handover, earlier);
-  const interrupted = last && isOpen(last) ? last : undefined;
+/** Throws a `Problem` unless the release can begin. */
+export function nextRelease(handover: Handover, context: Context, interrupted?: Release): NextRelease {
+  const { snapshot, key } = context;
+  const earlier = context.releases.map((each) => (interrupted && isOpen(each) ? interrupted : each));
   const workload = requireWorkload(handover, handover.spec.targetRef.name, snapshot);
   const start = isInPlace(handover)
     ? inPlace(handover, workload, interrupted, snapshot)
     : betweenInstances(handover, workload, earlier, snapshot);
-  if (!start) return undefined;
-  const { target, assumes } = start;
-  const plan = handoverPlan(handover.spec, target);
-  const spec = { owner: ownerReference(handover), id: target.revision, targets: [target] as [Target], plan };
-  const lost = !last && isLost(handover) && !movesNothing(target);
-  const release = draftRelease({ namespace, spec, starts: [start], interrupted, lost }, snapshot);
-  if (isHeld(workload) && (boundBy(workload) ?? holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }))))
+  const { target } = start;
+  const next: NextRelease = {
+    owner: ownerReference(handover),
+    id: target.revision,
+    starts: [start],
+    plan: handoverPlan(handover.spec, target),
+    interrupted,
+    lost: !lastRecord(handover, earlier) && isLost(handover) && !movesNothing(target),
+  };
+  // It throws if another release has one of the instances.
+  draftRelease(next, context);
+  const rollouts = (): Rollout[] => snapshot.list({ ...ROLLOUT, namespace: key.namespace });
+  if (isHeld(workload) && (boundBy(workload) ?? holderOf(workload, rollouts())))
     throw new Problem(
-      `An update of ${nameOf(workload)} is held for its Rollout, so Handover ${handover.metadata.name} cannot release it`,
+      `An update of ${nameOf(workload)} is held for its Rollout, so Handover ${key.name} cannot release it`,
     );
-  return { release, writes: [{ ...create(release), assumes }] };
+  return next;
 }
 
 /** For one whose last release has no record. In place, the workload's own note tells of a release in flight. */
@@ -95,22 +97,15 @@ function movesNothing({ transfer }: Target): boolean {
 }
 
 /** While no release is open. What a lost one has left is taken back, even if the batches cannot be carried out. */
-export function beginOrRecover(
-  handover: Handover,
-  releases: Release[],
-  snapshot: Snapshot,
-): Next | undefined {
-  const asked = attempt(() => begin(handover, releases, snapshot));
+export function nextOrRecovery(handover: Handover, context: Context): NextRelease | undefined {
+  const { snapshot } = context;
+  const asked = attempt(() => (isUpToDate(handover, snapshot) ? undefined : nextRelease(handover, context)));
   if (!(asked instanceof Problem)) return asked;
   const { targetRef, sourceName, strategy } = handover.spec;
   const target = find(handover, targetRef.name, snapshot);
   if (!target || isDetached(target) || !isClaimed(target) || !unapprovedOf(target)) throw asked;
-  const next = begin(
-    { ...handover, spec: { targetRef, sourceName, strategy, paused: true } },
-    releases,
-    snapshot,
-  );
-  if (next?.release.status.progress.outcome !== "Aborted") throw asked;
+  const next = nextRelease({ ...handover, spec: { targetRef, sourceName, strategy, paused: true } }, context);
+  if (viewOf(draftRelease(next, context)).outcome !== "Aborted") throw asked;
   return next;
 }
 
@@ -118,19 +113,13 @@ export function beginOrRecover(
  * Takes over from the open release, between the same workloads. With a spec that cannot be carried out it begins
  * paused, since only a release that runs can be aborted.
  */
-export function beginAgain(
-  handover: Handover,
-  open: Release,
-  releases: Release[],
-  snapshot: Snapshot,
-): Next | undefined {
-  const earlier = releases.map((each) => (each.metadata.uid === open.metadata.uid ? open : each));
-  const asked = attempt(() => begin(handover, earlier, snapshot));
+export function nextAgain(handover: Handover, open: Release, context: Context): NextRelease {
+  const asked = attempt(() => nextRelease(handover, context, open));
   if (!(asked instanceof Problem)) return asked;
   const [{ apiVersion, kind, name, transfer }] = open.spec.targets;
   const sourceName = transfer ? transfer.givers[0]?.name : name;
   const spec = { targetRef: { apiVersion, kind, name }, sourceName, strategy: transfer?.order, paused: true };
-  return begin({ ...handover, spec }, earlier, snapshot);
+  return nextRelease({ ...handover, spec }, context, open);
 }
 
 /** Whether an instance that was to give its pods has been deleted and made again, and so has pods of no release. */
@@ -155,22 +144,34 @@ function requireWorkload(handover: Handover, name: string, snapshot: Snapshot): 
   return workload;
 }
 
+function startInPlace(workload: KubeObject, interrupted: Release | undefined, snapshot: Snapshot): Started {
+  if (mechanismFor(workload, "partition") !== "partition")
+    throw new Problem(
+      `A ${workload.kind} has no partition, so it cannot be updated in place: name another one as the source, or use a Rollout`,
+    );
+  return requireStart({ workload, mechanism: "partition", interrupted }, snapshot);
+}
+
+/** Whether an update in place has nothing to release. */
+function isUpToDate(handover: Handover, snapshot: Snapshot): boolean {
+  if (!isInPlace(handover)) return false;
+  const workload = requireWorkload(handover, handover.spec.targetRef.name, snapshot);
+  const { settled, target } = startInPlace(workload, undefined, snapshot);
+  return (
+    (settled || isTakenBack(workload)) &&
+    !hasStrays(workloadPodsOf(profileFor(target), workload, snapshot)) &&
+    !awaitsHandBack(handover, workload, snapshot)
+  );
+}
+
 function inPlace(
   handover: Handover,
   workload: KubeObject,
   interrupted: Release | undefined,
   snapshot: Snapshot,
-): Started | undefined {
-  if (mechanismFor(workload, "partition") !== "partition")
-    throw new Problem(
-      `A ${workload.kind} has no partition, so it cannot be updated in place: name another one as the source, or use a Rollout`,
-    );
-  const start = targetOf({ workload, mechanism: "partition", interrupted }, snapshot);
-  if (!start) throw new Problem(`Waiting for the controller of ${nameOf(workload)} to see its update`);
-  const fleet = workloadPodsOf(profileFor(start.target), workload, snapshot);
-  const { replicas } = fleet;
-  const isSettled = (start.settled || isTakenBack(workload)) && !hasStrays(fleet);
-  if (isSettled && !interrupted && !awaitsHandBack(handover, workload, snapshot)) return undefined;
+): Started {
+  const start = startInPlace(workload, interrupted, snapshot);
+  const replicas = replicasIn(profileFor(start.target), workload);
   // Its template counts as the stable one, so not even an abort would keep it from the other pods.
   if (isAsRestored(handover) && !isUpdate(start.target) && !isClaimed(workload))
     throw new Problem(
@@ -200,9 +201,9 @@ function isTakenBack(workload: KubeObject): boolean {
 }
 
 /** A release that was let go of may have left pods that the stable template, applied again, has yet to replace. */
-function hasStrays(fleet: WorkloadPods): boolean {
-  const counted = reported(fleet, "pods") > reported(fleet, "updated");
-  return counted && fleet.pods.some((pod) => isLive(pod) && !runs(fleet, pod, fleet.latest));
+function hasStrays(owned: WorkloadPods): boolean {
+  const counted = reported(owned, "pods") > reported(owned, "updated");
+  return counted && owned.pods.some((pod) => isLive(pod) && !runs(owned, pod, owned.latest));
 }
 
 function betweenInstances(
@@ -210,7 +211,7 @@ function betweenInstances(
   workload: KubeObject,
   earlier: Release[],
   snapshot: Snapshot,
-): Started | undefined {
+): Started {
   const profile = scalingProfile(workload, snapshot);
   const { targetSize, strategy: order = "IncreaseFirst" } = handover.spec;
   const from = instanceOf(workload, profile, snapshot).size;
@@ -226,7 +227,7 @@ function betweenInstances(
     if (size === undefined)
       throw new Problem("There is no source with pods: give spec.sourceName, or spec.targetSize to scale");
     const transfer: Transfer = { size, from, givers: [], back: from, order };
-    return start && { ...start, target: { ...start.target, transfer } };
+    return { ...start, target: { ...start.target, transfer } };
   }
   const size = targetSize ?? unfinished?.size ?? source.size;
   if (!unfinished && size < source.size)
@@ -237,7 +238,7 @@ function betweenInstances(
   const back = Math.max(source.size, unfinished?.back ?? serving);
   const transfer: Transfer = { size, from, givers: givers.map(entryOf), back, order };
   const stableRevision = revisionOf(source.workload, profile);
-  return start && { ...start, target: { ...start.target, stableRevision, transfer } };
+  return { ...start, target: { ...start.target, stableRevision, transfer } };
 }
 
 /** The release before, by its record or by what the Handover or its target has noted of it. */
@@ -251,18 +252,18 @@ function recall(
   workload: KubeObject,
   earlier: Release[],
   snapshot: Snapshot,
-): { start?: Started; before?: Before; unfinished?: Transfer } {
+): { start: Started; before?: Before; unfinished?: Transfer } {
   const record = lastRecord(handover, earlier);
   const interrupted = record && isOpen(record) ? record : undefined;
-  const found = targetOf({ workload, mechanism: "handover", interrupted }, snapshot);
+  const found = requireStart({ workload, mechanism: "handover", interrupted }, snapshot);
   const noted = unapprovedOf(workload);
   // While a release runs, the note of one that gave way to it tells of no lost record.
-  const start = found?.rejection && interrupted ? { ...found, rejection: noted?.rejection } : found;
+  const start = found.rejection && interrupted ? { ...found, rejection: noted?.rejection } : found;
   const last = lastOf(handover, earlier);
   const lost = !interrupted && (isInFlight(workload) || isRestored(handover));
   if (last && !last.outcome) return { start, before: { ...last, lost }, unfinished: last.target.transfer };
   const isNews = !last || !noted?.left || (!record && last.target.name === workload.metadata.name);
-  if (found && noted?.transfer && isNews) {
+  if (noted?.transfer && isNews) {
     const before = { target: { ...found.target, transfer: noted.transfer }, lost };
     return { start, before, unfinished: noted.transfer };
   }

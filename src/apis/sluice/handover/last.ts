@@ -6,8 +6,8 @@ import { mark } from "../../../core/objects.ts";
 import { edit, type Write } from "../../../core/writes.ts";
 import { gaveWay, isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
+import { markServed, servedOf } from "../../../release/served.ts";
 import { transfer } from "../../../workloads/target.ts";
-import { markServed, servedOf } from "../../served.ts";
 import type { Handover } from "./schema.ts";
 
 export const LAST_RELEASE = "sluice.dev/last-release";

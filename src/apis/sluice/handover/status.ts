@@ -1,10 +1,10 @@
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Outcome } from "../../../engine/progress.ts";
+import { endedMessage, waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
 import { findWorkload } from "../../../workloads/drivers.ts";
 import { takenBack } from "../../sweep.ts";
-import { endedMessage, waitingMessage } from "../../words.ts";
 import type { Last } from "./last.ts";
 import { totalOf } from "./plan.ts";
 import type { Handover, HandoverStatus } from "./schema.ts";

@@ -1,7 +1,7 @@
 // Marks an order to release as it is created. Only that tells it, later, from one that a restore brings back.
 
-import { admitOrder } from "../../../apis/served.ts";
 import { KUSIONSTACK } from "../../../core/kusionstack-keys.ts";
+import { admitOrder } from "../../../release/served.ts";
 import { PATHS } from "../endpoint.ts";
 import { notBy } from "../releases.ts";
 import type { AdmissionRequest, AdmissionResult } from "../review.ts";

@@ -12,6 +12,6 @@ test.each([
   const key = { namespace: "shop", name: "web" };
   const ownerReferences = [{ apiVersion, kind, name: "web", uid: "owner" }];
   const snapshot = new MemoryCluster([{ ...BATCH_RELEASE, metadata: { ...key, ownerReferences } }]);
-  const { writes = [] } = reconcileRollout(key, { snapshot, settings: {} } as any);
-  expect(writes.map(({ verb }) => verb)).toEqual(verbs);
+  const { record = [] } = reconcileRollout(key, { snapshot, settings: {} } as any);
+  expect(record.map(({ verb }) => verb)).toEqual(verbs);
 });

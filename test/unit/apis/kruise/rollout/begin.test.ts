@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { releaseIdOf } from "../../../../../src/apis/kruise/rollout/begin.ts";
+import { releaseIdOf } from "../../../../../src/release/begin.ts";
 
 const idOf = (revision: string) => releaseIdOf({ metadata: {} } as any, { revision, rollback: true } as any);
 

@@ -50,6 +50,7 @@ test("a history finds the pods by the selector that the kind's profile names", (
     spec: { rollout: {} },
   });
   const release = ended("Promoted", { profile: { ...STATEFUL_SET_LIKE, selector: "spec.members" } });
-  for (const write of keepHistory(rollout, [release], { snapshot: cluster } as any)) cluster.apply(write);
+  const context: any = { snapshot: cluster, settings: { rolloutHistory: true }, releases: [release] };
+  for (const write of keepHistory(rollout, context)) cluster.apply(write);
   expect(cluster.get<any>(refOf(history)).status.canarySteps).toMatchObject([{ pods: [{ name: "web-1" }] }]);
 });

@@ -1,88 +1,82 @@
-// One pass over the open release of a run.
+// What a run asks of its open release.
 
-import { type Actions, merge } from "../../core/actions.ts";
-import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { merge } from "../../core/actions.ts";
+import { IN_PROGRESSING } from "../../core/kruise-keys.ts";
 import { PROGRESSING_INFO } from "../../core/kusionstack-keys.ts";
 import { controllerReference, mark } from "../../core/objects.ts";
 import type { Write } from "../../core/writes.ts";
 import type { Progress } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
+import type { Context, Directions } from "../../release/adapter.ts";
 import type { Environment } from "../../release/environment.ts";
-import type { Mandate } from "../../release/mandate.ts";
-import { pass, type Pass, type RunningPass } from "../../release/pass.ts";
-import { record } from "../../release/records.ts";
+import { type Pass, type RunningPass, withLedger } from "../../release/pass.ts";
 import type { Release } from "../../release/schema.ts";
+import { labelWorkloadType } from "../../workloads/drivers.ts";
 import { claim, isClaimed, isDetached, isHeld } from "../../workloads/holding/claim.ts";
-import { workloadTypeOf } from "../../workloads/drivers.ts";
-import { proceed } from "../proceed.ts";
-import { begin } from "./begin.ts";
-import { noticesOf, obeyOrder, orderFor } from "./commands.ts";
+import { commandFor, noticesOf, obeyCommand } from "./commands.ts";
 import { editPlaced, findPlaced, summaryOf } from "./fleet.ts";
 import { callDue, gateOf } from "./gate.ts";
 import { withYielding } from "./heir.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
 import { isCancelled, isScaling, type Ledger, ledgerOf, type Run, stagesOf, withRecord } from "./stages.ts";
-import { isSuccess, runningStatus, summariesOf } from "./status.ts";
+import { isSuccess, summariesOf } from "./status.ts";
 
-/** A release whose run has ended, or was removed by force, is cancelled under the plan that it has. */
-export function letGo(release: Release, environment: Environment): Actions {
-  const { plan, id, owner } = release.spec;
-  const claimant = { ...owner, controller: true };
-  const result = pass(
-    release,
-    { plan, id, commands: [], abandoned: true, claimant, isHeld: (workload) => !isDetached(workload) },
-    environment,
-  );
-  const recorded = { record: recordWith(release, result, ledgerOf(release)) };
-  if (result.state !== "running") return recorded;
-  return merge(labelStableLane(release, environment.snapshot), recorded, proceed(result, environment));
+export function direct(run: Run | undefined, release: Release, context: Context): Directions {
+  const lanes = labelStableLane(release, context.snapshot);
+  // A release whose run has ended, or was removed by force, is cancelled under the plan that it has.
+  const directions: Directions =
+    run && !ledgerOf(release).yields
+      ? following(run, release, lanes.writes.length > 0, context)
+      : { abandoned: true, claimant: { ...release.spec.owner, controller: true } };
+  return {
+    ...directions,
+    requires: (pass) => [
+      ...(pass.state === "running" ? lanes.record : []),
+      ...(directions.requires?.(pass) ?? []),
+    ],
+    amend(given) {
+      const pass = directions.amend?.(given) ?? given;
+      const noted = withLedger(pass, withYielding(ledgerOf(pass.release), pass));
+      return noted.state === "running" ? { ...noted, moves: [...lanes.writes, ...noted.moves] } : noted;
+    },
+  };
 }
 
-function recordWith(stored: Release, result: Pass, ledger: Ledger): Write[] {
-  const { release } = result;
-  return record(stored, { ...release, status: { ...release.status, ledger: withYielding(ledger, result) } });
-}
-
-export function drive(run: Run, release: Release, environment: Environment): Actions {
-  const { snapshot, now } = environment;
-  const { id, targets, routing } = release.spec;
+function following(run: Run, release: Release, isLabelling: boolean, context: Context): Directions {
+  const { snapshot, now } = context;
+  const { targets, routing } = release.spec;
   const { progress } = release.status;
-  const order = orderFor(run, snapshot);
-  const { ledger, commands, refusal } = obeyOrder(order?.word ?? "", run, release);
-  const lanes = labelStableLane(release, snapshot);
-  const mandate: Mandate = {
-    plan: planOf({ run, targets, routing, ledger, sizes: sizesOf(release, environment), now }),
-    id,
+  const command = commandFor(run, snapshot);
+  const { ledger, commands, refusal } = obeyCommand(command?.word ?? "", run, release);
+  return {
+    plan: planOf({ run, targets, routing, ledger, sizes: sizesOf(release, context), now }),
     commands,
+    acknowledge: command && { writes: command.spend, notices: noticesOf(command, refusal) },
     abandoned: isCancelled(run, ledger),
-    claimant: controllerReference(run),
-    gate: gateOf(run, ledger, lanes.writes.length > 0),
+    gate: gateOf(run, ledger, isLabelling),
     // A run may be started for a workload that admission did not hold.
     isHeld: (workload) => (progress.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
+    requires: (result) => (result.state === "superseded" ? [] : claimBeforeEnding(run, progress, result)),
+    amend(result) {
+      if (result.state === "superseded") return withLedger(result, ledger);
+      const followed = follow(ledger, { run, before: progress, result, now });
+      return result.state === "ended" ? withLedger(result, followed) : goOn(run, followed, result, context);
+    },
   };
-  const result = pass(release, mandate, environment);
-  const store = (next: Ledger): Write[] => [...recordWith(release, result, next), ...(order?.spend ?? [])];
-  if (result.state === "superseded") {
-    const restart = order ? store(ledger) : begin(run, environment, result.release);
-    return { record: restart };
-  }
+}
 
-  const claims = claimBeforeEnding(run, progress, result);
-  if (claims.length > 0) return { writes: claims };
-
-  const followed = follow(ledger, { run, before: progress, result, now });
-  if (result.state === "ended") return { record: store(followed) };
-  const called = callDue(run, followed, result, environment);
-  const tolerant = tolerantFrom({ run, ledger: called.ledger }, result.release.status.progress.step) ?? now;
-  const status = order ? {} : runningStatus({ run, ledger: called.ledger, result }, environment);
-  return merge(
-    lanes,
-    proceed(result, environment, status),
-    { record: store(called.ledger), notices: order && noticesOf(order, refusal) },
-    { writes: marks(run, result), wakeAt: called.wakeAt },
-    { wakeAt: tolerant > now ? tolerant : undefined },
-  );
+/** Calls the webhooks that are due, and marks the workloads. */
+function goOn(run: Run, followed: Ledger, result: RunningPass, environment: Environment): RunningPass {
+  const { ledger, wakeAt } = callDue(run, followed, result, environment);
+  const tolerant = tolerantFrom({ run, ledger }, result.release.status.progress.step) ?? 0;
+  const times = [result.wait.until, wakeAt, tolerant > environment.now ? tolerant : undefined];
+  const until = merge(...times.map((time) => ({ wakeAt: time }))).wakeAt;
+  return {
+    ...withLedger(result, ledger),
+    moves: [...result.moves, ...marks(run, result)],
+    wait: { ...result.wait, until },
+  };
 }
 
 function sizesOf(
@@ -153,11 +147,11 @@ function marks(run: Run, { release, targets, moves }: RunningPass): Write[] {
         ref.kind === workload?.kind && ref.name === workload.metadata.name && ref.cluster === cluster,
     );
     if (!workload || isMoved) return [];
-    const { labels, annotations } = workload.metadata;
+    const { annotations } = workload.metadata;
     return editPlaced({ workload, member: cluster }, (draft) => {
       mark(draft, "annotations", { [PROGRESSING_INFO]: JSON.stringify(info) });
       if (isScaling(run)) return;
-      mark(draft, "labels", { [WORKLOAD_TYPE]: labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(workload) });
+      labelWorkloadType(draft);
       mark(draft, "annotations", {
         [IN_PROGRESSING]: annotations?.[IN_PROGRESSING] ?? JSON.stringify({ rolloutName: name }),
       });

@@ -1,10 +1,11 @@
 // What a BatchRelease asks of its release. Removing `batchPartition` is the order to finish.
 
-import { controllerReference, isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { isDeleting, type KubeObject } from "../../../core/objects.ts";
 import { type Command, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
-import type { Environment } from "../../../release/environment.ts";
-import type { Mandate } from "../../../release/mandate.ts";
+import type { Context, Directions } from "../../../release/adapter.ts";
+import { lendLabels } from "../../../release/lent.ts";
+import { withLedger } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
 import { claimantOf, isDetached } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
@@ -16,53 +17,49 @@ interface Ledger {
   finalizing: true;
 }
 
-export function ledgerFor(batchRelease: BatchRelease | undefined): Ledger | undefined {
-  return batchRelease && isFinalizing(batchRelease) ? { finalizing: true } : undefined;
-}
-
-function isFinalizing({ spec }: BatchRelease): boolean {
-  return spec.releasePlan.batchPartition === undefined;
-}
-
-export function mandateOf(
-  release: Release,
+export function direct(
   batchRelease: BatchRelease | undefined,
-  { snapshot, settings }: Environment,
-): Mandate {
-  const { owner, id, plan, targets } = release.spec;
-  const { outcome, handBack } = release.status.progress;
-  const finalizing = !batchRelease || isFinalizing(batchRelease);
+  release: Release,
+  context: Context,
+): Directions {
+  const { owner, plan } = release.spec;
+  const { handBack } = release.status.progress;
+  const finalizing = batchRelease?.spec.releasePlan.batchPartition === undefined;
   // A workload that was handed back rolls by itself, so setting `batchPartition` again must not take it back.
   const leaving = finalizing || handBack !== undefined;
   const isKept = (workload: KubeObject): boolean =>
     claimantOf(workload)?.uid === owner.uid || (!handBack && unapprovedOf(workload) !== undefined);
-  const isHeld = (workload: KubeObject): boolean => !isDetached(workload) && (!leaving || isKept(workload));
-  if (!batchRelease) {
-    const claimant = { ...owner, controller: true };
-    return {
-      plan: withEndings(plan, { letGo: "holds" }),
-      id,
-      commands: [],
-      abandoned: true,
-      claimant,
-      isHeld,
-    };
-  }
+  const ledger: Ledger | undefined = batchRelease && finalizing ? { finalizing } : undefined;
+  return {
+    ...(batchRelease
+      ? following(batchRelease, release, context)
+      : { plan: withEndings(plan, { letGo: "holds" }) }),
+    ownsPause: true,
+    isHeld: (workload) => !isDetached(workload) && (!leaving || isKept(workload)),
+    requires: (pass) => lendLabels(pass, context),
+    amend: (pass) => withLedger(pass, ledger),
+  };
+}
 
-  const { batches, finalizingPolicy, rolloutID } = batchRelease.spec.releasePlan;
+function following(
+  batchRelease: BatchRelease,
+  release: Release,
+  { snapshot, settings }: Context,
+): Directions {
+  const { id, plan, targets } = release.spec;
+  const { batches, batchPartition, finalizingPolicy, rolloutID } = batchRelease.spec.releasePlan;
+  const finalizing = batchPartition === undefined;
   const deleting = isDeleting(batchRelease);
   const guarded = applyingGuards(release, snapshot, settings.namespace).length > 0;
   // Guards have to let a release finish before it may stop waiting for pods.
-  const hurries = finalizing && finalizingPolicy !== "WaitResume" && (!guarded || outcome !== undefined);
+  const mayHurry = !guarded || release.status.progress.outcome !== undefined;
   const letGo = guarded || (deleting && !finalizing) ? "holds" : "resumes";
   return {
     plan: withEndings(batchPlanOf(batchRelease, targets[0], plan), { letGo }),
     id: rolloutID || id,
     commands: deleting ? [] : commandsOf(release, finalizing),
-    abandoned: deleting || hurries,
-    claimant: controllerReference(batchRelease),
+    abandoned: deleting || (finalizing && finalizingPolicy !== "WaitResume" && mayHurry),
     gate: !finalizing && !batches?.length ? () => ({ reason: NO_BATCHES }) : undefined,
-    isHeld,
   };
 }
 

@@ -1,10 +1,10 @@
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
-import type { StepBlocker } from "../engine/step-guard.ts";
 import type { Command, Plan } from "../engine/plan.ts";
+import type { StepBlocker } from "../engine/step-guard.ts";
 import type { StepAfterEdit } from "../engine/steps.ts";
 
-/** What a front end asks of its release, as of now. */
-export interface Mandate {
+/** What an owner asks of its release, as of now. */
+export interface Instructions {
   plan: Plan;
   stepAfterEdit?: StepAfterEdit;
   /** The id that released pods are labelled with. */
@@ -20,7 +20,7 @@ export interface Mandate {
   ownsPause?: boolean;
   /** The object that the workloads are claimed for. */
   claimant: OwnerReference;
-  /** The front end's own say in when a step begins and ends. It is asked before the guards. */
+  /** The owner's own say in when a step begins and ends. It is asked before the guards. */
   gate?: StepBlocker;
   isHeld(workload: KubeObject): boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */

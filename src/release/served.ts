@@ -8,7 +8,7 @@ export const SERVED = "sluice.dev/served";
 const STATES = ["ordered", "restored", "settled", "begun", "ended"] as const;
 
 /** `restored` is an order that a backup caught before its release began. It is `settled` once it has found nothing to do. */
-type Served = (typeof STATES)[number];
+export type Served = (typeof STATES)[number];
 
 export function servedOf({ metadata }: KubeObject): Served | undefined {
   const value = metadata.annotations?.[SERVED];
@@ -29,7 +29,7 @@ export function admitOrder(created: KubeObject): KubeObject {
 }
 
 /** For an order that has no Release: whether its release has to begin as aborted. */
-export function isLostOrder(order: KubeObject): boolean {
+export function beginsAborted(order: KubeObject): boolean {
   return servedOf(order) === "begun" || servedOf(order) === "restored";
 }
 

@@ -1,14 +1,13 @@
 // What status says about a release, in every API.
 
-import type { Actions } from "../core/actions.ts";
 import { BATCH_RELEASE, HANDOVER } from "../core/kinds.ts";
 import { sameKind } from "../core/objects.ts";
 import { byWhom } from "../core/signature.ts";
 import type { Wait } from "../engine/move.ts";
 import type { Outcome } from "../engine/progress.ts";
-import type { Release } from "../release/schema.ts";
-import { detachmentOf, promotedText } from "../release/shortcuts.ts";
 import { HOW_TO_GO_ON } from "../workloads/holding/note.ts";
+import type { Release } from "./schema.ts";
+import { detachmentOf, promotedText } from "./shortcuts.ts";
 
 const LEAVING: Record<Outcome, string> = {
   Promoted: "Finishing",
@@ -54,15 +53,4 @@ export function waitingMessage({ spec, status }: Release, wait: Wait, refusal: s
 
 export function endedMessage(release: Release): string {
   return `Release ${release.spec.id} ${ENDED[release.status.progress.outcome ?? "Abandoned"](release)}`;
-}
-
-/** A refused record stops every other write, status included. So a refusal that status lacks has to go first. */
-export function unreportedRefusal(
-  { record = [] }: Actions,
-  refusal: string | undefined,
-  shown: string | undefined,
-): string | undefined {
-  return refusal && record.length > 0 && !shown?.endsWith(refusal)
-    ? `The release cannot go on: ${refusal}`
-    : undefined;
 }

@@ -4,11 +4,14 @@ import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { mark } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { GUARDED } from "../guards/coverage/label.ts";
-import type { Pass } from "../release/pass.ts";
 import { LENT, unapprovedOf } from "../workloads/holding/note.ts";
+import type { Environment } from "./environment.ts";
+import type { Pass } from "./pass.ts";
 
 /** The writes that have to land before the pass is recorded. Nothing holds a handover's instances. */
-export function lendLabels({ state, release, targets: [view] }: Pass): Write[] {
+export function lendLabels({ state, release, targets: [view] }: Pass, { refusal }: Environment): Write[] {
+  // A refused label must not keep an abort from being carried out.
+  if (refusal) return [];
   const { workload } = view ?? {};
   const type = workload?.metadata.labels?.[WORKLOAD_TYPE];
   if (!workload || release.spec.targets[0].transfer || (type ?? LENT) !== LENT) return [];

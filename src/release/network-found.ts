@@ -1,0 +1,63 @@
+// A release whose record was lost, as in a restore, left its routes and Services somewhere. They are read back, so
+// that they are undone in order.
+
+import type { Split } from "../core/split.ts";
+import type { Network } from "../engine/progress.ts";
+import { steerCompanions, steerRoutes } from "../traffic/network.ts";
+import { hasCopies, selectsUpdated } from "../traffic/services/canary.ts";
+import { isPinned } from "../traffic/services/selectors.ts";
+import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
+import type { Environment } from "./environment.ts";
+import { networkOf, type Routed, type WorkloadSight } from "./network.ts";
+import type { Release } from "./schema.ts";
+
+/** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
+const WEIGHTS = Array.from({ length: 101 }, (_, weight) => weight);
+
+/** Undefined if the network is as the user wrote it. No grace period counts as passed. */
+export function networkFound(release: Release, environment: Environment): Network | undefined {
+  const { routers, services } = networkOf(release, [sightOf(release, environment)], environment);
+  const steered = routers.filter((router) => steerRoutes([router], undefined).writes.length > 0);
+  const pinned = services !== undefined && isPinned(services);
+  // Companions come and go with the canary Service, also where none is made.
+  const hasCanaryService =
+    (services !== undefined && hasCopies(services)) || steerCompanions(routers, false).writes.length > 0;
+  if (!pinned && !hasCanaryService && steered.length === 0) return undefined;
+
+  const planned = release.spec.plan.steps.flatMap(({ split }) => split ?? []);
+  const weighted = WEIGHTS.map((weight) => ({ weight }));
+  const isMade = (split: Split): boolean =>
+    steered.some((router) => {
+      const { writes, pending } = steerRoutes([router], split);
+      return writes.length === 0 && pending === undefined;
+    });
+  const isOwn = services && selectsUpdated(services);
+  return {
+    pin: pinned ? { value: true } : {},
+    canaryService: hasCanaryService ? (isOwn ? "own" : "inherited") : undefined,
+    routes: { value: [...planned, ...weighted].find(isMade) },
+  };
+}
+
+function sightOf({ metadata: { namespace }, spec }: Release, { snapshot }: Environment): WorkloadSight {
+  const [target] = spec.targets;
+  const workload = spec.plan.traffic?.services ? findWorkload(snapshot, { ...target, namespace }) : undefined;
+  const label = workload && observeUnrecorded(workload, target, snapshot).label;
+  // Until the revision has a name it has no pods, so a canary Service that selects any is the one before's.
+  return { workload, label: label && { ...label, updated: label.updated ?? target.revision } };
+}
+
+/** From then on, the release must keep to the Service and routes that it has. */
+export function touchesNetwork({ status }: Release): boolean {
+  const { pin, routes, canaryService } = status.progress;
+  return (
+    canaryService !== undefined ||
+    [pin, routes].some(({ value, since }) => value !== undefined || since !== 0)
+  );
+}
+
+/** An owner's edit of its routing counts until `release` has touched the network. */
+export function routedBy(release: Release | undefined, asked: Routed): Routed {
+  const { routing, sharedRouting } = release && touchesNetwork(release) ? release.spec : asked;
+  return { routing, sharedRouting };
+}
