@@ -15,21 +15,18 @@ export function templateHash(template: PodTemplate): string {
   return hashOnce(template);
 }
 
-const hashOnce = oncePerObject((template: PodTemplate) => safeHash(canonicalJson(template)).slice(0, 10));
+const hashOnce = oncePerObject((template: PodTemplate) =>
+  safeHash(canonical(comparable(template))).slice(0, 10),
+);
 
-/** The same text for templates that are the same. */
-export function canonicalJson(template: PodTemplate | undefined): string {
-  return canonical(comparable(template));
-}
-
-/** Kubernetes sets the hash label itself, and some of its versions write a null `creationTimestamp`. */
-function comparable({ metadata = {}, spec, ...others }: PodTemplate = {}): unknown {
+/** Without the hash label, which Kubernetes sets, and the null `creationTimestamp` that some of its versions write. */
+export function comparable({ metadata = {}, spec, ...others }: PodTemplate = {}): unknown {
   const { [POD_TEMPLATE_HASH]: _hash, ...labels } = metadata.labels ?? {};
   const { creationTimestamp: _time, ...rest } = metadata;
   return { metadata: { ...rest, labels }, spec, ...others };
 }
 
-/** Of templates or of pods, each once. */
+/** The images of these templates or pods, each once. */
 export function imagesOf(templates: (PodTemplate | undefined)[]): string[] {
   const containers = templates.flatMap((template) => template?.spec?.containers ?? []);
   return [...new Set(containers.flatMap(({ image }) => image ?? []))];

@@ -13,7 +13,8 @@ import type { LogEntry } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
-import { canonicalJson } from "../../workloads/template.ts";
+import { canonical } from "../../core/json.ts";
+import { comparable } from "../../workloads/template.ts";
 import { describe, historyOf } from "../client/detail.ts";
 import { isAtRelease, templateOf } from "../client/result.ts";
 import { toYaml } from "../manifests/write.ts";
@@ -57,7 +58,7 @@ function changesOf(snapshot: Snapshot, owner: Owner): TemplateChange[] {
 }
 
 function templateDiff(before: PodTemplate, after: PodTemplate): string[][] {
-  const yamlOf = (template: PodTemplate): string => toYaml(JSON.parse(canonicalJson(template)));
+  const yamlOf = (template: PodTemplate): string => toYaml(JSON.parse(canonical(comparable(template))));
   const { hunks } = structuredPatch("", "", yamlOf(before), yamlOf(after), "", "", { context: 3 });
   return hunks.map(({ lines }) => lines);
 }

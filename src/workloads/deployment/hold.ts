@@ -34,7 +34,7 @@ export const DEPLOYMENT_HOLD: HoldRule<Deployment> = {
     draft.spec.paused = true;
   },
 
-  // Merely paused, it would fill its surge with pods of every ReplicaSet that it adopts.
+  // If it were only paused, it would fill its surge with pods of every ReplicaSet that it adopts.
   holdCreated(draft, { starts }) {
     if (starts) delete draft.spec.paused;
     const { annotations = {} } = draft.metadata;

@@ -1,3 +1,5 @@
+// The marks that say that a workload is held, and which release controls it.
+
 import { z } from "zod";
 import { readJson } from "../../core/json.ts";
 import { DETACH, PAUSED_BY_USER } from "../../core/keys.ts";

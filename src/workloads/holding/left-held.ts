@@ -12,12 +12,12 @@ import { isCaughtUp, replicasIn } from "../owned-pods/pods.ts";
 import { type Profile, readField, writeField } from "../profiles/profile.ts";
 import { markRestored, unapprovedOf } from "./note.ts";
 
-/** A kind whose profile depends on the cluster is watched only while something names it. */
+/** Whether the kind is watched with no Rollout. One whose profile comes from the cluster is not. */
 export function isWatchedAlone(kind: Kind): boolean {
   return sameKind(kind, DEPLOYMENT) || (isBuiltIn(kind) && !sameKind(kind, COLLA_SET));
 }
 
-/** Reads only metadata. A paused Deployment gives its template no pod, whatever happens to it. */
+/** Whether the hold of a workload that was left held could stop working. A Deployment's pause never does. */
 export function maySlip(workload: KubeObject): boolean {
   if (sameKind(workload, DEPLOYMENT) || !isHeld(workload)) return false;
   const { left, stableTemplate } = unapprovedOf(workload) ?? {};
@@ -48,7 +48,7 @@ function releasedPods(workload: KubeObject, profile: Profile): number {
   return replicas - oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
 }
 
-/** Whether the template has other pods than those, or gets the next ones, as after 0 replicas. */
+/** Whether the template has more than the `released` pods, or would get the next ones, as after 0 replicas. */
 function getsMorePods(workload: KubeObject, { revisions, status }: Profile, released: number): boolean {
   const current = readField<string>(workload, revisions?.current);
   const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);

@@ -1,4 +1,5 @@
-// What a workload itself remembers of its release, so that the loss of the Release leads to the stable pods.
+// The note on a workload: which of its templates were not approved, and which one is stable. If the Release is lost,
+// the note leads back to the stable pods.
 
 import { z } from "zod";
 import { isObject, readJson } from "../../core/json.ts";
@@ -61,12 +62,12 @@ function ifSmall(template: PodTemplate | undefined): PodTemplate | undefined {
   return template && bytesOf(template) <= LARGEST_TEMPLATE ? template : undefined;
 }
 
-/** For admission, which cannot name revisions. It covers the time until a release writes the note. */
+/** Saves the stable template until a release writes the note. Admission cannot, since it knows no revision's name. */
 export function markHeldFrom(draft: KubeObject, stable: PodTemplate | undefined): void {
   mark(draft, "annotations", { [HELD_FROM]: stable && JSON.stringify(ifSmall(stable) ?? {}) });
 }
 
-/** In place of a stable template that is not known: the pods that the workload was created over have it. */
+/** For a workload that is made again over its old pods. They run the stable template, which is not known. */
 export function markHeldFromOrphans(draft: KubeObject): void {
   mark(draft, "annotations", { [HELD_FROM]: ORPHANS });
 }
@@ -86,7 +87,7 @@ export function notedStable(workload: KubeObject): PodTemplate | undefined {
   return unapprovedOf(workload)?.stableTemplate ?? (from?.spec && from);
 }
 
-/** The note, with the template among the unapproved ones if that is held and may not be listed yet. */
+/** The note as it should be. A template that admission has just held may not be in its list yet. */
 export function withUnnoted(workload: KubeObject, template: PodTemplate | undefined): Unapproved | undefined {
   const noted = unapprovedOf(workload);
   const holds = noted && noted.templates.length > 0 && !noted.transfer && !(noted.left && noted.restored);
@@ -116,7 +117,7 @@ export function markRestored(draft: KubeObject): void {
 export function forgetUnapproved(draft: KubeObject): void {
   const unapproved = unapprovedOf(draft);
   const template = readField<PodTemplate>(draft, profileFor(draft).template);
-  // A template that gave way before any release has no revision.
+  // If admission restored the stable template before any release began, the note names no revision.
   const isUpdate = ({ revision, stableRevision, rejection }: Unapproved): boolean =>
     revision !== stableRevision || (revision === "" && rejection === undefined);
   const isKeptOut = (noted: Unapproved): boolean =>
@@ -146,20 +147,20 @@ export function fingerprintOf(template: PodTemplate = {}): string {
   return templateHash({ ...template, metadata: { ...template.metadata, annotations } });
 }
 
-/** The value of the label that admission needs, where no Rollout has put it on. Only this one is taken off again. */
+/** The `workload-type` that a release lends to a workload with no Rollout, so that admission sees its updates. */
 export const LENT = "in-release";
 
 export function isLent({ metadata }: KubeObject): boolean {
   return metadata.labels?.[WORKLOAD_TYPE] === LENT;
 }
 
-/** For a workload that no other template starts. It ends a warning. */
+/** The end of a warning, for a workload that stays held even if it gets another template. */
 export const HOW_TO_RELEASE = "create a Rollout, a BatchRelease or a Handover for it, or run `sluice detach`";
 
 export function howToGoOn(workload: KubeObject): string {
   return isLent(workload) ? HOW_TO_RELEASE : HOW_TO_GO_ON;
 }
 
-/** For a workload that is held with no Rollout. It ends a warning. */
+/** The end of a warning, for a workload whose Rollout has gone. */
 export const HOW_TO_GO_ON =
   "apply another template; or create a Rollout for it and run `sluice retry`; or run `sluice detach` to finish or revert";

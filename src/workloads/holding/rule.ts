@@ -16,11 +16,11 @@ export interface HoldRule<T extends KubeObject> {
   /** The fields that `correct` looks after. */
   fields: FieldPath[];
   template(workload: T): PodTemplate | undefined;
-  /** Why there is nothing to release in steps, if so. It ends a warning. */
+  /** Why there is nothing to release in steps, if so, as the end of a warning. */
   exemption(update: Update<T>): string | undefined;
   /** Stops the kind's own controller from rolling the new revision out. */
   hold(draft: T): void;
-  /** What it takes besides, for a workload that is made again. One that `starts` has no pod, and the stable template. */
+  /** What else a workload that is made again needs. One that `starts` has no pod yet, and has the stable template. */
   holdCreated?(draft: T, how: { starts: boolean }): void;
   /** Keeps a running release intact, and saves what the user changed for hand-back. */
   correct(draft: T, update: Update<T>, newRevision: boolean): void;
@@ -39,7 +39,7 @@ export function profileRule(
       if (!readField(updated, profile.template)) return `the ${updated.kind} has no ${profile.template}`;
       const stated = profile.replicas.startsWith("spec.");
       if (stated && readField(updated, profile.replicas) === 0) return `the ${updated.kind} has 0 replicas`;
-      // A count of pods in status may merely lag, so only the number that is wanted says there are none.
+      // Status may lag in counting pods. So this goes by the number that is wanted, not the number that exists.
       const none = readField(old, profile.replicas) === 0 && (stated || isCaughtUp(profile, old));
       return none ? `the ${updated.kind} has no pods` : undefined;
     },

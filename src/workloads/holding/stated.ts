@@ -1,3 +1,5 @@
+// Which fields of an update its user really asked for, as opposed to values of ours that it only carries along.
+
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
 import { parseJson } from "../../core/json.ts";
 import { IN_PROGRESSING } from "../../core/kruise-keys.ts";

@@ -63,8 +63,8 @@ function withSurge(rule: HoldRule<KubeObject>): HoldRule<KubeObject> {
 }
 
 /**
- * Whether a release is running is read from the old object alone. The update may have lost our marks (a
- * replace), or brought back those of an earlier release (`kubectl rollout undo` copies a ReplicaSet's).
+ * Whether a release is running is read from the old object alone. `kubectl replace` drops our marks from the update,
+ * and `kubectl rollout undo` brings back those of an earlier release, which it copies from a ReplicaSet.
  */
 export function holdUpdate(
   update: Update<KubeObject>,
@@ -74,8 +74,8 @@ export function holdUpdate(
   const { old, updated } = update;
   const rule = holdRuleFor(updated, profile);
   const newRevision = isNewRevision(update, rule);
-  const asked = { update, rollout, profile, rule, newRevision };
-  if (isDetached(updated)) return skipping(updated, asked, `the workload has the annotation ${DETACH}`);
+  const review = { update, rollout, profile, rule, newRevision };
+  if (isDetached(updated)) return skipSteps(updated, review, `the workload has the annotation ${DETACH}`);
   const isOurs = rollout !== undefined || isMarked(old);
   if (!isOurs && !isMarked(updated)) return { object: updated, warnings: [] };
 
@@ -83,20 +83,20 @@ export function holdUpdate(
   const labels = old.metadata.labels?.[WORKLOAD_TYPE] === undefined ? [] : [WORKLOAD_TYPE];
   if (isOurs) carryOver(old, object, "labels", [...labels, ...rule.labels]);
   carryOver(old, object, "annotations", [IN_PROGRESSING, UNAPPROVED, HELD_FROM, ...rule.annotations]);
-  if (isMarkedByHand(asked)) carryOver(updated, object, "annotations", [IN_PROGRESSING]);
+  if (isMarkedByHand(review)) carryOver(updated, object, "annotations", [IN_PROGRESSING]);
   if (isStopped(old)) {
     rule.correct(object, update, newRevision);
-    if (outrunsController(asked)) return keepingOut(object, asked, "its controller has yet to see it");
-  } else if (newRevision && (rollout || isKeptOut(asked))) {
-    const exemption = rule.exemption(update) ?? unwatched(asked);
-    if (exemption) return (isKeptOut(asked) ? keepingOut : skipping)(object, asked, exemption);
+    if (outrunsController(review)) return keepOut(object, review, "its controller has yet to see it");
+  } else if (newRevision && (rollout || isKeptOut(review))) {
+    const exemption = rule.exemption(update) ?? unwatched(review);
+    if (exemption) return (isKeptOut(review) ? keepOut : skipSteps)(object, review, exemption);
     markHeld(object, rollout?.metadata.name);
     rule.hold(object);
   }
-  return marked(object, asked);
+  return annotate(object, review);
 }
 
-interface Asked {
+interface Review {
   update: Update<KubeObject>;
   rollout?: KubeObject;
   profile: Profile;
@@ -104,43 +104,49 @@ interface Asked {
   newRevision: boolean;
 }
 
-/** Kruise's clients ask so for steps that only label pods. A mark of an earlier release names its Rollout. */
-function isMarkedByHand({ update: { old, updated }, rollout, newRevision }: Asked): boolean {
+/**
+ * Kruise's clients set `in-progressing` by hand, to run steps that only label pods. Theirs is plain text, while one
+ * that is left from an earlier release is JSON.
+ */
+function isMarkedByHand({ update: { old, updated }, rollout, newRevision }: Review): boolean {
   const isNew = annotationOf(updated, IN_PROGRESSING)?.startsWith("{") === false && !isStopped(old);
   return isNew && rollout !== undefined && !newRevision;
 }
 
 /** Whether the update brings back a template that we have replaced with the stable one. */
-function isKeptOut({ update: { old, updated }, rule }: Asked): boolean {
+function isKeptOut({ update: { old, updated }, rule }: Review): boolean {
   const noted = unapprovedOf(old);
   return noted?.restored === true && isUnapproved(rule.template(updated), noted);
 }
 
-/** A workload that was created with its stable template starts every pod from the first that its controller finds. */
-function outrunsController({ update: { old, updated }, profile, rule }: Asked): boolean {
+/**
+ * Whether the template changes before the workload's controller has seen the stable one that admission gave it. The
+ * controller would start every pod from the new template, whatever the partition says.
+ */
+function outrunsController({ update: { old, updated }, profile, rule }: Review): boolean {
   if (sameKind(old, DEPLOYMENT) || readField(old, profile.status.observedGeneration)) return false;
   return unapprovedOf(old)?.restored === true && !sameTemplate(rule.template(old), rule.template(updated));
 }
 
-/** Nothing would notice that its hold has stopped working. */
-function unwatched({ update: { updated }, rollout }: Asked): string | undefined {
+/** Why this kind cannot be held with no Rollout, if so. Nothing would notice when its hold stops working. */
+function unwatched({ update: { updated }, rollout }: Review): string | undefined {
   return rollout || isWatchedAlone(updated) ? undefined : `a ${updated.kind} needs a Rollout for that`;
 }
 
-function skipping(object: KubeObject, { rollout, newRevision }: Asked, reason: string): Held {
+function skipSteps(object: KubeObject, { rollout, newRevision }: Review, reason: string): Held {
   const warning = `Rollout ${rollout?.metadata.name} skips its steps for this update: ${reason}`;
   return { object, warnings: rollout && newRevision ? [warning] : [] };
 }
 
-/** No hold works here, and a rejection has to outlast that. */
-function keepingOut(object: KubeObject, { update: { old }, profile }: Asked, reason: string): Held {
+/** Where no hold would work, an unapproved template is not stored at all. */
+function keepOut(object: KubeObject, { update: { old }, profile }: Review, reason: string): Held {
   writeField(object, profile.template, readField(old, profile.template));
   const warning = `${nameOf(old)} keeps its stable template, since this one was not approved and cannot be held: ${reason}`;
   return { object, warnings: [warning] };
 }
 
 /** Adds what a release, or the sweeper, needs to know of the update. */
-function marked(object: KubeObject, { update, rollout, profile, rule, newRevision }: Asked): Held {
+function annotate(object: KubeObject, { update, rollout, profile, rule, newRevision }: Review): Held {
   const { old } = update;
   if (rollout && newRevision) {
     if (!isHeld(object)) markHeld(object, rollout.metadata.name);
@@ -149,10 +155,10 @@ function marked(object: KubeObject, { update, rollout, profile, rule, newRevisio
   notePause(object, update, profile, isStopped(old));
   // It tells the sweeper to leave the update held, should its KusionStack Rollout be removed by force.
   if (isHeld(object)) carryOver(old, object, "annotations", [BOUND_BY]);
-  return { object, warnings: rollout ? [] : leftHeld(object, rule, newRevision) };
+  return { object, warnings: rollout ? [] : warnLeftHeld(object, rule, newRevision) };
 }
 
-/** An id that stays the same exempts nothing: a manifest may keep one for good. */
+/** A new template is a new revision even under the same `rollout-id`, since a manifest may never change its id. */
 function isNewRevision({ old, updated }: Update<KubeObject>, rule: HoldRule<KubeObject>): boolean {
   const id = annotationOf(updated, ROLLOUT_ID);
   const newId = id !== undefined && id !== annotationOf(old, ROLLOUT_ID);
@@ -165,14 +171,14 @@ function isMarked(workload: KubeObject): boolean {
   );
 }
 
-/** A release that runs has a note of its own. */
+/** Saves the template that the update replaces, unless a running release or an earlier update has done so. */
 function noteStable(draft: KubeObject, old: KubeObject, rule: HoldRule<KubeObject>): void {
   if (isInFlight(old) || isUnnoted(old)) return;
   markHeldFrom(draft, (!isStopped(old) && !unapprovedOf(old) && rule.template(old)) || {});
 }
 
 /** The warning for an update that no Rollout will release. */
-function leftHeld(workload: KubeObject, rule: HoldRule<KubeObject>, newRevision: boolean): string[] {
+function warnLeftHeld(workload: KubeObject, rule: HoldRule<KubeObject>, newRevision: boolean): string[] {
   const unapproved = unapprovedOf(workload);
   if (!unapproved || !isStopped(workload)) return [];
   if (isHeld(workload)) {

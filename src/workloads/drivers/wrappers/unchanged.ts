@@ -4,7 +4,7 @@ import type { Driver, Observed } from "../../driver.ts";
 import type { Target } from "../../target.ts";
 import { templateHash } from "../../template.ts";
 
-/** A Deployment that had no ReplicaSet yet has no stable revision to update from. */
+/** Whether the release brings another revision than the stable one. A first creation has no stable one. */
 export function isUpdate({ revision, stableRevision, stableTemplate }: Target): boolean {
   if (stableRevision === "" || stableRevision === revision) return false;
   return !stableTemplate || revision !== templateHash(stableTemplate);
@@ -26,7 +26,7 @@ export function unchanged(own: Driver): Driver {
 /** A revision that no pod has. */
 const NO_REVISION = "(none)";
 
-/** An abort takes none of these pods away. It is a rollback to them, from whatever an earlier release has left. */
+/** An abort keeps the pods of the revision under release, since they are stable. It removes only the strays. */
 export function abortingAsRollback(own: Driver, reverting: boolean): Driver {
   return {
     ...own,
