@@ -4,22 +4,15 @@ import { RELEASE_OWNER } from "../core/keys.ts";
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
 import { labelValue } from "../core/names.ts";
-import {
-  controllerOf,
-  groupOf,
-  isControlledBy,
-  type KubeObject,
-  type ObjectRef,
-  refOf,
-  sameKind,
-} from "../core/objects.ts";
+import { controllerOf, groupOf, isControlledBy, type KubeObject, type ObjectRef, refOf, sameKind } from "../core/objects.ts";
 import { attempt, Problem, readable } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 import type { Release } from "../release/schema.ts";
 import { readField } from "../workloads/profiles/profile.ts";
+import { isRun } from "./kusionstack/kinds.ts";
 import { isFinished, type Run } from "./kusionstack/stages.ts";
-import { apiOf, APIS, isRun } from "./registry.ts";
+import { OWNER_KINDS, traitsOf } from "./registry.ts";
 import { fullTitleOf, namesKind, type Subject, titleOf } from "./subject.ts";
 
 export interface Owner {
@@ -68,7 +61,7 @@ export function ownerAt(snapshot: Snapshot, ref: Owner["ref"]): Owner {
 
 /** In one namespace, or in all. */
 export function listOwners(snapshot: Snapshot, namespace: string | undefined): Owner[] {
-  const objects = APIS.flatMap(
+  const objects = OWNER_KINDS.flatMap(
     ({ apiVersion, kind }) => readable(() => snapshot.list({ apiVersion, kind, namespace })) ?? [],
   );
   return gather(objects, snapshot.list<Release>({ ...RELEASE, namespace }));
@@ -93,7 +86,7 @@ export function workloadRefs(owner: Owner): ObjectRef[] {
 /** Those of the next release. If the owner is gone, those of the last. */
 export function namedWorkloads(owner: Owner): ObjectRef[] {
   const { ref, object, releases } = owner;
-  const named = object && apiOf(ref)?.workloads(object);
+  const named = object && traitsOf(ref)?.workloads(object);
   if (!named) return inHub(owner, releases.at(-1)?.spec.targets ?? []);
   // KusionStack's `cluster` may be only a label of a workload in the hub. A release knows which it is.
   const local = releases.flatMap(({ spec }) => spec.targets).filter(({ cluster }) => !cluster);
@@ -132,7 +125,7 @@ export function requireInHub(owner: Owner, { spec }: Release): void {
 
 function ownersNamed(snapshot: Snapshot, { namespace, name }: Subject): Owner[] {
   const selector = { matchLabels: { [RELEASE_OWNER]: labelValue(name) } };
-  const objects = APIS.flatMap(
+  const objects = OWNER_KINDS.flatMap(
     ({ apiVersion, kind }) => readable(() => snapshot.get({ apiVersion, kind, namespace, name })) ?? [],
   );
   const runs = objects.flatMap((object) => {
@@ -150,10 +143,10 @@ function gather(objects: KubeObject[], releases: Release[]): Owner[] {
     owners.set(key, owner);
     return owner;
   };
-  for (const object of objects.filter((each) => !apiOf(each)?.mirrors?.(each)))
+  for (const object of objects.filter((each) => !traitsOf(each)?.servesAnother?.(each)))
     entryFor(refOf(object), object.metadata.namespace).object = object;
   for (const run of (objects.filter(isRun) as Run[]).filter((each) => !isFinished(each))) {
-    const controller = apiOf(run)?.mirrors?.(run) ? controllerOf(run) : undefined;
+    const controller = traitsOf(run)?.servesAnother?.(run) ? controllerOf(run) : undefined;
     const owner = entryFor(controller ?? refOf(run), run.metadata.namespace);
     if (!controller || (owner.object && isControlledBy(run, owner.object))) owner.run = run;
   }
@@ -163,5 +156,5 @@ function gather(objects: KubeObject[], releases: Release[]): Owner[] {
 }
 
 function otherObject(snapshot: Snapshot, { ref }: Owner): KubeObject | undefined {
-  return apiOf(ref) ? undefined : readable(() => snapshot.get(ref));
+  return traitsOf(ref) ? undefined : readable(() => snapshot.get(ref));
 }

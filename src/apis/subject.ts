@@ -3,6 +3,7 @@
 import { ROLLOUT } from "../core/kinds.ts";
 import { groupOf, type Kind, type ObjectRef, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
+import { registered } from "./registry.ts";
 
 export interface Subject {
   namespace: string;
@@ -18,6 +19,7 @@ export function parseSubject(text: string, namespace: string): Subject {
   return { namespace, name, kind };
 }
 
+/** Of workloads. Our own kinds have theirs in the registry. */
 const SHORT_NAMES: Record<string, string> = {
   "Deployment.apps": "deploy",
   "StatefulSet.apps": "sts",
@@ -27,12 +29,9 @@ const SHORT_NAMES: Record<string, string> = {
   "DaemonSet.apps.kruise.io": "ads",
   "CollaSet.apps.kusionstack.io": "cls",
   "PodDecoration.apps.kusionstack.io": "pd",
-  "Rollout.rollout.kusionstack.io": "ro",
-  "RolloutRun.rollout.kusionstack.io": "ror",
-  "ScaleRun.rollout.kusionstack.io": "scr",
 };
 
-const shortName = (kind: Kind): string | undefined => SHORT_NAMES[`${kind.kind}.${groupOf(kind)}`];
+const shortName = (kind: Kind): string | undefined => registered(kind)?.shortName ?? SHORT_NAMES[`${kind.kind}.${groupOf(kind)}`];
 
 /** As kubectl takes it: in any case, singular or plural, with or without the group. */
 export function namesKind(given: string, kind: Kind): boolean {

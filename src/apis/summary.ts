@@ -12,7 +12,7 @@ import { shortcutsOf } from "../release/shortcuts.ts";
 import { viewOf } from "../release/view.ts";
 import { readField } from "../workloads/profiles/profile.ts";
 import { latestRelease, openRelease, type Owner, unreadableMessage, workloadRefs } from "./owners.ts";
-import { apiOf } from "./registry.ts";
+import { traitsOf } from "./registry.ts";
 
 /** An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. */
 export type Phase = ReleasePhase | "Idle" | "Unknown";
@@ -83,7 +83,7 @@ function actionsIn(release: Release): Action[] {
 export function isPaused(owner: Owner): boolean | undefined {
   const { ref, object, run } = owner;
   if (run) return openRelease(owner)?.spec.plan.paused ?? false;
-  const path = apiOf(ref)?.paused;
+  const path = traitsOf(ref)?.steering?.paused;
   return object && path ? readField(object, path) === true : undefined;
 }
 
@@ -123,7 +123,7 @@ function messageOf({ ref, object, run }: Owner, release: Release | undefined): s
   if (release && !isReadable(release)) return unreadableMessage(release);
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;
-  const reported = object && apiOf(ref)?.message({ object, run });
+  const reported = object && traitsOf(ref)?.message({ object, run });
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
   if (!isOpen(release)) return endedMessage(release);

@@ -1,14 +1,9 @@
-// What an owner's release needs on the stage, from the files. Pure.
+// The objects that a rehearsal starts with, picked from the user's files.
 
-import type { BatchRelease } from "../apis/kruise/schema/batch-release.ts";
-import { findFleet } from "../apis/kusionstack/fleet.ts";
-import type { KusionStackRollout } from "../apis/kusionstack/schema/rollout.ts";
-import { apiOf, isRun } from "../apis/registry.ts";
-import { isInPlace } from "../apis/sluice/handover/begin.ts";
-import type { Handover } from "../apis/sluice/handover/schema.ts";
-import { BATCH_RELEASE, CRD, DEPLOYMENT, HANDOVER, POD, type PodTemplate, ROLLOUT } from "../core/kinds.ts";
-import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY, SCALE_RUN } from "../core/kusionstack-keys.ts";
-import { type Kind, type KubeObject, mark, nameOf, type ObjectRef, sameKind } from "../core/objects.ts";
+import { notInFiles } from "../apis/kind.ts";
+import { registered, traitsOf } from "../apis/registry.ts";
+import { CRD, DEPLOYMENT, POD, type PodTemplate } from "../core/kinds.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import { layoutOf, workloadKinds } from "../workloads/profiles/known.ts";
 import { COLLA_SET_CRD, PARTITION_COUNTS } from "../workloads/profiles/learned.ts";
@@ -26,26 +21,16 @@ const COLLA_SET_TODAY = {
   spec: { versions: [] },
 };
 
-/** What would keep the release from running, or call out of it. */
-const LEFT_OUT: [Kind, string[]][] = [
-  [ROLLOUT, ["spec.disabled", "spec.strategy.paused"]],
-  [HANDOVER, ["spec.paused", "spec.hooks"]],
-  [KUSIONSTACK_ROLLOUT, ["spec.disabled", "spec.triggerPolicy"]],
-  [ROLLOUT_STRATEGY, ["webhooks"]],
-];
-
 /** `replicas` replaces the number of pods that each workload has at the start. */
 export function castOf(objects: Objects, given: KubeObject, replicas: number | undefined): Manifests {
   const owner = runnable(given);
-  if (sameKind(owner, BATCH_RELEASE) && (owner as BatchRelease).spec.releasePlan.batchPartition === undefined)
-    throw new Problem(`${nameOf(owner)} has no spec.releasePlan.batchPartition, so it takes no steps`);
-  const others = othersFor(objects, owner);
-  if (sameKind(owner, HANDOVER) && !isInPlace(owner as Handover))
-    return { owner, others, resizes: true, workloads: instancesOf(objects, owner as Handover, replicas) };
-  const [first, ...more] = workloadsOf(objects, owner).map((each) => running(objects, each, replicas));
+  const start = traitsOf(owner)?.rehearse?.(owner, objects) ?? {};
+  const { serving = namedWorkloads(objects, owner), waiting, resizes, finalSize } = start;
+  const [first, ...more] = serving.map((each) => running(objects, each, replicas));
   if (!first) throw new Problem(`no workload of ${nameOf(owner)} is in these files: add theirs with -f`);
-  requireFew(objects, [first, ...more]);
-  return { owner, others, workloads: [first, ...more], resizes: sameKind(owner, SCALE_RUN) };
+  requireFew(objects, [first, ...more], finalSize);
+  const next = waiting ? [withoutPods(objects, running(objects, waiting, replicas))] : [];
+  return { owner, others: othersFor(objects, owner), workloads: [first, ...more, ...next], resizes };
 }
 
 /** Where the number of pods is. For a DaemonSet, the model takes the number of nodes from there. */
@@ -55,10 +40,9 @@ export function sizePath({ replicas }: Profile): string {
 
 function runnable(given: KubeObject): KubeObject {
   const object = structuredClone(given);
-  const paths = isRun(object) ? ["spec.webhooks"] : LEFT_OUT.find(([kind]) => sameKind(kind, object))?.[1];
-  for (const path of paths ?? []) writeField(object, path, undefined);
-  for (const batch of sameKind(object, HANDOVER) ? ((object as Handover).spec.batches ?? []) : [])
-    delete batch.hooks;
+  const { unrehearsed = [], owner } = registered(object) ?? {};
+  const { disabled, paused } = owner?.steering ?? {};
+  for (const path of [...unrehearsed, disabled, paused]) if (path) writeField(object, path, undefined);
   // No gateway runs here, so a route that was exported from a cluster would wait for its next report for ever.
   for (const parent of readField<{ conditions?: unknown }[]>(object, "status.parents") ?? [])
     delete parent.conditions;
@@ -72,25 +56,18 @@ function othersFor(objects: Objects, { metadata: { namespace } }: KubeObject): K
     .filter(({ kind, metadata }) => (metadata.namespace ?? namespace) === namespace || kind === "ConfigMap")
     .filter(
       (object) =>
-        !apiOf(object) && !object.kind.endsWith("RolloutGuard") && !readField(object, "spec.template.spec"),
+        !traitsOf(object) && !object.kind.endsWith("RolloutGuard") && !readField(object, "spec.template.spec"),
     )
     .filter((object) => !active.some((kind) => sameKind(kind, object)));
   return [...others.map(runnable), ...(objects.get(COLLA_SET_CRD) ? [] : [COLLA_SET_TODAY])];
 }
 
-function workloadsOf(objects: Objects, owner: KubeObject): KubeObject[] {
-  const { namespace = "" } = owner.metadata;
-  if (sameKind(owner, KUSIONSTACK_ROLLOUT)) {
-    const { workloadRef } = (owner as KusionStackRollout).spec;
-    return workloadRef ? findFleet(objects, namespace, workloadRef).map(({ workload }) => workload) : [];
-  }
-  const refs = apiOf(owner)?.workloads(owner) ?? [];
-  return refs.map((ref) => requireIn(objects.get({ ...ref, namespace, cluster: undefined }), ref));
-}
-
-function requireIn(workload: KubeObject | undefined, { kind, name }: ObjectRef): KubeObject {
-  if (workload) return workload;
-  throw new Problem(`${kind} ${name} is not in these files: add its file with -f`);
+function namedWorkloads(objects: Objects, owner: KubeObject): KubeObject[] {
+  return (traitsOf(owner)?.workloads(owner) ?? []).map((ref) => {
+    const workload = objects.get({ ...ref, namespace: owner.metadata.namespace, cluster: undefined });
+    if (!workload) throw notInFiles(ref);
+    return workload;
+  });
 }
 
 /** The workload as it serves before the release. */
@@ -114,32 +91,11 @@ function requireFew(objects: Objects, workloads: KubeObject[], atEnd = 0): void 
     throw new Problem(`a plan can have ${MAX_PODS} pods at most: give a smaller number with --replicas`);
 }
 
-/** Files seldom have both instances, so either is made from the other, or from what `sluice prepare` would name. */
-function instancesOf(
-  objects: Objects,
-  handover: Handover,
-  replicas: number | undefined,
-): Manifests["workloads"] {
-  const { spec, metadata } = handover;
-  const { targetRef, targetSize } = spec;
-  const find = (name = ""): KubeObject | undefined =>
-    objects.get({ ...targetRef, namespace: metadata.namespace, name });
-  const found = find(targetRef.name) ?? find(spec.sourceName) ?? find(targetRef.name.replace(/-v\d+$/, ""));
-  const instance = (given: KubeObject, name: string): KubeObject => ({
-    ...running(objects, given, replicas),
-    metadata: { ...given.metadata, name },
-  });
-  const model = requireIn(found, targetRef);
-  const target = instance(model, targetRef.name);
-  const onlyScales = spec.sourceName === undefined && targetSize !== undefined;
-  if (!onlyScales) spec.sourceName ??= "previous";
-  const serving = onlyScales ? target : instance(find(spec.sourceName) ?? model, spec.sourceName ?? "");
-  requireFew(objects, [serving], targetSize);
-  if (onlyScales) return [target];
-
-  const profile = layoutOf(target, objects);
-  mark(readField<PodTemplate>(target, profile.template) ?? {}, "annotations", { [NEXT]: "true" });
-  if (sameKind(target, DEPLOYMENT)) writeField(target, "spec.paused", true);
-  else writeField(target, profile.replicas, 0);
-  return [serving, target];
+/** Gives it the next template and no pods, as `sluice prepare` does. */
+function withoutPods(objects: Objects, draft: KubeObject): KubeObject {
+  const profile = layoutOf(draft, objects);
+  mark(readField<PodTemplate>(draft, profile.template) ?? {}, "annotations", { [NEXT]: "true" });
+  if (sameKind(draft, DEPLOYMENT)) writeField(draft, "spec.paused", true);
+  else writeField(draft, profile.replicas, 0);
+  return draft;
 }

@@ -1,8 +1,7 @@
 // What each step of a release would do, and what a rollback from it would. Pure.
 
-import { BATCH_RELEASE, RELEASE } from "../core/kinds.ts";
-import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
-import { type KubeObject, nameOf, sameKind } from "../core/objects.ts";
+import { registered } from "../apis/registry.ts";
+import { type KubeObject, nameOf } from "../core/objects.ts";
 import type { RequestMatch } from "../core/split.ts";
 import type { Write } from "../core/writes.ts";
 import type { Tools } from "../release/environment.ts";
@@ -75,7 +74,7 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
   const finish: PlannedWrite[] = [];
   rehearsal.onWrite = (write, before) => {
     const { step = 1, outcome } = rehearsal.release?.status.progress ?? {};
-    (outcome ? finish : (phases[step - 1] ??= [])).push(planned(write, before, cast));
+    (outcome ? finish : (phases[step - 1] ??= [])).push(planned(write, before));
   };
 
   const { spec } = begin(rehearsal);
@@ -120,7 +119,7 @@ function rollbackFrom(step: number, cast: Manifests, tools: Tools): PlannedWrite
   const writes: PlannedWrite[] = [];
   begin(rehearsal);
   rehearsal.reach(step);
-  rehearsal.onWrite = (write, before) => writes.push(planned(write, before, cast));
+  rehearsal.onWrite = (write, before) => writes.push(planned(write, before));
   rehearsal.stopsAt = undefined;
   if (cast.resizes) {
     rehearsal.command({ abort: {} });
@@ -132,9 +131,9 @@ function rollbackFrom(step: number, cast: Manifests, tools: Tools): PlannedWrite
   return writes;
 }
 
-function planned(write: Write, before: KubeObject | undefined, { owner }: Manifests): PlannedWrite {
+function planned(write: Write, before: KubeObject | undefined): PlannedWrite {
   const reports = write.verb === "patch" && write.subresource === "status";
-  const records = [RELEASE, BATCH_RELEASE, ROLLOUT_RUN, owner].some((kind) => sameKind(kind, write.ref));
+  const records = registered(write.ref) !== undefined;
   return plannedWrite(write, before, reports || records);
 }
 

@@ -1,26 +1,13 @@
 // One owner's release on a cluster in memory, run by the controller's own reconcilers.
 
-import { reconcileBatchRelease } from "../apis/kruise/batch-release/reconcile.ts";
-import { reconcileRollout } from "../apis/kruise/rollout/reconcile.ts";
-import { reconcileTrafficRouting } from "../apis/kruise/traffic-routing.ts";
-import { reconcileKusionStackRollout } from "../apis/kusionstack/rollout.ts";
-import { reconcileRun } from "../apis/kusionstack/run.ts";
 import { ownerAt } from "../apis/owners.ts";
-import { reconcileHandover } from "../apis/sluice/handover/reconcile.ts";
+import { traitsOf } from "../apis/registry.ts";
 import { summarize } from "../apis/summary.ts";
-import type { Actions, Key } from "../core/actions.ts";
-import {
-  BATCH_RELEASE,
-  DEPLOYMENT,
-  HANDOVER,
-  type PodTemplate,
-  RELEASE,
-  ROLLOUT,
-  TRAFFIC_ROUTING,
-} from "../core/kinds.ts";
+import type { Actions } from "../core/actions.ts";
+import { DEPLOYMENT, type PodTemplate, RELEASE } from "../core/kinds.ts";
 import { ROLLOUT_ID } from "../core/kruise-keys.ts";
-import { KUSIONSTACK_ROLLOUT, ROLLOUT_CLASS, ROLLOUT_RUN, SCALE_RUN } from "../core/kusionstack-keys.ts";
-import { type Kind, type KubeObject, mark, refOf, sameKind } from "../core/objects.ts";
+import { ROLLOUT_CLASS } from "../core/kusionstack-keys.ts";
+import { type KubeObject, mark, refOf, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
 import type { Environment, Tools } from "../release/environment.ts";
@@ -34,34 +21,16 @@ import { templateHash } from "../workloads/template.ts";
 import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "./cluster/controllers.ts";
 import { runDeployments } from "./cluster/deployments.ts";
 import { runFleet } from "./cluster/fleets.ts";
-import { type MemoryCluster, Refused } from "./cluster/memory-cluster.ts";
+import type { MemoryCluster } from "./cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "./cluster/pods.ts";
 import { Simulation } from "./cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "./cluster/stateful-sets.ts";
+import { everyPass, runSluice } from "./controller.ts";
 
-/** Far more than a release needs. Reaching it means that two parties undo each other. */
-const MAX_PASSES = 20_000;
 const YEAR_MS = 365 * 86_400_000;
 
 /** The annotation that makes a template the next version. */
 export const NEXT = "sluice.dev/next";
-
-type Reconciler = (key: Key, environment: Environment) => Actions;
-
-const runOf = (kind: Kind): [Kind, Reconciler] => [
-  kind,
-  (key, environment) => reconcileRun({ ...key, kind: kind.kind }, environment),
-];
-
-const FRONT_ENDS: [Kind, Reconciler][] = [
-  [TRAFFIC_ROUTING, reconcileTrafficRouting],
-  [ROLLOUT, reconcileRollout],
-  [BATCH_RELEASE, reconcileBatchRelease],
-  [HANDOVER, reconcileHandover],
-  [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
-  runOf(ROLLOUT_RUN),
-  runOf(SCALE_RUN),
-];
 
 export interface Manifests {
   /** The object that the release is made for. */
@@ -82,7 +51,7 @@ export interface Standing {
 export class Rehearsal {
   /** Hears of each write that lands, and of the object as it was. */
   onWrite: (write: Write, before: KubeObject | undefined) => void = () => {};
-  /** Acts in place of every front end. */
+  /** Runs in place of the controller's reconcilers. */
   reconcile?: (environment: Environment) => Actions;
   /** The release is stopped just before it would leave this step. */
   stopsAt?: number;
@@ -91,9 +60,7 @@ export class Rehearsal {
   readonly #cast: Manifests;
   readonly #profile: Profile;
   #stopped = false;
-  #queued = false;
-  #passes = 0;
-  readonly #alarms = new Set<number>();
+  readonly #wake: () => void;
 
   constructor(cast: Manifests, tools: Tools) {
     const { owner, workloads, others } = cast;
@@ -113,7 +80,11 @@ export class Rehearsal {
     for (const workload of workloads) world.cluster.add(workload);
     this.rest();
 
-    world.listen(() => this.#wake());
+    this.#wake = runSluice(world, {
+      passes: () => this.#passes(),
+      write: (write) => this.#write(write),
+      stuck: () => this.stuck(),
+    });
     if (this.#binds) world.cluster.add(owner);
     this.rest();
   }
@@ -134,7 +105,7 @@ export class Rehearsal {
 
   /** A Rollout is there first, and has admission hold an update. Any other owner is made for one release. */
   get #binds(): boolean {
-    return this.#cast.owner.kind === ROLLOUT.kind;
+    return traitsOf(this.#cast.owner)?.startsOn === "update";
   }
 
   /** Begins the release, as a user of its API would. */
@@ -208,49 +179,18 @@ export class Rehearsal {
     if (!this.#world.run(YEAR_MS)) throw this.stuck();
   }
 
-  #wake(): void {
-    if (this.#queued) return;
-    this.#queued = true;
-    // Slower than Kubernetes' controllers, so that few writes meet a newer object.
-    this.#world.after(200, () => {
-      this.#queued = false;
-      this.#pass();
-    });
-  }
-
-  #pass(): void {
-    if (++this.#passes > MAX_PASSES) throw this.stuck();
-    const { cluster, now } = this.#world;
-    const environment = { ...this.#tools, snapshot: cluster, now };
-    if (this.reconcile) return this.#carryOut(this.reconcile(environment));
-    for (const [kind, reconcile] of FRONT_ENDS) {
-      for (const { metadata } of cluster.list(kind)) {
-        const key = { namespace: metadata.namespace ?? "", name: metadata.name };
-        this.#carryOut(reconcile(key, environment));
-      }
+  *#passes(): Generator<Actions> {
+    const environment = { ...this.#tools, snapshot: this.cluster, now: this.#world.now };
+    for (const actions of this.reconcile ? [this.reconcile(environment)] : everyPass(environment)) {
+      if (actions.record?.some((write) => this.#leavesStop(write))) this.#stopped = true;
+      else yield actions;
     }
   }
 
-  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions): void {
-    const { cluster, now } = this.#world;
-    if (record.some((write) => this.#leavesStop(write))) {
-      this.#stopped = true;
-      return;
-    }
-    if (wakeAt !== undefined && !this.#alarms.has(wakeAt)) {
-      this.#alarms.add(wakeAt);
-      this.#world.after(wakeAt - now, () => this.#wake());
-    }
-    try {
-      for (const write of [...record, ...writes, ...lazy]) {
-        const before = cluster.get(write.ref);
-        cluster.apply(write);
-        this.onWrite(write, before);
-      }
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.#wake();
-    }
+  #write(write: Write): void {
+    const before = this.cluster.get(write.ref);
+    this.cluster.apply(write);
+    this.onWrite(write, before);
   }
 
   #leavesStop(write: Write): boolean {

@@ -2,16 +2,9 @@
 
 import { HAND_BACK, RELEASE_OWNER } from "../core/keys.ts";
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
+import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { derivedName, labelValue } from "../core/names.ts";
-import {
-  isDeleting,
-  type KubeObject,
-  type ObjectRef,
-  ownerReference,
-  type OwnerReference,
-  sameKind,
-  setFinalizer,
-} from "../core/objects.ts";
+import { isDeleting, type Kind, type KubeObject, type ObjectRef, ownerReference, type OwnerReference, sameKind, setFinalizer } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";
@@ -91,10 +84,16 @@ export function newRelease(
   return withPhase(release);
 }
 
+/** Two groups have a kind named Rollout. Any other owner's Releases are marked with its kind in lower case. */
+const NAME_MARKS: [Kind, string][] = [
+  [ROLLOUT, ""],
+  [KUSIONSTACK_ROLLOUT, "kusionstack-"],
+];
+
+/** Such as `web-handover-3`, since owners of different kinds may share a name. */
 function releaseName(owner: ReleaseSpec["owner"], sequence: number): string {
-  // A Rollout and an object of another kind, or of the same kind in another group, may share a name.
-  const word = owner.kind === ROLLOUT.kind ? "kusionstack" : owner.kind.toLowerCase();
-  return derivedName(owner.name, sameKind(owner, ROLLOUT) ? `${sequence}` : `${word}-${sequence}`);
+  const [, mark = `${owner.kind.toLowerCase()}-`] = NAME_MARKS.find(([kind]) => sameKind(kind, owner)) ?? [];
+  return derivedName(owner.name, `${mark}${sequence}`);
 }
 
 /** Skips the numbers whose name another owner has: Rollout `web-handover` and Handover `web` draw on the same. */

@@ -1,4 +1,4 @@
-import { crds } from "../../src/apis/crds.ts";
+import { crds } from "../../src/apis/registry.ts";
 import { ROLLOUT, ROLLOUT_HISTORY } from "../../src/core/kinds.ts";
 import { expect, test } from "../support/fixtures.ts";
 

@@ -1,4 +1,4 @@
-import { crds } from "../../src/apis/crds.ts";
+import { crds } from "../../src/apis/registry.ts";
 import { RELEASE } from "../../src/core/kinds.ts";
 import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
 import { asStored } from "../../src/core/writes.ts";

@@ -11,12 +11,13 @@ import { pino } from "pino";
 import { Registry } from "prom-client";
 import { unreviewedExcesses } from "../../src/apis/kruise/schema/validation/sizes.ts";
 import { DEPLOYMENT, ROLLOUT, TRAFFIC_ROUTING } from "../../src/core/kinds.ts";
+import { ROLLOUT_RUN } from "../../src/core/kusionstack-keys.ts";
 import { LIMITS } from "../../src/core/limits.ts";
 import { guardErrors } from "../../src/guards/schema/validation.ts";
 import { requireRoom } from "../../src/release/size.ts";
-import { reviewKusionStack } from "../../src/runtime/admission/owners/kusionstack.ts";
 import { reviewRollout } from "../../src/runtime/admission/owners/kruise.ts";
 import { webhookApp } from "../../src/runtime/admission/server.ts";
+import { validateObject } from "../../src/runtime/admission/validation.ts";
 import { memberLogin } from "../../src/runtime/clusters/login.ts";
 import { ScriptHost } from "../../src/runtime/lua/host.ts";
 import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
@@ -43,7 +44,7 @@ function run(steps: number, targets: number, webhooks = 0) {
   const batches = list(steps, () => ({ targets: named(targets, { replicas: 1 }) }));
   const hooks = named(webhooks, { hookTypes: ["PreBatchStepHook"], clientConfig: HTTP });
   const spec = { targetType: DEPLOYMENT, batch: { batches }, webhooks: hooks };
-  return reviewKusionStack({ object: { kind: "RolloutRun", metadata, spec } } as any).refusal;
+  return validateObject({ object: { ...ROLLOUT_RUN, metadata, spec } } as any).refusal;
 }
 
 function guards(count: number, spec: object) {

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, test } from "vitest";
-import { crds } from "../../src/apis/crds.ts";
+import { crds } from "../../src/apis/registry.ts";
 import { LIMITS, limitText } from "../../src/core/limits.ts";
 import { read } from "../docs/pages.ts";
 

@@ -1,9 +1,8 @@
 // What an API has to bring to be run by the model.
 
 import type fc from "fast-check";
-import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Fault } from "./faults.ts";
-import type { Reconciler, Sluice } from "./sluice.ts";
+import type { Sluice } from "./sluice.ts";
 import type { World } from "./world.ts";
 
 /** A method of the user, and its arguments. */
@@ -26,11 +25,6 @@ export interface Family<S extends Basics = any> {
   scenarios: fc.Arbitrary<S>;
   /** The simplest scenario. Others are printed as far as they differ from it. */
   plain: S;
-  /**
-   * The passes that a change to this object wakes, by key, as the watches of `controllers/run.ts` do. From then
-   * on, what a pass reads wakes it too, until it is `done`.
-   */
-  reconcilersFor(object, scenario: S, change: Omit<Change, "manager">): Record<string, Reconciler>;
   /** Adds the objects, and any controllers beyond those that Kubernetes has. */
   stage(world: World, scenario: S, sluice: Sluice): Play;
   /** What the tally counts its releases by, such as their style and router. */

@@ -1,16 +1,12 @@
 // The family of Kruise Rollouts: one Rollout, its workload, its Service, its routes and its guard.
 
-import { reconcileRollout } from "../../src/apis/kruise/rollout/reconcile.ts";
-import { needsSweep, sweepWorkload } from "../../src/apis/sweep.ts";
-import { BATCH_RELEASE, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
-import { isDeleting } from "../../src/core/objects.ts";
+import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { builtInProfile } from "../../src/workloads/profiles/built-in.ts";
 import { readField, writeField } from "../../src/workloads/profiles/profile.ts";
 import type { Family, Play } from "./family.ts";
 import { Guarded } from "./guarding/guarded.ts";
-import { workloadKind } from "./manifests.ts";
 import { watchCallers } from "./promises/callers.ts";
 import { watchCapacity } from "./promises/capacity.ts";
 import { watchExposure } from "./promises/exposure.ts";
@@ -22,34 +18,18 @@ import { type Scene, sizeOf, Violation } from "./promises/watch.ts";
 import { Proxy } from "./proxy.ts";
 import { ROUTE_SUMMARIES, runScript, SCRIPTS } from "./routers.ts";
 import { type Action, PLAIN, type Scenario, scenarios } from "./scenario.ts";
-import type { Reconciler, Sluice } from "./sluice.ts";
+import type { Sluice } from "./sluice.ts";
 import { FLOCK_PROFILE, runStandIn, STAND_IN_SUMMARIES } from "./stand-ins.ts";
 import { isStopped, styleOf } from "./styles.ts";
 import { Upheavals } from "./upheavals.ts";
 import { isHeld, isSteered, openRelease, shownSteps, stableVersion, User } from "./user.ts";
-import { BROKEN, NAMESPACE, versionOf, type World } from "./world.ts";
-
-const KEY = { namespace: NAMESPACE, name: "web" };
-const reconcile: Reconciler = (environment) => reconcileRollout(KEY, environment);
+import { BROKEN, versionOf, type World } from "./world.ts";
 
 export const rollouts: Family<Scenario> = {
   name: "rollout",
   weight: 4,
   scenarios,
   plain: PLAIN,
-  reconcilersFor(object, scenario, { old, gone }) {
-    const sweeping =
-      (name: string): Reconciler =>
-      (environment) =>
-        sweepWorkload({ ...workloadKind(scenario), ...KEY, name }, environment);
-    const sweep = sweeping(KEY.name);
-    if (object.kind === ROLLOUT.kind)
-      return gone || object.spec.disabled || isDeleting(object) ? { reconcile, sweep } : { reconcile };
-    if (object.kind === RELEASE.kind || object.kind === BATCH_RELEASE.kind) return { reconcile };
-    if (object.kind !== workloadKind(scenario).kind || !needsSweep(object, old)) return {};
-    const { name } = object.metadata;
-    return name === KEY.name ? { sweep } : { [`sweep ${name}`]: sweeping(name) };
-  },
   stage: (world, scenario, sluice) => new RolloutPlay(world, scenario, sluice),
   traits: ({ style, traffic, guard }) => ({ style, router: traffic, guard: guard?.[0] ?? "none" }),
   summaries: { ...STAND_IN_SUMMARIES, ...ROUTE_SUMMARIES },

@@ -1,10 +1,6 @@
 import { RELEASE } from "../../src/core/kinds.ts";
 import type { Kind } from "../../src/core/objects.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../src/rehearsal/cluster/controllers.ts";
+import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { runStatefulSets } from "../../src/rehearsal/cluster/stateful-sets.ts";
@@ -93,11 +89,7 @@ class Run<S extends Basics> {
     for (const run of CONTROLLERS) run(world);
     runGateway(world, scenario.seed);
     runLoadBalancer(world);
-    this.#sluice = new Sluice(world, (news) => {
-      const reconcilers = family.reconcilersFor(news.object, scenario, news);
-      if (!wrap) return reconcilers;
-      return Object.fromEntries(Object.entries(reconcilers).map(([key, each]) => [key, wrap(each)]));
-    });
+    this.#sluice = new Sluice(world, wrap);
     world.statusLag = (object) => this.#statusLag(object);
     world.listen(({ object }) => {
       if (object.kind === RELEASE.kind) this.releases.set(object.metadata.uid, object);

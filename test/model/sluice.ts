@@ -1,14 +1,18 @@
 // The real reconcilers, run as `Controller` runs them, with a cache and a connection that have faults.
 
+import { workForWorkload } from "../../src/apis/background.ts";
+import type { WorkItem } from "../../src/apis/kind.ts";
+import { workFor } from "../../src/apis/registry.ts";
 import type { Actions } from "../../src/core/actions.ts";
-import { RELEASE } from "../../src/core/kinds.ts";
+import { execute, LAZY_MS, RECHECK_MS, type Task } from "../../src/core/execute.ts";
+import { DEPLOYMENT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
 import type { ObjectRef } from "../../src/core/objects.ts";
 import { matchesSelector, type Query, type Snapshot } from "../../src/core/snapshot.ts";
-import { assumptionsOf, bearsOut, FIELD_MANAGER, type Write } from "../../src/core/writes.ts";
+import { FIELD_MANAGER, type Write } from "../../src/core/writes.ts";
 import type { Ask } from "../../src/guards/calls/request.ts";
 import { type Change, Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Environment } from "../../src/release/environment.ts";
-import { deliverNotifications } from "../../src/release/notifications/deliver.ts";
 import { Cache, type News } from "./cache.ts";
 import { Calls, type Server } from "./calls.ts";
 import { Luck } from "./faults.ts";
@@ -17,13 +21,8 @@ import type { World } from "./world.ts";
 export type Reconciler = (environment: Environment) => Actions;
 export type Wrap = (reconciler: Reconciler) => Reconciler;
 
-/** The passes that a change wakes, by key, whatever they have read. */
-type Introduce = (news: News) => Record<string, Reconciler>;
-
-const LAZY_MS = 750;
 const RETRY_MS = 50;
 const REREAD_MS = 200;
-const RECHECK_MS = 2000;
 export const BYSTANDER = "bystander";
 
 const SETTINGS = {
@@ -45,13 +44,13 @@ export class Sluice {
   /** Answers at once the calls to any other server. `wake` brings the pass that asked again. */
   ask?: (request: Parameters<Ask>[0], wake: () => void) => ReturnType<Ask>;
   readonly #world: World;
-  readonly #introduce: Introduce;
+  readonly #wrap: Wrap;
   #process?: Process;
   #stops = 0;
 
-  constructor(world: World, introduce: Introduce) {
+  constructor(world: World, wrap: Wrap = (reconciler) => reconciler) {
     this.#world = world;
-    this.#introduce = introduce;
+    this.#wrap = wrap;
     this.luck = new Luck(world);
     world.listen((change) => this.#process?.observe(change));
     this.#start();
@@ -77,10 +76,11 @@ export class Sluice {
   #start(): void {
     this.admits = true;
     this.#world.stir();
-    this.#process = new Process(this.#world, this, this.#introduce);
+    this.#process = new Process(this.#world, this, this.#wrap);
   }
 }
 
+type Answer = "made" | "refused" | "failed";
 type Read = Query & { name?: string };
 
 interface Loop {
@@ -103,16 +103,16 @@ interface Loop {
 class Process {
   readonly #world: World;
   readonly #sluice: Sluice;
-  readonly #introduce: Introduce;
+  readonly #wrap: Wrap;
   readonly cache: Cache;
   readonly #loops = new Map<string, Loop>();
   #lastChange?: Change;
   #alive = true;
 
-  constructor(world: World, sluice: Sluice, introduce: Introduce) {
+  constructor(world: World, sluice: Sluice, wrap: Wrap) {
     this.#world = world;
     this.#sluice = sluice;
-    this.#introduce = introduce;
+    this.#wrap = wrap;
     this.cache = new Cache(world, sluice.luck, (news) => this.#alive && this.#hear(news));
     for (const object of world.cluster.all()) this.cache.fold({ object, gone: false });
   }
@@ -127,17 +127,12 @@ class Process {
   }
 
   #hear(news: News): void {
-    const introduced = { ...this.#introduce(news), ...notifierOf(news) };
-    for (const key in introduced) {
-      if (!this.#loops.has(key))
-        this.#loops.set(key, {
-          key,
-          reconcile: introduced[key],
-          reads: [],
-          busy: false,
-          dirty: false,
-          refusals: 0,
-        });
+    for (const item of workOf(news)) {
+      const key = item.reconciler.name + JSON.stringify(item.key);
+      if (!this.#loops.has(key)) {
+        const reconcile = this.#wrap((environment) => item.reconciler.reconcile(item.key, environment));
+        this.#loops.set(key, { key, reconcile, reads: [], busy: false, dirty: false, refusals: 0 });
+      }
       this.#wake(this.#loops.get(key));
     }
     for (const loop of this.#loops.values()) {
@@ -183,35 +178,35 @@ class Process {
   }
 
   *#pass(loop: Loop): Generator<void> {
-    const { record = [], writes = [], lazy = [], wakeAt, done } = this.#decide(loop);
+    const actions = this.#decide(loop);
+    const { lazy = [], wakeAt, done } = actions;
     const isDue = wakeAt <= this.#world.now;
     if (wakeAt !== undefined && !isDue) this.#wakeAt(loop, wakeAt);
-    const assumptions = assumptionsOf(record.concat(writes));
-    if (!assumptions.every((each) => bearsOut(this.#world.cluster.list(each.query), each)))
-      return this.#wakeAt(loop, this.#world.now + RECHECK_MS);
 
-    const due = this.#isDue(loop, lazy.length > 0);
-    const { failed, refused } = yield* this.#act(loop, record, due ? writes.concat(lazy) : writes);
-    loop.refusals = refused ? loop.refusals + 1 : 0;
-    if (failed) this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
+    const answers: Answer[] = [];
+    const execution = execute({ ...actions, lazy: this.#isDue(loop, lazy.length > 0) ? lazy : [] });
+    let step = execution.next();
+    while (!step.done) step = execution.next(yield* this.#perform(loop, step.value, answers));
+
+    if (step.value === "outdated") return this.#wakeAt(loop, this.#world.now + RECHECK_MS);
+    loop.refusals = answers.includes("refused") ? loop.refusals + 1 : 0;
+    if (step.value === "failed") this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
     else if (done && !loop.dirty) this.#loops.delete(loop.key);
-    else loop.dirty ||= isDue || record.length + writes.length > 0;
+    else loop.dirty ||= isDue || step.value === "wrote";
   }
 
-  /** The record goes first. Calls and moves follow only if it lands. */
-  *#act(loop: Loop, record: Write[], moves: Write[]): Generator<void, Record<"failed" | "refused", boolean>> {
-    let [failed, refused] = [false, false];
-    if (record.length === 0) loop.calls?.commit();
-    for (const write of record.concat(this.#world.shuffled(moves))) {
-      yield;
-      const answer = this.#write(write, loop);
-      if (this.#sluice.luck.strikes("crashes", 6)) this.#sluice.stop(this.#world.between(10, 3000));
-      failed ||= answer !== "made";
-      refused ||= answer === "refused";
-      if (failed && record.includes(write)) break;
-      if (write === record.at(-1) && this.#alive) loop.calls?.commit();
+  *#perform(loop: Loop, task: Task, answers: Answer[]): Generator<void, boolean> {
+    if (task.type === "list") return task.accepts(this.#world.cluster.list(task.query));
+    if (task.type === "call") {
+      if (this.#alive) loop.calls?.commit();
+      return true;
     }
-    return { failed, refused };
+    for (const write of this.#world.shuffled(task.writes)) {
+      yield;
+      answers.push(this.#write(write, loop));
+      if (this.#sluice.luck.strikes("crashes", 6)) this.#sluice.stop(this.#world.between(10, 3000));
+    }
+    return answers.every((answer) => answer === "made");
   }
 
   #isDue(loop: Loop, wanted: boolean): boolean {
@@ -224,7 +219,7 @@ class Process {
   }
 
   /** A write that is reported as made shows in the cache at once, and one that may have landed once it is read again. */
-  #write(write: Write, loop: Loop): "made" | "refused" | "failed" {
+  #write(write: Write, loop: Loop): Answer {
     const [{ luck }, { cluster }] = [this.#sluice, this.#world];
     if (luck.strikes("failedWrites", 8)) return "failed";
     if (write.verb === "patch" && luck.strikes("conflicts", 12)) this.#interfere(write.ref);
@@ -266,11 +261,13 @@ class Process {
   }
 }
 
-/** Every API's Releases have their notifications delivered alike. */
-function notifierOf({ object }: any): Record<string, Reconciler> {
-  if (object.kind !== RELEASE.kind || !object.status.guarding?.outbox) return {};
-  const { namespace, name } = object.metadata;
-  return { [`notify ${name}`]: (environment) => deliverNotifications({ namespace, name }, environment) };
+/** As the controller's watches: it follows Deployments, and other workloads only while they are labelled. */
+function workOf(news: News): WorkItem[] {
+  const { kind, spec } = news.object as any;
+  // No promise is about a guard's own status.
+  if (kind.endsWith(ROLLOUT_GUARD.kind)) return [];
+  const isLabelled = spec?.template && [news.object, news.old].some((each) => each?.metadata.labels?.[WORKLOAD_TYPE]);
+  return kind === DEPLOYMENT.kind || isLabelled ? workForWorkload(news) : workFor(news);
 }
 
 function concerns({ old, object }: News, read: Read): boolean {

@@ -2,7 +2,7 @@
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { crds } from "../../src/apis/crds.ts";
+import { crds } from "../../src/apis/registry.ts";
 import { summarizeRelease } from "../../src/apis/summary.ts";
 import { JOB, POD, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT, MANUAL_COMMAND } from "../../src/core/kusionstack-keys.ts";

@@ -1,79 +1,27 @@
 // A cluster in memory with every reconciler of the controller. It can start from stored objects.
 
-import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../src/apis/kruise/annotated-deployment.ts";
-import { reconcileBatchRelease } from "../../src/apis/kruise/batch-release/reconcile.ts";
-import { reconcileRollout } from "../../src/apis/kruise/rollout/reconcile.ts";
-import { reconcileTrafficRouting } from "../../src/apis/kruise/traffic-routing.ts";
-import { reconcileKusionStackRollout } from "../../src/apis/kusionstack/rollout.ts";
-import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
+import { workForWorkload } from "../../src/apis/background.ts";
 import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
-import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
-import { reconcileHandover } from "../../src/apis/sluice/handover/reconcile.ts";
-import { sweepWorkload } from "../../src/apis/sweep.ts";
-import { type Actions, type Key, keyOf } from "../../src/core/actions.ts";
-import {
-  BATCH_RELEASE,
-  DEPLOYMENT,
-  HANDOVER,
-  JOB,
-  POD,
-  RELEASE,
-  ROLLOUT,
-  TRAFFIC_ROUTING,
-} from "../../src/core/kinds.ts";
-import {
-  KUSIONSTACK_ROLLOUT,
-  ROLLOUT_RUN,
-  SCALE_RUN,
-  TRAFFIC_TOPOLOGY,
-} from "../../src/core/kusionstack-keys.ts";
-import {
-  controllerOf,
-  isDeleting,
-  type Kind,
-  type KubeObject,
-  refOf,
-  sameKind,
-} from "../../src/core/objects.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../src/rehearsal/cluster/controllers.ts";
+import type { Actions } from "../../src/core/actions.ts";
+import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { KUSIONSTACK_ROLLOUT } from "../../src/core/kusionstack-keys.ts";
+import { controllerOf, isDeleting, type Kind, type KubeObject, refOf, sameKind } from "../../src/core/objects.ts";
+import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { runFleet } from "../../src/rehearsal/cluster/fleets.ts";
 import { share } from "../../src/rehearsal/cluster/frozen.ts";
-import { MemoryCluster, Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import { defaultSettings, type Environment } from "../../src/release/environment.ts";
-import { deliverNotifications } from "../../src/release/notifications/deliver.ts";
+import { everyPass, runSluice } from "../../src/rehearsal/controller.ts";
+import { defaultSettings } from "../../src/release/environment.ts";
 import type { Release } from "../../src/release/schema.ts";
 import { holdUpdate } from "../../src/workloads/holding/update.ts";
 import { learnedProfile } from "../../src/workloads/profiles/learned.ts";
 import { Outside } from "./outside.ts";
 
 const JOB_MS = 10_000;
-/** Far slower than the controller, so that one pass sees many changes. */
-const PASS_MS = 500;
-const MAX_PASSES = 2000;
-
-type Reconciler = (key: Key, environment: Environment) => Actions;
-
-const RECONCILERS: [Kind, Reconciler][] = [
-  [TRAFFIC_ROUTING, reconcileTrafficRouting],
-  [ROLLOUT, reconcileRollout],
-  [BATCH_RELEASE, reconcileBatchRelease],
-  [HANDOVER, reconcileHandover],
-  [KUSIONSTACK_ROLLOUT, reconcileKusionStackRollout],
-  [TRAFFIC_TOPOLOGY, reconcileTopology],
-  [RELEASE, deliverNotifications],
-  ...[ROLLOUT_RUN, SCALE_RUN].map((kind): [Kind, Reconciler] => [
-    kind,
-    (key, environment) => reconcileRun({ ...key, kind: kind.kind }, environment),
-  ]),
-];
 
 /** Of a pod or a template. */
 export const versionOf = ({ spec }: any): string => spec.containers[0].image.split(":")[1];
@@ -85,9 +33,6 @@ export class World extends Simulation {
   readonly outside = new Outside();
   readonly settings = defaultSettings("sluice");
   readonly #kind: Kind;
-  #queued = false;
-  #passes = 0;
-  readonly #alarms = new Set<number>();
 
   /** With Kubernetes' controllers for the workloads among `objects`, which it does not add. Sluice is not running. */
   constructor(objects: KubeObject[]) {
@@ -132,8 +77,7 @@ export class World extends Simulation {
   }
 
   startSluice(): void {
-    this.listen(() => this.#wake());
-    this.#wake();
+    runSluice(this, { passes: () => this.#passes() })();
   }
 
   /** Gives every workload this version, through admission. */
@@ -176,56 +120,13 @@ export class World extends Simulation {
     if (this.cluster.get(refOf(job))) this.cluster.assign(refOf(job), { status }, "kubernetes");
   }
 
-  #wake(): void {
-    if (this.#queued) return;
-    this.#queued = true;
-    this.after(PASS_MS, () => {
-      this.#queued = false;
-      this.#pass();
-    });
-  }
-
-  #pass(): void {
-    if (++this.#passes > MAX_PASSES) throw new Error("two parties undo each other's writes");
+  *#passes(): Generator<Actions> {
     const { cluster, now, settings, outside } = this;
     const environment = { snapshot: cluster, now, settings, runScript: () => undefined, ask: outside.ask };
-    for (const [kind, reconcile] of RECONCILERS) {
-      const orphans = this.releases.map(ownerOf).filter((owner) => sameKind(owner, kind));
-      const keys = new Map([...cluster.list(kind).map(keyOf), ...orphans].map((key) => [key.name, key]));
-      for (const { namespace, name } of keys.values())
-        this.#carryOut(reconcile({ namespace, name }, environment));
-    }
-    for (const workload of this.workloads) {
-      this.#carryOut(sweepWorkload(refOf(workload), environment));
-      if (sameKind(workload, DEPLOYMENT) && mayBeAnnotated(workload.metadata))
-        this.#carryOut({ writes: reconcileAnnotatedDeployment(workload, cluster) });
-    }
+    yield* everyPass(environment);
+    for (const object of this.workloads)
+      for (const { reconciler, key } of workForWorkload({ object })) yield reconciler.reconcile(key, environment);
   }
-
-  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions): void {
-    if (wakeAt !== undefined && !this.#alarms.has(wakeAt)) {
-      this.#alarms.add(wakeAt);
-      this.after(wakeAt - this.now, () => {
-        this.#alarms.delete(wakeAt);
-        this.#wake();
-      });
-    }
-    for (const write of [...record, ...writes, ...lazy]) {
-      try {
-        this.cluster.apply(write);
-      } catch (error) {
-        if (!(error instanceof Refused)) throw error;
-        this.#wake();
-        if (record.includes(write)) return;
-      }
-    }
-  }
-}
-
-/** A Release may outlive the object whose passes drive it. */
-function ownerOf(release: Release): Kind & Key {
-  const run = runKeyOf(release);
-  return run ? { ...ROLLOUT_RUN, ...run } : { ...keyOf(release), ...release.spec.owner };
 }
 
 /** A pod or Job that is starting is announced as new, and a pod that is stopping as just deleted. */

@@ -1,7 +1,7 @@
 // The shop of shop-manifests.ts under each of the other APIs, for tests of the client and the offline commands.
 
 import { readFileSync } from "node:fs";
-import { APIS } from "../../src/apis/registry.ts";
+import { OWNER_KINDS } from "../../src/apis/registry.ts";
 import { castOf } from "../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
 import { clusterOf } from "../../src/tools/lint/cluster.ts";
@@ -71,7 +71,7 @@ export function stageOfApi(api: string) {
     api,
   );
   const { objects } = clusterOf(manifests, undefined);
-  const [owner] = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+  const [owner] = OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
   return { objects, owner };
 }
 

@@ -1,24 +1,17 @@
 // KusionStack's reconcilers on the cluster in memory. Its StatefulSets and Deployments are stand-ins.
 
-import { reconcileKusionStackRollout } from "../../src/apis/kusionstack/rollout.ts";
-import { reconcileRun, runKeyOf } from "../../src/apis/kusionstack/run.ts";
 import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
-import { reconcileTopology } from "../../src/apis/kusionstack/topology.ts";
-import type { Actions } from "../../src/core/actions.ts";
-import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
+import { DEPLOYMENT } from "../../src/core/kinds.ts";
 import * as keys from "../../src/core/kusionstack-keys.ts";
 import { mark } from "../../src/core/objects.ts";
 import type { Reply, Request } from "../../src/guards/calls/request.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../src/rehearsal/cluster/controllers.ts";
+import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
+import { everyPass, runSluice } from "../../src/rehearsal/controller.ts";
 import { holdUpdate } from "../../src/workloads/holding/update.ts";
 import { templateHash } from "../../src/workloads/template.ts";
 
@@ -30,7 +23,6 @@ const settings = {
   rolloutHistory: false,
   historyLimit: 2,
 };
-const MAX_PASSES = 5000;
 
 export const imageOf = (pod) => pod.spec.containers[0].image;
 
@@ -38,10 +30,8 @@ export class FleetWorld extends Simulation {
   readonly requests: Request[] = [];
   answer: (request: Request) => Reply = () => ({ ok: true, status: 200, body: '{"status":{"code":"OK"}}' });
   works: (pod) => boolean = (pod) => imageOf(pod) !== "broken";
-  /** The chance, in percent, that a pass ends before its next write, as in a crash. */
+  /** The chance, in percent, that a write is lost, as in a crash. */
   crashes = 0;
-  #passes = 0;
-  #queued = false;
 
   constructor(
     readonly kind = STATEFUL_SET,
@@ -57,7 +47,14 @@ export class FleetWorld extends Simulation {
       runGarbageCollector,
     ])
       run(this);
-    this.listen(() => this.#wake());
+    const ask = (request) => this.requests.push(request) && this.answer(request);
+    runSluice(this, {
+      passes: () => everyPass({ snapshot: this.cluster, now: this.now, settings, runScript: undefined, ask }),
+      write: (write) => {
+        if (this.chance(this.crashes)) throw new Refused(409, "the write was lost");
+        this.cluster.apply(write);
+      },
+    });
   }
 
   add(kind, name: string, fields: any = {}) {
@@ -141,48 +138,5 @@ export class FleetWorld extends Simulation {
 
   rest(milliseconds = 120_000) {
     this.run(milliseconds);
-  }
-
-  #wake() {
-    if (this.#queued) return;
-    this.#queued = true;
-    this.after(200, () => {
-      this.#queued = false;
-      this.#pass();
-    });
-  }
-
-  #pass() {
-    if (++this.#passes > MAX_PASSES) throw new Error("two parties undo each other's writes");
-    const { cluster, now } = this;
-    const ask = (request) => this.requests.push(request) && this.answer(request);
-    const environment = { snapshot: cluster, now, settings, runScript: undefined, ask };
-    const keysOf = (kind) =>
-      cluster.list(kind).map(({ metadata: { name } }) => ({ namespace, name, kind: kind.kind }));
-    const runs = [
-      ...keysOf(keys.ROLLOUT_RUN),
-      ...keysOf(keys.SCALE_RUN),
-      ...cluster.list<any>(RELEASE).map(runKeyOf),
-    ];
-    for (const { name } of keysOf(keys.KUSIONSTACK_ROLLOUT))
-      this.#carryOut(reconcileKusionStackRollout({ namespace, name }, environment));
-    for (const { name } of keysOf(keys.TRAFFIC_TOPOLOGY))
-      this.#carryOut(reconcileTopology({ namespace, name }, environment));
-    for (const key of new Map(runs.map((each) => [each.name, each])).values())
-      this.#carryOut(reconcileRun(key, environment));
-  }
-
-  #carryOut({ record = [], writes = [], lazy = [], wakeAt }: Actions) {
-    if (wakeAt !== undefined) this.after(wakeAt - this.now, () => this.#wake());
-    for (const write of [...record, ...writes, ...lazy]) {
-      if (this.chance(this.crashes)) return this.#wake();
-      try {
-        this.cluster.apply(write);
-      } catch (error) {
-        if (!(error instanceof Refused)) throw error;
-        this.#wake();
-        if (record.includes(write)) return;
-      }
-    }
   }
 }

@@ -1,14 +1,14 @@
-// Deployments and Handovers on the cluster in memory, with the real front end.
-import { reconcileHandover } from "../../src/apis/sluice/handover/reconcile.ts";
+// Deployments and Handovers on the cluster in memory, with the real reconciler.
 import { DEPLOYMENT, HANDOVER, RELEASE } from "../../src/core/kinds.ts";
 import { refOf } from "../../src/core/objects.ts";
 import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import { deployment } from "../../src/playground/manifests.ts";
 import { runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
-import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { isServing, livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
+import { everyPass, runSluice } from "../../src/rehearsal/controller.ts";
+import { defaultSettings } from "../../src/release/environment.ts";
 import { prepare } from "../../src/tools/manifests/prepare.ts";
 import { templateHash } from "../../src/workloads/template.ts";
 
@@ -31,23 +31,12 @@ export class HandoverWorld {
     runDeployments(world);
     runReplicaSets(world);
     runGarbageCollector(world);
-    let queued = false;
-    const wake = () => {
-      if (queued) return;
-      queued = true;
-      world.after(100, () => {
-        queued = false;
-        const owners = [...cluster.list(HANDOVER), ...cluster.list(RELEASE)];
-        for (const name of new Set(
-          owners.map(({ metadata, spec }: any) => spec.owner?.name ?? metadata.name),
-        ))
-          this.#pass(name, wake);
-      });
-    };
+    const ask = (request: Request) => this.requests.push(request) && this.answer(request);
+    const tools = { settings: defaultSettings("sluice"), runScript: undefined, ask };
+    runSluice(world, { passes: () => everyPass({ ...tools, snapshot: cluster, now: world.now }, [HANDOVER, RELEASE]) });
     world.listen(() => {
       this.fewestReady = Math.min(this.fewestReady, livePods(world).filter(isServing).length);
       this.mostPods = Math.max(this.mostPods, livePods(world).length);
-      wake();
     });
   }
 
@@ -107,27 +96,5 @@ export class HandoverWorld {
       counts[version] = (counts[version] ?? 0) + 1;
     }
     return counts;
-  }
-
-  #pass(name: string, wake: () => void) {
-    const { world, cluster } = this;
-    const ask = (request: Request) => {
-      this.requests.push(request);
-      return this.answer(request);
-    };
-    const environment: any = { snapshot: cluster, now: world.now, settings: { historyLimit: 10 }, ask };
-    const {
-      record = [],
-      writes = [],
-      lazy = [],
-      wakeAt,
-    } = reconcileHandover({ namespace, name }, environment);
-    if (wakeAt) world.after(wakeAt - world.now, wake);
-    try {
-      for (const write of [...record, ...writes, ...lazy]) cluster.apply(write);
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      wake();
-    }
   }
 }

@@ -1,6 +1,6 @@
 // What Kruise Rollouts leaves in a cluster when it is stopped, built by hand. Its names are spelt out on purpose.
-import { crds } from "../../src/apis/crds.ts";
 import { planHash } from "../../src/apis/kruise/schema/plan-hash.ts";
+import { crds } from "../../src/apis/registry.ts";
 import { BATCH_RELEASE, DEPLOYMENT, INGRESS, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { controllerReference } from "../../src/core/objects.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { kruiseCrds } from "../../src/apis/kruise/schema/crds.ts";
-import { kusionStackCrds } from "../../src/apis/kusionstack/schema/crds.ts";
+import { API_GROUPS } from "../../src/apis/groups.ts";
+import { crds as allCrds } from "../../src/apis/registry.ts";
 import { digestOf, type Field, fieldsIn } from "./outline.ts";
 
 interface Rules {
@@ -16,11 +16,13 @@ interface Rules {
 
 const defaultIn = (facts: string[]) => facts.find((fact) => fact.startsWith("default="));
 
+const crdsOf = (group: string) => allCrds([]).filter(({ spec }) => spec.group === group);
+
 const PEERS: [name: string, file: string, ours: any[], Rules][] = [
   [
     "Kruise Rollouts",
     "kruise-rollouts.yaml",
-    kruiseCrds(),
+    crdsOf(API_GROUPS.kruise),
     {
       facts: (ours, theirs, path) => expect.soft(ours, path).toEqual(theirs),
       // Their KIND column of a v1beta1 BatchRelease reads a v1alpha1 field, and so is always empty.
@@ -30,7 +32,7 @@ const PEERS: [name: string, file: string, ours: any[], Rules][] = [
   [
     "KusionStack Rollout",
     "kusionstack.yaml",
-    kusionStackCrds(),
+    crdsOf(API_GROUPS.kusionstack),
     {
       // We may check less than they do, but never more, and have the same defaults.
       facts(ours, theirs, path) {

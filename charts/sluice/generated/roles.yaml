@@ -8,7 +8,7 @@ controller:
     resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
     verbs: [get, list, watch, patch]
   - apiGroups: [sluice.dev]
-    resources: [releases, rolloutguards, clusterrolloutguards, workloadprofiles, handovers]
+    resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
     verbs: [get, list, watch, patch]
   - apiGroups: [rollouts.kruise.io]
     resources: [batchreleases, rollouthistories]
@@ -57,7 +57,7 @@ controller:
       ]
     verbs: [patch]
   - apiGroups: [sluice.dev]
-    resources: [rolloutguards/status, clusterrolloutguards/status, workloadprofiles/status, handovers/status]
+    resources: [handovers/status, rolloutguards/status, clusterrolloutguards/status, workloadprofiles/status]
     verbs: [patch]
   - apiGroups: [rollouts.kruise.io]
     resources: [rollouts/finalizers, batchreleases/finalizers, trafficroutings/finalizers, rollouthistories/finalizers]
@@ -76,11 +76,11 @@ controller:
   - apiGroups: [sluice.dev]
     resources:
       [
+        handovers/finalizers,
         releases/finalizers,
         rolloutguards/finalizers,
         clusterrolloutguards/finalizers,
-        workloadprofiles/finalizers,
-        handovers/finalizers
+        workloadprofiles/finalizers
       ]
     verbs: [update]
   - apiGroups: [apps]
@@ -178,7 +178,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [releases, rolloutguards, clusterrolloutguards, workloadprofiles, handovers]
+      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -224,7 +224,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [releases, rolloutguards, clusterrolloutguards, workloadprofiles, handovers]
+      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -273,7 +273,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [releases, rolloutguards, clusterrolloutguards, workloadprofiles, handovers]
+      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -322,7 +322,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [releases, rolloutguards, clusterrolloutguards, workloadprofiles, handovers]
+      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -367,7 +367,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [create, update, patch, delete]
     - apiGroups: [sluice.dev]
-      resources: [rolloutguards, handovers]
+      resources: [handovers, rolloutguards]
       verbs: [create, update, patch, delete]
 main:
   controller:
@@ -385,11 +385,11 @@ main:
           scaleruns.rollout.kusionstack.io,
           traffictopologies.rollout.kusionstack.io,
           backendroutings.rollout.kusionstack.io,
+          handovers.sluice.dev,
           releases.sluice.dev,
           rolloutguards.sluice.dev,
           clusterrolloutguards.sluice.dev,
-          workloadprofiles.sluice.dev,
-          handovers.sluice.dev
+          workloadprofiles.sluice.dev
         ]
       verbs: [patch, create]
     - apiGroups: [admissionregistration.k8s.io]

@@ -1,25 +1,26 @@
 // The status of a guard itself.
 
 import type { Actions } from "../../core/actions.ts";
-import { type Unstamped, stamp } from "../../core/conditions.ts";
-import { BATCH_RELEASE, HANDOVER, ROLLOUT } from "../../core/kinds.ts";
-import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
-import { controllerOf, type KubeObject, type ObjectRef, refOf } from "../../core/objects.ts";
+import { stamp, type Unstamped } from "../../core/conditions.ts";
+import { type KubeObject, type ObjectRef, refOf } from "../../core/objects.ts";
+import { classOf, type Shard } from "../../core/shard.ts";
 import { editStatus } from "../../core/writes.ts";
 import { covers } from "../../guards/coverage/matching.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Environment } from "../../release/environment.ts";
+import type { OwnerKind } from "../kind.ts";
 
-/** The kinds that Releases are made for. */
-const OWNER_KINDS = [ROLLOUT, KUSIONSTACK_ROLLOUT, BATCH_RELEASE, HANDOVER];
 const NAMES_SHOWN = 50;
 
-export function reconcileGuard(ref: ObjectRef, { snapshot, now }: Environment): Actions {
+export function reconcileGuard(ref: ObjectRef, kinds: OwnerKind[], { snapshot, now, settings }: Environment): Actions {
   const guard = snapshot.get<Guard>(ref);
-  if (!guard) return { done: true };
-  const names = OWNER_KINDS.flatMap((kind) => snapshot.list({ ...kind, namespace: ref.namespace }))
-    .filter((owner) => !isPartOfAnother(owner) && covers(guard, refOf(owner), snapshot))
+  if (!guard || !reportsOn(guard, settings.shard ?? {})) return { done: true };
+  const names = kinds
+    .flatMap(({ apiVersion, kind, owner }) =>
+      snapshot.list({ apiVersion, kind, namespace: ref.namespace }).filter((each) => !owner.servesAnother?.(each)),
+    )
+    .filter((owner) => covers(guard, refOf(owner), snapshot))
     .map(({ metadata: { namespace, name } }) => (ref.namespace ? name : `${namespace}/${name}`))
     .toSorted();
   return {
@@ -32,8 +33,9 @@ export function reconcileGuard(ref: ObjectRef, { snapshot, now }: Environment): 
   };
 }
 
-function isPartOfAnother(owner: KubeObject): boolean {
-  return owner.kind === BATCH_RELEASE.kind && controllerOf(owner)?.kind === ROLLOUT.kind;
+/** A guard applies in every class, and one controller writes its status. */
+export function reportsOn(guard: KubeObject, shard: Shard): boolean {
+  return guard.metadata.namespace ? classOf(guard) === shard.class : shard.name === undefined;
 }
 
 function readiness({ spec }: Guard, names: string[]): Unstamped {

@@ -1,14 +1,7 @@
 import type { PodSpec } from "kubernetes-types/core/v1.d.ts";
 import { z } from "zod";
-import {
-  type CustomResourceDefinition,
-  duration,
-  int32,
-  int64,
-  openObject,
-  stringMap,
-  timestamp,
-} from "../../core/crd.ts";
+import { type CustomResourceDefinition, duration, int32, int64, openObject, stringMap, timestamp } from "../../core/crd.ts";
+import { duration } from "../../core/duration.ts";
 import type { WithSpec } from "../../core/kinds.ts";
 import { condition, READY_COLUMNS, sluiceCrd } from "../../core/sluice-crd.ts";
 import { access, secretKey, secretNames } from "../calls/access.ts";
@@ -134,14 +127,10 @@ export function secretsOf({ checks = [], hooks = [], notifications = [] }: Guard
   return [...new Set(names)];
 }
 
-export function guardCrds(): CustomResourceDefinition[] {
-  return [
-    guardCrd("RolloutGuard", "Namespaced", namespacedSpec),
-    guardCrd("ClusterRolloutGuard", "Cluster", clusterSpec),
-  ];
-}
+export const guardCrd = (): CustomResourceDefinition => crdOf("RolloutGuard", "Namespaced", namespacedSpec);
+export const clusterGuardCrd = (): CustomResourceDefinition => crdOf("ClusterRolloutGuard", "Cluster", clusterSpec);
 
-function guardCrd(
+function crdOf(
   kind: string,
   scope: "Namespaced" | "Cluster",
   spec: z.ZodObject,

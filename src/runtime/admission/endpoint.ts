@@ -25,7 +25,6 @@ export const PATHS = {
   release: "/mutate-release",
   order: "/mutate-order",
   guard: "/validate-guard",
-  kusionStack: "/validate-kusionstack",
   convert: "/convert",
 } as const;
 

@@ -10,23 +10,23 @@ import type { Shard } from "../../core/shard.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import type { Release } from "../../release/schema.ts";
 import { onlyScripts } from "../../traffic/custom/scripts.ts";
-import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import type { Remains } from "../../workloads/pods/remains.ts";
+import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
-import { asAsked } from "./workloads/hold-policy/receipt.ts";
-import { reviewKusionStack } from "./owners/kusionstack.ts";
 import { reviewOrder } from "./owners/creation.ts";
-import { disownSpec } from "./traffic/field-ownership.ts";
-import { keepPin } from "./traffic/pin.ts";
+import { DELETION_WARNING, mendAlphaUpdate, reviewRollout, workloadKindOf } from "./owners/kruise.ts";
+import type { RolloutIndex, RolloutSource } from "./owners/rollout-source.ts";
 import { answerProbe, signProbe } from "./probe.ts";
-import type { ProfileSource } from "./workloads/profiles.ts";
 import { signCommands } from "./releases.ts";
 import type { AdmissionResult } from "./review.ts";
-import type { RolloutIndex, RolloutSource } from "./owners/rollout-source.ts";
-import { DELETION_WARNING, mendAlphaUpdate, reviewRollout, workloadKindOf } from "./owners/kruise.ts";
 import type { AdmissionHandler } from "./server.ts";
 import { SIGNING_PATH, signWrite } from "./signing.ts";
+import { disownSpec } from "./traffic/field-ownership.ts";
+import { keepPin } from "./traffic/pin.ts";
+import { validateObject, VALIDATION_WEBHOOKS } from "./validation.ts";
 import { type Lookups, reviewWorkload } from "./workloads/handler.ts";
+import { asAsked } from "./workloads/hold-policy/receipt.ts";
+import type { ProfileSource } from "./workloads/profiles.ts";
 
 interface Sources {
   rollouts: RolloutSource;
@@ -111,7 +111,7 @@ export function admissionHandlers(
     [PATHS.guard]: (request) =>
       (request.object && answerProbe(request.object, endpoint)) ?? reviewGuard(request),
 
-    [PATHS.kusionStack]: reviewKusionStack,
+    ...Object.fromEntries(VALIDATION_WEBHOOKS.map(({ path }) => [path, validateObject])),
 
     [PATHS.probe]: ({ object }) => (object ? signProbe(object, endpoint) : {}),
   };

@@ -1,30 +1,22 @@
-import { crds } from "../../apis/crds.ts";
 import { type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts";
+import { crds } from "../../apis/registry.ts";
 import type { CustomResourceDefinition } from "../../core/crd.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { ownName, type Shard } from "../../core/shard.ts";
-import { detachPolicy } from "./workloads/detach-policy.ts";
-import {
-  clientConfig,
-  type ClientConfig,
-  type Endpoint,
-  pathOf,
-  PATHS,
-  WORKLOAD_PATHS,
-  type WorkloadPath,
-} from "./endpoint.ts";
+import { clientConfig, type ClientConfig, type Endpoint, pathOf, PATHS, WORKLOAD_PATHS, type WorkloadPath } from "./endpoint.ts";
 import { GUARD_WEBHOOK } from "./guards.ts";
-import { POLICY_WEBHOOK } from "./workloads/hold-policy/policy.ts";
-import { KUSIONSTACK_WEBHOOK } from "./owners/kusionstack.ts";
 import { orderWebhooks } from "./owners/creation.ts";
-import { ownershipWebhook } from "./traffic/field-ownership.ts";
-import { BATCH_POLICY } from "./workloads/batch-policy.ts";
+import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./owners/kruise.ts";
 import { probeWebhooks } from "./probe.ts";
 import { commandWebhook, releasePolicy } from "./releases.ts";
-import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./owners/kruise.ts";
 import { CLASS_POLICY, configurationOf, inNamespaces, inShard, REGISTRATION } from "./shards.ts";
 import { signaturePolicy, signingWebhooks } from "./signing.ts";
+import { ownershipWebhook } from "./traffic/field-ownership.ts";
+import { VALIDATION_WEBHOOKS } from "./validation.ts";
 import type { Webhook } from "./webhook.ts";
+import { BATCH_POLICY } from "./workloads/batch-policy.ts";
+import { detachPolicy } from "./workloads/detach-policy.ts";
+import { POLICY_WEBHOOK } from "./workloads/hold-policy/policy.ts";
 import { checkingWebhooks, holdingWebhooks } from "./workloads/webhooks.ts";
 
 export interface Installation {
@@ -83,7 +75,7 @@ export function manifests(installation: Installation): AdmissionObject[] {
       inNamespaces(shard, ownershipWebhook(user)),
     ]),
     configuration("Validating", [
-      ...[...ROLLOUT_WEBHOOKS, KUSIONSTACK_WEBHOOK].map(own),
+      ...[...ROLLOUT_WEBHOOKS, ...VALIDATION_WEBHOOKS].map(own),
       // A guard has the powers of every controller that uses it, so each of them judges it.
       inNamespaces(shard, GUARD_WEBHOOK),
       ...checkingWebhooks(namespace, shard),

@@ -1,20 +1,10 @@
 // Admission follows the split between controllers: the API server calls each only about the objects that it serves.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
-import { API_GROUPS } from "../../apis/groups.ts";
+import { KINDS, resourcesByGroup } from "../../apis/registry.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import {
-  CLASS,
-  classOf,
-  classRequirement,
-  classTitle,
-  controllerTitle,
-  overlap,
-  ownName,
-  type Shard,
-  shardTitle,
-} from "../../core/shard.ts";
+import { CLASS, classOf, classRequirement, classTitle, controllerTitle, overlap, ownName, type Shard, shardTitle } from "../../core/shard.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { changed, label, not } from "./cel.ts";
@@ -98,10 +88,12 @@ export const CLASS_POLICY: registration.ValidatingAdmissionPolicySpec = {
   failurePolicy: "Fail",
   matchConstraints: {
     objectSelector: labelled(CLASS),
-    resourceRules: [
-      { apiGroups: Object.values(API_GROUPS), resources: ["*"] },
-      { apiGroups: ["sluice.dev"], resources: ["releases", "handovers"] },
-    ].map((rule) => ({ ...rule, apiVersions: ["*"], operations: ["UPDATE"] })),
+    resourceRules: resourcesByGroup(KINDS.filter(({ watch }) => watch === "class")).map(([group, resources]) => ({
+      apiGroups: [group],
+      apiVersions: ["*"],
+      resources,
+      operations: ["UPDATE"],
+    })),
   },
   validations: [
     {

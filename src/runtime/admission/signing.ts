@@ -2,11 +2,14 @@
 // down, and the API server itself refuses a signature in another's name.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
+import { API_GROUPS } from "../../apis/groups.ts";
+import type { OwnerTraits } from "../../apis/kind.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
+import { OWNER_KINDS, resourcesByGroup, traitsOf } from "../../apis/registry.ts";
 import { DETACH } from "../../core/keys.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
-import { KUSIONSTACK, MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
+import { MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
 import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
@@ -23,25 +26,14 @@ import { OPTIONAL, type Webhook } from "./webhook.ts";
 
 export const SIGNING_PATH = "/mutate-signature";
 
-const KRUISE = "rollouts.kruise.io";
+const OWNERS = resourcesByGroup(OWNER_KINDS);
 
-/** The objects that releases are made for. One webhook for each group, since a group can be switched off. */
-const OWNERS: Record<string, string[]> = {
-  [KRUISE]: ["rollouts", "batchreleases"],
-  [KUSIONSTACK]: ["rollouts", "rolloutruns", "scaleruns"],
-  "sluice.dev": ["handovers"],
-};
-
-const pausing = (paused: unknown): string => (paused ? "pause" : "resume");
-
-/** The owners' fields that steer a release, and what a new value is called. */
-const STEERING: Record<string, (value: unknown) => string> = {
-  "spec.disabled": (disabled) => (disabled ? "disable" : "enable"),
-  "spec.strategy.paused": pausing,
-  "spec.paused": pausing,
-  "spec.releasePlan.batchPartition": () => "advance",
-  "spec.batchPartition": () => "advance",
-};
+/** What a new value of each of an owner's steering fields is called. */
+const ACTS: Record<string, (value: unknown) => string> = {
+  disabled: (disabled: unknown) => (disabled ? "disable" : "enable"),
+  paused: (paused: unknown) => (paused ? "pause" : "resume"),
+  batchPartition: () => "advance",
+} satisfies Record<keyof NonNullable<OwnerTraits["steering"]>, unknown>;
 
 const SUB_STATUSES = ["canaryStatus", "blueGreenStatus"] as const;
 
@@ -59,7 +51,7 @@ function updates(group: string, resources: string[]): registration.RuleWithOpera
   return rule;
 }
 
-const STATUS_UPDATES = updates(KRUISE, ["rollouts/status"]);
+const STATUS_UPDATES = updates(API_GROUPS.kruise, ["rollouts/status"]);
 
 /** Of every kind, built in or not. */
 export const WORKLOADS = { rule: updates("*", ["*"]), objectSelector: labelled(WORKLOAD_TYPE) };
@@ -77,12 +69,13 @@ export function signingWebhooks(controller: string, shard: Shard): Webhook[] {
       matchConditions: [notBy(controller), { name: "steers-a-release", expression: any(...signs) }],
       ...more,
     });
-  const steers = [...Object.keys(STEERING).map(at), annotation(MANUAL_COMMAND), annotation(SIGNATURE)];
+  const fields = new Set(OWNER_KINDS.flatMap(({ owner }) => Object.values(owner.steering ?? {})));
+  const steers = [...[...fields].map(at), annotation(MANUAL_COMMAND), annotation(SIGNATURE)];
   const commands = SUB_STATUSES.flatMap((name) =>
     ["currentStepState", "nextStepIndex"].map((each) => field("status", name, each)),
   );
   return [
-    ...Object.entries(OWNERS).map(([group, resources]) =>
+    ...OWNERS.map(([group, resources]) =>
       webhook(group, { rules: [updates(group, resources)] }, ...steers.map(changed)),
     ),
     webhook("status", { rules: [STATUS_UPDATES] }, ...commands.map(changed)),
@@ -133,7 +126,7 @@ export function signaturePolicy(
   controller: string,
   shard: Shard,
 ): registration.ValidatingAdmissionPolicySpec {
-  const owners = Object.entries(OWNERS).map(([group, resources]) => updates(group, resources));
+  const owners = OWNERS.map(([group, resources]) => updates(group, resources));
   const command = annotation(MANUAL_COMMAND);
   return {
     failurePolicy: "Fail",
@@ -159,10 +152,10 @@ export function signWrite(request: AdmissionRequest & { subResource?: string }):
   const stated = readSignature(newValueOf(SIGNATURE));
   const isCurrent = stated?.generation === undefined || stated.generation > (old.metadata.generation ?? 0);
   const own = isCurrent ? stated : undefined;
-  const isOwner = Object.keys(OWNERS).some((group) => object.apiVersion.startsWith(`${group}/`));
-  const act = isOwner
+  const traits = traitsOf(object);
+  const act = traits
     ? newValueOf(MANUAL_COMMAND) === undefined
-      ? steeringAct(object, old)
+      ? steeringAct(object, old, traits)
       : "command"
     : workloadAct(object, old, own?.act);
   if (act) sign(draft, old, act, { by: userInfo.username, reason: own?.reason ?? newValueOf(REASON) });
@@ -172,12 +165,12 @@ export function signWrite(request: AdmissionRequest & { subResource?: string }):
   return { object: draft };
 }
 
-function steeringAct(object: KubeObject, old: KubeObject): string | undefined {
+function steeringAct(object: KubeObject, old: KubeObject, { steering = {} }: OwnerTraits): string | undefined {
   // A typed client writes `false` where there was nothing.
   const valueIn = (each: KubeObject, path: string): unknown => readField(each, path) ?? false;
-  const [path = "", name] =
-    Object.entries(STEERING).find(([each]) => valueIn(object, each) !== valueIn(old, each)) ?? [];
-  return name?.(valueIn(object, path));
+  const [role = "", path = ""] =
+    Object.entries(steering).find(([, each]) => valueIn(object, each) !== valueIn(old, each)) ?? [];
+  return ACTS[role]?.(valueIn(object, path));
 }
 
 function workloadAct(object: KubeObject, old: KubeObject, stated: string | undefined): string | undefined {

@@ -21,7 +21,7 @@ export class Calls {
   readonly #onReply: () => void;
   readonly #calls = new Map<string, Call>();
 
-  /** Every call is made in the name of the object's namespace, so no front end can forget to say whose it is. */
+  /** Every call is made in the name of the object's namespace, so no reconciler can forget to say whose it is. */
   constructor(send: Send, namespace: string, onReply: () => void) {
     this.#send = (request) => send(request, namespace);
     this.#onReply = onReply;

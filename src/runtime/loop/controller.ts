@@ -1,26 +1,25 @@
 import type { Logger } from "pino";
 import { type GroupsOff, isOn, withoutGroups } from "../../apis/groups.ts";
+import type { Reconciler } from "../../apis/kind.ts";
 import type { Actions } from "../../core/actions.ts";
+import { LAZY_MS, RECHECK_MS, type Task } from "../../core/execute.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { assumptionsOf, bearsOut, type Write } from "../../core/writes.ts";
+import type { Write } from "../../core/writes.ts";
 import type { Ask } from "../../guards/calls/request.ts";
 import type { Settings } from "../../release/environment.ts";
-import type { Members, Decision } from "../clusters/members.ts";
+import type { Decision, Members } from "../clusters/members.ts";
 import type { ObjectCache } from "../kube/cache/cache.ts";
 import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
+import { executeWith } from "../kube/execute.ts";
 import { WorkQueue } from "../kube/work-queue.ts";
 import type { ScriptHost } from "../lua/host.ts";
 import { Calls, type Questions, type Send } from "./calls.ts";
 import { sendEvent } from "./events.ts";
 import type { ControllerMetrics } from "./metrics.ts";
 import { OptionalWrites, RETRY_OPTIONAL_MS } from "./optional.ts";
-import { type Foreign, type Reconcile, withinShard } from "./shard.ts";
+import { withinShard } from "./shard.ts";
 
-/** How soon a pass runs again whose assumptions were wrong. */
-const RECHECK_MS = 2000;
-/** How long a report has to be wanted before it is worth a write. */
-const LAZY_MS = 750;
 /** A step of 1,000 pods labels them all, and must not crowd out other releases. */
 const WRITES_AT_ONCE = 20;
 
@@ -51,17 +50,18 @@ interface Decided {
 }
 
 /** Runs a pure reconciler for each key, whenever something that it read has changed, and makes its writes. */
-export class Controller<Key> {
+export class Controller<Key extends object = object> {
   readonly #name: string;
-  readonly #reconcile: Reconcile<Key>;
+  readonly #reconcile: Reconciler<Key>["reconcile"];
   readonly #runtime: Runtime;
   readonly #queue: WorkQueue;
   readonly #memories = new Map<string, Memory>();
   readonly #urgent = new Set<string>();
 
-  constructor(name: string, reconcile: Reconcile<Key>, runtime: Runtime, foreign?: Foreign) {
+  constructor(reconciler: Reconciler<Key>, runtime: Runtime) {
+    const { name } = reconciler;
     this.#name = name;
-    this.#reconcile = withinShard(reconcile, foreign);
+    this.#reconcile = withinShard(reconciler);
     this.#runtime = runtime;
     this.#queue = new WorkQueue({
       workers: runtime.settings.workers,
@@ -97,31 +97,25 @@ export class Controller<Key> {
 
   async #act(id: string, memory: Memory, { actions, questions }: Decided): Promise<void> {
     const { client, log } = this.#runtime;
-    const { record = [], lazy = [], notices = [], wakeAt } = actions;
-    const writes = actions.writes?.filter(({ optional }) => !optional) ?? [];
-    const isDue = this.#setAlarm(id, wakeAt);
-    if (!(await this.#areBorneOut([...record, ...writes]))) return this.#queue.addAfter(id, RECHECK_MS);
+    const isDue = this.#setAlarm(id, actions.wakeAt);
+    const execution = await executeWith(actions, async (task) => {
+      if (task.type === "list") return this.#list(task);
+      if (task.type === "call") memory.calls?.commit(questions);
+      else await this.#attempt(id, memory, task);
+      return true;
+    });
+    if (execution === "outdated") return this.#queue.addAfter(id, RECHECK_MS);
 
-    try {
-      for (const write of record) await this.#send(id, [write]);
-      memory.calls?.commit(questions);
-      await this.#send(id, [...writes, ...lazy]);
-      await this.#sendOptional(id, memory, actions.writes?.filter(({ optional }) => optional) ?? []);
-      if (!actions.reportsRefusal) this.#remember(id, memory, undefined);
-    } catch (error) {
-      if (error instanceof ApiError && !isStale(error)) this.#remember(id, memory, error.message);
-      throw error;
-    }
-    for (const notice of notices) {
+    if (!actions.reportsRefusal) this.#remember(id, memory, undefined);
+    for (const notice of actions.notices ?? []) {
       log.info({ controller: this.#name, ...JSON.parse(id) }, notice.message);
       void sendEvent(client, notice, log);
     }
     if (actions.done) this.#forget(id);
-    // A write to an object that the pass did not read would wake nobody.
-    else if (isDue || record.length + writes.length > 0) this.#wake(id);
+    else if (isDue || execution === "wrote") this.#wake(id);
   }
 
-  /** True if the time has come. That sets none, or a pass whose writes fail would be back at once, again and again. */
+  /** Returns whether the time has come already. It then sets no alarm, or a pass whose writes fail would never back off. */
   #setAlarm(id: string, wakeAt: number | undefined): boolean {
     if (wakeAt === undefined) return false;
     const wait = wakeAt - Date.now();
@@ -129,8 +123,17 @@ export class Controller<Key> {
     return wait <= 0;
   }
 
+  /** Throws unless every write lands. The next pass hears of a refusal, and can show it in status. */
+  async #attempt(id: string, memory: Memory, { writes, optional }: Task & { type: "write" }): Promise<void> {
+    try {
+      await (optional ? this.#sendOptional(id, memory, writes) : this.#send(id, writes));
+    } catch (error) {
+      if (error instanceof ApiError && !isStale(error)) this.#remember(id, memory, error.message);
+      throw error;
+    }
+  }
+
   async #sendOptional(id: string, memory: Memory, writes: Write[]): Promise<void> {
-    if (writes.length === 0) return;
     memory.optional ??= new OptionalWrites();
     if (await memory.optional.send(writes, (due) => this.#send(id, due))) this.#wake(id);
     else this.#queue.addAfter(id, RETRY_OPTIONAL_MS);
@@ -173,17 +176,12 @@ export class Controller<Key> {
     );
   }
 
-  /** If not, a change to the cache brings another pass, unless what it lacks comes and goes unseen. */
-  async #areBorneOut(writes: Write[]): Promise<boolean> {
+  async #list({ query, cluster, accepts }: Task & { type: "list" }): Promise<boolean> {
     const { client, members, settings } = this.#runtime;
-    for (const { cluster, ...assumption } of assumptionsOf(writes)) {
-      const query = { ...assumption.query, metadataOnly: true };
-      if (!isOn(query, settings.groupsOff)) continue;
-      const listing =
-        cluster === undefined ? client.list(query) : this.#queue.aside(members.list(cluster, query));
-      if (!bearsOut((await listing).items, assumption)) return false;
-    }
-    return true;
+    if (!isOn(query, settings.groupsOff)) return true;
+    const light = { ...query, metadataOnly: true };
+    const listing = cluster === undefined ? client.list(light) : this.#queue.aside(members.list(cluster, light));
+    return accepts((await listing).items);
   }
 
   /** A report is written once it has been wanted for a while, and then gives way to other releases' moves. */

@@ -19,7 +19,7 @@ export class OptionalWrites {
 
   /** Returns whether they were tried, so that another pass has something new to go by. */
   async send(writes: Write[], send: (writes: Write[]) => Promise<void>): Promise<boolean> {
-    if (writes.length === 0 || this.#age < RETRY_OPTIONAL_MS) return false;
+    if (this.#age < RETRY_OPTIONAL_MS) return false;
     try {
       await send(writes);
       this.#last = undefined;

@@ -1,4 +1,6 @@
 import { reconcileProfile } from "../../apis/sluice/profile/reconcile.ts";
+import type { Actions } from "../../core/actions.ts";
+import type { Environment } from "../../release/environment.ts";
 import { registerProfile } from "../admission/workloads/profiles.ts";
 import { messageOf } from "../kube/errors.ts";
 import { Controller, type Runtime } from "./controller.ts";
@@ -15,7 +17,7 @@ interface Rights {
   dueAt: number;
 }
 
-/** Runs the front end of WorkloadProfiles, and finds out for it what the controller may do. */
+/** Reconciles WorkloadProfiles, and asks the API server whether we may manage the kind that each describes. */
 export function profileController(runtime: Runtime): Controller<{ name: string }> {
   const { client, log } = runtime;
   const known = new Map<string, Rights>();
@@ -41,21 +43,18 @@ export function profileController(runtime: Runtime): Controller<{ name: string }
     controller.add({ name });
   };
 
-  const controller: Controller<{ name: string }> = new Controller(
-    "profile",
-    ({ name }, environment) => {
-      const missingVerbs = (group: string, resource: string): string[] | undefined => {
-        const rights = known.get(name) ?? { resource, dueAt: 0 };
-        known.set(name, rights);
-        if (environment.now >= rights.dueAt) void ask(name, group, rights);
-        return rights.missing;
-      };
-      const actions = reconcileProfile(name, environment, { missingVerbs, register: registerProfile });
-      if (actions.done) known.delete(name);
-      const { dueAt = 0 } = known.get(name) ?? {};
-      return { ...actions, wakeAt: dueAt > environment.now && Number.isFinite(dueAt) ? dueAt : undefined };
-    },
-    runtime,
-  );
+  const reconcile = ({ name }: { name: string }, environment: Environment): Actions => {
+    const missingVerbs = (group: string, resource: string): string[] | undefined => {
+      const rights = known.get(name) ?? { resource, dueAt: 0 };
+      known.set(name, rights);
+      if (environment.now >= rights.dueAt) void ask(name, group, rights);
+      return rights.missing;
+    };
+    const actions = reconcileProfile(name, environment, { missingVerbs, register: registerProfile });
+    if (actions.done) known.delete(name);
+    const { dueAt = 0 } = known.get(name) ?? {};
+    return { ...actions, wakeAt: dueAt > environment.now && Number.isFinite(dueAt) ? dueAt : undefined };
+  };
+  const controller = new Controller({ name: "profile", reconcile }, runtime);
   return controller;
 }

@@ -1,42 +1,19 @@
 import { once, setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import type { Registry } from "prom-client";
+import { ANNOTATED, SWEEPER, workForWorkload } from "../../apis/background.ts";
 import { isOn } from "../../apis/groups.ts";
-import { mayBeAnnotated, reconcileAnnotatedDeployment } from "../../apis/kruise/annotated-deployment.ts";
-import { reconcileBatchRelease } from "../../apis/kruise/batch-release/reconcile.ts";
-import { isView } from "../../apis/kruise/rollout/batch-view.ts";
-import { reconcileRollout } from "../../apis/kruise/rollout/reconcile.ts";
-import type { BatchRelease } from "../../apis/kruise/schema/batch-release.ts";
-import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
-import { reconcileTrafficRouting } from "../../apis/kruise/traffic-routing.ts";
-import { runKeyOf } from "../../apis/kusionstack/run.ts";
-import { reconcileGuard } from "../../apis/sluice/guard-status.ts";
-import { reconcileHandover } from "../../apis/sluice/handover/reconcile.ts";
-import { needsSweep, sweepWorkload } from "../../apis/sweep.ts";
-import { type Actions, type Key, keyOf } from "../../core/actions.ts";
-import {
-  BATCH_RELEASE,
-  CLUSTER_ROLLOUT_GUARD,
-  type Deployment,
-  DEPLOYMENT,
-  HANDOVER,
-  RELEASE,
-  ROLLOUT,
-  ROLLOUT_GUARD,
-  TRAFFIC_ROUTING,
-  WORKLOAD_PROFILE,
-} from "../../core/kinds.ts";
+import type { ObjectChange, WorkItem } from "../../apis/kind.ts";
+import { KINDS, OWNER_KINDS, workFor } from "../../apis/registry.ts";
+import { driverOf, NOTIFIER, SCRUBBER } from "../../apis/sluice/kinds.ts";
+import { DEPLOYMENT, RELEASE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
-import { ROLLOUT_RUN } from "../../core/kusionstack-keys.ts";
-import { type Kind, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
+import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
-import type { Environment } from "../../release/environment.ts";
-import { deliverNotifications } from "../../release/notifications/deliver.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { needsScrub, scrubRelease } from "../../release/scrub.ts";
-import { POLICY_RULES } from "../admission/workloads/hold-policy/rules.ts";
 import { labelled } from "../admission/shards.ts";
+import { POLICY_RULES } from "../admission/workloads/hold-policy/rules.ts";
 import type { Members } from "../clusters/members.ts";
 import type { ObjectCache, SharedKind } from "../kube/cache/cache.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -49,23 +26,23 @@ import { sealingKey } from "../outbound/sealing-key.ts";
 import type { Send } from "./calls.ts";
 import { Controller, type Runtime } from "./controller.ts";
 import { exportEvidence } from "./evidence-metrics.ts";
-import { KUSIONSTACK_KINDS, kusionStackControllers } from "./kusionstack.ts";
 import { ControllerMetrics } from "./metrics.ts";
 import { profileController } from "./profiles.ts";
-import { partsOf, reportsOn } from "./shard.ts";
+import { partsOf } from "./shard.ts";
 
 export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; shard: Shard };
 
-/** One of these may be held that no Rollout names: by the policy, or for one that was removed during an outage. */
+/** These may be held though no Rollout names them: by the hold policy, or for a Rollout removed during an outage. */
 const SWEPT_KINDS: Kind[] = POLICY_RULES.map(({ kind }) => kind);
 
 /** Watched throughout the controller's shard. All else is watched only while a decision reads it. */
 export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKind[] {
+  const watched = (...scopes: string[]): SharedKind[] =>
+    KINDS.filter((kind) => scopes.includes(kind.watch ?? "") && isOn(kind, groupsOff)).map(
+      ({ apiVersion, kind }) => ({ kind: { apiVersion, kind } }),
+    );
   const namespaced: SharedKind[] = [
-    ...[ROLLOUT, ...KUSIONSTACK_KINDS, BATCH_RELEASE, TRAFFIC_ROUTING, HANDOVER, ROLLOUT_GUARD].map(
-      (kind) => ({ kind }),
-    ),
-    { kind: RELEASE },
+    ...watched("class", "namespace"),
     {
       kind: DEPLOYMENT,
       selector: { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "DoesNotExist" }] },
@@ -77,11 +54,7 @@ export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKin
       metadataOnly: !sameKind(kind, DEPLOYMENT),
     })),
   ];
-  return [
-    ...namespaced.filter(({ kind }) => isOn(kind, groupsOff)).flatMap((shared) => partsOf(shared, shard)),
-    { kind: WORKLOAD_PROFILE },
-    { kind: CLUSTER_ROLLOUT_GUARD },
-  ];
+  return [...namespaced.flatMap((shared) => partsOf(shared, shard)), ...watched("cluster")];
 }
 
 export interface ControllerOptions {
@@ -94,7 +67,7 @@ export interface ControllerOptions {
   lease: Leadership;
 }
 
-/** Runs every front end until the lease ends. Watches only introduce keys: after that, reads keep them current. */
+/** Runs every reconciler until the lease ends. A watch only starts an object's passes: after that, their reads wake them. */
 export async function runControllers({ registry, lease, ...options }: ControllerOptions): Promise<void> {
   const key = await sealingKey({ ...options, namespace: options.settings.namespace }, lease.signal);
   if (lease.signal.aborted) return;
@@ -106,85 +79,33 @@ export async function runControllers({ registry, lease, ...options }: Controller
     metrics: new ControllerMetrics(registry),
     fence: lease.held,
   };
-  const rollouts = new Controller("rollout", reconcileRollout, runtime);
-  const batchReleases = new Controller("batchrelease", reconcileBatchRelease, runtime);
-  const handovers = new Controller("handover", reconcileHandover, runtime);
+  const { cache, settings } = options;
+  const served = KINDS.filter((kind) => kind.watch && isOn(kind, settings.groupsOff));
+  const reconcilers = [...served.flatMap((kind) => kind.reconciler ?? []), ANNOTATED, SWEEPER, NOTIFIER, SCRUBBER];
+  const controllers = new Map([...new Set(reconcilers)].map((each) => [each, new Controller(each, runtime)]));
   const profiles = profileController(runtime);
-  const trafficRoutings = new Controller("trafficrouting", reconcileTrafficRouting, runtime);
-  const annotated = new Controller("deployment", reconcileAnnotated, runtime, "absent");
-  const sweeper = new Controller("sweep", sweepWorkload, runtime, "absent");
-  const guards = new Controller("guard", reconcileOwnGuard, runtime);
-  const notifier = new Controller("notification", deliverNotifications, runtime);
-  const scrubber = new Controller("scrub", scrubRelease, runtime);
 
-  const { cache } = options;
-  const watch: ObjectCache["watch"] = (kind, handler) =>
-    isOn(kind, options.settings.groupsOff) ? cache.watch(kind, handler) : () => {};
-  const kusionStack = kusionStackControllers(runtime, watch);
+  // The Release of an API that is switched off has no controller, and stays as it is.
+  const watch = (kind: Kind, workOf: (change: ObjectChange) => WorkItem[]): (() => void) =>
+    cache.watch(kind, (object, old, gone) => {
+      for (const { reconciler, key } of workOf({ object, old, gone })) controllers.get(reconciler)?.add(key);
+    });
   const unwatch = [
-    watch(ROLLOUT, (rollout, _previous, deleted) => {
-      rollouts.add(keyOf(rollout));
-      if (deleted)
-        sweeper.add({ ...(rollout as Rollout).spec.workloadRef, namespace: rollout.metadata.namespace });
+    // It comes first, so that an abort's pass is urgent by the time that it is queued.
+    cache.watch(RELEASE, (release, old, gone) => {
+      const urgent = !gone && isAborting(release);
+      const driver = urgent || (old && isAborting(old)) ? driverOf(release as Release, OWNER_KINDS) : undefined;
+      if (driver) controllers.get(driver.reconciler)?.setUrgent(driver.key, urgent);
     }),
-    cache.watch(RELEASE, (object, previous, deleted) => {
-      const release = object as Release;
-      const { owner } = release.spec;
-      const controller = sameKind(owner, ROLLOUT)
-        ? rollouts
-        : sameKind(owner, HANDOVER)
-          ? handovers
-          : batchReleases;
-      const urgent = !deleted && isAborting(release);
-      const wake = <K>(own: Controller<K>, key: K): void => {
-        if (urgent || (previous && isAborting(previous as Release))) own.setUrgent(key, urgent);
-        own.add(key);
-      };
-      const run = runKeyOf(release);
-      if (!run) wake(controller, { ...keyOf(release), name: owner.name });
-      else if (isOn(ROLLOUT_RUN, options.settings.groupsOff)) wake(kusionStack.runs, run);
-      if (release.status.guarding?.outbox) notifier.add(keyOf(release));
-      if (needsScrub(release)) scrubber.add(keyOf(release));
-    }),
-    ...[ROLLOUT_GUARD, CLUSTER_ROLLOUT_GUARD].map((kind) =>
-      cache.watch(kind, (guard) => guards.add(refOf(guard))),
-    ),
-    cache.watch(HANDOVER, (handover) => handovers.add(keyOf(handover))),
+    ...served.map((kind) => watch(kind, workFor)),
+    ...SWEPT_KINDS.map((kind) => watch(kind, workForWorkload)),
     cache.watch(WORKLOAD_PROFILE, ({ metadata: { name } }) => profiles.add({ name })),
     exportEvidence(registry, cache.snapshot),
-    watch(BATCH_RELEASE, (object) =>
-      (isView(object as BatchRelease) ? rollouts : batchReleases).add(keyOf(object)),
-    ),
-    watch(TRAFFIC_ROUTING, (object) => trafficRoutings.add(keyOf(object))),
-    cache.watch(DEPLOYMENT, (deployment) => {
-      if (mayBeAnnotated(deployment.metadata)) annotated.add(keyOf(deployment));
-    }),
-    ...SWEPT_KINDS.map((kind) =>
-      cache.watch(kind, (workload, previous) => {
-        const { uid, resourceVersion } = workload.metadata;
-        if (needsSweep(workload, previous))
-          sweeper.add({ ...refOf(workload), news: { uid, resourceVersion } });
-      }),
-    ),
   ];
 
   if (!lease.signal.aborted) await once(lease.signal, "abort");
   for (const stop of unwatch) stop();
-  await Promise.all(
-    [
-      rollouts,
-      batchReleases,
-      trafficRoutings,
-      annotated,
-      sweeper,
-      guards,
-      notifier,
-      scrubber,
-      handovers,
-      profiles,
-    ].map((controller) => controller.stop()),
-  );
-  await kusionStack.stop();
+  await Promise.all([...controllers.values(), profiles].map((controller) => controller.stop()));
   await runtime.scripts.close();
   runtime.metrics.close();
 }
@@ -207,19 +128,8 @@ function sender(
   return (request, namespace) => call(request, namespace, signal);
 }
 
-function isAborting(release: Release): boolean {
+function isAborting(object: KubeObject): boolean {
+  const release = object as Release;
   const { spec, status } = release;
   return isOpen(release) && (spec.commands?.abort !== undefined || status.progress.outcome === "Aborted");
-}
-
-function reconcileAnnotated(key: Key, { snapshot }: Environment): Actions {
-  const deployment = snapshot.get<Deployment>({ ...DEPLOYMENT, ...key });
-  if (!deployment || !mayBeAnnotated(deployment.metadata)) return { done: true };
-  return { writes: reconcileAnnotatedDeployment(deployment, snapshot) };
-}
-
-function reconcileOwnGuard(ref: ObjectRef, environment: Environment): Actions {
-  const guard = environment.snapshot.get(ref);
-  const own = guard && reportsOn(guard, environment.settings.shard ?? {});
-  return own ? reconcileGuard(ref, environment) : { done: true };
 }

@@ -1,44 +1,19 @@
 // A controller's decisions see only the objects of its shard, and what they create belongs to that shard.
 
-import type { Actions } from "../../core/actions.ts";
-import {
-  BATCH_RELEASE,
-  HANDOVER,
-  RELEASE,
-  ROLLOUT,
-  TRAFFIC_ROUTING,
-  WORKLOAD_PROFILE,
-} from "../../core/kinds.ts";
-import {
-  KUSIONSTACK_ROLLOUT,
-  ROLLOUT_RUN,
-  SCALE_RUN,
-  TRAFFIC_TOPOLOGY,
-} from "../../core/kusionstack-keys.ts";
+import type { Reconciler } from "../../apis/kind.ts";
+import { KINDS } from "../../apis/registry.ts";
+import { WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { type Kind, type KubeObject, nameOf, type ObjectRef, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { CLASS, classOf, classRequirement, classTitle, type Shard } from "../../core/shard.ts";
 import type { Query, Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
-import type { Environment } from "../../release/environment.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import type { SharedKind } from "../kube/cache/cache.ts";
 
-export type Reconcile<Key> = (key: Key, environment: Environment) => Actions;
-
 /** Beside workloads, these have a class. */
-const CLASSED = [
-  ROLLOUT,
-  BATCH_RELEASE,
-  TRAFFIC_ROUTING,
-  RELEASE,
-  HANDOVER,
-  KUSIONSTACK_ROLLOUT,
-  ROLLOUT_RUN,
-  SCALE_RUN,
-  TRAFFIC_TOPOLOGY,
-];
+const CLASSED = KINDS.filter(({ watch }) => watch === "class");
 
 const isClassed = (kind: Kind): boolean => CLASSED.some((each) => sameKind(each, kind));
 
@@ -51,13 +26,8 @@ export function partsOf(shared: SharedKind, shard: Shard): SharedKind[] {
   return (shard.namespaces ?? [undefined]).map((namespace) => ({ ...shared, namespace, part }));
 }
 
-/**
- * Reading a workload of another class is a `Problem`, which shows in the status of the object that names it. With
- * `"absent"`, for decisions that have no status, there is no such workload.
- */
-export type Foreign = "problem" | "absent";
-
-export function withinShard<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "problem"): Reconcile<Key> {
+/** Reading a workload of another class is a `Problem`, which shows in the status of the object that names it. */
+export function withinShard<Key extends object>({ reconcile, ignoresOtherClasses }: Reconciler<Key>): Reconciler<Key>["reconcile"] {
   return (key, environment) => {
     const { snapshot, settings } = environment;
     const { shard = {} } = settings;
@@ -71,7 +41,7 @@ export function withinShard<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
       get<T extends KubeObject>(ref: ObjectRef) {
         const object = whole.get<T>(ref);
         if (!object || isOwn(object) || !isWorkload(object)) return object;
-        if (foreign === "absent") return undefined;
+        if (ignoresOtherClasses) return undefined;
         throw ofAnotherClass(object, shard);
       },
       list<T extends KubeObject>(query: Query) {
@@ -97,11 +67,6 @@ export function withinShard<Key>(reconcile: Reconcile<Key>, foreign: Foreign = "
       writes: writes?.map(stamped).map(narrowed),
     };
   };
-}
-
-/** A guard applies in every class, and one controller writes its status. */
-export function reportsOn(guard: KubeObject, shard: Shard): boolean {
-  return guard.metadata.namespace ? classOf(guard) === shard.class : shard.name === undefined;
 }
 
 function withClass(object: KubeObject, name: string): KubeObject {

@@ -2,19 +2,11 @@
 
 import { holderOf } from "../../apis/kruise/rollout/holder.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
-import {
-  findOwner,
-  openRelease,
-  type Owner,
-  ownerAt,
-  requireInHub,
-  requireReadable,
-  workloadRefs,
-} from "../../apis/owners.ts";
-import { apiOf } from "../../apis/registry.ts";
+import { findOwner, openRelease, type Owner, ownerAt, requireInHub, requireReadable, workloadRefs } from "../../apis/owners.ts";
+import { traitsOf } from "../../apis/registry.ts";
 import { type Subject, titleOf } from "../../apis/subject.ts";
 import { isPaused, onlyResizes } from "../../apis/summary.ts";
-import { BATCH_RELEASE, type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
+import { type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
 import { MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -104,14 +96,14 @@ export function pausing(owner: Owner, paused: boolean, asked: Seen & Signed): Ch
   // KusionStack's own `resume` would also approve a canary or a breakpoint.
   const command = { [MANUAL_COMMAND]: paused ? "pause" : "unpause" };
   if (run) return signing(run, "command", (draft) => mark(draft, "annotations", command));
-  const path = apiOf(ref)?.paused;
+  const { paused: path, batchPartition } = traitsOf(ref)?.steering ?? {};
   if (path)
     return signing(object, paused ? "pause" : "resume", (draft) =>
       writeField(draft, path, paused || undefined),
     );
   throw new Problem(
-    sameKind(ref, BATCH_RELEASE)
-      ? "a BatchRelease has no pause: it goes no further than spec.releasePlan.batchPartition"
+    batchPartition
+      ? `a ${ref.kind} has no pause: it goes no further than ${batchPartition}`
       : `${title} has no run to ${paused ? "pause" : "resume"}`,
   );
 }

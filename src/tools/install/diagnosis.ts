@@ -1,16 +1,11 @@
 // What `sluice doctor` says of the hold policy and of shards.
 
-import { HANDOVER, ROLLOUT } from "../../core/kinds.ts";
-import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
+import { OWNER_KINDS } from "../../apis/registry.ts";
 import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
-import {
-  holdPolicyRefs,
-  POLICY_WEBHOOK,
-  policyVersion,
-} from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import type { AdmissionObject } from "../../runtime/admission/manifests.ts";
 import { clashOf, configurationOf, labelled, registeredShards } from "../../runtime/admission/shards.ts";
+import { holdPolicyRefs, POLICY_WEBHOOK, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { listed } from "./listed.ts";
 
@@ -48,7 +43,10 @@ export async function diagnoseShards(
   const servesAll = controllers.some((each) => !each.class && !each.namespaces && !each.excluded);
   const selector = servesAll ? labelled(CLASS) : undefined;
   const owners = await Promise.all(
-    [ROLLOUT, KUSIONSTACK_ROLLOUT, HANDOVER].map((kind) => listed(client, { ...kind, namespace, selector })),
+    OWNER_KINDS.map(async ({ apiVersion, kind, owner }) => {
+      const objects = await listed(client, { apiVersion, kind, namespace, selector });
+      return objects.filter((object) => !owner.servesAnother?.(object));
+    }),
   );
   const unserved = owners
     .flat()

@@ -1,20 +1,14 @@
 // Every role of an installation. `npm run chart` copies these rules into the chart.
 
 import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
-import { crds } from "../../apis/crds.ts";
+import { crds, KINDS } from "../../apis/registry.ts";
 import { groupOf, refOf } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
-import { holdPolicyRefs } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { manifests } from "../../runtime/admission/manifests.ts";
+import { holdPolicyRefs } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
 import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
-import {
-  certificateSecret,
-  DEFAULT_NAMESPACE,
-  leaseName,
-  NAME,
-  WEBHOOK_SERVICE,
-} from "../../runtime/names.ts";
+import { certificateSecret, DEFAULT_NAMESPACE, leaseName, NAME, WEBHOOK_SERVICE } from "../../runtime/names.ts";
 import type { RouterProvider } from "../../traffic/router.ts";
 import { PROVIDERS } from "../../traffic/routers.ts";
 import { PROFILES } from "../../workloads/profiles/built-in.ts";
@@ -42,12 +36,7 @@ function allow(verbs: string[], resources: string[], resourceNames?: string[]): 
 const CRDS = crds([]);
 const OWN_KINDS = CRDS.map(({ metadata }) => metadata.name);
 const RELEASES = "releases.sluice.dev";
-/** Those of our kinds that the controller makes and prunes. Users make the rest. */
-const RECORDS = OWN_KINDS.filter((name) =>
-  ["releases", "batchreleases", "rollouthistories", "rolloutruns", "backendroutings"].includes(
-    name.replace(/\..*/, ""),
-  ),
-);
+const RECORDS = KINDS.filter((kind) => kind.madeByController).map((kind) => `${kind.plural}.${groupOf(kind)}`);
 const WORKLOADS = PROFILES.map((profile) => `${profile.resource}.${groupOf(profile)}`);
 const REINSTATED = PROFILES.filter(({ revisions }) => revisions?.current).map(
   (profile) => `${profile.resource}.${groupOf(profile)}`,

@@ -2,7 +2,7 @@
 
 import { setTimeout as delay } from "node:timers/promises";
 import type { ValidatingWebhook } from "kubernetes-types/admissionregistration/v1.d.ts";
-import { crds } from "../../apis/crds.ts";
+import { crds } from "../../apis/registry.ts";
 import { HAND_BACK } from "../../core/keys.ts";
 import { CRD, type Deployment, DEPLOYMENT, POD, RELEASE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
@@ -12,11 +12,11 @@ import { controllerTitle, isInShard, ownName, type Shard } from "../../core/shar
 import { edit } from "../../core/writes.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { holdPolicyRefs, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { type AdmissionObject, manifests } from "../../runtime/admission/manifests.ts";
+import { labelled, type RegisteredShard, registeredShards } from "../../runtime/admission/shards.ts";
+import { holdPolicyRefs, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
 import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
-import { labelled, type RegisteredShard, registeredShards } from "../../runtime/admission/shards.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";

@@ -1,7 +1,7 @@
 // Manifests as a cluster would hold them.
 
-import { convert, V1BETA1 } from "../../apis/kruise/schema/conversion.ts";
-import { BATCH_RELEASE, CRD, ROLLOUT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
+import { registered } from "../../apis/registry.ts";
+import { CRD, ROLLOUT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
 import { layoutOf, workloadKinds } from "../../workloads/profiles/known.ts";
@@ -62,8 +62,7 @@ export function clusterOf(manifests: Manifest[], given: string | undefined): Lin
 }
 
 function stored(object: KubeObject): KubeObject {
-  if ([ROLLOUT, BATCH_RELEASE].some((kind) => sameKind(kind, object))) return convert(object, V1BETA1);
-  if (!sameKind(object, WORKLOAD_PROFILE)) return object;
+  if (!sameKind(object, WORKLOAD_PROFILE)) return registered(object)?.toStored?.(object) ?? object;
   // No controller is here to check a profile. Lint does, and plan stops at its errors.
   const status = { observedGeneration: 1, conditions: [{ type: "Ready", status: "True" }] };
   return {

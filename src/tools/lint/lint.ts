@@ -4,20 +4,17 @@ import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import { strategyOf } from "../../apis/kruise/schema/style.ts";
 import { validateRollout, type ValidationResult } from "../../apis/kruise/schema/validation.ts";
 import { unreviewedExcesses } from "../../apis/kruise/schema/validation/sizes.ts";
-import { errorsOf } from "../../apis/kusionstack/schema/validation.ts";
-import { APIS } from "../../apis/registry.ts";
+import { OWNER_KINDS, registered } from "../../apis/registry.ts";
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD, WORKLOAD_PROFILE } from "../../core/kinds.ts";
-import { KUSIONSTACK } from "../../core/kusionstack-keys.ts";
-import { groupOf, type KubeObject, refOf, sameKind } from "../../core/objects.ts";
+import { type KubeObject, refOf, sameKind } from "../../core/objects.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Tools } from "../../release/environment.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
+import type { LintedCluster } from "./cluster.ts";
 import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
 import { OTHER_KINDS } from "./other-kinds.ts";
-import { definitionOf } from "./schema.ts";
-import type { LintedCluster } from "./cluster.ts";
 import { unjudged } from "./unjudged.ts";
 
 /** Those of a controller that is started with no flags. */
@@ -39,8 +36,7 @@ export function lint(cluster: LintedCluster, tools: Tools): Finding[] {
       .flatMap((rollout) => place(rollout, rolloutRemarks(rollout, cluster, tools))),
     ...objects
       .all()
-      .filter((object) => groupOf(object) === KUSIONSTACK && definitionOf(object))
-      .flatMap((object) => place(object, refusals(errorsOf(object)))),
+      .flatMap((object) => place(object, refusals(registered(object)?.validation?.errors(object) ?? []))),
     ...objects.all().flatMap((object) => place(object, refusals(unreviewedExcesses(object)))),
     ...OTHER_KINDS.flatMap(([kind, remarksOn]) =>
       objects.list(kind).flatMap((object) => place(object, remarksOn(object, cluster))),
@@ -80,7 +76,7 @@ function* guardRemarks({ metadata: { namespace }, spec }: Guard, cluster: Linted
   yield* refusals(guardErrors(spec));
   for (const [index, name] of (spec.rollouts ?? []).entries()) {
     const ref = { ...ROLLOUT, namespace, name };
-    if (!APIS.some(({ apiVersion, kind }) => cluster.manifestOf({ ...ref, apiVersion, kind }))) {
+    if (!OWNER_KINDS.some(({ apiVersion, kind }) => cluster.manifestOf({ ...ref, apiVersion, kind }))) {
       const message = `Rollout ${name} is not in these files; if the name is wrong, nothing is guarded`;
       yield { severity: "warning", rule: "not-found", path: ["spec", "rollouts", index], message };
     }

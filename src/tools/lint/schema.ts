@@ -1,7 +1,7 @@
 // Checks an object as the API server would, and fills in its defaults.
 
 import { z } from "zod";
-import { crds } from "../../apis/crds.ts";
+import { crds } from "../../apis/registry.ts";
 import { type CustomResourceDefinition, intOrString, type JsonSchema, stringMap } from "../../core/crd.ts";
 import { DEPLOYMENT, GRPC_ROUTE, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../../core/kinds.ts";
 import { overLimit } from "../../core/limits.ts";

@@ -1,15 +1,14 @@
 // The releases that a check would hold, because no step lets it judge.
 
-import { APIS } from "../../apis/registry.ts";
-import { HANDOVER } from "../../core/kinds.ts";
-import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
+import { OWNER_KINDS, traitsOf } from "../../apis/registry.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf } from "../../core/objects.ts";
 import { counted } from "../../core/plural.ts";
 import { attempt, Problem } from "../../core/problem.ts";
-import { appliedChecks, checkTargets } from "../../guards/evidence/applied-checks.ts";
-import type { Size } from "../../guards/evidence/exposure.ts";
 import { covers } from "../../guards/coverage/matching.ts";
-import type { Guard } from "../../guards/schema/guard.ts";
+import { appliedChecks, checkTargets } from "../../guards/evidence/applied-checks.ts";
 import { foreseenBlock } from "../../guards/evidence/cleared-steps.ts";
+import type { Size } from "../../guards/evidence/exposure.ts";
+import type { Guard } from "../../guards/schema/guard.ts";
 import { castOf, sizePath } from "../../rehearsal/cast.ts";
 import type { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
 import { Rehearsal } from "../../rehearsal/rehearsal.ts";
@@ -26,7 +25,7 @@ const BESIDE_STABLE: Mechanism[] = ["copy", "surge"];
 export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generator<Hazard> {
   const { checks = [] } = guard.spec;
   if (checks.length === 0) return;
-  const owners = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+  const owners = OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
   for (const owner of owners.filter((each) => covers(guard, refOf(each), objects))) {
     const release = attempt(() => releaseOf(owner, objects, tools));
     if (!release || release instanceof Problem) continue;
@@ -51,9 +50,9 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
   }
 }
 
-/** Only a Handover's plan depends on the number of pods, and each pod costs time. */
+/** Each pod costs time, so two stand for all, unless the plan depends on their number. */
 function releaseOf(owner: KubeObject, objects: Objects, tools: Tools): Release | undefined {
-  const rehearsal = new Rehearsal(castOf(objects, owner, sameKind(owner, HANDOVER) ? undefined : 2), tools);
+  const rehearsal = new Rehearsal(castOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2), tools);
   rehearsal.stopsAt = 1;
   rehearsal.start();
   return rehearsal.release;

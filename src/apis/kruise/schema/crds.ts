@@ -1,10 +1,4 @@
-import {
-  AGE,
-  type Column,
-  type CustomResourceDefinition,
-  defineCrd,
-  type VersionDefinition,
-} from "../../../core/crd.ts";
+import { AGE, type Column, type CustomResourceDefinition, defineCrd, type VersionDefinition } from "../../../core/crd.ts";
 import { batchReleaseSchema } from "./batch-release.ts";
 import { rolloutHistorySchema } from "./rollout-history.ts";
 import { rolloutSchema } from "./rollout.ts";
@@ -55,25 +49,32 @@ function kruiseCrd(
   });
 }
 
-export function kruiseCrds(): CustomResourceDefinition[] {
-  return [
-    kruiseCrd("Rollout", "rollouts", [
-      { name: "v1alpha1", schema: alphaRolloutSchema, columns: rolloutColumns(".status.canaryStatus") },
-      { name: "v1beta1", schema: rolloutSchema, columns: rolloutColumns(".status") },
-    ]),
-    kruiseCrd("BatchRelease", "batchreleases", [
-      {
-        name: "v1alpha1",
-        schema: alphaBatchReleaseSchema,
-        columns: batchReleaseColumns(".spec.targetReference.workloadRef"),
-      },
-      { name: "v1beta1", schema: batchReleaseSchema, columns: batchReleaseColumns(".spec.workloadRef") },
-    ]),
-    kruiseCrd("TrafficRouting", "trafficroutings", [
-      { name: "v1alpha1", schema: trafficRoutingSchema, columns: [STATUS, MESSAGE, AGE] },
-    ]),
-    kruiseCrd("RolloutHistory", "rollouthistories", [
-      { name: "v1alpha1", schema: rolloutHistorySchema, columns: [] },
-    ]),
-  ];
+export function rolloutCrd(): CustomResourceDefinition {
+  return kruiseCrd("Rollout", "rollouts", [
+    { name: "v1alpha1", schema: alphaRolloutSchema, columns: rolloutColumns(".status.canaryStatus") },
+    { name: "v1beta1", schema: rolloutSchema, columns: rolloutColumns(".status") },
+  ]);
+}
+
+export function batchReleaseCrd(): CustomResourceDefinition {
+  return kruiseCrd("BatchRelease", "batchreleases", [
+    {
+      name: "v1alpha1",
+      schema: alphaBatchReleaseSchema,
+      columns: batchReleaseColumns(".spec.targetReference.workloadRef"),
+    },
+    { name: "v1beta1", schema: batchReleaseSchema, columns: batchReleaseColumns(".spec.workloadRef") },
+  ]);
+}
+
+export function trafficRoutingCrd(): CustomResourceDefinition {
+  return kruiseCrd("TrafficRouting", "trafficroutings", [
+    { name: "v1alpha1", schema: trafficRoutingSchema, columns: [STATUS, MESSAGE, AGE] },
+  ]);
+}
+
+export function rolloutHistoryCrd(): CustomResourceDefinition {
+  return kruiseCrd("RolloutHistory", "rollouthistories", [
+    { name: "v1alpha1", schema: rolloutHistorySchema, columns: [] },
+  ]);
 }

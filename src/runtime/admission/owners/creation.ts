@@ -1,22 +1,16 @@
 // Marks an order to release as it is created. Only that tells it, later, from one that a restore brings back.
 
-import { KUSIONSTACK } from "../../../core/kusionstack-keys.ts";
+import { OWNER_KINDS, resourcesByGroup } from "../../../apis/registry.ts";
 import { admitOrder } from "../../../release/served.ts";
 import { PATHS } from "../endpoint.ts";
 import { notBy } from "../releases.ts";
 import type { AdmissionRequest, AdmissionResult } from "../review.ts";
 import { REQUIRED, type Webhook } from "../webhook.ts";
 
-/** One webhook for each group, since a group can be switched off. */
-const ORDERS: Record<string, string[]> = {
-  "rollouts.kruise.io": ["batchreleases"],
-  [KUSIONSTACK]: ["rolloutruns", "scaleruns"],
-  "sluice.dev": ["handovers"],
-};
-
 /** `controller` is the user that we run as. */
 export function orderWebhooks(controller: string): Webhook[] {
-  return Object.entries(ORDERS).map(([group, resources]) => ({
+  const kinds = OWNER_KINDS.filter(({ owner }) => owner.startsOn === "creation");
+  return resourcesByGroup(kinds).map(([group, resources]) => ({
     name: `${group}.orders.sluice.dev`,
     ...REQUIRED,
     path: PATHS.order,

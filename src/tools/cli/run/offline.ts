@@ -1,4 +1,4 @@
-import { APIS } from "../../../apis/registry.ts";
+import { OWNER_KINDS } from "../../../apis/registry.ts";
 import { namesKind, parseSubject, titleOf } from "../../../apis/subject.ts";
 import type { KubeObject } from "../../../core/objects.ts";
 import { counted } from "../../../core/plural.ts";
@@ -6,8 +6,8 @@ import type { Objects } from "../../../rehearsal/cluster/memory-cluster.ts";
 import { preview } from "../../../rehearsal/preview.ts";
 import { defaultSettings, type Tools } from "../../../release/environment.ts";
 import { ScriptHost } from "../../../runtime/lua/host.ts";
-import { lint } from "../../lint/lint.ts";
 import { clusterOf } from "../../lint/cluster.ts";
+import { lint } from "../../lint/lint.ts";
 import { readManifests } from "../../manifests/read.ts";
 import type { OfflineFlags } from "../setup.ts";
 import { note, printData, render, say, show } from "../terminal.ts";
@@ -48,9 +48,9 @@ export async function planFiles(name: string | undefined, flags: OfflineFlags): 
 }
 
 function ownersIn(objects: Objects, wanted: string | undefined): KubeObject[] {
-  const all = APIS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+  const all = OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
   if (all.length === 0) {
-    const kinds = new Set(APIS.map(({ kind }) => kind));
+    const kinds = new Set(OWNER_KINDS.map(({ kind }) => kind));
     throw new Error(`these files have nothing that releases: add a ${[...kinds].join(" or ")}`);
   }
   if (wanted === undefined) return all;

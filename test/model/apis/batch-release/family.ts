@@ -10,19 +10,9 @@ import { Violation } from "../../promises/watch.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
-import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL, type Allowance } from "../promises/exposure.ts";
-import {
-  AMOUNT,
-  COMMON_ACTIONS,
-  oneOf,
-  PLAIN_SETTING,
-  SETTING,
-  SIZE,
-  upheavalsOf,
-  VERSION,
-} from "../scenario.ts";
+import { AMOUNT, COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
 import { isAborted, lastAllowed, openReleases } from "../workloads.ts";
 import { type Scenario, styleOf, User } from "./user.ts";
 
@@ -53,7 +43,6 @@ export const batchRelease: Family<Scenario> = {
     ...BASICS,
   }) as fc.Arbitrary<Scenario>,
   plain: { ...PLAIN_SETTING, style: "Partition", size: 4, batches: [1], finalizingPolicy: "WaitResume" },
-  reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new BatchPlay(world, scenario, sluice),
   summaries: { BatchRelease: ({ status }) => `${status?.phase}: ${status?.message}` },
 };

@@ -8,7 +8,6 @@ import { Violation } from "../../promises/watch.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import { BROKEN, type World } from "../../world.ts";
-import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { watchRequests } from "../promises/requests.ts";
 import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, upheavalsOf, VERSION } from "../scenario.ts";
@@ -38,7 +37,6 @@ export const handover: Family<Scenario> = {
     ...BASICS,
   }) as fc.Arbitrary<Scenario>,
   plain: { ...PLAIN_SETTING, size: 5, batches: [], order: "IncreaseFirst" },
-  reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new InstancesPlay(world, scenario, sluice),
   summaries,
 };

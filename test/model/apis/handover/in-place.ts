@@ -6,30 +6,10 @@ import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";
-import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
-import {
-  COMMON_ACTIONS,
-  oneOf,
-  PLAIN_SETTING,
-  type Setting,
-  SETTING,
-  SIZE,
-  upheavalsOf,
-  VERSION,
-} from "../scenario.ts";
+import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, type Setting, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
 import { isAborted, KINDS, lastAllowed, networkOf, openReleases, workloadOf } from "../workloads.ts";
-import {
-  batchesOf,
-  flakyHooks,
-  handoverOf,
-  openSpec,
-  PLAN_ACTIONS,
-  type Planned,
-  PLANNED,
-  podsAllowed,
-  summaries,
-} from "./plan.ts";
+import { batchesOf, flakyHooks, handoverOf, openSpec, PLAN_ACTIONS, type Planned, PLANNED, podsAllowed, summaries } from "./plan.ts";
 
 interface Scenario extends Setting, Planned {
   size: number;
@@ -55,7 +35,6 @@ export const handoverInPlace: Family<Scenario> = {
     ...BASICS,
   }) as fc.Arbitrary<Scenario>,
   plain: { ...PLAIN_SETTING, kind: "StatefulSet", size: 5, batches: [] },
-  reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new InPlacePlay(world, scenario, sluice),
   summaries,
 };

@@ -13,7 +13,6 @@ import { endpointsOf, NETWORK_KINDS } from "../../proxy.ts";
 import type { Sluice } from "../../sluice.ts";
 import { isHeld } from "../../user.ts";
 import { BROKEN, versionOf, type World } from "../../world.ts";
-import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL } from "../promises/exposure.ts";
 import { isOwn, openReleases, runnerOf, stableOf } from "../workloads.ts";
@@ -25,7 +24,6 @@ export const kusionStack: Family<Scenario> = {
   name: "kusionstack",
   scenarios,
   plain: PLAIN,
-  reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new FleetPlay(world, scenario, sluice),
   summaries: {
     [`${KUSIONSTACK_ROLLOUT.apiVersion}/Rollout`]: ({ status }) =>

@@ -11,7 +11,6 @@ import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import { shownSteps } from "../../user.ts";
 import { versionOf, type World } from "../../world.ts";
-import { loopsFor } from "../loops.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL, type Allowance } from "../promises/exposure.ts";
 import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
@@ -43,7 +42,6 @@ export const trafficRouting: Family<Scenario> = {
     ...BASICS,
   }) as fc.Arbitrary<Scenario>,
   plain: { ...PLAIN_SETTING, size: 3, steps: [1] },
-  reconcilersFor: loopsFor,
   stage: (world, scenario, sluice) => new SharedPlay(world, scenario, sluice),
   summaries: {
     TrafficRouting: ({ metadata, status }) =>

@@ -27,7 +27,7 @@ function controller(reconcile, { send, write, list }: any = {}) {
     settings: { workers: 1, groupsOff: [] },
     send,
   };
-  const started = new Controller<string>("test", reconcile, runtime);
+  const started = new Controller<any>({ name: "test", reconcile }, runtime);
   onTestFinished(() => started.stop());
   return started;
 }

@@ -1,9 +1,10 @@
 import { expect, test } from "vitest";
+import { reportsOn } from "../../../../src/apis/sluice/guard-status.ts";
 import { DEPLOYMENT, RELEASE, SERVICE, WORKLOAD_PROFILE } from "../../../../src/core/kinds.ts";
 import { refOf, sameKind } from "../../../../src/core/objects.ts";
 import { CLASS, overlap } from "../../../../src/core/shard.ts";
 import { create } from "../../../../src/core/writes.ts";
-import { reportsOn, withinShard } from "../../../../src/runtime/loop/shard.ts";
+import { withinShard } from "../../../../src/runtime/loop/shard.ts";
 
 const GAME = { apiVersion: "example.com/v1", kind: "Game" };
 const object = (kind, name, label?: string, namespace = "a") => ({
@@ -27,9 +28,9 @@ const list = (query) =>
 const whole = { list, get: (ref) => list(ref).find(({ metadata }) => metadata.name === ref.name) };
 const snapshot = { ...whole, members: { names: () => ["far"], open: () => whole } };
 
-function run(decide, foreign?) {
+function run(decide, ignoresOtherClasses?) {
   const settings = { shard: { class: "gold", namespaces: ["a", "b"] } };
-  return withinShard((_key, environment) => decide(environment.snapshot), foreign)(
+  return withinShard({ name: "test", reconcile: (_key, environment) => decide(environment.snapshot), ignoresOtherClasses })(
     {},
     { snapshot, settings },
   );
@@ -49,7 +50,7 @@ test("a decision sees the workloads of its class, here and in members, and whate
       seen.list(RELEASE),
     ],
   });
-  expect(run(read, "absent").lazy).toEqual([undefined, service, [gold], [gold], releases.slice(0, 2)]);
+  expect(run(read, true).lazy).toEqual([undefined, service, [gold], [gold], releases.slice(0, 2)]);
 });
 
 test("records and copies of workloads get the class", () => {
