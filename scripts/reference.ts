@@ -1,9 +1,8 @@
 // The pages of docs/reference, from the CRDs' schemas and the command line's parser.
 import type { Argument, Command, Option } from "commander";
 import { z } from "zod";
-import { type JsonSchema, KEEPS_UNKNOWN } from "../src/core/crd.ts";
 import { crds } from "../src/apis/registry.ts";
-import type { JsonSchema } from "../src/core/crd.ts";
+import { type JsonSchema, KEEPS_UNKNOWN } from "../src/core/crd.ts";
 import { playgroundCommand } from "../src/playground/command.ts";
 import { releaseSchema } from "../src/release/schema.ts";
 import { controllerCommand } from "../src/tools/cli/controller.ts";

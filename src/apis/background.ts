@@ -26,7 +26,9 @@ export function workForWorkload({ object, old }: ObjectChange): WorkItem[] {
   const isAnnotated = sameKind(object, DEPLOYMENT) && mayBeAnnotated(object.metadata);
   return [
     ...(isAnnotated ? [workItem(ANNOTATED, keyOf(object))] : []),
-    ...(needsSweep(object, old) ? [workItem(SWEEPER, { ...refOf(object), news: { uid, resourceVersion } })] : []),
+    ...(needsSweep(object, old)
+      ? [workItem(SWEEPER, { ...refOf(object), news: { uid, resourceVersion } })]
+      : []),
   ];
 }
 

@@ -4,7 +4,15 @@ import { RELEASE_OWNER } from "../core/keys.ts";
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
 import { labelValue } from "../core/names.ts";
-import { controllerOf, groupOf, isControlledBy, type KubeObject, type ObjectRef, refOf, sameKind } from "../core/objects.ts";
+import {
+  controllerOf,
+  groupOf,
+  isControlledBy,
+  type KubeObject,
+  type ObjectRef,
+  refOf,
+  sameKind,
+} from "../core/objects.ts";
 import { attempt, Problem, readable } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { isOpen, isReadable } from "../release/records.ts";

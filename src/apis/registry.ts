@@ -26,8 +26,6 @@ export function traitsOf(kind: Kind): OwnerTraits | undefined {
   return registered(kind)?.owner;
 }
 
-export { traitsOf as apiOf };
-
 /** The installer adds the conversion webhook to those with several versions. */
 export function crds(off: GroupsOff = OFF_BY_DEFAULT): CustomResourceDefinition[] {
   return KINDS.filter((kind) => isOn(kind, off)).map((kind) => kind.crd());

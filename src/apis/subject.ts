@@ -31,7 +31,8 @@ const SHORT_NAMES: Record<string, string> = {
   "PodDecoration.apps.kusionstack.io": "pd",
 };
 
-const shortName = (kind: Kind): string | undefined => registered(kind)?.shortName ?? SHORT_NAMES[`${kind.kind}.${groupOf(kind)}`];
+const shortName = (kind: Kind): string | undefined =>
+  registered(kind)?.shortName ?? SHORT_NAMES[`${kind.kind}.${groupOf(kind)}`];
 
 /** As kubectl takes it: in any case, singular or plural, with or without the group. */
 export function namesKind(given: string, kind: Kind): boolean {

@@ -42,7 +42,8 @@ export function* execute(actions: Actions): Generator<Task, Execution, boolean> 
   }
   for (const write of record) if (!(yield { type: "write", writes: [write] })) return "failed";
   yield { type: "call" };
-  if (moves.length + lazy.length > 0 && !(yield { type: "write", writes: [...moves, ...lazy] })) return "failed";
+  if (moves.length + lazy.length > 0 && !(yield { type: "write", writes: [...moves, ...lazy] }))
+    return "failed";
   if (optional.length > 0 && !(yield { type: "write", writes: optional, optional: true })) return "failed";
   return record.length + moves.length > 0 ? "wrote" : "settled";
 }

@@ -56,7 +56,9 @@ function othersFor(objects: Objects, { metadata: { namespace } }: KubeObject): K
     .filter(({ kind, metadata }) => (metadata.namespace ?? namespace) === namespace || kind === "ConfigMap")
     .filter(
       (object) =>
-        !traitsOf(object) && !object.kind.endsWith("RolloutGuard") && !readField(object, "spec.template.spec"),
+        !traitsOf(object) &&
+        !object.kind.endsWith("RolloutGuard") &&
+        !readField(object, "spec.template.spec"),
     )
     .filter((object) => !active.some((kind) => sameKind(kind, object)));
   return [...others.map(runnable), ...(objects.get(COLLA_SET_CRD) ? [] : [COLLA_SET_TODAY])];

@@ -41,7 +41,8 @@ export function runSluice(world: Simulation, controller: MemoryController): () =
   };
   const round = (): void => {
     queued = false;
-    if (++rounds > MAX_ROUNDS) throw controller.stuck?.() ?? new Error("two parties undo each other's writes");
+    if (++rounds > MAX_ROUNDS)
+      throw controller.stuck?.() ?? new Error("two parties undo each other's writes");
     for (const actions of controller.passes()) {
       if (actions.wakeAt !== undefined) wakeAt(actions.wakeAt);
       if (executeOn(world.cluster, actions, controller.write) !== "settled") wake();

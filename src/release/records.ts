@@ -4,7 +4,16 @@ import { HAND_BACK, RELEASE_OWNER } from "../core/keys.ts";
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { derivedName, labelValue } from "../core/names.ts";
-import { isDeleting, type Kind, type KubeObject, type ObjectRef, ownerReference, type OwnerReference, sameKind, setFinalizer } from "../core/objects.ts";
+import {
+  isDeleting,
+  type Kind,
+  type KubeObject,
+  type ObjectRef,
+  ownerReference,
+  type OwnerReference,
+  sameKind,
+  setFinalizer,
+} from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";

@@ -1,6 +1,10 @@
 import { RELEASE } from "../../src/core/kinds.ts";
 import type { Kind } from "../../src/core/objects.ts";
-import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
+import {
+  runEndpointSlices,
+  runGarbageCollector,
+  runReplicaSets,
+} from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { runStatefulSets } from "../../src/rehearsal/cluster/stateful-sets.ts";

@@ -190,7 +190,8 @@ class Process {
 
     if (step.value === "outdated") return this.#wakeAt(loop, this.#world.now + RECHECK_MS);
     loop.refusals = answers.includes("refused") ? loop.refusals + 1 : 0;
-    if (step.value === "failed") this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
+    if (step.value === "failed")
+      this.#wakeAt(loop, this.#world.now + RETRY_MS * 2 ** Math.min(loop.refusals, 6));
     else if (done && !loop.dirty) this.#loops.delete(loop.key);
     else loop.dirty ||= isDue || step.value === "wrote";
   }
@@ -266,7 +267,8 @@ function workOf(news: News): WorkItem[] {
   const { kind, spec } = news.object as any;
   // No promise is about a guard's own status.
   if (kind.endsWith(ROLLOUT_GUARD.kind)) return [];
-  const isLabelled = spec?.template && [news.object, news.old].some((each) => each?.metadata.labels?.[WORKLOAD_TYPE]);
+  const isLabelled =
+    spec?.template && [news.object, news.old].some((each) => each?.metadata.labels?.[WORKLOAD_TYPE]);
   return kind === DEPLOYMENT.kind || isLabelled ? workForWorkload(news) : workFor(news);
 }
 

@@ -5,8 +5,19 @@ import { binderOf } from "../../src/apis/kusionstack/schema/match.ts";
 import type { Actions } from "../../src/core/actions.ts";
 import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../src/core/kusionstack-keys.ts";
-import { controllerOf, isDeleting, type Kind, type KubeObject, refOf, sameKind } from "../../src/core/objects.ts";
-import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
+import {
+  controllerOf,
+  isDeleting,
+  type Kind,
+  type KubeObject,
+  refOf,
+  sameKind,
+} from "../../src/core/objects.ts";
+import {
+  runEndpointSlices,
+  runGarbageCollector,
+  runReplicaSets,
+} from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { runFleet } from "../../src/rehearsal/cluster/fleets.ts";
 import { share } from "../../src/rehearsal/cluster/frozen.ts";
@@ -125,7 +136,8 @@ export class World extends Simulation {
     const environment = { snapshot: cluster, now, settings, runScript: () => undefined, ask: outside.ask };
     yield* everyPass(environment);
     for (const object of this.workloads)
-      for (const { reconciler, key } of workForWorkload({ object })) yield reconciler.reconcile(key, environment);
+      for (const { reconciler, key } of workForWorkload({ object }))
+        yield reconciler.reconcile(key, environment);
   }
 }
 

@@ -5,7 +5,11 @@ import { DEPLOYMENT } from "../../src/core/kinds.ts";
 import * as keys from "../../src/core/kusionstack-keys.ts";
 import { mark } from "../../src/core/objects.ts";
 import type { Reply, Request } from "../../src/guards/calls/request.ts";
-import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "../../src/rehearsal/cluster/controllers.ts";
+import {
+  runEndpointSlices,
+  runGarbageCollector,
+  runReplicaSets,
+} from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { Refused } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";

@@ -33,7 +33,9 @@ export class HandoverWorld {
     runGarbageCollector(world);
     const ask = (request: Request) => this.requests.push(request) && this.answer(request);
     const tools = { settings: defaultSettings("sluice"), runScript: undefined, ask };
-    runSluice(world, { passes: () => everyPass({ ...tools, snapshot: cluster, now: world.now }, [HANDOVER, RELEASE]) });
+    runSluice(world, {
+      passes: () => everyPass({ ...tools, snapshot: cluster, now: world.now }, [HANDOVER, RELEASE]),
+    });
     world.listen(() => {
       this.fewestReady = Math.min(this.fewestReady, livePods(world).filter(isServing).length);
       this.mostPods = Math.max(this.mostPods, livePods(world).length);

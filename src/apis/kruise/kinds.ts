@@ -49,7 +49,9 @@ export const KRUISE_KINDS: ApiKind[] = [
     madeByController: true,
     watch: "class",
     reconciler: BATCH_RELEASES,
-    wakes: ({ object }) => [workItem(isView(object as BatchRelease) ? ROLLOUTS : BATCH_RELEASES, keyOf(object))],
+    wakes: ({ object }) => [
+      workItem(isView(object as BatchRelease) ? ROLLOUTS : BATCH_RELEASES, keyOf(object)),
+    ],
     owner: {
       startsOn: "creation",
       workloads: workloadAt("spec.workloadRef"),

@@ -3,10 +3,26 @@
 import type { z } from "zod";
 import { keyOf } from "../../core/actions.ts";
 import { AGE, type Column, defineCrd } from "../../core/crd.ts";
-import { BACKEND_ROUTING, KUSIONSTACK, KUSIONSTACK_ROLLOUT, ONE_TIME_STRATEGY, ROLLOUT_RUN, ROLLOUT_STRATEGY, SCALE_RUN, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
+import {
+  BACKEND_ROUTING,
+  KUSIONSTACK,
+  KUSIONSTACK_ROLLOUT,
+  ONE_TIME_STRATEGY,
+  ROLLOUT_RUN,
+  ROLLOUT_STRATEGY,
+  SCALE_RUN,
+  TRAFFIC_TOPOLOGY,
+} from "../../core/kusionstack-keys.ts";
 import { controllerOf, type Kind, type KubeObject, type ObjectRef, sameKind } from "../../core/objects.ts";
 import type { Release } from "../../release/schema.ts";
-import { type ApiKind, type OwnerTraits, type Reconciler, untilPhase, workItem, type WorkItem } from "../kind.ts";
+import {
+  type ApiKind,
+  type OwnerTraits,
+  type Reconciler,
+  untilPhase,
+  workItem,
+  type WorkItem,
+} from "../kind.ts";
 import { findFleet, kindOf } from "./fleet.ts";
 import { reconcileKusionStackRollout } from "./rollout.ts";
 import { reconcileRun, type RunKey, runKeyOf } from "./run.ts";
@@ -140,7 +156,13 @@ function served(
     plural,
     shortName,
     crd: () =>
-      defineCrd({ group: KUSIONSTACK, kind: kind.kind, plural, shortNames: [shortName], versions: [version] }),
+      defineCrd({
+        group: KUSIONSTACK,
+        kind: kind.kind,
+        plural,
+        shortNames: [shortName],
+        versions: [version],
+      }),
     validation: { fields, annotations: [ONE_TIME_STRATEGY], errors },
   };
 }

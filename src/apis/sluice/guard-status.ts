@@ -13,12 +13,18 @@ import type { OwnerKind } from "../kind.ts";
 
 const NAMES_SHOWN = 50;
 
-export function reconcileGuard(ref: ObjectRef, kinds: OwnerKind[], { snapshot, now, settings }: Environment): Actions {
+export function reconcileGuard(
+  ref: ObjectRef,
+  kinds: OwnerKind[],
+  { snapshot, now, settings }: Environment,
+): Actions {
   const guard = snapshot.get<Guard>(ref);
   if (!guard || !reportsOn(guard, settings.shard ?? {})) return { done: true };
   const names = kinds
     .flatMap(({ apiVersion, kind, owner }) =>
-      snapshot.list({ apiVersion, kind, namespace: ref.namespace }).filter((each) => !owner.servesAnother?.(each)),
+      snapshot
+        .list({ apiVersion, kind, namespace: ref.namespace })
+        .filter((each) => !owner.servesAnother?.(each)),
     )
     .filter((owner) => covers(guard, refOf(owner), snapshot))
     .map(({ metadata: { namespace, name } }) => (ref.namespace ? name : `${namespace}/${name}`))

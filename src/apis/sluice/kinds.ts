@@ -33,7 +33,13 @@ export function commonKinds(owners: OwnerKind[]): ApiKind[] {
       wakes: ({ object }) => workForRelease(object as Release, owners),
     },
     { ...guard, ...ROLLOUT_GUARD, plural: "rolloutguards", crd: guardCrd, watch: "namespace" },
-    { ...guard, ...CLUSTER_ROLLOUT_GUARD, plural: "clusterrolloutguards", crd: clusterGuardCrd, watch: "cluster" },
+    {
+      ...guard,
+      ...CLUSTER_ROLLOUT_GUARD,
+      plural: "clusterrolloutguards",
+      crd: clusterGuardCrd,
+      watch: "cluster",
+    },
     // Its reconciler asks the API server about our rights, so `runtime/loop/profiles.ts` runs it.
     { ...WORKLOAD_PROFILE, plural: "workloadprofiles", crd: workloadProfileCrd, watch: "cluster" },
   ];

@@ -1,7 +1,14 @@
 import type { PodSpec } from "kubernetes-types/core/v1.d.ts";
 import { z } from "zod";
-import { type CustomResourceDefinition, duration, int32, int64, openObject, stringMap, timestamp } from "../../core/crd.ts";
-import { duration } from "../../core/duration.ts";
+import {
+  type CustomResourceDefinition,
+  duration,
+  int32,
+  int64,
+  openObject,
+  stringMap,
+  timestamp,
+} from "../../core/crd.ts";
 import type { WithSpec } from "../../core/kinds.ts";
 import { condition, READY_COLUMNS, sluiceCrd } from "../../core/sluice-crd.ts";
 import { access, secretKey, secretNames } from "../calls/access.ts";
@@ -128,13 +135,10 @@ export function secretsOf({ checks = [], hooks = [], notifications = [] }: Guard
 }
 
 export const guardCrd = (): CustomResourceDefinition => crdOf("RolloutGuard", "Namespaced", namespacedSpec);
-export const clusterGuardCrd = (): CustomResourceDefinition => crdOf("ClusterRolloutGuard", "Cluster", clusterSpec);
+export const clusterGuardCrd = (): CustomResourceDefinition =>
+  crdOf("ClusterRolloutGuard", "Cluster", clusterSpec);
 
-function crdOf(
-  kind: string,
-  scope: "Namespaced" | "Cluster",
-  spec: z.ZodObject,
-): CustomResourceDefinition {
+function crdOf(kind: string, scope: "Namespaced" | "Cluster", spec: z.ZodObject): CustomResourceDefinition {
   return sluiceCrd({
     kind,
     scope,

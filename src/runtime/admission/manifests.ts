@@ -3,7 +3,15 @@ import { crds } from "../../apis/registry.ts";
 import type { CustomResourceDefinition } from "../../core/crd.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { ownName, type Shard } from "../../core/shard.ts";
-import { clientConfig, type ClientConfig, type Endpoint, pathOf, PATHS, WORKLOAD_PATHS, type WorkloadPath } from "./endpoint.ts";
+import {
+  clientConfig,
+  type ClientConfig,
+  type Endpoint,
+  pathOf,
+  PATHS,
+  WORKLOAD_PATHS,
+  type WorkloadPath,
+} from "./endpoint.ts";
 import { GUARD_WEBHOOK } from "./guards.ts";
 import { orderWebhooks } from "./owners/creation.ts";
 import { ALPHA_WEBHOOK, ROLLOUT_WEBHOOKS } from "./owners/kruise.ts";

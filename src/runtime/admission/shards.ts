@@ -4,7 +4,17 @@ import type * as registration from "kubernetes-types/admissionregistration/v1.d.
 import { KINDS, resourcesByGroup } from "../../apis/registry.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
-import { CLASS, classOf, classRequirement, classTitle, controllerTitle, overlap, ownName, type Shard, shardTitle } from "../../core/shard.ts";
+import {
+  CLASS,
+  classOf,
+  classRequirement,
+  classTitle,
+  controllerTitle,
+  overlap,
+  ownName,
+  type Shard,
+  shardTitle,
+} from "../../core/shard.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { changed, label, not } from "./cel.ts";
@@ -88,12 +98,14 @@ export const CLASS_POLICY: registration.ValidatingAdmissionPolicySpec = {
   failurePolicy: "Fail",
   matchConstraints: {
     objectSelector: labelled(CLASS),
-    resourceRules: resourcesByGroup(KINDS.filter(({ watch }) => watch === "class")).map(([group, resources]) => ({
-      apiGroups: [group],
-      apiVersions: ["*"],
-      resources,
-      operations: ["UPDATE"],
-    })),
+    resourceRules: resourcesByGroup(KINDS.filter(({ watch }) => watch === "class")).map(
+      ([group, resources]) => ({
+        apiGroups: [group],
+        apiVersions: ["*"],
+        resources,
+        operations: ["UPDATE"],
+      }),
+    ),
   },
   validations: [
     {

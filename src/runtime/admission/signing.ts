@@ -165,7 +165,11 @@ export function signWrite(request: AdmissionRequest & { subResource?: string }):
   return { object: draft };
 }
 
-function steeringAct(object: KubeObject, old: KubeObject, { steering = {} }: OwnerTraits): string | undefined {
+function steeringAct(
+  object: KubeObject,
+  old: KubeObject,
+  { steering = {} }: OwnerTraits,
+): string | undefined {
   // A typed client writes `false` where there was nothing.
   const valueIn = (each: KubeObject, path: string): unknown => readField(each, path) ?? false;
   const [role = "", path = ""] =

@@ -180,7 +180,8 @@ export class Controller<Key extends object = object> {
     const { client, members, settings } = this.#runtime;
     if (!isOn(query, settings.groupsOff)) return true;
     const light = { ...query, metadataOnly: true };
-    const listing = cluster === undefined ? client.list(light) : this.#queue.aside(members.list(cluster, light));
+    const listing =
+      cluster === undefined ? client.list(light) : this.#queue.aside(members.list(cluster, light));
     return accepts((await listing).items);
   }
 

@@ -81,7 +81,13 @@ export async function runControllers({ registry, lease, ...options }: Controller
   };
   const { cache, settings } = options;
   const served = KINDS.filter((kind) => kind.watch && isOn(kind, settings.groupsOff));
-  const reconcilers = [...served.flatMap((kind) => kind.reconciler ?? []), ANNOTATED, SWEEPER, NOTIFIER, SCRUBBER];
+  const reconcilers = [
+    ...served.flatMap((kind) => kind.reconciler ?? []),
+    ANNOTATED,
+    SWEEPER,
+    NOTIFIER,
+    SCRUBBER,
+  ];
   const controllers = new Map([...new Set(reconcilers)].map((each) => [each, new Controller(each, runtime)]));
   const profiles = profileController(runtime);
 
@@ -94,7 +100,8 @@ export async function runControllers({ registry, lease, ...options }: Controller
     // It comes first, so that an abort's pass is urgent by the time that it is queued.
     cache.watch(RELEASE, (release, old, gone) => {
       const urgent = !gone && isAborting(release);
-      const driver = urgent || (old && isAborting(old)) ? driverOf(release as Release, OWNER_KINDS) : undefined;
+      const driver =
+        urgent || (old && isAborting(old)) ? driverOf(release as Release, OWNER_KINDS) : undefined;
       if (driver) controllers.get(driver.reconciler)?.setUrgent(driver.key, urgent);
     }),
     ...served.map((kind) => watch(kind, workFor)),

@@ -27,7 +27,10 @@ export function partsOf(shared: SharedKind, shard: Shard): SharedKind[] {
 }
 
 /** Reading a workload of another class is a `Problem`, which shows in the status of the object that names it. */
-export function withinShard<Key extends object>({ reconcile, ignoresOtherClasses }: Reconciler<Key>): Reconciler<Key>["reconcile"] {
+export function withinShard<Key extends object>({
+  reconcile,
+  ignoresOtherClasses,
+}: Reconciler<Key>): Reconciler<Key>["reconcile"] {
   return (key, environment) => {
     const { snapshot, settings } = environment;
     const { shard = {} } = settings;

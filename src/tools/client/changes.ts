@@ -2,7 +2,15 @@
 
 import { holderOf } from "../../apis/kruise/rollout/holder.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
-import { findOwner, openRelease, type Owner, ownerAt, requireInHub, requireReadable, workloadRefs } from "../../apis/owners.ts";
+import {
+  findOwner,
+  openRelease,
+  type Owner,
+  ownerAt,
+  requireInHub,
+  requireReadable,
+  workloadRefs,
+} from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
 import { type Subject, titleOf } from "../../apis/subject.ts";
 import { isPaused, onlyResizes } from "../../apis/summary.ts";

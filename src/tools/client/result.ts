@@ -8,9 +8,9 @@ import {
   requireReadable,
   workloadRefs,
 } from "../../apis/owners.ts";
-import { apiOf } from "../../apis/registry.ts";
+import { traitsOf } from "../../apis/registry.ts";
 import { summarize } from "../../apis/summary.ts";
-import { BATCH_RELEASE, type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
+import { type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
 import { byWhom } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -21,6 +21,7 @@ import { detachmentOf, PASSED, promotedText } from "../../release/shortcuts.ts";
 import { viewOf } from "../../release/view.ts";
 import { driverFor } from "../../workloads/drivers.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { isUnapproved, unapprovedOf } from "../../workloads/holding/note.ts";
 import { isCaughtUp, replicasIn } from "../../workloads/owned-pods/pods.ts";
 import { profileFor, STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
@@ -63,12 +64,12 @@ export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templa
   const workloads = (named.length > 0 ? named : workloadRefs(owner)).map((ref) =>
     requireWorkload(snapshot, ref),
   );
-  const scene = { owner, workloads, snapshot, reported: summary.message };
+  const context = { owner, workloads, snapshot, reported: summary.message };
   const templates = Object.fromEntries(
     workloads.map((each) => [each.metadata.name, templateHash(templateOf(each, layoutOf(each, snapshot)))]),
   );
   if (Object.entries(asked).every(([name, hash]) => templates[name] === hash))
-    return { ...verdictOf(scene), templates };
+    return { ...verdictOf(context), templates };
   const rejection = summary.release?.rejection;
   const message = rejection ? aborted(rejection) : "The template was replaced before its release ended";
   return { result: "Failed", message, templates: asked };
@@ -83,8 +84,8 @@ interface ResultContext {
   reported: string;
 }
 
-function verdictOf(scene: ResultContext): Verdict {
-  const { owner, workloads, reported } = scene;
+function verdictOf(context: ResultContext): Verdict {
+  const { owner, workloads, reported } = context;
   const open = openRelease(owner);
   const last = latestRelease(owner);
   const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
@@ -98,8 +99,8 @@ function verdictOf(scene: ResultContext): Verdict {
     return { result: "Pending", message: `The release of this revision has yet to begin. ${reported}` };
   }
   const { ref, object, run } = owner;
-  if (object && apiOf(ref)?.owesMore?.({ object, run })) return { result: "Pending", message: reported };
-  return rolledOut(scene, current);
+  if (object && traitsOf(ref)?.owesMore?.({ object, run })) return { result: "Pending", message: reported };
+  return rolledOut(context, current);
 }
 
 function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | undefined {
@@ -109,9 +110,9 @@ function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | un
 }
 
 /** `release` brought the workloads' templates, and has ended. */
-function rolledOut(scene: ResultContext, release: Release | undefined): Verdict {
-  const { workloads, snapshot, reported } = scene;
-  const bypass = release ? wasLetGo(release) && endedMessage(release) : detachment(scene);
+function rolledOut(context: ResultContext, release: Release | undefined): Verdict {
+  const { workloads, snapshot, reported } = context;
+  const bypass = release ? wasLetGo(release) && endedMessage(release) : unrecordedBypass(context);
   if (bypass) return { result: "Failed", message: bypass };
   const { plan, targets = [] } = release?.spec ?? {};
   const { outcome } = release?.status.progress ?? {};
@@ -134,10 +135,16 @@ function rolledOut(scene: ResultContext, release: Release | undefined): Verdict 
 }
 
 /** For templates that no release on record has brought. */
-function detachment({ workloads }: ResultContext): string | undefined {
+function unrecordedBypass({ workloads, snapshot }: ResultContext): string | undefined {
   const detached = workloads.find(isDetached);
-  if (!detached) return undefined;
-  return `${nameOf(detached)} got no steps, since it was detached${byWhom(detacherOf(detached))}`;
+  if (detached)
+    return `${nameOf(detached)} got no steps, since it was detached${byWhom(detacherOf(detached))}`;
+  // Deleting a KusionStack run deletes its Release too, and only the workload's note is left.
+  const left = workloads.find((workload) => {
+    const noted = unapprovedOf(workload);
+    return noted?.left && isUnapproved(templateOf(workload, layoutOf(workload, snapshot)), noted);
+  });
+  return left && `The release of ${nameOf(left)} was let go, and its template stays held`;
 }
 
 /** A BatchRelease ends by letting go, which after its last batch skips nothing. */
@@ -145,7 +152,7 @@ function wasLetGo(release: Release): boolean {
   const { owner, plan } = release.spec;
   const { outcome, step, inPlaceSince } = viewOf(release);
   const isThrough =
-    sameKind(owner, BATCH_RELEASE) && step === plan.steps.length && inPlaceSince !== undefined;
+    traitsOf(owner)?.endsByLettingGo && step === plan.steps.length && inPlaceSince !== undefined;
   return (
     outcome === "Abandoned" &&
     (!isThrough || plan.endings.letGo === "holds" || detachmentOf(release) !== undefined)

@@ -5,7 +5,11 @@ import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
 import type { AdmissionObject } from "../../runtime/admission/manifests.ts";
 import { clashOf, configurationOf, labelled, registeredShards } from "../../runtime/admission/shards.ts";
-import { holdPolicyRefs, POLICY_WEBHOOK, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
+import {
+  holdPolicyRefs,
+  POLICY_WEBHOOK,
+  policyVersion,
+} from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { listed } from "./listed.ts";
 

@@ -8,7 +8,13 @@ import { manifests } from "../../runtime/admission/manifests.ts";
 import { holdPolicyRefs } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
 import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
-import { certificateSecret, DEFAULT_NAMESPACE, leaseName, NAME, WEBHOOK_SERVICE } from "../../runtime/names.ts";
+import {
+  certificateSecret,
+  DEFAULT_NAMESPACE,
+  leaseName,
+  NAME,
+  WEBHOOK_SERVICE,
+} from "../../runtime/names.ts";
 import type { RouterProvider } from "../../traffic/router.ts";
 import { PROVIDERS } from "../../traffic/routers.ts";
 import { PROFILES } from "../../workloads/profiles/built-in.ts";
@@ -36,7 +42,9 @@ function allow(verbs: string[], resources: string[], resourceNames?: string[]): 
 const CRDS = crds([]);
 const OWN_KINDS = CRDS.map(({ metadata }) => metadata.name);
 const RELEASES = "releases.sluice.dev";
-const RECORDS = KINDS.filter((kind) => kind.madeByController).map((kind) => `${kind.plural}.${groupOf(kind)}`);
+const RECORDS = KINDS.filter((kind) => kind.madeByController).map(
+  (kind) => `${kind.plural}.${groupOf(kind)}`,
+);
 const WORKLOADS = PROFILES.map((profile) => `${profile.resource}.${groupOf(profile)}`);
 const REINSTATED = PROFILES.filter(({ revisions }) => revisions?.current).map(
   (profile) => `${profile.resource}.${groupOf(profile)}`,

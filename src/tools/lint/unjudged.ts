@@ -52,7 +52,10 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
 
 /** Each pod costs time, so two stand for all, unless the plan depends on their number. */
 function releaseOf(owner: KubeObject, objects: Objects, tools: Tools): Release | undefined {
-  const rehearsal = new Rehearsal(castOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2), tools);
+  const rehearsal = new Rehearsal(
+    castOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2),
+    tools,
+  );
   rehearsal.stopsAt = 1;
   rehearsal.start();
   return rehearsal.release;

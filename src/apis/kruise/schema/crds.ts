@@ -1,4 +1,10 @@
-import { AGE, type Column, type CustomResourceDefinition, defineCrd, type VersionDefinition } from "../../../core/crd.ts";
+import {
+  AGE,
+  type Column,
+  type CustomResourceDefinition,
+  defineCrd,
+  type VersionDefinition,
+} from "../../../core/crd.ts";
 import { batchReleaseSchema } from "./batch-release.ts";
 import { rolloutHistorySchema } from "./rollout-history.ts";
 import { rolloutSchema } from "./rollout.ts";

@@ -1,7 +1,14 @@
 import { HANDOVER } from "../../../core/kinds.ts";
 import type { KubeObject } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import { type ApiKind, notInFiles, type StartingPoint, statusMessage, untilPhase, workloadAt } from "../../kind.ts";
+import {
+  type ApiKind,
+  notInFiles,
+  type StartingPoint,
+  statusMessage,
+  untilPhase,
+  workloadAt,
+} from "../../kind.ts";
 import { isInPlace } from "./begin.ts";
 import { reconcileHandover } from "./reconcile.ts";
 import { type Handover, handoverCrd } from "./schema.ts";

@@ -12,7 +12,16 @@ import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
 import { ALL, type Allowance } from "../promises/exposure.ts";
-import { AMOUNT, COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
+import {
+  AMOUNT,
+  COMMON_ACTIONS,
+  oneOf,
+  PLAIN_SETTING,
+  SETTING,
+  SIZE,
+  upheavalsOf,
+  VERSION,
+} from "../scenario.ts";
 import { isAborted, lastAllowed, openReleases } from "../workloads.ts";
 import { type Scenario, styleOf, User } from "./user.ts";
 

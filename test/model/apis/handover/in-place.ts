@@ -7,9 +7,28 @@ import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";
 import { ApiPlay } from "../play.ts";
-import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, type Setting, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
+import {
+  COMMON_ACTIONS,
+  oneOf,
+  PLAIN_SETTING,
+  type Setting,
+  SETTING,
+  SIZE,
+  upheavalsOf,
+  VERSION,
+} from "../scenario.ts";
 import { isAborted, KINDS, lastAllowed, networkOf, openReleases, workloadOf } from "../workloads.ts";
-import { batchesOf, flakyHooks, handoverOf, openSpec, PLAN_ACTIONS, type Planned, PLANNED, podsAllowed, summaries } from "./plan.ts";
+import {
+  batchesOf,
+  flakyHooks,
+  handoverOf,
+  openSpec,
+  PLAN_ACTIONS,
+  type Planned,
+  PLANNED,
+  podsAllowed,
+  summaries,
+} from "./plan.ts";
 
 interface Scenario extends Setting, Planned {
   size: number;

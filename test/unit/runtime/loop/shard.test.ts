@@ -30,10 +30,11 @@ const snapshot = { ...whole, members: { names: () => ["far"], open: () => whole 
 
 function run(decide, ignoresOtherClasses?) {
   const settings = { shard: { class: "gold", namespaces: ["a", "b"] } };
-  return withinShard({ name: "test", reconcile: (_key, environment) => decide(environment.snapshot), ignoresOtherClasses })(
-    {},
-    { snapshot, settings },
-  );
+  return withinShard({
+    name: "test",
+    reconcile: (_key, environment) => decide(environment.snapshot),
+    ignoresOtherClasses,
+  })({}, { snapshot, settings });
 }
 
 test("a decision sees the workloads of its class, here and in members, and whatever has no class", () => {

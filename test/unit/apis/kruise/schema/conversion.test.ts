@@ -2,7 +2,12 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { convert, V1ALPHA1, V1BETA1 } from "../../../../../src/apis/kruise/schema/conversion.ts";
 import { crds } from "../../../../../src/apis/registry.ts";
-import { ALPHA_FIELDS, BETA_FIELDS, ROLLING_STYLE, TRAFFIC_ROUTING_NAME } from "../../../../../src/core/kruise-keys.ts";
+import {
+  ALPHA_FIELDS,
+  BETA_FIELDS,
+  ROLLING_STYLE,
+  TRAFFIC_ROUTING_NAME,
+} from "../../../../../src/core/kruise-keys.ts";
 
 const up = (object) => convert(object, V1BETA1);
 const down = (object) => convert(object, V1ALPHA1);
