@@ -18,19 +18,25 @@ export interface Notice {
   message: string;
 }
 
-/** What one pass wants done, if fresh lists bear out what its writes assume. Every write that lands brings another pass. */
+/**
+ * What one pass wants done. Nothing is written unless fresh lists confirm what the writes assume. Every write that
+ * lands causes another pass.
+ */
 export interface Actions {
-  /** Made first, in order. If one fails, nothing else is made. */
+  /** Writes that record a decision. They go first, in order, and if one fails nothing else is written. */
   record?: Write[];
-  /** Made at once, in no order. */
+  /** Sent in parallel, after the record. */
   writes?: Write[];
-  /** Reports of states that may be over in a moment. Made once they have been wanted for a while, after other work. */
+  /** Status writes for states that may be over in a moment. They are sent only if still wanted after a delay. */
   lazy?: Write[];
   /** Events, sent if every write lands. */
   notices?: Notice[];
   /** When to look again, though nothing has changed. */
   wakeAt?: number;
-  /** The writes only report a refusal, so their success does not end it. */
+  /**
+   * The writes only tell the user that an earlier write was refused. Their success does not mean that the refusal is
+   * over.
+   */
   reportsRefusal?: boolean;
   /** The object is gone and nothing is left of it, so there is nothing to watch. */
   done?: boolean;

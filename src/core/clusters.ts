@@ -1,4 +1,5 @@
-// Objects in member clusters. Everywhere, a `cluster` that is absent means the hub.
+// Objects in member clusters. The hub is the cluster that the controller runs in, and an absent `cluster` always
+// means it.
 
 import { groupOf, type Kind } from "./objects.ts";
 import { Problem } from "./problem.ts";
@@ -11,8 +12,9 @@ export function membersFor(snapshot: Snapshot, namespace: string): string[] {
 }
 
 /**
- * One cluster, for code that knows of no other. Our own kinds exist only in the hub, and are read there.
- * A read throws a `Problem` that names the member if it is unknown, unreachable or closed to the namespace.
+ * A snapshot of one cluster, for code that knows nothing of members. Our own kinds exist only in the hub, and are
+ * read there.
+ * A read throws a `Problem` if the member is unknown, unreachable or closed to the namespace.
  */
 export function inCluster(snapshot: Snapshot, cluster: string | undefined): Snapshot {
   if (cluster === undefined) return snapshot;
@@ -25,13 +27,13 @@ export function inCluster(snapshot: Snapshot, cluster: string | undefined): Snap
   return { get: (ref) => homeOf(ref).get(ref), list: (query) => homeOf(query).list(query) };
 }
 
-/** Addresses writes that were decided on `inCluster` to that cluster. */
+/** Sends writes to the cluster whose `inCluster` snapshot they were decided on. */
 export function toCluster(writes: Write[], cluster: string | undefined): Write[] {
   if (cluster === undefined) return writes;
   return writes.map((write) => ({ ...write, ref: { ...write.ref, cluster } }));
 }
 
-/** What a plan calls a workload. */
+/** A target's id in a plan: `web` in the hub, and `east/web` in the member `east`. */
 export function targetId(name: string, cluster: string | undefined): string {
   return cluster === undefined ? name : `${cluster}/${name}`;
 }

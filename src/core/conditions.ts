@@ -11,7 +11,7 @@ export interface Condition {
 
 export type Unstamped = Pick<Condition, "type" | "status" | "reason" | "message">;
 
-/** Gives conditions their times. One that says what it said before keeps them. */
+/** Adds the timestamps to conditions. A condition that has not changed keeps its old ones. */
 export function stamp(
   claims: Unstamped[],
   before: Partial<Condition>[] = [],

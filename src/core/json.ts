@@ -24,7 +24,7 @@ export function parseJson(text: string | undefined): unknown {
   }
 }
 
-/** Reads an annotation or a reply. Anyone can write those, so text that does not fit counts as none. */
+/** Parses an annotation or a reply. Anyone can write those, so text that does not fit the schema counts as absent. */
 export function readJson<T>(
   text: string | undefined,
   schema: { safeParse(value: unknown): { data?: T } },

@@ -3,19 +3,30 @@
 /** Annotation on a workload: let its updates through without steps. */
 export const DETACH = "sluice.dev/detach";
 
-/** Label, and for some keys annotation, on a pinned Service: the selector key that we added, which admission keeps. */
+/**
+ * Label on a pinned Service: the selector key that we added. A key that is no valid label value is in an annotation
+ * of the same name.
+ */
 export const PINNED = "sluice.dev/pinned";
 
-/** Annotation on a Service that no route of the release names, and on its canary copy: whose release pinned it. */
+/**
+ * Annotation on a pinned Service that no route of the release names, and on its canary Service: the release that
+ * pinned it.
+ */
 export const PINNED_FOR = "sluice.dev/pinned-for";
 
-/** Annotation on a Service: the keys of its selector that are set aside, and those that stand in for them. */
+/**
+ * Annotation on a Service: the selector keys that we removed for the release, and those that we added in their place.
+ */
 export const SET_ASIDE = "sluice.dev/set-aside";
 
 /** Label on a Release: the name of the object that it was made for. */
 export const RELEASE_OWNER = "sluice.dev/owner";
 
-/** Annotation on a canary copy: the revision that it runs. It is a label of its pods too, where that is the stable one. */
+/**
+ * Annotation on a canary copy: the revision that it runs. If that is the stable revision, it is also a label on the
+ * copy's pods.
+ */
 export const REVISION = "sluice.dev/revision";
 
 /** Finalizer on a Release: the user's objects have yet to be handed back. */
@@ -31,17 +42,22 @@ export const COPY_OF = "sluice.dev/copy-of";
 /** Label on a Release: the name of the KusionStack run that it was made for. */
 export const RUN = "sluice.dev/run";
 
-/** Annotation on a workload: what must not be released by accident. See `workloads/unapproved.ts`. */
+/**
+ * Annotation on a workload: its template was not approved, and must not be released by accident. See `unapproved.ts`.
+ */
 export const UNAPPROVED = "sluice.dev/unapproved";
 
-/** Annotation on a workload whose update is held and has yet to get that note: the stable template. */
+/** Annotation on a workload whose update is held: the stable template, until the `UNAPPROVED` annotation is written. */
 export const HELD_FROM = "sluice.dev/held-from";
 
-/** Annotation on a workload that has just been made again: admission has seen it. See `admission/remade.ts`. */
+/** Annotation on a workload that was deleted and created again: admission has seen it. See `remade-policy.ts`. */
 export const REVIEWED = "sluice.dev/reviewed";
 
-/** Annotation on a held workload: its pause is the user's. */
+/** Annotation on a held workload: the user paused it, so the hand-back must not unpause it. */
 export const PAUSED_BY_USER = "sluice.dev/paused-by-user";
 
-/** Annotation on an object made for a release: the name of its owner. A restore drops owner references. */
+/**
+ * Annotation on an object made for a release: the name of its owner. Restoring a backup drops owner references, but
+ * keeps this.
+ */
 export const MADE_FOR = "sluice.dev/made-for";

@@ -5,7 +5,7 @@ import type { Kind } from "./objects.ts";
 export const KUSIONSTACK = "rollout.kusionstack.io";
 const apiVersion = `${KUSIONSTACK}/v1alpha1`;
 
-/** Its `Rollout`, which binds a fleet of workloads to a strategy. */
+/** KusionStack's `Rollout`, which binds a set of workloads to a strategy. */
 export const KUSIONSTACK_ROLLOUT: Kind = { apiVersion, kind: "Rollout" };
 export const ROLLOUT_STRATEGY: Kind = { apiVersion, kind: "RolloutStrategy" };
 export const ROLLOUT_RUN: Kind = { apiVersion, kind: "RolloutRun" };

@@ -1,4 +1,4 @@
-// How much Sluice takes. docs/limits.md lists these, and the CRD schemas hold a few more.
+// The limits on what Sluice accepts. docs/limits.md lists these, and the CRD schemas hold a few more.
 
 export interface Limit {
   /** What a refusal and the docs call it. */
@@ -22,7 +22,8 @@ export const LIMITS = {
   splits: size("all steps' matches and headers", 256 * KIB),
   webhookCalls: count("webhooks summed over all steps", 400),
 
-  // etcd takes 1.5 MiB. These, with the command log, share it out.
+  // etcd stores objects of up to 1.5 MiB. This limit, those that follow and the command log must fit in that
+  // together.
   release: size("a Release at its start", 896 * KIB),
   guards: count("guards on a release", 32),
   guardsSize: size("the guards on a release", 128 * KIB),
@@ -46,7 +47,10 @@ export const LIMITS = {
   script: size("a script", 256 * KIB),
   scriptSeconds: count("seconds for a script", 1),
   scriptMemory: size("a script's memory", 16 * MIB),
-  /** More than any object in a cluster. Lua shares one string between many fields; JSON does not. */
+  /**
+   * More than any object in a cluster needs. The memory limit is not enough: Lua stores a repeated string once, and
+   * JSON many times.
+   */
   scriptResult: size("a script's result", 4 * MIB),
 
   input: size("all manifests", 16 * MIB),
@@ -59,7 +63,7 @@ export const LIMITS = {
 
   /** The API server takes objects of up to 3 MiB, and a review holds the old one and the new. */
   review: size("an admission review", 7 * MIB),
-  /** It holds a whole list. */
+  /** A conversion review can hold a whole list of objects. */
   conversion: size("a conversion review", 64 * MIB),
   remarks: count("errors or warnings in an admission reply", 20),
   action: size("a dashboard action", 16 * KIB),
@@ -72,7 +76,7 @@ export function limitText({ most, inBytes }: Limit): string {
   return most % MIB === 0 ? `${most / MIB} MiB` : `${most / KIB} KiB`;
 }
 
-/** The words of a refusal. Work that stops at the limit has no `value` to give. */
+/** The message of a refusal. `value` is absent if the work stopped at the limit, so that the total is not known. */
 export function overLimit(limit: Limit, value?: number): string {
   const given = value === undefined ? "" : `${grouped(value)}${limit.inBytes ? " bytes" : ""} is `;
   return `${limit.name}: ${given}over the limit of ${limitText(limit)}`;
@@ -82,7 +86,7 @@ export function excess(limit: Limit, value: number): string | undefined {
   return value > limit.most ? overLimit(limit, value) : undefined;
 }
 
-/** How large a value is in the cluster. */
+/** The size of a value as JSON. */
 export function bytesOf(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value) ?? "");
 }

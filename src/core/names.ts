@@ -19,7 +19,7 @@ export function derivedName(base: string, suffix: string): string {
   return base.slice(0, MAX_NAME_LENGTH - tail.length).replace(/[-.]+$/, "") + tail;
 }
 
-/** A name as a label value, which may be shorter than a name. */
+/** A name as a label value. Those are limited to 63 characters, so a longer name is shortened. */
 export function labelValue(name: string): string {
   return name.length <= MAX_NAME_LENGTH ? name : derivedName(name, "x");
 }

@@ -1,4 +1,4 @@
-// Tracing the items of a list, which have no names, to those of an earlier version.
+// Finds which item of an edited list came from which item of the original, when the items have no names.
 
 import { canonical } from "./json.ts";
 
@@ -10,8 +10,8 @@ const FEWEST_NEIGHBOURS = 8;
 export type Score = (left: unknown, right: unknown, rightIndex: number) => number | undefined;
 
 /**
- * Pairs the indexes of two lists one to one: the best scores first, and the nearest among equals. In long lists,
- * items that are unchanged pair at once, and each of the others is compared only with those near its place.
+ * Pairs the indexes of two lists one to one. The best scores pair first, and among equal scores the nearest items.
+ * In long lists, unchanged items pair without scoring, and each other item is compared only with its neighbours.
  */
 export function pairUp(left: unknown[], right: unknown[], score: Score): Map<number, number> {
   const pairs = left.length * right.length > MOST_PAIRS ? unchanged(left, right) : new Map<number, number>();
@@ -37,7 +37,7 @@ export function pairUp(left: unknown[], right: unknown[], score: Score): Map<num
   return pairs;
 }
 
-/** Items that are alike pair in their order. */
+/** Pairs equal items, in their order. */
 function unchanged(left: unknown[], right: unknown[]): Map<number, number> {
   const places = new Map<string, number[]>();
   for (const [j, item] of [...right.entries()].reverse()) {

@@ -1,4 +1,4 @@
-// The size of a plan, measured alike for every API, in admission and in the controller.
+// What the limits need to know of a plan. Admission and the controller measure every API's plans in this form.
 
 import { bytesOf, type Limit, LIMITS, overLimit } from "./limits.ts";
 
@@ -9,7 +9,10 @@ export interface Outline {
   webhooks?: number;
 }
 
-/** The limits that a plan is over. One that was over a limit `before` may stay so, but not grow. */
+/**
+ * A message for each limit that a plan is over. A plan that was already over a limit `before` may stay so, but not
+ * grow.
+ */
 export function excessesOf(outline: Outline, before?: Outline): string[] {
   const over = [...measure(outline)].filter(([{ most }, value]) => value > most);
   const earlier = over.length > 0 && before ? measure(before) : undefined;

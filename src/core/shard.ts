@@ -3,15 +3,15 @@
 import type { KubeObject } from "./objects.ts";
 import type { LabelSelector } from "./snapshot.ts";
 
-/** Label on a Rollout, or another object that asks for releases, and on its workloads: who serves them. */
+/** Label on an owner, such as a Rollout, and on its workloads. It says which controller serves them. */
 export const CLASS = "sluice.dev/class";
 
 /** One controller, and what it serves. `{}` is the main controller, serving every object that has no class. */
 export interface Shard {
-  /** Absent for the main controller, which alone installs what all have in common. */
+  /** Absent for the main controller. Only that one installs what all controllers need, such as the CRDs. */
   name?: string;
   class?: string;
-  /** Absent for all that are not excluded. */
+  /** If absent, it serves every namespace that is not excluded. */
   namespaces?: string[];
   excluded?: string[];
 }

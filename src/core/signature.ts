@@ -1,12 +1,13 @@
-// Who made a write that steers a release, and why. It is part of that write, so the two cannot come apart.
+// Records who paused, approved or detached a release, and why. The signature is part of that same write, so it cannot
+// get lost.
 
 import { z } from "zod";
 import { type KubeObject, mark } from "./objects.ts";
 
-/** Annotation. Admission writes it, and the API server refuses one that bears another's name. */
+/** Annotation that admission writes. The API server refuses one that names another user than the writer. */
 export const SIGNATURE = "sluice.dev/signature";
 
-/** Annotation. A write that changes it gives its own reason. */
+/** Annotation in which a user gives a reason. It counts for the write that changes it. */
 export const REASON = "sluice.dev/reason";
 
 export const LONGEST_REASON = 1024;
@@ -16,7 +17,7 @@ export type Signed = z.infer<typeof signed>;
 
 export interface Signature extends Signed {
   act: string;
-  /** What the write brought the object to. Without it, the signature lasts as long as the annotation that it is for. */
+  /** The object's generation after the signed write. It is absent for an act that only sets an annotation. */
   generation?: number;
 }
 
@@ -38,7 +39,7 @@ export function readSignature(text: string | undefined): Signature | undefined {
   };
 }
 
-/** The acts that are annotations, and need not raise the generation. */
+/** These acts only set an annotation, which need not raise the generation. */
 const UNTIED = ["detach", "command"];
 
 /** Signs the write that turns `old` into `draft`. One whose author is not known stays unsigned. */
@@ -47,7 +48,7 @@ export function sign(draft: KubeObject, old: KubeObject, act: string, { by, reas
   mark(draft, "annotations", { [SIGNATURE]: by && signatureText({ act, generation, by, reason }) });
 }
 
-/** Undefined once a later write has changed the spec, since that may have been another's act. */
+/** Undefined once a later write has changed the spec, since another user may have made that one. */
 export function signatureOf(object: KubeObject | undefined): Signature | undefined {
   const signature = readSignature(object?.metadata.annotations?.[SIGNATURE]);
   if (!signature) return undefined;
@@ -56,7 +57,7 @@ export function signatureOf(object: KubeObject | undefined): Signature | undefin
     : undefined;
 }
 
-/** For a hand-back. That of a detach stays, as its record. */
+/** Removes the signature at hand-back. The signature of a detach stays, since it is the only record of who did that. */
 export function unsign(draft: KubeObject): void {
   if (signatureOf(draft)?.act !== "detach") mark(draft, "annotations", { [SIGNATURE]: undefined });
 }

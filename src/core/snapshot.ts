@@ -10,11 +10,11 @@ export interface Query extends Kind {
 }
 
 /**
- * The cluster as a decision sees it. Reads are synchronous and may be stale, but never older than our own
- * last write. Whatever a decision reads is watched for it, and a change makes it run again.
- *
+ * The cluster as a decision sees it.
+ * Reads are synchronous. They may be stale, but are never older than our own last write. Whatever a decision reads is
+ * watched, and a change makes the decision run again.
  * A kind that the cluster does not serve has no objects. A read that the API server refuses throws a `Problem`.
- * Returned objects are shared: change only a copy.
+ * The returned objects are the cache's own: change only a copy.
  */
 export interface Snapshot {
   get<T extends KubeObject>(ref: ObjectRef): T | undefined;

@@ -1,4 +1,4 @@
-// How requests are shared between the stable version and the canary, in Gateway API's shapes.
+// Which requests go to the new pods, in the shapes of Gateway API.
 
 import { z } from "zod";
 import { flag } from "./crd.ts";
@@ -46,7 +46,10 @@ export type ByWeight = z.infer<typeof byWeight>;
 export type ByMatches = z.infer<typeof byMatches>;
 export type Split = z.infer<typeof split>;
 
-/** Undefined for parts that steer nothing. Stored splits are compared with new ones, so what is absent stays so. */
+/**
+ * Undefined if there is neither a weight nor a match. Absent fields are left out, so that a new split equals a stored
+ * one.
+ */
 export function splitOf(parts: Partial<ByMatches>): ByWeight | ByMatches | undefined {
   const { weight, matches, requestHeaderModifier } = parts;
   const modified = requestHeaderModifier && { requestHeaderModifier };

@@ -1,4 +1,4 @@
-// Plain JSON values, as they are on the wire. Every pass copies and compares many, so these are loops.
+// Copying and comparing plain JSON. Every pass does much of both, so these are loops, for speed.
 
 type Fields = Record<string, unknown>;
 
@@ -46,7 +46,10 @@ export function setField(fields: Fields, key: string, value: unknown): void {
   else Object.defineProperty(fields, key, { value, enumerable: true, writable: true, configurable: true });
 }
 
-/** Computes once for each object, and forgets with it. Only for objects that nobody changes, as a snapshot's. */
+/**
+ * Caches the result for each object, until the object is garbage collected. The objects must not change, as a
+ * snapshot's do not.
+ */
 export function oncePerObject<K extends object, V>(compute: (object: K) => V): (object: K) => V {
   const known = new WeakMap<K, V>();
   return (object) => {

@@ -4,13 +4,19 @@ import { isDeleting, type KubeObject, type ObjectRef, refOf } from "./objects.ts
 import type { Query } from "./snapshot.ts";
 import { copyJson, sameJson } from "./values.ts";
 
-/** Every write of ours carries this name. Admission takes its word only from those who may end a release. */
+/**
+ * The field manager of all our writes. Anyone can use the name, so admission trusts it only from users who may delete
+ * Releases.
+ */
 export const FIELD_MANAGER = "sluice";
 
-/** The API server compares texts as they are encoded, and may not encode these as we do. */
+/**
+ * A JSON Patch `test` compares strings as encoded, and the API server may escape these characters differently from
+ * us.
+ */
 const ESCAPED_OTHERWISE = /[<>&]|[^ -~]/;
 
-/** That the API server has no object for this query but these, at these generations. */
+/** The belief that a query finds no objects but these, at these generations. It is checked with a fresh list. */
 export interface Assumption {
   query: Query;
   objects: KubeObject[];
@@ -84,7 +90,9 @@ export function confirm(object: KubeObject): Write {
   return { verb: "patch", ref: refOf(object), operations: [sameVersion(object)] };
 }
 
-/** For writes that do harm if the cache is behind on other objects, which no precondition of theirs can tell. */
+/**
+ * Marks writes that would do harm if the cache lags on other objects. A write's own preconditions cannot check those.
+ */
 export function assuming(assumes: Assumption, writes: Write[]): Write[] {
   return writes.map((write) => ({ ...write, assumes }));
 }
@@ -110,8 +118,9 @@ export function editStatus<T extends KubeObject>(object: T, status: T["status"])
 }
 
 /**
- * Gives up the fields that we own in a user's object. Without this, their next server-side apply conflicts.
- * With `"spec"`, only an entry that owns part of the spec goes.
+ * Removes our entry from the `managedFields` of a user's object, or their next server-side apply would conflict with
+ * it.
+ * With `"spec"`, the entry goes only if it owns part of the spec.
  */
 export function disown(object: KubeObject, scope: "all" | "spec" = "all"): Write[] {
   const entries = object.metadata.managedFields ?? [];
@@ -145,7 +154,10 @@ function preconditions(object: KubeObject, changes: Operation[]): Operation[] {
   return [sameVersion(object)];
 }
 
-/** Most kinds keep their generation when an annotation changes, and users give commands through annotations. */
+/**
+ * Tests that the annotations we change still have the values that we read. Users give commands through annotations,
+ * and on most kinds that does not raise the generation.
+ */
 function sameAnnotations(object: KubeObject, changes: Operation[]): Operation[] {
   return changes
     .filter(({ op, path }) => op !== "add" && path.startsWith("/metadata/annotations/"))
@@ -160,8 +172,8 @@ function sameVersion({ metadata }: KubeObject): Operation {
 }
 
 /**
- * An object with no entry at all gets one at its next apply, which owns every field and so conflicts. Ours, if
- * it is the last, therefore gives way to one that owns only a field that no object has.
+ * Replaces our `managedFields` entry if it is the only one. With no entry at all, the next apply would invent a
+ * manager that owns every field, and conflict with it. This entry owns one field, which no object has.
  */
 function placeholder({ apiVersion }: KubeObject): ManagedFieldsEntry {
   const fieldsV1 = { "f:metadata": { "f:annotations": { "f:sluice.dev/none": {} } } };

@@ -4,7 +4,10 @@ import type { CheckRecord } from "../guards/state.ts";
 import type { AppState, PodState } from "./app-watch.ts";
 import { type Answer, shareOf, tally } from "./load.ts";
 
-/** The live share is that of the latest requests: this many, a multiple of each step's round of weights. */
+/**
+ * The live share is measured over this many of the latest requests. That is a multiple of each step's round-robin
+ * cycle.
+ */
 const RECENT_ANSWERS = 200;
 
 export interface StepRow {

@@ -7,9 +7,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Logger, pino } from "pino";
 
 /**
- * Keeps the last line it was sent, a list of process ids. Its input ends when we close it or die, by
- * `kill -9` too; it then kills those processes and removes the folder. The second try is for a file that a
- * process wrote as it died.
+ * A shell script that cleans up after us. It remembers the last line of its input, which is a list of process ids.
+ * Its input ends when we close it or die, even by `kill -9`. It then kills those processes and removes the folder.
+ * The second `rm` is for a file that a process wrote as it died.
  */
 const REAPER = `
 PATH=$PATH:/usr/bin:/bin

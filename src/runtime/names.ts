@@ -8,7 +8,8 @@ export const WEBHOOK_SERVICE = "sluice-webhook";
 /** Holds the key that seals cluster guards in Releases. */
 export const SEALING_SECRET = "sluice-sealing-key";
 
-// Those of Kruise Rollouts, so that its scripts are found and the two controllers never act at once.
+// These names are those of Kruise Rollouts. So its scripts are found, and the shared lease keeps the two controllers
+// from acting at once.
 export const DEFAULT_NAMESPACE = "kruise-rollout";
 export const CERTIFICATE_SECRET = "kruise-rollout-webhook-certs";
 export const LEASE_NAME = "71ddec2c.kruise.io";

@@ -28,7 +28,10 @@ export interface Abilities {
   /** A step may have several matches. */
   alternatives: boolean;
   headerModifier: (keyof HeaderModifier)[];
-  /** Requests that meet no match are shared by the step's weight. Otherwise the matches win, as the API says. */
+  /**
+   * A step can have both: requests that meet no match are split by the weight. If false, the weight is ignored beside
+   * matches.
+   */
   weightBesideMatches: boolean;
   /** How long the proxy, at its defaults, may go on using an old route or old endpoints. Absent if not known. */
   lagSeconds?: number;
@@ -36,15 +39,21 @@ export interface Abilities {
   inForce?: string;
   /** The proxy through which the tests send requests. Absent if they send none. */
   triedWith?: string;
-  /** Whether a match that this router cannot test is left to the release's other routes. One of them must test it. */
+  /**
+   * Whether this router skips a match that it cannot test, instead of refusing it. Another route of the release must
+   * then test it.
+   */
   leaves?(match: RequestMatch): boolean;
-  /** What the fields above cannot say. `faultOf` gets only the matches that they allow, with defaults filled in. */
+  /**
+   * Limits that the fields above cannot express. `faultOf` gets only the matches that those allow, with defaults
+   * filled in.
+   */
   limits?: { summary: string; faultOf(split: Split): string | undefined };
 }
 
 /**
- * Throws a `Problem` with the cause unless the routers of one release, between them, express the split exactly.
- * `undefined` stands for a router that is trusted with anything, as a user's script is.
+ * Throws a `Problem` unless the routers of one release, taken together, can express the split exactly.
+ * An `undefined` router, such as a user's script, is trusted with anything.
  */
 export function requireExpressible(routers: (Abilities | undefined)[], split: Split): void {
   const known = routers.filter((abilities) => abilities !== undefined);
@@ -70,7 +79,7 @@ export function* unusedParts(abilities: Abilities, split: Split): Generator<stri
     yield `${name} cannot test the match ${JSON.stringify(match)}, so only the other routes do`;
 }
 
-/** False for the path that every request has. */
+/** False for no path and for the prefix `/`, which every request has. */
 export function testsPath({ path }: RequestMatch): boolean {
   return path !== undefined && !(path.type === "PathPrefix" && path.value === "/");
 }

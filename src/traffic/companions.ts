@@ -1,5 +1,7 @@
-// Objects that a route needs before it can lead to the canary, such as a copy of the Service's policies. They live
-// as long as the canary Service: made a grace period before the first split, and removed one after the last.
+// Companions are objects that a route needs before it can lead to the canary, such as a copy of the Service's TLS
+// policy.
+// They live as long as the canary Service. They are made a grace period before the first split, and removed one after
+// the last.
 
 import { canonical } from "../core/json.ts";
 import { labelValue, safeHash } from "../core/names.ts";
@@ -17,7 +19,7 @@ const COMPANION_OF = "sluice.dev/companion-of";
 /** Annotation on a copy: the hash of the spec that we wrote, to which the API server may have added defaults. */
 const WRITTEN = "sluice.dev/written-spec";
 
-/** Whether the routes depend on anything that proxies have to learn first. */
+/** Whether any route has companions, which its proxy needs time to learn of. */
 export function needsCompanions(routers: Router[]): boolean {
   return routers.some(({ companions }) => {
     if (!companions || "edit" in companions) return companions !== undefined;

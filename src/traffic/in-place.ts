@@ -20,13 +20,13 @@ export interface Editor {
   otherVersions?: string[];
   /** See `Router`. */
   abilities?(): Abilities | undefined;
-  /** The content as its user means it now: our changes and records taken out, their edits left in. */
+  /** The content without our changes and records, but with any edits that the user has made since. */
   restore(object: KubeObject): RouteContent;
   /** The content that makes the split, with the record that `restore` will need. */
   split(object: KubeObject, split: Split): RouteContent;
   /** Throws if no release should start on the object as it stands. */
   check?(object: KubeObject): void;
-  /** Why the proxy does not yet act on the object, split or restored. */
+  /** Why the proxy does not yet act on our last change, if it does not. */
   pending?(object: KubeObject): string | undefined;
   companions?: Companions;
 }

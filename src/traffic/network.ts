@@ -54,7 +54,7 @@ export function hasOtherServices(view: NetworkView): boolean {
   return askServices(view, (services) => otherServices(services).steered.length > 0) ?? false;
 }
 
-/** Where requests do not go as the step says. */
+/** Notes for status about requests that do not follow the step's split. */
 export function networkRemarks(view: NetworkView, goal: NetworkGoal): string[] {
   return (goal.pin.value && askServices(view, (services) => serviceRemarks(services, goal))) || [];
 }
@@ -79,7 +79,7 @@ export function steerNetwork(view: NetworkView, goal: NetworkGoal): NetworkSteer
   };
 }
 
-/** A split is made on all routes or on none. Undoing goes as far as it can. */
+/** A split is made on all routes or on none. A split is undone on every route where that is possible. */
 export function steerRoutes(routers: Router[], split: Split | undefined): Steering {
   const refusal = split && attempt(() => requireAble(routers, [split]));
   if (refusal) return asSteering(refusal);
@@ -110,7 +110,7 @@ function separateServices({ services }: NetworkView): NetworkView["services"] {
   return stable !== undefined && stable === canary ? undefined : services;
 }
 
-/** Services that cannot be read stop the release at the pin, which says why. */
+/** Undefined if the Services cannot be read. The release then stops at the pin, which reports why. */
 function askServices<T>(view: NetworkView, ask: (services: ServicesView) => T): T | undefined {
   const services = separateServices(view);
   const answer = services && attempt(() => ask(services));

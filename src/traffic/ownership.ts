@@ -4,15 +4,16 @@ import { type KubeObject, type OwnerReference, sameKind } from "../core/objects.
 import { LAST_APPLIED } from "../workloads/holding/stated.ts";
 import type { RouteContext } from "./router.ts";
 
-/** What tells whose a Release is. */
+/** The part of a Release that names its owner. */
 type OwnedRelease = KubeObject & { spec: { owner: OwnerReference } };
 
-/** A release, as the owner of what it makes. */
+/** What is needed to find and own the objects that a release creates. */
 export type OwnerContext = Pick<RouteContext, "snapshot" | "namespace" | "owners">;
 
 /**
- * True for an object made for this release, by us or by Kruise Rollouts before us. One that it took over from the
- * release before has only that Release for an owner, once the Rollout is gone.
+ * True for an object made for this release, by us or by Kruise Rollouts before us.
+ * An object taken over from the previous release counts too. Once the Rollout is gone, that earlier Release is its
+ * only owner.
  */
 export function isOurs({ metadata }: KubeObject, context: OwnerContext): boolean {
   const { owners } = context;
@@ -27,7 +28,10 @@ export function isOurs({ metadata }: KubeObject, context: OwnerContext): boolean
   return ownerReferences.some(isOwner) || ownerReferences.some(isEarlierRelease);
 }
 
-/** Gives the release an object whose Release was lost, or the garbage collector could take it while it is in use. */
+/**
+ * Makes this Release the owner of an object whose own Release was lost. Otherwise the garbage collector could delete
+ * it while in use.
+ */
 export function reown({ metadata }: KubeObject, context: OwnerContext): void {
   const isKept = (reference: OwnerReference): boolean =>
     sameKind(reference, RELEASE) &&
@@ -45,7 +49,7 @@ function releaseAt(
   return release?.metadata.uid === reference.uid ? release : undefined;
 }
 
-/** The annotation by which `isOurs` knows an object that a restore has left without owners. */
+/** The annotation by which `isOurs` recognises an object after a restored backup has dropped its owner references. */
 export function madeFor({ owners: [owner] }: OwnerContext): Record<string, string> {
   return owner ? { [MADE_FOR]: owner.name } : {};
 }
@@ -58,7 +62,10 @@ export function ownsCanaryService(context: RouteContext): boolean {
   return service !== undefined && isOurs(service, context);
 }
 
-/** Labels and annotations by which a tool would take the copy for its own, then prune it or write to it. */
+/**
+ * Labels and annotations that would make a tool such as Helm or Argo CD treat our copy as its own, and prune it or
+ * write to it.
+ */
 const TOOL_MARKS = [
   LAST_APPLIED,
   "applyset.kubernetes.io/",

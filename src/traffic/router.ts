@@ -16,9 +16,9 @@ export interface RouteContext {
   canaryService: string;
   /** Owners of the objects that a router creates. */
   owners: OwnerReference[];
-  /** All that the release names, since one route may lead to another. */
+  /** All the routes that the release names, since one route may lead to another. */
   routes?: RouteRef[];
-  /** Those of each workload's stable pods, where they are known. */
+  /** The labels of each workload's stable pods, where they are known. */
   podLabels?: Record<string, string>[];
   /** Users' scripts are in a ConfigMap in `namespace`. */
   scripts: { namespace: string; run: RunScript };
@@ -49,7 +49,7 @@ export interface CompanionCopy {
 
 /** What a route needs before it can lead to the canary. See `companions.ts`. */
 export type Companions =
-  /** Objects of our own. Several routers may want the same. Any other copy of the kind is removed. */
+  /** Copies that we create. Several routers may want the same one. A copy that none wants is removed. */
   | { kind: Kind; context: RouteContext; copies(): CompanionCopy[] }
   /** An addition to one of the user's objects. */
   | { edit(wanted: boolean): Write[] };
@@ -57,15 +57,18 @@ export type Companions =
 /** Steers one route object. Its functions are pure, and throw a `Problem` when the route cannot be steered. */
 export interface Router {
   /**
-   * What the route can express, by as much of it as the snapshot shows: admission has no route objects. Undefined
-   * if that leaves it open, or if a script decides. `check` and `steer` get only splits that these allow.
+   * What the route can express. It must work without the route object, which admission does not have.
+   * Undefined if that cannot be told, or if a script decides. `check` and `steer` get only splits that these
+   * abilities allow.
    */
   abilities(): Abilities | undefined;
   /** Throws unless the route exists, leads to the stable Service, and can take each of these splits. */
   check(splits: Split[]): void;
   /** Without a split, hands the route back as its user wrote it. That never throws for a missing route. */
   steer(split: Split | undefined): Steering;
-  /** Only where the proxy needs a warm-up: whether it has the canary's pods among its targets. */
+  /**
+   * Only for a load balancer that registers pods before it can send to them: whether it has registered the canary's.
+   */
   canaryTargets?(): "cold" | "registered" | undefined;
   companions?: Companions;
 }
@@ -77,7 +80,7 @@ export type NamedRoute = RouteRef & Kind & { classType?: string; builtIn?: true 
 export interface RouterProvider {
   /** The kinds that a release may name. */
   kinds: Kind[];
-  /** All that its routers may answer, for the docs. */
+  /** Every value that its routers' `abilities` can return, for the docs. */
   abilities: Abilities[];
   /** What the controller needs rights for, spelled as for kubectl. It makes and deletes those that are `copied`. */
   resources: { edited?: string[]; copied?: string[]; observed?: string[] };

@@ -7,7 +7,7 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { edit } from "../core/writes.ts";
 import type { Router, Steering } from "./router.ts";
 
-/** What a member reads of a TrafficRouting. */
+/** What a Rollout reads of the TrafficRouting that it uses. */
 type SharedRouting = KubeObject & { status?: { phase?: string; message?: string } };
 
 export function hasMembers({ metadata: { finalizers = [] } }: KubeObject): boolean {
@@ -18,7 +18,10 @@ export function isMember({ metadata: { finalizers = [] } }: KubeObject, rolloutN
   return finalizers.includes(PROGRESSING_FINALIZER_PREFIX + labelValue(rolloutName));
 }
 
-/** A TrafficRouting has its own split, which is in force while any release is a member. Steering is joining. */
+/**
+ * The router of a Rollout that uses a TrafficRouting. That has its own split, which is in force while any Rollout is
+ * a member. So to steer is to join it, by adding a finalizer.
+ */
 export function sharedRouter(
   snapshot: Snapshot,
   ref: { namespace: string; name: string },

@@ -17,7 +17,10 @@ const CONTROLLERS = [
   "disruption",
 ];
 
-/** Go's collector takes much of a small cluster's CPU, so it runs less often until a program has this much. */
+/**
+ * Go's garbage collector takes much of a small cluster's CPU, so it runs less often until a program uses this much
+ * memory.
+ */
 export function goSettings(limitMiB: number): NodeJS.ProcessEnv {
   return { GOGC: "400", GOMEMLIMIT: `${limitMiB}MiB` };
 }
@@ -35,7 +38,10 @@ export interface ControlPlaneOptions {
   controllers?: string[];
   /** More flags for kube-apiserver. */
   apiServerArgs?: string[];
-  /** The soft limit of each program, for a cluster of thousands of pods. At its limit, a program mostly collects garbage. */
+  /**
+   * The soft memory limit of each program. Raise it for thousands of pods: at its limit, a program mostly collects
+   * garbage.
+   */
   memoryMiB?: number;
 }
 

@@ -35,7 +35,7 @@ export function behaviourOf(pod: Pod, defaultDrainSeconds: number): Behaviour {
   };
 }
 
-/** When a deleted pod stops. A request starts its drain again, but nothing outlasts its grace period. */
+/** When a deleted pod stops. Each request restarts its drain time, up to the end of its grace period. */
 export function drainEnd(pod: Pod, { drainMs }: Behaviour, since: number, lastRequestAt = 0): number {
   return Math.min(Math.max(since, lastRequestAt) + drainMs, since + 1000 * graceSecondsOf(pod));
 }

@@ -13,7 +13,7 @@ import { PodNetwork } from "./pod-network.ts";
 import { type PodLife, report, runsOf } from "./pod-status.ts";
 import { nodeObject, NODES, nodesFor, UNSCHEDULABLE } from "./scheduler.ts";
 
-/** Set aside for benchmarks. The nodes have its first 256 addresses. */
+/** The range that is reserved for network benchmarks. The nodes have its first 256 addresses. */
 export const POD_RANGE = "198.18.0.0/15";
 const POD_ADDRESSES = 2 ** 17 - 256;
 

@@ -30,7 +30,10 @@ export interface Listener {
 interface Host {
   listener: Listener;
   sockets: Set<Socket>;
-  /** Grows by the error share with each request, so that errors are evenly spread and their share exact. */
+  /**
+   * Each request adds the error share, and one fails whenever this reaches 1. So errors are evenly spread, and their
+   * share is exact.
+   */
   errorsOwed: number;
   lastRequestAt?: number;
 }

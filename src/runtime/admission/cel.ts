@@ -20,7 +20,7 @@ export const any = (...conditions: string[]): string => `(${conditions.join(" ||
 export const all = (...conditions: string[]): string => `(${conditions.join(" && ")})`;
 export const not = (condition: string): string => `!(${condition})`;
 
-/** A condition on one object that the update makes true. */
+/** True if the condition holds for the new object, and did not for the old one. */
 export const becomes = (holds: (object: string) => string): string =>
   all(holds("object"), not(holds("oldObject")));
 
@@ -33,10 +33,10 @@ export function newlyApplied(path: string): string {
 
 const IN_OUR_NAME = `has(request.options.fieldManager) && request.options.fieldManager == '${FIELD_MANAGER}'`;
 
-/** For what only guards against mistakes. Anyone can choose a field manager's name. */
+/** Anyone can choose a field manager's name, so use this only in rules that guard against mistakes. */
 export const NOT_OUR_WRITE = { name: "not-written-by-sluice", expression: not(IN_OUR_NAME) };
 
-/** The controller has this right, and `sluice detach` needs it. */
+/** The controller has this right, and so must a user who runs `sluice detach`. */
 export const MAY_END_RELEASES =
   "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('delete').allowed()";
 

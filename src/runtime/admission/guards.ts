@@ -1,4 +1,4 @@
-// A guard must not give its author the controller's powers.
+// A guard makes the controller read Secrets and start Jobs. Its author must be allowed to do the same.
 
 import { type Guard, secretsOf } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
@@ -35,7 +35,7 @@ interface Permission {
   namespace: string;
 }
 
-/** A policy's `authorizer` could ask about only two Secrets within its cost limit. */
+/** Asks with a SubjectAccessReview. An admission policy could check only two Secrets within its CEL cost limit. */
 async function isAllowed(
   client: KubeClient,
   { username, ...identity }: UserInfo,
@@ -49,7 +49,7 @@ async function isAllowed(
   return status.allowed;
 }
 
-/** Every edit is judged in full, since a new address would get the old credentials. */
+/** Every edit is checked in full: changing only the address would send the same credentials somewhere else. */
 export async function reviewGuard(
   { object, userInfo }: AdmissionRequest,
   ownNamespace: string,

@@ -1,7 +1,7 @@
-// Proof that the API server reaches us. One dry-run request passes through all three kinds of webhook: a
-// v1alpha1 Rollout is converted for a mutating hook, which signs it, and the validating hook refuses it by
-// quoting the signature. With Kruise's API off there is nothing to convert, and a RolloutGuard takes its place.
-// A shard converts nothing, so its Rollout is in v1beta1.
+// Checks that the API server reaches our webhooks, with one dry-run request that passes through all three kinds.
+// A v1alpha1 Rollout is converted, the mutating webhook signs it, and the validating webhook refuses it with a
+// message that quotes the signature.
+// With Kruise's API off, a RolloutGuard is sent instead. A shard converts nothing, so its Rollout is in v1beta1.
 
 import { type GroupsOff, isOn } from "../../apis/groups.ts";
 import { V1ALPHA1 } from "../../apis/kruise/schema/conversion.ts";

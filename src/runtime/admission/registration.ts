@@ -47,7 +47,10 @@ export class Registration {
     this.#secret = { ...SECRET, namespace: options.namespace, name: options.secretName };
   }
 
-  /** Makes every object ours in full, whoever made it. Labels and annotations stay as they are. */
+  /**
+   * Creates or overwrites every admission object, also those that Kruise Rollouts made. Their labels and annotations
+   * stay.
+   */
   async install(): Promise<void> {
     const { client, shard = {} } = this.#options;
     const clash = clashOf(shard, await registeredShards(client));
@@ -65,7 +68,9 @@ export class Registration {
     await this.#installRemadePolicy();
   }
 
-  /** The API server takes it only once it serves Releases, which may be a moment after their CRD was made. */
+  /**
+   * The API server accepts this policy only once it serves Releases, which may be a moment after their CRD was made.
+   */
   async #installRemadePolicy(): Promise<void> {
     const { client, log, namespace, shard = {} } = this.#options;
     for (let tries = 1; ; tries++) {
@@ -81,7 +86,7 @@ export class Registration {
     }
   }
 
-  /** Without it, updates are held all the same while we are up, so a failure stops nothing. */
+  /** A failure is only logged: the webhooks hold updates without this policy, as long as we are up. */
   async #installHoldPolicy(version: string | undefined): Promise<void> {
     const { client, log, namespace, shard = {} } = this.#options;
     const otherwise = "new revisions will be refused while the controller is down";
@@ -95,8 +100,9 @@ export class Registration {
   }
 
   /**
-   * Rotates the certificate, and restores the CA bundle and a webhook configuration that is deleted or emptied, until
-   * the signal aborts. It repairs no edit, since a newer replica's hooks must stand during an upgrade.
+   * Until the signal aborts: rotates the certificate, restores the CA bundle, and restores a webhook configuration
+   * that was deleted or emptied.
+   * Edited webhooks are left alone, since during an upgrade the edit may be a newer replica's.
    */
   async maintain(signal: AbortSignal): Promise<void> {
     const { log } = this.#options;
@@ -112,7 +118,7 @@ export class Registration {
         if (!isStale(error)) log.warn({ cause: messageOf(error) }, "cannot keep up the webhook certificate");
         failures++;
       }
-      // Even without a failure: a tool that keeps wiping the bundle must not make us spin.
+      // It waits after a success too, so that a tool which keeps wiping the bundle does not cause a busy loop.
       await sleep(backoff(failures, 100, 10_000), signal);
     }
   }
@@ -125,7 +131,8 @@ export class Registration {
       const { items, resourceVersion } = await client.list<AdmissionObject>(query, { signal });
       return { ref, query, resourceVersion, object: items[0] };
     };
-    // Read before the keyring is, so that a bundle newer than our keyring fails our write's version check.
+    // These are read before the keyring. If another replica writes a newer bundle in between, our write fails its
+    // version check.
     const observed = await Promise.all(callers.map(read));
     const secret = await read(this.#secret);
     const keyring = await this.#syncKeyring();
@@ -195,7 +202,10 @@ interface WatchedObject {
   object: AdmissionObject | undefined;
 }
 
-/** An apply to an object that exists would merge lists, and so leave hooks in place that are not ours. */
+/**
+ * It does not use an apply for an object that exists: that would merge the lists, and keep webhooks that are not
+ * ours.
+ */
 export async function createOrOverwrite(
   client: Pick<KubeClient, "get" | "createByName" | "patch">,
   manifest: AdmissionObject,

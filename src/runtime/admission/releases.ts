@@ -34,7 +34,7 @@ function may(verb: string): string {
   return `authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).name(request.name).check('${verb}').allowed()`;
 }
 
-/** Holds for a creation too, which the first rule refuses in better words. */
+/** A rule that checks only updates. A creation is refused by the first rule, which has the better message. */
 function onUpdate(expression: string, message: string): registration.Validation {
   return { expression: any("oldObject == null", expression), message, reason: "Forbidden" };
 }
@@ -45,7 +45,7 @@ export function releasePolicy(controller: string, shard: Shard): registration.Va
     ...RECORDED_FIELDS.map((name) => field("spec", name)),
     field("status"),
     label(RELEASE_OWNER),
-    // A false owner would have the garbage collector delete the Release, which finishes it.
+    // With a made-up owner, the garbage collector would delete the Release, and so end the release.
     field("metadata", "ownerReferences"),
   ];
   const signed = (name: string): string =>
@@ -97,7 +97,7 @@ export function commandWebhook(controller: string): Webhook {
   return {
     name: SHARD_WEBHOOK,
     ...OPTIONAL,
-    // If we are late, the policy refuses a command that has no name on it.
+    // If the webhook times out, the policy refuses the command, because it is unsigned.
     timeoutSeconds: 5,
     path: PATHS.release,
     rules: [{ ...RELEASES, operations: ["UPDATE"] }],

@@ -104,14 +104,17 @@ export function webhookApp(hooks: Record<string, AdmissionHandler>, registry: Re
   });
 }
 
-/** The library turns every body into a web stream, which costs more than the review. A short one needs none. */
+/**
+ * Hono's `bodyLimit` turns every body into a web stream, which costs more than the review. A small Content-Length
+ * skips it.
+ */
 function limited(limit: Limit): MiddlewareHandler {
   const count = bodyLimit({ maxSize: limit.most, onError: (context) => context.text(overLimit(limit), 413) });
   return (context, next) =>
     Number(context.req.header("content-length")) <= limit.most ? next() : count(context, next);
 }
 
-/** A huge object can have an error in each of its items. */
+/** Shortens the lists of errors and warnings, since a huge object can have an error in each of its items. */
 function abridged(verdict: AdmissionResult): AdmissionResult {
   const { most } = LIMITS.remarks;
   const first = (lines: string[]): string[] =>

@@ -29,7 +29,10 @@ export interface MemberHandlerOptions {
   settings: LoginPolicy;
 }
 
-/** Answers a member's API server from the hub's Rollouts. Those of Kruise name no cluster, and hold nothing there. */
+/**
+ * Answers a member's API server, from the hub's KusionStack Rollouts. A Kruise Rollout names no cluster, so it holds
+ * nothing there.
+ */
 export function memberHandlers(options: MemberHandlerOptions): Record<string, AdmissionHandler> {
   return Object.fromEntries(WORKLOAD_PATHS.map((path) => [memberPath(path), memberHandler(path, options)]));
 }
@@ -40,7 +43,7 @@ function memberHandler(path: WorkloadPath, options: MemberHandlerOptions): Admis
     const { namespace } = request;
     if (!directory.entries) {
       const message = "Sluice's hub has not listed its members yet: try again";
-      // An error, and no refusal, lets through what is not to depend on us.
+      // An error lets the optional webhooks fail open. A refusal would block unrelated workloads too.
       throw new HTTPException(503, { message });
     }
     const entry = directory.entries.get(member);
@@ -64,7 +67,10 @@ function memberHandler(path: WorkloadPath, options: MemberHandlerOptions): Admis
   };
 }
 
-/** Only the member's own CRD says what a CollaSet's partition counts, and a standby has no connection to it. */
+/**
+ * Only the member's own CRD says what a CollaSet's partition counts. Only the leader stays connected to members, so
+ * this connects anew.
+ */
 async function profileIn(
   member: string,
   kind: Kind,

@@ -30,7 +30,7 @@ export function closedTo({ name }: MemberEntry, namespace: string): Problem {
   return new Problem(`namespace ${namespace} may not use cluster ${name}: ${fix}`);
 }
 
-/** One watch, on every replica. Nothing waits for it at start-up. */
+/** Watches those Secrets, on every replica. Start-up does not wait for it. */
 export class Directory {
   readonly #namespace: string;
   readonly #log: Logger;
@@ -43,7 +43,8 @@ export class Directory {
     this.#namespace = namespace;
     this.#log = log;
     const selector = { matchExpressions: [{ key: MEMBER, operator: "Exists" }] };
-    // A role without Secrets is a choice, and not worth a warning at every retry.
+    // An operator may leave Secrets out of our role on purpose, so a refused list is not worth a warning at every
+    // retry.
     const quiet = log.child({}, { level: log.isLevelEnabled("error") ? "error" : "silent" });
     this.#feed = new Feed(source, { ...SECRET, namespace, selector }, { log: quiet });
     this.#feed.subscribe({ topic: "", wake: () => this.#refresh() });

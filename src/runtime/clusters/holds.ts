@@ -15,7 +15,7 @@ export function configurationName(member: string): string {
 
 /** Copying the hub's live configurations brings their CA bundle along, through every rotation. */
 export function holdsFor(member: string, hubs: AdmissionObject[], hubUrl: string): AdmissionObject[] {
-  // A member has no Releases. There, the hub's login is the one that may change these very webhooks.
+  // A member has no Releases to check a right on. There, the hub is known by its right to patch these webhooks.
   const isHub = `authorizer.group('admissionregistration.k8s.io').resource('mutatingwebhookconfigurations').name('${configurationName(member)}').check('patch').allowed()`;
   const webhooks = hubs
     .filter((configuration) => sameKind(configuration, MUTATING))
@@ -37,7 +37,7 @@ export async function installHolds(
   holds: AdmissionObject[],
 ): Promise<void> {
   try {
-    // It would find no Rollout for a workload that we hold, and let the update through.
+    // A controller in the member would find no Rollout for a workload that we hold, and would let its update through.
     if (await client.get(MUTATING))
       throw new Problem(`it runs a rollout controller of its own (it has ${MUTATING.name})`);
     for (const manifest of holds) await createOrOverwrite(client, manifest);

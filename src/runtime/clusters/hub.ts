@@ -37,7 +37,7 @@ export function connectMembers({ settings, directory, cache, qps, log }: HubOpti
     async holds(member) {
       if (settings.url === undefined)
         throw new Problem("its updates cannot be held: start the controller with --member-webhook-url");
-      // Every heartbeat asks again, so a change needs to wake nobody.
+      // Every heartbeat reads this again, so no callback is needed for changes.
       return holdsFor(member, await cache.read("member holds", ownConfigurations, () => {}), settings.url);
     },
   });
@@ -49,7 +49,7 @@ export async function clientOf(
   qps?: number,
 ): Promise<KubeClient> {
   if (kubeconfig instanceof Problem) throw kubeconfig;
-  // The library behind this is large, and most hubs have no members.
+  // The YAML parser behind this is large, and most hubs have no members.
   const { memberLogin } = await import("./login.ts");
   return new KubeClient(await memberLogin(kubeconfig, policy), { qps, timeoutMs: TIMEOUT_MS });
 }

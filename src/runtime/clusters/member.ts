@@ -32,8 +32,8 @@ export interface MemberOptions {
 }
 
 /**
- * One member's client and cache. A cache serves old objects through an outage, so a heartbeat decides whether
- * it may be read, and a member that comes back gets a new one.
+ * One member's client and cache. A cache keeps serving old objects through an outage, so it is read only while a
+ * heartbeat succeeds. A member that comes back gets a new cache.
  */
 export class Member {
   readonly #options: MemberOptions;
@@ -68,7 +68,7 @@ export class Member {
     this.#disconnect();
   }
 
-  /** Any failure but a stale read is a refusal that names the member. */
+  /** Turns any failure, except a conflict or a lost lease, into an `ApiError` that names the member. */
   async #call<T>(
     call: (link: { client: MemberClient; cache: ObjectCache; signal: AbortSignal }) => Promise<T>,
   ): Promise<T> {
@@ -152,7 +152,7 @@ async function heartbeat(client: MemberClient): Promise<void> {
   try {
     await Promise.race([client.request("GET", "/readyz"), silence()]);
   } catch (error) {
-    // The answer lists every check, and changes as they pass.
+    // The body of `/readyz` lists every check and keeps changing, so it would make a poor status message.
     throw error instanceof ApiError && error.status >= 500 ? lost("its API server is not ready") : error;
   } finally {
     answered.abort();

@@ -5,11 +5,14 @@ import type { TrackedSnapshot } from "../kube/cache/tracked-snapshot.ts";
 import { admits, closedTo, type Directory, type MemberEntry } from "./directory.ts";
 import type { Member } from "./member.ts";
 
-/** The members as one run of a decision sees them. What is not at hand is a `Problem`, and never "no objects". */
+/**
+ * The members as one run of a decision sees them. Reading one that has not answered throws a `Problem`, so it is
+ * never mistaken for empty.
+ */
 export class MemberSnapshots implements NonNullable<Snapshot["members"]> {
   readonly opened = new Set<string>();
   used = false;
-  /** Something was asked for that is on its way. */
+  /** The decision read something that is still being loaded. */
   incomplete = false;
   readonly #directory: Directory;
   readonly #stateOf: (name: string) => Member["state"];

@@ -79,7 +79,7 @@ export class KubeClient {
     this.#fieldManager = options.fieldManager ?? FIELD_MANAGER;
   }
 
-  /** When the cluster's other clients may last have been cut off, going by our own connection. */
+  /** The time in which the cluster's other clients may not have seen changes, judging by our last outage. */
   get blindSpell(): BlindSpell | undefined {
     return this.#transport.blindSpell;
   }
@@ -150,9 +150,12 @@ export class KubeClient {
     }));
   }
 
-  /** Like `create`. A POST has no name in its URL, so only this way can a role allow creating just one object. */
+  /**
+   * Like `create`, but a role can limit it to one name. A POST has no name in its URL, so `resourceNames` does not
+   * apply to it.
+   */
   createByName(object: KubeObject, options: WriteOptions = {}): Promise<KubeObject> {
-    // An apply ignores the version if it creates the object, and conflicts on it otherwise.
+    // With a made-up resource version, an apply creates a missing object, and conflicts with an existing one.
     return this.apply({ ...object, metadata: { ...object.metadata, resourceVersion: "1" } }, options);
   }
 

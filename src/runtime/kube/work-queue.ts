@@ -3,7 +3,7 @@ import { backoff } from "./delay.ts";
 const FIRST_RETRY_MS = 5;
 const MAX_RETRY_MS = 30_000;
 
-/** However busy the queue is, a key that waits for a lull gets a turn this often. */
+/** However busy the queue is, one low-priority key (see `addForLull`) gets a turn this often. */
 const LULL_TURN_MS = 500;
 
 /** A longer `setTimeout` fires at once. */
@@ -32,7 +32,7 @@ export class WorkQueue {
   readonly #again = new Map<string, boolean>();
   readonly #delayed = new Map<string, { dueAt: number; timer: NodeJS.Timeout }>();
   readonly #failing = new Map<string, { failures: number; timer: NodeJS.Timeout }>();
-  /** Runs from the last turn for a lull until the next is due. */
+  /** Set from the start of one low-priority turn until the next is due. */
   #lullTimer: NodeJS.Timeout | undefined;
   #waitingAside = 0;
   #dispatchPending = false;
@@ -62,7 +62,10 @@ export class WorkQueue {
     this.#dispatchSoon();
   }
 
-  /** For work that should give way: the key runs when no other does. It keeps its place through other runs. */
+  /**
+   * Queues a key at low priority: it runs in a lull, when no other key does. An ordinary run of the key does not use
+   * up this turn.
+   */
   addForLull(key: string): void {
     if (this.#stopped) return;
     this.#forLull.add(key);
@@ -88,7 +91,7 @@ export class WorkQueue {
     this.#delayed.set(key, { dueAt, timer: setTimeout(fire, Math.max(0, Math.min(ms, MAX_TIMER_MS))) });
   }
 
-  /** Lets a running key wait for `work` while its worker goes to another. Once at a time for each key. */
+  /** Frees the worker of a running key while it waits for `work`. A key must not have two such waits at once. */
   async aside<T>(work: Promise<T>): Promise<T> {
     this.#waitingAside++;
     this.#dispatchSoon();
@@ -123,8 +126,8 @@ export class WorkQueue {
   }
 
   /**
-   * One key for each turn of the event loop, after pending I/O: a burst of events makes one run, a key that adds
-   * itself starves nothing, and an admission request waits for one run at most.
+   * Starts one key for each turn of the event loop, after pending I/O. So a burst of events causes one run, a key
+   * that adds itself starves nothing, and an admission request waits for one run at most.
    */
   #dispatchSoon(): void {
     if (this.#dispatchPending) return;

@@ -24,16 +24,17 @@ export class ScriptHost {
   #closed = false;
 
   /**
-   * `decide` may be called several times, so it must write nothing. A sound script can run out of time on a
-   * starved machine, and no watch reports the end of that: `retryIn` says when to decide again. Each wait for
-   * scripts goes through `aside`, where a caller with few workers can lend this one to other work.
+   * Runs `decide` until it has every script result that it asks for. It may be called several times, so it must write
+   * nothing.
+   * `retryIn` is called if a script timed out, which can happen to a good script on a busy machine.
+   * `aside` wraps each wait for scripts, so that the caller can give its worker to other work meanwhile.
    */
   async resolve<T>(
     decide: (run: RunScript) => Promise<T>,
     retryIn?: (ms: number) => void,
     aside: (wait: Promise<unknown>) => Promise<unknown> = (wait) => wait,
   ): Promise<T> {
-    // Held apart from the memo, which may forget a result before the decision is made.
+    // The memo may drop a result before the decision is made, so this decision keeps its own.
     const known = new Map<string, ScriptResult>();
     for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
       const missed = new Map<string, { key: string; job: ScriptJob }>();
@@ -72,7 +73,7 @@ export class ScriptHost {
 
   async #run(id: string, key: string, job: ScriptJob): Promise<ScriptResult> {
     const outcome = await (this.#running.get(id) ?? this.#start(id, key, job));
-    // Not a Problem: shutting down is no fault of the script's.
+    // This is no `Problem`, since a shutdown is not the script's fault.
     if (this.#closed) throw new Error("The script host is closed");
     return outcome;
   }

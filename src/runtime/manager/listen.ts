@@ -19,7 +19,10 @@ export async function listen(server: Server, address: Address, serves: string, l
   return bound.port;
 }
 
-/** A Service moves no open connection, so the API server would use its own to us until we cut one in mid-request. */
+/**
+ * Closes each connection after its next answer. Otherwise the API server would keep using it, until our exit cuts a
+ * request off.
+ */
 export function shedConnections(server: Server): void {
   server.prependListener("request", (_request, response) => response.setHeader("connection", "close"));
 }

@@ -44,7 +44,10 @@ import { Readiness } from "./readiness.ts";
 
 /** A Service goes on sending requests to a pod for a moment after the pod is told to stop. */
 const DRAIN_MS = 5000;
-/** The API server takes a moment to load new configurations, so the first misses are no news. */
+/**
+ * The API server takes a moment to load new webhook configurations, so the first failed probes are not logged as
+ * warnings.
+ */
 const QUIET_PROBES = 8;
 
 /** Starts the parts of the controller in order, and stops them in reverse. */

@@ -1,11 +1,12 @@
-/** How long the API server must have missed us before we conclude that the Service is the cause. */
+/** How long the probe must have failed before we suspect the Service. */
 const PATIENCE_MS = 3000;
 const OFFER_MS = 60_000;
 const REST_MS = 30_000;
 
 /**
- * What /readyz says. A Service sends nothing to a pod that is not ready, so the first pod behind one can never
- * be reached before it is. Such a pod offers itself for a minute at a time, until the proof comes.
+ * What /readyz says. The controller is ready once the API server reaches its webhooks.
+ * But a Service sends nothing to a pod that is not ready, so the first pod behind one could never be reached. A pod
+ * whose probe keeps failing therefore reports ready for a minute at a time, to let the probe through.
  */
 export class Readiness {
   readonly #behindService: boolean;
@@ -29,7 +30,10 @@ export class Readiness {
     if (this.#behindService && due) this.#offeredUntil = now + OFFER_MS;
   }
 
-  /** An offer stands meanwhile, since listing Rollouts may need our conversion webhook. */
+  /**
+   * A pod that reports ready to let the probe through keeps doing so, since listing Rollouts may need our conversion
+   * webhook.
+   */
   syncing(): void {
     this.#obstacle = "the caches are not synced";
   }

@@ -37,7 +37,7 @@ export async function runManager(options: Options): Promise<void> {
   }
 }
 
-/** Webhooks on our loopback would make a distant cluster refuse every deploy of a managed workload. */
+/** A remote cluster cannot reach webhooks on our loopback, and would refuse every deploy of a managed workload. */
 function requireLocal(server: string): void {
   if (isLoopbackUrl(server)) return;
   throw new Error(

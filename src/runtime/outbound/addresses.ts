@@ -63,8 +63,9 @@ const RESERVED = rangesOf(
 );
 
 /**
- * Whether anyone on the internet could call it as well. A cluster may use public ranges, as GKE does for Services
- * and IPv6 clusters do for pods, so what lies near one of `inside` does not count.
+ * Whether anyone on the internet could call this address too.
+ * A cluster may use public ranges, as GKE does for Services and IPv6 clusters do for pods. So an address in the same
+ * /16 or /48 as one of `inside` is not public.
  */
 export function isPublic(address: string, inside: string[]): boolean {
   const near = rangesOf(...inside.map((own) => `${own}/${isIP(own) === 6 ? 48 : 16}`));

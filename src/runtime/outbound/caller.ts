@@ -63,7 +63,7 @@ export function createCaller(options: CallerOptions): Caller {
       const limits = { timeoutMs, replyLimit, rate };
       return send(message, { request, namespace, options, pacer, limits, signal });
     };
-    // Neither a Secret's read nor a lookup can be stopped, so the deadline does not wait for them.
+    // Reading a Secret and looking up a name cannot be cancelled, so the deadline races them.
     const late = async (): Promise<never> => {
       await once(signal, "abort");
       throw signal.reason;
@@ -76,7 +76,8 @@ export function createCaller(options: CallerOptions): Caller {
     clearTimeout(timer);
     unfollow();
     if (reply.ok) return reply;
-    // A refusal may repeat any part of a request, in any form.
+    // An error's body may quote any part of the request in any encoding, so that of a confidential request is
+    // dropped.
     const body = request.confidential ? undefined : reply.body && secrets.redact(reply.body);
     return { ...reply, error: secrets.redact(reply.error), body };
   };
@@ -113,7 +114,10 @@ async function send(first: Message, attempt: CallContext): Promise<Reply> {
   }
 }
 
-/** A shared server tells its clients apart by their login, another header, or the path. */
+/**
+ * A server with many tenants tells them apart by login, another header or the path, and sends Retry-After to each
+ * separately.
+ */
 function paceKeysOf({ url, headers }: Message, { request, namespace }: CallContext): PaceKeys {
   const way = `${namespace} ${url.host}`;
   const signature = request.signature && { [request.signature.header.toLowerCase()]: undefined };

@@ -25,7 +25,7 @@ export interface Destination extends Pick<Request, "operator" | "purpose"> {
   renamed?: boolean;
 }
 
-/** With `unlessOwn`, the refusal does not hold for an address of the tenant's own namespace. */
+/** With `unlessOwn`, the call is still allowed if the address leads to a pod of the tenant's own namespace. */
 export interface Refusal {
   reason: string;
   unlessOwn?: true;
@@ -61,7 +61,7 @@ export function refusalOf(rules: Destinations, to: Destination, addresses?: stri
   return to.operator || !addresses ? undefined : refusalToTenant(rules, to, addresses);
 }
 
-/** What no list lifts. */
+/** Why the address is never called, even if a list has it. */
 function barOn(address: string, { loopback }: Destinations): string | undefined {
   if (!isIP(address)) return "has no usable address";
   if (LINK_LOCAL.has(address)) return "is a link-local address, which is never called";
@@ -69,7 +69,7 @@ function barOn(address: string, { loopback }: Destinations): string | undefined 
   return LOOPBACK.has(address) && !loopback ? "is a loopback address, which needs --local" : undefined;
 }
 
-/** The controller's place in the network is one of its powers. */
+/** The controller can reach addresses that a tenant's pods cannot, so a tenant's calls are restricted further. */
 function refusalToTenant(
   { inside }: Destinations,
   to: Destination,

@@ -1,5 +1,6 @@
-// Whether an address is a tenant's own. A name proves nothing: an ExternalName Service, a Service with endpoints
-// written by hand and `10-0-0-1.NAMESPACE.pod` all bear the tenant's namespace, and lead anywhere.
+// Whether an address leads to a pod of the tenant's namespace. The host's name does not show that: an ExternalName
+// Service, a Service with hand-written endpoints and `10-0-0-1.NAMESPACE.pod` all have the namespace in their name,
+// and can lead anywhere.
 
 import { type Pod, POD, type Service, SERVICE } from "../../core/kinds.ts";
 import { isLive } from "../../workloads/pods/readiness.ts";

@@ -1,22 +1,22 @@
 const LONGEST_REST_MS = 5 * 60_000;
-/** A host takes this much of its rate at once. */
+/** Calls may run this far ahead of the rate, which allows a burst of one second's worth. */
 const BURST_MS = 1000;
 
-/** Nothing that one tenant does, or is told, holds up another's calls. */
+/** The keys by which a call is paced. Both include the namespace, so one tenant never delays another's calls. */
 export interface PaceKeys {
-  /** A tenant and a host. Its calls share one rate. */
+  /** The namespace and the host. Calls with the same key share one rate. */
   host: string;
-  /** Those of its calls that the server takes for one client's, and may ask for a rest. */
+  /** Calls that the server counts as one client's. A Retry-After delays all of them. */
   login: string;
 }
 
 /** Spaces out calls, and keeps away from a server that has asked for a rest. */
 export class Pacer {
-  /** For each way, when the calls so far will have been paid for. */
+  /** For each host key, when the calls so far will have been worked off at the allowed rate. */
   readonly #busyUntil = new Map<string, number>();
   readonly #restsUntil = new Map<string, number>();
 
-  /** Takes a turn and says how long to wait for it. One that is more than `patience` away is not taken. */
+  /** Reserves a turn, and returns how long to wait for it. A turn that is more than `patience` away is not reserved. */
   reserve(
     { host: way, login }: PaceKeys,
     { rate, patience }: { rate: number; patience: number },

@@ -12,7 +12,10 @@ interface Home {
   log: Logger;
 }
 
-/** The key that seals cluster guards in Releases, made at first need. It tries until `signal` aborts. */
+/**
+ * The key that encrypts the private parts of cluster guards in Releases. It is made when first needed. This tries
+ * until `signal` aborts.
+ */
 export async function sealingKey(
   { client, namespace, log }: Home,
   signal: AbortSignal,

@@ -24,7 +24,7 @@ const FRAMING = new Set(["content-length", "transfer-encoding", "connection", "u
 export class Secrets {
   readonly #read: ReadSecret;
   readonly #values = new Set<string>();
-  /** Some services have the token in the host's name. */
+  /** Hosts to redact, since some services have the token in the host's name. */
   #hosts: string[] = [];
 
   constructor(read: ReadSecret) {

@@ -28,7 +28,7 @@ end
 complete -c sluice -f -a '(__sluice_complete)'`,
 };
 
-/** Names that only the cluster knows. */
+/** Looks up names that only the cluster knows. */
 export type Lookup = (what: "owners" | "namespaces", flags: ClusterFlags) => Promise<string[]>;
 
 export function addCompletion(program: Command): void {
@@ -54,7 +54,7 @@ export async function complete(program: Command, words: string[], lookup: Lookup
   const earlier = words.slice(0, -1).filter((word) => word !== "=");
   const parts = splitFlag(words.at(-1)?.replace(/^=$/, "") ?? "");
   const last = parts.pop() ?? "";
-  // Zsh and fish keep it whole, and want it back so.
+  // Zsh and fish keep `--flag=value` in one word, and expect the answer with the flag in front.
   const prefix = parts.map((flag) => `${flag}=`).join("");
   const found = await candidates(program, [...earlier, ...parts], last, lookup);
   return found.filter((word) => word.startsWith(last)).map((word) => prefix + word);

@@ -54,7 +54,7 @@ async function uninstall(flags: UninstallFlags): Promise<void> {
   );
 }
 
-/** A mistake shows here, and not as a pod that keeps crashing. */
+/** Parses the controller's flags now, so that a mistake shows here and not as a pod that keeps crashing. */
 async function readControllerFlags(args: string[]): Promise<Options> {
   const { FLAGS, readOptions } = await import("../../runtime/manager/options.ts");
   const controller = new Command("controller");

@@ -85,7 +85,9 @@ export function asKubectlReads(args: string[]): string[] {
   return withFlagsLast([...split, ...args.slice(end)]);
 }
 
-/** kubectl takes its own flags before the command too, and shell aliases put them there. */
+/**
+ * Moves flags such as `-n` behind the command. kubectl accepts them before it too, and shell aliases put them there.
+ */
 function withFlagsLast(args: string[]): string[] {
   let start = 0;
   for (

@@ -8,8 +8,8 @@ import { movingCommands } from "./moving.ts";
 import { setupCommands } from "./setup.ts";
 
 /**
- * Each command imports its heavy parts when it runs, which keeps `--help` fast. The controller's very flags are
- * heavy, so without `controller` it is only listed.
+ * Each command imports its heavy parts when it runs, which keeps `--help` fast. Even the flags of `controller` are
+ * slow to load, so unless that command is passed in, it is only listed.
  */
 export function sluiceProgram(playground: Command, controller = new Command("controller")): Command {
   controller.description("run the controller and its admission webhooks");

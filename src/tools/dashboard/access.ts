@@ -4,7 +4,7 @@ import { randomBytes, timingSafeEqual } from "node:crypto";
 import type { MiddlewareHandler } from "hono";
 import { secureHeaders } from "hono/secure-headers";
 
-/** The port is free, so that the page works through a forwarded one. */
+/** Any port is accepted, so that the page works through a forwarded one. */
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
 export function newSecret(): string {
@@ -16,7 +16,7 @@ export function isSecret(given: string, secret: string): boolean {
   return a.length === b.length && timingSafeEqual(a, b);
 }
 
-/** Host stops a name that was rebound to loopback. Origin stops every other page, on other local ports too. */
+/** Checking Host stops DNS rebinding. Checking Origin stops every other page, also one on another local port. */
 export const ownPageOnly: MiddlewareHandler = async (context, next) => {
   const { host = "", origin } = context.req.header();
   if (!LOOPBACK_HOST.test(host))

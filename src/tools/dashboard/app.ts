@@ -26,7 +26,10 @@ const OVERVIEW_GAP_MS = 500;
 export interface AppOptions {
   source: Source;
   token: string;
-  /** Leads to the token, once. It is for a browser's command line, which other users can read. */
+  /**
+   * Can be exchanged for the token, once. It goes on the browser's command line in place of the token, since other
+   * users can read that.
+   */
   ticket: string;
   /** Holds the built page. */
   folder: string;

@@ -44,7 +44,10 @@ export function ownerPageOf(snapshot: Snapshot, owner: Owner): OwnerPage {
   };
 }
 
-/** A Release records only the template that it started from, so the other side must still be in the workload. */
+/**
+ * A Release records only the stable template. The new one is read from the workload, so there is a diff only while it
+ * is still there.
+ */
 function changesOf(snapshot: Snapshot, owner: Owner): TemplateChange[] {
   const release = latestRelease(owner);
   if (!release || !isReadable(release)) return [];

@@ -47,7 +47,7 @@ export interface OwnerPage extends Detail {
   /** The step waits for approval to begin, not to end. */
   atBreakpoint: boolean;
   changes: TemplateChange[];
-  /** Newest first, both. */
+  /** Both this and `history` have the newest first. */
   events: PageEvent[];
   history: HistoryEntry[];
 }

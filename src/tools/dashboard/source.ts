@@ -35,7 +35,8 @@ export function clusterSource(client: KubeClient, cluster: string, namespace: st
         items: listOwners(snapshot, namespace).map(summarize),
       }));
       for await (const frame of readLive(client, read, options)) {
-        // It throws if Sluice is not installed, which to a snapshot is the same as having no releases.
+        // A snapshot shows no releases if Sluice is not installed. This list throws in that case, so the user learns
+        // why.
         if ("value" in frame && frame.value.items.length === 0) await client.list({ ...RELEASE, namespace });
         const tooWide = "problem" in frame && !namespace;
         yield tooWide

@@ -37,7 +37,7 @@ export function clusterOf(manifests: Manifest[], given: string | undefined): Lin
     const { kind, metadata } = manifest.object;
     const global = sameKind(manifest.object, CRD) || definitionOf(manifest.object)?.spec.scope === "Cluster";
     const namespace = global ? undefined : metadata.namespace || fallback;
-    // An export from a cluster names its owners and its version there.
+    // An export from a cluster has owner references and a resource version, which mean nothing here.
     const { name, labels, annotations } = metadata;
     const placed = {
       ...manifest.object,

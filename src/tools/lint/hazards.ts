@@ -34,7 +34,7 @@ interface HazardContext {
   rollout: Rollout;
   workload?: KubeObject;
   plan: Plan;
-  /** Where the strategy is in the Rollout. */
+  /** The path of the strategy in the Rollout. */
   at: Path;
   cluster: LintedCluster;
 }

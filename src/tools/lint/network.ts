@@ -1,4 +1,4 @@
-// Questions about Services and routes, put to the routers that a release would use.
+// Checks Services and routes with the same routers that a release would use.
 
 import { CONFIG_MAP, type PodTemplate, type Service } from "../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../core/objects.ts";
@@ -41,7 +41,7 @@ export function obstacleTo(
   return outcome instanceof Problem ? outcome.message : undefined;
 }
 
-/** They are in the controller's namespace, which a user may not be able to read. */
+/** Hides the users' scripts. They are in the controller's namespace, which a user may not be able to read. */
 function withoutScripts(snapshot: Snapshot): Snapshot {
   return {
     get: (ref) => (sameKind(ref, CONFIG_MAP) ? undefined : snapshot.get(ref)),

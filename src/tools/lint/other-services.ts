@@ -34,7 +34,7 @@ export function* otherServiceHazards(
     },
     selection: { ...NO_SELECTION, workloads },
   });
-  // Files have workloads where a cluster has pods.
+  // The routers find other workloads by their pods. Files have no pods, so the workloads' templates are checked here.
   const shared = steered.flatMap((service) =>
     otherWorkloadsBehind(service, workload, cluster)
       .slice(0, 1)

@@ -2,7 +2,7 @@ import { LIMITS, overLimit } from "../../core/limits.ts";
 
 type Counter = "tokens" | "aliased" | "objects";
 
-/** What parsing has used so far. All files share one, or many small ones would multiply each limit. */
+/** What parsing has used so far. One budget covers all files, or many small files would multiply each limit. */
 export class ParseBudget {
   readonly #used: Record<Counter, number> = { tokens: 0, aliased: 0, objects: 0 };
 

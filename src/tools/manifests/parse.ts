@@ -13,7 +13,7 @@ const OLD_SCALARS: ScalarTag[] = [
   scalar("int", /^[-+]?0[0-7]+$/, (text) => Number.parseInt(text, 8)),
 ];
 
-/** Signs in a line that cannot be parsed, which say more than the parser does. */
+/** Patterns in a line that cannot be parsed, with a more helpful message than the parser's. */
 const CAUSES: [RegExp, string][] = [
   [/\{\{/, UNRENDERED],
   [/\u00a0/, "this line has a no-break space: type a plain one"],
@@ -50,7 +50,7 @@ export function parseManifests(given: string, file: string, options: ParseOption
     return fail(offset, `not valid YAML or JSON: ${cause}`);
   };
 
-  // Lexing keeps nothing, so too much is refused before it takes memory.
+  // The lexer keeps nothing in memory, so too large an input is refused before it is parsed.
   for (const _ of new Lexer().lex(text)) {
     const refusal = budget.use("tokens");
     if (refusal) throw new ManifestError(file, refusal);

@@ -51,7 +51,10 @@ export function prepare<T extends KubeObject>(workload: T, options: PrepareOptio
   return prepared;
 }
 
-/** A partition holds only pods that exist, so it is no switch for a new instance. */
+/**
+ * The field that keeps the workload from starting pods. A partition holds back only pods that exist, so it serves
+ * only in place.
+ */
 function switchOf(
   profile: Pick<Profile, "pause" | "partition"> | undefined,
   inPlace = false,

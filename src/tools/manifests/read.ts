@@ -21,7 +21,7 @@ export async function readManifests(sources: string[], options: ReadOptions = {}
   const { recursive = false } = options;
   const texts = new Map<string, { text: string; skipOthers: boolean }>();
   let room = LIMITS.input.most;
-  // All is read before any is parsed, so that too much is refused at once.
+  // Everything is read before anything is parsed, so that too large an input is refused at once.
   for (const source of new Set(sources)) {
     for await (const path of source === "-" ? [source] : filesAt(source, recursive)) {
       if (texts.size >= LIMITS.files.most) throw new ManifestError(source, overLimit(LIMITS.files));

@@ -8,7 +8,10 @@ import { Problem } from "../../core/problem.ts";
 import { type RouteContent, contentOf } from "../in-place.ts";
 import type { RouteContext } from "../router.ts";
 
-/** Annotation on a custom object: the Service whose release steers it. There is room for one original. */
+/**
+ * Annotation on a custom object: the Service whose release steers it. Only one can, since only one original can be
+ * saved.
+ */
 const STEERED_FOR = "sluice.dev/steered-for";
 
 /** Annotation on a custom object: what a script made of the original. */

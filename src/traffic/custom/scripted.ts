@@ -38,13 +38,14 @@ export function scriptEditor(context: RouteContext): Editor {
   };
 }
 
-/** Works from the records alone, so that a broken or deleted script cannot stop a hand-back. */
+/** Uses only the saved annotations, so that a broken or deleted script cannot stop a hand-back. */
 export function restoreScripted(object: KubeObject, context: RouteContext): RouteContent {
   if (isSteeredByAnother(object, context)) return contentOf(object);
   const current = withoutRecords(object);
   const original = readContent(object, ORIGINAL_SPEC);
   if (!original) return current;
-  // Kruise Rollouts keeps no output, so after it every difference counts as the script's.
+  // Kruise Rollouts does not save the script's output. After a takeover, every difference from the original counts as
+  // the script's.
   const written = readContent(object, SCRIPT_OUTPUT) ?? current;
   const { canaryService, stableService } = context;
   return undo(
@@ -93,7 +94,10 @@ function runScript(script: Script, user: RouteContent, split: Split, context: Ro
   };
 }
 
-/** Every empty table leaves Lua as null. Where the user had `{}` or `[]` that comes back; the others go. */
+/**
+ * Lua returns every empty table as null. Where the user had `{}` or `[]`, that is put back. Any other null is
+ * dropped.
+ */
 function withoutNulls(value: unknown, original: unknown): unknown {
   if (value === null) return sameJson(original, {}) || sameJson(original, []) ? original : undefined;
   if (Array.isArray(value)) {

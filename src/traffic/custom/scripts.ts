@@ -17,7 +17,7 @@ export function scriptsIn(namespace: string): ObjectRef {
   return { ...CONFIG_MAP, namespace, name: CONFIGURATION };
 }
 
-/** A cluster of which nothing is known but that ConfigMap. */
+/** A snapshot that has nothing but that ConfigMap. */
 export function onlyScripts(configuration: ConfigMap | undefined): Snapshot {
   return {
     get: <T>(ref: ObjectRef) =>

@@ -37,7 +37,7 @@ function undoFields(versions: Versions<JsonObject>, canaryService?: string): Jso
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
-/** Items have no keys, so each is traced to the one that it is most like. */
+/** List items have no keys, so each is paired with the item of the earlier list that it is most like. */
 function undoItems({ original, written, current }: Versions<unknown[]>, canaryService?: string): unknown[] {
   const isCanary = (item: unknown): boolean =>
     canaryService !== undefined && JSON.stringify(item).includes(canaryService);
@@ -49,7 +49,8 @@ function undoItems({ original, written, current }: Versions<unknown[]>, canarySe
   const writtenAs = pair(current, written, (item, ours, index) => {
     const source = sourceOf.get(index);
     if (source !== undefined) return Math.max(likeness(item, ours), likeness(item, original[source]));
-    // Being like an item that we added is not enough, or a user's new item could be dropped for it.
+    // An item is dropped as ours only if it contains all that we wrote. Mere likeness could drop a new item of the
+    // user's.
     return extendsValue(item, ours) || (isCanary(item) && isCanary(ours)) ? likeness(item, ours) : 0;
   });
 
@@ -61,7 +62,7 @@ function undoItems({ original, written, current }: Versions<unknown[]>, canarySe
     return [undo({ original: original[source], written: written[index], current: item }, canaryService)];
   });
 
-  // Items that we removed come back, unless the list was applied afresh and has them, or their like, again.
+  // Items that we removed are put back, unless the user has applied the list again and it has them, or similar ones.
   const kept = new Set(sourceOf.values());
   const removed = [...original.entries()].filter(([index]) => !kept.has(index));
   const fresh = current.filter((_item, position) => !writtenAs.has(position));

@@ -1,4 +1,5 @@
-// Which requests a step's matches take from which rule, and whether gateways would give them just those.
+// Works out which requests a step's matches divert from which rule, and checks that gateways would divert exactly
+// those.
 
 import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -23,18 +24,18 @@ export interface RuleMatch extends PositionedMatch {
   index: number;
 }
 
-/** Requests that go to the canary, and the entry that they are taken from. */
+/** Requests that go to the canary, and the user's match that they are taken from. */
 export interface Diversion extends PositionedMatch {
   from: RuleMatch;
 }
 
-/** A route as its user wrote it, among the others of its namespace. */
+/** A route as its user wrote it, with the matches of the other routes in its namespace. */
 export interface RankedRoute {
   route: GatewayRoute;
   own: RuleMatch[];
-  /** The entries of other routes that may get the same requests. */
+  /** The matches of other routes that compete for the same requests. */
   rivals: RuleMatch[];
-  /** The entries of all other routes. */
+  /** The matches of all other routes. */
   elsewhere: RuleMatch[];
 }
 
@@ -86,7 +87,7 @@ export function diversionsOf(
   );
 }
 
-/** Throws unless each claim, at its place, gets the requests of its own entry and of no other. */
+/** Throws unless each diversion, at its place among the rules, gets the requests of its own rule and of no other. */
 export function requireExact(diversions: Diversion[], ranked: RankedRoute): void {
   const { route } = ranked;
   const entries = [...ranked.own, ...ranked.rivals];
@@ -110,7 +111,10 @@ export function requireExact(diversions: Diversion[], ranked: RankedRoute): void
   }
 }
 
-/** True when some request that `entry` serves today may get the treatment of another rule's twin. */
+/**
+ * True if the diversion may capture a request that `entry` serves today, and that another rule would treat
+ * differently.
+ */
 function steals(
   diversion: Diversion,
   entry: RuleMatch,
@@ -152,7 +156,10 @@ function entriesOf(route: GatewayRoute): RuleMatch[] {
   );
 }
 
-/** Gateways rank host names before matches, so only routes with a name in common are ranked together. With none, a route has its listener's. */
+/**
+ * Gateways choose by host name before they rank matches, so only routes with a gateway and a host name in common
+ * compete. A route with no host name has its listener's.
+ */
 function competes({ kind, spec: a = {} }: GatewayRoute, other: GatewayRoute): boolean {
   const { parentRefs = [], hostnames = [] } = other.spec ?? {};
   const sharesGateway = parentRefs.some(({ name }) => a.parentRefs?.some((parent) => parent.name === name));

@@ -27,11 +27,11 @@ const RouteRecord = z.object({
 type RouteRecord = z.infer<typeof RouteRecord>;
 
 /**
- * Edits an HTTPRoute or a GRPCRoute. Our changes are told by their canary backend, not by comparing with a saved
- * copy, so they come out cleanly whatever was edited or applied around them.
+ * Edits an HTTPRoute or a GRPCRoute. Our changes are recognised by their canary backend, and not by comparing with a
+ * saved copy. So they can be taken out whatever the user has edited or applied since.
  */
 export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor {
-  // A script for HTTPRoutes is meant for those in `customNetworkRefs`.
+  // A user's script for HTTPRoutes applies only to those listed in `customNetworkRefs`.
   const usersScript = (): Script | undefined =>
     named.builtIn ? undefined : findScript(scriptKey(named), context);
   // One record for each Service, since releases of several may share a route.
@@ -87,7 +87,8 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
       if (lag) throw new Problem(lag);
     },
 
-    // Whoever changed the route last, a gateway that is behind may be sending to the canary for as long as it exists.
+    // While the canary Service exists, a gateway that lags may still send requests to it, whoever changed the route
+    // last.
     pending(route): string | undefined {
       const record = recordOf(route);
       if (record) return lagReason(route) ?? refusalReason(route, record.baseline);

@@ -17,7 +17,10 @@ export interface RequestSet {
   queryParams: ValueMatch[];
 }
 
-/** No request is in both; or one match cannot say which are, as with two regular expressions. */
+/**
+ * `disjoint`: no request meets both. `unknown`: one match cannot describe those that do, as with two regular
+ * expressions.
+ */
 type NoIntersection = "disjoint" | "unknown";
 
 export interface Dialect {
@@ -65,7 +68,7 @@ export function dialectOf({ kind }: Kind): Dialect {
 function pathOfMethod(match: GrpcMethod | undefined): PathMatch {
   if (!match) return { type: "PathPrefix", value: "/" };
   const { type, service, method } = match;
-  // What is no plain path is kept whole, and is as opaque as any regular expression.
+  // A method match that is no plain path is carried as an opaque value, like a regular expression.
   if (type === "RegularExpression" || !service) return { type: "RegularExpression", value: canonical(match) };
   return method
     ? { type: "Exact", value: `/${service}/${method}` }

@@ -27,7 +27,7 @@ export function withModifier(
         "give requestHeaderModifier another header",
     );
   }
-  // Every gateway has a rule's filters. A backend's are optional.
+  // Every gateway supports filters on a rule. Filters on a backend are optional, so they are used only where needed.
   if (backendRefs.every(isOurs)) return filtered(rule, modifier);
   if (route.kind === GRPC_ROUTE.kind && controllersOf(route).includes(TRAEFIK)) {
     throw new Problem(

@@ -34,7 +34,10 @@ export function tlsPolicyCopies(context: RouteContext): Companions {
   };
 }
 
-/** Of several policies for one target the oldest counts, and a user's own for the canary is older than any copy. */
+/**
+ * If several policies have the same target, the oldest wins. A user's own policy for the canary would beat our copy,
+ * so none is made.
+ */
 function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext): CompanionCopy[] {
   const policies = all.filter((policy) => !isCompanion(policy)).sort(oldestFirst);
   const targetsOf = ({ spec }: Policy, service: string): PolicyTarget[] =>

@@ -11,7 +11,7 @@ export interface Precedence {
   gateway?: string;
   /** The higher rank is tried first. The first number that differs decides. */
   rankOf(match: RequestSet): number[];
-  /** Of equal ranks, the earlier rule does not always win. */
+  /** Among equal ranks, this gateway does not always pick the earlier rule. */
   ignoresOrder?: true;
 }
 
@@ -31,7 +31,7 @@ const byPathTypes =
     queryParams.length,
   ];
 
-/** Gateway API leaves the place of regular expressions open. We assume the one where they take most. */
+/** Gateway API does not say where regular expressions rank. We assume the worst case: ahead of every prefix. */
 const HTTP_ORDER: Precedence = { rankOf: byPathTypes(["PathPrefix", "RegularExpression", "Exact"]) };
 
 const GRPC_ORDER: Precedence = {
@@ -47,7 +47,7 @@ const OWN_ORDERS: Record<string, { http?: Precedence; grpc?: Precedence }> = {
     http: { gateway: "Istio", rankOf: byPathTypes(["RegularExpression", "PathPrefix", "Exact"]) },
   },
   [TRAEFIK]: {
-    // It adds everything up, so that a header is worth one character of the path.
+    // Traefik adds all parts into one number, so that a header is worth as much as one character of the path.
     http: {
       gateway: "Traefik",
       rankOf({ path: { type, value }, method, headers, queryParams }) {
@@ -55,7 +55,7 @@ const OWN_ORDERS: Record<string, { http?: Precedence; grpc?: Precedence }> = {
         return [pathRank + (method ? 10 : 0) + headers.length, queryParams.length];
       },
     },
-    // It goes by the length of the rule as written in its own language.
+    // Traefik ranks by the length of the rule, as written in its own rule syntax.
     grpc: {
       gateway: "Traefik",
       ignoresOrder: true,
@@ -72,7 +72,10 @@ const OWN_ORDERS: Record<string, { http?: Precedence; grpc?: Precedence }> = {
   },
 };
 
-/** That of the specification, and those of the gateways that report on the route. A split must be right in each. */
+/**
+ * The specification's order, and those of the gateways that report on the route. A split must be right in each of
+ * them.
+ */
 export function precedencesOf(route: KubeObject): Precedence[] {
   const kind = route.kind === GRPC_ROUTE.kind ? "grpc" : "http";
   const own = Object.entries(OWN_ORDERS).filter(([name]) => controllersOf(route).includes(name));

@@ -16,7 +16,7 @@ interface RouteStatus {
   parents?: { parentRef: ParentRef; controllerName?: string; conditions?: ParentCondition[] }[];
 }
 
-/** How the route stood with its gateways before our first write. What was wrong then is not waited for. */
+/** The conditions that were already false before our first write. A release does not wait for those to turn true. */
 export interface Baseline {
   failing: string[];
 }
@@ -27,8 +27,8 @@ export function baselineOf(route: KubeObject): Baseline {
 }
 
 /**
- * Set while a gateway says that it acts on an older generation. There is no time limit, since one whose controller
- * is down goes on routing as it did. A gateway that has never reported on the route is not waited for.
+ * Set while a gateway reports an older generation of the route. There is no time limit, since a gateway whose
+ * controller is down keeps its old routing. A gateway that has never reported on the route is not waited for.
  */
 export function lagReason(route: KubeObject): string | undefined {
   const all = parentConditions(route);

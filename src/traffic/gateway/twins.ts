@@ -1,4 +1,5 @@
-// A step's matches become twin rules: copies of the stable rules, narrowed to the matches, led to the canary.
+// A step's matches become twins. A twin is a copy of one of the user's rules that is narrowed to the matches, and
+// leads to the canary.
 
 import { GRPC_ROUTE, HTTP_ROUTE } from "../../core/kinds.ts";
 import { derivedName } from "../../core/names.ts";
@@ -18,7 +19,8 @@ export function withTwins(route: GatewayRoute, wanted: RequestMatch[], context: 
   const ranked = rankedRoute(route, otherRoutes(route, context), context);
   const diversions = wanted.flatMap((match) => diversionsOf(match, ranked, context));
 
-  // Twins go last, where they lose every tie. Only one that ties with its own rule has to go before it.
+  // Twins go last, so that they lose every tie with another rule. A twin that ties with its own rule has to go before
+  // that rule.
   const end = endOfRules(rules, context);
   const precedences = precedencesOf(route);
   const ties = ({ from, match }: Diversion): boolean =>
@@ -28,7 +30,7 @@ export function withTwins(route: GatewayRoute, wanted: RequestMatch[], context: 
       ? index
       : Math.max(end, index + 1),
   );
-  // The twins in the gap before a rule keep the order of their own rules.
+  // A fractional position just before the gap, so that twins in the same gap keep the order of their rules.
   const placeOf = (index: number): number => (gaps[index] ?? end) - 1 / (index + 2);
   requireExact(
     diversions.map((diversion) => ({ ...diversion, place: placeOf(diversion.from.index) })),
@@ -54,7 +56,10 @@ function otherRoutes(route: GatewayRoute, { snapshot, namespace }: RouteContext)
     .filter((other) => nameOf(other) !== nameOf(route));
 }
 
-/** Releases of several Services may share a route. Their twins stand in the order of their names. */
+/**
+ * Releases of several Services may use one route. Their twins are ordered by Service name, or each would keep moving
+ * its own last.
+ */
 function endOfRules(rules: GatewayRule[], { canaryService }: RouteContext): number {
   const isLaterTwin = ({ backendRefs = [] }: GatewayRule): boolean =>
     backendRefs.some(({ name }) => name.endsWith("-canary") && name > canaryService);

@@ -8,8 +8,8 @@ import { type BackendRef, type GatewayRule, isCanary, isStable, weightOf } from 
 export const MAX_WEIGHT = 1_000_000;
 
 /**
- * Gives the canary `percent` of the stable Service's share, and of nobody else's. Beside another backend of
- * 30, a stable 70 at 20% becomes 56 and 14. At 5% that is not whole, so all double: 133, 7 and 60.
+ * Gives the canary `percent` of the stable Service's requests, and none of another backend's. Beside a backend of 30,
+ * a stable 70 at 20% becomes 56 and 14. At 5% that is not whole, so all weights double: 133, 7 and 60.
  */
 export function splitWeights(backends: BackendRef[], percent: number, context: RouteContext): BackendRef[] {
   const written = backends.length === 1 ? [100] : backends.map(weightOf);
@@ -23,9 +23,9 @@ export function splitWeights(backends: BackendRef[], percent: number, context: R
 }
 
 /**
- * Returns the canary's share to the stable Service. The user's own numbers come back if they give the same
- * proportions; if not, the user has changed the proportions since, and those stay. `earlier` are the rules
- * before this one that are joined too.
+ * Returns the canary's weight to the stable Service. The user's original numbers come back if they are in the same
+ * ratio. If not, the user has changed the ratio since, and it stays.
+ * `earlier` are the rules before this one that have a canary backend too.
  */
 export function joinWeights(
   rule: GatewayRule,
@@ -56,7 +56,8 @@ function joinBackends(backends: BackendRef[], context: RouteContext): BackendRef
   const joined = backends.filter((backend) => !isCanary(backend, context)).map((backend) => ({ ...backend }));
   for (const [index, canary] of backends.entries()) {
     if (!isCanary(canary, context)) continue;
-    // Its partner is the backend just before it, unless someone has reordered or replaced them.
+    // A canary's weight goes to the stable backend just before it, unless someone has reordered or replaced the
+    // backends.
     const before = backends.slice(0, index).filter((backend) => !isCanary(backend, context)).length;
     const stable = joined.filter((backend) => isStable(backend, context));
     const partner =

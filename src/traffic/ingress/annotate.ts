@@ -16,7 +16,7 @@ const MAX_SCRIPT_ROUNDS = 4;
 export interface Annotator {
   /** Absent for a script. */
   abilities?: Abilities;
-  /** All annotations of the Ingress's canary. */
+  /** All the annotations of the canary Ingress. */
   annotate: (stable: Ingress, split: Split) => Annotations;
 }
 
@@ -53,7 +53,8 @@ export function byScript(script: Script, { scripts, canaryService }: RouteContex
   }
 
   return {
-    // Scripts written for Kruise Rollouts count on a first call at weight 0, and then on their own output.
+    // Kruise Rollouts calls a script at weight 0 first, and then on its own output. Scripts written for it rely on
+    // that.
     annotate(stable, split): Annotations {
       let annotations = run(withoutToolMarks(stable.metadata.annotations), { weight: 0 });
       for (let round = 0; round < MAX_SCRIPT_ROUNDS; round++) {

@@ -1,5 +1,5 @@
-// Which controller serves an Ingress. One that does not know our annotations takes a canary's copy for a second
-// full route, so nothing is written on a guess.
+// Finds out which controller serves an Ingress. Nothing is written on a guess: a controller that does not know the
+// canary annotations would treat a canary Ingress as a second, full route.
 
 import type { IngressClassSpec, IngressStatus } from "kubernetes-types/networking/v1.d.ts";
 import { type Ingress, INGRESS } from "../../core/kinds.ts";
@@ -23,7 +23,7 @@ const CONTROLLERS: [controller: RegExp, classType: string][] = [
   [/^ingress\.k8s\.aws\/alb$/, "aws-alb"],
 ];
 
-/** Names that speak for themselves. `alb` does not: AWS and Alibaba Cloud both use it. */
+/** Class names that identify their controller. `alb` does not: AWS and Alibaba Cloud both use it. */
 const TELLING_NAME = /\b(nginx|higress|mse)\b/;
 
 /** The Ingress belongs to a controller that we cannot steer. */
@@ -33,8 +33,8 @@ export class ForeignController extends Problem {}
 export class UnknownController extends Problem {}
 
 /**
- * The IngressClass decides. Without one, `stated` does, which is the release's `classType`, then the class's name, and last
- * the type that a running release already uses.
+ * The IngressClass decides. If there is none, these do, in order: the release's `classType` (`stated`), the class's
+ * name, and the type that a running release already uses (`inUse`).
  */
 export function classTypeOf(
   ingress: Ingress,
@@ -79,8 +79,9 @@ export function requireServed(ingress: Ingress, snapshot: Snapshot): void {
 }
 
 /**
- * The Ingress's class, if Traefik may be serving it in ingress-nginx's name. ingress-nginx labels the class that it
- * installs, but that class is kept by those who move to Traefik.
+ * The Ingress's class, if it names ingress-nginx but Traefik's nginx provider may be what serves it.
+ * ingress-nginx labels the class that it installs. That proves nothing where Traefik is installed too, since those
+ * who move keep the class.
  */
 export function classInDoubt(ingress: Ingress, snapshot: Snapshot): KubeObject | undefined {
   const known = ingressClasses(snapshot);
@@ -104,13 +105,16 @@ export function classNames({ metadata, spec }: Ingress): string[] {
   );
 }
 
-/** Whoever has rights in some namespaces only may not read them. */
+/** Empty for a user who has rights in some namespaces only, and so may not list them. */
 function ingressClasses(snapshot: Snapshot): KubeObject[] {
   const classes = attempt(() => snapshot.list(INGRESS_CLASS));
   return classes instanceof Problem ? [] : classes;
 }
 
-/** Those that it may belong to. Without a default, any controller may have been told to take the Ingresses that name no class. */
+/**
+ * The classes that the Ingress may belong to. If it names none and there is no default, any controller may be serving
+ * it.
+ */
 function classesOf(ingress: Ingress, classes: KubeObject[]): KubeObject[] {
   const names = classNames(ingress);
   if (names.length > 0) return classes.filter(({ metadata }) => names.includes(metadata.name));

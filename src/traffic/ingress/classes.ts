@@ -1,4 +1,4 @@
-// The controllers that merge a canary's copy with the user's Ingress.
+// The Ingress controllers that split by a second, canary Ingress, which they merge with the user's.
 
 import { attempt, Problem } from "../../core/problem.ts";
 import type { RequestMatch, Split } from "../../core/split.ts";
@@ -65,7 +65,7 @@ export const CLASSES = new Map<string, CanaryClass>([
   }),
 ]);
 
-/** What a class can express is what it can write. */
+/** A class's limits are found by trying to write the step's annotations, so the two cannot disagree. */
 function canaryClass(name: string, { limits, abilities, ...traits }: Traits): [string, CanaryClass] {
   const faultOf = (split: Split): string | undefined => {
     const outcome = attempt(() => [traits.matches(split.matches ?? []), traits.more?.({}, split)]);
@@ -95,7 +95,7 @@ export function canaryAnnotations(
   stable: Annotations,
   split: Split,
 ): Annotations {
-  // Alibaba Cloud's ALB would follow neither a weight nor a match, given both.
+  // Given both a weight and a match, Alibaba Cloud's ALB would follow neither.
   const weight = split.matches && !abilities.weightBesideMatches ? undefined : split.weight;
   return {
     ...Object.fromEntries(Object.entries(stable).filter(([key]) => !isCanaryKey(key))),

@@ -56,7 +56,7 @@ export function copyRouter(
     steer(split): Steering {
       if (!split) return { writes: dropCopy(original.name, context) };
       const canary = ourCopy(original.name, context);
-      // At 0% none is made, but one that exists stays: clients read its weight.
+      // No canary Ingress is made for 0%. One that exists stays, since clients read its weight.
       if (!canary && !reachesCanary(split)) return { writes: [] };
       requireFreeName();
       if (!canary) return { writes: [create(canaryFor(split))] };
@@ -82,8 +82,9 @@ export function ourCopy(original: string, context: RouteContext): Ingress | unde
 }
 
 /**
- * The paths that lead to the stable Service, led to the canary Service. The default backend stays out: ingress-nginx
- * would pair it with every path that has no host, whatever its Service, or else drop the whole canary.
+ * The user's paths to the stable Service, pointed at the canary Service.
+ * The default backend is left out: ingress-nginx would pair it with every path that has no host, whatever its
+ * Service, or else ignore the whole canary Ingress.
  */
 function canarySpec(stable: Ingress, context: RouteContext): IngressSpec {
   const redirect = ({ backend: { service }, ...path }: HTTPIngressPath): HTTPIngressPath[] =>

@@ -4,7 +4,10 @@ import { Problem } from "../../core/problem.ts";
 import type { HeaderModifier } from "../../core/split.ts";
 import type { Annotations } from "./matches.ts";
 
-/** The canary's route has only the changes in its own annotations, so the step's join the user's. */
+/**
+ * The canary's route does not inherit the user's header changes, so these annotations have both the user's and the
+ * step's.
+ */
 export function headerControl(
   prefix: string,
   stable: Annotations,

@@ -1,5 +1,5 @@
-// A step's matches as canary annotations. Each function throws a `Problem` with the cause, for what its controller
-// would read in another way.
+// A step's matches as canary annotations. Each function throws a `Problem` for a match that its controller would
+// misread.
 
 import { Problem } from "../../core/problem.ts";
 import type { RequestMatch, ValueMatch } from "../../core/split.ts";
@@ -14,7 +14,10 @@ export const MSE = "mse.ingress.kubernetes.io/";
 /** A header of this name stands for the cookie that its value names, set to `always`. */
 export const COOKIE = "canary-by-cookie";
 
-/** The annotations have room for one of each. A header or a query parameter has its alternative values. */
+/**
+ * The annotations can test one header, one query parameter and one cookie. The first two may have several alternative
+ * values.
+ */
 interface TestedFields {
   header?: TestedField;
   query?: TestedField;
@@ -45,8 +48,9 @@ export function nginxMatches(matches: RequestMatch[]): Annotations {
 }
 
 /**
- * Higress, and MSE, which is built on it. Higress takes `-value` for a pattern, and lets `always` through too, so
- * a header is always tested by `-pattern`. It puts `.*` around that, hence the group.
+ * For Higress, and for MSE, which is built on it. Higress reads `-value` as a pattern, and also accepts the value
+ * `always`. So a header is always tested by `-pattern`. Higress puts `.*` around that, so the pattern is wrapped in a
+ * group.
  */
 export function higressMatches(matches: RequestMatch[]): Annotations {
   const { header, query, cookie } = testedFields(matches);
@@ -109,7 +113,7 @@ function testedFields(matches: RequestMatch[]): TestedFields {
   return { header: subject(plain), query: subject(queries), cookie: cookies[0]?.value };
 }
 
-/** The value that the subject has to equal, if there is one and an annotation can hold it. */
+/** The one exact value that the field is tested for, if an annotation can hold it. */
 function onlyValue({ tests: [test, ...others] }: TestedField, fits: RegExp): string | undefined {
   return others.length === 0 && test?.type === "Exact" && fits.test(test.value) ? test.value : undefined;
 }

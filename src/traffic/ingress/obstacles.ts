@@ -1,4 +1,4 @@
-// Ingresses that a canary's copy cannot split exactly. Each function gives the cause, or nothing.
+// Ingresses that a canary Ingress cannot split exactly. Each function returns the cause, or undefined.
 
 import { type Ingress, INGRESS } from "../../core/kinds.ts";
 import type { Split } from "../../core/split.ts";
@@ -40,7 +40,10 @@ export const unpairable: Obstacle = (ingress, _split, context) => {
   return open && `its defaultBackend cannot have a canary; add the path / for ${open.host ?? "any host"}`;
 };
 
-/** Traefik tries longer rules first, so with a header added, the rule for `/` overtakes the one for `/api`. */
+/**
+ * Traefik's nginx provider tries longer rules first. With a header added, the canary's rule for `/` gets ahead of the
+ * one for `/api`.
+ */
 export const nginxObstacle: Obstacle = (ingress, split, context) => {
   const doubted =
     split.matches?.some(({ headers }) => headers?.length) && classInDoubt(ingress, context.snapshot);
@@ -56,7 +59,7 @@ export const nginxObstacle: Obstacle = (ingress, split, context) => {
   );
 };
 
-/** Alibaba Cloud's ALB gives a weight to the user's rule, and a match a rule of its own, ahead of all others. */
+/** For a weight, Alibaba Cloud's ALB changes the user's rule. For a match, it adds a rule ahead of all others. */
 export const aliyunObstacle: Obstacle = (ingress, split, context) => {
   const paths = pathsOf(ingress);
   const ours = paths.filter((path) => leadsTo(path, context));
@@ -95,7 +98,7 @@ function foreignPath(
   );
 }
 
-/** Those of the Ingress and of its neighbours. A release sees no further than its namespace. */
+/** The paths of every Ingress of this class in the namespace. A release reads no other namespace. */
 function pathsOfClass(ingress: Ingress, { snapshot, namespace }: RouteContext): HostPath[] {
   return snapshot
     .list<Ingress>({ ...INGRESS, namespace })

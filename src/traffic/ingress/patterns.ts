@@ -9,7 +9,7 @@ const ACCEPTED = /^[-\w.~/:^$[\](){}*+?|&=\\]*$/;
 /** An escape, a count, the opening of a special group, or one character. */
 const TOKEN = /\\.|\{\d*,\d*\}|\(\?[^:]|./g;
 
-/** Is found in a text just if one of the tests holds for it. PCRE and RE2 read it alike. */
+/** A pattern that matches exactly the values that pass one of the tests. PCRE and RE2 read it alike. */
 export function patternOf(tests: ValueMatch[]): string {
   const unusual = tests.find(({ value }) => /[^ -~]/.test(value));
   if (unusual) throw new Problem(`the value for ${unusual.name} is not printable ASCII`);

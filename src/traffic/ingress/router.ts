@@ -49,9 +49,12 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
     throw notFound(`Ingress ${name}`, namespace);
   }
 
-  /** A `classType` that names a script is taken at its word, but for `nginx`, which is in every example. */
+  /**
+   * A `classType` that has a user's script overrides the IngressClass. `nginx` does not, since people copy it from
+   * examples.
+   */
   function currentType(): string {
-    // A copy that is in use shows what the class was taken for.
+    // An existing canary Ingress shows which class type the release began with.
     const inUse = ourCopy(name, context)?.metadata.annotations?.[`${NGINX}canary`] && "nginx";
     if (!classType) return classTypeOf(stableIngress(), snapshot, { inUse });
     const isOwn =
@@ -74,7 +77,7 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
     );
   }
 
-  /** The class or a script may have changed since the split was made, so this goes by the traces. */
+  /** The class or a script may have changed since the split was made, so this undoes whatever it finds. */
   function handBack(router: Router | Problem): Steering {
     const writes = dropCopy(name, context);
     if (writes.length > 0) return { writes };
@@ -98,7 +101,8 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
     steer(split): Steering {
       const router = attempt(currentRouter);
       if (!split || (router instanceof Problem && !reachesCanary(split))) return handBack(router);
-      // To a controller that reads no canary annotations, a copy is a second full route.
+      // A controller that reads no canary annotations would treat a canary Ingress as a second, full route, so any is
+      // removed.
       const hasNoCopy = router === aws || router === edited || router instanceof ForeignController;
       if (router instanceof Problem && !hasNoCopy) throw router;
       const stale = hasNoCopy ? dropCopy(name, context) : dropActions(route, context);
@@ -109,7 +113,7 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
   };
 }
 
-/** By a path, the default backend, or one of AWS's actions. */
+/** Whether a path, the default backend or an AWS action of the Ingress leads to the stable Service. */
 export function leadsToService(ingress: Ingress, context: RouteContext): boolean {
   return backendsOf(ingress.spec).some((backend) => {
     const forward = attempt(() => forwardOf(backend, ingress.metadata.annotations ?? {}));

@@ -1,5 +1,5 @@
-// A rule may hand its requests to another VirtualService. Istio then puts that delegate's rules in its place, each
-// merged with it, and leaves out in silence those that conflict with it.
+// A rule may hand its requests to another VirtualService, its delegate. Istio replaces the rule with the delegate's
+// rules, merging each with it. It silently leaves out those that conflict with it.
 
 import { listVisible } from "../rules/tree.ts";
 import { KEYED, overlay, testOf } from "./matches.ts";
@@ -27,7 +27,7 @@ export function delegatesTo(
   return delegate?.name === metadata.name && namespace === metadata.namespace;
 }
 
-/** In any namespace. */
+/** The root's delegates, in any namespace. */
 export function delegatesOf(root: VirtualService, context: IstioContext): VirtualService[] {
   const rules = root.spec?.http?.filter(({ delegate }) => delegate) ?? [];
   if (rules.length === 0) return [];
@@ -46,7 +46,7 @@ export function entrancesOf(object: VirtualService, context: IstioContext): Entr
   return entrances.length > 0 ? entrances : [{}];
 }
 
-/** `undefined` stands for a rule without any, which merges otherwise than an empty match does. */
+/** A rule with no matches gives `[undefined]`, because Istio merges that differently from an empty match. */
 export function matchesOf({ match }: IstioRule): (HttpMatch | undefined)[] {
   return match?.length ? match : [undefined];
 }
@@ -82,7 +82,9 @@ function conflicts(outer: HttpMatch, inner: HttpMatch): boolean {
   );
 }
 
-/** A regular expression fits in nothing, and nothing fits in one. */
+/**
+ * Whether Istio counts `inner` as a special case of the outer test. It never does if either is a regular expression.
+ */
 function fitsIn(inner: StringMatch, { exact, prefix }: StringMatch): boolean {
   if (exact) return inner.exact === exact;
   return prefix ? (inner.exact ?? inner.prefix ?? "").startsWith(prefix) : false;

@@ -1,5 +1,5 @@
-// The canary gets the policies of the stable Service: in copies of its DestinationRules or, without a canary
-// Service, in subsets that are added to the listed one.
+// The canary gets the traffic policies of the stable Service, through copies of its DestinationRules. If there is no
+// canary Service, it gets them through subsets that are added to the listed DestinationRule.
 
 import { canonical } from "../../core/json.ts";
 import { derivedName } from "../../core/names.ts";
@@ -34,7 +34,7 @@ export function isCanarySubset(name: string | undefined): boolean {
   return name === CANARY_SUBSET || name?.endsWith(`-${POLICY_SUFFIX}`) === true;
 }
 
-/** A user who has a subset `canary` has said what the canary is, and nothing is added. */
+/** Adds the canary's subsets. If the user already has a subset `canary`, that one is used and nothing is added. */
 export const SUBSET_EDITOR: SpecEditor<DestinationRuleSpec> = {
   concerns: (_object, spec) => !hasCanarySubset(spec),
   split(_object, spec) {
@@ -54,8 +54,9 @@ export const SUBSET_EDITOR: SpecEditor<DestinationRuleSpec> = {
 };
 
 /**
- * Istio merges the rules for one host and one set of clients, and the oldest has the say. Copies are all of one
- * age, so each set gets a single one. Its subsets lose their labels, since the canary Service has chosen the pods.
+ * Istio merges the DestinationRules for one host and one set of clients, and the oldest wins. Our copies would all be
+ * equally old, so each such set is merged into one copy.
+ * The copied subsets have no labels, since the canary Service already selects the pods.
  */
 export function canaryCopies(context: IstioContext): CompanionCopy[] {
   if (usesSubsets(context) || rulesFor(context.canaryService, context).length > 0) return [];
@@ -78,7 +79,7 @@ export function canaryCopies(context: IstioContext): CompanionCopy[] {
   });
 }
 
-/** The subset that stands for `name` in a destination that leads to the canary. */
+/** The subset that replaces `name` in a destination that leads to the canary. */
 export function canarySubset(name: string | undefined, context: IstioContext): string | undefined {
   const rules = rulesFor(context.stableService, context);
   if (usesSubsets(context)) {
@@ -93,7 +94,10 @@ export function canarySubset(name: string | undefined, context: IstioContext): s
   return subsetsOf(usersOwn.length > 0 ? usersOwn : rules).find((subset) => subset.name === name)?.name;
 }
 
-/** False for a subset that asks for a label of which the workload's pods have another value. */
+/**
+ * False if the subset requires a label value that the workload's pods contradict, as `version: v1` does for `version:
+ * v2`.
+ */
 export function selectsWorkload(name: string | undefined, context: IstioContext): boolean {
   const { podLabels } = context;
   if (name === undefined || !podLabels) return true;

@@ -1,4 +1,5 @@
-// What a VirtualService, its delegates and its neighbours must be like for a split to do just what its step says.
+// Checks that a split of a VirtualService would do exactly what its step says, given its delegates and the others of
+// its host.
 
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -52,7 +53,10 @@ function requireUnconcerned(delegate: VirtualService, context: IstioContext): vo
   );
 }
 
-/** True when an earlier rule takes all the claimed requests. One that delegates may let them pass. */
+/**
+ * True if an earlier rule takes all the requests of the diversion. A rule that delegates does not count, since it may
+ * let them pass.
+ */
 function isShadowed({ object, index }: RuleLocation, diversion: IstioDiversion): boolean {
   const earlier = object.spec?.http?.slice(0, index).filter(({ delegate }) => !delegate) ?? [];
   return earlier.flatMap(matchesOf).some((match = {}) => covers(match, takenBy(diversion)));
@@ -60,7 +64,7 @@ function isShadowed({ object, index }: RuleLocation, diversion: IstioDiversion):
 
 /**
  * A gateway joins the VirtualServices of one host in no defined order, but puts their catch-all rules last. The twin
- * of such a rule is no catch-all, and so could get ahead of another VirtualService's rules.
+ * of a catch-all rule has a match, so it is not put last, and could get ahead of another VirtualService's rules.
  */
 function requireNoTheft(
   { object, index }: RuleLocation,

@@ -16,7 +16,10 @@ export function withModifier<T extends HasHeaders>(holder: T, modifier: HeaderMo
   return { ...holder, headers: { ...holder.headers, request } };
 }
 
-/** Which of two changes to one header lasts depends on how many destinations the rule has. */
+/**
+ * Refuses a header that both the user's rule and the step change. Which change wins would depend on the number of
+ * destinations.
+ */
 export function requireOwnHeaders(title: string, holders: HasHeaders[], modifier?: HeaderModifier): void {
   const taken = holders.flatMap(({ headers }) => namesIn(headers?.request ?? {}));
   const shared = namesIn(operationsOf(modifier)).find((name) => taken.includes(name));

@@ -5,7 +5,10 @@ import { sameJson } from "../../core/values.ts";
 import { testsPath } from "../abilities.ts";
 import type { HttpMatch, StringMatch } from "./spec.ts";
 
-/** No request is in both; or one match cannot say which are, as with two regular expressions. */
+/**
+ * `disjoint`: no request meets both. `unknown`: one match cannot describe those that do, as with two regular
+ * expressions.
+ */
 export type NoIntersection = "disjoint" | "unknown";
 
 export const KEYED = ["headers", "queryParams"] as const;
@@ -26,7 +29,7 @@ export function istioMatch(match: RequestMatch): HttpMatch {
   };
 }
 
-/** The tests that narrow one of the user's matches to a step's, and that it does not make already. */
+/** The tests to add to the user's `match`, so that it takes only the requests that also meet the step's `wanted`. */
 export function narrowing(match: HttpMatch, wanted: HttpMatch): HttpMatch | NoIntersection {
   const uri = wanted.uri && narrowUri(match, wanted.uri);
   const [headers = [], queryParams = []] = KEYED.map((field) =>
@@ -66,7 +69,10 @@ export function covers(outer: HttpMatch, inner: HttpMatch): boolean {
   return sharesRest && typeof missing !== "string" && sameJson(overlay({}, missing), {});
 }
 
-/** What Istio counts as such when it merges VirtualServices. It has dealt with ports and sources by then. */
+/**
+ * Whether Istio counts the match as a catch-all when it merges VirtualServices. Ports and sources play no part in
+ * that.
+ */
 export function isCatchAll(match: HttpMatch): boolean {
   const { uri, scheme, method, authority, headers, withoutHeaders, queryParams } = overlay({}, match);
   return takesAnyPath(uri) && !(scheme || method || authority || headers || withoutHeaders || queryParams);
@@ -83,7 +89,7 @@ function takesAnyPath(uri: StringMatch | undefined): boolean {
 function narrowUri(match: HttpMatch, wanted: StringMatch): ReturnType<typeof narrow> {
   const own = takesAnyPath(match.uri) ? undefined : match.uri;
   if (!match.ignoreUriCase) return narrow(own, wanted);
-  // The step's path would lose its case too.
+  // With `ignoreUriCase`, the step's path would be compared without case too, which is not what the step asks.
   const lower = (test: StringMatch): StringMatch => ({ prefix: headOf(test).toLowerCase() });
   return own && areDisjoint(lower(own), lower(wanted)) ? "disjoint" : "unknown";
 }

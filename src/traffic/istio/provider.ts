@@ -58,7 +58,10 @@ function virtualServiceRouter(route: NamedRoute, context: IstioContext): Router 
   };
 }
 
-/** It routes nothing by itself. With a canary Service it is copied like any other, and stays as it is. */
+/**
+ * A DestinationRule routes nothing by itself. It gains a subset if there is no canary Service, and is otherwise only
+ * copied.
+ */
 function destinationRuleRouter(route: NamedRoute, context: IstioContext): Router {
   const needed = usesSubsets(context);
   const editor = editorOf(needed ? SUBSET_EDITOR : { ...SUBSET_EDITOR, concerns: () => false }, context);

@@ -1,5 +1,7 @@
-// A step's matches become twins: copies of a rule, narrowed to the matches, that stand right before it. The first
-// rule that matches wins, so a twin takes requests from its own rule alone.
+// A step's matches become twins. A twin is a copy of one of the user's rules that is narrowed to the matches, and
+// leads to the canary.
+// It stands right before that rule. The first rule that matches wins, so a twin takes requests from its own rule
+// alone.
 
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -16,7 +18,7 @@ export interface RuleLocation {
   index: number;
 }
 
-/** What one of a rule's matches has to give up to the canary, of the requests that come by one entrance. */
+/** The requests that go to the canary, among those that come by one entrance and meet one match of a rule. */
 export interface IstioDiversion {
   entrance: Entrance;
   /** The match as the proxy has it, and the tests that narrow it. */
@@ -24,13 +26,13 @@ export interface IstioDiversion {
   added: HttpMatch;
 }
 
-/** What a twin has otherwise than its rule, but for the destinations. */
+/** How a twin differs from its rule, apart from the destinations. */
 export interface Twin {
   changes: Pick<IstioRule, "match" | "rewrite">;
   diversions: IstioDiversion[];
 }
 
-/** One for each match of the rule, since what a rewrite replaces depends on the match. */
+/** One twin for each match of the rule, since the part of the path that a rewrite replaces depends on the match. */
 export function twinsOf(site: RuleLocation, wanted: HttpMatch): Twin[] {
   return matchesOf(site.rule).flatMap((own) => {
     const diversions = site.entrances.flatMap((entrance) => {

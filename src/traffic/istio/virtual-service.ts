@@ -96,7 +96,8 @@ function twinRule(
   const { object, entrances, rule, index } = site;
   const { route = [] } = rule;
   requireOwnHeaders(`${nameOf(object)}: spec.http[${index}]`, holdersOf(rule, entrances), modifier);
-  // Kruise Rollouts changes headers in the rule. That would reach other destinations, or hide a delegating rule's.
+  // The header change goes on the rule, as in Kruise Rollouts. It goes on the destination instead if it would
+  // otherwise reach other destinations, or override the header changes of a delegating rule.
   const inRule = route.length === 1 && !entrances.some((entrance) => entrance.rule?.headers);
   const toCanary = canaryOf(context, inRule ? undefined : modifier);
   const twin = { ...rule, ...changes, route: route.map((target) => toCanary(target) ?? target) };
@@ -120,7 +121,7 @@ function withWeight(object: VirtualService, split: Split, context: IstioContext)
   );
 }
 
-/** All that may change the headers of a rule's requests. */
+/** Every part that may change the headers of a rule's requests. */
 function holdersOf(rule: IstioRule, entrances: Entrance[]): (IstioRule | RouteDestination)[] {
   return [rule, ...(rule.route ?? []), ...entrances.flatMap((entrance) => entrance.rule ?? [])];
 }

@@ -26,8 +26,8 @@ export function feeds<B>(list: B[], { weightsOf }: Backends<B>, canaryOf: Canary
 }
 
 /**
- * Gives the canary `percent` of the workload's share, and of nobody else's. Beside another backend of 30, a stable
- * 70 at 20% becomes 56 and 14. At 5% that is not whole, so all double: 133, 7 and 60.
+ * Gives the canary `percent` of the workload's requests, and none of another backend's. Beside a backend of 30, a
+ * stable 70 at 20% becomes 56 and 14. At 5% that is not whole, so all weights double: 133, 7 and 60.
  */
 export function splitBackends<B extends Weighted>(
   list: B[],
@@ -42,8 +42,8 @@ export function splitBackends<B extends Weighted>(
 }
 
 /**
- * Takes our canaries out, and returns their share to the backends that they follow. The user's own numbers come
- * back if they give the same proportions; if not, the user has changed the proportions since, and those stay.
+ * Takes our canaries out, and returns each one's weight to the stable backend before it. The user's original numbers
+ * come back if they are in the same ratio. If not, the user has changed the ratio since, and it stays.
  */
 export function joinBackends<B extends Weighted>(list: B[], original: B[], backends: Backends<B>): B[] {
   const { isStable, isCanary, weightsOf } = backends;
@@ -71,7 +71,10 @@ export function joinBackends<B extends Weighted>(list: B[], original: B[], backe
   return [...shares].map(([backend, weight]) => ({ ...backend, weight }));
 }
 
-/** Kruise Rollouts gives the canary its percentage of all requests, and rounds the others' down. */
+/**
+ * Recognises a split by Kruise Rollouts, which gives the canary its percentage of all requests, and rounds the other
+ * weights down.
+ */
 function wereScaledDown(others: Weighted[], original: Weighted[], total: number): boolean {
   const [now = [], before = []] = [others, original].map((list) => list.map(({ weight = 0 }) => weight));
   if (now.length !== before.length || total > 100 || total < 100 - now.length) return false;

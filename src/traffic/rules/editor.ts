@@ -26,14 +26,14 @@ const TWINS = "sluice.dev/twins";
 export const STEERED_THROUGH = "sluice.dev/steered-through";
 
 export interface SpecEditor<Spec> {
-  /** False for an object that no split would change. Another release may then have it. */
+  /** False for an object that no split would change. Another release is then free to steer it. */
   concerns(object: KubeObject, spec: Spec): boolean;
   split(object: KubeObject, spec: Spec, split: Split): { spec: Spec; twins?: string[] };
   /** Takes out what `split` added. */
   join: (spec: Spec, past: SplitRecord<Spec>) => Spec;
 }
 
-/** The content as its user means it now. */
+/** The content without our changes, but with any edits that the user has made since. */
 export function usersContent<Spec>(
   object: KubeObject,
   join: SpecEditor<Spec>["join"],

@@ -43,7 +43,8 @@ export function joinRules<Field extends string, B extends Weighted, R extends Ba
     const list = listOf(rule);
     const mayBeUsers = usersOwn.some(({ match }) => twins !== undefined || sameJson(match, rule.match));
     if (mayBeUsers || list.some(backends.isStable)) return false;
-    // What is left is an edited or unrecorded twin, or a weighted rule whose user took the stable backend out.
+    // Either this is a twin that was edited or not recorded, or the user has removed the stable backend from a
+    // weighted rule.
     return Boolean(twins?.length) || !past.original || list.every(({ weight }) => weight === undefined);
   };
   const kept = rules.filter((rule, index) => !isTwin(rule, index));

@@ -34,7 +34,10 @@ export function treeRouter(
     inPlaceRouter({ ...tree.branchKind, name: metadata.name }, tree.branchEditor(title), context);
   const throughOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[STEERED_THROUGH];
 
-  /** Each object has one router: its own if it is listed, or else that of the first root to steer it. */
+  /**
+   * Each object is steered by one router only: its own if it is listed, or else that of the first root that steered
+   * it.
+   */
   function ownBranches(root: KubeObject | undefined): KubeObject[] {
     const isFree = (branch: KubeObject): boolean =>
       (throughOf(branch) ?? title) === title || isSteeredByAnother(branch, context);
@@ -53,7 +56,7 @@ export function treeRouter(
       const root = findRoot();
       if (root && reachesCanary(split)) tree.requireEffect(root, split);
       const branches = ownBranches(root);
-      // The user may have cut a branch off in mid-release.
+      // Branches that the root no longer leads to, after an edit in mid-release. They are handed back.
       const cutOff = snapshot
         .list({ ...tree.branchKind, namespace })
         .filter((each) => throughOf(each) === title && !isSteeredByAnother(each, context))
@@ -78,7 +81,7 @@ export function isListed(object: KubeObject, context: RouteContext): boolean {
   return namespace === context.namespace && listedNames(object, context).includes(name);
 }
 
-/** Proxies read every namespace. A controller or a user whose rights end at this one sees only this one. */
+/** Lists in every namespace, as proxies do. Without the right to, it lists only the release's namespace. */
 export function listVisible<T extends KubeObject>(kind: Kind, { snapshot, namespace }: RouteContext): T[] {
   const all = attempt(() => snapshot.list<T>(kind));
   return all instanceof Problem ? snapshot.list<T>({ ...kind, namespace }) : all;

@@ -1,4 +1,5 @@
-// Copies of pinned Services that select the new pods: for routes to lead to, and for monitors to find those pods by.
+// The canary Services: copies of the pinned Services that select the new pods. Routes lead to them, and monitors find
+// the new pods by them.
 
 import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
 import { PINNED, PINNED_FOR, SET_ASIDE } from "../../core/keys.ts";
@@ -16,7 +17,10 @@ import type { Selection, ServicesView } from "./reach.ts";
 import type { Steering } from "../router.ts";
 import { ourCanary, sideOfOthers, stableService, widening } from "./selectors.ts";
 
-/** Annotations by which a Service gets a DNS name, an address, a load balancer or a certificate's Secret. */
+/**
+ * Annotations that give a Service a DNS name, an address, a load balancer or a certificate. A copy would compete for
+ * those.
+ */
 const CLAIMS_ADDRESS = [
   /external-dns|load-?balancer|hostname|lb-?ipam|metallb|serving-cert/i,
   /^service\.(beta\.)?kubernetes\.io\/(?!topology-)/,
@@ -27,7 +31,10 @@ const CLAIMS_ADDRESS = [
 
 const NETWORK_ENDPOINT_GROUPS = "cloud.google.com/neg";
 
-/** Charts' ServiceMonitors select by these. No tool prunes an object that has an owner for them. */
+/**
+ * These tool labels are copied after all, since charts' ServiceMonitors select by them. No tool prunes an object that
+ * has an owner.
+ */
 const MONITORED_BY = ["app.kubernetes.io/instance", "app.kubernetes.io/managed-by", "helm.sh/chart"];
 
 const FLOW_FIELDS = [
@@ -44,7 +51,7 @@ export function provideCanaries(view: ServicesView, goal: NetworkGoal): Steering
   const { canaryService: name } = view.context;
   const { steered, made } = otherServices(view);
   const copies = made.filter((copy) => isPinnedFor(copy, view));
-  // A Service that is not kept to the stable pods has the new ones itself, and they would be scraped twice.
+  // A Service that is not pinned selects the new pods itself. With a copy, they would be scraped twice.
   const originals = sideOfOthers(view, goal) === "stable" ? steered : [];
   const wanted = new Map(originals.map((service) => [copyName(service), service]));
   const names = new Set([...wanted.keys(), ...copies.map(({ metadata }) => metadata.name)]);
@@ -84,7 +91,7 @@ export function selectsUpdated(view: ServicesView): boolean {
   return !label?.updated || !selected || selected === label.updated;
 }
 
-/** With no route, the user's own Services are switched to the new pods. */
+/** In a release with no route, the user's own Services are switched to the new pods, so one ready new pod is enough. */
 export function canaryHasEndpoint(view: ServicesView): boolean {
   const { snapshot, namespace, canaryService } = view.context;
   if (canaryService === undefined)
@@ -98,7 +105,7 @@ export function canaryHasEndpoint(view: ServicesView): boolean {
     .some(({ endpoints = [] }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
 }
 
-/** Without an `original`, it is the copy of the stable Service, which has to exist only while that is needed. */
+/** Creates, updates or removes one canary Service. With no `original`, it is the copy of the stable Service. */
 function provide(
   { name, copy, original: other }: { name: string; copy?: Service; original?: Service },
   view: ServicesView,
@@ -150,7 +157,7 @@ function copiedAnnotations({ metadata: { annotations } }: Service): Labels {
     .filter(([key]) => !CLAIMS_ADDRESS.some((claim) => claim.test(key)))
     .flatMap(([key, value]) => {
       if (key !== NETWORK_ENDPOINT_GROUPS) return [[key, value]];
-      // Its other part, `exposed_ports`, names groups of Google's cloud.
+      // The annotation's other part, `exposed_ports`, names endpoint groups in Google Cloud, which the original owns.
       return /"ingress"\s*:\s*true/.test(value) ? [[key, '{"ingress":true}']] : [];
     });
   return Object.fromEntries(kept);

@@ -1,4 +1,5 @@
-// The Services that lead to a release's pods past its routes, as those for callers inside the cluster do.
+// The other Services that select a release's pods. Requests through them, as from inside the cluster, bypass the
+// routes.
 
 import { DETACH, MADE_FOR } from "../../core/keys.ts";
 import { type Service, SERVICE } from "../../core/kinds.ts";
@@ -24,7 +25,7 @@ export interface OtherServices {
   open: { service: Service; cause: string }[];
   /** The rest of the users' Services, among which are those to hand back. */
   unrelated: Service[];
-  /** What this release or any other has made. */
+  /** Canary Services, of this release or of any other. */
   made: Service[];
 }
 
@@ -37,7 +38,10 @@ export function isPinnedFor(service: Service, { selection }: ServicesView): bool
   return pinOf(service).holder === selection.holder;
 }
 
-/** No query finds Services by what they select, so those of the namespace are read while a release steers one. */
+/**
+ * The API cannot list Services by what they select, so all those of the namespace are read while a release steers
+ * one.
+ */
 export const otherServices = oncePerObject((view: ServicesView): OtherServices => {
   const { snapshot, namespace, stableService, canaryService } = view.context;
   const all = snapshot
@@ -64,7 +68,10 @@ function isMade({ metadata }: Service): boolean {
   return metadata.annotations?.[MADE_FOR] !== undefined;
 }
 
-/** One that leads to other ports only, such as those of metrics, carries none of the requests that the steps are about. */
+/**
+ * Whether the Service leads to the release's pods, on a port of the stable Service. One for metrics only, for
+ * example, does not.
+ */
 function isWayIn(service: Service, view: ServicesView): boolean {
   const { workloads } = view.selection;
   const isOurs = isPinnedFor(service, view);
@@ -83,7 +90,8 @@ function isWayIn(service: Service, view: ServicesView): boolean {
 
 function hindrance(service: Service, users: Service[], view: ServicesView): string | undefined {
   if (isDetached(service)) return `it has the annotation ${DETACH}`;
-  // Whatever has changed since, letting it go would give its callers to the new pods.
+  // A Service that we have pinned stays pinned whatever has changed. Unpinning it would send its callers to the new
+  // pods.
   if (isPinnedFor(service, view)) return undefined;
   if (isHeadless(service)) return "it is headless";
   if (isMarked(service)) return "another release has pinned it";
@@ -103,7 +111,10 @@ function hindrance(service: Service, users: Service[], view: ServicesView): stri
   return stranger && `it selects the pods of ${stranger} too`;
 }
 
-/** Where another Service still leads to the stable pods, one for the new revision alone is meant to be so. */
+/**
+ * Whether none of the Services selects the stable pods any more, as after an upgrade that changed their selectors.
+ * If one still does, a Service that selects only the new revision is meant that way, and is left alone.
+ */
 function isUpgraded(services: Service[], { selection: { workloads } }: ServicesView): boolean {
   return services.every(
     (service) =>
@@ -111,7 +122,7 @@ function isUpgraded(services: Service[], { selection: { workloads } }: ServicesV
   );
 }
 
-/** One that selects by the canary's own labels is meant for the canary. */
+/** False for a Service that selects by the canary's own labels, since it is meant for the canary. */
 function reachesNewPods(service: Service, { selection: { workloads, canaryLabels } }: ServicesView): boolean {
   const selector = writtenSelector(service);
   if (Object.keys(selector).some((key) => key in canaryLabels)) return false;
@@ -120,7 +131,7 @@ function reachesNewPods(service: Service, { selection: { workloads, canaryLabels
   );
 }
 
-/** Its records are how pods find each other, and a pod that is left out loses its name. */
+/** Pods find each other by a headless Service's DNS records, so a pin would take their names from the new pods. */
 function isHeadless({ spec }: Service): boolean {
   return spec.clusterIP === "None";
 }

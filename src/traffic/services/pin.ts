@@ -1,4 +1,5 @@
-// What a release does to the selector of a user's Service, and the marks from which that can be undone.
+// What a release does to the selector of a user's Service, and the labels and annotations from which that can be
+// undone.
 
 import { z } from "zod";
 import { canonical, readJson } from "../../core/json.ts";
@@ -13,31 +14,40 @@ export type Labels = Record<string, string>;
 export interface Pin {
   /** The label of the only revision that the Service selects. */
   revision?: { key: string; value?: string };
-  /** Keys of the user's selector that would leave the stable pods out. */
+  /** Keys that are taken out of the user's selector for the release, because the stable pods do not match them. */
   removedKeys: string[];
-  /** In their place, labels that keep the Service to the workload's pods. */
+  /** Labels that are added in their place, so that the Service still selects only the workload's pods. */
   addedLabels: Labels;
-  /** See `pinHolder`. A route's own Service has none, since the Release names it. */
+  /** See `pinHolder`. Absent for the stable Service, since the Release names that one. */
   holder?: string;
 }
 
 export const NO_PIN: Pin = { removedKeys: [], addedLabels: {} };
 
-/** The label's value for a key with a prefix, since no label value may have a `/`. */
+/**
+ * The label's value if the selector key has a prefix. A label value cannot have a `/`, so the key is in an
+ * annotation.
+ */
 const IN_ANNOTATION = "see-annotation";
-/** The label's value while keys are set aside and none is added. Admission goes by the label. */
+/**
+ * The label's value if keys were removed and no revision is pinned. The label must be there, since admission selects
+ * by it.
+ */
 const NO_KEY = "no-key";
 
 const labels = z.record(z.string(), z.string());
 const setAside = z.object({ removed: labels, added: labels });
 
-/** What the Services of a release are pinned for. It outlasts the Release, as the pin may. */
+/**
+ * Identifies the release on the Services that it pins. It names the Service or the workload, since a pin can outlast
+ * its Release.
+ */
 export function pinHolder(spec: { routing?: Routing; targets: [ObjectRef, ...ObjectRef[]] }): string {
   const [{ kind, name }] = spec.targets;
   return spec.routing ? `Service/${spec.routing.service}` : `${kind}/${name}`;
 }
 
-/** The same, as a marked Service has it. */
+/** The `pinHolder` that a marked Service belongs to. */
 export function holderOfPin(service: Service): string {
   return pinOf(service).holder ?? `Service/${service.metadata.name}`;
 }
@@ -64,7 +74,7 @@ export function pinOf(service: Service): Pin {
   };
 }
 
-/** The selector as its user means it. */
+/** The selector as the user wrote it, without our changes. */
 export function writtenSelector(service: Service): Labels {
   const { removed, added } = setAsideOf(service);
   const key = pinOf(service).revision?.key;
@@ -74,7 +84,7 @@ export function writtenSelector(service: Service): Labels {
   return { ...removed, ...Object.fromEntries(own) };
 }
 
-/** The selector for pods of any revision. */
+/** The selector that finds the workload's pods of every revision. */
 export function widenedSelector(written: Labels, { removedKeys, addedLabels }: Pin): Labels {
   const kept = Object.entries(written).filter(([key]) => !removedKeys.includes(key));
   return kept.length < Object.keys(written).length
@@ -82,7 +92,7 @@ export function widenedSelector(written: Labels, { removedKeys, addedLabels }: P
     : written;
 }
 
-/** Gives a draft the selector `written`, as this pin changes it. `NO_PIN` leaves no mark. */
+/** Sets a draft's selector to `written` with this pin applied, and marks it. `NO_PIN` removes every mark. */
 export function applyPin(draft: Service, written: Labels, pin: Pin): void {
   const { revision, removedKeys, holder } = pin;
   const widened = widenedSelector(written, pin);

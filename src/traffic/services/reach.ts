@@ -19,7 +19,7 @@ export interface ServedWorkload {
   /** What controls its pods. Without a name, any object of the kind. */
   kind: string;
   name?: string;
-  /** What its pods of every revision have. */
+  /** The labels that its pods have in every revision. */
   podLabels?: Labels;
   stable?: PodTemplate;
   /** Its template now. Undefined once it is gone. */
@@ -33,7 +33,7 @@ export interface Selection {
   label?: RevisionLabel;
   /** Labels that only the new pods have. They replace the same keys of the selector. */
   canaryLabels: Labels;
-  /** Add those that the selector lacks, too. */
+  /** Also add those of `canaryLabels` that the selector lacks. */
   appendLabels: boolean;
   /** See `pinHolder`. */
   holder: string;
@@ -65,7 +65,10 @@ export function selectedBy(selector: Labels, workloads: ServedWorkload[]): Serve
   return workloads.filter(({ stable, latest }) => selects(selector, stable) || selects(selector, latest));
 }
 
-/** The workloads of which it finds the new revision alone, as when it names a version that the update changes. */
+/**
+ * The workloads of which the selector finds only the new revision, as when the update changed `version: v1` to `v2`
+ * in both.
+ */
 export function selectedOnlyWhenUpdated(selector: Labels, workloads: ServedWorkload[]): ServedWorkload[] {
   return workloads.filter(
     ({ stable, latest }) => stable && !selects(selector, stable) && selects(selector, latest),
@@ -83,8 +86,9 @@ export function sharesPort(a: Service, b: Service, workloads: ServedWorkload[]):
 }
 
 /**
- * A target port that the new revision has in the place of one of the stable pods'. Declaring ports is optional, so one
- * that is only added says nothing against the stable pods.
+ * A target port of the Service that the new revision has and the stable pods lack, as when 8080 became 9090.
+ * Declaring ports is optional, so this counts only if the update also dropped a port. The stable pods may serve one
+ * that was merely added.
  */
 export function movedPort(
   { spec }: Service,
@@ -108,7 +112,8 @@ export function cutOffBy(
 ): string | undefined {
   if (Object.keys(selector).length === 0) return undefined;
   const { snapshot, namespace } = view.context;
-  // Whatever the stable Service selects is put in the stable lane.
+  // With lane labels, every pod that the stable Service selects gets the stable lane's label, so a pin does not leave
+  // it out.
   const inLane = view.selection.label === LANES && stable ? writtenSelector(stable) : {};
   return snapshot
     .list<Pod>({ ...POD, namespace, selector: { matchLabels: selector } })
@@ -117,7 +122,10 @@ export function cutOffBy(
     .toSorted()[0];
 }
 
-/** Caches lag and restores drop owners, so a pod that looks like ours is another's only if its owner shows it. */
+/**
+ * The workload that a pod belongs to, unless that is one of the release's. Caches lag and restored backups drop
+ * owners, so a pod with our workload's labels counts as another's only if its owner proves it.
+ */
 function foreignWorkloadOf(
   pod: Pod,
   matchLabels: Labels,

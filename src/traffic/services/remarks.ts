@@ -1,4 +1,4 @@
-// What status says of the Services that a step's split does not hold for.
+// Notes for status about Services whose requests do not follow the step's split.
 
 import type { NetworkGoal } from "../../engine/goals.ts";
 import { copyName, isNameTaken } from "./canary.ts";
@@ -6,7 +6,7 @@ import { otherServices } from "./others.ts";
 import type { ServicesView } from "./reach.ts";
 import { cutOff, sideOfOthers, steeredServices } from "./selectors.ts";
 
-/** A StatefulSet may have a Service for each pod. */
+/** The notes are cut short, since a StatefulSet may have a Service for each pod. */
 const MOST_REMARKS = 3;
 
 export function serviceRemarks(view: ServicesView, goal: NetworkGoal): string[] {
@@ -30,7 +30,7 @@ export function openText(service: string, cause: string): string {
   return `callers of Service ${service} reach new pods whatever the step says, since ${cause}`;
 }
 
-/** A selector takes in a revision or leaves it out, and nothing between. */
+/** A selector includes a revision or leaves it out, so without a route only 0% and 100% can be exact. */
 function withoutRoute(view: ServicesView, goal: NetworkGoal): string[] {
   const { weight = 0, matches } = goal.routes.value ?? {};
   if (!matches && weight % 100 === 0) return [];

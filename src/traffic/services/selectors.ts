@@ -47,7 +47,7 @@ export function checkServices(view: ServiceNames): void {
     );
 }
 
-/** Says so if a pin leaves out the pods of another workload. */
+/** A message if pinning this Service would cut off the pods of another workload. */
 export function cutOff(service: Service, view: ServicesView): string | undefined {
   const selector = widenedSelector(writtenSelector(service), pinOf(service));
   const stranger = cutOffBy(selector, view, findService(view, view.context.stableService));
@@ -58,7 +58,7 @@ export function cutOffText(service: string, stranger: string): string {
   return `Service ${service} also selects the pods of ${stranger}, which get no requests while it is pinned: narrow its selector`;
 }
 
-/** Why the stable pods cannot serve through the user's Services as they are now, if so. No selector mends that. */
+/** A message if a Service now leads to a port that the stable pods lack. No change of selector can mend that. */
 export function brokenPort(view: ServicesView): string | undefined {
   for (const service of steeredServices(view)) {
     const workloads = selectedBy(writtenSelector(service), view.selection.workloads);
@@ -96,7 +96,10 @@ export function pinServices(view: ServicesView, goal: NetworkGoal): Steering {
   return { writes };
 }
 
-/** With no route, the selectors make the split themselves, as nearly as they can without exceeding it. */
+/**
+ * Which pods the other Services select. In a release with no route, the selectors make the split themselves, as
+ * nearly as they can without exceeding the step's weight.
+ */
 export function sideOfOthers({ context }: ServicesView, { pin, routes, byCount }: NetworkGoal): SelectedPods {
   const weight = context.stableService === undefined ? shareOfAll(routes.value) : 0;
   if (weight === 100) return "updated";
@@ -104,8 +107,9 @@ export function sideOfOthers({ context }: ServicesView, { pin, routes, byCount }
 }
 
 /**
- * An update may change the selector with the pods' labels, and so leave the stable pods out. Those keys are set aside
- * until the release ends: a rollback changes them again, and would leave out the new pods while they are in use.
+ * An update may change the selector together with the pods' labels, such as `version: v1` to `v2`, and so leave the
+ * stable pods out. Such keys are removed from the selector until the release ends.
+ * They stay out after a rollback has changed them back, or the new pods would be left out while they are in use.
  */
 export function widening(service: Service, { workloads, canaryLabels }: Selection): Pin {
   const written = writtenSelector(service);
@@ -146,7 +150,7 @@ function select(service: Service, side: SelectedPods, view: ServicesView, goal: 
   if (side !== "all" && !label) return [];
   const isStable = name === context.stableService;
   const written = writtenSelector(service);
-  // Kruise Rollouts pins without a mark.
+  // Kruise Rollouts pins a Service without marking it, so its key would pass for the user's.
   if (isStable && label && written[label.key] === label.stable) delete written[label.key];
 
   const pin: Pin = {
@@ -157,7 +161,7 @@ function select(service: Service, side: SelectedPods, view: ServicesView, goal: 
   const selector = goal.endsOn ? lastingSelector(service, written, selection, goal.endsOn) : written;
   const writes = edit(service, (draft) => applyPin(draft, selector, pin));
   if (writes.length > 0) return label?.assumes ? assuming(label.assumes, writes) : writes;
-  // A selector is owned whole, so ours would conflict with the user's next apply.
+  // A selector is owned as a whole, so our ownership would conflict with the user's next apply.
   return disown(service, isMarked(service) ? "spec" : "all");
 }
 
@@ -171,7 +175,7 @@ function revisionFor(
   if (!label || side === "all") return undefined;
   const stable = { key: label.key, value: label.stable };
   if (side === "stable") return stable;
-  // No dropped request: it is switched only to pods that it finds.
+  // The Service is switched to the new pods only if it finds some, or requests would be dropped.
   const selector = widenedSelector(writtenSelector(service), widening(service, selection));
   const finds = workloads.some(({ updatedPods }) => updatedPods.some((pod) => selects(selector, pod)));
   if (finds && label.updated && goal.canaryService === "own") return { key: label.key, value: label.updated };
@@ -179,8 +183,10 @@ function revisionFor(
 }
 
 /**
- * No dropped request: a release that goes back takes the keys that it set aside back too, or the Service would have no
- * pod. A key that no pod has any more was removed by a patch, which left no trace since the key was not there.
+ * The selector that a Service keeps after the release. If the release ends on the stable pods, the removed keys come
+ * back with those pods' values, or the Service would select no pod.
+ * A key that the pods no longer have is dropped. The user may have patched it out meanwhile, which we cannot see,
+ * since we had removed it.
  */
 function lastingSelector(
   service: Service,
@@ -199,7 +205,7 @@ function lastingSelector(
   return lasting.length > 0 ? Object.fromEntries(lasting) : widenedSelector(written, pin);
 }
 
-/** Once our marks are off, only its field managers show that a Service was pinned. */
+/** Takes off our pin, and then our `managedFields` entry, which is the last trace of it. */
 function handBack(service: Service, view: ServicesView): Write[] {
   if (isPinnedFor(service, view))
     return edit(service, (draft) => applyPin(draft, writtenSelector(service), NO_PIN));

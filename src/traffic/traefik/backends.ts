@@ -50,8 +50,9 @@ export function isService(backend: TraefikBackend, name: string, { namespace }: 
 }
 
 /**
- * The stable Service's entry, if it answers all of the backend's requests: directly, or as the main backend of a
- * mirroring or a failover. Those have no list, so a weight has to be made in the list that names them.
+ * The stable Service's entry, if that Service answers all of the backend's requests: directly, or as the main backend
+ * of a mirroring or a failover. Those two have no list of backends, so the weight goes into the list that refers to
+ * them.
  */
 export function answerer(backend: TraefikBackend, context: RouteContext): TraefikBackend | undefined {
   const seen = new Set<string>();
@@ -64,7 +65,7 @@ export function answerer(backend: TraefikBackend, context: RouteContext): Traefi
   return undefined;
 }
 
-/** The backends that answer a TraefikService's requests. Mirrors and fallbacks keep what they have. */
+/** The backends that answer a TraefikService's requests. Mirrors and fallbacks are left out, and never split. */
 export function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
   const main = spec.mirroring ?? spec.failover?.service;
   const list = (spec.weighted ?? spec.highestRandomWeight)?.services ?? (main ? [main] : []);
@@ -95,7 +96,8 @@ export function servicesBelow(backends: TraefikBackend[], context: RouteContext)
 export function canaryAtAnyDepth(context: RouteContext): CanaryOf<TraefikBackend> {
   return (backend) => {
     if (isService(backend, context.stableService, context)) {
-      // A client that reaches both versions would lose its pod each time that the other set the same cookie.
+      // The canary's sticky cookie gets its own name. Otherwise each version would overwrite the other's, for a
+      // client that reaches both.
       const { cookie } = backend.sticky ?? {};
       const sticky = cookie?.name ? { cookie: { ...cookie, name: `${cookie.name}-canary` } } : backend.sticky;
       return { ...backend, name: context.canaryService, sticky };
@@ -105,7 +107,7 @@ export function canaryAtAnyDepth(context: RouteContext): CanaryOf<TraefikBackend
   };
 }
 
-/** For a weight, which is made once on each way to the Service, in the last list. */
+/** For a weight. It must apply only once on each way to the Service, so it goes into the last list on that way. */
 export function canaryInLastList(context: RouteContext): CanaryOf<TraefikBackend> {
   return (backend) => (answerer(backend, context) ? canaryAtAnyDepth(context)(backend) : undefined);
 }

@@ -43,7 +43,7 @@ export function ingressRouteEditor(context: RouteContext): SpecEditor<IngressRou
   };
 }
 
-/** Matches leave it as it is: an IngressRoute's twins lead to a copy. */
+/** A step with matches leaves a TraefikService as it is: the IngressRoute's twins lead to a copy of it. */
 export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikServiceSpec> {
   return {
     concerns: (_object, spec) =>

@@ -1,4 +1,4 @@
-// A step's matches as a rule of Traefik's.
+// Writes a step's matches in Traefik's rule syntax.
 
 import type { RequestMatch, ValueMatch } from "../../core/split.ts";
 import { testsPath } from "../abilities.ts";
@@ -23,7 +23,7 @@ export function grouped(rule: string): string {
   return `(${rule.trim()})`;
 }
 
-/** The highest wins. Without one, it is the rule's length in bytes. */
+/** A route's priority, of which the highest wins. It defaults to the rule's length in bytes. */
 export function priorityOf({ priority, match }: TraefikRoute): number {
   return priority || Buffer.byteLength(match);
 }
@@ -41,7 +41,7 @@ function pathRule({ type, value = "/" }: NonNullable<RequestMatch["path"]>): str
   return type === "Exact" ? call("Path", decoded(value)) : grouped(prefixRules(decoded(value)).join(" || "));
 }
 
-/** A step's prefix is one of whole segments, and Traefik's one of letters. */
+/** A step's prefix matches whole segments, and Traefik's matches letters: its `/app` would take `/apple` too. */
 function prefixRules(prefix: string): string[] {
   const path = prefix.replace(/\/$/, "");
   return [call("Path", path), call("PathPrefix", `${path}/`)];

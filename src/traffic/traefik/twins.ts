@@ -1,5 +1,6 @@
-// A step's matches become twins: copies of a route, narrowed to the matches, with a priority just above its own. The
-// user's rule is never rewritten, so a twin that Traefik rejects takes nothing with it.
+// A step's matches become twins. A twin is a copy of one of the user's routes that is narrowed to the matches, leads
+// to the canary, and has a priority one higher.
+// The user's rule is never rewritten, so it goes on working even if Traefik rejects the twin.
 
 import { nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -33,7 +34,8 @@ export function twinsOf(
     if (wanted.length === 0 || !leadsToStable(route, context)) return [];
     const title = `${nameOf(object)}: spec.routes[${object.spec?.routes?.indexOf(route)}]`;
     const priority = priorityOf(route) + 1;
-    // These win over the route, and would only tie with its twin.
+    // Routes with the twin's priority beat the user's route today, and would only tie with the twin. The twin
+    // excludes their requests.
     const isRival = (other: TraefikRoute): boolean =>
       priorityOf(other) === priority && !areDisjoint(route.match, other.match);
     const rivals = routes.filter(isRival);

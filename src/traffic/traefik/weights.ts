@@ -20,7 +20,7 @@ export interface BackendList {
   /** For messages. */
   title: string;
   services: TraefikBackend[];
-  /** Who shares the requests: a route, or one of a TraefikService's balancers. */
+  /** What holds the list: a route, or one of a TraefikService's balancers. */
   by: "route" | "weighted" | "sticky" | "highestRandomWeight";
 }
 
@@ -52,8 +52,8 @@ export function splitList(
 }
 
 /**
- * A route's lone Service has a load balancer of its own. In lists, all entries for one port share a single one, with
- * the options of whichever Traefik reads last.
+ * A Service that is alone in a route gets its own load balancer. In lists, all entries for one port use a single one,
+ * with the options of whichever entry Traefik reads last.
  */
 function requireOneSetOfOptions(title: string, entry: TraefikBackend, context: RouteContext): void {
   const optionsOf = (backend: TraefikBackend): unknown => ({
@@ -79,7 +79,7 @@ function requireOneSetOfOptions(title: string, entry: TraefikBackend, context: R
   );
 }
 
-/** Those that are in a list, or will be once the release's routes are split. */
+/** The entries that are in a list, or will be once the release's routes are split. */
 function sharedEntries(context: RouteContext): { object: KubeObject; entries: TraefikBackend[] }[] {
   const { snapshot, namespace } = context;
   const inRoutes = snapshot.list<IngressRoute>({ ...INGRESS_ROUTE, namespace }).map((object) => ({

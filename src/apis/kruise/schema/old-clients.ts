@@ -26,7 +26,7 @@ const NEWER_FIELDS: Record<string, (spec: RolloutSpec) => boolean | undefined> =
 /** What an update of a Rollout through v1alpha1 should store, with a warning if fields were put back. */
 export function keepUnseenFields(update: AlphaUpdate): { rollout: Rollout; warnings: string[] } {
   const { old } = update;
-  // Part of the status travels in an annotation, which the client may have dropped or kept from long ago.
+  // Part of the status travels in an annotation, which the client may have dropped or may have an old copy of.
   const rollout = copyJson({ ...update.rollout, status: old.status });
   const dropped = newerFieldsOf(old.spec);
   if (dropped.length === 0 || !isOldClient(update)) return { rollout, warnings: [] };
@@ -37,8 +37,8 @@ export function keepUnseenFields(update: AlphaUpdate): { rollout: Rollout; warni
 }
 
 /**
- * An old client drops every newer field at once, on its way to changing something else. A removal is meant
- * if the writer applies manifests, knows some newer field, or does nothing but remove one.
+ * An old client drops every newer field at once, while changing something else. The removal is taken as intended if
+ * the writer applies manifests, still sends some newer field, or changes nothing but that one field.
  */
 function isOldClient({ rollout, old, fieldManager }: AlphaUpdate): boolean {
   if (fieldManager || !isDeepStrictEqual(appliedManifests(rollout), appliedManifests(old))) return false;

@@ -14,7 +14,7 @@ export function planHash(rollout: Rollout): string {
 
 const hashOnce = oncePerObject((strategy: CanaryStrategy) => safeHash(goJson(hashedStrategy(strategy))));
 
-/** Objects cannot keep keys such as "10" and "9" in the order of their bytes, so maps are `Map`s here. */
+/** A JavaScript object sorts the keys "9" and "10" as numbers, and Go sorts them as text. So maps are `Map`s here. */
 function goJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(goJson).join(",")}]`;
   if (typeof value !== "object" || value === null) {

@@ -72,7 +72,10 @@ export function validateRollout(request: RolloutRequest, options: ValidationOpti
   return { errors, warnings };
 }
 
-/** Whether the rules can be applied. A list that is too long is a fault, but does not get in their way. */
+/**
+ * Whether the spec has the shape that the rules expect. A list that is too long is an error, but the rules can still
+ * read it.
+ */
 function isReadable(rollout: Rollout): boolean {
   return schemaIssues(rollout).every(({ code }) => code === "too_big");
 }
@@ -125,7 +128,10 @@ function* frozenErrors(reviewed: ReviewedRollout, old: Rollout): Generator<Field
   }
 }
 
-/** Step 1 has yet to pause. A tool that applies the workload just before its Rollout finds it so. */
+/**
+ * True until step 1 has paused. A tool that applies the workload just before its Rollout may still change the steps
+ * then.
+ */
 function isStarting({ status }: Rollout): boolean {
   if (status?.phase !== "Progressing") return false;
   // Until the first step begins, the status may still show where the last release ended.

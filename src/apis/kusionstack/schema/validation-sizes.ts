@@ -27,7 +27,7 @@ function ofRun(run: KubeObject): Outline {
   return { steps, webhooks: callsPerStep(webhooks) };
 }
 
-/** A webhook may be called before a step and after it. */
+/** Each webhook is called at most twice in a step: before it and after it. */
 function callsPerStep(webhooks: Webhook[] = []): number {
   return webhooks.reduce((sum, { hookTypes = [] }) => sum + Math.min(2, hookTypes.length), 0);
 }

@@ -215,7 +215,7 @@ function scaleErrors({ spec }: ScaleRun): Errors {
   ];
 }
 
-/** What has begun stays as it is, but for the size of the batch in progress. */
+/** Steps that have begun cannot be edited, except for the replicas of the batch in progress. */
 function editErrors({ spec }: RolloutRun, old: RolloutRun & Pick<ScaleRun, "status">): Errors {
   const same = (field: string, part: (of: RunSpec) => unknown, why = "cannot be changed"): Errors =>
     unless(isDeepStrictEqual(part(spec), part(old.spec)), `spec.${field}: ${why}`);

@@ -10,7 +10,10 @@ const LIFETIME_MS = 365 * 24 * 3_600_000;
 /** The API server's clock may be behind ours. */
 const BACKDATE_MS = 3_600_000;
 
-/** A certificate for `host`, with an authority of its own whose key is then forgotten: it signs nothing else. */
+/**
+ * A certificate for `host`, signed by a new authority. The authority's key is thrown away, so it can sign nothing
+ * else.
+ */
 export async function issue(host: Hosts, now: number): Promise<Issued> {
   const [authorityKeys, keys] = await Promise.all([newKeys(), newKeys()]);
   const common = {

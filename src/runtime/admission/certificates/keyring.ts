@@ -44,7 +44,7 @@ export function nextRotation(keyring: Keyring, { host, now, trustedSince }: Circ
   const left = remaining(keyring.serving);
   if (left <= 0) return hasNext ? "promote" : "replace";
   if (!hasNext) return left < RENEW_BEFORE_MS ? "stage" : "keep";
-  // Close to the expiry, the overlap gets half of the time that there was.
+  // If the certificate expires soon, the overlap is cut to half of the time that was left.
   return now - (trustedSince ?? now) >= Math.min(OVERLAP_MS, left) ? "promote" : "keep";
 }
 
@@ -60,7 +60,7 @@ export function promote({ authorities, serving, next }: Keyring): Keyring {
   return { authorities, serving: next ?? serving };
 }
 
-/** The first three keys are those of Kruise Rollouts, so each can go on with the other's Secret. */
+/** The first three keys are those that Kruise Rollouts uses, so either controller can use the other's Secret. */
 export function toSecretData({ authorities, serving, next }: Keyring): Record<string, string> {
   return {
     "ca-cert.pem": encode(authorities),

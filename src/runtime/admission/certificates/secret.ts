@@ -21,7 +21,10 @@ export interface KeyringRequest extends Omit<Circumstances, "now"> {
 
 const ATTEMPTS = 5;
 
-/** The keyring in the Secret, after any rotation that is due. Replicas that race all get the winner's. */
+/**
+ * The keyring in the Secret, after any rotation that is due. If replicas rotate at once, one write wins and all use
+ * that.
+ */
 export async function syncKeyring(
   client: KubeClient,
   request: KeyringRequest,

@@ -21,7 +21,7 @@ const ROLLOUTS = {
   resources: ["rollouts"],
 };
 
-/** No condition: a request in v1alpha1 needs us anyway, to convert it. */
+/** It has no match condition, since a request in v1alpha1 needs us anyway, to convert it. */
 export const ALPHA_WEBHOOK: Webhook = {
   name: "v1alpha1.rollouts.sluice.dev",
   ...REQUIRED,
@@ -61,7 +61,7 @@ export const ROLLOUT_WEBHOOKS: Webhook[] = [
 export const DELETION_WARNING =
   "deleting a Rollout aborts its running release, and leaves the new template held; with KeepWorkloadPausedOnRolloutDeletion=false, a release that no guard covers finishes instead";
 
-/** Judges a creation or an update, in either version, beside the namespace's Rollouts. */
+/** Validates a creation or an update, in either version. `others` are the Rollouts of the same namespace. */
 export function reviewRollout(
   object: KubeObject,
   old: KubeObject | null,

@@ -10,7 +10,9 @@ import type { KubeClient } from "../../kube/client.ts";
 import type { ChangeHandler } from "../../kube/cache/feed.ts";
 import { TIMEOUT_SECONDS } from "../webhook.ts";
 
-/** A namespace's Rollouts of one API, or its Releases, of the controller's class. */
+/**
+ * Lists the objects of one kind, such as Rollouts or Releases, that are in a namespace and of the controller's class.
+ */
 export interface RolloutSource<T extends KubeObject = Rollout> {
   /** May lag. Undefined while the cache is not synced. */
   cached(namespace: string): T[] | undefined;
@@ -41,7 +43,10 @@ export function rolloutSource<T extends KubeObject>(
   };
 }
 
-/** The cache could still show an owner that has gone. */
+/**
+ * The pods and revisions that a deleted workload has left. The API server is asked, since the cache may still show
+ * their old owner.
+ */
 export async function currentRemains(
   client: KubeClient,
   namespace: string,

@@ -1,5 +1,7 @@
-// A write makes its manager the owner of what it changes, and a route's rules or a selector are owned whole. If we gave
-// them up only in a second write, a server-side apply between the two, as in `helm rollback`, would conflict.
+// A write makes its field manager the owner of what it changes, and a route's rules or a selector are owned as a
+// whole.
+// This webhook gives up our ownership within the same write. If we did that in a second write, a server-side apply
+// between the two, as in `helm rollback`, would conflict.
 
 import jsonPatch from "fast-json-patch";
 import { disown } from "../../../core/writes.ts";
@@ -10,7 +12,10 @@ import { notBy } from "../releases.ts";
 import type { AdmissionRequest, AdmissionResult } from "../review.ts";
 import { OPTIONAL, TIMEOUT_SECONDS, type Webhook } from "../webhook.ts";
 
-/** Only the controller's own writes wait for it. If it is not reached, the second write follows. */
+/**
+ * It is called only for the controller's own writes. If the call fails, the controller gives up the fields in a
+ * second write.
+ */
 export function ownershipWebhook(controller: string): Webhook {
   const steered = ["services", ...PROVIDERS.flatMap(({ resources }) => resources.edited ?? [])];
   return {
@@ -35,7 +40,7 @@ export function ownershipWebhook(controller: string): Webhook {
   };
 }
 
-/** The API server has recorded the write's owner by the time that it asks us. */
+/** The API server updates `managedFields` before it calls webhooks, so our entry is there to remove. */
 export function disownSpec({ object }: AdmissionRequest): AdmissionResult {
   const [write] = object ? disown(object, "spec") : [];
   if (!object || write?.verb !== "patch") return {};

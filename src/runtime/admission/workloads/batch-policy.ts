@@ -7,14 +7,16 @@ import { DEPLOYMENT_STRATEGY, IN_PROGRESSING } from "../../../core/kruise-keys.t
 import { all, annotation, any, had, has, not, NOT_OUR_WRITE } from "../cel.ts";
 import { DEPLOYMENT_UPDATES, WAS_MARKED } from "./webhooks.ts";
 
-/** A run that was cancelled, or a BatchRelease, has its Deployment in batches without `in-progressing`. */
+/** A cancelled run or a BatchRelease leaves its Deployment in batches with only the `unapproved` annotation. */
 const HOLDS = [IN_PROGRESSING, UNAPPROVED].map(annotation);
 const KEEPS_MARKS = [...HOLDS, annotation(DEPLOYMENT_STRATEGY)].map((mark) => any(not(had(mark)), has(mark)));
 
 const isRecreate = (object: string): string => `${object}.spec.strategy.type == 'Recreate'`;
 const isPaused = (object: string): string => `${object}.spec.?paused.orValue(false)`;
 
-/** The user's saved limits. They go into a shell command, so only harmless characters match. */
+/**
+ * The user's saved `maxSurge` and `maxUnavailable`. They go into a shell command, so only harmless characters match.
+ */
 const SAVED_LIMITS = `oldObject${annotation(DEPLOYMENT_STRATEGY)}.orValue('').find('"rollingUpdate":[{][a-zA-Z0-9":,%]*[}]')`;
 
 const REFUSAL = [
@@ -52,7 +54,7 @@ export const BATCH_POLICY: registration.ValidatingAdmissionPolicySpec = {
   variables: [{ name: "limits", expression: SAVED_LIMITS }],
   validations: [
     {
-      // Detaching lets go of the strategy type, but never unpauses a Deployment that is still Recreate.
+      // A detach may change the strategy type. Even a detach may not unpause a Deployment that is still Recreate.
       expression: `${isRecreate("object")} ? ${all(isPaused("object"), ...KEEPS_MARKS)} : ${has(annotation(DETACH))}`,
       messageExpression: REFUSAL,
       reason: "Forbidden",

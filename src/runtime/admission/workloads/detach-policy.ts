@@ -1,5 +1,6 @@
-// Detaching a workload ships its template with no steps, so under a guard it is an override. The API server
-// enforces that by itself, since a detach is for when we are down.
+// Detaching a workload gives its template to every pod with no steps. If a guard covers it, that needs the right to
+// override.
+// A policy enforces this, and not a webhook, because users detach when the controller is down.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, UNAPPROVED } from "../../../core/keys.ts";
@@ -12,7 +13,7 @@ import { notBy } from "../releases.ts";
 import { inShard } from "../shards.ts";
 import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from "../signing.ts";
 
-/** A guard covers its Rollout, or covered the release of the template that it holds. */
+/** A guard covers the workload's Rollout, or covered the release of the template that is still held. */
 const IS_GUARDED = any(
   had(label(GUARDED)),
   `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"guarded":true')`,

@@ -1,4 +1,4 @@
-// The answers to the webhooks for workloads, for this cluster and for members alike.
+// The handlers of the webhooks for workloads, in this cluster and in members.
 
 import { DETACH, UNAPPROVED } from "../../../core/keys.ts";
 import type { Kind, KubeObject } from "../../../core/objects.ts";
@@ -27,7 +27,7 @@ import type { AdmissionRequest, AdmissionResult } from "../review.ts";
 import { defer, isDeferred, undeferred } from "./rounds.ts";
 import { keepClass } from "../shards.ts";
 
-/** About the request's namespace and cluster. */
+/** Reads in the request's namespace and cluster. */
 export interface Lookups {
   /** May lag. */
   cachedHolder(workload: KubeObject): KubeObject | undefined;
@@ -49,7 +49,8 @@ export async function reviewWorkload(
   const update = { old, updated: object };
   // The controller of its new class is asked too, and does any holding.
   if (classOf(object) !== lookups.shard.class) return leaveClass(update, lookups);
-  // Only the deferred path is closed to our own writes, so only there is the name known to be borrowed.
+  // Our own writes never reach the deferred path. A request there that has our field manager's name is somebody
+  // else's.
   const own = options?.fieldManager === FIELD_MANAGER;
   switch (path) {
     case PATHS.unlabelledWorkload:
@@ -65,7 +66,7 @@ export async function reviewWorkload(
   }
 }
 
-/** A Rollout that the cache lacks is no loss here: the first update finds it. */
+/** The cache is enough to find the Rollout here. If it lags, the workload's first update finds the Rollout. */
 async function reviewCreation(created: KubeObject, lookups: Lookups): Promise<AdmissionResult> {
   const [profile, releases] = await Promise.all([lookups.profile(created), lookups.releases()]);
   if (profile instanceof Problem)
@@ -99,7 +100,7 @@ async function hold(asked: Update<KubeObject>, own: boolean, lookups: Lookups): 
     (!(profile instanceof Problem) && profile) || profileFor(update.updated),
   );
   if ((own || profile instanceof Problem) && !isNews && !isDeferred(asked)) return {};
-  // A running release is kept intact whoever asked for it.
+  // A workload in release stays held whoever its owner is, so only a first hold is worth asking the API server.
   const mustKnow = !isHeld(update.old) && (isNews || isDeferred(asked));
   const holder = mustKnow ? await findHolder(update.updated, lookups) : lookups.cachedHolder(update.updated);
   return { object: update.updated, ...holdByProfile(update, holder, profile, own) };
@@ -115,13 +116,14 @@ async function findHolder(workload: KubeObject, lookups: Lookups): Promise<KubeO
 
 async function check(update: Update<KubeObject>, own: boolean, lookups: Lookups): Promise<AdmissionResult> {
   const { updated } = update;
-  // The cache may still show a Rollout that the mutating webhook, in another replica, knew to be gone.
+  // The cache may still show a deleted Rollout, for which the mutating webhook of another replica rightly held
+  // nothing.
   const [holder, profile] = await Promise.all([lookups.currentHolder(updated), lookups.profile(updated)]);
   if (profile instanceof Problem) return holdByProfile(update, holder, profile);
   return { refusal: refusalOfUnheld(update, { holder, profile, own }) };
 }
 
-/** An update that has to be held is refused while it is not known how. */
+/** If the kind's profile is broken, we cannot hold an update. One that needs holding is refused. */
 export function holdByProfile(
   update: Update<KubeObject>,
   holder: KubeObject | undefined,

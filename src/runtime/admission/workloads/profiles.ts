@@ -1,4 +1,4 @@
-// Admission for the kinds whose profiles the cluster has a say in.
+// Admission for kinds whose profile is read from the cluster: CollaSets, and kinds that have a WorkloadProfile.
 
 import type { CustomResourceDefinition } from "../../../core/crd.ts";
 import { WORKLOAD_PROFILE } from "../../../core/kinds.ts";
@@ -27,7 +27,10 @@ export const PROFILE_WEBHOOKS = profileConfigurationOf({});
 
 export type ProfileSource = (kind: Kind) => Promise<Profile | Problem | undefined>;
 
-/** Like `learnedProfile`, from the API server: a cache that lags could have a partition written the wrong way round. */
+/**
+ * Like `learnedProfile`, but asks the API server. With a stale profile, a partition meant to hold every pod could
+ * release them all.
+ */
 export async function currentProfile(client: KubeClient, kind: Kind): ReturnType<ProfileSource> {
   if (sameKind(kind, COLLA_SET)) {
     const crd = await client.get<CustomResourceDefinition>(COLLA_SET_CRD, { urgent: true });
@@ -39,8 +42,9 @@ export async function currentProfile(client: KubeClient, kind: Kind): ReturnType
 }
 
 /**
- * Profiles share a configuration that no start-up overwrites. It takes its address and CA bundle from the main one,
- * and so follows a rotation. The main one owns it, so that it does not outlast an uninstall.
+ * Adds or removes the webhooks of one WorkloadProfile. All profiles have one configuration, which start-up does not
+ * overwrite.
+ * Its address and CA bundle are copied from the main configuration, which also owns it, so an uninstall removes both.
  */
 export function registerProfile(
   name: string,

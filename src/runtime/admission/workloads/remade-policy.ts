@@ -1,6 +1,7 @@
-// Most workloads that are created are none of our business, so that webhook may be skipped while we are down. One that
-// is made again in mid-release would then give its template every pod. The API server can tell it from the Releases of
-// its namespace, and refuses it unless the webhook has left a receipt.
+// The webhook for new workloads is skipped while we are down, since most workloads have nothing to do with us. But
+// one that is deleted and created again in mid-release would then give its template to every pod.
+// This policy finds such a workload in the Releases of its namespace, and refuses it unless the webhook has marked it
+// as reviewed.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, REVIEWED, UNAPPROVED } from "../../../core/keys.ts";
@@ -65,7 +66,7 @@ export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
       },
     ],
   };
-  // With no namespace, the policy is asked about each Release of the request's.
+  // A `paramRef` with no namespace makes the policy run once for each Release in the request's namespace.
   const paramRef = { selector: {}, parameterNotFoundAction: "Allow" };
   const bound = { policyName: policy.name, paramRef, validationActions: ["Deny"] };
   return [
@@ -74,7 +75,9 @@ export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
   ];
 }
 
-/** The API server's view of the Releases may differ from ours, so any that names the workload calls for a receipt. */
+/**
+ * Marks a workload as reviewed if any Release names it. The policy may see an older state of that Release than we do.
+ */
 export function withReceipt(workload: KubeObject, releases: Release[]): KubeObject {
   const isNamed = releases.some(({ spec }) =>
     spec.targets.some((each) => each.name === workload.metadata.name && sameKind(each, workload)),
@@ -83,7 +86,7 @@ export function withReceipt(workload: KubeObject, releases: Release[]): KubeObje
   if (!isNamed || !isJudged || unapprovedOf(workload) || isDetached(workload)) return workload;
   const object = structuredClone(workload);
   mark(object, "annotations", { [REVIEWED]: "true" });
-  // The sweeper, which takes the receipt off, hears only of labelled workloads.
+  // The sweeper removes the annotation again, and it watches only labelled workloads.
   mark(object, "labels", { [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? LENT });
   return object;
 }

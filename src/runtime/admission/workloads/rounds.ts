@@ -1,12 +1,15 @@
-// An update is judged as the other webhooks leave it, though most of them sort after ours. The API server makes a
-// second round, of the webhooks that it called in the first, if one of them changed the object. So we pass in the
-// first, and only leave a mark, which is such a change. In the second we take the mark off, and hold.
+// We must hold an update as the other mutating webhooks leave it, but most of them are called after ours.
+// If a webhook changes the object, the API server calls the webhooks a second time. So in the first round we only add
+// an annotation, which forces the second round. In the second round we remove it, and hold the update.
 
 import { type KubeObject, mark } from "../../../core/objects.ts";
 import type { Update } from "../../../workloads/holding/rule.ts";
 import { annotation } from "../cel.ts";
 
-/** Its value is the version that is being replaced, so one that was copied from any stored object does not count. */
+/**
+ * Its value is the resource version that the update replaces, so one that was copied from a stored object never
+ * matches.
+ */
 const DEFERRED = "sluice.dev/deferred";
 
 export const IS_DEFERRED = `object${annotation(DEFERRED)} == optional.of(oldObject.metadata.resourceVersion)`;

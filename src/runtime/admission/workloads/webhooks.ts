@@ -1,4 +1,5 @@
-// When the API server calls us. Whatever these conditions leave out works while the controller is down.
+// The webhooks for workloads and Services, and when the API server calls them. Any other request works while we are
+// down.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, PAUSED_BY_USER, PINNED, PINNED_FOR, SET_ASIDE, UNAPPROVED } from "../../../core/keys.ts";
@@ -69,7 +70,10 @@ function newRevision(group: KindGroup): string {
   return any(newTemplate(group), changed(annotation(ROLLOUT_ID)));
 }
 
-/** A user's move to the strategy type that a release has set already shows only in how it was applied. */
+/**
+ * The user applies the strategy type that the release has already set. The spec does not change, so only the apply's
+ * records show it.
+ */
 function appliesType(strategy: string, type: string): string {
   return any(
     becomes((object) => `${object}${annotation(LAST_APPLIED)}.orValue('').contains('"type":"${type}"')`),
@@ -83,12 +87,12 @@ interface KindGroup {
   rules: ResourceRule[];
   holds: HoldRule<KubeObject>[];
   template?: FieldPath;
-  /** Another sign that an update disturbs a release. */
+  /** CEL for one more kind of update that disturbs a running release. */
   disturbance?: string;
   conditions?: registration.MatchCondition[];
   /** The updates that the webhooks of an earlier group have taken. */
   taken?: string;
-  /** Narrows the updates that we look at though they seem to need no holding. */
+  /** CEL that narrows the optional webhook, which otherwise sees every update that the others skip. */
   watched?: string;
 }
 
@@ -113,7 +117,7 @@ const CUSTOM_KINDS: KindGroup = {
     },
     { name: "has-a-template", expression: has(field("spec", "template")) },
   ],
-  // A kind with a WorkloadProfile would be held twice, since its own webhooks are yet to come.
+  // Otherwise a kind with a WorkloadProfile would be held twice: here, and then by the profile's own webhooks.
   watched: all(DETACHED, newTemplate({})),
 };
 
@@ -153,13 +157,13 @@ function disturbsRelease({ holds, disturbance }: KindGroup): string {
 }
 
 function needsHolding(group: KindGroup): string {
-  // Without its label, a workload's next update would not need us.
+  // Without its label, the workload's next update would bypass these webhooks.
   const dropsLabel = all(had(label(WORKLOAD_TYPE)), changed(label(WORKLOAD_TYPE)));
   const marks = [label(CLASS), annotation(UNAPPROVED)].map(changed);
   return any(newRevision(group), disturbsRelease(group), dropsLabel, ...marks);
 }
 
-/** In this order: see `rounds.ts`. */
+/** The order of these matters: see `rounds.ts`. */
 function updateWebhooks(group: KindGroup, shard: Shard): Webhook[] {
   const { name, rules, conditions = [], taken, watched } = group;
   const workloads = inShard(shard, { rules, objectSelector: labelled(WORKLOAD_TYPE) });
@@ -178,7 +182,8 @@ function updateWebhooks(group: KindGroup, shard: Shard): Webhook[] {
     { name: `${name}.sluice.dev`, ...required, ...TWICE, path: PATHS.deferredWorkload },
     { name: `${name}.defer.sluice.dev`, ...required, path: PATHS.deferWorkload },
     {
-      // A later webhook may yet give any update a new template, and only one that was called is called again.
+      // A later webhook may still add a new template to any update. To see that in the second round, we must be
+      // called in the first.
       name: `${name}.optional.sluice.dev`,
       ...OPTIONAL,
       ...TWICE,
@@ -237,12 +242,12 @@ export function profileWebhooks(name: string, profile: KindProfile, shard: Shard
   return [...arrivalWebhooks(group, shard), ...updateWebhooks(group, shard)];
 }
 
-/** They are the same whatever the profile says, which may be gone. */
+/** The names do not depend on the profile, so this works after it was deleted. */
 export function profileWebhookNames(name: string): string[] {
   return profileWebhooks(name, DAEMON_SET, {}).map((webhook) => webhook.name);
 }
 
-/** Validating, and so after every mutation: no new template is stored that nothing holds. */
+/** Validating webhooks, which run after every mutation. They refuse a new template that has not been held. */
 export function checkingWebhooks(namespace: string, shard: Shard): Webhook[] {
   // `sluice detach` holds its own update, since we may be down.
   const heldByUs = all(WAS_MARKED, OUR_WRITE);

@@ -19,7 +19,7 @@ import { keyOf, type Store } from "./store.ts";
 
 export type { SharedKind };
 
-/** Each run follows references one step further. Real chains have a handful of steps. */
+/** A decision runs again for each new object that it turns out to need. Real decisions need a handful of runs. */
 const MAX_RUNS = 50;
 
 export type CacheClient = Pick<KubeClient, "list" | "pages" | "watch" | "write">;
@@ -46,7 +46,7 @@ export class ObjectCache {
   readonly #readers = new Map<string, { reading?: TrackedSnapshot }>();
   #stopped = false;
 
-  /** What the shared informers hold. It watches nothing new, and throws for a kind that is not shared. */
+  /** A snapshot of the kinds that are always watched. It starts no watch, and throws for any other kind. */
   readonly snapshot: Snapshot = {
     get: <T extends KubeObject>(ref: ObjectRef) =>
       this.#sharedStores(ref)
@@ -62,7 +62,7 @@ export class ObjectCache {
     for (const shared of options.shared) this.#cacheOf(shared.kind).share(shared);
   }
 
-  /** Resolves when the shared kinds are listed. It outlasts an outage, but not a refusal or `stop`. */
+  /** Resolves when the shared kinds are listed. It waits through an outage, and rejects on a refusal or on `stop`. */
   async start(): Promise<void> {
     const sync = async (feed: Feed): Promise<void> => {
       while (!feed.informer.synced) {
@@ -80,8 +80,8 @@ export class ObjectCache {
   }
 
   /**
-   * Runs `decide` until all that it reads is at hand, and gives the outcome of that run. From then on, a change
-   * to what that run read calls `onChange`, until the reader's next `read` or `forget`.
+   * Runs `decide` again and again until everything that it reads is cached, and returns the result of that run.
+   * From then on, a change to what that run read calls `onChange`, until the reader's next `read` or `forget`.
    */
   async read<T>(reader: string, decide: (snapshot: Snapshot) => T, onChange: () => void): Promise<T> {
     const state = this.#readers.get(reader) ?? {};
@@ -110,7 +110,10 @@ export class ObjectCache {
     }
   }
 
-  /** One run's snapshot, for a reader that must not wait. It has to see to the misses, and to `release`. */
+  /**
+   * A snapshot for one run of a reader that must not wait. The caller has to start the feeds in `misses`, and call
+   * `release`.
+   */
   reading(): TrackedSnapshot {
     return new TrackedSnapshot((kind) => this.#cacheOf(kind));
   }
@@ -123,7 +126,8 @@ export class ObjectCache {
   /** Once this settles, no read sees the object as it was before the write. */
   async write(write: Write, options: CallOptions = {}): Promise<KubeObject | undefined> {
     const written = await this.#client.write(write, options).catch(async (error: unknown) => {
-      // A silent watch would hide a write that landed. If this read fails too, the watch has to tell.
+      // The write may have been made, and a stalled watch would not show it. If this read fails too, we rely on the
+      // watch.
       if (mayHaveLanded(error)) await this.#catchUp(write.ref, undefined, options).catch(() => {});
       throw error;
     });
@@ -139,7 +143,8 @@ export class ObjectCache {
         if (written?.apiVersion === apiVersion && !mayBeGone(written)) {
           return cache.fold(ref, written, written.metadata.resourceVersion ?? "");
         }
-        // Only the API server can convert. And its answer to a deletion has no version, while a list has one.
+        // A list is needed in two cases: to get the object in another API version, and to learn the resource version
+        // of a deletion.
         const { kind, namespace, name } = ref;
         const query = { apiVersion, kind, namespace, fieldSelector: nameSelector(name) };
         const { items, resourceVersion } = await this.#client.list(query, { urgent: options.urgent });

@@ -14,7 +14,7 @@ export interface FeedScope extends Query {
   part?: { labels: NonNullable<LabelSelector["matchExpressions"]>; fieldSelector?: string };
 }
 
-/** What a read depended on. */
+/** What one read depended on, and whom to wake when that changes. */
 export interface Interest {
   /** An object's key, or a bucket of the store. */
   topic: string;
@@ -26,7 +26,10 @@ export type ChangeHandler = (object: KubeObject, previous: KubeObject | undefine
 
 export type FeedOptions = Omit<InformerOptions, "query" | "onChange" | "onState">;
 
-/** An informer and its audience. A change costs only as much as the readers that it may concern. */
+/**
+ * An informer, and the readers that depend on it. They are indexed by topic, so a change visits only those that it
+ * may concern.
+ */
 export class Feed {
   readonly scope: FeedScope;
   readonly informer: Informer;

@@ -9,7 +9,7 @@ import { type StoreChange, keyOf, Store, type StoreOptions } from "./store.ts";
 /** The API server sends a bookmark about once a minute, so a watch that is quiet for longer is dead. */
 const SILENCE_MS = 75_000;
 
-/** How long a watch may stay quiet when we know that it has news, because we made it. */
+/** How long a watch may stay quiet after a write of ours that it should report. */
 const ECHO_MS = 5000;
 
 /** A watch that ends sooner counts as a failure, or a server that hangs up at once would be flooded. */
@@ -69,7 +69,7 @@ export class Informer {
     this.#stopping.abort();
   }
 
-  /** Whether a list or watch may still bring news from before a version. */
+  /** Whether a list or a watch may still deliver events older than this version. */
   isBehind(version: string): boolean {
     return this.#position === undefined ? this.#listing : isOlder(this.#position, version);
   }
@@ -165,14 +165,15 @@ export class Informer {
   #notServed(): number {
     this.#position = undefined;
     this.#settle(this.store.replace([], "0"));
-    // Informers that wait for a kind ask at the same instants, and so share one discovery request.
+    // The wait ends on a multiple of the period. Informers of the same kind then ask together, and share one
+    // discovery request.
     const period = backoff(this.#failures++, 250, this.#options.recheckMs ?? 4000);
     return period - (performance.now() % period);
   }
 
   #failed(error: unknown, verb: "list" | "watch"): void {
     const { query, log } = this.#options;
-    // After a lost connection or an overload, the watch can go on from where it was.
+    // After a lost connection or a 429, the watch resumes where it was. Any other answer calls for a new list.
     if (error instanceof ApiError && error.status !== 429) this.#position = undefined;
     if (isExpired(error)) return log.debug({ query }, "a version has expired; listing again");
     const where = query.namespace ? ` in namespace ${query.namespace}` : "";

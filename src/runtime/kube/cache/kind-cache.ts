@@ -14,18 +14,23 @@ import { trimToMarks } from "./trim.ts";
  */
 const CROWD = 10;
 
-/** The id of a list with an empty selector, so that such a list and a crowd share one watch. */
+/** The id of a list with an empty selector. A crowded namespace uses the same id, so that both get one watch. */
 const WHOLE = "list ";
 
 const SWEEP_MS = 10_000;
 
-/** No decision waits for a metadata-only kind, and most clusters never get Kruise's. */
+/**
+ * No decision waits for a metadata-only kind, and most clusters never install OpenKruise's kinds, so this can be
+ * long.
+ */
 const UNSERVED_RECHECK_MS = 64_000;
 
 export interface SharedKind extends Pick<FeedScope, "namespace" | "part"> {
   kind: Kind;
   selector?: LabelSelector;
-  /** Holds only what `trimToMarks` keeps. It serves `watch`, and no read: the kind may be shared in full too. */
+  /**
+   * Keeps only what `trimToMarks` leaves, and serves only `watch`. To read the kind, share it a second time in full.
+   */
   metadataOnly?: boolean;
 }
 
@@ -34,11 +39,14 @@ export interface KindCacheOptions {
   log: Logger;
 }
 
-/** The informers of a kind in one version: which answers a read, how long they live, and our writes in them. */
+/**
+ * The informers of one kind in one version. It picks the informer for each read, ends unused ones, and adds our
+ * writes to them.
+ */
 export class KindCache {
   /** Cluster-wide, or one for each namespace of a shard, and always running. */
   readonly shared: Feed[] = [];
-  /** The same, but they answer no read and so need not hear of our writes early. */
+  /** Always running too. They answer no read, so our writes are not added to them ahead of the watch. */
   readonly metadataOnly: Feed[] = [];
   readonly #source: InformerSource;
   readonly #options: KindCacheOptions;
@@ -68,17 +76,18 @@ export class KindCache {
     } else this.shared.push(this.#newFeed(scope));
   }
 
-  /** The feed that answers a `get`. A new one must be held. */
+  /** The feed that answers a `get`. The caller must `hold` it. */
   feedOfObject({ apiVersion, kind, namespace, name }: ObjectRef): Feed {
     const key = keyOf({ namespace, name });
-    // One with a selector cannot tell an object that is absent from one that does not match.
+    // A feed with a selector cannot tell an absent object from one that does not match, so it answers only if it has
+    // the object.
     const shared = this.#sharedIn(namespace).find(
       ({ scope, informer, settled }) => !scope.selector || !settled || informer.store.get(key),
     );
     return shared ?? this.#scopedFeed(`get ${name}`, { apiVersion, kind, namespace, name });
   }
 
-  /** The feed that answers a `list`. A new one must be held. */
+  /** The feed that answers a `list`. The caller must `hold` it. */
   feedOfList({ apiVersion, kind, namespace, selector }: Query): Feed {
     const candidates = this.#sharedIn(namespace);
     const complete = candidates.find(({ scope }) => !scope.selector);
@@ -87,7 +96,8 @@ export class KindCache {
     const shared = candidates.find(({ scope }) => labelSelectorText(scope.selector) === text);
     const own = shared ?? this.#scoped.get(namespace, `list ${text}`);
     if (own) return own;
-    // A reader may go from the whole namespace to a new watch, which is ahead, but never back from its own.
+    // An existing watch by selector is kept, above. Moving its readers to the namespace's watch could show them an
+    // older state.
     return this.#isCrowded(namespace)
       ? this.#scopedFeed(WHOLE, { apiVersion, kind, namespace })
       : this.#scopedFeed(`list ${text}`, { apiVersion, kind, namespace, selector });
@@ -102,7 +112,7 @@ export class KindCache {
     return this.#covering(ref).length > 0;
   }
 
-  /** Puts an object's state at a version into every informer, and bars anything older from them. */
+  /** Puts the result of a write into every informer, and makes them ignore older events for that object. */
   fold(ref: ObjectRef, state: KubeObject | undefined, version: string): void {
     const key = keyOf(ref);
     const floor = this.#floors.get(key);

@@ -1,6 +1,6 @@
 import type { Feed } from "./feed.ts";
 
-/** A reader often drops a read for one pass and takes it up again. */
+/** How long an unused feed keeps running. A reader often drops a read for one pass and takes it up again. */
 const LINGER_MS = 2000;
 
 interface Usage {
@@ -34,7 +34,7 @@ export class ScopedFeeds {
     return (feed && this.#usage.get(feed)?.holders) ?? 0;
   }
 
-  /** The feed must be held next. */
+  /** The caller must `hold` the feed, or it never ends. */
   add(id: string, feed: Feed): Feed {
     const { namespace } = feed.scope;
     this.#byNamespace.set(
@@ -45,7 +45,9 @@ export class ScopedFeeds {
     return feed;
   }
 
-  /** Keeps a feed running until the returned function is called. Any other feed runs anyway. */
+  /**
+   * Keeps a feed running until the returned function is called. It does nothing for a shared feed, which always runs.
+   */
   hold(feed: Feed): () => void {
     const usage = this.#usage.get(feed);
     if (!usage) return () => {};

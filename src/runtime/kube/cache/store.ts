@@ -9,9 +9,9 @@ export interface StoreChange {
 }
 
 export interface StoreOptions {
-  /** Lists that ask for a label's value cost only as much as the objects that have it. */
+  /** Indexes the objects by label, so that a list by label does not scan the whole namespace. */
   indexed?: boolean;
-  /** The version of our own last write to a key. News of that key from before it is ignored. */
+  /** The resource version of our own last write to a key. Older events for that key are ignored. */
   floorOf?: (key: string) => string | undefined;
 }
 

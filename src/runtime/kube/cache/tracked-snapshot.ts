@@ -4,9 +4,9 @@ import type { Feed, Interest } from "./feed.ts";
 import type { KindCache } from "./kind-cache.ts";
 import { keyOf, type Store } from "./store.ts";
 
-/** The snapshot of one run of a decision. It notes what was read, and keeps those feeds running. */
+/** The snapshot for one run of a decision. It notes what was read, and keeps those feeds running. */
 export class TrackedSnapshot implements Snapshot {
-  /** Feeds that were asked before they had listed. With any, the run's outcome means nothing. */
+  /** Feeds that were read before they had listed. If there is any, the run's result must be thrown away. */
   readonly misses = new Set<Feed>();
   readonly #cacheOf: (kind: Kind) => KindCache;
   readonly #reads: ({ feed: Feed } & Omit<Interest, "wake">)[] = [];

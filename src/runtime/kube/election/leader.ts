@@ -65,7 +65,7 @@ async function campaign(candidate: Candidate): Promise<HeldLease | undefined> {
   let freeAt = 0;
   const informer = new Informer(client, {
     query: { ...LEASE, namespace, fieldSelector: nameSelector(name) },
-    // A deleted lease counts as it last was, since its holder does not know yet.
+    // A deleted lease is waited out like a held one, since its holder does not know of the deletion yet.
     onChange: ({ object }) => {
       const { holderIdentity, leaseDurationSeconds = 0 } = (object as Lease).spec ?? {};
       const taken = holderIdentity && holderIdentity !== identity;
@@ -99,7 +99,7 @@ async function tryClaim(candidate: Candidate, informer: Informer): Promise<HeldL
     return await claimLease(candidate, informer.store.get(key) as Lease | undefined).catch(
       async (error: unknown) => {
         if (!isStale(error)) throw error;
-        // Usually a rival was quicker. But the watch may have gone silent, and a takeover must not wait for it.
+        // Usually another replica was quicker. But our watch may have stalled, so the lease is read directly.
         const current = await client.get<Lease>({ ...LEASE, namespace, name }, promptly(timing));
         if (current) informer.advance(key, current, current.metadata.resourceVersion ?? "");
         return undefined;

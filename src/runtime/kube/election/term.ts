@@ -3,7 +3,7 @@ import { sleep } from "../delay.ts";
 import { isStale, messageOf } from "../errors.ts";
 import { type Candidate, type HeldLease, claimLease, type Lease, promptly, released } from "./lease.ts";
 
-/** One unbroken time as the leader. It goes on renewing while the work winds down. */
+/** One unbroken time as the leader. It keeps renewing the lease while the work shuts down. */
 export class Term {
   readonly ending = new AbortController();
   readonly #candidate: Candidate;
@@ -41,7 +41,10 @@ export class Term {
     }
   }
 
-  /** Our copy is old after an edit, or after a renewal that landed but reported a failure. */
+  /**
+   * It reads the lease again on a conflict: someone may have edited it, or a renewal may have landed although it
+   * reported a failure.
+   */
   async #release(): Promise<void> {
     const { client, identity, timing } = this.#candidate;
     const release = (lease: Lease): Promise<Lease> =>

@@ -19,7 +19,7 @@ export async function loadLogin({ kubeconfig, context }: LoginOptions = {}): Pro
   const { KUBECONFIG = "", KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
   const files = kubeconfig ? [kubeconfig] : KUBECONFIG.split(delimiter).filter(Boolean);
   if (files.length === 0 && !context && host && port) return serviceAccountLogin(host, port, SERVICE_ACCOUNT);
-  // The library behind this is large, and a pod has no use for it.
+  // The YAML parser behind this is large, and a pod has no use for it.
   const { kubeconfigLogin } = await import("./kubeconfig.ts");
   return kubeconfigLogin(files.length > 0 ? files : [join(homedir(), ".kube", "config")], context);
 }

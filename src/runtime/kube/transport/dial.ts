@@ -10,7 +10,7 @@ import { bareHost } from "../loopback.ts";
 
 const DIAL_TIMEOUT_MS = 10_000;
 
-/** HTTP/2's default of 64 KiB would make a long list wait for a round trip at every step. */
+/** HTTP/2's default window of 64 KiB would make a long list wait for a round trip after every 64 KiB. */
 const WINDOW_BYTES = 4 * 1024 * 1024;
 
 /** Opens an HTTP/2 session, and waits until the server has said how many streams it allows. */
@@ -26,7 +26,7 @@ export async function dial(login: Login, credentials: Credentials): Promise<Clie
       maxSessionMemory: 256,
       createConnection: socket && (() => secure(socket, server, credentials)),
     });
-    // Each stream reports the session's error.
+    // The streams report the session's errors, so this only keeps them from being thrown.
     session.on("error", () => {});
     await greeting(session, signal);
     session.setLocalWindowSize(WINDOW_BYTES);

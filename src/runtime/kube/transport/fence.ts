@@ -1,14 +1,16 @@
-// A process can be frozen, and a packet delayed, between the last look at the lease and the API server. So a
-// leader's write goes in two parts. The headers give the server a time limit, and ask it to call for the body. The
-// body follows only if the fence is still open after that call, when the limit is already running. However late
-// the body then comes, the server acts on it before a successor can lead, or never.
+// Keeps a former leader's write from landing after its successor has started. Checking the lease before sending is
+// not enough: the process can be frozen, or a packet delayed, after the check.
+// So a leader's write goes in two parts. The headers give the API server a time limit, and ask it to say when it
+// wants the body (`Expect: 100-continue`). When it does, its time limit is already running. We then check the lease
+// again, and send the body.
+// However late the body arrives, the server acts on it before a successor can lead, or not at all.
 
 import { ApiError } from "../errors.ts";
 
 /** Whether a write is safe now. */
 export interface Fence {
   (): boolean;
-  /** For how long after a yes nobody else can lead. Without it, a write goes in one part and has no limit. */
+  /** For how long after a `true` nobody else can lead. If absent, a write goes in one part and has no time limit. */
   marginMs?: number;
 }
 
@@ -17,8 +19,8 @@ export function withTimeLimit(path: string, ms: number): string {
 }
 
 /**
- * The fence for another try at a write that ran into its time limit, or undefined if it did not. It sets no limit,
- * or a cluster with a slow admission webhook could never be written to.
+ * If a write ran into its time limit, returns a fence with no limit for another try. Otherwise a cluster with a slow
+ * admission webhook could never be written to.
  */
 export function unhurried(fence: Fence | undefined, error: unknown, elapsedMs: number): Fence | undefined {
   if (fence?.marginMs === undefined || elapsedMs < fence.marginMs) return undefined;

@@ -38,7 +38,7 @@ export interface CallOptions {
   signal?: AbortSignal;
   /** Goes ahead of requests that wait for the rate limit. */
   urgent?: boolean;
-  /** Asked at the last instant before each attempt, after any wait. If false, nothing is sent. */
+  /** Checked just before each attempt, after any wait. If it returns false, nothing is sent. */
   fence?: Fence;
 }
 
@@ -108,7 +108,8 @@ export class Transport {
   ): Promise<T> {
     let pause = 0;
     for (let retries = 0; ; retries++) {
-      // A watch costs the server little to start, and starting it late leaves a cache behind.
+      // Watches skip the rate limit. They cost the server little to start, and starting one late leaves a cache
+      // stale.
       const queued = call.verb === "watch" ? 0 : this.#bucket.take();
       await this.#wait(Math.max(pause, call.urgent ? 0 : queued), cancel);
       const sentAt = performance.now();
@@ -122,7 +123,7 @@ export class Transport {
         const delay = fence ? 0 : retryDelay(error, call.method, retries);
         pause = askedPause(error) + (delay ?? 0);
         if (delay !== undefined) continue;
-        // The caller is about to try again, and knows nothing of Retry-After.
+        // Retry-After is waited out here, since the caller would try again at once.
         await this.#wait(pause, cancel);
         throw error;
       }
@@ -192,7 +193,7 @@ export class Transport {
   }
 }
 
-/** What Retry-After asks for. A disruption budget's is about one pod, which its caller watches. */
+/** The wait that Retry-After asks for. It is ignored for a blocked eviction, whose caller watches the pods instead. */
 function askedPause(error: unknown): number {
   if (!(error instanceof ApiError) || isBlockedByBudget(error)) return 0;
   return Math.min(error.details.retryAfterSeconds ?? 0, MAX_RETRY_AFTER_SECONDS) * 1000;

@@ -53,7 +53,7 @@ export function status(name: string, flags: LookFlags): Promise<void> {
     const ask = (snapshot: Snapshot, templates?: Result["templates"]): Result =>
       resultOf(snapshot, findOwner(snapshot, subject), templates);
     const tell = ({ result, message }: Result, said?: string): void => {
-      // It comes first: a pipe that is closed ends the process, which must not pass for a success.
+      // The exit code is set before printing. A closed pipe ends the process, and that must not pass for a success.
       process.exitCode = EXIT_CODES[result];
       if (message !== said) (flags.output ? note : say)(message);
     };

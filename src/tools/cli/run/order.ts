@@ -17,7 +17,7 @@ export async function give(name: string, what: Order, flags: OrderFlags): Promis
     ),
   );
   const { result, message } = receipt;
-  // The exit code comes first: a pipe that is closed ends the process, which must not pass for a success.
+  // The exit code is set before printing. A closed pipe ends the process, and that must not pass for a success.
   if (result === "void") process.exitCode = 1;
   if (result === "kept") notYet(message);
   if (flags.output) await printData(receipt, flags.output);

@@ -83,7 +83,7 @@ function section(heading: string, lines: Line[]): Line[] {
   return lines.length > 0 ? [[], [bold(heading)], ...lines] : [];
 }
 
-/** Pasted later, it moves nothing but what this view shows. */
+/** The command to paste. It has `--state`, so if it is run later, it acts only on the state that this view shows. */
 function commandLine(action: Action, detail: Detail, flags: ClusterFlags): string {
   const { namespace, release } = detail;
   const running = release && !release.endedAt;
@@ -115,7 +115,7 @@ function stepRow(step: StepDetail, index: number, targets: string[], now: number
 function podTree(revisions: RevisionDetail[]): Line[] {
   return revisions.flatMap(({ revision, role, images, pods }, index) => {
     const last = index === revisions.length - 1;
-    // The line that counts the rest has room for one more pod.
+    // "and 1 more" would take as much room as that pod's own line.
     const room = pods.length === PODS_SHOWN + 1 ? pods.length : PODS_SHOWN;
     const shown = pods.toSorted((a, b) => Number(a.ready) - Number(b.ready)).slice(0, room);
     const rows = shown.map((pod): Part[] => [

@@ -22,7 +22,10 @@ const LABELS: Record<Action, string> = {
 const GRAVE: Action[] = ["abort", "override"];
 const NOTICE_MS = 8000;
 
-/** The story as it was at the click. The action is tied to that, whatever happens behind the dialog. */
+/**
+ * The page's data at the time of the click. The action applies only to that state, whatever changes behind the
+ * dialog.
+ */
 interface Question {
   action: Action;
   seen: OwnerPage;

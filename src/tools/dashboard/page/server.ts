@@ -1,4 +1,4 @@
-// The page's line to the `sluice` process.
+// The page's connection to the `sluice` process.
 
 import { useEffect, useState } from "preact/hooks";
 import type { Frame, ActionRequest } from "../protocol.ts";

@@ -1,5 +1,5 @@
-// AWS has no canary Ingress, so the user's is edited: its backends are pointed at actions of our own. The user's
-// annotations are only read, so edits to them are followed.
+// AWS has no canary Ingress, so the user's Ingress is edited: its backends are pointed at actions of our own.
+// The user's own action annotations are only read, so the user can still edit them in mid-release.
 
 import type {
   HTTPIngressPath,
@@ -67,7 +67,10 @@ export function withActions(
   throw noBackend(ingress, context);
 }
 
-/** The ports of the canary Service that the backends lead to. An apply resets those, and leaves our actions behind. */
+/**
+ * The canary Service's ports that the backends lead to. It starts from the backends, since an apply resets those but
+ * leaves our actions.
+ */
 export function canaryPorts(
   { spec, annotations }: RouteContent<IngressSpec>,
   context: RouteContext,
@@ -103,7 +106,7 @@ function steer(
     return forward;
   }
 
-  /** Conditions and transforms go by the backend's name, so a new name needs its own. */
+  /** Defines an action. Conditions and transforms are looked up by the action's name, so those of `like` are copied. */
   function define(
     name: string,
     like: IngressServiceBackend,

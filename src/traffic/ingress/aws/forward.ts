@@ -1,4 +1,4 @@
-// Forward actions that give the canary its part of the stable Service's requests, and of nobody else's.
+// Forward actions that give the canary its part of the stable Service's requests, and none of another backend's.
 
 import { gcd } from "../../../core/numbers.ts";
 import { Problem } from "../../../core/problem.ts";
@@ -56,7 +56,7 @@ export function diverted(forward: Forward, { stableService, canaryService }: Rou
   return { ...forward, targetGroups: forward.targetGroups.map(divert) };
 }
 
-/** AWS refuses to share between sticky target groups unless the choice of group sticks too. */
+/** AWS refuses to split between sticky target groups unless the choice of group is sticky too. */
 function groupStickiness(settings: Annotations): Pick<Forward, "targetGroupStickinessConfig"> {
   const pairs = (settings[`${ALB}target-group-attributes`] ?? "")
     .split(",")

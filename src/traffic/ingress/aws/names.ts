@@ -11,7 +11,7 @@ const MAX_LENGTH = 52;
 
 const NAME = /^sluice-([a-z0-9]{6})-(port|action|match)-(.+)$/;
 
-/** The action that takes a backend's place. */
+/** The name of the action that replaces a backend in a step with a weight. */
 export function standInName({ name, port }: IngressServiceBackend, service: string): string {
   const origin = port?.name === USE_ANNOTATION ? `action-${name}` : `port-${port?.name ?? port?.number}`;
   return nameFor(service, origin);
@@ -30,7 +30,7 @@ export function isMadeFor(name: string, service: string): boolean {
   return NAME.exec(name)?.[1] === markOf(service);
 }
 
-/** The user's backend, given the name of an action that was made for `service`. A twin has none. */
+/** The user's backend that one of our actions replaced. Undefined for a twin, which replaced none. */
 export function originOf(
   name: string,
   service: string,
@@ -40,7 +40,7 @@ export function originOf(
   if (kind === "match") return undefined;
   if (kind === "port")
     return { name: service, port: /^\d+$/.test(id) ? { number: Number(id) } : { name: id } };
-  // A long name was cut.
+  // A long name was shortened, so the original is looked for among the user's actions.
   return actionsIn(annotations).find((backend) => standInName(backend, service) === name) ?? actionNamed(id);
 }
 

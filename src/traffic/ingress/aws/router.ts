@@ -14,8 +14,8 @@ import { canaryPorts, withActions, withoutActions } from "./editor.ts";
 import { awaitedTargets, lingeringTargets } from "./targets.ts";
 
 /**
- * The controller writes a rule before it fills the rule's target group, and an empty group answers 503. So the canary
- * has a weight of 0 until its pods are registered.
+ * AWS's controller writes a rule before it fills the rule's target group, and an empty group answers 503. So the
+ * canary has a weight of 0 until its pods are registered.
  */
 export function awsRouter(route: NamedRoute, context: RouteContext): Router {
   const { snapshot, namespace } = context;
@@ -50,7 +50,7 @@ export function awsRouter(route: NamedRoute, context: RouteContext): Router {
   };
 }
 
-/** For an Ingress that is no longer AWS's, or never was. */
+/** Takes our actions out of an Ingress that AWS's controller does not serve, as after a change of class. */
 export function dropActions(route: NamedRoute, context: RouteContext): Write[] {
   return inPlaceRouter(route, editorFor(context), context).steer(undefined).writes;
 }

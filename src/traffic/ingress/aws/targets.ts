@@ -14,7 +14,10 @@ interface Binding extends KubeObject {
   status?: { observedGeneration?: number };
 }
 
-/** The annotations that the Service's target groups go by. Throws if the canary's could not be like them. */
+/**
+ * The annotations that configure the Service's target groups. Throws if the canary's groups could not be configured
+ * alike.
+ */
 export function targetSettings(ingress: KubeObject, context: RouteContext): Annotations {
   const { snapshot, namespace, stableService: name } = context;
   const service = snapshot.get<Service>({ ...SERVICE, namespace, name });
@@ -26,7 +29,7 @@ export function targetSettings(ingress: KubeObject, context: RouteContext): Anno
       `AWS ignores ${auth} on Service ${name} while requests are shared; move it to the Ingress`,
     );
   if (service?.spec.type !== "LoadBalancer") return settings;
-  // The class's parameters and the controller's flags have a say too, and a binding shows the outcome.
+  // The IngressClass's parameters and the controller's flags can set the target type too. A binding shows the result.
   const type = bindingsOf(ingress, name, context)[0]?.spec.targetType ?? settings[`${ALB}target-type`];
   if (type === "ip") return settings;
   throw new Problem(
@@ -36,8 +39,8 @@ export function targetSettings(ingress: KubeObject, context: RouteContext): Anno
 }
 
 /**
- * Set until the canary's pods are registered in a target group beside each of the stable Service's. A binding gets
- * its status only then, and only once the pods that have its readiness gate are healthy.
+ * Set until each target group of the stable Service has a counterpart with the canary's pods registered. A binding
+ * gets its status only then, and only once the pods that have its readiness gate are healthy.
  */
 export function awaitedTargets(
   ingress: KubeObject,

@@ -1,5 +1,6 @@
-// A match becomes a rule just ahead of the user's, with that rule's conditions and its own. Within one host's paths
-// the controller puts exact ones first, then prefixes from the longest, then the rest; ties keep their order.
+// A step's match becomes a twin: a rule just ahead of the user's, with that rule's conditions and the match's.
+// Within a host, AWS's controller puts exact paths first, then prefixes from the longest, then the rest. Ties keep
+// their order.
 
 import type { HTTPIngressPath } from "kubernetes-types/networking/v1.d.ts";
 import { isObject } from "../../../core/json.ts";
@@ -51,7 +52,7 @@ export function twinSpan(
   if (covers(asked, own)) return own;
   if (!covers(own, asked)) return undefined;
 
-  // A narrower path is tried earlier than `own`, and would overtake these.
+  // The twin's narrower path is tried earlier than `own`, and would get ahead of these paths, which beat `own` today.
   const overtaken = siblings.filter(
     (other) => isPlain(other) && covers(other, asked) && precedes(other, own, siblings),
   );
@@ -61,7 +62,10 @@ export function twinSpan(
   throw new Problem(`a rule for ${value} would take requests from the one for ${overtaken[0]?.path}`);
 }
 
-/** The controller makes conditions of the host and the path too, and two patterns of a prefix. */
+/**
+ * Checks AWS's limits on a rule. The controller adds a condition for the host, and one for the path, with two
+ * patterns for a prefix.
+ */
 export function requireRoom(twin: HostPath, conditions: RuleCondition[]): void {
   const { host, path, pathType } = twin;
   const patterns = pathType === "Prefix" ? [stem(path), `${stem(path)}/*`] : [path];

@@ -10,7 +10,7 @@ type Beta = Convertible<BatchReleaseSpec, BatchReleaseStatus>;
 
 const STYLES = ["Partition", "Canary", "BlueGreen"];
 
-/** v1alpha1 says the style twice, and either may be missing. */
+/** v1alpha1 has the style both in a field and in an annotation, and either may be missing. */
 const spelling = z.object({ field: z.string().optional(), annotation: z.string().optional() });
 type Spelling = z.infer<typeof spelling>;
 

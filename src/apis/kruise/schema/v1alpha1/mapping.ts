@@ -16,7 +16,7 @@ export interface Convertible<Spec = unknown, Status = unknown> {
 export interface Mapping<Alpha extends Convertible = Convertible, Beta extends Convertible = Convertible> {
   up(alpha: Alpha): Beta;
   down(beta: Beta): Alpha;
-  /** Drops what was put back into an edited object but cannot stand beside the edit. */
+  /** Drops restored fields that contradict the client's edit. */
   settle?(restored: Beta): Beta;
   /** The schema of v1beta1. */
   schema: z.ZodType;

@@ -4,13 +4,13 @@ import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../../../../core/json.ts";
 import { pairUp } from "../../../../core/pairing.ts";
 
-/** A value, and what is left of it after a trip through a form that holds less. */
+/** A value (`whole`), and what is left of it after conversion to a version that holds less and back (`seen`). */
 export interface Loss {
   whole?: unknown;
   seen?: unknown;
 }
 
-/** The same loss without the fields that came through, or nothing if all did. Lists are kept entire. */
+/** Cuts both sides down to the fields that differ. Undefined if none does. Lists are kept whole. */
 export function narrow({ whole, seen }: Loss): Loss | undefined {
   if (isDeepStrictEqual(whole, seen)) return undefined;
   if (!isObject(whole) || !isObject(seen)) return { whole, seen };

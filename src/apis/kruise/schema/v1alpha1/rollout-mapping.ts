@@ -22,7 +22,10 @@ const alphaFields = z.object({
 
 export const rolloutMapping: Mapping<Alpha, Beta> = { up, down, settle, schema: rolloutSchema };
 
-/** Tells whether a stored step was written in v1alpha1 with a weight alone, and still has one share for both. */
+/**
+ * Tells whether a stored step was written in v1alpha1 with a weight alone, and still has the same percentage of pods
+ * and traffic.
+ */
 export function weightOnlyIn(annotations: Annotations = {}): (step: RolloutStep, index: number) => boolean {
   const noted = new Set(readJson(annotations[ALPHA_FIELDS], alphaFields)?.weightOnly);
   return (step, index) => {
@@ -38,7 +41,7 @@ function up({ annotations, spec, status }: Alpha): Beta {
   return {
     annotations: {
       ...annotations,
-      // A field says this now, and a stored copy would go stale.
+      // v1beta1 has a field for the style, so a stored copy of the annotation would go stale.
       [ROLLING_STYLE]: canary && style === styleName(canary) ? undefined : style,
       [ALPHA_FIELDS]: noteAlphaFields(rolloutID, strategy?.canary?.steps),
     },
@@ -101,7 +104,7 @@ function down({ annotations, spec, status }: Beta): Alpha {
   };
 }
 
-/** The two fields that v1alpha1 has as annotations. The user's own spelling stays while it is true. */
+/** The two fields that v1alpha1 has as annotations. The user's own spelling is kept as long as it means the same. */
 function annotationsFor(canary: CanaryStrategy, annotations: Annotations): Annotations {
   const style = annotations[ROLLING_STYLE];
   const holds = style !== undefined && meansPartition(style) === !canary.enableExtraWorkloadForCanary;

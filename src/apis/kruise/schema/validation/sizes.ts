@@ -14,7 +14,10 @@ export function sizeErrors(reviewed: ReviewedRollout, old: Rollout | undefined):
   return excesses.map((message) => ({ field: strategyPath(reviewed), message }));
 }
 
-/** Of the two kinds that no webhook reviews. Each starts with its field. */
+/**
+ * The limits that a BatchRelease or a TrafficRouting is over, since no webhook validates those. Each message starts
+ * with its field.
+ */
 export function unreviewedExcesses(object: KubeObject): string[] {
   if (sameKind(object, BATCH_RELEASE)) {
     const { batches = [] } = (object as BatchRelease).spec.releasePlan;

@@ -89,7 +89,7 @@ function* partitionLimitErrors(step: ReviewedStep, reviewed: ReviewedRollout): G
   };
 }
 
-/** Its traits predate the limit, and end every release with a weight of 100. */
+/** KubeVela's built-in traits are older than the limit, and end every release with a weight of 100. */
 function isFromKubeVela({ rollout: { metadata } }: ReviewedRollout): boolean {
   return Object.keys({ ...metadata.labels, ...metadata.annotations }).some((key) =>
     key.includes(".oam.dev/"),

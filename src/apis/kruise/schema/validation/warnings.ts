@@ -29,7 +29,7 @@ function* trafficMistakes(reviewed: ReviewedRollout): Generator<string> {
   const { trafficRoutings = [], trafficRoutingRef } = strategyOf(rollout);
   const shared = trafficRoutingRef || rollout.metadata.annotations?.[TRAFFIC_ROUTING_NAME];
   const steps = stepsOf(reviewed);
-  // A weight alone is how v1alpha1 asks for a share of the pods.
+  // In v1alpha1, a weight alone may only mean a percentage of the pods.
   const steering = steps.find((step) => step.matches?.length || (steersTraffic(step) && !step.weightOnly));
   const unrouted = trafficRoutings.length === 0 && !shared;
   const routings = `${strategyPath(reviewed)}.trafficRoutings`;

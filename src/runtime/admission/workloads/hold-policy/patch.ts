@@ -13,7 +13,10 @@ export const literal = (value: unknown): string => JSON.stringify(value);
 export const json = (value: string): string =>
   `(type(${value}) == string ? strings.quote(${value}) : string(${value}))`;
 
-/** `"name":value` for a field of the update, or nothing if it is absent or has a value that goes without saying. */
+/**
+ * CEL for the text `"name":value` of a field of the new object. The text is empty if the field is absent or equals
+ * `unsaid`.
+ */
 export function member(name: string, path: FieldPath, unsaid?: unknown): string {
   const value = `object${at(path)}.value()`;
   const said = unsaid === undefined ? has(at(path)) : `${has(at(path))} && ${value} != ${literal(unsaid)}`;
@@ -35,7 +38,10 @@ export const set = (path: FieldPath, value: string): Patch => `[${add(pointer(pa
 export const annotate = (key: string, value: string): Patch =>
   `[${add(markPointer("annotations", literal(key)), value)}]`;
 
-/** Goes first, and once: every condition is about the update as it came. */
+/**
+ * Creates the maps that later operations write into. It must come first and only once, since conditions see the
+ * unpatched object.
+ */
 export function makeParents(path: FieldPath): Patch {
   const parents = [...path.matchAll(/\./g)].map(({ index }) => path.slice(0, index));
   const maps = ["metadata.labels", "metadata.annotations", ...parents];

@@ -1,5 +1,7 @@
-// Where the API server has MutatingAdmissionPolicy, it holds a new revision by itself, and so accepts a deploy while
-// we are down. It runs before any webhook. Whatever it leaves alone still needs the webhook, and is refused without us.
+// A MutatingAdmissionPolicy that holds a new revision inside the API server, so that a deploy is accepted while we
+// are down.
+// It runs before any webhook. An update that it cannot hold still needs our webhook, and is refused if we do not
+// answer.
 
 import { HELD_FROM, UNAPPROVED } from "../../../../core/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
@@ -28,7 +30,10 @@ const WORKLOADS = {
   objectSelector: labelled(WORKLOAD_TYPE),
 };
 
-/** When we are up, we have the last word: this takes the policy's hold off, for the webhooks that follow to decide. */
+/**
+ * While we are up, this webhook undoes the policy's hold, so that the webhooks after it can decide with full
+ * knowledge.
+ */
 export const POLICY_WEBHOOK: Webhook = {
   name: "policy.optional.sluice.dev",
   ...OPTIONAL,
@@ -61,8 +66,8 @@ export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [Objec
 
 /** The policy and its binding. `namespace` is the controller's own. */
 export function holdPolicy(apiVersion: string, shard: Shard, namespace: string): KubeObject[] {
-  // With our webhook configuration as its parameter, the policy falls silent as soon as that is deleted or replaced:
-  // by Kruise Rollouts, or by a person in an emergency. Neither would end its holds.
+  // The policy takes our webhook configuration as its parameter, and so stops acting when that is deleted or
+  // replaced, by Kruise Rollouts or by a person in an emergency. Nobody would be left to end its holds.
   const { name: configuration, ...paramKind } = configurationOf(shard);
   const [policy, binding] = holdPolicyRefs(shard, apiVersion);
   const spec = {
@@ -101,7 +106,7 @@ export function holdPolicy(apiVersion: string, shard: Shard, namespace: string):
 function canHold(): string {
   const id = annotation(ROLLOUT_ID);
   const inTemplate = (path: string): string => changed(at(`spec.template.${path}`));
-  // Only what is surely a new revision, in the eyes of `sameTemplate` too.
+  // Only changes that `sameTemplate` is sure to count as a new revision too.
   const newTemplate = any(
     inTemplate("spec"),
     inTemplate("metadata.annotations"),
@@ -111,9 +116,11 @@ function canHold(): string {
     ),
   );
   const claim = annotation(CONTROL_INFO);
-  // A claim without our mark is another tool's, and undoing the hold would undo that tool's marks too.
+  // `control-info` without `in-progressing` was set by another tool. Undoing our hold would remove that tool's
+  // annotations too.
   const claimed = any(had(claim), all(has(claim), not(has(annotation(IN_PROGRESSING)))));
-  // Any other that bears the annotation is stopped already, with settings that a first hold would take for the user's.
+  // A workload with the `unapproved` annotation is usually stopped already. A first hold would save our settings as
+  // the user's.
   const remembers = (flag: string): string =>
     `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"${flag}":true')`;
   const runs = any(not(had(annotation(UNAPPROVED))), all(remembers("restored"), remembers("left")));

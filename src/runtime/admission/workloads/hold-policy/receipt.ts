@@ -1,4 +1,5 @@
-// The policy cannot know whether a workload has a Rollout. It notes in its mark what it did, so that we can undo it.
+// The policy cannot know whether a workload has a Rollout. So it writes a receipt of what it changed into the
+// `in-progressing` annotation, from which our webhook can undo the hold.
 
 import { z } from "zod";
 import { readJson } from "../../../../core/json.ts";
@@ -16,7 +17,10 @@ import { byKind, is, POLICY_RULES } from "./rules.ts";
 
 const MARK = annotation(IN_PROGRESSING);
 
-/** It names the version that is being replaced, so a mark that was copied from any stored object does not count. */
+/**
+ * The receipt names the resource version that the update replaces. One that was copied from a stored object never
+ * matches.
+ */
 const STAMP = `',"heldAt":"' + oldObject.metadata.resourceVersion + '"'`;
 
 /** Whether the update is of a kind that the policy knows how to stop. */
@@ -32,7 +36,7 @@ export const IS_BRAKED = all(
 export const HELD_BY_POLICY = all(`object${MARK}.orValue('').contains(${STAMP})`, IS_BRAKED);
 export const IN_RELEASE = had(MARK);
 
-/** Empty for a mark that was set by hand, which means something else. */
+/** The start of the old annotation, up to the Rollout's name. It is empty if the annotation was set by hand. */
 export const RUNNING_ROLLOUT = `oldObject${MARK}.orValue('').find('^[{]"rolloutName":"[^"]*"')`;
 export const RUNNING_RECEIPT = `${RUNNING_ROLLOUT} + ${STAMP} + '}'`;
 
@@ -45,7 +49,7 @@ export function firstReceipt(brake: FieldPath): string {
 
 const receipt = z.object({ heldAt: z.string(), brake: z.unknown().optional(), label: z.string().optional() });
 
-/** The update without the policy's hold, where we have a say in that. */
+/** The update as the user sent it, before the policy held it. Undefined if the hold is to stay as it is. */
 export function asAsked(update: Update<KubeObject>): KubeObject | undefined {
   const { old, updated } = update;
   const asked = readJson(updated.metadata.annotations?.[IN_PROGRESSING], receipt);

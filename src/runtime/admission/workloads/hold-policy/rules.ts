@@ -1,5 +1,6 @@
-// The hold rules of src/workloads, as far as CEL can follow them. It cannot parse JSON, so in mid-release it takes
-// only an update that wishes for nothing but what is saved already. test/cluster/hold-policy.test.ts compares the two.
+// The hold rules of src/workloads, as far as CEL can express them. test/cluster/hold-policy.test.ts compares the two.
+// CEL cannot parse JSON, so it cannot edit the settings that a release has saved. In mid-release, the policy
+// therefore holds only an update that leaves those settings as they are saved.
 
 import { PAUSED_BY_USER } from "../../../../core/keys.ts";
 import { DEPLOYMENT } from "../../../../core/kinds.ts";
@@ -43,9 +44,9 @@ export interface PolicyRule {
 }
 
 interface HoldCase {
-  /** Where this is false, the update is the webhook's to judge. */
+  /** CEL: whether the policy can hold this update. If not, it is left to the webhook. */
   possible: string;
-  /** Beside the brake and the marks. */
+  /** What to change besides setting the brake and the annotations. */
   patch?: Patch;
 }
 
@@ -55,7 +56,7 @@ export const is = (object: string, path: FieldPath, value: unknown): string =>
   `${object}${at(path)} == optional.of(${literal(value)})`;
 const saved = (key: string): string => `oldObject${annotation(key)}.orValue('')`;
 
-/** The update neither changes the field nor, for all that `isStated` could find, asks for the value that it has. */
+/** The update does not change the field, and does not state its present value in an apply either. See `isStated`. */
 function untouched(path: FieldPath): string {
   const manifest = annotation(LAST_APPLIED);
   const stated = `object${manifest}.orValue('').contains('"${path.split(".").at(-1)}":' + ${json(`object${at(path)}.value()`)})`;
@@ -68,7 +69,7 @@ function asSaved(key: string, name: string, path: FieldPath, unsaid?: unknown): 
   return `${saved(key)}.find('"${name}":[^,}]*') == ${member(name, path, unsaid)}`;
 }
 
-/** Whose pause it is takes the webhook to note. */
+/** The update does not pause the workload. Only the webhook can record that a pause is the user's. */
 function asksNoPause({ pause }: Pick<KindProfile, "pause">): string {
   if (!pause) return "true";
   const noted = annotation(PAUSED_BY_USER);
@@ -124,7 +125,7 @@ function deploymentRule(): PolicyRule {
   };
 }
 
-/** A pause of the user's own is left to the webhook, which notes it. */
+/** False also if the user pauses the workload, since only the webhook can record that. */
 function hasPodsToHold({ replicas, pause }: KindProfile): string {
   const objects = replicas.startsWith("spec.") ? ["object", "oldObject"] : ["oldObject"];
   const paused = pause ? [is("object", pause.path, pause.value)] : [];
@@ -183,7 +184,10 @@ function partitionRule(profile: KindProfile & PartitionProfile): PolicyRule {
   };
 }
 
-/** What a CollaSet's partition counts, or a custom kind's, is learned from the cluster, and may change without us. */
+/**
+ * CollaSets and custom kinds are left out. What their partition counts is read from the cluster, and may change while
+ * we are down.
+ */
 export const POLICY_RULES: PolicyRule[] = [
   deploymentRule(),
   evictionRule(DAEMON_SET),
