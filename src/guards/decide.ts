@@ -47,6 +47,11 @@ interface Findings {
 const OVER = { reason: "the steps are over" };
 const CLOSED: StepGuard = { enter: () => OVER, leave: () => OVER };
 
+/** A release with no guard and no hook stores no `guarding`. One that has had a hook keeps its record. */
+export function needsGuarding(guards: AppliedGuard[], { release, ownerHooks = [] }: GuardContext): boolean {
+  return guards.length > 0 || ownerHooks.length > 0 || release.status.guarding !== undefined;
+}
+
 /** Runs the checks and hooks, and has the engine decide with their results: twice, if its wait is past a deadline. */
 export function decideUnderGuards<Decision extends Decided>(
   guards: AppliedGuard[],

@@ -2,6 +2,7 @@ import type { KubeObject, OwnerReference } from "../core/objects.ts";
 import type { Command, Plan } from "../engine/plan.ts";
 import type { StepBlocker } from "../engine/step-guard.ts";
 import type { StepAfterEdit } from "../engine/steps.ts";
+import type { DeclaredHook } from "../guards/hooks/declared.ts";
 
 /** What an owner asks of its release, as of now. */
 export interface Instructions {
@@ -20,7 +21,9 @@ export interface Instructions {
   ownsPause?: boolean;
   /** The object that the workloads are claimed for. */
   claimant: OwnerReference;
-  /** The owner's own say in when a step begins and ends. It is asked before the guards. */
+  /** The owner's own hooks. They run like those of a guard. */
+  hooks?: DeclaredHook[];
+  /** Any other reason of the owner's to hold a step. It is asked before the guards. */
   gate?: StepBlocker;
   isHeld(workload: KubeObject): boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */

@@ -15,7 +15,7 @@ import { UNGUARDED } from "../guards/clearance.ts";
 import type { GuardContext } from "../guards/context.ts";
 import { applyingGuards } from "../guards/coverage/matching.ts";
 import { concealed } from "../guards/coverage/privacy.ts";
-import { decideUnderGuards } from "../guards/decide.ts";
+import { decideUnderGuards, needsGuarding } from "../guards/decide.ts";
 import { needsCompanions } from "../traffic/companions.ts";
 import { canaryTargetsOf, lagSecondsOf } from "../traffic/lag.ts";
 import {
@@ -100,27 +100,28 @@ export function pass(record: Release, asked: Instructions, environment: Environm
     const step = endure(() => sight.decide(situation, guard));
     return step instanceof Problem ? stuck(situation, guard, step) : step;
   };
-  const scene: GuardContext = {
+  const context: GuardContext = {
     release,
     earlier: () => releasesBefore(release, snapshot),
     promotedText: (reached) => promotedText(release, reached),
     situation: countCopies(situation),
     workloads: targets,
+    ownerHooks: instructions.hooks,
     snapshot,
     ask,
     refusal,
   };
-  const overseen = guards.length > 0 ? decideUnderGuards(guards, scene, decideUnder) : undefined;
-  const step = overseen?.decision ?? decideUnder(UNGUARDED);
+  const found = needsGuarding(guards, context) ? decideUnderGuards(guards, context, decideUnder) : undefined;
+  const step = found?.decision ?? decideUnder(UNGUARDED);
 
-  const status = { ...release.status, progress: step.progress, guarding: overseen?.guarding, log };
+  const status = { ...release.status, progress: step.progress, guarding: found?.guarding, log };
   const next: Release = {
     ...release,
     spec: { ...release.spec, plan, id: instructions.id, commands: undefined },
-    status: concealed(status, release.status, settings.sealingKey),
+    status: concealed(status, settings.sealingKey),
   };
   if (step.state !== "running") return { state: step.state, release: next, targets };
-  const times = [step.wait.until, ...(overseen?.wakeAt ?? [])].filter((time) => time !== undefined);
+  const times = [step.wait.until, ...(found?.wakeAt ?? [])].filter((time) => time !== undefined);
   return {
     state: "running",
     release: next,
@@ -133,7 +134,7 @@ export function pass(record: Release, asked: Instructions, environment: Environm
       ].join("; "),
       until: times.length > 0 ? Math.min(...times) : undefined,
     },
-    moves: [...step.moves, ...(overseen?.writes ?? [])],
+    moves: [...step.moves, ...(found?.writes ?? [])],
     reports: step.reports ?? [],
   };
 }

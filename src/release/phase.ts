@@ -2,6 +2,8 @@
 
 import type { Outcome } from "../engine/progress.ts";
 import { needsPerson } from "../guards/evidence/records.ts";
+import type { HookRecord } from "../guards/hooks/record.ts";
+import { failedOwnerHook } from "../guards/hooks/run.ts";
 import type { Phase, Release } from "./schema.ts";
 import { detachmentOf } from "./shortcuts.ts";
 import { viewOf } from "./view.ts";
@@ -50,11 +52,15 @@ export function needOf(release: Release): Need | undefined {
 }
 
 export function isHeldByFailure(release: Release): boolean {
-  const { guarding, ledger } = release.status;
-  const { step, isOverridden } = viewOf(release);
-  const { hooks = [] } =
-    (ledger as { records?: Record<number, { hooks?: { state?: string }[] }> } | undefined)?.records?.[step] ??
-    {};
-  if (hooks.some(({ state }) => state === "OnHold") && !isOverridden) return true;
-  return guarding !== undefined && (guarding.failure ?? needsPerson(guarding)) !== undefined;
+  const { guarding } = release.status;
+  return (
+    guarding !== undefined &&
+    (guarding.failure ?? needsPerson(guarding) ?? failedHookOf(release)) !== undefined
+  );
+}
+
+/** The owner's hook that holds the step until a retry or an override. */
+export function failedHookOf(release: Release): HookRecord | undefined {
+  const { guarding } = release.status;
+  return guarding && !viewOf(release).isOverridden ? failedOwnerHook(guarding) : undefined;
 }

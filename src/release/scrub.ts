@@ -1,4 +1,4 @@
-// Seals the guards of a Release that was stored with them in plain sight. One that has ended gets no other pass.
+// Seals the ClusterRolloutGuards that the first builds stored in plain sight. A Release that has ended gets no other pass.
 
 import type { Actions, Key } from "../core/actions.ts";
 import { RELEASE } from "../core/kinds.ts";
@@ -15,6 +15,6 @@ export function needsScrub(release: Release): boolean {
 export function scrubRelease(key: Key, { snapshot, settings }: Environment): Actions {
   const release = snapshot.get<Release>({ ...RELEASE, ...key });
   if (!release || !needsScrub(release)) return { done: true };
-  const status = concealed(release.status, release.status, settings.sealingKey);
+  const status = concealed(release.status, settings.sealingKey);
   return { record: editTo(release, { ...release, status }) };
 }

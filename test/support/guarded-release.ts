@@ -1,22 +1,29 @@
 import { RELEASE_OWNER } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { decide } from "../../src/engine/decide.ts";
-import { USUAL_ENDINGS } from "../../src/engine/plan.ts";
-import type { Command, Step } from "../../src/engine/plan.ts";
+import { type Command, type Step, USUAL_ENDINGS } from "../../src/engine/plan.ts";
 import { firstProgress } from "../../src/engine/progress.ts";
 import { obey } from "../../src/engine/steps.ts";
+import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import { applyingGuards } from "../../src/guards/coverage/matching.ts";
 import { decideUnderGuards } from "../../src/guards/decide.ts";
-import type { Reply, Request } from "../../src/guards/calls/request.ts";
+import type { DeclaredHook } from "../../src/guards/hooks/declared.ts";
 import type { GuardSpec } from "../../src/guards/schema/guard.ts";
 import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
-import type { DeclaredHook } from "../../src/guards/hooks/declared.ts";
 import { migrateGuarding } from "../../src/release/migration/guarding.ts";
 import { releasesBefore } from "../../src/release/records.ts";
 import { promotedText } from "../../src/release/shortcuts.ts";
 
 export const START = Date.parse("2026-03-02T12:00:00Z");
 export const json = (body: object): Reply => ({ ok: true, status: 200, body: JSON.stringify(body) });
+
+/** The guards' record as the first builds stored it: under other names, with no cleared steps and no definitions. */
+export function firstFormat(guarding: object) {
+  const text = JSON.stringify(guarding, (key, value) =>
+    key === "clearedSteps" || key === "definition" ? undefined : value,
+  );
+  return JSON.parse(text.replaceAll('"attempt":', '"visit":').replace('"previousStep":', '"behind":'));
+}
 
 /** The real guards and engine, with a workload whose state the test sets. Calls are answered at once. */
 export class GuardedRelease {
@@ -111,14 +118,8 @@ export class GuardedRelease {
     throw new Error("The record never stops changing");
   }
 
-  /** Has the guards' record stored as the first builds did, with no cleared steps and no definitions, and opens it. */
   reopenFirstFormat() {
-    const text = JSON.stringify(this.guarding, (key, value) =>
-      key === "clearedSteps" || key === "definition" ? undefined : value,
-    );
-    this.release.status.guarding = JSON.parse(
-      text.replaceAll('"attempt":', '"visit":').replace('"previousStep":', '"behind":'),
-    );
+    this.release.status.guarding = firstFormat(this.guarding);
     migrateGuarding(this.release, this.release);
     return this;
   }

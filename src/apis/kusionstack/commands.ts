@@ -9,10 +9,10 @@ import { edit, type Write } from "../../core/writes.ts";
 import type { Command } from "../../engine/plan.ts";
 import { isInPlace } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
+import { failedHookOf } from "../../release/phase.ts";
 import type { Release } from "../../release/schema.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
 import { type Ledger, ledgerOf, ownerOf, type Run, stagesOf, withRecord } from "./stages.ts";
-import { retried } from "./webhooks.ts";
 
 const WORDS = [
   "pause",
@@ -81,15 +81,17 @@ interface Obeyed {
 
 /** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
 export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
-  const { plan, commands } = release.spec;
+  const { plan } = release.spec;
   const { progress, guarding } = release.status;
   const { step } = progress;
-  // A retry that is written to the Release means the webhooks too.
-  const ledger = commands?.retry ? retryWebhooks(ledgerOf(release), step) : ledgerOf(release);
+  const ledger = ledgerOf(release);
   const shown = shownStep(run) === step;
   const retry = () => ({
-    ledger: retryWebhooks(ledger, step),
-    commands: progress.outcome === "Aborted" || guarding?.failure ? [{ type: "retry" as const }] : [],
+    ledger,
+    commands:
+      progress.outcome === "Aborted" || guarding?.failure || failedHookOf(release)
+        ? [{ type: "retry" as const }]
+        : [],
   });
   switch (word) {
     case "pause":
@@ -126,10 +128,6 @@ function resume(ledger: Ledger, run: Run, release: Release): Obeyed {
 
 function maySkip(word: string, { status }: Run, { status: { progress } }: Release): boolean {
   return !progress.outcome && (word !== "skip" || status?.error !== undefined);
-}
-
-function retryWebhooks(ledger: Ledger, step: number): Ledger {
-  return withRecord(ledger, step, { hooks: retried(ledger.records[step]?.hooks) });
 }
 
 function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {

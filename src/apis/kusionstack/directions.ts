@@ -15,12 +15,13 @@ import { labelWorkloadType } from "../../workloads/drivers.ts";
 import { claim, isClaimed, isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { commandFor, noticesOf, obeyCommand } from "./commands.ts";
 import { editPlaced, findPlaced, summaryOf } from "./fleet.ts";
-import { callDue, gateOf } from "./gate.ts";
+import { gateOf } from "./gate.ts";
 import { withYielding } from "./heir.ts";
 import { planOf, tolerantFrom } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
 import { isCancelled, isScaling, type Ledger, ledgerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 import { isSuccess, summariesOf } from "./status.ts";
+import { webhooksOf } from "./webhooks.ts";
 
 export function direct(run: Run | undefined, release: Release, context: Context): Directions {
   const lanes = labelStableLane(release, context.snapshot);
@@ -54,7 +55,8 @@ function following(run: Run, release: Release, isLabelling: boolean, context: Co
     commands,
     acknowledge: command && { writes: command.spend, notices: noticesOf(command, refusal) },
     abandoned: isCancelled(run, ledger),
-    gate: gateOf(run, ledger, isLabelling),
+    hooks: webhooksOf(run, ledger),
+    gate: gateOf(ledger, isLabelling),
     // A run may be started for a workload that admission did not hold.
     isHeld: (workload) => (progress.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
     requires: (result) => (result.state === "superseded" ? [] : claimBeforeEnding(run, progress, result)),
@@ -66,11 +68,10 @@ function following(run: Run, release: Release, isLabelling: boolean, context: Co
   };
 }
 
-/** Calls the webhooks that are due, and marks the workloads. */
-function goOn(run: Run, followed: Ledger, result: RunningPass, environment: Environment): RunningPass {
-  const { ledger, wakeAt } = callDue(run, followed, result, environment);
+/** Marks the workloads, and wakes when the batch starts to put up with unready pods. */
+function goOn(run: Run, ledger: Ledger, result: RunningPass, environment: Environment): RunningPass {
   const tolerant = tolerantFrom({ run, ledger }, result.release.status.progress.step) ?? 0;
-  const times = [result.wait.until, wakeAt, tolerant > environment.now ? tolerant : undefined];
+  const times = [result.wait.until, tolerant > environment.now ? tolerant : undefined];
   const until = merge(...times.map((time) => ({ wakeAt: time }))).wakeAt;
   return {
     ...withLedger(result, ledger),

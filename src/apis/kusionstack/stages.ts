@@ -6,7 +6,7 @@ import type { Release, ReleaseSpec } from "../../release/schema.ts";
 import type { Target } from "../../workloads/target.ts";
 import { titleOf } from "./fleet.ts";
 import type { WorkloadName, WorkloadSummary } from "./schema/parts.ts";
-import type { HookStatus, RolloutRun, RunTarget, ScaleRun } from "./schema/run.ts";
+import type { RolloutRun, RunTarget, ScaleRun } from "./schema/run.ts";
 import type { Traffic } from "./schema/traffic.ts";
 
 /** A ScaleRun has the same shape, but for the fields that it lacks and where its status keeps the batches. */
@@ -21,11 +21,6 @@ export interface Stage {
   traffic?: Traffic;
 }
 
-export interface HookRecord extends HookStatus {
-  calls: number;
-  nextAt?: number;
-}
-
 /** Times are milliseconds since the epoch. */
 export interface StageRecord {
   startedAt?: number;
@@ -35,7 +30,6 @@ export interface StageRecord {
   skipped?: true;
   /** The workloads as it left them. */
   targets?: WorkloadSummary[];
-  hooks?: HookRecord[];
 }
 
 /** Stored in the Release, in one write with the progress. A run's status is only a view of the two. */

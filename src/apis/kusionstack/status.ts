@@ -4,12 +4,13 @@ import type { Unstamped } from "../../core/conditions.ts";
 import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Wait } from "../../engine/move.ts";
-import type { Outcome } from "../../engine/progress.ts";
+import { isOverridden, type Outcome } from "../../engine/progress.ts";
 import { atBreakpoint } from "../../engine/situation.ts";
 import type { Report } from "../../release/adapter.ts";
 import type { Environment } from "../../release/environment.ts";
 import { endedMessage, waitingMessage } from "../../release/messages.ts";
 import type { Pass, RunningPass } from "../../release/pass.ts";
+import { failedHookOf } from "../../release/phase.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { findTarget, summaryOf, titleOf } from "./fleet.ts";
@@ -27,7 +28,7 @@ import {
   stagesOf,
   targetFor,
 } from "./stages.ts";
-import { awaitedWebhook, hookTypeOf } from "./webhooks.ts";
+import { hookTypeOf, webhookStates } from "./webhooks.ts";
 
 interface Running {
   run: Run;
@@ -126,14 +127,14 @@ function progressing(error: Answer | undefined, message: string): Unstamped {
   return claimOf("Progressing", !error, error ? "Error" : "Running", message);
 }
 
-function errorOf({ ledger, result }: Running, message: string): Answer | undefined {
+function errorOf({ result }: Running, message: string): Answer | undefined {
   const { progress, guarding } = result.release.status;
   const error = (reason: string): Answer => ({ code: "Error", reason, message });
   if (progress.outcome) return progress.outcome === "Aborted" ? error("Aborted") : undefined;
   if (guarding?.failure) return error("GuardFailed");
   if (result.wait.stage === "check") return error("ExecutorFailed");
-  const held = ledger.records[progress.step]?.hooks?.find(({ state }) => state === "OnHold");
-  return held && { code: held.code, reason: held.reason, message: held.message };
+  const held = failedHookOf(result.release);
+  return held && { code: held.code, reason: held.reason, message: held.message || undefined };
 }
 
 function isRecyclingCanary({ release, wait }: RunningPass): boolean {
@@ -149,16 +150,19 @@ function stateOf(
   const stage = stages[step - 1];
   if (!release || !stage || step > release.status.progress.step) return undefined;
   const { progress } = release.status;
-  const { skipped, finishedAt, hooks: records = [] } = ledger?.records[step] ?? {};
+  const { skipped, finishedAt } = ledger?.records[step] ?? {};
   if (result && isRecyclingCanary(result)) return step === 1 ? "ResourceRecycling" : undefined;
   if (skipped && finishedAt !== undefined) return "Skipped";
   if (finishedAt !== undefined) return result && step === stages.length ? "ResourceRecycling" : "Succeeded";
   if (atBreakpoint({ plan: release.spec.plan, progress: { ...progress, outcome: undefined } }))
     return "Pending";
-  if (!progress.entered) return hookTypeOf({ stage, when: "Pre" });
+  if (!progress.entered) return hookTypeOf(stage, "Pre");
   if (progress.reachedAt === undefined) return "Running";
-  const done = stage.batch === undefined && !awaitedWebhook({ run, stage, when: "Post", records });
-  return done ? "ResourceRecycling" : hookTypeOf({ stage, when: "Post" });
+  const after = hookTypeOf(stage, "Post");
+  const isDone = webhookStates(run, stage, step, release).every(
+    ({ hookType, status }) => hookType !== after || status?.state === "Completed",
+  );
+  return stage.batch === undefined && (isDone || isOverridden(progress)) ? "ResourceRecycling" : after;
 }
 
 function show(view: View, environment: Environment): Report<Run> {
@@ -166,7 +170,8 @@ function show(view: View, environment: Environment): Report<Run> {
   const stages = stagesOf(run);
   const current = release?.status.progress.step ?? 1;
   const records = stages.map((stage, index) => {
-    const { startedAt, finishedAt, targets, hooks } = ledger?.records[index + 1] ?? {};
+    const { startedAt, finishedAt, targets } = ledger?.records[index + 1] ?? {};
+    const webhooks = webhookStates(run, stage, index + 1, release).flatMap(({ status }) => status ?? []);
     const summaries = targets ?? (result && index + 1 === current ? summariesOf(stage, result) : undefined);
     return {
       index: stage.batch,
@@ -174,7 +179,7 @@ function show(view: View, environment: Environment): Report<Run> {
       startTime: startedAt && timestampOf(startedAt),
       finishTime: finishedAt && timestampOf(finishedAt),
       targets: isScaling(run) ? summaries?.map((summary) => scaleSummary(summary, index, view)) : summaries,
-      webhooks: hooks?.length ? hooks.map(({ calls: _calls, nextAt: _nextAt, ...hook }) => hook) : undefined,
+      webhooks: webhooks.length > 0 ? webhooks : undefined,
     };
   });
   const batches = records.filter(({ index }) => index !== undefined);

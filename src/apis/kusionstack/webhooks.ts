@@ -1,104 +1,119 @@
-// A run's webhooks. Those of one type are called one at a time, each until it has an answer that settles it.
+// A run's webhooks: declared as hooks, and their records shown as KusionStack's status.
 
 import { z } from "zod";
+import { readJson } from "../../core/json.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Reply, Request } from "../../guards/calls/request.ts";
-import type { Environment } from "../../release/environment.ts";
+import type { Answer, DeclaredHook } from "../../guards/hooks/declared.ts";
+import type { HookRecord } from "../../guards/hooks/record.ts";
+import { runOf } from "../../guards/hooks/run.ts";
+import type { Release } from "../../release/schema.ts";
 import type { HookType, Webhook } from "./schema/parts.ts";
-import type { Answer } from "./schema/run.ts";
-import { type HookRecord, ownerOf, type Run, type Stage } from "./stages.ts";
+import type { HookStatus } from "./schema/run.ts";
+import { type Ledger, ownerOf, type Run, type Stage, stagesOf } from "./stages.ts";
 
 const MAX_MESSAGE = 1024;
+const DEFAULT_PERIOD_SECONDS = 10;
+const STATES = { Running: "Running", Passed: "Completed", Ignored: "Completed", Failed: "OnHold" };
+
 const text = z.string().optional();
 const response = z.object({ status: z.object({ code: text, reason: text, message: text }).nullish() });
 
-/** Before or after one stage. */
-export interface Point {
-  run: Run;
+/** One webhook, before or after one stage. */
+interface Call {
+  webhook: Webhook;
+  hookType: HookType;
   stage: Stage;
-  when: "Pre" | "Post";
-  records: HookRecord[];
+  step: number;
 }
 
-export function hookTypeOf({ stage, when }: Pick<Point, "stage" | "when">): HookType {
+export function hookTypeOf(stage: Stage, when: "Pre" | "Post"): HookType {
   return `${when}${stage.batch === undefined ? "Canary" : "Batch"}StepHook`;
 }
 
-/** The first webhook that has yet to complete. */
-export function awaitedWebhook(point: Point): { webhook: Webhook; record?: HookRecord } | undefined {
-  const hookType = hookTypeOf(point);
-  return (point.run.spec.webhooks ?? [])
-    .filter(({ hookTypes }) => hookTypes?.includes(hookType))
-    .map((webhook) => ({
-      webhook,
-      record: point.records.find((each) => each.name === webhook.name && each.hookType === hookType),
-    }))
-    .find(({ record }) => record?.state !== "Completed");
+/** A stage that the user has skipped has none. */
+export function webhooksOf(run: Run, { records }: Ledger): DeclaredHook[] {
+  return stagesOf(run)
+    .flatMap((stage, index) => (records[index + 1]?.skipped ? [] : callsOf(run, stage, index + 1)))
+    .map((call) => declared(call, run));
 }
 
-/** Moves the awaited webhook on. `occasion` tells this release's stage from any other. */
-export function callWebhooks(
-  point: Point,
-  occasion: string,
-  { now, ask }: Environment,
-): { records: HookRecord[]; wakeAt?: number } {
-  const { webhook, record: before } = awaitedWebhook(point) ?? {};
-  if (!webhook || before?.state === "OnHold") return { records: point.records };
-  const started = before ?? {
-    name: webhook.name,
-    hookType: hookTypeOf(point),
-    state: "Running",
-    startTime: timestampOf(now),
-    calls: 0,
-  };
-  const due = now >= (started.nextAt ?? now);
-  const reply = due
-    ? ask?.({ ...requestOf(webhook, point), occasion: `${occasion} ${started.calls}` })
-    : undefined;
-  const record = reply ? settle(started, answerOf(reply), webhook, now) : started;
-  const records = [...point.records.filter((each) => each !== before), record];
-  return { records, wakeAt: due && !reply ? undefined : record.nextAt };
+/** Each webhook of one stage, with its status if it has started. */
+export function webhookStates(
+  run: Run,
+  stage: Stage,
+  step: number,
+  release: Release | undefined,
+): { hookType: HookType; status?: HookStatus }[] {
+  const guarding = release?.status.guarding;
+  return callsOf(run, stage, step).map((call) => {
+    const record = guarding && runOf(declared(call, run), guarding, step);
+    return { hookType: call.hookType, status: record && statusOf(record, call) };
+  });
 }
 
-/** Gives a webhook on hold a fresh allowance of failures. */
-export function retried(records: HookRecord[] = []): HookRecord[] {
-  return records.map((record) =>
-    record.state === "OnHold" ? { ...record, state: "Running", failureCount: 0 } : record,
+function callsOf({ spec }: Run, stage: Stage, step: number): Call[] {
+  return [hookTypeOf(stage, "Pre"), hookTypeOf(stage, "Post")].flatMap((hookType) =>
+    (spec.webhooks ?? [])
+      .filter(({ hookTypes }) => hookTypes?.includes(hookType))
+      .map((webhook) => ({ webhook, hookType, stage, step })),
   );
 }
 
-function settle(before: HookRecord, answer: Answer, webhook: Webhook, now: number): HookRecord {
-  const { code, reason, message } = answer;
-  const failureCount = (before.failureCount ?? 0) + Number(code === "Error");
-  const record = {
-    ...before,
+function declared(call: Call, run: Run): DeclaredHook {
+  const { webhook, hookType, step } = call;
+  const isBefore = hookType.startsWith("Pre");
+  const periodMs = (webhook.clientConfig?.periodSeconds ?? DEFAULT_PERIOD_SECONDS) * 1000;
+  return {
+    name: `${webhook.name} ${isBefore ? "before" : "after"} step ${step}`,
+    when: isBefore ? "BeforeStep" : "AfterStep",
+    steps: [step],
+    action: {
+      type: "http",
+      calls: [{ request: () => requestOf(call, run), read }],
+      backoff: { firstMs: periodMs, longestMs: periodMs },
+      failureThreshold: webhook.failureThreshold,
+      ignoresFailure: webhook.failurePolicy === "Ignore",
+    },
+  };
+}
+
+function statusOf(record: HookRecord, { webhook, hookType }: Call): HookStatus {
+  const { verdict, code, reason, message, calls, failures = 0, startedAt, endedAt } = record;
+  const state = STATES[verdict];
+  return {
+    name: webhook.name,
+    hookType,
+    state,
+    startTime: timestampOf(startedAt),
+    finishTime: state === "Completed" && endedAt !== undefined ? timestampOf(endedAt) : undefined,
+    ...(calls && { code, reason, message: message || undefined, failureCount: failures }),
+  };
+}
+
+/** Any code but `OK` and `Error` means that the receiver is still at work. */
+function read(reply: Reply): Answer {
+  const { code, reason, message = "" } = answerIn(reply);
+  return {
+    result: code === "OK" ? "pass" : code === "Error" ? "fail" : "wait",
     code: code?.slice(0, MAX_MESSAGE),
     reason: reason?.slice(0, MAX_MESSAGE),
-    message: message?.slice(0, MAX_MESSAGE),
-    failureCount,
-    calls: before.calls + 1,
-    nextAt: undefined,
+    message: message.slice(0, MAX_MESSAGE),
   };
-  const exhausted = code === "Error" && failureCount >= webhook.failureThreshold;
-  if (code === "OK" || (exhausted && webhook.failurePolicy === "Ignore"))
-    return { ...record, state: "Completed", finishTime: timestampOf(now) };
-  if (exhausted) return { ...record, state: "OnHold" };
-  return { ...record, nextAt: now + (webhook.clientConfig?.periodSeconds ?? 0) * 1000 };
 }
 
-function answerOf(reply: Reply): Answer {
-  const error = (reason: string, message: string): Answer => ({ code: "Error", reason, message });
+function answerIn(reply: Reply): HookStatus {
+  const error = (reason: string, message: string): HookStatus => ({ code: "Error", reason, message });
   if (!reply.ok) return error(reply.status ? "HTTPResponseError" : "DoRequestError", reply.error);
   if (reply.status > 201) return error("HTTPResponseError", `it answered ${reply.status}, not 200 or 201`);
-  try {
-    return response.parse(JSON.parse(reply.body)).status ?? {};
-  } catch {
+  const body = readJson(reply.body, response);
+  if (!body)
     return error("InternalError", "its answer is not JSON with a status of code, reason and message");
-  }
+  return body.status ?? {};
 }
 
-function requestOf({ name, clientConfig, properties }: Webhook, point: Point): Request {
-  const { run, stage } = point;
+function requestOf({ webhook, hookType, stage }: Call, run: Run): Request {
+  const { name, clientConfig, properties } = webhook;
   const { url = "", caBundle, timeoutSeconds } = clientConfig ?? {};
   const owner = ownerOf(run);
   const step = { targets: stage.targets, properties: stage.properties };
@@ -106,7 +121,7 @@ function requestOf({ name, clientConfig, properties }: Webhook, point: Point): R
     kind: owner.kind,
     rolloutName: owner.name,
     rolloutID: run.metadata.name,
-    hookType: hookTypeOf(point),
+    hookType,
     targetType: run.spec.targetType,
     properties,
     // Receivers expect Go's encoding, which leaves out an index of 0.

@@ -10,14 +10,8 @@ import type { GuardSpec } from "../schema/guard.ts";
 import type { AppliedGuard } from "../state.ts";
 import { seal, unseal } from "./seal.ts";
 
-type Status = GuardedRelease["status"];
-
 const HIDDEN = "(hidden)";
 const KEY_LOST = "it is gone, and the key to this Release's copy has changed: create it again";
-/** The fields of a Release's status that may hold a server's words. */
-const TEXTS = new Set(["message", "earlier", "cause", "rejection"]);
-/** Anything shorter is more likely a word of the sentence than a credential. */
-const SHORTEST_SECRET = 6;
 
 export function isClusterGuard({ id }: Pick<AppliedGuard, "id">): boolean {
   return id.startsWith(`${CLUSTER_ROLLOUT_GUARD.kind}/`);
@@ -28,10 +22,8 @@ export function isExposed(guard: AppliedGuard): boolean {
   return isClusterGuard(guard) && guard.sealed === undefined && privateValuesOf(guard.spec).length > 0;
 }
 
-/** The status to store in place of `stored`. Without a key, the private values are left out. */
-export function concealed<S extends Status>(next: S, stored: S, key?: string): S {
-  const exposed = stored.guarding?.guards.filter(isExposed) ?? [];
-  const status = exposed.length > 0 ? withoutQuotes(next, exposed) : next;
+/** The status as it may be stored. Without a key, the private values are left out. */
+export function concealed<S extends GuardedRelease["status"]>(status: S, key?: string): S {
   const { guarding } = status;
   if (!guarding) return status;
   const guards = guarding.guards.map((guard) => (isExposed(guard) ? sealedGuard(guard, key) : guard));
@@ -72,7 +64,7 @@ function privateFields({ checks = [], hooks = [], notifications = [] }: GuardSpe
   ];
 }
 
-function privateValuesOf(spec: GuardSpec): unknown[] {
+export function privateValuesOf(spec: GuardSpec): unknown[] {
   return privateFields(spec).map(([holder, field]) => holder[field]);
 }
 
@@ -80,22 +72,4 @@ function withPrivateValues(spec: GuardSpec, change: (value: unknown) => unknown)
   const copy = copyJson(spec);
   for (const [holder, field] of privateFields(copy)) holder[field] = change(holder[field]);
   return copy;
-}
-
-/** A version that stored guards unsealed also gave their URLs as evidence, and quoted their servers. */
-function withoutQuotes<S extends Status>(status: S, guards: AppliedGuard[]): S {
-  const secrets = guards
-    .flatMap(({ spec }) => privateValuesOf(spec))
-    .flatMap((value) => (typeof value === "string" ? value.split(/[\s/?&=":]+/) : []))
-    .filter((part) => part.length >= SHORTEST_SECRET)
-    .toSorted((a, b) => b.length - a.length);
-  const clean = JSON.parse(JSON.stringify(status), (field, value: unknown) =>
-    typeof value === "string" && TEXTS.has(field)
-      ? secrets.reduce((text, secret) => text.replaceAll(secret, "***"), value)
-      : value,
-  ) as S;
-  for (const record of clean.guarding?.checks ?? []) {
-    if (isClusterGuard({ id: record.guard }) && /^\s*https?:/i.test(record.query ?? "")) delete record.query;
-  }
-  return clean;
 }

@@ -38,7 +38,9 @@ export function runHooks(
     // A hook with a timeout has to go on once it has begun. One without can wait, as while the release is paused.
     if (!(isCurrent && hook.timeout) && !mayStart(hook)) break;
     const run = isCurrent ? stored : newRun(hook, stored, guarding, context);
-    const isActive = run.verdict === "Running" && !isOutdated(run, hook);
+    // A call goes out even if this pass is made again and never stored, so the first waits until its run is on record.
+    const mayAct = isCurrent || (hook.action.type === "job" && !isOutdated(run, hook));
+    const isActive = run.verdict === "Running" && mayAct;
     const { record, writes = [], wakeAt } = isActive ? advance(hook, run, context) : { record: run };
     const index = records.findIndex((each) => isRecordOf(each, hook));
     records = index < 0 ? [...records, record] : records.with(index, record);

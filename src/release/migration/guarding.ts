@@ -1,7 +1,20 @@
+import { isClusterGuard, isExposed, privateValuesOf } from "../../guards/coverage/privacy.ts";
 import { definitionOf } from "../../guards/hooks/of-guards.ts";
 import type { HookRecord } from "../../guards/hooks/record.ts";
-import type { CheckRecord, ClearedSteps, Guarding, Hotfix, StepInPlace } from "../../guards/state.ts";
-import type { Release } from "../schema.ts";
+import type {
+  AppliedGuard,
+  CheckRecord,
+  ClearedSteps,
+  Guarding,
+  Hotfix,
+  StepInPlace,
+} from "../../guards/state.ts";
+import type { Release, ReleaseStatus } from "../schema.ts";
+
+/** The fields of a Release's status that may hold a server's words. */
+const TEXTS = new Set(["message", "earlier", "cause", "rejection"]);
+/** Anything shorter is more likely a word of the sentence than a credential. */
+const SHORTEST_SECRET = 6;
 
 /** Format 1 called an attempt at a step a visit. */
 type Visited<T> = Omit<T, "attempt"> & { visit: number };
@@ -29,6 +42,8 @@ export function migrateGuarding(draft: Release, { spec: { targets } }: Release):
     checks: checks.map(withAttempt),
     hooks: hooks.map((run) => ({ definition: definitionIn(stored, run), ...withAttempt(run) })),
   };
+  const exposed = stored.guards.filter(isExposed);
+  if (exposed.length > 0) draft.status = withoutQuotes(draft.status, exposed);
 }
 
 function withAttempt<T extends { visit: number }>({
@@ -51,4 +66,22 @@ function lastPasses(checks: Stored["checks"], workloads: number): ClearedSteps {
 function definitionIn({ guards }: Stored, run: Visited<HookRecord>): string | undefined {
   const hook = guards.find(({ id }) => id === run.guard)?.spec.hooks?.find(({ name }) => name === run.name);
   return hook && definitionOf(hook);
+}
+
+/** They stored ClusterRolloutGuards unsealed, gave their URLs as evidence, and quoted their servers. */
+function withoutQuotes(status: ReleaseStatus, guards: AppliedGuard[]): ReleaseStatus {
+  const secrets = guards
+    .flatMap(({ spec }) => privateValuesOf(spec))
+    .flatMap((value) => (typeof value === "string" ? value.split(/[\s/?&=":]+/) : []))
+    .filter((part) => part.length >= SHORTEST_SECRET)
+    .toSorted((a, b) => b.length - a.length);
+  const clean = JSON.parse(JSON.stringify(status), (field, value: unknown) =>
+    typeof value === "string" && TEXTS.has(field)
+      ? secrets.reduce((text, secret) => text.replaceAll(secret, "***"), value)
+      : value,
+  ) as ReleaseStatus;
+  for (const record of clean.guarding?.checks ?? []) {
+    if (isClusterGuard({ id: record.guard }) && /^\s*https?:/i.test(record.query ?? "")) delete record.query;
+  }
+  return clean;
 }

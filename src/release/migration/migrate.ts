@@ -10,6 +10,7 @@ import { converted } from "../../core/writes.ts";
 import { phaseOf } from "../phase.ts";
 import { type Release, STATE_VERSION } from "../schema.ts";
 import { migrateGuarding } from "./guarding.ts";
+import { migrateWebhooks } from "./hooks.ts";
 import { migrateLedger } from "./ledger.ts";
 import { migratePlan } from "./plan.ts";
 import { migrateProgress } from "./progress.ts";
@@ -21,6 +22,7 @@ const PARTS: ((draft: Release, stored: Release) => void)[] = [
   migratePlan,
   migrateProgress,
   migrateGuarding,
+  migrateWebhooks,
   migrateLedger,
 ];
 

@@ -10,7 +10,7 @@ import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { hasNewGiver, isAskedFor, isInPlace, nextAgain, nextRelease } from "./begin.ts";
-import { hookGate } from "./hooks.ts";
+import { hooksOf } from "./hooks.ts";
 import { noteLast } from "./last.ts";
 import { handoverPlan } from "./plan.ts";
 import type { Handover } from "./schema.ts";
@@ -29,14 +29,14 @@ export function direct(handover: Handover | undefined, release: Release, context
 
   const plan =
     carrying instanceof Problem ? carrying : attempt(() => handoverPlan(handover.spec, spec.targets[0]));
-  const gate = hookGate(handover, release);
-  if (!(plan instanceof Problem)) return { ...common, gate, plan };
+  const hooks = hooksOf(handover, release);
+  if (!(plan instanceof Problem)) return { ...common, hooks, plan };
   // A spec that cannot be carried out pauses the release on the plan that it has, so that an abort still works.
   const amend = (pass: Pass): Pass =>
     pass.state === "running"
       ? { ...pass, wait: { ...pass.wait, reason: `${pass.wait.reason}; ${plan.message}` } }
       : pass;
-  return { ...common, gate, plan: { ...spec.plan, paused: true }, amend };
+  return { ...common, hooks, plan: { ...spec.plan, paused: true }, amend };
 }
 
 /**

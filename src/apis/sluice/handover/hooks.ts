@@ -1,107 +1,82 @@
-// KubeVela's webhooks. They can block a release, but never fail it.
+// A Handover's hooks, which are KubeVela's webhooks. They can block a release, but never fail it.
 
-import { hasBegun, isInPlace, isOverridden, isTakenBack, type Progress } from "../../../engine/progress.ts";
-import type { StepBlocker } from "../../../engine/step-guard.ts";
+import type { Outcome } from "../../../engine/progress.ts";
 import type { Reply } from "../../../guards/calls/request.ts";
-import type { Environment } from "../../../release/environment.ts";
+import type { Answer, DeclaredHook, HookPoint } from "../../../guards/hooks/declared.ts";
+import { isDone } from "../../../guards/hooks/record.ts";
+import { runOf } from "../../../guards/hooks/run.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import type { Handover, HandoverHook, HookProgress } from "./schema.ts";
 
-const RETRY_MS = 5000;
+const BACKOFF = { firstMs: 5000, longestMs: 5000 };
 const HIGHEST_SUCCESS = 202;
 
-/** The hooks of one moment. They pass together. */
-interface HookPoint {
-  id: string;
-  /** What the request calls the moment. */
-  phase: string;
-  hooks: HandoverHook[];
+/** `phase` is what the request calls the moment. */
+const POINTS: Record<HandoverHook["type"], { when: HookPoint; phase?: string }> = {
+  "initialize-rollout": { when: "BeforeRelease", phase: "initializing" },
+  "pre-batch-rollout": { when: "BeforeStep", phase: "batchInitializing" },
+  "post-batch-rollout": { when: "AfterStep", phase: "batchFinalizing" },
+  "finalize-rollout": { when: "Ended" },
+};
+
+const FINAL_PHASES: Record<Outcome, string> = {
+  Promoted: "finalising",
+  Skipped: "finalising",
+  RolledBack: "rolloutFailing",
+  Aborted: "rolloutFailing",
+  Abandoned: "rolloutAbandoning",
+  Superseded: "rolloutAbandoning",
+};
+
+/** All the webhooks of one moment are one hook, since KubeVela calls them all again after any failure. */
+export function hooksOf({ metadata: { name, namespace }, spec }: Handover, release: Release): DeclaredHook[] {
+  const { outcome = "Abandoned" } = viewOf(release);
+  const at = (type: HandoverHook["type"], batch?: number): DeclaredHook[] => {
+    const { when, phase = FINAL_PHASES[outcome] } = POINTS[type];
+    const calls = [...(spec.hooks ?? []), ...(spec.batches?.[batch ?? -1]?.hooks ?? [])]
+      .filter((hook) => hook.type === type)
+      .map((hook) => {
+        const { url, method = "POST", metadata } = hook;
+        const body = method === "GET" ? undefined : JSON.stringify({ name, namespace, phase, metadata });
+        return {
+          request: () => ({ method, url, headers: { "content-type": "application/json" }, body }),
+          read: (reply: Reply) => read(hook, reply),
+        };
+      });
+    if (calls.length === 0) return [];
+    const action = { type: "http", calls, backoff: BACKOFF, failureThreshold: Infinity } as const;
+    const place =
+      batch === undefined ? { name: type } : { name: `${type} of batch ${batch}`, steps: [batch + 1] };
+    return [{ ...place, when, action }];
+  };
+  return [
+    ...at("initialize-rollout"),
+    ...release.spec.plan.steps.flatMap((_, batch) => [
+      ...at("pre-batch-rollout", batch),
+      ...at("post-batch-rollout", batch),
+    ]),
+    ...at("finalize-rollout"),
+  ];
 }
 
-export function hookProgress({ status }: Handover, { metadata: { uid = "" } }: Release): HookProgress {
-  return status?.hooks?.release === uid ? status.hooks : { release: uid, passed: [] };
-}
-
-export function hookGate(handover: Handover, release: Release): StepBlocker | undefined {
-  const known = hookProgress(handover, release);
-  return (progress, point) => {
-    const stage = isOverridden(progress) ? undefined : firstDue(stagesAt(handover, progress, point), known);
-    return stage && { reason: waitingFor(stage, known) };
+/** The Release's records, as the Handover's status shows them. */
+export function hookProgress(handover: Handover, release: Release): HookProgress {
+  const { guarding } = release.status;
+  const runs = hooksOf(handover, release).flatMap(
+    (hook) => (guarding && runOf(hook, guarding, hook.steps?.[0] ?? 0)) ?? [],
+  );
+  const failing = runs.findLast((run) => !isDone(run) && run.failures);
+  return {
+    release: release.metadata.uid ?? "",
+    passed: runs.filter(isDone).map(({ name }) => name),
+    ...(failing && { failures: failing.failures, failure: failing.message, retryAt: failing.nextAt }),
   };
 }
 
-export interface HookRound {
-  progress: HookProgress;
-  /** Set while a stage has yet to pass. */
-  waiting?: string;
-}
-
-/** Calls the hooks that the release is waiting for, in order. */
-export function callHooks(handover: Handover, release: Release, { ask, now }: Environment): HookRound {
-  const known = hookProgress(handover, release);
-  const { progress } = release.status;
-  const point = pointOf(release);
-  const stage = point && firstDue(stagesAt(handover, progress, point), known);
-  if (!stage) return { progress: known };
-  const { failures = 0, retryAt = now } = known;
-  const waiting = { progress: known, waiting: waitingFor(stage, known) };
-  if (now < retryAt) return waiting;
-
-  const { name, namespace } = handover.metadata;
-  for (const [index, hook] of stage.hooks.entries()) {
-    const { url, method = "POST", metadata } = hook;
-    const reply = ask?.({
-      occasion: [known.release, stage.id, failures, index].join(),
-      method,
-      url,
-      headers: { "content-type": "application/json" },
-      body: method === "GET" ? undefined : JSON.stringify({ name, namespace, phase: stage.phase, metadata }),
-    });
-    if (!reply) return waiting;
-    if (passes(hook, reply)) continue;
-    const failure = `${hook.name}: ${reply.ok ? `it answered ${reply.status}` : reply.error}`;
-    return { ...waiting, progress: { ...known, failures: failures + 1, failure, retryAt: now + RETRY_MS } };
-  }
-  return { ...waiting, progress: { release: known.release, passed: [...known.passed, stage.id] } };
-}
-
-type Point = "enter" | "leave" | "end";
-
-function pointOf({ spec, status: { progress } }: Release): Point | undefined {
-  if (progress.endedAt !== undefined) return "end";
-  if (progress.outcome || spec.plan.paused) return undefined;
-  if (!hasBegun(progress)) return "enter";
-  return !isInPlace(progress) ? undefined : "leave";
-}
-
-function stagesAt({ spec }: Handover, { step, outcome }: Progress, point: Point): HookPoint[] {
-  const all = [...(spec.hooks ?? []), ...(spec.batches?.[step - 1]?.hooks ?? [])];
-  const stage = (type: HandoverHook["type"], phase: string, suffix = ""): HookPoint => ({
-    id: type + suffix,
-    phase,
-    hooks: all.filter((hook) => hook.type === type),
-  });
-  const ofBatch = ` of batch ${step - 1}`;
-  if (point === "leave") return [stage("post-batch-rollout", "batchFinalizing", ofBatch)];
-  if (point === "end") {
-    const failed = isTakenBack(outcome) ? "rolloutFailing" : "rolloutAbandoning";
-    return [
-      stage("finalize-rollout", outcome === "Promoted" || outcome === "Skipped" ? "finalising" : failed),
-    ];
-  }
-  const first = step === 1 ? [stage("initialize-rollout", "initializing")] : [];
-  return [...first, stage("pre-batch-rollout", "batchInitializing", ofBatch)];
-}
-
-function firstDue(stages: HookPoint[], { passed }: HookProgress): HookPoint | undefined {
-  return stages.find(({ id, hooks }) => hooks.length > 0 && !passed.includes(id));
-}
-
-function waitingFor({ id }: HookPoint, { failure }: HookProgress): string {
-  return `waiting for the hooks ${id}${failure ? `: ${failure}` : ""}`;
-}
-
-function passes({ expectedStatus }: HandoverHook, { status }: Reply): boolean {
-  if (status === undefined) return false;
-  return expectedStatus ? expectedStatus.includes(status) : status <= HIGHEST_SUCCESS;
+function read({ name, expectedStatus }: HandoverHook, reply: Reply): Answer {
+  const { status = Infinity } = reply;
+  const passes = expectedStatus ? expectedStatus.includes(status) : status <= HIGHEST_SUCCESS;
+  const words = reply.ok ? `it answered ${status}` : reply.error;
+  return { result: passes ? "pass" : "fail", message: `${name}: ${words}` };
 }

@@ -6,16 +6,18 @@ import { isDeleting } from "../../../core/objects.ts";
 import type { Write } from "../../../core/writes.ts";
 import type { Adapter, Context, Report } from "../../../release/adapter.ts";
 import type { NextRelease } from "../../../release/begin.ts";
+import { runEndHooks } from "../../../release/end-hooks.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { reconcileOwner } from "../../../release/lifecycle.ts";
+import { adoptHandoverHooks } from "../../../release/migration/hooks.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { hasLostRecord, isAskedFor, isInPlace, nextAgain, nextOrRecovery } from "./begin.ts";
 import { carryOver, direct } from "./directions.ts";
-import { callHooks, type HookRound } from "./hooks.ts";
+import { hookProgress, hooksOf } from "./hooks.ts";
 import { type Last, lastOf, lastRecord, noteLast } from "./last.ts";
-import type { Handover, HandoverStatus } from "./schema.ts";
+import type { Handover } from "./schema.ts";
 import { endedStatus, recalledStatus, runningStatus, settledStatus } from "./status.ts";
 import { removeTraces } from "./traces.ts";
 
@@ -28,8 +30,9 @@ const ADAPTER: Adapter<Handover> = {
   successor: nextAgain,
   direct,
   status: {
-    running: (handover, pass, context) =>
-      withHooks(runningStatus(pass, context.refusal), callHooks(handover, pass.release, context), context),
+    running: (handover, pass, { refusal }) => ({
+      status: { ...runningStatus(pass, refusal), hooks: hookProgress(handover, pass.release) },
+    }),
     idle,
     stalled: (handover, { message }) => ({ status: { ...handover.status, phase: "Waiting", message } }),
     awaited: ({ status }) => [status?.currentBatch, status?.hooks?.passed.length, status?.hooks?.failures],
@@ -41,6 +44,12 @@ export function reconcileHandover(key: Key, environment: Environment): Actions {
 }
 
 function prepare(handover: Handover | undefined, context: Context): Write[] {
+  const latest = context.releases.at(-1);
+  const adopted =
+    handover &&
+    latest &&
+    adoptHandoverHooks(latest, handover.status?.hooks, hooksOf(handover, latest), context.now);
+  if (adopted?.length) return adopted;
   const open = context.releases.find(isOpen);
   if (!open) return removeTraces(context.releases, handover, context.snapshot);
   const writes =
@@ -50,7 +59,7 @@ function prepare(handover: Handover | undefined, context: Context): Write[] {
 
 function next(handover: Handover, context: Context): NextRelease | undefined {
   const last = lastRecord(handover, context.releases);
-  if (last && callHooks(handover, last, context).waiting) return undefined;
+  if (last && runEndHooks(last, hooksOf(handover, last), context)) return undefined;
   const served = servedBy(handover, context);
   const due = served && !isInPlace(handover) ? undefined : nextOrRecovery(handover, context);
   return due && served && last && repeats(due, last) ? undefined : due;
@@ -58,22 +67,17 @@ function next(handover: Handover, context: Context): NextRelease | undefined {
 
 function idle(handover: Handover, context: Context): Report<Handover> {
   const last = lastRecord(handover, context.releases);
-  const hooks = last && callHooks(handover, last, context);
+  const hooks = last && hookProgress(handover, last);
   const ended = last && endedStatus(last);
-  if (hooks?.waiting)
-    return withHooks(
-      { ...ended, phase: "Finalizing", message: `Finishing: ${hooks.waiting}` },
-      hooks,
-      context,
-    );
+  const ending = last && runEndHooks(last, hooksOf(handover, last), context);
+  if (ending)
+    return {
+      ...ending,
+      status: { ...ended, phase: "Finalizing", message: `Finishing: ${ending.waiting}`, hooks },
+    };
   const served = servedBy(handover, context);
   const status = (served && (ended ?? recalledStatus(served))) ?? settledStatus(handover, context.snapshot);
-  return { ...withHooks(status, hooks, context), record: context.refusal ? [] : noteLast(handover, last) };
-}
-
-function withHooks(status: HandoverStatus, round: HookRound | undefined, { now }: Context): Report<Handover> {
-  const { retryAt = now } = round?.progress ?? {};
-  return { status: { ...status, hooks: round?.progress }, wakeAt: retryAt > now ? retryAt : undefined };
+  return { status: { ...status, hooks }, record: context.refusal ? [] : noteLast(handover, last) };
 }
 
 /** The release that has done what the spec asks for, if the last one has. */

@@ -68,7 +68,7 @@ const handoverStatus = z.object({
   currentBatch: int32.optional().describe("From 0."),
   upgradedReplicas: int32.optional(),
   upgradedReadyReplicas: int32.optional(),
-  hooks: hookProgress.optional(),
+  hooks: hookProgress.optional().describe("A view of the hooks' records in the Release."),
 });
 
 export type HandoverHook = z.infer<typeof hook>;

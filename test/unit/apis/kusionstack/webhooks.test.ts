@@ -110,3 +110,25 @@ test("a retry on the Release calls a webhook on hold again", () => {
   world.change(RELEASE, "shop-kusionstack-1", ({ spec }) => Object.assign(spec, { commands: { retry: {} } }));
   expect(world.requests).toHaveLength(6);
 });
+
+test("the first batch's webhook is called only once the canary is gone", () => {
+  const seen = [];
+  const world = hooked(() => says("OK"), {}, { canary: { replicas: 1 } });
+  world.answer = () => (seen.push(world.pods), says("OK"));
+  world.command("continue");
+  expect(seen[0]).toEqual({ "a v1": 2 });
+});
+
+test("an override gets past a webhook on hold after the canary, and the run then takes continue", () => {
+  const world = hooked(
+    () => says("Error"),
+    { hookTypes: ["PostCanaryStepHook"] },
+    { canary: { replicas: 1 } },
+  );
+  world.change(RELEASE, "shop-kusionstack-1", ({ spec }) =>
+    Object.assign(spec, { commands: { override: { step: 1 } } }),
+  );
+  expect([world.standing, world.latest.status.error]).toEqual(["Paused canary ResourceRecycling", undefined]);
+  world.command("continue");
+  expect(world.latest.status.phase).toBe("Succeeded");
+});

@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
 import { CLUSTER_ROLLOUT_GUARD, RELEASE } from "../../../../src/core/kinds.ts";
-import { remove } from "../../../../src/core/writes.ts";
+import { asStored, remove } from "../../../../src/core/writes.ts";
 import { applyingGuards } from "../../../../src/guards/coverage/matching.ts";
 import { concealed } from "../../../../src/guards/coverage/privacy.ts";
 import { deliverNotifications } from "../../../../src/release/notifications/deliver.ts";
 import { scrubRelease } from "../../../../src/release/scrub.ts";
-import { GuardedRelease } from "../../../support/guarded-release.ts";
+import { firstFormat, GuardedRelease } from "../../../support/guarded-release.ts";
 
 const headers = [{ name: "Authorization", value: "Bearer hunter2" }];
 const env = [{ name: "TOKEN", value: "hunter2" }];
@@ -34,7 +34,7 @@ function exposed() {
   const it = new GuardedRelease();
   it.cluster.add({ ...CLUSTER_ROLLOUT_GUARD, metadata: { name: "fleet" }, spec });
   const { release, cluster } = it.after(0).after(45);
-  const sealed = (key) => ({ ...release, status: concealed(release.status, release.status, key) });
+  const sealed = (key) => ({ ...release, status: concealed(release.status, key) });
   const deleteGuard = () => cluster.apply(remove(cluster.list(CLUSTER_ROLLOUT_GUARD)[0]));
   return { it, release, cluster, sealed, deleteGuard };
 }
@@ -78,9 +78,12 @@ test("a Release that ended with them in plain sight is cleared of them", () => {
   const { guarding, progress } = release.status;
   Object.assign(guarding.checks[0], { query: "http://a/hunter2", message: "a: no token hunter2" });
   Object.assign(progress, { outcome: "Aborted", endedAt: 1, rejection: "hunter2.test answered 403" });
-  cluster.add(release);
+  cluster.add({
+    ...release,
+    status: { ...release.status, stateVersion: 1, guarding: firstFormat(guarding) },
+  });
   const environment: any = { snapshot: cluster, settings: { sealingKey: "key" } };
   for (const write of scrubRelease(release.metadata, environment).record) cluster.apply(write);
-  expect(JSON.stringify(cluster.list(RELEASE))).not.toContain("hunter2");
+  expect(JSON.stringify(cluster.list(RELEASE).map(asStored))).not.toContain("hunter2");
   expect(scrubRelease(release.metadata, environment)).toEqual({ done: true });
 });

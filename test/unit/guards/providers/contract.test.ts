@@ -80,7 +80,7 @@ describe.each(Object.entries(PROVIDERS))("%s", async (name, provider) => {
 
     const guard = { id: "ClusterRolloutGuard/all", namespace: "sluice", spec: { checks: [threshold] } };
     const status: any = { guarding: { guards: [guard], checks: [] } };
-    const [sealed] = concealed(status, status, "key").guarding.guards;
+    const [sealed] = concealed(status, "key").guarding.guards;
     expect(JSON.stringify(sealed)).not.toContain("hunter2");
     expect(opened(sealed, "key")).toEqual(guard);
   });
