@@ -6,6 +6,7 @@ import type { RequestMatch } from "../core/split.ts";
 import type { Write } from "../core/writes.ts";
 import type { Tools } from "../release/environment.ts";
 import type { Release } from "../release/schema.ts";
+import { viewOf } from "../release/view.ts";
 import { layoutOf } from "../workloads/profiles/known.ts";
 import { readField } from "../workloads/profiles/profile.ts";
 import type { Mechanism, Style } from "../workloads/target.ts";
@@ -73,7 +74,7 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
   const phases: PlannedWrite[][] = [];
   const finish: PlannedWrite[] = [];
   rehearsal.onWrite = (write, before) => {
-    const { step = 1, outcome } = rehearsal.release?.status.progress ?? {};
+    const { step = 1, outcome } = rehearsal.release ? viewOf(rehearsal.release) : {};
     (outcome ? finish : (phases[step - 1] ??= [])).push(planned(write, before));
   };
 
@@ -83,7 +84,7 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
     const step = index + 1;
     rehearsal.reach(step);
     // A step that has nothing to add is over in the move that begins it.
-    const stands = rehearsal.release?.status.progress.step === step;
+    const stands = rehearsal.release && viewOf(rehearsal.release).step === step;
     if (stands) position = positionOf(rehearsal);
     const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
     const rollback = returns ? rollbackFrom(step, cast, tools) : undefined;
@@ -141,14 +142,14 @@ function positionOf(rehearsal: Rehearsal): Position {
   const { release, standing } = rehearsal;
   if (!release) throw rehearsal.stuck();
   const { newPods, stablePods } = standing;
-  const { pin, routes } = release.status.progress;
-  const { weight = 0, matches } = routes.value ?? {};
+  const { isPinned, split } = viewOf(release);
+  const { weight = 0, matches } = split ?? {};
   // What the routes leave to the stable Service is spread over all pods, unless it is pinned.
-  const spread = pin.value ? 0 : newPods / (newPods + stablePods || 1);
+  const spread = isPinned ? 0 : newPods / (newPods + stablePods || 1);
   return {
     ...standing,
     traffic: Math.round(weight + (100 - weight) * spread),
-    routed: pin.value === true,
+    routed: isPinned === true,
     matches,
   };
 }

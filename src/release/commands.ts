@@ -62,6 +62,17 @@ export function obeyLast(release: Release, now: number): Obeyed {
   };
 }
 
+/** For an approval that counts only if it ends the step at once. */
+export function withoutNewApproval(next: Release, stored: Release): Release {
+  const [{ progress }, { progress: before }] = [next.status, stored.status];
+  if (progress.outcome || progress.step !== before.step) return next;
+  const { approved, approvedBy, next: leadsTo } = before;
+  return {
+    ...next,
+    status: { ...next.status, progress: { ...progress, approved, approvedBy, next: leadsTo } },
+  };
+}
+
 function reasonOf(command: Command): string | undefined {
   return command.reason ?? (command.type === "abort" ? command.cause : undefined);
 }

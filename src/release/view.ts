@@ -1,16 +1,20 @@
 // What code outside `engine` and `release` may know of a release's progress.
 
 import type { Split } from "../core/split.ts";
+import * as copies from "../engine/copies.ts";
 import { hasBegun, inPlaceSince, isOverridden, type Progress } from "../engine/progress.ts";
-import { atBreakpoint, grantedStep } from "../engine/situation.ts";
-import type { Release } from "./schema.ts";
+import { grantedStep } from "../engine/situation.ts";
+import { type Release, STATE_VERSION } from "./schema.ts";
 
 /** Times are milliseconds since the epoch. */
 export interface ReleaseView
-  extends Pick<Progress, "step" | "left" | "outcome" | "rejection" | "released" | "handBack" | "endedAt"> {
+  extends Pick<
+    Progress,
+    "step" | "granted" | "left" | "outcome" | "rejection" | "released" | "handBack" | "endedAt"
+  > {
   /** The last step whose pods are allowed. It trails `step` while the network is prepared. */
   grantedStep: number;
-  /** The step takes an approval to begin, and has not begun. */
+  /** The step takes an approval to begin, and has had none. An outcome leaves this as it was. */
   isAtBreakpoint: boolean;
   hasBegun: boolean;
   inPlaceSince?: number;
@@ -23,14 +27,29 @@ export interface ReleaseView
   isDegraded: boolean;
 }
 
-/** Only for a Release that `isReadable`. */
-export function viewOf({ spec: { plan }, status: { progress } }: Release): ReleaseView {
-  const { step, left, outcome, rejection, released, handBack, endedAt } = progress;
+/** All that can be said of a Release in a newer format is that it may be running. */
+const UNKNOWN: ReleaseView = {
+  step: 0,
+  granted: {},
+  grantedStep: 0,
+  isAtBreakpoint: false,
+  hasBegun: false,
+  isApproved: false,
+  isOverridden: false,
+  isPinned: false,
+  isDegraded: false,
+};
+
+export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: Release): ReleaseView {
+  if (stateVersion > STATE_VERSION) return UNKNOWN;
+  const { step, granted, left, outcome, rejection, released, handBack, endedAt } = progress;
   return {
     step,
+    granted,
     left,
     grantedStep: grantedStep({ plan, progress }),
-    isAtBreakpoint: atBreakpoint({ plan, progress }),
+    isAtBreakpoint:
+      plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && progress.admitted !== step,
     hasBegun: hasBegun(progress),
     inPlaceSince: inPlaceSince(progress),
     isApproved: progress.approved === true,
@@ -44,4 +63,9 @@ export function viewOf({ spec: { plan }, status: { progress } }: Release): Relea
     handBack,
     endedAt,
   };
+}
+
+/** Whether this target's new pods are in a canary copy. */
+export function runsInCopy({ spec: { plan }, status: { progress } }: Release, id: string): boolean {
+  return copies.runsInCopy({ plan, progress }, id);
 }

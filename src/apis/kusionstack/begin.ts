@@ -12,6 +12,7 @@ import { isUnderRelease } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { beginsAborted } from "../../release/served.ts";
 import { requireStart, type Started } from "../../release/start.ts";
+import { viewOf } from "../../release/view.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
@@ -49,7 +50,7 @@ export function startOf(placed: Placed, snapshot: Snapshot, interrupted?: Releas
   if (!mechanism) throw new Problem(`A ${workload.kind} cannot be released in batches`);
   const start = requireStart({ workload, mechanism, cluster: member, interrupted }, snapshot);
   // A workload that is done while another starts the run over keeps its way back.
-  const { outcome } = interrupted?.status.progress ?? {};
+  const outcome = interrupted && viewOf(interrupted).outcome;
   const before = interrupted?.spec.targets.find(
     ({ uid, revision }) => uid === start.target.uid && revision === start.target.revision,
   );

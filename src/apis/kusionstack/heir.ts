@@ -15,8 +15,9 @@ import { kindOf, titleOf } from "./fleet.ts";
 import { type Ledger, ledgerOf, type Run, stagesOf } from "./stages.ts";
 
 /** Letting go takes the routes back at once, unless no stable pod can have the traffic. */
-function keepsCanary({ status: { progress } }: Release): boolean {
-  return progress.outcome === "Abandoned" && progress.routes.value !== undefined;
+function keepsCanary(release: Release): boolean {
+  const { outcome, split } = viewOf(release);
+  return outcome === "Abandoned" && split !== undefined;
 }
 
 /** Notes that a repair waits, which only another run can release. */

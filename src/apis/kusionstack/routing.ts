@@ -10,6 +10,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { RouteRef } from "../../core/split.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import type { Routing } from "../../traffic/routing.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isLive, isReady } from "../../workloads/pods/readiness.ts";
@@ -62,12 +63,12 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
 
 /** Puts every pod behind the Service that is no canary in the stable lane, which the Service is pinned to. */
 export function labelStableLane(release: Release, snapshot: Snapshot): { record: Write[]; writes: Write[] } {
-  const { step, outcome, pin } = release.status.progress;
+  const { step, outcome, isPinned } = viewOf(release);
   const steers = release.spec.plan.steps[step - 1]?.inCopy === true && !outcome;
-  const pods = steers || pin.value ? stablePods(release, snapshot) : [];
+  const pods = steers || isPinned ? stablePods(release, snapshot) : [];
   // No dropped request: the engine counts ready pods, in the lane or not, so one joins before any traffic returns.
   const ready = pods.filter(isReady);
-  const isEmpty = pin.value && ready.every(({ metadata }) => metadata.labels?.[LANES.key] !== LANES.stable);
+  const isEmpty = isPinned && ready.every(({ metadata }) => metadata.labels?.[LANES.key] !== LANES.stable);
   const first = isEmpty ? ready.slice(0, 1) : [];
   return {
     record: first.flatMap(joinLane),

@@ -12,6 +12,7 @@ import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import { labelled } from "../admission/shards.ts";
 import { POLICY_RULES } from "../admission/workloads/hold-policy/rules.ts";
 import type { Members } from "../clusters/members.ts";
@@ -137,6 +138,7 @@ function sender(
 
 function isAborting(object: KubeObject): boolean {
   const release = object as Release;
-  const { spec, status } = release;
-  return isOpen(release) && (spec.commands?.abort !== undefined || status.progress.outcome === "Aborted");
+  return (
+    isOpen(release) && (release.spec.commands?.abort !== undefined || viewOf(release).outcome === "Aborted")
+  );
 }

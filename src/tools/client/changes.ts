@@ -22,6 +22,7 @@ import { sign, type Signed } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, editTo, type Write } from "../../core/writes.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import type { Update } from "../../workloads/holding/rule.ts";
 import { holdUpdate } from "../../workloads/holding/update.ts";
@@ -91,8 +92,8 @@ export function pausing(owner: Owner, paused: boolean, asked: Seen & Signed): Ch
 
   const message = `${title} ${paused ? "paused" : "resumed"}`;
   const isTaken = (later: Owner): boolean => {
-    const { spec, status } = openRelease(later) ?? {};
-    return !spec || status?.progress.outcome !== undefined || spec.plan.paused === paused;
+    const open = openRelease(later);
+    return !open || viewOf(open).outcome !== undefined || open.spec.plan.paused === paused;
   };
   const signing = (old: KubeObject, act: string, change: (draft: KubeObject) => void): Change => {
     const writes = edit(old, (draft) => {
@@ -153,7 +154,7 @@ export function undoing(
   );
   const changing = updates.filter(({ old, updated }) => old !== updated);
   // The state is the Release's, which may have yet to learn of a fix that somebody has applied.
-  const isAborted = release.status.progress.outcome === "Aborted";
+  const isAborted = viewOf(release).outcome === "Aborted";
   if (asked.state !== undefined && isAborted && changing.some(({ old }) => !isAtRelease(old, release)))
     throw new Problem(`${title} has got another template since you looked, so nothing was done`);
   for (const { old, updated } of changing) sign(updated, old, "undo", asked);
@@ -190,7 +191,7 @@ export function restoring(
 }
 
 function broughtIn(release: Release, workloads: KubeObject[]): boolean {
-  return release.status.progress.outcome !== "RolledBack" && areAtRelease(workloads, release);
+  return viewOf(release).outcome !== "RolledBack" && areAtRelease(workloads, release);
 }
 
 /** These commands need no running release, unless the caller names what they saw of one. */

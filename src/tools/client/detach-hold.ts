@@ -11,16 +11,17 @@ import { edit, editTo, type Write } from "../../core/writes.ts";
 import type { Release } from "../../release/schema.ts";
 import { targetOf } from "../../release/start.ts";
 import { handBack } from "../../release/unrecorded.ts";
-import { isClaimed, isDetached } from "../../workloads/holding/claim.ts";
+import { viewOf } from "../../release/view.ts";
 import { mechanismFor } from "../../workloads/drivers.ts";
-import { holdUpdate } from "../../workloads/holding/update.ts";
 import { readOriginals, restoreSettings } from "../../workloads/drivers/partition/settings.ts";
+import { isClaimed, isDetached } from "../../workloads/holding/claim.ts";
+import { unapprovedOf } from "../../workloads/holding/note.ts";
+import { holdUpdate } from "../../workloads/holding/update.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { hasPartition, type Profile, readField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
-import { unapprovedOf } from "../../workloads/holding/note.ts";
 import { restoring } from "./changes.ts";
 import { isAtRelease, templateOf } from "./result.ts";
 
@@ -103,7 +104,7 @@ function heldBack(workload: KubeObject, last: Release | undefined, snapshot: Sna
   const stable = noted?.stableTemplate ?? recorded?.stableTemplate ?? templateOfPods(workload, snapshot);
   const template = templateOf(workload, layoutOf(workload, snapshot));
   if (stable && sameTemplate(template, stable)) return undefined;
-  return { stable, rejection: noted ? noted.rejection : unfinished?.status.progress.rejection };
+  return { stable, rejection: noted ? noted.rejection : unfinished && viewOf(unfinished).rejection };
 }
 
 function templateOfPods(workload: KubeObject, snapshot: Snapshot): PodTemplate | undefined {
@@ -122,7 +123,7 @@ function resume(workload: KubeObject, snapshot: Snapshot): Write[] {
 
 function leftUnfinished(workload: KubeObject, release: Release): boolean {
   const { plan, targets } = release.spec;
-  const { outcome } = release.status.progress;
+  const { outcome } = viewOf(release);
   const short = targets.some(
     ({ id, uid }) => uid === workload.metadata.uid && plan.endings.promotion.held?.includes(id),
   );

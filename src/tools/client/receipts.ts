@@ -4,6 +4,7 @@ import { titleOf } from "../../apis/subject.ts";
 import { sameJson } from "../../core/values.ts";
 import { isOpen } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import { type Order, OVER } from "./orders.ts";
 
 export interface Receipt {
@@ -30,7 +31,7 @@ interface Answer {
 export function receiptOf(answer: Answer): Receipt {
   const { seen, release, log, kept } = answer;
   const title = titleOf(release.spec.owner);
-  const { step } = seen.status.progress;
+  const { step } = viewOf(seen);
   const { name } = release.metadata;
   const said = (result: Receipt["result"], message: string): Receipt => ({
     result,
@@ -50,15 +51,15 @@ export function receiptOf(answer: Answer): Receipt {
 
 function whatHappened({ order, seen, release, successor, log }: Answer): string {
   const { targets, plan } = release.spec;
-  const { progress } = release.status;
-  const { step } = seen.status.progress;
+  const view = viewOf(release);
+  const { step } = viewOf(seen);
   const [{ revision }] = targets;
   const newer = successor && !sameRevisions(successor, release) && successor.spec.targets[0].revision;
   const began = newer ? `, and the newer revision ${newer} has begun` : "";
   if (order.action === "abort")
-    return `aborted at step ${progress.step}: revision ${revision} is rejected${began}`;
+    return `aborted at step ${view.step}: revision ${revision} is rejected${began}`;
   if (order.action === "retry") {
-    if (!seen.status.progress.outcome) return `retried at step ${step}`;
+    if (!viewOf(seen).outcome) return `retried at step ${step}`;
     return `retried: revision ${revision} ${newer ? `was replaced${began}` : "starts again at step 1"}`;
   }
 
@@ -68,10 +69,10 @@ function whatHappened({ order, seen, release, successor, log }: Answer): string 
   const given = did("approve", "promote", "jump")
     ? `${verb} at step ${step}${did("override") ? ", past its guards" : ""}`
     : `overridden at step ${step}`;
-  if (progress.outcome === "Promoted") return `${given}: no step is left${began}`;
-  if (progress.outcome) return `${given}, but ${whereIs(release)}${began}`;
-  if (!progress.approved || progress.step !== step)
-    return `${given}: now at step ${progress.step} of ${plan.steps.length}`;
+  if (view.outcome === "Promoted") return `${given}: no step is left${began}`;
+  if (view.outcome) return `${given}, but ${whereIs(release)}${began}`;
+  if (!view.isApproved || view.step !== step)
+    return `${given}: now at step ${view.step} of ${plan.steps.length}`;
   const failure = release.status.guarding?.failure?.cause;
   if (failure) return `${given}, but a failure holds it: ${failure}`;
   return `${given}: it moves on once ${plan.paused ? "it is resumed" : "nothing else holds it"}`;
@@ -81,7 +82,7 @@ function whyVoid({ seen, release, log }: Answer): string {
   const isOld = (entry: LogEntry): boolean => (seen.status.log ?? []).some((old) => sameJson(old, entry));
   const first = release.status.log?.find((entry) => !entry.void && !isOld(entry));
   if (first) return `got ${first.command} at step ${first.step}${first.by ? ` from ${first.by}` : ""} first`;
-  const [before, now] = [seen.status.progress, release.status.progress];
+  const [before, now] = [viewOf(seen), viewOf(release)];
   if (now.outcome !== before.outcome || now.step !== before.step || !isOpen(release)) return whereIs(release);
   if (log.length === 0) return "lost it to a later command, or to a withdrawal";
   if (!sameJson(seen.spec.plan.steps, release.spec.plan.steps)) return "has had its steps edited";
@@ -92,7 +93,7 @@ function whyVoid({ seen, release, log }: Answer): string {
 }
 
 function whereIs(release: Release): string {
-  const { outcome, step } = release.status.progress;
+  const { outcome, step } = viewOf(release);
   return outcome ? OVER[outcome] : `is at step ${step} now`;
 }
 

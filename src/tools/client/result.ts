@@ -92,7 +92,7 @@ function verdictOf(context: ResultContext): Verdict {
   const awaited = !open && workloads.some(isHeld);
   const rejection = last && !awaited ? rejectionIn(last, current !== undefined) : undefined;
   if (rejection !== undefined) return { result: "Failed", message: aborted(rejection) };
-  if (open && (current || open.status.progress.outcome === "RolledBack"))
+  if (open && (current || viewOf(open).outcome === "RolledBack"))
     return { result: "Pending", message: reported };
   if (open || awaited) {
     // What the owner says is about another revision, unless it says why this one does not start.
@@ -103,9 +103,9 @@ function verdictOf(context: ResultContext): Verdict {
   return rolledOut(context, current);
 }
 
-function rejectionIn({ spec, status }: Release, isCurrent: boolean): string | undefined {
-  const { outcome, rejection } = status.progress;
-  const takenBack = outcome === "RolledBack" && spec.targets.some(abortsByTemplate);
+function rejectionIn(release: Release, isCurrent: boolean): string | undefined {
+  const { outcome, rejection } = viewOf(release);
+  const takenBack = outcome === "RolledBack" && release.spec.targets.some(abortsByTemplate);
   return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
 }
 
@@ -115,7 +115,7 @@ function rolledOut(context: ResultContext, release: Release | undefined): Verdic
   const bypass = release ? wasLetGo(release) && endedMessage(release) : unrecordedBypass(context);
   if (bypass) return { result: "Failed", message: bypass };
   const { plan, targets = [] } = release?.spec ?? {};
-  const { outcome } = release?.status.progress ?? {};
+  const outcome = release && viewOf(release).outcome;
   const short = targets.filter(
     ({ id }) => outcome === "Promoted" && plan?.endings.promotion.held?.includes(id),
   );

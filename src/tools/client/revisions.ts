@@ -4,8 +4,8 @@ import { onlyResizes } from "../../apis/summary.ts";
 import { type Pod, POD } from "../../core/kinds.ts";
 import { isDeleting, type KubeObject, type ObjectRef, ownerReference } from "../../core/objects.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
-import { runsInCopy } from "../../engine/copies.ts";
 import type { Release } from "../../release/schema.ts";
+import { runsInCopy } from "../../release/view.ts";
 import type { Observed } from "../../workloads/driver.ts";
 import { driverFor, findWorkload } from "../../workloads/drivers.ts";
 import { instanceOf } from "../../workloads/drivers/handover/instance.ts";
@@ -83,7 +83,7 @@ function castOf(snapshot: Snapshot, workload: KubeObject, release: Release | und
   }
 
   const { label, updatedPods } = observe(snapshot, workload, target, release);
-  const inCopy = runsInCopy({ plan: release.spec.plan, progress: release.status.progress }, target.id);
+  const inCopy = runsInCopy(release, target.id);
   const copies = inCopy
     ? observe(snapshot, workload, { ...target, mechanism: "copy" }, release).updatedPods
     : [];

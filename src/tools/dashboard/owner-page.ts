@@ -4,6 +4,7 @@ import { structuredPatch } from "diff";
 import type { Event } from "kubernetes-types/core/v1.d.ts";
 import { latestRelease, openRelease, type Owner, workloadRefs } from "../../apis/owners.ts";
 import { isPaused } from "../../apis/summary.ts";
+import { canonical } from "../../core/json.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, refOf } from "../../core/objects.ts";
 import { readable } from "../../core/problem.ts";
@@ -13,12 +14,11 @@ import type { LogEntry } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
 import { findWorkload } from "../../workloads/drivers.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
-import { canonical } from "../../core/json.ts";
 import { comparable } from "../../workloads/template.ts";
 import { describe, historyOf } from "../client/detail.ts";
 import { isAtRelease, templateOf } from "../client/result.ts";
 import { toYaml } from "../manifests/write.ts";
-import type { PageEvent, OwnerPage, TemplateChange } from "./protocol.ts";
+import type { OwnerPage, PageEvent, TemplateChange } from "./protocol.ts";
 
 const EVENT = { apiVersion: "v1", kind: "Event" };
 const EVENTS_KEPT = 50;
@@ -35,7 +35,7 @@ export function ownerPageOf(snapshot: Snapshot, owner: Owner): OwnerPage {
     paused: isPaused(owner),
     approvable: pausing && !running?.isApproved,
     pinned: running?.isPinned === true,
-    atBreakpoint: running?.isAtBreakpoint === true,
+    atBreakpoint: running?.isAtBreakpoint === true && !running.outcome,
     changes: changesOf(snapshot, owner),
     events: [...(readable(() => eventsOf(snapshot, owner)) ?? []), ...commands]
       .toSorted((a, b) => b.at.localeCompare(a.at))

@@ -7,6 +7,7 @@ import type { Context, Directions } from "../../../release/adapter.ts";
 import { lendLabels } from "../../../release/lent.ts";
 import { withLedger } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import { claimantOf, isDetached } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
@@ -23,7 +24,7 @@ export function direct(
   context: Context,
 ): Directions {
   const { owner, plan } = release.spec;
-  const { handBack } = release.status.progress;
+  const { handBack } = viewOf(release);
   const finalizing = batchRelease?.spec.releasePlan.batchPartition === undefined;
   // A workload that was handed back rolls by itself, so setting `batchPartition` again must not take it back.
   const leaving = finalizing || handBack !== undefined;
@@ -52,7 +53,7 @@ function following(
   const deleting = isDeleting(batchRelease);
   const guarded = applyingGuards(release, snapshot, settings.namespace).length > 0;
   // Guards have to let a release finish before it may stop waiting for pods.
-  const mayHurry = !guarded || release.status.progress.outcome !== undefined;
+  const mayHurry = !guarded || viewOf(release).outcome !== undefined;
   const letGo = guarded || (deleting && !finalizing) ? "holds" : "resumes";
   return {
     plan: withEndings(batchPlanOf(batchRelease, targets[0], plan), { letGo }),
@@ -63,8 +64,8 @@ function following(
   };
 }
 
-function commandsOf({ status }: Release, finalizing: boolean): Command[] {
+function commandsOf(release: Release, finalizing: boolean): Command[] {
   if (finalizing) return [{ type: "promote", reason: "batchPartition was removed" }];
-  const withdrawn = (status.ledger as Ledger | undefined)?.finalizing;
-  return withdrawn ? [{ type: "jump", step: status.progress.step }] : [];
+  const withdrawn = (release.status.ledger as Ledger | undefined)?.finalizing;
+  return withdrawn ? [{ type: "jump", step: viewOf(release).step }] : [];
 }

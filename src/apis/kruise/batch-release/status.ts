@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
 import { timestampOf } from "../../../core/time.ts";
 import { oncePerObject } from "../../../core/values.ts";
-import { grantedStep } from "../../../engine/situation.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
+import { viewOf } from "../../../release/view.ts";
 import type { BatchRelease, BatchReleaseStatus } from "../schema/batch-release.ts";
 
 const hashOf = oncePerObject((plan: object) =>
@@ -25,16 +25,16 @@ export function batchStatus(
   { now, refusal }: Environment,
 ): BatchReleaseStatus {
   const { release, wait } = pass;
-  const { plan, id, targets } = release.spec;
-  const { progress } = release.status;
+  const { id, targets } = release.spec;
+  const view = viewOf(release);
   const { state, spared = 0 } = pass.targets[0] ?? {};
   const before = batchRelease.status?.canaryStatus;
-  const started = grantedStep({ plan, progress }) > 0;
+  const started = view.grantedStep > 0;
   return {
     ...observedSpec(batchRelease),
-    phase: progress.outcome ? "Finalizing" : started ? "Progressing" : "Preparing",
+    phase: view.outcome ? "Finalizing" : started ? "Progressing" : "Preparing",
     message: waitingMessage(release, wait, refusal),
-    canaryStatus: (progress.outcome && before) || currentBatch(pass, before, now),
+    canaryStatus: (view.outcome && before) || currentBatch(pass, before, now),
     stableRevision: targets[0].stableRevision,
     updateRevision: targets[0].revision,
     observedRolloutID: id,
@@ -49,11 +49,11 @@ function currentBatch(
   before: BatchCounts,
   now: number,
 ): BatchCounts {
-  const { progress } = release.status;
-  const batch = grantedStep({ plan: release.spec.plan, progress });
+  const view = viewOf(release);
+  const batch = view.grantedStep;
   const { pods = 0, ready: readyPods = 0 } = target?.state.updated ?? {};
   const ready =
-    batch > 0 && wait.stage !== "pods" && (wait.stage !== "frozen" || progress.reachedAt !== undefined);
+    batch > 0 && wait.stage !== "pods" && (wait.stage !== "frozen" || view.inPlaceSince !== undefined);
   const readySince = before?.currentBatch === batch - 1 ? before.batchReadyTime : undefined;
   return {
     currentBatch: Math.max(0, batch - 1),

@@ -8,7 +8,6 @@ import { isDeleting, mark, sameKind, setFinalizer } from "../../../core/objects.
 import { Problem } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { create, edit, editStatus, remove, type Write } from "../../../core/writes.ts";
-import { grantedStep } from "../../../engine/situation.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { ownersFor } from "../../../release/records.ts";
@@ -84,15 +83,15 @@ export function updateView(view: BatchRelease, pass: RunningPass, environment: E
   return wait.stage === "pause" ? { writes } : { lazy: writes };
 }
 
-function specOf({ spec, status: { progress } }: Release): BatchReleaseSpec {
-  const { plan, id } = spec;
-  const [target] = spec.targets;
-  const { outcome } = progress;
+function specOf(release: Release): BatchReleaseSpec {
+  const { plan, id, targets } = release.spec;
+  const [target] = targets;
+  const { outcome, grantedStep } = viewOf(release);
   return {
     workloadRef: { apiVersion: target.apiVersion, kind: target.kind, name: target.name },
     releasePlan: {
       batches: plan.steps.map(({ pods }) => ({ canaryReplicas: pods[target.id] ?? 0 })),
-      batchPartition: outcome ? undefined : Math.max(0, grantedStep({ plan, progress }) - 1),
+      batchPartition: outcome ? undefined : Math.max(0, grantedStep - 1),
       finalizingPolicy: outcome && (outcome === "Promoted" ? "WaitResume" : "Immediate"),
       rolloutID: id,
       failureThreshold: plan.steps[0]?.readiness?.[target.id]?.tolerance,

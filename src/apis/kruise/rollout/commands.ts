@@ -1,6 +1,7 @@
 import { readSignature } from "../../../core/signature.ts";
 import type { Command } from "../../../engine/plan.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { readSteps, successorOf } from "./steps-status.ts";
@@ -15,7 +16,7 @@ export function commandsOf(rollout: Rollout, release: Release, stepCount: number
   const [{ revision, formerName = revision }] = release.spec.targets;
   if (!shown || phase !== "Progressing" || ![revision, formerName].includes(shown.revision)) return [];
   const { currentStepIndex: step = 0, nextStepIndex: next, currentStepState: state } = shown;
-  if (state === "Completed" || step !== release.status.progress.step) return [];
+  if (state === "Completed" || step !== viewOf(release).step) return [];
   // Metadata cannot be written with status, so admission signs in the message.
   const { by, reason } = readSignature(shown.message) ?? {};
 

@@ -7,9 +7,10 @@ import { type Plan, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Context, Directions } from "../../../release/adapter.ts";
 import { releaseIdOf } from "../../../release/begin.ts";
+import { withoutNewApproval } from "../../../release/commands.ts";
 import { routedBy } from "../../../release/network-found.ts";
-import { withProgress } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import { driverFor, findWorkload, templateOf } from "../../../workloads/drivers.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
@@ -51,7 +52,7 @@ function following(rollout: Rollout, release: Release, { snapshot }: Context): D
 
 /** Disabling is an order to finish, which the guards must allow. A rejected revision is left held. */
 function finishing(release: Release, plan: Plan, workload: KubeObject | undefined): Directions {
-  const { outcome, handBack, rejection } = release.status.progress;
+  const { outcome, handBack, rejection } = viewOf(release);
   if (outcome === "Aborted" && rejection !== undefined) return { goesBack: rejection };
   const [target] = release.spec.targets;
   // A template that follows a rollback is finished by a release of its own.
@@ -63,16 +64,9 @@ function finishing(release: Release, plan: Plan, workload: KubeObject | undefine
     commands: [{ type: "promote" }],
     // It must not wait for pods that may never be ready.
     abandoned: handBack !== undefined || isBack,
-    amend: (pass) => ({ ...pass, release: withoutOrder(pass.release, release) }),
+    // That order stands only while the Rollout is disabled, so a release that has to wait does not store it.
+    amend: (pass) => ({ ...pass, release: withoutNewApproval(pass.release, release) }),
   };
-}
-
-/** That order stands only while the Rollout is disabled, so a release that has to wait does not store it. */
-function withoutOrder(next: Release, stored: Release): Release {
-  const { progress } = next.status;
-  if (progress.outcome || progress.step !== stored.status.progress.step) return next;
-  const { approved, approvedBy, next: leadsTo } = stored.status.progress;
-  return withProgress(next, { ...progress, approved, approvedBy, next: leadsTo });
 }
 
 /**

@@ -8,6 +8,7 @@ import type { Environment } from "../../../release/environment.ts";
 import { endedMessage } from "../../../release/messages.ts";
 import type { Release } from "../../../release/schema.ts";
 import { detachmentOf, shortcutsOf } from "../../../release/shortcuts.ts";
+import { viewOf } from "../../../release/view.ts";
 import type { Driver } from "../../../workloads/driver.ts";
 import { isDetached } from "../../../workloads/holding/claim.ts";
 import { isCaughtUp } from "../../../workloads/owned-pods/pods.ts";
@@ -51,7 +52,7 @@ const LOST = "The last release has left no record of its end";
 
 /** Whether status has shown a release that is later than the last one on record, which then must not speak for it. */
 function lostRecord({ rollout, last }: Idle): boolean {
-  const since = timestampOf(last?.status.progress.endedAt ?? 0);
+  const since = timestampOf((last && viewOf(last).endedAt) ?? 0);
   return (rollout.status?.conditions ?? []).some(
     ({ type, reason, lastUpdateTime = "" }) =>
       lastUpdateTime > since && (type === "Progressing" ? reason !== "Completed" : reason === "Unrecorded"),
@@ -80,12 +81,11 @@ function endingOf(idle: Idle, isLost: boolean): Pick<Wording, "message" | "condi
     return { message, conditions: detached ? [] : inheritedConditions(rollout) };
   }
   // Admission has put the template that needed no steps in the place of the user's.
-  const keptOut = last.status.progress.outcome === "Skipped" && !detached && takenBack(workload);
+  const keptOut = viewOf(last).outcome === "Skipped" && !detached && takenBack(workload);
   if (keptOut) return ending(keptOut, { status: "False", reason: "TemplateRestored" });
   const verdict = verdictOn(last);
   const since = detached && verdict.reason !== "Detached" ? `. ${detached}` : "";
-  if (verdict.status === "False")
-    return ending(endedMessage(last) + since, verdict, last.status.progress.rejection);
+  if (verdict.status === "False") return ending(endedMessage(last) + since, verdict, viewOf(last).rejection);
   const [target] = last.spec.targets;
   const unreleased = detached || `${name} has an update that got no steps`;
   // Some kinds name their revision only once their controller has caught up.
@@ -97,7 +97,7 @@ function endingOf(idle: Idle, isLost: boolean): Pick<Wording, "message" | "condi
 
 /** The Kruise API gives no reason for a plain success, or for a rollback. */
 function verdictOn(release: Release): Pick<Unstamped, "status" | "reason"> {
-  const { outcome, rejection } = release.status.progress;
+  const { outcome, rejection } = viewOf(release);
   if (outcome === "Promoted" && shortcutsOf(release).length === 0) return { status: "True", reason: "" };
   if (outcome === "Promoted" || outcome === "Skipped") return { status: "True", reason: "StepsSkipped" };
   if (outcome === "Abandoned" && detachmentOf(release)) return { status: "False", reason: "Detached" };
@@ -108,7 +108,7 @@ function verdictOn(release: Release): Pick<Unstamped, "status" | "reason"> {
 /** A release that waited for nothing has never shown in status, and only its end time tells. */
 function showsEnd(rollout: Rollout, release: Release): boolean {
   const shown = readSteps(rollout);
-  const { outcome, endedAt = 0 } = release.status.progress;
+  const { outcome, endedAt = 0 } = viewOf(release);
   // After a rollback, the workload's controller may not have named the template when status was written.
   if (outcome === "RolledBack" && shown?.revision === release.spec.targets[0].revision) return false;
   return (
@@ -129,7 +129,7 @@ function endedSteps(
   release: Release,
   { snapshot }: Environment,
 ): StepsStatus {
-  const { step, outcome, endedAt = 0, released } = release.status.progress;
+  const { step, outcome, endedAt = 0, released } = viewOf(release);
   const [{ id, revision, stableRevision }] = release.spec.targets;
   const shown = readSteps(rollout);
   const before = shown?.revision === revision ? shown : undefined;

@@ -3,12 +3,13 @@ import { timestampOf } from "../../../core/time.ts";
 import type { WaitStage } from "../../../engine/move.ts";
 import { NO_PODS } from "../../../engine/observation.ts";
 import { isTakenBack } from "../../../engine/progress.ts";
-import { grantedStep, NO_STABLE_POD } from "../../../engine/situation.ts";
+import { NO_STABLE_POD } from "../../../engine/situation.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { needOf } from "../../../release/phase.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import type { Wording } from "./status.ts";
@@ -45,8 +46,8 @@ function needs({ release, wait, targets }: RunningPass): Unstamped[] {
 }
 
 /** A GitOps tool must not show a rejected revision as healthy, or as merely slow. */
-function rejected({ status }: Release): Unstamped[] {
-  const { outcome, rejection: message = "the retry waits until the release has let go" } = status.progress;
+function rejected(release: Release): Unstamped[] {
+  const { outcome, rejection: message = "the retry waits until the release has let go" } = viewOf(release);
   if (outcome !== "Aborted") return [];
   return [
     { type: "Succeeded", status: "False", reason: "Aborted", message },
@@ -54,14 +55,14 @@ function rejected({ status }: Release): Unstamped[] {
   ];
 }
 
-function degraded({ status }: Release): Unstamped[] {
-  return status.progress.degraded
+function degraded(release: Release): Unstamped[] {
+  return viewOf(release).isDegraded
     ? [{ type: "Degraded", status: "True", reason: "NoStablePod", message: NO_STABLE_POD }]
     : [];
 }
 
 function progressing({ release, wait }: RunningPass): Unstamped {
-  const { outcome, step, granted } = release.status.progress;
+  const { outcome, step, granted } = viewOf(release);
   const claim = (reason: string, message: string): Unstamped => ({
     type: "Progressing",
     status: "True",
@@ -80,8 +81,8 @@ function progressing({ release, wait }: RunningPass): Unstamped {
 }
 
 function stepsOf(rollout: Rollout, pass: RunningPass, now: number): StepsStatus {
-  const { spec, status } = pass.release;
-  const { step, outcome, released = {} } = status.progress;
+  const { spec } = pass.release;
+  const { step, outcome, released = {} } = viewOf(pass.release);
   const [{ id, revision, stableRevision }] = spec.targets;
   const [view] = pass.targets;
   const rolloutHash = planHash(rollout);
@@ -114,7 +115,7 @@ function positionOf(
   now: number,
 ): Pick<StepsStatus, "currentStepIndex" | "currentStepState" | "nextStepIndex" | "lastUpdateTime"> {
   const { steps } = pass.release.spec.plan;
-  const { step, outcome, reachedAt } = pass.release.status.progress;
+  const { step, outcome, inPlaceSince } = viewOf(pass.release);
   const state = stepState(pass);
   const outOfRange = shown && !steps[shown.nextStepIndex - 1] && !outcome;
   const since = shown?.currentStepState === state ? shown.lastUpdateTime : undefined;
@@ -123,19 +124,17 @@ function positionOf(
     currentStepState: state,
     nextStepIndex: outOfRange ? shown.nextStepIndex : successorOf(step, steps.length),
     lastUpdateTime:
-      state === "StepPaused" && reachedAt ? timestampOf(reachedAt) : (since ?? timestampOf(now)),
+      state === "StepPaused" && inPlaceSince ? timestampOf(inPlaceSince) : (since ?? timestampOf(now)),
   };
 }
 
 /** A step that was in place stays paused while it is repaired, as after scaling. */
 function stepState({ release, wait }: RunningPass): string {
-  const { progress } = release.status;
-  if (progress.outcome) return progress.outcome === "Aborted" ? "Aborted" : "Completed";
-  if (wait.stage === "guard" && progress.entered) return "StepMetricsAnalysis";
-  if (progress.approved && wait.stage === "frozen") return "StepReady";
-  if (progress.reachedAt !== undefined) return "StepPaused";
+  const view = viewOf(release);
+  if (view.outcome) return view.outcome === "Aborted" ? "Aborted" : "Completed";
+  if (wait.stage === "guard" && view.hasBegun) return "StepMetricsAnalysis";
+  if (view.isApproved && wait.stage === "frozen") return "StepReady";
+  if (view.inPlaceSince !== undefined) return "StepPaused";
   if (wait.stage === "route") return "StepTrafficRouting";
-  return grantedStep({ plan: release.spec.plan, progress }) === progress.step
-    ? "StepUpgrade"
-    : "BeforeStepUpgrade";
+  return view.grantedStep === view.step ? "StepUpgrade" : "BeforeStepUpgrade";
 }

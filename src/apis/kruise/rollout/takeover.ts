@@ -22,6 +22,7 @@ import type { Environment } from "../../../release/environment.ts";
 import { newRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { targetOf } from "../../../release/start.ts";
+import { viewOf } from "../../../release/view.ts";
 import type { Routing } from "../../../traffic/routing.ts";
 import type { Observed } from "../../../workloads/driver.ts";
 import { driverFor, findWorkload, mechanismFor, observeUnrecorded } from "../../../workloads/drivers.ts";
@@ -97,9 +98,9 @@ function lacksRecord(rollout: Rollout, ended: Release[], snapshot: Snapshot): bo
   if (!activityOf(rollout)) return false;
   const { namespace = "" } = rollout.metadata;
   const revision = readSteps(rollout)?.revision;
-  const isShown = ({ spec: { targets }, status }: Release): boolean =>
-    [targets[0].revision, targets[0].formerName].includes(revision) &&
-    status.progress.outcome !== "Superseded";
+  const isShown = (release: Release): boolean =>
+    [release.spec.targets[0].revision, release.spec.targets[0].formerName].includes(revision) &&
+    viewOf(release).outcome !== "Superseded";
   if (!ended.some(isShown)) return true;
   const [, canary] = servicesOf(routedOf(rollout).routing, namespace, snapshot);
   const copies =

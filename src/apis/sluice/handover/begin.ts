@@ -123,9 +123,10 @@ export function nextAgain(handover: Handover, open: Release, context: Context): 
 }
 
 /** Whether an instance that was to give its pods has been deleted and made again, and so has pods of no release. */
-export function hasNewGiver({ metadata: { namespace }, spec, status }: Release, snapshot: Snapshot): boolean {
-  const [target] = spec.targets;
-  if (!target.transfer || status.progress.handBack) return false;
+export function hasNewGiver(release: Release, snapshot: Snapshot): boolean {
+  const { namespace } = release.metadata;
+  const [target] = release.spec.targets;
+  if (!target.transfer || viewOf(release).handBack) return false;
   return target.transfer.givers.some(({ apiVersion, kind, name, uid }) => {
     const workload = findWorkload(snapshot, { apiVersion, kind, namespace, name });
     if (!workload || workload.metadata.uid === uid || isDeleting(workload)) return false;

@@ -7,6 +7,7 @@ import { edit, type Write } from "../../../core/writes.ts";
 import { gaveWay, isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { markServed, servedOf } from "../../../release/served.ts";
+import { viewOf } from "../../../release/view.ts";
 import { transfer } from "../../../workloads/target.ts";
 import type { Handover } from "./schema.ts";
 
@@ -31,7 +32,7 @@ export function summaryOf(release: Release): Last {
   return {
     uid: release.metadata.uid ?? "",
     target: { apiVersion, kind, name, transfer: moved },
-    outcome: isOpen(release) || gaveWay(release) ? undefined : release.status.progress.outcome,
+    outcome: isOpen(release) || gaveWay(release) ? undefined : viewOf(release).outcome,
   };
 }
 

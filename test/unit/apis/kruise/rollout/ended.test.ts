@@ -6,6 +6,7 @@ import { writeSteps } from "../../../../../src/apis/kruise/rollout/steps-status.
 import { ROLLOUT, ROLLOUT_HISTORY } from "../../../../../src/core/kinds.ts";
 import { ROLLOUT_BATCH_ID, ROLLOUT_ID, ROLLOUT_NAME } from "../../../../../src/core/kruise-keys.ts";
 import { mark, refOf } from "../../../../../src/core/objects.ts";
+import { firstProgress } from "../../../../../src/engine/progress.ts";
 import { driverFor } from "../../../../../src/workloads/drivers.ts";
 import { STATEFUL_SET_LIKE } from "../../../../../src/workloads/profiles/built-in.ts";
 import { scene } from "../../../../support/fleet-scene.ts";
@@ -20,7 +21,7 @@ function ended(outcome, more = {}): any {
   return {
     metadata,
     spec: { id: "v2", targets, plan: { steps: [{ pods: { web: 1 } }] } },
-    status: { stateVersion: 2, progress: { step: 1, outcome, endedAt: 1000 } },
+    status: { stateVersion: 2, progress: { ...firstProgress(), outcome, endedAt: 1000 } },
   };
 }
 
