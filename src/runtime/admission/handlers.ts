@@ -41,8 +41,8 @@ interface Sources {
 }
 
 /**
- * The answer at each path. The cache settles the usual cases. Where its lag would do harm, by letting a
- * revision through or refusing a good Rollout, the API server has the last word.
+ * The handler for each webhook path. Most requests are answered from the cache. The API server is asked only where a
+ * stale cache would let a revision through, or refuse a good Rollout.
  */
 export function admissionHandlers(
   { rollouts, index, kusionStackRollouts, releases, remains, profiles, scripts, shard }: Sources,
@@ -87,7 +87,8 @@ export function admissionHandlers(
           filterWorkloadType,
           traffic: (rollout) => reviewTraffic(rollout, snapshot, ""),
         });
-      // Few Rollouts are refused or warned of, and only for those can a script make a difference.
+      // A user's script can only lift a refusal or a warning. Most Rollouts get neither, and are accepted without
+      // reading the scripts.
       const cached = rollouts.cached(namespace);
       const verdict = cached && review(cached, onlyScripts(undefined));
       if (verdict && verdict.refusal === undefined && !verdict.warnings?.length) return verdict;

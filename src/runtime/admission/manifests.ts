@@ -47,7 +47,10 @@ export interface AdmissionObject extends KubeObject {
 
 export const MUTATING = configurationOf({});
 
-/** Everything that the API server must be told, in the order to apply it. The policy that holds is optional, and apart. */
+/**
+ * Everything that the API server must be told, in the order to apply it. The optional policies are installed
+ * separately.
+ */
 export function manifests(installation: Installation): AdmissionObject[] {
   const { namespace, user, endpoint, caBundle, groupsOff = OFF_BY_DEFAULT, shard = {} } = installation;
   const isNeeded = ({ rules = [] }: Webhook): boolean =>
@@ -84,14 +87,16 @@ export function manifests(installation: Installation): AdmissionObject[] {
     ]),
     configuration("Validating", [
       ...[...ROLLOUT_WEBHOOKS, ...VALIDATION_WEBHOOKS].map(own),
-      // A guard has the powers of every controller that uses it, so each of them judges it.
+      // Every controller that uses a guard acts on it with its own rights, so each of them checks it.
       inNamespaces(shard, GUARD_WEBHOOK),
       ...checkingWebhooks(namespace, shard),
     ]),
   ];
 }
 
-/** Every controller has it, and an uninstall removes it before the webhooks. */
+/**
+ * Every controller has this policy, and an uninstall removes it before the webhooks. Its absence means "uninstalled".
+ */
 export function releasePolicyRef(shard: Shard): ObjectRef {
   return {
     apiVersion: REGISTRATION,

@@ -24,7 +24,9 @@ const MUTATING_KIND = { apiVersion: REGISTRATION, kind: "MutatingWebhookConfigur
 const SHARD_HOOKS = "sluice-hooks";
 const NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
-/** The webhook whose selectors tell others what a controller serves. Every controller has it, whatever its APIs. */
+/**
+ * Every controller has this webhook, whatever its APIs. Other controllers read its selectors to learn what it serves.
+ */
 export const SHARD_WEBHOOK = "releases.sluice.dev";
 
 /** A webhook, or the constraints of a policy. */
@@ -33,7 +35,10 @@ interface Selectors {
   objectSelector?: LabelSelector;
 }
 
-/** The main controller's have the names of Kruise Rollouts' own, so installing them replaces its webhooks. */
+/**
+ * The main controller's configurations have the same names as those of Kruise Rollouts, so installing them replaces
+ * its webhooks.
+ */
 export function configurationOf(shard: Shard, type: "Mutating" | "Validating" = "Mutating"): ObjectRef {
   const main = `kruise-rollout-${type.toLowerCase()}-webhook-configuration`;
   const name = shard.name === undefined ? main : ownName(SHARD_HOOKS, shard);
@@ -45,7 +50,9 @@ export function labelled(key: string): LabelSelector {
   return { matchExpressions: [{ key, operator: "Exists" }] };
 }
 
-/** For objects that have no class, and concern every controller of their namespace. */
+/**
+ * Limits a webhook to the shard's namespaces only. It is for objects that have no class, such as Services and guards.
+ */
 export function inNamespaces<T extends object>(
   { namespaces, excluded = [] }: Shard,
   subject: T & Selectors,
@@ -93,7 +100,10 @@ export function clashOf(shard: Shard, registered: RegisteredShard[]): Problem | 
   );
 }
 
-/** To its controller, an object that left the class would look deleted, and that finishes a running release. */
+/**
+ * Forbids changing an owner's class. To the old controller the owner would look deleted, and that ends a running
+ * release.
+ */
 export const CLASS_POLICY: registration.ValidatingAdmissionPolicySpec = {
   failurePolicy: "Fail",
   matchConstraints: {
@@ -116,7 +126,10 @@ export const CLASS_POLICY: registration.ValidatingAdmissionPolicySpec = {
   ],
 };
 
-/** A workload that left the class of its Rollout would get its next revision without steps. */
+/**
+ * The message that refuses a change of a workload's class. Outside its Rollout's class, it would get its next
+ * revision with no steps.
+ */
 export function keepClass(workload: KubeObject, holder: KubeObject | undefined): string {
   const cause = holder ? `Rollout ${holder.metadata.name} has` : "its running release has";
   const fix = holder ? "To move it, delete the Rollout first" : "Let the release end first";

@@ -1,5 +1,6 @@
-// Puts a name on the writes that steer a release from outside its record. They go through unsigned while we are
-// down, and the API server itself refuses a signature in another's name.
+// Signs the writes that steer a release through its owner or workload, such as a pause or a detach, with the user's
+// name.
+// While we are down they go through unsigned, and a policy refuses a signature in another user's name.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { API_GROUPS } from "../../apis/groups.ts";
@@ -101,8 +102,10 @@ export function isOwnSignature(path: Field): string {
 }
 
 /**
- * A write that adds a signature, or does what one that is there would be taken for, needs it to be the caller's.
- * Between releases, one of an earlier generation counts for nothing, and `kubectl rollout undo` brings those back.
+ * Refuses a signature in another user's name, if the write adds it, or does something that it would appear to sign
+ * (`takenFor`).
+ * Between releases, a signature of an earlier generation is ignored, because `kubectl rollout undo` brings those
+ * back.
  */
 export function noForgery(path: Field, ...takenFor: string[]): registration.Validation {
   const text = `object${path}.orValue('')`;
@@ -185,15 +188,19 @@ function workloadAct(object: KubeObject, old: KubeObject, stated: string | undef
   return stated === "undo" || goesBack ? "undo" : undefined;
 }
 
-/** A write of status cannot change metadata, so the signature goes into the message. A new message is the reason. */
+/**
+ * A write of status cannot change metadata, so the signature goes into the status message. A new message counts as
+ * the reason.
+ */
 function signStatus(draft: Rollout, old: Rollout, by: string): AdmissionResult {
   for (const name of SUB_STATUSES) {
     const [steps, before] = [draft.status?.[name], old.status?.[name]];
-    // Anything else is no command: a restore writes status too.
+    // A write that changes the step index is no command. Restoring a backup writes status too.
     if (!steps || !before || steps.currentStepIndex !== before.currentStepIndex) continue;
     const approves = steps.currentStepState === "StepReady" && before.currentStepState !== "StepReady";
     const jumps = steps.nextStepIndex !== before.nextStepIndex;
-    // The patch names no step, so one that comes a moment late would end a step that nobody has seen.
+    // An approval names no step. One that comes a moment late would otherwise end the next step, which nobody has
+    // looked at.
     if (approves && !jumps && !WAITING.includes(before.currentStepState))
       return {
         refusal: `step ${before.currentStepIndex} is not waiting for approval, but is ${before.currentStepState}, so nothing was approved. To skip the rest of a step, run: sluice promote`,

@@ -71,7 +71,7 @@ export async function diagnoseShards(
 }
 
 export interface DoctorResult {
-  /** `unknown`: it could not be told, as when the caller may not read what it takes. */
+  /** `unknown`: the check could not be made, as when the user may not read what it needs. */
   result: "ok" | "warning" | "failed" | "unknown";
   message: string;
 }

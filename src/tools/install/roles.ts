@@ -83,7 +83,7 @@ function registration(shard: Shard): PolicyRule[] {
     names.set(resource, [...(names.get(resource) ?? []), ref.name]);
   }
   return [...names].flatMap(([resource, own]) =>
-    // Deleting a CRD would delete users' objects, so not even an uninstall may.
+    // The controller may not delete a CRD, since that would delete users' objects.
     allow(resource.startsWith("customresourcedefinitions.") ? ["patch", "create"] : MANAGE, [resource], own),
   );
 }
@@ -143,7 +143,8 @@ export function roles(): Roles {
       ...allow(["create"], ["controllerrevisions.apps"]),
       ...allow([...READ, "create"], ["jobs.batch"]),
       ...allow(["create"], ["events", "pods/eviction", "subjectaccessreviews.authorization.k8s.io"]),
-      // To see what the other controllers serve. A policy may also take as its parameter only what its author can get.
+      // To see what the other controllers serve. Also, the author of a policy must be able to get the object that is
+      // its parameter.
       ...allow(["get", "list"], ["mutatingwebhookconfigurations.admissionregistration.k8s.io"]),
     ],
     guardSecrets: allow(["get"], ["secrets"]),

@@ -47,7 +47,7 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
   const own = controllers.find((each) => each.name === shard.name);
   if (shard.name === undefined) requireNoShards(controllers);
   if (own) requireHome(own, namespace);
-  // Without its webhooks, a shard has never run or is gone already, and has nothing in its care.
+  // A shard with no webhooks has never run or is gone already, so it serves no object.
   const serves = (object: KubeObject): boolean =>
     shard.name === undefined || (own !== undefined && isInShard(object, own));
   const endpoint = { type: "service", namespace, name: WEBHOOK_SERVICE } as const;
@@ -133,7 +133,10 @@ async function requireIdle(client: KubeClient, serves: Serves): Promise<void> {
   );
 }
 
-/** With the controller stopped and its webhooks in place, no release can start, so the second look is final. */
+/**
+ * Stops the controller, and checks again that nothing runs. Its webhooks now refuse new revisions, so no release can
+ * start afterwards.
+ */
 async function stop(
   client: KubeClient,
   controller: Deployment,

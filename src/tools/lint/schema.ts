@@ -1,5 +1,6 @@
 // Checks an object as the API server would, and fills in its defaults.
 
+import { closestMatch } from "leven";
 import { z } from "zod";
 import { crds } from "../../apis/registry.ts";
 import { type CustomResourceDefinition, intOrString, type JsonSchema, stringMap } from "../../core/crd.ts";
@@ -117,7 +118,7 @@ function misspelt(given: Kind): string | undefined {
 }
 
 function specOf(profile: Profile): z.ZodType {
-  // What adds to the pods of others has no whole template.
+  // A kind that only adds to other workloads' pods, such as a PodDecoration, has no complete template.
   const fields = {
     [profile.replicas]: count,
     [profile.selector]: selector,
@@ -166,7 +167,7 @@ function remarksOn(issue: z.core.$ZodIssue, schema: JsonSchema | undefined): Rem
   if (issue.code === "unrecognized_keys") {
     const known = Object.keys(node?.properties ?? {});
     return issue.keys.map((key) => {
-      const near = known.find((name) => isNear(name, key));
+      const near = nearestTo(key, known);
       return error(
         [...path, key],
         `is not a known field; ${near ? `did you mean ${near}?` : `use one of ${known.join(", ")}`}`,
@@ -184,14 +185,11 @@ function remarksOn(issue: z.core.$ZodIssue, schema: JsonSchema | undefined): Rem
   return [error(path, fault.replace(/^Invalid \w+: /, "") + about)];
 }
 
-/** The same but for case, and at most two letters added, dropped or changed in one place. */
-function isNear(known: string, given: string): boolean {
-  const [a, b] = [known.toLowerCase(), given.toLowerCase()];
-  const shorter = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && a[head] === b[head]) head++;
-  while (head + tail < shorter && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  return Math.max(a.length, b.length) - head - tail <= 2;
+/** The known field that a misspelt one most likely means. */
+function nearestTo(given: string, known: string[]): string | undefined {
+  const lower = known.map((name) => name.toLowerCase());
+  const nearest = closestMatch(given.toLowerCase(), lower, { maxDistance: 2 });
+  return known.find((name) => name.toLowerCase() === nearest);
 }
 
 function error(path: Remark["path"], message: string): Remark {

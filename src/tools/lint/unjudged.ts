@@ -1,4 +1,4 @@
-// The releases that a check would hold, because no step lets it judge.
+// Finds checks that would hold every release, because no step lets them judge.
 
 import { OWNER_KINDS, traitsOf } from "../../apis/registry.ts";
 import { type KubeObject, nameOf, type ObjectRef, refOf } from "../../core/objects.ts";
@@ -71,7 +71,10 @@ function sizeOf(target: Target, namespace: string | undefined, objects: Objects)
   };
 }
 
-/** A release may begin at an autoscaler's least. The files do not say how many nodes a DaemonSet has. */
+/**
+ * An autoscaled workload counts at its minimum. A DaemonSet counts as 100, since the files do not say how many nodes
+ * there are.
+ */
 function replicasOf(ref: ObjectRef, objects: Objects): number {
   const workload = objects.get(ref);
   const layout = workload && layoutOf(workload, objects);

@@ -1,4 +1,5 @@
-// Marks an order to release as it is created. Only that tells it, later, from one that a restore brings back.
+// Creating a BatchRelease, a run or a Handover starts a release, and restoring one from a backup must not.
+// This webhook marks each as a user creates it, so that the two can be told apart later.
 
 import { OWNER_KINDS, resourcesByGroup } from "../../../apis/registry.ts";
 import { admitOrder } from "../../../release/served.ts";
