@@ -39,7 +39,7 @@ export interface VersionDefinition {
   statusSubresource: boolean;
 }
 
-export interface CrdDefinition {
+interface CrdDefinition {
   group: string;
   kind: string;
   plural: string;

@@ -42,8 +42,8 @@ export const split = z.union([byWeight, byMatches, delegated]);
 export type ValueMatch = z.infer<typeof valueMatch>;
 export type RequestMatch = z.infer<typeof requestMatch>;
 export type HeaderModifier = z.infer<typeof headerModifier>;
-export type ByWeight = z.infer<typeof byWeight>;
-export type ByMatches = z.infer<typeof byMatches>;
+type ByWeight = z.infer<typeof byWeight>;
+type ByMatches = z.infer<typeof byMatches>;
 export type Split = z.infer<typeof split>;
 
 /**

@@ -15,7 +15,7 @@ import { commandsFor, countsOf, type Directions, STAND_INS } from "./view/view.t
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
-export interface PlaygroundOptions {
+interface PlaygroundOptions {
   auto: boolean;
   /** Adds Prometheus and a guard, and makes the first release a bad one. */
   bad: boolean;

@@ -19,7 +19,7 @@ export interface NetworkView {
 }
 
 /** Each part is `pending` for as long as it has writes. */
-export type NetworkSteering = Record<keyof Network, Steering>;
+type NetworkSteering = Record<keyof Network, Steering>;
 
 const DONE: Steering = { writes: [] };
 

@@ -7,7 +7,7 @@ import { goSettings } from "./control-plane.ts";
 import { installCrds } from "./crds.ts";
 import { TRAEFIK_CRDS } from "./traefik-crds.ts";
 
-export interface GatewayOptions {
+interface GatewayOptions {
   traefik: string;
   kubeconfig: string;
   /** The port of the SOCKS5 proxy that answers as the pods. */
@@ -15,7 +15,7 @@ export interface GatewayOptions {
   gatewayApiCrds: KubeObject[];
 }
 
-export interface Gateway {
+interface Gateway {
   port: number;
   metricsPort: number;
   child: Child;

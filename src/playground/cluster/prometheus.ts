@@ -2,7 +2,7 @@ import { writeFile } from "node:fs/promises";
 import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Child, Sandbox } from "../sandbox.ts";
 
-export interface Prometheus {
+interface Prometheus {
   address: string;
   child: Child;
 }

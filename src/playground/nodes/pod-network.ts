@@ -20,7 +20,7 @@ const SUCCEEDED = 0;
 const NOT_ALLOWED = 2;
 const CONNECTION_REFUSED = 5;
 
-export interface Listener {
+interface Listener {
   pod: string;
   namespace: string;
   image: string;

@@ -30,7 +30,7 @@ export interface PodLife {
   runs: Record<string, ImageRun>;
 }
 
-export interface PodReport {
+interface PodReport {
   status: PodStatus;
   /** Whether the pod takes connections, which it does also while it is not ready. */
   running: boolean;

@@ -9,7 +9,7 @@ export const NODES = [1, 2, 3].map((number) => {
   return { name, labels, ip: `198.18.0.${number}` };
 });
 
-export type StandInNode = (typeof NODES)[number];
+type StandInNode = (typeof NODES)[number];
 
 export function nodeObject({ name, labels, ip }: StandInNode): KubeObject {
   return {

@@ -23,7 +23,7 @@ export type Program = keyof typeof PACKAGES;
 /** The path of each program. */
 export type Programs<Name extends Program> = Record<Name, string>;
 
-export interface InstallOptions {
+interface InstallOptions {
   progress: (line: string) => void;
   cache?: string;
   /** Where micromamba comes from if it is not on PATH. By default its makers' release. */

@@ -9,7 +9,7 @@ const POD_WIDTH = 16;
 const VERSION_ROWS = 3;
 const MESSAGE_ROWS = 2;
 
-export interface FrameOptions {
+interface FrameOptions {
   /** False while `--auto` drives. */
   interactive: boolean;
   colour: boolean;

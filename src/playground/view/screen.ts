@@ -10,7 +10,7 @@ const ENTER = `\x1b[?1049h\x1b[?25l${NO_WRAP}`;
 const LEAVE = `${WRAP}\x1b[?25h\x1b[?1049l`;
 const CLEAR = "\x1b[2J";
 
-export interface ScreenOptions {
+interface ScreenOptions {
   directions: Directions;
   interactive: boolean;
   /** Gets the key's name. Ctrl-C and Ctrl-D come as "q". */

@@ -20,7 +20,7 @@ import {
 import { remadePolicy } from "./workloads/remade-policy.ts";
 import { clashOf, registeredShards } from "./shards.ts";
 
-export interface RegistrationOptions extends Omit<Installation, "caBundle"> {
+interface RegistrationOptions extends Omit<Installation, "caBundle"> {
   client: KubeClient;
   log: Logger;
   secretName: string;

@@ -19,7 +19,7 @@ import { configurationName } from "./holds.ts";
 import { clientOf } from "./hub.ts";
 import type { LoginPolicy } from "./login.ts";
 
-export interface MemberHandlerOptions {
+interface MemberHandlerOptions {
   directory: Pick<Directory, "entries" | "unknown">;
   rollouts: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;

@@ -19,7 +19,7 @@ export interface HubSettings extends LoginPolicy {
   url: string | undefined;
 }
 
-export interface HubOptions {
+interface HubOptions {
   settings: HubSettings;
   directory: Directory;
   /** The hub's own. */

@@ -21,7 +21,7 @@ export type MemberClient = Pick<
   "list" | "pages" | "watch" | "write" | "get" | "createByName" | "patch" | "request" | "close"
 >;
 
-export interface MemberOptions {
+interface MemberOptions {
   name: string;
   connect: () => Promise<MemberClient>;
   /** What the member needs in order to hold updates. */

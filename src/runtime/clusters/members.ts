@@ -13,7 +13,7 @@ import { MemberSnapshots } from "./snapshots.ts";
 /** How long a decision is put off for a member's first answer. After that it is made without the member. */
 const PATIENCE_MS = 3000;
 
-export interface MembersOptions {
+interface MembersOptions {
   directory: Directory;
   connect: (entry: MemberEntry) => Promise<MemberClient>;
   /** See `MemberOptions`. */

@@ -43,19 +43,19 @@ export interface List<T> {
   resourceVersion: string;
 }
 
-export interface WriteOptions extends CallOptions {
+interface WriteOptions extends CallOptions {
   fieldManager?: string;
   dryRun?: boolean;
 }
 
-export interface PatchOptions extends WriteOptions {
+interface PatchOptions extends WriteOptions {
   type: keyof typeof PATCH_TYPES;
   subresource?: string;
   /** For `apply`: takes over fields that others own. */
   force?: boolean;
 }
 
-export interface DeleteOptions extends CallOptions {
+interface DeleteOptions extends CallOptions {
   /** Refuses the deletion if the object has changed since this version. */
   resourceVersion?: string;
   uid?: string;

@@ -9,7 +9,7 @@ const LULL_TURN_MS = 500;
 /** A longer `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export interface WorkQueueOptions {
+interface WorkQueueOptions {
   workers: number;
   /** `inLull` says that this is the turn that `addForLull` asked for. */
   run: (key: string, inLull: boolean) => Promise<void>;
@@ -34,7 +34,7 @@ export class WorkQueue {
   readonly #failing = new Map<string, { failures: number; timer: NodeJS.Timeout }>();
   /** Set from the start of one low-priority turn until the next is due. */
   #lullTimer: NodeJS.Timeout | undefined;
-  #waitingAside = 0;
+  #workerless = 0;
   #dispatchPending = false;
   #stopped = false;
 
@@ -92,13 +92,13 @@ export class WorkQueue {
   }
 
   /** Frees the worker of a running key while it waits for `work`. A key must not have two such waits at once. */
-  async aside<T>(work: Promise<T>): Promise<T> {
-    this.#waitingAside++;
+  async withoutWorker<T>(work: Promise<T>): Promise<T> {
+    this.#workerless++;
     this.#dispatchSoon();
     try {
       return await work;
     } finally {
-      this.#waitingAside--;
+      this.#workerless--;
     }
   }
 
@@ -134,7 +134,7 @@ export class WorkQueue {
     this.#dispatchPending = true;
     setImmediate(() => {
       this.#dispatchPending = false;
-      const busy = this.#running.size - this.#waitingAside;
+      const busy = this.#running.size - this.#workerless;
       if (busy >= this.#options.workers) return;
       const started =
         this.#startNext(this.#urgent) ||

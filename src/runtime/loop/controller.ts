@@ -172,7 +172,7 @@ export class Controller<Key extends object = object> {
         return cache.read(reader, (hub) => members.read(reader, hub, decide, wake), wake);
       },
       (ms) => this.#queue.addAfter(id, ms),
-      (wait) => this.#queue.aside(wait),
+      (wait) => this.#queue.withoutWorker(wait),
     );
   }
 
@@ -181,7 +181,7 @@ export class Controller<Key extends object = object> {
     if (!isOn(query, settings.groupsOff)) return true;
     const light = { ...query, metadataOnly: true };
     const listing =
-      cluster === undefined ? client.list(light) : this.#queue.aside(members.list(cluster, light));
+      cluster === undefined ? client.list(light) : this.#queue.withoutWorker(members.list(cluster, light));
     return accepts((await listing).items);
   }
 
@@ -207,7 +207,7 @@ export class Controller<Key extends object = object> {
   /** A member may be slow to answer, so no worker waits for one. */
   #send(id: string, writes: Write[]): Promise<void> {
     const sent = this.#writeAll(writes, { fence: this.#runtime.fence, urgent: this.#urgent.has(id) });
-    return writes.some(({ ref }) => ref.cluster !== undefined) ? this.#queue.aside(sent) : sent;
+    return writes.some(({ ref }) => ref.cluster !== undefined) ? this.#queue.withoutWorker(sent) : sent;
   }
 
   /** Tries every write. Of several failures, a refusal says more than a stale read. */

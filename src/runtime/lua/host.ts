@@ -27,12 +27,12 @@ export class ScriptHost {
    * Runs `decide` until it has every script result that it asks for. It may be called several times, so it must write
    * nothing.
    * `retryIn` is called if a script timed out, which can happen to a good script on a busy machine.
-   * `aside` wraps each wait for scripts, so that the caller can give its worker to other work meanwhile.
+   * `waitFor` wraps each wait for scripts, so that the caller can give its worker to other work meanwhile.
    */
   async resolve<T>(
     decide: (run: RunScript) => Promise<T>,
     retryIn?: (ms: number) => void,
-    aside: (wait: Promise<unknown>) => Promise<unknown> = (wait) => wait,
+    waitFor: (wait: Promise<unknown>) => Promise<unknown> = (wait) => wait,
   ): Promise<T> {
     // The memo may drop a result before the decision is made, so this decision keeps its own.
     const known = new Map<string, ScriptResult>();
@@ -61,7 +61,7 @@ export class ScriptHost {
       const runs = [...missed].map(async ([id, { key, job }]) =>
         known.set(id, await this.#run(id, key, job)),
       );
-      await aside(Promise.all(runs));
+      await waitFor(Promise.all(runs));
     }
     throw new Error(`A decision still needed new script results after ${MAX_ATTEMPTS} attempts`);
   }

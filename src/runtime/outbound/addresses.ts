@@ -2,7 +2,7 @@
 
 import { BlockList, isIP } from "node:net";
 
-export interface Ranges {
+interface Ranges {
   has(address: string): boolean;
 }
 

@@ -22,7 +22,7 @@ import { type Message, type ReadSecret, Secrets } from "./secrets.ts";
 const DEFAULTS = { timeoutMs: 10_000, replyLimit: LIMITS.reply, rate: 10 };
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
-export interface CallerOptions extends Destinations {
+interface CallerOptions extends Destinations {
   readSecret: ReadSecret;
   isOwn: IsOwn;
   /** Default: the system's resolver. */
@@ -30,7 +30,7 @@ export interface CallerOptions extends Destinations {
 }
 
 /** Never rejects: whatever goes wrong is in the reply. `namespace` is that of the object that asks. */
-export type Caller = (request: Request, namespace: string, signal?: AbortSignal) => Promise<Reply>;
+type Caller = (request: Request, namespace: string, signal?: AbortSignal) => Promise<Reply>;
 
 interface CallContext {
   request: Request;

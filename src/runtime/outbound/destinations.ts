@@ -19,14 +19,14 @@ export interface Destinations {
   inside: string[];
 }
 
-export interface Destination extends Pick<Request, "operator" | "purpose"> {
+interface Destination extends Pick<Request, "operator" | "purpose"> {
   url: URL;
   /** The request has a Host header. A proxy on the way may route by that, whatever the address. */
   renamed?: boolean;
 }
 
 /** With `unlessOwn`, the call is still allowed if the address leads to a pod of the tenant's own namespace. */
-export interface Refusal {
+interface Refusal {
   reason: string;
   unlessOwn?: true;
 }

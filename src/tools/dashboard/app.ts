@@ -23,7 +23,7 @@ const FILES = {
 /** A long list changes all the time, and is sent whole. */
 const OVERVIEW_GAP_MS = 500;
 
-export interface AppOptions {
+interface AppOptions {
   source: Source;
   token: string;
   /**
@@ -78,7 +78,7 @@ export function dashboardApp({ source, token, ticket, folder }: AppOptions): Hon
   );
   app.get("/api/releases/:namespace/:kind/:name", (context) => {
     const subject = parse(subjectSchema, context.req.param());
-    return live(context, (options) => source.story(subject, options));
+    return live(context, (options) => source.page(subject, options));
   });
   const limited = bodyLimit({
     maxSize: LIMITS.action.most,

@@ -20,7 +20,7 @@ export interface Source {
   /** Tells a person which cluster this is. */
   cluster: string;
   overview(options: FollowOptions): AsyncIterable<Frame<Overview>>;
-  story(subject: Subject, options: FollowOptions): AsyncIterable<Frame<OwnerPage>>;
+  page(subject: Subject, options: FollowOptions): AsyncIterable<Frame<OwnerPage>>;
   /** Says what has happened, or throws. */
   perform(request: ActionRequest): Promise<string>;
 }
@@ -44,7 +44,7 @@ export function clusterSource(client: KubeClient, cluster: string, namespace: st
           : frame;
       }
     },
-    story(subject, options) {
+    page(subject, options) {
       const read = framed((snapshot) => ownerPageOf(snapshot, findOwner(snapshot, subject)));
       return readLive(client, read, options);
     },

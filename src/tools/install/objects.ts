@@ -9,7 +9,7 @@ import { namedRights, roles } from "./roles.ts";
 const RBAC = "rbac.authorization.k8s.io";
 const LABELS = { "app.kubernetes.io/name": NAME };
 
-export interface InstallSettings {
+interface InstallSettings {
   namespace: string;
   image: string;
   /** More flags for the controller. */

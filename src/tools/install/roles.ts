@@ -104,7 +104,7 @@ export function chartRoles(): object {
   return { ...roles(), main: namedRights({}), shard: namedRights({ name: "SHARD" }) };
 }
 
-export interface Roles {
+interface Roles {
   controller: PolicyRule[];
   /** For the logins of guards. The chart can leave it out. */
   guardSecrets: PolicyRule[];

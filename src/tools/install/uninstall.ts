@@ -31,7 +31,7 @@ const OUR_FINALIZER = /^([^/]+\.)?(sluice\.dev|rollouts\.kruise\.io|rollout\.kus
 type Serves = (object: KubeObject) => boolean;
 type OwnFinalizer = (object: KubeObject, finalizer: string) => boolean;
 
-export interface UninstallOptions {
+interface UninstallOptions {
   namespace: string;
   /** Absent for the main controller. */
   shard?: string;

@@ -73,7 +73,7 @@ const OWN = crds([]);
 const COMPLETE_GROUPS = [ROLLOUT, RELEASE].map(groupOf);
 const validators = new Map<JsonSchema, z.ZodType>();
 
-export type Checked = { object: KubeObject; remarks?: undefined } | { object?: undefined; remarks: Remark[] };
+type Checked = { object: KubeObject; remarks?: undefined } | { object?: undefined; remarks: Remark[] };
 
 /** Undefined for a kind that is not ours. */
 export function definitionOf(kind: Kind): CustomResourceDefinition | undefined {

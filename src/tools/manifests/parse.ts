@@ -21,7 +21,7 @@ const CAUSES: [RegExp, string][] = [
   [/^\s*\/[/*]/, "a comment starts with #"],
 ];
 
-export interface ParseOptions {
+interface ParseOptions {
   /** The file was only found in a folder, so it may be about something else, as a chart's values are. */
   skipOthers?: boolean;
   budget?: ParseBudget;

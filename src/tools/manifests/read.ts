@@ -9,7 +9,7 @@ import { parseManifests } from "./parse.ts";
 
 const EXTENSION = /\.(ya?ml|json)$/i;
 
-export interface ReadOptions {
+interface ReadOptions {
   /** Read folders within folders too. */
   recursive?: boolean;
   /** What the source `-` stands for. */

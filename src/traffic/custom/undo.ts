@@ -4,7 +4,7 @@ import { sameJson } from "../../core/values.ts";
 import { extendsValue, likeness } from "../likeness.ts";
 
 /** One value at three moments: before our change, as we wrote it, and now. */
-export interface Versions<T = unknown> {
+interface Versions<T = unknown> {
   original: T;
   written: T;
   current: T;

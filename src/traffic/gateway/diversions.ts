@@ -30,7 +30,7 @@ export interface Diversion extends PositionedMatch {
 }
 
 /** A route as its user wrote it, with the matches of the other routes in its namespace. */
-export interface RankedRoute {
+interface RankedRoute {
   route: GatewayRoute;
   own: RuleMatch[];
   /** The matches of other routes that compete for the same requests. */

@@ -23,7 +23,7 @@ export interface RequestSet {
  */
 type NoIntersection = "disjoint" | "unknown";
 
-export interface Dialect {
+interface Dialect {
   read(match: RouteMatch): RequestSet;
   write(match: RequestSet): RouteMatch;
 }

@@ -17,7 +17,7 @@ interface RouteStatus {
 }
 
 /** The conditions that were already false before our first write. A release does not wait for those to turn true. */
-export interface Baseline {
+interface Baseline {
   failing: string[];
 }
 

@@ -18,11 +18,7 @@ export function visibleVirtualServices(context: IstioContext): VirtualService[] 
   return listVisible({ apiVersion: context.apiVersion, kind: "VirtualService" }, context);
 }
 
-export function delegatesTo(
-  root: VirtualService,
-  { delegate }: IstioRule,
-  { metadata }: VirtualService,
-): boolean {
+function delegatesTo(root: VirtualService, { delegate }: IstioRule, { metadata }: VirtualService): boolean {
   const namespace = delegate?.namespace || root.metadata.namespace;
   return delegate?.name === metadata.name && namespace === metadata.namespace;
 }

@@ -9,7 +9,7 @@ import type { HttpMatch, StringMatch } from "./spec.ts";
  * `disjoint`: no request meets both. `unknown`: one match cannot describe those that do, as with two regular
  * expressions.
  */
-export type NoIntersection = "disjoint" | "unknown";
+type NoIntersection = "disjoint" | "unknown";
 
 export const KEYED = ["headers", "queryParams"] as const;
 

@@ -18,7 +18,7 @@ import {
   sharesPort,
 } from "./reach.ts";
 
-export interface OtherServices {
+interface OtherServices {
   /** They are pinned with the stable Service. */
   steered: Service[];
   /** They reach the new pods, and cannot be pinned. */

@@ -54,7 +54,7 @@ export function cutOff(service: Service, view: ServicesView): string | undefined
   return stranger && cutOffText(service.metadata.name, stranger);
 }
 
-export function cutOffText(service: string, stranger: string): string {
+function cutOffText(service: string, stranger: string): string {
   return `Service ${service} also selects the pods of ${stranger}, which get no requests while it is pinned: narrow its selector`;
 }
 

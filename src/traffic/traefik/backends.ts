@@ -66,7 +66,7 @@ export function answerer(backend: TraefikBackend, context: RouteContext): Traefi
 }
 
 /** The backends that answer a TraefikService's requests. Mirrors and fallbacks are left out, and never split. */
-export function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
+function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
   const main = spec.mirroring ?? spec.failover?.service;
   const list = (spec.weighted ?? spec.highestRandomWeight)?.services ?? (main ? [main] : []);
   return main ? list : list.filter(({ weight }) => weight !== 0);
@@ -131,7 +131,7 @@ export function canaryCopies(backends: TraefikBackend[], context: RouteContext):
   });
 }
 
-export function refersTo({ kind, name, namespace }: TraefikBackend, { metadata }: TraefikService): boolean {
+function refersTo({ kind, name, namespace }: TraefikBackend, { metadata }: TraefikService): boolean {
   return (
     kind === TRAEFIK_SERVICE.kind &&
     name === metadata.name &&

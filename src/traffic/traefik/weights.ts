@@ -16,7 +16,7 @@ import {
   type TraefikService,
 } from "./spec.ts";
 
-export interface BackendList {
+interface BackendList {
   /** For messages. */
   title: string;
   services: TraefikBackend[];

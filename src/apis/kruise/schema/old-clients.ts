@@ -6,7 +6,7 @@ import { copyJson } from "../../../core/values.ts";
 import type { CanaryStrategy, Rollout, RolloutSpec } from "./rollout.ts";
 import { restore, sameMeaning } from "./v1alpha1/merge.ts";
 
-export interface AlphaUpdate {
+interface AlphaUpdate {
   /** Both in v1beta1 form. */
   rollout: Rollout;
   old: Rollout;

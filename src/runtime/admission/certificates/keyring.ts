@@ -32,7 +32,7 @@ export interface Circumstances {
 }
 
 /** `replace` serves a new certificate at once; `stage` and later `promote` do it with an overlap. */
-export type Rotation = "keep" | "replace" | "stage" | "promote";
+type Rotation = "keep" | "replace" | "stage" | "promote";
 
 const RENEW_BEFORE_MS = 90 * 24 * 3_600_000;
 export const OVERLAP_MS = 10 * 60_000;

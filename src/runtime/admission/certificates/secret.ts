@@ -13,7 +13,7 @@ import {
   toSecretData,
 } from "./keyring.ts";
 
-export interface KeyringRequest extends Omit<Circumstances, "now"> {
+interface KeyringRequest extends Omit<Circumstances, "now"> {
   secret: ObjectRef;
   /** What this process has served so far. It goes back into a Secret that was emptied or deleted. */
   known: Keyring | undefined;

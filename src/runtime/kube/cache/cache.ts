@@ -24,7 +24,7 @@ const MAX_RUNS = 50;
 
 export type CacheClient = Pick<KubeClient, "list" | "pages" | "watch" | "write">;
 
-export interface CacheOptions extends KindCacheOptions {
+interface CacheOptions extends KindCacheOptions {
   /** Kinds that are watched in the whole cluster. Anything else is watched only while it is read. */
   shared: SharedKind[];
 }

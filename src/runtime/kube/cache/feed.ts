@@ -24,7 +24,7 @@ export interface Interest {
 
 export type ChangeHandler = (object: KubeObject, previous: KubeObject | undefined, deleted: boolean) => void;
 
-export type FeedOptions = Omit<InformerOptions, "query" | "onChange" | "onState">;
+type FeedOptions = Omit<InformerOptions, "query" | "onChange" | "onState">;
 
 /**
  * An informer, and the readers that depend on it. They are indexed by topic, so a change visits only those that it

@@ -18,7 +18,7 @@ import { Term } from "./term.ts";
 /** The same as client-go's. */
 const DEFAULT_TIMING: LeaseTiming = { durationMs: 15_000, renewDeadlineMs: 10_000, retryMs: 2000 };
 
-export type LeaderOptions = Omit<Candidate, "timing"> & { timing?: LeaseTiming };
+type LeaderOptions = Omit<Candidate, "timing"> & { timing?: LeaseTiming };
 
 export interface Leadership {
   /** Aborts when the work must end: the lease is lost, or the process is stopping. */

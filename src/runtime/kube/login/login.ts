@@ -2,14 +2,14 @@ import { readFile } from "node:fs/promises";
 import { isIPv6 } from "node:net";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
-import { type Credentials, type Login, readToken, refreshing } from "./credentials.ts";
 import { messageOf } from "../errors.ts";
+import { type Login, readToken, refreshing } from "./credentials.ts";
 
-export type { Credentials, Login };
+export type { Login };
 
 const SERVICE_ACCOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 
-export interface LoginOptions {
+interface LoginOptions {
   kubeconfig?: string;
   context?: string;
 }

@@ -12,7 +12,7 @@ const MAX_STREAMS = 250;
 
 const IDLE_PINGS_BEFORE_CLOSING = 6;
 
-export interface Outgoing {
+interface Outgoing {
   headers: OutgoingHttpHeaders;
   body: string | undefined;
   signal: AbortSignal;

@@ -68,7 +68,7 @@ function consequence({ action, seen: { release, steps, phase, atBreakpoint } }: 
     : `The guards judge step ${step} afresh.`;
 }
 
-export function Actions({ story, fresh }: { story: OwnerPage; fresh: boolean }): VNode {
+export function Actions({ page, fresh }: { page: OwnerPage; fresh: boolean }): VNode {
   const [question, setQuestion] = useState<Question>();
   const [busy, setBusy] = useState(false);
   const [notice, setNotice] = useState<{ ok: boolean; text: string }>();
@@ -84,23 +84,23 @@ export function Actions({ story, fresh }: { story: OwnerPage; fresh: boolean }):
     setBusy(false);
   }
   function choose(action: Action): void {
-    if (!busy && fresh) setQuestion({ action, seen: story });
+    if (!busy && fresh) setQuestion({ action, seen: page });
   }
 
   return (
     <div class="actions">
-      {offered(story).map((action, index) => (
+      {offered(page).map((action, index) => (
         <button
           key={action}
           type="button"
           class={
-            GRAVE.includes(action) ? "grave" : index === 0 && story.actions.length > 0 ? "primary" : undefined
+            GRAVE.includes(action) ? "grave" : index === 0 && page.actions.length > 0 ? "primary" : undefined
           }
           // Not `disabled`, which would take the keyboard's focus away.
           aria-disabled={busy || !fresh}
           onClick={() => choose(action)}
         >
-          {action === "approve" ? `Approve step ${story.release?.step}` : LABELS[action]}
+          {action === "approve" ? `Approve step ${page.release?.step}` : LABELS[action]}
         </button>
       ))}
       {question && (

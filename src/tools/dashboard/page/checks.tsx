@@ -17,7 +17,7 @@ interface Look {
 const percent = new Intl.NumberFormat("en", { style: "percent", maximumSignificantDigits: 3 });
 const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 
-export function Checks({ story: { guards, checks, hooks } }: { story: OwnerPage }): VNode | null {
+export function Checks({ page: { guards, checks, hooks } }: { page: OwnerPage }): VNode | null {
   if (guards.length === 0) return null;
   return (
     <Panel title="Checks" note={guards.join(", ")}>

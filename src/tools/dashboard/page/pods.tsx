@@ -8,7 +8,7 @@ const PODS_DRAWN = 120;
 const UNREADY_NAMED = 4;
 const ROLES = { new: "Canary", stable: "Stable", other: "Other" };
 
-export function Traffic({ story: { release, revisions, pinned } }: { story: OwnerPage }): VNode | null {
+export function Traffic({ page: { release, revisions, pinned } }: { page: OwnerPage }): VNode | null {
   if (!release || release.endedAt) return null;
   const { split } = release;
   const ready = (role?: string): number =>
@@ -41,7 +41,7 @@ export function Traffic({ story: { release, revisions, pinned } }: { story: Owne
   );
 }
 
-export function Pods({ story: { revisions, workloads } }: { story: OwnerPage }): VNode {
+export function Pods({ page: { revisions, workloads } }: { page: OwnerPage }): VNode {
   return (
     <Panel title="Pods">
       {revisions.map((each) => (

@@ -9,7 +9,7 @@ import { Ago, Badge, Panel, sentence } from "./parts.tsx";
 const EVENTS_AT_FIRST = 6;
 const LINE_CLASSES: Record<string, string> = { "+": "good", "-": "bad" };
 
-export function Changes({ story: { changes, workloads } }: { story: OwnerPage }): VNode | null {
+export function Changes({ page: { changes, workloads } }: { page: OwnerPage }): VNode | null {
   if (changes.length === 0) return null;
   return (
     <Panel title="What changes" note="In the pod template">
@@ -31,7 +31,7 @@ export function Changes({ story: { changes, workloads } }: { story: OwnerPage })
   );
 }
 
-export function Events({ story: { events } }: { story: OwnerPage }): VNode {
+export function Events({ page: { events } }: { page: OwnerPage }): VNode {
   const [all, setAll] = useState(false);
   return (
     <Panel title="Events">
@@ -61,7 +61,7 @@ export function Events({ story: { events } }: { story: OwnerPage }): VNode {
   );
 }
 
-export function History({ story: { history } }: { story: OwnerPage }): VNode | null {
+export function History({ page: { history } }: { page: OwnerPage }): VNode | null {
   if (history.length === 0) return null;
   return (
     <Panel title="History">

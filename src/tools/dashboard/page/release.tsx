@@ -14,24 +14,24 @@ export function ReleasePage({ path }: { path: string }): VNode {
   const live = useLive<OwnerPage>(`releases/${path}`);
   return (
     <Shell live={live} title={path.split("/").at(-1) ?? ""}>
-      {(story, fresh) => (
+      {(page, fresh) => (
         <>
-          <Heading story={story} />
-          <section class={`card status ${toneOf(story.phase)}`} aria-label="Status">
-            <p aria-live="polite">{sentence(headline(story))}</p>
-            <Actions story={story} fresh={fresh} />
+          <Heading page={page} />
+          <section class={`card status ${toneOf(page.phase)}`} aria-label="Status">
+            <p aria-live="polite">{sentence(headline(page))}</p>
+            <Actions page={page} fresh={fresh} />
           </section>
-          <Steps story={story} />
+          <Steps page={page} />
           <div class="columns">
             <div>
-              <Checks key={story.release?.name} story={story} />
-              <Changes story={story} />
-              <Events story={story} />
+              <Checks key={page.release?.name} page={page} />
+              <Changes page={page} />
+              <Events page={page} />
             </div>
             <div>
-              <Traffic story={story} />
-              <Pods story={story} />
-              <History story={story} />
+              <Traffic page={page} />
+              <Pods page={page} />
+              <History page={page} />
             </div>
           </div>
         </>
@@ -40,11 +40,7 @@ export function ReleasePage({ path }: { path: string }): VNode {
   );
 }
 
-function Heading({
-  story: { namespace, name, kind, phase, workloads, release },
-}: {
-  story: OwnerPage;
-}): VNode {
+function Heading({ page: { namespace, name, kind, phase, workloads, release } }: { page: OwnerPage }): VNode {
   return (
     <div class="heading">
       <div>

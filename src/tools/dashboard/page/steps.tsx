@@ -10,7 +10,7 @@ export function trafficText({ split }: StepDetail): string | undefined {
   return split && splitText(split) + (split.weight === undefined ? "" : " of traffic");
 }
 
-export function Steps({ story: { steps, release, phase } }: { story: OwnerPage }): VNode | null {
+export function Steps({ page: { steps, release, phase } }: { page: OwnerPage }): VNode | null {
   const now = useNow(1000);
   if (!release) return null;
   const note = (

@@ -114,7 +114,7 @@ describe("resolve", () => {
     const ended = [];
     const pass = async (key) => {
       const decide = async (script) => key === "plain" || script({ key, source: "return { 1 }" }, "aside");
-      await host.resolve(decide, undefined, (wait) => queue.aside(wait));
+      await host.resolve(decide, undefined, (wait) => queue.withoutWorker(wait));
       ended.push(key);
     };
     const queue = new WorkQueue({ workers: 1, run: pass, onError: (error) => ended.push(error) });

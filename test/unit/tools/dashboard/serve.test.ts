@@ -25,7 +25,7 @@ async function start(overrides = {}) {
   const source = {
     cluster: "test",
     overview: frames,
-    story: frames,
+    page: frames,
     perform: vi.fn(async () => "done"),
     ...overrides,
   };

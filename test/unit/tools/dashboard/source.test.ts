@@ -34,7 +34,7 @@ function follow(failures) {
 
 test("a user who may not list Events sees the rest, and no outage", async () => {
   const { source, options } = follow({ Event: forbidden("events") });
-  const { value: frame } = await source.story({ namespace: "shop", name: "web" }, options).next();
+  const { value: frame } = await source.page({ namespace: "shop", name: "web" }, options).next();
   expect(frame.value).toMatchObject({ name: "web", phase: "Idle", events: [] });
   expect(options.onTrouble).not.toHaveBeenCalled();
 });

@@ -5,7 +5,7 @@ import { isObject, type JsonObject } from "../../../../core/json.ts";
 import { pairUp } from "../../../../core/pairing.ts";
 
 /** A value (`whole`), and what is left of it after conversion to a version that holds less and back (`seen`). */
-export interface Loss {
+interface Loss {
   whole?: unknown;
   seen?: unknown;
 }
