@@ -2,7 +2,7 @@
 import type { Rollout } from "../apis/kruise/schema/rollout.ts";
 import type { CheckRecord } from "../guards/state.ts";
 import type { AppState, PodState } from "./app-watch.ts";
-import { type Answer, shareOf, tally } from "./load.ts";
+import { type LoadAnswer, shareOf, tally } from "./load.ts";
 
 /**
  * The live share is measured over this many of the latest requests. That is a multiple of each step's round-robin
@@ -35,7 +35,7 @@ export interface Display {
   failed: number;
   /** Those of them that no pod answered. */
   dropped: number;
-  lastFailure?: Answer;
+  lastFailure?: LoadAnswer;
   /** The evidence of the latest release's first check. */
   check?: CheckRecord;
   canApprove: boolean;
@@ -50,18 +50,18 @@ interface PauseTally {
 
 /** Follows releases over time. */
 export class Narrator {
-  private recent: Answer[] = [];
+  private recent: LoadAnswer[] = [];
   private requests = 0;
   private failed = 0;
   private dropped = 0;
-  private lastFailure: Answer | undefined;
+  private lastFailure: LoadAnswer | undefined;
   private revision: string | undefined;
   private pausedAt: number | undefined;
   /** By step, for the revision in release. */
   private readonly pauses = new Map<number, PauseTally>();
 
   /** Takes the answers that came since the last call. */
-  advance({ rollouts: [rollout], pods, release }: AppState, answers: Answer[], now: number): Display {
+  advance({ rollouts: [rollout], pods, release }: AppState, answers: LoadAnswer[], now: number): Display {
     const { failures } = tally(answers);
     this.requests += answers.length;
     this.failed += failures.length;
@@ -86,7 +86,7 @@ export class Narrator {
     };
   }
 
-  private measure(rollout: Rollout | undefined, answers: Answer[], now: number): void {
+  private measure(rollout: Rollout | undefined, answers: LoadAnswer[], now: number): void {
     const status = rollout?.status?.canaryStatus;
     if (status?.canaryRevision !== this.revision)
       [this.revision, this.pausedAt] = [status?.canaryRevision, undefined];
@@ -187,7 +187,7 @@ export function succeeded(rollout: Rollout | undefined): boolean | undefined {
   return condition && condition.status === "True";
 }
 
-function versionsOf(pods: PodState[], answers: Answer[]): VersionRow[] {
+function versionsOf(pods: PodState[], answers: LoadAnswer[]): VersionRow[] {
   const recent = tally(answers);
   const versions = new Set([...pods.map(({ version }) => version), ...Object.keys(recent.versions)]);
   return [...versions]

@@ -13,7 +13,7 @@ export interface LoadTarget {
   headers?: Record<string, string>;
 }
 
-export interface Answer {
+export interface LoadAnswer {
   /** When the request was sent, as `Date.now()` gives it. */
   at: number;
   /** 0 if there was no answer. */
@@ -31,7 +31,7 @@ export interface Tally {
   /** Successful answers by version. */
   versions: Record<string, number>;
   /** The answers that were not 200. */
-  failures: Answer[];
+  failures: LoadAnswer[];
 }
 
 export interface LoadOptions {
@@ -44,7 +44,7 @@ export interface LoadOptions {
 export function send(
   { port, host, path = "/", headers }: LoadTarget,
   agent: Agent | false = false,
-): Promise<Answer> {
+): Promise<LoadAnswer> {
   const at = Date.now();
   return new Promise((resolve) => {
     const fail = (error: Error): void => resolve({ at, status: 0, text: error.message });
@@ -68,9 +68,9 @@ export function send(
   });
 }
 
-export function tally(answers: readonly Answer[]): Tally {
+export function tally(answers: readonly LoadAnswer[]): Tally {
   const versions: Record<string, number> = {};
-  const failures: Answer[] = [];
+  const failures: LoadAnswer[] = [];
   for (const answer of answers) {
     if (answer.status !== 200 || answer.version === undefined) failures.push(answer);
     else versions[answer.version] = (versions[answer.version] ?? 0) + 1;
@@ -86,7 +86,7 @@ export function shareOf({ versions, total }: Tally, version: string): number {
 /** Requests at a steady rate, from construction until `stop` or the time limit. */
 export class Load {
   /** In order of arrival. The bodies of successful answers are not kept. */
-  readonly answers: Answer[] = [];
+  readonly answers: LoadAnswer[] = [];
   private readonly agent = new Agent({ keepAlive: true });
   private readonly inFlight = new Set<Promise<void>>();
   private timer: NodeJS.Timeout | undefined;

@@ -11,7 +11,7 @@ import { Shop, SHOP } from "./shop.ts";
 import { Tour } from "./tour.ts";
 import { Lines } from "./view/lines.ts";
 import { Screen } from "./view/screen.ts";
-import { commandsFor, countsOf, type Directions, STAND_INS } from "./view/view.ts";
+import { commandsFor, countsOf, type AccessHints, STAND_INS } from "./view/view.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
@@ -27,7 +27,7 @@ interface PlaygroundOptions {
 interface Playground {
   shop: Shop;
   dashboard: Dashboard;
-  directions: Directions;
+  hints: AccessHints;
   children: Child[];
 }
 
@@ -48,9 +48,9 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
   try {
     const playground = await Promise.race([quitting, startPlayground(sandbox, options, quit.signal)]);
     if (typeof playground === "number") return playground;
-    const { shop, dashboard, directions, children } = playground;
+    const { shop, dashboard, hints, children } = playground;
     print(STAND_INS);
-    for (const command of commandsFor(directions)) print(`  ${command}`);
+    for (const command of commandsFor(hints)) print(`  ${command}`);
 
     const onKey = (key: string): void => {
       if (key === "q") quit.abort(auto ? exitCodeOf("SIGINT") : 0);
@@ -59,7 +59,7 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
     const inTerminal = process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== "dumb";
     if (!inTerminal && !auto) print("With no terminal there are no keys: use kubectl, or run with --auto.");
     if (inTerminal && !auto) dashboard.open();
-    const view = inTerminal ? new Screen({ directions, interactive: !auto, onKey }) : new Lines(print);
+    const view = inTerminal ? new Screen({ hints, interactive: !auto, onKey }) : new Lines(print);
     const tour = new Tour(shop, view, bad);
 
     const endings = [
@@ -111,7 +111,7 @@ async function startPlayground(
     shop,
     dashboard,
     children,
-    directions: {
+    hints: {
       kubeconfig: cluster.kubeconfigs.admin,
       kubectl: programs.kubectl,
       bundle,

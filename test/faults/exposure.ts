@@ -1,4 +1,4 @@
-import type { Answer } from "../../src/playground/load.ts";
+import type { LoadAnswer } from "../../src/playground/load.ts";
 
 /** Long enough to tell a step's share from the share by pod count, and short enough to catch a second of it. */
 const WINDOW = 50;
@@ -12,7 +12,7 @@ export interface Allowance {
 }
 
 /** Each way in which a version's share of the requests did not keep to the steps. */
-export function trafficBreaches(answers: Answer[], version: string, allowances: Allowance[]): string[] {
+export function trafficBreaches(answers: LoadAnswer[], version: string, allowances: Allowance[]): string[] {
   const inOrder = answers.toSorted((a, b) => a.at - b.at);
   return allowances.flatMap(({ percent, until }, index) => {
     const hits = inOrder.filter(({ at }) => at < until).map((answer) => answer.version === version);

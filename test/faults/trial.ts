@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Answer, type Load, tally } from "../../src/playground/load.ts";
+import { type LoadAnswer, type Load, tally } from "../../src/playground/load.ts";
 import type { RolloutOptions } from "../../src/playground/manifests.ts";
 import { messageOf } from "../../src/runtime/kube/errors.ts";
 import { DEFAULT_NAMESPACE } from "../../src/runtime/names.ts";
@@ -17,7 +17,7 @@ export interface Result {
   name: string;
   injected: string;
   requests: number;
-  failures: Answer[];
+  failures: LoadAnswer[];
   /** What went wrong, apart from failed requests. */
   misses: string[];
   seconds: number;

@@ -1,7 +1,7 @@
 // Unary calls through the gateway, by gRPC's own client. The messages are JSON.
 
 import { Client, credentials, Metadata } from "@grpc/grpc-js";
-import { type Answer, tally } from "../../src/playground/load.ts";
+import { type LoadAnswer, tally } from "../../src/playground/load.ts";
 import { LOOPBACK } from "../../src/playground/ports.ts";
 
 /** A Service's `targetPort`, for its pods to answer calls. */
@@ -34,7 +34,7 @@ export class Caller {
     const at = Date.now();
     const metadata = Metadata.fromHttp2Headers(headers);
     const deadline = at + TIMEOUT_MS;
-    return new Promise<Answer>((resolve) => {
+    return new Promise<LoadAnswer>((resolve) => {
       this.client.makeUnaryRequest(
         method,
         (message: string) => Buffer.from(message),
@@ -57,7 +57,7 @@ export class Caller {
 
   /** Calls steadily until the returned function is called, which counts the answers. */
   load(call?: Call) {
-    const answers: Promise<Answer>[] = [];
+    const answers: Promise<LoadAnswer>[] = [];
     const timer = setInterval(() => {
       if (answers.length >= LOAD.calls || this.closing.signal.aborted) clearInterval(timer);
       else answers.push(this.call(call));

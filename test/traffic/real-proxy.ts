@@ -3,7 +3,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { SERVICE } from "../../src/core/kinds.ts";
-import type { Answer } from "../../src/playground/load.ts";
+import type { LoadAnswer } from "../../src/playground/load.ts";
 import type { TestApp } from "../support/app.ts";
 import { eventually } from "../support/wait.ts";
 import * as generate from "./generators.ts";
@@ -26,7 +26,7 @@ export interface Trial extends Pick<Subject, "reader"> {
   /** The ports of each Service. By default 80 and 81, which lead to the pods' 8080 and 8081. */
   ports?: object[];
   /** By default a GET. */
-  send?: (request: Request) => Promise<Answer>;
+  send?: (request: Request) => Promise<LoadAnswer>;
 }
 
 /** Generated objects as the router leaves them at a generated step. They have the user's own rules too. */
@@ -98,7 +98,7 @@ function place(objects: any[], id: string, app: TestApp, { link }: Trial) {
   return { host, objects: copies };
 }
 
-function expectAsRead(answers: Answer[], destinations: Destination[], request: Request, about: string) {
+function expectAsRead(answers: LoadAnswer[], destinations: Destination[], request: Request, about: string) {
   // The proxy adds headers of its own.
   const names = [request, ...destinations].flatMap(({ headers }) => Object.keys(headers));
   const describe = (service: string | undefined, path: string, headers: Request["headers"]) =>

@@ -1,7 +1,7 @@
 import { emitKeypressEvents, type Key } from "node:readline";
 import type { Display } from "../display.ts";
 import { frame } from "./frame.ts";
-import { commandsFor, type Directions, type Renderer } from "./view.ts";
+import { commandsFor, type AccessHints, type Renderer } from "./view.ts";
 
 const WRAP = "\x1b[?7h";
 const NO_WRAP = "\x1b[?7l";
@@ -11,7 +11,7 @@ const LEAVE = `${WRAP}\x1b[?25h\x1b[?1049l`;
 const CLEAR = "\x1b[2J";
 
 interface ScreenOptions {
-  directions: Directions;
+  hints: AccessHints;
   interactive: boolean;
   /** Gets the key's name. Ctrl-C and Ctrl-D come as "q". */
   onKey: (key: string) => void;
@@ -62,7 +62,7 @@ export class Screen implements Renderer {
   /** These wrap, since a path that is cut off is of no use. One that would scroll the screen is left out. */
   private commands(firstRow: number, columns: number, rows: number): string {
     let [output, row] = ["", firstRow];
-    for (const command of commandsFor(this.options.directions)) {
+    for (const command of commandsFor(this.options.hints)) {
       const line = `   ${command}`;
       const end = row + Math.ceil(line.length / columns);
       if (end <= rows) output += at(row, WRAP + line + NO_WRAP);

@@ -9,7 +9,7 @@ export interface Renderer {
 }
 
 /** How to reach the playground from another terminal. */
-export interface Directions {
+export interface AccessHints {
   kubeconfig: string;
   kubectl: string;
   /** The built `sluice.js`. */
@@ -20,7 +20,7 @@ export interface Directions {
 
 export const STAND_INS = "The cluster and gateway are real. Pods are stand-ins that run no container.";
 
-export function commandsFor({ kubeconfig, kubectl, bundle, url, dashboard }: Directions): string[] {
+export function commandsFor({ kubeconfig, kubectl, bundle, url, dashboard }: AccessHints): string[] {
   return [
     `export KUBECONFIG=${shellWord(kubeconfig)}`,
     `${shellWord(kubectl)} get rollouts,pods`,

@@ -22,7 +22,7 @@ interface MembersOptions {
 }
 
 /** The decision's outcome, or when to make it again at the latest. */
-export type Decision<T> = { outcome: T } | { retryMs: number };
+export type MemberRead<T> = { outcome: T } | { retryMs: number };
 
 /** The leader's connections to the members of the directory. No read of them ever waits. */
 export class Members {
@@ -39,7 +39,7 @@ export class Members {
   }
 
   /** Runs `decide` on the hub and its members. A change to what it read of them calls `wake`. */
-  read<T>(reader: string, hub: Snapshot, decide: (snapshot: Snapshot) => T, wake: () => void): Decision<T> {
+  read<T>(reader: string, hub: Snapshot, decide: (snapshot: Snapshot) => T, wake: () => void): MemberRead<T> {
     const visit = new MemberSnapshots(
       this.#options.directory,
       (name) => this.#connected.get(name)?.member.state,

@@ -7,7 +7,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import type { Ask } from "../../guards/calls/request.ts";
 import type { Settings } from "../../release/environment.ts";
-import type { Decision, Members } from "../clusters/members.ts";
+import type { MemberRead, Members } from "../clusters/members.ts";
 import type { ObjectCache } from "../kube/cache/cache.ts";
 import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
@@ -143,7 +143,7 @@ export class Controller<Key extends object = object> {
     this.#queue.add(id, { urgent: this.#urgent.has(id) });
   }
 
-  #decide(id: string, memory: Memory): Promise<Decision<Decided>> {
+  #decide(id: string, memory: Memory): Promise<MemberRead<Decided>> {
     const { cache, members, scripts, settings, send } = this.#runtime;
     const { refusal } = memory;
     const { namespace = "" } = JSON.parse(id) as { namespace?: string };

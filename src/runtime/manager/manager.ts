@@ -37,10 +37,10 @@ import { bareHost } from "../kube/loopback.ts";
 import { runControllers, sharedKinds } from "../loop/run.ts";
 import { leaseName } from "../names.ts";
 import { close, listen, shedConnections } from "./listen.ts";
-import { Metrics } from "./metrics.ts";
+import { ProcessMetrics } from "./metrics.ts";
 import { metricsServer, probeServer } from "./monitoring.ts";
 import type { Address, Options } from "./options.ts";
-import { Readiness } from "./readiness.ts";
+import { ReadyzState } from "./readiness.ts";
 
 /** A Service goes on sending requests to a pod for a moment after the pod is told to stop. */
 const DRAIN_MS = 5000;
@@ -54,10 +54,10 @@ const QUIET_PROBES = 8;
 export class Manager {
   readonly #options: Options;
   readonly #log: Logger;
-  readonly #metrics = new Metrics();
+  readonly #metrics = new ProcessMetrics();
   readonly #client: KubeClient;
   readonly #directory: Directory;
-  readonly #readiness: Readiness;
+  readonly #readiness: ReadyzState;
   readonly #index = new RolloutIndex();
   readonly #servers: Server[] = [];
   /** Has a port once the webhook server listens. */
@@ -68,7 +68,7 @@ export class Manager {
     this.#options = options;
     this.#log = log;
     this.#endpoint = { ...options.webhook.endpoint };
-    this.#readiness = new Readiness(this.#endpoint.type === "service");
+    this.#readiness = new ReadyzState(this.#endpoint.type === "service");
     this.#client = new KubeClient(login, {
       qps: options.qps,
       onRequest: (request) => this.#metrics.countRequest(request),

@@ -3,7 +3,7 @@ import type { CacheStats } from "../kube/cache/cache.ts";
 import type { RequestInfo } from "../kube/client.ts";
 
 /** The process's own metrics. Admission and the controllers add theirs to `registry`. */
-export class Metrics {
+export class ProcessMetrics {
   readonly registry = new Registry();
 
   readonly leader = new Gauge({

@@ -1,5 +1,5 @@
-import { createServer, type Server } from "node:http";
-import { getRequestListener } from "@hono/node-server";
+import type { Server } from "node:http";
+import { createAdaptorServer } from "@hono/node-server";
 import { Hono } from "hono";
 import type { Registry } from "prom-client";
 
@@ -24,8 +24,6 @@ export function metricsServer(registry: Registry): Server {
 }
 
 function serverOf(app: Hono): Server {
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  return createServer({ headersTimeout: 10_000, requestTimeout: 10_000 }, (request, response) => {
-    void listener(request, response);
-  });
+  const serverOptions = { headersTimeout: 10_000, requestTimeout: 10_000 };
+  return createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false, serverOptions }) as Server;
 }

@@ -8,7 +8,7 @@ const REST_MS = 30_000;
  * But a Service sends nothing to a pod that is not ready, so the first pod behind one could never be reached. A pod
  * whose probe keeps failing therefore reports ready for a minute at a time, to let the probe through.
  */
-export class Readiness {
+export class ReadyzState {
   readonly #behindService: boolean;
   #obstacle: string | undefined = "starting";
   #firstMiss: number | undefined;

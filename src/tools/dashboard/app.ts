@@ -11,7 +11,7 @@ import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
 import type { FollowOptions } from "../client/live.ts";
 import { isSecret, ownPageOnly, requireToken, strictHeaders } from "./access.ts";
 import { type Frame, subjectSchema, actionRequestSchema } from "./protocol.ts";
-import type { Source } from "./source.ts";
+import type { DashboardSource } from "./source.ts";
 
 const FILES = {
   "/": ["dashboard.html", "text/html"],
@@ -24,7 +24,7 @@ const FILES = {
 const OVERVIEW_GAP_MS = 500;
 
 interface AppOptions {
-  source: Source;
+  source: DashboardSource;
   token: string;
   /**
    * Can be exchanged for the token, once. It goes on the browser's command line in place of the token, since other

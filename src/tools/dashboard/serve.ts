@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
-import { createServer } from "node:http";
-import { getRequestListener } from "@hono/node-server";
+import type { Server } from "node:http";
+import { createAdaptorServer } from "@hono/node-server";
 import { pino } from "pino";
 import { listen } from "../../runtime/manager/listen.ts";
 import { newSecret } from "./access.ts";
 import { dashboardApp } from "./app.ts";
-import type { Source } from "./source.ts";
+import type { DashboardSource } from "./source.ts";
 
 const HOST = "127.0.0.1";
 
@@ -19,13 +19,12 @@ export interface Dashboard {
 
 /** By default on a free port, with the page that the build puts beside this code. */
 export async function serveDashboard(
-  source: Source,
+  source: DashboardSource,
   { port = 0, folder = import.meta.dirname }: { port?: number; folder?: string } = {},
 ): Promise<Dashboard> {
   const [token, ticket] = [newSecret(), newSecret()];
   const app = dashboardApp({ source, token, ticket, folder });
-  const listener = getRequestListener(app.fetch, { overrideGlobalObjects: false });
-  const server = createServer((request, response) => void listener(request, response));
+  const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
   const bound = await listen(server, { host: HOST, port }, "the dashboard", pino({ enabled: false }));
   const origin = `http://${HOST}:${bound}`;
   return {

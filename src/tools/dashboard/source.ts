@@ -16,7 +16,7 @@ import { ownerPageOf } from "./owner-page.ts";
 
 const RECEIPT_WAIT_MS = 10_000;
 
-export interface Source {
+export interface DashboardSource {
   /** Tells a person which cluster this is. */
   cluster: string;
   overview(options: FollowOptions): AsyncIterable<Frame<Overview>>;
@@ -26,7 +26,11 @@ export interface Source {
 }
 
 /** Without a namespace, the overview is of all. */
-export function clusterSource(client: KubeClient, cluster: string, namespace: string | undefined): Source {
+export function clusterSource(
+  client: KubeClient,
+  cluster: string,
+  namespace: string | undefined,
+): DashboardSource {
   return {
     cluster,
     async *overview(options) {

@@ -8,7 +8,7 @@ import { layoutOf, workloadKinds } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import { profileSpec } from "../../workloads/profiles/schema.ts";
 import { type Manifest, placeText } from "../manifests/manifest.ts";
-import { type Finding, findingAt } from "./finding.ts";
+import { type LintFinding, findingAt } from "./finding.ts";
 import { checkSchema, definitionOf } from "./schema.ts";
 
 export interface LintedCluster {
@@ -16,7 +16,7 @@ export interface LintedCluster {
   objects: Objects;
   /** Also of an object that is not valid. */
   manifestOf: (ref: ObjectRef) => Manifest | undefined;
-  findings: Finding[];
+  findings: LintFinding[];
 }
 
 /** Helm leaves the namespace out of some objects, so if the others agree on one, that is the default. */
@@ -26,7 +26,7 @@ export function clusterOf(manifests: Manifest[], given: string | undefined): Lin
   const workloads = new Set(manifests.map(({ object }) => workloadKey(object)));
   const [objects, places] = [new Objects(), new Objects()];
   const byPlace = new Map<KubeObject | undefined, Manifest>();
-  const findings: Finding[] = [];
+  const findings: LintFinding[] = [];
 
   // A profile says how to check the objects of its kind.
   const isProfile = ({ object }: Manifest): number => Number(sameKind(object, WORKLOAD_PROFILE));

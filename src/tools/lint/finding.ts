@@ -1,6 +1,6 @@
-import type { Manifest, Path, Place } from "../manifests/manifest.ts";
+import type { Manifest, Path, FilePosition } from "../manifests/manifest.ts";
 
-export interface Finding extends Place {
+export interface LintFinding extends FilePosition {
   severity: "error" | "warning";
   rule: string;
   /** Such as `Rollout shop`. */
@@ -10,9 +10,9 @@ export interface Finding extends Place {
   message: string;
 }
 
-export type Remark = Pick<Finding, "severity" | "rule" | "message"> & { path: Path };
+export type Remark = Pick<LintFinding, "severity" | "rule" | "message"> & { path: Path };
 
-export function findingAt({ object, locate }: Manifest, { path, ...remark }: Remark): Finding {
+export function findingAt({ object, locate }: Manifest, { path, ...remark }: Remark): LintFinding {
   const field = path
     .map((key) => (typeof key === "number" || /[./]/.test(key) ? `[${key}]` : `.${key}`))
     .join("");

@@ -12,7 +12,7 @@ import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Tools } from "../../release/environment.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import type { LintedCluster } from "./cluster.ts";
-import { type Finding, findingAt, pathOf, splitRemark } from "./finding.ts";
+import { type LintFinding, findingAt, pathOf, splitRemark } from "./finding.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
 import { OTHER_KINDS } from "./other-kinds.ts";
 import { unjudged } from "./unjudged.ts";
@@ -21,9 +21,9 @@ import { unjudged } from "./unjudged.ts";
 const VALIDATION = { filterWorkloadType: true, partitionPercentLimit: 50 };
 
 /** What admission would refuse or warn of, and what a release would run into. In the order of the files. */
-export function lint(cluster: LintedCluster, tools: Tools): Finding[] {
+export function lint(cluster: LintedCluster, tools: Tools): LintFinding[] {
   const { objects } = cluster;
-  const place = (object: KubeObject, hazards: Iterable<Hazard>): Finding[] =>
+  const place = (object: KubeObject, hazards: Iterable<Hazard>): LintFinding[] =>
     [...hazards].flatMap(({ about = refOf(object), ...remark }) => {
       const manifest = cluster.manifestOf(about);
       return manifest ? findingAt(manifest, remark) : [];

@@ -5,7 +5,7 @@ export const OBJECT_NAME = /^[a-z0-9]([a-z0-9.-]{0,251}[a-z0-9])?$/;
 
 export type Path = readonly (string | number)[];
 
-export interface Place {
+export interface FilePosition {
   file: string;
   line: number;
   /** In Helm's output, the template that the document came from. */
@@ -16,10 +16,10 @@ export interface Place {
 export interface Manifest {
   object: KubeObject;
   /** Where the field is written or, if it is absent, the nearest of its parents. */
-  locate: (path?: Path) => Place;
+  locate: (path?: Path) => FilePosition;
 }
 
-export function placeText({ file, line, template }: Place): string {
+export function placeText({ file, line, template }: FilePosition): string {
   return `${file}:${line}${template ? ` (${template})` : ""}`;
 }
 
@@ -27,7 +27,7 @@ export function placeText({ file, line, template }: Place): string {
 export class ManifestError extends Error {
   override readonly name = "ManifestError";
 
-  constructor(where: Place | string, reason: string) {
+  constructor(where: FilePosition | string, reason: string) {
     super(`${typeof where === "string" ? where : placeText(where)}: ${reason}`);
   }
 }

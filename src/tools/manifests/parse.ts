@@ -3,7 +3,7 @@ import { isObject } from "../../core/json.ts";
 import { LIMITS } from "../../core/limits.ts";
 import type { KubeObject } from "../../core/objects.ts";
 import { ParseBudget } from "./budget.ts";
-import { type Manifest, ManifestError, type Path, type Place } from "./manifest.ts";
+import { type Manifest, ManifestError, type Path, type FilePosition } from "./manifest.ts";
 import { type Fail, TOO_DEEP, UNRENDERED, Values } from "./values.ts";
 
 /** What Kubernetes keeps of YAML 1.1. Dates and times stay text there. */
@@ -35,7 +35,7 @@ export function parseManifests(given: string, file: string, options: ParseOption
   const lines = new LineCounter();
   lines.addNewLine(0);
   let template: string | undefined;
-  const placeAt = (offset: number, from = template): Place => ({
+  const placeAt = (offset: number, from = template): FilePosition => ({
     file,
     line: lines.linePos(offset).line,
     ...(from && { template: from }),
@@ -65,7 +65,7 @@ export function parseManifests(given: string, file: string, options: ParseOption
     const root = values.ofDocument(contents);
     if (root === null || (skipOthers && isOther(root))) continue;
     const from = template;
-    const locate = (path: Path): Place => placeAt(values.offsetOf(root, path) ?? start, from);
+    const locate = (path: Path): FilePosition => placeAt(values.offsetOf(root, path) ?? start, from);
     for (const manifest of unpack(root, [], locate)) {
       const refusal = budget.use("objects");
       if (refusal) throw new ManifestError(manifest.locate(), refusal);
@@ -120,7 +120,7 @@ function* tokensOf(text: string, lines: LineCounter, fail: Fail): Generator<CST.
   yield* parser.end();
 }
 
-function* unpack(value: unknown, at: Path, locate: (path: Path) => Place): Generator<Manifest> {
+function* unpack(value: unknown, at: Path, locate: (path: Path) => FilePosition): Generator<Manifest> {
   const refuse = (reason: string, ...path: Path): ManifestError =>
     new ManifestError(locate([...at, ...path]), reason);
   if (Array.isArray(value)) {

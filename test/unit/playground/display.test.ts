@@ -104,7 +104,7 @@ describe("the narrator", () => {
 });
 
 describe("the views", () => {
-  const directions = {
+  const hints = {
     kubeconfig: "/tmp/sluice-x/kubeconfig",
     kubectl: "/cache/kubectl",
     bundle: "/sluice/dist/sluice.js",
@@ -168,7 +168,7 @@ describe("the views", () => {
   });
 
   test("commands can be pasted, whatever the path", () => {
-    const [command] = commandsFor({ ...directions, kubeconfig: "/it's a/$path" });
+    const [command] = commandsFor({ ...hints, kubeconfig: "/it's a/$path" });
     expect(command).toBe(String.raw`export KUBECONFIG='/it'\''s a/$path'`);
   });
 });

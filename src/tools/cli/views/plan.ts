@@ -2,7 +2,7 @@ import { counted } from "../../../core/plural.ts";
 import type { Preview } from "../../../rehearsal/preview.ts";
 import type { PlannedWrite } from "../../../rehearsal/writes.ts";
 import { splitText, waitsText } from "../../client/wording.ts";
-import type { Finding } from "../../lint/finding.ts";
+import type { LintFinding } from "../../lint/finding.ts";
 import { placeText } from "../../manifests/manifest.ts";
 import type { Line } from "../terminal.ts";
 import { bold, dim, table } from "./words.ts";
@@ -16,7 +16,7 @@ const DOINGS: Record<Preview["style"], [verb: string, manner: string]> = {
   scaling: ["scales", " at the start"],
 };
 
-export function findingLines(findings: Finding[]): Line[] {
+export function findingLines(findings: LintFinding[]): Line[] {
   return findings.flatMap(({ severity, rule, object, field, message, ...place }): Line[] => [
     [
       bold(`${placeText(place)}: `),

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { Readiness } from "../../../../src/runtime/manager/readiness.ts";
+import { ReadyzState } from "../../../../src/runtime/manager/readiness.ts";
 
 /** The seconds at which readiness changes, while every probe fails. */
 function changes(readiness, seconds) {
@@ -13,15 +13,15 @@ function changes(readiness, seconds) {
 }
 
 test("at a URL, there is no readiness without proof", () => {
-  expect(changes(new Readiness(false), 200)).toEqual([]);
+  expect(changes(new ReadyzState(false), 200)).toEqual([]);
 });
 
 test("behind a Service, an unreached pod offers itself for a minute at a time", () => {
-  expect(changes(new Readiness(true), 160)).toEqual([3, 63, 93, 153]);
+  expect(changes(new ReadyzState(true), 160)).toEqual([3, 63, 93, 153]);
 });
 
 test("an offer lasts through the sync, but not through a stop", () => {
-  const readiness = new Readiness(true);
+  const readiness = new ReadyzState(true);
   changes(readiness, 5);
   readiness.syncing();
   expect(readiness.obstacle(6000)).toBeUndefined();
