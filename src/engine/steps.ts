@@ -90,8 +90,9 @@ export function replan(
   const index = progress.step - 1;
   if (progress.outcome || asksTheSame(plan.steps[index], before.steps[index])) return progress;
   // One `kubectl apply` may bring the template first, and its steps a moment later.
+  // A command was for the old ones.
   if (progress.step === 1 && !isInPlace(progress))
-    return { ...progress, next: undefined, ...(guarded && { entered: undefined }) };
+    return { ...progress, ...NO_APPROVAL, ...(guarded && { entered: undefined }) };
   const chosen = guarded ? undefined : choose?.(situation, before);
   return moveTo(progress, chosen ?? Math.min(progress.step, plan.steps.length));
 }

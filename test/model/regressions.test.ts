@@ -10,6 +10,16 @@ const throughZero: Event[] = [
 ];
 
 testCases({
+  "the first step is edited after a paused release was promoted": {
+    styles: ["batches", "blueGreen"],
+    steps: [{ replicas: 2 }, { replicas: 4 }],
+    events: [
+      [0, "pause"],
+      [1000, "promote"],
+      [1000, "plan", [{ replicas: 1 }, { replicas: 4 }]],
+      [1000, "resume"],
+    ],
+  },
   "the old revision returns while the new one rolls out": {
     styles: ["batches", "statefulSet"],
     ...routed,

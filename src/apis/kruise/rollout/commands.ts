@@ -20,8 +20,10 @@ export function commandsOf(rollout: Rollout, release: Release, stepCount: number
   // Metadata cannot be written with status, so admission signs in the message.
   const { by, reason } = readSignature(shown.message) ?? {};
 
+  const isEdited = shown.rolloutHash !== planHash(rollout);
   // After an edit that adds steps, or takes some away, the successor that status shows is not a request.
-  const natural = shown.rolloutHash === planHash(rollout) ? successorOf(step, stepCount) : step + 1;
+  const natural = isEdited ? step + 1 : successorOf(step, stepCount);
   if (next !== natural && next >= 1 && next <= stepCount) return [{ type: "jump", step: next, by, reason }];
-  return state === "StepReady" ? [{ type: "approve", step, by, reason }] : [];
+  // We show `StepReady` ourselves while a paused release is approved. That must not approve the steps of a later edit.
+  return state === "StepReady" && !isEdited ? [{ type: "approve", step, by, reason }] : [];
 }
