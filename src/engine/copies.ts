@@ -1,55 +1,62 @@
-// A step whose pods run in copies of the workloads, and go before the next step begins.
+// A step `inCopy` runs its pods in canary copies of the workloads. The copies go before the next step begins.
 
-import type { PodGroup, TargetState } from "./observation.ts";
+import { mayHavePods, type TargetState } from "./observation.ts";
 import type { Course } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
-/** Long enough for a pod to restart. */
-const PATIENCE_MS = 120_000;
+/** How long a promotion waits for stable pods to take a copy's traffic. It is enough for a pod to restart. */
+const STABLE_RESTART_MS = 120_000;
 
 export function runsInCopy({ plan, progress }: Pick<Situation, "plan" | "progress">, id: string): boolean {
   const step = plan.steps[progress.step - 1];
   return step?.inCopy === true && id in step.pods && progress.outcome !== "Abandoned";
 }
 
-/** A copy's pods are the new ones during its step, and strays at any other. So no rule has to know of copies. */
+/** Counts a copy's pods as the new ones during its step, and as strays at any other. The rules then treat them alike. */
 export function countCopies(situation: Situation): Situation {
   const count = (target: TargetState): TargetState => {
     if (!target.copies) return target;
-    const { current, all } = target.copies;
+    const { strays, copies } = target;
+    const { current, all } = copies;
     const inCopy = runsInCopy(situation, target.id);
-    const others = (key: keyof Omit<PodGroup, "problem">): number =>
-      target.strays[key] + Math.max(0, all[key] - (inCopy ? current[key] : 0));
+    const others = (key: "pods" | "ready"): number =>
+      strays[key] + Math.max(0, all[key] - (inCopy ? current[key] : 0));
+    const unconfirmed = strays.unconfirmed ?? all.unconfirmed;
     return {
       ...target,
-      strays: { ...target.strays, pods: others("pods"), ready: others("ready") },
+      strays: { ...strays, pods: others("pods"), ready: others("ready"), unconfirmed },
       ...(inCopy && { updated: current, replacesPods: false, sparesOne: false }),
-      // A copy took no stable pod away, so there are none to wait for.
-      ...(all.pods > 0 && { stableNeeded: isExcused(situation, target) ? 0 : Math.min(1, target.replicas) }),
+      ...(mayHavePods(all) && { stableNeeded: stableNeeded(situation, target) }),
     };
   };
   return { ...situation, targets: situation.targets.map(count) };
 }
 
-/** Stable pods are not waited for while others take the traffic in their place. */
-function isExcused(situation: Situation, { id, stable, updated, strays }: TargetState): boolean {
-  const othersServe = situation.targets.some((other) => other.id !== id && other.stable.ready > 0);
+/** A copy took no stable pod away, so one ready pod is enough. None is needed while other pods can take the traffic. */
+function stableNeeded(situation: Situation, { id, replicas, stable, updated, strays }: TargetState): number {
+  const otherTargetsServe = situation.targets.some((other) => other.id !== id && other.stable.ready > 0);
   // Letting go leaves the workload's own pods behind the stable Service, whatever their revision.
-  const ownServe = situation.progress.outcome === "Abandoned" && updated.ready + strays.ready > 0;
-  const end = patienceEnd(situation) ?? Number.POSITIVE_INFINITY;
-  return (stable.problem !== undefined && othersServe) || ownServe || situation.now >= end;
+  const ownPodsServe = situation.progress.outcome === "Abandoned" && updated.ready + strays.ready > 0;
+  const isLate = situation.now >= (copiesLoseTrafficAt(situation) ?? Number.POSITIVE_INFINITY);
+  return (stable.problem !== undefined && otherTargetsServe) || ownPodsServe || isLate
+    ? 0
+    : Math.min(1, replicas);
 }
 
 /**
- * Until when copies keep their traffic for want of stable pods. Undefined: for as long as it takes, since they are the
- * last that serve. There is an end only after a promotion, whose pods they stand in the way of.
+ * While no stable pod is ready, the copies keep their traffic, since they are the last that serve. After a promotion
+ * that has a time limit, because the workloads cannot get their new pods until the copies have gone.
  */
-export function patienceEnd({ progress: { outcome, routes }, targets, now }: Situation): number | undefined {
-  const blocks = outcome === "Promoted" && targets.some(({ copies }) => copies);
-  return blocks ? (routes.since ?? now) + PATIENCE_MS : undefined;
+export function copiesLoseTrafficAt({
+  progress: { outcome, routes },
+  targets,
+  now,
+}: Situation): number | undefined {
+  const isLimited = outcome === "Promoted" && targets.some(({ copies }) => copies);
+  return isLimited ? (routes.since ?? now) + STABLE_RESTART_MS : undefined;
 }
 
-/** What was granted to the copies is not granted to the workloads, and the canary Service now selects strays. */
+/** The end of a step `inCopy`. Its pods were not granted to the workloads, and the canary Service now selects strays. */
 export function leaveCopies(situation: Situation): Partial<Course> {
   const { plan, progress } = situation;
   if (!plan.steps[progress.step - 1]?.inCopy) return {};
@@ -58,7 +65,7 @@ export function leaveCopies(situation: Situation): Partial<Course> {
       Object.entries(progress.granted).filter(([id]) => !runsInCopy(situation, id)),
     ),
     canaryService: progress.canaryService && "inherited",
-    // The patience runs from here.
+    // Without `since`, the time limit of `copiesLoseTrafficAt` starts now.
     ...(progress.routes.value && { routes: { value: progress.routes.value } }),
   };
 }

@@ -1,9 +1,10 @@
+// The engine: a pure function from a plan, the progress so far and what is observed, to new progress and goals.
+
 import { countCopies, leaveCopies } from "./copies.ts";
 import { type Goals, goalsOf } from "./goals.ts";
 import { type Move, settle, type Wait, waitFor } from "./move.ts";
-import { unpinFromNothing } from "./no-stable-pod.ts";
 import type { Outstanding } from "./observation.ts";
-import { nextMove, rescue } from "./order.ts";
+import { nextMove } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
 import {
   type Course,
@@ -14,10 +15,15 @@ import {
   type Outcome,
   type Progress,
 } from "./progress.ts";
+import { unpinFromNothing } from "./rules/pin.ts";
+import { rescue } from "./rules/routes.ts";
+import { onlyRollbackHelps } from "./rules/stuck-strays.ts";
+import { takeBack } from "./rules/take-back.ts";
 import {
   atBreakpoint,
   graceEnd,
   isDegraded,
+  isPinnedToNothing,
   isScaledToZero,
   NO_STABLE_POD,
   type RuleContext,
@@ -27,7 +33,6 @@ import { outgrown, recordSizes } from "./sizes.ts";
 import { isClearance, type StepGuard } from "./step-guard.ts";
 import { endStep, obey, pause } from "./steps.ts";
 import { canHandOn, NO_NEWER } from "./succession.ts";
-import { takeBack } from "./take-back.ts";
 
 export type Decision =
   /** Record `progress`, then write towards `goals`. */
@@ -42,8 +47,8 @@ const MAX_MOVES = 10_000;
 const SCALED_TO_ZERO = "scaled to 0; the step goes on once there are pods";
 
 /**
- * The engine. It makes every move that needs no waiting, and returns at the first that does.
- * `compare` tells how far the observed cluster is from a set of goals, and is as pure as the rest.
+ * Makes every move that needs no waiting, and returns at the first wait. A move only changes `progress`.
+ * After each one, `compare` tells how far the observed cluster is from the goals that follow from it.
  */
 export function decide(given: Situation, guard: StepGuard, compare: (goals: Goals) => Outstanding): Decision {
   const start = withAbort(given, guard);
@@ -64,7 +69,7 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
     progress = { ...progress, ...move.change };
     if (move.change.endedAt !== undefined) return { state: "ended", progress };
     if (progress.outcome === "Promoted" && canHandOn(context)) {
-      // The step's goals stay, and the next pass finds the release superseded.
+      // Nothing is handed back. The next pass sees the newer template, and ends this release as superseded.
       const wait: Wait = { stage: "pause", reason: "finished; a newer revision begins" };
       return {
         state: "running",
@@ -77,6 +82,7 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
   throw new Error(`the engine found no resting point from ${JSON.stringify(start.progress)}`);
 }
 
+/** Obeys the aborts that no person gave: those of a guard, and those that follow from what is observed. */
 function withAbort(given: Situation, { failure }: StepGuard): Situation {
   const { plan, progress } = given;
   const cause = failure?.aborts
@@ -87,11 +93,10 @@ function withAbort(given: Situation, { failure }: StepGuard): Situation {
 
 /** Truth: a Service that the pin leaves without a ready pod is reported, whatever the release waits for. */
 function running(context: Situation, goals: Goals, wait: Wait): Decision {
-  const { progress, targets } = context;
+  const { progress } = context;
   const sizes = recordSizes(context);
-  const isDead = progress.pin.value && targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
-  const isTold = wait.reason.includes("stable pods to take the traffic back") || isScaledToZero(context);
-  const reason = isDead && !isTold ? `${wait.reason}; ${NO_STABLE_POD}` : wait.reason;
+  const warns = isPinnedToNothing(context) && !wait.countsStablePods;
+  const reason = warns ? `${wait.reason}; ${NO_STABLE_POD}` : wait.reason;
   return {
     state: "running",
     progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(context) || undefined },
@@ -100,7 +105,7 @@ function running(context: Situation, goals: Goals, wait: Wait): Decision {
   };
 }
 
-/** Letting go releases nothing that was granted to copies, or that was being taken back. */
+/** A release that lets go forgets the pods that it granted to copies, or was taking back, so that none is made again. */
 function abandon(situation: Situation): Partial<Course> {
   return { ...leaveCopies(situation), ...(isTakenBack(situation.progress.outcome) && { granted: {} }) };
 }
@@ -116,7 +121,10 @@ function countReleased({ targets }: Situation): Progress["released"] {
   return Object.fromEntries(targets.map(({ id, updated: { pods, ready } }) => [id, { pods, ready }]));
 }
 
-/** Repairs do not restart the clock, or a tool that keeps re-applying a route would hold the step for ever. */
+/**
+ * A grace period starts when its change is first seen in place. Writing the change again does not restart it, or a
+ * GitOps tool that keeps resetting a route would hold the step for ever.
+ */
 function startGrace({ progress, outstanding, now }: RuleContext): Move | undefined {
   const part = (["pin", "routes"] as const).find(
     (name) => progress[name].since === undefined && !outstanding[name],
@@ -124,7 +132,7 @@ function startGrace({ progress, outstanding, now }: RuleContext): Move | undefin
   return part && { change: { [part]: { ...progress[part], since: now } } };
 }
 
-/** A grace period is for proxies to follow, so it starts again when they can. One that was over stays over. */
+/** A grace period that an outage of the API server cut into starts again, once proxies can have reconnected. */
 function postponeGrace(context: RuleContext): Move | undefined {
   const { plan, progress, blind } = context;
   if (!blind || !plan.traffic?.graceSeconds) return undefined;
@@ -141,7 +149,7 @@ function endingMove(context: RuleContext, outcome: Outcome): Move {
 
 function stepMove(context: RuleContext): Move {
   const { progress } = context;
-  // The pause and the checks are about pods, so they start again with the next ones.
+  // At 0 replicas nothing is being tested, so the pause and the checks start again once there are pods.
   if (isScaledToZero(context) && isInPlace(progress)) return { change: { reachedAt: undefined } };
   const frozen = whyFrozen(context);
   if (!frozen) return hasBegun(progress) ? advance(context) : enterStep(context);
@@ -155,7 +163,7 @@ function stepMove(context: RuleContext): Move {
   return waitFor("frozen", frozen, repair?.wait.until);
 }
 
-/** An order to finish needs no pods, unless a guard does. */
+/** At 0 replicas a promotion still goes through, if the guards let it. */
 function promoteEmpty(context: RuleContext): Move | undefined {
   const { plan, progress, guard } = context;
   if (!progress.approved || (progress.next ?? 0) <= plan.steps.length) return undefined;
@@ -164,13 +172,13 @@ function promoteEmpty(context: RuleContext): Move | undefined {
   return isClearance(answer) ? endStep(context, answer) : undefined;
 }
 
-/** A guard holds back what the step adds, and never the removal of what an earlier release left. */
+/** While a step may not begin, the pods and traffic of an earlier release are still taken back. */
 function enterStep(context: RuleContext): Move {
   if (atBreakpoint(context)) {
     const { step, approved, next } = context.progress;
-    // The approval is spent on beginning the step, unless it leads to another.
-    const spent = next === undefined && { approved: undefined, approvedBy: undefined };
-    if (approved) return { change: { admitted: step, ...spent } };
+    // A plain approval is used up by beginning the step. A jump or a promotion still leads on.
+    const usedUp = next === undefined && { approved: undefined, approvedBy: undefined };
+    if (approved) return { change: { admitted: step, ...usedUp } };
     return rescue(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
   }
   const hold = context.guard.enter(context.progress);
@@ -178,6 +186,7 @@ function enterStep(context: RuleContext): Move {
   return rescue(context) ?? takeBack(context) ?? waitFor("guard", hold.reason, hold.until);
 }
 
+/** Remembers the first step that began on an override, since status must not call that release passed. */
 function entering(progress: Progress): Move {
   const { step, overriddenBy, forced } = progress;
   const isFirst = !forced && isOverridden(progress);
@@ -187,11 +196,12 @@ function entering(progress: Progress): Move {
 /** An approval skips what is left of the step, unless a guard needs it in place. */
 function advance(context: RuleContext): Move {
   const { progress, guard } = context;
-  const answer = progress.approved && guard.leave(progress);
+  const answer = progress.approved && !onlyRollbackHelps(context) && guard.leave(progress);
   if (answer && isClearance(answer)) return endStep(context, answer);
   return nextMove(context) ?? pause(context);
 }
 
+/** Why no step may begin or end just now. */
 function whyFrozen(context: RuleContext): string | undefined {
   const { plan, targets, guard } = context;
   const changed = targets.some(({ template }) => template !== "released" && template !== "unknown");

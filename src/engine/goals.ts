@@ -1,8 +1,9 @@
+// What the cluster should look like, given the progress so far. Drivers and routers turn these goals into writes.
+
 import { type Amount, resolveAmount } from "./amounts.ts";
 import { runsInCopy } from "./copies.ts";
 import type { TargetState } from "./observation.ts";
 import { isTakenBack, type Network } from "./progress.ts";
-import { allSitOut, sitsOut } from "./resizing.ts";
 import {
   currentStep,
   grantedPods,
@@ -12,7 +13,7 @@ import {
   type Situation,
   wantsPin,
 } from "./situation.ts";
-import { mostPods, wasResized } from "./sizes.ts";
+import { allSitOut, mostPods, sitsOut, wasResized } from "./sizes.ts";
 
 /** The groups of pods that a Service depends on. Each must keep a pod, whatever else the goal says. */
 export interface Keep {
@@ -29,7 +30,7 @@ interface Ceiling {
 }
 
 export type TargetGoal =
-  /** Hold the workload with `pods` new pods, which run in a copy with `aside`. Pods already released stay. */
+  /** Hold the workload with `pods` new pods, in a canary copy with `inCopy`. Pods already released stay. */
   | ({
       action: "release";
       amount: Amount;
@@ -46,7 +47,7 @@ export type TargetGoal =
   | { action: "clear" };
 
 export interface NetworkGoal extends Network {
-  /** See `Progress`. */
+  /** The pin leaves out the Services that no route splits. */
   byCount?: true;
   /** The Services are handed back, to serve with the stable revision or with the workloads' templates. */
   endsOn?: "stable" | "latest";
@@ -80,12 +81,15 @@ export function goalsOf(situation: Situation): Goals {
   };
 }
 
-/** Strays get no traffic behind a pin, so stable pods have to take their place. */
+/**
+ * Whether stable pods take the place of strays. Behind a pin they must, since strays get no traffic there.
+ * With no pin, that is only for the pods of a rejected revision, or those that scaling added.
+ */
 export function dropsStrays(situation: Situation): boolean {
   const { pin, purges, outcome } = situation.progress;
-  const mayPurge =
+  const areUnwanted =
     purges && !outcome && situation.targets.every(({ stable, surplus }) => surplus && !stable.problem);
-  return wantsPin(situation) || pin.value === true || mayPurge === true;
+  return wantsPin(situation) || pin.value === true || areUnwanted === true;
 }
 
 function leftHeld(
@@ -98,11 +102,8 @@ function leftHeld(
   return outcome === "Promoted" && endings.promotion.held?.includes(id) ? "asIs" : undefined;
 }
 
-/** What a target may have right now of the pods that it was granted. */
-function allowance(
-  situation: Situation,
-  target: TargetState,
-): { amount: Amount; pods: number; inCopy?: true } {
+/** How many of its granted pods a target may have right now. With a window of 2 and 3 pods ready, that is 5. */
+function podsNow(situation: Situation, target: TargetState): { amount: Amount; pods: number; inCopy?: true } {
   const step = currentStep(situation);
   const amount = situation.progress.granted[target.id] ?? 0;
   const pods = grantedPods(situation, target);
@@ -120,6 +121,7 @@ function goalOf(situation: Situation, target: TargetState): TargetGoal {
   if (handBack === "resume")
     return { action: "resume", complete: outcome === "Promoted" && !situation.abandoned };
   const routed = inEffect(situation, "routes");
+  // A target that is too small for a new pod need not keep one, while the other targets serve the canary.
   const leavesToOthers = sitsOut(situation, target) && !allSitOut(situation);
   const keep: Keep = {
     stable: inEffect(situation, "pin"),
@@ -129,7 +131,7 @@ function goalOf(situation: Situation, target: TargetState): TargetGoal {
   if (isReverting(situation)) return { action: "revert", keep };
   return {
     action: "release",
-    ...allowance(situation, target),
+    ...podsNow(situation, target),
     ...(target.surplus &&
       !outcome && { most: mostPods(situation, target), resized: wasResized(situation, target) }),
     dropStrays: dropsStrays(situation) || !target.replacesPods,

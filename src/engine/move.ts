@@ -1,7 +1,8 @@
+import { NO_PODS } from "./observation.ts";
 import type { Change } from "./progress.ts";
 import { graceEnd, type RuleContext } from "./situation.ts";
 
-/** The part of the order of moves that a release is at. Front ends name their states after it. */
+/** Which rule a release is waiting at. Adapters derive the states of their APIs from it. */
 export type WaitStage =
   | "takeBack"
   | "check"
@@ -24,6 +25,8 @@ export interface Wait {
   reason: string;
   /** Set when time alone will end the wait. */
   until?: number;
+  /** The reason already says how many stable pods are ready. */
+  countsStablePods?: true;
 }
 
 /** Either a change to what the release intends, or the thing it has to wait for first. */
@@ -48,6 +51,31 @@ export function withCause(reason: string, cause: string | undefined): string {
 }
 
 /** Names the target only where there are several. */
-export function about({ targets }: RuleContext, id: string, reason: string): string {
-  return targets.length > 1 ? `${id}: ${reason}` : reason;
+export function about({ targets }: RuleContext, id: string, reason: string, cause?: string): string {
+  return withCause(targets.length > 1 ? `${id}: ${reason}` : reason, cause);
+}
+
+/** Waits until the drivers have met the goals of `targets`. */
+export function awaitTargets(
+  context: RuleContext,
+  stage: WaitStage,
+  targets = context.targets,
+): Move | undefined {
+  for (const { id } of targets) {
+    const reason = context.outstanding.targets[id];
+    if (reason) return waitFor(stage, about(context, id, reason));
+  }
+  return undefined;
+}
+
+/** Waits for a ready stable pod while others may be serving. That includes a new pod that does not show as ready yet. */
+export function awaitStable(context: RuleContext, stage: WaitStage): Move | undefined {
+  const target = context.targets.find(
+    ({ stable, updated, stuckStrays = NO_PODS }) =>
+      stable.ready === 0 && updated.pods + stuckStrays.ready > 0,
+  );
+  return (
+    target &&
+    waitFor(stage, about(context, target.id, "waiting for a ready stable pod", target.stable.problem))
+  );
 }

@@ -1,13 +1,15 @@
-import type { TargetState } from "./observation.ts";
+// How a release ends when the user changes a template, deletes a workload, or has the release let go.
+
+import { mayHavePods, type TargetState } from "./observation.ts";
 import { isTakenBack, type Outcome } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
 
-/** What the user's own changes make of the release, whatever step it is at. Undefined: it goes on. */
+/** The outcome that holds now, which may replace an earlier one. Undefined: the steps go on. */
 export function outcomeOf(situation: Situation): Outcome | undefined {
   const { progress, targets, abandoned } = situation;
   const { outcome } = progress;
-  // What was done to the others can be judged only with all of them in sight.
+  // One target that cannot be read may have been rolled back with the others, or not. So nothing is concluded.
   if (targets.some(({ unseen }) => unseen)) return outcome ?? (abandoned ? "Abandoned" : undefined);
   const present = targets.filter(({ template }) => template !== "gone");
   const changed = hasChanged(situation);
@@ -16,7 +18,7 @@ export function outcomeOf(situation: Situation): Outcome | undefined {
   if (progress.handBack) return changed ? afterLateChange(situation) : outcome;
   if (present.length < targets.length || present.some(({ held }) => !held)) return "Abandoned";
   if (present.every(({ template }) => template === "stable")) return afterRollback(situation);
-  // Another revision is not the rejected one, so letting go may ship it. Where the hold stays, none is shipped.
+  // A newer template is not the rejected one, so letting go may ship it. If the workloads resume, all must have one.
   const newer = present.filter(({ template }) => template === "newer").length;
   if (abandoned && newer >= (situation.plan.endings.letGo === "holds" ? 1 : present.length))
     return hidesRejected(situation) ? "Superseded" : "Abandoned";
@@ -28,6 +30,7 @@ export function outcomeOf(situation: Situation): Outcome | undefined {
   return outcome ?? (empty ? "Skipped" : undefined);
 }
 
+/** Whether a held workload has another template than this release, or its rollback, is about. */
 function hasChanged({ progress: { outcome, handBack }, targets }: Situation): boolean {
   const expected = outcome === "RolledBack" ? "stable" : "released";
   // An abort may restore the template of some targets and not of others.
@@ -37,14 +40,14 @@ function hasChanged({ progress: { outcome, handBack }, targets }: Situation): bo
 
 /** The targets whose unapproved pods only the pin keeps from the stable Service's requests. */
 function behindPin({ plan, goesBack, progress, targets }: Situation): TargetState[] {
-  // An order to stop leaves the pods where they are.
+  // A release that was told to stop, such as a cancelled run, leaves its pods where they are.
   if (!progress.pin.value || (plan.endings.letGo === "holds" && !goesBack)) return [];
-  return targets.filter(({ updated, strays }) => updated.pods + strays.pods > 0);
+  return targets.filter(({ updated, strays }) => updated.pods > 0 || mayHavePods(strays));
 }
 
 /**
- * Unpinning would give traffic to the pods that are being taken back. Another release finishes that first, unless no
- * stable pod works: the new template is then the only way to a Service that serves.
+ * Whether letting go now would unpin, and so give traffic to rejected pods. Another release then takes them back first.
+ * Not so if no stable pod works: the newer template is then the only way to a Service that serves.
  */
 function hidesRejected(situation: Situation): boolean {
   const { goesBack, progress } = situation;
@@ -52,38 +55,40 @@ function hidesRejected(situation: Situation): boolean {
   return goesBack === true && isTakenBack(progress.outcome) && behindPin(situation).some(canGoBack);
 }
 
-/** With nobody to begin the next release, a plan that keeps the hold must not resume the change. */
+/** The template has changed while the workloads were being handed back. */
 function afterLateChange({
   plan,
   progress: { outcome },
   targets,
   abandoned,
 }: Situation): Outcome | undefined {
-  // Nor can one begin without all of its workloads.
   if (!abandoned && targets.every(({ template }) => template !== "gone")) return "Superseded";
+  // No release can follow this one. If its plan holds the workloads on letting go, the change must not roll out.
   return plan.endings.letGo === "holds" && outcome !== "Aborted" ? "Abandoned" : outcome;
 }
 
+/** A rollback or a promotion that is under way keeps its outcome, and a rejected revision stays rejected. */
 function afterAbandoning({ progress: { outcome, rejection } }: Situation, changed: boolean): Outcome {
   if (outcome === "RolledBack" && !changed) return outcome;
   if (rejection !== undefined) return "Aborted";
   return outcome === "Promoted" && !changed ? outcome : "Abandoned";
 }
 
-/** Letting go of a rejected revision must not ship it. */
+/** A retry or a newer template begins another release. Letting go does not, so that a rejected revision never ships. */
 function afterAbort({ progress, abandoned }: Situation, changed: boolean): Outcome {
   const retried = progress.rejection === undefined;
   return !abandoned && (changed || retried) ? "Superseded" : "Aborted";
 }
 
+/** Every workload has its stable template again. */
 function afterRollback(situation: Situation): Outcome | undefined {
   const { plan, progress, targets, abandoned } = situation;
-  // Letting go must not depend on stable pods that cannot start, unless it would give their traffic to others.
+  // Letting go does not wait for stable pods that cannot start, unless unpinning would give unapproved pods their traffic.
   const isStuck = ({ stable, replacesPods }: TargetState): boolean =>
     stable.problem !== undefined && (replacesPods || stable.ready === 0);
   if (abandoned)
     return targets.some(isStuck) && behindPin(situation).length === 0 ? "Abandoned" : "RolledBack";
-  // Admission holds no update at 0 replicas, so only this release can keep the rejected template out.
+  // Admission holds no update at 0 replicas. This release stays open, in case the rejected template is applied again.
   const isEmpty = targets.every(({ replicas }) => replicas === 0);
   if (progress.outcome === "Aborted" && progress.rejection !== undefined && isEmpty) return "Aborted";
   if (progress.outcome) return "RolledBack";
@@ -92,6 +97,7 @@ function afterRollback(situation: Situation): Outcome | undefined {
   return inSteps ? "Superseded" : "RolledBack";
 }
 
+/** Whether a newer template gets its own release now. */
 function restarts(situation: Situation): boolean {
   const { plan, progress, targets } = situation;
   if (progress.outcome || isOverrun(situation)) return true;
@@ -100,8 +106,8 @@ function restarts(situation: Situation): boolean {
 }
 
 /**
- * Whether Kubernetes gives out pods that no step has released, or has left the stable revision none. A changed
- * template then waits for nothing, since only its own release can put that right.
+ * Whether Kubernetes is making pods that no step has released, or has left no stable pod. A changed template then gets
+ * its release at once, even in a pause, since only that release can take the pods back.
  */
 function isOverrun(situation: Situation): boolean {
   return situation.targets.some((target) => {

@@ -6,7 +6,7 @@ import { flag } from "../core/crd.ts";
 import type { Signed } from "../core/signature.ts";
 import { split } from "../core/split.ts";
 import { sameJson } from "../core/values.ts";
-import { type Amount, amount } from "./amounts.ts";
+import { amount, type Amount } from "./amounts.ts";
 
 /** How a step treats the new pods of one target that are not ready. */
 const readiness = z.object({

@@ -1,10 +1,12 @@
+// All that a decision is made from, and the questions that several rules ask of it.
+
 import { podsFor } from "./amounts.ts";
-import type { Observation, Outstanding, TargetState } from "./observation.ts";
+import { mayHavePods, type Observation, type Outstanding, type TargetState } from "./observation.ts";
 import type { Plan, Step } from "./plan.ts";
 import { hasBegun, isTakenBack, type Progress } from "./progress.ts";
 import type { StepGuard } from "./step-guard.ts";
 
-/** When proxies may have seen no change, because the API server was away and they were backing off. */
+/** A time in which proxies may have missed changes: the API server was down, and they were slow to reconnect. */
 export interface BlindSpell {
   from: number;
   until: number;
@@ -16,7 +18,7 @@ export interface Situation extends Observation {
   progress: Progress;
   /** The release has been told to let go, so it waits for no pod. */
   abandoned: boolean;
-  /** That was no order to finish, so it leaves the workloads on their stable pods. */
+  /** It lets go with no order to finish, as when its owner is deleted. So it goes back to the stable pods first. */
   goesBack?: boolean;
   /** How long the proxies are known to lag. Before pods or a Service go, any grace period but 0 is at least that. */
   lagSeconds?: number;
@@ -52,6 +54,11 @@ export function currentStep({ plan, progress }: Situation): Step | undefined {
   return progress.outcome ? undefined : plan.steps[progress.step - 1];
 }
 
+/** How many new pods the step in force asks of a target. */
+export function stepPods(situation: Situation, target: TargetState): number {
+  return podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
+}
+
 export function atBreakpoint({ plan, progress }: Pick<Situation, "plan" | "progress">): boolean {
   const { step, admitted, outcome } = progress;
   return plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && admitted !== step && !outcome;
@@ -67,12 +74,16 @@ export function grantedStep({ plan, progress }: Pick<Situation, "plan" | "progre
   return pods.every(([id, amount]) => progress.granted[id] === amount) ? progress.step : progress.step - 1;
 }
 
+export function isGranted(situation: Situation): boolean {
+  return grantedStep(situation) === situation.progress.step;
+}
+
 /** When the grace period of the last change to `part` ends. Infinite until the change is seen in place. */
 export function graceEnd(situation: Situation, part: "pin" | "routes"): number {
   const { plan, progress, lagSeconds = 0 } = situation;
   const { value, since = Number.POSITIVE_INFINITY } = progress[part];
   const grace = (plan.traffic?.graceSeconds ?? 0) * 1000;
-  // The canary goes once the routes are restored, and the stable pods once the pin is off, unless they are to stay.
+  // Pods go after this change: the canary's once the routes are restored, and the stable ones once the pin is off.
   const precedesRemoval = value === undefined && (part === "routes" || !isTakenBack(progress.outcome));
   const coversLag = precedesRemoval || (part === "routes" && isWarmingUp(situation));
   return since + (coversLag && grace > 0 ? Math.max(grace, lagSeconds * 1000) : grace);
@@ -94,15 +105,20 @@ export function stepSplit(situation: Situation): Step["split"] {
   return situation.plan.traffic && currentStep(situation)?.split;
 }
 
+/** Whether a target has no stable pod, and only the stable template could bring one back. */
+export function lostLastStablePod({ replicas, replacesPods, stable, surplus }: TargetState): boolean {
+  return replicas > 0 && replacesPods && stable.pods === 0 && surplus !== "returns";
+}
+
 /** Whether the step in force leaves some workload without a stable pod, so that there is nothing to pin. */
 export function exhaustsStable(situation: Situation): boolean {
   return situation.targets.some((target) => {
-    const pods = podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
-    const leaving = target.stableLeaves === true && !situation.progress.pin.value;
-    // Stable pods take the place of strays, and fill a workload that comes back from 0.
-    const returns = target.surplus === "returns" && (target.strays.pods > 0 || target.updated.pods === 0);
-    const isSpent = target.stable.pods === 0 && !returns;
-    return target.replacesPods && (pods >= target.replicas || isSpent || leaving);
+    const { replacesPods, replicas, surplus, stableLeaves, stable, updated, strays } = target;
+    // Stable pods are on their way where they replace strays, or fill a workload that comes back from 0.
+    const stableReturns = surplus === "returns" && (mayHavePods(strays) || updated.pods === 0);
+    const hasNone = stable.pods === 0 && !stableReturns;
+    const losesLast = stableLeaves === true && !situation.progress.pin.value;
+    return replacesPods && (stepPods(situation, target) >= replicas || hasNone || losesLast);
   });
 }
 
@@ -112,25 +128,24 @@ export function wantsPin(situation: Situation): boolean {
   return steered && !exhaustsStable(situation);
 }
 
-/** Side by side, new pods are never more than half of all. From this weight on, a selector may take in both revisions. */
+/** A Service that selects two full sets of pods gives each half. So selectors alone can split from this weight on. */
 export const EVEN_WEIGHT = 50;
 
-/** The percentage of requests that the new pods may get where nothing can test a match. */
+/** The weight of a split, for a Service that cannot match requests. A split with matches gives its callers none. */
 export function shareOfAll(split: Step["split"]): number {
   return split?.matches ? 0 : (split?.weight ?? 0);
 }
 
 /**
- * Capacity: no route splits the callers of the other Services, so a pin puts them all on the stable pods, which a step
- * may leave few. Exposure: they get the new pods too only where those are no greater a part than the step's weight.
+ * Whether the Services that no route splits stay unpinned, and so share their requests by the count of pods.
+ * That spares the stable pods, and is allowed while it stays within the weight: 2 new pods of 10 at 20%, but not at 5%.
  */
 export function sharesByCount(situation: Situation): boolean {
   const weight = shareOfAll(stepSplit(situation));
   const isWithin = (target: TargetState): boolean => {
-    const { id, replicas, replacesPods, updated, strays, lost } = target;
-    const asked = podsFor(currentStep(situation)?.pods[id] ?? 0, target);
-    const pods = Math.max(asked, grantedPods(situation, target), updated.pods);
-    return replacesPods && strays.pods === 0 && !lost?.pods && 100 * pods <= weight * replicas;
+    const { replicas, replacesPods, updated, strays, stuckStrays } = target;
+    const pods = Math.max(stepPods(situation, target), grantedPods(situation, target), updated.pods);
+    return replacesPods && !mayHavePods(strays) && !stuckStrays && 100 * pods <= weight * replicas;
   };
   return situation.hasOtherServices === true && weight > 0 && situation.targets.every(isWithin);
 }
@@ -139,12 +154,16 @@ export const NO_STABLE_POD = "no stable pod is ready, so its requests fail";
 
 /** Truth: whether a Service that gets requests is pinned to stable pods, of which none is ready. */
 export function isDegraded(situation: Situation): boolean {
-  const { progress, targets, plan, hasOtherServices } = situation;
-  const { pin, routes, byCount } = progress;
+  const { progress, plan, hasOtherServices } = situation;
+  const { routes, byCount } = progress;
   const weight = shareOfAll(routes.value);
   const isCalled = plan.traffic?.bySelectors
     ? weight < EVEN_WEIGHT
     : weight < 100 || (hasOtherServices === true && !byCount);
-  const isDead = targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
-  return pin.value === true && isCalled && isDead && !isScaledToZero(situation);
+  return isCalled && isPinnedToNothing(situation);
+}
+
+export function isPinnedToNothing({ progress, targets }: Situation): boolean {
+  const noneReady = targets.every(({ stable, unseen }) => stable.ready === 0 && !unseen);
+  return progress.pin.value === true && noneReady && !isScaledToZero({ targets });
 }

@@ -1,11 +1,12 @@
-// A change of size promotes nothing. What a release has to remember for that, and what follows from it.
+// A change of size promotes nothing. A step of 2 pods in 10 still leaves a stable pod after scaling down to 2, and
+// gives the new revision only 2 after scaling up again. For that, a release remembers the sizes that it has seen.
 
 import { type Amount, podsFor } from "./amounts.ts";
 import type { TargetState } from "./observation.ts";
 import { hasBegun, type Size } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
-/** The target, with the size that decides whether a step may take its last stable pod. */
+/** Adds `largest`, which decides whether a step may take the last stable pod. */
 export function withLargest(target: TargetState, sizes: Record<string, Size> = {}): TargetState {
   if (!target.surplus) return target;
   return { ...target, largest: Math.max(target.replicas, sizes[target.id]?.largest ?? 0) };
@@ -34,7 +35,7 @@ function sizeOf(situation: Situation, target: TargetState): Size {
   };
 }
 
-/** Pods already released stay. */
+/** The new pods that stay beyond the grant: those that were there at the start, or from before a step was lowered. */
 function keptPods({ progress }: Situation, target: TargetState): number {
   const size = progress.sizes?.[target.id];
   if (!size) return target.overrun || progress.purges ? 0 : target.updated.pods;
@@ -43,6 +44,7 @@ function keptPods({ progress }: Situation, target: TargetState): number {
   return Math.max(size.kept ?? 0, lowered ? podsFor(before ?? 0, target) : 0);
 }
 
+/** What the step asks of a target, once it has begun. */
 function stepAmount({ plan, progress }: Situation, { id }: TargetState): Amount {
   return (hasBegun(progress) && plan.steps[progress.step - 1]?.pods[id]) || 0;
 }
@@ -71,7 +73,17 @@ export function lacksRoom(situation: Situation, target: TargetState): boolean {
   return shrunk && Math.min(mostPods(situation, target), updated.pods) === 0;
 }
 
-/** Why the release has to be aborted: only the stable template can keep its revision from a target's every pod. */
+/** Whether a target is to have no new pod for now, whatever the step says. */
+export function sitsOut(situation: Situation, target: TargetState): boolean {
+  const isEmpty = target.replicas === 0 && !target.unseen && !situation.progress.outcome;
+  return isEmpty || lacksRoom(situation, target);
+}
+
+export function allSitOut(situation: Situation): boolean {
+  return situation.targets.every((target) => sitsOut(situation, target));
+}
+
+/** Why scaling aborts the release: the new revision gets pods beyond the step, and only an abort can take them back. */
 export function outgrown(situation: Situation): string | undefined {
   if (situation.progress.outcome) return undefined;
   for (const target of situation.targets) {

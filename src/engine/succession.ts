@@ -1,5 +1,5 @@
-// A release that is finished while a newer revision waits. Its workload cannot resume, since that would roll the
-// newer one out, so the next release takes this one's pods for its stable ones.
+// In blue-green, v3 may be applied while v2 waits at its last step. If v2 is then promoted, the workload cannot resume,
+// since that would roll v3 out. So v2's release hands on: its pods become the stable ones of v3's release.
 
 import { isInPlace, nextStep } from "./progress.ts";
 import type { Situation } from "./situation.ts";
@@ -9,7 +9,7 @@ export const NO_NEWER =
 export const NEWER_WAITS =
   "a newer revision begins once this one is finished; roll back or abort to drop this one";
 
-/** Whether the release is at its end, with a full set of pods that needs nothing more of the template. */
+/** Whether the last step is in place with a full set of new pods, and every template is a newer one. */
 export function canHandOn({ plan, progress, targets }: Situation): boolean {
   const isAtEnd = !progress.outcome && isInPlace(progress) && nextStep(progress) > plan.steps.length;
   return isAtEnd && targets.every(({ template, standsAlone }) => template === "newer" && standsAlone);

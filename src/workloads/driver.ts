@@ -40,6 +40,8 @@ export interface DriverContext {
   ownsPause?: boolean;
   /** See `Readiness.tolerance`. */
   tolerance?: Amount;
+  /** The selector of a canary Service that is left from an earlier release. It tells which strays have requests. */
+  routedStrays?: Record<string, string>;
   /** Owners of the objects that a driver creates. */
   owners: OwnerReference[];
 }

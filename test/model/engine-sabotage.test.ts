@@ -1,7 +1,7 @@
 // Each promise is broken in the engine's own source, and the check of that promise has to notice.
 
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { afterEach, expect, test, vi } from "vitest";
 import { rollouts } from "./rollouts.ts";
@@ -27,7 +27,7 @@ async function sabotage([file, from, to]: Edit): Promise<void> {
   const source = readFileSync(join(folder, file), "utf8");
   expect(source.split(from), `${file} must have "${from}" once`).toHaveLength(2);
   const edited = ({ path }) =>
-    basename(path) === file ? { contents: source.replace(from, to), loader: "ts" } : null;
+    path === join(folder, file) ? { contents: source.replace(from, to), loader: "ts" } : null;
   const { outputFiles } = await build({
     entryPoints: [join(folder, "decide.ts")],
     bundle: true,
@@ -68,7 +68,7 @@ test.for<[string, Edit, object]>([
   ],
   [
     "Capacity: v1 got 100% of the traffic back",
-    ["take-back.ts", "!first || weight === 0", "true"],
+    ["rules/take-back.ts", "!first || weight === 0", "true"],
     { ...goingBack, traffic: "grpc", steps: [{ replicas: 3, weight: 80 }] },
   ],
   // The next pass finds the Service that was left over, and tries again without end.

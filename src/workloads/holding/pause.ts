@@ -6,6 +6,7 @@ import { DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { editTo, FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
+import { mayHavePods } from "../../engine/observation.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { type Profile, readField, writeField } from "../profiles/profile.ts";
 import { isHeld } from "./claim.ts";
@@ -60,7 +61,7 @@ export function respectingPause(own: Driver, { pause }: Profile): Driver {
         keepPause(convergence, workload, pause, pending);
       const { state } = observed;
       const park = observed.park?.bind(observed);
-      const hasOtherPods = state.updated.pods + state.strays.pods > 0;
+      const hasOtherPods = state.updated.pods > 0 || mayHavePods(state.strays);
       return {
         ...observed,
         park: park && (() => keeping(park())),

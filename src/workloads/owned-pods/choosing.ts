@@ -2,6 +2,7 @@
 
 import type { Pod } from "../../core/kinds.ts";
 import { isDeleting } from "../../core/objects.ts";
+import { matchesSelector } from "../../core/snapshot.ts";
 import type { Keep } from "../../engine/goals.ts";
 import type { ReleaseGoal } from "../driver.ts";
 import { isLive } from "../pods/readiness.ts";
@@ -14,10 +15,16 @@ export function keptPods(view: WorkloadView, keep: Keep, order: (a: Pod, b: Pod)
   // One that was to be replaced may have gone, whatever the cache says.
   const doomed = ({ metadata: { labels = {} } }: Pod): number =>
     Number((view.owned.profile.replaceLabel ?? "") in labels);
+  // Strays may be of several revisions, and the canary Service selects only one of them.
+  const unrouted = ({ metadata }: Pod): number =>
+    Number(!matchesSelector(metadata.labels, { matchLabels: view.context.routedStrays }));
   return (["stable", "updated", "strays"] as const).flatMap((group) =>
     view[group]
       .filter((pod) => keep[group] && isLive(pod))
-      .toSorted((a, b) => unready(a) - unready(b) || doomed(a) - doomed(b) || order(a, b))
+      .toSorted(
+        (a, b) =>
+          unready(a) - unready(b) || unrouted(a) - unrouted(b) || doomed(a) - doomed(b) || order(a, b),
+      )
       .slice(0, 1),
   );
 }

@@ -1,6 +1,7 @@
 // The counts that the engine gets of a workload that owns its pods.
 
 import type { Condition } from "kubernetes-types/meta/v1.d.ts";
+import { nameOf } from "../../core/objects.ts";
 import { NO_PODS } from "../../engine/observation.ts";
 import type { Observed } from "../driver.ts";
 import { inWords, isLive } from "../pods/readiness.ts";
@@ -23,27 +24,29 @@ export function stateOf(view: WorkloadView, untouched: boolean): Observed["state
   // A stable pod that is being replaced is still asked for, and so is one in place of a stray that fails.
   const due = Math.max(replicas - updated.pods - strays.pods, Number(strays.problem !== undefined));
   if (restores) stable.pods = Math.max(stable.pods, due);
-  // Strays that cannot be made stable again are not waited for. They are the first to be released.
-  const staying = template === "released" && !restores && !hasAdvanced(view) ? strays.pods : 0;
-  // Nor does letting go wait for released pods that cannot be taken back.
-  const stranded = view.context.abandoned && template === "released" && !wayBack(view);
-  const noneSeen = updated.pods + strays.pods === 0;
-  const lingering =
-    (wayBack(view) === "template" && staying) || Number(noneSeen && mayHaveNewPods(view, untouched));
+  const surplus = fateOfSurplus(view);
+  // While the template is unknown, it is most likely still the released one.
+  const canReplace =
+    template === "unknown" ? surplus === "returns" : template !== "released" || hasAdvanced(view);
+  const areStuck = strays.pods > 0 && !restores && !canReplace;
+  // Letting go does not wait for pods that nothing can take back.
+  const givesUp = view.context.abandoned && template === "released" && !wayBack(view);
+  if (updated.pods + strays.pods === 0 && mayHaveNewPods(view, untouched))
+    updated.unconfirmed = `the status of ${nameOf(owned.workload)} has yet to confirm it`;
   return {
     template,
     replicas,
     stable,
-    updated: stranded ? NO_PODS : updated,
-    strays: staying > 0 ? NO_PODS : strays,
-    ...(staying > 0 && { lost: { ...strays, goFirst: owned.profile.returnsAsLatest === true } }),
-    ...(lingering > 0 && { lingering }),
-    surplus: fateOfSurplus(view),
+    updated: givesUp ? { ...NO_PODS, unconfirmed: updated.unconfirmed } : updated,
+    strays: areStuck ? NO_PODS : strays,
+    ...(areStuck &&
+      !givesUp && { stuckStrays: { ...strays, goFirst: owned.profile.returnsAsLatest === true } }),
+    surplus,
     ...(isOverrun(view) && { overrun: true }),
     replacesPods: true,
     sparesOne: false,
     // The last stable pod has room only once the last canary pod has gone.
-    stableNeeded: Math.max(0, replicas - Math.max(1, staying)),
+    stableNeeded: Math.max(0, replicas - 1),
   };
 }
 

@@ -25,6 +25,7 @@ export function together(groups: PodGroup[]): PodGroup {
     pods: groups.reduce((sum, { pods }) => sum + pods, 0),
     ready: groups.reduce((sum, { ready }) => sum + ready, 0),
     problem: groups.find(({ problem }) => problem)?.problem,
+    unconfirmed: groups.find(({ unconfirmed }) => unconfirmed)?.unconfirmed,
   };
 }
 

@@ -30,8 +30,8 @@ test.each([
   ["is not pinned while the partition lets them all go", { stableLeaves: true }, undefined],
   ["is not pinned until the workload has seen its partition", { template: "unknown" }, undefined],
   [
-    "is not pinned while only lost strays serve",
-    { stable: { pods: 1, ready: 0 }, lost: { ...ready(2), goFirst: true } },
+    "is not pinned while only stuck strays serve",
+    { stable: { pods: 1, ready: 0 }, stuckStrays: { ...ready(2), goFirst: true } },
     undefined,
   ],
 ])("the stable Service %s", (_, state, pinned) => {

@@ -48,17 +48,19 @@ export function copiesOf({ snapshot, namespace, target }: DriverContext): Copies
   return { all, labelled: { query, objects: snapshot.list<Pod>(query) } };
 }
 
-/** The pods of all copies but one. A copy that has yet to be removed counts as a pod, since the cache may lack its pods. */
+/** The pods of all copies but one. */
 export function podsOfCopies({ all, labelled }: Copies, except?: Copy): PodGroup {
   const copies = all.filter((copy) => copy !== except);
-  if (!labelled) {
-    const group = together(copies.map((copy) => copy.group));
-    return { ...group, pods: Math.max(group.pods, copies.filter((copy) => !isEmpty(copy)).length) };
-  }
+  if (!labelled) return withDoubt(together(copies.map((copy) => copy.group)), !copies.every(isEmpty));
   const excepted = new Set(except?.pods.map(({ metadata }) => metadata.uid));
   const pods = labelled.objects.filter((pod) => mayServe(pod) && !excepted.has(pod.metadata.uid));
   const remains = copies.some(({ workload }) => deleteCopy(workload).length > 0);
-  return { pods: Math.max(pods.length, Number(remains)), ready: pods.filter(isReady).length };
+  return withDoubt({ pods: pods.length, ready: pods.filter(isReady).length }, remains);
+}
+
+/** While a copy `remains`, it may have pods that the cache lacks. */
+export function withDoubt(group: PodGroup, remains: boolean): PodGroup {
+  return remains && group.pods === 0 ? { ...group, unconfirmed: "a canary copy is still there" } : group;
 }
 
 /** Its status may count pods that the cache lacks. */

@@ -23,6 +23,7 @@ import {
   removeCopies,
   retireCopy,
   scaleCopy,
+  withDoubt,
 } from "./copies.ts";
 import { copyName, copyTemplate, newCopy } from "./manifest.ts";
 
@@ -71,8 +72,7 @@ function observe(workload: KubeObject, original: Observed, context: DriverContex
     state: {
       ...state,
       template,
-      updated: current?.group ?? NO_PODS,
-      ...(current?.group.pods === 0 && !isEmpty(current) && { lingering: 1 }),
+      updated: current ? withDoubt(current.group, !isEmpty(current)) : NO_PODS,
       strays: together([state.strays, podsOfCopies(copies, current)]),
     },
     label: { ...label, updated: current?.revision },

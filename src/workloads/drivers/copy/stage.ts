@@ -18,8 +18,8 @@ export function withCopy(own: Driver, copier: Driver, inCanaryStep: boolean): Dr
       const original = own.observe(workload, context);
       const canary = copier.observe(workload, context);
       const current = canary.state.updated;
-      const { pods, ready } = podsOfCopies(copiesOf(context));
-      const all = { pods: Math.max(pods, current.pods), ready };
+      const listed = podsOfCopies(copiesOf(context));
+      const all = current.pods > listed.pods ? { pods: current.pods, ready: listed.ready } : listed;
 
       const converge = (goal: TargetGoal): Convergence => {
         if (goal.action === "release" && goal.inCopy) return canary.converge(goal);

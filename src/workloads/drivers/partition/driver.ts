@@ -17,7 +17,7 @@ import { placesOf } from "./ordinals.ts";
 import { reinstate } from "./reinstate.ts";
 import { replace, reprieve } from "./replacing.ts";
 import { readOriginals, restoreSettings, saveOriginals, settingsOf } from "./settings.ts";
-import { aboveStable, amongSeveral, canChoose, podsOfSeveralRevisions } from "./strays.ts";
+import { amongSeveral } from "./strays.ts";
 import { bySpareness, curb } from "./surplus.ts";
 import { ALL, isShut, type PartitionView, releasing, reverting } from "./value.ts";
 
@@ -47,11 +47,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
         restore: (draft) => restoreSettings(profile, draft, context.unreleased),
         park: (draft) => writeField(draft, path, hold),
       });
-      // No stable pod can be added while the canary has traffic, so none is waited for.
-      const stuck = groups.template === "stable" && !placeOf && !canChoose(owned);
       const state = { ...observed.state, stableLeaves: oldPodsAt(partition, owned.replicas) === 0 };
-      if (stuck && podsOfSeveralRevisions(owned, groups).length > 0)
-        state.stableNeeded = Math.min(state.stableNeeded, state.stable.pods);
       return { ...observed, state };
     },
   };
@@ -80,9 +76,7 @@ function adjust(view: PartitionView, goal: HoldingGoal): Adjustment {
     goal.keep,
     placeOf ? (a, b) => placeOf(a) - placeOf(b) : (a, b) => newestFirst(b, a),
   );
-  const { oldPods, pods, pending } = (placeOf
-    ? aboveStable(view, goal, placeOf)
-    : amongSeveral(view, goal, kept)) ?? {
+  const { oldPods, pods } = (placeOf ? undefined : amongSeveral(view, goal, kept)) ?? {
     oldPods: goal.action === "release" ? releasing(view, goal) : aborting ? ALL : reverting(view, kept),
     pods: toReplace(view, goal),
   };
@@ -95,10 +89,7 @@ function adjust(view: PartitionView, goal: HoldingGoal): Adjustment {
     steer: steerTo(oldPods),
     assumes: opens ? view.owned.allSeen : undefined,
     writes: [...reprieves, ...replace(view.owned, leaving)],
-    pending:
-      leaving.length > 0
-        ? `replacing pods of other revisions, ${leaving.length} to go`
-        : (keeping ?? pending),
+    pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : keeping,
   };
 }
 

@@ -44,7 +44,7 @@ function goingBack(view: WorkloadView, strays: Pod[], keep: Keep): Adjustment {
   const updated = view.updated.filter(isLive);
   const anyOut = [...updated, ...view.strays].some(isLive);
   // Without the surge, Kruise would take stable pods for the spare ones once they have the template.
-  if (!anyOut && stateOf(view, isClosed(view.owned)).lingering)
+  if (!anyOut && stateOf(view, isClosed(view.owned)).updated.unconfirmed)
     return { steer: closePartition, pending: awaitingPods(view.owned) };
   if (view.template === "released" && !view.restores)
     return abortByTemplate(view, anyOut ? closePartition : standStill);

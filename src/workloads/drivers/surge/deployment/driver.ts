@@ -61,9 +61,11 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     state: {
       template,
       replicas: replicasOf(deployment),
-      updated: groupOfSets([updated]),
+      updated: {
+        ...groupOfSets([updated]),
+        ...(hides && { unconfirmed: "the cache may lack a new ReplicaSet" }),
+      },
       strays: groupOfSets(strays),
-      ...(hides && { lingering: 1 }),
       standsAlone: groupOfSets([updated]).ready >= Math.max(1, replicasOf(deployment)),
       ...besideStable(deployment, stable),
     },

@@ -1,0 +1,101 @@
+// Takes traffic, and then pods, away from a revision that is no longer wanted: one that was rolled back or aborted, or
+// one that an earlier release left behind.
+
+import { copiesLoseTrafficAt, runsInCopy } from "../copies.ts";
+import { dropsStrays } from "../goals.ts";
+import { about, type Move, settle, waitFor } from "../move.ts";
+import { mayHavePods, NO_PODS, type PodGroup, type TargetState } from "../observation.ts";
+import { isReverting, type RuleContext } from "../situation.ts";
+import { hasStuckStrays, lacksStablePods, ROLL_BACK_FIRST } from "./stuck-strays.ts";
+
+export function takeBack(context: RuleContext): Move | undefined {
+  const { outcome, canaryService } = context.progress;
+  const reverts = isReverting(context);
+  if (outcome && !reverts && !hasStraysBehindPin(context)) return undefined;
+  if (reverts || outcome === "Abandoned" || canaryService === "inherited") {
+    const move = returnTraffic(context) ?? settle(context, "routes", "takeBack");
+    if (move) return move;
+  }
+  if (reverts)
+    return awaitRemoval(context, ({ updated, strays, stuckStrays = NO_PODS }) => [
+      updated,
+      strays,
+      stuckStrays,
+    ]);
+  return (
+    removeStrays(context) ??
+    (canaryService === "inherited" ? { change: { canaryService: undefined } } : undefined)
+  );
+}
+
+/**
+ * Whether an ending has pods to remove before it unpins: a canary copy's when it lets go, or the strays that an early
+ * promotion finds. A promotion may be the fix for stable pods that fail, so it does not wait for those.
+ */
+function hasStraysBehindPin({
+  progress: { outcome, handBack, pin },
+  targets,
+  abandoned,
+}: RuleContext): boolean {
+  if (handBack) return false;
+  if (outcome === "Abandoned") return targets.some(({ copies }) => mayHavePods(copies?.all));
+  const hasStrays = (target: TargetState): boolean =>
+    (mayHavePods(target.strays) || hasStuckStrays(target)) && !target.stable.problem;
+  return outcome === "Promoted" && !abandoned && pin.value === true && targets.some(hasStrays);
+}
+
+/** Capacity: with 4 of 10 stable pods ready, the canary keeps up to 60% of the traffic. */
+function returnTraffic(context: RuleContext): Move | undefined {
+  const { progress, targets, outstanding, now } = context;
+  const { routes, pin, canaryService } = progress;
+  if (!routes.value) return undefined;
+  // An inherited pin may select a revision that has no pod left.
+  if (canaryService === "inherited" && pin.value && outstanding.pin)
+    return waitFor("takeBack", outstanding.pin);
+  const { weight = 0 } = routes.value;
+  // An unpinned Service spreads its traffic over all pods, so it can take everything at once.
+  const isPinned = pin.value || outstanding.pin;
+  const short = targets.filter(({ stable, stableNeeded }) => isPinned && stable.ready < stableNeeded);
+  const [first] = short;
+  if (!first || weight === 0) return { change: { routes: {} } };
+  const shortfall = Math.max(...short.map(({ stable, replicas }) => 1 - stable.ready / replicas));
+  const lowered = Math.max(1, Math.round(100 * shortfall));
+  if (lowered < weight) return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
+
+  const reason = `waiting for stable pods to take the traffic back, ${first.stable.ready} of ${first.stableNeeded} ready`;
+  const isHopeless = hasStuckStrays(first) && lacksStablePods(first) && !isReverting(context);
+  const cause = first.stable.problem ?? (isHopeless ? ROLL_BACK_FIRST : undefined);
+  const end = copiesLoseTrafficAt(context) ?? now;
+  const until = end > now ? end : undefined;
+  return {
+    wait: {
+      stage: "takeBack",
+      reason: about(context, first.id, reason, cause),
+      until,
+      countsStablePods: true,
+    },
+  };
+}
+
+/** Strays go where the pin would leave the stable revision short of pods. A canary copy goes once its step is over. */
+function removeStrays(context: RuleContext): Move | undefined {
+  if (dropsStrays(context)) return awaitRemoval(context, ({ strays }) => [strays]);
+  const oldCopies = ({ id, copies }: TargetState): PodGroup[] =>
+    copies && !runsInCopy(context, id) ? [copies.all] : [];
+  return context.targets.flatMap(oldCopies).some(mayHavePods) ? awaitRemoval(context, oldCopies) : undefined;
+}
+
+function awaitRemoval(context: RuleContext, unwanted: (target: TargetState) => PodGroup[]): Move | undefined {
+  const unseen = context.targets.find((candidate) => candidate.unseen)?.unseen;
+  if (unseen) return waitFor("takeBack", unseen);
+  const target = context.targets.find((candidate) => unwanted(candidate).some(mayHavePods));
+  if (!target) return undefined;
+  const groups = unwanted(target);
+  const left = groups.reduce((sum, { pods }) => sum + pods, 0);
+  const reason =
+    left > 0
+      ? `waiting for pods of other revisions to go, ${left} left`
+      : `making sure that no pods of other revisions are left, since ${groups.find(mayHavePods)?.unconfirmed}`;
+  const cause = target.stable.problem ?? context.outstanding.targets[target.id];
+  return waitFor("takeBack", about(context, target.id, reason, cause));
+}
