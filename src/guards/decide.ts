@@ -15,6 +15,7 @@ import { follow } from "./follow.ts";
 import { dueHooks, type Gate, impasseOf, mayStartHook, stepGuardOf } from "./gate.ts";
 import type { DeclaredHook } from "./hooks/declared.ts";
 import { hooksOfGuards } from "./hooks/of-guards.ts";
+import type { HookRecord } from "./hooks/record.ts";
 import { isRecordOf, runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
 import { dueAt, tick } from "./rules/deadline.ts";
@@ -58,15 +59,9 @@ export function decideUnderGuards<Decision extends Decided>(
   context: GuardContext,
   decide: (guard: StepGuard) => Decision,
 ): Findings & { decision: Decision } {
-  const { situation, release } = context;
+  const { situation } = context;
   const { progress } = situation;
-  const stored = {
-    ...(release.status.guarding ?? {
-      ...firstGuarding(progress, startOf(context)),
-      stableUntil: stableUntil(context),
-    }),
-    guards,
-  };
+  const stored = { ...storedGuarding(context), guards };
   const isOver = situation.targets.length > 0 ? outcomeOf(situation) : progress.outcome;
   const current = isOver ? stored : withWaivers(follow(stored, progress, situation), context);
   const gate = gateOf(current, context);
@@ -98,6 +93,15 @@ export function decideUnderGuards<Decision extends Decided>(
   };
 }
 
+function storedGuarding(context: GuardContext): Guarding {
+  const { guarding } = context.release.status;
+  if (guarding) return guarding;
+  return {
+    ...firstGuarding(context.situation.progress, startOf(context)),
+    stableUntil: stableUntil(context),
+  };
+}
+
 function gateOf(guarding: Guarding, context: GuardContext): Gate {
   const { release, situation, workloads, ownerHooks = [] } = context;
   const { plan, progress, obstacle, now } = situation;
@@ -121,14 +125,11 @@ function examine(gate: Gate, context: GuardContext, decideWith: (guarding: Guard
   const checks = runChecks(before, gate.checks, context);
   const failure = worstFailure([before.failure, ...podFailures(before, context), ...checks.failures]);
   const guarding = { ...before, checks: checks.records, failure };
+  // The hooks of the step after a canary copy's may count on that copy being gone.
+  const followsCopy = !hasBegun(progress) && plan.steps[progress.step - 2]?.inCopy;
   const mayStart = ({ when }: DeclaredHook): boolean =>
     mayStartHook({ ...gate, guarding }, situation, when) &&
-    // The hooks after a canary copy's step may count on that copy being gone.
-    !(
-      !hasBegun(progress) &&
-      plan.steps[progress.step - 2]?.inCopy &&
-      decideWith(guarding).wait?.stage === "takeBack"
-    );
+    !(followsCopy && decideWith(guarding).wait?.stage === "takeBack");
   const hooks = runHooks(dueHooks(gate, situation), guarding, { ...context, now }, mayStart);
   return {
     guarding: { ...guarding, hooks: hooks.records, failure: worstFailure([failure, hooks.failure]) },
@@ -149,7 +150,7 @@ function runClock(guarding: Guarding, { progress, wait }: Decided, situation: Si
   const { plan, targets, now } = situation;
   if (guarding.guards.length === 0 || isScaledToZero(situation)) return { ...guarding, clock: undefined };
   const standsStill = progress.outcome || plan.paused || isOverridden(progress);
-  // The clock runs on after one guard has paused the release, since another guard's deadline may abort it.
+  // After one guard's failure has paused the release, the clock runs on, since another guard's deadline may abort it.
   if (guarding.failure && !standsStill) return guarding;
   return { ...guarding, clock: tick(guarding.clock, { wait: standsStill ? undefined : wait, targets, now }) };
 }
@@ -180,18 +181,14 @@ function tidied(gate: Gate, { progress }: Decided, situation: Situation): Guardi
   const { outcome } = progress;
   if (outcome && outcome !== "Promoted") return { ...guarding, impasse: undefined };
   const isInForce = !outcome && !isOverridden(progress);
+  // An invalid guard declares no hooks. Their records stay, so that no Job is made twice once it is corrected.
+  const stillRuns = (run: HookRecord): boolean =>
+    hooks.some((hook) => isRecordOf(run, hook)) ||
+    guarding.guards.some(({ id, problem }) => problem && id === run.guard);
   return {
     ...guarding,
     checks: tidyChecks(guarding, isInForce),
-    hooks: guarding.hooks.filter(
-      (run) =>
-        run.verdict !== "Running" || isInvalid(run.guard) || hooks.some((hook) => isRecordOf(run, hook)),
-    ),
+    hooks: guarding.hooks.filter((run) => run.verdict !== "Running" || stillRuns(run)),
     impasse: isInForce && !isScaledToZero(situation) ? impasseOf(gate, progress) : undefined,
   };
-
-  /** Such a guard declares no hooks, and its Job must not be made twice once it is corrected. */
-  function isInvalid(id: string | undefined): boolean {
-    return guarding.guards.some((guard) => guard.id === id && guard.problem);
-  }
 }

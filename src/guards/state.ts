@@ -7,9 +7,7 @@ import { hasBegun, type Progress } from "../engine/progress.ts";
 import { checkState } from "./checks/state.ts";
 import { hookRecord } from "./hooks/record.ts";
 import { clockSchema } from "./rules/deadline.ts";
-import type { GuardSpec, ReleaseEvent } from "./schema/guard.ts";
-
-const releaseEvent = z.string() as z.ZodType<ReleaseEvent>;
+import { type GuardSpec, releaseEvent } from "./schema/guard.ts";
 
 const appliedGuard = z.object({
   id: z.string().describe("Such as RolloutGuard/shop."),

@@ -28,7 +28,7 @@ export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Sn
   return metadata.namespace === undefined;
 }
 
-/** The guards that cover the release now, as they are now, and those that did before, as they were. */
+/** The guards that cover the release, and the stored copies of those that were deleted or no longer match. */
 export function applyingGuards(
   release: GuardedRelease,
   snapshot: Snapshot,

@@ -17,7 +17,7 @@ export function isClusterGuard({ id }: Pick<AppliedGuard, "id">): boolean {
   return id.startsWith(`${CLUSTER_ROLLOUT_GUARD.kind}/`);
 }
 
-/** Whether a tenant could read in it what is not theirs. */
+/** Whether it is a ClusterRolloutGuard with credentials that are not sealed yet. */
 export function isExposed(guard: AppliedGuard): boolean {
   return isClusterGuard(guard) && guard.sealed === undefined && privateValuesOf(guard.spec).length > 0;
 }

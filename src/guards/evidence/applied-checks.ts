@@ -6,9 +6,9 @@ import { isUpdate } from "../../workloads/drivers/wrappers/unchanged.ts";
 import type { Target } from "../../workloads/target.ts";
 import type { Check } from "../schema/check.ts";
 import type { AppliedGuard } from "../state.ts";
-import { amountAt, type Exposure, exposureAt, type PlanPosition, type Size } from "./exposure.ts";
+import { amountAt, type Exposure, exposureAt, type PlanPosition, type TargetSize } from "./exposure.ts";
 
-export interface CheckTarget extends Size {
+export interface CheckTarget extends TargetSize {
   /** Its place among the release's targets. */
   index: number;
   /** The release gives it another revision, and not only another size or id. */
@@ -19,12 +19,12 @@ export interface AppliedCheck {
   guard: AppliedGuard;
   check: Check;
   /** One workload, or all for a check that names none. */
-  subjects: CheckTarget[];
+  workloads: CheckTarget[];
   /** That workload's id, if the release has several. */
   target?: string;
 }
 
-export function checkTargets(targets: Target[], sizes: Size[]): CheckTarget[] {
+export function checkTargets(targets: Target[], sizes: TargetSize[]): CheckTarget[] {
   return sizes.map((size, index) => {
     const target = targets[index];
     return { ...size, index, changes: !target || changesRevision(target) };
@@ -46,12 +46,12 @@ export function appliedChecks(
     .filter(({ problem, waiver }) => !problem && !waiver)
     .flatMap((guard) =>
       (guard.spec.checks ?? []).flatMap((check): AppliedCheck[] => {
-        const subjects = concerned(check, all, plan).filter((workload) => !isWaived(guard, workload));
-        if (!readsWorkload(check)) return subjects.length > 0 ? [{ guard, check, subjects }] : [];
-        return subjects.map((workload) => ({
+        const workloads = concerned(check, all, plan).filter((workload) => !isWaived(guard, workload));
+        if (!readsWorkload(check)) return workloads.length > 0 ? [{ guard, check, workloads }] : [];
+        return workloads.map((workload) => ({
           guard,
           check,
-          subjects: [workload],
+          workloads: [workload],
           target: all.length > 1 ? workload.id : undefined,
         }));
       }),
@@ -63,12 +63,12 @@ export function appliesAt({ steps }: Pick<Check, "steps">, step: number): boolea
 }
 
 /** A comparison needs both revisions to serve at the step, and a threshold needs new pods. */
-export function canJudge({ check, subjects }: AppliedCheck, step: number, position: PlanPosition): boolean {
+export function canJudge({ check, workloads }: AppliedCheck, step: number, position: PlanPosition): boolean {
   if (!appliesAt(check, step)) return false;
   if (!readsWorkload(check)) return true;
   const shows = (workload: CheckTarget, exposure: Exposure): boolean =>
     check.compare ? workload.changes && exposure === "both" : exposure !== "noPods";
-  return subjects.every((workload) => shows(workload, exposureAt(step, workload, position)));
+  return workloads.every((workload) => shows(workload, exposureAt(step, workload, position)));
 }
 
 function readsWorkload({ compare, query, http }: Check): boolean {

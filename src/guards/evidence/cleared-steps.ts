@@ -16,9 +16,9 @@ export function withCleared(
   changes: [AppliedCheck, isCleared: boolean][],
 ): ClearedSteps {
   const cleared = structuredClone(before);
-  for (const [{ guard, check, subjects }, isCleared] of changes) {
+  for (const [{ guard, check, workloads }, isCleared] of changes) {
     const steps = (cleared[keyOf(guard.id, check.name)] ??= []);
-    for (const { index } of subjects) {
+    for (const { index } of workloads) {
       while (steps.length < index) steps.push(0);
       steps[index] = isCleared ? step : 0;
     }
@@ -40,10 +40,10 @@ export function impasseAt(
   cleared: ClearedSteps,
   position: PlanPosition,
 ): string | undefined {
-  const { check, subjects } = applied;
+  const { check, workloads } = applied;
   const { from: step } = position;
   if (check.dryRun) return undefined;
-  const empty = subjects.find(
+  const empty = workloads.find(
     ({ changes, replicas, unseen, template }) => changes && replicas === 0 && !unseen && template !== "gone",
   );
   if (empty)
@@ -64,8 +64,8 @@ export function impasseAhead(
   position: PlanPosition,
 ): string | undefined {
   const { plan, progress, from } = position;
-  const subjects = applied.check.dryRun ? [] : uncleared(applied, cleared, from);
-  if (subjects.length === 0) return undefined;
+  const workloads = applied.check.dryRun ? [] : uncleared(applied, cleared, from);
+  if (workloads.length === 0) return undefined;
   const judges = (step: number, start = from): boolean =>
     canJudge(applied, step, { ...position, from: start });
   const hasChance = range(from, plan.steps.length).some((step) => judges(step));
@@ -80,12 +80,12 @@ export function impasseAhead(
     : "give it a step that the plan has";
   if (from > plan.steps.length) return `${unjudged}, and none is left; ${fix}, or override`;
   // A threshold needs no stable revision, so it can judge even a step that replaces every pod.
-  const lost = hasChance && !applied.check.compare ? undefined : withoutStable(subjects, position);
+  const lost = hasChance && !applied.check.compare ? undefined : withoutStable(workloads, position);
   return lost && `${unjudged}, and ${leaves(lost, position)}; ${fix}, or override`;
 }
 
 /** For lint: the impasse that a release will come to, even if it takes every step and every verdict is a pass. */
-export function foreseenBlock(applied: AppliedCheck, plan: Plan): string | undefined {
+export function foreseenImpasse(applied: AppliedCheck, plan: Plan): string | undefined {
   const granted: Progress["granted"] = {};
   for (const from of range(1, plan.steps.length + 1)) {
     const position = { plan, progress: { step: from - 1, granted }, from };
@@ -98,19 +98,19 @@ export function foreseenBlock(applied: AppliedCheck, plan: Plan): string | undef
 }
 
 function uncleared(
-  { guard, check, subjects }: AppliedCheck,
+  { guard, check, workloads }: AppliedCheck,
   cleared: ClearedSteps,
   step: number,
 ): CheckTarget[] {
   const steps = cleared[keyOf(guard.id, check.name)] ?? [];
-  return subjects.filter(({ index, changes }) => {
+  return workloads.filter(({ index, changes }) => {
     const clearedAt = steps[index] ?? 0;
     return changes && !(clearedAt > 0 && clearedAt < step);
   });
 }
 
-function withoutStable(subjects: CheckTarget[], position: PlanPosition): CheckTarget | undefined {
-  return subjects.find((workload) => exposureAt(position.from, workload, position) === "onlyNew");
+function withoutStable(workloads: CheckTarget[], position: PlanPosition): CheckTarget | undefined {
+  return workloads.find((workload) => exposureAt(position.from, workload, position) === "onlyNew");
 }
 
 function leaves({ replacesPods }: CheckTarget, { plan, from }: PlanPosition): string {

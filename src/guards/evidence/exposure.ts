@@ -15,7 +15,7 @@ export type Exposure =
   /** The stable revision has no pod left, or gets no requests. */
   | "onlyNew";
 
-export type Size = Pick<TargetState, "id" | "replicas" | "replacesPods" | "sparesOne"> &
+export type TargetSize = Pick<TargetState, "id" | "replicas" | "replacesPods" | "sparesOne"> &
   Partial<Pick<TargetState, "template" | "stable" | "updated" | "unseen">>;
 
 /** The release as it is now, looking ahead to step `from` and those after it. */
@@ -25,12 +25,12 @@ export interface PlanPosition {
   from: number;
 }
 
-export function exposureAt(step: number, target: Size, position: PlanPosition): Exposure {
+export function exposureAt(step: number, target: TargetSize, position: PlanPosition): Exposure {
   const { inCopy, split } = position.plan.steps[step - 1] ?? {};
   const replaces = target.replacesPods && !inCopy;
   const amount = amountAt(step, target.id, position);
   const pods = podsFor(amount, { ...target, replacesPods: replaces, sparesOne: target.sparesOne && !inCopy });
-  // Pods that were released checked, whatever the step says.
+  // Pods that were released stay, whatever the step says.
   const hasNoStablePod = replaces && target.template === "released" && target.stable?.pods === 0;
   if (hasNoStablePod) return "onlyNew";
   if (pods === 0 && !(replaces && target.updated?.ready)) return "noPods";

@@ -51,11 +51,11 @@ export function runChecks(guarding: Guarding, checks: AppliedCheck[], context: G
     ask,
   };
   const judge = (applied: AppliedCheck, stored: CheckRecord | undefined): CheckRecord | undefined => {
-    const { guard, check, subjects, target } = applied;
+    const { guard, check, workloads, target } = applied;
     const entry = { guard: guard.id, name: check.name, target, step, attempt, dryRun: check.dryRun };
     if (judging.includes(applied)) {
       const operator = isClusterGuard(guard);
-      const sides = sidesOf(context, subjects[0]?.index ?? 0);
+      const sides = sidesOf(context, workloads[0]?.index ?? 0);
       const own = { ...shared, ...sides, secretNamespace: guard.namespace, operator };
       const { state, wakeAt } = advanceCheck(check, stored, own);
       results.wakeAt.push(wakeAt);
@@ -68,7 +68,7 @@ export function runChecks(guarding: Guarding, checks: AppliedCheck[], context: G
     if (
       !stored &&
       target !== undefined &&
-      subjects.every((each) => exposureAt(step, each, position) === "noPods")
+      workloads.every((each) => exposureAt(step, each, position) === "noPods")
     )
       return undefined;
     return { ...skippedCheck(message), ...entry, earlier: lastFinding(stored) };
@@ -163,7 +163,7 @@ export function needsPerson(guarding: Guarding): string | undefined {
   );
 }
 
-function whySkipped({ subjects: [workload] }: AppliedCheck, position: PlanPosition): string {
+function whySkipped({ workloads: [workload] }: AppliedCheck, position: PlanPosition): string {
   const exposure = workload && exposureAt(position.from, workload, position);
   if (exposure === "noPods") return "nothing to judge: there is no new pod";
   if (!workload?.changes) return "nothing to compare: the revision is the stable one";

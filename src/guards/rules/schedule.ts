@@ -8,11 +8,11 @@ import type { Blocker } from "../../engine/step-guard.ts";
 import type { Period, Schedule } from "../schema/guard.ts";
 
 const CRON = { mode: "5-part" } as const;
-/** The library searches up to the year 3000. The 40 years before that have every calendar that there is. */
+/** A cron such as `0 0 30 2 *` never fires, and the library searches up to the year 3000. Its last 40 years tell enough. */
 const LAST_YEARS = "2959-01-01T00:00:00Z";
 const MOST_REMEMBERED = 1000;
 
-/** The first start of a cron after a time. It holds until then, and every pass asks for it again. */
+/** A cache of each cron's next start. Finding one is slow, and every pass asks again. */
 const starts = new Map<string, { after: number; start: number }>();
 
 /** Why the schedule lets no release advance now. */

@@ -106,7 +106,7 @@ function hotfixOf(context: GuardContext, index: number, known: Hotfix | undefine
     .earlier()
     .flatMap(({ status }) => {
       const hotfixes = status.guarding?.hotfixes ?? {};
-      // Each Handover has a workload of another name.
+      // Each release of a Handover has another workload, such as web-v2 and then web-v3, so all of their hotfixes count.
       return target.transfer ? Object.values(hotfixes) : (hotfixes[id] ?? []);
     })
     .find((earlier) => earlier.mark === mark);

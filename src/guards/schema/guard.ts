@@ -72,7 +72,7 @@ const schedule = z.object({
   freezes: z.array(period).max(32).optional().describe("No release advances in these."),
 });
 
-const event = z.enum(["Started", "Waiting", "Held", "Degraded", "Succeeded", "Aborted"]);
+export const releaseEvent = z.enum(["Started", "Waiting", "Held", "Degraded", "Succeeded", "Aborted"]);
 
 const receiver = z.object({
   name,
@@ -80,7 +80,7 @@ const receiver = z.object({
   url: z.string().max(2048).optional().describe("For a Webhook whose URL is no secret."),
   urlFrom: secretKey.optional().describe("The Secret key that holds the URL."),
   signingKey: secretKey.optional().describe("The Secret key that a Webhook's body is signed with."),
-  events: z.array(event).min(1).optional().describe("Default: all."),
+  events: z.array(releaseEvent).min(1).optional().describe("Default: all."),
 });
 
 const rules = z.object({
@@ -120,7 +120,7 @@ export type Hook = z.infer<typeof hook>;
 export type Period = z.infer<typeof period>;
 export type Schedule = z.infer<typeof schedule>;
 export type Receiver = z.infer<typeof receiver>;
-export type ReleaseEvent = z.infer<typeof event>;
+export type ReleaseEvent = z.infer<typeof releaseEvent>;
 
 /** The names of the Secrets that a guard reads. */
 export function secretsOf({ checks = [], hooks = [], notifications = [] }: GuardSpec): string[] {

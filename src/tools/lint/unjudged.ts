@@ -6,8 +6,8 @@ import { counted } from "../../core/plural.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { covers } from "../../guards/coverage/matching.ts";
 import { appliedChecks, checkTargets } from "../../guards/evidence/applied-checks.ts";
-import { foreseenBlock } from "../../guards/evidence/cleared-steps.ts";
-import type { Size } from "../../guards/evidence/exposure.ts";
+import { foreseenImpasse } from "../../guards/evidence/cleared-steps.ts";
+import type { TargetSize } from "../../guards/evidence/exposure.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
 import { castOf, sizePath } from "../../rehearsal/cast.ts";
 import type { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
@@ -31,19 +31,19 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
     if (!release || release instanceof Problem) continue;
     const { plan, targets } = release.spec;
     const sizes = targets.map((target) => sizeOf(target, owner.metadata.namespace, objects));
-    for (const duty of appliedChecks(
+    for (const applied of appliedChecks(
       [{ id: "", namespace: "", spec: guard.spec }],
       checkTargets(targets, sizes),
       plan,
     )) {
-      const impasse = foreseenBlock(duty, plan);
+      const impasse = foreseenImpasse(applied, plan);
       if (!impasse) continue;
-      const size = counted(duty.subjects[0]?.replicas ?? 0, "replica");
+      const size = counted(applied.workloads[0]?.replicas ?? 0, "replica");
       const message = `with ${size}, each release of ${nameOf(owner)} will stop, and say: ${impasse}`;
       yield {
         severity: "warning",
         rule: "never-judges",
-        path: ["spec", "checks", checks.indexOf(duty.check)],
+        path: ["spec", "checks", checks.indexOf(applied.check)],
         message,
       };
     }
@@ -61,7 +61,7 @@ function releaseOf(owner: KubeObject, objects: Objects, tools: Tools): Release |
   return rehearsal.release;
 }
 
-function sizeOf(target: Target, namespace: string | undefined, objects: Objects): Size {
+function sizeOf(target: Target, namespace: string | undefined, objects: Objects): TargetSize {
   const { id, apiVersion, kind, name, mechanism, transfer } = target;
   return {
     id,

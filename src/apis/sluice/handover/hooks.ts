@@ -50,9 +50,11 @@ export function hooksOf({ metadata: { name, namespace }, spec }: Handover, relea
       batch === undefined ? { name: type } : { name: `${type} of batch ${batch}`, steps: [batch + 1] };
     return [{ ...place, when, action }];
   };
+  // An edit may have added batches that the Release's plan gets only in this pass.
+  const length = Math.max(release.spec.plan.steps.length, spec.batches?.length ?? spec.numBatches ?? 1);
   return [
     ...at("initialize-rollout"),
-    ...release.spec.plan.steps.flatMap((_, batch) => [
+    ...Array.from({ length }).flatMap((_, batch) => [
       ...at("pre-batch-rollout", batch),
       ...at("post-batch-rollout", batch),
     ]),

@@ -23,7 +23,7 @@ export function latencyTrials(stable: Slice[], limits: Limits, named?: number[])
   const measure = (edge: string): Edge => ({ edge, share: rateOf(countsOf(stable, edge)) });
   const edges = named?.map(String).map(measure) ?? nearQuantiles(edgesOf(stable).map(measure));
   return edges.map(({ edge, share }) => {
-    // Half of the requests cannot become twice as many and more, so the ratios apply to the odds.
+    // Twice the 50% above stable's median would be every request. So ratios apply to the odds: twice 50% is 67%.
     const scale = (ratio: number): number => ratio / (1 + Math.min(share, LARGEST_SHARE) * (ratio - 1));
     return openTrial(edge, { ...limits, tolerate: scale(limits.tolerate), reject: scale(limits.reject) });
   });

@@ -16,7 +16,7 @@ const hasCode =
 const growthOf = (all: Series[]): number =>
   all.reduce((sum, { samples }) => sum + (samples.at(-1)?.value ?? 0) - (samples[0]?.value ?? 0), 0);
 
-/** Unless stable's successes show as such, UNKNOWN counts as no failure, and a canary that has it cannot pass. */
+/** If most of stable's calls are UNKNOWN, that code says nothing. It then is no failure, and a canary with it cannot pass. */
 export function withoutUnknowns(sides: Sides<Counters>): Sides<Counters> & { doubt?: string } {
   const { canary, stable } = sides;
   if ("histogram" in canary || "histogram" in stable) return sides;
