@@ -1,139 +1,105 @@
-import { isDeepStrictEqual } from "node:util";
-import { timestampOf } from "../core/time.ts";
-import type { Command, Plan } from "../engine/plan.ts";
-import type { Progress } from "../engine/progress.ts";
-import { obey } from "../engine/steps.ts";
-import { type Act, actsIn, signerOf, type Surroundings } from "./acts.ts";
-import type { Instructions } from "./instructions.ts";
-import type { Commands, LogEntry, Release } from "./schema.ts";
-import { goalsAhead, isOfRelease, stateOf } from "./seen.ts";
+// The commands that a user can write to a Release's `spec.commands`. The schema, admission's rights and `obeying.ts`
+// all go by this table.
 
-const LOG_LIMIT = 50;
+import { z } from "zod";
+import { int32 } from "../core/crd.ts";
+import type { Command } from "../engine/plan.ts";
 
-/** An abort outranks whatever was sent with it. */
-const ORDER = ["retry", "abort", "override", "jump", "approve", "promote"] as const;
+export const signed = z.object({
+  by: z.string().optional().describe("The authenticated user. Admission fills it in."),
+  reason: z.string().max(1024).optional(),
+});
+const given = signed.extend({
+  state: z
+    .string()
+    .max(64)
+    .optional()
+    .describe("The state that the caller saw, as `sluice get` gives it. In any other, the command is void."),
+  id: z.string().max(64).optional().describe("Any text by which the caller can find the command in the log."),
+});
+const atStep = int32.min(1).describe("The step that the caller saw. At any other, the command is void.");
 
-/** Those that say where the step leads. */
-const LEADING: (keyof Commands)[] = ["jump", "approve", "promote"];
-
-interface Obeyed {
-  progress: Progress;
-  log?: LogEntry[];
+interface Definition<Fields> {
+  description: string;
+  fields: z.ZodType<Fields>;
+  /** The RBAC verb on `releases` that its author needs. */
+  verb: "approve" | "abort" | "override";
+  /** Commands that are read together are obeyed from the lowest. An abort so makes those after it void. */
+  rank: number;
+  /** It says where the step leads. If two callers send such commands together, only the first counts. */
+  leads?: true;
+  /** `step` is the release's own. Undefined makes the command void. */
+  toEngine(written: Fields, step: number): Command | undefined;
 }
 
-/** Applies the commands written to the Release, and then those of its front end. It logs these and all other acts. */
-export function obeyAll(
-  release: Release,
-  instructions: Pick<Instructions, "plan" | "commands"> &
-    Partial<Pick<Instructions, "abandoned"> & Surroundings>,
-  start: Progress,
-  now: number,
-): Obeyed {
-  const { plan, commands, snapshot, targets = [] } = instructions;
-  const surroundings = snapshot && { snapshot, targets };
-  let { progress, acts } = obeyWritten(release, plan, start);
-  for (const given of commands) {
-    const signer = given.by === undefined ? signerOf(given, release, surroundings) : undefined;
-    const command = { ...given, by: given.by ?? signer?.by, reason: signer?.reason ?? reasonOf(given) };
-    const next = obey(plan, progress, command);
-    const { type, by, reason } = command;
-    const { step } = progress;
-    // A front end repeats a command until its status has caught up, and an order to finish for as long as it stands.
-    const id = type === "promote" ? `step ${step}` : undefined;
-    const isRepeat =
-      isDeepStrictEqual(next, progress) || (id && release.status.log?.some((entry) => entry.id === id));
-    if (!isRepeat) acts = [...acts, { command: type, step, by, reason, id }];
-    progress = next;
-  }
-  const others = surroundings ? actsIn(release, instructions, surroundings) : [];
-  return { progress, log: logged(release, [...others, ...acts], now) };
-}
+const define = <Fields>(definition: Definition<Fields>): Definition<Fields> => definition;
 
-/** For a release that has a successor. It takes no more steps, but an abort still rejects its revision. */
-export function obeyLast(release: Release, now: number): Obeyed {
-  const { progress: stored } = release.status;
-  const { progress, acts } = obeyWritten(release, release.spec.plan, stored, (name) =>
-    stored.outcome === "Aborted" ? name === "retry" : name === "abort",
-  );
-  // The successor has read a retry. The history keeps the cause of the abort.
-  return {
-    progress: stored.outcome === "Aborted" ? stored : progress,
-    log: logged(release, acts, now),
-  };
-}
+const TABLE = {
+  approve: define({
+    description: "End the step's pause.",
+    fields: given.extend({ step: atStep }),
+    verb: "approve",
+    rank: 5,
+    leads: true,
+    toEngine: ({ step }) => ({ type: "approve", step }),
+  }),
+  jump: define({
+    description: "Go to another step.",
+    fields: given.extend({ step: atStep, to: int32.min(1) }),
+    verb: "approve",
+    rank: 4,
+    leads: true,
+    toEngine: ({ step, to }, current) => (step === current ? { type: "jump", step: to } : undefined),
+  }),
+  promote: define({
+    description: "Skip the steps that are left.",
+    fields: given,
+    verb: "override",
+    rank: 6,
+    leads: true,
+    toEngine: () => ({ type: "promote" }),
+  }),
+  override: define({
+    description: "Let the step past its guards or, without one, all steps that are left.",
+    fields: given.extend({ step: atStep.optional() }),
+    verb: "override",
+    rank: 3,
+    toEngine: ({ step }) => ({ type: "override", step }),
+  }),
+  abort: define({
+    description: "Reject the revision, and take its pods and traffic back.",
+    fields: given,
+    verb: "abort",
+    rank: 2,
+    toEngine: ({ by = "a user", reason }) => ({
+      type: "abort",
+      cause: `requested by ${by}${reason ? `: ${reason}` : ""}`,
+    }),
+  }),
+  retry: define({
+    description: "Start an aborted release again, or clear the failure that holds a step.",
+    fields: given,
+    verb: "approve",
+    rank: 1,
+    toEngine: () => ({ type: "retry" }),
+  }),
+};
 
-/** For an approval that counts only if it ends the step at once. */
-export function withoutNewApproval(next: Release, stored: Release): Release {
-  const [{ progress }, { progress: before }] = [next.status, stored.status];
-  if (progress.outcome || progress.step !== before.step) return next;
-  const { approved, approvedBy, next: leadsTo } = before;
-  return {
-    ...next,
-    status: { ...next.status, progress: { ...progress, approved, approvedBy, next: leadsTo } },
-  };
-}
+export type CommandName = keyof typeof TABLE;
+export type Commands = { [Name in CommandName]?: z.infer<(typeof TABLE)[Name]["fields"]> };
+/** What any command may have. */
+export type WrittenCommand = z.infer<typeof given> & { step?: number };
 
-function reasonOf(command: Command): string | undefined {
-  return command.reason ?? (command.type === "abort" ? command.cause : undefined);
-}
+export const COMMANDS: Record<CommandName, Definition<WrittenCommand>> = TABLE;
+export const COMMAND_NAMES = Object.keys(TABLE) as CommandName[];
+export const COMMAND_VERBS = [...new Set(COMMAND_NAMES.map((name) => COMMANDS[name].verb))];
 
-function logged({ status: { log = [] } }: Release, acts: Act[], now: number): LogEntry[] | undefined {
-  const entries = [...log, ...acts.map((act) => ({ ...act, at: timestampOf(now) }))];
-  return entries.length > 0 ? entries.slice(-LOG_LIMIT) : undefined;
-}
-
-function obeyWritten(
-  release: Release,
-  plan: Plan,
-  start: Progress,
-  isHeard: (name: keyof Commands) => boolean = () => true,
-): { progress: Progress; acts: Act[] } {
-  const written = release.spec.commands ?? {};
-  const acts: Act[] = [];
-  let progress = start;
-  for (const name of ORDER.filter((key) => written[key])) {
-    const { by, reason, id, state, step }: Commands["override"] = written[name] ?? {};
-    const isOutrun =
-      LEADING.includes(name) &&
-      acts.some(
-        (act) =>
-          !act.void && LEADING.some((each) => each === act.command) && (act.by !== by || act.id !== id),
-      );
-    const applies = isHeard(name) && !isOutrun && wasSeen(release, plan, name, state);
-    const command = applies ? commandOf(written, name, progress) : undefined;
-    const next = command ? obey(plan, progress, { ...command, by, reason }) : progress;
-    const isVoid = isDeepStrictEqual(next, progress) || undefined;
-    acts.push({ command: name, step: step ?? start.step, by, reason, id, void: isVoid });
-    progress = next;
-  }
-  return { progress, acts };
-}
-
-/** A record is written only if no command has come since it was read, so each meets the record that it was given to. */
-function wasSeen(release: Release, plan: Plan, name: keyof Commands, state: string | undefined): boolean {
-  if (name === "abort") return state === undefined || isOfRelease(state, release);
-  const step = name === "retry" && release.status.progress.outcome ? 1 : release.status.progress.step;
-  const isEdited = goalsAhead(plan, step) !== goalsAhead(release.spec.plan, step);
-  return state === undefined ? name === "retry" || !isEdited : state === stateOf(release) && !isEdited;
-}
-
-function commandOf(written: Commands, type: keyof Commands, { step }: Progress): Command | undefined {
-  const { approve, jump, override, abort } = written;
-  switch (type) {
-    case "approve":
-      return approve && { type, step: approve.step };
-    case "jump":
-      return jump?.step === step ? { type, step: jump.to } : undefined;
-    case "override":
-      return { type, step: override?.step };
-    case "abort":
-      return {
-        type,
-        cause: [`requested by ${abort?.by ?? "a user"}`, abort?.reason].filter(Boolean).join(": "),
-      };
-    case "retry":
-      return abort ? undefined : { type };
-    default:
-      return { type };
-  }
-}
+/** One key for each command, so that a merge patch adds one without losing another. */
+export const commandsSchema: z.ZodType<Commands> = z.object(
+  Object.fromEntries(
+    COMMAND_NAMES.map((name) => [
+      name,
+      COMMANDS[name].fields.optional().describe(COMMANDS[name].description),
+    ]),
+  ),
+);

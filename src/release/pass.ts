@@ -30,11 +30,11 @@ import {
 } from "../traffic/network.ts";
 import { missingLabels } from "../workloads/pods/batch-labels.ts";
 import { rivalry } from "./claims.ts";
-import { obeyAll } from "./commands.ts";
 import type { Environment } from "./environment.ts";
 import type { Instructions } from "./instructions.ts";
 import { asOrdered } from "./letting-go.ts";
 import { networkOf } from "./network.ts";
+import { obeyAll } from "./obeying.ts";
 import { releasesBefore, withProgress } from "./records.ts";
 import type { Release, ReleaseStatus } from "./schema.ts";
 import { promotedText } from "./shortcuts.ts";

@@ -19,7 +19,7 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";
 import { asStored, editTo, remove, type Write } from "../core/writes.ts";
 import type { Progress } from "../engine/progress.ts";
-import { obeyLast } from "./commands.ts";
+import { obeyLast } from "./obeying.ts";
 import { withPhase } from "./phase.ts";
 import { type Release, type ReleaseSpec, STATE_VERSION } from "./schema.ts";
 import { requireRoom } from "./size.ts";

@@ -10,46 +10,17 @@ import {
 import type { WithSpec } from "../core/kinds.ts";
 import { identity, sluiceCrd } from "../core/sluice-crd.ts";
 import type { Plan } from "../engine/plan.ts";
-import { type Progress, progress } from "../engine/progress.ts";
+import { progress, type Progress } from "../engine/progress.ts";
 import { guardingSchema } from "../guards/state.ts";
 import { routing } from "../traffic/routing.ts";
 import { target, type Target } from "../workloads/target.ts";
+import { commandsSchema, signed } from "./commands.ts";
 
 /** Raised whenever an older controller would misread what a newer one stores. See `migration/`. */
 export const STATE_VERSION = 2;
 
 /** A newer version may add fields to these parts. The spec itself is closed, so that a misspelt command is refused. */
 const EXTENSIBLE = { [KEEPS_UNKNOWN]: true };
-
-const signed = z.object({
-  by: z.string().optional().describe("The authenticated user. Admission fills it in."),
-  reason: z.string().max(1024).optional(),
-});
-const given = signed.extend({
-  state: z
-    .string()
-    .max(64)
-    .optional()
-    .describe("The state that the caller saw, as `sluice get` gives it. In any other, the command is void."),
-  id: z.string().max(64).optional().describe("Any text by which the caller can find the command in the log."),
-});
-const atStep = int32.min(1).describe("The step that the caller saw. At any other, the command is void.");
-
-/** One key for each command, so that a merge patch adds one without losing another. */
-const commands = z.object({
-  approve: given.extend({ step: atStep }).optional().describe("End the step's pause."),
-  jump: given
-    .extend({ step: atStep, to: int32.min(1) })
-    .optional()
-    .describe("Go to another step."),
-  promote: given.optional().describe("Skip the steps that are left."),
-  override: given
-    .extend({ step: atStep.optional() })
-    .optional()
-    .describe("Let the step past its guards or, without one, all steps that are left."),
-  abort: given.optional().describe("Reject the revision, and take its pods and traffic back."),
-  retry: given.optional().describe("Start an aborted release again, or clear the failure that holds a step."),
-});
 
 const logEntry = signed.extend({
   command: z.string(),
@@ -67,7 +38,7 @@ const releaseSpec = z.object({
   routing: routing.meta(EXTENSIBLE).optional().describe("The network objects that the release steers."),
   sharedRouting: z.string().optional().describe("A TrafficRouting that the release takes part in."),
   plan: versioned(openObject as z.ZodType as z.ZodType<Plan>, "The steps in force."),
-  commands: commands
+  commands: commandsSchema
     .optional()
     .describe("The only part that users write. Each moves to status.log once read."),
 });
@@ -122,7 +93,6 @@ export const releaseSchema = z
 /** The fields of the spec that only Sluice writes. */
 export const RECORDED_FIELDS = Object.keys(releaseSpec.omit({ commands: true }).shape);
 export type Phase = z.infer<typeof phase>;
-export type Commands = z.infer<typeof commands>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ReleaseSpec = Omit<z.infer<typeof releaseSpec>, "targets"> & { targets: [Target, ...Target[]] };
 export type ReleaseStatus = z.infer<typeof releaseStatus>;

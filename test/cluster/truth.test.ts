@@ -1,7 +1,7 @@
 // Status, the log and the answers to commands say what really happened.
 import { DETACH, HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
-import { sendOrder } from "../../src/tools/client/command.ts";
+import { sendCommand } from "../../src/tools/client/send.ts";
 import { command as program } from "../support/commands.ts";
 import { eventually, expect, test, type Workspace } from "../support/fixtures.ts";
 import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
@@ -149,7 +149,7 @@ test("of two approvals at once, and of a late one, only the first counts", async
     },
   });
   const approve = (reason: string) =>
-    sendOrder(together, { namespace: app.namespace, name: "shop" }, { action: "approve", reason }, 120_000);
+    sendCommand(together, { namespace: app.namespace, name: "shop" }, { action: "approve", reason }, 120_000);
   const receipts = await Promise.all([approve("one"), approve("other")]);
   expect(receipts.map(({ result }) => result).toSorted()).toEqual(["obeyed", "void"]);
   await pausedAt(app, 2);

@@ -4,20 +4,14 @@ import { isDeepStrictEqual } from "node:util";
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { RELEASE_OWNER } from "../../core/keys.ts";
 import type { Shard } from "../../core/shard.ts";
-import { type Commands, RECORDED_FIELDS, type Release } from "../../release/schema.ts";
+import { COMMAND_NAMES, COMMAND_VERBS, COMMANDS } from "../../release/commands.ts";
+import { RECORDED_FIELDS, type Release } from "../../release/schema.ts";
 import { all, any, changed, field, had, has, label, not } from "./cel.ts";
 import { PATHS } from "./endpoint.ts";
 import type { AdmissionRequest, AdmissionResult } from "./review.ts";
 import { inShard, SHARD_WEBHOOK } from "./shards.ts";
 import { OPTIONAL, type Webhook } from "./webhook.ts";
 
-/** The RBAC verbs on `releases`, and the commands that each grants. */
-const GRANTS: Record<string, (keyof Commands)[]> = {
-  approve: ["approve", "jump", "retry"],
-  abort: ["abort"],
-  override: ["override", "promote"],
-};
-const COMMANDS = Object.values(GRANTS).flat();
 const RELEASES = { apiGroups: ["sluice.dev"], apiVersions: ["v1alpha1"], resources: ["releases"] };
 
 const command = (name: string, ...more: string[]): string => field("spec", "commands", name, ...more);
@@ -37,6 +31,14 @@ function may(verb: string): string {
 /** A rule that checks only updates. A creation is refused by the first rule, which has the better message. */
 function onUpdate(expression: string, message: string): registration.Validation {
   return { expression: any("oldObject == null", expression), message, reason: "Forbidden" };
+}
+
+function needsVerb(verb: string): registration.Validation {
+  const names = COMMAND_NAMES.filter((name) => COMMANDS[name].verb === verb);
+  return onUpdate(
+    any(not(any(...names.map((name) => changed(command(name))))), may(verb)),
+    `Writing spec.commands.${names.join(" or ")} needs the verb ${verb} on releases.sluice.dev`,
+  );
 }
 
 /** `controller` is the user that we run as. */
@@ -74,18 +76,13 @@ export function releasePolicy(controller: string, shard: Shard): registration.Va
         any(not(changed(field("metadata", "finalizers"))), may("delete")),
         "Changing a Release's finalizers needs the verb delete on releases.sluice.dev",
       ),
-      ...Object.entries(GRANTS).map(([verb, names]) =>
-        onUpdate(
-          any(not(any(...names.map((name) => changed(command(name))))), may(verb)),
-          `Writing spec.commands.${names.join(" or ")} needs the verb ${verb} on releases.sluice.dev`,
-        ),
-      ),
+      ...COMMAND_VERBS.map(needsVerb),
       onUpdate(
-        all(...COMMANDS.map(keepsAnothers)),
+        all(...COMMAND_NAMES.map(keepsAnothers)),
         "Another user has given this command, and Sluice has yet to read it. Yours was not taken",
       ),
       {
-        expression: any("oldObject == null", all(...COMMANDS.map(signed))),
+        expression: any("oldObject == null", all(...COMMAND_NAMES.map(signed))),
         messageExpression: `'Sluice did not answer to sign the command. It is kept until Sluice returns if you add by: ' + request.userInfo.username`,
         reason: "Forbidden",
       },
@@ -112,7 +109,7 @@ export function commandWebhook(controller: string): Webhook {
 export function signCommands({ object, oldObject, userInfo }: AdmissionRequest): AdmissionResult {
   const release = structuredClone(object) as Release | null;
   const before = (oldObject as Release | null)?.spec.commands;
-  for (const name of COMMANDS) {
+  for (const name of COMMAND_NAMES) {
     const written = release?.spec?.commands?.[name];
     // The schema has yet to be checked, and will refuse what is not an object.
     if (written instanceof Object && !isDeepStrictEqual(written, before?.[name]))

@@ -30,10 +30,11 @@ import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type Profile, writeField } from "../../workloads/profiles/profile.ts";
 import { imagesOf, POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
-import { CLIENT_MANAGER, userName, whileStale } from "./command.ts";
+import type { EditingAction, Seen, UserCommand } from "./commands.ts";
 import { readLive, readOnce } from "./live.ts";
-import { requireSeen, type Seen } from "./orders.ts";
 import { areAtRelease, isAtRelease, templateOf } from "./result.ts";
+import { requireStated } from "./seen.ts";
+import { CLIENT_MANAGER, userName, whileStale } from "./send.ts";
 import { namesAre } from "./wording.ts";
 import { requireWorkload } from "./workloads.ts";
 
@@ -45,6 +46,15 @@ export interface Change {
   isTaken?: (owner: Owner) => boolean;
 }
 
+const CHANGES: Record<
+  EditingAction,
+  (owner: Owner, snapshot: Snapshot, asked: UserCommand & Signed) => Change
+> = {
+  pause: (owner, _snapshot, asked) => pausing(owner, true, asked),
+  resume: (owner, _snapshot, asked) => pausing(owner, false, asked),
+  undo: undoing,
+};
+
 /**
  * Decides on the cluster as it is, and writes as the user, so that admission sees it. It waits at most `waitMs` for
  * the controller.
@@ -52,14 +62,17 @@ export interface Change {
 export async function makeChange(
   client: KubeClient,
   subject: Subject,
-  decide: (owner: Owner, snapshot: Snapshot, by: string | undefined) => Change,
+  command: UserCommand,
   waitMs: number,
 ): Promise<{ result: "obeyed" | "kept"; message: string }> {
   const by = await userName(client);
   const { ref, message, isTaken } = await whileStale(async () => {
     const change = await readOnce(client, (snapshot) => {
       const owner = findOwner(snapshot, subject);
-      return { ...decide(owner, snapshot, by), ref: owner.ref };
+      return {
+        ...CHANGES[command.action as EditingAction](owner, snapshot, { ...command, by }),
+        ref: owner.ref,
+      };
     });
     for (const write of change.writes) {
       if (write.verb === "patch")
@@ -192,9 +205,4 @@ export function restoring(
 
 function broughtIn(release: Release, workloads: KubeObject[]): boolean {
   return viewOf(release).outcome !== "RolledBack" && areAtRelease(workloads, release);
-}
-
-/** These commands need no running release, unless the caller names what they saw of one. */
-export function requireStated(owner: Owner, seen: Seen, stops = false): void {
-  if ((seen.step ?? seen.revision ?? seen.state) !== undefined) requireSeen(owner, seen, stops);
 }

@@ -7,12 +7,12 @@ import type { KubeClient } from "../../runtime/kube/client.ts";
 import { sleep } from "../../runtime/kube/delay.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { ScriptHost } from "../../runtime/lua/host.ts";
-import { requireStated } from "./changes.ts";
-import { userName } from "./command.ts";
+import type { Seen } from "./commands.ts";
 import type { Way } from "./detach-hold.ts";
 import { detachRound, type Round, toDetach } from "./detach-round.ts";
 import { FOREVER_MS, openCache } from "./live.ts";
-import type { Seen } from "./orders.ts";
+import { requireStated } from "./seen.ts";
+import { userName } from "./send.ts";
 
 const RETRY_MS = 200;
 

@@ -1,29 +1,30 @@
-// What came of an order, as the terminal and the browser both tell it. Pure.
+// What came of a command, as the terminal and the browser both tell it. Pure.
 
 import { titleOf } from "../../apis/subject.ts";
 import { sameJson } from "../../core/values.ts";
 import { isOpen } from "../../release/records.ts";
 import type { LogEntry, Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { type Order, OVER } from "./orders.ts";
+import { OVER, USER_COMMANDS, type UserCommand } from "./commands.ts";
+import { positionOf } from "./seen.ts";
 
 export interface Receipt {
   /** `kept`: the controller has yet to read it. `void`: it did nothing. */
   result: "obeyed" | "void" | "kept";
   message: string;
-  /** The step that the order was given at. */
+  /** The step that the command was given at. */
   step: number;
   release: string;
   log: LogEntry[];
 }
 
 interface Answer {
-  order: Order;
-  /** The Release as it was when the order was given, and as it is now. */
+  command: UserCommand;
+  /** The Release as it was when the command was given, and as it is now. */
   seen: Release;
   release: Release;
   successor?: Release;
-  /** The order's own entries. */
+  /** The command's own entries. */
   log: LogEntry[];
   kept: boolean;
 }
@@ -49,33 +50,13 @@ export function receiptOf(answer: Answer): Receipt {
   return said("void", `the command did nothing, since ${title} ${whyVoid(answer)}`);
 }
 
-function whatHappened({ order, seen, release, successor, log }: Answer): string {
-  const { targets, plan } = release.spec;
-  const view = viewOf(release);
-  const { step } = viewOf(seen);
-  const [{ revision }] = targets;
-  const newer = successor && !sameRevisions(successor, release) && successor.spec.targets[0].revision;
-  const began = newer ? `, and the newer revision ${newer} has begun` : "";
-  if (order.action === "abort")
-    return `aborted at step ${view.step}: revision ${revision} is rejected${began}`;
-  if (order.action === "retry") {
-    if (!viewOf(seen).outcome) return `retried at step ${step}`;
-    return `retried: revision ${revision} ${newer ? `was replaced${began}` : "starts again at step 1"}`;
-  }
-
-  const did = (...commands: string[]): boolean =>
-    log.some((entry) => commands.includes(entry.command) && !entry.void);
-  const verb = { approve: "approved", promote: "promoted", jump: "jumped" }[order.action];
-  const given = did("approve", "promote", "jump")
-    ? `${verb} at step ${step}${did("override") ? ", past its guards" : ""}`
-    : `overridden at step ${step}`;
-  if (view.outcome === "Promoted") return `${given}: no step is left${began}`;
-  if (view.outcome) return `${given}, but ${whereIs(release)}${began}`;
-  if (!view.isApproved || view.step !== step)
-    return `${given}: now at step ${view.step} of ${plan.steps.length}`;
-  const failure = release.status.guarding?.failure?.cause;
-  if (failure) return `${given}, but a failure holds it: ${failure}`;
-  return `${given}: it moves on once ${plan.paused ? "it is resumed" : "nothing else holds it"}`;
+function whatHappened({ command, seen, release, successor, log }: Answer): string | undefined {
+  return USER_COMMANDS[command.action].recorded?.report({
+    before: positionOf(seen),
+    after: positionOf(release),
+    newer: successor && !sameRevisions(successor, release) ? successor.spec.targets[0].revision : undefined,
+    obeyed: log.filter((entry) => !entry.void).map((entry) => entry.command),
+  });
 }
 
 function whyVoid({ seen, release, log }: Answer): string {

@@ -1,6 +1,7 @@
 // Asks the API server what the caller and the controller may do.
 
 import type { KubeObject } from "../../core/objects.ts";
+import { COMMAND_VERBS } from "../../release/commands.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { DoctorResult } from "../install/diagnosis.ts";
@@ -10,7 +11,7 @@ const AUTHORIZATION = "authorization.k8s.io/v1";
 /** Verbs by resource. */
 type Rights = Record<string, string[]>;
 
-const OWN: Rights = { "releases.sluice.dev": ["list", "watch", "patch", "approve", "abort", "override"] };
+const OWN: Rights = { "releases.sluice.dev": ["list", "watch", "patch", ...COMMAND_VERBS] };
 
 /** What no release gets by without. */
 const CONTROLLER: Rights = {

@@ -20,6 +20,10 @@ export function splitText({ weight, matches = [] }: Split): string {
   return [...matches.map(matchText), ...share].join(" or ") || "shared routing";
 }
 
+export function trafficText({ split }: Pick<Step, "split">): string | undefined {
+  return split && splitText(split) + (split.weight === undefined ? "" : " of traffic");
+}
+
 /** "Deployment web is", or "StatefulSet a and StatefulSet b are". */
 export function namesAre(names: string[]): string {
   return `${names.join(" and ")} ${names.length === 1 ? "is" : "are"}`;

@@ -2,7 +2,8 @@
 
 import { z } from "zod";
 import type { Summary } from "../../apis/summary.ts";
-import type { Detail, HistoryEntry } from "../client/detail.ts";
+import { ACTIONS, type Shown, USER_COMMANDS } from "../client/commands.ts";
+import type { HistoryEntry } from "../client/detail.ts";
 
 export const subjectSchema = z.object({
   namespace: z.string().regex(/^[a-z0-9-]{1,63}$/),
@@ -12,7 +13,7 @@ export const subjectSchema = z.object({
 
 export const actionRequestSchema = z.object({
   subject: subjectSchema,
-  action: z.enum(["approve", "override", "abort", "retry", "pause", "resume", "undo"]),
+  action: z.enum(ACTIONS.filter((action) => USER_COMMANDS[action].button)),
   /** What the page showed. If the release is otherwise by now, nothing is done. */
   state: z.string().max(64).optional(),
   revision: z.string().optional(),
@@ -37,15 +38,9 @@ export interface Overview {
   items: Summary[];
 }
 
-export interface OwnerPage extends Detail {
-  /** Absent if nothing can pause it. */
-  paused?: boolean;
-  /** A timed pause is running, which an approval would cut short. */
-  approvable: boolean;
+export interface OwnerPage extends Shown {
   /** The stable Service selects only stable pods. */
   pinned: boolean;
-  /** The step waits for approval to begin, not to end. */
-  atBreakpoint: boolean;
   changes: TemplateChange[];
   /** Both this and `history` have the newest first. */
   events: PageEvent[];

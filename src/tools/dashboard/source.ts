@@ -1,18 +1,16 @@
 // The cluster as the dashboard uses it: with the user's own login, through the code of the command line.
 
-import { findOwner, listOwners, type Owner } from "../../apis/owners.ts";
+import { findOwner, listOwners } from "../../apis/owners.ts";
 import type { Subject } from "../../apis/subject.ts";
 import { summarize } from "../../apis/summary.ts";
 import { RELEASE } from "../../core/kinds.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
-import { type Change, makeChange, pausing, undoing } from "../client/changes.ts";
-import { sendOrder } from "../client/command.ts";
+import { giveCommand } from "../client/give.ts";
 import { type FollowOptions, readLive } from "../client/live.ts";
-import type { Order } from "../client/orders.ts";
-import type { Frame, Overview, OwnerPage, ActionRequest } from "./protocol.ts";
 import { ownerPageOf } from "./owner-page.ts";
+import type { ActionRequest, Frame, Overview, OwnerPage } from "./protocol.ts";
 
 const RECEIPT_WAIT_MS = 10_000;
 
@@ -64,24 +62,8 @@ function framed<T>(read: (snapshot: Snapshot) => T): (snapshot: Snapshot) => Fra
   };
 }
 
-async function perform(
-  client: KubeClient,
-  { subject, action, reason, ...seen }: ActionRequest,
-): Promise<string> {
-  if (action === "pause" || action === "resume" || action === "undo") {
-    const decide = (owner: Owner, snapshot: Snapshot, by: string | undefined): Change => {
-      const asked = { ...seen, by, reason };
-      return action === "undo" ? undoing(owner, snapshot, asked) : pausing(owner, action === "pause", asked);
-    };
-    return (await makeChange(client, subject, decide, RECEIPT_WAIT_MS)).message;
-  }
-  const order: Order = action === "override" ? { action: "promote", skipChecks: true } : { action };
-  const { result, message } = await sendOrder(
-    client,
-    subject,
-    { ...order, ...seen, reason },
-    RECEIPT_WAIT_MS,
-  );
+async function perform(client: KubeClient, { subject, ...command }: ActionRequest): Promise<string> {
+  const { result, message } = await giveCommand(client, subject, command, RECEIPT_WAIT_MS);
   if (result === "void") throw new Problem(message);
   return message;
 }

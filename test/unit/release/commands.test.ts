@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { firstProgress, type Progress } from "../../../src/engine/progress.ts";
-import { obeyAll } from "../../../src/release/commands.ts";
+import { obeyAll } from "../../../src/release/obeying.ts";
 
 test("an abort outranks a retry that was sent with it", () => {
   const aborted: Progress = { ...firstProgress(), outcome: "Aborted", rejection: "it failed" };

@@ -1,25 +1,11 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { podsText } from "../../client/wording.ts";
+import { type Action, ACTIONS, USER_COMMANDS } from "../../client/commands.ts";
 import type { OwnerPage, ActionRequest } from "../protocol.ts";
 import { sentence } from "./parts.tsx";
 import { send } from "./server.ts";
-import { trafficText } from "./steps.tsx";
 import { subjectOf } from "./subject.ts";
 
-type Action = ActionRequest["action"];
-
-/** In the order of the buttons. */
-const LABELS: Record<Action, string> = {
-  approve: "Approve",
-  resume: "Resume",
-  undo: "Undo",
-  retry: "Retry",
-  override: "Override",
-  pause: "Pause",
-  abort: "Abort",
-};
-const GRAVE: Action[] = ["abort", "override"];
 const NOTICE_MS = 8000;
 
 /**
@@ -31,41 +17,23 @@ interface Question {
   seen: OwnerPage;
 }
 
-function offered({ actions, phase, paused, steps, approvable }: OwnerPage): Action[] {
-  const stepping = steps.some(({ state }) => state === "current");
-  const possible = new Set<Action>(actions);
-  if (approvable) possible.add("approve");
-  if (paused) possible.add("resume");
-  if (stepping && paused === false) possible.add("pause");
-  if (stepping && phase !== "Aborted") possible.add("abort");
-  return (Object.keys(LABELS) as Action[]).filter((action) => possible.has(action));
+const buttonOf = (action: Action) => USER_COMMANDS[action].button;
+const isGrave = (action: Action): boolean => buttonOf(action)?.isGrave === true;
+
+/** What the release waits for comes first. */
+function offered(page: OwnerPage): Action[] {
+  const possible = new Set([
+    ...page.actions,
+    ...ACTIONS.filter((action) => buttonOf(action)?.isOffered?.(page)),
+  ]);
+  return [...possible].toSorted((a, b) => Number(isGrave(a)) - Number(isGrave(b)));
 }
 
 function requestOf({ action, seen }: Question, reason?: string): ActionRequest {
   const running = seen.release?.endedAt ? undefined : seen.release;
   // Stopping is right at any step, and must not fail because the release moved on.
-  const step = action === "approve" || action === "override" ? running?.step : undefined;
+  const step = buttonOf(action)?.namesStep ? running?.step : undefined;
   return { subject: subjectOf(seen), action, state: running?.state, step, reason };
-}
-
-function consequence({ action, seen: { release, steps, phase, atBreakpoint } }: Question): string {
-  const step = release?.step ?? 0;
-  const coming = atBreakpoint ? step : step + 1;
-  const next = steps[coming - 1];
-  const onward = next
-    ? `Step ${coming} follows: ${[trafficText(next), podsText(next, release?.targets ?? [])].filter(Boolean).join(", ")}.`
-    : "It is the last.";
-  if (action === "approve" && atBreakpoint) return onward;
-  const ending = steps[step - 1]?.pauseEndsAt ? `cuts the pause of step ${step} short` : `ends step ${step}`;
-  if (action === "approve") return `This ${ending}. ${onward}`;
-  if (action === "override") return `Step ${step} passes, whatever its guards have found. ${onward}`;
-  if (action === "abort") return "The revision is rejected. Its traffic and pods go back to the stable one.";
-  if (action === "pause") return "The release stays where it is until it is resumed.";
-  if (action === "resume") return "The release goes on. This approves nothing.";
-  if (action === "undo") return "The workload gets back the pod template that it had before this release.";
-  return phase === "Aborted"
-    ? "The revision starts again at step 1."
-    : `The guards judge step ${step} afresh.`;
 }
 
 export function Actions({ page, fresh }: { page: OwnerPage; fresh: boolean }): VNode {
@@ -93,14 +61,12 @@ export function Actions({ page, fresh }: { page: OwnerPage; fresh: boolean }): V
         <button
           key={action}
           type="button"
-          class={
-            GRAVE.includes(action) ? "grave" : index === 0 && page.actions.length > 0 ? "primary" : undefined
-          }
+          class={isGrave(action) ? "grave" : index === 0 && page.actions.length > 0 ? "primary" : undefined}
           // Not `disabled`, which would take the keyboard's focus away.
           aria-disabled={busy || !fresh}
           onClick={() => choose(action)}
         >
-          {action === "approve" ? `Approve step ${page.release?.step}` : LABELS[action]}
+          {action === "approve" ? `Approve step ${page.release?.step}` : buttonOf(action)?.label}
         </button>
       ))}
       {question && (
@@ -142,7 +108,7 @@ function Confirm({ question, onConfirm, onClose }: ConfirmProps): VNode {
         onSubmit={() => onConfirm(requestOf(question, reason.current?.value.trim() || undefined))}
       >
         <h2 id="question">
-          {LABELS[action]} {seen.name}?
+          {buttonOf(action)?.label} {seen.name}?
         </h2>
         <p class="muted">
           {seen.release && (
@@ -152,7 +118,7 @@ function Confirm({ question, onConfirm, onClose }: ConfirmProps): VNode {
           )}
           in {seen.namespace}
         </p>
-        <p>{consequence(question)}</p>
+        <p>{buttonOf(action)?.consequence(seen)}</p>
         <input
           ref={reason}
           maxLength={1024}
@@ -163,8 +129,8 @@ function Confirm({ question, onConfirm, onClose }: ConfirmProps): VNode {
           <button type="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" class={GRAVE.includes(action) ? "primary grave" : "primary"}>
-            {LABELS[action]}
+          <button type="submit" class={isGrave(action) ? "primary grave" : "primary"}>
+            {buttonOf(action)?.label}
           </button>
         </footer>
       </form>

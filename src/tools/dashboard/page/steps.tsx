@@ -1,14 +1,10 @@
 import type { VNode } from "preact";
 import type { StepDetail } from "../../client/detail.ts";
-import { podsText, splitText, waitsNowText } from "../../client/wording.ts";
+import { podsText, trafficText, waitsNowText } from "../../client/wording.ts";
 import type { OwnerPage } from "../protocol.ts";
 import { Panel, sentence, toneOf, useNow } from "./parts.tsx";
 
 const MARKS: Partial<Record<StepDetail["state"], string>> = { done: "✓", skipped: "↷", stopped: "✕" };
-
-export function trafficText({ split }: StepDetail): string | undefined {
-  return split && splitText(split) + (split.weight === undefined ? "" : " of traffic");
-}
 
 export function Steps({ page: { steps, release, phase } }: { page: OwnerPage }): VNode | null {
   const now = useNow(1000);

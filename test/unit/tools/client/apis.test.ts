@@ -9,10 +9,11 @@ import { mark, refOf } from "../../../../src/core/objects.ts";
 import { render } from "../../../../src/tools/cli/terminal.ts";
 import { detailLines } from "../../../../src/tools/cli/views/detail.ts";
 import { type Change, pausing, undoing } from "../../../../src/tools/client/changes.ts";
+import type { UserCommand } from "../../../../src/tools/client/commands.ts";
 import { detachRound } from "../../../../src/tools/client/detach-round.ts";
 import { describe, historyOf } from "../../../../src/tools/client/detail.ts";
-import { commandsFor, type Order, requireSeen } from "../../../../src/tools/client/orders.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
+import { commandsFor, requireSeen } from "../../../../src/tools/client/seen.ts";
 import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
 import { API_TEXTS, rehearsalOf } from "../../../support/api-manifests.ts";
 import { TOOLS } from "../../../support/shop-manifests.ts";
@@ -31,7 +32,7 @@ function started(api: string) {
     expectRoutesBack: () => expect(network()).toEqual(routes),
     summary: () => summarize(owner()),
     result: (asked?) => resultOf(cluster, owner(), asked),
-    give: (order: Order) => rehearsal.command(commandsFor(requireSeen(owner(), order), order)),
+    give: (command: UserCommand) => rehearsal.command(commandsFor(requireSeen(owner(), command), command)),
     change: ({ writes }: Change) => {
       for (const write of writes) cluster.apply(write);
       rehearsal.rest();

@@ -9,12 +9,13 @@ import { mark, refOf } from "../../../../src/core/objects.ts";
 import { castOf } from "../../../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
 import { pausing, undoing } from "../../../../src/tools/client/changes.ts";
+import type { UserCommand } from "../../../../src/tools/client/commands.ts";
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
 import { describe } from "../../../../src/tools/client/detail.ts";
 import { leftovers } from "../../../../src/tools/client/leftovers.ts";
-import { commandsFor, type Order, requireSeen } from "../../../../src/tools/client/orders.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
 import { revisionsOf } from "../../../../src/tools/client/revisions.ts";
+import { commandsFor, requireSeen } from "../../../../src/tools/client/seen.ts";
 import { headline } from "../../../../src/tools/client/wording.ts";
 import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
 import { holdUpdate } from "../../../../src/workloads/holding/update.ts";
@@ -30,15 +31,15 @@ function scene(...swaps: Swap[]) {
   const rehearsal = new Rehearsal(cast, TOOLS);
   const { cluster } = rehearsal;
   const owner = (name = "shop") => findOwner(cluster, parseSubject(name, "default"));
-  const commands = (order: Order) => commandsFor(requireSeen(owner(), order), order);
+  const commands = (command: UserCommand) => commandsFor(requireSeen(owner(), command), command);
   return {
     rehearsal,
     cluster,
     owner,
     commands,
     result: (asked?) => resultOf(cluster, owner(), asked),
-    give: (order: Order) => {
-      const written = commands(order);
+    give: (command: UserCommand) => {
+      const written = commands(command);
       cluster.update(refOf(rehearsal.release), ({ spec }) => Object.assign(spec, { commands: written }));
       rehearsal.rest();
     },

@@ -1,20 +1,14 @@
 import { parseSubject } from "../../../apis/subject.ts";
-import { sendOrder } from "../../client/command.ts";
-import type { Order } from "../../client/orders.ts";
+import type { Action } from "../../client/commands.ts";
+import { giveCommand } from "../../client/give.ts";
 import { withCluster } from "../connect.ts";
-import type { OrderFlags } from "../moving.ts";
+import type { CommandFlags } from "../moving.ts";
 import { printData, say } from "../terminal.ts";
 import { notYet } from "./exit.ts";
 
-export async function give(name: string, what: Order, flags: OrderFlags): Promise<void> {
-  const { step, revision, state, reason } = flags;
+export async function give(name: string, action: Action, flags: CommandFlags): Promise<void> {
   const receipt = await withCluster(flags, (client, namespace) =>
-    sendOrder(
-      client,
-      parseSubject(name, namespace),
-      { ...what, step, revision, state, reason },
-      flags.timeout,
-    ),
+    giveCommand(client, parseSubject(name, namespace), { ...flags, action }, flags.timeout ?? 0),
   );
   const { result, message } = receipt;
   // The exit code is set before printing. A closed pipe ends the process, and that must not pass for a success.

@@ -4,34 +4,36 @@ import { findOwner, ownerAt } from "../../apis/owners.ts";
 import { type Subject, titleOf } from "../../apis/subject.ts";
 import { refOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
+import type { CommandName, Commands } from "../../release/commands.ts";
 import { isOpen } from "../../release/records.ts";
-import type { Commands, Release } from "../../release/schema.ts";
+import type { Release } from "../../release/schema.ts";
 import { stateOf } from "../../release/seen.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { backoff } from "../../runtime/kube/delay.ts";
 import { ApiError, isStale } from "../../runtime/kube/errors.ts";
+import { USER_COMMANDS, type UserCommand } from "./commands.ts";
 import { readOnce } from "./live.ts";
-import { commandsFor, type Order, requireSeen } from "./orders.ts";
 import { type Receipt, receiptOf } from "./receipts.ts";
+import { commandsFor, requireSeen } from "./seen.ts";
 
 const ATTEMPTS = 5;
 
-/** Not the controller's, whose writes admission lets through unseen. */
+/** It differs from the controller's, since admission does not look at that one's writes. */
 export const CLIENT_MANAGER = "sluice-client";
 
-/** Writes the order to the subject's open Release, and waits at most `waitMs` for the controller to log it. */
-export async function sendOrder(
+/** Writes the command to the subject's open Release, and waits at most `waitMs` for the controller to log it. */
+export async function sendCommand(
   client: KubeClient,
   subject: Subject,
-  order: Order,
+  command: UserCommand,
   waitMs: number,
 ): Promise<Receipt> {
   const by = await userName(client);
   const seen = await readOnce(client, (snapshot) =>
-    requireSeen(findOwner(snapshot, subject), order, order.action === "abort"),
+    requireSeen(findOwner(snapshot, subject), command, USER_COMMANDS[command.action].recorded?.stops),
   );
-  const commands = commandsFor(seen, order);
-  const names = Object.keys(commands) as (keyof Commands)[];
+  const commands = commandsFor(seen, command);
+  const names = Object.keys(commands) as CommandName[];
   const deadline = Date.now() + waitMs;
   const unread = (release: Release) => names.flatMap((name) => release.spec.commands?.[name] ?? []);
   const marks = { by, id: randomUUID().slice(0, 8), state: stateOf(seen) };
@@ -57,15 +59,15 @@ export async function sendOrder(
     }
   }
 
-  // What the API server kept of the id is what the log will have.
+  // The log will have the id as the API server stored it.
   const id = isWritten ? unread(release)[0]?.id : marks.id;
-  const isKept = (each: Release): boolean => unread(each).some((command) => command.id === id);
+  const isKept = (each: Release): boolean => unread(each).some((written) => written.id === id);
   release = await until(client, release, deadline, (each) => !isKept(each));
   const successor = isOpen(release) ? undefined : await successorOf(client, release);
   const log = names.flatMap(
     (name) => release.status.log?.findLast((entry) => entry.command === name && entry.id === id) ?? [],
   );
-  return receiptOf({ order, seen, release, successor, log, kept: isOpen(release) && isKept(release) });
+  return receiptOf({ command, seen, release, successor, log, kept: isOpen(release) && isKept(release) });
 }
 
 /** Reads and writes again when another write came in between. */
@@ -92,7 +94,7 @@ function patchOf(
   return { metadata: { uid, resourceVersion }, spec: { commands: Object.fromEntries(written) } };
 }
 
-/** Admission signs what a user does. While it is down, the API server takes only a signature of the true author. */
+/** Admission puts the user's name on a command. While it is down, the client must, and the API server checks it. */
 export async function userName(client: KubeClient): Promise<string | undefined> {
   const apiVersion = "authentication.k8s.io/v1";
   try {
