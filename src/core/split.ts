@@ -36,7 +36,7 @@ const byMatches = delegated.extend({
   matches: z.array(requestMatch).describe("A request that matches any of these goes to the canary."),
 });
 
-/** Its fields tell the cases apart, and no tag. */
+/** The cases are told apart by their fields. Adding a tag would change what Releases store. */
 export const split = z.union([byWeight, byMatches, delegated]);
 
 export type ValueMatch = z.infer<typeof valueMatch>;

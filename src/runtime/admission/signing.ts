@@ -29,7 +29,7 @@ export const SIGNING_PATH = "/mutate-signature";
 
 const OWNERS = resourcesByGroup(OWNER_KINDS);
 
-/** What a new value of each of an owner's steering fields is called. */
+/** The name of the act that a new value of one of an owner's steering fields stands for. */
 const ACTS: Record<string, (value: unknown) => string> = {
   disabled: (disabled: unknown) => (disabled ? "disable" : "enable"),
   paused: (paused: unknown) => (paused ? "pause" : "resume"),
@@ -54,7 +54,7 @@ function updates(group: string, resources: string[]): registration.RuleWithOpera
 
 const STATUS_UPDATES = updates(API_GROUPS.kruise, ["rollouts/status"]);
 
-/** Of every kind, built in or not. */
+/** Updates of labelled workloads of every kind, built in or not. */
 export const WORKLOADS = { rule: updates("*", ["*"]), objectSelector: labelled(WORKLOAD_TYPE) };
 
 export const DETACHES = all(has(annotation(DETACH)), not(had(annotation(DETACH))));
