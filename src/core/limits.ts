@@ -16,7 +16,7 @@ const size = (name: string, most: number): Limit => ({ name: `size of ${name}`, 
 export const LIMITS = {
   steps: count("steps in a plan", 200),
   targets: count("workloads in a release", 200),
-  shares: count("workloads summed over all steps", 1500),
+  stepTargets: count("workloads summed over all steps", 1500),
   routes: count("routes in a release", 32),
   matches: count("matches in a step", 64),
   splits: size("all steps' matches and headers", 256 * KIB),

@@ -22,15 +22,15 @@ export function excessesOf(outline: Outline, before?: Outline): string[] {
 }
 
 function measure({ steps, routes = 0, webhooks = 0 }: Outline): Map<Limit, number> {
-  const shares = steps.flatMap(({ workloads = [] }) => workloads);
+  const targets = steps.flatMap(({ workloads = [] }) => workloads);
   const splits = steps.flatMap(({ matches = [], requestHeaderModifier = [] }) => [
     matches,
     requestHeaderModifier,
   ]);
   return new Map([
     [LIMITS.steps, steps.length],
-    [LIMITS.targets, new Set(shares).size],
-    [LIMITS.shares, shares.length],
+    [LIMITS.targets, new Set(targets).size],
+    [LIMITS.stepTargets, targets.length],
     [LIMITS.routes, routes],
     [LIMITS.matches, steps.reduce((most, { matches = [] }) => Math.max(most, matches.length), 0)],
     [LIMITS.splits, bytesOf(splits.flat())],

@@ -111,7 +111,7 @@ type Trimming = "evidence" | "letters" | "outbox" | "remarks" | "callSeconds";
 export const CASES: Record<Exclude<keyof typeof LIMITS, Trimming>, () => unknown> = {
   steps: () => rollout({ steps: list(2000, () => ({ replicas: 1 })) }),
   targets: () => run(1, 2000),
-  shares: () => run(20, 100),
+  stepTargets: () => run(20, 100),
   routes: () =>
     rollout({ trafficRoutings: [{ service: "shop", customNetworkRefs: named(1000, DEPLOYMENT) }] }),
   matches: () => {
