@@ -11,9 +11,10 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { assuming, disown, edit, editVersion, type Write } from "../core/writes.ts";
 import { GUARDED, isGuarded } from "../guards/coverage/label.ts";
 import type { Environment } from "../release/environment.ts";
+import { scaleHalfway } from "../release/held/halfway.ts";
+import { handBack, noteWaiting } from "../release/held/hand-back.ts";
+import { keepStable } from "../release/held/keep-stable.ts";
 import { isUnderRelease } from "../release/records.ts";
-import { handBack, noteWaiting } from "../release/unrecorded.ts";
-import { keepStable } from "../release/waiting.ts";
 import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { deleteCopy, isLastToServe } from "../workloads/drivers/copy/copies.ts";
 import { isDeletedCopy, isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
@@ -58,8 +59,8 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
   if (news && uid === news.uid && isOlder(resourceVersion, news.resourceVersion ?? "")) return {};
   if (workload && hasReceipt(workload)) return { writes: edit(workload, dropReceipt) };
   if (rollouts.some((rollout) => namesWorkload(rollout, ref))) return { done: true };
-  if (workload && isLooseCopy(workload)) return sweepCopy(workload as Deployment, snapshot);
-  return workload ? sweep(workload, environment) : { done: true };
+  if (!workload) return { done: true };
+  return isLooseCopy(workload) ? sweepCopy(workload as Deployment, snapshot) : sweep(workload, environment);
 }
 
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
@@ -67,6 +68,8 @@ export function needsSweep(workload: KubeObject, previous: KubeObject | undefine
   // The watch shows only metadata, and a hold slips in the status.
   if (maySlip(workload) || isLeftHalfway(workload)) return true;
   if (isLooseCopy(workload) || hasIdleLabel(workload) || hasReceipt(workload)) return true;
+  // Its KusionStack Rollout may have been removed by force while Sluice was down, or as it bound the workload.
+  if (boundBy(workload) && !(previous && boundBy(previous))) return true;
   // Only its release was going to give up those fields, and the record of that may be lost.
   const isHandedBack = isLent(workload) && !isClaimed(workload);
   if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
@@ -97,18 +100,21 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const { namespace } = workload.metadata;
   const query = { ...ROLLOUT, namespace };
   const rollouts = snapshot.list<Rollout>(query);
-  const fleets = snapshot.list<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, namespace });
-  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, fleets);
+  const bindersQuery = { ...KUSIONSTACK_ROLLOUT, namespace };
+  const binders = snapshot.list<KusionStackRollout>(bindersQuery);
+  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, binders);
   // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
     return { writes: editVersion(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
-  if (!isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
+  // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
+  const binder = holder ? undefined : boundBy(workload);
+  const isOrphaned = binder && !binders.some((each) => each.metadata.name === binder && !isDeleting(each));
+  if (!isOrphaned && !isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
   if (holder && isHeld(workload)) return { done: true };
   if (isUnderRelease(workload, snapshot)) return {};
-  // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
-  const binder = isHeld(workload) && boundBy(workload);
-  const orphaned = binder && !fleets.some((each) => each.metadata.name === binder && !isDeleting(each));
-  const writes = orphaned ? unbinding({ workload }, snapshot) : letThrough(workload, environment);
+  if (isOrphaned)
+    return { writes: assuming({ query: bindersQuery, objects: binders }, unbinding({ workload }, snapshot)) };
+  const writes = letThrough(workload, environment);
   if (!writes) {
     const message = leftHeld(workload);
     const disowning = disown(workload);
@@ -122,7 +128,7 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
 /** Nothing watches a workload once its lent label is gone, so that goes last. */
 function tidy(workload: KubeObject, hasHolder: boolean, snapshot: Snapshot): Actions {
   if (!hasHolder && isLeftHalfway(workload)) {
-    const keeping = keepStable(workload, snapshot);
+    const keeping = [...keepStable(workload, snapshot), ...scaleHalfway(workload, snapshot)];
     return { writes: keeping.length > 0 ? keeping : disown(workload) };
   }
   const isOurs = hasHolder || isClaimed(workload);

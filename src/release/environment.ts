@@ -1,8 +1,9 @@
+import type { Key } from "../core/actions.ts";
 import type { Shard } from "../core/shard.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { BlindSpell } from "../engine/situation.ts";
 import type { Ask } from "../guards/calls/request.ts";
-import type { RunScript } from "../traffic/router.ts";
+import type { Router, RunScript } from "../traffic/router.ts";
 
 /** What the operator has chosen. */
 export interface Settings {
@@ -28,6 +29,8 @@ export interface Environment {
   now: number;
   settings: Settings;
   runScript: RunScript;
+  /** The router by which an owner takes part in a TrafficRouting. The API that has those supplies it. */
+  sharedRouter?(snapshot: Snapshot, key: Key, member: string): Router;
   /** Makes the calls of guards. Without it, none is ever answered. */
   ask?: Ask;
   /** The API server's refusal of a write in the pass before. */

@@ -10,6 +10,7 @@ import { begin, withSamePlan } from "./begin.ts";
 import type { Environment } from "./environment.ts";
 import type { Instructions } from "./instructions.ts";
 import { waitingMessage } from "./messages.ts";
+import { withLateNetwork } from "./network-found.ts";
 import { pass, type RunningPass } from "./pass.ts";
 import { isOpen, record, releasesOf, supersede } from "./records.ts";
 import { publish, reportProblem, reportRefusal } from "./reports.ts";
@@ -78,7 +79,7 @@ function run<Owner extends KubeObject>(
 ): Actions {
   const owner = found && isMadeFor(adapter, found, stored) ? found : undefined;
   const directions = adapter.direct(owner, stored, context);
-  const release = { ...stored, spec: { ...stored.spec, ...directions.routed } };
+  const release = withLateNetwork({ ...stored, spec: { ...stored.spec, ...directions.routed } }, context);
   const passed = pass(release, { ...standingInstructions(adapter, owner, stored), ...directions }, context);
   const { writes: acknowledged = [], notices } = directions.acknowledge ?? {};
   if (passed.state === "superseded" && acknowledged.length === 0) {

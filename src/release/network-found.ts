@@ -1,14 +1,16 @@
 // A release whose record was lost, as in a restore, left its routes and Services somewhere. They are read back, so
 // that they are undone in order.
 
+import { readable } from "../core/problem.ts";
 import type { Split } from "../core/split.ts";
-import type { Network } from "../engine/progress.ts";
+import { hasBegun, type Network } from "../engine/progress.ts";
 import { steerCompanions, steerRoutes } from "../traffic/network.ts";
 import { hasCopies, selectsUpdated } from "../traffic/services/canary.ts";
 import { isPinned } from "../traffic/services/selectors.ts";
 import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
 import type { Environment } from "./environment.ts";
 import { networkOf, type Routed, type WorkloadSight } from "./network.ts";
+import { withProgress } from "./records.ts";
 import type { Release } from "./schema.ts";
 
 /** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
@@ -37,6 +39,31 @@ export function networkFound(release: Release, environment: Environment): Networ
     canaryService: hasCanaryService ? (isOwn ? "own" : "inherited") : undefined,
     routes: { value: [...planned, ...weighted].find(isMade) },
   };
+}
+
+/**
+ * A restore may bring the pinned Service or the split routes after the release that takes them back has begun. So a
+ * release that ended its steps before the first began keeps looking for them.
+ */
+export function withLateNetwork(release: Release, environment: Environment): Release {
+  const { progress } = release.status;
+  if (!progress.outcome || progress.step > 1 || hasBegun(progress) || !release.spec.plan.traffic)
+    return release;
+  const isUndone = ({ value, since }: { value?: unknown; since?: number }): boolean =>
+    !value && since !== undefined;
+  const looks = isUndone(progress.pin) || isUndone(progress.routes);
+  const found = looks ? readable(() => networkFound(release, environment)) : undefined;
+  if (!found) return release;
+  if (!touchesNetwork(release)) return withProgress(release, { ...progress, ...found });
+  const pin = isUndone(progress.pin) && found.pin.value ? found.pin : progress.pin;
+  const routes = isUndone(progress.routes) && found.routes.value ? found.routes : progress.routes;
+  if (pin === progress.pin && routes === progress.routes) return release;
+  return withProgress(release, {
+    ...progress,
+    pin,
+    routes,
+    canaryService: progress.canaryService ?? found.canaryService,
+  });
 }
 
 function sightOf({ metadata: { namespace }, spec }: Release, { snapshot }: Environment): WorkloadSight {

@@ -1,10 +1,10 @@
+import type { Key } from "../core/actions.ts";
 import { Problem } from "../core/problem.ts";
 import type { NetworkView } from "../traffic/network.ts";
-import type { RouteContext } from "../traffic/router.ts";
+import type { RouteContext, Router } from "../traffic/router.ts";
 import { routerFor } from "../traffic/routers.ts";
 import { pinHolder } from "../traffic/services/pin.ts";
 import type { Selection, ServedWorkload } from "../traffic/services/reach.ts";
-import { sharedRouter } from "../traffic/traffic-routing.ts";
 import { templateOf } from "../workloads/drivers.ts";
 import { LANES } from "../workloads/drivers/copy/stage.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
@@ -28,7 +28,7 @@ export function networkOf(release: Release, sights: WorkloadSight[], environment
   if (member !== undefined && (routing || sharedRouting))
     throw new Problem(`traffic cannot be steered in cluster ${member}: a member's release only moves pods`);
   const shared = sharedRouting
-    ? [sharedRouter(snapshot, { namespace, name: sharedRouting }, owner.name)]
+    ? [memberRouter({ namespace, name: sharedRouting }, owner.name, environment)]
     : [];
   if (!routing && !plan.traffic?.services) return { routers: shared };
 
@@ -54,6 +54,12 @@ export function networkOf(release: Release, sights: WorkloadSight[], environment
     routers: [...routing.routes.map((route) => routerFor(route, context)), ...shared],
     services: { context, selection },
   };
+}
+
+export function memberRouter(key: Key, member: string, { snapshot, sharedRouter }: Environment): Router {
+  if (!sharedRouter)
+    throw new Error(`${member} takes part in TrafficRouting ${key.name}, and has no router for it`);
+  return sharedRouter(snapshot, key, member);
 }
 
 function backendOf(target: Target, { workload, updatedPods = [] }: WorkloadSight = {}): ServedWorkload {

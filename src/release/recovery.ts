@@ -2,13 +2,12 @@
 // at any time. Every API asks here whether another release has to undo it. Such a one begins as aborted.
 
 import { MADE_FOR } from "../core/keys.ts";
-import { SERVICE, TRAFFIC_ROUTING } from "../core/kinds.ts";
+import { SERVICE } from "../core/kinds.ts";
 import { CONTROL_INFO } from "../core/kruise-keys.ts";
 import type { KubeObject } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import type { Write } from "../core/writes.ts";
-import { isMember } from "../traffic/traffic-routing.ts";
 import { isDetached, isHeld } from "../workloads/holding/claim.ts";
 import { isInFlight, LOST, unapprovedOf } from "../workloads/holding/note.ts";
 import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../workloads/pods/ownerless.ts";
@@ -16,7 +15,7 @@ import type { Context } from "./adapter.ts";
 import { draftRelease, type NextRelease } from "./begin.ts";
 import type { Environment } from "./environment.ts";
 import { touchesNetwork } from "./network-found.ts";
-import type { Routed } from "./network.ts";
+import { memberRouter, type Routed } from "./network.ts";
 import { isUnderRelease } from "./records.ts";
 import type { Release } from "./schema.ts";
 
@@ -94,12 +93,14 @@ function mayBeRecovery({ spec, status: { progress } }: Release): boolean {
 }
 
 /** A backup may be taken after the workloads were handed back, and before their canary was removed. */
-function hasOwnerlessParts(scope: RecoveryScope, { snapshot, key: { namespace } }: Context): boolean {
+function hasOwnerlessParts(scope: RecoveryScope, context: Context): boolean {
+  const { snapshot, key } = context;
   const { owners, workloads, copies, routing, sharedRouting } = scope;
   if (copies && workloads.some((workload) => hasOwnerlessCopy(workload, snapshot))) return true;
-  const shared = sharedRouting && snapshot.get({ ...TRAFFIC_ROUTING, namespace, name: sharedRouting });
-  if (shared) return owners.some((name) => isMember(shared, name));
-  const service = routing && snapshot.get({ ...SERVICE, namespace, name: routing.canaryService });
+  const isMember = (owner: string, name: string): boolean =>
+    memberRouter({ ...key, name }, owner, context).steer(undefined).writes.length > 0;
+  if (sharedRouting && owners.some((owner) => isMember(owner, sharedRouting))) return true;
+  const service = routing && snapshot.get({ ...SERVICE, ...key, name: routing.canaryService });
   if (!service || !isOwnerless(service)) return false;
   return owners.includes(service.metadata.annotations?.[MADE_FOR] ?? "");
 }

@@ -1,28 +1,36 @@
 // Keeps a workload's own note of its release in step with the Release.
 
+import { z } from "zod";
 import { UNAPPROVED } from "../core/keys.ts";
 import type { PodTemplate } from "../core/kinds.ts";
+import { CONTROL_INFO } from "../core/kruise-keys.ts";
 import type { KubeObject } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/coverage/label.ts";
-import { isClaimed } from "../workloads/holding/claim.ts";
+import { routing } from "../traffic/routing.ts";
 import { templateOf } from "../workloads/drivers.ts";
-import type { Target } from "../workloads/target.ts";
-import { sameTemplate } from "../workloads/template.ts";
+import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
+import { isClaimed } from "../workloads/holding/claim.ts";
 import {
   fingerprintOf,
+  isInFlight,
   isUnnoted,
   markHeldFrom,
   markUnapproved,
   type Unapproved,
   unapprovedOf,
 } from "../workloads/holding/note.ts";
-import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
+import type { Target } from "../workloads/target.ts";
+import { sameTemplate } from "../workloads/template.ts";
+import type { Routed } from "./network.ts";
+
+const routedSchema = z.object({ routing: routing.optional(), sharedRouting: z.string().optional() });
 
 export interface Standing {
   target: Target;
   rejection?: string;
   guarded?: boolean;
+  routed?: Routed;
   /** The release is letting go, and leaves the workload held. */
   leaves: boolean;
 }
@@ -44,7 +52,7 @@ export function remember(workload: KubeObject, standing: Standing): Write[] {
 
 function noteFor(
   workload: KubeObject,
-  { target, rejection, guarded, leaves }: Standing,
+  { target, rejection, guarded, routed, leaves }: Standing,
 ): Unapproved | undefined {
   const { revision, stableRevision, stableTemplate, transfer } = target;
   const before = unapprovedOf(workload);
@@ -68,7 +76,21 @@ function noteFor(
     // A rollback in batches goes from an unfinished revision, which nothing may put back.
     stableTemplate: target.rollback ? undefined : stableTemplate,
     transfer,
+    routed: toNote(routed),
   };
+}
+
+/** Parsing drops the other fields, and puts these in one order, whoever wrote the Release last. */
+function toNote(routed: Routed = {}): Routed | undefined {
+  return (routed.routing ?? routed.sharedRouting) ? routedSchema.parse(routed) : undefined;
+}
+
+/** What a lost release steered. Once a release has dropped its claim, it has restored all that. */
+export function notedRouted(workloads: KubeObject[]): Routed | undefined {
+  return workloads
+    .filter((workload) => isInFlight(workload) || workload.metadata.annotations?.[CONTROL_INFO] !== undefined)
+    .map((workload) => routedSchema.safeParse(unapprovedOf(workload)?.routed).data)
+    .find(Boolean);
 }
 
 /** The workload is handed back with a stable template that its user put there, so nothing is left to keep out. */

@@ -138,6 +138,7 @@ function viewInPlace(
           target,
           rejection,
           guarded: Boolean(release.status.guarding?.guards.length),
+          routed: release.spec,
           leaves,
         })
       : observed.unmarked && !goals.leave

@@ -34,9 +34,9 @@ export interface DriverContext {
   abandoned?: boolean;
   /** The update is let through with no release, so a hold of its user's own stays. */
   unreleased?: boolean;
-  /** See `Mandate`. Even a release that lets go must then be sure that no new pod is left. */
+  /** See `Instructions`. Even a release that lets go must then be sure that no new pod is left. */
   goesBack?: boolean;
-  /** See `Mandate`. */
+  /** See `Instructions`. */
   ownsPause?: boolean;
   /** See `Readiness.tolerance`. */
   tolerance?: Amount;

@@ -7,15 +7,13 @@ import { isDeleting, type Metadata } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import { podsFor } from "../../engine/amounts.ts";
+import { sizeWithoutRoutes } from "../../release/held/halfway.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { claimantOf } from "../../workloads/holding/claim.ts";
-import { sizeSets } from "../../workloads/drivers/batches/sizes.ts";
-import { reportProgress } from "../../workloads/drivers/batches/driver.ts";
 import { podSetsOf, replicasOf, runsTemplateOf } from "../../workloads/deployment/replica-sets.ts";
 import { unbornSet } from "../../workloads/deployment/scaling.ts";
-import { limitsOf, readBatchStrategy } from "../../workloads/deployment/strategy.ts";
-
-const NO_SERVICE = { stable: false, updated: false, strays: false };
+import { readBatchStrategy } from "../../workloads/deployment/strategy.ts";
+import { reportProgress } from "../../workloads/drivers/batches/driver.ts";
+import { claimantOf } from "../../workloads/holding/claim.ts";
 
 /** Whether a Deployment is worth reading in full. */
 export function mayBeAnnotated({ annotations = {} }: Metadata): boolean {
@@ -35,11 +33,11 @@ export function reconcileAnnotatedDeployment(deployment: Deployment, snapshot: S
   const sets = podSetsOf(deployment, snapshot);
   const updated = sets.findLast((set) => runsTemplateOf(deployment, set)) ?? unbornSet(deployment, sets);
   const allowed = podsFor(strategy.partition ?? 0, { replicas, sparesOne: true });
-  const { writes } = sizeSets(
+  const strays = sets.filter((set) => set !== updated);
+  const writes = sizeWithoutRoutes(
     deployment,
-    { updated, strays: sets.filter((set) => set !== updated) },
-    { action: "release", pods: strategy.paused ? 0 : allowed, dropStrays: false, keep: NO_SERVICE },
-    limitsOf(strategy.rollingUpdate, replicas),
+    { updated, strays },
+    { pods: strategy.paused ? 0 : allowed, strategy },
   );
   return [...writes, ...edit(deployment, (draft) => reportProgress(draft, updated, allowed))];
 }

@@ -13,7 +13,7 @@ import type { BatchRelease } from "./schema/batch-release.ts";
 import { convert, V1BETA1 } from "./schema/conversion.ts";
 import { batchReleaseCrd, rolloutCrd, rolloutHistoryCrd, trafficRoutingCrd } from "./schema/crds.ts";
 import type { Rollout } from "./schema/rollout.ts";
-import { reconcileTrafficRouting } from "./traffic-routing.ts";
+import { reconcileTrafficRouting } from "./traffic-routing/reconcile.ts";
 
 const ROLLOUTS: Reconciler<Key> = { name: "rollout", reconcile: reconcileRollout };
 const BATCH_RELEASES: Reconciler<Key> = { name: "batchrelease", reconcile: reconcileBatchRelease };

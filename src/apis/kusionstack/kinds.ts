@@ -24,7 +24,7 @@ import {
   type WorkItem,
 } from "../kind.ts";
 import { findFleet, kindOf } from "./fleet.ts";
-import { reconcileKusionStackRollout } from "./rollout.ts";
+import { reconcileKusionStackRollout, type RolloutKey } from "./rollout.ts";
 import { reconcileRun, type RunKey, runKeyOf } from "./run.ts";
 import type { WorkloadName } from "./schema/parts.ts";
 import { type KusionStackRollout, rolloutSchema, strategySchema } from "./schema/rollout.ts";
@@ -34,6 +34,10 @@ import { errorsOf } from "./schema/validation.ts";
 import { isFinished, namesIn, type Run, stagesOf } from "./stages.ts";
 import { reconcileTopology } from "./topology.ts";
 
+const ROLLOUTS: Reconciler<RolloutKey> = {
+  name: "kusionstack-rollout",
+  reconcile: reconcileKusionStackRollout,
+};
 const RUNS: Reconciler<RunKey> = { name: "kusionstack-run", reconcile: reconcileRun };
 
 const RUN: Partial<ApiKind> = {
@@ -82,7 +86,11 @@ export const KUSIONSTACK_KINDS: ApiKind[] = [
       Stalled: ".status.conditions[?(@.type=='Stalled')].reason",
     }),
     watch: "class",
-    reconciler: { name: "kusionstack-rollout", reconcile: reconcileKusionStackRollout },
+    reconciler: ROLLOUTS,
+    wakes({ object, gone }) {
+      const { workloadRef } = (object as KusionStackRollout).spec;
+      return [workItem(ROLLOUTS, { ...keyOf(object), removed: gone ? workloadRef : undefined })];
+    },
     unrehearsed: ["spec.triggerPolicy"],
     owner: ROLLOUT_OWNER,
   },

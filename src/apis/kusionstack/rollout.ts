@@ -8,18 +8,18 @@ import {
   PROGRESSING_INFO,
   PROTECTION,
   ROLLOUT_RUN,
-  ROLLOUT_STRATEGY,
   TRAFFIC_TOPOLOGY,
   TRIGGER,
 } from "../../core/kusionstack-keys.ts";
 import { isControlledBy, isDeleting, mark, refOf, setFinalizer } from "../../core/objects.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { edit, remove, type Write } from "../../core/writes.ts";
+import { disown, edit, remove, type Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
+import { forgetLifted, scaleHalfway } from "../../release/held/halfway.ts";
+import { keepStable } from "../../release/held/keep-stable.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
 import { evictLatePods } from "../../release/recovery.ts";
-import { keepStable } from "../../release/waiting.ts";
 import { holderOf } from "../kruise/rollout/holder.ts";
 import { bind, boundBy, unbinding } from "./binding.ts";
 import { commandOn, spend } from "./commands.ts";
@@ -32,19 +32,28 @@ import {
   requireProfile,
   titleOfPlaced,
 } from "./fleet.ts";
-import { forgetLifted, scaleHalfway } from "./halfway.ts";
 import { report } from "./rollout-status.ts";
 import type { RunContext } from "./scene.ts";
 import { binderOf, type Placed } from "./schema/match.ts";
-import type { KusionStackRollout, RolloutStrategy } from "./schema/rollout.ts";
+import type { WorkloadRef } from "./schema/parts.ts";
+import type { KusionStackRollout } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
 import { isFinished, ledgerOf } from "./stages.ts";
-import { start, type Start } from "./trigger.ts";
+import { start, type Start, strategyOf } from "./trigger.ts";
 
-export function reconcileKusionStackRollout(key: Key, environment: Environment): Actions {
+export interface RolloutKey extends Key {
+  /** After its deletion, the workloads that it had. */
+  removed?: WorkloadRef;
+}
+
+export function reconcileKusionStackRollout(
+  { removed, ...key }: RolloutKey,
+  environment: Environment,
+): Actions {
   const { snapshot } = environment;
   const rollout = snapshot.get<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, ...key });
-  if (!rollout || !isServed(rollout, environment)) return { done: true };
+  if (removed && !rollout) return unbindRemoved(key, removed, environment);
+  if (removed || !rollout || !isServed(rollout, environment)) return { done: true };
   const finalizer = edit(rollout, (draft) => setFinalizer(draft, PROTECTION, !isDeleting(rollout)));
   if (!isDeleting(rollout) && finalizer.length > 0) return { record: finalizer };
 
@@ -57,30 +66,30 @@ export function reconcileKusionStackRollout(key: Key, environment: Environment):
     environment,
   };
   if (!isDeleting(rollout))
-    return serve(scene, found instanceof Problem ? found : attempt(() => requireDependencies(scene)));
+    return serve(scene, found instanceof Problem ? found : attempt(() => requireWorkloads(scene)));
   // The workloads of a member that cannot be read are still bound.
   const unreadable = found instanceof Problem ? found.message : undefined;
   const reported = report(scene, {}, unreadable);
   return reported.writes?.length ? reported : terminate(scene, unreadable ? [] : finalizer);
 }
 
-function serve(scene: RunContext, strategy: RolloutStrategy | Problem): Actions {
-  const { rollout } = scene;
-  const binding =
-    strategy instanceof Problem
-      ? []
-      : scene.fleet.flatMap((placed) =>
-          editPlaced(placed, (draft) => bind(draft, rollout, scene.environment.snapshot)),
-        );
+/** With an `obstacle`, the workloads are not the Rollout's to release. */
+function serve(scene: RunContext, obstacle: Problem | undefined): Actions {
+  const { rollout, fleet, environment } = scene;
+  const unavailable = obstacle?.message ?? missingDependency(scene);
+  const binding = unavailable
+    ? []
+    : fleet.flatMap((placed) => editPlaced(placed, (draft) => bind(draft, rollout, environment.snapshot)));
   // Not Available before the labels are on: they are what makes admission hold the next update.
   if (binding.length > 0) return { writes: binding };
 
   const active = scene.runs.find((run) => !isFinished(run));
-  const tried = !active && !(strategy instanceof Problem) ? attempt(() => start(scene, strategy)) : {};
+  const tried =
+    active || obstacle ? {} : attempt(() => start(scene, { onlyToRecover: unavailable !== undefined }));
   const started: Start = tried instanceof Problem ? { failure: tried.message } : tried;
   if (started.record?.length) return started;
 
-  const reported = report(scene, started, strategy instanceof Problem ? strategy.message : undefined);
+  const reported = report(scene, started, unavailable);
   if (reported.writes?.length) return { ...merge(started, reported), reportsRefusal: started.reportsRefusal };
   // The active run reads a command itself, so that none is lost or doubled on the way.
   const stale = active && !rollout.spec.disabled ? [] : (commandOn(rollout)?.spend ?? []);
@@ -113,15 +122,15 @@ function tend(placed: Placed, snapshot: Snapshot): Write[] {
   const unmarking = editPlaced(placed, (draft) =>
     mark(draft, "annotations", { [PROGRESSING_INFO]: undefined }),
   );
-  const writes =
-    unmarking.length > 0
-      ? unmarking
-      : [
-          ...disownPlaced(placed),
-          ...scaleHalfway(placed, snapshot),
-          ...forgetLifted(placed, snapshot),
-          ...toCluster(evictLatePods(placed.workload, inCluster(snapshot, placed.member)), placed.member),
-        ];
+  const { workload, member } = placed;
+  const local = inCluster(snapshot, member);
+  const upkeep = (): Write[] => [
+    ...disown(workload),
+    ...scaleHalfway(workload, local, snapshot),
+    ...forgetLifted(workload, local),
+    ...evictLatePods(workload, local),
+  ];
+  const writes = unmarking.length > 0 ? unmarking : toCluster(upkeep(), member);
   // Asked last, so that an idle Rollout is not woken by every Release.
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }
@@ -145,14 +154,17 @@ function runsOf(rollout: KusionStackRollout, { snapshot }: Environment): Rollout
     .toSorted((a, b) => rank(a).localeCompare(rank(b)));
 }
 
-function requireDependencies({ rollout, fleet, environment: { snapshot } }: RunContext): RolloutStrategy {
+function missingDependency({ rollout, environment: { snapshot } }: RunContext): string | undefined {
   const { namespace } = rollout.metadata;
   const { strategyRef = "", trafficTopologyRefs = [] } = rollout.spec;
-  requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
-  const strategy = snapshot.get<RolloutStrategy>({ ...ROLLOUT_STRATEGY, namespace, name: strategyRef });
-  if (!strategy) throw new Problem(`RolloutStrategy ${strategyRef} does not exist`);
+  if (!strategyOf(rollout, snapshot)) return `RolloutStrategy ${strategyRef} does not exist`;
   const missing = trafficTopologyRefs.find((name) => !snapshot.get({ ...TRAFFIC_TOPOLOGY, namespace, name }));
-  if (missing) throw new Problem(`TrafficTopology ${missing} does not exist`);
+  return missing && `TrafficTopology ${missing} does not exist`;
+}
+
+function requireWorkloads({ rollout, fleet, environment: { snapshot } }: RunContext): undefined {
+  const { namespace } = rollout.metadata;
+  requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
   for (const placed of fleet) {
     const { workload, member } = placed;
     const kruise = member ? undefined : holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }));
@@ -162,7 +174,6 @@ function requireDependencies({ rollout, fleet, environment: { snapshot } }: RunC
       `${workload.kind} ${titleOfPlaced(placed)} belongs to Rollout ${holder.metadata.name} (${holder.apiVersion}), so Rollout ${rollout.metadata.name} cannot release it`,
     );
   }
-  return strategy;
 }
 
 /** The runs are cancelled, and a held update stays behind its partition. */
@@ -170,10 +181,25 @@ function terminate(scene: RunContext, finalizer: Write[]): Actions {
   const { rollout, fleet, runs } = scene;
   const active = runs.filter((run) => !isFinished(run));
   if (active.length > 0) return { writes: active.filter((run) => !isDeleting(run)).map(remove) };
-  const writes = fleet
-    .filter(({ workload }) => boundBy(workload) === rollout.metadata.name)
-    .flatMap((placed) => unbinding(placed, scene.environment.snapshot));
-  if (writes.length > 0) return { writes };
-  const owned = fleet.filter(({ workload }) => !boundBy(workload)).flatMap(disownPlaced);
-  return { writes: owned.length > 0 ? owned : finalizer };
+  const writes = unbindAll(rollout.metadata.name, fleet, scene.environment.snapshot);
+  return { writes: writes.length > 0 ? writes : finalizer };
+}
+
+/** For a Rollout that is gone. It may have been removed by force, with its marks still on its workloads. */
+function unbindRemoved(key: Key, workloadRef: WorkloadRef, { snapshot }: Environment): Actions {
+  const workloads = readable(() => findFleet(snapshot, key.namespace, workloadRef)) ?? [];
+  const free = workloads.filter(({ workload }) => !isUnderRelease(workload, snapshot));
+  const writes = unbindAll(key.name, free, snapshot);
+  const waits = workloads.some((placed) => !free.includes(placed) && boundBy(placed.workload) === key.name);
+  return { writes, done: writes.length === 0 && !waits };
+}
+
+/** The next writes that take a Rollout's marks off its workloads, and then give up its fields there. */
+function unbindAll(name: string, workloads: Placed[], snapshot: Snapshot): Write[] {
+  const writes = workloads
+    .filter(({ workload }) => boundBy(workload) === name)
+    .flatMap((placed) => unbinding(placed, snapshot));
+  return writes.length > 0
+    ? writes
+    : workloads.filter(({ workload }) => !boundBy(workload)).flatMap(disownPlaced);
 }

@@ -9,6 +9,7 @@ import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { RouteRef } from "../../core/split.ts";
 import { edit, type Write } from "../../core/writes.ts";
+import { notedRouted } from "../../release/remember.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
 import type { Routing } from "../../traffic/routing.ts";
@@ -19,8 +20,10 @@ import type { Placed } from "./schema/match.ts";
 import type { TrafficTopology } from "./schema/traffic.ts";
 import { type Run, stagesOf } from "./stages.ts";
 
-/** What the canary stage steers. Throws a `Problem` for traffic that it would otherwise have to ignore. */
+/** What the canary stage steers, or a lost release did. Throws a `Problem` for traffic that it would otherwise have to ignore. */
 export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): Routing | undefined {
+  const lost = notedRouted(workloads.map(({ workload }) => workload));
+  if (lost) return lost.routing;
   const [canary] = stagesOf(run);
   if (!canary || canary.batch !== undefined || !splitOfStage(canary)) return undefined;
   const { namespace } = run.metadata;

@@ -1,7 +1,14 @@
 // When a Rollout starts a run.
 
 import type { Actions } from "../../core/actions.ts";
-import { BOUND_BY, PROTECTION, ROLLOUT_CLASS, ROLLOUT_RUN, TRIGGER } from "../../core/kusionstack-keys.ts";
+import {
+  BOUND_BY,
+  PROTECTION,
+  ROLLOUT_CLASS,
+  ROLLOUT_RUN,
+  ROLLOUT_STRATEGY,
+  TRIGGER,
+} from "../../core/kusionstack-keys.ts";
 import { derivedName, safeHash } from "../../core/names.ts";
 import { controllerReference, refOf } from "../../core/objects.ts";
 import { attempt, Problem, Waiting } from "../../core/problem.ts";
@@ -14,6 +21,7 @@ import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { fingerprintOf, unapprovedOf } from "../../workloads/holding/note.ts";
 import { takenBack } from "../sweep.ts";
 import { startOf } from "./begin.ts";
+import { boundBy } from "./binding.ts";
 import { spend } from "./commands.ts";
 import { handBackPlaced, hasStableBack, titleOfPlaced } from "./fleet.ts";
 import { yielding } from "./heir.ts";
@@ -21,8 +29,8 @@ import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
 import type { RunContext } from "./scene.ts";
 import type { Placed } from "./schema/match.ts";
-import type { RolloutStrategy } from "./schema/rollout.ts";
-import type { RolloutRun } from "./schema/run.ts";
+import type { KusionStackRollout, RolloutStrategy } from "./schema/rollout.ts";
+import type { RolloutRun, RunSpec } from "./schema/run.ts";
 import { runErrors } from "./schema/validation.ts";
 import { isFinished } from "./stages.ts";
 
@@ -35,34 +43,62 @@ export interface Start extends Actions {
   failure?: string;
 }
 
-export function start(scene: RunContext, strategy: RolloutStrategy): Start {
+export function strategyOf(
+  { metadata, spec }: KusionStackRollout,
+  snapshot: Snapshot,
+): RolloutStrategy | undefined {
+  return snapshot.get({ ...ROLLOUT_STRATEGY, namespace: metadata.namespace, name: spec.strategyRef ?? "" });
+}
+
+/** A Rollout that lacks its strategy or a topology releases nothing, but still takes back what a lost release left. */
+export function start(scene: RunContext, { onlyToRecover }: { onlyToRecover: boolean }): Start {
   const { rollout, fleet, environment } = scene;
-  const { snapshot, refusal } = environment;
+  const { snapshot } = environment;
+  const strategy = strategyOf(rollout, snapshot);
+  const spec = strategy ? runSpecOf(rollout, strategy, fleet) : lastRun(scene)?.spec;
+  if (!spec) return {};
+  const trigger = rollout.metadata.annotations?.[TRIGGER];
+  const run = newRun(scene, spec, trigger);
+  const isLost = needsRecovery(scene, run);
+  if (onlyToRecover && !isLost) return {};
+
   const waiting = fleet.filter(({ workload }) => isHeld(workload));
   // A run that was made by hand, or removed by force, may have a workload without being the Rollout's.
   const free = waiting.filter(({ workload }) => !isUnderRelease(workload, snapshot));
   const held = waiting.filter((placed) => free.includes(placed) || isYielded(placed, snapshot));
-  const trigger = rollout.metadata.annotations?.[TRIGGER];
-  const run = newRun(scene, strategy, trigger);
-  const isLost = needsRecovery(scene, run);
   // An update that was undone before its run began needs none.
   const undone = free
     .filter((placed) => (!isLost && hasStableBack(placed.workload)) || isSettled(placed, snapshot))
     .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return { record: undone };
 
-  const heir = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
-  if (heir) return { idle: `RolloutRun ${heir.metadata.name}, which was made by hand, is active` };
+  const byHand = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
+  if (byHand) return { idle: `RolloutRun ${byHand.metadata.name}, which was made by hand, is active` };
   if (!isLost && rollout.spec.disabled) return {};
   const idle = isLost || trigger !== undefined ? undefined : whyIdle(scene, held);
   if (idle) return { idle };
   if (isLost) markServed(run, "begun");
+  return createRun(run, scene);
+}
+
+function createRun(run: RolloutRun, { rollout, environment: { snapshot, refusal } }: RunContext): Start {
   if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
   const [error] = runErrors(run.spec);
   if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
   if (refusal && !rollout.status?.conditions?.some(({ message }) => message === refusal))
     return { failure: refusal, reportsRefusal: true };
   return { record: [create(run), ...spend(rollout, [TRIGGER])] };
+}
+
+/** A restore brings it back without its owner reference. */
+function lastRun({ rollout: { metadata }, environment: { snapshot } }: RunContext): RolloutRun | undefined {
+  return snapshot
+    .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: metadata.namespace })
+    .filter((run) => boundBy(run) === metadata.name)
+    .toSorted((a, b) =>
+      (a.metadata.creationTimestamp ?? "").localeCompare(b.metadata.creationTimestamp ?? ""),
+    )
+    .at(-1);
 }
 
 function isSettled(placed: Placed, snapshot: Snapshot): boolean {
@@ -101,7 +137,7 @@ function whyIdle({ rollout, fleet }: RunContext, marked: Placed[]): string | und
   return `Holding the update of ${titles(held)} until there is one of ${titles(unchanged)} too: or ${manual} now`;
 }
 
-function newRun({ rollout, fleet, runs }: RunContext, strategy: RolloutStrategy, trigger = ""): RolloutRun {
+function newRun({ rollout, fleet, runs }: RunContext, spec: RunSpec, trigger = ""): RolloutRun {
   const { namespace, name, uid, labels } = rollout.metadata;
   const seed = [uid, runs.at(-1)?.metadata.uid, ...fleet.map(({ workload }) => workload.metadata.generation)];
   return {
@@ -114,6 +150,6 @@ function newRun({ rollout, fleet, runs }: RunContext, strategy: RolloutStrategy,
       ownerReferences: [controllerReference(rollout)],
       finalizers: [PROTECTION],
     },
-    spec: runSpecOf(rollout, strategy, fleet),
+    spec,
   };
 }

@@ -7,7 +7,8 @@
 import { z } from "zod";
 import { deleteView, findView } from "../../apis/kruise/rollout/batch-view.ts";
 import type { BatchRelease } from "../../apis/kruise/schema/batch-release.ts";
-import { reconcileTrafficRouting } from "../../apis/kruise/traffic-routing.ts";
+import { sharedRouter } from "../../apis/kruise/traffic-routing/member.ts";
+import { reconcileTrafficRouting } from "../../apis/kruise/traffic-routing/reconcile.ts";
 import {
   findOwner,
   namedWorkloads,
@@ -196,7 +197,7 @@ function letGo(given: Release, way: Way, environment: Environment): { round: Rou
   };
   const view = viewIn(release, snapshot);
   const claimant = view ? controllerReference(view) : { ...owner, controller: true };
-  const mandate = {
+  const instructions = {
     plan: withEndings(plan, onlyResizes(release) ? { letGo: "holds" } : { letGo: "resumes", promotion: {} }),
     id,
     commands: [],
@@ -205,7 +206,11 @@ function letGo(given: Release, way: Way, environment: Environment): { round: Rou
     // The client's own mark must not end the release before its traffic and pods are taken back.
     isHeld: sameKind(owner, ROLLOUT) && way === "finish" ? isHeld : () => true,
   };
-  const result = pass(release, mandate, { ...environment, snapshot: withoutGuards(snapshot) });
+  const result = pass(release, instructions, {
+    ...environment,
+    snapshot: withoutGuards(snapshot),
+    sharedRouter,
+  });
   const { progress } = result.release.status;
   if (result.state !== "running") return { round: { writes: [] }, progress };
   const { namespace = "" } = release.metadata;

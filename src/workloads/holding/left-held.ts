@@ -4,12 +4,12 @@
 import { DEPLOYMENT } from "../../core/kinds.ts";
 import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import { edit, type Write } from "../../core/writes.ts";
-import { isHeld } from "./claim.ts";
 import { DAEMONSET_CONTROL } from "../drivers/eviction/hold.ts";
 import { inOldPods, oldPodsAt } from "../drivers/partition/counts.ts";
-import { COLLA_SET, isBuiltIn } from "../profiles/built-in.ts";
 import { isCaughtUp, replicasIn } from "../owned-pods/pods.ts";
+import { COLLA_SET, isBuiltIn } from "../profiles/built-in.ts";
 import { type Profile, readField, writeField } from "../profiles/profile.ts";
+import { isHeld } from "./claim.ts";
 import { markRestored, unapprovedOf } from "./note.ts";
 
 /** Whether the kind is watched with no Rollout. One whose profile comes from the cluster is not. */
@@ -48,9 +48,21 @@ function releasedPods(workload: KubeObject, profile: Profile): number {
   return replicas - oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
 }
 
-/** Whether the template has more than the `released` pods, or would get the next ones, as after 0 replicas. */
-function getsMorePods(workload: KubeObject, { revisions, status }: Profile, released: number): boolean {
+/** Whether the template has more than the `released` pods, or would get the next ones. */
+function getsMorePods(workload: KubeObject, profile: Profile, released: number): boolean {
+  return (
+    isCurrent(workload, profile) || (readField<number>(workload, profile.status.updated) ?? 0) > released
+  );
+}
+
+/** The partition keeps old pods, and the controller has forgotten their revision, as after 0 replicas or a restore. */
+export function hasForgottenStable(workload: KubeObject, profile: Profile): boolean {
+  if (!profile.partition || !isCaughtUp(profile, workload)) return false;
+  return releasedPods(workload, profile) < replicasIn(profile, workload) && isCurrent(workload, profile);
+}
+
+/** Whether the controller takes the template's revision for the stable one. */
+function isCurrent(workload: KubeObject, { revisions }: Profile): boolean {
   const current = readField<string>(workload, revisions?.current);
-  const isCurrent = current !== undefined && current === readField(workload, revisions?.latest);
-  return isCurrent || (readField<number>(workload, status.updated) ?? 0) > released;
+  return current !== undefined && current === readField(workload, revisions?.latest);
 }

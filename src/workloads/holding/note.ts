@@ -34,6 +34,8 @@ const schema = z.object({
   stableRevision: z.string(),
   stableTemplate: z.custom<PodTemplate>(isObject).optional(),
   transfer: z.custom<Transfer>(isObject).optional(),
+  /** The Service and routes that the release steers. Its owner may name others by the time that it is lost. */
+  routed: z.unknown().optional(),
 });
 
 export const LOST = "the record of its release was lost, as in a restore";

@@ -1,7 +1,7 @@
 // Objects that got in without admission, on the cluster in memory.
 import { expect, onTestFinished, test, vi } from "vitest";
 import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts";
-import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing.ts";
+import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing/reconcile.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, TRAFFIC_ROUTING } from "../../../src/core/kinds.ts";
 import { TRAFFIC_ROUTING_FINALIZER } from "../../../src/core/kruise-keys.ts";
 import { KUSIONSTACK_ROLLOUT, ROLLOUT_RUN } from "../../../src/core/kusionstack-keys.ts";

@@ -10,6 +10,7 @@ import type { Context } from "../../../release/adapter.ts";
 import { type NextRelease, releaseIdOf } from "../../../release/begin.ts";
 import { routedBy } from "../../../release/network-found.ts";
 import { recoveryOf } from "../../../release/recovery.ts";
+import { notedRouted } from "../../../release/remember.ts";
 import type { Release } from "../../../release/schema.ts";
 import { requireStart, type Start } from "../../../release/start.ts";
 import { labelWorkloadType, mechanismFor } from "../../../workloads/drivers.ts";
@@ -58,7 +59,7 @@ function releaseFor(rollout: Rollout, found: Start, snapshot: Snapshot): NextRel
   const start = requireStart(found, snapshot);
   const templatePatch = mechanism === "copy" ? strategyOf(rollout).patchPodTemplateMetadata : undefined;
   const target = { ...start.target, templatePatch };
-  const routed = routedBy(interrupted, routedOf(rollout));
+  const routed = routedBy(interrupted, notedRouted([workload]) ?? routedOf(rollout));
   return {
     ...routed,
     owner: ownerReference(rollout),

@@ -20,6 +20,7 @@ import { leftHeld, sweepFor } from "../../sweep.ts";
 import { planHash } from "../schema/plan-hash.ts";
 import type { Rollout } from "../schema/rollout.ts";
 import { styleOf } from "../schema/style.ts";
+import { sharedRouter } from "../traffic-routing/member.ts";
 import { deleteView, findView, provideView, updateView } from "./batch-view.ts";
 import { dueRelease, labelling, successorFor } from "./begin.ts";
 import { direct } from "./directions.ts";
@@ -49,7 +50,7 @@ const ADAPTER: Adapter<Rollout> = {
 };
 
 export function reconcileRollout(key: Key, environment: Environment): Actions {
-  return reconcileOwner(ADAPTER, key, environment);
+  return reconcileOwner(ADAPTER, key, { ...environment, sharedRouter });
 }
 
 function prepare(rollout: Rollout | undefined, context: Context): Write[] {

@@ -2,7 +2,7 @@
 
 import { ROLLOUT } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../../core/objects.ts";
-import { attempt, Problem } from "../../../core/problem.ts";
+import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Context } from "../../../release/adapter.ts";
 import { draftRelease, type NextRelease } from "../../../release/begin.ts";
@@ -104,8 +104,10 @@ export function nextOrRecovery(handover: Handover, context: Context): NextReleas
   const { targetRef, sourceName, strategy } = handover.spec;
   const target = find(handover, targetRef.name, snapshot);
   if (!target || isDetached(target) || !isClaimed(target) || !unapprovedOf(target)) throw asked;
-  const next = nextRelease({ ...handover, spec: { targetRef, sourceName, strategy, paused: true } }, context);
-  if (viewOf(draftRelease(next, context)).outcome !== "Aborted") throw asked;
+  const paused = { ...handover, spec: { targetRef, sourceName, strategy, paused: true } };
+  // If that fails too, the user is told about the spec that they wrote.
+  const next = readable(() => nextRelease(paused, context));
+  if (!next || viewOf(draftRelease(next, context)).outcome !== "Aborted") throw asked;
   return next;
 }
 

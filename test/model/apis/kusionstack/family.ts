@@ -97,10 +97,8 @@ class FleetPlay extends ApiPlay<User> {
     return status?.conditions.map(({ message }) => message).join("; ");
   }
 
-  /** A Rollout that is removed by force cannot take its marks off. */
   protected override mayDiffer(live): string[] {
-    const forced = this.#scenario.events.some(([, , key, how]) => key === "rollout" && how === "force");
-    const bound = this.user.live("rollout") || forced ? [BOUND_KIND, BOUND_BY, GUARDED] : [];
+    const bound = this.user.live("rollout") ? [BOUND_KIND, BOUND_BY, GUARDED] : [];
     return [...bound, ...(isHeld(live) ? [IN_PROGRESSING, HELD_FROM] : []), ...super.mayDiffer(live)];
   }
 

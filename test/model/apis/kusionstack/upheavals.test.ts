@@ -26,6 +26,24 @@ const CASES: Record<string, object> = {
       [15, "deleteRelease", "force"],
     ],
   },
+  "a run with a canary loses its Release, and its topology before Sluice hears of that": {
+    ...routed,
+    events: [
+      ["rest", "remove", "topology"],
+      [15, "deleteRelease", "force"],
+    ],
+  },
+  "a Rollout loses its strategy, and then its run and its Release": {
+    ...routed,
+    events: [
+      ["rest", "command", "cancel", "run"],
+      ["rest", "trigger"],
+      ["rest", "remove", "strategy"],
+      ["rest", "deleteRelease", "force"],
+      [0, "remove", "run", "force"],
+    ],
+  },
+  "an idle Rollout is removed by force": { events: rest(["rollBack"], ["remove", "rollout", "force"]) },
   "a hand-made run loses the Release of its retry": {
     ...routed,
     start: "byHand",
@@ -167,4 +185,26 @@ test.for([
   const scenario = { ...kusionStack.plain, ...routed, sizes: [2, 2], events };
   expect(simulate(kusionStack, scenario as any, undefined, { onRest })).toBeUndefined();
   expect(errors).not.toContain("Deployment a does not exist");
+});
+
+test("routes that a restore brings after the recovery began are undone a grace period before their canary Service goes", ({
+  expect,
+}) => {
+  const deletedAt: Record<string, number> = {};
+  let isListening = false;
+  const onRest = (world) => {
+    if (isListening) return;
+    isListening = true;
+    world.listen(({ object, gone }) => {
+      if (gone && object.metadata.name === "web-canary") deletedAt[object.kind] = world.now;
+    });
+  };
+  const events = rest(
+    ["restore", ["guards", "revisions", "pods", "workloads", "owners", "network"], 30],
+    ["rollBack"],
+  );
+  expect(
+    simulate(kusionStack, { ...kusionStack.plain, ...routed, events } as any, undefined, { onRest }),
+  ).toBeUndefined();
+  expect(deletedAt.Service - deletedAt.Ingress).toBeGreaterThanOrEqual(3000);
 });

@@ -91,8 +91,7 @@ export class Exposure {
         const own = ownPods(world, name).filter((pod) => versionOf(pod) === version).length;
         most.copies = pods.filter((pod) => versionOf(pod) === version).length - own;
         // A version that once had every pod starts from nothing when it comes back.
-        if ((most.pods < ALL && !this.#hasYetToScale(name)) || (own === 0 && !stable.includes(version)))
-          most.pods = own;
+        if (most.pods < ALL || (own === 0 && !stable.includes(version))) most.pods = own;
       }
     }
     this.#follow();
@@ -102,13 +101,6 @@ export class Exposure {
     return openReleases(this.#scene.world).some(({ spec }) =>
       spec.targets.some((each) => each.name === name),
     );
-  }
-
-  /** A Deployment that was left in mid-batch follows its replicas only in its next release. */
-  #hasYetToScale(name: string): boolean {
-    const { world, user } = this.#scene;
-    const { kind, spec } = user.live(name) ?? {};
-    return kind === "Deployment" && ownPods(world, name).length < spec.replicas;
   }
 
   /** The versions that Kubernetes or an abort may go back to, though they have no pod. */

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
-import { reconcileTrafficRouting } from "../../../../src/apis/kruise/traffic-routing.ts";
+import { reconcileTrafficRouting } from "../../../../src/apis/kruise/traffic-routing/reconcile.ts";
 import { INGRESS, SERVICE, TRAFFIC_ROUTING } from "../../../../src/core/kinds.ts";
 import { PROGRESSING_FINALIZER_PREFIX } from "../../../../src/core/kruise-keys.ts";
 import { refOf } from "../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { sharedRouter } from "../../../../src/traffic/traffic-routing.ts";
+import { sharedRouter } from "../../../../src/apis/kruise/traffic-routing/member.ts";
 import { destinationRule, ingressPath, virtualService } from "../../../support/routes.ts";
 
 const key = { namespace: "shop", name: "web" };

@@ -163,6 +163,11 @@ test("a second claim on the source or the target is refused with both names", ()
   expect(it.versions).toEqual({ v2: 5, v3: 5 });
 });
 
+test("a Handover that would scale another's target is told so, and not what a recovery would lack", () => {
+  const it = halfway().ask({ target: "web-v3", targetSize: 8, numBatches: 2 }, "other");
+  expect(it.status("other").message).toContain("Deployment web-v3 belongs to Handover web");
+});
+
 test("hooks run in order, block while they fail, and get KubeVela's request", () => {
   const hook = (type, more = {}) => ({
     type: `${type}-rollout`,

@@ -1,24 +1,23 @@
 // A workload that is held with no release: its update waits for one, or one has left it so. No hold outlasts 0 replicas.
 
-import { type Deployment, DEPLOYMENT } from "../core/kinds.ts";
-import { type KubeObject, sameKind } from "../core/objects.ts";
-import type { Snapshot } from "../core/snapshot.ts";
-import { assuming, edit, type Write } from "../core/writes.ts";
-import { knownSets, podSetsOf } from "../workloads/deployment/replica-sets.ts";
-import { deleteRivals } from "../workloads/deployment/rivals.ts";
-import { templateOf } from "../workloads/drivers.ts";
-import { inOldPods, oldPodsAt } from "../workloads/drivers/partition/counts.ts";
-import { restoreSettings } from "../workloads/drivers/partition/settings.ts";
-import { isDetached, isStopped, unclaim } from "../workloads/holding/claim.ts";
-import { isInFlight, markUnapproved, unapprovedOf, withTemplate } from "../workloads/holding/note.ts";
-import { isCaughtUp } from "../workloads/owned-pods/pods.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { learnedProfile } from "../workloads/profiles/learned.ts";
-import { hasPartition, type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
-import { sameTemplate } from "../workloads/template.ts";
-import { isUnderRelease } from "./records.ts";
-import { targetOf } from "./start.ts";
-import { noteWaiting } from "./unrecorded.ts";
+import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
+import { type KubeObject, sameKind } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { assuming, edit, type Write } from "../../core/writes.ts";
+import { knownSets, podSetsOf } from "../../workloads/deployment/replica-sets.ts";
+import { deleteRivals } from "../../workloads/deployment/rivals.ts";
+import { templateOf } from "../../workloads/drivers.ts";
+import { restoreSettings } from "../../workloads/drivers/partition/settings.ts";
+import { isDetached, isStopped, unclaim } from "../../workloads/holding/claim.ts";
+import { hasForgottenStable } from "../../workloads/holding/left-held.ts";
+import { isInFlight, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../../workloads/profiles/learned.ts";
+import { hasPartition, readField, writeField } from "../../workloads/profiles/profile.ts";
+import { sameTemplate } from "../../workloads/template.ts";
+import { isUnderRelease } from "../records.ts";
+import { targetOf } from "../start.ts";
+import { noteWaiting } from "./hand-back.ts";
 
 /** The next writes that make the workload come back from 0 replicas on its stable revision. */
 export function keepStable(workload: KubeObject, snapshot: Snapshot, hub = snapshot): Write[] {
@@ -45,7 +44,8 @@ function clearWay(deployment: Deployment, snapshot: Snapshot): Write[] {
 function restoreIfEmpty(workload: KubeObject, snapshot: Snapshot): Write[] {
   const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
   const noted = unapprovedOf(workload);
-  if (readField(workload, profile.replicas) !== 0 && !(noted && wasEmpty(workload, profile))) return [];
+  if (readField(workload, profile.replicas) !== 0 && !(noted && hasForgottenStable(workload, profile)))
+    return [];
   if (!noted) return noteWaiting(workload, snapshot) ?? [];
   const template = templateOf(workload, profile);
   if (!noted.stableTemplate || sameTemplate(template, noted.stableTemplate)) return [];
@@ -55,14 +55,4 @@ function restoreIfEmpty(workload: KubeObject, snapshot: Snapshot): Write[] {
     if (hasPartition(profile)) restoreSettings(profile, draft);
     unclaim(draft);
   });
-}
-
-/** The partition keeps old pods, and the controller has forgotten their revision: Sluice missed 0 replicas, or a restore. */
-function wasEmpty(workload: KubeObject, profile: Profile): boolean {
-  if (!hasPartition(profile) || !isCaughtUp(profile, workload)) return false;
-  const { partition, revisions } = profile;
-  const replicas = readField<number>(workload, profile.replicas) ?? 1;
-  const kept = oldPodsAt(inOldPods(partition, readField(workload, partition.path), replicas), replicas);
-  const current = readField<string>(workload, revisions?.current);
-  return kept > 0 && current !== undefined && current === readField(workload, revisions?.latest);
 }

@@ -1,15 +1,15 @@
 // A TrafficRouting has no Release to keep its waits, so it notes them on itself.
 
 import { z } from "zod";
-import { canonical, readJson } from "../../core/json.ts";
-import { mark } from "../../core/objects.ts";
-import type { Split } from "../../core/split.ts";
-import { edit, type Write } from "../../core/writes.ts";
-import { needsCompanions } from "../../traffic/companions.ts";
-import { steerCompanions, steerRoutes, together } from "../../traffic/network.ts";
-import type { Router, Steering } from "../../traffic/router.ts";
-import { DEFAULT_GRACE_SECONDS } from "./routing.ts";
-import type { TrafficRouting } from "./schema/traffic-routing.ts";
+import { canonical, readJson } from "../../../core/json.ts";
+import { mark } from "../../../core/objects.ts";
+import type { Split } from "../../../core/split.ts";
+import { edit, type Write } from "../../../core/writes.ts";
+import { needsCompanions } from "../../../traffic/companions.ts";
+import { steerCompanions, steerRoutes, together } from "../../../traffic/network.ts";
+import type { Router, Steering } from "../../../traffic/router.ts";
+import { DEFAULT_GRACE_SECONDS } from "../routing.ts";
+import type { TrafficRouting } from "../schema/traffic-routing.ts";
 
 /** Annotation on a TrafficRouting: when the grace period between its routes and their companions began. */
 const GRACE = "sluice.dev/grace";

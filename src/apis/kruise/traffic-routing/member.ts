@@ -1,21 +1,17 @@
-import { TRAFFIC_ROUTING } from "../core/kinds.ts";
-import { PROGRESSING_FINALIZER_PREFIX, TRAFFIC_ROUTING_FINALIZER } from "../core/kruise-keys.ts";
-import { labelValue } from "../core/names.ts";
-import { isDeleting, type KubeObject, setFinalizer } from "../core/objects.ts";
-import { notFound, Problem } from "../core/problem.ts";
-import type { Snapshot } from "../core/snapshot.ts";
-import { edit } from "../core/writes.ts";
-import type { Router, Steering } from "./router.ts";
+import { TRAFFIC_ROUTING } from "../../../core/kinds.ts";
+import { PROGRESSING_FINALIZER_PREFIX, TRAFFIC_ROUTING_FINALIZER } from "../../../core/kruise-keys.ts";
+import { labelValue } from "../../../core/names.ts";
+import { isDeleting, type KubeObject, setFinalizer } from "../../../core/objects.ts";
+import { notFound, Problem } from "../../../core/problem.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { edit } from "../../../core/writes.ts";
+import type { Router, Steering } from "../../../traffic/router.ts";
 
 /** What a Rollout reads of the TrafficRouting that it uses. */
 type SharedRouting = KubeObject & { status?: { phase?: string; message?: string } };
 
 export function hasMembers({ metadata: { finalizers = [] } }: KubeObject): boolean {
   return finalizers.some((finalizer) => finalizer.startsWith(PROGRESSING_FINALIZER_PREFIX));
-}
-
-export function isMember({ metadata: { finalizers = [] } }: KubeObject, rolloutName: string): boolean {
-  return finalizers.includes(PROGRESSING_FINALIZER_PREFIX + labelValue(rolloutName));
 }
 
 /**

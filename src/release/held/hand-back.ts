@@ -1,15 +1,15 @@
 // A held workload that has no Release, since none began.
 
-import { DEPLOYMENT } from "../core/kinds.ts";
-import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../core/kruise-keys.ts";
-import { type KubeObject, ownerReference, sameKind } from "../core/objects.ts";
-import type { Snapshot } from "../core/snapshot.ts";
-import type { Write } from "../core/writes.ts";
-import { mechanismFor, observeUnrecorded } from "../workloads/drivers.ts";
-import { learnedProfile } from "../workloads/profiles/learned.ts";
-import type { Mechanism, Target } from "../workloads/target.ts";
-import { remember } from "./remember.ts";
-import { targetOf } from "./start.ts";
+import { DEPLOYMENT } from "../../core/kinds.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
+import { type KubeObject, ownerReference, sameKind } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import type { Write } from "../../core/writes.ts";
+import { mechanismFor, observeUnrecorded } from "../../workloads/drivers.ts";
+import { learnedProfile } from "../../workloads/profiles/learned.ts";
+import type { Mechanism, Target } from "../../workloads/target.ts";
+import { remember } from "../remember.ts";
+import { targetOf } from "../start.ts";
 
 /** The write that keeps a waiting update held, once nothing is going to release it. Undefined if none waits. */
 export function noteWaiting(workload: KubeObject, snapshot: Snapshot): Write[] | undefined {

@@ -1,64 +1,65 @@
-// Workloads that a run has left held, or between two revisions.
+// A workload that a cancelled run, or a deleted BatchRelease or Handover, has left between two revisions.
 
-import { inCluster, toCluster } from "../../core/clusters.ts";
 import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
 import { STABLE_REVISION } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, sameKind } from "../../core/objects.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import type { Write } from "../../core/writes.ts";
-import { isUnderRelease } from "../../release/records.ts";
-import { isClaimed } from "../../workloads/holding/claim.ts";
-import { sizeSets } from "../../workloads/drivers/batches/sizes.ts";
+import { edit, type Write } from "../../core/writes.ts";
 import { podSetsOf, replicasOf } from "../../workloads/deployment/replica-sets.ts";
 import {
+  type BatchStrategy,
   leavesSetsAlone,
   limitsOf,
   readBatchStrategy,
   restoreStrategy,
 } from "../../workloads/deployment/strategy.ts";
+import { sizeSets } from "../../workloads/drivers/batches/sizes.ts";
 import { ORIGINAL_PARTITION, readOriginals } from "../../workloads/drivers/partition/settings.ts";
+import { isClaimed } from "../../workloads/holding/claim.ts";
+import { isInFlight } from "../../workloads/holding/note.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { type FieldPath, hasPartition, readField, writeField } from "../../workloads/profiles/profile.ts";
-import { isInFlight } from "../../workloads/holding/note.ts";
-import { editPlaced } from "./fleet.ts";
-import type { Placed } from "./schema/match.ts";
+import { isUnderRelease } from "../records.ts";
 
 /** Such a Deployment is paused and set to `Recreate`, so Kubernetes does not scale it. Each revision keeps its share. */
-export function scaleHalfway({ workload, member }: Placed, snapshot: Snapshot): Write[] {
+export function scaleHalfway(workload: KubeObject, snapshot: Snapshot, hub = snapshot): Write[] {
   if (!sameKind(workload, DEPLOYMENT)) return [];
   const deployment = workload as Deployment;
   const { metadata } = deployment;
   const strategy = leavesSetsAlone(deployment) && readBatchStrategy(deployment);
-  if (!strategy || isInFlight(deployment) || isUnderRelease(deployment, snapshot)) return [];
-  const sets = podSetsOf(deployment, inCluster(snapshot, member));
+  if (!strategy || isInFlight(deployment) || isUnderRelease(deployment, hub)) return [];
+  const sets = podSetsOf(deployment, snapshot);
   const stable = sets.find(({ hash }) => hash === metadata.labels?.[STABLE_REVISION]);
   const [updated, ...strays] = sets.filter((set) => set !== stable && set.size > 0);
   // Kubernetes does scale a lone ReplicaSet.
   if (!updated || (!stable?.size && strays.length === 0)) return [];
+  return sizeWithoutRoutes(deployment, { stable, updated, strays }, { pods: 0, strategy });
+}
+
+/** One round of scaling towards `pods` new pods, for a Deployment with no release. No Service then needs pods kept. */
+export function sizeWithoutRoutes(
+  deployment: Deployment,
+  sets: Parameters<typeof sizeSets>[1],
+  { pods, strategy }: { pods: number; strategy: BatchStrategy },
+): Write[] {
   const keep = { stable: false, updated: false, strays: false };
-  const { writes } = sizeSets(
-    deployment,
-    { stable, updated, strays },
-    { action: "release", pods: 0, dropStrays: false, keep },
-    limitsOf(strategy.rollingUpdate, replicasOf(deployment)),
-  );
-  return toCluster(writes, member);
+  const limits = limitsOf(strategy.rollingUpdate, replicasOf(deployment));
+  return sizeSets(deployment, sets, { action: "release", pods, dropStrays: false, keep }, limits).writes;
 }
 
 /** Once the user has lifted the hold, the settings that it saved would override those that they set later. */
-export function forgetLifted(placed: Placed, snapshot: Snapshot): Write[] {
-  const { workload, member } = placed;
+export function forgetLifted(workload: KubeObject, snapshot: Snapshot): Write[] {
   if (isClaimed(workload)) return [];
   if (sameKind(workload, DEPLOYMENT))
     return rollsAgain(workload as Deployment)
-      ? editPlaced(placed, (draft) => forgetStrategy(draft as Deployment))
+      ? edit(workload, (draft) => forgetStrategy(draft as Deployment))
       : [];
   // A profile that is not ready is reported in the Rollout's status.
-  const path = attempt(() => liftedPartition(workload, inCluster(snapshot, member)));
-  if (!path || path instanceof Problem) return [];
-  return editPlaced(placed, (draft) => {
+  const path = readable(() => liftedPartition(workload, snapshot));
+  if (!path) return [];
+  return edit(workload, (draft) => {
     mark(draft, "annotations", { [ORIGINAL_PARTITION]: undefined });
     writeField(draft, path, undefined);
   });
