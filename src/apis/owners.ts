@@ -33,7 +33,7 @@ export interface Owner {
   releases: Release[];
 }
 
-/** Those that have the name or, if none does, those whose workload or run has it. */
+/** The owners of this name. If there is none, the owners whose workload or run has the name. */
 export function ownersMeant(snapshot: Snapshot, subject: Subject): Owner[] {
   const { namespace, name, kind } = subject;
   const isMeant = (ref: ObjectRef): boolean => ref.name === name && (!kind || namesKind(kind, ref));
@@ -62,7 +62,7 @@ export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
   throw new Problem(`"${name}" has several meanings: give ${meanings.join(" or ")}`);
 }
 
-/** It may have neither its object nor a Release any more. */
+/** It never fails: an owner that is gone, with all its Releases, comes back empty. */
 export function ownerAt(snapshot: Snapshot, ref: Owner["ref"]): Owner {
   return ownersNamed(snapshot, ref).find((owner) => sameKind(owner.ref, ref)) ?? { ref, releases: [] };
 }
@@ -75,7 +75,7 @@ export function listOwners(snapshot: Snapshot, namespace: string | undefined): O
   return gather(objects, snapshot.list<Release>({ ...RELEASE, namespace }));
 }
 
-/** While one release gives way to another, both are open. */
+/** The newer one, if two are open while one supersedes the other. */
 export function openRelease({ releases }: Owner): Release | undefined {
   return releases.findLast(isOpen);
 }
@@ -85,18 +85,18 @@ export function latestRelease(owner: Owner): Release | undefined {
   return openRelease(owner) ?? owner.releases.at(-1);
 }
 
-/** Those under release, or else those of the next release. Those in member clusters are out of our reach. */
+/** The workloads under release, or else those of the next release. It leaves out those in member clusters. */
 export function workloadRefs(owner: Owner): ObjectRef[] {
   const open = openRelease(owner);
   return open ? inHub(owner, open.spec.targets) : namedWorkloads(owner);
 }
 
-/** Those of the next release. If the owner is gone, those of the last. */
+/** The workloads of the next release. If the owner is gone, those of the last. */
 export function namedWorkloads(owner: Owner): ObjectRef[] {
   const { ref, object, releases } = owner;
   const named = object && traitsOf(ref)?.workloads(object);
   if (!named) return inHub(owner, releases.at(-1)?.spec.targets ?? []);
-  // KusionStack's `cluster` may be only a label of a workload in the hub. A release knows which it is.
+  // In KusionStack's API, `cluster` names a member, or is just a label on a workload in the hub. A Release says which.
   const local = releases.flatMap(({ spec }) => spec.targets).filter(({ cluster }) => !cluster);
   const isLocal = ({ cluster, name }: ObjectRef): boolean =>
     local.some(({ id }) => id === `${cluster}/${name}`);
@@ -116,13 +116,13 @@ export function unreadableMessage({ metadata, status }: Release): string {
   return `Release ${metadata.name} is stored in format ${status.stateVersion}: use a newer sluice`;
 }
 
-/** Whatever acts on a Release of a newer format would misread it. */
+/** Throws for a Release of a newer format, which this version would misread. */
 export function requireReadable({ releases }: Owner): void {
   const unreadable = releases.findLast((release) => !isReadable(release));
   if (unreadable) throw new Problem(unreadableMessage(unreadable));
 }
 
-/** The hub may have a namesake of a member's workload, which must not be written in its place. */
+/** Throws for a workload in a member cluster. A write would go to the hub, which may have one of the same name. */
 export function requireInHub(owner: Owner, { spec }: Release): void {
   const { cluster } = spec.targets.find((target) => target.cluster) ?? {};
   if (cluster)

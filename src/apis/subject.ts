@@ -8,7 +8,7 @@ import { registered } from "./registry.ts";
 export interface Subject {
   namespace: string;
   name: string;
-  /** The owner's, or its workload's. Without it, whichever owner has the name. */
+  /** The kind of the owner, or of its workload. Without it, any kind will do. */
   kind?: string;
 }
 

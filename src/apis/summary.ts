@@ -37,16 +37,16 @@ export interface ReleaseSummary {
   revision: string;
   stableRevision: string;
   phase: Phase;
-  /** A command that carries it acts on nothing but what this shows. */
+  /** A command that carries this is void if the release has changed since. See `stateOf`. */
   state: string;
   step: number;
   steps: number;
-  /** What the steps call its workloads. */
+  /** The ids by which the steps name its workloads. */
   targets: string[];
   /** What the routes send to the new pods now. */
   split?: Split;
   rejection?: string;
-  /** The steps behind it that it did not pass, by whose doing and why. */
+  /** The steps that were skipped, overridden or waived, each with who did it and why. */
   shortcuts: string[];
   startedAt?: string;
   endedAt?: string;

@@ -10,9 +10,9 @@ import { viewOf } from "../release/view.ts";
 import { layoutOf } from "../workloads/profiles/known.ts";
 import { readField } from "../workloads/profiles/profile.ts";
 import type { Mechanism, Style } from "../workloads/target.ts";
-import { castOf, sizePath } from "./cast.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
-import { type Manifests, Rehearsal, type Standing } from "./rehearsal.ts";
+import { type PodCounts, Rehearsal, type Setup } from "./rehearsal.ts";
+import { setupOf, sizePath } from "./setup.ts";
 import { plannedWrite, type PlannedWrite } from "./writes.ts";
 
 const STYLES: Partial<Record<Mechanism, Preview["style"]>> = {
@@ -26,23 +26,23 @@ export interface Preview {
   kind: string;
   /** The owner's name, whatever its kind. */
   rollout: string;
-  /** All of them, in words. */
+  /** The names of all its workloads. */
   workload: string;
   /** In `scaling`, all pods count as stable. */
   style: Style | "handover" | "scaling";
   /** The pods at the start. */
   replicas: number;
-  /** Neither the workload nor the caller gave that number. */
+  /** `replicas` is a default: neither the workload nor the caller gave a number. */
   assumed: boolean;
   steps: StepPreview[];
   /** After the last step. */
   finish: Position & { writes: PlannedWrite[] };
 }
 
-interface Position extends Standing {
+interface Position extends PodCounts {
   /** The percentage of requests that reach new pods, besides those that match. */
   traffic: number;
-  /** Whether routes set that share. If not, it follows the pod counts. */
+  /** Whether routes set `traffic`. If not, it follows the pod counts. */
   routed: boolean;
   matches?: RequestMatch[];
 }
@@ -68,8 +68,8 @@ export interface PreviewOptions {
 }
 
 export function preview(objects: Objects, owner: KubeObject, options: PreviewOptions, tools: Tools): Preview {
-  const cast = castOf(objects, owner, options.replicas);
-  const rehearsal = new Rehearsal(cast, tools);
+  const setup = setupOf(objects, owner, options.replicas);
+  const rehearsal = new Rehearsal(setup, tools);
   const replicas = rehearsal.standing.stablePods;
   const phases: PlannedWrite[][] = [];
   const finish: PlannedWrite[] = [];
@@ -83,23 +83,23 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
   const steps = spec.plan.steps.map(({ pauseSeconds, breakpoint }, index, { length }): StepPreview => {
     const step = index + 1;
     rehearsal.reach(step);
-    // A step that has nothing to add is over in the move that begins it.
+    // A step that adds nothing ends in the pass that begins it, so the release is never seen there.
     const stands = rehearsal.release && viewOf(rehearsal.release).step === step;
     if (stands) position = positionOf(rehearsal);
     const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
-    const rollback = returns ? rollbackFrom(step, cast, tools) : undefined;
+    const rollback = returns ? rollbackFrom(step, setup, tools) : undefined;
     return { step, ...position, pauseSeconds, breakpoint, writes: (phases[index] ??= []), rollback };
   });
   rehearsal.reach(Number.POSITIVE_INFINITY);
 
   const { namespace = "", name } = owner.metadata;
-  const [sample] = cast.workloads;
-  const scaling = cast.resizes && !spec.targets[0].transfer?.givers.length;
+  const [sample] = setup.workloads;
+  const scaling = setup.resizes && !spec.targets[0].transfer?.givers.length;
   return {
     namespace,
     kind: owner.kind,
     rollout: name,
-    workload: cast.workloads.map(nameOf).join(cast.resizes && !scaling ? " to " : " and "),
+    workload: setup.workloads.map(nameOf).join(setup.resizes && !scaling ? " to " : " and "),
     style: scaling ? "scaling" : (STYLES[spec.targets[0].mechanism] ?? "partition"),
     replicas,
     assumed: readField(sample, sizePath(layoutOf(sample, objects))) === undefined,
@@ -115,14 +115,14 @@ function begin(rehearsal: Rehearsal): Release {
   throw rehearsal.stuck();
 }
 
-function rollbackFrom(step: number, cast: Manifests, tools: Tools): PlannedWrite[] {
-  const rehearsal = new Rehearsal(cast, tools);
+function rollbackFrom(step: number, setup: Setup, tools: Tools): PlannedWrite[] {
+  const rehearsal = new Rehearsal(setup, tools);
   const writes: PlannedWrite[] = [];
   begin(rehearsal);
   rehearsal.reach(step);
   rehearsal.onWrite = (write, before) => writes.push(planned(write, before));
   rehearsal.stopsAt = undefined;
-  if (cast.resizes) {
+  if (setup.resizes) {
     rehearsal.command({ abort: {} });
     return writes;
   }

@@ -21,8 +21,8 @@ import { type Profile, readField, writeField } from "../workloads/profiles/profi
 import { templateHash } from "../workloads/template.ts";
 import { runEndpointSlices, runGarbageCollector, runReplicaSets } from "./cluster/controllers.ts";
 import { runDeployments } from "./cluster/deployments.ts";
-import { runFleet } from "./cluster/fleets.ts";
 import type { MemoryCluster } from "./cluster/memory-cluster.ts";
+import { runPodOwners } from "./cluster/pod-owners.ts";
 import { livePods, runKubelet } from "./cluster/pods.ts";
 import { Simulation } from "./cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "./cluster/stateful-sets.ts";
@@ -33,10 +33,10 @@ const YEAR_MS = 365 * 86_400_000;
 /** The annotation that makes a template the next version. */
 export const NEXT = "sluice.dev/next";
 
-export interface Manifests {
+export interface Setup {
   /** The object that the release is made for. */
   owner: KubeObject;
-  /** Of one kind. */
+  /** All of one kind. */
   workloads: [KubeObject, ...KubeObject[]];
   /** Services, routes, scripts, strategies and profiles. */
   others: KubeObject[];
@@ -44,13 +44,13 @@ export interface Manifests {
   resizes?: boolean;
 }
 
-export interface Standing {
+export interface PodCounts {
   newPods: number;
   stablePods: number;
 }
 
 export class Rehearsal {
-  /** Hears of each write that lands, and of the object as it was. */
+  /** Called for each write that lands, with the object as it was before. */
   onWrite: (write: Write, before: KubeObject | undefined) => void = () => {};
   /** Runs in place of the controller's reconcilers. */
   reconcile?: (environment: Environment) => Actions;
@@ -58,18 +58,18 @@ export class Rehearsal {
   stopsAt?: number;
   readonly #world = new Simulation(1, templateHash);
   readonly #tools: Tools;
-  readonly #cast: Manifests;
+  readonly #setup: Setup;
   readonly #profile: Profile;
   #stopped = false;
   readonly #wake: () => void;
 
-  constructor(cast: Manifests, tools: Tools) {
-    const { owner, workloads, others } = cast;
+  constructor(setup: Setup, tools: Tools) {
+    const { owner, workloads, others } = setup;
     const [sample] = workloads;
     const world = this.#world;
     const rolloutClass = owner.metadata.labels?.[ROLLOUT_CLASS] || undefined;
     this.#tools = { ...tools, settings: { ...tools.settings, rolloutClass } };
-    this.#cast = cast;
+    this.#setup = setup;
     for (const object of others) world.cluster.add(object);
     const learned = learnedProfile(sample, world.cluster);
     this.#profile = learned ?? profileFor(sample);
@@ -77,7 +77,7 @@ export class Rehearsal {
     runKubelet(world, { startMs: 2000, drainMs: 1000 });
     for (const run of [runDeployments, runReplicaSets, runEndpointSlices, runGarbageCollector]) run(world);
     if (sameKind(sample, STATEFUL_SET)) runStatefulSets(world);
-    else if (!sameKind(sample, DEPLOYMENT)) runFleet(world, sample, learned);
+    else if (!sameKind(sample, DEPLOYMENT)) runPodOwners(world, sample, learned);
     for (const workload of workloads) world.cluster.add(workload);
     this.rest();
 
@@ -86,7 +86,7 @@ export class Rehearsal {
       write: (write) => this.#write(write),
       stuck: () => this.stuck(),
     });
-    if (this.#binds) world.cluster.add(owner);
+    if (this.#holdsUpdates) world.cluster.add(owner);
     this.rest();
   }
 
@@ -98,31 +98,31 @@ export class Rehearsal {
     return this.#world.cluster;
   }
 
-  get standing(): Standing {
+  get standing(): PodCounts {
     const pods = livePods(this.#world);
     const newPods = pods.filter(({ metadata }) => metadata.annotations?.[NEXT]).length;
     return { newPods, stablePods: pods.length - newPods };
   }
 
-  /** A Rollout is there first, and has admission hold an update. Any other owner is made for one release. */
-  get #binds(): boolean {
-    return traitsOf(this.#cast.owner)?.startsOn === "update";
+  /** A Rollout exists before the update, which admission holds for it. Any other owner is created afterwards. */
+  get #holdsUpdates(): boolean {
+    return traitsOf(this.#setup.owner)?.startsOn === "update";
   }
 
   /** Begins the release, as a user of its API would. */
   start(): void {
-    const { owner, resizes } = this.#cast;
+    const { owner, resizes } = this.#setup;
     if (!resizes) this.deploy("next");
-    if (!this.#binds) this.cluster.add(owner);
+    if (!this.#holdsUpdates) this.cluster.add(owner);
     this.rest();
   }
 
   /** Applies new templates, or the first ones again, through admission. */
   deploy(version: "next" | "stable"): void {
     const profile = this.#profile;
-    const holder = this.#binds ? this.cluster.get(refOf(this.#cast.owner)) : undefined;
+    const holder = this.#holdsUpdates ? this.cluster.get(refOf(this.#setup.owner)) : undefined;
     const warnings: string[] = [];
-    for (const workload of this.#cast.workloads) {
+    for (const workload of this.#setup.workloads) {
       const template = structuredClone(readField<PodTemplate>(workload, profile.template) ?? {});
       if (version === "next") mark(template, "annotations", { [NEXT]: "true" });
       this.cluster.update(refOf(workload), (updated) => {
@@ -139,7 +139,7 @@ export class Rehearsal {
     this.rest();
   }
 
-  /** Throws unless the release waits for just that. */
+  /** Throws unless the release is waiting for an approval. */
   approve(): void {
     const { release } = this;
     if (!release) throw this.stuck();
@@ -155,7 +155,7 @@ export class Rehearsal {
     this.rest();
   }
 
-  /** Approves whatever asks, until `step` is in place or the steps are over. */
+  /** Approves each step, until `step` is in place or the steps are over. */
   reach(step: number): void {
     this.stopsAt = step;
     this.#stopped = false;
@@ -170,8 +170,8 @@ export class Rehearsal {
   }
 
   stuck(): Problem {
-    const { namespace = "" } = this.#cast.owner.metadata;
-    const { message } = summarize(ownerAt(this.cluster, { ...refOf(this.#cast.owner), namespace }));
+    const { namespace = "" } = this.#setup.owner.metadata;
+    const { message } = summarize(ownerAt(this.cluster, { ...refOf(this.#setup.owner), namespace }));
     return new Problem(`the release would stop, with the message: ${message}`);
   }
 

@@ -19,9 +19,9 @@ import {
   runReplicaSets,
 } from "../../src/rehearsal/cluster/controllers.ts";
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
-import { runFleet } from "../../src/rehearsal/cluster/fleets.ts";
-import { share } from "../../src/rehearsal/cluster/frozen.ts";
+import { frozenCopy } from "../../src/rehearsal/cluster/frozen.ts";
 import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
+import { runPodOwners } from "../../src/rehearsal/cluster/pod-owners.ts";
 import { livePods, runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../src/rehearsal/cluster/simulation.ts";
 import { runStatefulSets, STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
@@ -54,7 +54,7 @@ export class World extends Simulation {
     for (const run of [runDeployments, runReplicaSets, runEndpointSlices, runGarbageCollector]) run(this);
     if (sameKind(this.#kind, STATEFUL_SET)) runStatefulSets(this);
     else if (!sameKind(this.#kind, DEPLOYMENT))
-      runFleet(this, this.#kind, learnedProfile(this.#kind, new MemoryCluster(objects)));
+      runPodOwners(this, this.#kind, learnedProfile(this.#kind, new MemoryCluster(objects)));
     this.listen(({ old, object }) => {
       if (!old && sameKind(object, JOB)) this.after(JOB_MS, () => this.#complete(object));
     });
@@ -66,7 +66,10 @@ export class World extends Simulation {
     world.#acquaint(objects);
     world.now = time;
     for (const stored of objects) {
-      const object = share({ ...stored, metadata: { ...stored.metadata, resourceVersion: "0" } }, undefined);
+      const object = frozenCopy(
+        { ...stored, metadata: { ...stored.metadata, resourceVersion: "0" } },
+        undefined,
+      );
       world.cluster.put({ object, gone: false });
       world.cluster.onChange({ old: stateBefore(object), object, gone: false, manager: "restore" });
     }

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { OWNER_KINDS } from "../../src/apis/registry.ts";
-import { castOf } from "../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
+import { setupOf } from "../../src/rehearsal/setup.ts";
 import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { APP, type Swap, TOOLS } from "./shop-manifests.ts";
@@ -77,5 +77,5 @@ export function stageOfApi(api: string) {
 
 export function rehearsalOf(api: string) {
   const { objects, owner } = stageOfApi(api);
-  return { owner, rehearsal: new Rehearsal(castOf(objects, owner, undefined), TOOLS) };
+  return { owner, rehearsal: new Rehearsal(setupOf(objects, owner, undefined), TOOLS) };
 }

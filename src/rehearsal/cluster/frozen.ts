@@ -6,16 +6,17 @@ import { copyJson, sameJson, setField } from "../../core/values.ts";
 type Fields = Record<string, unknown>;
 
 /** A frozen copy of `value`, in which each part that equals the same part of `old` is that very part. */
-export function share<T>(value: T, old: unknown): T {
+export function frozenCopy<T>(value: T, old: unknown): T {
   if (typeof value !== "object" || value === null) return value;
   if (sameJson(value, old)) return old as T;
   const before = (typeof old === "object" && old !== null ? old : NOTHING) as Fields;
-  if (Array.isArray(value)) return Object.freeze(value.map((item, index) => share(item, before[index]))) as T;
+  if (Array.isArray(value))
+    return Object.freeze(value.map((item, index) => frozenCopy(item, before[index]))) as T;
   const copy: Fields = {};
   for (const key in value) {
     const field = value[key];
     if (field !== undefined)
-      setField(copy, key, typeof field === "object" ? share(field, before[key]) : field);
+      setField(copy, key, typeof field === "object" ? frozenCopy(field, before[key]) : field);
   }
   return Object.freeze(copy) as T;
 }

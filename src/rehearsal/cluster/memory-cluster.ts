@@ -13,7 +13,7 @@ import { timestampOf } from "../../core/time.ts";
 import { copyJson, sameJson } from "../../core/values.ts";
 import { asStored, FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import { migrated } from "../../release/migration/migrate.ts";
-import { patched, share } from "./frozen.ts";
+import { frozenCopy, patched } from "./frozen.ts";
 
 /** A write that the API server would refuse. */
 export class Refused extends Error {
@@ -34,7 +34,7 @@ export interface Change {
 }
 
 /** The objects of one kind, in the order of their creation. */
-class Shelf {
+class KindStore {
   readonly objects: KubeObject[] = [];
   readonly #byName = new Map<string, KubeObject[]>();
 
@@ -55,17 +55,17 @@ class Shelf {
 
 /** Objects by kind and name. */
 export class Objects implements Snapshot {
-  readonly #shelves = new Map<string, Shelf>();
+  readonly #stores = new Map<string, KindStore>();
   /** The same by API version and kind, so that a read builds no key. */
-  readonly #versions = new Map<string, Map<string, Shelf>>();
+  readonly #versions = new Map<string, Map<string, KindStore>>();
 
   get<T extends KubeObject>(ref: ObjectRef): T | undefined {
-    return this.#shelf(ref).get(ref) as T | undefined;
+    return this.#storeOf(ref).get(ref) as T | undefined;
   }
 
   list<T extends KubeObject>(query: Query): T[] {
     const { namespace, selector } = query;
-    const objects = this.#shelf(query).objects as T[];
+    const objects = this.#storeOf(query).objects as T[];
     if (namespace === undefined && !selector) return objects.slice();
     return objects.filter(
       ({ metadata }) =>
@@ -75,22 +75,22 @@ export class Objects implements Snapshot {
   }
 
   all(): KubeObject[] {
-    return ([] as KubeObject[]).concat(...Array.from(this.#shelves.values(), ({ objects }) => objects));
+    return ([] as KubeObject[]).concat(...Array.from(this.#stores.values(), ({ objects }) => objects));
   }
 
   put({ object, gone }: Pick<Change, "object" | "gone">): void {
-    this.#shelf(object).put(migrated(object), gone);
+    this.#storeOf(object).put(migrated(object), gone);
   }
 
-  #shelf(kind: Kind): Shelf {
+  #storeOf(kind: Kind): KindStore {
     const known = this.#versions.get(kind.apiVersion)?.get(kind.kind);
     if (known) return known;
     const key = `${groupOf(kind)}/${kind.kind}`;
-    const shelf = this.#shelves.get(key) ?? new Shelf();
-    this.#shelves.set(key, shelf);
-    const kinds = this.#versions.get(kind.apiVersion) ?? new Map<string, Shelf>();
-    this.#versions.set(kind.apiVersion, kinds.set(kind.kind, shelf));
-    return shelf;
+    const store = this.#stores.get(key) ?? new KindStore();
+    this.#stores.set(key, store);
+    const kinds = this.#versions.get(kind.apiVersion) ?? new Map<string, KindStore>();
+    this.#versions.set(kind.apiVersion, kinds.set(kind.kind, store));
+    return store;
   }
 }
 
@@ -196,7 +196,7 @@ export class MemoryCluster extends Objects {
     metadata.managedFields = managedFields(next, old, manager);
 
     const gone = metadata.deletionTimestamp !== undefined && !metadata.finalizers;
-    const change = { old, object: share(next, old), gone, manager };
+    const change = { old, object: frozenCopy(next, old), gone, manager };
     this.put(change);
     this.onChange(change);
     return change.object;

@@ -1,6 +1,6 @@
 import type { Reply, Request } from "../../guards/calls/request.ts";
 
-/** How long a reply waits for a pass that asks for it. A pass may stop short, and ask again the next time. */
+/** How long a reply is kept while no pass asks for it. One pass may end early, and the next ask again. */
 const UNCLAIMED_MS = 60_000;
 
 export type Send = (request: Request, namespace: string) => Promise<Reply>;
@@ -8,7 +8,7 @@ export type Send = (request: Request, namespace: string) => Promise<Reply>;
 interface Call {
   reply?: Reply;
   repliedAt?: number;
-  /** A recorded pass has had the reply. */
+  /** A pass has read the reply, and its record is stored. */
   used?: boolean;
 }
 
@@ -21,7 +21,7 @@ export class Calls {
   readonly #onReply: () => void;
   readonly #calls = new Map<string, Call>();
 
-  /** Every call is made in the name of the object's namespace, so no reconciler can forget to say whose it is. */
+  /** The namespace decides what a call may reach. It is bound here, so that no reconciler can leave it out. */
   constructor(send: Send, namespace: string, onReply: () => void) {
     this.#send = (request) => send(request, namespace);
     this.#onReply = onReply;

@@ -36,7 +36,7 @@ export interface Runtime {
   fence: () => boolean;
 }
 
-/** All that is remembered between passes. Losing it changes when and what status is written, and repeats calls. */
+/** All that is kept between one key's passes. A restart loses it, which only delays status and repeats calls. */
 interface Memory {
   calls?: Calls;
   refusal?: string;
@@ -185,7 +185,7 @@ export class Controller<Key extends object = object> {
     return accepts((await listing).items);
   }
 
-  /** A report is written once it has been wanted for a while, and then gives way to other releases' moves. */
+  /** A `lazy` write is made once it has been wanted for a while, and then only when no other pass is waiting. */
   #dueReports(id: string, memory: Memory, reports: Write[], inLull: boolean): Write[] {
     if (reports.length === 0 || inLull) {
       memory.lazySince = undefined;
@@ -204,13 +204,13 @@ export class Controller<Key extends object = object> {
     memory.refusal = refusal;
   }
 
-  /** A member may be slow to answer, so no worker waits for one. */
+  /** A member cluster may be slow to answer, so the worker serves other keys meanwhile. */
   #send(id: string, writes: Write[]): Promise<void> {
     const sent = this.#writeAll(writes, { fence: this.#runtime.fence, urgent: this.#urgent.has(id) });
     return writes.some(({ ref }) => ref.cluster !== undefined) ? this.#queue.withoutWorker(sent) : sent;
   }
 
-  /** Tries every write. Of several failures, a refusal says more than a stale read. */
+  /** Tries every write. If several fail, it throws a refusal rather than a conflict, since status can show that. */
   async #writeAll(writes: Write[], options: CallOptions): Promise<void> {
     const failures: unknown[] = [];
     for (let start = 0; start < writes.length; start += WRITES_AT_ONCE) {

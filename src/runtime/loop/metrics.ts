@@ -4,7 +4,7 @@ import { isStale } from "../kube/errors.ts";
 const PASSES = "sluice_pass_duration_seconds";
 const DEPTH = "sluice_queue_depth";
 
-/** They exist for as long as this process leads. */
+/** The metrics of passes and queues. They are registered only while this process leads. */
 export class ControllerMetrics {
   readonly #registry: Registry;
   readonly #depths = new Map<string, () => number>();

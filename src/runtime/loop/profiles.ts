@@ -7,7 +7,7 @@ import { Controller, type Runtime } from "./controller.ts";
 
 const VERBS = ["get", "list", "watch", "patch"];
 
-/** No watch tells of a change in what we may do, so we ask again: soon while something is missing. */
+/** No watch reports a change of our RBAC rights, so we poll: often while a right is missing. */
 const RECHECK_MS = { lacking: 3000, granted: 60_000 };
 
 interface Rights {

@@ -12,7 +12,7 @@ import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import type { SharedKind } from "../kube/cache/cache.ts";
 
-/** Beside workloads, these have a class. */
+/** The kinds that carry the class label, besides workloads. */
 const CLASSED = KINDS.filter(({ watch }) => watch === "class");
 
 const isClassed = (kind: Kind): boolean => CLASSED.some((each) => sameKind(each, kind));

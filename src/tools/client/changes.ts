@@ -42,7 +42,7 @@ export interface Change {
   writes: Write[];
   /** What has happened once they are made. */
   message: string;
-  /** For a message that is true only once the controller has seen the writes. */
+  /** Whether the controller has seen the writes. Without it, the message is true at once. */
   isTaken?: (owner: Owner) => boolean;
 }
 
@@ -166,7 +166,7 @@ export function undoing(
     ),
   );
   const changing = updates.filter(({ old, updated }) => old !== updated);
-  // The state is the Release's, which may have yet to learn of a fix that somebody has applied.
+  // Somebody may just have applied a fix. The Release's state does not show that yet, so the workload is checked.
   const isAborted = viewOf(release).outcome === "Aborted";
   if (asked.state !== undefined && isAborted && changing.some(({ old }) => !isAtRelease(old, release)))
     throw new Problem(`${title} has got another template since you looked, so nothing was done`);
@@ -181,7 +181,7 @@ export function undoing(
   return { writes, message: [done, ...warnings].join(". ") };
 }
 
-/** Admission warns of an update that will skip the steps, and our client does not hear it as kubectl does. */
+/** Admission warns of an update that will skip the steps, but our client does not show warnings, so they are worked out here. */
 function admissionWarnings({ object }: Owner, update: Update<KubeObject>, snapshot: Snapshot): string[] {
   const holder = object && sameKind(object, ROLLOUT) ? holderOf(update.old, [object as Rollout]) : undefined;
   return holdUpdate(update, holder, layoutOf(update.old, snapshot)).warnings;

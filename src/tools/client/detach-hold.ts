@@ -43,7 +43,7 @@ export function markDetached(workloads: KubeObject[], signed: Signed): Write[] {
     );
 }
 
-/** Admission may be down, so the client does to its update what admission would. */
+/** Restores the stable template. Admission may be down, so the client holds this update itself. */
 export function putBack(
   old: KubeObject,
   stable: PodTemplate | undefined,
@@ -57,7 +57,7 @@ export function putBack(
   return editTo(old, object);
 }
 
-/** With no release running, a workload may still wait behind its pause or partition. Its next writes, in order. */
+/** The next writes that free a workload which is still paused or partitioned, though no release runs. */
 export function liftHold(
   workload: KubeObject,
   last: Release | undefined,
@@ -112,7 +112,7 @@ function templateOfPods(workload: KubeObject, snapshot: Snapshot): PodTemplate |
   return mechanism && targetOf({ workload, mechanism }, snapshot)?.target.stableTemplate;
 }
 
-/** A driver hands back only what it has claimed, and a release that lets go leaves its partition with no claim. */
+/** A driver hands back only a workload that it has claimed. A release that let go leaves the partition set, and no claim. */
 function resume(workload: KubeObject, snapshot: Snapshot): Write[] {
   const profile = learnedProfile(workload, snapshot) ?? profileFor(workload);
   if (isClaimed(workload) || !hasPartition(profile)) return handBack(workload, snapshot);

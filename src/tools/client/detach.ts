@@ -21,7 +21,7 @@ export interface DetachOptions extends Seen {
   reason?: string;
   /** Where users' scripts are. */
   controllerNamespace: string;
-  /** As for kubectl, 0 is none. */
+  /** As in kubectl, 0 means no limit. */
   timeoutMs: number;
   onWait: (reason: string) => void;
 }

@@ -26,7 +26,7 @@ export interface Detail extends Summary {
 
 export interface StepDetail extends Step {
   state: "done" | "skipped" | "current" | "stopped" | "pending";
-  /** Why a step that is behind the release was not passed. */
+  /** For an earlier step that did not pass: who skipped it, and why. */
   shortcut?: string;
   /** When the current step's timed pause is over. */
   pauseEndsAt?: string;

@@ -1,4 +1,4 @@
-// Looks an installation over, with the caller's own rights. It changes nothing.
+// Checks an installation, with the caller's own rights. It changes nothing.
 
 import { X509Certificate } from "node:crypto";
 import { API_GROUPS, type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts";

@@ -20,8 +20,8 @@ import {
   writtenSelector,
 } from "../../traffic/services/pin.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
-import { workloadKinds } from "../../workloads/profiles/known.ts";
 import { unapprovedOf } from "../../workloads/holding/note.ts";
+import { workloadKinds } from "../../workloads/profiles/known.ts";
 import type { DoctorResult } from "../install/diagnosis.ts";
 
 /** Users' objects that are held or pinned though no release runs, and releases that nobody is running. Pure. */
@@ -34,13 +34,13 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
   const workloads = workloadKinds(snapshot).flatMap(({ apiVersion, kind }) =>
     snapshot.list({ apiVersion, kind, ...marked(WORKLOAD_TYPE) }),
   );
-  const fleets =
+  const kusionStackRollouts =
     readable(() => snapshot.list<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, namespace })) ?? [];
   // A KusionStack Rollout holds an update until its trigger comes, or until all its workloads have one.
   const isBound = (workload: KubeObject): boolean =>
     binderOf(
       { workload },
-      fleets.filter(({ metadata }) => metadata.namespace === workload.metadata.namespace),
+      kusionStackRollouts.filter(({ metadata }) => metadata.namespace === workload.metadata.namespace),
     ) !== undefined;
   const released = new Set(open.flatMap(({ spec }) => spec.targets.map(({ uid }) => uid)));
   const isSteered = (service: Service): boolean =>
@@ -93,8 +93,8 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
 }
 
 function wayBack(service: Service): string {
-  const { revision, removedKeys: aside } = pinOf(service);
-  return revision && aside.length === 0
+  const { revision, removedKeys } = pinOf(service);
+  return revision && removedKeys.length === 0
     ? `remove ${revision.key} from its selector`
     : `set its selector to ${JSON.stringify(writtenSelector(service))}`;
 }

@@ -3,9 +3,9 @@ import { POD } from "../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { ObjectCache } from "../../runtime/kube/cache/cache.ts";
+import { trim } from "../../runtime/kube/cache/trim.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { follow, sleep } from "../../runtime/kube/delay.ts";
-import { trim } from "../../runtime/kube/cache/trim.ts";
 
 /** Changes come in bursts, and a person needs to see only how each ends. */
 const GATHER_MS = 100;
@@ -27,12 +27,12 @@ export function openCache(client: KubeClient, onTrouble: (message: string) => vo
   });
 }
 
-/** Decisions expect objects as the controller holds them. A person also wants a pod's images. */
+/** Trims objects as the controller's cache does, but keeps a pod's spec, to show its images. */
 function keepingImages(object: KubeObject): KubeObject {
   return sameKind(object, POD) ? { ...trim(object), spec: object.spec } : trim(object);
 }
 
-/** What a pure function makes of the cluster as it is now. */
+/** Runs `read` on the cluster as it is now. */
 export async function readOnce<T>(client: KubeClient, read: (snapshot: Snapshot) => T): Promise<T> {
   const cache = openCache(client);
   try {
@@ -47,7 +47,7 @@ export interface FollowOptions {
   onTrouble?: (message: string) => void;
 }
 
-/** What a pure function makes of the cluster: at once, and whenever that changes, until the signal aborts. */
+/** Yields the result of `read` at once, and then whenever it changes, until the signal aborts. */
 export async function* readLive<T>(
   client: KubeClient,
   read: (snapshot: Snapshot) => T,

@@ -34,7 +34,7 @@ import { requireWorkload } from "./workloads.ts";
 export interface Result {
   result: "Succeeded" | "Failed" | "Pending";
   message: string;
-  /** Stands for each workload's template, by its name. Give it back to go on asking about the same ones. */
+  /** A hash of each workload's template, by name. Pass it back in to keep asking about the same templates. */
   templates: Record<string, string>;
 }
 
@@ -50,7 +50,7 @@ export function isAtRelease(workload: KubeObject, release: Release): boolean {
   return target !== undefined && driverFor(target, target.mechanism).isAt(workload, target.revision);
 }
 
-/** Those of a fleet that had not changed take no part in its release. */
+/** A KusionStack Rollout releases only those of its workloads that changed, so the others are left out. */
 export function areAtRelease(workloads: KubeObject[], release: Release): boolean {
   const uids = release.spec.targets.map(({ uid }) => uid);
   const parts = workloads.filter(({ metadata }) => uids.includes(metadata.uid ?? ""));
@@ -80,7 +80,7 @@ interface ResultContext {
   /** None, if all are in member clusters. */
   workloads: KubeObject[];
   snapshot: Snapshot;
-  /** What the owner says. */
+  /** The message in the owner's status. */
   reported: string;
 }
 
@@ -95,7 +95,7 @@ function verdictOf(context: ResultContext): Verdict {
   if (open && (current || viewOf(open).outcome === "RolledBack"))
     return { result: "Pending", message: reported };
   if (open || awaited) {
-    // What the owner says is about another revision, unless it says why this one does not start.
+    // The owner's message is about the revision before, or says why this one does not start.
     return { result: "Pending", message: `The release of this revision has yet to begin. ${reported}` };
   }
   const { ref, object, run } = owner;
@@ -109,7 +109,7 @@ function rejectionIn(release: Release, isCurrent: boolean): string | undefined {
   return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
 }
 
-/** `release` brought the workloads' templates, and has ended. */
+/** `release` is the ended release of the workloads' present templates, if there is one. */
 function rolledOut(context: ResultContext, release: Release | undefined): Verdict {
   const { workloads, snapshot, reported } = context;
   const bypass = release ? wasLetGo(release) && endedMessage(release) : unrecordedBypass(context);
@@ -134,7 +134,7 @@ function rolledOut(context: ResultContext, release: Release | undefined): Verdic
   return { result: "Succeeded", message: how === PASSED ? passed : `${rolled}. Its release ${how}` };
 }
 
-/** For templates that no release on record has brought. */
+/** Why the workloads did not go through the steps, where no Release says so. */
 function unrecordedBypass({ workloads, snapshot }: ResultContext): string | undefined {
   const detached = workloads.find(isDetached);
   if (detached)
@@ -147,7 +147,7 @@ function unrecordedBypass({ workloads, snapshot }: ResultContext): string | unde
   return left && `The release of ${nameOf(left)} was let go, and its template stays held`;
 }
 
-/** A BatchRelease ends by letting go, which after its last batch skips nothing. */
+/** Every BatchRelease ends by letting go. After its last batch, that is a success. */
 function wasLetGo(release: Release): boolean {
   const { owner, plan } = release.spec;
   const { outcome, step, inPlaceSince } = viewOf(release);
@@ -169,7 +169,7 @@ function abortsByTemplate(target: Target): boolean {
   return mechanism === "eviction" || (mechanism === "partition" && !profileFor(target).revisions?.current);
 }
 
-/** The last pods roll after the hand-back, and a first version gets no steps at all. */
+/** As `kubectl rollout status`. The last pods roll after the hand-back, and a first version has no release at all. */
 function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefined {
   const name = nameOf(workload);
   if (!isCaughtUp(profile, workload))
@@ -188,14 +188,14 @@ function rolloutFault(workload: KubeObject, profile: Profile): Verdict | undefin
   };
 }
 
-/** Undefined for a taught kind that reports no readiness. Its release has read that from the pods. */
+/** Undefined for a custom kind that reports no readiness. Its release has read that from the pods. */
 function availablePods(workload: KubeObject, profile: Profile): number | undefined {
   // A Deployment has these fields where a StatefulSet does.
   const { availability, status } = sameKind(workload, DEPLOYMENT) ? STATEFUL_SET_LIKE : profile;
   if (!availability) return status.updatedReady ? countAt(workload, status.updatedReady) : undefined;
   const available = countAt(workload, availability.pods);
   if (countAt(workload, availability.minReadySeconds) > 0) return available;
-  // A kind that is only taken to be like a StatefulSet may count no available pods.
+  // A custom kind with no profile is read like a StatefulSet, and may report no available pods.
   return available || countAt(workload, "status.readyReplicas");
 }
 

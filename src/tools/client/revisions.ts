@@ -41,7 +41,7 @@ export function revisionsOf(
 ): RevisionDetail[] {
   const workload = findWorkload(snapshot, ref);
   if (!workload) return [];
-  const { pods, revisionOf } = castOf(snapshot, workload, release);
+  const { pods, revisionOf } = sortPods(snapshot, workload, release);
   const groups = new Map<string, Pick<RevisionDetail, "revision" | "role"> & { members: Pod[] }>();
   for (const pod of pods
     .filter(mayServe)
@@ -61,12 +61,12 @@ export function revisionsOf(
     .toSorted((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
 }
 
-interface Cast {
+interface SortedPods {
   pods: Pod[];
   revisionOf(this: void, pod: Pod): Pick<RevisionDetail, "revision" | "role">;
 }
 
-function castOf(snapshot: Snapshot, workload: KubeObject, release: Release | undefined): Cast {
+function sortPods(snapshot: Snapshot, workload: KubeObject, release: Release | undefined): SortedPods {
   const { uid } = workload.metadata;
   const target = release?.spec.targets.find((each) => each.uid === uid);
   const profile = target ? profileFor(target) : layoutOf(workload, snapshot);

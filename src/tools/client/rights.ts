@@ -13,7 +13,7 @@ type Rights = Record<string, string[]>;
 
 const OWN: Rights = { "releases.sluice.dev": ["list", "watch", "patch", ...COMMAND_VERBS] };
 
-/** What no release gets by without. */
+/** The rights that the controller needs for the plainest release. */
 const CONTROLLER: Rights = {
   "releases.sluice.dev": ["watch", "create", "patch", "delete"],
   "rollouts.rollouts.kruise.io": ["watch", "patch"],

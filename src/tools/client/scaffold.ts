@@ -1,4 +1,4 @@
-// A first Rollout and guard for a workload, from what stands in front of it. Pure.
+// A first Rollout and guard for a workload, from the Services and routes that lead to it. Pure.
 
 import { holderOf, namesWorkload } from "../../apis/kruise/rollout/holder.ts";
 import { routingOf } from "../../apis/kruise/routing.ts";
@@ -33,7 +33,7 @@ import { workloadNamed } from "./workloads.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
 
-export interface Wishes {
+export interface ScaffoldOptions {
   style?: "partition" | "canary" | "blue-green";
   service?: string;
   prometheus?: string;
@@ -45,13 +45,14 @@ export interface Scaffold {
   notes: string[];
 }
 
-interface Front {
+/** A Service of the workload, and the routes that lead to it. */
+interface Entrance {
   routing: Omit<TrafficRoutingRef, "gracePeriodSeconds">;
   routes: KubeObject[];
 }
 
-export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): Scaffold {
-  const { style = "partition", prometheus } = wishes;
+export function scaffold(snapshot: Snapshot, subject: Subject, options: ScaffoldOptions): Scaffold {
+  const { style = "partition", prometheus } = options;
   const workload = workloadNamed(snapshot, subject);
   const { apiVersion, kind, metadata } = workload;
   const { namespace, name } = metadata;
@@ -62,17 +63,17 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
 
   // A Service cannot be pinned to a label with a prefix, nor to pods that are another's.
   const steerable = !profile.podOwner && !profile.revisionLabel.includes("/");
-  const front = steerable ? frontOf(snapshot, workload, wishes.service) : undefined;
+  const entrance = steerable ? entranceOf(snapshot, workload, options.service) : undefined;
   const replicas = readField<number>(workload, profile.replicas) ?? 1;
   const plan = {
-    steps: stepsFor(style, replicas, front !== undefined),
-    trafficRoutings: front && [front.routing],
+    steps: stepsFor(style, replicas, entrance !== undefined),
+    trafficRoutings: entrance && [entrance.routing],
   };
   const strategy =
     style === "blue-green"
       ? { blueGreen: plan }
       : { canary: { enableExtraWorkloadForCanary: style === "canary" || undefined, ...plan } };
-  const source = presetFor(front, snapshot);
+  const source = presetFor(entrance, snapshot);
   const checks = ["errors", "latency"].map((check) => ({
     name: check,
     prometheus: { address: prometheus },
@@ -89,8 +90,8 @@ export function scaffold(snapshot: Snapshot, subject: Subject, wishes: Wishes): 
       { ...ROLLOUT_GUARD, metadata: { name, namespace }, spec: guard },
     ],
     notes: [
-      front
-        ? `Requests reach ${nameOf(workload)} through ${front.routes.map(nameOf).join(", ")} and Service ${front.routing.service}.`
+      entrance
+        ? `Requests reach ${nameOf(workload)} through ${entrance.routes.map(nameOf).join(", ")} and Service ${entrance.routing.service}.`
         : `No route that Sluice can steer leads to ${nameOf(workload)}, so requests will follow the pod counts.`,
       ...caveats(workload, profile, style),
       prometheus
@@ -104,7 +105,7 @@ function requireFit(
   snapshot: Snapshot,
   workload: KubeObject,
   profile: Profile,
-  style: Wishes["style"],
+  style: ScaffoldOptions["style"],
 ): void {
   const { kind } = workload;
   const { namespace, name } = workload.metadata;
@@ -127,7 +128,11 @@ function requireFit(
   }
 }
 
-function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]): Generator<string> {
+function* caveats(
+  workload: KubeObject,
+  profile: Profile,
+  style: ScaffoldOptions["style"],
+): Generator<string> {
   const exemption = holdRuleFor(workload, profile).exemption({ old: workload, updated: workload });
   if (exemption) yield `As it is, its updates would skip the steps: ${exemption}.`;
   if (style === "partition" && readField(workload, profile.replicas) === 1) {
@@ -136,7 +141,11 @@ function* caveats(workload: KubeObject, profile: Profile, style: Wishes["style"]
   }
 }
 
-function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | undefined): Front | undefined {
+function entranceOf(
+  snapshot: Snapshot,
+  workload: KubeObject,
+  wanted: string | undefined,
+): Entrance | undefined {
   const services = snapshot
     .list<Service>({ ...SERVICE, namespace: workload.metadata.namespace })
     .filter((service) => selects(service, workload, layoutOf(workload, snapshot)))
@@ -144,9 +153,9 @@ function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | unde
     .filter(({ metadata, spec }) => (wanted ? metadata.name === wanted : spec.clusterIP !== "None"));
   if (wanted && services.length === 0)
     throw new Problem(`no Service ${wanted} selects the pods of ${nameOf(workload)}`);
-  const fronts = services.flatMap((service) => routesTo(snapshot, service) ?? []);
-  if (fronts.length < 2) return fronts[0];
-  const names = fronts.map(({ routing }) => routing.service).join(" and ");
+  const entrances = services.flatMap((service) => routesTo(snapshot, service) ?? []);
+  if (entrances.length < 2) return entrances[0];
+  const names = entrances.map(({ routing }) => routing.service).join(" and ");
   throw new Problem(
     `routes lead to ${nameOf(workload)} through the Services ${names}: choose one with --service`,
   );
@@ -156,13 +165,13 @@ function frontOf(snapshot: Snapshot, workload: KubeObject, wanted: string | unde
 function routesTo(
   snapshot: Snapshot,
   { metadata: { namespace = "", name: service } }: Service,
-): Front | undefined {
+): Entrance | undefined {
   const referenceTo = ({ apiVersion, kind, metadata }: KubeObject) => ({
     apiVersion,
     kind,
     name: metadata.name,
   });
-  const routingFor = (routes: KubeObject[]): Front["routing"] => {
+  const routingFor = (routes: KubeObject[]): Entrance["routing"] => {
     const [ingress, gateway] = [INGRESS, HTTP_ROUTE].map((kind) =>
       routes.find((route) => sameKind(route, kind)),
     );
@@ -188,19 +197,19 @@ function routesTo(
   return routes.length > 0 ? { routing: routingFor(routes), routes } : undefined;
 }
 
-function presetFor(front: Front | undefined, snapshot: Snapshot): PresetSource {
-  if (front?.routes.some((route) => sameKind(route, VIRTUAL_SERVICE))) return "istio";
-  const ingress = front?.routes.find((route) => sameKind(route, INGRESS)) as Ingress | undefined;
+function presetFor(entrance: Entrance | undefined, snapshot: Snapshot): PresetSource {
+  if (entrance?.routes.some((route) => sameKind(route, VIRTUAL_SERVICE))) return "istio";
+  const ingress = entrance?.routes.find((route) => sameKind(route, INGRESS)) as Ingress | undefined;
   return ingress && attempt(() => classTypeOf(ingress, snapshot)) === "nginx"
     ? "ingress-nginx"
     : "opentelemetry";
 }
 
 /** Each pod carries about its usual load: the first step waits for a person, and the next for five minutes. */
-function stepsFor(style: Wishes["style"], replicas: number, routed: boolean): RolloutStep[] {
-  const step = (percent: number, share: number, duration?: number): RolloutStep => ({
+function stepsFor(style: ScaffoldOptions["style"], replicas: number, routed: boolean): RolloutStep[] {
+  const step = (percent: number, weight: number, duration?: number): RolloutStep => ({
     replicas: `${percent}%`,
-    ...(routed && { traffic: `${share}%` }),
+    ...(routed && { traffic: `${weight}%` }),
     pause: { duration },
   });
   if (style === "blue-green") return routed ? [step(100, 10), step(100, 100, 300)] : [step(100, 100)];

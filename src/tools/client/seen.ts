@@ -1,4 +1,4 @@
-// Holds a command against the release that its caller saw. Pure.
+// Checks that a command can act on the release, and that this is the one its caller saw. Pure.
 
 import { openRelease, type Owner, requireReadable } from "../../apis/owners.ts";
 import { titleOf } from "../../apis/subject.ts";

@@ -16,8 +16,8 @@ export function headline({ message, checks, hooks }: Pick<Detail, "message" | "c
 }
 
 export function splitText({ weight, matches = [] }: Split): string {
-  const share = weight === undefined ? [] : [`${weight}%`];
-  return [...matches.map(matchText), ...share].join(" or ") || "shared routing";
+  const weighted = weight === undefined ? [] : [`${weight}%`];
+  return [...matches.map(matchText), ...weighted].join(" or ") || "shared routing";
 }
 
 export function trafficText({ split }: Pick<Step, "split">): string | undefined {

@@ -1,4 +1,4 @@
-// Finds workloads, of the built-in kinds and of those that the cluster was taught. Pure.
+// Finds workloads, of the built-in kinds and of those with a WorkloadProfile. Pure.
 
 import { namesKind, type Subject } from "../../apis/subject.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";

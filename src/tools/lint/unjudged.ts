@@ -9,9 +9,9 @@ import { appliedChecks, checkTargets } from "../../guards/evidence/applied-check
 import { foreseenImpasse } from "../../guards/evidence/cleared-steps.ts";
 import type { TargetSize } from "../../guards/evidence/exposure.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
-import { castOf, sizePath } from "../../rehearsal/cast.ts";
 import type { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
 import { Rehearsal } from "../../rehearsal/rehearsal.ts";
+import { setupOf, sizePath } from "../../rehearsal/setup.ts";
 import type { Tools } from "../../release/environment.ts";
 import type { Release } from "../../release/schema.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
@@ -53,7 +53,7 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
 /** Each pod costs time, so two stand for all, unless the plan depends on their number. */
 function releaseOf(owner: KubeObject, objects: Objects, tools: Tools): Release | undefined {
   const rehearsal = new Rehearsal(
-    castOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2),
+    setupOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2),
     tools,
   );
   rehearsal.stopsAt = 1;

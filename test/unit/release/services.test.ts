@@ -5,9 +5,9 @@ import { ownerAt } from "../../../src/apis/owners.ts";
 import { DEPLOYMENT, POD, ROLLOUT, SERVICE } from "../../../src/core/kinds.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { matchesSelector } from "../../../src/core/snapshot.ts";
-import { castOf } from "../../../src/rehearsal/cast.ts";
 import { isServing } from "../../../src/rehearsal/cluster/pods.ts";
 import { NEXT, Rehearsal } from "../../../src/rehearsal/rehearsal.ts";
+import { setupOf } from "../../../src/rehearsal/setup.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { leftovers } from "../../../src/tools/client/leftovers.ts";
 import { holdUpdate } from "../../../src/workloads/holding/update.ts";
@@ -23,7 +23,7 @@ const NO_ROUTE: Swap = [/      trafficRoutings:[^]*/g, ""];
 
 function scene(...swaps: Swap[]) {
   const { objects } = stageWith(...swaps);
-  const rehearsal = new Rehearsal(castOf(objects, objects.list(ROLLOUT)[0], undefined), TOOLS);
+  const rehearsal = new Rehearsal(setupOf(objects, objects.list(ROLLOUT)[0], undefined), TOOLS);
   const { cluster } = rehearsal;
   const get = (kind, name = "shop") => cluster.get<any>({ ...kind, namespace: "default", name });
   const add = (kind, name: string, spec, metadata = {}) => {

@@ -6,8 +6,8 @@ import { parseSubject } from "../../../../src/apis/subject.ts";
 import { DETACH } from "../../../../src/core/keys.ts";
 import { DEPLOYMENT, HTTP_ROUTE, ROLLOUT, SERVICE } from "../../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../../src/core/objects.ts";
-import { castOf } from "../../../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
+import { setupOf } from "../../../../src/rehearsal/setup.ts";
 import { pausing, undoing } from "../../../../src/tools/client/changes.ts";
 import type { UserCommand } from "../../../../src/tools/client/commands.ts";
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
@@ -26,7 +26,7 @@ const AT = { namespace: "default", name: "shop" };
 
 function scene(...swaps: Swap[]) {
   const { objects } = stageWith(...swaps);
-  const cast = castOf(objects, objects.list(ROLLOUT)[0], undefined);
+  const cast = setupOf(objects, objects.list(ROLLOUT)[0], undefined);
   const [workload] = cast.workloads;
   const rehearsal = new Rehearsal(cast, TOOLS);
   const { cluster } = rehearsal;

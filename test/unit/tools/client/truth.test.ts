@@ -6,8 +6,8 @@ import { findOwner, ownerAt } from "../../../../src/apis/owners.ts";
 import { summarize } from "../../../../src/apis/summary.ts";
 import { ROLLOUT } from "../../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../../src/core/objects.ts";
-import { castOf } from "../../../../src/rehearsal/cast.ts";
 import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
+import { setupOf } from "../../../../src/rehearsal/setup.ts";
 import { type Change, pausing, undoing } from "../../../../src/tools/client/changes.ts";
 import type { Way } from "../../../../src/tools/client/detach-hold.ts";
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
@@ -31,7 +31,7 @@ const ALICE = { by: "alice", reason: "why not" };
 function rehearse(api: string): Rehearsal {
   if (!(api in ROLLOUTS)) return rehearsalOf(api).rehearsal;
   const { objects } = stageWith(...ROLLOUTS[api]);
-  return new Rehearsal(castOf(objects, objects.list(ROLLOUT)[0], undefined), TOOLS);
+  return new Rehearsal(setupOf(objects, objects.list(ROLLOUT)[0], undefined), TOOLS);
 }
 
 function started(api: string) {

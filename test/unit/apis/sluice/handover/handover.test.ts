@@ -3,7 +3,7 @@ import { batchTotals } from "../../../../../src/apis/sluice/handover/plan.ts";
 import { DEPLOYMENT, HANDOVER, POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../../src/core/kruise-keys.ts";
 import { refOf } from "../../../../../src/core/objects.ts";
-import { runFleet } from "../../../../../src/rehearsal/cluster/fleets.ts";
+import { runPodOwners } from "../../../../../src/rehearsal/cluster/pod-owners.ts";
 import { setReady } from "../../../../../src/rehearsal/cluster/pods.ts";
 import { prepare } from "../../../../../src/tools/manifests/prepare.ts";
 import { instanceOf } from "../../../../../src/workloads/drivers/handover/instance.ts";
@@ -215,7 +215,7 @@ test("a CloneSet is updated in place, at each prepared template, even one that w
     it.cluster.update({ ...kind, namespace, name: "web" }, (draft) => Object.assign(draft, { spec }));
     return it.rest();
   };
-  runFleet(it.world, cloneSet("v2"));
+  runPodOwners(it.world, cloneSet("v2"));
   it.cluster.add(cloneSet("v2"));
   it.rest().ask({ sourceName: "web", targetRef: { ...kind, name: "web" }, batches, batchPartition: 1 });
   expect(it.status().phase).toBe("Succeeded");

@@ -1,4 +1,4 @@
-// DaemonSets, Kruise's kinds and custom ones, run by the model of their controllers.
+// Runs DaemonSets, Kruise's kinds and custom ones: the workloads that own their pods. See `workload-model.ts`.
 
 import { type Pod, POD, type PodTemplate } from "../../core/kinds.ts";
 import { isControlledBy, type Kind, type KubeObject, refOf, sameKind } from "../../core/objects.ts";
@@ -13,11 +13,11 @@ import { addPod, KUBERNETES } from "./pods.ts";
 import type { Simulation } from "./simulation.ts";
 import { type Round, type Workload, WorkloadModel } from "./workload-model.ts";
 
-/** A DaemonSet has no count, so one that is given stands for the nodes. */
+/** A DaemonSet has no replicas. Here its `spec.replicas`, if any, is the number of nodes. */
 const DEFAULT_NODES = 10;
 
 /** Runs every workload of a kind. One that the model does not know needs its `profile`. */
-export function runFleet(world: Simulation, { apiVersion, kind }: Kind, profile?: Profile): void {
+export function runPodOwners(world: Simulation, { apiVersion, kind }: Kind, profile?: Profile): void {
   const { cluster } = world;
   const models = new Map<string | undefined, WorkloadModel>();
   const delays = new Set<number>();
@@ -50,7 +50,7 @@ function nodeName(_: unknown, index: number): string {
   return `node-${index + 1}`;
 }
 
-/** The model sees a StatefulSet or a CloneSet, and what it does is put back into the profile's fields. */
+/** Shows a custom kind to the model as a StatefulSet or a CloneSet, and maps the result back through its profile. */
 function disguised(workload: KubeObject, profile: Profile, reconcile: (seen: Workload) => Round): Round {
   const { revisions, pause, partition, status: reported } = profile;
   const replicas = readField<number>(workload, profile.replicas) ?? 1;

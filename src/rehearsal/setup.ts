@@ -9,12 +9,12 @@ import { layoutOf, workloadKinds } from "../workloads/profiles/known.ts";
 import { COLLA_SET_CRD, PARTITION_COUNTS } from "../workloads/profiles/learned.ts";
 import { type Profile, readField, unpause, writeField } from "../workloads/profiles/profile.ts";
 import type { Objects } from "./cluster/memory-cluster.ts";
-import { type Manifests, NEXT } from "./rehearsal.ts";
+import { NEXT, type Setup } from "./rehearsal.ts";
 
-/** The time that it takes grows with the square of the pods. */
+/** A rehearsal's time grows with the square of the pods. */
 const MAX_PODS = 200;
 
-/** Unless the files have the CRD, a CollaSet's partition means what it does today. */
+/** A CollaSet's partition has changed its meaning between versions. Without its CRD in the files, assume the latest. */
 const COLLA_SET_TODAY = {
   ...CRD,
   metadata: { name: COLLA_SET_CRD.name, annotations: { [PARTITION_COUNTS]: "oldPods" } },
@@ -22,7 +22,7 @@ const COLLA_SET_TODAY = {
 };
 
 /** `replicas` replaces the number of pods that each workload has at the start. */
-export function castOf(objects: Objects, given: KubeObject, replicas: number | undefined): Manifests {
+export function setupOf(objects: Objects, given: KubeObject, replicas: number | undefined): Setup {
   const owner = runnable(given);
   const start = traitsOf(owner)?.rehearse?.(owner, objects) ?? {};
   const { serving = namedWorkloads(objects, owner), waiting, resizes, finalSize } = start;
@@ -33,7 +33,7 @@ export function castOf(objects: Objects, given: KubeObject, replicas: number | u
   return { owner, others: othersFor(objects, owner), workloads: [first, ...more, ...next], resizes };
 }
 
-/** Where the number of pods is. For a DaemonSet, the model takes the number of nodes from there. */
+/** The field with the number of pods. A DaemonSet has none, so the rehearsal gives it `spec.replicas`. */
 export function sizePath({ replicas }: Profile): string {
   return replicas.startsWith("spec.") ? replicas : "spec.replicas";
 }
@@ -80,7 +80,7 @@ function running(objects: Objects, given: KubeObject, replicas: number | undefin
   const workload = structuredClone(given);
   if (replicas !== undefined) writeField(workload, sizePath(profile), replicas);
   unpause(profile, workload);
-  // A prepared manifest is held already.
+  // `sluice prepare` writes a partition that holds every pod.
   const { path, hold } = profile.partition ?? {};
   if (path && readField(workload, path) === hold) writeField(workload, path, undefined);
   return workload;
