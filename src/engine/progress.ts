@@ -119,7 +119,7 @@ const course = z.object({ ...steps.shape, ...pods.shape, ...network.shape });
 /** A release is either in its steps, or has an outcome. Only then can it be rejected, hand back or end. */
 export const progress = z.union([course.extend(noEnding), course.extend(ending.shape)]);
 
-export type Progress = Course & Partial<Ending>;
+export type Progress = z.infer<typeof progress>;
 export type Ending = z.infer<typeof ending>;
 export type Course = z.infer<typeof course>;
 export type Network = Pick<Course, "pin" | "canaryService" | "routes">;

@@ -60,8 +60,13 @@ export function stepPods(situation: Situation, target: TargetState): number {
 }
 
 export function atBreakpoint({ plan, progress }: Pick<Situation, "plan" | "progress">): boolean {
-  const { step, admitted, outcome } = progress;
-  return plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && admitted !== step && !outcome;
+  return !progress.outcome && needsAdmission(plan, progress);
+}
+
+/** Whether the step takes an approval to begin, and has had none. */
+export function needsAdmission(plan: Plan, progress: Progress): boolean {
+  const { step, admitted } = progress;
+  return plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && admitted !== step;
 }
 
 export function grantedPods({ progress }: Situation, target: TargetState): number {

@@ -9,7 +9,7 @@ import { Waiting } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { confirm, create, type Write } from "../core/writes.ts";
 import type { Plan } from "../engine/plan.ts";
-import { firstProgress, type Progress } from "../engine/progress.ts";
+import { type Change, firstProgress, type Progress } from "../engine/progress.ts";
 import { changesRevision } from "../guards/evidence/applied-checks.ts";
 import { findWorkload } from "../workloads/drivers.ts";
 import { isHeld } from "../workloads/holding/claim.ts";
@@ -34,7 +34,7 @@ export interface NextRelease extends Routed {
   /** Its owner has had a release that is gone. Nobody knows what that was allowed, so this one begins as aborted. */
   lost?: boolean;
   /** Where it differs from the progress of any other new release. */
-  progress?: Partial<Progress>;
+  progress?: Change;
   ledger?: ReleaseStatus["ledger"];
   labels?: Record<string, string>;
   /** Writes that put it off. It begins in a pass that has none. */
@@ -67,11 +67,10 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
   const targets: ReleaseSpec["targets"] = [target, ...others.map((start) => start.target)];
   const last = interrupted ? undefined : lastReleaseOf(targets, namespace, snapshot);
   const found = targets.some(onlyScales) ? firstProgress() : openingProgress(starts, interrupted, last);
-  const progress: Progress = {
-    ...found,
-    ...next.progress,
-    ...(lost && { outcome: "Aborted", rejection: found.rejection ?? LOST }),
-  };
+  const opening: Progress = { ...found, ...next.progress };
+  const progress: Progress = lost
+    ? { ...opening, outcome: "Aborted", rejection: found.rejection ?? LOST }
+    : opening;
   const spec = { owner, id, targets, routing, sharedRouting, plan };
   const release = newRelease(
     { namespace, snapshot },

@@ -1,20 +1,14 @@
 import { z } from "zod";
-import {
-  type CustomResourceDefinition,
-  int32,
-  KEEPS_UNKNOWN,
-  openObject,
-  timestamp,
-  versioned,
-} from "../core/crd.ts";
+import { type CustomResourceDefinition, int32, KEEPS_UNKNOWN, timestamp, versioned } from "../core/crd.ts";
 import type { WithSpec } from "../core/kinds.ts";
 import { identity, sluiceCrd } from "../core/sluice-crd.ts";
-import type { Plan } from "../engine/plan.ts";
-import { progress, type Progress } from "../engine/progress.ts";
+import { plan } from "../engine/plan.ts";
+import { progress } from "../engine/progress.ts";
 import { guardingSchema } from "../guards/state.ts";
 import { routing } from "../traffic/routing.ts";
 import { target, type Target } from "../workloads/target.ts";
 import { commandsSchema, signed } from "./commands.ts";
+import { ledger } from "./ledger.ts";
 
 /** Raised whenever an older controller would misread what a newer one stores. See `migration/`. */
 export const STATE_VERSION = 2;
@@ -37,7 +31,7 @@ const releaseSpec = z.object({
   targets: z.array(target.meta(EXTENSIBLE)).min(1).describe("The workloads."),
   routing: routing.meta(EXTENSIBLE).optional().describe("The network objects that the release steers."),
   sharedRouting: z.string().optional().describe("A TrafficRouting that the release takes part in."),
-  plan: versioned(openObject as z.ZodType as z.ZodType<Plan>, "The steps in force."),
+  plan: versioned(plan, "The steps in force."),
   commands: commandsSchema
     .optional()
     .describe("The only part that users write. Each moves to status.log once read."),
@@ -69,17 +63,14 @@ const releaseStatus = z.object({
     `The format of this Release: the fields here are those of format ${STATE_VERSION}. An unknown one holds the release.`,
   ),
   progress: versioned(
-    progress as z.ZodType<Progress>,
-    "All that the release remembers. Times are milliseconds since the epoch.",
+    progress,
+    "All that the release remembers. Here and in the next two, times are milliseconds since the epoch.",
   ),
   guarding: versioned(
     guardingSchema,
     "The guards that apply, their evidence, and the results of hooks.",
   ).optional(),
-  ledger: versioned(
-    openObject as z.ZodType,
-    "What the owner's API remembers besides, such as the answers of its webhooks.",
-  ).optional(),
+  ledger: versioned(ledger, "What the owner's API remembers besides.").optional(),
   log: z
     .array(logEntry.meta(EXTENSIBLE))
     .optional()

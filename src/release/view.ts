@@ -3,7 +3,7 @@
 import type { Split } from "../core/split.ts";
 import * as copies from "../engine/copies.ts";
 import { hasBegun, inPlaceSince, isOverridden, type Progress } from "../engine/progress.ts";
-import { grantedStep } from "../engine/situation.ts";
+import { grantedStep, needsAdmission } from "../engine/situation.ts";
 import { type Release, STATE_VERSION } from "./schema.ts";
 
 /** Times are milliseconds since the epoch. */
@@ -27,7 +27,7 @@ export interface ReleaseView
   isDegraded: boolean;
 }
 
-/** All that can be said of a Release in a newer format is that it may be running. */
+/** All that can be said of a Release in an unknown format is that it may be running. */
 const UNKNOWN: ReleaseView = {
   step: 0,
   granted: {},
@@ -41,15 +41,14 @@ const UNKNOWN: ReleaseView = {
 };
 
 export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: Release): ReleaseView {
-  if (stateVersion > STATE_VERSION) return UNKNOWN;
+  if (stateVersion !== STATE_VERSION) return UNKNOWN;
   const { step, granted, left, outcome, rejection, released, handBack, endedAt } = progress;
   return {
     step,
     granted,
     left,
     grantedStep: grantedStep({ plan, progress }),
-    isAtBreakpoint:
-      plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && progress.admitted !== step,
+    isAtBreakpoint: needsAdmission(plan, progress),
     hasBegun: hasBegun(progress),
     inPlaceSince: inPlaceSince(progress),
     isApproved: progress.approved === true,

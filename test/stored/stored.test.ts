@@ -10,6 +10,7 @@ import { migrated } from "../../src/release/migration/migrate.ts";
 import { isOpen, isReadable } from "../../src/release/records.ts";
 import type { Release } from "../../src/release/schema.ts";
 import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
+import { expectValidRelease } from "../support/release-schema.ts";
 import { expectedOf } from "./departures.ts";
 import { BUILDS, fixturesOf, scenesOf } from "./moments.ts";
 import { Reopened } from "./sequel.ts";
@@ -70,8 +71,10 @@ describe.each(BUILDS)("what %s stored", (build) => {
 
         const reopened = new Reopened(fixture);
         const { world } = reopened;
+        world.releases.forEach(expectValidRelease);
         const stored = new Map(world.releases.map((release) => [release.metadata.uid, release]));
         world.listen(({ object }) => {
+          if (sameKind(object, RELEASE)) expectValidRelease(migrated(object));
           const before = stored.get(object.metadata.uid);
           if (before) expectWhole(before, migrated(object) as Release);
         });

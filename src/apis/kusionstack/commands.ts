@@ -7,10 +7,9 @@ import { SIGNATURE } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import type { Command } from "../../engine/plan.ts";
-import { isInPlace } from "../../engine/progress.ts";
-import { atBreakpoint } from "../../engine/situation.ts";
 import { failedHookOf } from "../../release/phase.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
 import { type Ledger, ledgerOf, ownerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 
@@ -82,14 +81,15 @@ interface Obeyed {
 /** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
 export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
   const { plan } = release.spec;
-  const { progress, guarding } = release.status;
-  const { step } = progress;
+  const view = viewOf(release);
+  const { guarding } = release.status;
+  const { step } = view;
   const ledger = ledgerOf(release);
   const shown = shownStep(run) === step;
   const retry = () => ({
     ledger,
     commands:
-      progress.outcome === "Aborted" || guarding?.failure || failedHookOf(release)
+      view.outcome === "Aborted" || guarding?.failure || failedHookOf(release)
         ? [{ type: "retry" as const }]
         : [],
   });
@@ -121,19 +121,21 @@ export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
 
 function resume(ledger: Ledger, run: Run, release: Release): Obeyed {
   if (run.status?.phase !== "Paused" && !ledger.paused) return { ledger, commands: [], refusal: NOT_PAUSED };
-  const { step } = release.status.progress;
+  const { step } = viewOf(release);
   const waits = shownStep(run) === step && awaitsApproval(run, release);
   return { ledger: { ...ledger, paused: undefined }, commands: waits ? [{ type: "approve", step }] : [] };
 }
 
-function maySkip(word: string, { status }: Run, { status: { progress } }: Release): boolean {
-  return !progress.outcome && (word !== "skip" || status?.error !== undefined);
+function maySkip(word: string, { status }: Run, release: Release): boolean {
+  return !viewOf(release).outcome && (word !== "skip" || status?.error !== undefined);
 }
 
-function awaitsApproval({ status }: Run, { spec: { plan }, status: { progress } }: Release): boolean {
-  const inPlace = plan.steps[progress.step - 1]?.inCopy === true && isInPlace(progress);
+function awaitsApproval({ status }: Run, release: Release): boolean {
+  const { plan } = release.spec;
+  const view = viewOf(release);
+  const inPlace = plan.steps[view.step - 1]?.inCopy === true && view.inPlaceSince !== undefined;
   const afterCanary = inPlace && status?.canaryStatus?.state === "ResourceRecycling";
-  return status?.phase === "Paused" && (afterCanary || atBreakpoint({ plan, progress }));
+  return status?.phase === "Paused" && (afterCanary || (view.isAtBreakpoint && !view.outcome));
 }
 
 function shownStep(run: Run): number {

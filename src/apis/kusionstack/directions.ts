@@ -5,12 +5,11 @@ import { IN_PROGRESSING } from "../../core/kruise-keys.ts";
 import { PROGRESSING_INFO } from "../../core/kusionstack-keys.ts";
 import { controllerReference, mark } from "../../core/objects.ts";
 import type { Write } from "../../core/writes.ts";
-import type { Progress } from "../../engine/progress.ts";
-import { atBreakpoint } from "../../engine/situation.ts";
 import type { Context, Directions } from "../../release/adapter.ts";
 import type { Environment } from "../../release/environment.ts";
 import { type Pass, type RunningPass, withLedger } from "../../release/pass.ts";
 import type { Release } from "../../release/schema.ts";
+import { type ReleaseView, viewOf } from "../../release/view.ts";
 import { labelWorkloadType } from "../../workloads/drivers.ts";
 import { claim, isClaimed, isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { commandFor, noticesOf, obeyCommand } from "./commands.ts";
@@ -47,7 +46,7 @@ export function direct(run: Run | undefined, release: Release, context: Context)
 function following(run: Run, release: Release, isLabelling: boolean, context: Context): Directions {
   const { snapshot, now } = context;
   const { targets, routing } = release.spec;
-  const { progress } = release.status;
+  const view = viewOf(release);
   const command = commandFor(run, snapshot);
   const { ledger, commands, refusal } = obeyCommand(command?.word ?? "", run, release);
   return {
@@ -58,11 +57,11 @@ function following(run: Run, release: Release, isLabelling: boolean, context: Co
     hooks: webhooksOf(run, ledger),
     gate: gateOf(ledger, isLabelling),
     // A run may be started for a workload that admission did not hold.
-    isHeld: (workload) => (progress.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
-    requires: (result) => (result.state === "superseded" ? [] : claimBeforeEnding(run, progress, result)),
+    isHeld: (workload) => (view.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
+    requires: (result) => (result.state === "superseded" ? [] : claimBeforeEnding(run, view, result)),
     amend(result) {
       if (result.state === "superseded") return withLedger(result, ledger);
-      const followed = follow(ledger, { run, before: progress, result, now });
+      const followed = follow(ledger, { run, before: view, result, now });
       return result.state === "ended" ? withLedger(result, followed) : goOn(run, followed, result, context);
     },
   };
@@ -70,7 +69,7 @@ function following(run: Run, release: Release, isLabelling: boolean, context: Co
 
 /** Marks the workloads, and wakes when the batch starts to put up with unready pods. */
 function goOn(run: Run, ledger: Ledger, result: RunningPass, environment: Environment): RunningPass {
-  const tolerant = tolerantFrom({ run, ledger }, result.release.status.progress.step) ?? 0;
+  const tolerant = tolerantFrom({ run, ledger }, viewOf(result.release).step) ?? 0;
   const times = [result.wait.until, tolerant > environment.now ? tolerant : undefined];
   const until = merge(...times.map((time) => ({ wakeAt: time }))).wakeAt;
   return {
@@ -95,11 +94,9 @@ function sizesOf(
 /** Notes the times of the stages that this pass has reached or left. */
 function follow(
   ledger: Ledger,
-  { run, before, result, now }: { run: Run; before: Progress; result: Pass; now: number },
+  { run, before, result, now }: { run: Run; before: ReleaseView; result: Pass; now: number },
 ): Ledger {
-  const { plan } = result.release.spec;
-  const { progress } = result.release.status;
-  const { step, entered, outcome } = progress;
+  const { step, hasBegun, isAtBreakpoint, outcome } = viewOf(result.release);
   // After a jump back, the stages from there on are done again.
   const kept = Object.entries(ledger.records).filter(([each]) => step >= before.step || Number(each) < step);
   let next: Ledger = { ...ledger, records: Object.fromEntries(kept) };
@@ -112,16 +109,16 @@ function follow(
           finishedAt: now,
           targets: summariesOf(stage, result),
         });
-    } else if (!atBreakpoint({ plan, progress }) && !outcome) {
-      next = withRecord(next, step, { startedAt, runningAt: runningAt ?? (entered && now) });
+    } else if (!isAtBreakpoint && !outcome) {
+      next = withRecord(next, step, { startedAt, runningAt: runningAt ?? (hasBegun ? now : undefined) });
     }
   }
   return next;
 }
 
 /** Only a claimed workload is handed back, so a run that succeeds with no move would leave an earlier run's hold on. */
-function claimBeforeEnding(run: Run, before: Progress, { release, targets }: Pass): Write[] {
-  const { outcome, handBack } = release.status.progress;
+function claimBeforeEnding(run: Run, before: ReleaseView, { release, targets }: Pass): Write[] {
+  const { outcome, handBack } = viewOf(release);
   if (before.handBack || !handBack || !isSuccess(outcome) || isScaling(run)) return [];
   return targets.flatMap(({ workload, cluster }) =>
     workload && !isClaimed(workload)
@@ -132,7 +129,7 @@ function claimBeforeEnding(run: Run, before: Progress, { release, targets }: Pas
 
 /** Tells others of the run, and has admission keep it intact. A workload that is being moved is marked afterwards. */
 function marks(run: Run, { release, targets, moves }: RunningPass): Write[] {
-  const { step, handBack } = release.status.progress;
+  const { step, handBack } = viewOf(release);
   const { kind, name } = release.spec.owner;
   if (handBack) return [];
   const batch = stagesOf(run)[step - 1]?.batch;

@@ -1,7 +1,9 @@
 // A run as a list of stages, one for each step of its release, and what is remembered of each.
 
+import type { z } from "zod";
 import { KUSIONSTACK_ROLLOUT, SCALE_RUN } from "../../core/kusionstack-keys.ts";
 import { controllerOf, isDeleting, ownerReference, sameKind } from "../../core/objects.ts";
+import type { runLedger, stageRecord } from "../../release/ledger.ts";
 import type { Release, ReleaseSpec } from "../../release/schema.ts";
 import type { Target } from "../../workloads/target.ts";
 import { titleOf } from "./fleet.ts";
@@ -21,29 +23,8 @@ export interface Stage {
   traffic?: Traffic;
 }
 
-/** Times are milliseconds since the epoch. */
-export interface StageRecord {
-  startedAt?: number;
-  /** When its pods were let go. */
-  runningAt?: number;
-  finishedAt?: number;
-  skipped?: true;
-  /** The workloads as it left them. */
-  targets?: WorkloadSummary[];
-}
-
-/** Stored in the Release, in one write with the progress. A run's status is only a view of the two. */
-export interface Ledger {
-  run: { kind: string; name: string; uid?: string };
-  paused?: true;
-  canceled?: true;
-  /** The run is over, and its release only keeps a canary that is the last to serve, for the next run to take over. */
-  yields?: true;
-  /** The uid of such a release, which this one took over from. */
-  follows?: string;
-  /** By step. */
-  records: Record<number, StageRecord>;
-}
+export type StageRecord = Omit<z.infer<typeof stageRecord>, "targets"> & { targets?: WorkloadSummary[] };
+export type Ledger = Omit<z.infer<typeof runLedger>, "records"> & { records: Record<number, StageRecord> };
 
 export function ledgerOf({ status }: Release): Ledger {
   return status.ledger as Ledger;

@@ -4,8 +4,7 @@ import type { Unstamped } from "../../core/conditions.ts";
 import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Wait } from "../../engine/move.ts";
-import { isOverridden, type Outcome } from "../../engine/progress.ts";
-import { atBreakpoint } from "../../engine/situation.ts";
+import type { Outcome } from "../../engine/progress.ts";
 import type { Report } from "../../release/adapter.ts";
 import type { Environment } from "../../release/environment.ts";
 import { endedMessage, waitingMessage } from "../../release/messages.ts";
@@ -13,6 +12,7 @@ import type { Pass, RunningPass } from "../../release/pass.ts";
 import { failedHookOf } from "../../release/phase.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
+import { viewOf } from "../../release/view.ts";
 import { findTarget, summaryOf, titleOf } from "./fleet.ts";
 import { claimOf, stamped } from "./publish.ts";
 import type { WorkloadName, WorkloadSummary } from "./schema/parts.ts";
@@ -72,12 +72,12 @@ export function summariesOf(
 export function runningStatus(scene: Running, environment: Environment): Report<Run> {
   const { run, ledger, result } = scene;
   const { release, wait } = result;
-  const { outcome, approved, step } = release.status.progress;
+  const { outcome, isApproved, step } = viewOf(release);
   const message = waitingMessage(release, withWayOn(scene), environment.refusal);
   const error = errorOf(scene, message);
   // `continue` ends a breakpoint or a canary that is in place, and no other wait.
   const isApprovable = ["Pending", "ResourceRecycling"].includes(stateOf({ ...scene, release }, step) ?? "");
-  const awaitsApproval = wait.stage === "pause" && !approved && isApprovable;
+  const awaitsApproval = wait.stage === "pause" && !isApproved && isApprovable;
   const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
   const stays = !outcome || (outcome === "Aborted" && !isCancelled(run, ledger));
   const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;
@@ -87,11 +87,11 @@ export function runningStatus(scene: Running, environment: Environment): Report<
 
 /** A canary that is the last to serve stays. */
 function withWayOn({ run, ledger, result: { release, wait } }: Running): Wait {
-  const { routes, outcome } = release.status.progress;
+  const { split, outcome } = viewOf(release);
   const wayOn = isCancelled(run, ledger)
     ? "the canary serves until then, and if a workload gets another template, the next run takes it over"
     : !outcome && "the last canary serves until then, or until you override and promote this run";
-  const keeps = wait.stage === "takeBack" && routes.value && wayOn;
+  const keeps = wait.stage === "takeBack" && split && wayOn;
   return keeps ? { ...wait, reason: `${wait.reason}; ${wayOn}` } : wait;
 }
 
@@ -105,7 +105,7 @@ export function stalledStatus(run: Run, problem: Problem, environment: Environme
 }
 
 export function finalStatus(run: Run, release: Release, environment: Environment): Report<Run> {
-  const succeeded = isSuccess(release.status.progress.outcome);
+  const succeeded = isSuccess(viewOf(release).outcome);
   const left = isOpen(release) ? "; its canary serves until the next run or the stable pods take over" : "";
   const message = endedMessage(release) + left;
   const condition = claimOf("Progressing", false, succeeded ? "Completed" : "Canceled", message);
@@ -128,9 +128,10 @@ function progressing(error: Answer | undefined, message: string): Unstamped {
 }
 
 function errorOf({ result }: Running, message: string): Answer | undefined {
-  const { progress, guarding } = result.release.status;
+  const view = viewOf(result.release);
+  const { guarding } = result.release.status;
   const error = (reason: string): Answer => ({ code: "Error", reason, message });
-  if (progress.outcome) return progress.outcome === "Aborted" ? error("Aborted") : undefined;
+  if (view.outcome) return view.outcome === "Aborted" ? error("Aborted") : undefined;
   if (guarding?.failure) return error("GuardFailed");
   if (result.wait.stage === "check") return error("ExecutorFailed");
   const held = failedHookOf(result.release);
@@ -138,8 +139,8 @@ function errorOf({ result }: Running, message: string): Answer | undefined {
 }
 
 function isRecyclingCanary({ release, wait }: RunningPass): boolean {
-  const { step, entered } = release.status.progress;
-  return release.spec.plan.steps[step - 2]?.inCopy === true && !entered && wait.stage === "takeBack";
+  const { step, hasBegun } = viewOf(release);
+  return release.spec.plan.steps[step - 2]?.inCopy === true && !hasBegun && wait.stage === "takeBack";
 }
 
 function stateOf(
@@ -148,27 +149,26 @@ function stateOf(
 ): string | undefined {
   const stages = stagesOf(run);
   const stage = stages[step - 1];
-  if (!release || !stage || step > release.status.progress.step) return undefined;
-  const { progress } = release.status;
+  if (!release || !stage || step > viewOf(release).step) return undefined;
+  const view = viewOf(release);
   const { skipped, finishedAt } = ledger?.records[step] ?? {};
   if (result && isRecyclingCanary(result)) return step === 1 ? "ResourceRecycling" : undefined;
   if (skipped && finishedAt !== undefined) return "Skipped";
   if (finishedAt !== undefined) return result && step === stages.length ? "ResourceRecycling" : "Succeeded";
-  if (atBreakpoint({ plan: release.spec.plan, progress: { ...progress, outcome: undefined } }))
-    return "Pending";
-  if (!progress.entered) return hookTypeOf(stage, "Pre");
-  if (progress.reachedAt === undefined) return "Running";
+  if (view.isAtBreakpoint) return "Pending";
+  if (!view.hasBegun) return hookTypeOf(stage, "Pre");
+  if (view.inPlaceSince === undefined) return "Running";
   const after = hookTypeOf(stage, "Post");
   const isDone = webhookStates(run, stage, step, release).every(
     ({ hookType, status }) => hookType !== after || status?.state === "Completed",
   );
-  return stage.batch === undefined && (isDone || isOverridden(progress)) ? "ResourceRecycling" : after;
+  return stage.batch === undefined && (isDone || view.isOverridden) ? "ResourceRecycling" : after;
 }
 
 function show(view: View, environment: Environment): Report<Run> {
   const { run, release, ledger, result, phase, error, condition } = view;
   const stages = stagesOf(run);
-  const current = release?.status.progress.step ?? 1;
+  const current = release ? viewOf(release).step : 1;
   const records = stages.map((stage, index) => {
     const { startedAt, finishedAt, targets } = ledger?.records[index + 1] ?? {};
     const webhooks = webhookStates(run, stage, index + 1, release).flatMap(({ status }) => status ?? []);

@@ -7,7 +7,7 @@ import { RELEASE } from "../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../core/objects.ts";
 import { copyJson } from "../../core/values.ts";
 import { converted } from "../../core/writes.ts";
-import { phaseOf } from "../phase.ts";
+import { withPhase } from "../phase.ts";
 import { type Release, STATE_VERSION } from "../schema.ts";
 import { migrateGuarding } from "./guarding.ts";
 import { migrateWebhooks } from "./hooks.ts";
@@ -31,9 +31,10 @@ export function migrated<T extends KubeObject>(object: T): T {
   if (!isVersion1(object)) return object;
   const draft: Release = copyJson(object);
   for (const migrate of PARTS) migrate(draft, object);
-  const status = { ...draft.status, stateVersion: STATE_VERSION, phase: phaseOf(draft) };
+  draft.status.stateVersion = STATE_VERSION;
+  const { spec, status } = withPhase(draft);
   // The copy drops the fields that a part has set to `undefined`.
-  return converted(object, copyJson({ spec: draft.spec, status }));
+  return converted(object, copyJson({ spec, status }));
 }
 
 function isVersion1(object: KubeObject): object is Release {

@@ -1,9 +1,11 @@
 // What a BatchRelease asks of its release. Removing `batchPartition` is the order to finish.
 
+import type { z } from "zod";
 import { isDeleting, type KubeObject } from "../../../core/objects.ts";
 import { type Command, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Context, Directions } from "../../../release/adapter.ts";
+import type { batchReleaseLedger } from "../../../release/ledger.ts";
 import { lendLabels } from "../../../release/lent.ts";
 import { withLedger } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
@@ -13,10 +15,7 @@ import { unapprovedOf } from "../../../workloads/holding/note.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 import { batchPlanOf, NO_BATCHES } from "./plan.ts";
 
-interface Ledger {
-  /** The promotion that the release waits to make was ordered by the spec, which may take it back. */
-  finalizing: true;
-}
+type Ledger = z.infer<typeof batchReleaseLedger>;
 
 export function direct(
   batchRelease: BatchRelease | undefined,

@@ -3,6 +3,7 @@ import type { Outcome } from "../../../engine/progress.ts";
 import { endedMessage, waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
 import { findWorkload } from "../../../workloads/drivers.ts";
 import { takenBack } from "../../sweep.ts";
 import type { Last } from "./last.ts";
@@ -19,7 +20,7 @@ const ENDED: Record<Outcome, HandoverStatus["phase"]> = {
 };
 
 export function runningStatus({ release, wait, targets }: RunningPass, refusal?: string): HandoverStatus {
-  const { outcome } = release.status.progress;
+  const { outcome } = viewOf(release);
   const { pods, ready } = targets[0]?.state.updated ?? {};
   const resting = wait.stage === "pause" || wait.stage === "frozen";
   const leaving = wait.stage === "aborted" ? "Aborted" : "Finalizing";
@@ -34,7 +35,7 @@ export function runningStatus({ release, wait, targets }: RunningPass, refusal?:
 
 export function endedStatus(release: Release): HandoverStatus {
   const [target] = release.spec.targets;
-  const { outcome = "Abandoned", released } = release.status.progress;
+  const { outcome = "Abandoned", released } = viewOf(release);
   const all = totalOf(target);
   const counts = outcome === "Promoted" ? { pods: all, ready: all } : released?.[target.id];
   const { pods, ready } = (ENDED[outcome] !== "Aborted" && counts) || {};
@@ -70,12 +71,12 @@ export function recalledStatus({ target: { name, transfer }, outcome }: Last): H
   };
 }
 
-function whereIs({ spec, status }: Release): Partial<HandoverStatus> {
-  const [{ name, transfer, replicas }] = spec.targets;
+function whereIs(release: Release): Partial<HandoverStatus> {
+  const [{ name, transfer, replicas }] = release.spec.targets;
   return {
     source: transfer ? transfer.givers[0]?.name : name,
     target: name,
     targetSize: transfer?.size ?? replicas,
-    currentBatch: status.progress.step - 1,
+    currentBatch: viewOf(release).step - 1,
   };
 }
