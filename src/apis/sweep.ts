@@ -1,4 +1,4 @@
-// Workloads that are marked as held, though no release runs and no Rollout will start one.
+// The sweeper looks after workloads that have our marks, though no release runs and no Rollout will start one.
 
 import type { Actions } from "../core/actions.ts";
 import { REVIEWED } from "../core/keys.ts";
@@ -150,7 +150,7 @@ function isLeftHalfway(workload: KubeObject): boolean {
   return isStopped(workload) && !isClaimed(workload);
 }
 
-/** The note takes over from the label that says whether a guard covers the workload. */
+/** The label `guarded` has to stay until the workload's note says the same. */
 function awaitsNote(workload: KubeObject): boolean {
   return isHeld(workload) && (!unapprovedOf(workload) || isUnnoted(workload));
 }
@@ -220,7 +220,7 @@ function letThrough(workload: KubeObject, { snapshot, settings }: Environment): 
   if (sameTemplate(template, noted.stableTemplate)) return asWritten();
   if (noted.restored)
     return edit(workload, (draft) => markUnapproved(draft, { ...noted, restored: undefined }));
-  // The user of an API that holds nothing counts on the hold that they find, so it waits for their next release.
+  // After a BatchRelease or a Handover, the user updates the held workload and then makes the next one. So it waits.
   return isLent(workload) ? undefined : asWritten();
 }
 
@@ -231,7 +231,7 @@ function isOutdated(workload: KubeObject): boolean {
   return noted !== undefined && template !== undefined && isAnother(template, noted);
 }
 
-/** The release that lent it takes it off as it ends, unless its record is lost first. */
+/** A lent label that no release needs. Its release would have taken it off, but lost its record first. */
 function hasIdleLabel(workload: KubeObject): boolean {
   return isLent(workload) && !unapprovedOf(workload);
 }
@@ -241,7 +241,7 @@ function forget(draft: KubeObject): void {
   if (isLent(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
 }
 
-/** Unlike a held workload, it may be detached. */
+/** Like `isHeld`, but also true for a detached workload. */
 function isMarked({ metadata: { annotations = {} } }: KubeObject): boolean {
   return IN_PROGRESSING in annotations;
 }

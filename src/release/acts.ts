@@ -44,7 +44,7 @@ export function actsIn(release: Release, asked: Asked, surroundings: Surrounding
     .map((act) => ({ ...act, step: progress.step }));
 }
 
-/** Who is behind a command that a front end has read from its object. */
+/** Who is behind a command that an adapter has read from its owner. */
 export function signerOf(
   { type }: Command,
   release: Release,

@@ -10,7 +10,7 @@ import type { Release } from "./schema.ts";
 
 /**
  * Why a release may not touch its workloads: another has begun on one of them, or was made first. One that has
- * begun is never refused, and so is spared from watching all the others.
+ * begun is never refused, so it need not watch the other Releases.
  */
 export function rivalry(release: Release, snapshot: Snapshot): Problem | undefined {
   if (isUnderWay(release)) return undefined;

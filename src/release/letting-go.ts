@@ -1,4 +1,4 @@
-// Letting go needs an order. What a deletion means for a release is decided here, for every API.
+// What a deletion means for a release, in every API. It is never a reason to finish: the release goes back.
 
 import { inCluster } from "../core/clusters.ts";
 import { isDeleting, type KubeObject } from "../core/objects.ts";
@@ -6,32 +6,31 @@ import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { withEndings } from "../engine/plan.ts";
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
-import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
 import { unapprovedOf } from "../workloads/holding/note.ts";
-import type { Target } from "../workloads/target.ts";
+import { isUpdate, type Target } from "../workloads/target.ts";
 import type { Instructions } from "./instructions.ts";
 import { hasOrphans } from "./orphans.ts";
 import { wasTakenBackByUser } from "./remember.ts";
 import type { Release } from "./schema.ts";
 
-interface Ordered {
+interface Adjusted {
   release: Release;
   instructions: Instructions;
 }
 
 /** The release and its instructions, given what has been deleted or made again since the last pass. */
-export function asOrdered(stored: Release, asked: Instructions, snapshot: Snapshot): Ordered {
+export function afterDeletions(stored: Release, asked: Instructions, snapshot: Snapshot): Adjusted {
   const release = rebind(stored, snapshot);
   const { targets } = release.spec;
   const goesBack =
     asked.goesBack ?? (isDeleting(release) && !asked.abandoned ? "its Release was deleted" : undefined);
   if (goesBack !== undefined) {
     const { outcome } = release.status.progress;
-    // It has had an order to finish, and is carrying that out.
+    // It was told to finish before the deletion, and its workloads may be rolling already.
     if (outcome === "Abandoned" && release.spec.plan.endings.letGo === "resumes")
       return { release, instructions: { ...asked, goesBack: undefined, abandoned: true } };
     const isDecided = outcome !== undefined && outcome !== "Aborted";
-    // Until the workloads say what they are left with, a newer template is no fix, but one more to reject.
+    // It lets go only once each workload's note says so. A template that comes before that is rejected too.
     const abandoned = isDecided || targets.every((target) => hasLeft(target, release, asked, snapshot));
     const plan = withEndings(asked.plan, { letGo: "holds" });
     return {
@@ -40,7 +39,7 @@ export function asOrdered(stored: Release, asked: Instructions, snapshot: Snapsh
     };
   }
 
-  // The rejection holds the workload if it is made again.
+  // Admission reads the rejection, so a workload that is made again does not start with the unapproved template.
   const deleted = targets.find((target) => isDeleted(target, release, snapshot));
   if (!deleted) return { release, instructions: asked };
   const cause = `${deleted.kind} ${deleted.name} was deleted in mid-release`;
@@ -56,7 +55,7 @@ function rebind(release: Release, snapshot: Snapshot): Release {
     const isSame = target.transfer
       ? driverFor(target, target.mechanism).isAt(workload, target.revision)
       : unapprovedOf(workload)?.revision === target.revision;
-    // One that has given the old workload up would hand the new one back, with its unapproved template.
+    // A release that is letting go already would hand the new workload back, and its unapproved template would roll.
     const isSuccessor = isSame && !handBack && outcome !== "Abandoned";
     return isSuccessor ? { ...target, uid: workload.metadata.uid ?? "" } : target;
   };

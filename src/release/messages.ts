@@ -36,8 +36,8 @@ const ENDED: Record<Outcome, (release: Release) => string> = {
 };
 
 function wayOnFor({ spec: { owner } }: Release): string {
-  const isOrder = [BATCH_RELEASE, HANDOVER].some((kind) => sameKind(kind, owner));
-  return isOrder ? `to try again, make another ${owner.kind} and run \`sluice retry\`` : HOW_TO_GO_ON;
+  const isOneOff = [BATCH_RELEASE, HANDOVER].some((kind) => sameKind(kind, owner));
+  return isOneOff ? `to try again, make another ${owner.kind} and run \`sluice retry\`` : HOW_TO_GO_ON;
 }
 
 function causeOf({ status: { progress } }: Release): string {

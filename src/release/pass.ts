@@ -32,7 +32,7 @@ import { missingLabels } from "../workloads/pods/batch-labels.ts";
 import { rivalry } from "./claims.ts";
 import type { Environment } from "./environment.ts";
 import type { Instructions } from "./instructions.ts";
-import { asOrdered } from "./letting-go.ts";
+import { afterDeletions } from "./letting-go.ts";
 import { networkOf } from "./network.ts";
 import { obeyAll } from "./obeying.ts";
 import { releasesBefore, withProgress } from "./records.ts";
@@ -72,11 +72,14 @@ type Decided = { progress: Progress } & (
 
 /** Observes a release's workloads and network, asks the guards and the engine, and turns its goals into writes. */
 export function pass(record: Release, asked: Instructions, environment: Environment): Pass {
-  const { release, instructions: ordered } = asOrdered(record, asked, environment.snapshot);
-  const instructions = { ...withinLimits(ordered, release), skipsLabels: environment.declined !== undefined };
+  const { release, instructions: adjusted } = afterDeletions(record, asked, environment.snapshot);
+  const instructions = {
+    ...withinLimits(adjusted, release),
+    skipsLabels: environment.declined !== undefined,
+  };
   const { snapshot, settings, now, refusal, ask = () => undefined } = environment;
   const rival = rivalry(release, snapshot);
-  if (rival) return standAside(release, instructions, rival, now);
+  if (rival) return endUnbegun(release, instructions, rival, now);
   const { progress: stored, guarding } = release.status;
   const guards = stored.outcome
     ? (guarding?.guards ?? [])
@@ -139,13 +142,13 @@ export function pass(record: Release, asked: Instructions, environment: Environm
   };
 }
 
-/** A deadline has to pass, and its abort has to show, even if every pass runs into a problem. */
+/** Whether the guards run even in a pass that meets a problem. A deadline must still abort the release, and status show that. */
 function isWatched({ outcome }: Progress, { abandoned }: Instructions): boolean {
   return !outcome || (outcome === "Aborted" && !abandoned);
 }
 
-/** It has touched nothing, and the marks on its workload are another's, so it has nothing to hand back. */
-function standAside(release: Release, { abandoned }: Instructions, rival: Problem, now: number): Pass {
+/** For a release whose workload is another's. It has touched nothing, and the marks there are not its own to hand back. */
+function endUnbegun(release: Release, { abandoned }: Instructions, rival: Problem, now: number): Pass {
   if (!abandoned && !isDeleting(release)) throw rival;
   const progress: Progress = { ...release.status.progress, outcome: "Abandoned", endedAt: now };
   return { state: "ended", release: withProgress(release, progress), targets: [] };

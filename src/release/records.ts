@@ -1,11 +1,10 @@
-// The life of Release objects: begun, closed and pruned.
+// Finding, making and writing Release objects.
 
 import { HAND_BACK, RELEASE_OWNER } from "../core/keys.ts";
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { derivedName, labelValue } from "../core/names.ts";
 import {
-  isDeleting,
   type Kind,
   type KubeObject,
   type ObjectRef,
@@ -17,7 +16,7 @@ import {
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";
-import { asStored, editTo, remove, type Write } from "../core/writes.ts";
+import { asStored, editTo, type Write } from "../core/writes.ts";
 import type { Progress } from "../engine/progress.ts";
 import { obeyLast } from "./obeying.ts";
 import { withPhase } from "./phase.ts";
@@ -52,10 +51,10 @@ export function isOpen(release: Release): boolean {
   return !isReadable(release) || release.status.progress.endedAt === undefined;
 }
 
-/** Whether a closed release left its work to a successor. It ends nothing, though that other's record may be lost. */
+/** Whether a closed release left its work to a successor. Its owner is then not done, even if that successor is lost. */
 export function gaveWay({ status: { progress } }: Release): boolean {
-  const stoodAside = progress.outcome === "Abandoned" && !progress.handBack;
-  return progress.handBack !== "clear" && !stoodAside;
+  const neverBegan = progress.outcome === "Abandoned" && !progress.handBack;
+  return progress.handBack !== "clear" && !neverBegan;
 }
 
 /** Whether a running release, of any API, has this workload among its targets. */
@@ -142,10 +141,4 @@ export function supersede(release: Release, now: number): Write[] {
     spec: { ...release.spec, commands: undefined },
     status: { ...release.status, progress: ended, log },
   });
-}
-
-/** Deletes finished releases beyond the newest `limit`. */
-export function prune(releases: Release[], limit: number): Write[] {
-  const finished = releases.filter((release) => !isOpen(release) && !isDeleting(release));
-  return finished.slice(0, Math.max(0, finished.length - limit)).map(remove);
 }

@@ -9,7 +9,6 @@ import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/coverage/label.ts";
 import { routing } from "../traffic/routing.ts";
 import { templateOf } from "../workloads/drivers.ts";
-import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
 import { isClaimed } from "../workloads/holding/claim.ts";
 import {
   fingerprintOf,
@@ -20,7 +19,7 @@ import {
   type Unapproved,
   unapprovedOf,
 } from "../workloads/holding/note.ts";
-import type { Target } from "../workloads/target.ts";
+import { isUpdate, type Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
 import type { Routed } from "./network.ts";
 

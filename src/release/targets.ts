@@ -14,12 +14,12 @@ import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from
 import { driverFor, findWorkload } from "../workloads/drivers.ts";
 import { withCopy } from "../workloads/drivers/copy/stage.ts";
 import { resizing } from "../workloads/drivers/wrappers/resize.ts";
-import { abortingAsRollback, isUpdate, unchanged } from "../workloads/drivers/wrappers/unchanged.ts";
+import { abortingAsRollback, unchanged } from "../workloads/drivers/wrappers/unchanged.ts";
 import { converging, dropClaimant, handBack, unmark } from "../workloads/holding/claim.ts";
 import { forgetUnapproved, isInFlight } from "../workloads/holding/note.ts";
 import { labelBatches } from "../workloads/pods/batch-labels.ts";
 import { requireSameMeaning } from "../workloads/profiles/learned.ts";
-import type { Target } from "../workloads/target.ts";
+import { isUpdate, type Target } from "../workloads/target.ts";
 import type { Instructions } from "./instructions.ts";
 import { hasOrphans } from "./orphans.ts";
 import { remember } from "./remember.ts";

@@ -3,6 +3,7 @@ import { int32, openObject, stringMap, versioned } from "../core/crd.ts";
 import type { PodTemplate } from "../core/kinds.ts";
 import { identity } from "../core/sluice-crd.ts";
 import { kindProfile } from "./profiles/schema.ts";
+import { templateHash } from "./template.ts";
 
 const podTemplate = openObject as z.ZodType as z.ZodType<PodTemplate>;
 const mechanism = z.enum(["batches", "copy", "surge", "partition", "eviction", "handover"]);
@@ -49,3 +50,19 @@ export type TemplatePatch = z.infer<typeof templatePatch>;
 export type Target = z.infer<typeof target>;
 
 export type Style = "canary" | "partition" | "blueGreen";
+
+/** Whether the release brings another revision than the stable one. A first creation has no stable one. */
+export function isUpdate({ revision, stableRevision, stableTemplate }: Target): boolean {
+  if (stableRevision === "" || stableRevision === revision) return false;
+  return !stableTemplate || revision !== templateHash(stableTemplate);
+}
+
+/** Whether the release only changes the number of pods, as a ScaleRun or a Handover with no source does. */
+export function onlyScales({ scaleFrom, transfer }: Target): boolean {
+  return scaleFrom !== undefined || transfer?.givers.length === 0;
+}
+
+/** Whether pods are replaced by others: those of an update, or of another instance. Only these can be judged or rejected. */
+export function changesRevision(target: Target): boolean {
+  return !onlyScales(target) && (target.transfer !== undefined || isUpdate(target));
+}

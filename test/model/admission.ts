@@ -10,8 +10,8 @@ import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kind
 import { WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
 import { KUSIONSTACK, KUSIONSTACK_ROLLOUT } from "../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../src/core/objects.ts";
-import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admit.ts";
-import { admitOrder } from "../../src/release/served.ts";
+import { admitCreation, admitUpdate, hasPast, refusalOfUnheld } from "../../src/release/admission/admit.ts";
+import { admitOneOff } from "../../src/release/lifecycle/served.ts";
 import { keepPin } from "../../src/runtime/admission/traffic/pin.ts";
 import { CONTROLLER_REVISION } from "../../src/workloads/owned-pods/history.ts";
 import { NO_REMAINS, remainsAmong } from "../../src/workloads/pods/remains.ts";
@@ -24,7 +24,7 @@ interface Update {
   imposed?: string;
 }
 
-const ORDERS = ["BatchRelease", "RolloutRun", "Handover"];
+const ONE_OFF_KINDS = ["BatchRelease", "RolloutRun", "Handover"];
 
 const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
 
@@ -38,7 +38,7 @@ const isWorkload = ({ kind, spec }): boolean => spec?.template !== undefined && 
 
 /** The object to store, unless its creation is refused. Without `answers`, whatever needs a webhook is. */
 export function admitNew(world: World, object, answers: boolean) {
-  if (ORDERS.includes(object.kind)) return answers ? admitOrder(object) : undefined;
+  if (ONE_OFF_KINDS.includes(object.kind)) return answers ? admitOneOff(object) : undefined;
   if (!isWorkload(object)) return object;
   if (!answers) return UNAPPROVED in (object.metadata.annotations ?? {}) ? undefined : object;
   const { cluster } = world;

@@ -1,4 +1,4 @@
-// The health checks in docs/gitops.md, on the statuses that the front end writes.
+// The health checks in docs/gitops.md, on the statuses that Sluice writes.
 import { readFileSync } from "node:fs";
 import { celEnv, parse, plan } from "@bufbuild/cel";
 import { afterAll, expect, test } from "vitest";

@@ -6,12 +6,12 @@ import { labelValue } from "../../core/names.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { confirm } from "../../core/writes.ts";
-import { confirmStart, type NextRelease } from "../../release/begin.ts";
+import { confirmStart, type NextRelease } from "../../release/lifecycle/begin.ts";
 import type { Environment } from "../../release/environment.ts";
 import { isUnderRelease } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { beginsAborted } from "../../release/served.ts";
-import { requireStart, type Started } from "../../release/start.ts";
+import { beginsAborted } from "../../release/lifecycle/served.ts";
+import { requireStart, type Started } from "../../release/lifecycle/start.ts";
 import { viewOf } from "../../release/view.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
@@ -27,7 +27,7 @@ import {
   requireProfile,
   summaryOf,
   titleOfPlaced,
-} from "./fleet.ts";
+} from "./workloads.ts";
 import { planOf } from "./plan.ts";
 import { routingFor } from "./routing.ts";
 import type { Placed } from "./schema/match.ts";

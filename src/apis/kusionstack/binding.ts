@@ -9,7 +9,7 @@ import { GUARDED, labelGuarded } from "../../guards/coverage/label.ts";
 import { labelWorkloadType, templateOf } from "../../workloads/drivers.ts";
 import { isDetached, isHeld, markHeld, unmark } from "../../workloads/holding/claim.ts";
 import { markHeldFrom, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";
-import { editPlaced, notePlaced } from "./fleet.ts";
+import { editPlaced, notePlaced } from "./workloads.ts";
 import type { Placed } from "./schema/match.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
 

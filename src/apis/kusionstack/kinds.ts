@@ -23,9 +23,9 @@ import {
   workItem,
   type WorkItem,
 } from "../kind.ts";
-import { findFleet, kindOf } from "./fleet.ts";
+import { findMatching, kindOf } from "./workloads.ts";
 import { reconcileKusionStackRollout, type RolloutKey } from "./rollout.ts";
-import { reconcileRun, type RunKey, runKeyOf } from "./run.ts";
+import { reconcileRun, type RunKey, runKeyOf } from "./adapter.ts";
 import type { WorkloadName } from "./schema/parts.ts";
 import { type KusionStackRollout, rolloutSchema, strategySchema } from "./schema/rollout.ts";
 import { runSchema, scaleRunSchema } from "./schema/run.ts";
@@ -73,7 +73,7 @@ const ROLLOUT_OWNER: OwnerTraits = {
   steering: { disabled: "spec.disabled" },
   driverOf,
   rehearse: ({ metadata: { namespace = "" }, spec: { workloadRef } }: KusionStackRollout, files) => ({
-    serving: workloadRef ? findFleet(files, namespace, workloadRef).map(({ workload }) => workload) : [],
+    serving: workloadRef ? findMatching(files, namespace, workloadRef).map(({ workload }) => workload) : [],
   }),
 };
 

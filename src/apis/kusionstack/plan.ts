@@ -6,7 +6,7 @@ import { type Plan, type Readiness, type Step, USUAL_ENDINGS } from "../../engin
 import type { Routing } from "../../traffic/routing.ts";
 import type { Target } from "../../workloads/target.ts";
 import { DEFAULT_GRACE_SECONDS } from "../kruise/routing.ts";
-import { titleOf } from "./fleet.ts";
+import { titleOf } from "./workloads.ts";
 import type { RunTarget } from "./schema/run.ts";
 import { isScaling, type Ledger, type Run, type Stage, stagesOf, targetFor } from "./stages.ts";
 

@@ -1,14 +1,18 @@
 // A strategy, with its workloads resolved to names, as the spec of a run.
 
-import { kindOf } from "./fleet.ts";
+import { kindOf } from "./workloads.ts";
 import { matches, type Placed, workloadNameOf } from "./schema/match.ts";
 import type { KusionStackRollout, RolloutStrategy, StepTargets } from "./schema/rollout.ts";
 import type { RunSpec, RunTarget } from "./schema/run.ts";
 
-export function runSpecOf({ spec }: KusionStackRollout, strategy: RolloutStrategy, fleet: Placed[]): RunSpec {
+export function runSpecOf(
+  { spec }: KusionStackRollout,
+  strategy: RolloutStrategy,
+  workloads: Placed[],
+): RunSpec {
   /** A workload gets the first share that matches it. */
   const targetsOf = (step: StepTargets | { targets: StepTargets[] }): RunTarget[] =>
-    fleet.flatMap((placed) => {
+    workloads.flatMap((placed) => {
       const shares = "targets" in step ? step.targets : [step];
       const share = shares.find(({ matchTargets }) => matches(placed, matchTargets));
       if (!share) return [];

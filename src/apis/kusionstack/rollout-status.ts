@@ -1,16 +1,16 @@
 import type { Actions } from "../../core/actions.ts";
 import type { Unstamped } from "../../core/conditions.ts";
 import { isDeleting } from "../../core/objects.ts";
-import { publish } from "../../release/reports.ts";
-import { summaryOf } from "./fleet.ts";
-import { awaitedOf, claimOf, stamped } from "./publish.ts";
-import type { RunContext } from "./scene.ts";
+import { publish } from "../../release/lifecycle/reports.ts";
+import { summaryOf } from "./workloads.ts";
+import { awaitedOf, claimOf, stamped } from "./common-status.ts";
+import type { RolloutState } from "./rollout-state.ts";
 import type { RunStatus } from "./schema/run.ts";
 import { isFinished } from "./stages.ts";
 import type { Start } from "./trigger.ts";
 
 export function report(
-  { rollout, fleet, runs, environment }: RunContext,
+  { rollout, workloads, runs, environment }: RolloutState,
   started: Start,
   unavailable?: string,
 ): Actions {
@@ -41,7 +41,7 @@ export function report(
           ? "Progressing"
           : "Initialized",
     rolloutID: latest?.metadata.name ?? rollout.status?.rolloutID,
-    workloadStatuses: fleet.map(summaryOf),
+    workloadStatuses: workloads.map(summaryOf),
   };
   const claims = conditions.filter((claim) => claim !== undefined);
   return publish(
@@ -53,7 +53,7 @@ export function report(
 
 /** It tells of the last attempt to start a run, however long ago. */
 function triggerClaim(
-  rollout: RunContext["rollout"],
+  rollout: RolloutState["rollout"],
   { failure }: Start,
   active: string | undefined,
 ): Unstamped | undefined {

@@ -18,28 +18,28 @@ import { disown, edit, remove, type Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { forgetLifted, scaleHalfway } from "../../release/held/halfway.ts";
 import { keepStable } from "../../release/held/keep-stable.ts";
+import { evictLatePods } from "../../release/lifecycle/recovery.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
-import { evictLatePods } from "../../release/recovery.ts";
 import { holderOf } from "../kruise/rollout/holder.ts";
 import { bind, boundBy, unbinding } from "./binding.ts";
 import { commandOn, spend } from "./commands.ts";
-import {
-  disownPlaced,
-  editPlaced,
-  findFleet,
-  isServed,
-  kindOf,
-  requireProfile,
-  titleOfPlaced,
-} from "./fleet.ts";
+import type { RolloutState } from "./rollout-state.ts";
 import { report } from "./rollout-status.ts";
-import type { RunContext } from "./scene.ts";
 import { binderOf, type Placed } from "./schema/match.ts";
 import type { WorkloadRef } from "./schema/parts.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
 import { isFinished, ledgerOf } from "./stages.ts";
 import { start, type Start, strategyOf } from "./trigger.ts";
+import {
+  disownPlaced,
+  editPlaced,
+  findMatching,
+  isServed,
+  kindOf,
+  requireProfile,
+  titleOfPlaced,
+} from "./workloads.ts";
 
 export interface RolloutKey extends Key {
   /** After its deletion, the workloads that it had. */
@@ -58,56 +58,58 @@ export function reconcileKusionStackRollout(
   if (!isDeleting(rollout) && finalizer.length > 0) return { record: finalizer };
 
   const { workloadRef } = rollout.spec;
-  const found = attempt(() => (workloadRef ? findFleet(snapshot, key.namespace, workloadRef) : []));
-  const scene = {
+  const found = attempt(() => (workloadRef ? findMatching(snapshot, key.namespace, workloadRef) : []));
+  const state = {
     rollout,
-    fleet: found instanceof Problem ? [] : found,
+    workloads: found instanceof Problem ? [] : found,
     runs: runsOf(rollout, environment),
     environment,
   };
   if (!isDeleting(rollout))
-    return serve(scene, found instanceof Problem ? found : attempt(() => requireWorkloads(scene)));
+    return serve(state, found instanceof Problem ? found : attempt(() => requireWorkloads(state)));
   // The workloads of a member that cannot be read are still bound.
   const unreadable = found instanceof Problem ? found.message : undefined;
-  const reported = report(scene, {}, unreadable);
-  return reported.writes?.length ? reported : terminate(scene, unreadable ? [] : finalizer);
+  const reported = report(state, {}, unreadable);
+  return reported.writes?.length ? reported : terminate(state, unreadable ? [] : finalizer);
 }
 
 /** With an `obstacle`, the workloads are not the Rollout's to release. */
-function serve(scene: RunContext, obstacle: Problem | undefined): Actions {
-  const { rollout, fleet, environment } = scene;
-  const unavailable = obstacle?.message ?? missingDependency(scene);
+function serve(state: RolloutState, obstacle: Problem | undefined): Actions {
+  const { rollout, workloads, environment } = state;
+  const unavailable = obstacle?.message ?? missingDependency(state);
   const binding = unavailable
     ? []
-    : fleet.flatMap((placed) => editPlaced(placed, (draft) => bind(draft, rollout, environment.snapshot)));
+    : workloads.flatMap((placed) =>
+        editPlaced(placed, (draft) => bind(draft, rollout, environment.snapshot)),
+      );
   // Not Available before the labels are on: they are what makes admission hold the next update.
   if (binding.length > 0) return { writes: binding };
 
-  const active = scene.runs.find((run) => !isFinished(run));
+  const active = state.runs.find((run) => !isFinished(run));
   const tried =
-    active || obstacle ? {} : attempt(() => start(scene, { onlyToRecover: unavailable !== undefined }));
+    active || obstacle ? {} : attempt(() => start(state, { onlyToRecover: unavailable !== undefined }));
   const started: Start = tried instanceof Problem ? { failure: tried.message } : tried;
   if (started.record?.length) return started;
 
-  const reported = report(scene, started, unavailable);
+  const reported = report(state, started, unavailable);
   if (reported.writes?.length) return { ...merge(started, reported), reportsRefusal: started.reportsRefusal };
   // The active run reads a command itself, so that none is lost or doubled on the way.
   const stale = active && !rollout.spec.disabled ? [] : (commandOn(rollout)?.spend ?? []);
   return merge(started, reported, {
     writes: [
       ...(stale.length > 0 ? stale : spend(rollout, [TRIGGER])),
-      ...scene.fleet.flatMap((placed) => {
-        const writes = tend(placed, scene.environment.snapshot);
+      ...workloads.flatMap((placed) => {
+        const writes = tend(placed, environment.snapshot);
         // A run that is about to begin takes the workload as it is.
-        return writes.length > 0 || (active && !active.status?.error) ? writes : keepPlaced(placed, scene);
+        return writes.length > 0 || (active && !active.status?.error) ? writes : keepPlaced(placed, state);
       }),
-      ...expiredRuns(scene).map(remove),
+      ...expiredRuns(state).map(remove),
     ],
   });
 }
 
 /** The newest Release goes with its run, and has to tell the next which revision was rejected. */
-function expiredRuns({ rollout, runs, environment }: RunContext): RolloutRun[] {
+function expiredRuns({ rollout, runs, environment }: RolloutState): RolloutRun[] {
   const expired = runs.slice(0, -1).filter(isFinished).toReversed().slice(rollout.spec.historyLimit);
   if (expired.length === 0) return [];
   const newest = releasesOf(environment.snapshot, refOf(rollout)).at(-1);
@@ -135,10 +137,9 @@ function tend(placed: Placed, snapshot: Snapshot): Write[] {
   return writes.length > 0 && isUnderRelease(placed.workload, snapshot) ? [] : writes;
 }
 
-function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: RunContext): Write[] {
+function keepPlaced({ workload, member }: Placed, { environment: { snapshot } }: RolloutState): Write[] {
   // A profile that is not ready is reported in the Rollout's status.
-  const writes = attempt(() => keepStable(workload, inCluster(snapshot, member), snapshot));
-  return writes instanceof Problem ? [] : toCluster(writes, member);
+  return toCluster(readable(() => keepStable(workload, inCluster(snapshot, member), snapshot)) ?? [], member);
 }
 
 function runsOf(rollout: KusionStackRollout, { snapshot }: Environment): RolloutRun[] {
@@ -154,7 +155,7 @@ function runsOf(rollout: KusionStackRollout, { snapshot }: Environment): Rollout
     .toSorted((a, b) => rank(a).localeCompare(rank(b)));
 }
 
-function missingDependency({ rollout, environment: { snapshot } }: RunContext): string | undefined {
+function missingDependency({ rollout, environment: { snapshot } }: RolloutState): string | undefined {
   const { namespace } = rollout.metadata;
   const { strategyRef = "", trafficTopologyRefs = [] } = rollout.spec;
   if (!strategyOf(rollout, snapshot)) return `RolloutStrategy ${strategyRef} does not exist`;
@@ -162,10 +163,10 @@ function missingDependency({ rollout, environment: { snapshot } }: RunContext): 
   return missing && `TrafficTopology ${missing} does not exist`;
 }
 
-function requireWorkloads({ rollout, fleet, environment: { snapshot } }: RunContext): undefined {
+function requireWorkloads({ rollout, workloads, environment: { snapshot } }: RolloutState): undefined {
   const { namespace } = rollout.metadata;
   requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
-  for (const placed of fleet) {
+  for (const placed of workloads) {
     const { workload, member } = placed;
     const kruise = member ? undefined : holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }));
     const holder = kruise ?? binderOf(placed, snapshot.list({ ...KUSIONSTACK_ROLLOUT, namespace }));
@@ -177,17 +178,17 @@ function requireWorkloads({ rollout, fleet, environment: { snapshot } }: RunCont
 }
 
 /** The runs are cancelled, and a held update stays behind its partition. */
-function terminate(scene: RunContext, finalizer: Write[]): Actions {
-  const { rollout, fleet, runs } = scene;
+function terminate(state: RolloutState, finalizer: Write[]): Actions {
+  const { rollout, workloads, runs } = state;
   const active = runs.filter((run) => !isFinished(run));
   if (active.length > 0) return { writes: active.filter((run) => !isDeleting(run)).map(remove) };
-  const writes = unbindAll(rollout.metadata.name, fleet, scene.environment.snapshot);
+  const writes = unbindAll(rollout.metadata.name, workloads, state.environment.snapshot);
   return { writes: writes.length > 0 ? writes : finalizer };
 }
 
 /** For a Rollout that is gone. It may have been removed by force, with its marks still on its workloads. */
 function unbindRemoved(key: Key, workloadRef: WorkloadRef, { snapshot }: Environment): Actions {
-  const workloads = readable(() => findFleet(snapshot, key.namespace, workloadRef)) ?? [];
+  const workloads = readable(() => findMatching(snapshot, key.namespace, workloadRef)) ?? [];
   const free = workloads.filter(({ workload }) => !isUnderRelease(workload, snapshot));
   const writes = unbindAll(key.name, free, snapshot);
   const waits = workloads.some((placed) => !free.includes(placed) && boundBy(placed.workload) === key.name);

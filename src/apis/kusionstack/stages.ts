@@ -6,7 +6,7 @@ import { controllerOf, isDeleting, ownerReference, sameKind } from "../../core/o
 import type { runLedger, stageRecord } from "../../release/ledger.ts";
 import type { Release, ReleaseSpec } from "../../release/schema.ts";
 import type { Target } from "../../workloads/target.ts";
-import { titleOf } from "./fleet.ts";
+import { titleOf } from "./workloads.ts";
 import type { WorkloadName, WorkloadSummary } from "./schema/parts.ts";
 import type { RolloutRun, RunTarget, ScaleRun } from "./schema/run.ts";
 import type { Traffic } from "./schema/traffic.ts";

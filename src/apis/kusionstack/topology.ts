@@ -9,8 +9,8 @@ import { attempt, Problem } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import { create, edit, editStatus, remove } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { findFleet, isServed } from "./fleet.ts";
-import { claimOf } from "./publish.ts";
+import { findMatching, isServed } from "./workloads.ts";
+import { claimOf } from "./common-status.ts";
 import { workloadNameOf } from "./schema/match.ts";
 import type { BackendRouting, TrafficTopology } from "./schema/traffic.ts";
 
@@ -18,7 +18,7 @@ export function reconcileTopology(key: Key, environment: Environment): Actions {
   const { snapshot, now } = environment;
   const topology = snapshot.get<TrafficTopology>({ ...TRAFFIC_TOPOLOGY, ...key });
   if (!topology || isDeleting(topology) || !isServed(topology, environment)) return { done: true };
-  const found = attempt(() => findFleet(snapshot, key.namespace, topology.spec.workloadRef));
+  const found = attempt(() => findMatching(snapshot, key.namespace, topology.spec.workloadRef));
   const names = found instanceof Problem ? [] : found.map(workloadNameOf);
   const wanted = [
     ...new Map(

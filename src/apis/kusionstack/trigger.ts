@@ -1,4 +1,4 @@
-// When a Rollout starts a run.
+// Whether a Rollout starts a run, and with what.
 
 import type { Actions } from "../../core/actions.ts";
 import {
@@ -15,7 +15,7 @@ import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { create } from "../../core/writes.ts";
 import { isUnderRelease } from "../../release/records.ts";
-import { markServed } from "../../release/served.ts";
+import { markServed } from "../../release/lifecycle/served.ts";
 import { templateOf } from "../../workloads/drivers.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { fingerprintOf, unapprovedOf } from "../../workloads/holding/note.ts";
@@ -23,11 +23,11 @@ import { takenBack } from "../sweep.ts";
 import { startOf } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { spend } from "./commands.ts";
-import { handBackPlaced, hasStableBack, titleOfPlaced } from "./fleet.ts";
-import { yielding } from "./heir.ts";
+import { handBackPlaced, hasStableBack, titleOfPlaced } from "./workloads.ts";
+import { yielding } from "./last-canary.ts";
 import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
-import type { RunContext } from "./scene.ts";
+import type { RolloutState } from "./rollout-state.ts";
 import type { Placed } from "./schema/match.ts";
 import type { KusionStackRollout, RolloutStrategy } from "./schema/rollout.ts";
 import type { RolloutRun, RunSpec } from "./schema/run.ts";
@@ -51,18 +51,18 @@ export function strategyOf(
 }
 
 /** A Rollout that lacks its strategy or a topology releases nothing, but still takes back what a lost release left. */
-export function start(scene: RunContext, { onlyToRecover }: { onlyToRecover: boolean }): Start {
-  const { rollout, fleet, environment } = scene;
+export function start(state: RolloutState, { onlyToRecover }: { onlyToRecover: boolean }): Start {
+  const { rollout, workloads, environment } = state;
   const { snapshot } = environment;
   const strategy = strategyOf(rollout, snapshot);
-  const spec = strategy ? runSpecOf(rollout, strategy, fleet) : lastRun(scene)?.spec;
+  const spec = strategy ? runSpecOf(rollout, strategy, workloads) : lastRun(state)?.spec;
   if (!spec) return {};
   const trigger = rollout.metadata.annotations?.[TRIGGER];
-  const run = newRun(scene, spec, trigger);
-  const isLost = needsRecovery(scene, run);
+  const run = newRun(state, spec, trigger);
+  const isLost = needsRecovery(state, run);
   if (onlyToRecover && !isLost) return {};
 
-  const waiting = fleet.filter(({ workload }) => isHeld(workload));
+  const waiting = workloads.filter(({ workload }) => isHeld(workload));
   // A run that was made by hand, or removed by force, may have a workload without being the Rollout's.
   const free = waiting.filter(({ workload }) => !isUnderRelease(workload, snapshot));
   const held = waiting.filter((placed) => free.includes(placed) || isYielded(placed, snapshot));
@@ -72,16 +72,16 @@ export function start(scene: RunContext, { onlyToRecover }: { onlyToRecover: boo
     .flatMap((placed) => handBackPlaced(placed, snapshot));
   if (undone.length > 0) return { record: undone };
 
-  const byHand = isLost ? madeByHand(scene).find((each) => !isFinished(each)) : undefined;
+  const byHand = isLost ? madeByHand(state).find((each) => !isFinished(each)) : undefined;
   if (byHand) return { idle: `RolloutRun ${byHand.metadata.name}, which was made by hand, is active` };
   if (!isLost && rollout.spec.disabled) return {};
-  const idle = isLost || trigger !== undefined ? undefined : whyIdle(scene, held);
+  const idle = isLost || trigger !== undefined ? undefined : whyIdle(state, held);
   if (idle) return { idle };
   if (isLost) markServed(run, "begun");
-  return createRun(run, scene);
+  return createRun(run, state);
 }
 
-function createRun(run: RolloutRun, { rollout, environment: { snapshot, refusal } }: RunContext): Start {
+function createRun(run: RolloutRun, { rollout, environment: { snapshot, refusal } }: RolloutState): Start {
   if (snapshot.get(refOf(run))) return { failure: `RolloutRun ${run.metadata.name} exists already` };
   const [error] = runErrors(run.spec);
   if (error) return { failure: `The run would be invalid, as when a step matches no workload: ${error}` };
@@ -91,7 +91,7 @@ function createRun(run: RolloutRun, { rollout, environment: { snapshot, refusal 
 }
 
 /** A restore brings it back without its owner reference. */
-function lastRun({ rollout: { metadata }, environment: { snapshot } }: RunContext): RolloutRun | undefined {
+function lastRun({ rollout: { metadata }, environment: { snapshot } }: RolloutState): RolloutRun | undefined {
   return snapshot
     .list<RolloutRun>({ ...ROLLOUT_RUN, namespace: metadata.namespace })
     .filter((run) => boundBy(run) === metadata.name)
@@ -121,25 +121,31 @@ function isLeft({ workload }: Placed): boolean {
   return !isHeld(workload) || fingerprintOf(templateOf(workload)) === noted.templates.at(-1);
 }
 
-function whyIdle({ rollout, fleet }: RunContext, marked: Placed[]): string | undefined {
+function whyIdle({ rollout, workloads }: RolloutState, marked: Placed[]): string | undefined {
   const titles = (group: Placed[]): string => group.map(titleOfPlaced).join(", ");
-  if (fleet.length === 0) return "No workload matches";
-  const left = fleet.filter(isLeft);
+  if (workloads.length === 0) return "No workload matches";
+  const left = workloads.filter(isLeft);
   const held = marked.filter((placed) => !left.includes(placed));
   const manual = `set the annotation ${TRIGGER} to release`;
   if (held.length === 0)
     return left.length > 0
       ? `A run has left the update of ${titles(left)} unfinished: ${manual}`
-      : ["No update is waiting", ...fleet.flatMap(({ workload }) => takenBack(workload) ?? [])].join("; ");
+      : ["No update is waiting", ...workloads.flatMap(({ workload }) => takenBack(workload) ?? [])].join(
+          "; ",
+        );
   if (rollout.spec.triggerPolicy === "Manual") return `Holding the update of ${titles(held)}: ${manual}`;
-  const unchanged = fleet.filter((placed) => !held.includes(placed));
+  const unchanged = workloads.filter((placed) => !held.includes(placed));
   if (unchanged.length === 0) return undefined;
   return `Holding the update of ${titles(held)} until there is one of ${titles(unchanged)} too: or ${manual} now`;
 }
 
-function newRun({ rollout, fleet, runs }: RunContext, spec: RunSpec, trigger = ""): RolloutRun {
+function newRun({ rollout, workloads, runs }: RolloutState, spec: RunSpec, trigger = ""): RolloutRun {
   const { namespace, name, uid, labels } = rollout.metadata;
-  const seed = [uid, runs.at(-1)?.metadata.uid, ...fleet.map(({ workload }) => workload.metadata.generation)];
+  const seed = [
+    uid,
+    runs.at(-1)?.metadata.uid,
+    ...workloads.map(({ workload }) => workload.metadata.generation),
+  ];
   return {
     ...ROLLOUT_RUN,
     metadata: {

@@ -2,8 +2,7 @@
 
 import { resolveAmount } from "../../engine/amounts.ts";
 import type { Plan } from "../../engine/plan.ts";
-import { isUpdate } from "../../workloads/drivers/wrappers/unchanged.ts";
-import type { Target } from "../../workloads/target.ts";
+import { changesRevision, type Target } from "../../workloads/target.ts";
 import type { Check } from "../schema/check.ts";
 import type { AppliedGuard } from "../state.ts";
 import { amountAt, type Exposure, exposureAt, type PlanPosition, type TargetSize } from "./exposure.ts";
@@ -29,11 +28,6 @@ export function checkTargets(targets: Target[], sizes: TargetSize[]): CheckTarge
     const target = targets[index];
     return { ...size, index, changes: !target || changesRevision(target) };
   });
-}
-
-export function changesRevision(target: Target): boolean {
-  if (target.scaleFrom !== undefined) return false;
-  return target.transfer ? target.transfer.givers.length > 0 : isUpdate(target);
 }
 
 export function appliedChecks(

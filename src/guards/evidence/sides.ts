@@ -4,9 +4,9 @@ import { inCluster } from "../../core/clusters.ts";
 import { type Pod, POD } from "../../core/kinds.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import { isLive } from "../../workloads/pods/readiness.ts";
+import { changesRevision } from "../../workloads/target.ts";
 import type { SideNames, Sides } from "../checks/context.ts";
 import type { GuardContext } from "../context.ts";
-import { changesRevision } from "./applied-checks.ts";
 
 /** Of the release's target at `index` alone. */
 export function sidesOf(context: GuardContext, index: number): Sides<SideNames> {

@@ -4,10 +4,9 @@ import { millisecondsIn } from "../../core/duration.ts";
 import { HOTFIX, HOTFIX_REASON } from "../../core/keys.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
 import { millisecondsOf, timestampOf } from "../../core/time.ts";
-import type { Target } from "../../workloads/target.ts";
+import { changesRevision, type Target } from "../../workloads/target.ts";
 import { templateHash } from "../../workloads/template.ts";
 import type { GuardContext } from "../context.ts";
-import { changesRevision } from "../evidence/applied-checks.ts";
 import { DEFAULTS } from "../schema/guard.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "../state.ts";
 

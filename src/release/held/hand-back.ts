@@ -1,4 +1,4 @@
-// A held workload that has no Release, since none began.
+// Letting go of a held workload for which no release began.
 
 import { DEPLOYMENT } from "../../core/kinds.ts";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
@@ -9,7 +9,7 @@ import { mechanismFor, observeUnrecorded } from "../../workloads/drivers.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import type { Mechanism, Target } from "../../workloads/target.ts";
 import { remember } from "../remember.ts";
-import { targetOf } from "../start.ts";
+import { targetOf } from "../lifecycle/start.ts";
 
 /** The write that keeps a waiting update held, once nothing is going to release it. Undefined if none waits. */
 export function noteWaiting(workload: KubeObject, snapshot: Snapshot): Write[] | undefined {

@@ -1,4 +1,5 @@
-// A workload that is held with no release: its update waits for one, or one has left it so. No hold outlasts 0 replicas.
+// A workload is held with no release while its update waits for one, or after one has let go. No pause or partition
+// keeps the unapproved template from the pods that start after 0 replicas, so these writes do.
 
 import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../core/objects.ts";
@@ -16,7 +17,7 @@ import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { hasPartition, readField, writeField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
 import { isUnderRelease } from "../records.ts";
-import { targetOf } from "../start.ts";
+import { targetOf } from "../lifecycle/start.ts";
 import { noteWaiting } from "./hand-back.ts";
 
 /** The next writes that make the workload come back from 0 replicas on its stable revision. */
@@ -28,7 +29,7 @@ export function keepStable(workload: KubeObject, snapshot: Snapshot, hub = snaps
     : restoreIfEmpty(workload, snapshot);
 }
 
-/** It does not wait for 0 replicas, since these ReplicaSets are empty and the way back up may be quick. */
+/** Deletes the empty ReplicaSets that Kubernetes would scale up from 0. It does so early, since 0 may last only a moment. */
 function clearWay(deployment: Deployment, snapshot: Snapshot): Write[] {
   // One that was left in blue-green runs, and would give its template every pod.
   if (!deployment.spec.paused && deployment.spec.replicas === 0)

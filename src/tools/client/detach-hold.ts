@@ -10,7 +10,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, editTo, type Write } from "../../core/writes.ts";
 import { handBack } from "../../release/held/hand-back.ts";
 import type { Release } from "../../release/schema.ts";
-import { targetOf } from "../../release/start.ts";
+import { targetOf } from "../../release/lifecycle/start.ts";
 import { viewOf } from "../../release/view.ts";
 import { mechanismFor } from "../../workloads/drivers.ts";
 import { readOriginals, restoreSettings } from "../../workloads/drivers/partition/settings.ts";

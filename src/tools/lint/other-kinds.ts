@@ -1,7 +1,7 @@
 // What the objects of the other APIs would run into, given those beside them.
 
 import type { BatchRelease } from "../../apis/kruise/schema/batch-release.ts";
-import { findFleet } from "../../apis/kusionstack/fleet.ts";
+import { findMatching } from "../../apis/kusionstack/workloads.ts";
 import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
 import type { TrafficTopology } from "../../apis/kusionstack/schema/traffic.ts";
 import { batchTotals } from "../../apis/sluice/handover/plan.ts";
@@ -78,7 +78,7 @@ function* kusionStackRolloutHazards(
   for (const [index, name] of trafficTopologyRefs.entries())
     yield* absence(cluster, { ...TRAFFIC_TOPOLOGY, namespace, name }, ["spec", "trafficTopologyRefs", index]);
   if (!workloadRef) return;
-  const fleet = findFleet(cluster.objects, namespace, workloadRef);
+  const fleet = findMatching(cluster.objects, namespace, workloadRef);
   for (const { workload } of fleet) yield* probeHazards(workload, cluster);
   const message = `matches no ${workloadRef.kind} in these files; add their files, or correct the match, which goes by a workload's own labels`;
   if (fleet.length === 0)

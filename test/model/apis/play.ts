@@ -103,7 +103,7 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   abstract begin(): Act;
   /** What the API's own ways are to take a release to its end. */
   protected abstract wayOn(): Act | undefined;
-  /** What the front end's status says that it waits for. */
+  /** What the owner's status says that it waits for. */
   protected abstract get message(): string;
 
   isQuiet(): boolean {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts";
+import { reconcileRollout } from "../../../src/apis/kruise/rollout/adapter.ts";
 import { sweepWorkload } from "../../../src/apis/sweep.ts";
 import { DETACH } from "../../../src/core/keys.ts";
 import { ROLLOUT, SERVICE } from "../../../src/core/kinds.ts";

@@ -57,8 +57,8 @@ describe("the deadline", () => {
       throw new Problem("deployments are forbidden");
     };
     const snapshot = { get, list: (query) => cluster.list(query) };
-    const mandate: any = { plan: release.spec.plan, id: "v2", commands: [] };
-    const at = (stored, now): any => pass(stored, mandate, { snapshot, now, settings: {} } as any);
+    const instructions: any = { plan: release.spec.plan, id: "v2", commands: [] };
+    const at = (stored, now): any => pass(stored, instructions, { snapshot, now, settings: {} } as any);
     const first = at(release, START);
     expect(first.wait).toMatchObject({ reason: "deployments are forbidden", until: START + 60_000 });
     expect(at(first.release, START + 60_000).release.status.progress.rejection).toMatch(

@@ -11,12 +11,12 @@ import { runDeployments } from "../../../src/rehearsal/cluster/deployments.ts";
 import { livePods, runKubelet } from "../../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../../src/rehearsal/cluster/simulation.ts";
 import { runSluice } from "../../../src/rehearsal/controller.ts";
-import type { Adapter } from "../../../src/release/adapter.ts";
-import { admitUpdate } from "../../../src/release/admit.ts";
+import type { Adapter } from "../../../src/release/lifecycle/adapter.ts";
+import { admitUpdate } from "../../../src/release/admission/admit.ts";
 import { defaultSettings } from "../../../src/release/environment.ts";
-import { reconcileOwner } from "../../../src/release/lifecycle.ts";
+import { reconcileOwner } from "../../../src/release/lifecycle/reconcile.ts";
 import { endedMessage, waitingMessage } from "../../../src/release/messages.ts";
-import { requireStart } from "../../../src/release/start.ts";
+import { requireStart } from "../../../src/release/lifecycle/start.ts";
 import { isHeld } from "../../../src/workloads/holding/claim.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 
@@ -29,7 +29,13 @@ function releaseFor(policy, { snapshot }, interrupted?) {
   if (!isHeld(workload)) return undefined;
   const start = requireStart({ workload, mechanism: "batches", interrupted }, snapshot);
   const plan = { steps: [{ pods: { web: 1 } }], paused: false, endings: USUAL_ENDINGS };
-  return { owner: ownerReference(policy), id: start.target.revision, starts: [start], plan, interrupted } as any;
+  return {
+    owner: ownerReference(policy),
+    id: start.target.revision,
+    starts: [start],
+    plan,
+    interrupted,
+  } as any;
 }
 
 const ADAPTER: Adapter<any> = {
@@ -59,7 +65,13 @@ function shop() {
   runGarbageCollector(world);
   const settings = { ...defaultSettings("sluice"), historyLimit: 2 };
   const pass = (adapter = ADAPTER, more = {}) =>
-    reconcileOwner(adapter, key, { snapshot: cluster, now: world.now, settings, runScript: undefined, ...more });
+    reconcileOwner(adapter, key, {
+      snapshot: cluster,
+      now: world.now,
+      settings,
+      runScript: undefined,
+      ...more,
+    });
   runSluice(world, { passes: () => [pass()] });
   const act = (change: () => unknown) => {
     change();
@@ -83,18 +95,26 @@ function shop() {
       act(() =>
         cluster.update({ ...DEPLOYMENT, ...key }, (draft: any) => {
           const updated = { ...draft, spec: { ...draft.spec, template: web(version).spec.template } };
-          Object.assign(draft, admitUpdate({ old: structuredClone(draft), updated }, { holder: policy() }).object);
+          Object.assign(
+            draft,
+            admitUpdate({ old: structuredClone(draft), updated }, { holder: policy() }).object,
+          );
         }),
       ),
     command: (commands: object) =>
-      act(() => cluster.update(refOf(releases().at(-1)), ({ spec }: any) => Object.assign(spec, { commands }))),
+      act(() =>
+        cluster.update(refOf(releases().at(-1)), ({ spec }: any) => Object.assign(spec, { commands })),
+      ),
   };
 }
 
 test("a held update is released, superseded by the next, promoted, and pruned", () => {
   const it = shop();
   it.deploy("v2");
-  expect(it.policy().status).toMatchObject({ phase: "Running", message: "Step 1 of 1: waiting for approval" });
+  expect(it.policy().status).toMatchObject({
+    phase: "Running",
+    message: "Step 1 of 1: waiting for approval",
+  });
   it.deploy("v3");
   it.deploy("v4");
   expect(it.outcomes()).toEqual(["Superseded", "Superseded", undefined]);
@@ -119,7 +139,10 @@ test("a Release that is lost is followed by one that begins as aborted", () => {
   const stable = it.pods();
   it.deploy("v2");
   const ref = refOf(it.releases()[0]);
-  it.act(() => [it.cluster.update(ref, ({ metadata }) => delete metadata.finalizers), it.cluster.delete(ref)]);
+  it.act(() => [
+    it.cluster.update(ref, ({ metadata }) => delete metadata.finalizers),
+    it.cluster.delete(ref),
+  ]);
   expect([it.outcomes(), it.pods()]).toEqual([["Aborted"], stable]);
   expect(it.policy().status.message).toContain("the record of its release was lost");
 });
@@ -131,7 +154,9 @@ test("an owner that is made again says which Release it waits for", () => {
   it.cluster.delete({ ...POLICY, ...key });
   it.addPolicy();
   for (const write of it.pass().record) it.cluster.apply(write);
-  expect(JSON.stringify(it.pass().lazy)).toContain("Waiting for Release web-policy-1 of the Policy that was deleted");
+  expect(JSON.stringify(it.pass().lazy)).toContain(
+    "Waiting for Release web-policy-1 of the Policy that was deleted",
+  );
 });
 
 test("a problem is shown at once, and a wait only if it lasts", () => {
@@ -143,8 +168,13 @@ test("a problem is shown at once, and a wait only if it lasts", () => {
         throw problem;
       },
     });
-  expect(failing(notFound("Service web", "shop"))).toMatchObject({ writes: [{ subresource: "status" }], lazy: [] });
-  expect(failing(new Waiting("for a controller"))).toEqual({ lazy: [expect.objectContaining({ subresource: "status" })] });
+  expect(failing(notFound("Service web", "shop"))).toMatchObject({
+    writes: [{ subresource: "status" }],
+    lazy: [],
+  });
+  expect(failing(new Waiting("for a controller"))).toEqual({
+    lazy: [expect.objectContaining({ subresource: "status" })],
+  });
 });
 
 test("a refusal is shown before the refused record is tried again", () => {

@@ -7,7 +7,7 @@ import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
 import { firstProgress } from "../../../src/engine/progress.ts";
 import { pass } from "../../../src/release/pass.ts";
 import { newRelease } from "../../../src/release/records.ts";
-import { targetOf } from "../../../src/release/start.ts";
+import { targetOf } from "../../../src/release/lifecycle/start.ts";
 import { undoing } from "../../../src/tools/client/changes.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { isHeld } from "../../../src/workloads/holding/claim.ts";
@@ -54,8 +54,12 @@ function setUp() {
 
   /** Makes passes, and their writes, until there are none. */
   const settle = (commands = [], abandoned = false): any => {
-    const mandate = { plan, id: "v2", commands, abandoned, claimant: owner, isHeld };
-    const result = pass(release, mandate, { snapshot, now: 1, settings: { namespace: "sluice" } } as any);
+    const instructions = { plan, id: "v2", commands, abandoned, claimant: owner, isHeld };
+    const result = pass(release, instructions, {
+      snapshot,
+      now: 1,
+      settings: { namespace: "sluice" },
+    } as any);
     release = result.release;
     if (result.state !== "running" || result.moves.length === 0) return result;
     for (const move of result.moves) (move.ref.cluster === "eu" ? eu : hub).cluster.apply(move);

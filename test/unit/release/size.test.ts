@@ -1,6 +1,6 @@
 // Objects that got in without admission, on the cluster in memory.
 import { expect, onTestFinished, test, vi } from "vitest";
-import { reconcileRollout } from "../../../src/apis/kruise/rollout/reconcile.ts";
+import { reconcileRollout } from "../../../src/apis/kruise/rollout/adapter.ts";
 import { reconcileTrafficRouting } from "../../../src/apis/kruise/traffic-routing/reconcile.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, TRAFFIC_ROUTING } from "../../../src/core/kinds.ts";
 import { TRAFFIC_ROUTING_FINALIZER } from "../../../src/core/kruise-keys.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { targetOf } from "../../../src/release/start.ts";
+import { targetOf } from "../../../src/release/lifecycle/start.ts";
 import { CLONE_SET } from "../../../src/workloads/profiles/built-in.ts";
 import { scene } from "../../support/fleet-scene.ts";
 

@@ -1,6 +1,5 @@
 import { type Plan, tolerating, USUAL_ENDINGS } from "../../../engine/plan.ts";
-import type { Style, Target } from "../../../workloads/target.ts";
-import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
+import { isUpdate, type Style, type Target } from "../../../workloads/target.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 
 export const NO_BATCHES = "spec.releasePlan.batches is empty: give at least one batch";

@@ -5,9 +5,9 @@ import { controllerReference, isDeleting, type KubeObject } from "../../../core/
 import type { Assumption } from "../../../core/writes.ts";
 import { type Plan, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
-import type { Context, Directions } from "../../../release/adapter.ts";
-import { releaseIdOf } from "../../../release/begin.ts";
-import { routedBy } from "../../../release/network-found.ts";
+import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import { releaseIdOf } from "../../../release/lifecycle/begin.ts";
+import { routedBy } from "../../../release/lifecycle/network-found.ts";
 import { withoutNewApproval } from "../../../release/obeying.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";

@@ -6,7 +6,7 @@ import { derivedName, labelValue, safeHash } from "../../../core/names.ts";
 import { type Kind, type KubeObject, sameKind } from "../../../core/objects.ts";
 import type { LabelSelector, Snapshot } from "../../../core/snapshot.ts";
 import { create, edit, editStatus, remove, type Write } from "../../../core/writes.ts";
-import type { Context } from "../../../release/adapter.ts";
+import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { findWorkload } from "../../../workloads/drivers.ts";

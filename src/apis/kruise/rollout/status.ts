@@ -1,7 +1,7 @@
 import type { Notice } from "../../../core/actions.ts";
 import { stamp, type Unstamped } from "../../../core/conditions.ts";
 import { isDeleting } from "../../../core/objects.ts";
-import type { Report } from "../../../release/adapter.ts";
+import type { Report } from "../../../release/lifecycle/adapter.ts";
 import type { Rollout, RolloutStatus } from "../schema/rollout.ts";
 import { readSteps, type StepsStatus, writeSteps } from "./steps-status.ts";
 

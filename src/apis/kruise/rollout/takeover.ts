@@ -21,7 +21,7 @@ import type { Progress } from "../../../engine/progress.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { newRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { targetOf } from "../../../release/start.ts";
+import { targetOf } from "../../../release/lifecycle/start.ts";
 import { viewOf } from "../../../release/view.ts";
 import type { Routing } from "../../../traffic/routing.ts";
 import type { Observed } from "../../../workloads/driver.ts";

@@ -1,21 +1,20 @@
-// Which of its three forms a Handover takes, and the Release for it.
+// The release of a Handover: an update in place, a move of pods between instances, or mere scaling.
 
 import { ROLLOUT } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../../core/objects.ts";
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import type { Context } from "../../../release/adapter.ts";
-import { draftRelease, type NextRelease } from "../../../release/begin.ts";
+import type { Context } from "../../../release/lifecycle/adapter.ts";
+import { draftRelease, type NextRelease } from "../../../release/lifecycle/begin.ts";
 import { isOpen, isUnderRelease } from "../../../release/records.ts";
-import { hasLostRelease } from "../../../release/recovery.ts";
+import { hasLostRelease } from "../../../release/lifecycle/recovery.ts";
 import type { Release } from "../../../release/schema.ts";
-import { requireStart, type Started } from "../../../release/start.ts";
+import { requireStart, type Started } from "../../../release/lifecycle/start.ts";
 import { viewOf } from "../../../release/view.ts";
 import { findWorkload, mechanismFor, templateOf } from "../../../workloads/drivers.ts";
 import { revisionOf } from "../../../workloads/drivers/handover/driver.ts";
 import { type Instance, instanceOf } from "../../../workloads/drivers/handover/instance.ts";
 import { sum } from "../../../workloads/drivers/handover/sizes.ts";
-import { isUpdate } from "../../../workloads/drivers/wrappers/unchanged.ts";
 import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
 import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
 import {
@@ -29,7 +28,7 @@ import { isLive } from "../../../workloads/pods/readiness.ts";
 import { builtInProfile, profileFor } from "../../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
 import type { Profile } from "../../../workloads/profiles/profile.ts";
-import type { Target, Transfer } from "../../../workloads/target.ts";
+import { isUpdate, type Target, type Transfer } from "../../../workloads/target.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
 import { holderOf } from "../../kruise/rollout/holder.ts";
 import type { Rollout } from "../../kruise/schema/rollout.ts";
@@ -190,7 +189,7 @@ function inPlace(
   };
 }
 
-/** Its release was lost as it let go. */
+/** Whether the workload is still claimed for the Handover, whose release was lost as it let go. */
 function awaitsHandBack({ metadata }: Handover, workload: KubeObject, snapshot: Snapshot): boolean {
   return (
     claimantOf(workload)?.uid === metadata.uid && !isDetached(workload) && !isUnderRelease(workload, snapshot)
@@ -260,7 +259,7 @@ function recall(
   const interrupted = record && isOpen(record) ? record : undefined;
   const found = requireStart({ workload, mechanism: "handover", interrupted }, snapshot);
   const noted = unapprovedOf(workload);
-  // While a release runs, the note of one that gave way to it tells of no lost record.
+  // While a release is open, a note that says so is no sign of a lost record.
   const start = found.rejection && interrupted ? { ...found, rejection: noted?.rejection } : found;
   const last = lastOf(handover, earlier);
   const lost = !interrupted && (isInFlight(workload) || isRestored(handover));

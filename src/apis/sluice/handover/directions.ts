@@ -2,9 +2,9 @@
 
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Write } from "../../../core/writes.ts";
-import type { Context, Directions } from "../../../release/adapter.ts";
-import { begin } from "../../../release/begin.ts";
-import { lendLabels } from "../../../release/lent.ts";
+import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import { begin } from "../../../release/lifecycle/begin.ts";
+import { lendLabels } from "../../../release/lifecycle/lent.ts";
 import type { Pass } from "../../../release/pass.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";

@@ -10,7 +10,7 @@ import {
   workloadAt,
 } from "../../kind.ts";
 import { isInPlace } from "./begin.ts";
-import { reconcileHandover } from "./reconcile.ts";
+import { reconcileHandover } from "./adapter.ts";
 import { type Handover, handoverCrd } from "./schema.ts";
 
 export const HANDOVER_KIND: ApiKind = {

@@ -6,7 +6,7 @@ import { mark } from "../../../core/objects.ts";
 import { edit, type Write } from "../../../core/writes.ts";
 import { gaveWay, isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { markServed, servedOf } from "../../../release/served.ts";
+import { markServed, servedOf } from "../../../release/lifecycle/served.ts";
 import { viewOf } from "../../../release/view.ts";
 import { transfer } from "../../../workloads/target.ts";
 import type { Handover } from "./schema.ts";
@@ -48,7 +48,7 @@ export function lastRecord(handover: Handover, releases: Release[]): Release | u
   return uid === newest.metadata.uid && !gaveWay(newest) ? newest : undefined;
 }
 
-/** As much as is known of it. */
+/** The last release, by its record or else by the note. */
 export function lastOf(handover: Handover, releases: Release[]): Last | undefined {
   const [record, newest] = [lastRecord(handover, releases), newestOf(handover, releases)];
   return record ? summaryOf(record) : (notedLast(handover) ?? (newest && summaryOf(newest)));
@@ -58,17 +58,17 @@ function newestOf({ metadata }: Handover, releases: Release[]): Release | undefi
   return releases.findLast(({ spec }) => spec.owner.uid === metadata.uid);
 }
 
-/** Whether the spec is still the one that a restore brought. An edit is a new order. */
+/** Whether the spec is still the one that a restore brought. An edit asks for a release afresh. */
 export function isRestored(handover: Handover): boolean {
   return servedOf(handover) === "restored" && handover.metadata.generation === 1;
 }
 
-/** The same, though it may have found nothing to release at first: the pods may be restored after it. */
+/** Like `isRestored`, but it stays true after finding nothing to release, since the pods may be restored later. */
 export function isAsRestored(handover: Handover): boolean {
   return isRestored(handover) || (servedOf(handover) === "settled" && handover.metadata.generation === 1);
 }
 
-/** For a Handover whose order has been taken up, by `release` or by finding nothing to do. */
+/** Notes that the spec has been acted on: by `release`, or by finding nothing to do. */
 export function noteLast(handover: Handover, release: Release | undefined): Write[] {
   return edit(handover, (draft) => {
     markServed(draft, !release && isAsRestored(handover) ? "settled" : "ordered");

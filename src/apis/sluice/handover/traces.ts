@@ -1,4 +1,4 @@
-// A release that gave way to another hands nothing back, and its successor may have no part for one of its instances.
+// A superseded release hands nothing back. If its successor leaves one of its instances out, that keeps our marks.
 
 import type { KubeObject } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";

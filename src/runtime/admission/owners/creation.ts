@@ -2,7 +2,7 @@
 // This webhook marks each as a user creates it, so that the two can be told apart later.
 
 import { OWNER_KINDS, resourcesByGroup } from "../../../apis/registry.ts";
-import { admitOrder } from "../../../release/served.ts";
+import { admitOneOff } from "../../../release/lifecycle/served.ts";
 import { PATHS } from "../endpoint.ts";
 import { notBy } from "../releases.ts";
 import type { AdmissionRequest, AdmissionResult } from "../review.ts";
@@ -21,5 +21,5 @@ export function orderWebhooks(controller: string): Webhook[] {
 }
 
 export function reviewOrder({ object }: AdmissionRequest): AdmissionResult {
-  return object ? { object: admitOrder(object) } : {};
+  return object ? { object: admitOneOff(object) } : {};
 }

@@ -14,7 +14,7 @@ import {
   hasPast,
   lastHolder,
   refusalOfUnheld,
-} from "../../../release/admit.ts";
+} from "../../../release/admission/admit.ts";
 import type { Release } from "../../../release/schema.ts";
 import { isDetached, isHeld } from "../../../workloads/holding/claim.ts";
 import type { Update } from "../../../workloads/holding/rule.ts";

@@ -14,10 +14,9 @@ import { groupOfPods, workloadPodsOf } from "../../owned-pods/pods.ts";
 import { isLive } from "../../pods/readiness.ts";
 import { profileFor } from "../../profiles/built-in.ts";
 import { hasPartition, type Profile, readField, writeField } from "../../profiles/profile.ts";
-import type { Target } from "../../target.ts";
+import { isUpdate, type Target } from "../../target.ts";
 import { POD_TEMPLATE_HASH } from "../../template.ts";
 import { restoreSettings } from "../partition/settings.ts";
-import { isUpdate } from "../wrappers/unchanged.ts";
 
 export interface CopyKind<Workload extends KubeObject = KubeObject> {
   profile: Profile;

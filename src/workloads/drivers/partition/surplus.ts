@@ -7,7 +7,7 @@ import { isServing, labelOf, TAKEN_BACK } from "../../owned-pods/pods.ts";
 import type { WorkloadView } from "../../owned-pods/view.ts";
 import { newestFirst } from "../../pods/order.ts";
 import { isLive } from "../../pods/readiness.ts";
-import { isUpdate } from "../wrappers/unchanged.ts";
+import { isUpdate } from "../../target.ts";
 import { oldPodsAt } from "./counts.ts";
 import type { PlaceOf } from "./ordinals.ts";
 import { replace, reprieve } from "./replacing.ts";

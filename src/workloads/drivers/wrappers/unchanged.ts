@@ -1,14 +1,6 @@
 // A release of the revision that is stable already. Its pods are the new ones and the stable ones at once.
 
 import type { Driver, Observed } from "../../driver.ts";
-import type { Target } from "../../target.ts";
-import { templateHash } from "../../template.ts";
-
-/** Whether the release brings another revision than the stable one. A first creation has no stable one. */
-export function isUpdate({ revision, stableRevision, stableTemplate }: Target): boolean {
-  if (stableRevision === "" || stableRevision === revision) return false;
-  return !stableTemplate || revision !== templateHash(stableTemplate);
-}
 
 /** The pods of the revision under release count as stable ones too. */
 export function unchanged(own: Driver): Driver {

@@ -3,7 +3,7 @@ import { POD } from "../../../../src/core/kinds.ts";
 import { controllerReference, refOf } from "../../../../src/core/objects.ts";
 import { attempt } from "../../../../src/core/problem.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { targetOf } from "../../../../src/release/start.ts";
+import { targetOf } from "../../../../src/release/lifecycle/start.ts";
 import { holdByProfile } from "../../../../src/runtime/admission/workloads/handler.ts";
 import { driverFor } from "../../../../src/workloads/drivers.ts";
 import { COLLA_SET, POD_DECORATION, PROFILES } from "../../../../src/workloads/profiles/built-in.ts";

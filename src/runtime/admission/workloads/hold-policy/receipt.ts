@@ -5,7 +5,7 @@ import { z } from "zod";
 import { readJson } from "../../../../core/json.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
 import { type KubeObject, mark, sameKind } from "../../../../core/objects.ts";
-import { bringsTemplate } from "../../../../release/admit.ts";
+import { bringsTemplate } from "../../../../release/admission/admit.ts";
 import { isHeld } from "../../../../workloads/holding/claim.ts";
 import type { Update } from "../../../../workloads/holding/rule.ts";
 import { holdRuleFor } from "../../../../workloads/holding/update.ts";

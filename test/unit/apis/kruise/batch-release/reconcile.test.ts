@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reconcileBatchRelease } from "../../../../../src/apis/kruise/batch-release/reconcile.ts";
+import { reconcileBatchRelease } from "../../../../../src/apis/kruise/batch-release/adapter.ts";
 import { BATCH_RELEASE, RELEASE } from "../../../../../src/core/kinds.ts";
 import { BATCH_RELEASE_FINALIZER } from "../../../../../src/core/kruise-keys.ts";
 import { scene } from "../../../../support/fleet-scene.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { reconcileRollout } from "../../../../../src/apis/kruise/rollout/reconcile.ts";
+import { reconcileRollout } from "../../../../../src/apis/kruise/rollout/adapter.ts";
 import { BATCH_RELEASE } from "../../../../../src/core/kinds.ts";
 import { MemoryCluster } from "../../../../../src/rehearsal/cluster/memory-cluster.ts";
 

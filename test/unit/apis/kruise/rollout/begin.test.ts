@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { releaseIdOf } from "../../../../../src/release/begin.ts";
+import { releaseIdOf } from "../../../../../src/release/lifecycle/begin.ts";
 
 const idOf = (revision: string) => releaseIdOf({ metadata: {} } as any, { revision, rollback: true } as any);
 

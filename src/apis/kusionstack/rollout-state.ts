@@ -4,9 +4,9 @@ import type { KusionStackRollout } from "./schema/rollout.ts";
 import type { RolloutRun } from "./schema/run.ts";
 
 /** A Rollout in one snapshot. */
-export interface RunContext {
+export interface RolloutState {
   rollout: KusionStackRollout;
-  fleet: Placed[];
+  workloads: Placed[];
   /** Oldest first. */
   runs: RolloutRun[];
   environment: Environment;

@@ -1,23 +1,23 @@
 // A Release may be lost, as in a restore. That brings one kind after another, so what the release had made may come
 // at any time. Every API asks here whether another release has to undo it. Such a one begins as aborted.
 
-import { MADE_FOR } from "../core/keys.ts";
-import { SERVICE } from "../core/kinds.ts";
-import { CONTROL_INFO } from "../core/kruise-keys.ts";
-import type { KubeObject } from "../core/objects.ts";
-import { attempt, Problem } from "../core/problem.ts";
-import type { Snapshot } from "../core/snapshot.ts";
-import type { Write } from "../core/writes.ts";
-import { isDetached, isHeld } from "../workloads/holding/claim.ts";
-import { isInFlight, LOST, unapprovedOf } from "../workloads/holding/note.ts";
-import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../workloads/pods/ownerless.ts";
+import { MADE_FOR } from "../../core/keys.ts";
+import { SERVICE } from "../../core/kinds.ts";
+import { CONTROL_INFO } from "../../core/kruise-keys.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import type { Write } from "../../core/writes.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
+import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../../workloads/pods/ownerless.ts";
 import type { Context } from "./adapter.ts";
 import { draftRelease, type NextRelease } from "./begin.ts";
-import type { Environment } from "./environment.ts";
+import type { Environment } from "../environment.ts";
 import { touchesNetwork } from "./network-found.ts";
-import { memberRouter, type Routed } from "./network.ts";
-import { isUnderRelease } from "./records.ts";
-import type { Release } from "./schema.ts";
+import { memberRouter, type Routed } from "../network.ts";
+import { isUnderRelease } from "../records.ts";
+import type { Release } from "../schema.ts";
 
 /** Each kind may need a release. More would be a loop. */
 const MOST_RECOVERIES = 4;

@@ -1,17 +1,17 @@
 // A release whose record was lost, as in a restore, left its routes and Services somewhere. They are read back, so
 // that they are undone in order.
 
-import { readable } from "../core/problem.ts";
-import type { Split } from "../core/split.ts";
-import { hasBegun, type Network } from "../engine/progress.ts";
-import { steerCompanions, steerRoutes } from "../traffic/network.ts";
-import { hasCopies, selectsUpdated } from "../traffic/services/canary.ts";
-import { isPinned } from "../traffic/services/selectors.ts";
-import { findWorkload, observeUnrecorded } from "../workloads/drivers.ts";
-import type { Environment } from "./environment.ts";
-import { networkOf, type Routed, type WorkloadSight } from "./network.ts";
-import { withProgress } from "./records.ts";
-import type { Release } from "./schema.ts";
+import { readable } from "../../core/problem.ts";
+import type { Split } from "../../core/split.ts";
+import { hasBegun, type Network } from "../../engine/progress.ts";
+import { steerCompanions, steerRoutes } from "../../traffic/network.ts";
+import { hasCopies, selectsUpdated } from "../../traffic/services/canary.ts";
+import { isPinned } from "../../traffic/services/selectors.ts";
+import { findWorkload, observeUnrecorded } from "../../workloads/drivers.ts";
+import type { Environment } from "../environment.ts";
+import { networkOf, type Routed, type WorkloadSight } from "../network.ts";
+import { withProgress } from "../records.ts";
+import type { Release } from "../schema.ts";
 
 /** The plan may have been edited since, and an abort lowers the weight as stable pods return. */
 const WEIGHTS = Array.from({ length: 101 }, (_, weight) => weight);

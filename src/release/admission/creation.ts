@@ -1,17 +1,17 @@
 // What admission does to a workload that is made again, or restored, while a template of it is unapproved.
 
-import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../core/kinds.ts";
-import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
-import { isDetached, markHeld } from "../workloads/holding/claim.ts";
-import { templateOf } from "../workloads/drivers.ts";
-import { type Held, holdRuleFor } from "../workloads/holding/update.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
-import { templatesOf } from "../workloads/pods/remains.ts";
-import { resumeSurge } from "../workloads/drivers/surge/created.ts";
-import type { Target } from "../workloads/target.ts";
-import { POD_TEMPLATE_HASH, sameTemplate } from "../workloads/template.ts";
+import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
+import { isDetached, markHeld } from "../../workloads/holding/claim.ts";
+import { templateOf } from "../../workloads/drivers.ts";
+import { type Held, holdRuleFor } from "../../workloads/holding/update.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../../workloads/profiles/profile.ts";
+import { templatesOf } from "../../workloads/pods/remains.ts";
+import { resumeSurge } from "../../workloads/drivers/surge/created.ts";
+import type { Target } from "../../workloads/target.ts";
+import { POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
 import {
   fingerprintOf,
   isUnapproved,
@@ -23,10 +23,10 @@ import {
   type Unapproved,
   withTemplate,
   withUnnoted,
-} from "../workloads/holding/note.ts";
+} from "../../workloads/holding/note.ts";
 import type { CreationSetting } from "./admit.ts";
-import type { Release } from "./schema.ts";
-import { detachmentOf } from "./shortcuts.ts";
+import type { Release } from "../schema.ts";
+import { detachmentOf } from "../shortcuts.ts";
 
 /**
  * With its old pods still there, the workload is held as an update would be. Without them no hold works, since
@@ -155,7 +155,7 @@ function lastReleaseOf(workload: KubeObject, { releases, cluster }: CreationSett
   return last?.target.transfer || last?.target.scaleFrom !== undefined ? undefined : last;
 }
 
-/** What that release would have noted on the workload, unless it left nothing to keep out. */
+/** The note that the release would have put on the workload. None if it left no template unapproved. */
 function notedIn(last: Last, template: PodTemplate | undefined): Unapproved | undefined {
   const { outcome, rejection, handBack, endedAt } = last.release.status.progress;
   const isUnderWay = outcome === undefined || (outcome === "RolledBack" && !handBack);

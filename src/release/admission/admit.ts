@@ -1,21 +1,21 @@
 // What admission makes of a write to a workload, given the object as every other webhook has left it.
 
-import { HELD_FROM, UNAPPROVED } from "../core/keys.ts";
-import { type Deployment, ROLLOUT } from "../core/kinds.ts";
-import { IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
-import { sameJson } from "../core/values.ts";
-import { isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
-import { isDetached, isHeld } from "../workloads/holding/claim.ts";
-import { unapprovedOf } from "../workloads/holding/note.ts";
-import type { Update } from "../workloads/holding/rule.ts";
-import { type Held, holdUpdate } from "../workloads/holding/update.ts";
-import type { Remains } from "../workloads/pods/remains.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { type Profile, readField, writeField } from "../workloads/profiles/profile.ts";
-import { sameTemplate } from "../workloads/template.ts";
+import { HELD_FROM, UNAPPROVED } from "../../core/keys.ts";
+import { type Deployment, ROLLOUT } from "../../core/kinds.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
+import { sameJson } from "../../core/values.ts";
+import { isOwnerlessCopy } from "../../workloads/drivers/copy/leftovers.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { unapprovedOf } from "../../workloads/holding/note.ts";
+import type { Update } from "../../workloads/holding/rule.ts";
+import { type Held, holdUpdate } from "../../workloads/holding/update.ts";
+import type { Remains } from "../../workloads/pods/remains.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../../workloads/profiles/profile.ts";
+import { sameTemplate } from "../../workloads/template.ts";
 import { holdCreation } from "./creation.ts";
-import type { Release } from "./schema.ts";
+import type { Release } from "../schema.ts";
 
 export interface Setting {
   /** The Rollout, of either API, that holds the workload's new revisions. */
@@ -24,7 +24,7 @@ export interface Setting {
   profile?: Profile;
 }
 
-/** For its remains, see `hasPast`. */
+/** The `Remains` are looked up only for a workload that `hasPast`. */
 export interface CreationSetting extends Setting, Remains {
   /** Those of the namespace. */
   releases: Release[];

@@ -1,11 +1,11 @@
-import { inCluster, targetId } from "../core/clusters.ts";
-import { type KubeObject, ownerReference } from "../core/objects.ts";
-import { Waiting } from "../core/problem.ts";
-import type { LabelSelector, Snapshot } from "../core/snapshot.ts";
-import { firstProgress, isTakenBack, type Progress } from "../engine/progress.ts";
-import type { Revisions } from "../workloads/driver.ts";
-import { driverFor, templateOf } from "../workloads/drivers.ts";
-import { isStopped } from "../workloads/holding/claim.ts";
+import { inCluster, targetId } from "../../core/clusters.ts";
+import { type KubeObject, ownerReference } from "../../core/objects.ts";
+import { Waiting } from "../../core/problem.ts";
+import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
+import { firstProgress, isTakenBack, type Progress } from "../../engine/progress.ts";
+import type { Revisions } from "../../workloads/driver.ts";
+import { driverFor, templateOf } from "../../workloads/drivers.ts";
+import { isStopped } from "../../workloads/holding/claim.ts";
 import {
   fingerprintOf,
   isAnother,
@@ -14,15 +14,15 @@ import {
   notedStable,
   type Unapproved,
   unapprovedOf,
-} from "../workloads/holding/note.ts";
-import { replicasIn } from "../workloads/owned-pods/pods.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { learnedProfile } from "../workloads/profiles/learned.ts";
-import { type Profile, readField } from "../workloads/profiles/profile.ts";
-import type { Mechanism, Target } from "../workloads/target.ts";
-import { imagesOf } from "../workloads/template.ts";
+} from "../../workloads/holding/note.ts";
+import { replicasIn } from "../../workloads/owned-pods/pods.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { learnedProfile } from "../../workloads/profiles/learned.ts";
+import { type Profile, readField } from "../../workloads/profiles/profile.ts";
+import type { Mechanism, Target } from "../../workloads/target.ts";
+import { imagesOf } from "../../workloads/template.ts";
 import { fromPromoted } from "./promoted.ts";
-import type { Release } from "./schema.ts";
+import type { Release } from "../schema.ts";
 
 export interface Start {
   workload: KubeObject;
@@ -93,7 +93,7 @@ function podLabelsOf(workload: KubeObject, profile = profileFor(workload)): Targ
   return readField<LabelSelector>(workload, profile.selector)?.matchLabels;
 }
 
-/** A template that was restored with the workload is no fix, and its guards may not have been restored yet. */
+/** A template that a restore brought with the workload is rejected too, since its guards may be restored later. */
 function cameWithLoss({ workload, interrupted }: Start, { profile }: Target): string | undefined {
   const noted = unapprovedOf(workload);
   const isListed = noted && isUnapproved(templateOf(workload, profile), noted);
@@ -142,7 +142,7 @@ function recall(
   return { latest: revision, stable: stableRevision, stableTemplate, rejection };
 }
 
-/** 0 lets the steps be skipped. Any other size lets a surplus of new pods cast doubt on a learned profile. */
+/** A release that begins at 0 replicas skips its steps. Any other size is kept only to check a learned profile by. */
 function sizeToRecord(
   workload: KubeObject,
   learned: Profile | undefined,
@@ -154,7 +154,7 @@ function sizeToRecord(
   return learned && isFresh ? size : undefined;
 }
 
-/** How a release begins. One workload's lost record, or rejection, stops them all. */
+/** How a release begins. If one workload has lost its record or has a rejection, it begins as aborted. */
 export function openingProgress(
   starts: Started[],
   interrupted: Release | undefined,

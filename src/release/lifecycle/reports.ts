@@ -1,12 +1,12 @@
 // Writing an owner's status: how soon, and in place of what.
 
-import { type Actions, merge } from "../core/actions.ts";
-import type { KubeObject } from "../core/objects.ts";
-import { Problem, Waiting } from "../core/problem.ts";
-import { sameJson } from "../core/values.ts";
-import { editStatus, type Write } from "../core/writes.ts";
+import { type Actions, merge } from "../../core/actions.ts";
+import type { KubeObject } from "../../core/objects.ts";
+import { Problem, Waiting } from "../../core/problem.ts";
+import { sameJson } from "../../core/values.ts";
+import { editStatus, type Write } from "../../core/writes.ts";
 import type { Report, StatusView } from "./adapter.ts";
-import type { Environment } from "./environment.ts";
+import type { Environment } from "../environment.ts";
 
 /** The fields that every API's status has. */
 type CommonStatus = { observedGeneration?: number; phase?: string; message?: string } | undefined;

@@ -1,26 +1,25 @@
 // Beginning a release, for any API.
 
-import { inCluster, toCluster } from "../core/clusters.ts";
-import { RELEASE } from "../core/kinds.ts";
-import { ROLLOUT_ID } from "../core/kruise-keys.ts";
-import { labelValue } from "../core/names.ts";
-import { type KubeObject, mark, sameKind } from "../core/objects.ts";
-import { Waiting } from "../core/problem.ts";
-import type { Snapshot } from "../core/snapshot.ts";
-import { confirm, create, type Write } from "../core/writes.ts";
-import type { Plan } from "../engine/plan.ts";
-import { type Change, firstProgress, type Progress } from "../engine/progress.ts";
-import { changesRevision } from "../guards/evidence/applied-checks.ts";
-import { findWorkload } from "../workloads/drivers.ts";
-import { isHeld } from "../workloads/holding/claim.ts";
-import { LOST } from "../workloads/holding/note.ts";
-import type { Target } from "../workloads/target.ts";
-import { rivalry } from "./claims.ts";
-import type { Environment } from "./environment.ts";
+import { inCluster, toCluster } from "../../core/clusters.ts";
+import { RELEASE } from "../../core/kinds.ts";
+import { ROLLOUT_ID } from "../../core/kruise-keys.ts";
+import { labelValue } from "../../core/names.ts";
+import { type KubeObject, mark, sameKind } from "../../core/objects.ts";
+import { Waiting } from "../../core/problem.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
+import { confirm, create, type Write } from "../../core/writes.ts";
+import type { Plan } from "../../engine/plan.ts";
+import { type Change, firstProgress, type Progress } from "../../engine/progress.ts";
+import { findWorkload } from "../../workloads/drivers.ts";
+import { isHeld } from "../../workloads/holding/claim.ts";
+import { LOST } from "../../workloads/holding/note.ts";
+import { changesRevision, onlyScales, type Target } from "../../workloads/target.ts";
+import { rivalry } from "../claims.ts";
+import type { Environment } from "../environment.ts";
 import { networkFound } from "./network-found.ts";
-import type { Routed } from "./network.ts";
-import { isOpen, isReadable, newRelease, releasesOf } from "./records.ts";
-import type { Release, ReleaseSpec, ReleaseStatus } from "./schema.ts";
+import type { Routed } from "../network.ts";
+import { isOpen, isReadable, newRelease, releasesOf } from "../records.ts";
+import type { Release, ReleaseSpec, ReleaseStatus } from "../schema.ts";
 import { openingProgress, requireStart, type Started } from "./start.ts";
 
 export interface NextRelease extends Routed {
@@ -123,11 +122,6 @@ function lastReleaseOf(targets: Target[], namespace: string, snapshot: Snapshot)
     .filter((release) => !isOpen(release))
     .toSorted((a, b) => endOf(a) - endOf(b) || a.spec.sequence - b.spec.sequence)
     .at(-1);
-}
-
-/** Mere scaling rejects no revision, and is stopped by no rejection. */
-function onlyScales({ scaleFrom, transfer }: Target): boolean {
-  return scaleFrom !== undefined || transfer?.givers.length === 0;
 }
 
 function endOf({ status }: Release): number {

@@ -1,20 +1,20 @@
 // The life of an owner's releases, for every API: begun, run, superseded, let go and pruned.
 
-import { type Actions, type Key, merge } from "../core/actions.ts";
-import { controllerReference, isDeleting, type KubeObject, mark, setFinalizer } from "../core/objects.ts";
-import { attempt, Problem, Waiting } from "../core/problem.ts";
-import { assuming, confirm, edit, remove, type Write } from "../core/writes.ts";
-import { isDetached, isHeld } from "../workloads/holding/claim.ts";
+import { type Actions, type Key, merge } from "../../core/actions.ts";
+import { controllerReference, isDeleting, type KubeObject, mark, setFinalizer } from "../../core/objects.ts";
+import { attempt, Problem, Waiting } from "../../core/problem.ts";
+import { assuming, confirm, edit, remove, type Write } from "../../core/writes.ts";
+import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import type { Adapter, Context, Directions } from "./adapter.ts";
 import { begin, withSamePlan } from "./begin.ts";
-import type { Environment } from "./environment.ts";
-import type { Instructions } from "./instructions.ts";
-import { waitingMessage } from "./messages.ts";
+import type { Environment } from "../environment.ts";
+import type { Instructions } from "../instructions.ts";
+import { waitingMessage } from "../messages.ts";
 import { withLateNetwork } from "./network-found.ts";
-import { pass, type RunningPass } from "./pass.ts";
-import { isOpen, record, releasesOf, supersede } from "./records.ts";
+import { pass, type RunningPass } from "../pass.ts";
+import { isOpen, record, releasesOf, supersede } from "../records.ts";
 import { publish, reportProblem, reportRefusal } from "./reports.ts";
-import type { Release } from "./schema.ts";
+import type { Release } from "../schema.ts";
 
 /** Everything to do for the owner of this name, whether or not it still exists. */
 export function reconcileOwner<Owner extends KubeObject>(
@@ -58,14 +58,17 @@ function markOwner<Owner extends KubeObject>(
   owner: Owner,
   context: Context,
 ): Write[] {
-  const { finalizers = [], annotations = {} } = owner.metadata;
-  const { finalizer = "" } = adapter;
-  const has = finalizers.includes(finalizer);
-  const needs = finalizer !== "" && !adapter.isFinished?.(owner) && (has || !isDeleting(owner));
+  const { finalizer } = adapter;
+  const has = finalizer !== undefined && owner.metadata.finalizers?.includes(finalizer) === true;
+  // An object that is being deleted cannot get a finalizer.
+  const needs = finalizer !== undefined && !adapter.isFinished?.(owner) && (has || !isDeleting(owner));
   const wanted = adapter.annotations?.(owner, context) ?? {};
-  if (has === needs && Object.entries(wanted).every(([key, value]) => annotations[key] === value)) return [];
+  const isMarked = Object.entries(wanted).every(
+    ([key, value]) => owner.metadata.annotations?.[key] === value,
+  );
+  if (has === needs && isMarked) return [];
   return edit(owner, (draft) => {
-    setFinalizer(draft, finalizer, needs);
+    if (finalizer) setFinalizer(draft, finalizer, needs);
     mark(draft, "annotations", wanted);
   });
 }
@@ -82,6 +85,7 @@ function run<Owner extends KubeObject>(
   const release = withLateNetwork({ ...stored, spec: { ...stored.spec, ...directions.routed } }, context);
   const passed = pass(release, { ...standingInstructions(adapter, owner, stored), ...directions }, context);
   const { writes: acknowledged = [], notices } = directions.acknowledge ?? {};
+  // A command is recorded and taken off first, or the successor would obey it too.
   if (passed.state === "superseded" && acknowledged.length === 0) {
     const next = owner && !isDeleting(owner) && adapter.successor(owner, passed.release, context);
     return { record: begin(next || withSamePlan(passed.release, context), context) };
@@ -92,6 +96,7 @@ function run<Owner extends KubeObject>(
   const result = directions.amend?.(passed) ?? passed;
   const recorded = [...record(stored, result.release), ...acknowledged];
   if (result.state !== "running") return { record: recorded, notices };
+  // Status shows what a command did only once the command is gone.
   const status = found && acknowledged.length === 0 ? report(adapter, found, result, context) : {};
   return merge(
     { record: withAssumption(recorded, result, directions), notices },

@@ -6,12 +6,12 @@ import { type OwnerReference, sameKind } from "../../core/objects.ts";
 import { Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
-import type { Context } from "../../release/adapter.ts";
+import type { Context } from "../../release/lifecycle/adapter.ts";
 import type { Pass } from "../../release/pass.ts";
 import { isOpen, isReadable, ownersFor, supersede } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { kindOf, titleOf } from "./fleet.ts";
+import { kindOf, titleOf } from "./workloads.ts";
 import { type Ledger, ledgerOf, type Run, stagesOf } from "./stages.ts";
 
 /** Letting go takes the routes back at once, unless no stable pod can have the traffic. */
@@ -20,7 +20,7 @@ function keepsCanary(release: Release): boolean {
   return outcome === "Abandoned" && split !== undefined;
 }
 
-/** Notes that a repair waits, which only another run can release. */
+/** Ends the run once a newer template waits beside the last canary, since only another run can release that. */
 export function withYielding(ledger: Ledger, { release, targets }: Pass): Ledger {
   const repaired = targets.some(({ state }) => state.template === "newer");
   return keepsCanary(release) && repaired ? { ...ledger, yields: true } : ledger;

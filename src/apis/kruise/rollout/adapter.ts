@@ -4,15 +4,15 @@ import { type Actions, type Key, merge } from "../../../core/actions.ts";
 import { ROLLOUT } from "../../../core/kinds.ts";
 import { PLAN_HASH, ROLLOUT_FINALIZER } from "../../../core/kruise-keys.ts";
 import { isDeleting } from "../../../core/objects.ts";
-import { attempt, Problem } from "../../../core/problem.ts";
+import { readable } from "../../../core/problem.ts";
 import { oncePerObject } from "../../../core/values.ts";
 import { create, disown, type Write } from "../../../core/writes.ts";
-import type { Adapter, Context, Report } from "../../../release/adapter.ts";
 import type { Environment } from "../../../release/environment.ts";
-import { reconcileOwner } from "../../../release/lifecycle.ts";
+import type { Adapter, Context, Report } from "../../../release/lifecycle/adapter.ts";
+import { reconcileOwner } from "../../../release/lifecycle/reconcile.ts";
+import { evictLatePods } from "../../../release/lifecycle/recovery.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import { isOpen } from "../../../release/records.ts";
-import { evictLatePods } from "../../../release/recovery.ts";
 import { driverFor, mechanismFor } from "../../../workloads/drivers.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
 import { learnedProfile } from "../../../workloads/profiles/learned.ts";
@@ -84,11 +84,8 @@ function idle(rollout: Rollout, context: Context): Report<Rollout> {
 
 function latePods(rollout: Rollout, { snapshot, releases }: Context): Write[] {
   // A kind that cannot be read must not keep its Rollout from being deleted.
-  const writes = attempt(() => {
-    const workload = workloadOf(rollout, snapshot);
-    return workload ? evictLatePods(workload, snapshot, releases) : [];
-  });
-  return writes instanceof Problem ? [] : writes;
+  const workload = readable(() => workloadOf(rollout, snapshot));
+  return (workload && readable(() => evictLatePods(workload, snapshot, releases))) ?? [];
 }
 
 function waitingForUpdate(rollout: Rollout, context: Context): Report<Rollout> {

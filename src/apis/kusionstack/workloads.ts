@@ -45,7 +45,7 @@ export function titleOfPlaced(placed: Placed): string {
 }
 
 /** The workloads that `ref` matches, by cluster and name. It reads only the members that names can match. */
-export function findFleet(snapshot: Snapshot, namespace: string, ref: WorkloadRef): Placed[] {
+export function findMatching(snapshot: Snapshot, namespace: string, ref: WorkloadRef): Placed[] {
   const { selector, names = [] } = ref.match;
   const members = membersFor(snapshot, namespace).filter(
     (member) => selector ?? names.some(({ cluster }) => !cluster || cluster === member),

@@ -1,12 +1,13 @@
-// Admission sees only labelled workloads. An API that labels none lends the labels for as long as it keeps one from rolling.
+// Admission sees only labelled workloads. A BatchRelease or a Handover labels its workload just for as long as it
+// keeps that from rolling.
 
-import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
-import { mark } from "../core/objects.ts";
-import { edit, type Write } from "../core/writes.ts";
-import { GUARDED } from "../guards/coverage/label.ts";
-import { LENT, unapprovedOf } from "../workloads/holding/note.ts";
-import type { Environment } from "./environment.ts";
-import type { Pass } from "./pass.ts";
+import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { mark } from "../../core/objects.ts";
+import { edit, type Write } from "../../core/writes.ts";
+import { GUARDED } from "../../guards/coverage/label.ts";
+import { LENT, unapprovedOf } from "../../workloads/holding/note.ts";
+import type { Environment } from "../environment.ts";
+import type { Pass } from "../pass.ts";
 
 /** The writes that have to land before the pass is recorded. Nothing holds a handover's instances. */
 export function lendLabels({ state, release, targets: [view] }: Pass, { refusal }: Environment): Write[] {

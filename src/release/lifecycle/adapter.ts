@@ -1,15 +1,15 @@
-// What a kind of owner has to say for `lifecycle.ts` to run its releases.
+// What a kind of owner has to say for `reconcile.ts` to run its releases.
 
-import type { Actions, Key, Notice } from "../core/actions.ts";
-import type { Kind, KubeObject } from "../core/objects.ts";
-import type { Problem } from "../core/problem.ts";
-import type { Assumption, Write } from "../core/writes.ts";
+import type { Actions, Key, Notice } from "../../core/actions.ts";
+import type { Kind, KubeObject } from "../../core/objects.ts";
+import type { Problem } from "../../core/problem.ts";
+import type { Assumption, Write } from "../../core/writes.ts";
 import type { NextRelease } from "./begin.ts";
-import type { Environment } from "./environment.ts";
-import type { Instructions } from "./instructions.ts";
-import type { Routed } from "./network.ts";
-import type { Pass, RunningPass } from "./pass.ts";
-import type { Release } from "./schema.ts";
+import type { Environment } from "../environment.ts";
+import type { Instructions } from "../instructions.ts";
+import type { Routed } from "../network.ts";
+import type { Pass, RunningPass } from "../pass.ts";
+import type { Release } from "../schema.ts";
 
 /** One pass for the owner of one name. */
 export interface Context extends Environment {

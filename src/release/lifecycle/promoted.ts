@@ -1,13 +1,12 @@
-// Pods make no revision the stable one, even if it has them all. Only a promotion does.
+// Only a promotion makes a revision the stable one. Having every pod, as after a step of 100%, does not.
 
-import type { PodTemplate } from "../core/kinds.ts";
-import { isTakenBack } from "../engine/progress.ts";
-import type { Revisions } from "../workloads/driver.ts";
-import type { Target } from "../workloads/target.ts";
-import { sameTemplate } from "../workloads/template.ts";
-import { isUnapproved, type Unapproved } from "../workloads/holding/note.ts";
-import { isUpdate } from "../workloads/drivers/wrappers/unchanged.ts";
-import type { Release } from "./schema.ts";
+import type { PodTemplate } from "../../core/kinds.ts";
+import { isTakenBack } from "../../engine/progress.ts";
+import type { Revisions } from "../../workloads/driver.ts";
+import { isUnapproved, type Unapproved } from "../../workloads/holding/note.ts";
+import { isUpdate, type Target } from "../../workloads/target.ts";
+import { sameTemplate } from "../../workloads/template.ts";
+import type { Release } from "../schema.ts";
 
 /** What is on record of a workload whose release is about to begin. */
 export interface Past {
@@ -20,7 +19,7 @@ export interface Past {
   rollback?: boolean;
 }
 
-/** The revisions that the pods point to, with the last promoted one as the stable one. Only its template can bring it back. */
+/** Corrects the revisions that the pods suggest: the stable one is the last that was promoted, if its template is known. */
 export function fromPromoted(found: Revisions, past: Past): Revisions {
   const { stableRevision: stable, stableTemplate } = lastPromoted(found, past) ?? {};
   const agrees =

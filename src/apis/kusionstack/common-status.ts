@@ -4,7 +4,7 @@ import { stamp, type Unstamped } from "../../core/conditions.ts";
 import type { KubeObject } from "../../core/objects.ts";
 import { timestampOf } from "../../core/time.ts";
 import { sameJson } from "../../core/values.ts";
-import type { Report } from "../../release/adapter.ts";
+import type { Report } from "../../release/lifecycle/adapter.ts";
 import type { Condition } from "../kruise/schema/rollout.ts";
 
 /** Keys whose values follow the pods, and so change all the time. */
