@@ -10,6 +10,7 @@ import { isInFlight, unapprovedOf } from "../../src/workloads/holding/note.ts";
 import { admit, admitNew } from "./admission.ts";
 import { adoptOrphans } from "./adoption.ts";
 import { merge } from "./manifests.ts";
+import { openRelease } from "./releases.ts";
 import type { Sluice } from "./sluice.ts";
 import { works } from "./stand-ins.ts";
 import { PERSON, versionOf, type World } from "./world.ts";
@@ -33,6 +34,10 @@ export abstract class Actor<S> {
   readonly requests: Request[] = [];
   /** The uids of all that the user has created. */
   readonly made = new Set<string>();
+  /** Whether the cluster has been at rest since the user's last write. */
+  rested = true;
+  /** A command that was given at rest, and so has to show by the next rest, unless another write comes first. */
+  owed?: { command: string; shows(): boolean };
   protected readonly world: World;
   protected readonly scenario: S;
   protected readonly sluice: Sluice;
@@ -47,7 +52,10 @@ export abstract class Actor<S> {
     this.sluice = sluice;
     this.manifests = manifests;
     for (const manifest of Object.values(manifests)) this.create(manifest);
-    world.listen((change) => this.#followRestore(change));
+    world.listen((change) => {
+      if (change.manager === "user") [this.rested, this.owed] = [false, undefined];
+      this.#followRestore(change);
+    });
   }
 
   /** Whether Sluice has put back the template that this workload has. It then remembers the one that it keeps out. */
@@ -78,7 +86,13 @@ export abstract class Actor<S> {
   }
 
   abort(): void {
+    const release = openRelease(this.world);
+    const due = this.rested && release && !release.status.progress.outcome;
+    const rejects = (live) =>
+      !live || Boolean(live.status.progress.rejection ?? live.status.progress.endedAt);
     this.tell({ abort: {} });
+    if (due)
+      this.owed = { command: "abort", shows: () => rejects(this.world.get(release, release.metadata.name)) };
   }
 
   retry(): void {

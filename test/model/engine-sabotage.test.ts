@@ -36,7 +36,9 @@ async function sabotage([file, from, to]: Edit): Promise<void> {
     platform: "node",
     plugins: [{ name: "edit", setup: (builder) => builder.onLoad({ filter: /engine/ }, edited) }],
   });
-  engine.mutant = (await import(`data:text/javascript;base64,${btoa(outputFiles[0].text)}`)).decide;
+  engine.mutant = (
+    await import(`data:text/javascript;base64,${Buffer.from(outputFiles[0].text).toString("base64")}`)
+  ).decide;
 }
 
 const violationIn = (parts: Partial<Scenario>) => simulate(rollouts, { ...PLAIN, ...parts })?.error.message;
@@ -46,7 +48,7 @@ const goingBack = { events: [["rest", "rollBack"]] };
 
 test.for<[string, Edit, object]>([
   [
-    "Exposure: v2 has 2 pods",
+    "Exposure: web has 2 pods of v2",
     ["goals.ts", "grantedPods(situation, target)", "1 + $&"],
     { style: "daemonSet" },
   ],

@@ -4,7 +4,7 @@
 import { INGRESS } from "../../src/core/kinds.ts";
 import { controllerOf, controllerReference, isControlledBy, refOf } from "../../src/core/objects.ts";
 import { readAws } from "../traffic/aws-reader.ts";
-import { Violation } from "./promises/watch.ts";
+import { Violation } from "./promises/violation.ts";
 import { NAMESPACE, type World } from "./world.ts";
 
 export const AWS_CLASS = "aws-alb";

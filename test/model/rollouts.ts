@@ -1,28 +1,29 @@
 // The family of Kruise Rollouts: one Rollout, its workload, its Service, its routes and its guard.
 
-import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
+import { ROLLOUT } from "../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
-import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
+import { livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { builtInProfile } from "../../src/workloads/profiles/built-in.ts";
 import { readField, writeField } from "../../src/workloads/profiles/profile.ts";
 import type { Family, Play } from "./family.ts";
 import { Guarded } from "./guarding/guarded.ts";
+import { RolloutPermission } from "./permission.ts";
 import { watchCallers } from "./promises/callers.ts";
-import { watchCapacity } from "./promises/capacity.ts";
-import { watchExposure } from "./promises/exposure.ts";
-import { checkHandBack } from "./promises/hand-back.ts";
-import { watchRequests } from "./promises/requests.ts";
+import { checkRolledOut } from "./promises/safe-without-us.ts";
 import { watchStatus } from "./promises/status.ts";
 import { watchSteps } from "./promises/steps.ts";
-import { type Scene, sizeOf, Violation } from "./promises/watch.ts";
+import { Violation } from "./promises/violation.ts";
+import { type Watched, watchPromises } from "./promises/watch.ts";
+import { Workload } from "./promises/workload.ts";
 import { Proxy } from "./proxy.ts";
+import { openRelease, stableVersion } from "./releases.ts";
 import { ROUTE_SUMMARIES, runScript, SCRIPTS } from "./routers.ts";
 import { type Action, PLAIN, type Scenario, scenarios } from "./scenario.ts";
 import type { Sluice } from "./sluice.ts";
 import { FLOCK_PROFILE, runStandIn, STAND_IN_SUMMARIES } from "./stand-ins.ts";
-import { isStopped, styleOf } from "./styles.ts";
+import { isHeld, isStopped, styleOf } from "./styles.ts";
 import { Upheavals } from "./upheavals.ts";
-import { isHeld, isSteered, openRelease, shownSteps, stableVersion, User } from "./user.ts";
+import { isSteered, shownSteps, User } from "./user.ts";
 import { BROKEN, versionOf, type World } from "./world.ts";
 
 export const rollouts: Family<Scenario> = {
@@ -37,12 +38,13 @@ export const rollouts: Family<Scenario> = {
 
 class RolloutPlay implements Play {
   readonly user: User;
-  readonly #scene: Scene;
   readonly actors: object[];
+  readonly #world: World;
+  readonly #scenario: Scenario;
+  readonly #watched: Watched;
+  readonly #permission: RolloutPermission;
   readonly #guarded: Guarded;
   #checksAtRest: (() => void)[] = [];
-  /** A release has let go of the workload after an abort, and nobody has started it again. */
-  #parked = false;
   #lostPartition = false;
   #hopelessRetries = 0;
 
@@ -52,26 +54,36 @@ class RolloutPlay implements Play {
     sluice.settings.keepPausedOnDeletion = !scenario.finishesOnDeletion;
     for (const object of [SCRIPTS, FLOCK_PROFILE]) world.cluster.add(object);
     this.user = new User(world, scenario, sluice);
-    const stage = { world, sluice, user: this.user };
-    const upheavals = new Upheavals(stage);
-    this.#scene = { ...stage, scenario, upheavals, proxy: new Proxy(world) };
-    const workloads = { workloadOf: () => "web", sizeOf: () => sizeOf(this.#scene) };
-    this.#guarded = new Guarded({ ...stage, ...workloads }, scenario.guard);
-    this.actors = [this.#guarded, upheavals];
-    world.listen(({ object, manager }) => {
-      if (object.kind === this.user.manifests.workload.kind) this.#followPartition(manager);
-      const progress = object.kind === RELEASE.kind ? object.status.progress : undefined;
-      const parks = progress?.outcome === "Aborted" && progress.handBack === "resume";
-      this.#parked = (this.#parked || parks) && isStopped(this.#workload);
+    [this.#world, this.#scenario] = [world, scenario];
+    const { user } = this;
+    const upheavals = new Upheavals({ world, sluice, user });
+    const parties = { world, sluice, user, upheavals, proxy: new Proxy(world) };
+    const { minReadySeconds } = scenario;
+    const limits = () => user.wanted.limits;
+    const workload = new Workload(parties, {
+      key: "workload",
+      name: "web",
+      style: styleOf(scenario),
+      limits,
+      minReadySeconds,
     });
+    world.listen(({ object, manager }) => workload.is(object) && this.#followPartition(manager));
+    this.#permission = new RolloutPermission(parties, workload, scenario);
+    this.#watched = { ...parties, workloads: [workload], permission: this.#permission };
+    this.#guarded = new Guarded({ ...parties, sizeOf: () => workload.size }, scenario.guard);
+    this.actors = [this.#guarded, upheavals];
   }
 
   begin(): Action {
-    this.#checksAtRest = [watchRequests, watchCallers, watchExposure, watchCapacity, watchSteps].map(
-      (watch) => watch(this.#scene),
-    );
-    this.#checksAtRest.push(() => this.#guarded.atRest(), watchStatus(this.#scene, this.#guarded.evidence));
-    return ["deploy", this.#scene.scenario.first];
+    const [watched, guarded] = [this.#watched, this.#guarded];
+    this.#checksAtRest = [
+      watchCallers(watched.workloads[0], this.#scenario),
+      watchPromises(watched),
+      watchSteps(watched),
+      () => guarded.atRest(),
+      watchStatus(watched, guarded.evidence),
+    ];
+    return ["deploy", this.#scenario.first];
   }
 
   isQuiet(): boolean {
@@ -80,14 +92,13 @@ class RolloutPlay implements Play {
 
   atRest(): void {
     for (const check of this.#checksAtRest) check();
-    if (!this.#inRelease) checkHandBack(this.#scene, this.#parked);
   }
 
   checkEnd(): void {
-    const message = this.#scene.world.get(ROLLOUT)?.status.message;
+    const message = this.#world.get(ROLLOUT)?.status.message;
     if (this.#inRelease || isHeld(this.#workload))
       throw new Violation("Every release ends", `it is stuck at "${message}"`);
-    this.#checkPods("Every release ends");
+    this.checkWithoutUs();
   }
 
   /** An idle workload still scales. */
@@ -96,7 +107,7 @@ class RolloutPlay implements Play {
   }
 
   checkWithoutUs(): void {
-    this.#checkPods("Safe without us");
+    checkRolledOut(this.#watched, () => this.user.wanted.size);
   }
 
   /** Parking puts the full hold in the place of the user's partition, so a later release has none to hand back. */
@@ -104,23 +115,21 @@ class RolloutPlay implements Play {
     const [{ workload }, live] = [this.user.manifests, this.#workload];
     const path = builtInProfile(workload)?.partition?.path;
     const restated = manager === "user" && !isStopped(live) && !isHeld(live);
-    this.#lostPartition = (this.#lostPartition || this.#parked) && !restated;
+    this.#lostPartition = (this.#lostPartition || this.#permission.isParked) && !restated;
     const unset = path && live && readField(live, path) === undefined;
     if (this.#lostPartition && manager === FIELD_MANAGER && unset) writeField(workload, path, undefined);
   }
 
   get #workload() {
-    return this.#scene.world.get(this.user.manifests.workload);
+    return this.#world.get(this.user.manifests.workload);
   }
 
   get #inRelease(): boolean {
-    return (
-      openRelease(this.#scene.world) !== undefined || (isHeld(this.#workload) && isSteered(this.#scene.world))
-    );
+    return openRelease(this.#world) !== undefined || (isHeld(this.#workload) && isSteered(this.#world));
   }
 
   remedy(): Action | undefined {
-    const { world } = this.#scene;
+    const world = this.#world;
     const rollout = world.get(ROLLOUT);
     if (rollout?.spec.strategy.paused) return ["resume"];
     if (rollout?.status.message.includes("roll back to the stable")) {
@@ -132,19 +141,19 @@ class RolloutPlay implements Play {
     if (mending) return mending as Action;
     if (this.#inRelease) return this.#moveOn(openRelease(world)) ?? (this.#guarded.lastResort() as Action);
     if (isHeld(this.#workload)) return this.#deployAnother();
-    return this.#parked ? ["unpause"] : this.#unblock();
+    return this.#permission.isParked ? ["unpause"] : this.#unblock();
   }
 
   /** A release waits for a workload that has shrunk too far. */
   get #lacksRoom(): boolean {
     const { size } = this.user.wanted;
-    const asks = this.#scene.world.get(ROLLOUT)?.status?.message?.includes("scale up");
+    const asks = this.#world.get(ROLLOUT)?.status?.message?.includes("scale up");
     return this.#inRelease && this.#workload !== undefined && (size === 0 || (size === 1 && asks));
   }
 
   #moveOn(release): Action | undefined {
     const { progress, guarding } = release?.status ?? {};
-    const rollout = this.#scene.world.get(ROLLOUT);
+    const rollout = this.#world.get(ROLLOUT);
     const running = progress && !progress.outcome;
     // Whatever is tried from a stable revision that never gets ready misses its deadline.
     if (running && guarding?.failure && stableVersion(release) === BROKEN) return ["override", "all"];
@@ -158,7 +167,7 @@ class RolloutPlay implements Play {
   #startAgain(release): Action {
     if (stableVersion(release) !== BROKEN) return ["retry"];
     // A rejected revision keeps the last pods that serve, and with no Rollout only another revision ends that.
-    if (!isSteered(this.#scene.world)) return this.#deployAnother();
+    if (!isSteered(this.#world)) return this.#deployAnother();
     // A guard stops every try at a step that has no stable pod to pin.
     return ++this.#hopelessRetries > 2 ? ["disable"] : ["retry"];
   }
@@ -170,18 +179,9 @@ class RolloutPlay implements Play {
 
   /** Left to itself, a StatefulSet waits for ever on a failing pod. */
   #unblock(): Action | undefined {
-    const { world, scenario } = this.#scene;
-    const index = livePods(world)
+    const index = livePods(this.#world)
       .toReversed()
       .findIndex((pod) => versionOf(pod) === BROKEN);
-    return styleOf(scenario).pods === "ordinals" && index >= 0 ? ["deletePod", index + 1] : undefined;
-  }
-
-  #checkPods(promise: Violation["promise"]): void {
-    const { workload } = this.#scene.user.manifests;
-    const pods = livePods(this.#scene.world).map((pod) => (isServing(pod) ? versionOf(pod) : "unready"));
-    const wanted = Array(sizeOf(this.#scene)).fill(versionOf(workload));
-    if (pods.join() !== wanted.join())
-      throw new Violation(promise, `the pods are [${pods.join()}], not [${wanted.join()}]`);
+    return styleOf(this.#scenario).pods === "ordinals" && index >= 0 ? ["deletePod", index + 1] : undefined;
   }
 }

@@ -42,7 +42,7 @@ const unanswered = (...events) => ({
 const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 20 }] };
 
 test.for<[string, Wrap, Partial<Scenario>]>([
-  ["Exposure: v2 has 2 pods", misread('"steps":[{"replicas":1', '"steps":[{"replicas":2'), {}],
+  ["Exposure: web has 2 pods of v2", misread('"steps":[{"replicas":1', '"steps":[{"replicas":2'), {}],
   ["Exposure: v2 gets 90% of the traffic", misread('"traffic":"20%"', '"traffic":"90%"'), routed],
   ["Exposure: the release left step 1 unasked", misread('"StepPaused"', '"StepReady"'), {}],
   [
@@ -50,12 +50,8 @@ test.for<[string, Wrap, Partial<Scenario>]>([
     fastClock,
     { ...routed, style: "canary", startMs: 4000, events: [["rest", "rollBack"]] },
   ],
-  ["Capacity: a ready pod went", allReady, {}],
-  [
-    "Capacity: the ReplicaSets ask for 7 pods",
-    misread('"maxSurge":1', '"maxSurge":3'),
-    { steps: [{ replicas: 3 }] },
-  ],
+  ["Capacity: a ready pod of web went", allReady, {}],
+  ["Capacity: web asks for 7 pods", misread('"maxSurge":1', '"maxSurge":3'), { steps: [{ replicas: 3 }] }],
   [
     "Capacity: v1 got 100% of the traffic back",
     allReady,
@@ -75,7 +71,11 @@ test.for<[string, Wrap, Partial<Scenario>]>([
   ["Hand-back: Deployment web has strategy", defaultSurge, {}],
   ["Crash-only: step 1 ended after", fastClock, { steps: [{ replicas: 1, pause: 3 }] }],
   ["Crash-only: the approval of step 1 was lost", misread('"StepReady"', '"StepPaused"'), {}],
-  ["Safe without us: v2 has 2 pods", lapsingHold, { style: "blueGreen", events: [[3000, "outage", 30]] }],
+  [
+    "Safe without us: web has 2 pods of v2",
+    lapsingHold,
+    { style: "blueGreen", events: [[3000, "outage", 30]] },
+  ],
   [
     "Evidence: step 1 ended without fresh evidence",
     misread('"checks":[{"name"', '"none":[{"name"'),
@@ -112,7 +112,7 @@ test.for<[string, Wrap, Partial<Scenario>]>([
     miswrite('"by":"ada"', '"by":"bob"'),
     { events: [["rest", "abort"]] },
   ],
-  ["Exposure: v2 has 2 pods", gateOff, { events: [["rest", "deleteRollout"]] }],
+  ["Exposure: web has 2 pods of v2", gateOff, { events: [["rest", "deleteRollout"]] }],
   ["Every release ends: it is stuck", noAlarm, routed],
 ])("%s", ([violation, wrap, parts]) => {
   const scenario = { ...PLAIN, ...parts };

@@ -12,7 +12,7 @@ import type { Act, Basics, Family, Play } from "./family.ts";
 import { runGateway } from "./gateway.ts";
 import { runLoadBalancer } from "./load-balancer.ts";
 import { GRACE_SECONDS } from "./manifests.ts";
-import { Violation } from "./promises/watch.ts";
+import { Violation } from "./promises/violation.ts";
 import { Sluice, type Wrap } from "./sluice.ts";
 import { works } from "./stand-ins.ts";
 import type { Tally } from "./tally.ts";

@@ -1,10 +1,13 @@
 // Each way to release a workload: its kind, what its manifest says, and what that means to its controller.
 
 import { DEPLOYMENT } from "../../src/core/kinds.ts";
+import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
 import type { Kind } from "../../src/core/objects.ts";
 import { countOf, rollingLimits } from "../../src/rehearsal/cluster/deployments.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
 import type { Limits, Scenario } from "./scenario.ts";
+
+export type UpdateLimits = Limits | "Recreate";
 
 export interface Style {
   kind: Kind;
@@ -117,7 +120,7 @@ export function styleOf({ style }: Scenario): Style {
   return STYLES[style];
 }
 
-export function strategyOf(limits: Scenario["limits"]) {
+export function strategyOf(limits: UpdateLimits) {
   if (limits === "Recreate") return { type: limits };
   const [maxSurge, maxUnavailable] = limits;
   return { type: "RollingUpdate", rollingUpdate: { maxSurge, maxUnavailable } };
@@ -126,13 +129,22 @@ export function strategyOf(limits: Scenario["limits"]) {
 /** Only a Deployment can `Recreate`. The nearest for other kinds is to let every pod go at once. */
 const ALL_AT_ONCE: Limits = [0, "100%"];
 
-export function limitsIn(style: Style, limits: Scenario["limits"]): object {
+export function limitsIn(style: Style, limits: UpdateLimits): object {
   if (limits !== "Recreate") return style.limits?.(limits) ?? {};
   return style.kind === DEPLOYMENT ? { strategy: strategyOf(limits) } : limitsIn(style, ALL_AT_ONCE);
 }
 
-export function boundsOf(style: Style, limits: Scenario["limits"], size: number) {
+export function boundsOf(style: Style, limits: UpdateLimits, size: number) {
   return style.bounds?.(limits === "Recreate" ? ALL_AT_ONCE : limits, size) ?? { surge: 0, unavailable: 1 };
+}
+
+export function isHeld(workload): boolean {
+  return workload?.metadata.annotations?.[IN_PROGRESSING] !== undefined;
+}
+
+/** A Deployment that was created paused has no pods, whatever it says. */
+export function replicasOf(workload): number {
+  return workload && (!workload.spec.paused || workload.status?.replicas) ? workload.spec.replicas : 0;
 }
 
 /** The fields of a spec that can stop a workload. */

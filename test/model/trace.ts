@@ -2,7 +2,9 @@ import type { Change } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { isServing } from "../../src/rehearsal/cluster/pods.ts";
 import { START } from "../../src/rehearsal/cluster/simulation.ts";
 import type { Act, Family } from "./family.ts";
-import { isHeld, shownSteps, stableVersion } from "./user.ts";
+import { stableVersion } from "./releases.ts";
+import { isHeld } from "./styles.ts";
+import { shownSteps } from "./user.ts";
 import { versionOf, type World } from "./world.ts";
 
 const short = (value: unknown): string => JSON.stringify(value)?.replaceAll('"', "") ?? "";

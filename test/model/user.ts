@@ -1,7 +1,6 @@
 // The user of a Rollout and its one workload.
 
-import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
-import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import { ROLLOUT } from "../../src/core/kinds.ts";
 import { isDeleting, mark, refOf } from "../../src/core/objects.ts";
 import { livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { LAST_APPLIED } from "../../src/workloads/holding/stated.ts";
@@ -12,19 +11,7 @@ import type { Limits, Scenario, Step } from "./scenario.ts";
 import type { Sluice } from "./sluice.ts";
 import { NODE_POOL } from "./stand-ins.ts";
 import { limitsIn, type Style, styleOf } from "./styles.ts";
-import { stableOf, versionOf, type World } from "./world.ts";
-
-export function openRelease(world: World) {
-  return world.cluster.list(RELEASE).findLast(({ status }) => status.progress.endedAt === undefined);
-}
-
-export function stableVersion({ spec }): string {
-  return stableOf(spec.targets[0]);
-}
-
-export function isHeld(workload): boolean {
-  return workload?.metadata.annotations?.[IN_PROGRESSING] !== undefined;
-}
+import { versionOf, type World } from "./world.ts";
 
 /** Whether a Rollout is in force. */
 export function isSteered(world: World): boolean {

@@ -20,11 +20,6 @@ export function versionOf({ spec }): string {
   return (spec.template?.spec ?? spec).containers[0].image;
 }
 
-/** The version that a Release's target goes back to. */
-export function stableOf({ stableTemplate, stableRevision }): string {
-  return stableTemplate ? versionOf(stableTemplate) : stableRevision.split("-").at(-1);
-}
-
 /** A simulation in which revisions are named after their versions. */
 export class World extends Simulation {
   /** Pods or Services are missing or unsteered by the user's own doing. It lasts until all is at rest. */

@@ -4,23 +4,13 @@ import { RELEASE } from "../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../src/core/objects.ts";
 import { Actor } from "../actor.ts";
 import { merge } from "../manifests.ts";
-import type { Sluice } from "../sluice.ts";
-import { PERSON, versionOf, type World } from "../world.ts";
-import { openReleases, ownPods, setVersion, stableOf } from "./workloads.ts";
+import { ownPods } from "../pods.ts";
+import { openReleases, stableOf } from "../releases.ts";
+import { PERSON, versionOf } from "../world.ts";
+import { setVersion } from "./workloads.ts";
 
 export abstract class Person<S> extends Actor<S> {
-  /** Whether the cluster has been at rest since the user's last write. */
-  rested = true;
-  /** A command that was given at rest, and so has to show by the next rest, unless another write comes first. */
-  owed?: { command: string; shows(): boolean };
   promoted = false;
-
-  constructor(world: World, scenario: S, sluice: Sluice, manifests: Record<string, any>) {
-    super(world, scenario, sluice, manifests);
-    world.listen(({ manager }) => {
-      if (manager === "user") [this.rested, this.owed] = [false, undefined];
-    });
-  }
 
   get workloads(): string[] {
     return this.workloadKeys;
@@ -57,16 +47,6 @@ export abstract class Person<S> extends Actor<S> {
       const [target, [oldest]] = [targets.find((one) => one.name === each), ownPods(this.world, each)];
       if (target ?? oldest) this.deploy(target ? stableOf(target) : versionOf(oldest), each);
     }
-  }
-
-  override abort(): void {
-    const release = openReleases(this.world).at(-1);
-    const due = this.rested && release && !release.status.progress.outcome;
-    const rejects = (live) =>
-      !live || Boolean(live.status.progress.rejection ?? live.status.progress.endedAt);
-    super.abort();
-    if (due)
-      this.owed = { command: "abort", shows: () => rejects(this.world.get(release, release.metadata.name)) };
   }
 
   /** Skips what is left of a release, whatever would hold it. */

@@ -1,61 +1,35 @@
 // What the plays of all these APIs have in common: when the checks are made, and how a run has to end.
 
-import { PAUSED_BY_USER, UNAPPROVED } from "../../../src/core/keys.ts";
-import { POD, RELEASE } from "../../../src/core/kinds.ts";
-import {
-  ADVANCED_DEPLOYMENT,
-  DEPLOYMENT_EXTRA_STATUS,
-  DEPLOYMENT_STRATEGY,
-  IN_PROGRESSING,
-  ORIGINAL_DEPLOYMENT_STRATEGY,
-} from "../../../src/core/kruise-keys.ts";
-import { GUARDED } from "../../../src/guards/coverage/label.ts";
-import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
-import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Play } from "../family.ts";
 import { Guarded } from "../guarding/guarded.ts";
-import { type Promised, Violation } from "../promises/watch.ts";
+import { partOf } from "../pods.ts";
+import { leftHalfway } from "../promises/allowances/asked-for.ts";
+import { startedFromBroken } from "../promises/allowances/stable-revision.ts";
+import { EVERYTHING } from "../promises/exposure/ledger.ts";
+import { HALFWAY, HOLD } from "../promises/hand-back.ts";
+import { grantByTemplate, type Permission } from "../promises/permission.ts";
+import { checkRolledOut } from "../promises/safe-without-us.ts";
+import { Violation } from "../promises/violation.ts";
+import { watchPromises } from "../promises/watch.ts";
+import { type Parties, Workload } from "../promises/workload.ts";
 import { Proxy } from "../proxy.ts";
+import { isAborted, openReleases, stableOf } from "../releases.ts";
 import type { Sluice } from "../sluice.ts";
-import { isStopped } from "../styles.ts";
+import { isHeld, isStopped, STYLES, type UpdateLimits } from "../styles.ts";
 import { Upheavals } from "../upheavals.ts";
-import { isHeld } from "../user.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 import type { Person } from "./person.ts";
-import { watchCapacity } from "./promises/capacity.ts";
-import { ALL, type AllowanceOf, Exposure } from "./promises/exposure.ts";
-import { checkHandBack } from "./promises/hand-back.ts";
-import { Recent } from "./promises/recent.ts";
-import { watchRequests } from "./promises/requests.ts";
 import type { Setting } from "./scenario.ts";
-import type { Scene } from "./scene.ts";
-import { isAborted, openReleases, ownPods, partOf, stableOf } from "./workloads.ts";
 
-/** What keeps a workload from rolling. */
-const HOLD = [
-  "paused",
-  "updateStrategy",
-  ORIGINAL_PARTITION,
-  UNAPPROVED,
-  IN_PROGRESSING,
-  GUARDED,
-  PAUSED_BY_USER,
-];
+interface Shape {
+  /** Those of all the workloads that the user may make. */
+  names?: string[];
+  /** How a Deployment is released. */
+  mode?: "batches" | "canary" | "blueGreen";
+}
 
-/** What the next release needs, to go on where one has stopped. */
-const HALFWAY = [
-  "strategy",
-  "minReadySeconds",
-  "progressDeadlineSeconds",
-  ADVANCED_DEPLOYMENT,
-  DEPLOYMENT_STRATEGY,
-  DEPLOYMENT_EXTRA_STATUS,
-  ORIGINAL_DEPLOYMENT_STRATEGY,
-];
-
-const inOrder = (names: string[]): string => names.toSorted((a, b) => a.localeCompare(b)).join();
-
-export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<U> {
+export abstract class ApiPlay<U extends Person<unknown>> implements Play, Parties<U> {
   readonly world: World;
   readonly sluice: Sluice;
   readonly user: U;
@@ -63,41 +37,31 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   readonly upheavals: Upheavals;
   readonly actors: object[];
   protected readonly guarded: Guarded;
-  protected readonly recent: Recent;
+  readonly workloads: Workload[];
   protected readonly checksAtRest: (() => void)[] = [];
-  /** The workloads whose last release was let go, or stopped short, and so has left them as they were. */
-  protected readonly halfway = new Set<string>();
-  /** The workloads that have had a broken stable revision, or started with one, and so may have no pod that serves. */
-  readonly #fromBroken = new Set<string>();
+  readonly #halfway: Set<string>;
+  readonly #fromBroken: Set<string>;
 
-  constructor(world: World, sluice: Sluice, user: U, { guard }: Setting) {
+  constructor(world: World, sluice: Sluice, user: U, setting: Setting & Shape) {
+    const { names = user.workloads, mode = "batches" } = setting;
     this.world = world;
     this.sluice = sluice;
     this.user = user;
     this.proxy = new Proxy(world);
-    this.recent = new Recent(this);
     this.upheavals = new Upheavals(this);
+    const style = STYLES[setting.kind === "Deployment" ? mode : "statefulSet"];
+    const limitsOf = (name: string): UpdateLimits => {
+      const { maxSurge, maxUnavailable } = user.manifests[name]?.spec.strategy?.rollingUpdate ?? {};
+      return [maxSurge, maxUnavailable];
+    };
+    this.workloads = names.map(
+      (name) => new Workload(this, { key: name, name, style, limits: () => limitsOf(name) }),
+    );
     const sizeOf = (name: string): number => (user.live(name) ? this.wantedPods(user.live(name)) : 0);
-    this.guarded = new Guarded({ world, sluice, user, workloadOf: partOf, sizeOf }, guard);
+    this.guarded = new Guarded({ world, sluice, user, sizeOf }, setting.guard);
     this.actors = [this.guarded, this.upheavals];
-    world.listen(({ old, object, manager }) => {
-      const startsAfresh = manager === "user" && object.spec?.template && !old?.spec.replicas;
-      if (startsAfresh && versionOf(object) === BROKEN) this.#fromBroken.add(object.metadata.name);
-    });
-    world.listen(({ old, object: { kind, spec, status } }) => {
-      if (kind !== RELEASE.kind || old?.status.progress.endedAt) return;
-      for (const target of spec.targets) if (stableOf(target) === BROKEN) this.#fromBroken.add(target.name);
-      if (!status.progress.endedAt) return;
-      const { outcome } = status.progress;
-      for (const { name } of spec.targets) {
-        const short = outcome === "Promoted" && spec.plan.endings.promotion.held?.includes(name);
-        const stays =
-          short ||
-          outcome === "Superseded" ||
-          (outcome === "Abandoned" && spec.plan.endings.letGo === "holds");
-        this.halfway[stays ? "add" : "delete"](name);
-      }
-    });
+    this.#halfway = leftHalfway(world);
+    this.#fromBroken = startedFromBroken(world);
   }
 
   abstract begin(): Act;
@@ -111,13 +75,8 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   }
 
   atRest(): void {
-    const { world, user } = this;
-    if (user.owed && !user.owed.shows())
-      throw new Violation("Crash-only", `the command ${user.owed.command} was lost`);
     for (const check of this.checksAtRest) check();
     this.guarded.atRest();
-    if (openReleases(world).length === 0) checkHandBack(this, (live) => this.mayDiffer(live));
-    [user.rested, user.owed] = [true, undefined];
   }
 
   /** A stable revision that is broken can take no traffic back, and a StatefulSet makes no pod beyond one that fails. */
@@ -154,7 +113,7 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   checkEnd(): void {
     if (openReleases(this.world).length > 0)
       throw new Violation("Every release ends", `it is stuck at "${this.message}"`);
-    this.#checkPods("Every release ends");
+    this.checkWithoutUs();
   }
 
   withoutUs(): Act {
@@ -163,36 +122,34 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   }
 
   checkWithoutUs(): void {
-    this.#checkPods("Safe without us");
+    checkRolledOut(this, (live) => this.wantedPods(live));
   }
 
-  /** See `checkHandBack`. */
+  /** See `Permission.mayDiffer`. */
   protected mayDiffer(live): string[] {
-    if ((this.halfway.has(live.metadata.name) || isHeld(live)) && live.spec.template)
+    if ((this.#halfway.has(live.metadata.name) || isHeld(live)) && live.spec.template)
       return [...HOLD, ...HALFWAY];
     return live.spec.template && isStopped(live) ? HOLD : [];
   }
 
-  /** Starts the checks of workloads whose own pods are replaced. */
-  protected watchUpdates(allowanceOf: AllowanceOf, { blueGreen = false } = {}): void {
-    const { user, recent } = this;
-    const exposure = new Exposure(
-      this,
-      recent,
-      (...asked) => (user.promoted ? { pods: ALL } : allowanceOf(...asked)),
-      blueGreen,
-    );
-    this.checksAtRest.push(() => exposure.atRest(), watchCapacity(this, recent, blueGreen ? 2 : 1));
-    const mayBeEmpty = (name: string) =>
-      this.#fromBroken.has(name) || recent.bounds(name).some(({ least }) => least <= 0);
-    // A workload keeps its own limits, and does not make up for the pods of another that fail.
-    const fails = (name: string) =>
-      ownPods(this.world, name).some((pod) => pod.status.phase === "Running" && !isServing(pod));
-    watchRequests(this, recent, (cause) =>
-      user.workloads.every(
-        (name) => mayBeEmpty(name) || (cause.kind === POD.kind && name !== partOf(cause) && fails(name)),
-      ),
-    );
+  protected watch(permission: Permission): void {
+    const { world, sluice, user, proxy, upheavals, workloads } = this;
+    this.checksAtRest.push(watchPromises({ world, sluice, user, proxy, upheavals, workloads, permission }));
+  }
+
+  /** Starts the checks for an API that updates workloads in place. `allowedOf` is what the user has allowed a template. */
+  protected watchUpdates(
+    allowedOf: Parameters<typeof grantByTemplate>[0],
+    more: Partial<Permission> = {},
+  ): void {
+    this.watch({
+      grant: grantByTemplate((...asked) => (this.user.promoted ? EVERYTHING : allowedOf(...asked))),
+      holdsUpdates: () => false,
+      leavesHeld: true,
+      mayLeaveNoPod: ({ name }) => this.#fromBroken.has(name),
+      mayDiffer: (live) => this.mayDiffer(live),
+      ...more,
+    });
   }
 
   /** The workloads that do not roll by themselves. */
@@ -218,22 +175,5 @@ export abstract class ApiPlay<U extends Person<unknown>> implements Play, Scene<
   /** The pods that a workload has to end with. */
   protected wantedPods(workload): number {
     return workload.spec.replicas;
-  }
-
-  #checkPods(promise: Promised): void {
-    const { world, user } = this;
-    const pods = livePods(world).map(
-      (pod) => `${partOf(pod)} ${isServing(pod) ? versionOf(pod) : "unready"}`,
-    );
-    const wanted = user.workloads
-      .flatMap((name) => user.live(name) ?? [])
-      .flatMap((workload) =>
-        Array(this.wantedPods(workload)).fill(`${workload.metadata.name} ${versionOf(workload)}`),
-      );
-    if (inOrder(pods) !== inOrder(wanted))
-      throw new Violation(
-        promise,
-        `the pods are [${pods.join()}], not [${wanted.join()}], at "${this.message}"`,
-      );
   }
 }

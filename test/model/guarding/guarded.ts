@@ -9,8 +9,10 @@ import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Actor } from "../actor.ts";
 import type { Act } from "../family.ts";
+import { partOf } from "../pods.ts";
 import { Evidence } from "../promises/evidence.ts";
 import { Truth } from "../promises/truth.ts";
+import { isRunning } from "../releases.ts";
 import { BYSTANDER, type Sluice } from "../sluice.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 import { runCrashLoops } from "./crash-loops.ts";
@@ -27,13 +29,9 @@ export interface Stage {
   world: World;
   sluice: Sluice;
   user: Actor<unknown>;
-  /** The name that a Release has for the workload of this pod, or of its copy. */
-  workloadOf(pod): string;
-  /** How many pods the user wants that workload to have. */
+  /** How many pods the user wants a workload to have. */
   sizeOf(workload: string): number;
 }
-
-export const isRunning = ({ status: { progress } }): boolean => !progress.outcome && !progress.endedAt;
 
 /** Make it before the first rest, list it in `Play.actors`, and call `isQuiet`, `atRest` and `remedy` from the play's. */
 export class Guarded {
@@ -61,7 +59,7 @@ export class Guarded {
         this.#running.some(({ spec }) =>
           spec.targets.some(({ name, images }) => name === workload && images[0] === version),
         );
-      this.telemetry = new Telemetry(world, { workloadOf: (pod) => stage.workloadOf(pod), isCandidate });
+      this.telemetry = new Telemetry(world, { workloadOf: partOf, isCandidate });
       world.listen((change) => {
         if (isMove(change)) world.stir();
         else if (isBlindLook(change)) this.#lookedAt = world.now;

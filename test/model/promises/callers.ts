@@ -5,9 +5,12 @@ import { matchesSelector } from "../../../src/core/snapshot.ts";
 import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { GRACE_SECONDS, INNER, steersBySelectors } from "../manifests.ts";
-import { openRelease } from "../user.ts";
+import { stopsServing } from "../pods.ts";
+import { openRelease } from "../releases.ts";
+import type { Scenario } from "../scenario.ts";
 import { versionOf } from "../world.ts";
-import { recentLosses, recentReplicas, type Scene, stopsServing, Violation } from "./watch.ts";
+import { Violation } from "./violation.ts";
+import { Workload } from "./workload.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 
@@ -17,12 +20,10 @@ const behind = (matchLabels, pods: any[]) =>
 const weightOf = ({ split }): number => (split ? (split.matches ? 0 : split.weight) : 100);
 
 /** Returns the check to make whenever all is at rest. */
-export function watchCallers(scene: Scene): () => void {
-  const { world, scenario } = scene;
+export function watchCallers(workload: Workload, scenario: Scenario): () => void {
+  const { world } = workload;
   const bySelectors = steersBySelectors(scenario);
   if (!scenario.inner || (scenario.traffic === "none" && !bySelectors)) return () => {};
-  const replicas = recentReplicas(scene);
-  const losses = recentLosses(scene);
   const past: { name: string; selector: object; until: number }[] = [];
   /** A Service that has just been made selects what its manifest says. */
   let isFresh = false;
@@ -42,22 +43,22 @@ export function watchCallers(scene: Scene): () => void {
     if (bySelectors && progress.routes.value) return;
     const fits = (size: number) => 100 * (countOf(step.pods.web, size) - 1) < weightOf(step) * size;
     // A number of pods shrinks with the workload.
-    if (![...replicas.values, progress.sizes?.web?.largest ?? 0].some(fits))
+    if (![...workload.sizes, progress.sizes?.web?.largest ?? 0].some(fits))
       throw new Violation("Exposure", `a step's pods are granted while Service ${INNER} is not pinned`);
   }
 
   function checkEndpoints(lost): void {
-    const pods = [...livePods(world).filter(isServing), ...losses()];
+    const pods = [...livePods(world).filter(isServing), ...workload.losses];
     const isDead = (selector) => behind(selector, pods).length === 0;
     const hasLost = recent(INNER).some(
       (each) => isPinned(each) && isDead(each) && behind(each, [lost]).length > 0,
     );
     // Whether the routes' own Service may lose its last pod is judged with the routes.
     const othersServe = bySelectors
-      ? pods.length > 0 && replicas.values.length === 1
+      ? pods.length > 0 && workload.sizes.length === 1
       : !recent("web").some(isDead);
     // A workload that is deleted or scaled to 0 is asked to have no pod.
-    if (hasLost && othersServe && replicas.current > 0 && world.get(scene.user.manifests.workload))
+    if (hasLost && othersServe && workload.size > 0 && workload.live)
       throw new Violation("No dropped request", `Service ${INNER} is pinned, and has no ready pod`);
   }
 
@@ -85,7 +86,7 @@ export function watchCallers(scene: Scene): () => void {
     if (pods.every((pod) => versionOf(pod) === version)) return;
     const added = behind(current(INNER), pods).filter((pod) => versionOf(pod) === version).length;
     const weight = weightOf(release.spec.plan.steps[step - 1]);
-    if (100 * added > weight * Math.max(pods.length, replicas.current))
+    if (100 * added > weight * Math.max(pods.length, workload.size))
       throw new Violation("Exposure", `Service ${INNER} has ${added} new pods at a step of ${weight}%`);
   };
 }

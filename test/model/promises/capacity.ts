@@ -1,222 +1,209 @@
 // `maxSurge` and `maxUnavailable` hold, and traffic goes back only as fast as old pods become ready.
 
-import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/core/kinds.ts";
-import { controllerOf, isControlledBy } from "../../../src/core/objects.ts";
+import { RELEASE, REPLICA_SET } from "../../../src/core/kinds.ts";
+import { controllerOf } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
-import { isServing, livePods, readySince } from "../../../src/rehearsal/cluster/pods.ts";
+import { isServing, KUBERNETES, livePods, readySince } from "../../../src/rehearsal/cluster/pods.ts";
+import { isNewPod, isOwn, partOf, stopsServing } from "../pods.ts";
 import { type Network, NETWORK_KINDS, trafficOf } from "../proxy.ts";
-import { styleOf } from "../styles.ts";
-import { isHeld, openRelease, stableVersion } from "../user.ts";
+import { isAborted, isGoingBack, openRelease, stableOf } from "../releases.ts";
+import { isHeld, replicasOf, STYLES } from "../styles.ts";
 import { versionOf } from "../world.ts";
+import { decreasesFirst } from "./allowances/asked-for.ts";
+import { isUnheard } from "./allowances/not-heard-yet.ts";
 import {
-  isNewPod,
-  Recent,
-  recentBounds,
-  recentLosses,
-  recentReplicas,
-  type Scene,
-  stopsServing,
-  Violation,
-} from "./watch.ts";
+  extraPodAtStart,
+  sharesAmongReplicaSets,
+  wasPausedWithNoReplicaSet,
+} from "./allowances/own-controller.ts";
+import { isNotWaitedFor, podsThatCannotBeStable } from "./allowances/stable-revision.ts";
+import type { Transfer } from "./permission.ts";
+import { Violation } from "./violation.ts";
+import type { Watched } from "./watch.ts";
+import type { Workload } from "./workload.ts";
 
-/** Returns the check to make whenever all is at rest. */
-export function watchCapacity(scene: Scene): () => void {
-  const { world, scenario, user, proxy } = scene;
-  const replicas = recentReplicas(scene);
-  const bounds = recentBounds(scene);
-  const losses = recentLosses(scene);
-  const templates = new Recent(world, () => versionOf(user.manifests.workload));
-  const style = styleOf(scenario);
-  /** The ReplicaSets whose size is Kubernetes' own answer to the user, as it would be without a release. */
-  const sizedByKubernetes = new Set<string>();
-  /** The ReplicaSets that have yet to follow a `maxSurge` that the user changed outside a release. */
-  const owingSurge = new Set<string>();
-  /** The replicas when all was last at rest. */
-  let restedAt = replicas.current;
-  let networks = proxy.current;
-  /** What `carried` was when the pin or the routes were last decided. The write may come much later, as after a crash. */
-  let carriedThen = 0;
+const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-  /** Those of a Deployment that was deleted wait for the garbage collector. */
-  const ownSets = () => {
-    const owner = world.get(DEPLOYMENT);
-    return world.cluster.list(REPLICA_SET).filter((set) => owner && isControlledBy(set, owner));
+function fail(detail: string): never {
+  throw new Violation("Capacity", detail);
+}
+
+/** Returns the check to make at rest. */
+export function watchCapacity(watched: Watched): () => void {
+  if (watched.permission.instances) return watchInstances(watched);
+  for (const workload of watched.workloads) {
+    watchLimits(workload);
+    watchReturn(workload, watched);
+  }
+  return () => {
+    for (const workload of watched.workloads) checkFull(workload, watched);
   };
+}
+
+function checkFull(workload: Workload, { permission }: Watched): void {
+  const { name, style, size, release, ownPods } = workload;
+  if (!release && !permission.holdsUpdates(workload)) return;
+  // A StatefulSet makes no pod beyond one that fails.
+  if (style === STYLES.statefulSet && !ownPods.every(isServing)) return;
+  if (ownPods.length < size && !wasPausedWithNoReplicaSet(workload))
+    fail(`${name} rests with ${ownPods.length} of ${size} pods`);
+}
+
+function watchLimits(workload: Workload): void {
+  const { world, name, style } = workload;
+  const isKubernetesOwnAnswer = sharesAmongReplicaSets(workload);
+  /** By the uid of a ReplicaSet, whose doing its size is. Kubernetes may scale a held Deployment on Sluice's behalf. */
+  const sizedBy = new Map<string, "sluice" | "release" | "kubernetes">();
 
   /** Blue-green is asked to run two full sets. */
   function mostPods(): number {
     const sets = style.strategy === "blueGreen" ? 2 : 1;
-    return Math.max(...bounds().map(({ size, surge }) => Math.max(sets * size, size + surge)));
+    return Math.max(...workload.bounds.map(({ size, surge }) => Math.max(sets * size, size + surge)));
   }
 
   function checkPodCount(): void {
-    // Those of a workload that was deleted wait for the garbage collector.
-    const { uid } = world.get(style.kind).metadata;
-    const [{ length }, most] = [livePods(world).filter((pod) => controllerOf(pod)?.uid === uid), mostPods()];
-    if (length > most) throw new Violation("Capacity", `there are ${length} pods, and the limit is ${most}`);
+    const [{ length }, most] = [workload.ownPods, mostPods()];
+    if (length > most) fail(`${name} has ${length} pods, and the limit is ${most}`);
   }
 
   function checkSurge(old): void {
-    const sizes = ownSets().map(({ spec }) => spec.replicas);
-    const total = sizes.reduce((sum, size) => sum + size, 0);
+    const total = sum(workload.replicaSets.map(({ spec }) => spec.replicas));
     const most = mostPods();
-    // Kubernetes scales a lone ReplicaSet back to full size, so a new one has to start before only one is left.
-    const second = !old?.spec.replicas && sizes.filter((size) => size > 1).length <= 1;
-    if (total > most + Number(second && most === Math.max(...replicas.values))) {
-      throw new Violation("Capacity", `the ReplicaSets ask for ${total} pods, and the limit is ${most}`);
-    }
+    if (total > most + extraPodAtStart(workload, old, most))
+      fail(`${name} asks for ${total} pods, and the limit is ${most}`);
   }
 
   function checkAvailability(): void {
-    const ready = livePods(world).filter(isServing).length + losses().length;
-    const least = Math.min(...bounds().map((bound) => bound.least));
-    if (ready < least)
-      throw new Violation("Capacity", `a ready pod went and left ${ready}, where ${least} are needed`);
+    const ready = workload.ownPods.filter(isServing).length + workload.losses.length;
+    const least = Math.min(...workload.bounds.map((bound) => bound.least));
+    if (ready < least) fail(`a ready pod of ${name} went and left ${ready}, where ${least} are needed`);
   }
 
-  /** The pods that cannot be made stable again while the canary has traffic. */
-  function lost(stable: string): number {
-    const advanced =
-      scenario.style === "cloneSet" && world.get(style.kind)?.status?.currentRevision !== `web-${stable}`;
-    if (style.restores !== false && !advanced) return 0;
-    // A decision may go by the template before.
-    const known = [...templates.values, versionOf(user.manifests.workload)];
-    return Math.max(...known.map((template) => lostUnder(template, stable)));
+  function followResize(change: Change): void {
+    const { old, object, manager } = change;
+    const isNative = isKubernetesOwnAnswer(change) || !isHeld(workload.live) || world.disrupted;
+    const by = manager === FIELD_MANAGER ? "sluice" : isNative ? "kubernetes" : "release";
+    sizedBy.set(object.metadata.uid, by);
+    const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
+    if (grew && by !== "kubernetes" && isOwn(world, object)) checkSurge(old);
   }
 
-  function lostUnder(template: string, stable: string): number {
-    const others = livePods(world)
-      .map(versionOf)
-      .filter((version) => ![stable, template].includes(version));
-    // While some are lost the routes go at once, and neither those of the template nor missing ones can be made stable.
-    const kept = livePods(world).filter((pod) => versionOf(pod) === stable).length;
-    const inherited = openRelease(world)?.status.progress.canaryService === "inherited";
-    if (template !== stable && inherited && others.length > 0)
-      return Math.max(others.length, replicas.current - kept);
-    // With the stable template they can, unless only a count says which pods go and they are not all alike.
-    return template !== stable || (style.pods === "count" && new Set(others).size > 1) ? others.length : 0;
+  /** A canary copy's pods are extra. Other kinds keep their own limits, unless a release has changed those. */
+  function isOurRemoval({ old: pod, manager }: Change): boolean {
+    // One that has only just become available was given up as unavailable.
+    if (!isOwn(world, pod) || isUnheard(world, readySince(pod) + workload.minReadyMs)) return false;
+    if (manager !== KUBERNETES) return manager === FIELD_MANAGER;
+    const by = sizedBy.get(controllerOf(pod).uid);
+    if (world.disrupted) return by === "sluice";
+    if (style.pods === "count") return isHeld(workload.live);
+    return style.pods === "replicaSets" && by !== "kubernetes";
   }
 
-  /** Where no stable pod was taken away, one that fails by itself is not waited for, and so counts too. */
+  world.listen((change) => {
+    const { old, object } = change;
+    if (object.kind === REPLICA_SET.kind) {
+      if (partOf(object) === name && object.spec.replicas !== old?.spec.replicas) followResize(change);
+    } else if (stopsServing(change)) {
+      if (partOf(old) === name && isOurRemoval(change)) checkAvailability();
+    } else if (!old && isNewPod(change) && style.pods === "count" && !world.disrupted) checkPodCount();
+  });
+}
+
+function watchReturn(workload: Workload, { world, proxy }: Watched): void {
+  const { name } = workload;
+  let networks = proxy.current;
+  /** What `carried` was when the pin or the routes were last decided. The write may come much later, as after a crash. */
+  let carriedThen = 0;
+
   function readyOf(version: string): number {
-    const counts = (pod) =>
-      isServing(pod) || (style.strategy !== "partition" && pod.status.phase === "Running");
-    const pods = [...livePods(world).filter(counts), ...losses()];
-    return pods.filter((pod) => versionOf(pod) === version).length;
+    const pods = workload.pods.filter((pod) => isServing(pod) || isNotWaitedFor(workload, pod));
+    return [...pods, ...workload.losses].filter((pod) => versionOf(pod) === version).length;
   }
 
   /** One pod's share is allowed for, since without surge the last old pod has no room until the canary has gone. */
   function carried(stable: string): number {
-    return (100 * (readyOf(stable) + 1 + lost(stable))) / Math.min(...replicas.values);
+    const pods = readyOf(stable) + 1 + podsThatCannotBeStable(workload, stable);
+    return (100 * pods) / Math.min(...workload.sizes);
   }
 
   function checkReturn(network: Network, index: number): void {
-    const release = openRelease(world);
-    const { outcome, canaryService } = release?.status.progress ?? {};
-    if (outcome !== "RolledBack" && outcome !== "Aborted" && canaryService !== "inherited") return;
-    const [version, pods] = [stableVersion(release), livePods(world)];
-    const [before, after] = [networks[index], network].map((each) => trafficOf(each, pods)[version] ?? 0);
-    const serving = pods.filter(isServing);
-    // An unpinned Service gives every pod the same share, which burdens none.
-    const even = (100 * serving.filter((pod) => versionOf(pod) === version).length) / serving.length;
-    const elsewhere = serving.some((pod) => versionOf(pod) !== version) && losses().length === 0;
-    if (
-      after > Math.max(before, carried(version), carriedThen, even) + 1 &&
-      elsewhere &&
-      serving.length > 0
-    ) {
-      throw new Violation(
-        "Capacity",
-        `${version} got ${after.toFixed()}% of the traffic back with ${readyOf(version)} ready pods`,
-      );
-    }
-  }
-
-  /** A retry would end the wait, and so hide it. */
-  function checkAborted(): void {
-    const release = openRelease(world);
-    if (release?.status.progress.outcome !== "Aborted") return;
-    const message = world.get(ROLLOUT)?.status.message ?? "";
-    const restored = livePods(world).every(
-      (pod) => isServing(pod) && versionOf(pod) === stableVersion(release),
+    const { release, stable } = workload;
+    if (!release || !isGoingBack(release) || !networks[index]) return;
+    const isStable = (pod): boolean => partOf(pod) === name && versionOf(pod) === stable;
+    const serving = livePods(world).filter(isServing);
+    if (serving.every(isStable) || workload.losses.length > 0) return;
+    const [before, after] = [networks[index], network].map(
+      (each) => trafficOf(each, serving, (pod) => (isStable(pod) ? "stable" : "other")).stable ?? 0,
     );
-    if (restored && message.split("): ").at(-1).includes("pods of other revisions"))
-      throw new Violation("Every release ends", `only stable pods are left, and it says "${message}"`);
+    // An unpinned Service gives every pod the same share, which burdens none.
+    const even = (100 * serving.filter(isStable).length) / serving.length;
+    if (after > Math.max(before, carried(stable), carriedThen, even) + 1)
+      fail(`${stable} got ${after.toFixed()}% of the traffic back with ${readyOf(stable)} ready pods`);
   }
 
-  function followRoutes({ old, object }: any): void {
+  function followDecision(old, release): void {
     const decided = ({ status: { progress } }) => `${progress.pin.value} ${progress.routes.value?.weight}`;
-    const back = ({ status: { progress } }) =>
-      ["RolledBack", "Aborted"].includes(progress.outcome) || progress.canaryService === "inherited";
-    if (!old || decided(old) !== decided(object))
-      carriedThen = back(object) ? carried(stableVersion(object)) : 0;
+    const target = workload.targetIn(release);
+    if (target && (!old || decided(old) !== decided(release)))
+      carriedThen = isGoingBack(release) ? carried(stableOf(target)) : 0;
   }
 
-  function followResize({ old, object, manager }: Change): void {
-    const held = isHeld(world.get(user.manifests.workload));
-    const owed = owingSurge.delete(object.metadata.uid) && object.spec.replicas < old.spec.replicas;
-    const native =
-      manager !== FIELD_MANAGER && (!held || owed || replicas.values.length > 1 || hasOldSurge());
-    sizedByKubernetes[native ? "add" : "delete"](object.metadata.uid);
-    const grew = object.spec.replicas > (old?.spec.replicas ?? 0);
-    if (grew && !native && ownSets().some(({ metadata }) => metadata.uid === object.metadata.uid))
-      checkSurge(old);
+  world.listen(({ old, object, manager }) => {
+    if (object.kind === RELEASE.kind) followDecision(old, object);
+    if (!NETWORK_KINDS.includes(object.kind)) return;
+    if (manager === FIELD_MANAGER && !world.disrupted) proxy.current.forEach(checkReturn);
+    networks = proxy.current;
+  });
+}
+
+/** A release has to keep the pods that it found, up to its size. */
+function fewestIn({ size, back, from, givers }: Transfer): number {
+  return Math.min(size, back, from + sum(givers.map((giver) => giver.size)));
+}
+
+/** Between instances, pods move only as Sluice sets replicas. So each such write is what is judged. */
+function watchInstances({ world, workloads, permission: { instances } }: Watched): () => void {
+  const named = (name: string): Workload => workloads.find((each) => each.name === name);
+  const isDisturbed = (): boolean => workloads.some(({ sizes }) => sizes.length > 1);
+
+  function checkGrowth({ name, live }: Workload): void {
+    const transfer = instances.transfers().at(-1);
+    if (!instances.decreasesFirst || transfer?.name !== name || transfer.givers.length === 0) return;
+    const total = replicasOf(live) + sum(transfer.givers.map((giver) => named(giver.name).ownPods.length));
+    if (total > transfer.size) fail(`the instances have ${total} pods, and the limit is ${transfer.size}`);
   }
 
-  /** Blue-green's surge was set for more replicas, and Sluice has yet to lower it. */
-  function hasOldSurge(): boolean {
-    const surge = world.get(style.kind)?.spec.strategy?.rollingUpdate?.maxSurge;
-    return style.strategy === "blueGreen" && replicas.current < restedAt && surge > replicas.current;
+  function checkShrinking({ name, live, ownPods }: Workload): void {
+    const release = openRelease(world);
+    // One that has only just become ready may be given up as unready.
+    const settled = ownPods.filter((pod) => isServing(pod) && !isUnheard(world, readySince(pod)));
+    if (!release || settled.length <= replicasOf(live)) return;
+    // Going back, decrease-first gives up one pod at a time.
+    if (decreasesFirst(instances) && !isAborted(release)) return;
+    const slack = instances.decreasesFirst ? 1 : instances.tolerance;
+    const least = Math.min(...instances.transfers().map(fewestIn)) - slack;
+    const staying = sum(
+      workloads.map((each) => Math.min(each.ownPods.filter(isServing).length, replicasOf(each.live))),
+    );
+    if (staying + workloads.flatMap(({ losses }) => losses).length < least)
+      fail(`${name} is scaled down, which leaves ${staying} ready pods where ${least} are needed`);
   }
 
-  /** Kubernetes takes a surplus from a rolling Deployment only once it is paused, and then from every set. */
-  function followLimits({ old, object }: any): void {
-    const [before, after] = [old, object].map((each) => each?.spec.strategy?.rollingUpdate?.maxSurge);
-    const active = ownSets().filter(({ spec }) => spec.replicas > 0);
-    if (before === after || isHeld(object) || active.length < 2) return;
-    for (const { metadata } of active) owingSurge.add(metadata.uid);
-  }
-
-  /** A canary Deployment's pods are extra. Other kinds keep their own limits, unless a release has changed those. */
-  function isOurRemoval({ old, manager }: Change): boolean {
-    const { uid } = controllerOf(old) ?? {};
-    const steered =
-      style.pods === "count"
-        ? isHeld(world.get(style.kind)) && world.get(style.kind).metadata.uid === uid
-        : ownSets().some(({ metadata }) => metadata.uid === uid) && !sizedByKubernetes.has(uid);
-    // One that has only just become available was given up as unavailable.
-    const settled = !world.isNews(readySince(old) + 1000 * (scenario.minReadySeconds ?? 0));
-    return settled && (manager === FIELD_MANAGER || (manager === "kubernetes" && steered));
-  }
-
-  world.listen((change) => {
-    const { old, object, manager } = change;
-    if (world.disrupted) {
-      networks = proxy.current;
-    } else if (object.kind === REPLICA_SET.kind && object.spec.replicas !== old?.spec.replicas) {
-      followResize(change);
-    } else if (object.kind === DEPLOYMENT.kind && manager === "user") {
-      followLimits(change);
-    } else if (stopsServing(change)) {
-      if (isOurRemoval(change)) checkAvailability();
-    } else if (!old && isNewPod(change)) {
-      if (style.pods === "count") checkPodCount();
-    } else if (object.kind === RELEASE.kind) {
-      followRoutes(change);
-    } else if (NETWORK_KINDS.includes(object.kind)) {
-      if (manager === FIELD_MANAGER) proxy.current.forEach(checkReturn);
-      networks = proxy.current;
-    }
+  world.listen(({ old, object, manager }) => {
+    const workload = manager === FIELD_MANAGER && workloads.find((each) => each.is(object));
+    if (!workload || isDisturbed()) return;
+    if (replicasOf(object) > replicasOf(old)) checkGrowth(workload);
+    else if (replicasOf(object) < replicasOf(old)) checkShrinking(workload);
   });
 
   return () => {
-    const { length } = livePods(world);
-    restedAt = replicas.current;
-    checkAborted();
-    // A StatefulSet makes no pod beyond one that fails.
-    if (openRelease(world) && scenario.style !== "statefulSet" && length < replicas.current) {
-      throw new Violation("Capacity", `the release rests with ${length} of ${replicas.current} pods`);
+    for (const transfer of instances.transfers()) {
+      const { givers } = transfer;
+      if (givers.length === 0 || givers.some(({ name, uid }) => named(name).live?.metadata.uid !== uid))
+        continue;
+      const total = sum([transfer, ...givers].map(({ name }) => replicasOf(named(name).live)));
+      if (total < fewestIn(transfer)) fail(`the release rests with ${total} of ${fewestIn(transfer)} pods`);
     }
   };
 }

@@ -8,8 +8,10 @@ import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { INTERVAL_MS } from "../guarding/guard.ts";
 import type { Guarded } from "../guarding/guarded.ts";
-import { BROKEN, stableOf, versionOf } from "../world.ts";
-import { Violation } from "./watch.ts";
+import { partOf } from "../pods.ts";
+import { stableOf } from "../releases.ts";
+import { BROKEN, versionOf } from "../world.ts";
+import { Violation } from "./violation.ts";
 
 /** The oldest data that may end a step. */
 export const FRESH_MS = 5 * INTERVAL_MS;
@@ -237,9 +239,7 @@ export class Evidence {
 
   #podsOf({ name }, version: string): any[] {
     const { stage } = this.#guarded;
-    return livePods(stage.world).filter(
-      (pod) => stage.workloadOf(pod) === name && versionOf(pod) === version,
-    );
+    return livePods(stage.world).filter((pod) => partOf(pod) === name && versionOf(pod) === version);
   }
 }
 

@@ -1,34 +1,81 @@
 // Once no release runs, the user's objects are as written, and nothing of ours is left.
 
 import { isDeepStrictEqual } from "node:util";
-import { UNAPPROVED } from "../../../src/core/keys.ts";
+import { PAUSED_BY_USER, UNAPPROVED } from "../../../src/core/keys.ts";
 import {
+  BATCH_RELEASE,
   CONFIG_MAP,
   JOB,
   POD,
   RELEASE,
-  ROLLOUT,
   ROLLOUT_GUARD,
   WORKLOAD_PROFILE,
 } from "../../../src/core/kinds.ts";
-import { STABLE_REVISION, WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import {
+  ADVANCED_DEPLOYMENT,
+  DEPLOYMENT_EXTRA_STATUS,
+  DEPLOYMENT_STRATEGY,
+  IN_PROGRESSING,
+  ORIGINAL_DEPLOYMENT_STRATEGY,
+  STABLE_REVISION,
+  WORKLOAD_TYPE,
+} from "../../../src/core/kruise-keys.ts";
 import { controllerOf, isDeleting } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { GUARDED } from "../../../src/guards/coverage/label.ts";
-import type { Actor } from "../actor.ts";
+import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
+import { NETWORK_KINDS } from "../proxy.ts";
+import { openReleases } from "../releases.ts";
 import { NODE_POOL } from "../stand-ins.ts";
-import { STOPS } from "../styles.ts";
-import { isHeld } from "../user.ts";
-import { type Scene, Violation } from "./watch.ts";
+import { Violation } from "./violation.ts";
+import type { Watched } from "./watch.ts";
 
-/** The labels that stay, and Kubernetes' own annotation. */
+/** The labels that the contracts let stay, and Kubernetes' own annotation. */
 const STAYING = [WORKLOAD_TYPE, STABLE_REVISION, GUARDED, "deployment.kubernetes.io/revision"];
 const SURROUNDINGS = [POD, JOB, NODE_POOL, CONFIG_MAP, ROLLOUT_GUARD, WORKLOAD_PROFILE].map(
   ({ kind }) => kind,
 );
+const MADE_FOR_RELEASE = [...NETWORK_KINDS, BATCH_RELEASE.kind, "Deployment", "StatefulSet"];
+
+/** What keeps a workload from rolling. */
+export const HOLD = [
+  "paused",
+  "updateStrategy",
+  "upgrade",
+  ORIGINAL_PARTITION,
+  UNAPPROVED,
+  IN_PROGRESSING,
+  GUARDED,
+  PAUSED_BY_USER,
+];
+
+/** What the next release needs, to go on where one has stopped. */
+export const HALFWAY = [
+  "strategy",
+  "minReadySeconds",
+  "progressDeadlineSeconds",
+  ADVANCED_DEPLOYMENT,
+  DEPLOYMENT_STRATEGY,
+  DEPLOYMENT_EXTRA_STATUS,
+  ORIGINAL_DEPLOYMENT_STRATEGY,
+];
 
 function fail({ kind, metadata }, detail: string): never {
   throw new Violation("Hand-back", `${kind} ${metadata.name} ${detail}`);
+}
+
+export function checkHandBack(watched: Watched): void {
+  const { world, user, permission } = watched;
+  if (openReleases(world).length > 0) return;
+  for (const [key, manifest] of Object.entries(user.manifests)) {
+    const live = user.live(key);
+    if (!live || !(manifest.spec?.template || NETWORK_KINDS.includes(live.kind))) continue;
+    // A rejection outlasts its release, on a workload whose template Sluice has taken away.
+    const remembered = live.spec.template && user.isRestored(live) ? [UNAPPROVED] : [];
+    checkAsWritten(manifest, live, [...permission.mayDiffer(live), ...remembered]);
+  }
+  const leftover = world.cluster.all().find((object) => !isExpected(object, watched));
+  if (leftover) fail(leftover, "is left over");
 }
 
 export function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void {
@@ -41,34 +88,19 @@ export function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void
     fail(live, "has fields that we own");
 }
 
-/** A rejection outlasts its release, on a workload whose template Sluice has taken away. */
-export function remembered(user: Actor<unknown>, live): string[] {
-  return live.spec.template && user.isRestored(live) ? [UNAPPROVED] : [];
-}
-
-/** A workload that is `parked` after an abort has all back but the setting that stops it. One that is left held is not back yet. */
-export function checkHandBack({ world, user }: Scene, parked: boolean): void {
-  const { rollout: _rollout, ...manifests } = user.manifests;
-  const own = Object.values<any>(manifests)
-    .map((manifest) => [manifest, world.get(manifest, manifest.metadata.name)])
-    .filter(([, live]) => live);
-  for (const [manifest, live] of own)
-    if (!isHeld(live)) checkAsWritten(manifest, live, [...(parked ? STOPS : []), ...remembered(user, live)]);
-
-  const expected = own.map(([, live]) => live);
-  const rollout = world.get(ROLLOUT);
-  const isExpected = (object): boolean => {
-    if (object.kind === ROLLOUT.kind || object.kind === RELEASE.kind) return rollout && !isDeleting(rollout);
-    if (SURROUNDINGS.includes(object.kind)) return true;
-    return expected.some(({ metadata }) =>
-      [object.metadata.uid, controllerOf(object)?.uid].includes(metadata.uid),
-    );
-  };
-  const leftover = world.cluster.all().find((object) => !isExpected(object));
-  if (leftover) fail(leftover, "is left over");
-}
-
 function written({ metadata: { labels, annotations }, spec }) {
   const marks = Object.entries({ ...labels, ...annotations }).filter(([key]) => !STAYING.includes(key));
   return { ...spec, ...Object.fromEntries(marks) };
+}
+
+/** The user made it, or it belongs to something that the user made, as a ReplicaSet or a run does. */
+function isExpected(object, { world, user }: Watched): boolean {
+  if (SURROUNDINGS.includes(object.kind)) return true;
+  // History goes by its owner's name.
+  if (object.kind === RELEASE.kind) return world.get(object.spec.owner, object.spec.owner.name) !== undefined;
+  if (isDeleting(object)) return false;
+  if (user.made.has(object.metadata.uid)) return true;
+  const { uid } = controllerOf(object) ?? {};
+  const isUsers = user.made.has(uid) && world.cluster.all().some(({ metadata }) => metadata.uid === uid);
+  return isUsers && !MADE_FOR_RELEASE.includes(object.kind);
 }

@@ -5,11 +5,13 @@ import { isDeleting } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { emptyBackends } from "../proxy.ts";
-import { isHeld, openRelease } from "../user.ts";
-import { PERSON } from "../world.ts";
+import { openRelease, stableVersion } from "../releases.ts";
+import { isHeld } from "../styles.ts";
+import { PERSON, versionOf } from "../world.ts";
 import { type Evidence, neededOverride, type Story } from "./evidence.ts";
 import { isPromoted } from "./truth.ts";
-import { type Scene, Violation } from "./watch.ts";
+import { Violation } from "./violation.ts";
+import type { Parties } from "./workload.ts";
 
 const holds = (rollout, type: string): boolean =>
   rollout?.status?.conditions?.some((each) => each.type === type && each.status === "True") ?? false;
@@ -23,7 +25,7 @@ function fail(detail: string): never {
 }
 
 /** Returns the check to make whenever all is at rest. */
-export function watchStatus({ world, user, proxy }: Scene, { stories }: Evidence): () => void {
+export function watchStatus({ world, user, proxy }: Parties, { stories }: Evidence): () => void {
   const ended = () => [...stories.values()].filter(({ release }) => release.status.progress.endedAt);
 
   world.listen(({ old, object, manager }) => {
@@ -55,8 +57,18 @@ export function watchStatus({ world, user, proxy }: Scene, { stories }: Evidence
       fail(`Service ${service} has no ready pod, and status does not say so`);
   }
 
+  /** A retry would end the wait, and so hide it. */
+  function checkAborted({ status: { message } }, release): void {
+    const isRestored = livePods(world).every(
+      (pod) => isServing(pod) && versionOf(pod) === stableVersion(release),
+    );
+    if (isRestored && message.split("): ").at(-1).includes("pods of other revisions"))
+      throw new Violation("Every release ends", `only stable pods are left, and it says "${message}"`);
+  }
+
   return () => {
     const [rollout, release] = [world.get(ROLLOUT), openRelease(world)];
+    if (rollout?.status && release?.status.progress.outcome === "Aborted") checkAborted(rollout, release);
     if (!rollout?.status || isDeleting(rollout)) return;
     if (!release) checkEnd(rollout);
     else if (release.spec.owner.uid === rollout.metadata.uid) checkRunning(rollout, release);

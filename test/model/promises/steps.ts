@@ -1,18 +1,18 @@
 // A step ends only when it is approved or its pause is over, and no approval is lost.
 
 import { isDeepStrictEqual } from "node:util";
-import { RELEASE, REPLICA_SET, ROLLOUT } from "../../../src/core/kinds.ts";
-import { controllerOf } from "../../../src/core/objects.ts";
+import { RELEASE, ROLLOUT } from "../../../src/core/kinds.ts";
 import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
-import { openRelease, shownSteps } from "../user.ts";
-import { versionOf } from "../world.ts";
-import { type Scene, Violation } from "./watch.ts";
+import { openRelease } from "../releases.ts";
+import { shownSteps } from "../user.ts";
+import { Violation } from "./violation.ts";
+import type { Parties } from "./workload.ts";
 
 /** The time from a decision to its first write. */
 const WRITE_MS = 10;
 
 /** Returns the check to make whenever all is at rest. */
-export function watchSteps({ world }: Scene): () => void {
+export function watchSteps({ world }: Parties): () => void {
   let commands: { type: "approve" | "jump"; revision: string; step: number }[] = [];
   /** The last approval, until anything else is asked for or it takes effect. */
   let owed: { release: string; step: number };
@@ -92,22 +92,12 @@ export function watchSteps({ world }: Scene): () => void {
     return type === "jump" ? shown?.nextStepIndex === step : shown?.currentStepIndex === step;
   }
 
-  function checkTwins({ metadata, spec }): void {
-    const owned = world.cluster
-      .list(REPLICA_SET)
-      .filter((set) => controllerOf(set)?.uid === controllerOf({ metadata }).uid);
-    if (owned.filter((set) => versionOf(set) === versionOf({ spec })).length > 1) {
-      throw new Violation("Crash-only", `ReplicaSet ${metadata.name} is a twin of another`);
-    }
-  }
-
   world.listen((change) => {
     const { old, object, manager } = change;
     if (object.kind === ROLLOUT.kind && manager === "user") {
       followDisabling(change);
       followUser(change);
     } else if (object.kind === RELEASE.kind && !old?.status.progress.endedAt) followRelease(change);
-    else if (object.kind === REPLICA_SET.kind && !old && controllerOf(object)) checkTwins(object);
   });
 
   return () => {

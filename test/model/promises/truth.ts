@@ -5,9 +5,10 @@ import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Guarded } from "../guarding/guarded.ts";
+import { partOf } from "../pods.ts";
 import { PERSON, versionOf } from "../world.ts";
 import { FRESH_MS, neededOverride, type Story } from "./evidence.ts";
-import { Violation } from "./watch.ts";
+import { Violation } from "./violation.ts";
 
 const FULL_MARKS = "passed every step";
 
@@ -44,7 +45,7 @@ export class Truth {
       if (outcome || endedAt || overridden || reachedAt === undefined || passes.length === 0) continue;
       const serves = ({ name, images }) =>
         livePods(stage.world).some(
-          (pod) => isServing(pod) && stage.workloadOf(pod) === name && versionOf(pod) === images[0],
+          (pod) => isServing(pod) && partOf(pod) === name && versionOf(pod) === images[0],
         );
       const judged = passes.flatMap((check) => checkTargets(check, release)).filter(serves);
       if (judged.some((target) => this.#ageOf(target) > 2 * FRESH_MS))

@@ -6,12 +6,14 @@ import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isStopped } from "../../../../src/workloads/holding/claim.ts";
 import type { Act, Family } from "../../family.ts";
-import { Violation } from "../../promises/watch.ts";
+import { lastAllowed } from "../../promises/allowances/asked-for.ts";
+import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
+import { recentSpecs } from "../../promises/recent.ts";
+import { isAborted, openReleases } from "../../releases.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { ALL, type Allowance } from "../promises/exposure.ts";
 import {
   AMOUNT,
   COMMON_ACTIONS,
@@ -22,7 +24,6 @@ import {
   upheavalsOf,
   VERSION,
 } from "../scenario.ts";
-import { isAborted, lastAllowed, openReleases } from "../workloads.ts";
 import { type Scenario, styleOf, User } from "./user.ts";
 
 const batches = fc.array(AMOUNT, { minLength: 1, maxLength: 4 });
@@ -56,19 +57,23 @@ export const batchRelease: Family<Scenario> = {
   summaries: { BatchRelease: ({ status }) => `${status?.phase}: ${status?.message}` },
 };
 
+const STYLE_NAMES = { Partition: "batches", Canary: "canary", BlueGreen: "blueGreen" } as const;
+
 class BatchPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
+  readonly #specs: () => any[];
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
-    super(world, sluice, new User(world, scenario, sluice), scenario);
+    super(world, sluice, new User(world, scenario, sluice), {
+      ...scenario,
+      mode: STYLE_NAMES[styleOf(scenario)],
+    });
+    this.#specs = recentSpecs(world, this.user, "batchRelease");
     this.#scenario = scenario;
   }
 
   begin(): Act {
-    this.watchUpdates((_name, size) => this.#allowance(size), {
-      blueGreen: styleOf(this.#scenario) === "BlueGreen",
-    });
-    this.checksAtRest.push(() => this.#checkProgress());
+    this.watchUpdates((_name, size) => this.#allowed(size), { overdue: () => this.#overdue() });
     return ["release", this.#scenario.first];
   }
 
@@ -111,9 +116,9 @@ class BatchPlay extends ApiPlay<User> {
     );
   }
 
-  #allowance(size: number): Allowance {
+  #allowed(size: number): Allowed {
     if (this.user.rested && this.user.live("batchRelease")?.status.phase === "Completed") return { pods: 0 };
-    const plans = this.recent.specs("batchRelease").flatMap((spec) => spec?.releasePlan ?? []);
+    const plans = this.#specs().map(({ releasePlan }) => releasePlan);
     const open = plans.flatMap(({ batches: all, batchPartition }) =>
       all.slice(0, lastAllowed(this.world, batchPartition) + 1),
     );
@@ -122,8 +127,7 @@ class BatchPlay extends ApiPlay<User> {
     return { pods: plans.some(({ batchPartition }) => batchPartition === undefined) ? ALL : own, copies };
   }
 
-  /** What the spec allows is not left undone. */
-  #checkProgress(): void {
+  #overdue(): string | undefined {
     const live = this.user.live("batchRelease");
     if (
       !live ||
@@ -131,13 +135,10 @@ class BatchPlay extends ApiPlay<User> {
       live.status?.phase !== "Progressing" ||
       !live.status.message.includes("approval")
     )
-      return;
+      return undefined;
     const { batches: planned, batchPartition } = live.spec.releasePlan;
     const { currentBatch } = live.status.canaryStatus;
-    if (currentBatch < Math.min(batchPartition, planned.length - 1))
-      throw new Violation(
-        "Crash-only",
-        `batch ${batchPartition} is allowed, and the release waits at ${currentBatch}`,
-      );
+    if (currentBatch >= Math.min(batchPartition, planned.length - 1)) return undefined;
+    return `batch ${batchPartition} is allowed, and the release waits at ${currentBatch}`;
   }
 }

@@ -1,19 +1,17 @@
 // A Handover from one instance to another, and on to the next.
 
 import fc from "fast-check";
-import { UNAPPROVED } from "../../../../src/core/keys.ts";
-import { RELEASE } from "../../../../src/core/kinds.ts";
 import type { Act, Family } from "../../family.ts";
-import { Violation } from "../../promises/watch.ts";
+import { Violation } from "../../promises/violation.ts";
+import { isAborted, openReleases } from "../../releases.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
+import { replicasOf } from "../../styles.ts";
 import { BROKEN, type World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { watchRequests } from "../promises/requests.ts";
 import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, upheavalsOf, VERSION } from "../scenario.ts";
-import { isAborted, openReleases } from "../workloads.ts";
+import { InstancesPermission } from "./permission.ts";
 import { flakyHooks, openSpec, PLAN_ACTIONS, PLANNED, summaries } from "./plan.ts";
-import { sizeOf, watchInstances } from "./promises.ts";
 import { instanceName, type Scenario, User } from "./user.ts";
 
 export const handover: Family<Scenario> = {
@@ -42,29 +40,20 @@ export const handover: Family<Scenario> = {
 };
 
 const FINAL = "v4";
+const INSTANCES = ["v1", "v2", "v3", FINAL, BROKEN].map(instanceName);
 
 class InstancesPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
-  readonly #unfinished = new Set<string>();
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
-    super(world, sluice, new User(world, scenario, sluice), scenario);
+    super(world, sluice, new User(world, scenario, sluice), { ...scenario, names: INSTANCES });
     this.#scenario = scenario;
     sluice.ask = flakyHooks(world);
-    world.listen(({ object: { kind, spec, status } }) => {
-      if (kind !== RELEASE.kind) return;
-      const isThrough = ["Promoted", "Skipped"].includes(status.progress.outcome);
-      if (!isThrough) this.#unfinished.add(spec.targets[0].name);
-      else if (!status.progress.endedAt) this.#unfinished.delete(spec.targets[0].name);
-    });
   }
 
   begin(): Act {
-    const { order, first } = this.#scenario;
-    this.checksAtRest.push(watchInstances(this, this.#scenario, this.recent));
-    // Decrease-first is asked to let a whole batch go before any of it is replaced.
-    watchRequests(this, this.recent, () => order === "DecreaseFirst");
-    return ["deploy", first];
+    this.watch(new InstancesPermission(this, this.#scenario));
+    return ["deploy", this.#scenario.first];
   }
 
   /** A release that cannot end, for a broken target or a missing instance, gives way to one of a last version. */
@@ -80,7 +69,7 @@ class InstancesPlay extends ApiPlay<User> {
     if (/ is below |give spec.sourceName/.test(this.message)) return ["ask", { targetSize: 7 }];
     if (hopeless && name !== instanceName(FINAL)) return ["deploy", FINAL];
     if (openReleases(world).some(isAborted)) return ["retry"];
-    return sizeOf(user.live(instanceName(BROKEN))) > 0 && openReleases(world).length === 0
+    return replicasOf(user.live(instanceName(BROKEN))) > 0 && openReleases(world).length === 0
       ? ["remove", instanceName(BROKEN)]
       : undefined;
   }
@@ -95,16 +84,16 @@ class InstancesPlay extends ApiPlay<User> {
     if (
       status.phase === "Succeeded" &&
       this.#touched === false &&
-      sizeOf(this.user.live(spec.targetRef.name)) !== status.targetSize
+      replicasOf(this.user.live(spec.targetRef.name)) !== status.targetSize
     )
       throw new Violation(
         "Capacity",
-        `the target ends with ${sizeOf(this.user.live(spec.targetRef.name))} of ${status.targetSize} pods`,
+        `the target ends with ${replicasOf(this.user.live(spec.targetRef.name))} of ${status.targetSize} pods`,
       );
   }
 
   override withoutUs(): Act {
-    const name = this.user.workloads.findLast((each) => sizeOf(this.user.live(each)) > 0);
+    const name = this.user.workloads.findLast((each) => replicasOf(this.user.live(each)) > 0);
     return name ? ["scale", 3, name] : ["editNetwork"];
   }
 
@@ -119,12 +108,7 @@ class InstancesPlay extends ApiPlay<User> {
     return this.user.live("handover")?.status?.message;
   }
 
-  /** An instance that never got all pods remembers that, for the next Handover. */
-  protected override mayDiffer({ metadata }): string[] {
-    return ["replicas", "paused", ...(this.#unfinished.has(metadata.name) ? [UNAPPROVED] : [])];
-  }
-
   protected override wantedPods(workload): number {
-    return sizeOf(workload);
+    return replicasOf(workload);
   }
 }

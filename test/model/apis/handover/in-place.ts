@@ -2,6 +2,9 @@
 
 import fc from "fast-check";
 import type { Act, Family } from "../../family.ts";
+import { lastAllowed } from "../../promises/allowances/asked-for.ts";
+import { recentSpecs } from "../../promises/recent.ts";
+import { isAborted, openReleases } from "../../releases.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import type { World } from "../../world.ts";
@@ -17,7 +20,7 @@ import {
   upheavalsOf,
   VERSION,
 } from "../scenario.ts";
-import { isAborted, KINDS, lastAllowed, networkOf, openReleases, workloadOf } from "../workloads.ts";
+import { KINDS, networkOf, workloadOf } from "../workloads.ts";
 import {
   batchesOf,
   flakyHooks,
@@ -90,24 +93,21 @@ class InPlacePlay extends ApiPlay<User> {
   }
 
   begin(): Act {
+    const { world, user, workloads } = this;
+    const specs = recentSpecs(world, user, "handover");
     this.watchUpdates((_name, size) => {
       // The batches share out the pods that there were when the release began.
       const totals = [
-        ...this.recent.sizes("web"),
-        ...openReleases(this.world).map(({ spec }) => spec.targets[0].replicas),
+        ...workloads[0].sizes,
+        ...openReleases(world).map(({ spec }) => spec.targets[0].replicas),
       ];
       const allowed = (spec) =>
         totals.map((total) => (podsAllowed(spec, total) < total ? podsAllowed(spec, total) : size));
-      return {
-        pods: Math.max(
-          0,
-          ...this.recent
-            .specs("handover")
-            .filter(Boolean)
-            .map((spec) => ({ ...spec, batchPartition: lastAllowed(this.world, spec.batchPartition) }))
-            .flatMap(allowed),
-        ),
-      };
+      const open = specs().map((spec) => ({
+        ...spec,
+        batchPartition: lastAllowed(world, spec.batchPartition),
+      }));
+      return { pods: Math.max(0, ...open.flatMap(allowed)) };
     });
     return ["deploy", this.#first];
   }

@@ -1,22 +1,19 @@
 // KusionStack's Rollout and RolloutRun, over several workloads.
 
 import { HELD_FROM } from "../../../../src/core/keys.ts";
-import { POD, SERVICE } from "../../../../src/core/kinds.ts";
+import { SERVICE } from "../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../src/core/kruise-keys.ts";
 import { BOUND_BY, BOUND_KIND, KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { GUARDED } from "../../../../src/guards/coverage/label.ts";
-import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Family } from "../../family.ts";
-import { Violation } from "../../promises/watch.ts";
-import { endpointsOf, NETWORK_KINDS } from "../../proxy.ts";
+import { ALL } from "../../promises/exposure/ledger.ts";
+import { openReleases, stableOf } from "../../releases.ts";
 import type { Sluice } from "../../sluice.ts";
-import { isHeld } from "../../user.ts";
+import { isHeld } from "../../styles.ts";
 import { BROKEN, versionOf, type World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { ALL } from "../promises/exposure.ts";
-import { isOwn, openReleases, runnerOf, stableOf } from "../workloads.ts";
-import { Permission } from "./permission.ts";
+import { RunPermission } from "./permission.ts";
 import { PLAIN, type Scenario, scenarios } from "./scenario.ts";
 import { activeRun, User } from "./user.ts";
 
@@ -24,7 +21,7 @@ export const kusionStack: Family<Scenario> = {
   name: "kusionstack",
   scenarios,
   plain: PLAIN,
-  stage: (world, scenario, sluice) => new FleetPlay(world, scenario, sluice),
+  stage: (world, scenario, sluice) => new KusionStackPlay(world, scenario, sluice),
   summaries: {
     [`${KUSIONSTACK_ROLLOUT.apiVersion}/Rollout`]: ({ status }) =>
       `${status?.phase}: ${status?.conditions
@@ -36,7 +33,7 @@ export const kusionStack: Family<Scenario> = {
   },
 };
 
-class FleetPlay extends ApiPlay<User> {
+class KusionStackPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
   /** Since the last rest. A Service that is made again selects what its manifest says, until Sluice pins it. */
   #hasNewService = false;
@@ -52,11 +49,7 @@ class FleetPlay extends ApiPlay<User> {
 
   begin(): Act {
     const { world, user } = this;
-    const permission = new Permission(this, this.#scenario);
-    this.checksAtRest.push(() => {
-      permission.atRest();
-      this.#hasNewService = false;
-    });
+    const permission = new RunPermission(this, this.#scenario);
     world.listen(({ old, object, manager }) => {
       this.#hasNewService ||= !old && manager === "user" && object.kind === SERVICE.kind;
     });
@@ -69,10 +62,18 @@ class FleetPlay extends ApiPlay<User> {
         `${object.metadata.name} ${versionOf(object)}`,
       );
     });
-    this.watchUpdates((name, size, version) =>
-      plain.has(`${name} ${version}`) ? { pods: ALL } : permission.allowanceOf(name, size, version),
+    this.watchUpdates(
+      (name, size, version) =>
+        plain.has(`${name} ${version}`) ? { pods: ALL } : permission.allowedOf(name, size, version),
+      {
+        holdsUpdates: () => user.live("rollout") !== undefined && !isDeleting(user.live("rollout")),
+        copyTraffic: () => this.#copyTraffic(),
+        atRest: () => {
+          permission.atRest();
+          this.#hasNewService = false;
+        },
+      },
     );
-    world.listen(({ object }) => [POD.kind, ...NETWORK_KINDS].includes(object.kind) && this.#checkShare());
     return ["release", this.#scenario.first];
   }
 
@@ -116,24 +117,9 @@ class FleetPlay extends ApiPlay<User> {
     return ["Canceling", "Initial"].includes(phase) && openReleases(world).some(isBlocked);
   }
 
-  /** The canary's pods get no more than their weight, whichever Service leads to them. */
-  #checkShare(): void {
+  #copyTraffic(): number | undefined {
     const { weight, header } = this.#scenario.canary ?? {};
-    if ((!weight && !header) || this.user.promoted || this.#hasNewService) return;
-    const pods = livePods(this.world).filter(isServing);
-    const isCanary = (pod) => runnerOf(this.world, pod) && !isOwn(this.world, pod);
-    if (!pods.some(isCanary)) return;
-    for (const network of this.proxy.recent) {
-      const shares = Object.entries(network.shares).map(([service, share]) => {
-        const behind = endpointsOf(service, network, pods);
-        return (share * behind.filter(isCanary).length) / (behind.length || 1);
-      });
-      const [share, most] = [shares.reduce((sum, each) => sum + each, 0), header ? 0 : weight];
-      if (share > most + 0.01)
-        throw new Violation(
-          "Exposure",
-          `the canary gets ${share.toFixed()}% of the traffic, and may get ${most}%`,
-        );
-    }
+    if ((!weight && !header) || this.user.promoted || this.#hasNewService) return undefined;
+    return header ? 0 : weight;
   }
 }

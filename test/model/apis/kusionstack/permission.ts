@@ -6,11 +6,11 @@ import { MANUAL_COMMAND, ROLLOUT_RUN, TRIGGER } from "../../../../src/core/kusio
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { isHeld } from "../../user.ts";
+import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
+import type { Parties } from "../../promises/workload.ts";
+import { isAborted, openReleases } from "../../releases.ts";
+import { isHeld } from "../../styles.ts";
 import { versionOf } from "../../world.ts";
-import { ALL, type Allowance } from "../promises/exposure.ts";
-import type { Scene } from "../scene.ts";
-import { isAborted, openReleases } from "../workloads.ts";
 import type { Batch, Scenario } from "./scenario.ts";
 import { activeRun, type User } from "./user.ts";
 
@@ -18,8 +18,8 @@ const PASSING = ["continue", "skip", "force-skip-current-batch"];
 
 const commandOn = (object): string | undefined => object?.metadata.annotations?.[MANUAL_COMMAND];
 
-export class Permission {
-  readonly #scene: Scene<User>;
+export class RunPermission {
+  readonly #parties: Parties<User>;
   readonly #scenario: Scenario;
   /** By workload and version: how many pauses the user may have ended for it. */
   readonly #passed = new Map<string, number>();
@@ -31,16 +31,16 @@ export class Permission {
   /** The workloads whose template was changed while nothing had to hold it. */
   readonly #unheld = new Set<string>();
 
-  constructor(scene: Scene<User>, scenario: Scenario) {
-    this.#scene = scene;
+  constructor(parties: Parties<User>, scenario: Scenario) {
+    this.#parties = parties;
     this.#scenario = scenario;
-    scene.world.listen((change) => change.manager === "user" && this.#follow(change));
+    parties.world.listen((change) => change.manager === "user" && this.#follow(change));
   }
 
-  allowanceOf(name: string, size: number, version: string): Allowance {
-    const { user } = this.#scene;
+  allowedOf(name: string, size: number, version: string): Allowed {
+    const { user } = this.#parties;
     const { canary } = this.#scenario;
-    if (this.#unheld.has(this.#keyOf(name))) return { pods: ALL, copies: ALL };
+    if (this.#unheld.has(this.#keyOf(name))) return { pods: ALL };
     if (!this.#started) return { pods: 0 };
     // A command may be seen before the update that preceded it, and so go to the version before.
     const passed = Math.max(
@@ -59,7 +59,7 @@ export class Permission {
 
   /** A command that came at the wrong moment is spent, and must not count later. */
   atRest(): void {
-    const { world, user } = this.#scene;
+    const { world, user } = this.#parties;
     const run = activeRun(world);
     this.#aborted = openReleases(world).some(isAborted);
     this.#bound = Object.keys(user.manifests).every((key) => user.live(key));
@@ -85,11 +85,11 @@ export class Permission {
   }
 
   #keyOf(name: string): string {
-    return `${name} ${versionOf(this.#scene.user.manifests[name])}`;
+    return `${name} ${versionOf(this.#parties.user.manifests[name])}`;
   }
 
   get #isDue(): boolean {
-    const { user } = this.#scene;
+    const { user } = this.#parties;
     const { spec } = user.live("rollout") ?? {};
     const waiting = user.workloads.flatMap((name) => user.live(name) ?? []).every(isHeld);
     const auto = spec?.triggerPolicy === "Auto" && !spec.disabled && waiting;
@@ -97,7 +97,7 @@ export class Permission {
   }
 
   get #isTriggered(): boolean {
-    return this.#scene.user.live("rollout")?.metadata.annotations?.[TRIGGER] !== undefined;
+    return this.#parties.user.live("rollout")?.metadata.annotations?.[TRIGGER] !== undefined;
   }
 
   #follow({ old, object }: Change): void {
@@ -126,11 +126,11 @@ export class Permission {
 
   #restart(): void {
     this.#aborted = false;
-    this.#started ||= activeRun(this.#scene.world) !== undefined;
+    this.#started ||= activeRun(this.#parties.world) !== undefined;
   }
 
   #pass(): void {
-    const current = this.#scene.user.workloads.map((name) => this.#keyOf(name));
+    const current = this.#parties.user.workloads.map((name) => this.#keyOf(name));
     for (const key of new Set([...this.#passed.keys(), ...current]))
       this.#passed.set(key, (this.#passed.get(key) ?? 0) + 1);
   }

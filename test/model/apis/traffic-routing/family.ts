@@ -6,15 +6,16 @@ import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import type { Act, Family } from "../../family.ts";
-import { stopsServing, Violation } from "../../promises/watch.ts";
+import { partOf, stopsServing } from "../../pods.ts";
+import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
+import { Violation } from "../../promises/violation.ts";
+import { isAborted, openReleases, stableOf } from "../../releases.ts";
 import { BASICS, eventsOf } from "../../scenario.ts";
 import type { Sluice } from "../../sluice.ts";
 import { shownSteps } from "../../user.ts";
 import { versionOf, type World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { ALL, type Allowance } from "../promises/exposure.ts";
 import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
-import { isAborted, openReleases, partOf, stableOf } from "../workloads.ts";
 import { NAMES, rolloutKey, type Scenario, User } from "./user.ts";
 
 const name = oneOf(...NAMES);
@@ -57,7 +58,10 @@ class SharedPlay extends ApiPlay<User> {
   readonly #free = new Set<string>();
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
-    super(world, sluice, new User(world, scenario, sluice), scenario);
+    super(world, sluice, new User(world, scenario, sluice), {
+      ...scenario,
+      mode: scenario.copies ? "canary" : "batches",
+    });
     this.#scenario = scenario;
   }
 
@@ -69,19 +73,11 @@ class SharedPlay extends ApiPlay<User> {
       if (!old || isDeleting(object)) this.#free.add(each);
       else if (object.kind === ROLLOUT.kind) this.#approved.set(each, (this.#approved.get(each) ?? 0) + 1);
     });
-    this.checksAtRest.push(() => {
-      for (const each of NAMES) {
-        const rollout = user.live(rolloutKey(each));
-        const running = rollout?.status.phase === "Progressing";
-        this.#approved.set(
-          each,
-          running ? Math.min(this.#approved.get(each) ?? 0, shownSteps(rollout).currentStepIndex) : 0,
-        );
-        if (rollout && user.live(each)) this.#free.delete(each);
-      }
-      this.#checkSplit();
+    this.checksAtRest.push(() => this.#checkSplit());
+    this.watchUpdates((each, size) => this.#allowed(each, size), {
+      holdsUpdates: ({ name: each }) => user.live(rolloutKey(each)) !== undefined && !this.#free.has(each),
+      atRest: () => this.#spendApprovals(),
     });
-    this.watchUpdates((each, size) => this.#allowance(each, size));
     world.listen((change) => {
       if (stopsServing(change) && change.manager === "kubernetes") this.#checkCanary(change.old);
     });
@@ -106,13 +102,24 @@ class SharedPlay extends ApiPlay<User> {
       .join("; ");
   }
 
-  #allowance(each: string, size: number): Allowance {
+  /** An approval that came at the wrong moment is spent, and must not count later. */
+  #spendApprovals(): void {
+    const { user } = this;
+    for (const each of NAMES) {
+      const rollout = user.live(rolloutKey(each));
+      const step = rollout?.status.phase === "Progressing" ? shownSteps(rollout).currentStepIndex : 0;
+      this.#approved.set(each, Math.min(this.#approved.get(each) ?? 0, step));
+      if (rollout && user.live(each)) this.#free.delete(each);
+    }
+  }
+
+  #allowed(each: string, size: number): Allowed {
     const { steps, copies, kind } = this.#scenario;
     const approved = this.#approved.get(each) ?? 0;
     const pods = Math.max(...steps.slice(0, approved + 1).map((replicas) => countOf(replicas, size)));
     const finishes = approved >= steps.length || steps[approved] === "100%" || this.#free.has(each);
-    const aside = copies && kind === "Deployment";
-    return { pods: finishes ? ALL : aside ? 0 : pods, copies: aside ? pods : 0 };
+    const inCopy = copies && kind === "Deployment";
+    return { pods: finishes ? ALL : inCopy ? 0 : pods, copies: inCopy ? pods : 0 };
   }
 
   /** The split that the canary Ingress makes, if there is one. */
@@ -148,7 +155,7 @@ class SharedPlay extends ApiPlay<User> {
 
   /** The split sends requests to new pods, so it has to be gone before the last of them is. */
   #checkCanary(gone): void {
-    const { world, recent } = this;
+    const { world, workloads } = this;
     const isNew = (pod) =>
       openReleases(world).some(
         ({
@@ -161,9 +168,8 @@ class SharedPlay extends ApiPlay<User> {
     const left = livePods(world).filter((pod) => isServing(pod) && (isNew(pod) || promoted(pod)));
     const disturbed =
       world.disrupted ||
-      recent.losses.length > 0 ||
       this.#free.size > 0 ||
-      NAMES.some((each) => recent.sizes(each).length > 1);
+      workloads.some(({ losses, sizes }) => losses.length > 0 || sizes.length > 1);
     if (this.#split && isNew(gone) && left.length === 0 && !disturbed)
       throw new Violation("No dropped request", "the last new pod went while the split was in force");
   }

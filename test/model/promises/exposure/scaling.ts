@@ -1,0 +1,102 @@
+// What a change of size gives each version, by the doing of the workload's own controller.
+
+import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
+import { isHeld, STYLES } from "../../styles.ts";
+import { BROKEN } from "../../world.ts";
+import { surgeWhenLeftHalfway } from "../allowances/asked-for.ts";
+import { versionStartedFromZero } from "../allowances/not-heard-yet.ts";
+import { podsAfterFreshStart, podsAfterScaling } from "../allowances/own-controller.ts";
+import { cannotBeMadeStable } from "../allowances/stable-revision.ts";
+import type { Watched } from "../watch.ts";
+import type { Workload } from "../workload.ts";
+import { ALL, EVERYTHING } from "./ledger.ts";
+
+export class Scaling {
+  /** The versions that Kubernetes has filled an empty workload with. Their pods serve until they are taken back, unless there is a pin. */
+  readonly filling = new Set<string>();
+  readonly #workload: Workload;
+  readonly #watched: Watched;
+  /** Since the last rest, the workload was made again over its pods, or has come back from 0 replicas. */
+  #isFresh = false;
+  /** Sluice has had the time to look after the workload, since the user last changed its template. */
+  #isHeard = false;
+  /** It was at 0 replicas then, so Sluice has had to make it come back on its stable revision. */
+  #isHeardEmpty = false;
+
+  constructor(workload: Workload, watched: Watched) {
+    this.#workload = workload;
+    this.#watched = watched;
+  }
+
+  followNewTemplate(): void {
+    this.#isHeard = this.#isHeardEmpty = false;
+  }
+
+  /** For a write of the user's that has changed the workload or its size. */
+  followUpdate(old): void {
+    const workload = this.#workload;
+    const { previousSize: from, size, pods, ledger } = workload;
+    this.#isFresh ||= old ? from === 0 : pods.length > 0;
+    if (from === 0 && this.#isHeardEmpty && !workload.release) return;
+    if (old && from === 0 && !this.#isHeard && this.#watched.permission.leavesHeld) {
+      const started = versionStartedFromZero(workload);
+      if (started) ledger.raise(started, EVERYTHING);
+    }
+    for (const version of ledger.versions.filter((each) => !ledger.hasPassed(each))) {
+      if (from !== size) this.#scale(version, from, size);
+      const surge = ledger.of(version).pods > 0 ? surgeWhenLeftHalfway(workload) : 0;
+      const most = ledger.mostPods(version) + surge;
+      if (surge > 0) ledger.raise(version, { pods: most >= size ? ALL : most });
+    }
+  }
+
+  /** After each write of the user's. */
+  followFreshStart(podsOf: (version: string) => number): void {
+    const workload = this.#workload;
+    if (!this.#isFresh) return;
+    for (const [version, pods] of podsAfterFreshStart(workload, podsOf)) {
+      this.#gain(version, pods);
+      this.filling.add(version);
+    }
+  }
+
+  /** Sluice has taken back what Kubernetes gave, where it can. */
+  atRest(): void {
+    const workload = this.#workload;
+    const { ledger, release, stable, size } = workload;
+    const { sluice, permission } = this.#watched;
+    // Only a release takes pods back.
+    const isLeft = permission.leavesHeld && !release && !this.#isHeardEmpty;
+    const stays = (version: string): boolean => stable === BROKEN || cannotBeMadeStable(workload, version);
+    for (const [version, pods] of ledger.windfalls) {
+      if (isLeft) ledger.raise(version, { pods: pods >= size ? ALL : pods });
+      if (!stays(version)) ledger.windfalls.delete(version);
+    }
+    for (const version of this.filling) if (!stays(version)) this.filling.delete(version);
+    this.#isFresh = false;
+    this.#isHeard ||= sluice.admits;
+    this.#isHeardEmpty = sluice.admits && workload.live !== undefined && size === 0;
+  }
+
+  #scale(version: string, from: number, to: number): void {
+    const workload = this.#workload;
+    const { ledger, released, template, style, peak, hasShrunk } = workload;
+    const [pods, { copies }] = [ledger.mostPods(version), ledger.of(version)];
+    if (copies > 0 && version !== template)
+      ledger.raise(version, { copies: Math.ceil((copies * to) / (from || to || 1)) });
+    const scaled = podsAfterScaling(workload, version, from, to);
+    if (scaled === undefined) return;
+    if (version !== released && version !== template) return ledger.raise(version, { pods: scaled });
+    // Sluice knows that the step had every pod only because the workload had shrunk.
+    const isHeeded = style === STYLES.batches && !hasShrunk && pods < peak && pods >= from;
+    if (!isHeeded) this.#gain(version, Math.max(pods, scaled, from === 0 && hasShrunk ? to : 0));
+  }
+
+  /** The pods of a workload that Sluice has never marked are not owed by a release that begins later. */
+  #gain(version: string, pods: number): void {
+    const { live, release, ledger } = this.#workload;
+    const isKnown = isHeld(live) || unapprovedOf(live) || release;
+    if (isKnown || !this.#watched.permission.leavesHeld) ledger.addWindfall(version, pods);
+    else ledger.raise(version, { pods });
+  }
+}
