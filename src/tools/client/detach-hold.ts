@@ -8,6 +8,7 @@ import { Problem } from "../../core/problem.ts";
 import { sign, type Signed } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, editTo, type Write } from "../../core/writes.ts";
+import type { Way } from "../../release/detaching.ts";
 import { handBack } from "../../release/held/hand-back.ts";
 import type { Release } from "../../release/schema.ts";
 import { targetOf } from "../../release/lifecycle/start.ts";
@@ -24,8 +25,6 @@ import { hasPartition, type Profile, readField } from "../../workloads/profiles/
 import { sameTemplate } from "../../workloads/template.ts";
 import { restoring } from "./changes.ts";
 import { isAtRelease, templateOf } from "./result.ts";
-
-export type Way = "finish" | "revert";
 
 /** What the person asked for, and who they are. */
 export interface Detaching extends Signed {

@@ -6,6 +6,7 @@ import { parseSubject } from "../../../../src/apis/subject.ts";
 import { summarize } from "../../../../src/apis/summary.ts";
 import { HTTP_ROUTE, RELEASE, SERVICE } from "../../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../../src/core/objects.ts";
+import { executeOn } from "../../../../src/rehearsal/controller.ts";
 import { render } from "../../../../src/tools/cli/terminal.ts";
 import { detailLines } from "../../../../src/tools/cli/views/detail.ts";
 import { type Change, pausing, undoing } from "../../../../src/tools/client/changes.ts";
@@ -150,8 +151,9 @@ group.each([true, false])("detach, with a controller: %s,", (withController) => 
     };
     if (withController) {
       for (let rounds = 1; waiting && rounds < 40; rounds++) {
-        for (const write of round({ ...TOOLS, snapshot: cluster, now: cluster.now() }).writes)
-          cluster.apply(write);
+        expect(executeOn(cluster, round({ ...TOOLS, snapshot: cluster, now: cluster.now() }))).not.toBe(
+          "failed",
+        );
         // The client may be several moves ahead of the controller.
         if (rounds % 4 === 0 || !waiting) rehearsal.rest();
       }

@@ -6,10 +6,11 @@ import { findOwner, ownerAt } from "../../../../src/apis/owners.ts";
 import { summarize } from "../../../../src/apis/summary.ts";
 import { ROLLOUT } from "../../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../../src/core/objects.ts";
+import { executeOn } from "../../../../src/rehearsal/controller.ts";
 import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
 import { setupOf } from "../../../../src/rehearsal/setup.ts";
+import type { Way } from "../../../../src/release/detaching.ts";
 import { type Change, pausing, undoing } from "../../../../src/tools/client/changes.ts";
-import type { Way } from "../../../../src/tools/client/detach-hold.ts";
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
 import { describe } from "../../../../src/tools/client/detail.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
@@ -57,7 +58,8 @@ function started(api: string) {
         const environment = { ...TOOLS, snapshot: cluster, now: cluster.now() };
         const round = detachRound(ownerAt(cluster, first.ref), workloads, { ...ALICE, way }, environment);
         if (!round.waiting) return cluster.get<any>(workloads[0]);
-        change(round);
+        expect(executeOn(cluster, round)).not.toBe("failed");
+        rehearsal.rest();
       }
       throw new Error("detach never ends");
     },
@@ -197,7 +199,7 @@ test.each(
     expect(() => round({ way: "finish" })).toThrow("--reason");
   }
   for (let rounds = 0; round({ ...ALICE, way }).waiting && rounds < 10; rounds++) {
-    for (const write of round({ ...ALICE, way }).writes) cluster.apply(write);
+    expect(executeOn(cluster, round({ ...ALICE, way }))).not.toBe("failed");
     rehearsal.rest();
     if (way === "revert") expect(rehearsal.standing.newPods).toBe(0);
   }
