@@ -20,8 +20,8 @@ const ORDER: Rule[] = [
   // What is wrong or left over is put right first.
   rescue,
   warmUpAgain,
-  takeBack,
   unpinFromNothing,
+  takeBack,
   check,
   awaitRollback,
   awaitRoom,
