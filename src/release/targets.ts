@@ -1,5 +1,5 @@
 import { inCluster, toCluster } from "../core/clusters.ts";
-import type { Pod } from "../core/kinds.ts";
+import { type Pod, SERVICE, type Service } from "../core/kinds.ts";
 import { isDeleting, type KubeObject, ownerReference } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
@@ -96,6 +96,7 @@ function viewInPlace(
     goesBack: instructions.goesBack !== undefined,
     ownsPause: instructions.ownsPause,
     tolerance: instructions.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
+    routedStrays: inheritedSelector(release, snapshot),
   };
   const driver = driverOf(target, { plan: instructions.plan, progress: release.status.progress });
   const { apiVersion, kind, name } = target;
@@ -166,6 +167,15 @@ function viewInPlace(
   };
   const { label, updatedPods, stablePods, sparedPods } = observed;
   return { state, workload, label, updatedPods, stablePods, spared: sparedPods?.length, converge };
+}
+
+function inheritedSelector(
+  { metadata, spec, status }: Release,
+  snapshot: Snapshot,
+): DriverContext["routedStrays"] {
+  const name = status.progress.canaryService === "inherited" && spec.routing?.canaryService;
+  if (!name) return undefined;
+  return snapshot.get<Service>({ ...SERVICE, namespace: metadata.namespace, name })?.spec.selector;
 }
 
 /** A release that sets the size itself has no pod to move only if it was asked for none. */
