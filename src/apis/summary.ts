@@ -126,7 +126,7 @@ function messageOf({ ref, object, run }: Owner, release: Release | undefined): s
   const reported = object && traitsOf(ref)?.message({ object, run });
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
-  if (!isOpen(release)) return endedMessage(release);
+  if (!isOpen(release)) return endedMessage(release, traitsOf(ref));
   const { step, rejection } = viewOf(release);
   const cause = rejection ?? release.status.guarding?.failure?.cause;
   return `Step ${step} of ${release.spec.plan.steps.length}${cause ? `: ${cause}` : ""}`;

@@ -1,5 +1,6 @@
 // The engine: a pure function from a plan, the progress so far and what is observed, to new progress and goals.
 
+import { obey } from "./commands.ts";
 import { countCopies, leaveCopies } from "./copies.ts";
 import { type Goals, goalsOf } from "./goals.ts";
 import { type Move, settle, type Wait, waitFor } from "./move.ts";
@@ -31,7 +32,7 @@ import {
 } from "./situation.ts";
 import { outgrown, recordSizes } from "./sizes.ts";
 import { isClearance, type StepGuard } from "./step-guard.ts";
-import { endStep, obey, pause } from "./steps.ts";
+import { endStep, pause } from "./steps.ts";
 import { canHandOn, NO_NEWER } from "./succession.ts";
 
 export type Decision =

@@ -3,7 +3,6 @@
 
 import { z } from "zod";
 import { flag } from "../core/crd.ts";
-import type { Signed } from "../core/signature.ts";
 import { split } from "../core/split.ts";
 import { sameJson } from "../core/values.ts";
 import { amount, type Amount } from "./amounts.ts";
@@ -110,18 +109,3 @@ export function tolerating(id: string, tolerance: Amount | undefined): Step["rea
 export function asksTheSame(a: Step | undefined, b: Step | undefined): boolean {
   return sameJson(a?.pods, b?.pods) && sameJson(a?.split, b?.split);
 }
-
-/** A person's decision. Steps are numbered from 1. */
-export type Command = Signed &
-  /** Ends `step`, and nothing else: an approval that comes late is void. */
-  (
-    | { type: "approve"; step: number }
-    | { type: "jump"; step: number }
-    /** Skips the steps that are left. */
-    | { type: "promote" }
-    /** Lets `step` past its guards or, without one, all that are left. */
-    | { type: "override"; step?: number }
-    | { type: "abort"; cause: string }
-    /** Starts an aborted release again, or clears the failure that holds a step. */
-    | { type: "retry" }
-  );

@@ -1,46 +1,12 @@
 import { leaveCopies } from "./copies.ts";
-import { authorOf, endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
+import { endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
 import { type Move, waitFor } from "./move.ts";
-import { asksTheSame, type Command, type Plan } from "./plan.ts";
+import { asksTheSame, type Plan } from "./plan.ts";
 import { type Course, inPlaceSince, isInPlace, type Progress } from "./progress.ts";
 import { currentStep, grantedPods, type RuleContext, type Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
 import { type Clearance, isClearance } from "./step-guard.ts";
 import { canHandOn, NEWER_WAITS } from "./succession.ts";
-
-export function obey(plan: Plan, progress: Progress, command: Command): Progress {
-  if (command.type === "retry" && progress.outcome === "Aborted")
-    return { ...progress, rejection: undefined };
-  if (progress.outcome) return progress;
-  const author = authorOf(command);
-  const leadTo = (next: number): Progress =>
-    progress.approved && progress.next === next
-      ? progress
-      : { ...progress, approved: true, next, approvedBy: author };
-  switch (command.type) {
-    case "approve":
-      return command.step === progress.step && !progress.approved
-        ? { ...progress, approved: true, approvedBy: author }
-        : progress;
-    case "jump":
-      if (!plan.steps[command.step - 1]) return progress;
-      // Going forwards ends this step, so its guards have their say.
-      if (command.step > progress.step) return leadTo(command.step);
-      // The grace period runs again, so a client that repeats its jump until the pause ends sees it taken.
-      return { ...progress, ...goBack(progress, command.step), routes: { value: progress.routes.value } };
-    case "promote":
-      return leadTo(plan.steps.length + 1);
-    case "override": {
-      const overridden = command.step ?? "all";
-      const applies = (command.step ?? progress.step) === progress.step && overridden !== progress.overridden;
-      return applies ? { ...progress, overridden, overriddenBy: author } : progress;
-    }
-    case "abort":
-      return { ...progress, outcome: "Aborted", rejection: command.cause };
-    case "retry":
-      return { ...progress, retries: (progress.retries ?? 0) + 1 };
-  }
-}
 
 /** What follows once a step is in place: its pause, and then the next step. */
 export function pause(situation: RuleContext): Move {
@@ -105,7 +71,7 @@ function enter(step: number): Partial<Course> {
 }
 
 /** Whoever overrode the guards did not see the step that is now to be done. */
-function goBack({ left }: Progress, step: number): Partial<Course> {
+export function goBack({ left }: Progress, step: number): Partial<Course> {
   return { ...enter(step), ...NO_OVERRIDE, left: endedBefore(left, step) };
 }
 

@@ -106,7 +106,7 @@ export class Rehearsal {
 
   /** A Rollout exists before the update, which admission holds for it. Any other owner is created afterwards. */
   get #holdsUpdates(): boolean {
-    return traitsOf(this.#setup.owner)?.startsOn === "update";
+    return !traitsOf(this.#setup.owner)?.oneOff;
   }
 
   /** Begins the release, as a user of its API would. */

@@ -14,8 +14,8 @@ import {
 } from "../core/signature.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { sameJson } from "../core/values.ts";
+import type { Command } from "../engine/commands.ts";
 import type { TargetState } from "../engine/observation.ts";
-import type { Command } from "../engine/plan.ts";
 import { isDetached } from "../workloads/holding/claim.ts";
 import type { Instructions } from "./instructions.ts";
 import type { LogEntry, Release } from "./schema.ts";

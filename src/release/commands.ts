@@ -3,7 +3,7 @@
 
 import { z } from "zod";
 import { int32 } from "../core/crd.ts";
-import type { Command } from "../engine/plan.ts";
+import type { Command } from "../engine/commands.ts";
 
 export const signed = z.object({
   by: z.string().optional().describe("The authenticated user. Admission fills it in."),

@@ -1,5 +1,6 @@
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
-import type { Command, Plan } from "../engine/plan.ts";
+import type { Command } from "../engine/commands.ts";
+import type { Plan } from "../engine/plan.ts";
 import type { StepBlocker } from "../engine/step-guard.ts";
 import type { StepAfterEdit } from "../engine/steps.ts";
 import type { DeclaredHook } from "../guards/hooks/declared.ts";

@@ -1,7 +1,5 @@
 // What status says about a release, in every API.
 
-import { BATCH_RELEASE, HANDOVER } from "../core/kinds.ts";
-import { sameKind } from "../core/objects.ts";
 import { byWhom } from "../core/signature.ts";
 import type { Wait } from "../engine/move.ts";
 import type { Outcome } from "../engine/progress.ts";
@@ -18,12 +16,12 @@ const LEAVING: Record<Outcome, string> = {
   Superseded: "Starting over",
 };
 
-const ENDED: Record<Outcome, (release: Release) => string> = {
+const ENDED: Record<Outcome, (release: Release, oneOff: boolean) => string> = {
   Promoted: (release) => promotedText(release),
   Skipped: () => "skipped its steps, since no pod needed the new revision",
   RolledBack: () => "was rolled back",
-  Aborted: (release) =>
-    `was aborted${causeOf(release)}, and its workload is left on its stable pods: ${wayOnFor(release)}`,
+  Aborted: (release, oneOff) =>
+    `was aborted${causeOf(release)}, and its workload is left on its stable pods: ${oneOff ? tryAgain(release) : HOW_TO_GO_ON}`,
   Abandoned: (release) => {
     const { spec, status } = release;
     const where = `at step ${status.progress.step} of ${spec.plan.steps.length}`;
@@ -35,9 +33,8 @@ const ENDED: Record<Outcome, (release: Release) => string> = {
   Superseded: () => "gave way to a newer revision",
 };
 
-function wayOnFor({ spec: { owner } }: Release): string {
-  const isOneOff = [BATCH_RELEASE, HANDOVER].some((kind) => sameKind(kind, owner));
-  return isOneOff ? `to try again, make another ${owner.kind} and run \`sluice retry\`` : HOW_TO_GO_ON;
+function tryAgain({ spec: { owner } }: Release): string {
+  return `to try again, make another ${owner.kind} and run \`sluice retry\``;
 }
 
 function causeOf({ status: { progress } }: Release): string {
@@ -51,6 +48,7 @@ export function waitingMessage({ spec, status }: Release, wait: Wait, refusal: s
   return `${where}${rejection ? ` (${rejection})` : ""}: ${wait.reason}${refusal ? `; ${refusal}` : ""}`;
 }
 
-export function endedMessage(release: Release): string {
-  return `Release ${release.spec.id} ${ENDED[release.status.progress.outcome ?? "Abandoned"](release)}`;
+/** See `Adapter.oneOff`. */
+export function endedMessage(release: Release, { oneOff = false } = {}): string {
+  return `Release ${release.spec.id} ${ENDED[release.status.progress.outcome ?? "Abandoned"](release, oneOff)}`;
 }

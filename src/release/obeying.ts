@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { timestampOf } from "../core/time.ts";
-import type { Command, Plan } from "../engine/plan.ts";
+import { type Command, obey } from "../engine/commands.ts";
+import type { Plan } from "../engine/plan.ts";
 import type { Progress } from "../engine/progress.ts";
-import { obey } from "../engine/steps.ts";
 import { type Act, actsIn, signerOf, type Surroundings } from "./acts.ts";
 import { COMMAND_NAMES, type CommandName, COMMANDS, type WrittenCommand } from "./commands.ts";
 import type { Instructions } from "./instructions.ts";

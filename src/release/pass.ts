@@ -1,6 +1,7 @@
 import { isDeleting } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Write } from "../core/writes.ts";
+import { obey } from "../engine/commands.ts";
 import { countCopies } from "../engine/copies.ts";
 import { decide } from "../engine/decide.ts";
 import type { Goals } from "../engine/goals.ts";
@@ -10,7 +11,7 @@ import type { Progress } from "../engine/progress.ts";
 import type { Situation } from "../engine/situation.ts";
 import { withLargest } from "../engine/sizes.ts";
 import { type StepGuard, withBlocker } from "../engine/step-guard.ts";
-import { obey, replan } from "../engine/steps.ts";
+import { replan } from "../engine/steps.ts";
 import { UNGUARDED } from "../guards/clearance.ts";
 import type { GuardContext } from "../guards/context.ts";
 import { applyingGuards } from "../guards/coverage/matching.ts";

@@ -1,9 +1,9 @@
 import { RELEASE_OWNER } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
+import { type Command, obey } from "../../src/engine/commands.ts";
 import { decide } from "../../src/engine/decide.ts";
-import { type Command, type Step, USUAL_ENDINGS } from "../../src/engine/plan.ts";
+import { type Step, USUAL_ENDINGS } from "../../src/engine/plan.ts";
 import { firstProgress } from "../../src/engine/progress.ts";
-import { obey } from "../../src/engine/steps.ts";
 import type { Reply, Request } from "../../src/guards/calls/request.ts";
 import { applyingGuards } from "../../src/guards/coverage/matching.ts";
 import { decideUnderGuards } from "../../src/guards/decide.ts";

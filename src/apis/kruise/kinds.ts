@@ -35,7 +35,6 @@ export const KRUISE_KINDS: ApiKind[] = [
       return [workItem(ROLLOUTS, keyOf(object)), ...sweep];
     },
     owner: {
-      startsOn: "update",
       workloads: workloadAt("spec.workloadRef"),
       message: statusMessage,
       steering: { disabled: "spec.disabled", paused: "spec.strategy.paused" },
@@ -53,7 +52,7 @@ export const KRUISE_KINDS: ApiKind[] = [
       workItem(isView(object as BatchRelease) ? ROLLOUTS : BATCH_RELEASES, keyOf(object)),
     ],
     owner: {
-      startsOn: "creation",
+      oneOff: true,
       workloads: workloadAt("spec.workloadRef"),
       message: statusMessage,
       owesMore: untilPhase("Completed"),

@@ -6,7 +6,7 @@ import { type KubeObject, mark, sameKind } from "../../core/objects.ts";
 import { SIGNATURE } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { edit, type Write } from "../../core/writes.ts";
-import type { Command } from "../../engine/plan.ts";
+import type { Command } from "../../engine/commands.ts";
 import { failedHookOf } from "../../release/phase.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";

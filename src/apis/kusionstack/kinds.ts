@@ -49,7 +49,7 @@ const RUN: Partial<ApiKind> = {
 
 /** A run is paused by a command, so it has no field that steers it. */
 const RUN_OWNER: OwnerTraits = {
-  startsOn: "creation",
+  oneOff: true,
   workloads: (run: Run) => refsTo(kindOf(run.spec.targetType), namesIn(stagesOf(run))),
   message: ({ object }) => conditionOf(object, "Progressing"),
   owesMore: ({ object }) => !isFinished(object as Run),
@@ -61,7 +61,6 @@ const RUN_OWNER: OwnerTraits = {
 };
 
 const ROLLOUT_OWNER: OwnerTraits = {
-  startsOn: "update",
   workloads: ({ spec, status }: KusionStackRollout) =>
     refsTo(kindOf(spec.workloadRef), status?.workloadStatuses ?? []),
   message: ({ object, run }) =>

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { decide } from "../../../src/engine/decide.ts";
 import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
 import { firstProgress } from "../../../src/engine/progress.ts";
-import { obey } from "../../../src/engine/steps.ts";
+import { obey } from "../../../src/engine/commands.ts";
 import { UNGUARDED } from "../../../src/guards/clearance.ts";
 
 const ready = (pods: number) => ({ pods, ready: pods });

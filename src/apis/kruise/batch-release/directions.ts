@@ -2,10 +2,11 @@
 
 import type { z } from "zod";
 import { isDeleting, type KubeObject } from "../../../core/objects.ts";
-import { type Command, withEndings } from "../../../engine/plan.ts";
+import type { Command } from "../../../engine/commands.ts";
+import { withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
-import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import type { batchReleaseLedger } from "../../../release/ledger.ts";
+import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import { lendLabels } from "../../../release/lifecycle/lent.ts";
 import { withLedger } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";

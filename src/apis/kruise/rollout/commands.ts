@@ -1,5 +1,5 @@
 import { readSignature } from "../../../core/signature.ts";
-import type { Command } from "../../../engine/plan.ts";
+import type { Command } from "../../../engine/commands.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { planHash } from "../schema/plan-hash.ts";

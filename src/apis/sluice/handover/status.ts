@@ -42,7 +42,7 @@ export function endedStatus(release: Release): HandoverStatus {
   return {
     ...whereIs(release),
     phase: ENDED[outcome],
-    message: endedMessage(release),
+    message: endedMessage(release, { oneOff: true }),
     upgradedReplicas: pods,
     upgradedReadyReplicas: ready,
   };

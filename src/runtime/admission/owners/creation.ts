@@ -10,7 +10,7 @@ import { REQUIRED, type Webhook } from "../webhook.ts";
 
 /** `controller` is the user that we run as. */
 export function orderWebhooks(controller: string): Webhook[] {
-  const kinds = OWNER_KINDS.filter(({ owner }) => owner.startsOn === "creation");
+  const kinds = OWNER_KINDS.filter(({ owner }) => owner.oneOff);
   return resourcesByGroup(kinds).map(([group, resources]) => ({
     name: `${group}.orders.sluice.dev`,
     ...REQUIRED,

@@ -1,0 +1,54 @@
+import type { Signed } from "../core/signature.ts";
+import { authorOf } from "./ended-steps.ts";
+import type { Plan } from "./plan.ts";
+import type { Progress } from "./progress.ts";
+import { goBack } from "./steps.ts";
+
+/** A person's decision. Steps are numbered from 1. */
+export type Command = Signed &
+  /** Ends `step`, and nothing else: an approval that comes late is void. */
+  (
+    | { type: "approve"; step: number }
+    | { type: "jump"; step: number }
+    /** Skips the steps that are left. */
+    | { type: "promote" }
+    /** Lets `step` past its guards or, without one, all that are left. */
+    | { type: "override"; step?: number }
+    | { type: "abort"; cause: string }
+    /** Starts an aborted release again, or clears the failure that holds a step. */
+    | { type: "retry" }
+  );
+
+export function obey(plan: Plan, progress: Progress, command: Command): Progress {
+  if (command.type === "retry" && progress.outcome === "Aborted")
+    return { ...progress, rejection: undefined };
+  if (progress.outcome) return progress;
+  const author = authorOf(command);
+  const leadTo = (next: number): Progress =>
+    progress.approved && progress.next === next
+      ? progress
+      : { ...progress, approved: true, next, approvedBy: author };
+  switch (command.type) {
+    case "approve":
+      return command.step === progress.step && !progress.approved
+        ? { ...progress, approved: true, approvedBy: author }
+        : progress;
+    case "jump":
+      if (!plan.steps[command.step - 1]) return progress;
+      // Going forwards ends this step, so its guards have their say.
+      if (command.step > progress.step) return leadTo(command.step);
+      // The grace period runs again, so a client that repeats its jump until the pause ends sees it taken.
+      return { ...progress, ...goBack(progress, command.step), routes: { value: progress.routes.value } };
+    case "promote":
+      return leadTo(plan.steps.length + 1);
+    case "override": {
+      const overridden = command.step ?? "all";
+      const applies = (command.step ?? progress.step) === progress.step && overridden !== progress.overridden;
+      return applies ? { ...progress, overridden, overriddenBy: author } : progress;
+    }
+    case "abort":
+      return { ...progress, outcome: "Aborted", rejection: command.cause };
+    case "retry":
+      return { ...progress, retries: (progress.retries ?? 0) + 1 };
+  }
+}
