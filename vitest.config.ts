@@ -51,7 +51,7 @@ export default defineConfig({
         test: {
           name: "cluster",
           include: ["test/cluster/**/*.test.ts"],
-          globalSetup: "test/support/global-setup.ts",
+          globalSetup: "test/support/cluster/global-setup.ts",
           // After the other tests, which would take the CPU from the cluster.
           sequence: { groupOrder: 1 },
           // Its cases mostly wait, so more workers than cores pay.

@@ -4,7 +4,7 @@ import type { Cluster } from "../src/playground/cluster/cluster.ts";
 import { startController } from "../src/playground/cluster/controller.ts";
 import { LOOPBACK, reservePort } from "../src/playground/ports.ts";
 import type { Child, Sandbox } from "../src/playground/sandbox.ts";
-import { buildBundle } from "../test/support/bundle.ts";
+import { buildBundle } from "../test/support/cluster/bundle.ts";
 
 export interface Running {
   child: Child;

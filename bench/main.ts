@@ -5,7 +5,7 @@ import { Argument, InvalidArgumentError, program } from "commander";
 import { CLUSTER_PROGRAMS } from "../src/playground/cluster/cluster.ts";
 import { installPrograms } from "../src/playground/programs/install.ts";
 import { messageOf } from "../src/runtime/kube/errors.ts";
-import { enterOwnNetwork } from "../test/support/own-network.ts";
+import { enterOwnNetwork } from "../test/support/cluster/own-network.ts";
 import { positive } from "./arguments.ts";
 import { peer, PEER_MANAGER } from "./peer.ts";
 import { figureLine, isMissed, print } from "./report.ts";

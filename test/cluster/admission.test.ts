@@ -7,10 +7,10 @@ import * as keys from "../../src/core/kruise-keys.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { startCluster } from "../../src/playground/cluster/cluster.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
-import { TestApp } from "../support/app.ts";
-import { command } from "../support/commands.ts";
-import { replace } from "../support/replace.ts";
-import { startStandby, TEST_LEASE } from "../support/standby.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { command } from "../support/cluster/commands.ts";
+import { replace } from "../support/cluster/replace.ts";
+import { startStandby, TEST_LEASE } from "../support/cluster/standby.ts";
 import { eventually } from "../support/wait.ts";
 
 const { programs, bundle } = inject("shared");

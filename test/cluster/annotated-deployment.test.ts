@@ -1,8 +1,8 @@
 import { BATCH_RELEASE, DEPLOYMENT } from "../../src/core/kinds.ts";
 import { CONTROL_INFO, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../src/core/kruise-keys.ts";
-import type { TestApp } from "../support/app.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { runsReady } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { runsReady } from "../support/cluster/releases.ts";
 
 /** Creates a Deployment that only its annotations steer, and returns the way to change them. */
 async function install(app: TestApp, replicas: number, rollingUpdate: object) {

@@ -1,11 +1,17 @@
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { POD, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
-import type { TestApp } from "../support/app.ts";
-import { approve, autoscaler, blueGreen, expectHandedBack, scaledName } from "../support/blue-green.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { KINDS, manifestOf } from "../support/kinds.ts";
-import { runKind } from "../support/kruise.ts";
-import { command, runsReady, says } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import {
+  approve,
+  autoscaler,
+  blueGreen,
+  expectHandedBack,
+  scaledName,
+} from "../support/cluster/blue-green.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { KINDS, manifestOf } from "../support/cluster/kinds.ts";
+import { runKind } from "../support/stand-ins/kruise.ts";
+import { command, runsReady, says } from "../support/cluster/releases.ts";
 
 const HALF_THEN_ALL = [{ replicas: "50%" }, { replicas: "100%" }];
 const CLONE_SET = KINDS.CloneSet;

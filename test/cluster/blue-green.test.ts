@@ -1,6 +1,6 @@
 import { DEPLOYMENT, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../src/core/kruise-keys.ts";
-import type { TestApp } from "../support/app.ts";
+import type { TestApp } from "../support/cluster/app.ts";
 import {
   approve,
   autoscaler,
@@ -8,9 +8,9 @@ import {
   blueGreen,
   expectHandedBack,
   scaledName,
-} from "../support/blue-green.ts";
-import { consistently, eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { command, LEFT_HELD, runsReady, says, serves } from "../support/releases.ts";
+} from "../support/cluster/blue-green.ts";
+import { consistently, eventually, expect, shareOf, test } from "../support/cluster/fixtures.ts";
+import { command, LEFT_HELD, runsReady, says, serves } from "../support/cluster/releases.ts";
 
 const HALF_THEN_ALL = [{ replicas: "50%" }, { replicas: "100%" }];
 

@@ -1,6 +1,6 @@
 import { DEPLOYMENT } from "../../src/core/kinds.ts";
 import { DEPLOYMENT_STRATEGY } from "../../src/core/kruise-keys.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 
 test("an interrupted update gives way to the stable revision, and the strategy is the user's again", async ({
   app,

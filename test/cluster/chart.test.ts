@@ -5,10 +5,10 @@ import { promisify } from "node:util";
 import { parseAllDocuments } from "yaml";
 import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
-import { RELEASES } from "../support/chart-releases.ts";
-import { CHART, chartCluster, peerCrds } from "../support/chart.ts";
-import { expect, test } from "../support/fixtures.ts";
-import { ended, install, pausedAt, runs } from "../support/releases.ts";
+import { RELEASES } from "../support/cluster/chart-releases.ts";
+import { CHART, chartCluster, peerCrds } from "../support/cluster/chart.ts";
+import { expect, test } from "../support/cluster/fixtures.ts";
+import { ended, install, pausedAt, runs } from "../support/cluster/releases.ts";
 
 const objectsIn = (text: string): any[] =>
   parseAllDocuments(text).flatMap((document) => document.toJS() ?? []);

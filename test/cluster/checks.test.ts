@@ -1,9 +1,9 @@
 // Releases that judge themselves, with a real Prometheus and the real gateway.
 import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard } from "../support/guards.ts";
-import { withErrorCheck } from "../support/prometheus.ts";
-import { says } from "../support/releases.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { aborted, applyGuard, guard } from "../support/manifests/guards.ts";
+import { withErrorCheck } from "../support/cluster/prometheus.ts";
+import { says } from "../support/cluster/releases.ts";
 
 let errors;
 withErrorCheck((check) => (errors = check));

@@ -1,8 +1,8 @@
 import { DETACH } from "../../src/core/keys.ts";
 import { BATCH_RELEASE, DEPLOYMENT, INGRESS, RELEASE, SERVICE } from "../../src/core/kinds.ts";
-import { command } from "../support/commands.ts";
-import { expect, test } from "../support/fixtures.ts";
-import { NO_DRAIN, pausedAt, runs, says } from "../support/releases.ts";
+import { command } from "../support/cluster/commands.ts";
+import { expect, test } from "../support/cluster/fixtures.ts";
+import { NO_DRAIN, pausedAt, runs, says } from "../support/cluster/releases.ts";
 
 const STEPS = [{ replicas: 1, traffic: "20%" }, { replicas: "100%" }];
 

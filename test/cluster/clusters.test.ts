@@ -9,9 +9,9 @@ import {
   MANUAL_COMMAND,
   ROLLOUT_RUN,
 } from "../../src/core/kusionstack-keys.ts";
-import { loginAs } from "../support/accounts.ts";
-import { TestApp } from "../support/app.ts";
-import { consistently, eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
+import { loginAs } from "../support/cluster/accounts.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { consistently, eventually, expect, type OwnCluster, test } from "../support/cluster/fixtures.ts";
 
 const example = (name) =>
   parseAllDocuments(readFileSync(`examples/clusters/${name}.yaml`, "utf8")).map((document) =>

@@ -12,7 +12,7 @@ import { fromSecretData } from "../../src/runtime/admission/certificates/keyring
 import { MUTATING } from "../../src/runtime/admission/manifests.ts";
 import { LEASE } from "../../src/runtime/kube/election/lease.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
-import { TestApp } from "../support/app.ts";
+import { TestApp } from "../support/cluster/app.ts";
 import { eventually } from "../support/wait.ts";
 import {
   expectAdmission,
@@ -21,7 +21,7 @@ import {
   servedFingerprint,
   trustedAuthorities,
   VALIDATING,
-} from "../support/webhooks.ts";
+} from "../support/cluster/webhooks.ts";
 
 const DAY = 24 * 3_600_000;
 const LOCK = { ...LEASE, namespace: "kruise-rollout", name: "71ddec2c.kruise.io" };

@@ -1,8 +1,8 @@
 import { V1ALPHA1 } from "../../src/apis/kruise/schema/conversion.ts";
 import { BATCH_RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { ROLLING_STYLE } from "../../src/core/kruise-keys.ts";
-import { expect, test } from "../support/fixtures.ts";
-import { ALPHA, oldClientWrites } from "../support/old-client.ts";
+import { expect, test } from "../support/cluster/fixtures.ts";
+import { ALPHA, oldClientWrites } from "../support/cluster/old-client.ts";
 
 const metadata = { name: "shop" };
 const workloadRef = { apiVersion: "apps/v1", kind: "Deployment", name: "shop" };

@@ -1,6 +1,6 @@
 import { crds } from "../../src/apis/registry.ts";
 import { ROLLOUT, ROLLOUT_HISTORY } from "../../src/core/kinds.ts";
-import { expect, test } from "../support/fixtures.ts";
+import { expect, test } from "../support/cluster/fixtures.ts";
 
 const CRD = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition" };
 

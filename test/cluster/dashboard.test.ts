@@ -3,9 +3,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { RELEASE } from "../../src/core/kinds.ts";
-import { launchBrowser } from "../support/browser.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { command, install, NO_DRAIN, pausedAt, runs, withVersion } from "../support/releases.ts";
+import { launchBrowser } from "../support/cluster/browser.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { command, install, NO_DRAIN, pausedAt, runs, withVersion } from "../support/cluster/releases.ts";
 
 const HOSTILE = `<img src=x onerror="document.title='taken'"><b id=taken>`;
 

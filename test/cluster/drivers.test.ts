@@ -10,10 +10,10 @@ import { Sandbox } from "../../src/playground/sandbox.ts";
 import { isClaimed } from "../../src/workloads/holding/claim.ts";
 import { driverFor } from "../../src/workloads/drivers.ts";
 import { holdUpdate } from "../../src/workloads/holding/update.ts";
-import { TestApp } from "../support/app.ts";
-import { KINDS, manifestOf, settled } from "../support/kinds.ts";
-import { runKind } from "../support/kruise.ts";
-import { runsReady } from "../support/releases.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { KINDS, manifestOf, settled } from "../support/cluster/kinds.ts";
+import { runKind } from "../support/stand-ins/kruise.ts";
+import { runsReady } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 
 const REPLICAS = 3;

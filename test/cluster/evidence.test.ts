@@ -2,12 +2,12 @@
 import { DEPLOYMENT, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import type { TestApp } from "../support/app.ts";
-import { blueGreen } from "../support/blue-green.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard, healthCheck, install, receiver } from "../support/guards.ts";
-import { withErrorCheck } from "../support/prometheus.ts";
-import { command, ended, NO_DRAIN, runsReady, says, serves, statusIs } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { blueGreen } from "../support/cluster/blue-green.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { aborted, applyGuard, guard, healthCheck, install, receiver } from "../support/manifests/guards.ts";
+import { withErrorCheck } from "../support/cluster/prometheus.ts";
+import { command, ended, NO_DRAIN, runsReady, says, serves, statusIs } from "../support/cluster/releases.ts";
 
 let errors;
 withErrorCheck((check) => (errors = check));

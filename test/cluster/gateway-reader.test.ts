@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { test } from "../support/fixtures.ts";
+import { test } from "../support/cluster/fixtures.ts";
 import { HTTP_ROUTES_ON_TRAEFIK as subject } from "../traffic/gateway-routes.ts";
 import { expectReaderAgrees, steeredCases } from "../traffic/real-proxy.ts";
 

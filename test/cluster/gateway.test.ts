@@ -1,8 +1,8 @@
 // Releases behind an HTTPRoute, with requests through the real gateway.
 import { DEPLOYMENT, HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { LaggingGateway, SLOW_GATEWAY } from "../support/lagging-gateway.ts";
-import { command, ended, install, NO_DRAIN, pausedAt, says } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { LaggingGateway, SLOW_GATEWAY } from "../support/stand-ins/lagging-gateway.ts";
+import { command, ended, install, NO_DRAIN, pausedAt, says } from "../support/cluster/releases.ts";
 
 test.for([
   ["an abort", "v1", (app) => command(app, { abort: {} })],

@@ -1,7 +1,7 @@
 // Flux, and Argo CD with a server-side diff, see drift where a forced dry run would change an object.
 import { DEPLOYMENT, SERVICE } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { install, NO_DRAIN, withVersion } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { install, NO_DRAIN, withVersion } from "../support/cluster/releases.ts";
 
 test.for(["partition", "canary", "blueGreen"] as const)(
   "in %s style, a held Deployment and its pinned Service show no drift",

@@ -1,8 +1,16 @@
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { reservePort } from "../../src/playground/ports.ts";
-import { consistently, eventually, expect, test, type Workspace } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
-import { command, says } from "../support/releases.ts";
+import { consistently, eventually, expect, test, type Workspace } from "../support/cluster/fixtures.ts";
+import {
+  aborted,
+  applyGuard,
+  guard,
+  healthCheck,
+  install,
+  receiver,
+  secret,
+} from "../support/manifests/guards.ts";
+import { command, says } from "../support/cluster/releases.ts";
 
 /** Gives a user these rules in the namespace, and returns kubectl as that user. */
 async function userWith({ app, kubectl }: Workspace, name: string, rules: object[]) {

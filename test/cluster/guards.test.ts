@@ -2,9 +2,17 @@ import { createHmac } from "node:crypto";
 import { HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
 import { DEPLOYMENT, JOB, POD, RELEASE, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { timestampOf } from "../../src/core/time.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
-import { command, says } from "../support/releases.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import {
+  aborted,
+  applyGuard,
+  guard,
+  healthCheck,
+  install,
+  receiver,
+  secret,
+} from "../support/manifests/guards.ts";
+import { command, says } from "../support/cluster/releases.ts";
 
 test("an image that cannot be pulled is aborted at the deadline, though the guard is gone", async ({
   app,

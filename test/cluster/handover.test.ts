@@ -4,9 +4,9 @@ import { parse } from "yaml";
 import { DEPLOYMENT, HANDOVER, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { receiver } from "../support/guards.ts";
-import { command, install, pausedAt, runs, statusIs } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { receiver } from "../support/manifests/guards.ts";
+import { command, install, pausedAt, runs, statusIs } from "../support/cluster/releases.ts";
 
 test("the example moves 10 pods under load, and kill -9 loses no request", async ({
   ownCluster,

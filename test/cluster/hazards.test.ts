@@ -9,7 +9,7 @@ import {
   SERVICE,
 } from "../../src/core/kinds.ts";
 import { disown, edit, FIELD_MANAGER } from "../../src/core/writes.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
 import {
   command,
   ended,
@@ -22,7 +22,7 @@ import {
   serves,
   STYLES,
   withVersion,
-} from "../support/releases.ts";
+} from "../support/cluster/releases.ts";
 
 /** One traffic step, with no waiting to speak of. */
 const ROUTED = {

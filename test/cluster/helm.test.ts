@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
-import { expect, test } from "../support/fixtures.ts";
-import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/releases.ts";
+import { expect, test } from "../support/cluster/fixtures.ts";
+import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/cluster/releases.ts";
 
 /** Returns the kinds of which any stored version so far had a part of its spec in our name. */
 async function watchOwnership({ client, namespace, defer }) {

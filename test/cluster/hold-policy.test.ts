@@ -13,7 +13,7 @@ import { POLICY_WEBHOOK } from "../../src/runtime/admission/workloads/hold-polic
 import { MUTATING } from "../../src/runtime/admission/manifests.ts";
 import { diagnoseHoldPolicy } from "../../src/tools/install/diagnosis.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
-import { TestApp } from "../support/app.ts";
+import { TestApp } from "../support/cluster/app.ts";
 import {
   BY_EVERY_WRITER,
   EDITS,
@@ -21,11 +21,11 @@ import {
   STATES,
   WORKLOAD_KINDS,
   WRITERS,
-} from "../support/hold-cases.ts";
-import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
-import { serveOpenKinds } from "../support/open-crds.ts";
-import { NO_DRAIN, runs } from "../support/releases.ts";
-import { startStandby, TEST_LEASE } from "../support/standby.ts";
+} from "../support/cluster/hold-cases.ts";
+import { KINDS, manifestOf, rolloutOf } from "../support/cluster/kinds.ts";
+import { serveOpenKinds } from "../support/cluster/open-crds.ts";
+import { NO_DRAIN, runs } from "../support/cluster/releases.ts";
+import { startStandby, TEST_LEASE } from "../support/cluster/standby.ts";
 import { eventually } from "../support/wait.ts";
 
 const { programs, bundle } = inject("shared");

@@ -3,9 +3,9 @@ import { DEPLOYMENT, POD, RELEASE } from "../../src/core/kinds.ts";
 import { IN_PROGRESSING, ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../../src/core/kruise-keys.ts";
 import { refOf } from "../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { install as installKind, KINDS } from "../support/kinds.ts";
-import { imageOf, laterWebhook } from "../support/later-webhook.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { install as installKind, KINDS } from "../support/cluster/kinds.ts";
+import { imageOf, laterWebhook } from "../support/stand-ins/later-webhook.ts";
 import {
   command,
   ended,
@@ -15,7 +15,7 @@ import {
   runs,
   says,
   withVersion,
-} from "../support/releases.ts";
+} from "../support/cluster/releases.ts";
 
 const steps = [{ replicas: 1 }];
 const note = (text: string) => ({ metadata: { annotations: { note: text } } });

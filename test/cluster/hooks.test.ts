@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { JOB } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { guard } from "../support/guards.ts";
-import { ended, NO_DRAIN, says } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { guard } from "../support/manifests/guards.ts";
+import { ended, NO_DRAIN, says } from "../support/cluster/releases.ts";
 
 /** Installs v1 of a chart whose guard has this Job, and returns how to upgrade it. */
 async function chartWith({ app, helm, defer }, job) {

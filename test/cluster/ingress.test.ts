@@ -1,10 +1,10 @@
 // Ingresses behind real Traefik, which serves the class `nginx` as ingress-nginx would, and `traefik` in its own way.
 import fc from "fast-check";
 import { INGRESS, ROLLOUT } from "../../src/core/kinds.ts";
-import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { ingressClass, TRAEFIK } from "../support/ingress-classes.ts";
-import { BY_WEIGHT, refTo, release } from "../support/routed-release.ts";
-import { ingressPath } from "../support/routes.ts";
+import { eventually, expect, shareOf, test } from "../support/cluster/fixtures.ts";
+import { ingressClass, TRAEFIK } from "../support/manifests/ingress-classes.ts";
+import { BY_WEIGHT, refTo, release } from "../support/cluster/routed-release.ts";
+import { ingressPath } from "../support/manifests/routes.ts";
 import { AWS_INGRESSES, PORTABLE_NGINX_INGRESSES } from "../traffic/ingresses.ts";
 import { expectReaderAgrees, steeredCases } from "../traffic/real-proxy.ts";
 

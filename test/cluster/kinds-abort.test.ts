@@ -1,8 +1,8 @@
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { ROLLOUT } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { install, KINDS, settled, stays } from "../support/kinds.ts";
-import { command, runsReady } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { install, KINDS, settled, stays } from "../support/cluster/kinds.ts";
+import { command, runsReady } from "../support/cluster/releases.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: 3 }];
 

@@ -2,10 +2,10 @@
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { NO_NEED_UPDATE, ROLLOUT_ID, WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { batchSizes, install, KINDS, rolloutOf, stays } from "../support/kinds.ts";
-import { runsReady, says, serves } from "../support/releases.ts";
-import { replace } from "../support/replace.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { batchSizes, install, KINDS, rolloutOf, stays } from "../support/cluster/kinds.ts";
+import { runsReady, says, serves } from "../support/cluster/releases.ts";
+import { replace } from "../support/cluster/replace.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: "60%" }, { replicas: "100%" }];
 const BUDGET = { apiVersion: "policy/v1", kind: "PodDisruptionBudget" };

@@ -3,7 +3,7 @@ import { pino } from "pino";
 import { CONFIG_MAP, ROLLOUT_HISTORY } from "../../src/core/kinds.ts";
 import { ObjectCache } from "../../src/runtime/kube/cache/cache.ts";
 import { Informer } from "../../src/runtime/kube/cache/informer.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 
 const log = pino({ level: "silent" });
 const namesIn = (objects) => objects.map(({ metadata }) => metadata.name).sort();

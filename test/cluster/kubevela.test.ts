@@ -3,9 +3,9 @@ import { V1ALPHA1 } from "../../src/apis/kruise/schema/conversion.ts";
 import { BATCH_RELEASE, DEPLOYMENT, INGRESS } from "../../src/core/kinds.ts";
 import { ROLLING_STYLE } from "../../src/core/kruise-keys.ts";
 import { controllerOf } from "../../src/core/objects.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { ALPHA, oldClientWrites } from "../support/old-client.ts";
-import { NO_DRAIN, runs, says } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { ALPHA, oldClientWrites } from "../support/cluster/old-client.ts";
+import { NO_DRAIN, runs, says } from "../support/cluster/releases.ts";
 
 const trafficRoutings = [{ service: "shop", gracePeriodSeconds: 1, ingress: { name: "shop" } }];
 

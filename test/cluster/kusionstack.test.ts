@@ -16,9 +16,9 @@ import {
   TRIGGER,
 } from "../../src/core/kusionstack-keys.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import { expect, type OwnCluster, test, type Workspace } from "../support/fixtures.ts";
-import { COLLA_SET, collaSet, runKuperator } from "../support/kuperator.ts";
-import { NO_DRAIN, serves, statusIs } from "../support/releases.ts";
+import { expect, type OwnCluster, test, type Workspace } from "../support/cluster/fixtures.ts";
+import { COLLA_SET, collaSet, runKuperator } from "../support/stand-ins/kuperator.ts";
+import { NO_DRAIN, serves, statusIs } from "../support/cluster/releases.ts";
 
 const EXAMPLE = join(import.meta.dirname, "../../examples/kusionstack");
 

@@ -1,9 +1,9 @@
 // What a tenant can reach and read through the controller. Every server here is the test's own, on loopback.
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, RELEASE, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { ownAddresses } from "../../src/runtime/outbound/own-addresses.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { applyGuard, guard, healthCheck, install, receiver } from "../support/guards.ts";
-import { says } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { applyGuard, guard, healthCheck, install, receiver } from "../support/manifests/guards.ts";
+import { says } from "../support/cluster/releases.ts";
 
 /** All that the namespace's readers see of a release. */
 const readable = async (app) =>

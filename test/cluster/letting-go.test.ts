@@ -1,10 +1,10 @@
 // Deleting or disabling something is no approval.
 import { UNAPPROVED } from "../../src/core/keys.ts";
 import { POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
-import { EVERY_STYLE, pausedRelease } from "../support/paused-release.ts";
-import { command, runsReady, says } from "../support/releases.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { KINDS, manifestOf, rolloutOf } from "../support/cluster/kinds.ts";
+import { EVERY_STYLE, pausedRelease } from "../support/cluster/paused-release.ts";
+import { command, runsReady, says } from "../support/cluster/releases.ts";
 
 const FORGETTING = JSON.stringify({ status: { currentRevision: null } });
 

@@ -1,8 +1,14 @@
 // Users' scripts, run by the built controller.
 import { CONFIG_MAP, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { serveOpenKinds } from "../support/open-crds.ts";
-import { BY_HEADER, BY_WEIGHT, canaryAnnotations, refTo, release } from "../support/routed-release.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { serveOpenKinds } from "../support/cluster/open-crds.ts";
+import {
+  BY_HEADER,
+  BY_WEIGHT,
+  canaryAnnotations,
+  refTo,
+  release,
+} from "../support/cluster/routed-release.ts";
 
 const SPLITTER = { apiVersion: "scripts.sluice.test/v1", kind: "Splitter" };
 const ingressKey = (classType) => `lua.traffic.routing.ingress.${classType}`;

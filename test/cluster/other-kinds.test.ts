@@ -8,9 +8,18 @@ import {
   TRAFFIC_ROUTING,
 } from "../../src/core/kinds.ts";
 import { CONTROL_INFO, TRAFFIC_ROUTING_NAME } from "../../src/core/kruise-keys.ts";
-import type { TestApp } from "../support/app.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { ended, handedBack, install, NO_DRAIN, pausedAt, runs, says, statusIs } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import {
+  ended,
+  handedBack,
+  install,
+  NO_DRAIN,
+  pausedAt,
+  runs,
+  says,
+  statusIs,
+} from "../support/cluster/releases.ts";
 
 function batchRelease(name: string, rollingStyle: string) {
   const batches = [1, "50%", "100%"].map((canaryReplicas) => ({ canaryReplicas }));

@@ -2,7 +2,7 @@ import { DEPLOYMENT, HTTP_ROUTE, POD } from "../../src/core/kinds.ts";
 import { auditedWrites } from "../../src/playground/cluster/audit.ts";
 import { connect } from "../../src/playground/cluster/cluster.ts";
 import { isReady } from "../../src/workloads/pods/readiness.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 
 const DAEMON_SET = { apiVersion: "apps/v1", kind: "DaemonSet" };
 

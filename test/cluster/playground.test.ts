@@ -4,8 +4,8 @@ import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { command } from "../support/commands.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { command } from "../support/cluster/commands.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 
 function startPlayground({ shared, defer }, ...args: string[]) {
   const folder = mkdtempSync(join(tmpdir(), "sluice-playground-"));

@@ -3,12 +3,18 @@ import { refOf } from "../../src/core/objects.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
-import { loginAs } from "../support/accounts.ts";
-import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
-import { rolloutOf, settled } from "../support/kinds.ts";
-import { runModel } from "../support/kruise.ts";
-import { COLLA_SET, collaSet, collaSetCrd, disguisedModel, runKuperator } from "../support/kuperator.ts";
-import { command, NO_DRAIN, runs, says } from "../support/releases.ts";
+import { loginAs } from "../support/cluster/accounts.ts";
+import { eventually, expect, type OwnCluster, test } from "../support/cluster/fixtures.ts";
+import { rolloutOf, settled } from "../support/cluster/kinds.ts";
+import { runModel } from "../support/stand-ins/kruise.ts";
+import {
+  COLLA_SET,
+  collaSet,
+  collaSetCrd,
+  disguisedModel,
+  runKuperator,
+} from "../support/stand-ins/kuperator.ts";
+import { command, NO_DRAIN, runs, says } from "../support/cluster/releases.ts";
 
 const FLOCK = { apiVersion: "example.com/v1", kind: "Flock" };
 const RBAC = "rbac.authorization.k8s.io";

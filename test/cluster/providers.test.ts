@@ -2,11 +2,17 @@
 // are measured. Nothing here serves Istio, ALB or gRPC: of those, only what is written is checked.
 import { INGRESS } from "../../src/core/kinds.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
-import { upstreamCrds } from "../support/cluster-options.ts";
-import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { CONTROLLERS, ingressClass } from "../support/ingress-classes.ts";
-import { serveOpenKinds } from "../support/open-crds.ts";
-import { BY_HEADER, BY_WEIGHT, canaryAnnotations, refTo, release } from "../support/routed-release.ts";
+import { upstreamCrds } from "../support/cluster/cluster-options.ts";
+import { eventually, expect, shareOf, test } from "../support/cluster/fixtures.ts";
+import { CONTROLLERS, ingressClass } from "../support/manifests/ingress-classes.ts";
+import { serveOpenKinds } from "../support/cluster/open-crds.ts";
+import {
+  BY_HEADER,
+  BY_WEIGHT,
+  canaryAnnotations,
+  refTo,
+  release,
+} from "../support/cluster/routed-release.ts";
 
 const NGINX = "nginx.ingress.kubernetes.io/";
 const ALB = "alb.ingress.kubernetes.io/";

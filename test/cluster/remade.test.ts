@@ -1,8 +1,8 @@
 // A workload that is made again from its user's manifest, with the controller down and up.
 import { DETACH, REVIEWED } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { install, pausedAt, withVersion } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { install, pausedAt, withVersion } from "../support/cluster/releases.ts";
 
 test("in mid-release it is refused while the controller is down, and no other workload is", async ({
   ownCluster,

@@ -9,10 +9,10 @@ import {
   ROLLOUT,
   SERVICE,
 } from "../../src/core/kinds.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { KINDS } from "../support/kinds.ts";
-import { EVERY_STYLE, pausedRelease } from "../support/paused-release.ts";
-import { command } from "../support/releases.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { KINDS } from "../support/cluster/kinds.ts";
+import { EVERY_STYLE, pausedRelease } from "../support/cluster/paused-release.ts";
+import { command } from "../support/cluster/releases.ts";
 
 const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };
 const PODS_FIRST = [

@@ -1,11 +1,19 @@
 // There is no kube-proxy here. A route that no Rollout names stands for the callers of a Service inside the cluster.
 import { CRD, DEPLOYMENT, ENDPOINT_SLICE, POD, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
-import type { TestApp } from "../support/app.ts";
-import { approve, autoscaler, AUTOSCALER, scaledName } from "../support/blue-green.ts";
-import { command } from "../support/commands.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { applyGuard, guard, receiver, secret } from "../support/guards.ts";
-import { ended, handedBack, install, pausedAt, says, serves, withVersion } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { approve, autoscaler, AUTOSCALER, scaledName } from "../support/cluster/blue-green.ts";
+import { command } from "../support/cluster/commands.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { applyGuard, guard, receiver, secret } from "../support/manifests/guards.ts";
+import {
+  ended,
+  handedBack,
+  install,
+  pausedAt,
+  says,
+  serves,
+  withVersion,
+} from "../support/cluster/releases.ts";
 
 const VERSION = "app.kubernetes.io/version";
 

@@ -11,10 +11,10 @@ import { diagnoseShards } from "../../src/tools/install/diagnosis.ts";
 import { installation } from "../../src/tools/install/objects.ts";
 import { uninstall } from "../../src/tools/install/uninstall.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
-import { loginAs } from "../support/accounts.ts";
-import { TestApp } from "../support/app.ts";
-import { eventually, expect, type OwnCluster, test } from "../support/fixtures.ts";
-import { install, runs, says } from "../support/releases.ts";
+import { loginAs } from "../support/cluster/accounts.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { eventually, expect, type OwnCluster, test } from "../support/cluster/fixtures.ts";
+import { install, runs, says } from "../support/cluster/releases.ts";
 
 const GOLD = { [CLASS]: "gold" };
 const FLOCKS = {

@@ -1,8 +1,8 @@
 // A change of size promotes nothing, under Kubernetes' own controllers.
 import { DEPLOYMENT, POD, REPLICA_SET, SERVICE } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import * as kinds from "../support/kinds.ts";
-import { command, install, runsReady, says, serves } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import * as kinds from "../support/cluster/kinds.ts";
+import { command, install, runsReady, says, serves } from "../support/cluster/releases.ts";
 
 const { KINDS } = kinds;
 const CONTROLLER_REVISION = { apiVersion: "apps/v1", kind: "ControllerRevision" };

@@ -1,9 +1,18 @@
 // What users can do in mid-release, without traffic.
 import { BATCH_RELEASE, DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { ROLLOUT_BATCH_ID, ROLLOUT_ID } from "../../src/core/kruise-keys.ts";
-import type { TestApp } from "../support/app.ts";
-import { consistently, eventually, expect, test } from "../support/fixtures.ts";
-import { ended, handedBack, install, pausedAt, runs, says, setSteps, STYLES } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
+import {
+  ended,
+  handedBack,
+  install,
+  pausedAt,
+  runs,
+  says,
+  setSteps,
+  STYLES,
+} from "../support/cluster/releases.ts";
 
 const stepsOf = (...amounts: (number | string)[]) => amounts.map((replicas) => ({ replicas }));
 const newPods = async (app: TestApp) => (await app.versions()).v2 ?? 0;

@@ -5,7 +5,7 @@ import { asStored } from "../../src/core/writes.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { createOrOverwrite } from "../../src/runtime/admission/registration.ts";
 import { BUILDS, crdsOf, fixturesOf, scenesOf } from "../stored/moments.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 
 /** A field that only the old CRDs have. Once a read lacks it, the API server prunes by the new ones. */
 const WITNESS = "witness";

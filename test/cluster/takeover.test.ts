@@ -1,6 +1,6 @@
 import { BATCH_RELEASE, DEPLOYMENT, HTTP_ROUTE, INGRESS, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
-import type { TestApp } from "../support/app.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
 import {
   installPeerCrds,
   installPeerWebhook,
@@ -10,8 +10,8 @@ import {
   MUTATING,
   type Setting,
   subStatus,
-} from "../support/left-behind.ts";
-import { runs } from "../support/releases.ts";
+} from "../support/cluster/left-behind.ts";
+import { runs } from "../support/cluster/releases.ts";
 
 const CANARY: Setting = { style: "canary", traffic: "ingress" };
 const BATCHES: Setting = { style: "batches", traffic: "gateway" };

@@ -1,8 +1,8 @@
 // Traefik's own kinds, with requests through Traefik.
 import fc from "fast-check";
 import { INGRESS_ROUTE, TRAEFIK_SERVICE } from "../../src/traffic/traefik/spec.ts";
-import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { BY_WEIGHT, refTo, release } from "../support/routed-release.ts";
+import { eventually, expect, shareOf, test } from "../support/cluster/fixtures.ts";
+import { BY_WEIGHT, refTo, release } from "../support/cluster/routed-release.ts";
 import { expectReaderAgrees, steeredCases } from "../traffic/real-proxy.ts";
 import { readTraefik } from "../traffic/traefik-reader.ts";
 import { CLASHING, INGRESS_ROUTES, nested, service } from "../traffic/traefik-routes.ts";

@@ -1,7 +1,7 @@
 // Requests flow through the real gateway for the whole of each case, and none may fail.
 import { HTTP_ROUTE, ROLLOUT } from "../../src/core/kinds.ts";
-import { eventually, expect, test } from "../support/fixtures.ts";
-import { ended, handedBack, install, pausedAt, runs, serves, STYLES } from "../support/releases.ts";
+import { eventually, expect, test } from "../support/cluster/fixtures.ts";
+import { ended, handedBack, install, pausedAt, runs, serves, STYLES } from "../support/cluster/releases.ts";
 
 const COMBINATIONS = STYLES.flatMap((style) =>
   (["ingress", "gateway"] as const).map((traffic) => ({ style, traffic })),

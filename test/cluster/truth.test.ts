@@ -2,9 +2,17 @@
 import { DETACH, HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { sendCommand } from "../../src/tools/client/send.ts";
-import { command as program } from "../support/commands.ts";
-import { eventually, expect, test, type Workspace } from "../support/fixtures.ts";
-import { aborted, applyGuard, guard, healthCheck, install, receiver, secret } from "../support/guards.ts";
+import { command as program } from "../support/cluster/commands.ts";
+import { eventually, expect, test, type Workspace } from "../support/cluster/fixtures.ts";
+import {
+  aborted,
+  applyGuard,
+  guard,
+  healthCheck,
+  install,
+  receiver,
+  secret,
+} from "../support/manifests/guards.ts";
 import {
   command,
   ended,
@@ -13,7 +21,7 @@ import {
   runs,
   says,
   setSteps,
-} from "../support/releases.ts";
+} from "../support/cluster/releases.ts";
 
 const STEPS = [{ replicas: 1 }, { replicas: 1 }, { replicas: "100%" }];
 const SIGNATURE = "sluice.dev/signature";

@@ -5,7 +5,7 @@ import { InvalidArgumentError, program } from "commander";
 import { positive } from "../../bench/arguments.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { messageOf } from "../../src/runtime/kube/errors.ts";
-import { enterOwnNetwork } from "../support/own-network.ts";
+import { enterOwnNetwork } from "../support/cluster/own-network.ts";
 import { runSpecs, setStage } from "./stage.ts";
 import { type Result, Suite } from "./suite.ts";
 

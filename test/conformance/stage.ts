@@ -5,7 +5,7 @@ import { startController } from "../../src/playground/cluster/controller.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";
 import type { Sandbox } from "../../src/playground/sandbox.ts";
-import { buildBundle } from "../support/bundle.ts";
+import { buildBundle } from "../support/cluster/bundle.ts";
 import { type KruiseOptions, startKruise } from "./kruise.ts";
 import { readManifests } from "./manifests.ts";
 import type { Result, Spec, Suite } from "./suite.ts";

@@ -9,7 +9,7 @@ import { clusterOf } from "../../src/tools/lint/cluster.ts";
 import type { Manifest } from "../../src/tools/manifests/manifest.ts";
 import { parseManifests } from "../../src/tools/manifests/parse.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
-import { TOOLS } from "../support/shop-manifests.ts";
+import { TOOLS } from "../support/manifests/shop.ts";
 import { anchorsOf, blocksOf, exists, linksOf, PAGES, read, ROOT } from "./pages.ts";
 
 test("docs/reference is what `npm run docs` writes", () => {

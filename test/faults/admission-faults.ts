@@ -9,7 +9,7 @@ import {
   plantCertificate,
   servedFingerprint,
   trustedAuthorities,
-} from "../support/webhooks.ts";
+} from "../support/cluster/webhooks.ts";
 import { WEBHOOK_SERVICE } from "./rig.ts";
 import type { Fault, Trial } from "./trial.ts";
 

@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 import { PINNED } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, SERVICE } from "../../src/core/kinds.ts";
-import { runs } from "../support/releases.ts";
+import { runs } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";
 import { UNCACHED } from "./rig.ts";

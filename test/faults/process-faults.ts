@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import type { Lease } from "../../src/runtime/kube/election/lease.ts";
-import { handedBack } from "../support/releases.ts";
+import { handedBack } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";
 import { LOCK } from "./rig.ts";

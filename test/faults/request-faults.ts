@@ -1,7 +1,7 @@
 // Faults in single requests and connections.
 import { expect } from "vitest";
 import { POD } from "../../src/core/kinds.ts";
-import { runs } from "../support/releases.ts";
+import { runs } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Exchange } from "./exchange.ts";
 import type { Fault, Trial } from "./trial.ts";

@@ -5,8 +5,8 @@ import type { Sandbox } from "../../src/playground/sandbox.ts";
 import { LEASE } from "../../src/runtime/kube/election/lease.ts";
 import { loadLogin } from "../../src/runtime/kube/login/login.ts";
 import { DEFAULT_NAMESPACE, LEASE_NAME } from "../../src/runtime/names.ts";
-import { buildBundle } from "../support/bundle.ts";
-import { openTunnel, tunnelArgs } from "../support/service-tunnel.ts";
+import { buildBundle } from "../support/cluster/bundle.ts";
+import { openTunnel, tunnelArgs } from "../support/stand-ins/service-tunnel.ts";
 import { ApiProxy } from "./api-proxy.ts";
 import { Replicas } from "./replicas.ts";
 

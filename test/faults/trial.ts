@@ -3,8 +3,8 @@ import { type LoadAnswer, type Load, tally } from "../../src/playground/load.ts"
 import type { RolloutOptions } from "../../src/playground/manifests.ts";
 import { messageOf } from "../../src/runtime/kube/errors.ts";
 import { DEFAULT_NAMESPACE } from "../../src/runtime/names.ts";
-import { TestApp } from "../support/app.ts";
-import { install } from "../support/releases.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { install } from "../support/cluster/releases.ts";
 import type { Interceptor } from "./api-proxy.ts";
 import type { Exchange } from "./exchange.ts";
 import { NAMESPACE, type Rig } from "./rig.ts";

@@ -7,8 +7,8 @@ import type { RolloutOptions } from "../../src/playground/manifests.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { Informer } from "../../src/runtime/kube/cache/informer.ts";
-import type { TestApp } from "../support/app.ts";
-import { ended, handedBack, runs, withVersion } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { ended, handedBack, runs, withVersion } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 import { trafficBreaches } from "./exposure.ts";
 

@@ -9,7 +9,7 @@ import { whyClosed, cronFault, isTimeZone } from "../../src/guards/rules/schedul
 import { checkErrors } from "../../src/guards/schema/check.ts";
 import { checkAllowedHost, refusalOf } from "../../src/runtime/outbound/destinations.ts";
 import { retryAfterOf } from "../../src/runtime/outbound/pacer.ts";
-import { CheckRun, CONTEXT, PROMETHEUS, START } from "../support/check-runs.ts";
+import { CheckRun, CONTEXT, PROMETHEUS, START } from "../support/memory/check-runs.ts";
 import { nearJsonText, nearText, outcomeOf, resultOf, target, text } from "./inputs.ts";
 
 const HTTP = { name: "a", http: { url: "http://judge.test" } };

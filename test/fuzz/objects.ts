@@ -18,7 +18,7 @@ import { limitsOf, readBatchStrategy } from "../../src/workloads/deployment/stra
 import { ORIGINAL_PARTITION, readOriginals } from "../../src/workloads/drivers/partition/settings.ts";
 import { DEPLOYMENT_SETTINGS, userSettings } from "../../src/workloads/drivers/surge/settings.ts";
 import { claimantOf } from "../../src/workloads/holding/claim.ts";
-import { APP, ROLLOUT_TEXT, TOOLS } from "../support/shop-manifests.ts";
+import { APP, ROLLOUT_TEXT, TOOLS } from "../support/manifests/shop.ts";
 import { asJson, nearJson, nearJsonText, nearText, outcomeOf, resultOf, target, text } from "./inputs.ts";
 
 const [ROLLOUT] = parseManifests(ROLLOUT_TEXT, "f").map(({ object }) => object as any);

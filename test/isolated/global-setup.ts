@@ -1,5 +1,5 @@
-import { testClusterOptions } from "../support/cluster-options.ts";
-import setup from "../support/global-setup.ts";
+import { testClusterOptions } from "../support/cluster/cluster-options.ts";
+import setup from "../support/cluster/global-setup.ts";
 import { GRPC_PORT } from "./grpc.ts";
 
 export default (project) => setup(project, { ...testClusterOptions(), h2cPort: GRPC_PORT });

@@ -1,7 +1,7 @@
 // gRPC calls flow through the real gateway to h2c pods for the whole of each case, and none may fail.
 import { GATEWAY } from "../../src/playground/manifests.ts";
-import { eventually, expect, shareOf, test } from "../support/fixtures.ts";
-import { command, ended, handedBack, install, pausedAt, runs, STYLES } from "../support/releases.ts";
+import { eventually, expect, shareOf, test } from "../support/cluster/fixtures.ts";
+import { command, ended, handedBack, install, pausedAt, runs, STYLES } from "../support/cluster/releases.ts";
 import { type Call, Caller, GRPC_PORT } from "./grpc.ts";
 
 const GRPC_ROUTE = { apiVersion: "gateway.networking.k8s.io/v1", kind: "GRPCRoute" };

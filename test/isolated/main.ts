@@ -5,8 +5,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { POD_RANGE } from "../../src/playground/nodes/kubelet.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";
-import { TEST_PROGRAMS } from "../support/global-setup.ts";
-import { enterOwnNetwork } from "../support/own-network.ts";
+import { TEST_PROGRAMS } from "../support/cluster/global-setup.ts";
+import { enterOwnNetwork } from "../support/cluster/own-network.ts";
 
 // Nothing can be downloaded from inside.
 await installPrograms(TEST_PROGRAMS, { progress: console.log });

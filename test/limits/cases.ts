@@ -24,8 +24,8 @@ import { runInSandbox } from "../../src/runtime/lua/sandbox.ts";
 import { createCaller } from "../../src/runtime/outbound/caller.ts";
 import { dashboardApp } from "../../src/tools/dashboard/app.ts";
 import { readManifests } from "../../src/tools/manifests/read.ts";
-import { CheckRun, json, PROMETHEUS, result } from "../support/check-runs.ts";
-import { GuardedRelease } from "../support/guarded-release.ts";
+import { CheckRun, json, PROMETHEUS, result } from "../support/memory/check-runs.ts";
+import { GuardedRelease } from "../support/memory/guarded-release.ts";
 
 const MIB = 2 ** 20;
 const list = <T>(length: number, item: (index: number) => T) =>

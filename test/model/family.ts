@@ -1,8 +1,8 @@
 // What an API has to bring to be run by the model.
 
 import type fc from "fast-check";
-import type { Fault } from "./faults.ts";
-import type { Sluice } from "./sluice.ts";
+import type { Fault } from "./controller/faults.ts";
+import type { Sluice } from "./controller/sluice.ts";
 import type { World } from "./world.ts";
 
 /** A method of the user, and its arguments. */

@@ -7,8 +7,8 @@ import { HTTP_ROUTE, ROLLOUT, SERVICE } from "../../src/core/kinds.ts";
 import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
 import { Rehearsal } from "../../src/rehearsal/rehearsal.ts";
 import { ScriptHost } from "../../src/runtime/lua/host.ts";
-import { rehearsalOf } from "../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../support/shop-manifests.ts";
+import { rehearsalOf } from "../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../support/manifests/shop.ts";
 
 const page = readFileSync(new URL("../../docs/gitops.md", import.meta.url), "utf8");
 const examples = [...page.matchAll(/```yaml\n([^]*?)```/g)].map(([, text]) => parseYaml(text));

@@ -3,7 +3,7 @@ import { RELEASE } from "../../src/core/kinds.ts";
 import { type KubeObject, sameKind } from "../../src/core/objects.ts";
 import { phaseOf } from "../../src/release/phase.ts";
 import type { Release } from "../../src/release/schema.ts";
-import { expectValidRelease } from "../support/release-schema.ts";
+import { expectValidRelease } from "../support/memory/release-schema.ts";
 import { FAMILIES } from "./families.ts";
 import { scenarioOf } from "./search.ts";
 import { simulate } from "./simulate.ts";

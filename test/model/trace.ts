@@ -4,7 +4,7 @@ import { START } from "../../src/rehearsal/cluster/simulation.ts";
 import type { Act, Family } from "./family.ts";
 import { stableVersion } from "./releases.ts";
 import { isHeld } from "./styles.ts";
-import { shownSteps } from "./user.ts";
+import { shownSteps } from "./families/rollout/user.ts";
 import { versionOf, type World } from "./world.ts";
 
 const short = (value: unknown): string => JSON.stringify(value)?.replaceAll('"', "") ?? "";

@@ -8,11 +8,11 @@ import { installPrograms } from "../../src/playground/programs/install.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import { messageOf } from "../../src/runtime/kube/errors.ts";
-import { ROUTE_KINDS, SCRIPTS } from "../model/routers.ts";
-import { PLAIN } from "../model/scenario.ts";
+import { ROUTE_KINDS, SCRIPTS } from "../model/cluster/routers.ts";
+import { PLAIN } from "../model/families/rollout/scenario.ts";
 import { print } from "../model/search.ts";
-import { buildBundle } from "../support/bundle.ts";
-import { serveOpenKinds } from "../support/open-crds.ts";
+import { buildBundle } from "../support/cluster/bundle.ts";
+import { serveOpenKinds } from "../support/cluster/open-crds.ts";
 import { Performance } from "./perform.ts";
 import { comparable, record } from "./recording.ts";
 

@@ -4,10 +4,10 @@ import { DEPLOYMENT, POD, RELEASE, ROLLOUT, SERVICE } from "../../src/core/kinds
 import { isDeleting, type Kind } from "../../src/core/objects.ts";
 import { matchesSelector } from "../../src/core/snapshot.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
-import { routersOf } from "../model/routers.ts";
-import type { Scenario } from "../model/scenario.ts";
+import { routersOf } from "../model/cluster/routers.ts";
+import type { Scenario } from "../model/families/rollout/scenario.ts";
 import { styleOf } from "../model/styles.ts";
-import { shownSteps } from "../model/user.ts";
+import { shownSteps } from "../model/families/rollout/user.ts";
 import { versionOf } from "../model/world.ts";
 
 type List = (kind: Kind) => any[];

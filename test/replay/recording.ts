@@ -1,10 +1,10 @@
 // A run of the model as a series of scenes: what the user asked for, and the picture once all was at rest again.
 
 import { NODES } from "../../src/playground/nodes/scheduler.ts";
-import type { Request } from "../model/actor.ts";
+import type { Request } from "../model/families/actor.ts";
 import { GUARD_ACTIONS } from "../model/guarding/guard.ts";
-import { rollouts } from "../model/rollouts.ts";
-import type { Event, Scenario } from "../model/scenario.ts";
+import { rollouts } from "../model/families/rollout/family.ts";
+import type { Event, Scenario } from "../model/families/rollout/scenario.ts";
 import { explain, scenarioOf } from "../model/search.ts";
 import { simulate } from "../model/simulate.ts";
 import { styleOf } from "../model/styles.ts";

@@ -10,7 +10,7 @@ import { migrated } from "../../src/release/migration/migrate.ts";
 import { isOpen, isReadable } from "../../src/release/records.ts";
 import type { Release } from "../../src/release/schema.ts";
 import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
-import { expectValidRelease } from "../support/release-schema.ts";
+import { expectValidRelease } from "../support/memory/release-schema.ts";
 import { expectedOf } from "./departures.ts";
 import { BUILDS, fixturesOf, scenesOf } from "./moments.ts";
 import { Reopened } from "./sequel.ts";

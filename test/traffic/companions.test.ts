@@ -5,7 +5,7 @@ import { RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { refOf } from "../../src/core/objects.ts";
 import { deployment, rollout, service } from "../../src/playground/manifests.ts";
 import { World } from "../stored/world.ts";
-import { destinationRule, virtualService } from "../support/routes.ts";
+import { destinationRule, virtualService } from "../support/manifests/routes.ts";
 
 const APP = { namespace: "shop", name: "web", host: "shop" };
 const GRACE_MS = 7000;

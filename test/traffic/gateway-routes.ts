@@ -2,7 +2,7 @@
 
 import fc from "fast-check";
 import { GATEWAY } from "../../src/playground/manifests.ts";
-import { backend, grpcRoute, httpRoute } from "../support/routes.ts";
+import { backend, grpcRoute, httpRoute } from "../support/manifests/routes.ts";
 import { readGrpcRoutes, readHttpRoutes } from "./gateway-reader.ts";
 import { headerTests, HOST, literalPaths, matches, queryTests, requests, splits } from "./generators.ts";
 import type { Subject } from "./one-rule.ts";

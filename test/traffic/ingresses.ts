@@ -1,8 +1,8 @@
 // Generated Ingresses of every built-in class.
 
 import fc from "fast-check";
-import { CONTROLLERS, ingressClass } from "../support/ingress-classes.ts";
-import { ingress } from "../support/routes.ts";
+import { CONTROLLERS, ingressClass } from "../support/manifests/ingress-classes.ts";
+import { ingress } from "../support/manifests/routes.ts";
 import { readAws } from "./aws-reader.ts";
 import { HOST, literalPaths, matches, PATHS, requests, splits } from "./generators.ts";
 import { readAliyunAlb, readHigress, readMse, readNginx } from "./ingress-readers.ts";

@@ -1,7 +1,7 @@
 // Generated VirtualServices, with delegates, neighbours and DestinationRules.
 
 import fc from "fast-check";
-import { destinationRule, virtualService } from "../support/routes.ts";
+import { destinationRule, virtualService } from "../support/manifests/routes.ts";
 import { HOST, PATHS, requests, weights } from "./generators.ts";
 import { POD_LABELS, readIstio } from "./istio-reader.ts";
 import type { Subject } from "./one-rule.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { ORIGINAL_SPEC } from "../../src/core/kruise-keys.ts";
 import { refOf } from "../../src/core/objects.ts";
-import { destinationRule, header, virtualService } from "../support/routes.ts";
+import { destinationRule, header, virtualService } from "../support/manifests/routes.ts";
 import { readIstio } from "./istio-reader.ts";
 import { CONNECTIONS, FULL_HOST, SUBSETS_ONLY, to, VIRTUAL_SERVICES } from "./istio-routes.ts";
 import { Network } from "./network.ts";

@@ -4,7 +4,7 @@ import { INGRESS, SERVICE } from "../../src/core/kinds.ts";
 import { MemoryCluster } from "../../src/rehearsal/cluster/memory-cluster.ts";
 import { networkObstacle, steerNetwork } from "../../src/traffic/network.ts";
 import { routerFor } from "../../src/traffic/routers.ts";
-import { OWNER } from "../support/routes.ts";
+import { OWNER } from "../support/manifests/routes.ts";
 
 export interface Naming {
   /** The objects that the release names. By default the first. */

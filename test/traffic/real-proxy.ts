@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect } from "vitest";
 import { SERVICE } from "../../src/core/kinds.ts";
 import type { LoadAnswer } from "../../src/playground/load.ts";
-import type { TestApp } from "../support/app.ts";
+import type { TestApp } from "../support/cluster/app.ts";
 import { eventually } from "../support/wait.ts";
 import * as generate from "./generators.ts";
 import { Network } from "./network.ts";

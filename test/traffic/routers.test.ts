@@ -17,7 +17,7 @@ import {
   PROXY_SCRIPT,
   RouteBench,
   virtualService,
-} from "../support/routes.ts";
+} from "../support/manifests/routes.ts";
 
 const metadata = { labels: { team: "shop" }, annotations: { note: "mine" } };
 const to = (host, weight?) => ({ destination: { host }, ...(weight && { weight }) });

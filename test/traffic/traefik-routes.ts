@@ -1,7 +1,7 @@
 // Generated IngressRoutes, with TraefikServices and Middlewares.
 
 import fc from "fast-check";
-import { ingressRoute, middleware, traefikService } from "../support/routes.ts";
+import { ingressRoute, middleware, traefikService } from "../support/manifests/routes.ts";
 import { HOST, matches, PATHS, requests, weights } from "./generators.ts";
 import type { Subject } from "./one-rule.ts";
 import { OPEN, readTraefik } from "./traefik-reader.ts";

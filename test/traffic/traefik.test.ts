@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { refOf } from "../../src/core/objects.ts";
-import { header, ingressRoute, RouteBench, traefikService } from "../support/routes.ts";
+import { header, ingressRoute, RouteBench, traefikService } from "../support/manifests/routes.ts";
 import { Network } from "./network.ts";
 import { expectOneRule } from "./one-rule.ts";
 import { INGRESS_ROUTES, nested, service } from "./traefik-routes.ts";

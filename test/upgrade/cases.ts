@@ -4,10 +4,10 @@ import { BATCH_RELEASE, DEPLOYMENT, HANDOVER } from "../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT, ROLLOUT_STRATEGY } from "../../src/core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../src/core/objects.ts";
 import { prepare } from "../../src/tools/manifests/prepare.ts";
-import type { TestApp } from "../support/app.ts";
-import { blueGreen } from "../support/blue-green.ts";
-import { KINDS, manifestOf, rolloutOf } from "../support/kinds.ts";
-import { NO_DRAIN } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { blueGreen } from "../support/cluster/blue-green.ts";
+import { KINDS, manifestOf, rolloutOf } from "../support/cluster/kinds.ts";
+import { NO_DRAIN } from "../support/cluster/releases.ts";
 
 export interface Case {
   kind: Kind;

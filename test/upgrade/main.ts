@@ -8,10 +8,10 @@ import { startController } from "../../src/playground/cluster/controller.ts";
 import { installPrograms } from "../../src/playground/programs/install.ts";
 import { Sandbox } from "../../src/playground/sandbox.ts";
 import { messageOf } from "../../src/runtime/kube/errors.ts";
-import { TestApp } from "../support/app.ts";
-import { buildBundle } from "../support/bundle.ts";
-import { receiver } from "../support/guards.ts";
-import { runKind } from "../support/kruise.ts";
+import { TestApp } from "../support/cluster/app.ts";
+import { buildBundle } from "../support/cluster/bundle.ts";
+import { receiver } from "../support/manifests/guards.ts";
+import { runKind } from "../support/stand-ins/kruise.ts";
 import { CASES } from "./cases.ts";
 import { Trial } from "./trial.ts";
 

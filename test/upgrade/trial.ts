@@ -9,9 +9,9 @@ import { sameKind } from "../../src/core/objects.ts";
 import { tagOf } from "../../src/playground/nodes/behaviour.ts";
 import { isOpen } from "../../src/release/records.ts";
 import type { Release } from "../../src/release/schema.ts";
-import type { TestApp } from "../support/app.ts";
-import { applyGuard, guard, healthCheck, type receiver } from "../support/guards.ts";
-import { runsReady } from "../support/releases.ts";
+import type { TestApp } from "../support/cluster/app.ts";
+import { applyGuard, guard, healthCheck, type receiver } from "../support/manifests/guards.ts";
+import { runsReady } from "../support/cluster/releases.ts";
 import { eventually } from "../support/wait.ts";
 import type { Case } from "./cases.ts";
 

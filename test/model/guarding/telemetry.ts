@@ -3,7 +3,7 @@
 import { POD } from "../../../src/core/kinds.ts";
 import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { isServing } from "../../../src/rehearsal/cluster/pods.ts";
-import { TIMEOUT_MS } from "../calls.ts";
+import { TIMEOUT_MS } from "../controller/calls.ts";
 import { versionOf, type World } from "../world.ts";
 import type { Answer } from "./guard.ts";
 

@@ -6,7 +6,7 @@ import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { isServing, KUBERNETES, livePods, readySince } from "../../../src/rehearsal/cluster/pods.ts";
 import { isNewPod, isOwn, partOf, stopsServing } from "../pods.ts";
-import { type Network, NETWORK_KINDS, trafficOf } from "../proxy.ts";
+import { type Network, NETWORK_KINDS, trafficOf } from "../cluster/proxy.ts";
 import { isAborted, isGoingBack, openRelease, stableOf } from "../releases.ts";
 import { isHeld, replicasOf, STYLES } from "../styles.ts";
 import { versionOf } from "../world.ts";

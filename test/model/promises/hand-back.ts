@@ -24,9 +24,9 @@ import { controllerOf, isDeleting } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { GUARDED } from "../../../src/guards/coverage/label.ts";
 import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
-import { NETWORK_KINDS } from "../proxy.ts";
+import { NETWORK_KINDS } from "../cluster/proxy.ts";
 import { openReleases } from "../releases.ts";
-import { NODE_POOL } from "../stand-ins.ts";
+import { NODE_POOL } from "../cluster/stand-ins.ts";
 import { Violation } from "./violation.ts";
 import type { Watched } from "./watch.ts";
 

@@ -3,7 +3,7 @@
 import { POD } from "../../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
-import { deadBackends, emptyBackends, NETWORK_KINDS } from "../proxy.ts";
+import { deadBackends, emptyBackends, NETWORK_KINDS } from "../cluster/proxy.ts";
 import {
   followsHastyUpdate,
   isUsersOwnRoute,

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { POD, RELEASE } from "../../../src/core/kinds.ts";
-import type { Actor } from "../actor.ts";
+import type { Actor } from "../families/actor.ts";
 import type { World } from "../world.ts";
 import { isUnheard } from "./allowances/not-heard-yet.ts";
 

@@ -2,7 +2,7 @@
 
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { partOf } from "../pods.ts";
-import type { Sluice } from "../sluice.ts";
+import type { Sluice } from "../controller/sluice.ts";
 import { versionOf } from "../world.ts";
 import { type Promised, Violation } from "./violation.ts";
 import type { Parties } from "./workload.ts";

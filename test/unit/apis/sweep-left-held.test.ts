@@ -6,7 +6,7 @@ import { POLICY_RULES } from "../../../src/runtime/admission/workloads/hold-poli
 import { trimToMarks } from "../../../src/runtime/kube/cache/trim.ts";
 import { isWatchedAlone } from "../../../src/workloads/holding/left-held.ts";
 import { CLONE_SET, DAEMON_SET, PROFILES } from "../../../src/workloads/profiles/built-in.ts";
-import { scene } from "../../support/fleet-scene.ts";
+import { scene } from "../../support/memory/held-workload.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 

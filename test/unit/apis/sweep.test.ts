@@ -7,7 +7,7 @@ import { ROLLOUT_FINALIZER } from "../../../src/core/kruise-keys.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { Problem } from "../../../src/core/problem.ts";
 import { isClaimed } from "../../../src/workloads/holding/claim.ts";
-import { scene } from "../../support/fleet-scene.ts";
+import { scene } from "../../support/memory/held-workload.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 const KEY = { namespace: "shop", name: "web" };

@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { JOB } from "../../../src/core/kinds.ts";
 import { Problem } from "../../../src/core/problem.ts";
 import { pass } from "../../../src/release/pass.ts";
-import { GuardedRelease, json, START } from "../../support/guarded-release.ts";
-import { healthCheck } from "../../support/guards.ts";
+import { GuardedRelease, json, START } from "../../support/memory/guarded-release.ts";
+import { healthCheck } from "../../support/manifests/guards.ts";
 
 const approve = (step) => ({ type: "approve", step }) as const;
 const check = (more = {}) => healthCheck("http://probe/", { interval: "10s", timeout: "1m", ...more });

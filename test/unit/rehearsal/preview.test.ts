@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { ROLLOUT } from "../../../src/core/kinds.ts";
 import { preview } from "../../../src/rehearsal/preview.ts";
-import { FLOCK, stageOfApi } from "../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../support/shop-manifests.ts";
+import { FLOCK, stageOfApi } from "../../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../../support/manifests/shop.ts";
 
 function planWith(...swaps: Swap[]) {
   const { objects, findings } = stageWith(...swaps);

@@ -12,7 +12,7 @@ import { undoing } from "../../../src/tools/client/changes.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { isHeld } from "../../../src/workloads/holding/claim.ts";
 import { profileFor } from "../../../src/workloads/profiles/built-in.ts";
-import { scene, template } from "../../support/fleet-scene.ts";
+import { scene, template } from "../../support/memory/held-workload.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 const HOLD = profileFor(STATEFUL_SET).partition.hold;

@@ -11,7 +11,7 @@ import { setupOf } from "../../../src/rehearsal/setup.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { leftovers } from "../../../src/tools/client/leftovers.ts";
 import { holdUpdate } from "../../../src/workloads/holding/update.ts";
-import { stageWith, type Swap, TOOLS } from "../../support/shop-manifests.ts";
+import { stageWith, type Swap, TOOLS } from "../../support/manifests/shop.ts";
 
 const AUTOSCALER = { apiVersion: "autoscaling/v2", kind: "HorizontalPodAutoscaler" };
 const APP = { app: "shop" };

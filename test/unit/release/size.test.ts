@@ -9,9 +9,9 @@ import { bytesOf, LIMITS } from "../../../src/core/limits.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { Rehearsal } from "../../../src/rehearsal/rehearsal.ts";
-import { FleetWorld } from "../../support/fleet-world.ts";
-import { GuardedRelease } from "../../support/guarded-release.ts";
-import { stageWith, TOOLS } from "../../support/shop-manifests.ts";
+import { FleetWorld } from "../../support/memory/kusionstack-world.ts";
+import { GuardedRelease } from "../../support/memory/guarded-release.ts";
+import { stageWith, TOOLS } from "../../support/manifests/shop.ts";
 
 const stepsOf = (count) => Array(count).fill({ replicas: 1 });
 

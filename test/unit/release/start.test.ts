@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { targetOf } from "../../../src/release/lifecycle/start.ts";
 import { CLONE_SET } from "../../../src/workloads/profiles/built-in.ts";
-import { scene } from "../../support/fleet-scene.ts";
+import { scene } from "../../support/memory/held-workload.ts";
 
 test.each([
   ["applied again", { outcome: "RolledBack", rejection: "bad" }, "v1", false],

@@ -8,8 +8,8 @@ import { parseManifests } from "../../../src/tools/manifests/parse.ts";
 import { networkObstacle, steerRoutes } from "../../../src/traffic/network.ts";
 import { routerFor } from "../../../src/traffic/routers.ts";
 import { onlyScripts, scriptsIn } from "../../../src/traffic/custom/scripts.ts";
-import { header, prefix } from "../../support/routes.ts";
-import { TOOLS } from "../../support/shop-manifests.ts";
+import { header, prefix } from "../../support/manifests/routes.ts";
+import { TOOLS } from "../../support/manifests/shop.ts";
 
 const NGINX = { ingress: { name: "web", classType: "nginx" } };
 const HTTP = { gateway: { httpRouteName: "web" } };

@@ -7,7 +7,7 @@ import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { isInCopy, isNewPod, isOwn, partOf } from "../../pods.ts";
 import { isAborted, openReleases, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
-import { BACKUP } from "../../upheavals.ts";
+import { BACKUP } from "../../families/upheavals.ts";
 import { versionOf } from "../../world.ts";
 import { takesStablesPlace } from "../allowances/asked-for.ts";
 import { isMadeForDeletedWorkload } from "../allowances/not-heard-yet.ts";

@@ -4,7 +4,7 @@ import { POD, RELEASE, SERVICE } from "../../../../src/core/kinds.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { isInCopy } from "../../pods.ts";
-import { type Network, NETWORK_KINDS, trafficOf } from "../../proxy.ts";
+import { type Network, NETWORK_KINDS, trafficOf } from "../../cluster/proxy.ts";
 import { versionOf } from "../../world.ts";
 import { finishesOnDeletion } from "../allowances/asked-for.ts";
 import { keepsSurplusOldPod } from "../allowances/own-controller.ts";

@@ -5,7 +5,7 @@ import { PROGRESSING_FINALIZER_PREFIX } from "../../../../src/core/kruise-keys.t
 import { refOf } from "../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { sharedRouter } from "../../../../src/apis/kruise/traffic-routing/member.ts";
-import { destinationRule, ingressPath, virtualService } from "../../../support/routes.ts";
+import { destinationRule, ingressPath, virtualService } from "../../../support/manifests/routes.ts";
 
 const key = { namespace: "shop", name: "web" };
 const ref = { ...TRAFFIC_ROUTING, ...key };

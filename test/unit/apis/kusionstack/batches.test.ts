@@ -10,7 +10,7 @@ import {
 import { mark } from "../../../../src/core/objects.ts";
 import { isServing } from "../../../../src/rehearsal/cluster/pods.ts";
 import { STATEFUL_SET } from "../../../../src/rehearsal/cluster/stateful-sets.ts";
-import { FleetWorld, imageOf } from "../../../support/fleet-world.ts";
+import { FleetWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
 
 const BATCHES = [
   { replicas: 1, breakpoint: true, matchTargets: { names: [{ name: "a" }] } },

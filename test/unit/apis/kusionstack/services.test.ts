@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DEPLOYMENT, HTTP_ROUTE, POD, SERVICE } from "../../../../src/core/kinds.ts";
 import { TRAFFIC_TOPOLOGY } from "../../../../src/core/kusionstack-keys.ts";
-import { FleetWorld, imageOf } from "../../../support/fleet-world.ts";
+import { FleetWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
 
 test("a canary of several workloads pins every Service that they share", () => {
   const world = new FleetWorld(DEPLOYMENT);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
-import { FleetWorld } from "../../../support/fleet-world.ts";
+import { FleetWorld } from "../../../support/memory/kusionstack-world.ts";
 
 const says = (code) => ({
   ok: true,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { CheckRun, CONTEXT, json, PROMETHEUS, result, START } from "../../../support/check-runs.ts";
+import { CheckRun, CONTEXT, json, PROMETHEUS, result, START } from "../../../support/memory/check-runs.ts";
 
 const QUERY = {
   name: "queue",

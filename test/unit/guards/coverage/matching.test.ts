@@ -7,7 +7,7 @@ import {
   ROLLOUT_GUARD,
 } from "../../../../src/core/kinds.ts";
 import { applyingGuards } from "../../../../src/guards/coverage/matching.ts";
-import { GuardedRelease } from "../../../support/guarded-release.ts";
+import { GuardedRelease } from "../../../support/memory/guarded-release.ts";
 
 const team = (value) => ({ matchLabels: { team: value } });
 

@@ -5,7 +5,7 @@ import { applyingGuards } from "../../../../src/guards/coverage/matching.ts";
 import { concealed } from "../../../../src/guards/coverage/privacy.ts";
 import { deliverNotifications } from "../../../../src/release/notifications/deliver.ts";
 import { scrubRelease } from "../../../../src/release/scrub.ts";
-import { firstFormat, GuardedRelease } from "../../../support/guarded-release.ts";
+import { firstFormat, GuardedRelease } from "../../../support/memory/guarded-release.ts";
 
 const headers = [{ name: "Authorization", value: "Bearer hunter2" }];
 const env = [{ name: "TOKEN", value: "hunter2" }];

@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { replan } from "../../../../src/engine/steps.ts";
-import { result } from "../../../support/check-runs.ts";
-import { GuardedRelease, json } from "../../../support/guarded-release.ts";
-import { healthCheck } from "../../../support/guards.ts";
-import { ERRORS, PrometheusStub } from "../../../support/prometheus-stub.ts";
+import { result } from "../../../support/memory/check-runs.ts";
+import { GuardedRelease, json } from "../../../support/memory/guarded-release.ts";
+import { healthCheck } from "../../../support/manifests/guards.ts";
+import { ERRORS, PrometheusStub } from "../../../support/stand-ins/prometheus-stub.ts";
 
 const approve = (step) => ({ type: "approve", step }) as const;
 const jump = (step) => ({ type: "jump", step }) as const;

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { HOTFIX, HOTFIX_REASON } from "../../../../src/core/keys.ts";
 import { RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { mark } from "../../../../src/core/objects.ts";
-import { FleetWorld } from "../../../support/fleet-world.ts";
-import { ERRORS, PrometheusStub } from "../../../support/prometheus-stub.ts";
+import { FleetWorld } from "../../../support/memory/kusionstack-world.ts";
+import { ERRORS, PrometheusStub } from "../../../support/stand-ins/prometheus-stub.ts";
 
 /** Two StatefulSets in one run, which takes one pod of each and then all. */
 function fleet(sizes: { a: number; b: number }, spec = {}) {

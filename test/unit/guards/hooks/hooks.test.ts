@@ -3,7 +3,7 @@ import { JOB, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { edit, editStatus } from "../../../../src/core/writes.ts";
 import type { DeclaredHook } from "../../../../src/guards/hooks/declared.ts";
 import { guardErrors } from "../../../../src/guards/schema/validation.ts";
-import { GuardedRelease } from "../../../support/guarded-release.ts";
+import { GuardedRelease } from "../../../support/memory/guarded-release.ts";
 
 const migration = (image, more = {}): any => ({
   name: "migrate",

@@ -4,8 +4,8 @@ import { refOf } from "../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { deliverNotifications } from "../../../../src/release/notifications/deliver.ts";
 import { payloadOf } from "../../../../src/release/notifications/payloads.ts";
-import { GuardedRelease, json, START } from "../../../support/guarded-release.ts";
-import { healthCheck } from "../../../support/guards.ts";
+import { GuardedRelease, json, START } from "../../../support/memory/guarded-release.ts";
+import { healthCheck } from "../../../support/manifests/guards.ts";
 
 const notifications = [{ name: "chat", type: "Slack", urlFrom: { name: "slack", key: "url" } }] as const;
 const told = (spec = {}) => new GuardedRelease({ notifications: [...notifications], ...spec }).after(0);

@@ -5,7 +5,7 @@ import { fill } from "../../../../src/guards/checks/template.ts";
 import { concealed, opened } from "../../../../src/guards/coverage/privacy.ts";
 import { isQueryPath, PROVIDERS } from "../../../../src/guards/providers/list.ts";
 import { check, checkErrors, secretsOfCheck } from "../../../../src/guards/schema/check.ts";
-import { CheckRun, CONTEXT, json } from "../../../support/check-runs.ts";
+import { CheckRun, CONTEXT, json } from "../../../support/memory/check-runs.ts";
 import type { Fake } from "./fake.ts";
 
 describe.each(Object.entries(PROVIDERS))("%s", async (name, provider) => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { HOTFIX, HOTFIX_REASON } from "../../../../src/core/keys.ts";
-import { GuardedRelease, START } from "../../../support/guarded-release.ts";
+import { GuardedRelease, START } from "../../../support/memory/guarded-release.ts";
 
 const HOUR = 3_600_000;
 const schedule = { freezes: [{ cron: "0 0 * * *", duration: "24h" }] };

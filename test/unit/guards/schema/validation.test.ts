@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { secretsOf } from "../../../../src/guards/schema/guard.ts";
 import { guardErrors } from "../../../../src/guards/schema/validation.ts";
-import { healthCheck } from "../../../support/guards.ts";
+import { healthCheck } from "../../../support/manifests/guards.ts";
 
 const key = (name) => ({ name, key: "k" });
 const hook = (more) => ({ hooks: [{ name: "a", when: "AfterStep", ...more }] });

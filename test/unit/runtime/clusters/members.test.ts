@@ -12,9 +12,9 @@ import { ObjectCache } from "../../../../src/runtime/kube/cache/cache.ts";
 import { ApiError, ConnectionError } from "../../../../src/runtime/kube/errors.ts";
 import { Controller } from "../../../../src/runtime/loop/controller.ts";
 import { ControllerMetrics } from "../../../../src/runtime/loop/metrics.ts";
-import { LaggingApi, objectOf } from "../../../support/lagging-api.ts";
+import { LaggingApi, objectOf } from "../../../support/stand-ins/lagging-api.ts";
 
-vi.mock("node:timers/promises", () => import("../../../support/fake-timers.ts"));
+vi.mock("node:timers/promises", () => import("../../../support/runner/fake-timers.ts"));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 

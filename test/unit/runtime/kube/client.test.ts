@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { POD } from "../../../../src/core/kinds.ts";
 import { ConnectionError, FencedError } from "../../../../src/runtime/kube/errors.ts";
 import { Informer } from "../../../../src/runtime/kube/cache/informer.ts";
-import { answer, clientOf, listen, mock } from "../../../support/mock-api.ts";
+import { answer, clientOf, listen, mock } from "../../../support/stand-ins/mock-api.ts";
 
 const ref = { ...POD, namespace: "ns", name: "a" };
 const pod = { ...POD, metadata: { namespace: "ns", name: "a", uid: "1", resourceVersion: "1" } };

@@ -6,7 +6,7 @@ import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.
 import { Controller } from "../../../../src/runtime/loop/controller.ts";
 import { exportEvidence } from "../../../../src/runtime/loop/evidence-metrics.ts";
 import { ControllerMetrics } from "../../../../src/runtime/loop/metrics.ts";
-import { GuardedRelease } from "../../../support/guarded-release.ts";
+import { GuardedRelease } from "../../../support/memory/guarded-release.ts";
 
 const request = { method: "GET", url: "http://a" } as const;
 

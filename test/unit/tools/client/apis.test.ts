@@ -16,8 +16,8 @@ import { describe, historyOf } from "../../../../src/tools/client/detail.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
 import { commandsFor, requireSeen } from "../../../../src/tools/client/seen.ts";
 import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
-import { API_TEXTS, rehearsalOf } from "../../../support/api-manifests.ts";
-import { TOOLS } from "../../../support/shop-manifests.ts";
+import { API_TEXTS, rehearsalOf } from "../../../support/manifests/other-apis.ts";
+import { TOOLS } from "../../../support/manifests/shop.ts";
 
 function started(api: string) {
   const { rehearsal } = rehearsalOf(api);

@@ -19,8 +19,8 @@ import { commandsFor, requireSeen } from "../../../../src/tools/client/seen.ts";
 import { headline } from "../../../../src/tools/client/wording.ts";
 import { ownerPageOf } from "../../../../src/tools/dashboard/owner-page.ts";
 import { holdUpdate } from "../../../../src/workloads/holding/update.ts";
-import { FLOCK } from "../../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { FLOCK } from "../../../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../../../support/manifests/shop.ts";
 
 const AT = { namespace: "default", name: "shop" };
 

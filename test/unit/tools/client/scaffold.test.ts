@@ -6,8 +6,8 @@ import { clusterOf } from "../../../../src/tools/lint/cluster.ts";
 import { parseManifests } from "../../../../src/tools/manifests/parse.ts";
 import { toYaml } from "../../../../src/tools/manifests/write.ts";
 import { PROFILES } from "../../../../src/workloads/profiles/built-in.ts";
-import { FLOCK } from "../../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { FLOCK } from "../../../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../../../support/manifests/shop.ts";
 
 const AT = { namespace: "default", name: "shop" };
 

@@ -14,8 +14,8 @@ import { type Change, pausing, undoing } from "../../../../src/tools/client/chan
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
 import { describe } from "../../../../src/tools/client/detail.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
-import { API_TEXTS, rehearsalOf } from "../../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { API_TEXTS, rehearsalOf } from "../../../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../../../support/manifests/shop.ts";
 
 const ROLLOUTS: Record<string, Swap[]> = {
   "a Rollout in batches": [],

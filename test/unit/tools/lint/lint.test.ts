@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { lint } from "../../../../src/tools/lint/lint.ts";
-import { API_TEXTS, FLOCK } from "../../../support/api-manifests.ts";
-import { stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { API_TEXTS, FLOCK } from "../../../support/manifests/other-apis.ts";
+import { stageWith, type Swap, TOOLS } from "../../../support/manifests/shop.ts";
 
 const findings = (...swaps: Swap[]) =>
   lint(stageWith(...swaps), TOOLS).map(

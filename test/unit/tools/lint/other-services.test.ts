@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lint } from "../../../../src/tools/lint/lint.ts";
-import { stageWith, TOOLS } from "../../../support/shop-manifests.ts";
+import { stageWith, TOOLS } from "../../../support/manifests/shop.ts";
 
 const service = (spec: string) => `apiVersion: v1\nkind: Service\nmetadata: {name: inner}\nspec: {${spec}}`;
 const SHARED = `${service("selector: {tier: web}, ports: [{port: 80}]")}

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { lint } from "../../../../src/tools/lint/lint.ts";
-import { API_TEXTS } from "../../../support/api-manifests.ts";
-import { ERRORS } from "../../../support/prometheus-stub.ts";
-import { ROLLOUT_TEXT, stageWith, type Swap, TOOLS } from "../../../support/shop-manifests.ts";
+import { API_TEXTS } from "../../../support/manifests/other-apis.ts";
+import { ERRORS } from "../../../support/stand-ins/prometheus-stub.ts";
+import { ROLLOUT_TEXT, stageWith, type Swap, TOOLS } from "../../../support/manifests/shop.ts";
 
 const object = (apiVersion, kind, spec) =>
   `\n---\n${JSON.stringify({ apiVersion, kind, metadata: { name: "shop" }, spec })}`;

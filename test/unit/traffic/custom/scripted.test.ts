@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ORIGINAL_SPEC } from "../../../../src/core/kruise-keys.ts";
-import { header, proxy, PROXY_SCRIPT, RouteBench } from "../../../support/routes.ts";
+import { header, proxy, PROXY_SCRIPT, RouteBench } from "../../../support/manifests/routes.ts";
 
 const [KEY] = Object.keys(PROXY_SCRIPT);
 const spec = { routes: [{ path: "/", to: [{ service: "web", weight: 1 }] }] };

@@ -1,6 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { routerFor } from "../../../../src/traffic/routers.ts";
-import { backend, grpcRoute, header, httpRoute, prefix, RouteBench } from "../../../support/routes.ts";
+import {
+  backend,
+  grpcRoute,
+  header,
+  httpRoute,
+  prefix,
+  RouteBench,
+} from "../../../support/manifests/routes.ts";
 
 const rule = (match, ...backendRefs) => ({ matches: [match], backendRefs });
 const [web, canary, blog] = [backend("web"), backend("web-canary"), backend("blog")];

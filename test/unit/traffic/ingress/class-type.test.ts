@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { routingOf } from "../../../../src/apis/kruise/routing.ts";
 import { Problem } from "../../../../src/core/problem.ts";
 import { classTypeOf } from "../../../../src/traffic/ingress/class-type.ts";
-import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../support/ingress-classes.ts";
-import { ingress, ingressPath, RouteBench } from "../../../support/routes.ts";
+import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../support/manifests/ingress-classes.ts";
+import { ingress, ingressPath, RouteBench } from "../../../support/manifests/routes.ts";
 
 const rules = [{ host: "a", http: { paths: [ingressPath("/", "web")] } }];
 const of = (ingressClassName?, annotation?) =>

@@ -1,6 +1,13 @@
 import { describe, expect, test } from "vitest";
-import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../support/ingress-classes.ts";
-import { header, ingress, ingressPath, OWNER, prefix, RouteBench } from "../../../support/routes.ts";
+import { CONTROLLERS, ingressClass, TRAEFIK } from "../../../support/manifests/ingress-classes.ts";
+import {
+  header,
+  ingress,
+  ingressPath,
+  OWNER,
+  prefix,
+  RouteBench,
+} from "../../../support/manifests/routes.ts";
 
 const NGINX = "nginx.ingress.kubernetes.io/";
 const spec = {

@@ -4,7 +4,7 @@ import { MemoryCluster } from "../../../../src/rehearsal/cluster/memory-cluster.
 import { provideCanaries } from "../../../../src/traffic/services/canary.ts";
 import { pinOf } from "../../../../src/traffic/services/pin.ts";
 import { pinServices } from "../../../../src/traffic/services/selectors.ts";
-import { OWNER } from "../../../support/routes.ts";
+import { OWNER } from "../../../support/manifests/routes.ts";
 
 const LABEL_VALUE = /^[A-Za-z0-9]([-\w.]{0,61}[A-Za-z0-9])?$/;
 const SELECTOR = { app: "web", revision: "mine" };

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { POD } from "../../../../src/core/kinds.ts";
 import { CONTROL_INFO, NO_NEED_UPDATE } from "../../../../src/core/kruise-keys.ts";
 import { CLONE_SET, DAEMON_SET, profileFor } from "../../../../src/workloads/profiles/built-in.ts";
-import { scene, template } from "../../../support/fleet-scene.ts";
+import { scene, template } from "../../../support/memory/held-workload.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 const ADVANCED = { apiVersion: "apps.kruise.io/v1beta1", kind: "StatefulSet" };

@@ -14,7 +14,7 @@ import {
 } from "../../../../src/workloads/profiles/learned.ts";
 import { readField } from "../../../../src/workloads/profiles/profile.ts";
 import { profileSpec } from "../../../../src/workloads/profiles/schema.ts";
-import { collaSetCrd, DESCRIPTIONS } from "../../../support/kuperator.ts";
+import { collaSetCrd, DESCRIPTIONS } from "../../../support/stand-ins/kuperator.ts";
 
 const annotated = (crd, counts) => ({
   ...crd,

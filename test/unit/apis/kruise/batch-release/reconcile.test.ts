@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { reconcileBatchRelease } from "../../../../../src/apis/kruise/batch-release/adapter.ts";
 import { BATCH_RELEASE, RELEASE } from "../../../../../src/core/kinds.ts";
 import { BATCH_RELEASE_FINALIZER } from "../../../../../src/core/kruise-keys.ts";
-import { scene } from "../../../../support/fleet-scene.ts";
+import { scene } from "../../../../support/memory/held-workload.ts";
 
 test("a Release that the API server refuses shows in status, and is then tried again", () => {
   const key = { namespace: "shop", name: "web" };

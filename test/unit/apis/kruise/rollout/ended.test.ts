@@ -9,7 +9,7 @@ import { mark, refOf } from "../../../../../src/core/objects.ts";
 import { firstProgress } from "../../../../../src/engine/progress.ts";
 import { driverFor } from "../../../../../src/workloads/drivers.ts";
 import { STATEFUL_SET_LIKE } from "../../../../../src/workloads/profiles/built-in.ts";
-import { scene } from "../../../../support/fleet-scene.ts";
+import { scene } from "../../../../support/memory/held-workload.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 const metadata = { namespace: "shop", name: "web" };

@@ -9,8 +9,8 @@ import { prepare } from "../../../../../src/tools/manifests/prepare.ts";
 import { instanceOf } from "../../../../../src/workloads/drivers/handover/instance.ts";
 import { retreat } from "../../../../../src/workloads/drivers/handover/sizes.ts";
 import { profileFor } from "../../../../../src/workloads/profiles/built-in.ts";
-import { scene } from "../../../../support/fleet-scene.ts";
-import { HandoverWorld, namespace, web } from "../../../../support/handover-world.ts";
+import { scene } from "../../../../support/memory/held-workload.ts";
+import { HandoverWorld, namespace, web } from "../../../../support/memory/handover-world.ts";
 
 const batches = [{ replicas: 2 }, { replicas: "30%" }, {}];
 const move = { sourceName: "web-v2", target: "web-v3", batches };

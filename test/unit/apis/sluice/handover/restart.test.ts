@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { DEPLOYMENT } from "../../../../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../../../../src/core/writes.ts";
 import { runGarbageCollector } from "../../../../../src/rehearsal/cluster/controllers.ts";
-import { HandoverWorld, namespace, web } from "../../../../support/handover-world.ts";
+import { HandoverWorld, namespace, web } from "../../../../support/memory/handover-world.ts";
 
 const move = { sourceName: "web-v2", target: "web-v3", batches: [{ replicas: 4 }, {}], batchPartition: 0 };
 const tooLarge = { batches: [{ replicas: 10 }, {}] };

@@ -3,7 +3,7 @@ import { faultOf } from "../../../../../src/apis/sluice/profile/faults.ts";
 import { WORKLOAD_PROFILE } from "../../../../../src/core/kinds.ts";
 import { MemoryCluster } from "../../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { profileSpec } from "../../../../../src/workloads/profiles/schema.ts";
-import { crdFor, open } from "../../../../support/open-crds.ts";
+import { crdFor, open } from "../../../../support/cluster/open-crds.ts";
 
 const HERD = { apiVersion: "example.com/v1", kind: "Herd" };
 const partition = { path: "spec.keep", counts: "oldPods", hold: 9999 };

@@ -1,5 +1,12 @@
 import { describe, expect, test } from "vitest";
-import { CheckRun, CONTEXT, json, PROMETHEUS, scraped, START } from "../../../../support/check-runs.ts";
+import {
+  CheckRun,
+  CONTEXT,
+  json,
+  PROMETHEUS,
+  scraped,
+  START,
+} from "../../../../support/memory/check-runs.ts";
 
 const ERRORS = {
   name: "errors",

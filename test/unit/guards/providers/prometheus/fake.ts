@@ -1,4 +1,4 @@
-import { result, scraped } from "../../../../support/check-runs.ts";
+import { result, scraped } from "../../../../support/memory/check-runs.ts";
 import type { Fake } from "../fake.ts";
 
 export const fake: Fake = {

@@ -1,6 +1,6 @@
 // What real gateways and metric stores answer.
 import { describe, expect, test } from "vitest";
-import { CheckRun, json, PROMETHEUS, scraped, START } from "../../../../support/check-runs.ts";
+import { CheckRun, json, PROMETHEUS, scraped, START } from "../../../../support/memory/check-runs.ts";
 
 /** Answers selectors as Prometheus does. A series is its labels, and its requests a second or its values. */
 function store(...all) {

@@ -9,9 +9,9 @@ import type { Snapshot } from "../../../../../src/core/snapshot.ts";
 import { create, remove } from "../../../../../src/core/writes.ts";
 import { ObjectCache, type SharedKind } from "../../../../../src/runtime/kube/cache/cache.ts";
 import { ApiError, ConnectionError, KindNotServedError } from "../../../../../src/runtime/kube/errors.ts";
-import { LaggingApi, objectOf } from "../../../../support/lagging-api.ts";
+import { LaggingApi, objectOf } from "../../../../support/stand-ins/lagging-api.ts";
 
-vi.mock("node:timers/promises", () => import("../../../../support/fake-timers.ts"));
+vi.mock("node:timers/promises", () => import("../../../../support/runner/fake-timers.ts"));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 

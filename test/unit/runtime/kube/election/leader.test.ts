@@ -5,7 +5,7 @@ import { ApiError } from "../../../../../src/runtime/kube/errors.ts";
 import { lead, type Leadership } from "../../../../../src/runtime/kube/election/leader.ts";
 import { type Lease, LEASE } from "../../../../../src/runtime/kube/election/lease.ts";
 
-vi.mock("node:timers/promises", () => import("../../../../support/fake-timers.ts"));
+vi.mock("node:timers/promises", () => import("../../../../support/runner/fake-timers.ts"));
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => {
   vi.restoreAllMocks();

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { connect } from "node:http2";
 import { expect, test, vi } from "vitest";
 import { Connection } from "../../../../../src/runtime/kube/transport/connection.ts";
-import { answer, mock } from "../../../../support/mock-api.ts";
+import { answer, mock } from "../../../../support/stand-ins/mock-api.ts";
 
 // The fault is in Node's native code and kills the process only now and then, so this checks for its cause.
 test("closing right after a reply lets Node finish the read that brought it", async () => {

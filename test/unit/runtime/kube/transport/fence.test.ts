@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { POD } from "../../../../../src/core/kinds.ts";
 import { remove } from "../../../../../src/core/writes.ts";
 import { FencedError } from "../../../../../src/runtime/kube/errors.ts";
-import { answer, mock } from "../../../../support/mock-api.ts";
+import { answer, mock } from "../../../../support/stand-ins/mock-api.ts";
 
 const pod = { ...POD, metadata: { namespace: "ns", name: "a", uid: "1" } };
 const fenceOf = (isOpen = () => true, marginMs = 5000) => Object.assign(isOpen, { marginMs });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { SERVICE } from "../../../../../src/core/kinds.ts";
 import { refOf } from "../../../../../src/core/objects.ts";
-import { header, ingress, ingressPath, prefix, RouteBench } from "../../../../support/routes.ts";
+import { header, ingress, ingressPath, prefix, RouteBench } from "../../../../support/manifests/routes.ts";
 import { readAws } from "../../../../traffic/aws-reader.ts";
 
 const ALB = "alb.ingress.kubernetes.io/";

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { POD } from "../../../../../src/core/kinds.ts";
 import { mark } from "../../../../../src/core/objects.ts";
 import { CLONE_SET } from "../../../../../src/workloads/profiles/built-in.ts";
-import { scene } from "../../../../support/fleet-scene.ts";
+import { scene } from "../../../../support/memory/held-workload.ts";
 
 const keep = { stable: false, updated: false, strays: false };
 

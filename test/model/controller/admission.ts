@@ -1,0 +1,83 @@
+// The real admission code, called for the writes that its webhooks are registered for.
+
+import { isDeepStrictEqual } from "node:util";
+import { holderOf } from "../../../src/apis/kruise/rollout/holder.ts";
+import { validateRollout } from "../../../src/apis/kruise/schema/validation.ts";
+import { binderOf } from "../../../src/apis/kusionstack/schema/match.ts";
+import { errorsOf } from "../../../src/apis/kusionstack/schema/validation.ts";
+import { UNAPPROVED } from "../../../src/core/keys.ts";
+import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../../src/core/kinds.ts";
+import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
+import { KUSIONSTACK, KUSIONSTACK_ROLLOUT } from "../../../src/core/kusionstack-keys.ts";
+import { groupOf, sameKind } from "../../../src/core/objects.ts";
+import {
+  admitCreation,
+  admitUpdate,
+  hasPast,
+  refusalOfUnheld,
+} from "../../../src/release/admission/admit.ts";
+import { admitOneOff } from "../../../src/release/lifecycle/served.ts";
+import { keepPin } from "../../../src/runtime/admission/traffic/pin.ts";
+import { CONTROLLER_REVISION } from "../../../src/workloads/owned-pods/history.ts";
+import { NO_REMAINS, remainsAmong } from "../../../src/workloads/pods/remains.ts";
+import { learnedProfile } from "../../../src/workloads/profiles/learned.ts";
+import { versionOf, type World } from "../world.ts";
+
+interface Update {
+  old: any;
+  updated: any;
+  imposed?: string;
+}
+
+const ONE_OFF_KINDS = ["BatchRelease", "RolloutRun", "Handover"];
+
+const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
+
+function settingOf({ cluster }: World, workload) {
+  const holder =
+    holderOf(workload, cluster.list(ROLLOUT)) ?? binderOf({ workload }, cluster.list(KUSIONSTACK_ROLLOUT));
+  return { holder, profile: learnedProfile(workload, cluster) };
+}
+
+const isWorkload = ({ kind, spec }): boolean => spec?.template !== undefined && kind !== REPLICA_SET.kind;
+
+/** The object to store, unless its creation is refused. Without `answers`, whatever needs a webhook is. */
+export function admitNew(world: World, object, answers: boolean) {
+  if (ONE_OFF_KINDS.includes(object.kind)) return answers ? admitOneOff(object) : undefined;
+  if (!isWorkload(object)) return object;
+  if (!answers) return UNAPPROVED in (object.metadata.annotations ?? {}) ? undefined : object;
+  const { cluster } = world;
+  const { selector } = object.spec;
+  const selected = (kind) => cluster.list<any>({ ...kind, selector });
+  const setting = { ...settingOf(world, object), releases: cluster.list<any>(RELEASE) };
+  const remains = hasPast(object, setting)
+    ? remainsAmong(selected(POD), selected(REPLICA_SET), selected(CONTROLLER_REVISION))
+    : NO_REMAINS;
+  return admitCreation(object, { ...setting, ...remains }).object;
+}
+
+/** The same for an update. Another webhook may give a workload an `imposed` version, which ours waits for. */
+export function admit(world: World, { old, updated, imposed }: Update, answers: boolean) {
+  if (groupOf(old) === KUSIONSTACK || sameKind(old, ROLLOUT)) {
+    const passes = isDeepStrictEqual(planIn(old), planIn(updated));
+    return passes || (answers && isValid(updated, old)) ? updated : undefined;
+  }
+  let object = updated;
+  if (old.kind === SERVICE.kind) object = keepPin(old, updated).object ?? updated;
+  else if (isWorkload(old)) {
+    if (imposed) updated.spec.template.spec.containers[0].image = imposed;
+    const [labelled, changed] = [old.metadata.labels?.[WORKLOAD_TYPE], versionOf(old) !== versionOf(updated)];
+    if (!labelled && !(changed && answers)) return updated;
+    if (!answers && changed) return undefined;
+    const setting = settingOf(world, updated);
+    object = admitUpdate({ old, updated }, setting).object;
+    if (refusalOfUnheld({ old, updated: object }, setting)) return undefined;
+  }
+  return answers || isDeepStrictEqual(object, updated) ? object : undefined;
+}
+
+function isValid(updated, old): boolean {
+  if (!sameKind(old, ROLLOUT)) return errorsOf(updated, old).length === 0;
+  const request = { rollout: updated, old, version: "v1beta1", others: [] } as const;
+  return validateRollout(request, { partitionPercentLimit: 100 }).errors.length === 0;
+}

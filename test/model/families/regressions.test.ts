@@ -1,0 +1,199 @@
+// Cases that once broke a promise. Paste a failing run's scenario under its family to replay it.
+
+import { test } from "vitest";
+import { explain } from "../search.ts";
+import { simulate } from "../simulate.ts";
+import { FAMILIES } from "../families.ts";
+
+const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const halfway = { batches: [{ replicas: "50%" }] };
+const routed = { canary: { replicas: 1, weight: 50 } };
+
+const CASES: Record<string, Record<string, object>> = {
+  kusionstack: {
+    "the Rollout is deleted": { events: rest(["remove", "rollout"]) },
+    "a StatefulSet of one pod comes back from 0 beside its canary": {
+      canary: { replicas: "50%", weight: 100 },
+      sizes: [1, 2, 2],
+      kind: "StatefulSet",
+      events: rest(["dip", 0, "a", 20]),
+    },
+    "one workload is rolled back, and the Release is deleted": {
+      canary: { replicas: 1, weight: 100 },
+      sizes: [1, 2, 2],
+      kind: "StatefulSet",
+      events: [
+        [2100, "rollBack", "b"],
+        [1000, "deleteRelease"],
+      ],
+    },
+    "a StatefulSet dips to 0 before its run has begun": {
+      canary: { replicas: "50%", weight: 100 },
+      sizes: [2, 3],
+      kind: "StatefulSet",
+      faults: ["staleReads"],
+      events: [[60, "dip", 0, "b", 0]],
+    },
+    "a run that was made by hand has most of the pods": { ...halfway, start: "byHand" },
+    "a run goes on from where the last stopped short": { ...halfway, canary: { replicas: 1 } },
+    "a Deployment is scaled after a run stopped short": { ...halfway, events: rest(["scale", 6]) },
+    "the Rollout is removed by force while an update waits": {
+      start: "Manual",
+      events: rest(["deploy", "v3"], ["remove", "rollout", "force"], ["scale", 4]),
+    },
+    "a run is removed by force": { ...routed, events: rest(["remove", "run", "force"]) },
+    "a run's create is reported as failed, and a second run is made": {
+      batches: [{ replicas: 1, breakpoint: true }, { replicas: "100%" }],
+      sizes: [1, 2, 2],
+      start: "Manual",
+      faults: ["failedWrites", "staleReads", "lostEvents"],
+      seed: 878,
+    },
+    "an update comes while a run that was removed by force is handed back": {
+      ...routed,
+      kind: "StatefulSet",
+      start: "Manual",
+      batches: [{ replicas: "100%", breakpoint: true }],
+      events: [
+        ["rest", "command", "continue", "run"],
+        ["rest", "remove", "run", "force"],
+        [1000, "deploy", "v1"],
+        [2250, "deploy", "v2"],
+      ],
+    },
+    "a workload with a canary is scaled to 0": {
+      canary: { replicas: 1, header: true },
+      events: rest(["scale", 0, "a"]),
+      seed: 545,
+    },
+    "a run is deleted while its canary has all traffic, and one workload has no stable pod that starts": {
+      canary: { replicas: 1, weight: 100 },
+      sizes: [2, 1],
+      kind: "StatefulSet",
+      first: "broken",
+      events: rest(["command", "force-skip-current-batch", "rollout"], ["deploy", "v3"], ["remove", "run"]),
+      seed: 190,
+    },
+    "the cache shows a continue only after the revision that followed it": {
+      events: [
+        ["rest", "command", "continue", "rollout"],
+        [0, "deploy", "v3"],
+      ],
+      batches: [{ replicas: "100%", breakpoint: true }],
+      sizes: [1, 2, 2],
+      faults: ["slowCaches", "statusLag"],
+      seed: 201,
+    },
+    "a run has nothing to release": { ...routed, events: rest(["rollBack"], ["trigger"]) },
+    "a run with nothing to release is aborted": {
+      limits: [0, 1],
+      batches: [{ replicas: "100%", breakpoint: true }],
+      events: rest(["rollBack"], ["trigger"], ["abort"]),
+    },
+    "a workload with a canary drops out of a run that starts again": {
+      ...routed,
+      sizes: [2, 1],
+      events: rest(["scale", 0, "b"], ["deploy", "v3"]),
+    },
+    "a workload is deleted while an aborted canary leaves the routes": {
+      ...routed,
+      sizes: [1, 2],
+      events: [
+        ["rest", "abort"],
+        [1000, "remove", "a"],
+      ],
+    },
+  },
+  handover: {
+    "a batch that began on an override is edited, and passes": {
+      batches: 3,
+      guard: ["deadline", "Pause", { hook: "BeforeRelease" }],
+      events: [
+        [1000, "remove", "handover"],
+        [15, "answerHooks", "absent"],
+        [1000, "apply"],
+        [15, "ask", { paused: false }],
+        ["rest", "override", "all"],
+      ],
+    },
+    "source and target are swapped after an abort": { batches: 2, events: rest(["abort"], ["rollBack"]) },
+    "source and target are swapped, away from pods that fail": {
+      size: 2,
+      batches: [1],
+      events: rest(["deploy", "broken"], ["rollBack"]),
+    },
+    "the batch in progress is made smaller": { batches: 2, events: rest(["plan", 3]) },
+  },
+  "handover-in-place": {
+    "the stable revision fails, and the batch has hooks": {
+      hooks: true,
+      events: rest(["deploy", "broken"], ["remove", "web"]),
+    },
+    "an earlier release has left more pods than the batch has": {
+      batches: [1, 2],
+      events: rest(
+        ["ask", { batchPartition: 1 }],
+        ["ask", { batchPartition: 0 }],
+        ["remove", "handover"],
+        ["apply"],
+      ),
+    },
+  },
+  batchrelease: {
+    "the BatchRelease comes before its template": {
+      first: "v1",
+      events: rest(["deploy", "v2"], ["abort"]),
+    },
+    "a StatefulSet that was left held is scaled to 0, and another BatchRelease comes": {
+      kind: "StatefulSet",
+      events: rest(["remove", "batchRelease"], ["scale", 0]),
+    },
+    "blue-green finishes with a third revision, over one that fails": {
+      style: "BlueGreen",
+      first: "broken",
+      finalizingPolicy: "Immediate",
+      batches: ["100%"],
+      events: [
+        ["rest", "allow"],
+        [0, "release", "v3"],
+      ],
+    },
+    "Kubernetes scales the lone old set just before the new one starts": {
+      events: [
+        [300, "rollBack"],
+        ["rest", "release", "v3"],
+        [60, "scale", 6],
+        [60, "outage", 5],
+      ],
+      size: 1,
+      faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      seed: 224,
+    },
+    "a rollback comes before the cache shows that Kubernetes emptied the stable set": {
+      events: [[3000, "rollBack"]],
+      size: 1,
+      faults: ["failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      startMs: 10,
+      seed: 190,
+    },
+    "blue-green is deleted and rolled back, and another comes": {
+      style: "BlueGreen",
+      limits: [0, 1],
+      events: rest(["remove", "batchRelease"], ["rollBack"], ["release"]),
+    },
+  },
+};
+
+const runs = FAMILIES.flatMap((family) =>
+  Object.entries(CASES[family.name] ?? {}).map(([title, parts]) => ({
+    name: family.name,
+    title,
+    family,
+    parts,
+  })),
+);
+
+test.for(runs)("$name: $title", ({ family, parts }, { expect }) => {
+  const failure = simulate(family, { ...family.plain, ...parts });
+  if (failure) expect.fail(explain(failure));
+});

@@ -1,0 +1,156 @@
+// The user of a Rollout and its one workload.
+
+import { ROLLOUT } from "../../../../src/core/kinds.ts";
+import { isDeleting, mark, refOf } from "../../../../src/core/objects.ts";
+import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
+import { LAST_APPLIED } from "../../../../src/workloads/holding/stated.ts";
+import { Actor } from "../actor.ts";
+import { innerService, manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
+import { routersOf } from "../../cluster/routers.ts";
+import type { Limits, Scenario, Step } from "./scenario.ts";
+import type { Sluice } from "../../controller/sluice.ts";
+import { NODE_POOL } from "../../cluster/stand-ins.ts";
+import { limitsIn, type Style, styleOf } from "../../styles.ts";
+import { versionOf, type World } from "../../world.ts";
+
+/** Whether a Rollout is in force. */
+export function isSteered(world: World): boolean {
+  const rollout = world.get(ROLLOUT);
+  return rollout !== undefined && !isDeleting(rollout) && !rollout.spec.disabled;
+}
+
+/** The sub-status of either style. */
+export function shownSteps(rollout) {
+  return rollout?.status?.canaryStatus ?? rollout?.status?.blueGreenStatus;
+}
+
+export class User extends Actor<Scenario> {
+  /** The number of pods, and their limits, that the user last asked for. */
+  readonly wanted: { size: number; limits: Scenario["limits"] };
+  /** The last version that had every pod while no release ran. */
+  #stable = "v1";
+  readonly #style: Style;
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    if (!styleOf(scenario).size) world.cluster.add(named(NODE_POOL, { size: scenario.replicas }));
+    super(world, scenario, sluice, manifestsOf(scenario));
+    this.#style = styleOf(scenario);
+    this.wanted = { size: scenario.replicas, limits: scenario.limits };
+    world.listen(({ object }) => {
+      if (object.kind !== ROLLOUT.kind || object.status?.phase !== "Healthy") return;
+      const versions = new Set(livePods(world).map(versionOf));
+      if (versions.size === 1) [this.#stable] = versions;
+    });
+  }
+
+  deploy(version: string): void {
+    this.edit("workload", ({ spec }) => Object.assign(spec, { template: templateOf(version) }));
+  }
+
+  /** The user writes one version, and a later webhook makes it another. Either may be the one that is there. */
+  deployThroughWebhook(written: string | null, version: string): void {
+    const write = (draft) => Object.assign(draft.spec, written && { template: templateOf(written) });
+    const note = () => Object.assign(this.manifests.workload.spec, { template: templateOf(version) });
+    this.withLaterWebhook(version, () => this.update(this.live("workload"), write, note));
+  }
+
+  rollBack(): void {
+    this.deploy(this.#stable);
+  }
+
+  /** A DaemonSet is scaled by its nodes. */
+  scale(size: number): void {
+    const field = this.#style.size;
+    const note = () => Object.assign(this.wanted, { size });
+    if (field) return this.edit("workload", ({ spec }) => Object.assign(spec, { [field]: size }), note);
+    note();
+    this.world.cluster.update(refOf(this.world.get(NODE_POOL)), ({ spec }) => Object.assign(spec, { size }));
+  }
+
+  limits(limits: Limits): void {
+    if (!this.#style.limits) return;
+    const spec = limitsIn(this.#style, limits);
+    const change = (draft) => {
+      merge(draft.spec, spec);
+      mark(draft, "annotations", { [LAST_APPLIED]: JSON.stringify({ spec }) });
+    };
+    this.edit("workload", change, () => Object.assign(this.wanted, { limits }));
+  }
+
+  plan(steps: Step[]): void {
+    this.edit("rollout", ({ spec: { strategy } }) => {
+      (strategy.canary ?? strategy.blueGreen).steps = stepsOf(steps, this.scenario);
+    });
+  }
+
+  pause(paused = true): void {
+    this.edit("rollout", ({ spec }) => Object.assign(spec.strategy, { paused }));
+  }
+
+  resume(): void {
+    this.pause(false);
+  }
+
+  disable(disabled = true): void {
+    this.edit("rollout", ({ spec }) => Object.assign(spec, { disabled }));
+  }
+
+  enable(): void {
+    this.disable(false);
+  }
+
+  approve(): void {
+    this.#command((shown) => {
+      if (shown.currentStepState === "StepPaused") shown.currentStepState = "StepReady";
+    });
+  }
+
+  jump(nextStepIndex: number): void {
+    this.#command((shown) => Object.assign(shown, { nextStepIndex }));
+  }
+
+  promote(): void {
+    this.tell({ promote: {} });
+  }
+
+  /** The way on for a workload that was left on its stable pods. */
+  unpause(): void {
+    const spec = structuredClone(this.manifests.workload.spec);
+    this.update(this.live("workload"), (draft) => Object.assign(draft, { spec: structuredClone(spec) }));
+  }
+
+  editNetwork(): void {
+    if (this.scenario.inner && !this.manifests.inner) this.create((this.manifests.inner = innerService()));
+    this.edit("service", (draft) => mark(draft, "annotations", { team: "shop" }));
+    for (const { kind, edit } of routersOf(this.scenario)) this.edit(kind.kind, ({ spec }) => edit(spec));
+  }
+
+  apply(): void {
+    for (const [name, manifest] of Object.entries(structuredClone(this.manifests))) {
+      if (this.live(name)) this.update(this.live(name), (draft) => merge(draft, manifest));
+      else if (name === "workload" || this.sluice.admits) this.create(manifest);
+    }
+  }
+
+  replace(): void {
+    for (const name of Object.keys(this.manifests).filter((key) => key !== "rollout")) this.overwrite(name);
+  }
+
+  deleteRollout(): void {
+    this.remove("rollout");
+  }
+
+  forceDeleteRollout(): void {
+    this.remove("rollout", "force");
+  }
+
+  deleteWorkload(): void {
+    this.remove("workload");
+  }
+
+  #command(change: (shown) => void): void {
+    const rollout = this.live("rollout");
+    if (rollout?.status?.phase === "Progressing")
+      this.update(rollout, (draft) => change(shownSteps(draft)), undefined, "status");
+  }
+}
