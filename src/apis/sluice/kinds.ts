@@ -6,7 +6,7 @@ import { type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import { clusterGuardCrd, guardCrd } from "../../guards/schema/guard.ts";
 import { deliverNotifications } from "../../release/notifications/deliver.ts";
 import { type Release, releaseCrd } from "../../release/schema.ts";
-import { needsScrub, scrubRelease } from "../../release/scrub.ts";
+import { needsScrub, scrubRelease } from "../../release/migration/scrub.ts";
 import { workloadProfileCrd } from "../../workloads/profiles/schema.ts";
 import { type ApiKind, type OwnerKind, type Reconciler, workItem, type WorkItem } from "../kind.ts";
 import { reconcileGuard } from "./guard-status.ts";

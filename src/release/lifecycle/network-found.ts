@@ -24,7 +24,8 @@ export function networkFound(release: Release, environment: Environment): Networ
   // A route to the canary counts for its Service, which the cache may not show yet, and which must outlast the route.
   // Companions come and go with the canary Service, also where none is made.
   const hasCanaryService =
-    (services !== undefined && (hasCopies(services) || steered.length > 0)) || steerCompanions(routers, false).writes.length > 0;
+    (services !== undefined && (hasCopies(services) || steered.length > 0)) ||
+    steerCompanions(routers, false).writes.length > 0;
   if (!pinned && !hasCanaryService && steered.length === 0) return undefined;
 
   const planned = release.spec.plan.steps.flatMap(({ split }) => split ?? []);

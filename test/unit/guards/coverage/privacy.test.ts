@@ -4,7 +4,7 @@ import { asStored, remove } from "../../../../src/core/writes.ts";
 import { applyingGuards } from "../../../../src/guards/coverage/matching.ts";
 import { concealed } from "../../../../src/guards/coverage/privacy.ts";
 import { deliverNotifications } from "../../../../src/release/notifications/deliver.ts";
-import { scrubRelease } from "../../../../src/release/scrub.ts";
+import { scrubRelease } from "../../../../src/release/migration/scrub.ts";
 import { firstFormat, GuardedRelease } from "../../../support/memory/guarded-release.ts";
 
 const headers = [{ name: "Authorization", value: "Bearer hunter2" }];
