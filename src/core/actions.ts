@@ -38,7 +38,7 @@ export interface Actions {
    * over.
    */
   reportsRefusal?: boolean;
-  /** The object is gone and nothing is left of it, so there is nothing to watch. */
+  /** The object is gone and has left nothing behind, so the controller can stop watching for it. */
   done?: boolean;
 }
 

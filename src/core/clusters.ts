@@ -6,7 +6,7 @@ import { Problem } from "./problem.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Write } from "./writes.ts";
 
-/** The members that a namespace may use, reachable or not, by name. */
+/** The names of the member clusters that a namespace may use, whether or not they can be reached. */
 export function membersFor(snapshot: Snapshot, namespace: string): string[] {
   return snapshot.members?.names(namespace) ?? [];
 }

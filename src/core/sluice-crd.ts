@@ -23,7 +23,7 @@ interface Definition {
   kind: string;
   scope?: "Namespaced" | "Cluster";
   schema: z.ZodObject;
-  /** The age follows them. */
+  /** The columns of `kubectl get`. `AGE` is added after them. */
   columns: Column[];
   statusSubresource?: false;
 }

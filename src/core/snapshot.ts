@@ -19,7 +19,7 @@ export interface Query extends Kind {
 export interface Snapshot {
   get<T extends KubeObject>(ref: ObjectRef): T | undefined;
   list<T extends KubeObject>(query: Query): T[];
-  /** Other clusters, where there is a way to them. Use it through `clusters.ts`. */
+  /** The member clusters. Only the controller's snapshots have them. Use this through `clusters.ts`. */
   members?: { names(namespace: string): string[]; open(cluster: string): Snapshot };
 }
 

@@ -38,7 +38,7 @@ export function remove(object: KubeObject): Write {
   return { verb: "delete", ref: refOf(object), uid: object.metadata.uid };
 }
 
-/** With a `resourceVersion`, it fails if the pod has changed since. */
+/** With a `resourceVersion`, the eviction fails if the pod has changed since that version. */
 export function evict(pod: KubeObject, resourceVersion?: string): Write {
   return { verb: "evict", ref: refOf(pod), uid: pod.metadata.uid, resourceVersion };
 }
@@ -60,7 +60,7 @@ export function editVersion<T extends KubeObject>(object: T, change: (draft: T) 
   );
 }
 
-/** Like `edit`, given the whole of what the object should be. Parts that the two share cost nothing. */
+/** Like `edit`, but takes the whole object as it should be. Parts that are the same object in both are not compared. */
 export function editTo<T extends KubeObject>(object: T, wanted: T): Write[] {
   const stored = asStored(object);
   const changes = sameJson(stored, wanted) ? [] : jsonPatch.compare(stored, wanted);
@@ -97,7 +97,7 @@ export function assuming(assumes: Assumption, writes: Write[]): Write[] {
   return writes.map((write) => ({ ...write, assumes }));
 }
 
-/** What the writes assume, once each, with the member cluster to ask. */
+/** The distinct assumptions of these writes, each with the member cluster in which to check it. */
 export function assumptionsOf(writes: Write[]): (Assumption & { cluster?: string })[] {
   const all = writes.flatMap(({ assumes, ref }) => (assumes ? { ...assumes, cluster: ref.cluster } : []));
   return [...new Map(all.map((each) => [JSON.stringify([each.cluster, each.query]), each])).values()];
@@ -136,8 +136,8 @@ export function disown(object: KubeObject, scope: "all" | "spec" = "all"): Write
 }
 
 /**
- * The weakest check that keeps the changes safe. Other controllers write status all the time, so checking
- * the resource version for every change would make most writes fail.
+ * The weakest precondition that keeps the changes safe. Other controllers write status all the time, so checking the
+ * resource version for every change would make most writes fail.
  */
 function preconditions(object: KubeObject, changes: Operation[]): Operation[] {
   const { uid, generation } = object.metadata;

@@ -36,7 +36,7 @@ const print = (line: string): void => void process.stdout.write(`${line}\n`);
 /** Runs the playground until it is done or told to stop. Returns the exit code. */
 export async function runPlayground(options: PlaygroundOptions): Promise<number> {
   const { auto, bad } = options;
-  // Its reason is the exit code.
+  // The abort's reason is the exit code.
   const quit = new AbortController();
   for (const signal of SIGNALS) process.on(signal, () => quit.abort(exitCodeOf(signal)));
   // The terminal, or the reader of our output, has gone.
@@ -72,7 +72,7 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
     const display = await tour.stop();
     view.close();
     print(countsOf(display));
-    // The bad version's own errors are what the guard is there to see.
+    // With `--bad`, the bad version's own errors are expected. Only a request that no pod answered is a fault.
     const faults = bad ? display.dropped : display.failed;
     return (await ending) || (auto && faults > 0 ? 1 : 0);
   } finally {

@@ -88,7 +88,7 @@ export class Sandbox {
 
   constructor(parent = tmpdir()) {
     this.folder = mkdtempSync(resolve(parent, "sluice-"));
-    // Detached, like the children: Ctrl-C reaches only us, and we end them in order.
+    // It is detached, like the children, so that Ctrl-C reaches only this process, which ends them in order.
     this.reaper = spawn("/bin/sh", ["-c", REAPER, "sluice-reaper", this.folder], {
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],

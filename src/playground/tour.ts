@@ -61,7 +61,7 @@ export class Tour {
     return this.display;
   }
 
-  /** Nothing is approved, and nothing aborted: that is left to the guard. */
+  /** This neither approves nor aborts: the guard has to stop the release by itself. */
   private async releaseBad(): Promise<void> {
     await this.release();
     await this.shop.watch.until(

@@ -1,8 +1,8 @@
-// Each controller has a namespace of its own, so its objects there have fixed names.
+// The names of the controller's own objects. They are fixed, since each controller has a namespace of its own.
 
 import { ownName, type Shard } from "../core/shard.ts";
 
-/** Of the Deployment, its ServiceAccount and its roles. */
+/** The name of the controller's Deployment, its ServiceAccount and its roles. */
 export const NAME = "sluice";
 export const WEBHOOK_SERVICE = "sluice-webhook";
 /** Holds the key that seals cluster guards in Releases. */

@@ -35,7 +35,7 @@ export interface Abilities {
   weightBesideMatches: boolean;
   /** How long the proxy, at its defaults, may go on using an old route or old endpoints. Absent if not known. */
   lagSeconds?: number;
-  /** What shows that a change is in force, for the docs. Absent if only time does. */
+  /** For the docs: what shows that a change is in force. Absent if Sluice can only wait. */
   inForce?: string;
   /** The proxy through which the tests send requests. Absent if they send none. */
   triedWith?: string;
@@ -65,7 +65,7 @@ export function requireExpressible(routers: (Abilities | undefined)[], split: Sp
   for (const abilities of known) requireOwnPart(abilities, split);
 }
 
-/** The matches of a split that this router writes. */
+/** The matches of a split that this router writes, and does not leave to other routes. */
 export function ownMatches(abilities: Abilities, split: Split): RequestMatch[] {
   return alternatives(split).filter((match) => !abilities.leaves?.(match));
 }

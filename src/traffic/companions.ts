@@ -52,7 +52,7 @@ export function isCompanion({ metadata }: KubeObject): boolean {
   return metadata.labels?.[COMPANION_OF] !== undefined;
 }
 
-/** Without the right to list a kind, we cannot have made one either. */
+/** Empty if we may not list the kind. We cannot have made a copy then either. */
 function existingCopies(kind: Kind, context: RouteContext): KubeObject[] {
   const { snapshot, namespace } = context;
   const all = attempt(() => snapshot.list({ ...kind, namespace }));

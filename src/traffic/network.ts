@@ -18,7 +18,9 @@ export interface NetworkView {
   services?: ServicesView;
 }
 
-/** Each part is `pending` for as long as it has writes. */
+/**
+ * What is left to do for the pin, the canary Service and the routes. Each is `pending` for as long as it has writes.
+ */
 type NetworkSteering = Record<keyof Network, Steering>;
 
 const DONE: Steering = { writes: [] };

@@ -54,7 +54,10 @@ export function madeFor({ owners: [owner] }: OwnerContext): Record<string, strin
   return owner ? { [MADE_FOR]: owner.name } : {};
 }
 
-/** While this holds, a route that leads to the canary Service was split for this release, record or not. */
+/**
+ * Whether the canary Service is ours. If so, a route that leads to it was split for this release, even if the route's
+ * record is lost.
+ */
 export function ownsCanaryService(context: RouteContext): boolean {
   const { snapshot, namespace, stableService, canaryService } = context;
   if (canaryService === stableService) return false;

@@ -25,7 +25,10 @@ export interface Cluster extends ControlPlane {
   metricsPorts: Record<string, number>;
 }
 
-/** A client that writes as a user does. Admission lets the controller's own field manager through. */
+/**
+ * A client that writes as a user does. It must not use the controller's field manager, which admission treats
+ * specially.
+ */
 export async function connect(kubeconfig: string, fieldManager = "playground"): Promise<KubeClient> {
   return new KubeClient(await loadLogin({ kubeconfig }), { qps: 2000, fieldManager });
 }

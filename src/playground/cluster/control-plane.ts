@@ -154,7 +154,7 @@ async function startEtcd(
       `--listen-peer-urls=${peerUrl}`,
       `--initial-advertise-peer-urls=${peerUrl}`,
       `--initial-cluster=default=${peerUrl}`,
-      // The data goes with the sandbox.
+      // The data is deleted with the sandbox anyway.
       "--unsafe-no-fsync",
     ],
     // This version starts on Arm only if told to.

@@ -33,7 +33,7 @@ export async function startController(
       `--health-probe-bind-address=${LOOPBACK}:${healthPort}`,
       "--metrics-bind-address=0",
       ...extraHosts.map((host) => `--guard-extra-hosts=${host}`),
-      // With KusionStack's CRDs too, `kubectl get rollout` would mean its kind.
+      // If KusionStack's CRDs were installed too, `kubectl get rollout` would mean KusionStack's kind.
       "--apis=kruise",
       ...args,
     ],

@@ -17,7 +17,7 @@ export async function startPrometheus(
   const config = sandbox.path(`prometheus-${port}.json`);
   const scrapes = Object.entries(jobs).map(([job, target]) => ({
     job_name: job,
-    // One port reports for all pods, and says which each series is from.
+    // One port reports for all pods, and its labels say which pod each series is from.
     honor_labels: true,
     static_configs: [{ targets: [`${LOOPBACK}:${target}`] }],
   }));

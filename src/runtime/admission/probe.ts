@@ -19,7 +19,10 @@ import { OPTIONAL, REQUIRED, updatesOf, type Webhook } from "./webhook.ts";
 const PROBE_LABEL = "sluice.dev/probe";
 const SIGNATURE = "sluice.dev/probe-reached";
 
-/** Each controller's probe must reach that one alone, whoever else serves the namespace. */
+/**
+ * Keeps other webhooks off the probe. It must reach only the controller that sent it, though others may serve the
+ * namespace.
+ */
 export const NOT_A_PROBE = {
   name: "not-a-probe",
   expression: not(all("has(request.dryRun) && request.dryRun", "oldObject == null", has(label(PROBE_LABEL)))),
@@ -73,7 +76,7 @@ export function signProbe(rollout: KubeObject, endpoint: Endpoint): AdmissionRes
   return { object };
 }
 
-/** Nothing for a Rollout that is not a probe. */
+/** The refusal that answers a probe. Undefined for an object that is not a probe. */
 export function answerProbe({ metadata }: KubeObject, endpoint: Endpoint): AdmissionResult | undefined {
   if (metadata.labels?.[PROBE_LABEL] === undefined) return undefined;
   return { refusal: answer(metadata.annotations?.[SIGNATURE] ?? "none", endpoint) };

@@ -45,7 +45,10 @@ export function configurationOf(shard: Shard, type: "Mutating" | "Validating" = 
   return { apiVersion: REGISTRATION, kind: `${type}WebhookConfiguration`, name };
 }
 
-/** Matches when the old or the new object has the label, so dropping it does not get past us. */
+/**
+ * Selects objects with this label. The API server tests both the old and the new object, so removing the label does
+ * not bypass a webhook.
+ */
 export function labelled(key: string): LabelSelector {
   return { matchExpressions: [{ key, operator: "Exists" }] };
 }

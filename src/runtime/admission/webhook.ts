@@ -24,7 +24,7 @@ export const REQUIRED = {
 /** The request goes through, after a short wait at most, if we cannot be asked. */
 export const OPTIONAL = { ...REQUIRED, failurePolicy: "Ignore", timeoutSeconds: 2 };
 
-/** An update in another version of a built-in kind is converted, so that its profile's paths apply. */
+/** The API server converts an update in another version of the kind to this one, so the profile's field paths apply. */
 export function updatesOf(profile: Kind & { resource: string }): ResourceRule {
   const { apiVersion, resource } = profile;
   const apiVersions = [apiVersion.slice(apiVersion.indexOf("/") + 1)];

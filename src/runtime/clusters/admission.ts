@@ -24,7 +24,7 @@ interface MemberHandlerOptions {
   rollouts: RolloutSource<KusionStackRollout>;
   releases: RolloutSource<Release>;
   shard: Shard;
-  /** The hub's. */
+  /** The client of the hub's API server. */
   client: KubeClient;
   settings: LoginPolicy;
 }

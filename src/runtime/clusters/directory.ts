@@ -11,7 +11,7 @@ const MEMBER = "sluice.dev/cluster";
 /** Annotation on that Secret: the namespaces that may use the member. */
 const NAMESPACES = "sluice.dev/namespaces";
 const KUBECONFIG = "kubeconfig";
-/** It goes into a URL's path and an object's name. */
+/** A member's name goes into a URL's path and into an object's name. */
 const VALID_NAME = /^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/;
 
 export interface MemberEntry {
@@ -66,7 +66,7 @@ export class Directory {
     return new Problem(`cluster ${name} is not a member: ${cause}`);
   }
 
-  /** Returns how to stop. */
+  /** Returns a function that stops the listening. */
   listen(listener: () => void): () => void {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);

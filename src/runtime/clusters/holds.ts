@@ -13,7 +13,10 @@ export function configurationName(member: string): string {
   return `sluice-member-${member}`;
 }
 
-/** Copying the hub's live configurations brings their CA bundle along, through every rotation. */
+/**
+ * The objects to install in a member. They are copied from the hub's live configurations, so they follow each
+ * rotation of the CA bundle.
+ */
 export function holdsFor(member: string, hubs: AdmissionObject[], hubUrl: string): AdmissionObject[] {
   // A member has no Releases to check a right on. There, the hub is known by its right to patch these webhooks.
   const isHub = `authorizer.group('admissionregistration.k8s.io').resource('mutatingwebhookconfigurations').name('${configurationName(member)}').check('patch').allowed()`;

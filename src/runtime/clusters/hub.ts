@@ -22,9 +22,9 @@ export interface HubSettings extends LoginPolicy {
 interface HubOptions {
   settings: HubSettings;
   directory: Directory;
-  /** The hub's own. */
+  /** The cache of the hub's own objects. */
   cache: ObjectCache;
-  /** For each member. */
+  /** The limit on requests a second, for each member. */
   qps: number;
   log: Logger;
 }

@@ -10,7 +10,7 @@ import { admits, closedTo, type Directory, type MemberEntry } from "./directory.
 import { Member, type MemberClient } from "./member.ts";
 import { MemberSnapshots } from "./snapshots.ts";
 
-/** How long a decision is put off for a member's first answer. After that it is made without the member. */
+/** How long a decision waits for a member's first answer. After that, it is made without the member. */
 const PATIENCE_MS = 3000;
 
 interface MembersOptions {
@@ -21,7 +21,7 @@ interface MembersOptions {
   log: Logger;
 }
 
-/** The decision's outcome, or when to make it again at the latest. */
+/** The decision's result or, if it must wait for a member, the longest time until it is made again. */
 export type MemberRead<T> = { outcome: T } | { retryMs: number };
 
 /** The leader's connections to the members of the directory. No read of them ever waits. */

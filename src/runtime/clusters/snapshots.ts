@@ -30,7 +30,7 @@ export class MemberSnapshots implements NonNullable<Snapshot["members"]> {
 
   open(name: string): Snapshot {
     return {
-      // Without a namespace, it is about the cluster itself, such as one of its CRDs.
+      // A read with no namespace is about the cluster itself, such as one of its CRDs, and is always allowed.
       get: (ref) => this.#read(name, ref.namespace, (reading) => reading.get(ref)),
       list: (query) => this.#read(name, query.namespace ?? "*", (reading) => reading.list(query)),
     };

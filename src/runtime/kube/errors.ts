@@ -60,10 +60,10 @@ export function isStale(error: unknown): boolean {
     case 409:
       return causes(error.details, "FieldManagerConflict").length === 0;
     case 404:
-      // What a create misses is its namespace, and looking again does not cure that.
+      // A 404 for a create means that the namespace is missing, and reading again does not cure that.
       return error.verb !== "create" && error.details.name !== undefined;
     case 422:
-      // Validation and admission always say what they object to.
+      // This message means a failed patch. A refusal by validation or admission always has its own.
       return error.message === PATCH_DID_NOT_APPLY;
     default:
       return false;

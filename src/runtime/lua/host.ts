@@ -19,7 +19,7 @@ class NotRunYet extends Error {}
 export class ScriptHost {
   readonly #memo = new Memo();
   readonly #running = new Map<string, Promise<ScriptResult>>();
-  /** One for each script, so that one that loops holds up only its own users. */
+  /** One thread for each script, so that a script which loops delays only the releases that use it. */
   readonly #threads = new Map<string, ScriptThread>();
   #closed = false;
 

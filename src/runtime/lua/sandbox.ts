@@ -32,7 +32,7 @@ export async function runInSandbox(job: ScriptJob): Promise<ScriptResult> {
 class LuaSandbox {
   readonly #lua: LuaApi;
   readonly #wasm: Wasm;
-  /** A coroutine, because its stack outlives an error and still tells the line. */
+  /** The script runs in a coroutine, whose stack survives an error and so still gives the line number. */
   readonly #state: number;
   readonly #stack: LuaStack;
   #memoryLimit = Number.POSITIVE_INFINITY;

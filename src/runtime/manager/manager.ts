@@ -60,7 +60,7 @@ export class Manager {
   readonly #readiness: ReadyzState;
   readonly #index = new RolloutIndex();
   readonly #servers: Server[] = [];
-  /** Has a port once the webhook server listens. */
+  /** Its port is filled in once the webhook server listens. */
   readonly #endpoint: Endpoint;
   #cache: ObjectCache | undefined;
 
@@ -98,7 +98,7 @@ export class Manager {
     }
   }
 
-  /** Webhooks come first, since even listing Rollouts may need one. */
+  /** The webhooks start first, since even listing Rollouts may need our conversion webhook. */
   async #start(signal: AbortSignal): Promise<ObjectCache> {
     const { probes, metrics, local } = this.#options;
     if (probes !== "off") {

@@ -21,7 +21,7 @@ export function ownAddresses(client: Pick<KubeClient, "list">): IsOwn {
   };
 }
 
-/** With IPVS, the other ports of a cluster IP are those of the node. */
+/** Only the Service's own ports count. With IPVS, any other port of a cluster IP leads to the node. */
 function leadsToPods({ spec }: Service, address: string, port: number): boolean {
   const { selector = {}, clusterIPs = [], ports = [] } = spec;
   return (

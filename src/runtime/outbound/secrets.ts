@@ -17,7 +17,10 @@ export interface Message {
   ca?: string;
 }
 
-/** With these, a body could pass for a second request, to a path or a host that nobody has checked. */
+/**
+ * Headers that users may not set. With these, a body could pass for a second request, to a path or a host that nobody
+ * has checked.
+ */
 const FRAMING = new Set(["content-length", "transfer-encoding", "connection", "upgrade"]);
 
 /** Fills in one request's Secrets, and remembers their values so as to keep them out of what comes back. */

@@ -1,4 +1,4 @@
-// The shell hands the words so far to a hidden command, so the scripts never fall behind the program.
+// The scripts pass the typed words to a hidden command for the candidates, so they never go out of date.
 
 import { Argument, Command, type Option } from "commander";
 import { type ClusterFlags, NAME_HELP } from "./options.ts";

@@ -36,7 +36,7 @@ export function wholeNumber(text: string): number {
   throw new InvalidArgumentError("Give a whole number, from 1.");
 }
 
-/** What a timer can hold. */
+/** The longest delay that `setTimeout` accepts. */
 const MAX_MS = 2 ** 31 - 1;
 
 export function timeoutOption(description: string, preset?: string): Option {

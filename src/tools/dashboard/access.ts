@@ -27,7 +27,7 @@ export const ownPageOnly: MiddlewareHandler = async (context, next) => {
   return next();
 };
 
-/** In a header, since a cookie would go to every port of this machine. */
+/** The token is sent in a header, since a cookie would go to every port of this machine. */
 export function requireToken(token: string): MiddlewareHandler {
   return async (context, next) =>
     isSecret(context.req.header("authorization") ?? "", `Bearer ${token}`)

@@ -20,7 +20,7 @@ const FILES = {
   "/icon.svg": ["dashboard-icon.svg", "image/svg+xml"],
 } as const;
 
-/** A long list changes all the time, and is sent whole. */
+/** The least time between two updates of the list. A long list changes all the time, and is sent whole. */
 const OVERVIEW_GAP_MS = 500;
 
 interface AppOptions {

@@ -14,7 +14,7 @@ export const subjectSchema = z.object({
 export const actionRequestSchema = z.object({
   subject: subjectSchema,
   action: z.enum(ACTIONS.filter((action) => USER_COMMANDS[action].button)),
-  /** What the page showed. If the release is otherwise by now, nothing is done. */
+  /** The state that the page showed. If the release has changed since, nothing is done. */
   state: z.string().max(64).optional(),
   revision: z.string().optional(),
   step: z.int().min(1).optional(),

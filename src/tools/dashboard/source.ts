@@ -54,7 +54,7 @@ export function clusterSource(
   };
 }
 
-/** A `Problem` does not end the watch: the object may yet be made, or the right granted. */
+/** A `Problem` is shown, and does not end the watch: the object may yet be created, or the right granted. */
 function framed<T>(read: (snapshot: Snapshot) => T): (snapshot: Snapshot) => Frame<T> {
   return (snapshot) => {
     const value = attempt(() => read(snapshot));

@@ -88,7 +88,7 @@ function registration(shard: Shard): PolicyRule[] {
   );
 }
 
-/** The rights that go by name, and so differ between the main controller and each shard. */
+/** The rights on objects by name, which differ between the main controller and each shard. */
 export function namedRights(shard: Shard): Record<"controller" | "home", PolicyRule[]> {
   return {
     controller: registration(shard),

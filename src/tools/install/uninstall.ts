@@ -87,7 +87,7 @@ function isOurs({ name }: { name: string }): boolean {
   return name.endsWith(".sluice.dev");
 }
 
-/** The objects of an API that was switched off may be another controller's. */
+/** The API groups that our webhooks cover. The objects of an API that was switched off may be another controller's. */
 function servedGroups(registered: AdmissionObject[]): Set<string> {
   const hooks = registered.flatMap(({ webhooks = [] }) => webhooks as ValidatingWebhook[]);
   return new Set(hooks.flatMap(({ rules = [] }) => rules).flatMap(({ apiGroups = [] }) => apiGroups));

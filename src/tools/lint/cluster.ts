@@ -12,9 +12,9 @@ import { type LintFinding, findingAt } from "./finding.ts";
 import { checkSchema, definitionOf } from "./schema.ts";
 
 export interface LintedCluster {
-  /** Those that are valid: with their namespace and defaults, in the version that is stored. */
+  /** The valid objects, with their namespace and defaults, in the version that is stored. */
   objects: Objects;
-  /** Also of an object that is not valid. */
+  /** The manifest of any object, also of one that is not valid. */
   manifestOf: (ref: ObjectRef) => Manifest | undefined;
   findings: LintFinding[];
 }

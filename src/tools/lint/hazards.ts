@@ -27,7 +27,7 @@ import { unlistedRoutes } from "./unlisted.ts";
 /** A pod that gets more than this many times its usual requests may fail for that alone. */
 const OVERLOAD = 2;
 
-/** About the Rollout, unless it names another object. */
+/** A finding about the Rollout, unless `about` names another object. */
 export type Hazard = Remark & { about?: ObjectRef };
 
 interface HazardContext {
@@ -83,7 +83,7 @@ function* workloadHazards(context: HazardContext, workload: KubeObject): Generat
     const message = "each apply would pause the workload again while Sluice finishes a release; remove it";
     yield { severity: "warning", rule: "paused-workload", about, path: ["spec", "paused"], message };
   }
-  // Without a count, an autoscaler decides.
+  // A manifest with no replica count is probably autoscaled, so its load cannot be worked out.
   const replicas = readField<number>(workload, layoutOf(workload, context.cluster.objects).replicas);
   if (replicas) yield* loadHazards(context, replicas, workload.kind === "Deployment");
 }

@@ -69,7 +69,7 @@ const OTHER_SPECS: [Kind, z.ZodType][] = [
 ];
 
 const OWN = crds([]);
-/** Other groups may have kinds that we do not serve. */
+/** The groups in which an unknown kind is an error. Other groups may have kinds that we do not serve. */
 const COMPLETE_GROUPS = [ROLLOUT, RELEASE].map(groupOf);
 const validators = new Map<JsonSchema, z.ZodType>();
 

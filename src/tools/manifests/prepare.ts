@@ -28,7 +28,7 @@ export function prepare<T extends KubeObject>(workload: T, options: PrepareOptio
   const given = profiles.map(checkProfile).find((spec) => sameKind(spec, workload));
   const profile = given ?? builtInProfile(workload);
   const inPlace = options.inPlace || profile?.inPlace;
-  // What holds a CollaSet depends on the version of its controller, which no file tells.
+  // A CollaSet cannot be prepared: what holds it depends on the version of its controller, which no file shows.
   const hold = profile === COLLA_SET ? undefined : switchOf(profile, inPlace);
   if (!hold) {
     const group = groupOf(workload);

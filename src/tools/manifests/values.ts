@@ -27,7 +27,7 @@ export class Values {
   }
 
   ofDocument(node: Node): unknown {
-    // These hold on to the nodes, which are many times larger than their values.
+    // These maps keep the nodes alive, which are many times larger than their values.
     for (const known of [this.#anchors, this.#complete, this.#targets]) known.clear();
     return this.#of(node, 0);
   }

@@ -63,7 +63,7 @@ export function splitByScript(
   const output = runScript(script, user, split, context);
   const steered = withOriginal(output, user, context);
   steered.annotations[SCRIPT_OUTPUT] = formatContent(output);
-  // The API server may have added defaults to what we wrote. Writing it again would change nothing.
+  // The API server may have added defaults to what we wrote. They are kept, or every pass would write the spec again.
   const current = contentOf(object);
   const defaulted =
     sameJson(current.annotations, steered.annotations) &&

@@ -11,8 +11,9 @@ interface Versions<T = unknown> {
 }
 
 /**
- * A three-way merge that takes our change out of a value of any shape, and keeps what others changed since.
- * Where both changed one field, theirs stays. `canaryService` is a name that only our change can have brought in.
+ * A three-way merge that takes our change out of a value of any shape, and keeps what others have changed since.
+ * Where both changed one field, theirs stays.
+ * `canaryService` helps to recognise our list items, since only our change can have brought that name in.
  */
 export function undo({ original, written, current }: Versions, canaryService?: string): unknown {
   if (sameJson(current, written)) return original;
@@ -77,7 +78,7 @@ function undoItems({ original, written, current }: Versions<unknown[]>, canarySe
   return items;
 }
 
-/** A score of 0 or less makes no pair. */
+/** Like `pairUp`, but items that score 0 or less are not paired. */
 function pair(left: unknown[], right: unknown[], score: Score): Map<number, number> {
   return pairUp(left, right, (...items) => {
     const points = score(...items) ?? 0;

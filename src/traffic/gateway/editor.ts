@@ -34,7 +34,7 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
   // A user's script for HTTPRoutes applies only to those listed in `customNetworkRefs`.
   const usersScript = (): Script | undefined =>
     named.builtIn ? undefined : findScript(scriptKey(named), context);
-  // One record for each Service, since releases of several may share a route.
+  // Each Service has its own annotation, since releases of several Services may use one route.
   const recordKey = `sluice.dev/${derivedName(context.stableService, "split")}`;
   const recordOf = (route: KubeObject): RouteRecord | undefined =>
     readJson(route.metadata.annotations?.[recordKey], RouteRecord);

@@ -54,7 +54,7 @@ function copiesOf(all: Policy[], { stableService, canaryService }: RouteContext)
           winner(stableService, sectionName) === source && !winner(canaryService, sectionName),
       )
       .map((target) => ({ ...target, name: canaryService }));
-    // Releases of several Services may copy one policy.
+    // The name includes the Service, since releases of several Services may copy the same policy.
     const name = derivedName(`${source.metadata.name}-${stableService}`, "canary");
     return targetRefs.length > 0 ? { source, name, spec: { ...source.spec, targetRefs } } : [];
   });

@@ -15,7 +15,7 @@ export interface Precedence {
   ignoresOrder?: true;
 }
 
-/** A match, and where it stands among the rules of the route. Those of other routes have no place. */
+/** A match, and its position among the rules of the route. Matches of other routes have no position. */
 export interface PositionedMatch {
   match: RequestSet;
   place?: number;
@@ -89,7 +89,7 @@ export function compareRanks(precedence: Precedence, a: RequestSet, b: RequestSe
   return differences.find(Boolean) ?? 0;
 }
 
-/** True when a request that meets both is sure to go by `a`. */
+/** True if a request that meets both matches is sure to be routed by `a`. */
 export function beats(precedence: Precedence, a: PositionedMatch, b: PositionedMatch): boolean {
   const difference = compareRanks(precedence, a.match, b.match);
   if (difference !== 0 || precedence.ignoresOrder) return difference > 0;

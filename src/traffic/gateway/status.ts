@@ -34,7 +34,8 @@ export function lagReason(route: KubeObject): string | undefined {
   const all = parentConditions(route);
   const isBehind = ({ observedGeneration }: ParentCondition): boolean =>
     observedGeneration !== undefined && observedGeneration < (route.metadata.generation ?? 0);
-  // A controller that was replaced leaves its entry beside that of its successor.
+  // A gateway controller that was replaced leaves its stale entry beside its successor's, so one current entry is
+  // enough.
   const late = all.find(({ id }) => all.filter((other) => other.id === id).every(isBehind));
   return (
     late &&

@@ -37,7 +37,7 @@ export function joinWeights(
   const candidates = originals.filter(({ backendRefs = [] }) =>
     sameJson(ratioOf(backendRefs), ratioOf(joined)),
   );
-  // Rules with no name may have the same matches too, and are then told apart by their order.
+  // Unnamed rules may even have the same matches, and are then told apart by their order.
   const isNamesake = ({ name, matches }: GatewayRule): boolean =>
     name === rule.name && sameJson(matches, rule.matches);
   const inTurn = originals.filter(isNamesake)[earlier.filter(isNamesake).length];

@@ -15,7 +15,8 @@ const CLASS_TYPE = "sluice.dev/class-type";
 const TRAEFIK = "traefik.io/";
 
 const CONTROLLERS: [controller: RegExp, classType: string][] = [
-  // Each further ingress-nginx in a cluster needs a name of its own. F5's, at nginx.org, has no canaries.
+  // Any name with "nginx", since each further ingress-nginx in a cluster needs its own. F5's controller, at
+  // nginx.org, has no canaries.
   [/^(?!nginx\.org\/).*nginx/, "nginx"],
   [/^higress\.io\//, "higress"],
   [/^mse\.alibabacloud\.com\//, "mse"],

@@ -14,7 +14,7 @@ import type { Annotator } from "./annotate.ts";
 import { isCanaryKey } from "./classes.ts";
 import { noBackend } from "./paths.ts";
 
-/** Annotation on a canary Ingress: the labels and annotations that we set. Others' are left alone. */
+/** Annotation on a canary Ingress: the keys of the labels and annotations that we set. Any others are left alone. */
 const WRITTEN_KEYS = "sluice.dev/written-keys";
 
 export function copyRouter(

@@ -65,7 +65,7 @@ export const aliyunObstacle: Obstacle = (ingress, split, context) => {
   const ours = paths.filter((path) => leadsTo(path, context));
   if (ours.some(({ backend }) => backend.service?.port?.name === "use-annotation"))
     return "a path with use-annotation cannot have a canary; name the Service's port";
-  // It pairs paths whatever their types.
+  // ALB pairs the canary's path with the user's by its text, whatever the path types.
   const all = pathsOfClass(ingress, context).map(placeOf);
   const namesake = ours.find((path) => all.indexOf(placeOf(path)) !== all.lastIndexOf(placeOf(path)));
   if (namesake) return `the path ${placeOf(namesake)} is there twice; remove one`;
@@ -114,7 +114,7 @@ function coversHost({ host: wide }: HostPath, { host = "" }: HostPath): boolean 
   return !wide || wide === host || (wide.startsWith("*") && host.endsWith(wide.slice(1)));
 }
 
-/** A path may be a pattern, so only its literal start counts. */
+/** Whether `wide` may take requests for `narrow`. A path may be a pattern, so only its literal start is compared. */
 function mayContain(wide: HostPath, narrow: HostPath): boolean {
   const stem = ({ path = "" }: HostPath): string => path.replace(/\/?(\.?[*?([].*)?$/, "");
   return wide.pathType === "Exact" ? stem(narrow) === stem(wide) : stem(narrow).startsWith(stem(wide));

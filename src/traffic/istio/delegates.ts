@@ -47,7 +47,7 @@ export function matchesOf({ match }: IstioRule): (HttpMatch | undefined)[] {
   return match?.length ? match : [undefined];
 }
 
-/** The match that a proxy gets, unless Istio finds a conflict. */
+/** The match as Istio merges it with the delegating rule's. Undefined if the two conflict. */
 export function mergedMatch({ match: outer }: Entrance, match: HttpMatch | undefined): HttpMatch | undefined {
   return outer && match && conflicts(outer, match) ? undefined : overlay(outer ?? {}, match ?? {});
 }

@@ -94,7 +94,7 @@ function narrowUri(match: HttpMatch, wanted: StringMatch): ReturnType<typeof nar
   return own && areDisjoint(lower(own), lower(wanted)) ? "disjoint" : "unknown";
 }
 
-/** Undefined where the user's own test is narrow enough. */
+/** The test to add. Undefined if the user's own test is narrow enough. */
 function narrow(own: StringMatch | undefined, wanted: StringMatch): StringMatch | NoIntersection | undefined {
   if (own && implies(own, wanted)) return undefined;
   if (!own || implies(wanted, own)) return wanted;

@@ -20,7 +20,7 @@ const ABILITIES: Abilities = {
   weightBesideMatches: false,
 };
 
-/** A subset is the same for every split that reaches the canary. */
+/** The canary's subset is the same for every split that reaches the canary, so any such split will do. */
 const ANY_SPLIT = { weight: 100 };
 
 export const ISTIO: RouterProvider = {

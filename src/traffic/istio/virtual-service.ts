@@ -72,7 +72,10 @@ export function leadsToWorkload({ route = [] }: IstioRule, context: IstioContext
   return feeds(route, targetsOf(context), canaryOf(context));
 }
 
-/** The last alternative goes first, as Kruise Rollouts has it. */
+/**
+ * The twins of every rule that leads to the workload. Those of the step's last match come first, as in Kruise
+ * Rollouts.
+ */
 export function twinsIn(
   object: VirtualService,
   split: Split,

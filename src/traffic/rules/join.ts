@@ -9,7 +9,7 @@ import { type Backends, joinBackends, type Weighted } from "./backends.ts";
 
 type BackendRule<Field extends string, Backend> = { match?: unknown } & { [field in Field]?: Backend[] };
 
-/** What was recorded with the last split. Either may be lost, and Kruise Rollouts records no twins. */
+/** What was recorded with the last split. Either field may be lost, and Kruise Rollouts records no twins. */
 export interface SplitRecord<Original> {
   original?: Original;
   /** The `twinId` of each rule that we added. */
@@ -31,7 +31,7 @@ export function joinRules<Field extends string, B extends Weighted, R extends Ba
   const hasCanary = (rule: R): boolean => listOf(rule).some(backends.isCanary);
   if (!rules.some(hasCanary)) return rules;
   const { original = [], twins } = past;
-  // A user who keeps a canary subset may have rules of their own for it.
+  // Rules that led to the canary before the release, as they may where the user keeps a subset `canary`.
   const usersOwn = original.filter(hasCanary);
   const unchanged = new Set(
     pairUp(usersOwn, rules, (own, rule) => (sameJson(own, rule) ? 1 : undefined)).values(),

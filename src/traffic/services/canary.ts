@@ -163,7 +163,7 @@ function copiedAnnotations({ metadata: { annotations } }: Service): Labels {
   return Object.fromEntries(kept);
 }
 
-/** Only routes lead to a copy, so it needs no address outside the cluster. */
+/** The copy's spec. Only routes lead to it, so it needs no address outside the cluster. */
 function internalSpec({ spec }: Service, isRouted: boolean): ServiceSpec {
   const { type, clusterIP, externalTrafficPolicy } = spec;
   return {

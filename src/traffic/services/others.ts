@@ -19,11 +19,11 @@ import {
 } from "./reach.ts";
 
 interface OtherServices {
-  /** They are pinned with the stable Service. */
+  /** The Services that are pinned together with the stable Service. */
   steered: Service[];
-  /** They reach the new pods, and cannot be pinned. */
+  /** The Services that reach the new pods, and cannot be pinned. */
   open: { service: Service; cause: string }[];
-  /** The rest of the users' Services, among which are those to hand back. */
+  /** The user's other Services. Any of them that we pinned earlier has to be handed back. */
   unrelated: Service[];
   /** Canary Services, of this release or of any other. */
   made: Service[];

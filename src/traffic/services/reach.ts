@@ -16,7 +16,7 @@ import { type Labels, writtenSelector } from "./pin.ts";
 
 /** A workload of the release, as far as Services care. */
 export interface ServedWorkload {
-  /** What controls its pods. Without a name, any object of the kind. */
+  /** The object that controls its pods. Without a name, any object of the kind counts. */
   kind: string;
   name?: string;
   /** The labels that its pods have in every revision. */
@@ -40,7 +40,7 @@ export interface Selection {
   workloads: ServedWorkload[];
 }
 
-/** For questions about the Services alone. */
+/** For questions about the Services that do not involve any pod. */
 export const NO_SELECTION: Selection = { canaryLabels: {}, appendLabels: false, holder: "", workloads: [] };
 
 export interface ServiceNames {

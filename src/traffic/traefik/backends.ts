@@ -92,7 +92,7 @@ export function servicesBelow(backends: TraefikBackend[], context: RouteContext)
   return leading;
 }
 
-/** For a twin, which leads to the canary wherever its route leads to the stable Service. */
+/** For a twin: the backend that leads to the canary wherever this one leads to the stable Service, at any depth. */
 export function canaryAtAnyDepth(context: RouteContext): CanaryOf<TraefikBackend> {
   return (backend) => {
     if (isService(backend, context.stableService, context)) {
@@ -112,7 +112,7 @@ export function canaryInLastList(context: RouteContext): CanaryOf<TraefikBackend
   return (backend) => (answerer(backend, context) ? canaryAtAnyDepth(context)(backend) : undefined);
 }
 
-/** The TraefikServices that `canaryAtAnyDepth` names. */
+/** The copies of TraefikServices that `canaryAtAnyDepth` refers to. */
 export function canaryCopies(backends: TraefikBackend[], context: RouteContext): CompanionCopy[] {
   const turned = <B extends TraefikBackend>(backend: B): B => ({
     ...backend,

@@ -55,7 +55,7 @@ export const TRAEFIK: RouterProvider = {
     return {
       abilities: () => (hasScript() ? undefined : builtIn.abilities()),
       check: (splits) => (hasScript() ? scripted : builtIn).check(splits),
-      // The built-in router also undoes what a script wrote.
+      // A hand-back always uses the built-in router, which also undoes what a script wrote.
       steer: (split) => (split && hasScript() ? scripted : builtIn).steer(split),
       companions: {
         kind: TRAEFIK_SERVICE,

@@ -18,7 +18,7 @@ export function ruleOf(match: RequestMatch): string {
   return tests.join(" && ") || call("PathPrefix", "/");
 }
 
-/** Go ends a statement at a line break after `)`, so none may stand before the closing one. */
+/** Traefik parses rules as Go, where a line break after `)` ends the statement. So the rule is trimmed first. */
 export function grouped(rule: string): string {
   return `(${rule.trim()})`;
 }

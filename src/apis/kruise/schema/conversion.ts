@@ -65,7 +65,7 @@ function toBeta(object: KubeObject, mapping: Mapping): Convertible {
   const loss = readJson(object.metadata.annotations?.[BETA_FIELDS], stashedLoss);
   if (!loss) return written;
   const merged = { annotations: {}, ...(restore(loss, written) as Partial<Convertible>) };
-  // The API server does not check what conversion returns, and the annotation may have been edited.
+  // The API server does not validate what conversion returns, and someone may have edited the annotation.
   if (hasWrongTypes(merged, mapping)) return written;
   return mapping.settle?.(merged) ?? merged;
 }

@@ -44,7 +44,7 @@ export function validateRollout(request: RolloutRequest, options: ValidationOpti
   const { rollout, version } = request;
   const reviewed: ReviewedRollout = { ...options, rollout, alpha: version === "v1alpha1" };
   const old = request.old && isReadable(request.old) ? request.old : undefined;
-  // Only a Rollout of the same workload matters, so no other is looked into, however large or broken it is.
+  // Only a Rollout of the same workload matters. No other is parsed, so a large or broken one cannot get in the way.
   const { name } = rollout.spec?.workloadRef ?? {};
   const others = request.others.filter(
     (other) => other.spec?.workloadRef?.name === name && isReadable(other),

@@ -12,7 +12,7 @@ export interface Placed {
   member?: string;
 }
 
-/** In the hub, a label may stand for the cluster. */
+/** A workload in the hub can name its cluster with a label. */
 export function workloadNameOf({ workload: { metadata }, member }: Placed): WorkloadName {
   return { cluster: member ?? metadata.labels?.[CLUSTER_LABEL], name: metadata.name };
 }
@@ -30,7 +30,9 @@ export function matches(placed: Placed, match: Match | undefined): boolean {
   );
 }
 
-/** The Rollout that holds the workload's new revisions, even while disabled. Of several, it is the oldest. */
+/**
+ * The Rollout that holds the workload's new revisions, even while it is disabled. If several match, the oldest does.
+ */
 export function binderOf(placed: Placed, rollouts: KusionStackRollout[]): KusionStackRollout | undefined {
   return rollouts.toSorted(oldestFirst).find((rollout) => {
     const { apiVersion = "", kind = "", match } = rollout.spec?.workloadRef ?? {};

@@ -15,7 +15,7 @@ const pathChange = z
   })
   .optional();
 
-/** Gateway API's. */
+/** An HTTPRoute filter of Gateway API. */
 const filter = z.object({
   type: z.enum([
     "RequestHeaderModifier",

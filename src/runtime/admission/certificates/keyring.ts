@@ -17,7 +17,7 @@ export interface Keyring {
   /** What the API server is told to trust, in PEM. */
   authorities: string;
   serving: KeyPair;
-  /** Takes over once the API server has had time to learn its authority. */
+  /** The next certificate. It is served once the API server has had time to learn its authority. */
   next?: KeyPair;
 }
 

@@ -15,7 +15,7 @@ import {
 
 interface KeyringRequest extends Omit<Circumstances, "now"> {
   secret: ObjectRef;
-  /** What this process has served so far. It goes back into a Secret that was emptied or deleted. */
+  /** The keyring that this process has served so far. It is written back if the Secret was emptied or deleted. */
   known: Keyring | undefined;
 }
 

@@ -81,7 +81,7 @@ export function reviewRollout(
   return { warnings, refusal: errors.map(({ field, message }) => `${field}: ${message}`).join("\n") };
 }
 
-/** Puts back what a client too old to know it has dropped from a v1alpha1 Rollout. */
+/** Puts back the fields that an old client has dropped from a v1alpha1 Rollout, because it does not know them. */
 export function mendAlphaUpdate({ object, oldObject, options }: AdmissionRequest): AdmissionResult {
   if (!object || !oldObject) return {};
   const update = { rollout: inBeta(object), old: inBeta(oldObject), fieldManager: options?.fieldManager };
@@ -89,7 +89,7 @@ export function mendAlphaUpdate({ object, oldObject, options }: AdmissionRequest
   return { object: convert(rollout, V1ALPHA1), warnings };
 }
 
-/** Undefined unless the Rollout names one in full. */
+/** The kind of the Rollout's workload. Undefined unless both its apiVersion and its kind are given. */
 export function workloadKindOf(rollout: KubeObject): Kind | undefined {
   const ref: Partial<Kind> | undefined = inBeta(rollout).spec?.workloadRef;
   return ref?.apiVersion && ref.kind ? { apiVersion: ref.apiVersion, kind: ref.kind } : undefined;

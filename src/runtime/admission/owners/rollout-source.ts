@@ -14,7 +14,7 @@ import { TIMEOUT_SECONDS } from "../webhook.ts";
  * Lists the objects of one kind, such as Rollouts or Releases, that are in a namespace and of the controller's class.
  */
 export interface RolloutSource<T extends KubeObject = Rollout> {
-  /** May lag. Undefined while the cache is not synced. */
+  /** From the cache, which may lag. Undefined while the cache is not synced. */
   cached(namespace: string): T[] | undefined;
   current(namespace: string): Promise<T[]>;
 }
@@ -75,7 +75,7 @@ export class RolloutIndex {
   };
 
   #change({ metadata, spec }: Rollout, present: Rollout[]): void {
-    // One stored while validation was off may name no workload.
+    // A Rollout that was stored while validation was off may name no workload.
     const key = `${metadata.namespace}/${spec?.workloadRef?.name}`;
     const others = (this.#byWorkload.get(key) ?? []).filter((each) => each.metadata.name !== metadata.name);
     if (others.length + present.length > 0) this.#byWorkload.set(key, [...others, ...present]);

@@ -29,7 +29,7 @@ import { keepClass } from "../shards.ts";
 
 /** Reads in the request's namespace and cluster. */
 export interface Lookups {
-  /** May lag. */
+  /** The workload's Rollout according to the cache, which may lag. */
   cachedHolder(workload: KubeObject): KubeObject | undefined;
   currentHolder(workload: KubeObject): Promise<KubeObject | undefined>;
   releases(): Promise<Release[]>;
@@ -47,7 +47,7 @@ export async function reviewWorkload(
   if (!object) return {};
   if (!old) return reviewCreation(object, lookups);
   const update = { old, updated: object };
-  // The controller of its new class is asked too, and does any holding.
+  // The workload is moving to another class. That class's controller is called too, and does any holding.
   if (classOf(object) !== lookups.shard.class) return leaveClass(update, lookups);
   // Our own writes never reach the deferred path. A request there that has our field manager's name is somebody
   // else's.
@@ -84,7 +84,7 @@ async function leaveClass({ old, updated }: Update<KubeObject>, lookups: Lookups
   return holder || isHeld(old) ? { refusal: keepClass(old, holder) } : {};
 }
 
-/** With the label, the update matches the webhooks that follow. */
+/** Labels a workload that has a Rollout. With the label, the same update also matches the webhooks that follow. */
 async function label(workload: KubeObject, lookups: Lookups): Promise<AdmissionResult> {
   const holder = lookups.cachedHolder(workload) ?? (await lookups.currentHolder(workload));
   if (!holder) return {};

@@ -46,7 +46,7 @@ export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
   const rules = [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)];
   const isController = `request.namespace == '${namespace}' && object${label("control-plane")}.orValue('') == 'controller-manager'`;
   const spec: registration.ValidatingAdmissionPolicySpec = {
-    // Unrelated workloads must not depend on the Releases being readable.
+    // If the Releases cannot be read, creating unrelated workloads must still work.
     failurePolicy: "Ignore",
     paramKind: RELEASE,
     matchConstraints: inShard(shard, {

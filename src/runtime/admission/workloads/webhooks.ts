@@ -50,7 +50,7 @@ const SERVICE_UPDATES: ResourceRule = {
 };
 
 const DETACHED = has(annotation(DETACH));
-/** The workload was in release, or left held by one. */
+/** CEL: before the update, the workload was in release, or was left held by one. */
 export const WAS_MARKED = any(...[IN_PROGRESSING, UNAPPROVED].map((key) => had(annotation(key))));
 export const NOT_DETACHED = { name: "not-detached", expression: not(DETACHED) };
 
@@ -198,7 +198,7 @@ function updateWebhooks(group: KindGroup, shard: Shard): Webhook[] {
   ];
 }
 
-/** For workloads that we have not labelled yet. Most have no Rollout, and so must not depend on us. */
+/** For workloads that we have not labelled yet. Most of them have no Rollout, so these webhooks mostly fail open. */
 function arrivalWebhooks(group: Pick<KindGroup, "name" | "rules" | "template">, shard: Shard): Webhook[] {
   const { name, rules } = group;
   const creations = inShard(shard, {
@@ -249,7 +249,7 @@ export function profileWebhookNames(name: string): string[] {
 
 /** Validating webhooks, which run after every mutation. They refuse a new template that has not been held. */
 export function checkingWebhooks(namespace: string, shard: Shard): Webhook[] {
-  // `sluice detach` holds its own update, since we may be down.
+  // `sluice detach` holds its own update, since it may run while we are down.
   const heldByUs = all(WAS_MARKED, OUR_WRITE);
   return kindGroups(namespace).map(({ name, rules, conditions = [] }) => ({
     name: `${name}.held.sluice.dev`,

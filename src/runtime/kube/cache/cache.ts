@@ -97,7 +97,7 @@ export class ObjectCache {
           await Promise.all([...reading.misses].map((feed) => feed.nextState()));
           continue;
         }
-        // No event can come between the run and this: nothing was awaited.
+        // Nothing was awaited since the run, so no event can have been missed before this subscription.
         reading.subscribe(onChange);
         state.reading?.release();
         state.reading = reading;
@@ -136,7 +136,7 @@ export class ObjectCache {
   }
 
   async #catchUp(ref: ObjectRef, written: KubeObject | undefined, options: CallOptions): Promise<void> {
-    // An informer that starts later lists after the write.
+    // Only running informers need the write. One that starts later will list after it.
     const covering = [...(this.#kinds.get(idOf(ref)) ?? [])].filter(([, cache]) => cache.covers(ref));
     await Promise.all(
       covering.map(async ([apiVersion, cache]) => {
@@ -210,7 +210,7 @@ function required(feeds: Feed[], { apiVersion, kind }: Kind): Feed[] {
   return feeds;
 }
 
-/** The write that takes the last finalizer off answers with an object that no longer exists. */
+/** The write that removes the last finalizer is answered with the object, although it no longer exists. */
 function mayBeGone(object: KubeObject): boolean {
   return isDeleting(object) && !object.metadata.finalizers?.length;
 }

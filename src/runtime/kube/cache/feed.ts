@@ -50,7 +50,7 @@ export class Feed {
     });
   }
 
-  /** It can answer a read, if only with an error. */
+  /** Whether it can answer a read, if only with an error. */
   get settled(): boolean {
     return this.informer.synced || this.informer.failure !== undefined;
   }
@@ -68,7 +68,7 @@ export class Feed {
     this.#releaseWaiting();
   }
 
-  /** Whether an object of this name would be held, given the right labels. */
+  /** Whether an object with this namespace and name is in the feed's scope, leaving its labels aside. */
   covers({ namespace, name }: Pick<FeedScope, "namespace" | "name">): boolean {
     const { scope } = this;
     return (!scope.namespace || scope.namespace === namespace) && (scope.name ?? name) === name;

@@ -101,7 +101,7 @@ export class Informer {
       if (this.#stopping.signal.aborted) return 0;
       if (error instanceof KindNotServedError) return this.#notServed();
       this.#failed(error, watchedFrom === Number.POSITIVE_INFINITY ? "list" : "watch");
-      // A request that hung until its time-out was not a healthy watch.
+      // A request that hung until its time-out lasted long, but must not count as a healthy watch.
       if (!isExpired(error)) watchedFrom = Number.POSITIVE_INFINITY;
     }
     if (performance.now() - watchedFrom < HEALTHY_WATCH_MS)
@@ -180,7 +180,7 @@ export class Informer {
     const message = `cannot ${verb} ${query.kind}${where}: ${messageOf(error)}`;
     log.warn({ query }, message);
     if (verb === "watch") return;
-    // Through an outage, old objects serve better than none.
+    // A store that has been listed stays readable through an outage, since old objects serve better than none.
     if (isRefusal(error)) this.#fail(new Problem(message, { cause: error }));
     else if (!this.#synced) this.#fail(new Error(message, { cause: error }));
   }

@@ -44,7 +44,7 @@ export interface KindCacheOptions {
  * writes to them.
  */
 export class KindCache {
-  /** Cluster-wide, or one for each namespace of a shard, and always running. */
+  /** The feeds that always run: one for the whole cluster, or one for each namespace of a shard. */
   readonly shared: Feed[] = [];
   /** Always running too. They answer no read, so our writes are not added to them ahead of the watch. */
   readonly metadataOnly: Feed[] = [];

@@ -45,7 +45,7 @@ export class Store {
     return selector ? objects.filter(({ metadata }) => matchesSelector(metadata.labels, selector)) : objects;
   }
 
-  /** A small bucket that holds every answer to a query. The bucket of all objects is "". */
+  /** The smallest bucket that holds every result of the query. The bucket of all objects is "". */
   bucketFor({ namespace = "", selector }: Pick<Query, "namespace" | "selector">): string {
     const wanted = selector?.matchLabels ?? {};
     const [label] = namespace && this.#options.indexed ? Object.keys(wanted) : [];

@@ -28,7 +28,10 @@ export interface Candidate {
 
 export interface HeldLease {
   lease: Lease;
-  /** When the request was sent, by the monotonic clock. Others start counting later than this. */
+  /**
+   * When the request was sent, by the monotonic clock. Other replicas start counting the lease's time later than
+   * this.
+   */
   at: number;
 }
 

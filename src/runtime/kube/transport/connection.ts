@@ -7,7 +7,7 @@ import {
 } from "node:http2";
 import { ConnectionError, messageOf } from "../errors.ts";
 
-/** Used when the server allows more: one lost connection should not take every watch with it. */
+/** The most streams on a connection, even if the server allows more. One lost connection should not end every watch. */
 const MAX_STREAMS = 250;
 
 const IDLE_PINGS_BEFORE_CLOSING = 6;

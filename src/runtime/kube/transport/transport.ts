@@ -116,7 +116,7 @@ export class Transport {
       try {
         return await this.#attempt(call, cancel, consume);
       } catch (error) {
-        // A time-out ends here too: the caller has waited long enough.
+        // A request that timed out is not tried again either: the caller has waited long enough.
         cancel.signal.throwIfAborted();
         const fence = unhurried(call.fence, error, performance.now() - sentAt);
         if (fence) call = { ...call, fence };

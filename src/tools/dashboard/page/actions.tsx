@@ -31,7 +31,8 @@ function offered(page: OwnerPage): Action[] {
 
 function requestOf({ action, seen }: Question, reason?: string): ActionRequest {
   const running = seen.release?.endedAt ? undefined : seen.release;
-  // Stopping is right at any step, and must not fail because the release moved on.
+  // Only an approval or an override is tied to the step. An abort or a pause must not fail because the release moved
+  // on.
   const step = buttonOf(action)?.namesStep ? running?.step : undefined;
   return { subject: subjectOf(seen), action, state: running?.state, step, reason };
 }

@@ -36,7 +36,7 @@ function NoReleases({ namespace }: Overview): VNode {
 }
 
 function Releases({ namespace, items }: Overview): VNode {
-  // It outlasts a visit to a release.
+  // The filter is kept while the user looks at a release.
   const [filter, setFilter] = useState(sessionStorage.getItem("filter") ?? "");
   const words = filter.toLowerCase().split(/\s+/);
   const matching = items.filter((item) => {

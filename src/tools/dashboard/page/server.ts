@@ -44,7 +44,7 @@ export function useLive<T>(path: string): Live<T> {
   const [live, setLive] = useState<Live<T>>({ link: "connecting" });
   const visible = useVisible();
   useEffect(() => {
-    // A browser allows six connections to a server, so a hidden tab gives its own up.
+    // A browser allows only six connections to a server, so a hidden tab closes its own.
     if (!visible) return undefined;
     const left = new AbortController();
     void follow<T>(path, left.signal, (change) => setLive((before) => ({ ...before, ...change })));

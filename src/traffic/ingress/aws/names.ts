@@ -6,7 +6,7 @@ import { safeHash } from "../../../core/names.ts";
 import type { Annotations } from "../matches.ts";
 import { actionNamed, actionsIn, USE_ANNOTATION } from "./annotations.ts";
 
-/** What `conditions.` leaves of the 63 characters of an annotation's name. */
+/** An annotation's name may have 63 characters, and `conditions.` takes 11 of them. */
 const MAX_LENGTH = 52;
 
 const NAME = /^sluice-([a-z0-9]{6})-(port|action|match)-(.+)$/;

@@ -75,7 +75,7 @@ function bindingsOf(
     .list<Binding>({ ...TARGET_GROUP_BINDING, namespace })
     .filter(({ metadata: { labels }, spec }) => {
       const stack = labels?.["ingress.k8s.aws/stack"];
-      // The class's parameters may name the group instead.
+      // Without the annotation, any group counts, since the IngressClass's parameters may name the group instead.
       const isGroup = stack !== undefined && (group ?? stack) === stack;
       return (
         spec.serviceRef.name === service &&

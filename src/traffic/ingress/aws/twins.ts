@@ -91,7 +91,7 @@ function covers(wide: Span, narrow: Span): boolean {
   return `${narrow.path}/`.startsWith(`${stem(wide.path)}/`);
 }
 
-/** `own` is a prefix. */
+/** Whether AWS tries `other` before `own`, which is a prefix. */
 function precedes(other: HTTPIngressPath, own: HTTPIngressPath, siblings: HTTPIngressPath[]): boolean {
   const longer = (other.path ?? "").length - (own.path ?? "").length;
   return other.pathType === "Exact" || (longer || siblings.indexOf(own) - siblings.indexOf(other)) > 0;

@@ -14,7 +14,7 @@ const BUILT_IN_KINDS = [
   "PodDecoration.apps.kusionstack.io",
 ];
 
-/** Kruise Rollouts accepts this kind and then does nothing with it. */
+/** Kruise Rollouts accepts a Rollout of this kind of workload, and then does nothing with it. */
 export const INERT_KIND = "ReplicaSet.apps";
 
 export function workloadKind({ spec: { workloadRef } }: Rollout): string {

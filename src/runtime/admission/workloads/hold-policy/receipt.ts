@@ -23,10 +23,10 @@ const MARK = annotation(IN_PROGRESSING);
  */
 const STAMP = `',"heldAt":"' + oldObject.metadata.resourceVersion + '"'`;
 
-/** Whether the update is of a kind that the policy knows how to stop. */
+/** CEL: the update is of a kind that the policy knows how to stop. */
 export const HAS_BRAKE = byKind(() => "true", "false");
 
-/** Whether the update, as it is now, is marked as held and cannot roll out. */
+/** CEL: the new object is marked as held, and its own controller cannot roll it out. */
 export const IS_BRAKED = all(
   has(MARK),
   byKind(({ brake }) => is("object", brake.path, brake.value), "false"),

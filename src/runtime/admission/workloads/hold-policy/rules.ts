@@ -36,9 +36,9 @@ import { annotate, json, literal, member, type Patch, restore, sequence, when } 
 
 export interface PolicyRule {
   kind: Kind & { resource: string };
-  /** The field that stops the kind's own controller, and the value that does. */
+  /** The field and value that stop the kind's own controller from updating pods, such as `spec.paused: true`. */
   brake: { path: FieldPath; value: unknown };
-  /** For a workload that is not in release. */
+  /** How to hold a workload that is not in release yet. `running` is for one that is. */
   first: HoldCase;
   running: HoldCase;
 }
