@@ -25,13 +25,11 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
   if (progress.outcome) return progress;
   const author = authorOf(command);
   const leadTo = (next: number): Progress =>
-    progress.approved && progress.next === next
-      ? progress
-      : { ...progress, approved: true, next, approvedBy: author };
+    progress.approval?.next === next ? progress : { ...progress, approval: { ...author, next } };
   switch (command.type) {
     case "approve":
-      return command.step === progress.step && !progress.approved
-        ? { ...progress, approved: true, approvedBy: author }
+      return command.step === progress.step && !progress.approval
+        ? { ...progress, approval: author }
         : progress;
     case "jump":
       if (!plan.steps[command.step - 1]) return progress;
@@ -42,9 +40,10 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
     case "promote":
       return leadTo(plan.steps.length + 1);
     case "override": {
-      const overridden = command.step ?? "all";
-      const applies = (command.step ?? progress.step) === progress.step && overridden !== progress.overridden;
-      return applies ? { ...progress, overridden, overriddenBy: author } : progress;
+      const { step } = command;
+      const isRepeat = progress.override !== undefined && progress.override.step === step;
+      const applies = (step ?? progress.step) === progress.step && !isRepeat;
+      return applies ? { ...progress, override: { ...author, step } } : progress;
     }
     case "abort":
       return { ...progress, outcome: "Aborted", rejection: command.cause };

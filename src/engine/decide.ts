@@ -13,6 +13,7 @@ import {
   isInPlace,
   isOverridden,
   isTakenBack,
+  MOVING,
   type Outcome,
   type Progress,
 } from "./progress.ts";
@@ -151,7 +152,7 @@ function endingMove(context: RuleContext, outcome: Outcome): Move {
 function stepMove(context: RuleContext): Move {
   const { progress } = context;
   // At 0 replicas nothing is being tested, so the pause and the checks start again once there are pods.
-  if (isScaledToZero(context) && isInPlace(progress)) return { change: { reachedAt: undefined } };
+  if (isScaledToZero(context) && isInPlace(progress)) return { change: { stepState: MOVING } };
   const frozen = whyFrozen(context);
   if (!frozen) return hasBegun(progress) ? advance(context) : enterStep(context);
   const promotion = frozen === SCALED_TO_ZERO ? promoteEmpty(context) : undefined;
@@ -167,7 +168,7 @@ function stepMove(context: RuleContext): Move {
 /** At 0 replicas a promotion still goes through, if the guards let it. */
 function promoteEmpty(context: RuleContext): Move | undefined {
   const { plan, progress, guard } = context;
-  if (!progress.approved || (progress.next ?? 0) <= plan.steps.length) return undefined;
+  if ((progress.approval?.next ?? 0) <= plan.steps.length) return undefined;
   if (!hasBegun(progress)) return guard.enter(progress) ? undefined : entering(progress);
   const answer = guard.leave(progress);
   return isClearance(answer) ? endStep(context, answer) : undefined;
@@ -176,10 +177,10 @@ function promoteEmpty(context: RuleContext): Move | undefined {
 /** While a step may not begin, the pods and traffic of an earlier release are still taken back. */
 function enterStep(context: RuleContext): Move {
   if (atBreakpoint(context)) {
-    const { step, approved, next } = context.progress;
+    const { step, approval } = context.progress;
     // A plain approval is used up by beginning the step. A jump or a promotion still leads on.
-    const usedUp = next === undefined && { approved: undefined, approvedBy: undefined };
-    if (approved) return { change: { admitted: step, ...usedUp } };
+    if (approval)
+      return { change: { admitted: step, approval: approval.next === undefined ? undefined : approval } };
     return rescue(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
   }
   const hold = context.guard.enter(context.progress);
@@ -189,15 +190,15 @@ function enterStep(context: RuleContext): Move {
 
 /** Remembers the first step that began on an override, since status must not call that release passed. */
 function entering(progress: Progress): Move {
-  const { step, overriddenBy, forced } = progress;
+  const { step, override, forced } = progress;
   const isFirst = !forced && isOverridden(progress);
-  return { change: { entered: true, ...(isFirst && { forced: { step, ...overriddenBy } }) } };
+  return { change: { stepState: MOVING, ...(isFirst && { forced: { ...override, step } }) } };
 }
 
 /** An approval skips what is left of the step, unless a guard needs it in place. */
 function advance(context: RuleContext): Move {
   const { progress, guard } = context;
-  const answer = progress.approved && !onlyRollbackHelps(context) && guard.leave(progress);
+  const answer = progress.approval && !onlyRollbackHelps(context) && guard.leave(progress);
   if (answer && isClearance(answer)) return endStep(context, answer);
   return nextMove(context) ?? pause(context);
 }

@@ -51,15 +51,38 @@ const pods = z.object({
   ),
 });
 
+const stepState = z
+  .discriminatedUnion("type", [
+    z.object({ type: z.literal("Waiting") }),
+    z.object({ type: z.literal("Moving") }),
+    z.object({
+      type: z.literal("InPlace"),
+      since: instant.describe("When it was first in place, which starts its pause."),
+    }),
+  ])
+  .describe("The step waits to begin, moves pods and traffic, or has them in place.");
+
 const steps = z.object({
   step: z.int().describe("The step in force, from 1, or the one at which the steps ended."),
-  entered: flag,
-  reachedAt: instant.optional(),
-  approved: flag,
-  next: z.int().optional(),
-  approvedBy: signed.optional(),
-  overridden: z.union([z.int(), z.literal("all")]).optional(),
-  overriddenBy: signed.optional(),
+  stepState,
+  approval: signed
+    .extend({
+      next: z
+        .int()
+        .optional()
+        .describe("Where it leads, if not to the next step. Past the last step is the end."),
+    })
+    .optional()
+    .describe("The step ends as soon as neither the plan nor a guard holds it."),
+  override: signed
+    .extend({
+      step: z
+        .int()
+        .optional()
+        .describe("It lasts until this step is left. Without one, it lasts until a jump back."),
+    })
+    .optional()
+    .describe("A person has overridden the guards."),
   admitted: z.int().optional().describe("The last step whose breakpoint was passed."),
   forced: signed
     .extend({ step: z.int() })
@@ -134,31 +157,33 @@ export function isTakenBack(outcome: Outcome | undefined): boolean {
   return outcome === "RolledBack" || outcome === "Aborted";
 }
 
-/** Whether the step has been let in, so that its moves may be made. */
-export function hasBegun(progress: Progress): boolean {
-  return progress.entered === true;
+export const WAITING = { type: "Waiting" } as const;
+export const MOVING = { type: "Moving" } as const;
+
+export function hasBegun({ stepState }: Progress): boolean {
+  return stepState.type !== "Waiting";
 }
 
-/** The same, as it is once its step has been let in. */
+/** The same, as it is once its step has begun. */
 export function begun(progress: Progress): Progress {
-  return { ...progress, entered: true };
+  return hasBegun(progress) ? progress : { ...progress, stepState: MOVING };
 }
 
-export function isInPlace(progress: Progress): boolean {
-  return progress.reachedAt !== undefined;
+export function isInPlace({ stepState }: Progress): boolean {
+  return stepState.type === "InPlace";
 }
 
-export function inPlaceSince(progress: Progress): number | undefined {
-  return progress.reachedAt;
+export function inPlaceSince({ stepState }: Progress): number | undefined {
+  return stepState.type === "InPlace" ? stepState.since : undefined;
 }
 
 /** The step that follows this one. Past the last step is the end. */
-export function nextStep(progress: Progress): number {
-  return progress.next ?? progress.step + 1;
+export function nextStep({ approval, step }: Progress): number {
+  return approval?.next ?? step + 1;
 }
 
-export function isOverridden({ overridden, step }: Progress): boolean {
-  return overridden === "all" || overridden === step;
+export function isOverridden({ override, step }: Progress): boolean {
+  return override !== undefined && (override.step ?? step) === step;
 }
 
 /** The start of a release. It takes over the network from a `previous` one that did not hand back. */
@@ -169,6 +194,7 @@ export function firstProgress(previous?: Progress): Progress {
   const purges = previous?.outcome ? previous.outcome === "Aborted" : wasResized || previous?.purges;
   return {
     step: 1,
+    stepState: WAITING,
     granted: {},
     ...(purges && { purges }),
     pin: previous?.pin ?? { since: 0 },

@@ -1,8 +1,8 @@
 import { leaveCopies } from "./copies.ts";
-import { endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
+import { authorOf, endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
 import { type Move, waitFor } from "./move.ts";
 import { asksTheSame, type Plan } from "./plan.ts";
-import { type Course, inPlaceSince, isInPlace, type Progress } from "./progress.ts";
+import { type Course, inPlaceSince, isInPlace, nextStep, type Progress, WAITING } from "./progress.ts";
 import { currentStep, grantedPods, type RuleContext, type Situation } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
 import { type Clearance, isClearance } from "./step-guard.ts";
@@ -12,11 +12,11 @@ import { canHandOn, NEWER_WAITS } from "./succession.ts";
 export function pause(situation: RuleContext): Move {
   const { progress, guard, now } = situation;
   const since = inPlaceSince(progress);
-  if (since === undefined) return { change: { reachedAt: now } };
+  if (since === undefined) return { change: { stepState: { type: "InPlace", since: now } } };
   const seconds = currentStep(situation)?.pauseSeconds;
   const end = since + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
   const answer = guard.leave(progress);
-  if (progress.approved || now >= end)
+  if (progress.approval || now >= end)
     return isClearance(answer) ? endStep(situation, answer) : waitFor("guard", answer.reason, answer.until);
   const hold = isClearance(answer) || answer.brief ? undefined : answer;
   const own = seconds === undefined ? "waiting for approval" : `pausing for ${seconds} s`;
@@ -29,12 +29,13 @@ export function pause(situation: RuleContext): Move {
 
 export function endStep(situation: Situation, { grounds }: Clearance): Move {
   const { plan, progress } = situation;
-  const { step, next = step + 1, reachedAt, approvedBy, overridden } = progress;
-  const skipped: Grounds = { how: "skipped", ...approvedBy };
-  const cutShort = grounds.how === "passed" && reachedAt === undefined;
+  const { step, approval, override } = progress;
+  const next = nextStep(progress);
+  const skipped: Grounds = { how: "skipped", ...authorOf(approval) };
+  const cutShort = grounds.how === "passed" && !isInPlace(progress);
   const own = withEnded(progress.left, { from: step, to: step, ...(cutShort ? skipped : grounds) });
   const left = withEnded(own, { from: step + 1, to: Math.min(next - 1, plan.steps.length), ...skipped });
-  const spent = { left, ...NO_APPROVAL, ...(overridden !== "all" && NO_OVERRIDE) };
+  const spent = { left, approval: undefined, override: override?.step === undefined ? override : undefined };
   if (next > plan.steps.length) return { change: { ...spent, outcome: "Promoted" } };
   return { change: { ...spent, ...enter(next), ...leaveCopies(situation) } };
 }
@@ -58,21 +59,18 @@ export function replan(
   // One `kubectl apply` may bring the template first, and its steps a moment later.
   // A command was for the old ones.
   if (progress.step === 1 && !isInPlace(progress))
-    return { ...progress, ...NO_APPROVAL, ...(guarded && { entered: undefined }) };
+    return { ...progress, approval: undefined, ...(guarded && { stepState: WAITING }) };
   const chosen = guarded ? undefined : choose?.(situation, before);
   return moveTo(progress, chosen ?? Math.min(progress.step, plan.steps.length));
 }
 
-const NO_APPROVAL = { approved: undefined, approvedBy: undefined, next: undefined };
-const NO_OVERRIDE = { overridden: undefined, overriddenBy: undefined };
-
 function enter(step: number): Partial<Course> {
-  return { step, entered: undefined, reachedAt: undefined, ...NO_APPROVAL };
+  return { step, stepState: WAITING, approval: undefined };
 }
 
 /** Whoever overrode the guards did not see the step that is now to be done. */
 export function goBack({ left }: Progress, step: number): Partial<Course> {
-  return { ...enter(step), ...NO_OVERRIDE, left: endedBefore(left, step) };
+  return { ...enter(step), override: undefined, left: endedBefore(left, step) };
 }
 
 function moveTo(progress: Progress, step: number): Progress {
@@ -83,7 +81,7 @@ function moveTo(progress: Progress, step: number): Progress {
     how: "skipped",
     reason: "the plan was edited",
   } as const;
-  return { ...progress, ...enter(step), ...NO_OVERRIDE, left: withEnded(progress.left, ended) };
+  return { ...progress, ...enter(step), override: undefined, left: withEnded(progress.left, ended) };
 }
 
 function surplus(situation: Situation): string {

@@ -1,6 +1,6 @@
 // The one place that makes what the engine needs to end a step.
 
-import type { Grounds } from "../engine/ended-steps.ts";
+import { authorOf, type Grounds } from "../engine/ended-steps.ts";
 import { isOverridden, type Progress } from "../engine/progress.ts";
 import type { Clearance, StepGuard } from "../engine/step-guard.ts";
 
@@ -15,5 +15,7 @@ export const UNGUARDED: StepGuard = {
 };
 
 export function overriding(progress: Progress): Clearance | undefined {
-  return isOverridden(progress) ? clearance({ how: "overridden", ...progress.overriddenBy }) : undefined;
+  return isOverridden(progress)
+    ? clearance({ how: "overridden", ...authorOf(progress.override) })
+    : undefined;
 }

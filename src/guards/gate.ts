@@ -113,9 +113,9 @@ export function mayStartHook(gate: Gate, situation: Situation, point: HookPoint)
   if (leadsToMore && (impasseOf(gate, progress) || awaitedVerdict(gate, progress))) return false;
   if (point !== "AfterRelease")
     return !obstacle && !atBreakpoint(situation) && !closedToEntry(guarding, progress, now);
-  const { approved, step } = progress;
+  const { approval, step } = progress;
   const pauseSeconds = plan.steps[step - 1]?.pauseSeconds ?? Number.POSITIVE_INFINITY;
-  const isPauseOver = approved ?? now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
+  const isPauseOver = approval !== undefined || now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
   return isPauseOver && !closed(guarding, now);
 }
 

@@ -63,10 +63,9 @@ export function obeyLast(release: Release, now: number): Obeyed {
 export function withoutNewApproval(next: Release, stored: Release): Release {
   const [{ progress }, { progress: before }] = [next.status, stored.status];
   if (progress.outcome || progress.step !== before.step) return next;
-  const { approved, approvedBy, next: leadsTo } = before;
   return {
     ...next,
-    status: { ...next.status, progress: { ...progress, approved, approvedBy, next: leadsTo } },
+    status: { ...next.status, progress: { ...progress, approval: before.approval } },
   };
 }
 

@@ -10,11 +10,11 @@ import type { Release } from "./schema.ts";
  * and checks that gather evidence leave it as it is.
  */
 export function stateOf({ metadata, spec, status }: Release): string {
-  const { step, outcome, rejection, retries, approved, next } = status.progress;
+  const { step, outcome, rejection, retries, approval } = status.progress;
   // A jump there and back leaves nothing else behind.
   const last = status.log?.findLast((entry) => !entry.void);
   const parts = [
-    [metadata.uid, step, outcome, rejection, retries, approved, next],
+    [metadata.uid, step, outcome, rejection, retries, approval && true, approval?.next],
     [spec.plan.paused, goalsAhead(spec.plan, step), status.guarding?.failure?.cause],
     [last?.command, last?.at, last?.step],
   ];

@@ -4,7 +4,6 @@ import { bytesOf, excess, LIMITS } from "../core/limits.ts";
 import { excessesOf, type Outline } from "../core/plan-size.ts";
 import { Problem } from "../core/problem.ts";
 import { sameJson } from "../core/values.ts";
-import { hasBegun } from "../engine/progress.ts";
 import type { Instructions } from "./instructions.ts";
 import type { Release, ReleaseSpec } from "./schema.ts";
 
@@ -13,8 +12,7 @@ const BYTES_PER_SHARE = 400;
 
 /** Throws a `Problem` if a release must not begin. What it takes over from an `interrupted` one has to end. */
 export function requireRoom(release: Release, interrupted: Release | undefined): void {
-  const { progress } = release.status;
-  if (hasBegun(progress) || progress.outcome) return;
+  if (release.status.progress.outcome) return;
   const outline = outlineOf(release.spec);
   const shares = outline.steps.flatMap(({ workloads }) => workloads).length;
   const refusal =

@@ -51,7 +51,7 @@ export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: R
     isAtBreakpoint: needsAdmission(plan, progress),
     hasBegun: hasBegun(progress),
     inPlaceSince: inPlaceSince(progress),
-    isApproved: progress.approved === true,
+    isApproved: progress.approval !== undefined,
     isOverridden: isOverridden(progress),
     isPinned: progress.pin.value === true,
     split: progress.routes.value,

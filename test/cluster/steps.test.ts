@@ -101,7 +101,7 @@ test("a timed pause ends by itself, but not while the Rollout is paused", async 
   await pause(false);
   await ended(app, "Promoted");
   const [{ status }] = await app.list(RELEASE);
-  expect(status.progress.endedAt - status.progress.reachedAt).toBeGreaterThanOrEqual(2000);
+  expect(status.progress.endedAt - status.progress.stepState.since).toBeGreaterThanOrEqual(2000);
 });
 
 test("raising the paused step adds pods, and lowering it says why they stay", async ({ app }) => {

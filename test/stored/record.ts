@@ -7,7 +7,7 @@ import { summarizeRelease } from "../../src/apis/summary.ts";
 import { JOB, POD, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT, MANUAL_COMMAND } from "../../src/core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, mark, refOf, sameKind } from "../../src/core/objects.ts";
-import type { Progress } from "../../src/engine/progress.ts";
+import { isInPlace, type Progress } from "../../src/engine/progress.ts";
 import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen } from "../../src/release/records.ts";
 import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
@@ -127,7 +127,7 @@ const STORIES: { only?: (scene: Scene) => unknown; story: (take: Take) => void }
       if (guardOf(scene)) take.keepWhen("checking", () => guarding()?.checks.some(({ streak }) => streak));
       if (guardOf(scene)?.hooks) take.keepWhen("Job running", () => world.cluster.list(JOB).length > 0);
       take.pause().keep("paused");
-      take.keepWhen("last step", () => take.progress.step === 3 && take.progress.reachedAt);
+      take.keepWhen("last step", () => take.progress.step === 3 && isInPlace(take.progress));
       take.keepWhen("finishing", () => take.progress.outcome);
       for (let turn = 0; turn < 3 && world.releases.some(isOpen); turn++) {
         moveOn(world);

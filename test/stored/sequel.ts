@@ -91,7 +91,7 @@ export function moveOn(world: World): void {
   const { phase, step, steps } = summarizeRelease(release);
   const { owner } = release.spec;
   if (phase === "Held" || phase === "Aborted") command(world, { retry: {} });
-  else if (phase !== "AwaitingApproval" || release.status.progress.approved) return;
+  else if (phase !== "AwaitingApproval" || release.status.progress.approval) return;
   else if (!sameKind(owner, BATCH_RELEASE)) command(world, { approve: { step } });
   else {
     world.cluster.update<any>({ ...owner, namespace: release.metadata.namespace }, ({ spec }) => {

@@ -29,15 +29,15 @@ function faultsOf(object): unknown[] {
 
 /** All that a later state of a Release must still have, for as long as nobody commands it. */
 function expectWhole({ spec, status: stored }: Release, { spec: specNow, status }: Release) {
-  const { step, granted, rejection, reachedAt, overridden, outcome } = stored.progress;
+  const { step, granted, rejection, stepState, override, outcome } = stored.progress;
   expect(specNow).toMatchObject({ owner: spec.owner, id: spec.id, targets: spec.targets });
   expect(status.log?.slice(0, stored.log?.length ?? 0) ?? []).toEqual(stored.log ?? []);
   expect(status.progress.rejection).toBe(rejection);
   expect(status.progress.step).toBeGreaterThanOrEqual(step);
   if (outcome || status.progress.outcome || status.progress.step > step) return;
 
-  if (reachedAt !== undefined) expect(status.progress).toMatchObject({ granted, reachedAt });
-  expect(status.progress.overridden).toBe(overridden);
+  if (stepState.type === "InPlace") expect(status.progress).toMatchObject({ granted, stepState });
+  expect(status.progress.override).toEqual(override);
   if (stored.guarding) expectEvidence(stored.guarding, status.guarding, spec.targets.length);
 }
 

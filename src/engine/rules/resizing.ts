@@ -1,7 +1,7 @@
 // The rules for a target whose size has changed under a step.
 
 import { about, type Move, settle, waitFor } from "../move.ts";
-import { isInPlace } from "../progress.ts";
+import { isInPlace, MOVING } from "../progress.ts";
 import type { RuleContext } from "../situation.ts";
 import { lacksRoom, mostPods } from "../sizes.ts";
 
@@ -9,7 +9,7 @@ import { lacksRoom, mostPods } from "../sizes.ts";
 export function awaitRoom(context: RuleContext): Move | undefined {
   const small = context.targets.find((target) => lacksRoom(context, target));
   if (!small) return undefined;
-  if (isInPlace(context.progress)) return { change: { reachedAt: undefined } };
+  if (isInPlace(context.progress)) return { change: { stepState: MOVING } };
   const reason = `scaled to ${small.replicas}, which leaves no room for a new pod beside a stable one; scale up, promote or abort`;
   return settle(context, "routes", "restoreRoutes") ?? waitFor("pause", about(context, small.id, reason));
 }

@@ -4,17 +4,18 @@ import { type Actions, type Key, merge } from "../../core/actions.ts";
 import { controllerReference, isDeleting, type KubeObject, mark, setFinalizer } from "../../core/objects.ts";
 import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import { assuming, confirm, edit, remove, type Write } from "../../core/writes.ts";
+import { isInPlace } from "../../engine/progress.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
-import type { Adapter, Context, Directions } from "./adapter.ts";
-import { begin, withSamePlan } from "./begin.ts";
 import type { Environment } from "../environment.ts";
 import type { Instructions } from "../instructions.ts";
 import { waitingMessage } from "../messages.ts";
-import { withLateNetwork } from "./network-found.ts";
 import { pass, type RunningPass } from "../pass.ts";
 import { isOpen, record, releasesOf, supersede } from "../records.ts";
-import { publish, reportProblem, reportRefusal } from "./reports.ts";
 import type { Release } from "../schema.ts";
+import type { Adapter, Context, Directions } from "./adapter.ts";
+import { begin, withSamePlan } from "./begin.ts";
+import { withLateNetwork } from "./network-found.ts";
+import { publish, reportProblem, reportRefusal } from "./reports.ts";
 
 /** Everything to do for the owner of this name, whether or not it still exists. */
 export function reconcileOwner<Owner extends KubeObject>(
@@ -156,7 +157,7 @@ function report<Owner extends KubeObject>(
 
 function proceed({ moves, reports, wait, release }: RunningPass, status: Actions, context: Context): Actions {
   // Clients read the workload as soon as status shows a pause, so its reports go first.
-  if (reports.length > 0 && release.status.progress.reachedAt !== undefined && !context.refusal)
+  if (reports.length > 0 && isInPlace(release.status.progress) && !context.refusal)
     return { writes: [...moves, ...reports], wakeAt: wait.until };
   return merge({ writes: moves, lazy: reports, wakeAt: wait.until }, status);
 }

@@ -8,16 +8,17 @@ import type { KubeObject } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
+import { hasBegun } from "../../engine/progress.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
 import { evictUnadopted, hasOwnerlessCopy, isOwnerless } from "../../workloads/pods/ownerless.ts";
-import type { Context } from "./adapter.ts";
-import { draftRelease, type NextRelease } from "./begin.ts";
 import type { Environment } from "../environment.ts";
-import { touchesNetwork } from "./network-found.ts";
 import { memberRouter, type Routed } from "../network.ts";
 import { isUnderRelease } from "../records.ts";
 import type { Release } from "../schema.ts";
+import type { Context } from "./adapter.ts";
+import { draftRelease, type NextRelease } from "./begin.ts";
+import { touchesNetwork } from "./network-found.ts";
 
 /** Each kind may need a release. More would be a loop. */
 const MOST_RECOVERIES = 4;
@@ -89,7 +90,7 @@ function draftOf(scope: RecoveryScope, environment: Environment): Release | unde
 
 /** A release that cleans up enters no step. Any other would have removed what there was. */
 function mayBeRecovery({ spec, status: { progress } }: Release): boolean {
-  return spec.sequence <= MOST_RECOVERIES && progress.step === 1 && !progress.entered;
+  return spec.sequence <= MOST_RECOVERIES && progress.step === 1 && !hasBegun(progress);
 }
 
 /** A backup may be taken after the workloads were handed back, and before their canary was removed. */

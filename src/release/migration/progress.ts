@@ -1,10 +1,34 @@
+import type { Signed } from "../../core/signature.ts";
 import { type EndedSteps, type Grounds, withEnded } from "../../engine/ended-steps.ts";
+import { MOVING, type Progress, WAITING } from "../../engine/progress.ts";
 import type { LogEntry, Release } from "../schema.ts";
 
+interface StepV1 {
+  entered?: true;
+  reachedAt?: number;
+  approved?: true;
+  approvedBy?: Signed;
+  next?: number;
+  overridden?: number | "all";
+  overriddenBy?: Signed;
+}
+
 export function migrateProgress(draft: Release, stored: Release): void {
-  const { progress } = draft.status;
+  const progress: Progress & StepV1 = draft.status.progress;
+  const { entered, reachedAt, approved, approvedBy, next, overridden, overriddenBy, ...unchanged } = progress;
   const left = [...earlyShortcuts(stored), ...(progress.left ?? [])];
-  progress.left = left.length > 0 ? left : undefined;
+  const notInPlace = entered ? MOVING : WAITING;
+  draft.status.progress = {
+    ...unchanged,
+    // A step that was taken over from Kruise Rollouts was in place without having been entered.
+    stepState: reachedAt === undefined ? notInPlace : { type: "InPlace", since: reachedAt },
+    approval: approved && { ...approvedBy, next },
+    override:
+      overridden === undefined
+        ? undefined
+        : { ...overriddenBy, step: overridden === "all" ? undefined : overridden },
+    left: left.length > 0 ? left : undefined,
+  };
 }
 
 /** Format 1 did not always record how a step ended. The log and the guards still tell of those that did not pass. */

@@ -175,10 +175,10 @@ function isMove({ old, object, manager }: Change): boolean {
   if (manager === BYSTANDER) return false;
   if (!old || manager !== "sluice") return true;
   const gist = ({ kind, spec, status }: any) => {
-    const { step, outcome, entered, reachedAt, approved, pin, routes, granted } = status?.progress ?? {};
+    const { step, outcome, stepState, approval, pin, routes, granted } = status?.progress ?? {};
     const failure = status?.guarding?.failure;
     return kind === RELEASE.kind
-      ? [step, outcome, entered, reachedAt, approved, pin, routes, granted, failure]
+      ? [step, outcome, stepState, approval !== undefined, pin, routes, granted, failure]
       : spec;
   };
   return !isDeepStrictEqual(gist(old), gist(object));

@@ -4,6 +4,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { RELEASE } from "../../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
+import { hasBegun, isInPlace, WAITING } from "../../../src/engine/progress.ts";
 import { countOf } from "../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { INTERVAL_MS } from "../guarding/guard.ts";
@@ -75,11 +76,11 @@ export class Evidence {
       const { spec, status } = story.release;
       if (story.stay.overridden || story.overriddenToTheEnd) continue;
       if (plan[1] === "Pause" && status.guarding?.failure) continue;
-      const judged = status.progress.reachedAt !== undefined && !this.cannotJudge(story.release);
+      const judged = isInPlace(status.progress) && !this.cannotJudge(story.release);
       for (const target of spec.targets) {
         const bad = judged && telemetry?.answerFor(target.name) === "bad" && !this.#isWaived(target);
         const fails = target.images[0] === BROKEN && this.#podsOf(target, BROKEN).length > 0;
-        const broken = status.progress.entered && !spec.plan.paused && fails && !onlyShrinks(target);
+        const broken = hasBegun(status.progress) && !spec.plan.paused && fails && !onlyShrinks(target);
         if (bad || broken)
           fail(`the guard has not stopped a release with ${bad ? "a check that fails" : "pods that fail"}`);
       }
@@ -127,11 +128,12 @@ export class Evidence {
 
   #follow(old, release): void {
     const { now } = this.#guarded.stage.world;
-    const { step, outcome, entered } = release.status.progress;
+    const { step, outcome } = release.status.progress;
+    const entered = hasBegun(release.status.progress);
     const lost = old ? undefined : this.#finishedBy(release);
     if (lost) return void this.stories.set(release.metadata.uid, lost);
     const story = this.stories.get(release.metadata.uid) ?? this.#begin(release);
-    const before = old?.status.progress ?? { step };
+    const before = old?.status.progress ?? { step, stepState: WAITING };
     const edited = old && !isDeepStrictEqual(old.spec.plan.steps, release.spec.plan.steps);
     this.#measure(story);
     if (old) takeOverride(story, old, release);
@@ -151,7 +153,8 @@ export class Evidence {
     story.edited ||= edited;
     story.visited.add(step);
     this.#measure(story);
-    if (entered && !outcome && (!before.entered || step !== before.step)) this.#judgeEntry(story, overridden);
+    if (entered && !outcome && (!hasBegun(before) || step !== before.step))
+      this.#judgeEntry(story, overridden);
   }
 
   #measure({ release, stay: { peaks } }: Story): void {

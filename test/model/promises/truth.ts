@@ -40,9 +40,9 @@ export class Truth {
   atRest(): void {
     const { stage, telemetry } = this.#guarded;
     for (const release of telemetry ? stage.world.cluster.list<any>(RELEASE) : []) {
-      const { step, outcome, endedAt, reachedAt, overridden } = release.status.progress;
+      const { step, outcome, endedAt, stepState, override } = release.status.progress;
       const passes = passesOf(release).filter((check) => check.step === step);
-      if (outcome || endedAt || overridden || reachedAt === undefined || passes.length === 0) continue;
+      if (outcome || endedAt || override || stepState.type !== "InPlace" || passes.length === 0) continue;
       const serves = ({ name, images }) =>
         livePods(stage.world).some(
           (pod) => isServing(pod) && partOf(pod) === name && versionOf(pod) === images[0],

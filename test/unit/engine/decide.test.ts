@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { stepAfterEdit } from "../../../src/apis/kruise/rollout/edited-steps.ts";
 import { decide } from "../../../src/engine/decide.ts";
 import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
-import { firstProgress } from "../../../src/engine/progress.ts";
+import { firstProgress, isInPlace, MOVING } from "../../../src/engine/progress.ts";
 import { replan } from "../../../src/engine/steps.ts";
 import { UNGUARDED } from "../../../src/guards/clearance.ts";
 
@@ -45,7 +45,7 @@ describe("several targets", () => {
     { pods: { web: "50%" } },
     { pods: { api: "100%", web: "100%" } },
   ]);
-  const second = { step: 2, entered: true, granted: { api: 2, web: "50%" } };
+  const second = { step: 2, stepState: MOVING, granted: { api: 2, web: "50%" } };
   const at = (api, web) => [target("api", api), target("web", web)];
 
   test.each([
@@ -59,7 +59,7 @@ describe("several targets", () => {
     [
       "a target left out keeps what it has",
       at(2, 0),
-      { granted: { api: 2 }, approved: true },
+      { granted: { api: 2 }, approval: {} },
       [2, 5],
       "web: waiting for new pods, 0 of 5 ready",
     ],
@@ -159,14 +159,14 @@ describe("an edit of steps 1, 5, 8, 10 while step 2 pauses", () => {
     ["never moves to a last step that adds pods", [1, 2, 3, 9], 2, false],
     ["that removes the step moves to the last", [1], 1, false],
   ])("%s", (_title, ...[counts, step, stillPaused]) => {
-    const paused = { step: 2, granted: { web: 5 }, reachedAt: LONG_AGO };
+    const paused = { step: 2, granted: { web: 5 }, stepState: { type: "InPlace", since: LONG_AGO } };
     const progress = replan(
       situation(stepsOf(counts), [target("web", 5)], paused),
       stepsOf([1, 5, 8, 10]),
       false,
       stepAfterEdit,
     );
-    expect([progress.step, progress.reachedAt !== undefined]).toEqual([step, stillPaused]);
+    expect([progress.step, isInPlace(progress)]).toEqual([step, stillPaused]);
   });
 });
 

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { JOB } from "../../../src/core/kinds.ts";
 import { Problem } from "../../../src/core/problem.ts";
+import { hasBegun } from "../../../src/engine/progress.ts";
 import { pass } from "../../../src/release/pass.ts";
 import { GuardedRelease, json, START } from "../../support/memory/guarded-release.ts";
 import { healthCheck } from "../../support/manifests/guards.ts";
@@ -135,7 +136,7 @@ describe("checks", () => {
   test("an override of one step ends with it", () => {
     const release = Object.assign(new GuardedRelease({ checks: [check()] }), { answer: silence }).after(0);
     release.after(0, { type: "override", step: 1 }, approve(1)).after(0, approve(2));
-    expect(release.progress).toMatchObject({ step: 2, approved: true });
+    expect(release.progress).toMatchObject({ step: 2, approval: expect.any(Object) });
     expect(release.after(0, { type: "override" }).progress.outcome).toBe("Promoted");
   });
 
@@ -244,8 +245,9 @@ describe("a schedule", () => {
     const release = new GuardedRelease({ schedule })
       .after(0)
       .after(3600, { type: "override", step: 1 }, approve(1));
-    expect(release.progress).toMatchObject({ step: 2, entered: true });
-    expect(release.after(0, { type: "jump", step: 1 }).progress).toMatchObject({ step: 1, entered: true });
+    expect([release.progress.step, hasBegun(release.progress)]).toEqual([2, true]);
+    const { progress } = release.after(0, { type: "jump", step: 1 });
+    expect([progress.step, hasBegun(progress)]).toEqual([1, true]);
   });
 });
 

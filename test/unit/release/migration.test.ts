@@ -64,3 +64,18 @@ test.each([
   expect(old.spec.plan.steps).toHaveLength(3);
   expect(shortcutsOf(migrated({ ...old, status: { ...old.status, progress, log } }))).toEqual(shortcuts);
 });
+
+test.each([
+  [{}, { stepState: { type: "Waiting" } }],
+  [{ entered: true }, { stepState: { type: "Moving" } }],
+  [{ entered: true, reachedAt: 5 }, { stepState: { type: "InPlace", since: 5 } }],
+  [{ reachedAt: 5 }, { stepState: { type: "InPlace", since: 5 } }],
+  [{ approved: true }, { approval: {} }],
+  [{ approved: true, next: 3, approvedBy: { by: "ann" } }, { approval: { by: "ann", next: 3 } }],
+  [{ overridden: 1, overriddenBy: { by: "ann" } }, { override: { by: "ann", step: 1 } }],
+  [{ overridden: "all" }, { override: {} }],
+])("a progress of format 1 with %j gets %j", (before, after) => {
+  const base = { step: 1, granted: {}, pin: {}, routes: {} };
+  const { status } = migrated({ ...old, status: { ...old.status, progress: { ...base, ...before } } });
+  expect(status.progress).toEqual({ ...base, stepState: { type: "Waiting" }, ...after });
+});

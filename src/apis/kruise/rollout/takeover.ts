@@ -17,11 +17,11 @@ import { millisecondsOf } from "../../../core/time.ts";
 import { podsFor } from "../../../engine/amounts.ts";
 import type { EndedSteps } from "../../../engine/ended-steps.ts";
 import type { Plan, Step } from "../../../engine/plan.ts";
-import type { Progress } from "../../../engine/progress.ts";
+import { type Progress, WAITING } from "../../../engine/progress.ts";
 import type { Environment } from "../../../release/environment.ts";
+import { targetOf } from "../../../release/lifecycle/start.ts";
 import { newRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { targetOf } from "../../../release/lifecycle/start.ts";
 import { viewOf } from "../../../release/view.ts";
 import type { Routing } from "../../../traffic/routing.ts";
 import type { Observed } from "../../../workloads/driver.ts";
@@ -177,8 +177,10 @@ function inSteps(legacy: Legacy, now: number): Progress {
   return {
     step,
     granted: (reached && plan.steps[step - 1]?.pods) || { [target.id]: state.updated.pods },
-    reachedAt: reached ? millisecondsOf(shown.lastUpdateTime ?? "") || now : undefined,
-    approved: (reached && shown.currentStepState === "Completed") || undefined,
+    stepState: reached
+      ? { type: "InPlace", since: millisecondsOf(shown.lastUpdateTime ?? "") || now }
+      : WAITING,
+    approval: reached && shown.currentStepState === "Completed" ? {} : undefined,
     pin: pinned ? { value: true } : {},
     canaryService: routed ? "own" : undefined,
     routes: { value: routed ? splitInPlace(legacy, step, reached) : undefined },
@@ -202,6 +204,7 @@ function cleaningUp({ rollout, shown, hasCanaryService }: Legacy): Progress {
   const cancelling = activityOf(rollout) === "Cancelling";
   return {
     step: shown.currentStepIndex ?? 1,
+    stepState: WAITING,
     granted: {},
     outcome: cancelling ? "RolledBack" : shown.currentStepState === "Completed" ? "Promoted" : "Abandoned",
     handBack: "resume",

@@ -78,8 +78,8 @@ export function watchCallers(workload: Workload, scenario: Scenario): () => void
   return () => {
     isFresh = false;
     const release = openRelease(world);
-    const { step, pin, reachedAt, outcome } = release?.status.progress ?? {};
-    if (!current(INNER) || !pin?.value || reachedAt === undefined || outcome) return;
+    const { step, pin, stepState, outcome } = release?.status.progress ?? {};
+    if (!current(INNER) || !pin?.value || stepState.type !== "InPlace" || outcome) return;
     const [version] = release.spec.targets[0].images;
     const pods = livePods(world);
     // A new rollout id releases the revision that is there.

@@ -160,7 +160,7 @@ class RolloutPlay implements Play {
     if (progress?.outcome === "Aborted" || (running && guarding?.failure)) return this.#startAgain(release);
     if (shownSteps(rollout)?.currentStepState === "StepPaused") return ["approve"];
     // Stable pods that fail may use up the limits, as they would without a release.
-    return running && stableVersion(release) === BROKEN && !progress.next ? ["promote"] : undefined;
+    return running && stableVersion(release) === BROKEN && !progress.approval?.next ? ["promote"] : undefined;
   }
 
   /** No retry helps where the stable revision never gets ready. */

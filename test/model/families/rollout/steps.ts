@@ -2,11 +2,12 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { RELEASE, ROLLOUT } from "../../../../src/core/kinds.ts";
+import { isInPlace } from "../../../../src/engine/progress.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
-import { openRelease } from "../../releases.ts";
-import { shownSteps } from "./user.ts";
 import { Violation } from "../../promises/violation.ts";
 import type { Parties } from "../../promises/workload.ts";
+import { openRelease } from "../../releases.ts";
+import { shownSteps } from "./user.ts";
 
 /** The time from a decision to its first write. */
 const WRITE_MS = 10;
@@ -82,8 +83,7 @@ export function watchSteps({ world }: Parties): () => void {
       commands = commands.filter(isShown);
       owed = undefined;
     }
-    const { reachedAt } = object.status.progress;
-    if (reachedAt === undefined) pausedAt = undefined;
+    if (!isInPlace(object.status.progress)) pausedAt = undefined;
     else if (from !== to || pausedAt === undefined) pausedAt = world.now;
   }
 
@@ -102,13 +102,13 @@ export function watchSteps({ world }: Parties): () => void {
 
   return () => {
     const { metadata, status } = openRelease(world) ?? {};
-    const { step, approved, outcome, next } = status?.progress ?? {};
-    if (owed && owed.release === metadata?.uid && owed.step === step && !approved && !outcome) {
+    const { step, approval, outcome } = status?.progress ?? {};
+    if (owed && owed.release === metadata?.uid && owed.step === step && !approval && !outcome) {
       throw new Violation("Crash-only", `the approval of step ${step} was lost`);
     }
     // A jump that the release has taken down stands until it is made.
     commands = commands.filter((each) =>
-      each.type === "jump" ? isShown(each) || each.step === next : isShown(each) && approved,
+      each.type === "jump" ? isShown(each) || each.step === approval?.next : isShown(each) && approval,
     );
   };
 }

@@ -259,7 +259,7 @@ describe("commands and edits", () => {
 
   test("an edit moves no guarded release past its step", () => {
     const plan = { steps: [step(1), step(5), step(10)], paused: false };
-    const progress = { step: 1, entered: true, reachedAt: 1, granted: { shop: 2 } };
+    const progress = { step: 1, stepState: { type: "InPlace", since: 1 }, granted: { shop: 2 } };
     const situation: any = { plan, progress, targets: [{ id: "shop", replicas: 10 }] };
     const before: any = { steps: [step(2), step(4), step(10)], paused: false };
     expect([false, true].map((guarded) => replan(situation, before, guarded, () => 2).step)).toEqual([2, 1]);

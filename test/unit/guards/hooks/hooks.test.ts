@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { JOB, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { edit, editStatus } from "../../../../src/core/writes.ts";
+import { hasBegun } from "../../../../src/engine/progress.ts";
 import type { DeclaredHook } from "../../../../src/guards/hooks/declared.ts";
 import { guardErrors } from "../../../../src/guards/schema/validation.ts";
 import { GuardedRelease } from "../../../support/memory/guarded-release.ts";
@@ -43,8 +44,8 @@ test.each(["Complete", "Failed"])("a Job from before the edit ends first, and %s
   expect(it.after(0).reason).toContain("from before the hook was edited");
   expect(images(it)).toEqual(["db:1"]);
   expect(images(endJobs(it, type))).toEqual(["db:1", "db:2"]);
-  expect([it.progress.entered, it.progress.outcome]).toEqual([undefined, undefined]);
-  expect(endJobs(it).progress.entered).toBe(true);
+  expect([hasBegun(it.progress), it.progress.outcome]).toEqual([false, undefined]);
+  expect(hasBegun(endJobs(it).progress)).toBe(true);
 });
 
 test.each(["BeforeRelease", "BeforeStep", "AfterStep"])(

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { HOTFIX, HOTFIX_REASON } from "../../../../src/core/keys.ts";
+import { hasBegun } from "../../../../src/engine/progress.ts";
 import { GuardedRelease, START } from "../../../support/memory/guarded-release.ts";
 
 const HOUR = 3_600_000;
@@ -16,7 +17,7 @@ function withEarlier(release, target, status) {
   return release;
 }
 
-const starts = (release) => release.after(0).progress.entered === true;
+const starts = (release) => hasBegun(release.after(0).progress);
 
 test.for<[string, object, object, boolean]>([
   ["an hour ago", {}, {}, true],

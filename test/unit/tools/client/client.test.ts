@@ -6,6 +6,7 @@ import { parseSubject } from "../../../../src/apis/subject.ts";
 import { DETACH } from "../../../../src/core/keys.ts";
 import { DEPLOYMENT, HTTP_ROUTE, ROLLOUT, SERVICE } from "../../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../../src/core/objects.ts";
+import { MOVING } from "../../../../src/engine/progress.ts";
 import { Rehearsal } from "../../../../src/rehearsal/rehearsal.ts";
 import { setupOf } from "../../../../src/rehearsal/setup.ts";
 import { pausing, undoing } from "../../../../src/tools/client/changes.ts";
@@ -123,7 +124,7 @@ test("ties an order to the step, and refuses one with nothing to act on", () => 
   expect(() => commands({ action: "jump", to: 4 })).toThrow("has steps 1 to 3");
   expect(() => commands({ action: "retry" })).toThrow("is not aborted");
   const early = structuredClone(rehearsal.release);
-  delete early.status.progress.reachedAt;
+  early.status.progress.stepState = MOVING;
   expect(() => commandsFor(early, { action: "approve" })).toThrow("still putting step 1 in place");
   give({ action: "abort" });
   expect(() => commands({ action: "approve" })).toThrow("is aborted");

@@ -6,6 +6,7 @@ import { MADE_FOR } from "../../../../../src/core/keys.ts";
 import { POD, ROLLOUT, SERVICE } from "../../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../../src/core/kruise-keys.ts";
 import { controllerReference } from "../../../../../src/core/objects.ts";
+import { WAITING } from "../../../../../src/engine/progress.ts";
 import { Objects } from "../../../../../src/rehearsal/cluster/memory-cluster.ts";
 
 const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
@@ -60,7 +61,11 @@ function progressOf({ newPods, held = true, network = true, reason = "InRolling"
 
 test("a timed pause keeps its start", () => {
   const progress = progressOf({ currentStepIndex: 2, currentStepState: "StepPaused", newPods: 3 });
-  expect(progress).toMatchObject({ step: 2, granted: { shop: 3 }, reachedAt: Date.parse(PAUSED_AT) });
+  expect(progress).toMatchObject({
+    step: 2,
+    granted: { shop: 3 },
+    stepState: { type: "InPlace", since: Date.parse(PAUSED_AT) },
+  });
 });
 
 test.each([
@@ -81,12 +86,12 @@ test.each([
 
 test("a plan that was edited meanwhile does its step again", () => {
   const left = { currentStepIndex: 2, currentStepState: "StepPaused", newPods: 2, rolloutHash: "other" };
-  expect(progressOf(left)).toMatchObject({ step: 2, granted: { shop: 2 }, reachedAt: undefined });
+  expect(progressOf(left)).toMatchObject({ step: 2, granted: { shop: 2 }, stepState: WAITING });
 });
 
 test("steps count for nothing if status does not say whose pods passed them", () => {
   const left = { currentStepIndex: 3, currentStepState: "Completed", newPods: 0, podTemplateHash: "" };
-  expect(progressOf(left)).toMatchObject({ step: 1, reachedAt: undefined, approved: undefined });
+  expect(progressOf(left)).toMatchObject({ step: 1, stepState: WAITING, approval: undefined });
 });
 
 test("our own status of a record that has gone is no approval", () => {
@@ -96,7 +101,7 @@ test("our own status of a record that has gone is no approval", () => {
     newPods: 0,
     marks: { [MADE_FOR]: "steps" },
   };
-  expect(progressOf(left)).toMatchObject({ step: 1, granted: { shop: 0 }, approved: undefined });
+  expect(progressOf(left)).toMatchObject({ step: 1, granted: { shop: 0 }, approval: undefined });
 });
 
 test.each([
