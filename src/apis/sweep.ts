@@ -6,7 +6,7 @@ import { type Deployment, DEPLOYMENT, ROLLOUT } from "../core/kinds.ts";
 import { CANARY_DEPLOYMENT, IN_PROGRESSING, WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { isDeleting, isOlder, type KubeObject, mark, nameOf, type ObjectRef } from "../core/objects.ts";
-import { attempt, Problem } from "../core/problem.ts";
+import { readable } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { assuming, disown, edit, editVersion, type Write } from "../core/writes.ts";
 import { GUARDED, isGuarded } from "../guards/coverage/label.ts";
@@ -35,7 +35,7 @@ import {
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { sameTemplate } from "../workloads/template.ts";
-import { holderOf, isInForce, namesWorkload } from "./kruise/rollout/holder.ts";
+import { holderOf, isInForce, namesWorkload, workloadOf } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";
 import { binderOf } from "./kusionstack/schema/match.ts";
@@ -81,18 +81,16 @@ export function needsSweep(workload: KubeObject, previous: KubeObject | undefine
 
 /** For a Rollout that has no release to run or to take over. */
 export function sweepFor(rollout: Rollout, environment: Environment): Actions {
-  const { snapshot } = environment;
-  const { namespace } = rollout.metadata;
   // A kind that cannot be read must not keep its Rollout from being deleted.
-  const actions = attempt(() => {
-    const workload = findWorkload(snapshot, { ...rollout.spec.workloadRef, namespace });
+  const actions = readable(() => {
+    const workload = workloadOf(rollout, environment.snapshot);
     if (!workload || (isHeld(workload) && isInForce(rollout))) return {};
     // A sweep reads every Rollout of the namespace, which an idle one must not be woken by.
     return isMarked(workload) || isOutdated(workload) || isDeleting(rollout)
       ? sweep(workload, environment)
       : {};
   });
-  return actions instanceof Problem ? {} : actions;
+  return actions ?? {};
 }
 
 function sweep(workload: KubeObject, environment: Environment): Actions {

@@ -5,7 +5,7 @@ import { isDeleting, type KubeObject } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { withEndings } from "../engine/plan.ts";
-import { driverFor, findWorkload } from "../workloads/drivers.ts";
+import { driverFor, findNamesake } from "../workloads/drivers.ts";
 import { unapprovedOf } from "../workloads/holding/note.ts";
 import { isUpdate, type Target } from "../workloads/target.ts";
 import type { Instructions } from "./instructions.ts";
@@ -79,14 +79,12 @@ function isDeleted(target: Target, release: Release, snapshot: Snapshot): boolea
   return workload !== undefined || !hasOrphans(target, release, inCluster(snapshot, target.cluster));
 }
 
-/** The workload that has the target's name now. */
+/** One that is being deleted counts as gone. */
 function namesake(
-  { apiVersion, kind, name, cluster }: Target,
-  { metadata: { namespace } }: Release,
+  target: Target,
+  { metadata }: Release,
   snapshot: Snapshot,
 ): KubeObject | Problem | undefined {
-  const found = attempt(() =>
-    findWorkload(inCluster(snapshot, cluster), { apiVersion, kind, namespace, name }),
-  );
+  const found = attempt(() => findNamesake(target, metadata.namespace, snapshot));
   return found instanceof Problem || !found || !isDeleting(found) ? found : undefined;
 }

@@ -1,3 +1,4 @@
+import { inCluster } from "../core/clusters.ts";
 import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
 import {
@@ -84,6 +85,15 @@ export function workloadTypeOf(kind: Kind): string {
 export function findWorkload(snapshot: Snapshot, ref: ObjectRef): KubeObject | undefined {
   const { apiVersion } = builtInProfile(ref) ?? taughtVersion(ref, snapshot) ?? ref;
   return snapshot.get({ ...ref, apiVersion });
+}
+
+/** The workload that has a target's name now, in the target's cluster. It may have been made again. */
+export function findNamesake(
+  { apiVersion, kind, name, cluster }: ObjectRef,
+  namespace: string | undefined,
+  snapshot: Snapshot,
+): KubeObject | undefined {
+  return findWorkload(inCluster(snapshot, cluster), { apiVersion, kind, namespace, name });
 }
 
 function taughtVersion(kind: Kind, snapshot: Snapshot): Kind | undefined {

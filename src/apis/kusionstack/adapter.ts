@@ -15,25 +15,27 @@ import { isDeleting, mark, sameKind } from "../../core/objects.ts";
 import { Problem, readable, Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { confirm, type Write } from "../../core/writes.ts";
+import type { Environment } from "../../release/environment.ts";
 import type { Adapter, Context, Report } from "../../release/lifecycle/adapter.ts";
 import type { NextRelease } from "../../release/lifecycle/begin.ts";
-import type { Environment } from "../../release/environment.ts";
 import { reconcileOwner } from "../../release/lifecycle/reconcile.ts";
+import { endedBefore, SERVED, servedOf } from "../../release/lifecycle/served.ts";
 import type { RunningPass } from "../../release/pass.ts";
 import { gaveWay, isOpen, isUnderRelease, releasesOf } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
-import { endedBefore, SERVED, servedOf } from "../../release/lifecycle/served.ts";
+import { viewOf } from "../../release/view.ts";
 import { unmark } from "../../workloads/holding/claim.ts";
 import { releaseFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { commandFor, commandOn } from "./commands.ts";
-import { direct } from "./directions.ts";
-import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, notePlaced } from "./workloads.ts";
-import { handOverCanary, predecessorOf } from "./last-canary.ts";
 import { awaitedOf } from "./common-status.ts";
+import { direct, marksOf } from "./directions.ts";
+import { handOverCanary, predecessorOf } from "./last-canary.ts";
+import { tolerantFrom } from "./plan.ts";
 import type { Placed } from "./schema/match.ts";
 import { isFinished, isScaling, ledgerOf, namesIn, ownerOf, type Run, stagesOf } from "./stages.ts";
 import { canceledStatus, finalStatus, runningStatus, stalledStatus } from "./status.ts";
+import { disownPlaced, editPlaced, findPlaced, findTarget, isServed, notePlaced } from "./workloads.ts";
 
 export interface RunKey extends Key {
   kind: string;
@@ -124,8 +126,11 @@ function next(run: Run, context: Context): NextRelease | undefined {
 
 function running(run: Run, result: RunningPass, context: Context): Report<Run> {
   const ledger = ledgerOf(result.release);
-  if (!ledger.yields) return runningStatus({ run, ledger, result }, context);
-  return isFinished(run) ? {} : finalStatus(run, result.release, context);
+  if (ledger.yields) return isFinished(run) ? {} : finalStatus(run, result.release, context);
+  // The plan changes when the batch starts to put up with unready pods.
+  const tolerant = tolerantFrom({ run, ledger }, viewOf(result.release).step) ?? 0;
+  const wakeAt = tolerant > context.now ? tolerant : undefined;
+  return { ...runningStatus({ run, ledger, result }, context), writes: marksOf(run, result), wakeAt };
 }
 
 function idle(run: Run, context: Context): Report<Run> {

@@ -1,49 +1,39 @@
 // What a run asks of its open release.
 
-import { merge } from "../../core/actions.ts";
 import { IN_PROGRESSING } from "../../core/kruise-keys.ts";
 import { PROGRESSING_INFO } from "../../core/kusionstack-keys.ts";
 import { controllerReference, mark } from "../../core/objects.ts";
 import type { Write } from "../../core/writes.ts";
-import type { Context, Directions } from "../../release/lifecycle/adapter.ts";
+import { isInPlace, isOverridden } from "../../engine/progress.ts";
+import type { StepBlocker } from "../../engine/step-guard.ts";
 import type { Environment } from "../../release/environment.ts";
+import type { Context, Directions } from "../../release/lifecycle/adapter.ts";
 import { type Pass, type RunningPass, withLedger } from "../../release/pass.ts";
 import type { Release } from "../../release/schema.ts";
 import { type ReleaseView, viewOf } from "../../release/view.ts";
 import { labelWorkloadType } from "../../workloads/drivers.ts";
 import { claim, isClaimed, isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { commandFor, noticesOf, obeyCommand } from "./commands.ts";
-import { editPlaced, findPlaced, summaryOf } from "./workloads.ts";
-import { gateOf } from "./gate.ts";
 import { withYielding } from "./last-canary.ts";
-import { planOf, tolerantFrom } from "./plan.ts";
+import { planOf } from "./plan.ts";
 import { labelStableLane } from "./routing.ts";
 import { isCancelled, isScaling, type Ledger, ledgerOf, type Run, stagesOf, withRecord } from "./stages.ts";
 import { isSuccess, summariesOf } from "./status.ts";
 import { webhooksOf } from "./webhooks.ts";
+import { editPlaced, findPlaced, summaryOf } from "./workloads.ts";
 
 export function direct(run: Run | undefined, release: Release, context: Context): Directions {
   const lanes = labelStableLane(release, context.snapshot);
-  // A release whose run has ended, or was removed by force, is cancelled under the plan that it has.
-  const directions: Directions =
-    run && !ledgerOf(release).yields
-      ? following(run, release, lanes.writes.length > 0, context)
-      : { abandoned: true, claimant: { ...release.spec.owner, controller: true } };
-  return {
-    ...directions,
-    requires: (pass) => [
-      ...(pass.state === "running" ? lanes.record : []),
-      ...(directions.requires?.(pass) ?? []),
-    ],
-    amend(given) {
-      const pass = directions.amend?.(given) ?? given;
-      const noted = withLedger(pass, withYielding(ledgerOf(pass.release), pass));
-      return noted.state === "running" ? { ...noted, moves: [...lanes.writes, ...noted.moves] } : noted;
-    },
+  const amend = (result: Pass, ledger = ledgerOf(release)): Pass => {
+    const noted = withLedger(result, withYielding(ledger, result));
+    return noted.state === "running" ? { ...noted, moves: [...lanes.writes, ...noted.moves] } : noted;
   };
-}
+  // A release whose run has ended, or was removed by force, is cancelled under the plan that it has.
+  if (!run || ledgerOf(release).yields) {
+    const claimant = { ...release.spec.owner, controller: true };
+    return { abandoned: true, claimant, requires: () => lanes.record, amend };
+  }
 
-function following(run: Run, release: Release, isLabelling: boolean, context: Context): Directions {
   const { snapshot, now } = context;
   const { targets, routing } = release.spec;
   const view = viewOf(release);
@@ -55,27 +45,24 @@ function following(run: Run, release: Release, isLabelling: boolean, context: Co
     acknowledge: command && { writes: command.spend, notices: noticesOf(command, refusal) },
     abandoned: isCancelled(run, ledger),
     hooks: webhooksOf(run, ledger),
-    gate: gateOf(ledger, isLabelling),
+    gate: gateOf(ledger, lanes.writes.length > 0),
     // A run may be started for a workload that admission did not hold.
     isHeld: (workload) => (view.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
-    requires: (result) => (result.state === "superseded" ? [] : claimBeforeEnding(run, view, result)),
-    amend(result) {
-      if (result.state === "superseded") return withLedger(result, ledger);
-      const followed = follow(ledger, { run, before: view, result, now });
-      return result.state === "ended" ? withLedger(result, followed) : goOn(run, followed, result, context);
-    },
+    requires: (result) => [...lanes.record, ...claimBeforeEnding(run, view, result)],
+    amend: (result) =>
+      amend(
+        result,
+        result.state === "superseded" ? ledger : follow(ledger, { run, before: view, result, now }),
+      ),
   };
 }
 
-/** Marks the workloads, and wakes when the batch starts to put up with unready pods. */
-function goOn(run: Run, ledger: Ledger, result: RunningPass, environment: Environment): RunningPass {
-  const tolerant = tolerantFrom({ run, ledger }, viewOf(result.release).step) ?? 0;
-  const times = [result.wait.until, tolerant > environment.now ? tolerant : undefined];
-  const until = merge(...times.map((time) => ({ wakeAt: time }))).wakeAt;
-  return {
-    ...withLedger(result, ledger),
-    moves: [...result.moves, ...marks(run, result)],
-    wait: { ...result.wait, until },
+/** No approval cuts a stage short. Only a skip does, or a person who may override the guards. */
+function gateOf(ledger: Ledger, labelling: boolean): StepBlocker {
+  return (progress, at) => {
+    if (at === "enter") return labelling ? { reason: "labelling the stable pods" } : undefined;
+    const mayEnd = isInPlace(progress) || ledger.records[progress.step]?.skipped || isOverridden(progress);
+    return mayEnd ? undefined : { reason: "the stage is not in place" };
   };
 }
 
@@ -117,9 +104,10 @@ function follow(
 }
 
 /** Only a claimed workload is handed back, so a run that succeeds with no move would leave an earlier run's hold on. */
-function claimBeforeEnding(run: Run, before: ReleaseView, { release, targets }: Pass): Write[] {
+function claimBeforeEnding(run: Run, before: ReleaseView, { state, release, targets }: Pass): Write[] {
   const { outcome, handBack } = viewOf(release);
-  if (before.handBack || !handBack || !isSuccess(outcome) || isScaling(run)) return [];
+  if (state === "superseded" || before.handBack || !handBack || !isSuccess(outcome) || isScaling(run))
+    return [];
   return targets.flatMap(({ workload, cluster }) =>
     workload && !isClaimed(workload)
       ? editPlaced({ workload, member: cluster }, (draft) => claim(draft, controllerReference(run)))
@@ -128,7 +116,7 @@ function claimBeforeEnding(run: Run, before: ReleaseView, { release, targets }: 
 }
 
 /** Tells others of the run, and has admission keep it intact. A workload that is being moved is marked afterwards. */
-function marks(run: Run, { release, targets, moves }: RunningPass): Write[] {
+export function marksOf(run: Run, { release, targets, moves }: RunningPass): Write[] {
   const { step, handBack } = viewOf(release);
   const { kind, name } = release.spec.owner;
   if (handBack) return [];

@@ -3,12 +3,12 @@
 import { inCluster, membersFor, targetId, toCluster } from "../../core/clusters.ts";
 import { ROLLOUT_CLASS } from "../../core/kusionstack-keys.ts";
 import { isDeleting, type Kind, type KubeObject } from "../../core/objects.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { disown, edit, type Write } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
 import { handBack, noteWaiting } from "../../release/held/hand-back.ts";
-import { findWorkload, templateOf } from "../../workloads/drivers.ts";
+import { findNamesake, findWorkload, templateOf } from "../../workloads/drivers.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../workloads/holding/note.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
@@ -83,11 +83,8 @@ export function findPlaced(
   namespace: string | undefined,
   target: Target,
 ): Placed | undefined {
-  const { apiVersion, kind, name, cluster: member } = target;
-  const workload = attempt(() =>
-    findWorkload(inCluster(snapshot, member), { apiVersion, kind, namespace, name }),
-  );
-  return workload && !(workload instanceof Problem) ? { workload, member } : undefined;
+  const workload = readable(() => findNamesake(target, namespace, snapshot));
+  return workload && { workload, member: target.cluster };
 }
 
 export function editPlaced({ workload, member }: Placed, change: (draft: KubeObject) => void): Write[] {
@@ -101,8 +98,7 @@ export function disownPlaced({ workload, member }: Placed): Write[] {
 /** The write that keeps admission holding a waiting update, once no run is going to release it. */
 export function notePlaced({ workload, member }: Placed, snapshot: Snapshot): Write[] {
   if (!isHeld(workload) || unapprovedOf(workload)) return [];
-  const writes = attempt(() => noteWaiting(workload, inCluster(snapshot, member)));
-  return writes instanceof Problem ? [] : toCluster(writes ?? [], member);
+  return toCluster(readable(() => noteWaiting(workload, inCluster(snapshot, member))) ?? [], member);
 }
 
 export function handBackPlaced({ workload, member }: Placed, snapshot: Snapshot): Write[] {

@@ -1,6 +1,6 @@
 // Beginning a release, for any API.
 
-import { inCluster, toCluster } from "../../core/clusters.ts";
+import { toCluster } from "../../core/clusters.ts";
 import { RELEASE } from "../../core/kinds.ts";
 import { ROLLOUT_ID } from "../../core/kruise-keys.ts";
 import { labelValue } from "../../core/names.ts";
@@ -10,16 +10,16 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { confirm, create, type Write } from "../../core/writes.ts";
 import type { Plan } from "../../engine/plan.ts";
 import { type Change, firstProgress, type Progress } from "../../engine/progress.ts";
-import { findWorkload } from "../../workloads/drivers.ts";
+import { findNamesake } from "../../workloads/drivers.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
 import { LOST } from "../../workloads/holding/note.ts";
 import { changesRevision, onlyScales, type Target } from "../../workloads/target.ts";
 import { rivalry } from "../claims.ts";
 import type { Environment } from "../environment.ts";
-import { networkFound } from "./network-found.ts";
 import type { Routed } from "../network.ts";
 import { isOpen, isReadable, newRelease, releasesOf } from "../records.ts";
 import type { Release, ReleaseSpec, ReleaseStatus } from "../schema.ts";
+import { networkFound } from "./network-found.ts";
 import { openingProgress, requireStart, type Started } from "./start.ts";
 
 export interface NextRelease extends Routed {
@@ -91,9 +91,9 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
 /** With no owner to ask, the next release keeps the plan of the one that it interrupts. It will be aborted. */
 export function withSamePlan(interrupted: Release, { snapshot }: Environment): NextRelease {
   const { owner, targets, plan, routing, sharedRouting } = interrupted.spec;
-  const { namespace } = interrupted.metadata;
-  const restart = ({ apiVersion, kind, name, cluster, id, mechanism, templatePatch }: Target): Started => {
-    const workload = findWorkload(inCluster(snapshot, cluster), { apiVersion, kind, namespace, name });
+  const restart = (target: Target): Started => {
+    const { kind, id, cluster, mechanism, templatePatch } = target;
+    const workload = findNamesake(target, interrupted.metadata.namespace, snapshot);
     if (!workload) throw new Waiting(`Waiting for ${kind} ${id} to be created`);
     const start = requireStart({ workload, mechanism, cluster, interrupted }, snapshot);
     return { ...start, target: { ...start.target, id, templatePatch } };

@@ -11,7 +11,7 @@ import { routedBy } from "../../../release/lifecycle/network-found.ts";
 import { withoutNewApproval } from "../../../release/obeying.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
-import { driverFor, findWorkload, templateOf } from "../../../workloads/drivers.ts";
+import { driverFor, findNamesake, templateOf } from "../../../workloads/drivers.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
 import { sameTemplate } from "../../../workloads/template.ts";
 import type { Rollout } from "../schema/rollout.ts";
@@ -86,8 +86,7 @@ function lettingGo(rollout: Rollout | undefined, release: Release, context: Cont
 /** Whether the workload is held for another Rollout. Admission may know of one that the cache shows as disabled, or not at all. */
 function nextHolder(release: Release, { snapshot, key }: Context): { exists: boolean; assumes?: Assumption } {
   const [target] = release.spec.targets;
-  const { apiVersion, kind, name } = target;
-  const workload = findWorkload(snapshot, { apiVersion, kind, namespace: key.namespace, name });
+  const workload = findNamesake(target, key.namespace, snapshot);
   if (!workload || !isHeld(workload)) return { exists: false };
   const namesake = snapshot.get<Rollout>({ ...ROLLOUT, ...key });
   if (namesake && holderOf(workload, [namesake])) return { exists: true };

@@ -9,7 +9,7 @@ import { create, edit, editStatus, remove, type Write } from "../../../core/writ
 import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { findWorkload } from "../../../workloads/drivers.ts";
+import { findNamesake } from "../../../workloads/drivers.ts";
 import { isLive } from "../../../workloads/pods/readiness.ts";
 import { profileFor } from "../../../workloads/profiles/built-in.ts";
 import { readField } from "../../../workloads/profiles/profile.ts";
@@ -64,12 +64,7 @@ export function keepHistory(rollout: Rollout, { snapshot, settings, releases }: 
 function fill(history: RolloutHistory, rollout: Rollout, release: Release, snapshot: Snapshot): Write[] {
   const { namespace } = rollout.metadata;
   const [target] = release.spec.targets;
-  const workload = findWorkload(snapshot, {
-    apiVersion: target.apiVersion,
-    kind: target.kind,
-    name: target.name,
-    namespace,
-  });
+  const workload = findNamesake(target, namespace, snapshot);
   if (history.spec?.rollout) return editStatus(history, podsByStep(release, workload, snapshot));
 
   const recorded = (kind: Kind, name: string | undefined): RolloutHistorySpec["service"] =>

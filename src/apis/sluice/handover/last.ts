@@ -4,14 +4,14 @@ import { z } from "zod";
 import { readJson } from "../../../core/json.ts";
 import { mark } from "../../../core/objects.ts";
 import { edit, type Write } from "../../../core/writes.ts";
+import { markServed, servedOf } from "../../../release/lifecycle/served.ts";
 import { gaveWay, isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { markServed, servedOf } from "../../../release/lifecycle/served.ts";
 import { viewOf } from "../../../release/view.ts";
 import { transfer } from "../../../workloads/target.ts";
 import type { Handover } from "./schema.ts";
 
-export const LAST_RELEASE = "sluice.dev/last-release";
+const LAST_RELEASE = "sluice.dev/last-release";
 
 const schema = z.object({
   uid: z.string(),
