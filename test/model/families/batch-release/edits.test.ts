@@ -2,6 +2,7 @@
 
 import { expect, test } from "vitest";
 import { RELEASE } from "../../../../src/core/kinds.ts";
+import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { simulate } from "../../simulate.ts";
 import { batchRelease } from "./family.ts";
 
@@ -43,4 +44,17 @@ test("a release that starts again keeps the style that it began with", () => {
   const restyle = ({ spec }) => Object.assign(spec.releasePlan, { rollingStyle: "Canary" });
   const { releases } = atRest({}, ["edit", "batchRelease", restyle], ["abort"], ["retry"]);
   expect(releases.at(-1).spec).toMatchObject({ sequence: 2, targets: [{ mechanism: "batches" }] });
+});
+
+test("a Deployment that a deleted BatchRelease has left between two revisions follows its replicas", () => {
+  const sizes = [];
+  const events = [
+    ["rest", "remove", "batchRelease"],
+    ["rest", "scale", 8],
+  ];
+  const onRest = (world) => sizes.push(livePods(world).length);
+  expect(
+    simulate(batchRelease, { ...batchRelease.plain, events } as any, undefined, { onRest }),
+  ).toBeUndefined();
+  expect(sizes.slice(2, 4)).toEqual([4, 8]);
 });

@@ -1,24 +1,24 @@
 // The lifecycle, run for a kind that only this file knows. Its adapter is all that a new API has to write.
 
 import { expect, test } from "vitest";
-import { DEPLOYMENT, RELEASE } from "../../../src/core/kinds.ts";
-import { ownerReference, refOf } from "../../../src/core/objects.ts";
-import { notFound, Waiting } from "../../../src/core/problem.ts";
-import { USUAL_ENDINGS } from "../../../src/engine/plan.ts";
-import { deployment } from "../../../src/playground/manifests.ts";
-import { runGarbageCollector, runReplicaSets } from "../../../src/rehearsal/cluster/controllers.ts";
-import { runDeployments } from "../../../src/rehearsal/cluster/deployments.ts";
-import { livePods, runKubelet } from "../../../src/rehearsal/cluster/pods.ts";
-import { Simulation } from "../../../src/rehearsal/cluster/simulation.ts";
-import { runSluice } from "../../../src/rehearsal/controller.ts";
-import type { Adapter } from "../../../src/release/lifecycle/adapter.ts";
-import { admitUpdate } from "../../../src/release/admission/admit.ts";
-import { defaultSettings } from "../../../src/release/environment.ts";
-import { reconcileOwner } from "../../../src/release/lifecycle/reconcile.ts";
-import { endedMessage, waitingMessage } from "../../../src/release/messages.ts";
-import { requireStart } from "../../../src/release/lifecycle/start.ts";
-import { isHeld } from "../../../src/workloads/holding/claim.ts";
-import { templateHash } from "../../../src/workloads/template.ts";
+import { DEPLOYMENT, RELEASE } from "../../../../src/core/kinds.ts";
+import { ownerReference, refOf } from "../../../../src/core/objects.ts";
+import { notFound, Waiting } from "../../../../src/core/problem.ts";
+import { USUAL_ENDINGS } from "../../../../src/engine/plan.ts";
+import { deployment } from "../../../../src/playground/manifests.ts";
+import { runGarbageCollector, runReplicaSets } from "../../../../src/rehearsal/cluster/controllers.ts";
+import { runDeployments } from "../../../../src/rehearsal/cluster/deployments.ts";
+import { livePods, runKubelet } from "../../../../src/rehearsal/cluster/pods.ts";
+import { Simulation } from "../../../../src/rehearsal/cluster/simulation.ts";
+import { runSluice } from "../../../../src/rehearsal/controller.ts";
+import type { Adapter } from "../../../../src/release/lifecycle/adapter.ts";
+import { admitUpdate } from "../../../../src/release/admission/admit.ts";
+import { defaultSettings } from "../../../../src/release/environment.ts";
+import { reconcileOwner } from "../../../../src/release/lifecycle/reconcile.ts";
+import { endedMessage, waitingMessage } from "../../../../src/release/messages.ts";
+import { requireStart } from "../../../../src/release/lifecycle/start.ts";
+import { isHeld } from "../../../../src/workloads/holding/claim.ts";
+import { templateHash } from "../../../../src/workloads/template.ts";
 
 const POLICY = { apiVersion: "example.com/v1", kind: "Policy" };
 const key = { namespace: "shop", name: "web" };
