@@ -2,8 +2,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { defineConfig } from "vitest/config";
+import { LongFirst } from "./test/support/runner/sequencer.ts";
 
 const REGISTER = new URL("test/support/runner/register.js", import.meta.url);
+// The cluster's global setup runs in this process.
+await import(REGISTER.href);
 
 /** `vi.mock` works only on modules that Vitest itself loads, and anew for each file. */
 const MOCKING = readdirSync(join(import.meta.dirname, "test"), { recursive: true, encoding: "utf8" })
@@ -16,7 +19,7 @@ function loadedByNode(query = "") {
   return {
     exclude: MOCKING,
     isolate: false,
-    execArgv: [`--import=${REGISTER}${query}`, "--enable-source-maps", "--max-semi-space-size=48"],
+    execArgv: [`--import=${REGISTER}${query}`, "--max-semi-space-size=48"],
     setupFiles: "test/support/runner/source-maps.js",
     server: { deps: { external: [/(?<!\.test)\.ts$/] } },
   };
@@ -26,6 +29,7 @@ export default defineConfig({
   test: {
     maxWorkers: availableParallelism(),
     testTimeout: 120_000,
+    sequence: { sequencer: LongFirst },
     // Vitest does not see what Node loads, so in watch mode any change to that runs everything.
     forceRerunTriggers: ["**/{src,test,bench}/**/!(*.test).ts"],
     projects: [
@@ -55,10 +59,9 @@ export default defineConfig({
           // After the other tests, which would take the CPU from the cluster.
           sequence: { groupOrder: 1 },
           // Its cases mostly wait, so more workers than cores pay.
-          maxWorkers: 3,
+          maxWorkers: 5,
           maxConcurrency: 5,
-          pool: "threads",
-          isolate: false,
+          ...loadedByNode(),
           testTimeout: 400_000,
           hookTimeout: 400_000,
         },

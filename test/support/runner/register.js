@@ -3,5 +3,6 @@
 
 import { register } from "node:module";
 
+process.setSourceMapsEnabled(true);
 const assignsSpreads = new URL(import.meta.url).searchParams.has("assignsSpreads");
 register("./typescript-hooks.js", import.meta.url, { data: { assignsSpreads } });
