@@ -1,4 +1,4 @@
-// A plugin for the linter, which keeps the order of the folders of src/.
+// A plugin for the linter, which keeps the order of the folders of src/, and a Release's progress behind its view.
 import { dirname, relative, resolve } from "node:path";
 
 /** Each part imports only itself and those before it, types included. */
@@ -68,4 +68,30 @@ function keepOrder(context) {
   };
 }
 
-export default { meta: { name: "layout" }, rules: { order: { create: keepOrder } } };
+/** @typedef {{ name?: string, property?: Named, key?: Named }} Named */
+
+/**
+ * Finds `release.status.progress`, and `progress` where a status is taken apart.
+ * @param {Context} context
+ */
+function keepToView(context) {
+  /** @type {(node: Named, parent: Named) => void} */
+  const check = (node, parent) => {
+    const nameOf = (/** @type {Named} */ each) => (each.property ?? each.key ?? each).name;
+    if (nameOf(node) === "progress" && nameOf(parent) === "status")
+      context.report({ node, message: "Read a Release's progress through viewOf, in src/release/view.ts." });
+  };
+  return {
+    /** @param {Named & { object: Named }} node */
+    MemberExpression: (node) => check(node, node.object),
+    /** @param {{ properties: Named[], parent: Named & { init?: Named } }} node */
+    ObjectPattern: ({ properties, parent }) => {
+      for (const property of properties) check(property, parent.init ?? parent);
+    },
+  };
+}
+
+export default {
+  meta: { name: "layout" },
+  rules: { order: { create: keepOrder }, view: { create: keepToView } },
+};

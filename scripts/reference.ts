@@ -56,15 +56,15 @@ export function referencePages(): Record<string, string> {
 }
 
 function wholeRelease(): JsonSchema {
-  return z.toJSONSchema(releaseSchema, {
-    target: "openapi-3.0",
-    io: "input",
-    override: ({ jsonSchema }) => {
-      const isOpen = Boolean(jsonSchema.properties && jsonSchema.additionalProperties);
-      if (isOpen) delete jsonSchema.additionalProperties;
-      jsonSchema[KEEPS_UNKNOWN] = isOpen;
-      flatten(jsonSchema);
-    },
+  const schema = z.toJSONSchema(releaseSchema, { target: "openapi-3.0", io: "input" });
+  return JSON.parse(JSON.stringify(schema), (_key, node) => {
+    if (node?.properties) {
+      // Most parts are open only to what a newer version may store.
+      node[KEEPS_UNKNOWN] = Boolean(node.additionalProperties);
+      delete node.additionalProperties;
+    }
+    if (node) flatten(node);
+    return node;
   });
 }
 

@@ -1,8 +1,9 @@
 import { crds } from "../../src/apis/registry.ts";
 import { RELEASE } from "../../src/core/kinds.ts";
 import { groupOf, refOf, sameKind } from "../../src/core/objects.ts";
-import { asStored } from "../../src/core/writes.ts";
+import { asStored, editTo } from "../../src/core/writes.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
+import { type Release, STATE_VERSION } from "../../src/release/schema.ts";
 import { createOrOverwrite } from "../../src/runtime/admission/registration.ts";
 import { BUILDS, crdsOf, fixturesOf, scenesOf } from "../stored/moments.ts";
 import { eventually, expect, test } from "../support/cluster/fixtures.ts";
@@ -70,5 +71,15 @@ test.for(BUILDS)("today's CRDs keep and accept all that %s stored", async (build
     expect(contentOf(read)).toMatchObject(contentOf(object));
     // An update may keep a value that is no longer valid, so only a new object shows that all of it is.
     expect(contentOf(await store(samples[index], `new-${index}`))).toMatchObject(contentOf(object));
+  }
+
+  // The API server takes the patch that converts each Release, and prunes nothing of the result.
+  const releases = (await client.list<Release>({ ...RELEASE, namespace })).items;
+  expect(releases).not.toEqual([]);
+  for (const release of releases) {
+    const [write] = editTo(release, release);
+    const written = await client.write(write);
+    expect(asStored(written)).toMatchObject({ spec: release.spec, status: release.status });
+    expect(release.status).toMatchObject({ stateVersion: STATE_VERSION, phase: expect.any(String) });
   }
 });

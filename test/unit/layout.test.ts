@@ -8,6 +8,7 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 
 const ROOT = join(import.meta.dirname, "../..");
 const ORDER = "layout(order)";
+const VIEW = "layout(view)";
 
 const CASES: [what: string, file: string, source: string, rule?: string][] = [
   ["an import from above", "engine/a.ts", 'export { a } from "../core/z.ts";'],
@@ -24,6 +25,10 @@ const CASES: [what: string, file: string, source: string, rule?: string][] = [
   ["chance", "rehearsal/l.ts", "export const a = Math.random();", "eslint(no-restricted-properties)"],
   ["waiting", "release/m.ts", "export const a = async (): unknown => 1;", "oxc(no-async-await)"],
   ["I/O", "traffic/n.ts", 'export { stat } from "node:fs/promises";', "eslint(no-restricted-imports)"],
+  ["a Release's progress", "apis/p.ts", "export const a = release.status.progress.step;", VIEW],
+  ["progress from a status", "tools/cli/q.ts", "export const { progress } = release.status;", VIEW],
+  ["progress from a Release", "apis/r.ts", "export const { status: { progress } } = release;", VIEW],
+  ["progress where it is kept", "release/s.ts", "export const a = release.status.progress;"],
   ["the clock at the edge", "runtime/loop/o.ts", "export const a = Date.now();"],
 ];
 

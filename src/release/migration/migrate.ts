@@ -11,19 +11,15 @@ import { withPhase } from "../phase.ts";
 import { type Release, STATE_VERSION } from "../schema.ts";
 import { migrateGuarding } from "./guarding.ts";
 import { migrateWebhooks } from "./hooks.ts";
-import { migrateLedger } from "./ledger.ts";
 import { migratePlan } from "./plan.ts";
 import { migrateProgress } from "./progress.ts";
-import { migrateTargets } from "./targets.ts";
 
 /** Each changes its part of `draft`, which begins as a copy of `stored`. It reads other parts from `stored`. */
 const PARTS: ((draft: Release, stored: Release) => void)[] = [
-  migrateTargets,
   migratePlan,
   migrateProgress,
   migrateGuarding,
   migrateWebhooks,
-  migrateLedger,
 ];
 
 /** Any other object is returned as it is, and so is a Release of a format that we do not know. */
