@@ -35,10 +35,10 @@ import {
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { sameTemplate } from "../workloads/template.ts";
-import { holderOf, isInForce, namesWorkload, workloadOf } from "./kruise/rollout/holder.ts";
+import { findHolder } from "./holders.ts";
+import { isInForce, namesWorkload, workloadOf } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";
-import { binderOf } from "./kusionstack/schema/match.ts";
 import type { KusionStackRollout } from "./kusionstack/schema/rollout.ts";
 
 export interface SweepKey extends ObjectRef {
@@ -100,7 +100,7 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const rollouts = snapshot.list<Rollout>(query);
   const bindersQuery = { ...KUSIONSTACK_ROLLOUT, namespace };
   const binders = snapshot.list<KusionStackRollout>(bindersQuery);
-  const holder = holderOf(workload, rollouts) ?? binderOf({ workload }, binders);
+  const holder = findHolder(workload, (kind) => snapshot.list({ ...kind, namespace }));
   // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
     return { writes: editVersion(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };

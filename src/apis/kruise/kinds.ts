@@ -1,17 +1,16 @@
 // The kinds of Kruise Rollouts.
 
 import { type Key, keyOf } from "../../core/actions.ts";
-import { BATCH_RELEASE, ROLLOUT, ROLLOUT_HISTORY, TRAFFIC_ROUTING } from "../../core/kinds.ts";
 import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { SWEEPER } from "../background.ts";
 import { type ApiKind, type Reconciler, statusMessage, untilPhase, workItem, workloadAt } from "../kind.ts";
 import { reconcileBatchRelease } from "./batch-release/adapter.ts";
-import { isView } from "./rollout/batch-view.ts";
 import { reconcileRollout } from "./rollout/adapter.ts";
+import { isView } from "./rollout/batch-view.ts";
 import type { BatchRelease } from "./schema/batch-release.ts";
 import { convert, V1BETA1 } from "./schema/conversion.ts";
-import { batchReleaseCrd, rolloutCrd, rolloutHistoryCrd, trafficRoutingCrd } from "./schema/crds.ts";
+import { BATCH_RELEASE_CRD, ROLLOUT_CRD, ROLLOUT_HISTORY_CRD, TRAFFIC_ROUTING_CRD } from "./schema/crds.ts";
 import type { Rollout } from "./schema/rollout.ts";
 import { reconcileTrafficRouting } from "./traffic-routing/reconcile.ts";
 
@@ -22,9 +21,7 @@ const toStored = (object: KubeObject): KubeObject => convert(object, V1BETA1);
 
 export const KRUISE_KINDS: ApiKind[] = [
   {
-    ...ROLLOUT,
-    plural: "rollouts",
-    crd: rolloutCrd,
+    ...ROLLOUT_CRD,
     toStored,
     watch: "class",
     reconciler: ROLLOUTS,
@@ -41,9 +38,7 @@ export const KRUISE_KINDS: ApiKind[] = [
     },
   },
   {
-    ...BATCH_RELEASE,
-    plural: "batchreleases",
-    crd: batchReleaseCrd,
+    ...BATCH_RELEASE_CRD,
     toStored,
     madeByController: true,
     watch: "class",
@@ -66,11 +61,9 @@ export const KRUISE_KINDS: ApiKind[] = [
     },
   },
   {
-    ...TRAFFIC_ROUTING,
-    plural: "trafficroutings",
-    crd: trafficRoutingCrd,
+    ...TRAFFIC_ROUTING_CRD,
     watch: "class",
     reconciler: { name: "trafficrouting", reconcile: reconcileTrafficRouting },
   },
-  { ...ROLLOUT_HISTORY, plural: "rollouthistories", crd: rolloutHistoryCrd, madeByController: true },
+  { ...ROLLOUT_HISTORY_CRD, madeByController: true },
 ];

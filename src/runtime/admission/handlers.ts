@@ -1,11 +1,9 @@
-import { holderOf } from "../../apis/kruise/rollout/holder.ts";
+import { findHolder, HOLDERS } from "../../apis/holders.ts";
 import { reviewTraffic } from "../../apis/kruise/rollout/traffic-review.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import type { ValidationOptions } from "../../apis/kruise/schema/validation.ts";
-import { binderOf } from "../../apis/kusionstack/schema/match.ts";
-import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
-import type { ConfigMap, Service } from "../../core/kinds.ts";
-import type { Kind } from "../../core/objects.ts";
+import { type ConfigMap, RELEASE, ROLLOUT, type Service } from "../../core/kinds.ts";
+import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import type { Release } from "../../release/schema.ts";
@@ -29,10 +27,8 @@ import { asAsked } from "./workloads/hold-policy/receipt.ts";
 import type { ProfileSource } from "./workloads/profiles.ts";
 
 interface Sources {
-  rollouts: RolloutSource;
+  sourceOf: <T extends KubeObject>(kind: Kind) => RolloutSource<T>;
   index: RolloutIndex;
-  kusionStackRollouts: RolloutSource<KusionStackRollout>;
-  releases: RolloutSource<Release>;
   remains: (namespace: string, selector: LabelSelector) => Promise<Remains>;
   profiles: ProfileSource;
   /** The ConfigMap of the users' scripts, as it is now. */
@@ -45,18 +41,24 @@ interface Sources {
  * stale cache would let a revision through, or refuse a good Rollout.
  */
 export function admissionHandlers(
-  { rollouts, index, kusionStackRollouts, releases, remains, profiles, scripts, shard }: Sources,
+  { sourceOf, index, remains, profiles, scripts, shard }: Sources,
   endpoint: Endpoint,
   options: ValidationOptions,
   reviewGuard: AdmissionHandler,
 ): Record<string, AdmissionHandler> {
+  const [rollouts, releases] = [sourceOf<Rollout>(ROLLOUT), sourceOf<Release>(RELEASE)];
   const lookups = (namespace: string): Lookups => ({
     cachedHolder: (workload) =>
-      holderOf(workload, index.naming(workload)) ??
-      binderOf({ workload }, kusionStackRollouts.cached(namespace) ?? []),
-    currentHolder: async (workload) =>
-      holderOf(workload, await rollouts.current(namespace)) ??
-      binderOf({ workload }, await kusionStackRollouts.current(namespace)),
+      findHolder(workload, (kind) =>
+        sameKind(kind, ROLLOUT) ? index.naming(workload) : (sourceOf(kind).cached(namespace) ?? []),
+      ),
+    async currentHolder(workload) {
+      for (const holders of HOLDERS) {
+        const holder = holders.among(workload, await sourceOf(holders.kind).current(namespace));
+        if (holder) return holder;
+      }
+      return undefined;
+    },
     releases: async () => releases.cached(namespace) ?? releases.current(namespace),
     remains: (selector) => remains(namespace, selector),
     profile: profiles,

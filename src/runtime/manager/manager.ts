@@ -150,11 +150,9 @@ export class Manager {
       rolloutSource(kind, controllers, client, () => this.#cache?.snapshot);
     const answers = admissionHandlers(
       {
-        rollouts: source(ROLLOUT),
+        sourceOf: source,
         index: this.#index,
         shard,
-        kusionStackRollouts: source(KUSIONSTACK_ROLLOUT),
-        releases: source(RELEASE),
         remains: (namespace, selector) => currentRemains(client, namespace, selector),
         profiles: (kind) => currentProfile(client, kind),
         scripts: () => client.get(scriptsIn(controllers.namespace), { urgent: true }),

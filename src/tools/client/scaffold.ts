@@ -1,9 +1,9 @@
 // A first Rollout and guard for a workload, from the Services and routes that lead to it. Pure.
 
-import { holderOf, namesWorkload } from "../../apis/kruise/rollout/holder.ts";
+import { findHolder } from "../../apis/holders.ts";
+import { namesWorkload } from "../../apis/kruise/rollout/holder.ts";
 import { routingOf } from "../../apis/kruise/routing.ts";
 import type { Rollout, RolloutStep, TrafficRoutingRef } from "../../apis/kruise/schema/rollout.ts";
-import { binderOf } from "../../apis/kusionstack/schema/match.ts";
 import type { Subject } from "../../apis/subject.ts";
 import {
   DEPLOYMENT,
@@ -16,7 +16,6 @@ import {
   type Service,
   SERVICE,
 } from "../../core/kinds.ts";
-import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts";
 import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -115,9 +114,7 @@ function requireFit(
   if (!isBuiltIn(workload) && !profile.partition)
     throw new Problem(`the WorkloadProfile of a ${kind} has no partition, which a Rollout needs`);
   const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace });
-  const holder =
-    holderOf(workload, rollouts) ??
-    binderOf({ workload }, readable(() => snapshot.list({ ...KUSIONSTACK_ROLLOUT, namespace })) ?? []);
+  const holder = findHolder(workload, (each) => readable(() => snapshot.list({ ...each, namespace })) ?? []);
   if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
   const namesake = rollouts.find(({ metadata }) => metadata.name === name);
   if (namesake && !namesWorkload(namesake, refOf(workload))) {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { HOLDERS } from "../../../src/apis/holders.ts";
 import { KINDS, OWNER_KINDS, workFor } from "../../../src/apis/registry.ts";
 import { reconcileGuard } from "../../../src/apis/sluice/guard-status.ts";
 import { HANDOVER, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../../src/core/kinds.ts";
@@ -21,6 +22,11 @@ test.each(KINDS)("the entry of $kind in $apiVersion agrees with its CRD", (entry
   ]);
   // Without a watch, nothing would start its passes.
   if (entry.reconciler || entry.owner) expect(entry.watch).toBeDefined();
+});
+
+test("every owner that is not one-off holds updates", () => {
+  const standing = OWNER_KINDS.filter(({ owner }) => !owner.oneOff);
+  expect(standing).toMatchObject(HOLDERS.map(({ kind }) => kind));
 });
 
 test("a Release wakes the reconciler of its owner's kind, and no other for a kind that is unknown", () => {

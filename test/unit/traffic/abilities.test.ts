@@ -2,12 +2,12 @@ import { describe, expect, test } from "vitest";
 import { planOf, routedOf } from "../../../src/apis/kruise/rollout/plan.ts";
 import { PATHS } from "../../../src/runtime/admission/endpoint.ts";
 import { admissionHandlers } from "../../../src/runtime/admission/handlers.ts";
-import { lint } from "../../../src/tools/lint/lint.ts";
 import { clusterOf } from "../../../src/tools/lint/cluster.ts";
+import { lint } from "../../../src/tools/lint/lint.ts";
 import { parseManifests } from "../../../src/tools/manifests/parse.ts";
+import { onlyScripts, scriptsIn } from "../../../src/traffic/custom/scripts.ts";
 import { networkObstacle, steerRoutes } from "../../../src/traffic/network.ts";
 import { routerFor } from "../../../src/traffic/routers.ts";
-import { onlyScripts, scriptsIn } from "../../../src/traffic/custom/scripts.ts";
 import { header, prefix } from "../../support/manifests/routes.ts";
 import { TOOLS } from "../../support/manifests/shop.ts";
 
@@ -37,7 +37,7 @@ const rolloutOf = (routes, step, canary = {}): any => ({
 function admit(object, { scripts, oldObject = null }: any = {}) {
   const rollouts = { cached: () => [], current: async () => [] };
   const answers = admissionHandlers(
-    { rollouts, scripts: async () => scripts },
+    { sourceOf: () => rollouts, scripts: async () => scripts },
     {},
     { partitionPercentLimit: 50 },
   );

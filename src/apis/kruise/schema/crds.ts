@@ -1,10 +1,7 @@
-import {
-  AGE,
-  type Column,
-  type CustomResourceDefinition,
-  defineCrd,
-  type VersionDefinition,
-} from "../../../core/crd.ts";
+import { AGE, type Column, defineCrd, type VersionDefinition } from "../../../core/crd.ts";
+import { BATCH_RELEASE, ROLLOUT, ROLLOUT_HISTORY, TRAFFIC_ROUTING } from "../../../core/kinds.ts";
+import { groupOf, type Kind } from "../../../core/objects.ts";
+import type { ApiKind } from "../../kind.ts";
 import { batchReleaseSchema } from "./batch-release.ts";
 import { rolloutHistorySchema } from "./rollout-history.ts";
 import { rolloutSchema } from "./rollout.ts";
@@ -38,49 +35,38 @@ function batchReleaseColumns(workloadRef: string): Column[] {
 }
 
 /** The last version is the stored one. */
-function kruiseCrd(
-  kind: string,
+function defined(
+  { apiVersion, kind }: Kind,
   plural: string,
   versions: Pick<VersionDefinition, "name" | "schema" | "columns">[],
-): CustomResourceDefinition {
-  return defineCrd({
-    group: "rollouts.kruise.io",
-    kind,
-    plural,
-    versions: versions.map((version) => ({
-      ...version,
-      storage: version === versions.at(-1),
-      statusSubresource: true,
-    })),
-  });
+): ApiKind {
+  const complete = versions.map((each) => ({
+    ...each,
+    storage: each === versions.at(-1),
+    statusSubresource: true,
+  }));
+  const crd = () => defineCrd({ group: groupOf({ apiVersion }), kind, plural, versions: complete });
+  return { apiVersion, kind, plural, crd };
 }
 
-export function rolloutCrd(): CustomResourceDefinition {
-  return kruiseCrd("Rollout", "rollouts", [
-    { name: "v1alpha1", schema: alphaRolloutSchema, columns: rolloutColumns(".status.canaryStatus") },
-    { name: "v1beta1", schema: rolloutSchema, columns: rolloutColumns(".status") },
-  ]);
-}
+export const ROLLOUT_CRD = defined(ROLLOUT, "rollouts", [
+  { name: "v1alpha1", schema: alphaRolloutSchema, columns: rolloutColumns(".status.canaryStatus") },
+  { name: "v1beta1", schema: rolloutSchema, columns: rolloutColumns(".status") },
+]);
 
-export function batchReleaseCrd(): CustomResourceDefinition {
-  return kruiseCrd("BatchRelease", "batchreleases", [
-    {
-      name: "v1alpha1",
-      schema: alphaBatchReleaseSchema,
-      columns: batchReleaseColumns(".spec.targetReference.workloadRef"),
-    },
-    { name: "v1beta1", schema: batchReleaseSchema, columns: batchReleaseColumns(".spec.workloadRef") },
-  ]);
-}
+export const BATCH_RELEASE_CRD = defined(BATCH_RELEASE, "batchreleases", [
+  {
+    name: "v1alpha1",
+    schema: alphaBatchReleaseSchema,
+    columns: batchReleaseColumns(".spec.targetReference.workloadRef"),
+  },
+  { name: "v1beta1", schema: batchReleaseSchema, columns: batchReleaseColumns(".spec.workloadRef") },
+]);
 
-export function trafficRoutingCrd(): CustomResourceDefinition {
-  return kruiseCrd("TrafficRouting", "trafficroutings", [
-    { name: "v1alpha1", schema: trafficRoutingSchema, columns: [STATUS, MESSAGE, AGE] },
-  ]);
-}
+export const TRAFFIC_ROUTING_CRD = defined(TRAFFIC_ROUTING, "trafficroutings", [
+  { name: "v1alpha1", schema: trafficRoutingSchema, columns: [STATUS, MESSAGE, AGE] },
+]);
 
-export function rolloutHistoryCrd(): CustomResourceDefinition {
-  return kruiseCrd("RolloutHistory", "rollouthistories", [
-    { name: "v1alpha1", schema: rolloutHistorySchema, columns: [] },
-  ]);
-}
+export const ROLLOUT_HISTORY_CRD = defined(ROLLOUT_HISTORY, "rollouthistories", [
+  { name: "v1alpha1", schema: rolloutHistorySchema, columns: [] },
+]);

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { DEPLOYMENT } from "../../../../src/core/kinds.ts";
+import { DEPLOYMENT, ROLLOUT } from "../../../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../../../src/core/kruise-keys.ts";
 import { deployment, rollout } from "../../../../src/playground/manifests.ts";
 import { PATHS } from "../../../../src/runtime/admission/endpoint.ts";
@@ -15,9 +15,7 @@ function admission(stored = [], profile?) {
   const none = { cached: () => [], current: async () => [] };
   const answers = admissionHandlers(
     {
-      rollouts,
-      kusionStackRollouts: none,
-      releases: none,
+      sourceOf: (kind) => (kind === ROLLOUT ? rollouts : none),
       remains: async () => ({ orphans: [], revisions: [] }),
       index,
       scripts: async () => undefined,
