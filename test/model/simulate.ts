@@ -8,16 +8,15 @@ import {
 import { runDeployments } from "../../src/rehearsal/cluster/deployments.ts";
 import { runKubelet } from "../../src/rehearsal/cluster/pods.ts";
 import { runStatefulSets } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import type { Act, Basics, Family, Play } from "./family.ts";
 import { runGateway } from "./cluster/gateway.ts";
 import { runLoadBalancer } from "./cluster/load-balancer.ts";
-import { GRACE_SECONDS } from "./families/rollout/manifests.ts";
-import { Violation } from "./promises/violation.ts";
-import { Sluice, type Wrap } from "./controller/sluice.ts";
 import { works } from "./cluster/stand-ins.ts";
+import { Sluice, type Wrap } from "./controller/sluice.ts";
+import type { Act, Basics, Family, Play } from "./family.ts";
+import { Violation } from "./promises/violation.ts";
 import type { Tally } from "./soak/tally.ts";
 import { Trace } from "./trace.ts";
-import { World } from "./world.ts";
+import { GRACE_SECONDS, World } from "./world.ts";
 
 /** Far more than any run needs, so reaching either means that two parties undo each other. */
 const MAX_WRITES = 8000;

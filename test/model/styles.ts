@@ -5,7 +5,12 @@ import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
 import type { Kind } from "../../src/core/objects.ts";
 import { countOf, rollingLimits } from "../../src/rehearsal/cluster/deployments.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import type { Limits, Scenario } from "./families/rollout/scenario.ts";
+import type { Scenario } from "./families/rollout/scenario.ts";
+
+export type Amount = number | string;
+
+/** `maxSurge` and `maxUnavailable`. */
+export type Limits = [Amount, Amount];
 
 export type UpdateLimits = Limits | "Recreate";
 

@@ -6,6 +6,9 @@ export const NAMESPACE = "shop";
 /** The version whose pods never become ready. */
 export const BROKEN = "broken";
 
+/** The grace period of every route. */
+export const GRACE_SECONDS = 2;
+
 /** Who gives every command. */
 export const PERSON = "ada";
 

@@ -9,9 +9,8 @@ import { isDeleting, refOf } from "../../src/core/objects.ts";
 import { BEHAVIOUR } from "../../src/playground/nodes/behaviour.ts";
 import type { KubeClient } from "../../src/runtime/kube/client.ts";
 import type { Request } from "../model/families/actor.ts";
-import { GRACE_SECONDS } from "../model/families/rollout/manifests.ts";
 import type { Scenario } from "../model/families/rollout/scenario.ts";
-import { BROKEN, versionOf } from "../model/world.ts";
+import { BROKEN, GRACE_SECONDS, versionOf } from "../model/world.ts";
 import { kindsOf, pictureOf } from "./picture.ts";
 import type { Scene } from "./recording.ts";
 

@@ -4,11 +4,10 @@
 import { SERVICE } from "../../../src/core/kinds.ts";
 import { matchesSelector } from "../../../src/core/snapshot.ts";
 import { isServing } from "../../../src/rehearsal/cluster/pods.ts";
+import { GRACE_SECONDS, versionOf, type World } from "../world.ts";
 import { generationInForce } from "./gateway.ts";
 import { AWS_CLASS, LOAD_BALANCER_LAG_MS } from "./load-balancer.ts";
-import { GRACE_SECONDS } from "../families/rollout/manifests.ts";
 import { ROUTE_KINDS, routerOf, type Routing } from "./routers.ts";
-import { versionOf, type World } from "../world.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 

@@ -7,13 +7,13 @@ import type { Change } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, setReady } from "../../../src/rehearsal/cluster/pods.ts";
 import { isOpen, isUnderRelease } from "../../../src/release/records.ts";
 import { isInFlight, unapprovedOf } from "../../../src/workloads/holding/note.ts";
-import { admit, admitNew } from "../controller/admission.ts";
 import { adoptOrphans } from "../cluster/adoption.ts";
-import { merge } from "./rollout/manifests.ts";
-import { openRelease } from "../releases.ts";
-import type { Sluice } from "../controller/sluice.ts";
 import { works } from "../cluster/stand-ins.ts";
+import { admit, admitNew } from "../controller/admission.ts";
+import type { Sluice } from "../controller/sluice.ts";
+import { openRelease } from "../releases.ts";
 import { PERSON, versionOf, type World } from "../world.ts";
+import { merge } from "./merge.ts";
 
 const FAILURE_MS = 4000;
 /** Longer than a watch is silent. */

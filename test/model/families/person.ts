@@ -2,11 +2,11 @@
 
 import { RELEASE } from "../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../src/core/objects.ts";
-import { Actor } from "./actor.ts";
-import { merge } from "./rollout/manifests.ts";
 import { ownPods } from "../pods.ts";
 import { openReleases, stableOf } from "../releases.ts";
 import { PERSON, versionOf } from "../world.ts";
+import { Actor } from "./actor.ts";
+import { merge } from "./merge.ts";
 import { setVersion } from "./workloads.ts";
 
 export abstract class Person<S> extends Actor<S> {

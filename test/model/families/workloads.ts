@@ -3,8 +3,7 @@
 import { DEPLOYMENT, HTTP_ROUTE, INGRESS, SERVICE } from "../../../src/core/kinds.ts";
 import { STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { backend, ingressPath, prefix } from "../../support/manifests/routes.ts";
-import type { Limits } from "./rollout/scenario.ts";
-import { strategyOf } from "../styles.ts";
+import { type Limits, strategyOf } from "../styles.ts";
 import { NAMESPACE } from "../world.ts";
 
 export const KINDS = { Deployment: DEPLOYMENT, StatefulSet: STATEFUL_SET };

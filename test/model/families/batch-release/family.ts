@@ -5,18 +5,19 @@ import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../../src/core/kruise-keys.t
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isStopped } from "../../../../src/workloads/holding/claim.ts";
+import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
 import { lastAllowed } from "../../promises/allowances/asked-for.ts";
 import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
 import { recentSpecs } from "../../promises/recent.ts";
 import { isAborted, openReleases } from "../../releases.ts";
-import { BASICS, eventsOf } from "../rollout/scenario.ts";
-import type { Sluice } from "../../controller/sluice.ts";
 import type { World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
 import {
   AMOUNT,
+  BASICS,
   COMMON_ACTIONS,
+  eventsOf,
   oneOf,
   PLAIN_SETTING,
   SETTING,

@@ -1,8 +1,9 @@
 import { BATCH_RELEASE } from "../../../../src/core/kinds.ts";
 import type { Sluice } from "../../controller/sluice.ts";
+import type { Amount } from "../../styles.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";
-import type { Amount, Setting } from "../scenario.ts";
+import type { Setting } from "../scenario.ts";
 import { KINDS, manifestOf, networkOf, workloadOf } from "../workloads.ts";
 
 export interface Scenario extends Setting {

@@ -1,15 +1,23 @@
 // A Handover from one instance to another, and on to the next.
 
 import fc from "fast-check";
+import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
 import { Violation } from "../../promises/violation.ts";
 import { isAborted, openReleases } from "../../releases.ts";
-import { BASICS, eventsOf } from "../rollout/scenario.ts";
-import type { Sluice } from "../../controller/sluice.ts";
 import { replicasOf } from "../../styles.ts";
 import { BROKEN, type World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, upheavalsOf, VERSION } from "../scenario.ts";
+import {
+  BASICS,
+  COMMON_ACTIONS,
+  eventsOf,
+  oneOf,
+  PLAIN_SETTING,
+  SETTING,
+  upheavalsOf,
+  VERSION,
+} from "../scenario.ts";
 import { InstancesPermission } from "./permission.ts";
 import { flakyHooks, openSpec, PLAN_ACTIONS, PLANNED, summaries } from "./plan.ts";
 import { instanceName, type Scenario, User } from "./user.ts";

@@ -1,17 +1,18 @@
 // A Handover that updates one StatefulSet in place.
 
 import fc from "fast-check";
+import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
 import { lastAllowed } from "../../promises/allowances/asked-for.ts";
 import { recentSpecs } from "../../promises/recent.ts";
 import { isAborted, openReleases } from "../../releases.ts";
-import { BASICS, eventsOf } from "../rollout/scenario.ts";
-import type { Sluice } from "../../controller/sluice.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";
 import { ApiPlay } from "../play.ts";
 import {
+  BASICS,
   COMMON_ACTIONS,
+  eventsOf,
   oneOf,
   PLAIN_SETTING,
   type Setting,

@@ -3,8 +3,9 @@
 import fc from "fast-check";
 import { HANDOVER } from "../../../../src/core/kinds.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
+import type { Amount } from "../../styles.ts";
 import type { World } from "../../world.ts";
-import { type Amount, oneOf } from "../scenario.ts";
+import { oneOf } from "../scenario.ts";
 import { manifestOf } from "../workloads.ts";
 
 export interface Planned {

@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { ANSWER } from "../../guarding/guard.ts";
-import { BASICS, eventsOf } from "../rollout/scenario.ts";
+import type { Amount } from "../../styles.ts";
 import {
-  type Amount,
   AMOUNT,
+  BASICS,
   COMMON_ACTIONS,
+  eventsOf,
   oneOf,
   PLAIN_SETTING,
   type Setting,

@@ -4,13 +4,13 @@ import { RELEASE, SERVICE } from "../../../../src/core/kinds.ts";
 import { matchesSelector } from "../../../../src/core/snapshot.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
-import { GRACE_SECONDS, INNER, steersBySelectors } from "./manifests.ts";
 import { stopsServing } from "../../pods.ts";
-import { openRelease } from "../../releases.ts";
-import type { Scenario } from "./scenario.ts";
-import { versionOf } from "../../world.ts";
 import { Violation } from "../../promises/violation.ts";
 import { Workload } from "../../promises/workload.ts";
+import { openRelease } from "../../releases.ts";
+import { GRACE_SECONDS, versionOf } from "../../world.ts";
+import { INNER, steersBySelectors } from "./manifests.ts";
+import type { Scenario } from "./scenario.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 

@@ -2,11 +2,10 @@
 
 import { ROLLOUT, SERVICE } from "../../../../src/core/kinds.ts";
 import { routersOf } from "../../cluster/routers.ts";
-import type { Scenario, Step } from "./scenario.ts";
 import { limitsIn, styleOf } from "../../styles.ts";
-import { NAMESPACE } from "../../world.ts";
-
-export const GRACE_SECONDS = 2;
+import { GRACE_SECONDS, NAMESPACE } from "../../world.ts";
+import { merge } from "../merge.ts";
+import type { Scenario, Step } from "./scenario.ts";
 
 const APP = { app: "web" };
 
@@ -91,12 +90,4 @@ function routingOf(scenario: Scenario) {
     customNetworkRefs.length > 0 && { customNetworkRefs },
     ...routers.map(({ ref }) => ref),
   );
-}
-
-/** As `kubectl apply`: what `source` states is set, and the rest stays. */
-export function merge(target, source): void {
-  for (const [key, value] of Object.entries(source)) {
-    if (typeof value === "object" && !Array.isArray(value)) merge((target[key] ??= {}), value);
-    else target[key] = structuredClone(value);
-  }
 }

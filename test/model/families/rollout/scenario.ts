@@ -1,14 +1,13 @@
 // What a run is made of. A scenario is plain data, so a failing one can be printed and pasted into a test.
 
 import fc from "fast-check";
-import { type Fault, FAULTS } from "../../controller/faults.ts";
-import { GUARD_ACTIONS, type GuardAction, type GuardPlan, GUARDS } from "../../guarding/guard.ts";
 import { type Traffic, TRAFFIC } from "../../cluster/routers.ts";
-import { STYLES } from "../../styles.ts";
-import { GAP_MS, type Upheaval, UPHEAVALS } from "../upheavals.ts";
+import type { Fault } from "../../controller/faults.ts";
+import { GUARD_ACTIONS, type GuardAction, type GuardPlan, GUARDS } from "../../guarding/guard.ts";
+import { type Amount, type Limits, STYLES } from "../../styles.ts";
 import { BROKEN } from "../../world.ts";
-
-type Amount = number | string;
+import { BASICS, type Choice, eventsOf, LIMITS, oneOf } from "../scenario.ts";
+import { GAP_MS, type Upheaval, UPHEAVALS } from "../upheavals.ts";
 
 export interface Step {
   replicas: Amount;
@@ -18,9 +17,6 @@ export interface Step {
   /** Seconds. Without them the step waits for approval. */
   pause?: number;
 }
-
-/** `maxSurge` and `maxUnavailable`. */
-export type Limits = [Amount, Amount];
 
 export type Action =
   | ["deploy", version: string]
@@ -79,15 +75,7 @@ export const PLAIN: Scenario = {
   seed: 0,
 };
 
-const oneOf = fc.constantFrom;
 const upTo = (max: number) => fc.integer({ min: 1, max });
-export const LIMITS: Limits[] = [
-  [1, 0],
-  [0, 1],
-  ["25%", "25%"],
-  [2, 1],
-  ["100%", 0],
-];
 
 const step = fc.record({
   replicas: oneOf<Amount[]>(1, 2, 3, 5, "20%", "50%", "80%", "100%"),
@@ -102,8 +90,6 @@ const steps = fc.array(step, { minLength: 1, maxLength: 3 }).map((list) => {
     typeof replicas === "number" ? 20 * replicas : Number.parseInt(replicas, 10);
   return list.toSorted((a, b) => size(a) - size(b));
 });
-
-type Choice = [weight: number, ...parts: (string | fc.Arbitrary<unknown>)[]];
 
 const actions: Choice[] = [
   [16, "approve"],
@@ -133,28 +119,6 @@ const actions: Choice[] = [
   ...GUARD_ACTIONS,
   ...UPHEAVALS,
 ];
-
-const after = oneOf<Event[0][]>("rest", "rest", "rest", 0, 15, 60, 300, 1000, 2100, 3000, 5000);
-
-export function eventsOf(choices: Choice[]) {
-  const event = fc.oneof(
-    ...choices.map(([weight, ...parts]) => ({
-      weight,
-      arbitrary: fc.tuple(
-        after,
-        ...parts.map((part) => (typeof part === "string" ? fc.constant(part) : part)),
-      ),
-    })),
-  );
-  return fc.array(event, { maxLength: 16, size: "max" });
-}
-
-export const BASICS = {
-  faults: fc.subarray([...FAULTS]),
-  startMs: oneOf(400, 10, 3000),
-  drainMs: oneOf(200, 4000),
-  seed: fc.noShrink(fc.nat(999)),
-};
 
 export const scenarios = fc.record({
   events: eventsOf(actions),

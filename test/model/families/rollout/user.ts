@@ -4,14 +4,15 @@ import { ROLLOUT } from "../../../../src/core/kinds.ts";
 import { isDeleting, mark, refOf } from "../../../../src/core/objects.ts";
 import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { LAST_APPLIED } from "../../../../src/workloads/holding/stated.ts";
-import { Actor } from "../actor.ts";
-import { innerService, manifestsOf, merge, named, stepsOf, templateOf } from "./manifests.ts";
 import { routersOf } from "../../cluster/routers.ts";
-import type { Limits, Scenario, Step } from "./scenario.ts";
-import type { Sluice } from "../../controller/sluice.ts";
 import { NODE_POOL } from "../../cluster/stand-ins.ts";
-import { limitsIn, type Style, styleOf } from "../../styles.ts";
+import type { Sluice } from "../../controller/sluice.ts";
+import { type Limits, limitsIn, type Style, styleOf } from "../../styles.ts";
 import { versionOf, type World } from "../../world.ts";
+import { Actor } from "../actor.ts";
+import { merge } from "../merge.ts";
+import { innerService, manifestsOf, named, stepsOf, templateOf } from "./manifests.ts";
+import type { Scenario, Step } from "./scenario.ts";
 
 /** Whether a Rollout is in force. */
 export function isSteered(world: World): boolean {

@@ -5,17 +5,26 @@ import { INGRESS, POD, ROLLOUT } from "../../../../src/core/kinds.ts";
 import { isDeleting } from "../../../../src/core/objects.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
+import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
 import { partOf, stopsServing } from "../../pods.ts";
 import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
 import { Violation } from "../../promises/violation.ts";
 import { isAborted, openReleases, stableOf } from "../../releases.ts";
-import { BASICS, eventsOf } from "../rollout/scenario.ts";
-import type { Sluice } from "../../controller/sluice.ts";
-import { shownSteps } from "../rollout/user.ts";
 import { versionOf, type World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
-import { COMMON_ACTIONS, oneOf, PLAIN_SETTING, SETTING, SIZE, upheavalsOf, VERSION } from "../scenario.ts";
+import { shownSteps } from "../rollout/user.ts";
+import {
+  BASICS,
+  COMMON_ACTIONS,
+  eventsOf,
+  oneOf,
+  PLAIN_SETTING,
+  SETTING,
+  SIZE,
+  upheavalsOf,
+  VERSION,
+} from "../scenario.ts";
 import { NAMES, rolloutKey, type Scenario, User } from "./user.ts";
 
 const name = oneOf(...NAMES);

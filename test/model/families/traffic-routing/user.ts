@@ -1,9 +1,10 @@
 import { ROLLOUT, TRAFFIC_ROUTING } from "../../../../src/core/kinds.ts";
 import type { Sluice } from "../../controller/sluice.ts";
-import { shownSteps } from "../rollout/user.ts";
+import type { Amount } from "../../styles.ts";
 import type { World } from "../../world.ts";
 import { Person } from "../person.ts";
-import type { Amount, Setting } from "../scenario.ts";
+import { shownSteps } from "../rollout/user.ts";
+import type { Setting } from "../scenario.ts";
 import { KINDS, manifestOf, networkOf, workloadOf } from "../workloads.ts";
 
 export const NAMES = ["a", "b"];
