@@ -25,7 +25,7 @@ import { isReady } from "../../../pods/readiness.ts";
 import { POD_TEMPLATE_HASH } from "../../../template.ts";
 import { DEPLOYMENT_SETTINGS, NEVER, startSurge, surgePods } from "../settings.ts";
 import { letGo, restoreSettings, withSets } from "./hand-back.ts";
-import { sizeSets, surgeOf, type SurgeView } from "./sizes.ts";
+import { isShortOfStable, sizeSets, surgeOf, type SurgeView } from "./sizes.ts";
 
 /** Kubernetes adds the new pods. We only remove pods, and correct what its proportional scaling rounds off. */
 export const deploymentSurge: Driver<Deployment> = deploymentDriver({
@@ -101,12 +101,10 @@ function countingReadyPods(set: PodSet): PodSet {
 }
 
 function hold(view: SurgeView, goal: HoldingGoal): Convergence {
-  const { deployment, context, updated } = view;
+  const { deployment, context } = view;
   const { name, generation } = deployment.metadata;
   const surge = surgeOf(view, goal);
-  // Kubernetes would give the new revision what the stable set lacks, too.
-  const full = !view.stable || view.stable.size >= replicasOf(deployment);
-  const starts = full && mayRun(view, goal) && goal.action === "release" && (updated?.size ?? 0) < goal.pods;
+  const starts = mayRun(view, goal) && mustRun(view, goal);
   const marks = edit(deployment, (draft) => {
     claim(draft, context.claimant);
     mark(draft, "labels", { [STABLE_REVISION]: context.target.stableRevision });
@@ -144,6 +142,16 @@ function lowersSurge(deployment: Deployment, surge: Amount): boolean {
   const { minReadySeconds, strategy } = deployment.spec;
   const pods = (amount: Amount): number => surgePods(amount, replicasOf(deployment));
   return minReadySeconds === NEVER && pods(surge) < pods(strategy?.rollingUpdate?.maxSurge ?? 0);
+}
+
+/** Whether a paused Deployment could not reach the goal. */
+function mustRun(view: SurgeView, goal: HoldingGoal): boolean {
+  const { deployment, stable, updated } = view;
+  // Paused, Kubernetes would give every pod that we take from the new set back to it.
+  if (stable && isShortOfStable(view)) return (updated?.size ?? 0) >= stable.size;
+  // Running, it would give the new revision what an empty stable set lacks, too.
+  const full = !stable || stable.size >= replicasOf(deployment);
+  return full && goal.action === "release" && (updated?.size ?? 0) < goal.pods;
 }
 
 /** Whether the Deployment may be unpaused. Kubernetes then gives its template all the room that the stable pods leave. */

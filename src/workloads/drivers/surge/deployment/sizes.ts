@@ -9,7 +9,7 @@ import { resize } from "../../../deployment/scaling.ts";
 import type { SetsByRevision } from "../../../deployment/sets-by-revision.ts";
 import { limitsOf } from "../../../deployment/strategy.ts";
 import type { Convergence, DriverContext, HoldingGoal } from "../../../driver.ts";
-import { DEPLOYMENT_SETTINGS, NEVER, surgeFor, userSettings } from "../settings.ts";
+import { DEPLOYMENT_SETTINGS, NEVER, surgeFor, surgePods, userSettings } from "../settings.ts";
 
 export interface SurgeView extends SetsByRevision {
   deployment: Deployment;
@@ -19,6 +19,11 @@ export interface SurgeView extends SetsByRevision {
   sets: PodSet[];
 }
 
+/** Scaling up shares the added pods between the sets, so the stable one may not have all replicas. */
+export function isShortOfStable({ deployment, stable }: SurgeView): boolean {
+  return stable !== undefined && stable.size > 0 && stable.size < replicasOf(deployment);
+}
+
 export function surgeOf(view: SurgeView, goal: HoldingGoal): Amount {
   const { deployment, updated, strays } = view;
   const replicas = replicasOf(deployment);
@@ -26,24 +31,26 @@ export function surgeOf(view: SurgeView, goal: HoldingGoal): Amount {
   const released = updated?.size ?? 0;
   // Kubernetes would meet a lower surge by shrinking the stable revision too.
   const emptying = goal.action === "revert" || strays.some(({ size }) => size > 0);
-  // Paused, it would hand a higher one to the largest set, whatever that may have.
-  const frozen = released > 0 && !view.current;
+  // Paused, it would hand a higher one to the largest set. Running, the new set would get the stable one's room too.
+  const rises = goal.action === "release" && goal.pods > surgePods(current, replicas);
+  const frozen = released > 0 && (!view.current || (rises && isShortOfStable(view)));
   const { amount, pods } = emptying || frozen ? { amount: current, pods: 0 } : goal;
   return surgeFor({ replicas, amount, pods, released, current });
 }
 
-/** One round towards a full stable set, no more new pods than the surge, and no others. */
+/** The next writes towards a full stable set, no more new pods than the surge, and no others. */
 export function sizeSets(view: SurgeView, goal: HoldingGoal, surge: number): Convergence {
   const { deployment, stable, updated } = view;
   const sets = [...new Set([...view.sets, ...(stable ? [stable] : [])])];
   const replicas = replicasOf(deployment);
+  const most = mostBesideStable(view, goal, surge);
   const goalOf = (set: PodSet): number => {
     if (set === stable) return Math.max(replicas, set.size);
-    if (set === updated && goal.action === "release") return Math.min(set.size, surge);
+    if (set === updated && goal.action === "release") return Math.min(set.size, most);
     if (!stable) return set.size;
     // What scaling gave it beyond the surge is room that the stable set needs to take the traffic back.
     const routed = set === updated ? goal.keep.updated : goal.keep.strays;
-    return routed ? Math.min(set.size, Math.max(1, surge)) : 0;
+    return routed ? Math.min(set.size, Math.max(1, most)) : 0;
   };
   const sizings = sets.map((set) => ({ ...set, live: set.size, goal: goalOf(set) }));
   const { type, ...rollingUpdate } = userSettings(deployment, DEPLOYMENT_SETTINGS);
@@ -66,6 +73,17 @@ export function sizeSets(view: SurgeView, goal: HoldingGoal, surge: number): Con
     return { writes, pending: `scaling ReplicaSet ${behind.replicaSet.metadata.name} to ${behind.goal}` };
   const awaited = writes[0]?.ref.name ?? (goal.action === "release" ? stillAvailable(stable) : undefined);
   return { writes, pending: awaited && `updating ReplicaSet ${awaited}` };
+}
+
+/**
+ * The most pods that another set may keep. Paused, Kubernetes hands all spare room to the largest set, or to the
+ * newer of two equals. So with 5 stable and 6 new pods of 6 replicas, the new set has to go down to 4.
+ */
+function mostBesideStable(view: SurgeView, goal: HoldingGoal, surge: number): number {
+  const { deployment, stable } = view;
+  if (!stable || !isShortOfStable(view)) return surge;
+  if (deployment.spec.paused) return Math.min(surge, Math.max(1, stable.size - 1));
+  return goal.action === "release" ? Math.max(surge, goal.pods) : surge;
 }
 
 /**
