@@ -13,7 +13,7 @@ import { isLive } from "../pods/readiness.ts";
 import { writeField } from "../profiles/profile.ts";
 import { awaitsAdoption, hidesOldPods, type PodsByRevision, reported, type WorkloadPods } from "./pods.ts";
 import { stateOf } from "./state.ts";
-import { awaitsNewPod, stableTemplateOf, wayBack, type WorkloadView } from "./view.ts";
+import { awaitsAvailablePod, awaitsNewPod, stableTemplateOf, wayBack, type WorkloadView } from "./view.ts";
 
 /** The next writes towards a goal. */
 export interface Adjustment extends Partial<Convergence> {
@@ -143,6 +143,8 @@ function converge(view: WorkloadView, goal: TargetGoal, mover: PodMover): Conver
   const { owned, context, template } = view;
   const { workload } = owned;
   if (goal.action === "resume" || goal.action === "clear") {
+    const pending = isClaimed(workload) && !context.unreleased && awaitsAvailablePod(view);
+    if (pending) return { writes: [], pending };
     const restore = (draft: KubeObject): void => {
       unclaim(draft);
       mover.restore(draft);

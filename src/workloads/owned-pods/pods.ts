@@ -17,7 +17,7 @@ import type { RevisionLabel } from "../driver.ts";
 import { isLive, isReady, mayServe, podProblem } from "../pods/readiness.ts";
 import { type FieldPath, type Profile, readField } from "../profiles/profile.ts";
 import type { Target } from "../target.ts";
-import { POD_TEMPLATE_HASH } from "../template.ts";
+import { CONTROLLER_REVISION_HASH, POD_TEMPLATE_HASH } from "../template.ts";
 
 /** Kruise turns this condition off before it changes a pod in place. The pod's readiness follows later. */
 const IN_PLACE_READY = "InPlaceUpdateReady";
@@ -78,7 +78,7 @@ export function hidesOldPods(owned: WorkloadPods): boolean {
   const countsOld = reported(owned, "pods") > reported(owned, "updated");
   // Except in a DaemonSet, status may count a terminating pod as old whatever it runs.
   const seemsOld = (pod: Pod): boolean =>
-    !runs(owned, pod, owned.latest) || (!isLive(pod) && !owned.profile.returnsAsLatest);
+    !countsAsUpdated(owned, pod) || (!isLive(pod) && !owned.profile.returnsAsLatest);
   return countsOld && !owned.pods.some(seemsOld);
 }
 
@@ -134,6 +134,11 @@ export function labelOf({ profile }: WorkloadPods, { metadata: { labels = {} } }
 export function runs(owned: WorkloadPods, pod: Pod, revision: string | undefined): boolean {
   const label = labelOf(owned, pod);
   return revision !== undefined && (revision === label || revision.endsWith(`-${label}`));
+}
+
+/** Whether the workload's controller takes the pod for one of its template. A label of ours may keep it from that. */
+export function countsAsUpdated(owned: WorkloadPods, pod: Pod): boolean {
+  return runs(owned, pod, owned.latest) && pod.metadata.labels?.[CONTROLLER_REVISION_HASH] !== TAKEN_BACK;
 }
 
 export function podsByRevision(

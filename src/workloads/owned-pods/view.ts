@@ -1,7 +1,10 @@
 import type { Pod, PodTemplate } from "../../core/kinds.ts";
+import { nameOf } from "../../core/objects.ts";
+import { isReady } from "../pods/readiness.ts";
+import { readField } from "../profiles/profile.ts";
 import type { DriverContext } from "../driver.ts";
 import { historyOf, templateIn } from "./history.ts";
-import { lacksPods, type PodsByRevision, type WorkloadPods } from "./pods.ts";
+import { lacksPods, runs, type PodsByRevision, type WorkloadPods } from "./pods.ts";
 
 /** A workload that owns its pods, as one release sees it. */
 export interface WorkloadView extends PodsByRevision {
@@ -37,6 +40,20 @@ export function stableTemplateOf({
   context: { target, snapshot },
 }: WorkloadView): PodTemplate | undefined {
   return target.stableTemplate ?? templateIn(historyOf(owned, snapshot), target.stableRevision);
+}
+
+/**
+ * Why a DaemonSet may not roll yet, if so. Its controller replaces all old pods that are not available at once, even
+ * if they are the only ready ones and only wait for `minReadySeconds`.
+ */
+export function awaitsAvailablePod({ owned }: WorkloadView): string | undefined {
+  const { workload, profile, pods, latest } = owned;
+  const { returnsAsLatest, availability } = profile;
+  if (!returnsAsLatest || !latest || !readField(workload, availability?.minReadySeconds)) return undefined;
+  const ready = pods.filter(isReady);
+  const onlyOldServe = ready.length > 0 && !ready.some((pod) => runs(owned, pod, latest));
+  if (!onlyOldServe || readField(workload, availability?.pods)) return undefined;
+  return `waiting for a pod of ${nameOf(workload)} to have been ready for minReadySeconds`;
 }
 
 /** Whether a pod is missing that will come back as the revision under release, unless the template is restored. */

@@ -7,8 +7,8 @@ import type { Driver, HoldingGoal } from "../../driver.ts";
 import { keptPods } from "../../owned-pods/choosing.ts";
 import { abortByTemplate, type Adjustment, observeOwnedPods } from "../../owned-pods/driver.ts";
 import { historyOf, revisionsOf } from "../../owned-pods/history.ts";
-import { latestRevision, podsByRevision, runs, workloadPodsOf } from "../../owned-pods/pods.ts";
-import { hasAdvanced, wayBack, type WorkloadView } from "../../owned-pods/view.ts";
+import { isServing, latestRevision, podsByRevision, runs, workloadPodsOf } from "../../owned-pods/pods.ts";
+import { awaitsAvailablePod, hasAdvanced, wayBack, type WorkloadView } from "../../owned-pods/view.ts";
 import { newestFirst } from "../../pods/order.ts";
 import { isLive, podProblem } from "../../pods/readiness.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../../profiles/profile.ts";
@@ -54,30 +54,29 @@ export function partitionDriver(profile: PartitionProfile): Driver {
 }
 
 function adjust(view: PartitionView, goal: HoldingGoal): Adjustment {
-  const { profile, placeOf } = view;
-  const steerTo =
-    (oldPods: Amount): Adjustment["steer"] =>
-    (draft) => {
-      const { partition } = profile;
-      takeOver(view, draft);
-      const value = oldPods === ALL ? partition.hold : inOldPods(partition, oldPods, view.owned.replicas);
-      writeField(draft, partition.path, value);
-    };
+  const shut = steerTo(view, ALL);
   const aborting = goal.action === "revert" && view.template === "released";
   if (owesStable(view, goal) && hasAdvanced(view))
-    return { steer: steerTo(ALL), ...reinstate(view, bySpareness(view, placeOf), goal.keep) };
-  if (aborting && wayBack(view) !== "pods") return abortByTemplate(view, steerTo(ALL));
+    return { steer: shut, ...reinstate(view, bySpareness(view, view.placeOf), goal.keep) };
+  if (aborting && wayBack(view) !== "pods") return abortByTemplate(view, shut);
 
   const excess = goal.action === "release" && curb(view, goal);
-  if (excess) return { steer: steerTo(ALL), ...excess };
+  if (excess) return { steer: shut, ...excess };
 
+  const pending = awaitsAvailablePod(view);
+  return pending ? { steer: shut, pending } : movePods(view, goal);
+}
+
+function movePods(view: PartitionView, goal: HoldingGoal): Adjustment {
+  const { placeOf } = view;
+  const back = (kept: Pod[]): Amount => (view.template === "released" ? ALL : reverting(view, kept));
   const kept = keptPods(
     view,
     goal.keep,
     placeOf ? (a, b) => placeOf(a) - placeOf(b) : (a, b) => newestFirst(b, a),
   );
   const { oldPods, pods } = (placeOf ? undefined : amongSeveral(view, goal, kept)) ?? {
-    oldPods: goal.action === "release" ? releasing(view, goal) : aborting ? ALL : reverting(view, kept),
+    oldPods: goal.action === "release" ? releasing(view, goal) : back(kept),
     pods: toReplace(view, goal),
   };
   const leaving = pods.filter((pod) => !kept.includes(pod));
@@ -86,11 +85,21 @@ function adjust(view: PartitionView, goal: HoldingGoal): Adjustment {
   // If the cache lacks a stray, opening the partition might cost the last stable pod: see `strays.ts`.
   const opens = !placeOf && goal.keep.stable && oldPods !== ALL && isShut(view);
   return {
-    steer: steerTo(oldPods),
+    steer: steerTo(view, oldPods),
     assumes: opens ? view.owned.allSeen : undefined,
     writes: [...reprieves, ...replace(view.owned, leaving)],
-    pending: leaving.length > 0 ? `replacing pods of other revisions, ${leaving.length} to go` : keeping,
+    pending:
+      leaving.length > 0
+        ? `replacing pods of other revisions, ${leaving.length} to go`
+        : (keeping ?? awaitsLastOldPod(view)),
   };
+}
+
+/** A surge leaves old pods beside a full set of new ones for a moment. The step ends only once they have gone. */
+function awaitsLastOldPod({ owned, partition, stable, updated }: PartitionView): string | undefined {
+  const isFull = updated.filter((pod) => isServing(owned, pod)).length >= owned.replicas;
+  const isLeaving = isFull && oldPodsAt(partition, owned.replicas) === 0 && stable.some(isLive);
+  return isLeaving ? `waiting for the last old pods of ${nameOf(owned.workload)} to go` : undefined;
 }
 
 /** Whether the workload has to be able to make stable pods. With none left, an abort restores the template instead. */
@@ -98,6 +107,15 @@ function owesStable({ replicas, stable, strays }: WorkloadView, goal: HoldingGoa
   if (goal.action === "revert") return stable.some(isLive);
   if (goal.dropStrays && strays.some(isLive)) return true;
   return (goal.most ?? replicas) < replicas || (goal.pods < replicas && stable.some(isLive));
+}
+
+function steerTo(view: PartitionView, oldPods: Amount): Adjustment["steer"] {
+  const { partition } = view.profile;
+  const value = oldPods === ALL ? partition.hold : inOldPods(partition, oldPods, view.owned.replicas);
+  return (draft) => {
+    takeOver(view, draft);
+    writeField(draft, partition.path, value);
+  };
 }
 
 function takeOver(view: PartitionView, draft: KubeObject): void {

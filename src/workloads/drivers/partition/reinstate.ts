@@ -8,7 +8,7 @@ import { create, edit, editStatus, type Write } from "../../../core/writes.ts";
 import type { Keep } from "../../../engine/goals.ts";
 import type { Convergence } from "../../driver.ts";
 import { CONTROLLER_REVISION, historyOf } from "../../owned-pods/history.ts";
-import { reported, runs, scopeOf, TAKEN_BACK, type WorkloadPods } from "../../owned-pods/pods.ts";
+import { reported, countsAsUpdated, scopeOf, TAKEN_BACK, type WorkloadPods } from "../../owned-pods/pods.ts";
 import { stableTemplateOf, type WorkloadView } from "../../owned-pods/view.ts";
 import { isLive, isReady } from "../../pods/readiness.ts";
 import { writeField } from "../../profiles/profile.ts";
@@ -24,7 +24,7 @@ function nextWrites(view: WorkloadView, spare: Pod[]): Write[] {
   const { owned, context } = view;
   const { workload, profile } = owned;
   // The controller would move on again for as long as all pods are new.
-  if (owned.pods.filter(isLive).every((pod) => runs(owned, pod, owned.latest)))
+  if (owned.pods.filter(isLive).every((pod) => countsAsUpdated(owned, pod)))
     return spare.slice(0, 1).flatMap((pod) => disguise(owned, pod));
 
   const name = stableName(view);

@@ -436,4 +436,36 @@ testCases({
       [0, "deploy", "v3"],
     ],
   },
+  "the only stable pod is lost while the only new one has traffic": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "ingress",
+    replicas: 1,
+    steps: [{ replicas: 1, weight: 20 }],
+    events: [["rest", "deletePod", 2]],
+  },
+  "an update comes before any pod has been ready for minReadySeconds": {
+    styles: DAEMON_SETS,
+    traffic: "ingress",
+    replicas: 3,
+    limits: [0, 1],
+    minReadySeconds: 3,
+    steps: [{ replicas: "100%" }],
+    events: [
+      ["rest", "promote"],
+      ["rest", "scale", 0],
+      ["rest", "scale", 3],
+      [1000, "deploy", "v3"],
+      [300, "promote"],
+    ],
+  },
+  "a step with a split follows one whose surge has left an old pod": {
+    styles: ["cloneSet"],
+    traffic: "ingress",
+    replicas: 3,
+    minReadySeconds: 10,
+    steps: [
+      { replicas: "100%", pause: 0 },
+      { replicas: 1, weight: 20 },
+    ],
+  },
 });

@@ -24,11 +24,15 @@ import {
   steer,
   surgeOf,
 } from "./fields.ts";
+import { hiddenPods, hideLastPod } from "./last-pod.ts";
 import { unseenOldPods } from "./status.ts";
 
 export function adjust(view: WorkloadView, goal: HoldingGoal): Adjustment {
-  if (mustReinstate(view, goal))
-    return { steer: closePartition, ...reinstate(view, bySpareness(view), goal.keep) };
+  if (mustReinstate(view, goal)) {
+    const { writes, pending } = reinstate(view, bySpareness(view), goal.keep);
+    const hiding = goal.keep.updated ? hideLastPod(view.owned) : [];
+    return { steer: closePartition, writes: [...writes, ...hiding], pending };
+  }
   // Where Kruise would bring strays back, they have to stand in for stable pods.
   const strays = view.restores || view.template === "stable" ? view.strays.filter(isLive) : [];
   if (goal.action === "revert") return goingBack(view, strays, goal.keep);
@@ -70,12 +74,9 @@ function makingRoom(view: WorkloadView): Adjustment {
   };
 }
 
-/** `reinstate` relabels a new pod, which takes it out of the canary Service. So it waits while that is the only pod. */
 function mustReinstate(view: WorkloadView, goal: HoldingGoal): boolean {
-  const { owned, replicas, stable } = view;
-  const owesStable = goal.action === "release" ? goal.most !== undefined : stable.some(isLive);
-  const servesAlone = goal.keep.updated && replicas === 1 && owned.pods.filter(isLive).length === 1;
-  return owesStable && hasAdvanced(view) && !servesAlone;
+  const owesStable = goal.action === "release" ? goal.most !== undefined : view.stable.some(isLive);
+  return owesStable && hasAdvanced(view);
 }
 
 /** The partition is open only while new pods are missing. Any other pod that Kruise adds is a stable one. */
@@ -89,7 +90,9 @@ function surging(view: WorkloadView, { amount, pods }: ReleaseGoal): Adjustment 
   // Kruise deletes a listed pod as soon as it is not ready, so new ones are listed only for want of others,
   // and only while the pod that this adds is a stable one.
   const addsStable = !growing && old.length > 0 && owned.current !== owned.latest;
-  const candidates = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
+  const ready = [...byName(old), ...(addsStable ? byName(updated) : [])].filter(isReady);
+  // Kruise takes a hidden pod for an old one, and so adds a stable one for it.
+  const candidates = old.length > 0 ? ready : hiddenPods(owned);
   const extra = Math.min(replicas, Math.max(pods, updated.length));
   // For want of pods to list, Kruise would make room with the stable ones that are starting.
   if (growing && candidates.length < Math.min(extra, old.length) && !podProblem(old))

@@ -13,10 +13,16 @@ import {
   type Observed,
   sideBySide,
 } from "../../../driver.ts";
-import { isStopped } from "../../../holding/claim.ts";
+import { converging, isStopped } from "../../../holding/claim.ts";
 import { type Adjustment, observeOwnedPods } from "../../../owned-pods/driver.ts";
-import { podsByRevision, runs, type WorkloadPods, workloadPodsOf } from "../../../owned-pods/pods.ts";
-import { mayServe, podProblem } from "../../../pods/readiness.ts";
+import {
+  groupOfPods,
+  podsByRevision,
+  runs,
+  type WorkloadPods,
+  workloadPodsOf,
+} from "../../../owned-pods/pods.ts";
+import { isLive, mayServe, podProblem } from "../../../pods/readiness.ts";
 import { CLONE_SET } from "../../../profiles/built-in.ts";
 import { readField } from "../../../profiles/profile.ts";
 import { oldPodsAt } from "../../partition/counts.ts";
@@ -24,13 +30,15 @@ import { partitionDriver } from "../../partition/driver.ts";
 import { readOriginals, saveOriginals, settingsOf } from "../../partition/settings.ts";
 import { adjust } from "./adjust.ts";
 import { isClosed, partition, restore, standStill } from "./fields.ts";
+import { revealPods } from "./last-pod.ts";
 import { whileCurrent, withCurrent } from "./status.ts";
 
 export const cloneSetSurge: Driver = { ...partitionDriver(CLONE_SET), observe };
 
 function observe(workload: KubeObject, context: DriverContext): Observed {
   const owned = withCurrent(workloadPodsOf(CLONE_SET, workload, context.snapshot));
-  const observed = observeOwnedPods(owned, podsByRevision(owned, context.target), context, {
+  const groups = podsByRevision(owned, context.target);
+  const observed = observeOwnedPods(owned, groups, context, {
     untouched: isClosed(owned),
     adjust: (view, goal) => savingPartition(adjust(view, goal)),
     restore,
@@ -41,6 +49,9 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
     if (goal.action === "release" && readField(workload, "spec.updateStrategy.type") === "InPlaceOnly") {
       return { writes: [], pending: `${nameOf(workload)} cannot add pods while its strategy is InPlaceOnly` };
     }
+    const staysHidden = "keep" in goal && !groups.stable.some(isLive);
+    const revealing = staysHidden ? [] : revealPods(owned);
+    if (revealing.length > 0) return converging(revealing, "giving the new pod its revision label back");
     const convergence = observed.converge(goal);
     if (goal.action === "revert" || goal.action === "release")
       return { ...convergence, writes: whileCurrent(workload, convergence.writes) };
@@ -49,13 +60,13 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   };
   return {
     ...observed,
-    state: sideBySideState(observed.state, owned, context),
+    state: sideBySideState(observed, owned, context),
     converge,
   };
 }
 
 function sideBySideState(
-  state: Observed["state"],
+  { state, updatedPods }: Observed,
   owned: WorkloadPods,
   context: DriverContext,
 ): Observed["state"] {
@@ -64,14 +75,15 @@ function sideBySideState(
   const restores = owned.current === context.target.stableRevision;
   // After scaling, stable pods may be missing. They come, up to twice the replicas in all, unless three revisions run.
   const madeUp = restores && (updated.pods === 0 || strays.pods === 0) ? 2 * owned.replicas - others : 0;
-  // Getting a stable pod back would take the only pod out of the routes: see `mustReinstate`.
-  const isLone = owned.replicas === 1 && updated.ready === 1;
+  // Status does not count a hidden pod. That must not take the only pod that serves out of the routes.
+  const servesAlone = stable.ready === 0 && updated.pods === 1;
   return {
     ...state,
     ...sideBySide(owned.replicas, { ...stable, pods: Math.max(stable.pods, madeUp) }),
     stable,
+    updated: servesAlone ? { ...updated, ready: groupOfPods(owned, updatedPods).ready } : updated,
     // Where Kruise can make no stable pod again once the last has gone, the new ones have taken their place.
-    replacesPods: stable.pods === 0 && !restores && (state.surplus !== "returns" || isLone),
+    replacesPods: stable.pods === 0 && !restores && state.surplus !== "returns",
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { type KubeObject, sameKind } from "../../../../core/objects.ts";
 import type { Write } from "../../../../core/writes.ts";
-import { reported, runs, type WorkloadPods } from "../../../owned-pods/pods.ts";
+import { reported, countsAsUpdated, type WorkloadPods } from "../../../owned-pods/pods.ts";
 import { isLive } from "../../../pods/readiness.ts";
 import { readField } from "../../../profiles/profile.ts";
 
@@ -10,7 +10,7 @@ import { readField } from "../../../profiles/profile.ts";
 export function withCurrent(owned: WorkloadPods): WorkloadPods {
   const live = owned.pods.filter(isLive);
   const done =
-    live.length > 0 && live.length === owned.replicas && live.every((pod) => runs(owned, pod, owned.latest));
+    live.length > 0 && live.length === owned.replicas && live.every((pod) => countsAsUpdated(owned, pod));
   return done ? { ...owned, current: owned.latest } : owned;
 }
 
@@ -30,6 +30,6 @@ export function whileCurrent(workload: KubeObject, writes: Write[]): Write[] {
 
 /** How many more pods of other revisions than the template's the status counts than the cache has. */
 export function unseenOldPods(owned: WorkloadPods): number {
-  const known = owned.pods.filter((pod) => isLive(pod) && !runs(owned, pod, owned.latest));
+  const known = owned.pods.filter((pod) => isLive(pod) && !countsAsUpdated(owned, pod));
   return reported(owned, "pods") - reported(owned, "updated") - known.length;
 }
