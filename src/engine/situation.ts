@@ -133,9 +133,6 @@ export function wantsPin(situation: Situation): boolean {
   return steered && !exhaustsStable(situation);
 }
 
-/** A Service that selects two full sets of pods gives each half. So selectors alone can split from this weight on. */
-export const EVEN_WEIGHT = 50;
-
 /** The weight of a split, for a Service that cannot match requests. A split with matches gives its callers none. */
 export function shareOfAll(split: Step["split"]): number {
   return split?.matches ? 0 : (split?.weight ?? 0);
@@ -161,10 +158,8 @@ export const NO_STABLE_POD = "no stable pod is ready, so its requests fail";
 export function isDegraded(situation: Situation): boolean {
   const { progress, plan, hasOtherServices } = situation;
   const { routes, byCount } = progress;
-  const weight = shareOfAll(routes.value);
-  const isCalled = plan.traffic?.bySelectors
-    ? weight < EVEN_WEIGHT
-    : weight < 100 || (hasOtherServices === true && !byCount);
+  const pinsOthers = hasOtherServices === true && !byCount && !plan.traffic?.bySelectors;
+  const isCalled = shareOfAll(routes.value) < 100 || pinsOthers;
   return isCalled && isPinnedToNothing(situation);
 }
 

@@ -46,7 +46,7 @@ function hasStraysBehindPin({
 
 /** Capacity: with 4 of 10 stable pods ready, the canary keeps up to 60% of the traffic. */
 function returnTraffic(context: RuleContext): Move | undefined {
-  const { progress, targets, outstanding, now } = context;
+  const { plan, progress, targets, outstanding, now } = context;
   const { routes, pin, canaryService } = progress;
   if (!routes.value) return undefined;
   // An inherited pin may select a revision that has no pod left.
@@ -60,7 +60,8 @@ function returnTraffic(context: RuleContext): Move | undefined {
   if (!first || weight === 0) return { change: { routes: {} } };
   const shortfall = Math.max(...short.map(({ stable, replicas }) => 1 - stable.ready / replicas));
   const lowered = Math.max(1, Math.round(100 * shortfall));
-  if (lowered < weight) return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
+  // Selectors have no weight between 0 and 100, so they switch back only once the stable pods can take it all.
+  if (lowered < weight && !plan.traffic?.bySelectors) return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
 
   const reason = `waiting for stable pods to take the traffic back, ${first.stable.ready} of ${first.stableNeeded} ready`;
   const isHopeless = hasStuckStrays(first) && lacksStablePods(first) && !isReverting(context);

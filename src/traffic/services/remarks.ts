@@ -20,7 +20,7 @@ export function serviceRemarks(view: ServicesView, goal: NetworkGoal): string[] 
       (service) =>
         `monitors of Service ${service.metadata.name} miss the new pods, since the name ${copyName(service)} is taken`,
     ),
-    ...(view.context.stableService === undefined ? withoutRoute(view, goal) : []),
+    ...(view.context.stableService === undefined ? withoutRoute(goal) : []),
   ];
   const more = remarks.length - MOST_REMARKS;
   return more > 0 ? [...remarks.slice(0, MOST_REMARKS), `and ${more} more such`] : remarks;
@@ -31,11 +31,7 @@ export function openText(service: string, cause: string): string {
 }
 
 /** A selector includes a revision or leaves it out, so without a route only 0% and 100% can be exact. */
-function withoutRoute(view: ServicesView, goal: NetworkGoal): string[] {
-  const { weight = 0, matches } = goal.routes.value ?? {};
-  if (!matches && weight % 100 === 0) return [];
-  const isMixed = sideOfOthers(view, goal) === "all";
-  return [
-    `with no route to split them, requests ${isMixed ? "follow the pod counts" : "go to the stable pods"}`,
-  ];
+function withoutRoute({ routes }: NetworkGoal): string[] {
+  const { weight = 0, matches } = routes.value ?? {};
+  return !matches && weight % 100 === 0 ? [] : ["with no route to split them, requests go to the stable pods"];
 }

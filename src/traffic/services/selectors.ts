@@ -5,7 +5,7 @@ import { controllerOf } from "../../core/objects.ts";
 import { notFound, Problem } from "../../core/problem.ts";
 import { assuming, disown, edit, type Write } from "../../core/writes.ts";
 import type { NetworkGoal } from "../../engine/goals.ts";
-import { EVEN_WEIGHT, shareOfAll } from "../../engine/situation.ts";
+import { shareOfAll } from "../../engine/situation.ts";
 import { findService, isPinnedFor, otherServices } from "./others.ts";
 import { isOurs } from "../ownership.ts";
 import {
@@ -97,13 +97,13 @@ export function pinServices(view: ServicesView, goal: NetworkGoal): Steering {
 }
 
 /**
- * Which pods the other Services select. In a release with no route, the selectors make the split themselves, as
- * nearly as they can without exceeding the step's weight.
+ * Which pods the other Services select. In a release with no route, they switch to the new pods at a weight of 100.
+ * A lower one cannot be kept: with both revisions selected, each stable pod that fails would raise the new ones' part.
  */
 export function sideOfOthers({ context }: ServicesView, { pin, routes, byCount }: NetworkGoal): SelectedPods {
   const weight = context.stableService === undefined ? shareOfAll(routes.value) : 0;
   if (weight === 100) return "updated";
-  return pin.value && !byCount && weight < EVEN_WEIGHT ? "stable" : "all";
+  return pin.value && !byCount ? "stable" : "all";
 }
 
 /**

@@ -262,7 +262,7 @@ test("blue-green with no route gives a Service no more new pods than each step's
   expect(seen).toEqual([
     [4, 0, undefined],
     [4, 0, "with no route to split them, requests go to the stable pods"],
-    [4, 4, "with no route to split them, requests follow the pod counts"],
+    [4, 0, "with no route to split them, requests go to the stable pods"],
     [0, 4, undefined],
   ]);
   rehearsal.stopsAt = undefined;

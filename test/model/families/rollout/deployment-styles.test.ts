@@ -6,6 +6,13 @@ const routed = { traffic: "ingress", steps: [{ replicas: 2, weight: 50 }], start
 const lone = { traffic: "ingress", steps: [{ replicas: 1, weight: 50 }], replicas: 1 } as const;
 
 testCases({
+  "with no route, losing a stable pod gives the new ones no more than their weight": {
+    styles: ["blueGreen", "cloneSetBlueGreen"],
+    inner: true,
+    replicas: 1,
+    steps: [{ replicas: "100%", weight: 80 }],
+    events: [["rest", "deletePod", 2]],
+  },
   "a revision comes back while it still has traffic": {
     styles: ["batches", "canary"],
     ...routed,
