@@ -61,7 +61,8 @@ function returnTraffic(context: RuleContext): Move | undefined {
   const shortfall = Math.max(...short.map(({ stable, replicas }) => 1 - stable.ready / replicas));
   const lowered = Math.max(1, Math.round(100 * shortfall));
   // Selectors have no weight between 0 and 100, so they switch back only once the stable pods can take it all.
-  if (lowered < weight && !plan.traffic?.bySelectors) return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
+  if (lowered < weight && !plan.traffic?.bySelectors)
+    return { change: { routes: { value: { ...routes.value, weight: lowered } } } };
 
   const reason = `waiting for stable pods to take the traffic back, ${first.stable.ready} of ${first.stableNeeded} ready`;
   const isHopeless = hasStuckStrays(first) && lacksStablePods(first) && !isReverting(context);

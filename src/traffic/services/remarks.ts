@@ -33,5 +33,7 @@ export function openText(service: string, cause: string): string {
 /** A selector includes a revision or leaves it out, so without a route only 0% and 100% can be exact. */
 function withoutRoute({ routes }: NetworkGoal): string[] {
   const { weight = 0, matches } = routes.value ?? {};
-  return !matches && weight % 100 === 0 ? [] : ["with no route to split them, requests go to the stable pods"];
+  return !matches && weight % 100 === 0
+    ? []
+    : ["with no route to split them, requests go to the stable pods"];
 }

@@ -17,7 +17,7 @@ import {
   sharesAmongReplicaSets,
   wasPausedWithNoReplicaSet,
 } from "./allowances/own-controller.ts";
-import { isNotWaitedFor, podsThatCannotBeStable } from "./allowances/stable-revision.ts";
+import { isNotWaitedFor } from "./allowances/stable-revision.ts";
 import type { Transfer } from "./permission.ts";
 import { Violation } from "./violation.ts";
 import type { Watched } from "./watch.ts";
@@ -123,8 +123,7 @@ function watchReturn(workload: Workload, { world, proxy }: Watched): void {
 
   /** One pod's share is allowed for, since without surge the last old pod has no room until the canary has gone. */
   function carried(stable: string): number {
-    const pods = readyOf(stable) + 1 + podsThatCannotBeStable(workload, stable);
-    return (100 * pods) / Math.min(...workload.sizes);
+    return (100 * (readyOf(stable) + 1)) / Math.min(...workload.sizes);
   }
 
   function checkReturn(network: Network, index: number): void {

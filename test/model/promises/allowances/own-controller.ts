@@ -232,6 +232,15 @@ export function podsAfterFreshStart(
     .map((version) => [version, podsOf(version) + missing]);
 }
 
+/**
+ * Row: "Pods that a StatefulSet, a CloneSet or a custom kind adds"
+ *
+ * Once a DaemonSet or a custom kind has yet another template, only a rollback can make those pods stable.
+ */
+export function staysUntilRollback({ style, template }: Workload, version: string): boolean {
+  return style.restores === false && version !== template;
+}
+
 /** Row: "A workload other than a Deployment that is updated before" */
 export function isUnseenByItsController({ style, pods }: Workload, old): boolean {
   return style.pods !== "replicaSets" && old !== undefined && !old.status && pods.every(controllerOf);

@@ -1,7 +1,6 @@
 // The rows under "The stable revision fails, or cannot come back" in docs/allowances.md. Each function quotes the start of its row.
 
 import { RELEASE } from "../../../../src/core/kinds.ts";
-import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { stableOf } from "../../releases.ts";
 import { STYLES } from "../../styles.ts";
 import { BROKEN, versionOf, type World } from "../../world.ts";
@@ -9,48 +8,7 @@ import type { Workload } from "../workload.ts";
 
 const outcomeOf = ({ release }: Workload): string | undefined => release?.status.progress.outcome;
 
-/** Row: "Traffic may return to fewer stable pods" */
-export function podsThatCannotBeStable(workload: Workload, stable: string): number {
-  const { style, size, pods, release, currentRevision } = workload;
-  const hasAdvanced = style === STYLES.cloneSet && currentRevision !== stable;
-  if (style.restores !== false && !hasAdvanced) return 0;
-  const versions = pods.map(versionOf);
-  const lostUnder = (template: string): number => {
-    const others = versions.filter((version) => version !== stable && version !== template);
-    // While some are lost the routes go at once, and neither those of the template nor missing ones can be made stable.
-    if (template !== stable && release?.status.progress.canaryService === "inherited" && others.length > 0)
-      return Math.max(others.length, size - versions.filter((version) => version === stable).length);
-    // With the stable template they can, unless only a count says which pods go and they are not all alike.
-    return template !== stable || (style.pods === "count" && new Set(others).size > 1) ? others.length : 0;
-  };
-  return Math.max(...[...workload.templates, workload.template].map(lostUnder));
-}
-
-/**
- * Row: "Once the pin is off"
- *
- * Pods of an interrupted revision go only as such a kind's controller, or a step, takes them.
- */
-export function cannotBeMadeStable({ style, template }: Workload, version: string): boolean {
-  return style.restores === false && version !== template;
-}
-
-/** Row: "A step without a split lets" */
-export function losesPinBesideStrays(workload: Workload, version: string): boolean {
-  const { name, style, sizes, pods, release, released } = workload;
-  if (style.restores !== false || version === released) return false;
-  if (style.pods === "count") return true;
-  const { step, outcome } = release.status.progress;
-  const amount = outcome ? undefined : release.spec.plan.steps[step - 1]?.pods[name];
-  const { length } = pods.filter((pod) => versionOf(pod) === released);
-  return amount !== undefined && sizes.some((size) => length >= countOf(amount, size));
-}
-
-/**
- * Row: "A blue-green CloneSet that has lost"
- *
- * So with a DaemonSet or a custom kind, where no stable pod can come back.
- */
+/** Row: "A DaemonSet, a custom kind or a blue-green CloneSet that has lost" */
 export function hasNoStablePodLeft({ style, live, pods, stable, currentRevision }: Workload): boolean {
   const versions = pods.map(versionOf);
   if (stable === undefined || versions.includes(stable)) return false;

@@ -16,11 +16,7 @@ import {
   roundsUpInBlueGreen,
   sharesAmongOldVersions,
 } from "../allowances/own-controller.ts";
-import {
-  cannotBeMadeStable,
-  hasNoEarlierTemplate,
-  keepsRejectedPods,
-} from "../allowances/stable-revision.ts";
+import { hasNoEarlierTemplate, keepsRejectedPods } from "../allowances/stable-revision.ts";
 import { violationOf } from "../safe-without-us.ts";
 import type { Watched } from "../watch.ts";
 import type { Workload } from "../workload.ts";
@@ -167,9 +163,7 @@ export class WatchedPods {
     const { workload } = this;
     const { name, live, pods, stable, released, release } = workload;
     if (keepsRejectedPods(workload) || hasNoEarlierTemplate(workload.targetIn(release))) return;
-    const left = pods.find(
-      (pod) => versionOf(pod) !== stable && this.counts(pod) && !cannotBeMadeStable(workload, versionOf(pod)),
-    );
+    const left = pods.find((pod) => versionOf(pod) !== stable && this.counts(pod));
     if (left) this.#fail(`${name} keeps a pod of ${versionOf(left)} after an abort`);
     // Only behind a partition are pods made of the current revision.
     if (isStopped(live) && released !== stable && workload.currentRevision === released)

@@ -5,8 +5,7 @@ import { isHeld, STYLES } from "../../styles.ts";
 import { BROKEN } from "../../world.ts";
 import { surgeWhenLeftHalfway } from "../allowances/asked-for.ts";
 import { versionStartedFromZero } from "../allowances/not-heard-yet.ts";
-import { podsAfterFreshStart, podsAfterScaling } from "../allowances/own-controller.ts";
-import { cannotBeMadeStable } from "../allowances/stable-revision.ts";
+import { podsAfterFreshStart, podsAfterScaling, staysUntilRollback } from "../allowances/own-controller.ts";
 import type { Watched } from "../watch.ts";
 import type { Workload } from "../workload.ts";
 import { ALL, EVERYTHING } from "./ledger.ts";
@@ -67,7 +66,7 @@ export class Scaling {
     const { sluice, permission } = this.#watched;
     // Only a release takes pods back.
     const isLeft = permission.leavesHeld && !release && !this.#isHeardEmpty;
-    const stays = (version: string): boolean => stable === BROKEN || cannotBeMadeStable(workload, version);
+    const stays = (version: string): boolean => stable === BROKEN || staysUntilRollback(workload, version);
     for (const [version, pods] of ledger.windfalls) {
       if (isLeft) ledger.raise(version, { pods: pods >= size ? ALL : pods });
       if (!stays(version)) ledger.windfalls.delete(version);

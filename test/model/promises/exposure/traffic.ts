@@ -12,7 +12,6 @@ import {
   hasNoStablePodLeft,
   isLetGoWithNoWorkingPod,
   isPromotedWhileStableFails,
-  losesPinBesideStrays,
 } from "../allowances/stable-revision.ts";
 import { violationOf } from "../safe-without-us.ts";
 import type { Watched } from "../watch.ts";
@@ -130,9 +129,8 @@ class ServedByCount {
       isPromotedWhileStableFails(workload) ||
       isLetGoWithNoWorkingPod(workload) ||
       finishesOnDeletion(workload, this.#watched.permission);
-    const cannotPin = (version: string): boolean =>
-      !pin.value && (hasNoStablePodLeft(workload) || losesPinBesideStrays(workload, version));
-    for (const version of present) if (isLeftAsItIs || cannotPin(version)) this.#versions.add(version);
+    const cannotPin = !pin.value && hasNoStablePodLeft(workload);
+    for (const version of present) if (isLeftAsItIs || cannotPin) this.#versions.add(version);
     if (handBack && isLeftAsItIs) for (const version of this.#versions) this.#handedBack.add(version);
   }
 }
