@@ -4,13 +4,13 @@ import { z } from "zod";
 export const amount = z.union([z.number(), z.string()]).meta({ "x-kubernetes-int-or-string": true });
 export type Amount = z.infer<typeof amount>;
 
-/** Always finite, and never below 0. Text that is no amount comes to none: NaN would be written as null. */
+/** An amount as a count. Text that is no percentage gives 0, since NaN would reach the API server as null. */
 export function resolveAmount(amount: Amount, total: number, round: (value: number) => number): number {
   const pods = typeof amount === "number" ? amount : round((Number.parseInt(amount, 10) * total) / 100);
   return pods > 0 ? Math.min(pods, Number.MAX_SAFE_INTEGER) : 0;
 }
 
-/** See `TargetState`. */
+/** These fields of `TargetState` decide how an amount is rounded. */
 interface Sized {
   replicas: number;
   sparesOne: boolean;

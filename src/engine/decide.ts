@@ -3,38 +3,23 @@
 import { obey } from "./commands.ts";
 import { countCopies, leaveCopies } from "./copies.ts";
 import { type Goals, goalsOf } from "./goals.ts";
-import { type Move, settle, type Wait, waitFor } from "./move.ts";
+import type { Move, Wait } from "./move.ts";
 import type { Outstanding } from "./observation.ts";
 import { nextMove } from "./order.ts";
 import { outcomeOf } from "./outcome.ts";
+import { type Course, isTakenBack, type Outcome, type Progress } from "./progress.ts";
 import {
-  type Course,
-  hasBegun,
-  isInPlace,
-  isOverridden,
-  isTakenBack,
-  MOVING,
-  type Outcome,
-  type Progress,
-} from "./progress.ts";
-import { unpinFromNothing } from "./rules/pin.ts";
-import { rescue } from "./rules/routes.ts";
-import { onlyRollbackHelps } from "./rules/stuck-strays.ts";
-import { takeBack } from "./rules/take-back.ts";
-import {
-  atBreakpoint,
   graceEnd,
   isDegraded,
   isPinnedToNothing,
-  isScaledToZero,
   NO_STABLE_POD,
   type RuleContext,
   type Situation,
 } from "./situation.ts";
 import { outgrown, recordSizes } from "./sizes.ts";
-import { isClearance, type StepGuard } from "./step-guard.ts";
-import { endStep, pause } from "./steps.ts";
-import { canHandOn, NO_NEWER } from "./succession.ts";
+import type { StepGuard } from "./step-guard.ts";
+import { stepMove } from "./steps.ts";
+import { canHandOn } from "./succession.ts";
 
 export type Decision =
   /** Record `progress`, then write towards `goals`. */
@@ -46,7 +31,6 @@ export type Decision =
 
 /** Far more than the longest plan needs, so reaching it means that two rules undo each other. */
 const MAX_MOVES = 10_000;
-const SCALED_TO_ZERO = "scaled to 0; the step goes on once there are pods";
 
 /**
  * Makes every move that needs no waiting, and returns at the first wait. A move only changes `progress`.
@@ -94,14 +78,14 @@ function withAbort(given: Situation, { failure }: StepGuard): Situation {
 }
 
 /** Truth: a Service that the pin leaves without a ready pod is reported, whatever the release waits for. */
-function running(context: Situation, goals: Goals, wait: Wait): Decision {
-  const { progress } = context;
-  const sizes = recordSizes(context);
-  const warns = isPinnedToNothing(context) && !wait.countsStablePods;
+function running(situation: Situation, goals: Goals, wait: Wait): Decision {
+  const { progress } = situation;
+  const sizes = recordSizes(situation);
+  const warns = isPinnedToNothing(situation) && !wait.countsStablePods;
   const reason = warns ? `${wait.reason}; ${NO_STABLE_POD}` : wait.reason;
   return {
     state: "running",
-    progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(context) || undefined },
+    progress: { ...progress, ...(sizes && { sizes }), degraded: isDegraded(situation) || undefined },
     goals,
     wait: { ...wait, reason },
   };
@@ -147,72 +131,4 @@ function postponeGrace(context: RuleContext): Move | undefined {
 
 function endingMove(context: RuleContext, outcome: Outcome): Move {
   return nextMove(context) ?? { change: { outcome, endedAt: context.now } };
-}
-
-function stepMove(context: RuleContext): Move {
-  const { progress } = context;
-  // At 0 replicas nothing is being tested, so the pause and the checks start again once there are pods.
-  if (isScaledToZero(context) && isInPlace(progress)) return { change: { stepState: MOVING } };
-  const frozen = whyFrozen(context);
-  if (!frozen) return hasBegun(progress) ? advance(context) : enterStep(context);
-  const promotion = frozen === SCALED_TO_ZERO ? promoteEmpty(context) : undefined;
-  if (promotion) return promotion;
-  // A step that was in place is kept in place. One that was not gets no further.
-  const repair = !isInPlace(progress)
-    ? (rescue(context) ?? unpinFromNothing(context) ?? settle(context, "routes", "frozen"))
-    : nextMove(context);
-  if (repair && "change" in repair) return repair;
-  return waitFor("frozen", frozen, repair?.wait.until);
-}
-
-/** At 0 replicas a promotion still goes through, if the guards let it. */
-function promoteEmpty(context: RuleContext): Move | undefined {
-  const { plan, progress, guard } = context;
-  if ((progress.approval?.next ?? 0) <= plan.steps.length) return undefined;
-  if (!hasBegun(progress)) return guard.enter(progress) ? undefined : entering(progress);
-  const answer = guard.leave(progress);
-  return isClearance(answer) ? endStep(context, answer) : undefined;
-}
-
-/** While a step may not begin, the pods and traffic of an earlier release are still taken back. */
-function enterStep(context: RuleContext): Move {
-  if (atBreakpoint(context)) {
-    const { step, approval } = context.progress;
-    // A plain approval is used up by beginning the step. A jump or a promotion still leads on.
-    if (approval)
-      return { change: { admitted: step, approval: approval.next === undefined ? undefined : approval } };
-    return rescue(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
-  }
-  const hold = context.guard.enter(context.progress);
-  if (!hold) return entering(context.progress);
-  return rescue(context) ?? takeBack(context) ?? waitFor("guard", hold.reason, hold.until);
-}
-
-/** Remembers the first step that began on an override, since status must not call that release passed. */
-function entering(progress: Progress): Move {
-  const { step, override, forced } = progress;
-  const isFirst = !forced && isOverridden(progress);
-  return { change: { stepState: MOVING, ...(isFirst && { forced: { ...override, step } }) } };
-}
-
-/** An approval skips what is left of the step, unless a guard needs it in place. */
-function advance(context: RuleContext): Move {
-  const { progress, guard } = context;
-  const answer = progress.approval && !onlyRollbackHelps(context) && guard.leave(progress);
-  if (answer && isClearance(answer)) return endStep(context, answer);
-  return nextMove(context) ?? pause(context);
-}
-
-/** Why no step may begin or end just now. */
-function whyFrozen(context: RuleContext): string | undefined {
-  const { plan, targets, guard } = context;
-  const changed = targets.some(({ template }) => template !== "released" && template !== "unknown");
-  const refusal = changed && !plan.paused && !canHandOn(context) ? NO_NEWER : undefined;
-  if (guard.failure) return [`held by a failure: ${guard.failure.cause}`, refusal].filter(Boolean).join("; ");
-  const unseen = targets.find((target) => target.unseen)?.unseen;
-  if (unseen) return unseen;
-  if (plan.paused)
-    return changed ? "paused; the template has changed, which takes effect on resuming" : "paused";
-  if (refusal) return refusal;
-  return isScaledToZero({ targets }) ? SCALED_TO_ZERO : undefined;
 }

@@ -22,11 +22,12 @@ export type EndedSteps = z.infer<typeof endedSteps>;
 /** A plan may have hundreds of steps. The log has the whole reason. */
 const LONGEST_REASON = 200;
 
-/** Absent parts are left out, since what is stored is compared with what is new. */
+/** Who gave a command, and why, as it is stored: shortened, and with no empty field. */
 export function authorOf({ by, reason }: Signed = {}): Signed {
   return { ...(by && { by }), ...(reason && { reason: reason.slice(0, LONGEST_REASON) }) };
 }
 
+/** Appends `ended`. It joins the last entry if that is next to it and has the same grounds. */
 export function withEnded(left: EndedSteps[] | undefined = [], ended: EndedSteps): EndedSteps[] {
   const { from, to, how } = ended;
   if (to < from) return left;

@@ -86,9 +86,11 @@ export function goalsOf(situation: Situation): Goals {
  * With no pin, that is only for the pods of a rejected revision, or those that scaling added.
  */
 export function dropsStrays(situation: Situation): boolean {
-  const { pin, purges, outcome } = situation.progress;
+  const { pin, replacesStrays, outcome } = situation.progress;
   const areUnwanted =
-    purges && !outcome && situation.targets.every(({ stable, surplus }) => surplus && !stable.problem);
+    replacesStrays &&
+    !outcome &&
+    situation.targets.every(({ stable, surplus }) => surplus && !stable.problem);
   return wantsPin(situation) || pin.value === true || areUnwanted === true;
 }
 

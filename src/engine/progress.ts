@@ -46,7 +46,7 @@ const pods = z.object({
       "The new pods that each target has been allowed so far. It trails the step while the network is prepared.",
     ),
   sizes: z.record(z.string(), size).optional().describe("What the release has seen of each target's size."),
-  purges: flag.describe(
+  replacesStrays: flag.describe(
     "No pod of the interrupted revision stays, since it was rejected or got pods by scaling.",
   ),
 });
@@ -191,12 +191,14 @@ export function firstProgress(previous?: Progress): Progress {
   const wasResized = Object.values(previous?.sizes ?? {}).some(
     ({ smallest, largest }) => smallest !== largest,
   );
-  const purges = previous?.outcome ? previous.outcome === "Aborted" : wasResized || previous?.purges;
+  const replacesStrays = previous?.outcome
+    ? previous.outcome === "Aborted"
+    : wasResized || previous?.replacesStrays;
   return {
     step: 1,
     stepState: WAITING,
     granted: {},
-    ...(purges && { purges }),
+    ...(replacesStrays && { replacesStrays }),
     pin: previous?.pin ?? { since: 0 },
     ...(previous?.byCount && { byCount: true }),
     routes: previous?.routes ?? { since: 0 },

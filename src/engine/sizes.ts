@@ -38,7 +38,7 @@ function sizeOf(situation: Situation, target: TargetState): Size {
 /** The new pods that stay beyond the grant: those that were there at the start, or from before a step was lowered. */
 function keptPods({ progress }: Situation, target: TargetState): number {
   const size = progress.sizes?.[target.id];
-  if (!size) return target.overrun || progress.purges ? 0 : target.updated.pods;
+  if (!size) return target.overrun || progress.replacesStrays ? 0 : target.updated.pods;
   const [before, now] = [size.grant, progress.granted[target.id] ?? size.grant];
   const lowered = podsFor(before ?? 0, target) > podsFor(now ?? 0, target);
   return Math.max(size.kept ?? 0, lowered ? podsFor(before ?? 0, target) : 0);

@@ -8,7 +8,7 @@ export interface Blocker {
   reason: string;
   /** Set when time alone may lift it. */
   until?: number;
-  /** It comes and goes with each look of a check, so it is not worth telling while the step pauses anyway. */
+  /** It lasts only until a check measures again, so status leaves it out while the step pauses anyway. */
   brief?: true;
 }
 
@@ -28,7 +28,7 @@ export interface StepGuard {
   leave(progress: Progress): Blocker | Clearance;
 }
 
-/** An owner's own reason to hold a step back, such as a webhook that has not answered. It can never clear one. */
+/** An owner's own reason to hold a step back, such as a BatchRelease with no batches. It can never clear one. */
 export type StepBlocker = (progress: Progress, point: "enter" | "leave") => Blocker | undefined;
 
 /** A guard that asks `blocker` first. */

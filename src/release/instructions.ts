@@ -25,7 +25,7 @@ export interface Instructions {
   /** The owner's own hooks. They run like those of a guard. */
   hooks?: DeclaredHook[];
   /** Any other reason of the owner's to hold a step. It is asked before the guards. */
-  gate?: StepBlocker;
+  blocker?: StepBlocker;
   isHeld(workload: KubeObject): boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */
   skipsLabels?: boolean;

@@ -100,7 +100,7 @@ export function pass(record: Release, asked: Instructions, environment: Environm
   );
   const situation = { ...sight.situation, progress };
   const decideUnder = (guarded: StepGuard): Decided => {
-    const guard = withBlocker(guarded, instructions.gate);
+    const guard = withBlocker(guarded, instructions.blocker);
     const step = endure(() => sight.decide(situation, guard));
     return step instanceof Problem ? stuck(situation, guard, step) : step;
   };

@@ -27,7 +27,7 @@ export function withinLimits(instructions: Instructions, { spec }: Release): Ins
   const [refusal] = excessesOf(outlineOf({ plan: instructions.plan }), outlineOf({ plan: spec.plan }));
   if (!refusal) return instructions;
   const hold = { reason: `the edited plan is not taken up: ${refusal}` };
-  return { ...instructions, plan: { ...instructions.plan, steps: spec.plan.steps }, gate: () => hold };
+  return { ...instructions, plan: { ...instructions.plan, steps: spec.plan.steps }, blocker: () => hold };
 }
 
 function outlineOf({ plan, routing }: Pick<ReleaseSpec, "plan" | "routing">): Outline {

@@ -45,7 +45,7 @@ export function direct(run: Run | undefined, release: Release, context: Context)
     acknowledge: command && { writes: command.spend, notices: noticesOf(command, refusal) },
     abandoned: isCancelled(run, ledger),
     hooks: webhooksOf(run, ledger),
-    gate: gateOf(ledger, lanes.writes.length > 0),
+    blocker: blockerOf(ledger, lanes.writes.length > 0),
     // A run may be started for a workload that admission did not hold.
     isHeld: (workload) => (view.handBack ? isHeld(workload) && !isScaling(run) : !isDetached(workload)),
     requires: (result) => [...lanes.record, ...claimBeforeEnding(run, view, result)],
@@ -58,7 +58,7 @@ export function direct(run: Run | undefined, release: Release, context: Context)
 }
 
 /** No approval cuts a stage short. Only a skip does, or a person who may override the guards. */
-function gateOf(ledger: Ledger, labelling: boolean): StepBlocker {
+function blockerOf(ledger: Ledger, labelling: boolean): StepBlocker {
   return (progress, at) => {
     if (at === "enter") return labelling ? { reason: "labelling the stable pods" } : undefined;
     const mayEnd = isInPlace(progress) || ledger.records[progress.step]?.skipped || isOverridden(progress);

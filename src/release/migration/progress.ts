@@ -3,7 +3,7 @@ import { type EndedSteps, type Grounds, withEnded } from "../../engine/ended-ste
 import { MOVING, type Progress, WAITING } from "../../engine/progress.ts";
 import type { LogEntry, Release } from "../schema.ts";
 
-interface StepV1 {
+interface ProgressV1 {
   entered?: true;
   reachedAt?: number;
   approved?: true;
@@ -11,11 +11,13 @@ interface StepV1 {
   next?: number;
   overridden?: number | "all";
   overriddenBy?: Signed;
+  purges?: true;
 }
 
 export function migrateProgress(draft: Release, stored: Release): void {
-  const progress: Progress & StepV1 = draft.status.progress;
-  const { entered, reachedAt, approved, approvedBy, next, overridden, overriddenBy, ...unchanged } = progress;
+  const progress: Progress & ProgressV1 = draft.status.progress;
+  const { entered, reachedAt, approved, approvedBy, next, overridden, overriddenBy, purges, ...unchanged } =
+    progress;
   const left = [...earlyShortcuts(stored), ...(progress.left ?? [])];
   const notInPlace = entered ? MOVING : WAITING;
   draft.status.progress = {
@@ -27,6 +29,7 @@ export function migrateProgress(draft: Release, stored: Release): void {
       overridden === undefined
         ? undefined
         : { ...overriddenBy, step: overridden === "all" ? undefined : overridden },
+    replacesStrays: purges,
     left: left.length > 0 ? left : undefined,
   };
 }

@@ -55,7 +55,11 @@ test.for<[string, Edit, object]>([
   ["Exposure: v2 gets 20% of the traffic", ["order.ts", "\n  pin,", ""], routed],
   [
     "Evidence: step 1 ended without fresh evidence",
-    ["steps.ts", "guard.leave(progress)", '{ grounds: { how: "passed" } }'],
+    [
+      "steps.ts",
+      "1000;\n  const answer = guard.leave(progress)",
+      '1000; const answer = { grounds: { how: "passed" } }',
+    ],
     { guard: ["check", "Abort"], steps: [{ replicas: 1, pause: 0 }] },
   ],
   [

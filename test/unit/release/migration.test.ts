@@ -71,6 +71,7 @@ test.each([
   [{ entered: true, reachedAt: 5 }, { stepState: { type: "InPlace", since: 5 } }],
   [{ reachedAt: 5 }, { stepState: { type: "InPlace", since: 5 } }],
   [{ approved: true }, { approval: {} }],
+  [{ purges: true }, { replacesStrays: true }],
   [{ approved: true, next: 3, approvedBy: { by: "ann" } }, { approval: { by: "ann", next: 3 } }],
   [{ overridden: 1, overriddenBy: { by: "ann" } }, { override: { by: "ann", step: 1 } }],
   [{ overridden: "all" }, { override: {} }],

@@ -60,7 +60,7 @@ function following(
     id: rolloutID || id,
     commands: deleting ? [] : commandsOf(release, finalizing),
     abandoned: deleting || (finalizing && finalizingPolicy !== "WaitResume" && mayHurry),
-    gate: !finalizing && !batches?.length ? () => ({ reason: NO_BATCHES }) : undefined,
+    blocker: !finalizing && !batches?.length ? () => ({ reason: NO_BATCHES }) : undefined,
   };
 }
 
