@@ -14,14 +14,16 @@ import type { Remains } from "../../workloads/pods/remains.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { type Profile, readField, writeField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
-import { holdCreation } from "./creation.ts";
 import type { Release } from "../schema.ts";
+import { holdCreation } from "./creation.ts";
 
 export interface Setting {
   /** The Rollout, of either API, that holds the workload's new revisions. */
   holder?: KubeObject;
   /** For a kind whose profile the cluster has a say in. */
   profile?: Profile;
+  /** Sluice itself is the writer. */
+  own?: boolean;
 }
 
 /** The `Remains` are looked up only for a workload that `hasPast`. */
@@ -32,22 +34,17 @@ export interface CreationSetting extends Setting, Remains {
   cluster?: string;
 }
 
-export interface UpdateSetting extends Setting {
-  /** Sluice itself is the writer. */
-  own?: boolean;
-}
-
 /** It is called again, on its own result, if a later webhook changes anything. */
 export function admitCreation(created: KubeObject, setting: CreationSetting): Held {
-  if (isOwnerlessCopy(created)) return { object: restoredCopy(created as Deployment, setting), warnings: [] };
+  if (isOwnerlessCopy(created))
+    return { object: setting.own ? created : paused(created as Deployment), warnings: [] };
   const holder = setting.holder ?? (setting.cluster ? undefined : lastHolder(created, setting.releases));
   return holdCreation(adopt(created, setting), { ...setting, holder });
 }
 
-/** A Deployment that is restored first adopts its canary's ReplicaSet. Unless paused, the canary would start another. */
-function restoredCopy(copy: Deployment, { takenSets = [] }: Remains): Deployment {
-  const isTaken = takenSets.some(({ metadata }) => metadata.name.startsWith(`${copy.metadata.name}-`));
-  return isTaken ? { ...copy, spec: { ...copy.spec, paused: true } } : copy;
+/** A restored canary copy may lose its ReplicaSet to the user's Deployment. Unless paused, it would start another. */
+function paused(copy: Deployment): Deployment {
+  return { ...copy, spec: { ...copy.spec, paused: true } };
 }
 
 /** Whether a workload that is being created may be one that we knew, so that its pods are worth listing. */
@@ -58,7 +55,6 @@ export function hasPast(
   const { name, annotations = {} } = created.metadata;
   return (
     holder !== undefined ||
-    isOwnerlessCopy(created) ||
     UNAPPROVED in annotations ||
     HELD_FROM in annotations ||
     releases.some(({ spec }) =>
@@ -92,7 +88,7 @@ export function adopt(workload: KubeObject, { holder, profile }: Setting): KubeO
   return object;
 }
 
-export function admitUpdate(update: Update<KubeObject>, setting: UpdateSetting): Held {
+export function admitUpdate(update: Update<KubeObject>, setting: Setting): Held {
   const { old, updated } = update;
   const { holder, profile = profileFor(updated), own } = setting;
   if (!own) return holdUpdate({ old, updated: adopt(updated, setting) }, holder, profile);
@@ -106,7 +102,7 @@ export function admitUpdate(update: Update<KubeObject>, setting: UpdateSetting):
 }
 
 /** Why an update may not be stored as it is, after every mutation: it has a new template, and nothing holds that. */
-export function refusalOfUnheld(update: Update<KubeObject>, setting: UpdateSetting): string | undefined {
+export function refusalOfUnheld(update: Update<KubeObject>, setting: Setting): string | undefined {
   const { updated } = update;
   const profile = setting.profile ?? profileFor(updated);
   if (!bringsTemplate(update, profile)) return undefined;

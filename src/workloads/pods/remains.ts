@@ -2,16 +2,14 @@
 
 import type { Pod, PodTemplate } from "../../core/kinds.ts";
 import { controllerOf, isControlledBy, isDeleting, type KubeObject } from "../../core/objects.ts";
-import { isLive } from "./readiness.ts";
 import { readRevision, templateIn } from "../owned-pods/history.ts";
 import type { Profile } from "../profiles/profile.ts";
+import { isLive } from "./readiness.ts";
 
 export interface Remains {
   orphans: Pod[];
   /** Its ControllerRevisions. */
   revisions: KubeObject[];
-  /** The ReplicaSets that it selects and cannot adopt, since they have a controller. */
-  takenSets?: KubeObject[];
 }
 
 export const NO_REMAINS: Remains = { orphans: [], revisions: [] };
@@ -24,7 +22,6 @@ export function remainsAmong(pods: Pod[], replicaSets: KubeObject[], revisions: 
       (pod) => isLive(pod) && (!controllerOf(pod) || free.some((set) => isControlledBy(pod, set))),
     ),
     revisions: revisions.filter(isFree),
-    takenSets: replicaSets.filter((set) => controllerOf(set)),
   };
 }
 

@@ -13,6 +13,7 @@ import {
 } from "../../../src/core/kinds.ts";
 import {
   ADVANCED_DEPLOYMENT,
+  DAEMONSET_ORIGINAL_STRATEGY,
   DEPLOYMENT_EXTRA_STATUS,
   DEPLOYMENT_STRATEGY,
   IN_PROGRESSING,
@@ -25,8 +26,8 @@ import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { GUARDED } from "../../../src/guards/coverage/label.ts";
 import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
 import { NETWORK_KINDS } from "../cluster/proxy.ts";
-import { openReleases } from "../releases.ts";
 import { NODE_POOL } from "../cluster/stand-ins.ts";
+import { openReleases } from "../releases.ts";
 import { Violation } from "./violation.ts";
 import type { Watched } from "./watch.ts";
 
@@ -43,6 +44,7 @@ export const HOLD = [
   "updateStrategy",
   "upgrade",
   ORIGINAL_PARTITION,
+  DAEMONSET_ORIGINAL_STRATEGY,
   UNAPPROVED,
   IN_PROGRESSING,
   GUARDED,

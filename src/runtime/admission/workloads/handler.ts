@@ -18,14 +18,14 @@ import {
 import type { Release } from "../../../release/schema.ts";
 import { isDetached, isHeld } from "../../../workloads/holding/claim.ts";
 import type { Update } from "../../../workloads/holding/rule.ts";
+import { NO_REMAINS, type Remains } from "../../../workloads/pods/remains.ts";
 import { profileFor } from "../../../workloads/profiles/built-in.ts";
 import { type Profile, readField } from "../../../workloads/profiles/profile.ts";
-import { NO_REMAINS, type Remains } from "../../../workloads/pods/remains.ts";
 import { PATHS, type WorkloadPath } from "../endpoint.ts";
-import { withReceipt } from "./remade-policy.ts";
 import type { AdmissionRequest, AdmissionResult } from "../review.ts";
-import { defer, isDeferred, undeferred } from "./rounds.ts";
 import { keepClass } from "../shards.ts";
+import { withReceipt } from "./remade-policy.ts";
+import { defer, isDeferred, undeferred } from "./rounds.ts";
 
 /** Reads in the request's namespace and cluster. */
 export interface Lookups {
@@ -45,19 +45,18 @@ export async function reviewWorkload(
   lookups: Lookups,
 ): Promise<AdmissionResult> {
   if (!object) return {};
-  if (!old) return reviewCreation(object, lookups);
+  const own = options?.fieldManager === FIELD_MANAGER;
+  if (!old) return reviewCreation(object, own, lookups);
   const update = { old, updated: object };
   // The workload is moving to another class. That class's controller is called too, and does any holding.
   if (classOf(object) !== lookups.shard.class) return leaveClass(update, lookups);
-  // Our own writes never reach the deferred path. A request there that has our field manager's name is somebody
-  // else's.
-  const own = options?.fieldManager === FIELD_MANAGER;
   switch (path) {
     case PATHS.unlabelledWorkload:
       return label(object, lookups);
     case PATHS.deferWorkload:
       return { object: defer(update) };
     case PATHS.deferredWorkload:
+      // Our own writes never come here. One that has our field manager's name is somebody else's.
       return isDeferred(update) ? hold(update, false, lookups) : {};
     case PATHS.workload:
       return hold(update, own, lookups);
@@ -67,11 +66,11 @@ export async function reviewWorkload(
 }
 
 /** The cache is enough to find the Rollout here. If it lags, the workload's first update finds the Rollout. */
-async function reviewCreation(created: KubeObject, lookups: Lookups): Promise<AdmissionResult> {
+async function reviewCreation(created: KubeObject, own: boolean, lookups: Lookups): Promise<AdmissionResult> {
   const [profile, releases] = await Promise.all([lookups.profile(created), lookups.releases()]);
   if (profile instanceof Problem)
     return created.metadata.annotations?.[UNAPPROVED] && !isDetached(created) ? unknownHow(profile) : {};
-  const setting = { holder: lookups.cachedHolder(created), profile, releases, cluster: lookups.cluster };
+  const setting = { holder: lookups.cachedHolder(created), profile, releases, own, cluster: lookups.cluster };
   const selector = readField<LabelSelector>(created, (profile ?? profileFor(created)).selector);
   const remains = selector && hasPast(created, setting) ? await lookups.remains(selector) : NO_REMAINS;
   const held = admitCreation(created, { ...setting, ...remains });

@@ -113,6 +113,11 @@ const CASES: Record<string, object> = {
       ["rest", "restore", ["network", "owners", "guards", "revisions", "workloads"], 120],
     ],
   },
+  "a canary copy is restored with its workload, just before its ReplicaSet": {
+    canary: { replicas: 2, weight: 50 },
+    sizes: [3],
+    events: rest(["restore", ["owners", "workloads", "revisions", "network", "guards"], 0]),
+  },
   "the canary's pods are restored last": {
     ...routed,
     events: rest(["restore", ["guards", "owners", "network", "workloads", "revisions", "pods"], 120]),
