@@ -106,7 +106,7 @@ function lowered(name: keyof typeof LIMITS, most: number, attempt: () => unknown
 }
 
 /** Past these, something is shortened and nothing refused. Their tests are beside their code. */
-type Trimming = "evidence" | "letters" | "outbox" | "remarks" | "callSeconds";
+type Trimming = "evidence" | "notifications" | "outbox" | "remarks" | "callSeconds";
 
 export const CASES: Record<Exclude<keyof typeof LIMITS, Trimming>, () => unknown> = {
   steps: () => rollout({ steps: list(2000, () => ({ replicas: 1 })) }),

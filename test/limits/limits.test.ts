@@ -26,7 +26,7 @@ test("each limit is refused by name, in a process with a heap of 256 MiB", { tim
     expect.soft(said, name).toMatch(OWN_WORDS[name] ?? words);
   }
   const untried = Object.keys(LIMITS).filter((name) => !outcomes.some((outcome) => outcome.name === name));
-  expect(untried).toEqual(["evidence", "letters", "outbox", "callSeconds", "remarks"]);
+  expect(untried).toEqual(["evidence", "notifications", "outbox", "callSeconds", "remarks"]);
 });
 
 test("docs/limits.md gives every limit, and no other", () => {

@@ -83,15 +83,15 @@ test("a pass that is due again at once backs off when its record fails", async (
 test("evidence is exported until its release ends", async () => {
   const { release } = new GuardedRelease();
   const canary = { total: 200, events: 40, rate: 0.2 };
-  const failed = { guard: "RolloutGuard/shop", name: "errors", verdict: "Failed", visit: 2 };
+  const failed = { guard: "RolloutGuard/shop", name: "errors", verdict: "Failed", attempt: 2 };
   const checks = [{ name: "errors" }, { name: "trial", dryRun: true }, { name: "first" }];
   release.status.guarding = {
     guards: [{ id: failed.guard, spec: { checks } }],
-    visit: { number: 2, step: 2 },
+    attempt: { number: 2, step: 2 },
     checks: [
       { ...failed, canary },
       { ...failed, name: "trial" },
-      { ...failed, name: "first", verdict: "Inconclusive", visit: 1 },
+      { ...failed, name: "first", verdict: "Inconclusive", attempt: 1 },
     ],
   };
   const cluster = new MemoryCluster([release]);
