@@ -114,13 +114,11 @@ function viewInPlace(
       throw new Problem(
         `${kind} ${name} is gone and its pods remain, so the release waits for it to be made again`,
       );
-    const all = driver.copyPods?.(context);
-    const converge = (goal: TargetGoal): Convergence => {
-      if (!all || !("keep" in goal) || goal.keep.updated || goal.keep.strays) return sweep(goal);
-      return driver.retire
-        ? converging(driver.retire(context), `emptying the canary of ${kind} ${name}`)
-        : sweep({ action: "clear" });
-    };
+    const { pods: all, retire } = driver.copies?.(context) ?? {};
+    const converge = (goal: TargetGoal): Convergence =>
+      retire && "keep" in goal && !goal.keep.updated && !goal.keep.strays
+        ? converging(retire(), `emptying the canary of ${kind} ${name}`)
+        : sweep(goal);
     return { state: { ...GONE, id: target.id, ...(all && { copies: { current: NO_PODS, all } }) }, converge };
   }
 

@@ -96,10 +96,19 @@ export interface Driver<Workload extends KubeObject = KubeObject> {
   observe(workload: Workload, context: DriverContext): Observed;
   /** Removes what was made for a workload that no longer exists. */
   sweep?(context: DriverContext): Write[];
-  /** The pods of that workload's copies, where the engine has to see them go before it unpins. */
-  copyPods?(context: DriverContext): PodGroup;
-  /** Takes those pods away, where `sweep` would lose sight of them. */
-  retire?(context: DriverContext): Write[];
+  /** The pods of that workload's copies. The engine has to see them go before it unpins, and `retire` removes them. */
+  copies?(context: DriverContext): { pods: PodGroup; retire: () => Write[] };
+}
+
+/** The same driver, with a change to what it observes. */
+export function wrapDriver<Workload extends KubeObject>(
+  own: Driver<Workload>,
+  change: (observed: Observed, workload: Workload, context: DriverContext) => Observed,
+): Driver<Workload> {
+  return {
+    ...own,
+    observe: (workload, context) => change(own.observe(workload, context), workload, context),
+  };
 }
 
 /** No stable pod is taken away, so the way back waits only for those that are starting, as after scaling up. */

@@ -16,7 +16,7 @@ import { viewOf } from "../../release/view.ts";
 import { driverFor, mechanismFor } from "../../workloads/drivers.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
-import { hasOwnerlessCopy } from "../../workloads/pods/ownerless.ts";
+import { hasOwnerlessCopy } from "../../workloads/drivers/copy/leftovers.ts";
 import type { Target } from "../../workloads/target.ts";
 import { holdersOf } from "./commands.ts";
 import {

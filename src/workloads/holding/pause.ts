@@ -7,7 +7,7 @@ import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { editTo, FIELD_MANAGER, type Write } from "../../core/writes.ts";
 import type { TargetGoal } from "../../engine/goals.ts";
 import { mayHavePods } from "../../engine/observation.ts";
-import type { Convergence, Driver, Observed } from "../driver.ts";
+import { type Convergence, type Driver, type Observed, wrapDriver } from "../driver.ts";
 import { type Profile, readField, writeField } from "../profiles/profile.ts";
 import { isHeld } from "./claim.ts";
 import type { Update } from "./rule.ts";
@@ -51,30 +51,26 @@ function isLeftOver(
 
 export function respectingPause(own: Driver, { pause }: Profile): Driver {
   if (!pause) return own;
-  return {
-    ...own,
-    observe(workload, context) {
-      const observed = own.observe(workload, context);
-      if (context.ownsPause || !isUsers(workload, pause)) return observed;
-      const pending = `${nameOf(workload)} is paused, so no pod changes: unset its ${pause.path} to go on`;
-      const keeping = (convergence: Convergence): Convergence =>
-        keepPause(convergence, workload, pause, pending);
-      const { state } = observed;
-      const park = observed.park?.bind(observed);
-      const hasOtherPods = state.updated.pods > 0 || mayHavePods(state.strays);
-      return {
-        ...observed,
-        park: park && (() => keeping(park())),
-        converge(goal) {
-          const leaving = goal.action === "resume" || goal.action === "clear";
-          const harmless = leaving ? context.abandoned : goal.action === "revert" && !hasOtherPods;
-          return harmless
-            ? keeping(observed.converge(goal))
-            : { writes: scaling(workload, observed, goal), pending };
-        },
-      };
-    },
-  };
+  return wrapDriver(own, (observed, workload, context) => {
+    if (context.ownsPause || !isUsers(workload, pause)) return observed;
+    const pending = `${nameOf(workload)} is paused, so no pod changes: unset its ${pause.path} to go on`;
+    const keeping = (convergence: Convergence): Convergence =>
+      keepPause(convergence, workload, pause, pending);
+    const { state } = observed;
+    const park = observed.park?.bind(observed);
+    const hasOtherPods = state.updated.pods > 0 || mayHavePods(state.strays);
+    return {
+      ...observed,
+      park: park && (() => keeping(park())),
+      converge(goal) {
+        const leaving = goal.action === "resume" || goal.action === "clear";
+        const harmless = leaving ? context.abandoned : goal.action === "revert" && !hasOtherPods;
+        return harmless
+          ? keeping(observed.converge(goal))
+          : { writes: scaling(workload, observed, goal), pending };
+      },
+    };
+  });
 }
 
 /** Kubernetes scales a paused workload itself, except a Deployment in batches. Its ReplicaSets are ours to scale. */

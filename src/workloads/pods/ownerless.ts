@@ -2,7 +2,6 @@
 
 import { COPY_OF } from "../../core/keys.ts";
 import { type Deployment, DEPLOYMENT, type Pod, POD, REPLICA_SET } from "../../core/kinds.ts";
-import { CANARY_DEPLOYMENT } from "../../core/kruise-keys.ts";
 import { labelValue } from "../../core/names.ts";
 import { isDeleting, type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Query, Snapshot } from "../../core/snapshot.ts";
@@ -12,16 +11,6 @@ import { isLive } from "./readiness.ts";
 
 export function isOwnerless(object: KubeObject): boolean {
   return !object.metadata.ownerReferences?.length && !isDeleting(object);
-}
-
-export function hasOwnerlessCopy(workload: KubeObject, snapshot: Snapshot): boolean {
-  const { apiVersion, kind, metadata } = workload;
-  const matchLabels = {
-    [sameKind(workload, DEPLOYMENT) ? CANARY_DEPLOYMENT : COPY_OF]: labelValue(metadata.name),
-  };
-  return snapshot
-    .list({ apiVersion, kind, namespace: metadata.namespace, selector: { matchLabels } })
-    .some(isOwnerless);
 }
 
 /** Evicts those of `pods` that have no owner. A pass writes to an object once, so those in `planned` wait. */

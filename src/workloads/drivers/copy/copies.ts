@@ -11,7 +11,7 @@ import type { DriverContext } from "../../driver.ts";
 import { replicasIn } from "../../owned-pods/pods.ts";
 import { copyPodsQuery, evictOwnerless } from "../../pods/ownerless.ts";
 import { isReady, mayServe, together } from "../../pods/readiness.ts";
-import { readField, writeField } from "../../profiles/profile.ts";
+import { readField, unpause, writeField } from "../../profiles/profile.ts";
 import { type CopyKind, copyKindOf, type CopyPods } from "./kinds.ts";
 import { copyPodLabels } from "./manifest.ts";
 
@@ -75,8 +75,15 @@ export function isLastToServe(copy: KubeObject, original: KubeObject, snapshot: 
   return replicasIn(kind.profile, original) > 0 && !isDeleting(original) && serves(copy) && !serves(original);
 }
 
-export function scaleCopy({ kind, workload }: Copy, replicas: number): Write[] {
-  return edit(workload, (draft) => writeField(draft, kind.profile.replicas, replicas));
+export function scaleCopy(
+  { kind, workload }: Copy,
+  replicas: number,
+  { starts = false }: { starts?: boolean } = {},
+): Write[] {
+  return edit(workload, (draft) => {
+    writeField(draft, kind.profile.replicas, replicas);
+    if (starts) unpause(kind.profile, draft);
+  });
 }
 
 /**

@@ -33,8 +33,7 @@ export function copyDriver<Workload extends KubeObject>(original: Driver<Workloa
     ...original,
     observe: (workload, context) => observe(workload, original.observe(workload, context), context),
     sweep: (context) => removeCopies(context, ({ workload }) => deleteCopy(workload)),
-    retire: (context) => removeCopies(context),
-    copyPods: (context) => podsOfCopies(copiesOf(context)),
+    copies: (context) => ({ pods: podsOfCopies(copiesOf(context)), retire: () => removeCopies(context) }),
   };
 }
 
@@ -115,7 +114,9 @@ function hold(canary: Canary, goal: HoldingGoal, planned: Write[]): Convergence 
 function resize(canary: Canary, { pods, keep }: ReleaseGoal): Write[] {
   const { workload, original, context, template, copies, current } = canary;
   if (current && original.state.replicas === 0 && !keep.updated) return emptyCopy(current, copies);
-  if (current) return scaleCopy(current, Math.max(pods, current.replicas));
+  // Admission pauses a copy that is restored, since the workload may adopt its ReplicaSet as a stray.
+  const starts = pods > 0 && original.state.strays.pods === 0;
+  if (current) return scaleCopy(current, Math.max(pods, current.replicas), { starts });
   const isNameTaken = copies.all.some((copy) => copy.workload.metadata.name === copyName(context.target));
   return template === "released" && pods > 0 && !isNameTaken
     ? [create(newCopy(workload, pods, context))]

@@ -2,7 +2,14 @@
 
 import { REVISION } from "../../../core/keys.ts";
 import { CANARY_DEPLOYMENT } from "../../../core/kruise-keys.ts";
-import { isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { isDeleting, type KubeObject, refOf } from "../../../core/objects.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { isOwnerless } from "../../pods/ownerless.ts";
+import { listCopies } from "./copies.ts";
+
+export function hasOwnerlessCopy(workload: KubeObject, snapshot: Snapshot): boolean {
+  return listCopies(refOf(workload), snapshot).some(isOwnerless);
+}
 
 export function isOwnerlessCopy(workload: KubeObject): boolean {
   return isOurCanaryDeployment(workload) && !workload.metadata.ownerReferences?.length;

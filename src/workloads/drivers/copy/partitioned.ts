@@ -2,27 +2,22 @@
 
 import { nameOf } from "../../../core/objects.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
-import { type Convergence, type Driver, sideBySide } from "../../driver.ts";
+import { type Convergence, type Driver, sideBySide, wrapDriver } from "../../driver.ts";
 import type { PartitionProfile } from "../../profiles/profile.ts";
 import { partitionDriver } from "../partition/driver.ts";
 
 export function stableBehindPartition(profile: PartitionProfile): Driver {
-  const own = partitionDriver(profile);
-  return {
-    ...own,
-    observe(workload, context) {
-      const observed = own.observe(workload, context);
-      const { replicas, stable, updated } = observed.state;
-      const converge = (goal: TargetGoal): Convergence => {
-        const { writes, pending } = observed.converge(withoutNewPods(goal));
-        const rolling =
-          goal.action === "resume" && goal.complete && (stable.pods > 0 || updated.ready < replicas);
-        const reason = `waiting for ${nameOf(workload)} to roll out, ${updated.ready} of ${replicas} ready`;
-        return { writes, pending: pending ?? (rolling ? reason : undefined) };
-      };
-      return { ...observed, state: { ...observed.state, ...sideBySide(replicas, stable) }, converge };
-    },
-  };
+  return wrapDriver(partitionDriver(profile), (observed, workload) => {
+    const { replicas, stable, updated } = observed.state;
+    const converge = (goal: TargetGoal): Convergence => {
+      const { writes, pending } = observed.converge(withoutNewPods(goal));
+      const rolling =
+        goal.action === "resume" && goal.complete && (stable.pods > 0 || updated.ready < replicas);
+      const reason = `waiting for ${nameOf(workload)} to roll out, ${updated.ready} of ${replicas} ready`;
+      return { writes, pending: pending ?? (rolling ? reason : undefined) };
+    };
+    return { ...observed, state: { ...observed.state, ...sideBySide(replicas, stable) }, converge };
+  });
 }
 
 /** The step's pods are in the copy, so any new one in the workload itself goes. */

@@ -2,7 +2,13 @@ import { DEPLOYMENT } from "../../../core/kinds.ts";
 import { type Kind, sameKind } from "../../../core/objects.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
-import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
+import {
+  type Convergence,
+  type Driver,
+  type DriverContext,
+  type Observed,
+  wrapDriver,
+} from "../../driver.ts";
 import { CLONE_SET } from "../../profiles/built-in.ts";
 import { resumeAutoscalers, suspendAutoscalers } from "./autoscalers/suspend.ts";
 import { cloneSetSurge } from "./clone-set/driver.ts";
@@ -13,15 +19,10 @@ import { deploymentSurge } from "./deployment/driver.ts";
  * controller keeps every old one.
  */
 export function surgeDriver(kind: Kind): Driver {
-  const driver = driverOf(kind);
-  return {
-    ...driver,
-    observe(workload, context) {
-      const observed = driver.observe(workload, context);
-      return { ...observed, converge: (goal) => converge(observed, goal, context) };
-    },
-    sweep: resumeAutoscalers,
-  };
+  return wrapDriver({ ...driverOf(kind), sweep: resumeAutoscalers }, (observed, _workload, context) => ({
+    ...observed,
+    converge: (goal) => converge(observed, goal, context),
+  }));
 }
 
 function driverOf(kind: Kind): Driver {

@@ -72,7 +72,7 @@ function heldWorkload({ apiVersion, kind }, { stableReady = true } = {}) {
     settle(release(1));
     addPod(copy(), V2, true);
   };
-  return { observe, copy, settle, startCopy };
+  return { cluster, observe, copy, settle, startCopy };
 }
 
 describe.each([
@@ -119,4 +119,14 @@ describe.each([
     expect(settle({ action: "clear" })).toBeUndefined();
     expect(copy()).toBeUndefined();
   });
+});
+
+test("a copy that a restore has left paused starts once a step wants its pods", () => {
+  const { cluster, settle, copy } = heldWorkload(DEPLOYMENT);
+  settle(release(1));
+  cluster.update(refOf(copy()), ({ spec }) => Object.assign(spec, { paused: true }));
+  settle(release(0));
+  expect(copy().spec.paused).toBe(true);
+  settle(release(1));
+  expect(copy().spec.paused).toBeUndefined();
 });
