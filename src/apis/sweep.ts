@@ -15,7 +15,6 @@ import { scaleHalfway } from "../release/held/halfway.ts";
 import { handBack, noteWaiting } from "../release/held/hand-back.ts";
 import { keepStable } from "../release/held/keep-stable.ts";
 import { isUnderRelease } from "../release/records.ts";
-import { findWorkload, templateOf } from "../workloads/drivers.ts";
 import { deleteCopy, isLastToServe } from "../workloads/drivers/copy/copies.ts";
 import { isDeletedCopy, isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
 import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
@@ -32,6 +31,7 @@ import {
   unapprovedOf,
   withUnnoted,
 } from "../workloads/holding/note.ts";
+import { findWorkload, templateOf } from "../workloads/lookup.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { sameTemplate } from "../workloads/template.ts";

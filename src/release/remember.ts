@@ -8,7 +8,6 @@ import type { KubeObject } from "../core/objects.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/coverage/label.ts";
 import { routing } from "../traffic/routing.ts";
-import { templateOf } from "../workloads/drivers.ts";
 import { isClaimed } from "../workloads/holding/claim.ts";
 import {
   fingerprintOf,
@@ -19,6 +18,7 @@ import {
   type Unapproved,
   unapprovedOf,
 } from "../workloads/holding/note.ts";
+import { templateOf } from "../workloads/lookup.ts";
 import { isUpdate, type Target } from "../workloads/target.ts";
 import { sameTemplate } from "../workloads/template.ts";
 import type { Routed } from "./network.ts";

@@ -1,14 +1,7 @@
-import { inCluster } from "../core/clusters.ts";
-import { DEPLOYMENT, type PodTemplate, REPLICA_SET, WORKLOAD_PROFILE } from "../core/kinds.ts";
-import { WORKLOAD_TYPE } from "../core/kruise-keys.ts";
-import {
-  type Kind,
-  type KubeObject,
-  mark,
-  type ObjectRef,
-  ownerReference,
-  sameKind,
-} from "../core/objects.ts";
+// Which driver moves the pods of a kind, in each style.
+
+import { DEPLOYMENT, REPLICA_SET } from "../core/kinds.ts";
+import { type Kind, type KubeObject, ownerReference, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { deploymentDriver } from "./deployment/driver.ts";
@@ -22,9 +15,8 @@ import { handoverDriver } from "./drivers/handover/driver.ts";
 import { partitionDriver } from "./drivers/partition/driver.ts";
 import { surgeDriver } from "./drivers/surge/driver.ts";
 import { respectingPause } from "./holding/pause.ts";
-import { builtInProfile, COLLA_SET, profileFor } from "./profiles/built-in.ts";
-import { hasPartition, type Profile, readField } from "./profiles/profile.ts";
-import type { WorkloadProfile } from "./profiles/schema.ts";
+import { COLLA_SET, profileFor } from "./profiles/built-in.ts";
+import { hasPartition, type Profile } from "./profiles/profile.ts";
 import type { Mechanism, Style, Target } from "./target.ts";
 
 /** How a kind is released in a style. Undefined for a kind that we leave alone. */
@@ -67,40 +59,4 @@ export function observeUnrecorded(
   const claimant = ownerReference(workload);
   const context = { snapshot, namespace, target, releaseId: "", claimant, owners: [], ...how };
   return driverFor(target, target.mechanism).observe(workload, context);
-}
-
-export function templateOf(
-  workload: KubeObject,
-  profile: Profile = profileFor(workload),
-): PodTemplate | undefined {
-  return readField(workload, profile.template);
-}
-
-/** The value of the label that opts a workload into admission. */
-export function workloadTypeOf(kind: Kind): string {
-  return profileFor(kind).workloadType;
-}
-
-/** Looks a workload up by group and kind, whatever version it is named in. */
-export function findWorkload(snapshot: Snapshot, ref: ObjectRef): KubeObject | undefined {
-  const { apiVersion } = builtInProfile(ref) ?? taughtVersion(ref, snapshot) ?? ref;
-  return snapshot.get({ ...ref, apiVersion });
-}
-
-/** The workload that has a target's name now, in the target's cluster. It may have been made again. */
-export function findNamesake(
-  { apiVersion, kind, name, cluster }: ObjectRef,
-  namespace: string | undefined,
-  snapshot: Snapshot,
-): KubeObject | undefined {
-  return findWorkload(inCluster(snapshot, cluster), { apiVersion, kind, namespace, name });
-}
-
-function taughtVersion(kind: Kind, snapshot: Snapshot): Kind | undefined {
-  return snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE).find(({ spec }) => sameKind(spec, kind))?.spec;
-}
-
-/** Admission sees only workloads with this label. A value that it has already stays. */
-export function labelWorkloadType(draft: KubeObject): void {
-  mark(draft, "labels", { [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? workloadTypeOf(draft) });
 }

@@ -11,7 +11,7 @@ import { isInPlace, type Progress } from "../../src/engine/progress.ts";
 import { isServing, livePods } from "../../src/rehearsal/cluster/pods.ts";
 import { isOpen } from "../../src/release/records.ts";
 import { checkSchema, definitionOf } from "../../src/tools/lint/schema.ts";
-import { holdRuleFor } from "../../src/workloads/holding/update.ts";
+import { holdRuleFor } from "../../src/workloads/holding/rules-by-kind.ts";
 import { compactYaml } from "../support/compact-yaml.ts";
 import { asFiled, CRDS_FILE, type Moment, sceneText } from "./moments.ts";
 import { type Scene, SCENES } from "./scenes.ts";

@@ -6,12 +6,12 @@ import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import { GUARDED, labelGuarded } from "../../guards/coverage/label.ts";
-import { labelWorkloadType, templateOf } from "../../workloads/drivers.ts";
-import { isDetached, isHeld, markHeld, unmark } from "../../workloads/holding/claim.ts";
+import { isDetached, isHeld, labelWorkloadType, markHeld, unmark } from "../../workloads/holding/claim.ts";
 import { markHeldFrom, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";
-import { editPlaced, notePlaced } from "./workloads.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import type { Placed } from "./schema/match.ts";
 import type { KusionStackRollout } from "./schema/rollout.ts";
+import { editPlaced, notePlaced } from "./workloads.ts";
 
 export function bind(draft: KubeObject, rollout: KusionStackRollout, snapshot: Snapshot): void {
   labelWorkloadType(draft);

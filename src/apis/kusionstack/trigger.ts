@@ -14,16 +14,15 @@ import { controllerReference, refOf } from "../../core/objects.ts";
 import { attempt, Problem, Waiting } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { create } from "../../core/writes.ts";
-import { isUnderRelease } from "../../release/records.ts";
 import { markServed } from "../../release/lifecycle/served.ts";
-import { templateOf } from "../../workloads/drivers.ts";
+import { isUnderRelease } from "../../release/records.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { fingerprintOf, unapprovedOf } from "../../workloads/holding/note.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import { takenBack } from "../sweep.ts";
 import { startOf } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { spend } from "./commands.ts";
-import { handBackPlaced, hasStableBack, titleOfPlaced } from "./workloads.ts";
 import { yielding } from "./last-canary.ts";
 import { madeByHand, needsRecovery } from "./recovery.ts";
 import { runSpecOf } from "./resolve.ts";
@@ -33,6 +32,7 @@ import type { KusionStackRollout, RolloutStrategy } from "./schema/rollout.ts";
 import type { RolloutRun, RunSpec } from "./schema/run.ts";
 import { runErrors } from "./schema/validation.ts";
 import { isFinished } from "./stages.ts";
+import { handBackPlaced, hasStableBack, titleOfPlaced } from "./workloads.ts";
 
 const RUN_NAME = /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/;
 

@@ -4,7 +4,7 @@ import type { Container } from "kubernetes-types/core/v1.d.ts";
 import { millisecondsIn } from "../../core/duration.ts";
 import type { Job, PodTemplate } from "../../core/kinds.ts";
 import { Problem } from "../../core/problem.ts";
-import { templateOf } from "../../workloads/drivers.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import { type GuardContext, identityOf } from "../context.ts";
 import { isClusterGuard } from "../coverage/privacy.ts";
 import { type Hook, RELEASED_IMAGE } from "../schema/guard.ts";

@@ -3,15 +3,8 @@
 import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
-import { isDetached, markHeld } from "../../workloads/holding/claim.ts";
-import { templateOf } from "../../workloads/drivers.ts";
-import { type Held, holdRuleFor } from "../../workloads/holding/update.ts";
-import { profileFor } from "../../workloads/profiles/built-in.ts";
-import { type Profile, readField, writeField } from "../../workloads/profiles/profile.ts";
-import { templatesOf } from "../../workloads/pods/remains.ts";
 import { resumeSurge } from "../../workloads/drivers/surge/created.ts";
-import type { Target } from "../../workloads/target.ts";
-import { POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
+import { isDetached, markHeld } from "../../workloads/holding/claim.ts";
 import {
   fingerprintOf,
   isUnapproved,
@@ -24,9 +17,17 @@ import {
   withTemplate,
   withUnnoted,
 } from "../../workloads/holding/note.ts";
-import type { CreationSetting } from "./admit.ts";
+import { holdRuleFor } from "../../workloads/holding/rules-by-kind.ts";
+import type { Held } from "../../workloads/holding/update.ts";
+import { templateOf } from "../../workloads/lookup.ts";
+import { templatesOf } from "../../workloads/pods/remains.ts";
+import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../../workloads/profiles/profile.ts";
+import type { Target } from "../../workloads/target.ts";
+import { POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
 import type { Release } from "../schema.ts";
 import { detachmentOf } from "../shortcuts.ts";
+import type { CreationSetting } from "./admit.ts";
 
 /**
  * With its old pods still there, the workload is held as an update would be. Without them no hold works, since

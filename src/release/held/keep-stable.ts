@@ -7,17 +7,17 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { assuming, edit, type Write } from "../../core/writes.ts";
 import { knownSets, podSetsOf } from "../../workloads/deployment/replica-sets.ts";
 import { deleteRivals } from "../../workloads/deployment/rivals.ts";
-import { templateOf } from "../../workloads/drivers.ts";
 import { restoreSettings } from "../../workloads/drivers/partition/settings.ts";
 import { isDetached, isStopped, unclaim } from "../../workloads/holding/claim.ts";
 import { hasForgottenStable } from "../../workloads/holding/left-held.ts";
 import { isInFlight, markUnapproved, unapprovedOf, withTemplate } from "../../workloads/holding/note.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { hasPartition, readField, writeField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
-import { isUnderRelease } from "../records.ts";
 import { targetOf } from "../lifecycle/start.ts";
+import { isUnderRelease } from "../records.ts";
 import { noteWaiting } from "./hand-back.ts";
 
 /** The next writes that make the workload come back from 0 replicas on its stable revision. */

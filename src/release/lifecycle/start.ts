@@ -4,7 +4,7 @@ import { Waiting } from "../../core/problem.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import { firstProgress, isTakenBack, type Progress } from "../../engine/progress.ts";
 import type { Revisions } from "../../workloads/driver.ts";
-import { driverFor, templateOf } from "../../workloads/drivers.ts";
+import { driverFor } from "../../workloads/drivers.ts";
 import { isStopped } from "../../workloads/holding/claim.ts";
 import {
   fingerprintOf,
@@ -15,14 +15,15 @@ import {
   type Unapproved,
   unapprovedOf,
 } from "../../workloads/holding/note.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import { replicasIn } from "../../workloads/owned-pods/pods.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";
 import type { Mechanism, Target } from "../../workloads/target.ts";
 import { imagesOf } from "../../workloads/template.ts";
-import { fromPromoted } from "./promoted.ts";
 import type { Release } from "../schema.ts";
+import { fromPromoted } from "./promoted.ts";
 
 export interface Start {
   workload: KubeObject;

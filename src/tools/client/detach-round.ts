@@ -36,8 +36,8 @@ import { detachSoFar, dropFinalizer, letGoAlone, type Round, type Way } from "..
 import type { Environment } from "../../release/environment.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { findWorkload } from "../../workloads/drivers.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
+import { findWorkload } from "../../workloads/lookup.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { type Detaching, isLeftHeld, liftHold, markDetached, putBack } from "./detach-hold.ts";
 import { workloadNamed } from "./workloads.ts";

@@ -23,7 +23,7 @@ import { urlErrors } from "../../guards/calls/access.ts";
 import type { PresetSource } from "../../guards/providers/prometheus/presets.ts";
 import { classNames, classTypeOf } from "../../traffic/ingress/class-type.ts";
 import { INGRESS_ROUTE } from "../../traffic/traefik/spec.ts";
-import { holdRuleFor } from "../../workloads/holding/update.ts";
+import { holdRuleFor } from "../../workloads/holding/rules-by-kind.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";

@@ -4,7 +4,7 @@ import { namesKind, type Subject } from "../../apis/subject.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { findWorkload } from "../../workloads/drivers.ts";
+import { findWorkload } from "../../workloads/lookup.ts";
 import { workloadKinds } from "../../workloads/profiles/known.ts";
 
 export function requireWorkload(snapshot: Snapshot, ref: ObjectRef): KubeObject {

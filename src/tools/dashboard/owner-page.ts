@@ -12,7 +12,7 @@ import type { Snapshot } from "../../core/snapshot.ts";
 import { isReadable } from "../../release/records.ts";
 import type { LogEntry } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { findWorkload } from "../../workloads/drivers.ts";
+import { findWorkload } from "../../workloads/lookup.ts";
 import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { comparable } from "../../workloads/template.ts";
 import { describe, historyOf } from "../client/detail.ts";

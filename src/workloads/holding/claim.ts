@@ -3,11 +3,12 @@
 import { z } from "zod";
 import { readJson } from "../../core/json.ts";
 import { DETACH, PAUSED_BY_USER } from "../../core/keys.ts";
-import { CONTROL_INFO, IN_PROGRESSING } from "../../core/kruise-keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { controllerOf, type KubeObject, mark, nameOf, type OwnerReference } from "../../core/objects.ts";
 import { unsign } from "../../core/signature.ts";
 import { disown, type Write } from "../../core/writes.ts";
 import type { Convergence } from "../driver.ts";
+import { profileFor } from "../profiles/built-in.ts";
 import { forgetUnapproved, isInFlight, markHeldFrom, unapprovedOf } from "./note.ts";
 
 const claimSchema = z.object({ name: z.string(), uid: z.string() });
@@ -77,4 +78,11 @@ export function handBack(workload: KubeObject, restore: Write[]): Convergence {
 /** The user has told Sluice to leave it alone. */
 export function isDetached({ metadata: { annotations = {} } }: KubeObject): boolean {
   return DETACH in annotations;
+}
+
+/** Admission sees only workloads with this label. A value that it has already stays. */
+export function labelWorkloadType(draft: KubeObject): void {
+  mark(draft, "labels", {
+    [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? profileFor(draft).workloadType,
+  });
 }

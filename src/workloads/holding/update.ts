@@ -2,25 +2,14 @@
 
 import { DETACH, HELD_FROM, PAUSED_BY_USER, UNAPPROVED } from "../../core/keys.ts";
 import { DEPLOYMENT } from "../../core/kinds.ts";
-import {
-  IN_PROGRESSING,
-  ORIGINAL_DEPLOYMENT_STRATEGY,
-  ROLLOUT_ID,
-  WORKLOAD_TYPE,
-} from "../../core/kruise-keys.ts";
+import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { BOUND_BY } from "../../core/kusionstack-keys.ts";
-import { type Kind, type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
-import { isDetached, isHeld, isStopped, markHeld } from "./claim.ts";
-import { DEPLOYMENT_HOLD } from "../deployment/hold.ts";
-import { EVICTION_HOLD } from "../drivers/eviction/hold.ts";
-import { type HoldRule, profileRule, type Update } from "./rule.ts";
-import { isWatchedAlone } from "./left-held.ts";
-import { partitionHold } from "../drivers/partition/hold.ts";
-import { notePause } from "./pause.ts";
-import { CLONE_SET, DAEMON_SET, profileFor } from "../profiles/built-in.ts";
-import { hasPartition, type Profile, readField, writeField } from "../profiles/profile.ts";
-import { CLONE_SET_SETTINGS, keepSurge, SURGED_FOR } from "../drivers/surge/settings.ts";
+import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
+import { profileFor } from "../profiles/built-in.ts";
+import { type Profile, readField, writeField } from "../profiles/profile.ts";
 import { sameTemplate } from "../template.ts";
+import { isDetached, isHeld, isStopped, markHeld } from "./claim.ts";
+import { isWatchedAlone } from "./left-held.ts";
 import {
   HOW_TO_RELEASE,
   howToGoOn,
@@ -30,36 +19,14 @@ import {
   markHeldFrom,
   unapprovedOf,
 } from "./note.ts";
+import { notePause } from "./pause.ts";
+import type { HoldRule, Update } from "./rule.ts";
+import { holdRuleFor } from "./rules-by-kind.ts";
 
 export interface Held {
   /** The update as it is to be stored. */
   object: KubeObject;
   warnings: string[];
-}
-
-export function holdRuleFor(kind: Kind, profile: Profile = profileFor(kind)): HoldRule<KubeObject> {
-  if (sameKind(kind, DEPLOYMENT)) return DEPLOYMENT_HOLD;
-  if (sameKind(kind, DAEMON_SET)) return EVICTION_HOLD;
-  if (!hasPartition(profile)) return neverHeld(profile);
-  return sameKind(kind, CLONE_SET) ? withSurge(partitionHold(profile)) : partitionHold(profile);
-}
-
-function neverHeld(profile: Profile): HoldRule<KubeObject> {
-  const exemption = (): string => "its WorkloadProfile has no partition";
-  return { ...profileRule(profile, []), annotations: [], exemption, hold() {}, correct() {} };
-}
-
-/** A CloneSet may be in a blue-green release, which takes over more of its fields. */
-function withSurge(rule: HoldRule<KubeObject>): HoldRule<KubeObject> {
-  return {
-    ...rule,
-    annotations: [...rule.annotations, ORIGINAL_DEPLOYMENT_STRATEGY, SURGED_FOR],
-    fields: [...rule.fields, ...Object.values(CLONE_SET_SETTINGS)],
-    correct(draft, update, newRevision) {
-      rule.correct(draft, update, newRevision);
-      keepSurge(draft, update, CLONE_SET_SETTINGS);
-    },
-  };
 }
 
 /**

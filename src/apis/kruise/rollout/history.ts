@@ -9,7 +9,7 @@ import { create, edit, editStatus, remove, type Write } from "../../../core/writ
 import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { isOpen } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { findNamesake } from "../../../workloads/drivers.ts";
+import { findNamesake } from "../../../workloads/lookup.ts";
 import { isLive } from "../../../workloads/pods/readiness.ts";
 import { profileFor } from "../../../workloads/profiles/built-in.ts";
 import { readField } from "../../../workloads/profiles/profile.ts";

@@ -1,7 +1,7 @@
 import { isDeleting, type Kind, type KubeObject, refOf, sameKind } from "../../../core/objects.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Release } from "../../../release/schema.ts";
-import { findWorkload } from "../../../workloads/drivers.ts";
+import { findWorkload } from "../../../workloads/lookup.ts";
 import type { Rollout } from "../schema/rollout.ts";
 
 export function namesWorkload({ spec }: Rollout, workload: Kind & { name: string }): boolean {

@@ -6,17 +6,18 @@ import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { draftRelease, type NextRelease } from "../../../release/lifecycle/begin.ts";
-import { isOpen, isUnderRelease } from "../../../release/records.ts";
 import { hasLostRelease } from "../../../release/lifecycle/recovery.ts";
-import type { Release } from "../../../release/schema.ts";
 import { requireStart, type Started } from "../../../release/lifecycle/start.ts";
+import { isOpen, isUnderRelease } from "../../../release/records.ts";
+import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
-import { findWorkload, mechanismFor, templateOf } from "../../../workloads/drivers.ts";
+import { mechanismFor } from "../../../workloads/drivers.ts";
 import { revisionOf } from "../../../workloads/drivers/handover/driver.ts";
 import { type Instance, instanceOf } from "../../../workloads/drivers/handover/instance.ts";
 import { sum } from "../../../workloads/drivers/handover/sizes.ts";
 import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
 import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
+import { findWorkload, templateOf } from "../../../workloads/lookup.ts";
 import {
   replicasIn,
   reported,

@@ -4,7 +4,7 @@ import { endedMessage, waitingMessage } from "../../../release/messages.ts";
 import type { RunningPass } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
-import { findWorkload } from "../../../workloads/drivers.ts";
+import { findWorkload } from "../../../workloads/lookup.ts";
 import { takenBack } from "../../sweep.ts";
 import type { Last } from "./last.ts";
 import { totalOf } from "./plan.ts";

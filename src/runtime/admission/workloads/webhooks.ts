@@ -9,8 +9,8 @@ import { groupOf, type KubeObject } from "../../../core/objects.ts";
 import { CLASS, type Shard } from "../../../core/shard.ts";
 import { partitionHold } from "../../../workloads/drivers/partition/hold.ts";
 import type { HoldRule } from "../../../workloads/holding/rule.ts";
+import { holdRuleFor } from "../../../workloads/holding/rules-by-kind.ts";
 import { LAST_APPLIED } from "../../../workloads/holding/stated.ts";
-import { holdRuleFor } from "../../../workloads/holding/update.ts";
 import { DAEMON_SET, PROFILES, STATEFUL_SET_LIKE } from "../../../workloads/profiles/built-in.ts";
 import { type FieldPath, hasPartition, type KindProfile } from "../../../workloads/profiles/profile.ts";
 import {
@@ -31,10 +31,10 @@ import {
   OUR_WRITE,
 } from "../cel.ts";
 import { PATHS } from "../endpoint.ts";
-import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
-import { IS_DEFERRED, TWICE } from "./rounds.ts";
 import { inNamespaces, inShard, labelled } from "../shards.ts";
 import { OPTIONAL, REQUIRED, type ResourceRule, updatesOf, type Webhook } from "../webhook.ts";
+import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
+import { IS_DEFERRED, TWICE } from "./rounds.ts";
 
 export const DEPLOYMENT_UPDATES: ResourceRule = {
   apiGroups: ["apps"],

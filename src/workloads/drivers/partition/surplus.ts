@@ -31,7 +31,7 @@ export function surplusOf(view: WorkloadView, most: number | undefined, placeOf?
 }
 
 /** The new pods that `reinstate` has relabelled. */
-export function disguisedPods({ owned, strays }: WorkloadView): Pod[] {
+function disguisedPods({ owned, strays }: WorkloadView): Pod[] {
   return strays.filter((pod) => isLive(pod) && labelOf(owned, pod) === TAKEN_BACK);
 }
 

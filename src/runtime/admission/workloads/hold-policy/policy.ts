@@ -8,15 +8,15 @@ import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../.
 import type { KubeObject, ObjectRef } from "../../../../core/objects.ts";
 import { CLASS, ownName, type Shard } from "../../../../core/shard.ts";
 import { GUARDED } from "../../../../guards/coverage/label.ts";
-import { holdRuleFor } from "../../../../workloads/holding/update.ts";
+import { holdRuleFor } from "../../../../workloads/holding/rules-by-kind.ts";
 import { POD_TEMPLATE_HASH } from "../../../../workloads/template.ts";
 import type { KubeClient } from "../../../kube/client.ts";
 import { isNotFound } from "../../../kube/errors.ts";
 import { all, annotation, any, at, changed, had, has, label, not, NOT_OUR_WRITE } from "../../cel.ts";
 import { PATHS } from "../../endpoint.ts";
-import { TWICE } from "../rounds.ts";
 import { configurationOf, inShard, labelled } from "../../shards.ts";
 import { OPTIONAL, updatesOf, type Webhook } from "../../webhook.ts";
+import { TWICE } from "../rounds.ts";
 import { NOT_DETACHED, notTheController } from "../webhooks.ts";
 import { annotate, carryOver, literal, makeParents, type Patch, sequence, set, when } from "./patch.ts";
 import { firstReceipt, HELD_BY_POLICY, IN_RELEASE, RUNNING_RECEIPT, RUNNING_ROLLOUT } from "./receipt.ts";

@@ -8,7 +8,7 @@ import { type KubeObject, mark, sameKind } from "../../../../core/objects.ts";
 import { bringsTemplate } from "../../../../release/admission/admit.ts";
 import { isHeld } from "../../../../workloads/holding/claim.ts";
 import type { Update } from "../../../../workloads/holding/rule.ts";
-import { holdRuleFor } from "../../../../workloads/holding/update.ts";
+import { holdRuleFor } from "../../../../workloads/holding/rules-by-kind.ts";
 import { profileFor } from "../../../../workloads/profiles/built-in.ts";
 import { type FieldPath, readField, writeField } from "../../../../workloads/profiles/profile.ts";
 import { all, annotation, at, had, has, label } from "../../cel.ts";

@@ -36,8 +36,8 @@ function settle(sizes: number[], replicas: number, goal: SizingGoal) {
       };
       return { replicaSet, hash: replicaSet.metadata.name, size, available: size, pods: [] };
     });
-    const cast = { stable: sets[0], strays: sets.slice(1, 2), updated: sets[2] };
-    const { writes, pending } = sizeSets(deployment, cast, goal, { surge: 1, unavailable: 0 });
+    const groups = { stable: sets[0], strays: sets.slice(1, 2), updated: sets[2] };
+    const { writes, pending } = sizeSets(deployment, groups, goal, { surge: 1, unavailable: 0 });
     if (writes.length === 0 && !pending) return sets.map(({ size }) => size);
     for (const write of writes) cluster.apply(write);
   }
@@ -49,9 +49,9 @@ test("a Deployment that comes back from 0 is left to Kubernetes, which fills one
     const replicaSet = { ...REPLICA_SET, metadata: { name, uid: name }, spec: { replicas: 0 } };
     return { replicaSet, hash: name, size: 0, available: 0, pods: [] };
   };
-  const cast = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
+  const groups = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
   const deployment: any = { metadata: { name: "web" }, spec: { replicas: 3 } };
-  expect(sizeSets(deployment, cast, release(3), { surge: 1, unavailable: 0 })).toEqual({
+  expect(sizeSets(deployment, groups, release(3), { surge: 1, unavailable: 0 })).toEqual({
     writes: [],
     pending: "waiting for Deployment web to scale up from 0",
   });
@@ -65,8 +65,11 @@ test.each([
     const replicaSet = { ...REPLICA_SET, metadata: { name, uid: name }, spec: { replicas: 1 } };
     return { replicaSet, hash: name, size: 1, available: 0, pods: [] };
   };
-  const cast = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
-  const { writes } = sizeSets({ spec: { replicas: 1 } } as any, cast, release(1), { surge: 1, unavailable });
+  const groups = { stable: setOf("v1"), updated: setOf("v2"), strays: [] };
+  const { writes } = sizeSets({ spec: { replicas: 1 } } as any, groups, release(1), {
+    surge: 1,
+    unavailable,
+  });
   const emptied = writes.filter((write: any) => write.operations.some(({ value }) => value === 0));
   expect(emptied.map(({ ref }) => ref.name)).toEqual(shrunk);
 });
@@ -105,12 +108,12 @@ function nextWrites(status: object, sizedFor = "5", stableStatus?: object) {
     const replicaSet = { ...REPLICA_SET, metadata, spec: { replicas: size }, ...more };
     return { replicaSet, hash: name, size, available: size, pods: [] };
   };
-  const cast = {
+  const groups = {
     stable: set("v1", 3, { status: stableStatus }),
     strays: [],
     updated: set("v3", 2, { status }),
   };
-  const { writes } = sizeSets({ spec: { replicas: 5 } } as any, cast, release(3), {
+  const { writes } = sizeSets({ spec: { replicas: 5 } } as any, groups, release(3), {
     surge: 1,
     unavailable: 0,
   });
@@ -140,8 +143,8 @@ test("an emptied set starts again only once its status has no pod that Kubernete
     return { replicaSet, hash: name, size, available: size, pods: [] };
   };
   const resized = (reported: number) => {
-    const cast = { stable: set("v1", 0, reported), strays: [], updated: set("v3", 1, 1) };
-    const { writes } = sizeSets({ spec: { replicas: 1 } } as any, cast, revert(), {
+    const groups = { stable: set("v1", 0, reported), strays: [], updated: set("v3", 1, 1) };
+    const { writes } = sizeSets({ spec: { replicas: 1 } } as any, groups, revert(), {
       surge: 1,
       unavailable: 1,
     });
