@@ -1,19 +1,12 @@
 import { DETACH } from "../../src/core/keys.ts";
 import { BATCH_RELEASE, DEPLOYMENT, INGRESS, RELEASE, SERVICE } from "../../src/core/kinds.ts";
-import { command } from "../support/cluster/commands.ts";
+import { sluiceReading } from "../support/cluster/sluice.ts";
 import { expect, test } from "../support/cluster/fixtures.ts";
 import { NO_DRAIN, pausedAt, runs, says } from "../support/cluster/releases.ts";
 
 const STEPS = [{ replicas: 1, traffic: "20%" }, { replicas: "100%" }];
 
-function sluiceAt(bundle: string, kubeconfig: string, namespace: string) {
-  const program = command(bundle, kubeconfig, namespace);
-  return async (line: string, code = 0) => {
-    const outcome = await program.run(line.split(" "));
-    expect(outcome.code, outcome.stdout + outcome.stderr).toBe(code);
-    return code === 1 ? outcome.stderr : outcome.stdout;
-  };
-}
+const sluiceAt = sluiceReading(({ code, stdout, stderr }) => (code === 1 ? stderr : stdout));
 
 test("a user sets up, aborts, retries, finishes and undoes a release", async ({ app, kubectl, shared }) => {
   const sluice = sluiceAt(shared.bundle, shared.kubeconfig, app.namespace);

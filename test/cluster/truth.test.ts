@@ -2,7 +2,7 @@
 import { DETACH, HOTFIX, HOTFIX_REASON } from "../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { sendCommand } from "../../src/tools/client/send.ts";
-import { command as program } from "../support/cluster/commands.ts";
+import { sluiceReading } from "../support/cluster/sluice.ts";
 import { eventually, expect, test, type Workspace } from "../support/cluster/fixtures.ts";
 import {
   aborted,
@@ -26,13 +26,7 @@ import {
 const STEPS = [{ replicas: 1 }, { replicas: 1 }, { replicas: "100%" }];
 const SIGNATURE = "sluice.dev/signature";
 
-function sluiceAt(bundle: string, kubeconfig: string, namespace: string) {
-  return async (line: string, code = 0) => {
-    const { stdout, stderr, ...outcome } = await program(bundle, kubeconfig, namespace).run(line.split(" "));
-    expect(outcome.code, stdout + stderr).toBe(code);
-    return stdout + stderr;
-  };
-}
+const sluiceAt = sluiceReading(({ stdout, stderr }) => stdout + stderr);
 
 /** kubectl as a user who may write the app, and has these verbs on Releases. */
 async function userWith({ app, kubectl }: Workspace, name: string, verbs: string[] = []) {

@@ -10,6 +10,11 @@ import { handoverInPlace } from "./handover/in-place.ts";
 import { trafficRouting } from "./traffic-routing/family.ts";
 
 const rest = (...acts) => acts.map((act) => ["rest", ...act]);
+const hideSecondBatch = [
+  ["rest", "ask", { batchPartition: 1 }],
+  [3100, "silenceWatch", "Pod", 9000],
+  [0, "silenceWatch", "ReplicaSet", 9000],
+];
 const abortOfStable = rest(["remove", "batchRelease"], ["release", "v1"], ["abort"]);
 
 const CASES: [Family, title: string, parts: object][] = [
@@ -35,12 +40,7 @@ const CASES: [Family, title: string, parts: object][] = [
       size: 2,
       batches: [1],
       startMs: 3000,
-      events: [
-        ["rest", "ask", { batchPartition: 1 }],
-        [3100, "silenceWatch", "Pod", 9000],
-        [0, "silenceWatch", "ReplicaSet", 9000],
-        [2000, "rollBack"],
-      ],
+      events: [...hideSecondBatch, [2000, "rollBack"]],
     },
   ],
   [
@@ -51,9 +51,7 @@ const CASES: [Family, title: string, parts: object][] = [
       batches: [1],
       startMs: 3000,
       events: [
-        ["rest", "ask", { batchPartition: 1 }],
-        [3100, "silenceWatch", "Pod", 9000],
-        [0, "silenceWatch", "ReplicaSet", 9000],
+        ...hideSecondBatch,
         [0, "delayStatus", "ReplicaSet", 5000],
         [1000, "deploy", "v1"],
         [0, "ask", { batchPartition: 5 }],

@@ -1,6 +1,7 @@
 // Cases that once broke a promise, in which a Deployment loses its ReplicaSets, its record or its pods.
 
 import { testCases } from "./cases.ts";
+import type { Event } from "./scenario.ts";
 
 const STYLES = ["batches", "canary", "blueGreen"] as const;
 const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 50 }] } as const;
@@ -9,6 +10,14 @@ const routed = { traffic: "ingress", steps: [{ replicas: 1, weight: 50 }] } as c
 const SECOND_RELEASE = [
   ["rest", "approve"],
   ["rest", "deploy", "v3"],
+];
+
+/** An update at 0 replicas gets no steps, so the release of v2 starts from a revision that never gets ready. */
+const FROM_BROKEN: Event[] = [
+  ["rest", "scale", 0],
+  ["rest", "deploy", "broken"],
+  ["rest", "scale", 3],
+  ["rest", "deploy", "v2"],
 ];
 
 testCases({
@@ -64,14 +73,7 @@ testCases({
   "the Rollout is made again while the release of the one before cannot end": {
     styles: [...STYLES, "cloneSetBlueGreen"],
     first: "v1",
-    events: [
-      ["rest", "scale", 0],
-      ["rest", "deploy", "broken"],
-      ["rest", "scale", 3],
-      ["rest", "deploy", "v2"],
-      ["rest", "forceDeleteRollout"],
-      ["rest", "apply"],
-    ],
+    events: [...FROM_BROKEN, ["rest", "forceDeleteRollout"], ["rest", "apply"]],
   },
   "it is deleted, and its canary outlives it": {
     styles: STYLES,
@@ -150,14 +152,7 @@ testCases({
   "with no Rollout, a fix follows a stable revision that never gets ready": {
     styles: STYLES,
     first: "v1",
-    events: [
-      ["rest", "scale", 0],
-      ["rest", "deploy", "broken"],
-      ["rest", "scale", 3],
-      ["rest", "deploy", "v2"],
-      ["rest", "deleteRollout"],
-      ["rest", "deploy", "v3"],
-    ],
+    events: [...FROM_BROKEN, ["rest", "deleteRollout"], ["rest", "deploy", "v3"]],
   },
   "it comes back from 0 before the cache shows its stable pods": {
     styles: [...STYLES, "statefulSet"],
