@@ -25,12 +25,21 @@ const PARTS: ((draft: Release, stored: Release) => void)[] = [
 /** Any other object is returned as it is, and so is a Release of a format that we do not know. */
 export function migrated<T extends KubeObject>(object: T): T {
   if (!isVersion1(object)) return object;
-  const draft: Release = copyJson(object);
-  for (const migrate of PARTS) migrate(draft, object);
+  try {
+    return converted(object, inVersion2(object));
+  } catch {
+    // One damaged Release must not fail the list of all. As it is, it counts as unreadable, and holds its own owner.
+    return object;
+  }
+}
+
+function inVersion2(stored: Release): Pick<Release, "spec" | "status"> {
+  const draft = copyJson(stored);
+  for (const migrate of PARTS) migrate(draft, stored);
   draft.status.stateVersion = STATE_VERSION;
   const { spec, status } = withPhase(draft);
   // The copy drops the fields that a part has set to `undefined`.
-  return converted(object, copyJson({ spec, status }));
+  return copyJson({ spec, status });
 }
 
 function isVersion1(object: KubeObject): object is Release {

@@ -4,8 +4,9 @@ import { refOf } from "../../../src/core/objects.ts";
 import { asStored, edit } from "../../../src/core/writes.ts";
 import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { migrated } from "../../../src/release/migration/migrate.ts";
-import { record } from "../../../src/release/records.ts";
+import { record, releasesOf } from "../../../src/release/records.ts";
 import { type Release, STATE_VERSION } from "../../../src/release/schema.ts";
+import { stateOf } from "../../../src/release/seen.ts";
 import { shortcutsOf } from "../../../src/release/shortcuts.ts";
 import { trim } from "../../../src/runtime/kube/cache/trim.ts";
 import { fixturesOf } from "../../stored/moments.ts";
@@ -79,4 +80,17 @@ test.each([
   const base = { step: 1, granted: {}, pin: {}, routes: {} };
   const { status } = migrated({ ...old, status: { ...old.status, progress: { ...base, ...before } } });
   expect(status.progress).toEqual({ ...base, stepState: { type: "Waiting" }, ...after });
+});
+
+test("a command that carries the state which format 1 gave still applies", () => {
+  expect(stateOf(migrated(old))).toBe("1.feb6a617");
+});
+
+test("a damaged Release of format 1 holds its owner, and can still be listed", () => {
+  const cluster = new MemoryCluster([{ ...old, spec: { ...old.spec, plan: {} } }]);
+  expect(cluster.list(RELEASE)).toHaveLength(1);
+  const owner = { ...old.spec.owner, namespace: old.metadata.namespace };
+  expect(() => releasesOf(cluster, owner)).toThrow(
+    "is stored in format 1, which this version of Sluice cannot read",
+  );
 });
