@@ -1,13 +1,6 @@
 // How the revision in a workload has fared, for a pipeline that has just applied it. Pure.
 
-import {
-  latestRelease,
-  namedWorkloads,
-  openRelease,
-  type Owner,
-  requireReadable,
-  workloadRefs,
-} from "../../apis/owners.ts";
+import { latestRelease, namedWorkloads, openRelease, type Owner, requireReadable, workloadRefs } from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
 import { summarize } from "../../apis/summary.ts";
 import { type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
@@ -23,10 +16,9 @@ import { driverFor } from "../../workloads/drivers.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { isUnapproved, unapprovedOf } from "../../workloads/holding/note.ts";
 import { isCaughtUp, replicasIn } from "../../workloads/owned-pods/pods.ts";
-import { profileFor, STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
+import { STATEFUL_SET_LIKE } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type FieldPath, type Profile, readField } from "../../workloads/profiles/profile.ts";
-import type { Target } from "../../workloads/target.ts";
 import { templateHash } from "../../workloads/template.ts";
 import { namesAre } from "./wording.ts";
 import { requireWorkload } from "./workloads.ts";
@@ -90,7 +82,7 @@ function verdictOf(context: ResultContext): Verdict {
   const last = latestRelease(owner);
   const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
   const awaited = !open && workloads.some(isHeld);
-  const rejection = last && !awaited ? rejectionIn(last, current !== undefined) : undefined;
+  const rejection = last && !awaited ? rejectionIn(last, current !== undefined, workloads) : undefined;
   if (rejection !== undefined) return { result: "Failed", message: aborted(rejection) };
   if (open && (current || viewOf(open).outcome === "RolledBack"))
     return { result: "Pending", message: reported };
@@ -103,9 +95,12 @@ function verdictOf(context: ResultContext): Verdict {
   return rolledOut(context, current);
 }
 
-function rejectionIn(release: Release, isCurrent: boolean): string | undefined {
+function rejectionIn(release: Release, isCurrent: boolean, workloads: KubeObject[]): string | undefined {
   const { outcome, rejection } = viewOf(release);
-  const takenBack = outcome === "RolledBack" && release.spec.targets.some(abortsByTemplate);
+  // Where an abort puts the stable template back, the release ends like a user's own rollback. The workload's note
+  // tells the two apart. That of a workload in a member cluster cannot be read, so there the rejection stands.
+  const isRestored = workloads.some((workload) => unapprovedOf(workload)?.restored);
+  const takenBack = outcome === "RolledBack" && (isRestored || release.spec.targets.some(({ cluster }) => cluster));
   return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
 }
 
@@ -161,12 +156,6 @@ function wasLetGo(release: Release): boolean {
 
 function aborted(rejection: string): string {
   return `The revision is rejected: ${rejection}`;
-}
-
-/** An abort of these puts the stable template back, so the rejected one is no longer in the workload. */
-function abortsByTemplate(target: Target): boolean {
-  const { mechanism } = target;
-  return mechanism === "eviction" || (mechanism === "partition" && !profileFor(target).revisions?.current);
 }
 
 /** As `kubectl rollout status`. The last pods roll after the hand-back, and a first version has no release at all. */

@@ -173,6 +173,19 @@ group("the result", () => {
       expect(result().result).toBe("Pending");
     },
   );
+
+  test("of a StatefulSet that is aborted once every pod is new is a failure, though its template is put back", () => {
+    const { give, rehearsal, result } = started(
+      ["Deployment", "StatefulSet"],
+      ["{replicas: 100%}", "{replicas: 100%}\n        - {replicas: 100%}"],
+    );
+    rehearsal.reach(3);
+    rehearsal.stopsAt = undefined;
+    expect(rehearsal.standing).toEqual({ newPods: 4, stablePods: 0 });
+    give({ action: "abort", reason: "slow" });
+    expect(rehearsal.standing).toEqual({ newPods: 0, stablePods: 4 });
+    expect(result()).toMatchObject({ result: "Failed", message: expect.stringContaining("slow") });
+  });
 });
 
 test("undo puts back the template as its user wrote it, and pause is idempotent", () => {
