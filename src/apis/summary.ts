@@ -17,7 +17,7 @@ import { traitsOf } from "./registry.ts";
 /** An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. */
 export type Phase = ReleasePhase | "Idle" | "Unknown";
 
-export type Action = "approve" | "resume" | "retry" | "override" | "abort" | "undo";
+export type Suggestion = "approve" | "resume" | "retry" | "override" | "abort" | "undo";
 
 export interface Summary extends ObjectRef {
   namespace: string;
@@ -26,7 +26,7 @@ export interface Summary extends ObjectRef {
   /** What the release waits for, or how the last one ended. */
   message: string;
   /** What a person can do to move it on, the likeliest first. Empty when it needs nobody. */
-  actions: Action[];
+  actions: Suggestion[];
   /** The running release, or else the last. */
   release?: ReleaseSummary;
 }
@@ -52,7 +52,7 @@ export interface ReleaseSummary {
   endedAt?: string;
 }
 
-const ACTIONS: Record<Need, Action[]> = {
+const SUGGESTIONS: Record<Need, Suggestion[]> = {
   Approval: ["approve", "abort"],
   Resume: ["resume", "abort"],
   RetryOrOverride: ["retry", "override", "abort"],
@@ -74,9 +74,9 @@ export function summarize(owner: Owner): Summary {
   };
 }
 
-function actionsIn(release: Release): Action[] {
+function actionsIn(release: Release): Suggestion[] {
   const need = isReadable(release) && needOf(release);
-  return (need ? ACTIONS[need] : []).filter((action) => action !== "undo" || !onlyResizes(release));
+  return (need ? SUGGESTIONS[need] : []).filter((action) => action !== "undo" || !onlyResizes(release));
 }
 
 /** Undefined if nothing can pause it. */

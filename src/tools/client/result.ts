@@ -1,6 +1,13 @@
 // How the revision in a workload has fared, for a pipeline that has just applied it. Pure.
 
-import { latestRelease, namedWorkloads, openRelease, type Owner, requireReadable, workloadRefs } from "../../apis/owners.ts";
+import {
+  latestRelease,
+  namedWorkloads,
+  openRelease,
+  type Owner,
+  requireReadable,
+  workloadRefs,
+} from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
 import { summarize } from "../../apis/summary.ts";
 import { type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
@@ -100,7 +107,8 @@ function rejectionIn(release: Release, isCurrent: boolean, workloads: KubeObject
   // Where an abort puts the stable template back, the release ends like a user's own rollback. The workload's note
   // tells the two apart. That of a workload in a member cluster cannot be read, so there the rejection stands.
   const isRestored = workloads.some((workload) => unapprovedOf(workload)?.restored);
-  const takenBack = outcome === "RolledBack" && (isRestored || release.spec.targets.some(({ cluster }) => cluster));
+  const takenBack =
+    outcome === "RolledBack" && (isRestored || release.spec.targets.some(({ cluster }) => cluster));
   return takenBack || (isCurrent && outcome === "Aborted") ? rejection : undefined;
 }
 

@@ -1,5 +1,5 @@
 import { handleOf, titleOf } from "../../../apis/subject.ts";
-import type { Action, ReleaseSummary } from "../../../apis/summary.ts";
+import type { ReleaseSummary, Suggestion } from "../../../apis/summary.ts";
 import { durationText } from "../../../core/duration.ts";
 import type { CheckDetail, Detail, StepDetail } from "../../client/detail.ts";
 import type { RevisionDetail } from "../../client/revisions.ts";
@@ -84,7 +84,7 @@ function section(heading: string, lines: Line[]): Line[] {
 }
 
 /** The command to paste. It has `--state`, so if it is run later, it acts only on the state that this view shows. */
-function commandLine(action: Action, detail: Detail, flags: ClusterFlags): string {
+function commandLine(action: Suggestion, detail: Detail, flags: ClusterFlags): string {
   const { namespace, release } = detail;
   const running = release && !release.endedAt;
   return [
