@@ -14,8 +14,11 @@ import {
   stepSplit,
 } from "../situation.ts";
 
-export const ROLL_BACK_FIRST =
-  "pods of an unfinished revision cannot be made stable; roll back to the stable one first";
+/** What the user can do. A rollback would never end while the stable pods fail. */
+export function wayOut({ stable }: TargetState): string {
+  const advice = stable.problem ? `mend the stable pods, or promote: ${stable.problem}` : "roll back to the stable one first";
+  return `pods of an unfinished revision cannot be made stable; ${advice}`;
+}
 
 /** Where a step runs in a copy, the pin only leaves the copy's pods out, so the workload's own strays do no harm. */
 export function hasStuckStrays({ stuckStrays, copies }: TargetState): boolean {
@@ -37,8 +40,8 @@ export function awaitRollback(context: RuleContext): Move | undefined {
   };
   const blocked = context.targets.find(isBlocked);
   if (!blocked) return undefined;
-  const otherWay = progress.pin.value ? "" : ", or go on to a step that releases every pod";
-  return waitFor("check", about(context, blocked.id, ROLL_BACK_FIRST + otherWay));
+  const otherWay = progress.pin.value || blocked.stable.problem ? "" : ", or go on to a step that releases every pod";
+  return waitFor("check", about(context, blocked.id, wayOut(blocked) + otherWay));
 }
 
 /** Exposure: without the pin the strays would get requests by their count, so new pods take their places first. */
@@ -54,7 +57,7 @@ export function replaceStuckStrays(context: RuleContext): Move | undefined {
     const amount = isPromoted ? "100%" : (currentStep(context)?.pods[id] ?? 0);
     const [pods, allowed] = [updated.pods + stuckStrays.pods, podsFor(amount, target)];
     if (!stuckStrays.goFirst || updated.pods >= allowed)
-      return waitFor("pin", about(context, id, ROLL_BACK_FIRST));
+      return waitFor("pin", about(context, id, wayOut(target)));
     if (grantedPods(context, target) < Math.min(pods, allowed))
       return { change: { granted: { ...progress.granted, [id]: pods < allowed ? pods : amount } } };
     const reason = `waiting for pods of other revisions to go, ${stuckStrays.pods} left`;

@@ -6,7 +6,7 @@ import { dropsStrays } from "../goals.ts";
 import { about, type Move, settle, waitFor } from "../move.ts";
 import { mayHavePods, NO_PODS, type PodGroup, type TargetState } from "../observation.ts";
 import { isReverting, type RuleContext } from "../situation.ts";
-import { hasStuckStrays, lacksStablePods, ROLL_BACK_FIRST } from "./stuck-strays.ts";
+import { hasStuckStrays, lacksStablePods, wayOut } from "./stuck-strays.ts";
 
 export function takeBack(context: RuleContext): Move | undefined {
   const { outcome, canaryService } = context.progress;
@@ -66,7 +66,7 @@ function returnTraffic(context: RuleContext): Move | undefined {
 
   const reason = `waiting for stable pods to take the traffic back, ${first.stable.ready} of ${first.stableNeeded} ready`;
   const isHopeless = hasStuckStrays(first) && lacksStablePods(first) && !isReverting(context);
-  const cause = first.stable.problem ?? (isHopeless ? ROLL_BACK_FIRST : undefined);
+  const cause = isHopeless ? wayOut(first) : first.stable.problem;
   const end = copiesLoseTrafficAt(context) ?? now;
   const until = end > now ? end : undefined;
   return {
