@@ -16,7 +16,9 @@ import {
 
 /** What the user can do. A rollback would never end while the stable pods fail. */
 export function wayOut({ stable }: TargetState): string {
-  const advice = stable.problem ? `mend the stable pods, or promote: ${stable.problem}` : "roll back to the stable one first";
+  const advice = stable.problem
+    ? `mend the stable pods, or promote: ${stable.problem}`
+    : "roll back to the stable one first";
   return `pods of an unfinished revision cannot be made stable; ${advice}`;
 }
 
@@ -40,7 +42,8 @@ export function awaitRollback(context: RuleContext): Move | undefined {
   };
   const blocked = context.targets.find(isBlocked);
   if (!blocked) return undefined;
-  const otherWay = progress.pin.value || blocked.stable.problem ? "" : ", or go on to a step that releases every pod";
+  const otherWay =
+    progress.pin.value || blocked.stable.problem ? "" : ", or go on to a step that releases every pod";
   return waitFor("check", about(context, blocked.id, wayOut(blocked) + otherWay));
 }
 

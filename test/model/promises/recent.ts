@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { POD, RELEASE } from "../../../src/core/kinds.ts";
 import type { Actor } from "../families/actor.ts";
+import { openReleases } from "../releases.ts";
 import type { World } from "../world.ts";
 import { isUnheard } from "./allowances/not-heard-yet.ts";
 
@@ -56,4 +57,27 @@ export function recentSpecs(world: World, user: Actor<unknown>, key: string): ()
     if (gone || !isDeepStrictEqual(old?.spec, object.spec)) replaced.add(old?.spec);
   });
   return () => [...replaced.items, user.live(key)?.spec].filter(Boolean);
+}
+
+/**
+ * A batch that began while it was allowed goes on following the workload's size, whatever `batchPartition` is now.
+ * Returns a function that adds to the plans in force those under which the open Release has begun its batches.
+ */
+export function withBegunBatches(world: World): <T extends { batchPartition?: number }>(plans: T[]) => T[] {
+  const begun = new Map<string, Map<string, any>>();
+  return (plans) => {
+    const earlier = openReleases(world).flatMap(({ metadata: { uid }, status }) => {
+      const known = begun.get(uid) ?? new Map();
+      for (const plan of plans) {
+        const batchPartition = Math.min(
+          plan.batchPartition ?? Number.POSITIVE_INFINITY,
+          status.progress.step - 1,
+        );
+        known.set(JSON.stringify({ ...plan, batchPartition }), { ...plan, batchPartition });
+      }
+      begun.set(uid, known);
+      return [...known.values()];
+    });
+    return [...plans, ...earlier];
+  };
 }

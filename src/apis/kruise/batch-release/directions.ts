@@ -13,6 +13,7 @@ import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { claimantOf, isDetached } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
+import { withinPartition } from "../../batch-partition.ts";
 import type { BatchRelease } from "../schema/batch-release.ts";
 import { batchPlanOf, NO_BATCHES } from "./plan.ts";
 
@@ -56,11 +57,15 @@ function following(
   const mayHurry = !guarded || viewOf(release).outcome !== undefined;
   const letGo = guarded || (deleting && !finalizing) ? "holds" : "resumes";
   return {
-    plan: withEndings(batchPlanOf(batchRelease, targets[0], plan), { letGo }),
+    ...withinPartition(
+      withEndings(batchPlanOf(batchRelease, targets[0], plan), { letGo }),
+      release,
+      batchPartition,
+    ),
     id: rolloutID || id,
     commands: deleting ? [] : commandsOf(release, finalizing),
     abandoned: deleting || (finalizing && finalizingPolicy !== "WaitResume" && mayHurry),
-    blocker: !finalizing && !batches?.length ? () => ({ reason: NO_BATCHES }) : undefined,
+    ...(!finalizing && !batches?.length && { blocker: () => ({ reason: NO_BATCHES }) }),
   };
 }
 

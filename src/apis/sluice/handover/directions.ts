@@ -12,6 +12,7 @@ import { viewOf } from "../../../release/view.ts";
 import { hasNewGiver, isAskedFor, isInPlace, nextAgain, nextRelease } from "./begin.ts";
 import { hooksOf } from "./hooks.ts";
 import { noteLast } from "./last.ts";
+import { withinPartition } from "../../batch-partition.ts";
 import { handoverPlan } from "./plan.ts";
 import type { Handover } from "./schema.ts";
 import { removeTraces } from "./traces.ts";
@@ -30,7 +31,8 @@ export function direct(handover: Handover | undefined, release: Release, context
   const plan =
     carrying instanceof Problem ? carrying : attempt(() => handoverPlan(handover.spec, spec.targets[0]));
   const hooks = hooksOf(handover, release);
-  if (!(plan instanceof Problem)) return { ...common, hooks, plan };
+  if (!(plan instanceof Problem))
+    return { ...common, hooks, ...withinPartition(plan, release, handover.spec.batchPartition) };
   // A spec that cannot be carried out pauses the release on the plan that it has, so that an abort still works.
   const amend = (pass: Pass): Pass =>
     pass.state === "running"

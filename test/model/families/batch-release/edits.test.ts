@@ -58,3 +58,17 @@ test("a Deployment that a deleted BatchRelease has left between two revisions fo
   ).toBeUndefined();
   expect(sizes.slice(2, 4)).toEqual([4, 8]);
 });
+
+test("an edit of a batch that is out waits while batchPartition is below it", () => {
+  const { statuses } = atRest(
+    { batches: [1, 2] },
+    ["allow", 1],
+    ["allow", 0],
+    ["plan", [1, 3]],
+    ["allow", 1],
+  );
+  expect(statuses.slice(4, 6)).toMatchObject([
+    { message: expect.stringContaining("beyond batchPartition"), canaryStatus: { updatedReplicas: 2 } },
+    { canaryStatus: { updatedReplicas: 3 } },
+  ]);
+});

@@ -7,9 +7,8 @@ import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isStopped } from "../../../../src/workloads/holding/claim.ts";
 import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
-import { lastAllowed } from "../../promises/allowances/asked-for.ts";
 import { ALL, type Allowed } from "../../promises/exposure/ledger.ts";
-import { recentSpecs } from "../../promises/recent.ts";
+import { recentSpecs, withBegunBatches } from "../../promises/recent.ts";
 import { isAborted, openReleases } from "../../releases.ts";
 import type { World } from "../../world.ts";
 import { ApiPlay } from "../play.ts";
@@ -63,6 +62,7 @@ const STYLE_NAMES = { Partition: "batches", Canary: "canary", BlueGreen: "blueGr
 class BatchPlay extends ApiPlay<User> {
   readonly #scenario: Scenario;
   readonly #specs: () => any[];
+  readonly #withBegun: ReturnType<typeof withBegunBatches>;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     super(world, sluice, new User(world, scenario, sluice), {
@@ -70,6 +70,7 @@ class BatchPlay extends ApiPlay<User> {
       mode: STYLE_NAMES[styleOf(scenario)],
     });
     this.#specs = recentSpecs(world, this.user, "batchRelease");
+    this.#withBegun = withBegunBatches(world);
     this.#scenario = scenario;
   }
 
@@ -120,8 +121,8 @@ class BatchPlay extends ApiPlay<User> {
   #allowed(size: number): Allowed {
     if (this.user.rested && this.user.live("batchRelease")?.status.phase === "Completed") return { pods: 0 };
     const plans = this.#specs().map(({ releasePlan }) => releasePlan);
-    const open = plans.flatMap(({ batches: all, batchPartition }) =>
-      all.slice(0, lastAllowed(this.world, batchPartition) + 1),
+    const open = this.#withBegun(plans).flatMap(({ batches: all, batchPartition = all.length }) =>
+      all.slice(0, batchPartition + 1),
     );
     const pods = Math.max(0, ...open.map(({ canaryReplicas }) => countOf(canaryReplicas, size)));
     const [own, copies] = styleOf(this.#scenario) === "Canary" ? [0, pods] : [pods, 0];

@@ -3,8 +3,7 @@
 import fc from "fast-check";
 import type { Sluice } from "../../controller/sluice.ts";
 import type { Act, Family } from "../../family.ts";
-import { lastAllowed } from "../../promises/allowances/asked-for.ts";
-import { recentSpecs } from "../../promises/recent.ts";
+import { recentSpecs, withBegunBatches } from "../../promises/recent.ts";
 import { isAborted, openReleases } from "../../releases.ts";
 import type { World } from "../../world.ts";
 import { Holder } from "../holder.ts";
@@ -96,6 +95,7 @@ class InPlacePlay extends ApiPlay<User> {
   begin(): Act {
     const { world, user, workloads } = this;
     const specs = recentSpecs(world, user, "handover");
+    const withBegun = withBegunBatches(world);
     this.watchUpdates((_name, size) => {
       // The batches share out the pods that there were when the release began.
       const totals = [
@@ -104,11 +104,7 @@ class InPlacePlay extends ApiPlay<User> {
       ];
       const allowed = (spec) =>
         totals.map((total) => (podsAllowed(spec, total) < total ? podsAllowed(spec, total) : size));
-      const open = specs().map((spec) => ({
-        ...spec,
-        batchPartition: lastAllowed(world, spec.batchPartition),
-      }));
-      return { pods: Math.max(0, ...open.flatMap(allowed)) };
+      return { pods: Math.max(0, ...withBegun(specs()).flatMap(allowed)) };
     });
     return ["deploy", this.#first];
   }

@@ -3,7 +3,7 @@
 import { UNAPPROVED } from "../../../../src/core/keys.ts";
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { isOpen } from "../../../../src/release/records.ts";
-import { decreasesFirst, lastAllowed } from "../../promises/allowances/asked-for.ts";
+import { decreasesFirst } from "../../promises/allowances/asked-for.ts";
 import type { Instances, Permission, Transfer } from "../../promises/permission.ts";
 import { News } from "../../promises/recent.ts";
 import type { Parties } from "../../promises/workload.ts";
@@ -29,8 +29,7 @@ export class InstancesPermission implements Permission, Instances {
     [this.decreasesFirst, this.tolerance] = [order === "DecreaseFirst", tolerance];
     world.listen(({ object, gone, manager }) => {
       if (object.kind === RELEASE.kind) this.#followRelease(object, gone && manager === "user");
-      if (object.kind === "Handover" && manager === "user")
-        this.#specs.push({ ...object.spec, batchPartition: lastAllowed(world, object.spec.batchPartition) });
+      if (object.kind === "Handover" && manager === "user") this.#specs.push(object.spec);
     });
   }
 

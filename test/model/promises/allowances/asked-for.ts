@@ -3,7 +3,6 @@
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { ADVANCED_DEPLOYMENT } from "../../../../src/core/kruise-keys.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
-import { openReleases } from "../../releases.ts";
 import { versionOf, type World } from "../../world.ts";
 import type { Instances, Permission } from "../permission.ts";
 import type { Workload } from "../workload.ts";
@@ -56,13 +55,4 @@ export function takesStablesPlace({ ownPods, ledger }: Workload, version: string
 /** Row: "A decrease-first Handover" */
 export function decreasesFirst(instances: Instances): boolean {
   return instances.decreasesFirst;
-}
-
-/**
- * Row: "A batch that has begun follows its edits"
- *
- * The index of the last batch that is allowed.
- */
-export function lastAllowed(world: World, batchPartition = Number.POSITIVE_INFINITY): number {
-  return Math.max(batchPartition, ...openReleases(world).map(({ status }) => status.progress.step - 1));
 }

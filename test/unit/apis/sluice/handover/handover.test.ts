@@ -45,6 +45,14 @@ test.each([
   expect(it.versions).toEqual({ v2: 10 });
 });
 
+test("an edit of a batch that is out waits while batchPartition is below it", () => {
+  const it = HandoverWorld.atV2().ask({ ...move, batchPartition: 1 });
+  const batches = [{ replicas: 2 }, { replicas: 6 }, {}];
+  expect(it.ask({ batchPartition: 0, batches }).versions).toEqual({ v2: 5, v3: 5 });
+  expect(it.status().message).toContain("batch 1 was edited, and is beyond batchPartition");
+  expect(it.ask({ batchPartition: 1 }).versions).toEqual({ v2: 2, v3: 8 });
+});
+
 test("increase-first keeps every pod ready, and stops at batchPartition", () => {
   const it = HandoverWorld.atV2().ask({ ...move, batchPartition: 0 });
   expect(it.versions).toEqual({ v2: 8, v3: 2 });
