@@ -10,7 +10,7 @@ import type { Proxy } from "../cluster/proxy.ts";
 import { isRunning, openReleases, stableOf } from "../releases.ts";
 import type { Sluice } from "../controller/sluice.ts";
 import { NODE_POOL } from "../cluster/stand-ins.ts";
-import { boundsOf, type Style, type UpdateLimits } from "../styles.ts";
+import { boundsOf, isHeld, type Style, type UpdateLimits } from "../styles.ts";
 import type { Upheavals } from "../families/upheavals.ts";
 import { versionOf, type World } from "../world.ts";
 import { isUnheard } from "./allowances/not-heard-yet.ts";
@@ -52,6 +52,8 @@ export class Workload {
   /** Whether it has changed its size, or lost some, since all was last at rest. */
   hasResized = false;
   hasShrunk = false;
+  /** Whether admission held the last template that the user wrote. */
+  wasUpdateHeld = false;
   readonly #parties: Parties;
   readonly #key: string;
   readonly #size: Recent<number>;
@@ -211,11 +213,17 @@ export class Workload {
     } else if (stopsServing(change)) {
       if (partOf(old) === this.name && this.#isLoss(old, manager)) this.#losses.add(old);
     } else if (manager === "user") {
-      this.hasResized ||= this.size !== this.previousSize;
-      this.hasShrunk ||= this.size < this.previousSize;
+      this.#followUser(change);
     } else if (manager === FIELD_MANAGER && gone && object.spec?.template) {
       this.#deletedCopies.push(object.metadata.name);
     }
+  }
+
+  #followUser({ old, object }: Change): void {
+    this.hasResized ||= this.size !== this.previousSize;
+    this.hasShrunk ||= this.size < this.previousSize;
+    if (this.is(object) && (!old || versionOf(old) !== versionOf(object)))
+      this.wasUpdateHeld = isHeld(object);
   }
 
   #isLoss(pod, manager: string): boolean {

@@ -133,6 +133,13 @@ export function followsHastyUpdate(workload: Workload): () => boolean {
   };
 }
 
+/** Row: "An update that is not held, with the workload handed back" */
+export function isReplacedWhileYoung(workload: Workload, pod, manager: string): boolean {
+  const { world, style, minReadyMs, wasUpdateHeld } = workload;
+  const isYoung = world.now < readySince(pod) + minReadyMs;
+  return style.pods === "nodes" && manager === KUBERNETES && isYoung && !wasUpdateHeld;
+}
+
 /** Row: "A Deployment that gets an earlier template in the gap" */
 export function refillsInRecreateGap({ live, replicaSets }: Workload): boolean {
   return (
@@ -190,11 +197,6 @@ export function podsOnEmptyNodes(workload: Workload): Set<string> {
   return uids;
 }
 
-/** Row: "A DaemonSet that is updated before its pods" */
-export function isReplacedWhileYoung({ world, style, minReadyMs }: Workload, pod, manager: string): boolean {
-  return style.pods === "nodes" && manager === KUBERNETES && world.now < readySince(pod) + minReadyMs;
-}
-
 /**
  * Row: "Pods that a StatefulSet, a CloneSet or a custom kind adds"
  *
@@ -244,9 +246,4 @@ export function staysUntilRollback({ style, template }: Workload, version: strin
 /** Row: "A workload other than a Deployment that is updated before" */
 export function isUnseenByItsController({ style, pods }: Workload, old): boolean {
   return style.pods !== "replicaSets" && old !== undefined && !old.status && pods.every(controllerOf);
-}
-
-/** Row: "A CloneSet that pauses with every pod released" */
-export function keepsSurplusOldPod({ style, size }: Workload, newPods: number): boolean {
-  return style === STYLES.cloneSet && newPods >= size;
 }

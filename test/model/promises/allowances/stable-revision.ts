@@ -2,22 +2,14 @@
 
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { stableOf } from "../../releases.ts";
-import { STYLES } from "../../styles.ts";
 import { BROKEN, versionOf, type World } from "../../world.ts";
 import type { Workload } from "../workload.ts";
 
 const outcomeOf = ({ release }: Workload): string | undefined => release?.status.progress.outcome;
 
-/** Row: "A DaemonSet, a custom kind or a blue-green CloneSet that has lost" */
-export function hasNoStablePodLeft({ style, live, pods, stable, currentRevision }: Workload): boolean {
-  const versions = pods.map(versionOf);
-  if (stable === undefined || versions.includes(stable)) return false;
-  // Its status may be late in saying that the new revision is the current one.
-  const isDone =
-    versions.length === live?.spec.replicas && versions.every((each) => each === versionOf(live));
-  return (
-    style.restores === false || (style === STYLES.cloneSetBlueGreen && (currentRevision !== stable || isDone))
-  );
+/** Row: "A DaemonSet or a custom kind that has lost" */
+export function hasNoStablePodLeft({ style, pods, stable }: Workload): boolean {
+  return style.restores === false && stable !== undefined && !pods.map(versionOf).includes(stable);
 }
 
 /** Row: "A rejected revision keeps its pods" */

@@ -7,7 +7,6 @@ import { isInCopy } from "../../pods.ts";
 import { type Network, NETWORK_KINDS, trafficOf } from "../../cluster/proxy.ts";
 import { versionOf } from "../../world.ts";
 import { finishesOnDeletion } from "../allowances/asked-for.ts";
-import { keepsSurplusOldPod } from "../allowances/own-controller.ts";
 import {
   hasNoStablePodLeft,
   isLetGoWithNoWorkingPod,
@@ -53,7 +52,7 @@ export function watchVersionTraffic(pods: WatchedPods, watched: Watched): () => 
   /** Unlike pods, traffic does go back for an earlier step. */
   function checkPause({ version, traffic }): void {
     if (workload.pods.every((pod) => versionOf(pod) === version) || workload.sizes.length > 1) return;
-    if (keepsSurplusOldPod(workload, pods.podsOf(version).length) || hasNoStablePodLeft(workload)) return;
+    if (hasNoStablePodLeft(workload)) return;
     const share = Math.max(...proxy.current.map((network) => sharesIn(network)[version] ?? 0));
     if (share > traffic + ROUNDING) {
       const detail = `${version} gets ${share.toFixed()}% of the traffic at a pause of ${traffic}%`;
