@@ -14,8 +14,11 @@ import {
 import { LIMITS, overLimit } from "../../core/limits.ts";
 import { Problem } from "../../core/problem.ts";
 
-/** Stops what the cost limit does not count, such as comparing two large values. */
-const TIME_LIMIT_MS = 500;
+/**
+ * These stop what the cost limit does not count, such as comparing two large values. The time also passes while the
+ * process gets no CPU, so a condition is given up only after a second try.
+ */
+const TIME_LIMITS_MS = [50, 500];
 /** The function that counts the cost. A user's condition cannot call it, since `@` is in no CEL name. */
 const METER = "@meter";
 const CHARACTERS_PER_UNIT = 16;
@@ -54,20 +57,27 @@ export function missesOf<T>(condition: string, results: T[]): T[] {
   const parsed = parse(condition);
   addMeters(parsed);
   const evaluate = plan(environment, parsed);
-  let outcomes: unknown[];
-  cost = 0;
-  scope.evaluate = () => results.map((result) => isSpent() || evaluate({ result: asCel(result) }));
+  const evaluateAll = (): unknown[] =>
+    results.map((result) => isSpent() || evaluate({ result: asCel(result) }));
+  for (const limit of TIME_LIMITS_MS) {
+    cost = 0;
+    const outcomes = within(limit, evaluateAll);
+    if (isSpent()) throw new TooCostly(overLimit(LIMITS.conditionCost));
+    if (outcomes) return results.filter((_result, index) => !truthOf(outcomes[index], parsed));
+  }
+  throw new TooCostly("the condition is too costly for this result");
+}
+
+/** Undefined if it has not ended in time. */
+function within(timeout: number, evaluate: () => unknown[]): unknown[] | undefined {
+  scope.evaluate = evaluate;
   try {
-    outcomes = call.runInContext(scope, { timeout: TIME_LIMIT_MS }) as unknown[];
+    return call.runInContext(scope, { timeout }) as unknown[];
   } catch {
-    throw new TooCostly(
-      isSpent() ? overLimit(LIMITS.conditionCost) : "the condition is too costly for this result",
-    );
+    return undefined;
   } finally {
     scope.evaluate = undefined;
   }
-  if (isSpent()) throw new TooCostly(overLimit(LIMITS.conditionCost));
-  return results.filter((_result, index) => !truthOf(outcomes[index], parsed));
 }
 
 /** Charges for the two ways in which a short condition does much: each list that a loop goes through, and `+`. */

@@ -17,3 +17,16 @@ test.each([
     message: `the condition does not fit the result${cause}`,
   });
 });
+
+test("a cheap condition is not given up because the process stood still once", () => {
+  let hasStalled = false;
+  const result = {
+    get ok() {
+      const end = hasStalled ? 0 : performance.now() + 1000;
+      hasStalled = true;
+      while (performance.now() < end);
+      return true;
+    },
+  };
+  expect(missesOf("result.ok", [result])).toEqual([]);
+});
