@@ -171,6 +171,30 @@ test.for(["StatefulSet", "CloneSet"])(
   },
 );
 
+test("a newer revision of a DaemonSet waits while the stable pods could not carry the traffic", async ({
+  workspace,
+  defer,
+}) => {
+  const steps = [{ replicas: 2, traffic: "50%" }];
+  const { app, deploy, pausedAt, ended } = await install({ workspace, defer }, KINDS.DaemonSet, steps, {
+    traffic: true,
+  });
+  await app.serving("v1");
+  const load = app.load();
+  await deploy("v2");
+  await pausedAt(1, { v1: 1, v2: 2 });
+  await deploy("v3");
+  await says(app, /roll back to the stable one first/);
+  await serves(app, "v2", 50);
+  expect(await app.versions()).toEqual({ v1: 1, v2: 2 });
+
+  await deploy("v1");
+  await ended({ v1: 3 }, false);
+  await deploy("v3");
+  await pausedAt(1, { v1: 1, v3: 2 });
+  expect((await load.stop()).failures).toEqual([]);
+});
+
 test("a custom kind may be installed late, and scales while the controller is down", async ({
   ownCluster,
   defer,
