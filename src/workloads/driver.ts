@@ -34,11 +34,11 @@ export interface DriverContext {
   abandoned?: boolean;
   /** The update is let through with no release, so a hold of its user's own stays. */
   unreleased?: boolean;
-  /** See `Instructions`. Even a release that lets go must then be sure that no new pod is left. */
+  /** The release lets go by going back to the stable pods, so it must be sure that no new pod is left. */
   goesBack?: boolean;
-  /** See `Instructions`. */
+  /** The workload's pause belongs to the release, even if its user set it. */
   ownsPause?: boolean;
-  /** See `Readiness.tolerance`. */
+  /** How many of a step's new pods may stay unready. */
   tolerance?: Amount;
   /** The selector of a canary Service that is left from an earlier release. It tells which strays have requests. */
   routedStrays?: Record<string, string>;

@@ -34,7 +34,7 @@ export interface WorkloadPods {
   allSeen: Assumption;
   /** The revision of the template. Undefined until the workload's controller has caught up with the spec. */
   latest?: string;
-  /** See `Profile.revisions`. */
+  /** The revision that a pod behind the partition comes back as, for a kind that says so. */
   current?: string;
 }
 

@@ -9,7 +9,7 @@ import { readField } from "../profiles/profile.ts";
 import { groupOfPods, hidesOldPods, reported, runs, type WorkloadPods } from "./pods.ts";
 import { awaitsNewPod, hasAdvanced, stableTemplateOf, wayBack, type WorkloadView } from "./view.ts";
 
-/** For `untouched`, see `PodMover`. */
+/** `untouched` says that the workload has yet to let a pod go in this release. */
 export function stateOf(view: WorkloadView, untouched: boolean): Observed["state"] {
   const { owned, template, replicas, restores, spared } = view;
   const stable = hasOnlyNewPods(view) ? { ...NO_PODS } : groupOfPods(owned, view.stable);
