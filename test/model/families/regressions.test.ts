@@ -140,6 +140,11 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   batchrelease: {
+    "a Deployment is restored paused, with no ReplicaSet and no record of another template": {
+      size: 5,
+      batches: [3, "100%"],
+      events: [[0, "restore", ["guards", "workloads", "owners", "network"], 120]],
+    },
     "the BatchRelease comes before its template": {
       first: "v1",
       events: rest(["deploy", "v2"], ["abort"]),

@@ -25,7 +25,7 @@ const QUIET_MS = 8000;
 const WAITS_BEFORE_OVERRIDE = 1;
 const MOST_WAITS = 4;
 
-export interface Stage {
+export interface Surroundings {
   world: World;
   sluice: Sluice;
   user: Actor<unknown>;
@@ -35,7 +35,7 @@ export interface Stage {
 
 /** Make it before the first rest, list it in `Play.actors`, and call `isQuiet`, `atRest` and `remedy` from the play's. */
 export class Guarded {
-  readonly stage: Stage;
+  readonly surroundings: Surroundings;
   readonly plan?: GuardPlan;
   readonly telemetry?: Telemetry;
   readonly hooks: Hooks;
@@ -49,9 +49,9 @@ export class Guarded {
   /** When a check that has no pod to ask about last looked. */
   #lookedAt = 0;
 
-  constructor(stage: Stage, plan: GuardPlan | undefined) {
-    const { world, sluice } = stage;
-    this.stage = stage;
+  constructor(surroundings: Surroundings, plan: GuardPlan | undefined) {
+    const { world, sluice } = surroundings;
+    this.surroundings = surroundings;
     this.plan = plan;
     this.hooks = new Hooks(world);
     if (hasCheck(plan)) {
@@ -80,7 +80,7 @@ export class Guarded {
 
   /** A check looks for as long as its step lasts, so a run is at rest once looks are all that happens. */
   isQuiet(): boolean {
-    const { world } = this.stage;
+    const { world } = this.surroundings;
     if (!this.telemetry) return false;
     const patience = livePods(world).every(isServing) ? QUIET_MS : DEADLINE_MS + QUIET_MS;
     return Math.max(this.telemetry.askedAt, this.#lookedAt) > world.stirredAt + patience;
@@ -93,7 +93,7 @@ export class Guarded {
 
   /** Whether the schedule was closed at that time, by what the controller must know by now. */
   isClosed(time: number): boolean {
-    const { world } = this.stage;
+    const { world } = this.surroundings;
     const frozen = this.#freezes.some(
       ({ from, to, toldAt }) => from <= time && time < to && !world.isNews(toldAt),
     );
@@ -129,12 +129,12 @@ export class Guarded {
 
   override(reach: "step" | "all"): void {
     const step = this.#running.at(-1)?.status.progress.step;
-    if (this.plan && step) this.stage.user.tell({ override: reach === "all" ? {} : { step } });
+    if (this.plan && step) this.surroundings.user.tell({ override: reach === "all" ? {} : { step } });
   }
 
   /** Marks the template that a workload has now. */
   hotfix(workload?: string): void {
-    const { user } = this.stage;
+    const { user } = this.surroundings;
     const key = user.workloadKeys.find((each) => (workload ?? each) === each);
     const live = user.live(key);
     if (!this.plan || !live || versionOf(live) === BROKEN) return;
@@ -147,7 +147,7 @@ export class Guarded {
   }
 
   freeze(seconds: number): void {
-    const { world } = this.stage;
+    const { world } = this.surroundings;
     const guard = world.get(ROLLOUT_GUARD);
     if (!guard) return;
     const from = world.now - (world.now % 1000);
@@ -157,7 +157,7 @@ export class Guarded {
   }
 
   wait(seconds: number): void {
-    this.stage.world.run(1000 * seconds);
+    this.surroundings.world.run(1000 * seconds);
   }
 
   #needsOverride(release): boolean {
@@ -166,7 +166,7 @@ export class Guarded {
   }
 
   get #running(): any[] {
-    return this.stage.world.cluster.list<any>(RELEASE).filter(isRunning);
+    return this.surroundings.world.cluster.list<any>(RELEASE).filter(isRunning);
   }
 }
 

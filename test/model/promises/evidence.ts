@@ -52,7 +52,7 @@ export class Evidence {
 
   constructor(guarded: Guarded) {
     this.#guarded = guarded;
-    guarded.stage.world.listen(({ old, object, manager }: any) => {
+    guarded.surroundings.world.listen(({ old, object, manager }: any) => {
       if (manager === "user") for (const story of this.stories.values()) this.#measure(story);
       if (object.kind === RELEASE.kind && manager === FIELD_MANAGER) this.#follow(old, object);
     });
@@ -88,7 +88,7 @@ export class Evidence {
   }
 
   get #running(): Story[] {
-    const { world } = this.#guarded.stage;
+    const { world } = this.#guarded.surroundings;
     return [...this.stories.values()].filter(
       ({ release: { metadata, status } }) =>
         !status.progress.outcome &&
@@ -102,7 +102,7 @@ export class Evidence {
   }
 
   #begin(release): Story {
-    const { now } = this.#guarded.stage.world;
+    const { now } = this.#guarded.surroundings.world;
     const visited = new Set(Array.from({ length: release.status.progress.step }, (_, index) => index + 1));
     const story: Story = {
       release,
@@ -127,7 +127,7 @@ export class Evidence {
   }
 
   #follow(old, release): void {
-    const { now } = this.#guarded.stage.world;
+    const { now } = this.#guarded.surroundings.world;
     const { step, outcome } = release.status.progress;
     const entered = hasBegun(release.status.progress);
     const lost = old ? undefined : this.#finishedBy(release);
@@ -159,7 +159,7 @@ export class Evidence {
 
   #measure({ release, stay: { peaks } }: Story): void {
     for (const { name } of release.spec.targets)
-      peaks[name] = Math.max(peaks[name] ?? 0, this.#guarded.stage.sizeOf(name));
+      peaks[name] = Math.max(peaks[name] ?? 0, this.#guarded.surroundings.sizeOf(name));
   }
 
   #judgeEntry(story: Story, wasOverridden: boolean): void {
@@ -173,11 +173,11 @@ export class Evidence {
   }
 
   #judgeEnd(story: Story, promoted: boolean): void {
-    const { plan, stage, telemetry } = this.#guarded;
+    const { plan, surroundings, telemetry } = this.#guarded;
     if (!plan) return;
     const { spec, status } = story.release;
     const { step } = status.progress;
-    const { now } = stage.world;
+    const { now } = surroundings.world;
     const hook = plan[2]?.hook;
     if (hook === "AfterStep" || (hook === "AfterRelease" && promoted))
       this.#demand(story, this.#hookPassed(story, step), `step ${step} ended without its hook`);
@@ -235,14 +235,14 @@ export class Evidence {
     if (split && !split.matches && [0, 100].includes(split.weight)) return true;
     if (SIDE_BY_SIDE.includes(target.mechanism) || inCopy) return false;
     const peak = stay.peaks[target.name];
-    const shrunk = this.#guarded.stage.sizeOf(target.name) < peak;
+    const shrunk = this.#guarded.surroundings.sizeOf(target.name) < peak;
     const noneStable = !shrunk && this.#podsOf(target, stableOf(target)).length === 0;
     return noneStable || countOf(pods[target.id] ?? 0, peak) >= peak;
   }
 
   #podsOf({ name }, version: string): any[] {
-    const { stage } = this.#guarded;
-    return livePods(stage.world).filter((pod) => partOf(pod) === name && versionOf(pod) === version);
+    const { surroundings } = this.#guarded;
+    return livePods(surroundings.world).filter((pod) => partOf(pod) === name && versionOf(pod) === version);
   }
 }
 

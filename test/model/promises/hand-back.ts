@@ -80,7 +80,7 @@ export function checkHandBack(watched: Watched): void {
   if (leftover) fail(leftover, "is left over");
 }
 
-export function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void {
+function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void {
   const [wanted, found] = [manifest, live].map(written);
   const differing = Object.keys({ ...wanted, ...found }).find(
     (key) => !isDeepStrictEqual(wanted[key], found[key]) && !ignoredKeys.includes(key),

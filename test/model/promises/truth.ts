@@ -17,7 +17,7 @@ export class Truth {
 
   constructor(guarded: Guarded) {
     this.#guarded = guarded;
-    guarded.stage.world.listen(({ old, object, manager }: any) => {
+    guarded.surroundings.world.listen(({ old, object, manager }: any) => {
       if (manager !== FIELD_MANAGER || old?.status === object.status) return;
       if (object.kind !== RELEASE.kind) return this.#checkStatus(old, object);
       this.#checkVerdicts(old, object);
@@ -38,13 +38,13 @@ export class Truth {
 
   /** A pass does not outlive its data. */
   atRest(): void {
-    const { stage, telemetry } = this.#guarded;
-    for (const release of telemetry ? stage.world.cluster.list<any>(RELEASE) : []) {
+    const { surroundings, telemetry } = this.#guarded;
+    for (const release of telemetry ? surroundings.world.cluster.list<any>(RELEASE) : []) {
       const { step, outcome, endedAt, stepState, override } = release.status.progress;
       const passes = passesOf(release).filter((check) => check.step === step);
       if (outcome || endedAt || override || stepState.type !== "InPlace" || passes.length === 0) continue;
       const serves = ({ name, images }) =>
-        livePods(stage.world).some(
+        livePods(surroundings.world).some(
           (pod) => isServing(pod) && partOf(pod) === name && versionOf(pod) === images[0],
         );
       const judged = passes.flatMap((check) => checkTargets(check, release)).filter(serves);
@@ -58,13 +58,13 @@ export class Truth {
   }
 
   #ageOf({ name, images }): number {
-    return this.#guarded.stage.world.now - this.#guarded.telemetry.goodAt(name, images[0]);
+    return this.#guarded.surroundings.world.now - this.#guarded.telemetry.goodAt(name, images[0]);
   }
 
   #checkVerdicts(old, release): void {
     if (!old || passesOf(release).length <= passesOf(old).length) return;
     const { since } = this.#guarded.evidence.stories.get(release.metadata.uid);
-    const span = this.#guarded.stage.world.now - since;
+    const span = this.#guarded.surroundings.world.now - since;
     const judged = passesOf(release).flatMap((check) => checkTargets(check, release));
     if (judged.some((target) => this.#ageOf(target) > span))
       fail("a check shows as passed, and was given no good data");

@@ -30,7 +30,7 @@ const settings = {
 
 export const imageOf = (pod) => pod.spec.containers[0].image;
 
-export class FleetWorld extends Simulation {
+export class KusionStackWorld extends Simulation {
   readonly requests: Request[] = [];
   answer: (request: Request) => Reply = () => ({ ok: true, status: 200, body: '{"status":{"code":"OK"}}' });
   works: (pod) => boolean = (pod) => imageOf(pod) !== "broken";

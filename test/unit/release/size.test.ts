@@ -9,7 +9,7 @@ import { bytesOf, LIMITS } from "../../../src/core/limits.ts";
 import { refOf } from "../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { Rehearsal } from "../../../src/rehearsal/rehearsal.ts";
-import { FleetWorld } from "../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld } from "../../support/memory/kusionstack-world.ts";
 import { GuardedRelease } from "../../support/memory/guarded-release.ts";
 import { stageWith, TOOLS } from "../../support/manifests/shop.ts";
 
@@ -77,7 +77,7 @@ test("a release that began before there was a limit runs to its end", () => {
 });
 
 test("a run over a limit says so, and can be deleted", () => {
-  const world = new FleetWorld();
+  const world = new KusionStackWorld();
   world.addWorkload("a", 1);
   const batches = Array(201).fill({ targets: [{ name: "a", replicas: 1 }] });
   world.add(ROLLOUT_RUN, "shop", { spec: { targetType: world.kind, batch: { batches } } });
@@ -88,7 +88,7 @@ test("a run over a limit says so, and can be deleted", () => {
 });
 
 test("what a run records of a workload at a step fits the room that is kept for it", () => {
-  const world = new FleetWorld();
+  const world = new KusionStackWorld();
   const name = "n".repeat(40);
   world.addWorkload(name, 1);
   world.addRollout({ batch: { batches: [{ replicas: "100%" }] } });

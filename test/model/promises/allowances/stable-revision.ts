@@ -1,7 +1,9 @@
 // The rows under "The stable revision fails, or cannot come back" in docs/allowances.md. Each function quotes the start of its row.
 
 import { RELEASE } from "../../../../src/core/kinds.ts";
+import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { stableOf } from "../../releases.ts";
+import { STYLES } from "../../styles.ts";
 import { BROKEN, versionOf, type World } from "../../world.ts";
 import type { Workload } from "../workload.ts";
 
@@ -64,4 +66,15 @@ export function startedFromBroken(world: World): Set<string> {
 /** Row: "A workload that is created with a template that cannot start" */
 export function hasNoEarlierTemplate({ stableRevision, stableTemplate }): boolean {
   return stableRevision === "" || !stableTemplate;
+}
+
+/**
+ * Row: "A workload that is created with a template that cannot start"
+ *
+ * No other template exists anywhere, and Kubernetes scales a lone ReplicaSet to full size.
+ */
+export function isFirstCreation({ style, live, pods, replicaSets }: Workload): boolean {
+  const hasHistory =
+    pods.length > 0 || replicaSets.length > 0 || (live && unapprovedOf(live)?.stableTemplate);
+  return style === STYLES.batches && live !== undefined && !hasHistory;
 }

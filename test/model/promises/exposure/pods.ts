@@ -5,7 +5,7 @@ import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { isInCopy, isNewPod, isOwn, partOf } from "../../pods.ts";
-import { isAborted, openReleases, stableOf } from "../../releases.ts";
+import { isAborted, isRunning, openReleases, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
 import { BACKUP } from "../../families/upheavals.ts";
 import { versionOf } from "../../world.ts";
@@ -16,7 +16,7 @@ import {
   roundsUpInBlueGreen,
   sharesAmongOldVersions,
 } from "../allowances/own-controller.ts";
-import { hasNoEarlierTemplate, keepsRejectedPods } from "../allowances/stable-revision.ts";
+import { hasNoEarlierTemplate, isFirstCreation, keepsRejectedPods } from "../allowances/stable-revision.ts";
 import { violationOf } from "../safe-without-us.ts";
 import type { Watched } from "../watch.ts";
 import type { Workload } from "../workload.ts";
@@ -117,6 +117,9 @@ export class WatchedPods {
     if (!target || release.status.progress.endedAt) return;
     if (!old) this.#checkSuccession(release, stableOf(target));
     const [version] = target.images;
+    const isUnheld = !this.#watched.permission.holdsUpdates(workload);
+    if (!old && isRunning(release) && isUnheld && stableOf(target) === "" && isFirstCreation(workload))
+      workload.ledger.raise(version, EVERYTHING);
     if (release.status.progress.outcome === "Promoted" && workload.ledger.wasAllowedEveryPod(version))
       workload.ledger.raise(version, EVERYTHING);
   }
@@ -128,8 +131,12 @@ export class WatchedPods {
     const before = openReleases(world).find(
       (other) => other !== release && workload.targetIn(other)?.uid === workload.targetIn(release).uid,
     );
-    const isRunning = before && !before.status.progress.outcome;
-    if (isRunning && stableOf(workload.targetIn(before)) !== stable && !ledger.hasPassed(stable))
+    if (
+      before &&
+      isRunning(before) &&
+      stableOf(workload.targetIn(before)) !== stable &&
+      !ledger.hasPassed(stable)
+    )
       this.#fail(`${stable} has become the stable version, and was never promoted`);
     if (this.#watched.permission.leavesHeld && takesStablesPlace(workload, stable))
       ledger.raise(stable, EVERYTHING);

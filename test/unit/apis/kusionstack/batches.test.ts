@@ -10,7 +10,7 @@ import {
 import { mark } from "../../../../src/core/objects.ts";
 import { isServing } from "../../../../src/rehearsal/cluster/pods.ts";
 import { STATEFUL_SET } from "../../../../src/rehearsal/cluster/stateful-sets.ts";
-import { FleetWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
 
 const BATCHES = [
   { replicas: 1, breakpoint: true, matchTargets: { names: [{ name: "a" }] } },
@@ -19,7 +19,7 @@ const BATCHES = [
 ];
 
 function fleet(batch: object = { batches: BATCHES }, { kind = STATEFUL_SET, seed = 1, spec = {} } = {}) {
-  const world = new FleetWorld(kind, seed);
+  const world = new KusionStackWorld(kind, seed);
   world.addWorkload("a", 4);
   world.addWorkload("b", 2);
   world.addRollout({ batch }, spec);
@@ -106,7 +106,7 @@ describe.each([STATEFUL_SET, DEPLOYMENT])("$kind", (kind) => {
     expect(world.latest.status.phase).toBe("Canceled");
   });
 
-  test.each<[string, (world: FleetWorld) => void]>([
+  test.each<[string, (world: KusionStackWorld) => void]>([
     ["cancel", (world) => world.command("cancel")],
     ["deleting the run", (world) => world.delete(ROLLOUT_RUN, world.latest.metadata.name)],
   ])("%s leaves the pods as they are, until a trigger", (_, stop) => {
@@ -179,7 +179,7 @@ test("pause holds the next batch, and a forced skip leaves a stuck one", () => {
 
 test("a sliding window bounds the new pods that are not ready", () => {
   const mostUnready = (replicaSlidingWindow) => {
-    const world = new FleetWorld(DEPLOYMENT);
+    const world = new KusionStackWorld(DEPLOYMENT);
     world.addWorkload("a", 8, {
       strategy: { type: "RollingUpdate", rollingUpdate: { maxSurge: "100%", maxUnavailable: 0 } },
     });
@@ -297,7 +297,7 @@ test("deleting the Rollout cancels its run, and leaves the partitions", () => {
 });
 
 test("a run without a Rollout waits for a missing workload, and then releases", () => {
-  const world = new FleetWorld();
+  const world = new KusionStackWorld();
   const batches = [{ targets: [{ name: "a", replicas: 1 }] }];
   world.addWorkload("a", 3, { updateStrategy: { rollingUpdate: { partition: 3 } } });
   world.rest();

@@ -10,7 +10,7 @@ import { mark } from "../../../../src/core/objects.ts";
 import { matchesSelector } from "../../../../src/core/snapshot.ts";
 import { isServing } from "../../../../src/rehearsal/cluster/pods.ts";
 import { STATEFUL_SET } from "../../../../src/rehearsal/cluster/stateful-sets.ts";
-import { FleetWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
 
 const batch = { batches: [{ replicas: 1, breakpoint: true }, { replicas: "100%" }] };
 const STABLE = { "a v1": 3, "b v1": 2 };
@@ -25,7 +25,7 @@ function canary(
     updated = ["a", "b"],
   } = {},
 ) {
-  const world = new FleetWorld(kind);
+  const world = new KusionStackWorld(kind);
   world.addWorkload("a", 3);
   world.addWorkload("b", 2);
   world.add(SERVICE, "shop", { spec: { selector: { app: "shop" }, ports: [{ port: 80 }] } });

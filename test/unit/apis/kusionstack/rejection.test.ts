@@ -2,13 +2,13 @@ import { describe, expect, test } from "vitest";
 import { DEPLOYMENT, RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { ROLLOUT_RUN, SCALE_RUN } from "../../../../src/core/kusionstack-keys.ts";
 import { STATEFUL_SET } from "../../../../src/rehearsal/cluster/stateful-sets.ts";
-import { FleetWorld } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld } from "../../../support/memory/kusionstack-world.ts";
 
 const STABLE = { "a v1": 2, "b v1": 2 };
 const FIRST_BATCH = { "a v1": 1, "a v2": 1, "b v1": 1, "b v2": 1 };
 
 function fleet(kind, spec = {}) {
-  const world = new FleetWorld(kind);
+  const world = new KusionStackWorld(kind);
   for (const name of ["a", "b"]) world.addWorkload(name, 2);
   world.addRollout({ batch: { batches: [{ replicas: 1 }, { replicas: "100%", breakpoint: true }] } }, spec);
   return world;

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { DEPLOYMENT, HTTP_ROUTE, POD, SERVICE } from "../../../../src/core/kinds.ts";
 import { TRAFFIC_TOPOLOGY } from "../../../../src/core/kusionstack-keys.ts";
-import { FleetWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld, imageOf } from "../../../support/memory/kusionstack-world.ts";
 
 test("a canary of several workloads pins every Service that they share", () => {
-  const world = new FleetWorld(DEPLOYMENT);
+  const world = new KusionStackWorld(DEPLOYMENT);
   const spec = { selector: { app: "shop" }, ports: [{ port: 80 }] };
   for (const name of ["a", "b"]) world.addWorkload(name, 1);
   for (const name of ["shop", "inner"]) world.add(SERVICE, name, { spec });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
-import { FleetWorld } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld } from "../../../support/memory/kusionstack-world.ts";
 
 const says = (code) => ({
   ok: true,
@@ -10,7 +10,7 @@ const says = (code) => ({
 });
 
 function hooked(answer, hook = {}, strategy = {}) {
-  const world = new FleetWorld();
+  const world = new KusionStackWorld();
   const clientConfig = { url: "http://hooks.test/", periodSeconds: 10, timeoutSeconds: 5 };
   const webhook = {
     name: "smoke",

@@ -2,12 +2,12 @@ import { expect, test } from "vitest";
 import { HOTFIX, HOTFIX_REASON } from "../../../../src/core/keys.ts";
 import { RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { mark } from "../../../../src/core/objects.ts";
-import { FleetWorld } from "../../../support/memory/kusionstack-world.ts";
+import { KusionStackWorld } from "../../../support/memory/kusionstack-world.ts";
 import { ERRORS, PrometheusStub } from "../../../support/stand-ins/prometheus-stub.ts";
 
 /** Two StatefulSets in one run, which takes one pod of each and then all. */
 function fleet(sizes: { a: number; b: number }, spec = {}) {
-  const world = new FleetWorld();
+  const world = new KusionStackWorld();
   const prometheus = new PrometheusStub();
   world.answer = prometheus.answer;
   for (const [name, size] of Object.entries(sizes)) world.addWorkload(name, size);
