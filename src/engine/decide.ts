@@ -21,7 +21,7 @@ import type { StepGuard } from "./step-guard.ts";
 import { stepMove } from "./steps.ts";
 import { canHandOn } from "./succession.ts";
 
-export type Decision =
+type Decision =
   /** Record `progress`, then write towards `goals`. */
   | { state: "running"; progress: Progress; goals: Goals; wait: Wait }
   /** Everything is handed back. */

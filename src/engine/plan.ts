@@ -87,7 +87,7 @@ export const plan = z.object({
 export type Plan = z.infer<typeof plan>;
 export type Step = z.infer<typeof step>;
 export type Readiness = z.infer<typeof readiness>;
-export type Endings = z.infer<typeof endings>;
+type Endings = z.infer<typeof endings>;
 
 export const USUAL_ENDINGS: Endings = {
   promotion: {},

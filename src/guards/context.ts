@@ -45,7 +45,7 @@ export interface GuardedRelease extends KubeObject {
   status: { progress: Progress; guarding?: Guarding };
 }
 
-export type Identity = Record<"namespace" | "rollout" | "release" | "revision" | "stableRevision", string>;
+type Identity = Record<"namespace" | "rollout" | "release" | "revision" | "stableRevision", string>;
 
 /** How hooks and notifications name a release. */
 export function identityOf({ metadata, spec }: GuardedRelease): Identity {

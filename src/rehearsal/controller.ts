@@ -14,7 +14,7 @@ const MAX_ROUNDS = 20_000;
 /** Slower than Kubernetes' controllers, so that few writes meet a newer object. */
 const DELAY_MS = 200;
 
-export interface MemoryController {
+interface MemoryController {
   /** One round. Each pass is carried out before the next is asked for. */
   passes(): Iterable<Actions>;
   /** Makes one write, or throws `Refused`. Default: the cluster's `apply`. */

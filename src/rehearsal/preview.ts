@@ -61,7 +61,7 @@ export interface StepPreview extends Position {
   rollback?: PlannedWrite[];
 }
 
-export interface PreviewOptions {
+interface PreviewOptions {
   replicas?: number;
   /** Whether to work out the rollback from a step. */
   rollsBack: (step: number) => boolean;

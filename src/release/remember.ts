@@ -25,7 +25,7 @@ import type { Routed } from "./network.ts";
 
 const routedSchema = z.object({ routing: routing.optional(), sharedRouting: z.string().optional() });
 
-export interface Standing {
+interface Standing {
   target: Target;
   rejection?: string;
   guarded?: boolean;

@@ -46,7 +46,6 @@ export const target = identity.extend({
 
 export type Mechanism = z.infer<typeof mechanism>;
 export type Transfer = z.infer<typeof transfer>;
-export type TemplatePatch = z.infer<typeof templatePatch>;
 export type Target = z.infer<typeof target>;
 
 export type Style = "canary" | "partition" | "blueGreen";

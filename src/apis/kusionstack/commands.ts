@@ -27,7 +27,7 @@ const WORDS = [
 const GUARD_FAILED = "a guard has failed, which only a retry or an override gets past";
 const NOT_PAUSED = "the run is not paused, and its condition Progressing says what it waits for";
 
-export interface ManualCommand {
+interface ManualCommand {
   word: string;
   /** Removes the annotation. It is made once the order is recorded, and before status moves on. */
   spend: Write[];

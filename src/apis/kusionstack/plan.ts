@@ -13,7 +13,7 @@ import { isScaling, type Ledger, type Run, type Stage, stagesOf, targetFor } fro
 /** More than any count in a batch, so that only 100% releases a workload of unknown size in full. */
 const UNKNOWN_SIZE = 2 ** 32;
 
-export interface Planning {
+interface Planning {
   run: Run;
   targets: Target[];
   routing?: Routing;

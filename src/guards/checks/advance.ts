@@ -21,7 +21,7 @@ const REST_AFTER_COSTLY = 60_000;
 const LEEWAY = 2000;
 const LONGEST_CALL = 60_000;
 
-export interface Advance {
+interface Advance {
   state: CheckState;
   /** Undefined if only a reply, or nothing at all, can change the state. */
   wakeAt?: number;

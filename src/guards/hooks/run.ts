@@ -8,7 +8,7 @@ import { act, type HookContext, unfinishedJob } from "./actions.ts";
 import type { DeclaredHook, HookPoint } from "./declared.ts";
 import { type HookRecord, isDone } from "./record.ts";
 
-export interface HookResults {
+interface HookResults {
   records: HookRecord[];
   failure?: Failure;
   /** To be made once the records are stored. */

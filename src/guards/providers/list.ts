@@ -16,7 +16,7 @@ export const providerFields = Object.fromEntries(
 
 export const PRESET_NAMES = [...new Set(ENTRIES.flatMap(([, { presets }]) => Object.keys(presets)))];
 
-export interface NamedProvider {
+interface NamedProvider {
   name: string;
   provider: Provider;
   settings: unknown;

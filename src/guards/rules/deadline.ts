@@ -21,7 +21,7 @@ export const clockSchema = z.object({
 
 type Clock = z.infer<typeof clockSchema>;
 
-export interface Reading {
+interface Reading {
   /** Undefined while the clock must stand still. */
   wait?: Wait;
   targets: TargetState[];

@@ -17,7 +17,7 @@ import { sameTemplate } from "../../workloads/template.ts";
 import type { Release } from "../schema.ts";
 import { holdCreation } from "./creation.ts";
 
-export interface Setting {
+interface Setting {
   /** The Rollout, of either API, that holds the workload's new revisions. */
   holder?: KubeObject;
   /** For a kind whose profile the cluster has a say in. */

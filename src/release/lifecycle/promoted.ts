@@ -9,7 +9,7 @@ import { sameTemplate } from "../../workloads/template.ts";
 import type { Release } from "../schema.ts";
 
 /** What is on record of a workload whose release is about to begin. */
-export interface Past {
+interface Past {
   template?: PodTemplate;
   interrupted?: Release;
   /** The workload's target in that release. Without one, its own note is all there is. */

@@ -9,7 +9,7 @@ interface StepV1 extends Omit<Step, "inCopy" | "readiness"> {
   tolerances?: Record<string, Amount>;
 }
 
-export interface PlanV1 extends Pick<Plan, "paused" | "traffic"> {
+interface PlanV1 extends Pick<Plan, "paused" | "traffic"> {
   steps: StepV1[];
   tolerance?: Amount;
   cutOver?: boolean;

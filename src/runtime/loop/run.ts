@@ -58,7 +58,7 @@ export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKin
   return [...namespaced.flatMap((shared) => partsOf(shared, shard)), ...watched("cluster")];
 }
 
-export interface ControllerOptions {
+interface ControllerOptions {
   client: KubeClient;
   cache: ObjectCache;
   members: Members;

@@ -28,7 +28,7 @@ export interface UserCommand extends Given {
   action: Action;
 }
 
-export interface Definition {
+interface Definition {
   cli?: {
     help: string;
     /** Help by argument or flag, as `--help` spells it. One that takes a value takes a whole number. */
@@ -53,7 +53,7 @@ interface Button {
   consequence(shown: Shown): string;
 }
 
-export interface Recorded {
+interface Recorded {
   /** It only stops the release, so it holds even if that has moved on since the caller looked. */
   stops?: true;
   /** It may be given to an aborted release. No other may, once the steps are over. */

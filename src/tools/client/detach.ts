@@ -18,7 +18,7 @@ import { userName } from "./send.ts";
 
 const RETRY_MS = 200;
 
-export interface DetachOptions extends Seen {
+interface DetachOptions extends Seen {
   way?: Way;
   reason?: string;
   /** Where users' scripts are. */

@@ -32,13 +32,13 @@ import { workloadNamed } from "./workloads.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
 
-export interface ScaffoldOptions {
+interface ScaffoldOptions {
   style?: "partition" | "canary" | "blue-green";
   service?: string;
   prometheus?: string;
 }
 
-export interface Scaffold {
+interface Scaffold {
   objects: KubeObject[];
   /** What was found, and what is left to do. */
   notes: string[];

@@ -1,7 +1,7 @@
 import type { Limits } from "./strategy.ts";
 
 /** A ReplicaSet as far as scaling cares. */
-export interface Sizing {
+interface Sizing {
   size: number;
   /** Pods that exist. More than `size` while it shrinks. */
   live: number;

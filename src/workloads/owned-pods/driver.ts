@@ -24,7 +24,7 @@ export interface Adjustment extends Partial<Convergence> {
 }
 
 /** How one driver moves pods. */
-export interface PodMover {
+interface PodMover {
   /** Whether the workload has yet to let a pod go in this release. */
   untouched: boolean;
   adjust(view: WorkloadView, goal: HoldingGoal): Adjustment;

@@ -4,7 +4,7 @@ import { mark } from "../../core/objects.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import { CONTROLLER_REVISION_HASH } from "../template.ts";
 
-export interface Batches {
+interface Batches {
   releaseId: string;
   revision: string;
   /** The total of new pods at each step so far. */

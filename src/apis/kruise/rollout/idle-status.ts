@@ -20,7 +20,7 @@ import { strategyOf } from "../schema/style.ts";
 import type { Wording } from "./status.ts";
 import { readSteps, type StepsStatus, successorOf } from "./steps-status.ts";
 
-export interface Idle {
+interface Idle {
   rollout: Rollout;
   workload: KubeObject;
   driver: Driver;

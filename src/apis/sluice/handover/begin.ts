@@ -1,6 +1,7 @@
 // The release of a Handover: an update in place, a move of pods between instances, or mere scaling.
 
 import { ROLLOUT } from "../../../core/kinds.ts";
+import { sum } from "../../../core/numbers.ts";
 import { isDeleting, type KubeObject, nameOf, ownerReference, sameKind } from "../../../core/objects.ts";
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
@@ -14,7 +15,6 @@ import { viewOf } from "../../../release/view.ts";
 import { mechanismFor } from "../../../workloads/drivers.ts";
 import { revisionOf } from "../../../workloads/drivers/handover/driver.ts";
 import { type Instance, instanceOf } from "../../../workloads/drivers/handover/instance.ts";
-import { sum } from "../../../workloads/drivers/handover/sizes.ts";
 import { claimantOf, isClaimed, isDetached, isHeld, isStopped } from "../../../workloads/holding/claim.ts";
 import { isInFlight, unapprovedOf } from "../../../workloads/holding/note.ts";
 import { findWorkload, templateOf } from "../../../workloads/lookup.ts";

@@ -27,7 +27,7 @@ const schema = z.object({
 
 export type Last = z.infer<typeof schema>;
 
-export function summaryOf(release: Release): Last {
+function summaryOf(release: Release): Last {
   const [{ apiVersion, kind, name, transfer: moved }] = release.spec.targets;
   return {
     uid: release.metadata.uid ?? "",

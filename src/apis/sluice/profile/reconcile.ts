@@ -16,7 +16,7 @@ import type { KindProfile } from "../../../workloads/profiles/profile.ts";
 import type { WorkloadProfile } from "../../../workloads/profiles/schema.ts";
 import { type Fault, faultOf, type MissingVerbs } from "./faults.ts";
 
-export interface ProfileTools {
+interface ProfileTools {
   missingVerbs: MissingVerbs;
   /** The writes that give the profile of this name its webhooks or, without one, take them away. */
   register(name: string, profile: KindProfile | undefined, snapshot: Snapshot, shard: Shard): Write[];

@@ -5,7 +5,7 @@
 import type { Counts, Dispersion } from "./judge.ts";
 
 /** A weighted sum of χ² values, and the sum of the weights. */
-export interface Scatter {
+interface Scatter {
   sum: number;
   weight: number;
 }

@@ -21,7 +21,7 @@ export const sumsSchema = z.object({
 
 export type Counts = z.infer<typeof countsSchema>;
 export type Limits = z.infer<typeof limitsSchema>;
-export type Sums = z.infer<typeof sumsSchema>;
+type Sums = z.infer<typeof sumsSchema>;
 
 /** How many events count as one: in the comparison with stable, and in that with the negligible rate. */
 export interface Dispersion {

@@ -8,7 +8,7 @@ const OVERDUE_AFTER = 1.5;
 /** If its weight should have brought a side this many requests, the chance of getting none is below 1%. */
 const SURELY_MISSED = 5;
 
-export interface Silence {
+interface Silence {
   message: string;
   /** Little traffic does not explain it. */
   suspect: boolean;

@@ -9,7 +9,7 @@ import type { Series } from "./reply.ts";
 export type Counters = { events: Series[]; total: Series[] } | { histogram: Series[] };
 
 /** By scrape target, the time of its second scrape. A series that first appears then or later is new. */
-export type SecondScrapes = Map<string, number>;
+type SecondScrapes = Map<string, number>;
 
 const targetOf = ({ labels }: Series): string => `${labels.job ?? ""}/${labels.instance ?? ""}`;
 

@@ -1,5 +1,6 @@
 // The next size of each instance in a handover. A side shrinks only as far as its order allows.
 
+import { sum } from "../../../core/numbers.ts";
 import type { Transfer } from "../../target.ts";
 
 export interface Side {
@@ -11,7 +12,7 @@ export interface Side {
   mayBeReady: number;
 }
 
-export interface Sides {
+interface Sides {
   target: Side;
   /** As in `Transfer.givers`. */
   givers: Side[];
@@ -61,8 +62,4 @@ function shareOut(sides: Pick<Side, "size" | "mayBeReady">[], total: number): nu
   return sides
     .map(({ size, mayBeReady }) => ({ size, kept: take(Math.min(size, mayBeReady)) }))
     .map(({ size, kept }) => kept + take(size - kept));
-}
-
-export function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
 }

@@ -49,7 +49,7 @@ export function placesAmong(
   return places;
 }
 
-export interface Places {
+interface Places {
   count: number;
   /** The places whose pods are released, and those that a rollback spares. */
   updated: number[];

@@ -15,7 +15,7 @@ const originals = z.object({
   type: z.string().optional(),
 });
 
-export type Originals = z.infer<typeof originals>;
+type Originals = z.infer<typeof originals>;
 
 /** The values that the workload has now. */
 export function settingsOf(profile: PartitionProfile, workload: KubeObject): Originals {
