@@ -66,7 +66,9 @@ test.for(CASES)(
     for (const objects of backup.filter((each) => each.length > 0)) {
       for (const object of objects) {
         // A restore leaves alone what has been made meanwhile.
-        if (!(await app.find(object, object.metadata.name))) await client.create(object);
+        await client.create(object).catch((error) => {
+          if (error.reason !== "AlreadyExists") throw error;
+        });
       }
       // A restored pod may stand beside the one that its restored ReplicaSet has made already.
       await consistently(async () => expect(await newPods()).toBeLessThanOrEqual(2), { duration: 1000 });
