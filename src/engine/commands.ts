@@ -9,7 +9,8 @@ export type Command = Signed &
   /** Ends `step`, and nothing else: an approval that comes late is void. */
   (
     | { type: "approve"; step: number }
-    | { type: "jump"; step: number }
+    /** One that `skips` gives up the step in force, which then does not count as passed. */
+    | { type: "jump"; step: number; skips?: true }
     /** Skips the steps that are left. */
     | { type: "promote" }
     /** Lets `step` past its guards or, without one, all that are left. */
@@ -24,17 +25,18 @@ export function obey(plan: Plan, progress: Progress, command: Command): Progress
     return { ...progress, rejection: undefined };
   if (progress.outcome) return progress;
   const author = authorOf(command);
-  const leadTo = (next: number): Progress =>
-    progress.approval?.next === next ? progress : { ...progress, approval: { ...author, next } };
+  const { approval } = progress;
+  const leadTo = (next: number, skips = approval?.skips): Progress =>
+    approval?.next === next && approval.skips === skips
+      ? progress
+      : { ...progress, approval: { ...author, next, skips } };
   switch (command.type) {
     case "approve":
-      return command.step === progress.step && !progress.approval
-        ? { ...progress, approval: author }
-        : progress;
+      return command.step === progress.step && !approval ? { ...progress, approval: author } : progress;
     case "jump":
       if (!plan.steps[command.step - 1]) return progress;
       // Going forwards ends this step, so its guards have their say.
-      if (command.step > progress.step) return leadTo(command.step);
+      if (command.step > progress.step) return leadTo(command.step, command.skips);
       // The grace period runs again, so a client that repeats its jump until the pause ends sees it taken.
       return { ...progress, ...goBack(progress, command.step), routes: { value: progress.routes.value } };
     case "promote":

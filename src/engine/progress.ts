@@ -71,6 +71,9 @@ const steps = z.object({
         .int()
         .optional()
         .describe("Where it leads, if not to the next step. Past the last step is the end."),
+      skips: flag.describe(
+        "The step counts as skipped, even if it is in place, and its owner's hooks hold it no more.",
+      ),
     })
     .optional()
     .describe("The step ends as soon as neither the plan nor a guard holds it."),

@@ -128,7 +128,7 @@ function endStep(situation: Situation, { grounds }: Clearance): Move {
   const { step, approval, override } = progress;
   const next = nextStep(progress);
   const skipped: Grounds = { how: "skipped", ...authorOf(approval) };
-  const cutShort = grounds.how === "passed" && !isInPlace(progress);
+  const cutShort = grounds.how === "passed" && (approval?.skips ?? !isInPlace(progress));
   const own = withEnded(progress.left, { from: step, to: step, ...(cutShort ? skipped : grounds) });
   const left = withEnded(own, { from: step + 1, to: Math.min(next - 1, plan.steps.length), ...skipped });
   const ending = { left, approval: undefined, override: override?.step === undefined ? override : undefined };

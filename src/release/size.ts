@@ -8,16 +8,18 @@ import type { Instructions } from "./instructions.ts";
 import type { Release, ReleaseSpec } from "./schema.ts";
 
 /** What a release comes to record about one workload at one step. */
-const BYTES_PER_SHARE = 400;
+const BYTES_PER_STEP_TARGET = 400;
 
 /** Throws a `Problem` if a release must not begin. What it takes over from an `interrupted` one has to end. */
 export function requireRoom(release: Release, interrupted: Release | undefined): void {
   if (release.status.progress.outcome) return;
   const outline = outlineOf(release.spec);
-  const shares = outline.steps.flatMap(({ workloads }) => workloads).length;
+  const stepTargets = outline.steps.flatMap(({ workloads }) => workloads).length;
   const refusal =
     excessesOf(outline, interrupted && outlineOf(interrupted.spec))[0] ??
-    (interrupted ? undefined : excess(LIMITS.release, bytesOf(release) + shares * BYTES_PER_SHARE));
+    (interrupted
+      ? undefined
+      : excess(LIMITS.release, bytesOf(release) + stepTargets * BYTES_PER_STEP_TARGET));
   if (refusal) throw new Problem(`The release cannot begin: ${refusal}`);
 }
 

@@ -29,7 +29,7 @@ const NOT_PAUSED = "the run is not paused, and its condition Progressing says wh
 
 interface ManualCommand {
   word: string;
-  /** Removes the annotation. It is made once the order is recorded, and before status moves on. */
+  /** Removes the annotation. It is made once the command is recorded, and before status moves on. */
   spend: Write[];
   /** The object that it stands on. */
   about: KubeObject;
@@ -39,7 +39,7 @@ export function commandFor(run: Run, snapshot: Snapshot): ManualCommand | undefi
   return holdersOf(run, snapshot).map(commandOn).find(Boolean);
 }
 
-/** The objects on which an order for the run may stand. */
+/** The objects on which a command for the run may stand. */
 export function holdersOf(run: Run, snapshot: Snapshot): KubeObject[] {
   const owner = ownerOf(run);
   const rollout = sameKind(owner, KUSIONSTACK_ROLLOUT)
@@ -74,11 +74,11 @@ export function spend(object: KubeObject, keys: string[]): Write[] {
 interface Obeyed {
   ledger: Ledger;
   commands: Command[];
-  /** Why the order is void, where its giver would expect otherwise. */
+  /** Why the command is void, where its giver would expect otherwise. */
   refusal?: string;
 }
 
-/** An order moves only the stage that status shows, so one that is read twice moves nothing more. */
+/** A command moves only the stage that status shows, so one that is read twice moves nothing more. */
 export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
   const { plan } = release.spec;
   const view = viewOf(release);
@@ -113,7 +113,7 @@ export function obeyCommand(word: string, run: Run, release: Release): Obeyed {
       if (step === plan.steps.length) return retry();
       return {
         ledger: withRecord(ledger, step, { skipped: true }),
-        commands: [{ type: "jump", step: step + 1, reason: `the command ${word}` }],
+        commands: [{ type: "jump", step: step + 1, skips: true, reason: `the command ${word}` }],
       };
   }
   return { ledger, commands: [] };

@@ -69,20 +69,22 @@ export function summariesOf(
   });
 }
 
-export function runningStatus(scene: Running, environment: Environment): Report<Run> {
-  const { run, ledger, result } = scene;
+export function runningStatus(running: Running, environment: Environment): Report<Run> {
+  const { run, ledger, result } = running;
   const { release, wait } = result;
   const { outcome, isApproved, step } = viewOf(release);
-  const message = waitingMessage(release, withWayOn(scene), environment.refusal);
-  const error = errorOf(scene, message);
+  const message = waitingMessage(release, withWayOn(running), environment.refusal);
+  const error = errorOf(running, message);
   // `continue` ends a breakpoint or a canary that is in place, and no other wait.
-  const isApprovable = ["Pending", "ResourceRecycling"].includes(stateOf({ ...scene, release }, step) ?? "");
+  const isApprovable = ["Pending", "ResourceRecycling"].includes(
+    stateOf({ ...running, release }, step) ?? "",
+  );
   const awaitsApproval = wait.stage === "pause" && !isApproved && isApprovable;
   const leaving = isSuccess(outcome) ? "PostRollout" : "Canceling";
   const stays = !outcome || (outcome === "Aborted" && !isCancelled(run, ledger));
   const phase = stays ? (!outcome && (ledger.paused ?? awaitsApproval) ? "Paused" : "Progressing") : leaving;
   const condition = progressing(error, message);
-  return show({ ...scene, release, phase, error, condition }, environment);
+  return show({ ...running, release, phase, error, condition }, environment);
 }
 
 /** A canary that is the last to serve stays. */

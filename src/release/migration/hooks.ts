@@ -99,6 +99,8 @@ export function adoptHandoverHooks(
 function guardingWith({ metadata, status }: Release, runs: Run[]): Guarding {
   const since = metadata.creationTimestamp ? millisecondsOf(metadata.creationTimestamp) : 0;
   const { guarding = firstGuarding(status.progress, since) } = status;
-  const records = runs.map((run) => ({ ...run, id: run.name, attempt: guarding.attempt.number }));
+  // Only the step in force has this attempt. A webhook that failed in a stage that was then skipped holds nothing.
+  const { number, step } = guarding.attempt;
+  const records = runs.map((run) => ({ ...run, id: run.name, attempt: run.step === step ? number : 0 }));
   return { ...guarding, hooks: [...guarding.hooks, ...records] };
 }

@@ -7,6 +7,7 @@ import { HANDOVER, RELEASE } from "../../../src/core/kinds.ts";
 import { ROLLOUT_RUN } from "../../../src/core/kusionstack-keys.ts";
 import { sameKind } from "../../../src/core/objects.ts";
 import { migrated } from "../../../src/release/migration/migrate.ts";
+import { isHeldByFailure } from "../../../src/release/phase.ts";
 import { fixturesOf } from "../../stored/moments.ts";
 import { World } from "../../stored/world.ts";
 
@@ -60,4 +61,12 @@ test("a Handover's status goes into its Release: what has passed, the failures a
   world.run(2000);
   expect([...world.outside.hookCalls.values()]).toEqual(["/post-batch-rollout"]);
   expect(shown().passed).toEqual(["initialize-rollout", "post-batch-rollout of batch 0"]);
+});
+
+test("a webhook on hold in a stage that was then skipped does not hold the next", () => {
+  const stored = moment("kusionstack-stateful-sets", "paused").find(RELEASE);
+  const { progress, ledger } = stored.status;
+  const earlier = Object.assign(ledger.records[progress.step - 1], { skipped: true });
+  earlier.hooks[0].state = "OnHold";
+  expect(isHeldByFailure(migrated(stored))).toBe(false);
 });

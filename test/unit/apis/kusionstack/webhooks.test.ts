@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { RELEASE } from "../../../../src/core/kinds.ts";
+import { RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { KusionStackWorld } from "../../../support/memory/kusionstack-world.ts";
 
@@ -131,4 +131,25 @@ test("an override gets past a webhook on hold after the canary, and the run then
   expect([world.standing, world.latest.status.error]).toEqual(["Paused canary ResourceRecycling", undefined]);
   world.command("continue");
   expect(world.latest.status.phase).toBe("Succeeded");
+});
+
+test("skip clears a webhook's error, also while a guard still holds the stage", () => {
+  const world = hooked(() => says("Error"), { hookTypes: ["PostBatchStepHook"] });
+  const hooks = [{ name: "soak", when: "AfterStep", http: { url: "http://soak.test/" } }];
+  world.add(ROLLOUT_GUARD, "shop", { spec: { rollouts: ["shop"], hooks } });
+  world.answer = () => ({ ok: true, status: 202, body: "" });
+  world.command("skip");
+  const { phase } = world.get(RELEASE, "shop-kusionstack-1").status;
+  expect([world.standing, world.latest.status.error, phase]).toEqual([
+    "Progressing 0 PostBatchStepHook",
+    undefined,
+    "Progressing",
+  ]);
+});
+
+test("a batch whose failed webhook was skipped does not count as passed", () => {
+  const world = hooked(() => says("Error"), { hookTypes: ["PostBatchStepHook"] });
+  world.answer = () => says("OK") as any;
+  world.command("skip");
+  expect(world.latest.status.conditions[0].message).toContain("step 1 was skipped (the command skip)");
 });
