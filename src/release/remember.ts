@@ -65,6 +65,7 @@ function noteFor(
   // A release of the stable revision keeps nothing out. Its note only tells a restore that it ran.
   if (leaves && !isUpdate(target) && templates.size === 0) return undefined;
   return {
+    ...known,
     revision,
     templates: [...templates],
     rejection,

@@ -68,8 +68,9 @@ function labelAfter(last: Last | undefined, profile: Profile): string {
 /** An update that a backup caught before its release began must not begin by itself: its guards may come later. */
 function broughtBy(workload: KubeObject, template: PodTemplate | undefined): Unapproved | undefined {
   const noted = withUnnoted(workload, template);
-  const waits = noted?.revision === "" ? noted.stableTemplate : noted && noted.templates.length > 1;
-  return noted && waits ? { ...noted, rejection: LOST } : noted;
+  if (!noted) return undefined;
+  const waits = noted.revision === "" ? noted.stableTemplate : noted.templates.length > 1;
+  return { ...noted, fromBackup: true, rejection: waits ? LOST : noted.rejection };
 }
 
 /** The note for a workload that is made again between releases, with a new template that no hold would keep in. */

@@ -3,7 +3,7 @@
 import type { Deployment } from "../../core/kinds.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { dropClaimant, unclaim } from "../holding/claim.ts";
-import { amidOrphans } from "./orphans.ts";
+import { amidOrphans, awaitingStable } from "./orphans.ts";
 import { podSetsOf } from "./replica-sets.ts";
 import { currentHash } from "./revisions.ts";
 import { deleteRivals, deleteUnapproved, deletingSets } from "./rivals.ts";
@@ -21,7 +21,11 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
       const converge: Observed["converge"] = (goal) => {
         if (goal.action === "release" || goal.action === "revert")
           return amidOrphans(deployment, observed, goal, context);
-        return deletingSets(deleteUnapproved(deployment, sets)) ?? observed.converge(goal);
+        return (
+          deletingSets(deleteUnapproved(deployment, sets)) ??
+          awaitingStable(deployment, observed, context) ??
+          observed.converge(goal)
+        );
       };
       const park = observed.park?.bind(observed);
       const stable = sets.find(({ hash }) => hash === stableRevision);

@@ -2,8 +2,11 @@
 
 import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
 import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
+import { withCause } from "../../engine/move.ts";
 import type { Convergence, DriverContext, HoldingGoal, Observed } from "../driver.ts";
+import { isClaimed } from "../holding/claim.ts";
 import { evictUnadopted } from "../pods/ownerless.ts";
+import { mayGetSets } from "./strategy.ts";
 
 export function amidOrphans(
   deployment: Deployment,
@@ -26,5 +29,25 @@ export function amidOrphans(
   return {
     writes: [...convergence.writes, ...evictions],
     pending: convergence.pending ?? `evicting pods that have no ReplicaSet, ${evictions.length} to go`,
+  };
+}
+
+/**
+ * A restored Deployment rolls again only once all its stable pods are available. Until then, Kubernetes would take
+ * the ReplicaSet of a canary copy for one that it has yet to scale: 1 pod of 1 would become 4 of 4.
+ */
+export function awaitingStable(
+  deployment: Deployment,
+  observed: Observed,
+  context: DriverContext,
+): Convergence | undefined {
+  const { template, stable, replicas } = observed.state;
+  const isExposed = isClaimed(deployment) && mayGetSets(deployment) && stable.ready < replicas;
+  if (!isExposed || template !== "stable" || context.abandoned) return undefined;
+  const keep = { stable: true, updated: false, strays: false };
+  const reason = `waiting for the restored ${nameOf(deployment)}, ${stable.ready} of ${replicas} pods ready`;
+  return {
+    writes: amidOrphans(deployment, observed, { action: "revert", keep }, context).writes,
+    pending: withCause(reason, stable.problem),
   };
 }

@@ -60,7 +60,9 @@ export function stopRolling(draft: Deployment): void {
 
 /** A restore may still bring a set of the rejected revision, which the Deployment would adopt. */
 export function mayGetSets(deployment: Deployment): boolean {
-  return unapprovedOf(deployment)?.rejection === LOST;
+  const { fromBackup, rejection } = unapprovedOf(deployment) ?? {};
+  // Admission misses a restore that comes before Sluice is installed.
+  return fromBackup ?? rejection === LOST;
 }
 
 /** Puts the user's strategy back, if it is saved, and drops the marks that go with that. */

@@ -29,6 +29,8 @@ const schema = z.object({
   left: z.literal(true).optional(),
   /** Sluice, and not the user, put the stable template back. Their next apply may bring the other again. */
   restored: z.literal(true).optional(),
+  /** The workload was created with this note. The rest of its backup may come at any time. */
+  fromBackup: z.literal(true).optional(),
   /** A guard covered the release, so detaching the workload is an override. The API server reads this. */
   guarded: z.literal(true).optional(),
   stableRevision: z.string(),

@@ -10,7 +10,29 @@ const halfway = { batches: [{ replicas: "50%" }] };
 const routed = { canary: { replicas: 1, weight: 50 } };
 
 const CASES: Record<string, Record<string, object>> = {
+  trafficrouting: {
+    "a restored Deployment adopts its canary's ReplicaSet before the cache shows it": {
+      events: [
+        ["rest", "deploy", "v3", "b"],
+        [2100, "restore", ["revisions", "guards", "workloads", "owners", "network"], 0],
+      ],
+      copies: true,
+      size: 4,
+      limits: [0, 1],
+      faults: ["failedWrites", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      startMs: 3000,
+      drainMs: 4000,
+      seed: 769,
+    },
+  },
   kusionstack: {
+    "a canary's ReplicaSet is restored while the stable pods start": {
+      canary: { replicas: 1 },
+      sizes: [4, 3],
+      limits: [0, 1],
+      startMs: 3000,
+      events: rest(["restore", ["guards", "network", "owners", "workloads", "revisions"], 1]),
+    },
     "the Rollout is deleted": { events: rest(["remove", "rollout"]) },
     "a StatefulSet of one pod comes back from 0 beside its canary": {
       canary: { replicas: "50%", weight: 100 },

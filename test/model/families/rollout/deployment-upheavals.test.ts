@@ -121,6 +121,21 @@ testCases({
     limits: ["100%", 0],
     events: [["rest", "restore", ["pods", "owners", "workloads", "network", "revisions", "guards"], 120]],
   },
+  "the canary's ReplicaSet is restored while the stable pods start": {
+    styles: ["canary"],
+    limits: [0, 1],
+    startMs: 3000,
+    events: [["rest", "restore", ["guards", "network", "owners", "workloads", "revisions"], 1]],
+  },
+  "the backup is of an abort, and the rejected ReplicaSet comes after the Deployment": {
+    styles: STYLES,
+    ...routed,
+    limits: ["100%", 0],
+    events: [
+      ["rest", "abort"],
+      [1000, "restore", ["pods", "network", "owners", "workloads", "revisions", "guards"], 1],
+    ],
+  },
   "a pod of the other revision is restored after the rollback has ended": {
     styles: ["batches"],
     minReadySeconds: 1,
