@@ -147,6 +147,19 @@ const CASES: Record<string, Record<string, object>> = {
     "the batch in progress is made smaller": { batches: 2, events: rest(["plan", 3]) },
   },
   "handover-in-place": {
+    "a dip to 0 makes a waiting update the current revision, and the user takes it back": {
+      events: [
+        [60, "dip", 0, "web", 0],
+        [1000, "deploy", "v1"],
+        [2100, "scale", 3],
+        ["rest", "scale", 2],
+        [15, "abort"],
+      ],
+      batches: ["20%", "20%"],
+      faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      drainMs: 4000,
+      seed: 286,
+    },
     "the stable revision fails, and the batch has hooks": {
       hooks: true,
       events: rest(["deploy", "broken"], ["remove", "web"]),

@@ -6,13 +6,14 @@ import type { Amount } from "../../../engine/amounts.ts";
 import type { Driver, HoldingGoal } from "../../driver.ts";
 import { keptPods } from "../../owned-pods/choosing.ts";
 import { abortByTemplate, type Adjustment, observeOwnedPods } from "../../owned-pods/driver.ts";
-import { historyOf, revisionsOf } from "../../owned-pods/history.ts";
+import { historyOf, revisionsOf, templateIn } from "../../owned-pods/history.ts";
 import { isServing, latestRevision, podsByRevision, runs, workloadPodsOf } from "../../owned-pods/pods.ts";
 import { awaitsAvailablePod, hasAdvanced, wayBack, type WorkloadView } from "../../owned-pods/view.ts";
 import { newestFirst } from "../../pods/order.ts";
 import { isLive, podProblem } from "../../pods/readiness.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../../profiles/profile.ts";
 import { inOldPods, oldPodsAt } from "./counts.ts";
+import { isBackFromFalseCurrent } from "./false-current.ts";
 import { placesOf } from "./ordinals.ts";
 import { reinstate } from "./reinstate.ts";
 import { replace, reprieve } from "./replacing.ts";
@@ -26,7 +27,15 @@ export function partitionDriver(profile: PartitionProfile): Driver {
   return {
     revisions(workload, snapshot, stable) {
       const owned = workloadPodsOf(profile, workload, snapshot);
-      return revisionsOf(owned, historyOf(owned, snapshot), stable);
+      const history = historyOf(owned, snapshot);
+      const found = revisionsOf(owned, history, stable);
+      if (!found || stable !== undefined || !isBackFromFalseCurrent(owned, snapshot)) return found;
+      return {
+        ...found,
+        stable: found.latest,
+        stableTemplate: templateIn(history, found.latest),
+        settled: true,
+      };
     },
     isAt: (workload, revision) => latestRevision(profile, workload) === revision,
     observe(workload, context) {
