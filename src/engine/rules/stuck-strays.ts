@@ -70,7 +70,10 @@ export function replaceStuckStrays(context: RuleContext): Move | undefined {
 }
 
 /** Whether a promotion would be stuck as well. The release then stays at its step, where it can still be aborted. */
-export function onlyRollbackHelps({ progress: { pin, routes, canaryService }, targets }: Situation): boolean {
+export function onlyRollbackHelps({
+  progress: { pin, routes, canaryService },
+  targets,
+}: Pick<Situation, "progress" | "targets">): boolean {
   const straysHaveTraffic = canaryService === "inherited" && Boolean(routes.value?.weight);
   const isStuck = (target: TargetState): boolean =>
     hasStuckStrays(target) &&

@@ -13,8 +13,6 @@ export interface Permission {
   letsThrough?(workload: Workload, old): boolean;
   /** A workload may stay held with no release: before a run starts, or after one that stopped short. */
   leavesHeld?: boolean;
-  /** Deleting the owner is an order to finish. */
-  finishesOnDeletion?: boolean;
   /** The ledger limits each version's traffic too. */
   splitsByVersion?: boolean;
   /** The most traffic that all canary copies together may get. */

@@ -29,6 +29,26 @@ testCases({
     finishesOnDeletion: true,
     events: [["rest", "deleteRollout"]],
   },
+  "and first takes back the pods of a revision that it interrupted": {
+    styles: STYLES,
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 5 }],
+    finishesOnDeletion: true,
+    events: [
+      ["rest", "deploy", "v3"],
+      [60, "deleteRollout"],
+    ],
+  },
+  "or goes back, where only a rollback can replace those": {
+    styles: ["daemonSet", "custom"],
+    traffic: "ingress",
+    steps: [{ replicas: 2, weight: 5 }],
+    finishesOnDeletion: true,
+    events: [
+      ["rest", "deploy", "v3"],
+      [60, "forceDeleteRollout"],
+    ],
+  },
   "but not past a failed hook": {
     styles: ["batches", "statefulSet"],
     finishesOnDeletion: true,

@@ -30,7 +30,6 @@ function stepsIn({ spec: { strategy } }) {
 
 export class RolloutPermission implements Permission {
   readonly splitsByVersion = true;
-  readonly finishesOnDeletion: boolean;
   /** A release has let go of the workload after an abort, and nobody has started it again. */
   isParked = false;
   readonly #parties: Parties;
@@ -49,7 +48,6 @@ export class RolloutPermission implements Permission {
 
   constructor(parties: Parties, workload: Workload, scenario: Scenario) {
     [this.#parties, this.#workload, this.#scenario] = [parties, workload, scenario];
-    this.finishesOnDeletion = scenario.finishesOnDeletion === true && !scenario.guard;
     this.#plans = [stepsIn(parties.user.manifests.rollout)];
     this.#learnNames(workload.live);
     parties.world.listen((change) => {

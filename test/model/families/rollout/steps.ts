@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { RELEASE, ROLLOUT } from "../../../../src/core/kinds.ts";
+import { isDeleting } from "../../../../src/core/objects.ts";
 import { isInPlace } from "../../../../src/engine/progress.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { Violation } from "../../promises/violation.ts";
@@ -13,7 +14,7 @@ import { shownSteps } from "./user.ts";
 const WRITE_MS = 10;
 
 /** Returns the check to make whenever all is at rest. */
-export function watchSteps({ world }: Parties): () => void {
+export function watchSteps({ world, sluice }: Parties): () => void {
   let commands: { type: "approve" | "jump"; revision: string; step: number }[] = [];
   /** The last approval, until anything else is asked for or it takes effect. */
   let owed: { release: string; step: number };
@@ -22,9 +23,14 @@ export function watchSteps({ world }: Parties): () => void {
   const promoted = new Set<string>();
   let disabledAt = Number.NEGATIVE_INFINITY;
 
-  /** Disabling is an order to finish. */
-  function followDisabling({ old, object }: Change): void {
-    if (!object.spec.disabled && !old?.spec.disabled) return;
+  /** Disabling is an order to finish. With the feature gate off, so is deleting. */
+  function ordersFinish(rollout): boolean {
+    const isDeleted = !rollout || isDeleting(rollout);
+    return rollout?.spec.disabled || (isDeleted && !sluice.settings.keepPausedOnDeletion);
+  }
+
+  function followDisabling({ old, object, gone }: Change): void {
+    if (!ordersFinish(gone ? undefined : object) && !ordersFinish(old)) return;
     for (const { metadata } of world.cluster.list(RELEASE)) promoted.add(metadata.uid);
     disabledAt = world.now;
   }
@@ -49,7 +55,7 @@ export function watchSteps({ world }: Parties): () => void {
 
   function followRelease({ old, object }: Change): void {
     const { plan, targets } = object.spec;
-    const disabled = world.get(ROLLOUT)?.spec.disabled || world.isNews(disabledAt);
+    const disabled = ordersFinish(world.get(ROLLOUT)) || world.isNews(disabledAt);
     if (object.spec.commands?.promote || disabled) promoted.add(object.metadata.uid);
     // One past the last step stands for promotion.
     const place = ({ status: { progress } }) =>

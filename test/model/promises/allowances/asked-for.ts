@@ -4,13 +4,8 @@ import { RELEASE } from "../../../../src/core/kinds.ts";
 import { ADVANCED_DEPLOYMENT } from "../../../../src/core/kruise-keys.ts";
 import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { versionOf, type World } from "../../world.ts";
-import type { Instances, Permission } from "../permission.ts";
+import type { Instances } from "../permission.ts";
 import type { Workload } from "../workload.ts";
-
-/** Row: "The pods of an unguarded release whose Rollout is deleted" */
-export function finishesOnDeletion({ release }: Workload, permission: Permission): boolean {
-  return permission.finishesOnDeletion === true && release.status.progress.outcome === "Abandoned";
-}
 
 /**
  * Row: "A run that is cancelled or stops short"

@@ -6,7 +6,6 @@ import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { isInCopy } from "../../pods.ts";
 import { type Network, NETWORK_KINDS, trafficOf } from "../../cluster/proxy.ts";
 import { versionOf } from "../../world.ts";
-import { finishesOnDeletion } from "../allowances/asked-for.ts";
 import {
   hasNoStablePodLeft,
   isLetGoWithNoWorkingPod,
@@ -124,10 +123,7 @@ class ServedByCount {
     }
     if (!release) return;
     const { pin, handBack } = release.status.progress;
-    const isLeftAsItIs =
-      isPromotedWhileStableFails(workload) ||
-      isLetGoWithNoWorkingPod(workload) ||
-      finishesOnDeletion(workload, this.#watched.permission);
+    const isLeftAsItIs = isPromotedWhileStableFails(workload) || isLetGoWithNoWorkingPod(workload);
     const cannotPin = !pin.value && hasNoStablePodLeft(workload);
     for (const version of present) if (isLeftAsItIs || cannotPin) this.#versions.add(version);
     if (handBack && isLeftAsItIs) for (const version of this.#versions) this.#handedBack.add(version);
