@@ -25,7 +25,14 @@ import { isReady } from "../../../pods/readiness.ts";
 import { POD_TEMPLATE_HASH } from "../../../template.ts";
 import { DEPLOYMENT_SETTINGS, NEVER, startSurge, surgePods } from "../settings.ts";
 import { letGo, restoreSettings, withSets } from "./hand-back.ts";
-import { isShortOfStable, sizeSets, surgeOf, type SurgeView } from "./sizes.ts";
+import {
+  isShortOfStable,
+  isSizedForOther,
+  sizeSets,
+  surgeOf,
+  type SurgeView,
+  undoesEveryMove,
+} from "./sizes.ts";
 
 /** Kubernetes adds the new pods. We only remove pods, and correct what its proportional scaling rounds off. */
 export const deploymentSurge: Driver<Deployment> = deploymentDriver({
@@ -112,6 +119,7 @@ function hold(view: SurgeView, goal: HoldingGoal): Convergence {
     startSurge(draft, DEPLOYMENT_SETTINGS, surge);
     if (!mayRun(view, goal)) draft.spec.paused = true;
     else if (starts) delete draft.spec.paused;
+    if (draft.spec.paused && undoesEveryMove(view)) draft.spec.strategy = { type: "Recreate" };
   });
   if (marks.length > 0) {
     // If there is a set that the cache lacks, unpausing or lowering the surge makes Kubernetes remove stable pods.
@@ -122,7 +130,8 @@ function hold(view: SurgeView, goal: HoldingGoal): Convergence {
 
   const own = disown(deployment, "spec");
   const catchingUp = `waiting for Deployment ${name} to report its pods`;
-  if (deployment.status?.observedGeneration !== generation) return { writes: own, pending: catchingUp };
+  if (deployment.status?.observedGeneration !== generation || isSizedForOther(view))
+    return { writes: own, pending: catchingUp };
   const sizing = clearWay(view) ?? sizeSets(view, goal, surgePods(surge, replicasOf(deployment)));
   // Clients read the Deployment's status as soon as a step shows as paused.
   const reported = (deployment.status?.readyReplicas ?? 0) >= livePods(view.sets).filter(isReady).length;

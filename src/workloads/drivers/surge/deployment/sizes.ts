@@ -3,11 +3,11 @@
 import type { Deployment } from "../../../../core/kinds.ts";
 import { assuming, edit, type Write } from "../../../../core/writes.ts";
 import type { Amount } from "../../../../engine/amounts.ts";
-import { knownSets, type PodSet, replicasOf } from "../../../deployment/replica-sets.ts";
+import { knownSets, type PodSet, replicasOf, SIZED_FOR } from "../../../deployment/replica-sets.ts";
 import { nextSizes } from "../../../deployment/rolling.ts";
 import { resize } from "../../../deployment/scaling.ts";
 import type { SetsByRevision } from "../../../deployment/sets-by-revision.ts";
-import { limitsOf } from "../../../deployment/strategy.ts";
+import { leavesSetsAlone, limitsOf } from "../../../deployment/strategy.ts";
 import type { Convergence, DriverContext, HoldingGoal } from "../../../driver.ts";
 import { DEPLOYMENT_SETTINGS, NEVER, surgeFor, surgePods, userSettings } from "../settings.ts";
 
@@ -22,6 +22,24 @@ export interface SurgeView extends SetsByRevision {
 /** Scaling up shares the added pods between the sets, so the stable one may not have all replicas. */
 export function isShortOfStable({ deployment, stable }: SurgeView): boolean {
   return stable !== undefined && stable.size > 0 && stable.size < replicasOf(deployment);
+}
+
+/**
+ * Whether Kubernetes would undo every move. With 1 stable and 2 new pods, a paused Deployment gives a pod that we take
+ * from the new set back to it, and takes one that we add to the stable set away. Under `Recreate` it does neither.
+ */
+export function undoesEveryMove(view: SurgeView): boolean {
+  const { sets, stable } = view;
+  return stable?.size === 1 && isShortOfStable(view) && sets.some((set) => set !== stable && set.size > 0);
+}
+
+/** Whether Kubernetes has shared out another size than the cache of Deployments shows. It would undo our moves too. */
+export function isSizedForOther({ deployment, sets }: SurgeView): boolean {
+  const active = sets.filter(({ size }) => size > 0);
+  const replicas = String(replicasOf(deployment));
+  const differs = ({ replicaSet }: PodSet): boolean =>
+    (replicaSet.metadata.annotations?.[SIZED_FOR] ?? replicas) !== replicas;
+  return !leavesSetsAlone(deployment) && active.length > 1 && active.some(differs);
 }
 
 export function surgeOf(view: SurgeView, goal: HoldingGoal): Amount {
