@@ -16,7 +16,7 @@ import {
   type RuleContext,
   type Situation,
 } from "./situation.ts";
-import { outgrown, recordSizes } from "./sizes.ts";
+import { inheritsTooMany, leftToSuccessor, outgrown, recordSizes } from "./sizes.ts";
 import type { StepGuard } from "./step-guard.ts";
 import { stepMove } from "./steps.ts";
 import { canHandOn } from "./succession.ts";
@@ -37,9 +37,10 @@ const MAX_MOVES = 10_000;
  * After each one, `compare` tells how far the observed cluster is from the goals that follow from it.
  */
 export function decide(given: Situation, guard: StepGuard, compare: (goals: Goals) => Outstanding): Decision {
-  const start = withAbort(given, guard);
+  const start = withAbort(withStrayExcess(given), guard);
   const outcome = outcomeOf(start);
-  if (outcome === "Superseded") return { state: "superseded", progress: start.progress };
+  if (outcome === "Superseded")
+    return { state: "superseded", progress: { ...start.progress, inheritable: leftToSuccessor(start) } };
 
   let progress: Progress = outcome ? { ...start.progress, outcome } : start.progress;
   if (outcome === "Abandoned" && start.progress.outcome !== outcome)
@@ -66,6 +67,10 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
     }
   }
   throw new Error(`the engine found no resting point from ${JSON.stringify(start.progress)}`);
+}
+
+function withStrayExcess(given: Situation): Situation {
+  return inheritsTooMany(given) ? { ...given, progress: { ...given.progress, replacesStrays: true } } : given;
 }
 
 /** Obeys the aborts that no person gave: those of a guard, and those that follow from what is observed. */

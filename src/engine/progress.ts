@@ -46,6 +46,10 @@ const pods = z.object({
       "The new pods that each target has been allowed so far. It trails the step while the network is prepared.",
     ),
   sizes: z.record(z.string(), size).optional().describe("What the release has seen of each target's size."),
+  inheritable: z
+    .record(z.string(), z.number())
+    .optional()
+    .describe("By target, the most pods that steps had given to the interrupted revisions."),
   replacesStrays: flag.describe(
     "No pod of the interrupted revision stays, since it was rejected or got pods by scaling.",
   ),
@@ -191,17 +195,14 @@ export function isOverridden({ override, step }: Progress): boolean {
 
 /** The start of a release. It takes over the network from a `previous` one that did not hand back. */
 export function firstProgress(previous?: Progress): Progress {
-  const wasResized = Object.values(previous?.sizes ?? {}).some(
-    ({ smallest, largest }) => smallest !== largest,
-  );
-  const replacesStrays = previous?.outcome
-    ? previous.outcome === "Aborted"
-    : wasResized || previous?.replacesStrays;
+  const replacesStrays =
+    previous?.outcome === "Aborted" || (previous?.outcome !== "Promoted" && previous?.replacesStrays);
   return {
     step: 1,
     stepState: WAITING,
     granted: {},
     ...(replacesStrays && { replacesStrays }),
+    ...(previous?.inheritable && { inheritable: previous.inheritable }),
     pin: previous?.pin ?? { since: 0 },
     ...(previous?.byCount && { byCount: true }),
     routes: previous?.routes ?? { since: 0 },

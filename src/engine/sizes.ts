@@ -3,7 +3,7 @@
 
 import { type Amount, podsFor } from "./amounts.ts";
 import type { TargetState } from "./observation.ts";
-import { hasBegun, type Size } from "./progress.ts";
+import { hasBegun, isTakenBack, type Progress, type Size } from "./progress.ts";
 import type { Situation } from "./situation.ts";
 
 /** Adds `largest`, which decides whether a step may take the last stable pod. */
@@ -57,6 +57,31 @@ export function mostPods(situation: Situation, target: TargetState): number {
     keptPods(situation, target),
   ];
   return Math.max(...amounts.map((amount) => podsFor(amount, target)));
+}
+
+/** The pods that earlier releases have left. Until a size is on record, that includes those of the new revision. */
+function inheritedPods({ progress }: Situation, { id, updated, strays, stuckStrays }: TargetState): number {
+  return strays.pods + (stuckStrays?.pods ?? 0) + (progress.sizes?.[id] ? 0 : updated.pods);
+}
+
+/** v2's step allowed 2 pods, and v3's release finds 6 of them. So scaling has added some, even if no pass saw it. */
+export function inheritsTooMany(situation: Situation): boolean {
+  const { inheritable = {} } = situation.progress;
+  return situation.targets.some(
+    (target) =>
+      target.surplus &&
+      inheritedPods(situation, target) > (inheritable[target.id] ?? Number.POSITIVE_INFINITY),
+  );
+}
+
+/** The `inheritable` of the release that takes over. A revision that was promoted may have any number of pods. */
+export function leftToSuccessor(situation: Situation): Progress["inheritable"] {
+  const { progress, targets } = situation;
+  const sized = targets.filter(({ surplus }) => surplus);
+  if (sized.length === 0 || (progress.outcome && !isTakenBack(progress.outcome))) return undefined;
+  return Object.fromEntries(
+    sized.map((each) => [each.id, inheritedPods(situation, each) + mostPods(situation, each)]),
+  );
 }
 
 export function wasResized({ progress }: Situation, { id, replicas }: TargetState): boolean {

@@ -18,6 +18,8 @@ export interface Revisions {
   settled?: boolean;
   /** The latest revision has ready pods, so it has been out before. */
   returning?: boolean;
+  /** It has been without pods since it was held, so no step has released any that it has or gets. */
+  refills?: boolean;
   /** What a fresh list has to confirm before a release begins from these. */
   assumes?: Assumption;
 }

@@ -48,7 +48,7 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   });
   markHeld(object, holder?.metadata.name);
   markUnapproved(object, noted);
-  if (!noted) markStable(object, found, last);
+  if (!noted) markStable(object, { ...found, replaced: replacedTemplate(workload, setting) }, last);
   const rule = holdRuleFor(workload, profile);
   rule.hold(object);
 
@@ -76,12 +76,16 @@ function broughtBy(workload: KubeObject, template: PodTemplate | undefined): Una
 /** The note for a workload that is made again between releases, with a new template that no hold would keep in. */
 function unholdableUpdate(workload: KubeObject, setting: CreationSetting): Unapproved | undefined {
   const { holder, orphans, profile = profileFor(workload) } = setting;
-  const template = templateOf(workload, profile);
-  const running =
-    holder && orphans.length < podsNeeded(workload, profile) ? templatesOf(setting, profile) : [];
-  const [stableTemplate] = running;
-  if (!stableTemplate || running.some((each) => sameTemplate(each, template))) return undefined;
-  return { revision: "", stableRevision: "", templates: [], stableTemplate };
+  const isShort = holder && orphans.length < podsNeeded(workload, profile);
+  const stableTemplate = isShort ? replacedTemplate(workload, setting) : undefined;
+  return stableTemplate && { revision: "", stableRevision: "", templates: [], stableTemplate };
+}
+
+/** The template of most old pods, by their history. Undefined if any has the new workload's own. */
+function replacedTemplate(workload: KubeObject, setting: CreationSetting): PodTemplate | undefined {
+  const { profile = profileFor(workload) } = setting;
+  const running = templatesOf(setting, profile);
+  return running.some((each) => sameTemplate(each, templateOf(workload, profile))) ? undefined : running[0];
 }
 
 /** What a new workload meets of an earlier one of its name. */
@@ -115,10 +119,15 @@ function cannotBeHeld(found: Found, needed: number, isSteered: boolean): boolean
   return isUnapproved(template, noted) || (isSteered && !isStable(found));
 }
 
-function markStable(object: KubeObject, { template, orphans }: Found, last: Last | undefined): void {
+function markStable(
+  object: KubeObject,
+  { template, orphans, replaced }: Found & { replaced?: PodTemplate },
+  last: Last | undefined,
+): void {
   const stable = last?.target.stableTemplate;
+  if (replaced) markHeldFrom(object, replaced);
   // It may be no update at all, so nobody is to guess at an earlier revision.
-  if (orphans.every((pod) => runsImagesOf(pod, template))) markHeldFrom(object, template ?? {});
+  else if (orphans.every((pod) => runsImagesOf(pod, template))) markHeldFrom(object, template ?? {});
   else if (stable && orphans.some((pod) => runsImagesOf(pod, stable))) markHeldFrom(object, stable);
   else markHeldFromOrphans(object);
 }

@@ -34,7 +34,7 @@ export interface Start {
   interrupted?: Release;
 }
 
-export interface Started extends Pick<Revisions, "assumes"> {
+export interface Started extends Pick<Revisions, "assumes" | "refills"> {
   workload: KubeObject;
   target: Target;
   /** Its pods have the revision already. */
@@ -78,6 +78,7 @@ export function targetOf(start: Start, snapshot: Snapshot): Started | undefined 
     target,
     settled: revisions.settled === true,
     assumes: found.assumes,
+    refills: found.refills,
     rejection: recalled?.rejection ?? cameWithLoss(start, target),
   };
 }
@@ -161,11 +162,9 @@ export function openingProgress(
   interrupted: Release | undefined,
   last?: Release,
 ): Progress {
-  const progress = progressOf(
-    starts.map(({ target }) => target),
-    interrupted,
-    last,
-  );
+  const targets = starts.map(({ target }) => target);
+  const refills = starts.some((start) => start.refills);
+  const progress = { ...progressOf(targets, interrupted, last), ...(refills && { replacesStrays: refills }) };
   const rejection = starts.find((start) => start.rejection !== undefined)?.rejection;
   return rejection === undefined ? progress : { ...progress, outcome: "Aborted", rejection };
 }

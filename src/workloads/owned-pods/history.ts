@@ -67,7 +67,8 @@ export function revisionsOf(
   if (latest === undefined || hidesOldPods(owned)) return undefined;
 
   const earlier = before === latest ? undefined : before;
-  const serving = dormantRevision(owned, history, before) ?? servingRevision(owned, earlier);
+  const dormant = dormantRevision(owned, history, before);
+  const serving = dormant ?? servingRevision(owned, earlier);
   // With no old pod left, the steps are skipped only if status agrees, and none can come back.
   const mayReturn = !profile.returnsAsLatest && lacksPods(owned) && reported(owned, "pods") < owned.replicas;
   const doubtful = reported(owned, "pods") > reported(owned, "updated") || mayReturn;
@@ -77,7 +78,15 @@ export function revisionsOf(
   // An abort may need the template after the workload's controller has forgotten it.
   const stableTemplate = templateIn(history, stable);
   const returning = owned.pods.some((pod) => runs(owned, pod, latest) && isReady(pod));
-  return { stable, latest, settled, returning, stableTemplate, assumes: owned.allSeen };
+  return {
+    stable,
+    latest,
+    settled,
+    returning,
+    refills: dormant !== undefined,
+    stableTemplate,
+    assumes: owned.allSeen,
+  };
 }
 
 /** The stable revision of a held workload that has, or just had, 0 replicas. No pod is left to tell it by. */
@@ -86,13 +95,16 @@ function dormantRevision(owned: WorkloadPods, history: PastRevision[], before?: 
   if (!isStopped(workload)) return undefined;
   const earlier = history.filter(({ name, hash }) => latest !== name && latest !== hash);
   const noted = earlier.find(({ template }) => sameTemplate(template, notedStable(workload)));
-  const wasEmpty = isUnnoted(workload) && current === latest && noted !== undefined && before === undefined;
+  // With no pods, its controller takes the template for the current revision. Another template may have come since.
+  const since = noted ? history.slice(0, history.indexOf(noted)) : [];
+  const hasMovedOn = current === latest || templateIn(since, current ?? "") !== undefined;
+  const wasEmpty = isUnnoted(workload) && hasMovedOn && noted !== undefined && before === undefined;
   if (replicas > 0 && !wasEmpty) return undefined;
   // A hold by the API server's policy notes no stable template, so the revision before is taken for it.
   const guesses = !isUnnoted(workload) || isHeldFromOrphans(workload);
   const previous = noted ?? (guesses ? earlier[0] : undefined);
   const named = latest?.startsWith(`${workload.metadata.name}-`);
-  return before ?? (current !== latest ? current : undefined) ?? (named ? previous?.name : previous?.hash);
+  return before ?? (hasMovedOn ? undefined : current) ?? (named ? previous?.name : previous?.hash);
 }
 
 /** The first of these that has pods: `earlier`, the current revision, the old one that serves most. */

@@ -2,8 +2,9 @@
 import { expect, test } from "vitest";
 import { podsFor } from "../../../../src/engine/amounts.ts";
 import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
+import { testCases } from "./cases.ts";
 import { rollouts } from "./family.ts";
-import { PLAIN } from "./scenario.ts";
+import { PLAIN, type Scenario } from "./scenario.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
 import { versionOf } from "../../world.ts";
@@ -84,4 +85,78 @@ test.for(REPLACING)("%s: a timed pause does not run while there is no room for a
 test.for(REPLACING)("%s: pods of a later step stay after a jump back, and gain none by scaling", (style) => {
   const parts = { style, steps: [{ replicas: 1 }, { replicas: 3 }] };
   expect(podsAfter(parts, [["approve"], ["jump", 1], 8])).toEqual(["3+3", "3+3", "5+3"]);
+});
+
+test.for([["deploy", "v3"], ["abort"]])(
+  "blueGreen: %j, and then scaling from 1 to 2 starts no fight over the surge",
+  (act) => {
+    const events = [
+      ["rest", ...act],
+      [0, "scale", 2],
+      ["rest", "rollBack"],
+    ];
+    const parts = { style: "blueGreen", replicas: 1, traffic: "ingress", faults: ["slowCaches"], events };
+    const made = new Set<string>();
+    const onRest = (world) =>
+      world.listen(
+        ({ object }) => object.kind === "Pod" && versionOf(object) === "v2" && made.add(object.metadata.uid),
+      );
+    const scenario = { ...PLAIN, ...parts, steps: [{ replicas: 1, weight: 20 }, { replicas: "100%" }] };
+    const failure = simulate(rollouts, scenario as Scenario, undefined, { onRest });
+    if (failure) expect.fail(explain(failure));
+    // The step's own pod, and the one that Kubernetes shares out.
+    expect(made.size).toBeLessThanOrEqual(2);
+  },
+);
+
+testCases({
+  "the next release takes back the pods that scaling gave a revision just before it": {
+    styles: ["statefulSet", "advancedStatefulSet", "cloneSet"],
+    replicas: 1,
+    events: [
+      ["rest", "silenceWatch", "StatefulSet", 3000],
+      [0, "silenceWatch", "CloneSet", 3000],
+      [0, "scale", 6],
+      [60, "deploy", "v3"],
+    ],
+  },
+  "the next release takes back the pods that came after 0 replicas, which no release saw": {
+    styles: ["statefulSet", "advancedStatefulSet", "cloneSet"],
+    events: [
+      ["rest", "silenceWatch", "StatefulSet", 9000],
+      [0, "silenceWatch", "CloneSet", 9000],
+      [0, "scale", 0],
+      [2000, "scale", 4],
+      [3000, "deploy", "v3"],
+    ],
+  },
+  "a revision that got every pod after 0 replicas, before its release began, does not become the stable one":
+    {
+      styles: ["statefulSet", "cloneSet", "cloneSetBlueGreen"],
+      first: "v1",
+      events: [
+        ["rest", "silenceWatch", "StatefulSet", 9000],
+        [0, "silenceWatch", "CloneSet", 9000],
+        [0, "deploy", "v2"],
+        [300, "scale", 0],
+        [2000, "scale", 4],
+        [3000, "deploy", "v3"],
+      ],
+    },
+  "an update that comes with a workload that is made again gets its steps, even if the last old pod is lost first":
+    {
+      styles: ["statefulSet", "cloneSet", "cloneSetBlueGreen"],
+      first: "v1",
+      replicas: 1,
+      traffic: "ingress",
+      steps: [{ replicas: 1, weight: 0 }],
+      events: [
+        ["rest", "deploy", "v4"],
+        [0, "silenceWatch", "Pod", 3000],
+        [0, "recreate", "workload", 300, "orphan"],
+        [0, "silenceWatch", "CloneSet", 3000],
+        [0, "silenceWatch", "StatefulSet", 3000],
+        [60, "deletePod", 1],
+      ],
+    },
 });
