@@ -18,9 +18,7 @@ type Rule = (context: RuleContext) => Move | undefined;
  */
 const ORDER: Rule[] = [
   // What is wrong or left over is put right first.
-  rescue,
-  warmUpAgain,
-  unpinFromNothing,
+  keepServing,
   takeBack,
   check,
   awaitRollback,
@@ -44,6 +42,11 @@ export function nextMove(context: RuleContext): Move | undefined {
     if (move) return move;
   }
   return undefined;
+}
+
+/** No dropped request: these moves are made even while the release is paused, or a guard holds it. */
+export function keepServing(context: RuleContext): Move | undefined {
+  return rescue(context) ?? warmUpAgain(context) ?? unpinFromNothing(context);
 }
 
 /** No pod starts for a plan that cannot be carried out. */

@@ -3,7 +3,7 @@
 import { leaveCopies } from "./copies.ts";
 import { authorOf, endedBefore, type Grounds, withEnded } from "./ended-steps.ts";
 import { type Move, settle, waitFor } from "./move.ts";
-import { nextMove } from "./order.ts";
+import { keepServing, nextMove } from "./order.ts";
 import { asksTheSame, type Plan } from "./plan.ts";
 import {
   type Course,
@@ -16,8 +16,6 @@ import {
   type Progress,
   WAITING,
 } from "./progress.ts";
-import { unpinFromNothing } from "./rules/pin.ts";
-import { rescue } from "./rules/routes.ts";
 import { onlyRollbackHelps } from "./rules/stuck-strays.ts";
 import { takeBack } from "./rules/take-back.ts";
 import {
@@ -45,7 +43,7 @@ export function stepMove(context: RuleContext): Move {
   if (promotion) return promotion;
   // A step that was in place is kept in place. One that was not gets no further.
   const repair = !isInPlace(progress)
-    ? (rescue(context) ?? unpinFromNothing(context) ?? settle(context, "routes", "frozen"))
+    ? (keepServing(context) ?? settle(context, "routes", "frozen"))
     : nextMove(context);
   if (repair && "change" in repair) return repair;
   return waitFor("frozen", frozen, repair?.wait.until);
@@ -67,11 +65,11 @@ function enterStep(context: RuleContext): Move {
     // A plain approval is used up by beginning the step. A jump or a promotion still leads on.
     if (approval)
       return { change: { admitted: step, approval: approval.next === undefined ? undefined : approval } };
-    return rescue(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
+    return keepServing(context) ?? takeBack(context) ?? waitFor("pause", "waiting for approval to begin");
   }
   const hold = context.guard.enter(context.progress);
   if (!hold) return entering(context.progress);
-  return rescue(context) ?? takeBack(context) ?? waitFor("guard", hold.reason, hold.until);
+  return keepServing(context) ?? takeBack(context) ?? waitFor("guard", hold.reason, hold.until);
 }
 
 /** Remembers the first step that began on an override, since status must not call that release passed. */

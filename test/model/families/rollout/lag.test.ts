@@ -13,6 +13,17 @@ testCases({
     traffic: "aws",
     events: [["rest", "apply"]],
   },
+  "an apply that resets AWS's Ingress while the next step may not begin": {
+    styles,
+    steps: [...steps, { replicas: 3, weight: 80 }],
+    traffic: "aws",
+    guard: ["deadline", "Pause", { hook: "BeforeStep" }],
+    events: [
+      ["rest", "answerHooks", "bad"],
+      [0, "approve"],
+      ["rest", "apply"],
+    ],
+  },
   "a header step behind AWS's load balancer": {
     styles,
     steps: [{ replicas: 2, header: true }, ...steps],
