@@ -39,7 +39,10 @@ export function sizeSets(
       : scaleTowards(deployment, goals, limits);
   const behind = [...goals].find(([set, size]) => set.size !== size);
   if (!behind) return { writes };
-  return { writes, pending: `scaling ReplicaSet ${behind[0].replicaSet.metadata.name} to ${behind[1]}` };
+  const pending = `scaling ReplicaSet ${behind[0].replicaSet.metadata.name} to ${behind[1]}`;
+  // Kubernetes scales a lone set itself, and may know of a change of size before our cache does.
+  const isLone = behind[0].size > 0 && [...goals].every(([set, size]) => set === behind[0] || set.size + size === 0);
+  return { writes: isLone ? [] : writes, pending };
 }
 
 /** Kubernetes then fills one of them, and a set that we started at the same moment would pass the surge. */
