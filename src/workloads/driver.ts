@@ -18,7 +18,7 @@ export interface Revisions {
   settled?: boolean;
   /** The latest revision has ready pods, so it has been out before. */
   returning?: boolean;
-  /** It has been without pods since it was held, so no step has released any that it has or gets. */
+  /** Its controller has lost track of the stable revision, as at 0 replicas. No step has released its other pods. */
   refills?: boolean;
   /** What a fresh list has to confirm before a release begins from these. */
   assumes?: Assumption;
