@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { REPLICA_SET, type ReplicaSet } from "../../../../../src/core/kinds.ts";
+import { refOf } from "../../../../../src/core/objects.ts";
 import { MemoryCluster } from "../../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { sizeSets, type SizingGoal } from "../../../../../src/workloads/drivers/batches/sizes.ts";
 
@@ -40,6 +41,10 @@ function settle(sizes: number[], replicas: number, goal: SizingGoal) {
     const { writes, pending } = sizeSets(deployment, groups, goal, { surge: 1, unavailable: 0 });
     if (writes.length === 0 && !pending) return sets.map(({ size }) => size);
     for (const write of writes) cluster.apply(write);
+    // Kubernetes gives a lone set every replica.
+    const [lone, another] = sets.filter(({ size }) => size > 0);
+    if (lone && !another && writes.length === 0)
+      cluster.update(refOf(lone.replicaSet), ({ spec }: any) => Object.assign(spec, { replicas }));
   }
   throw new Error("the sets never came to rest");
 }
