@@ -36,11 +36,14 @@ export function networkFound(release: Release, environment: Environment): Networ
       const { writes, pending } = steerRoutes([router], split);
       return writes.length === 0 && pending === undefined;
     });
+  // A gateway may have yet to take the split up. AWS's router writes every split as 0 until then, so the lowest counts.
+  const isWritten = (split: Split): boolean =>
+    steered.some((router) => readable(() => router.steer(split))?.writes.length === 0);
   const isOwn = services && selectsUpdated(services);
   return {
     pin: pinned ? { value: true } : {},
     canaryService: hasCanaryService ? (isOwn ? "own" : "inherited") : undefined,
-    routes: { value: [...planned, ...weighted].find(isMade) },
+    routes: { value: [...planned, ...weighted].find(isMade) ?? [...weighted, ...planned].find(isWritten) },
   };
 }
 

@@ -41,7 +41,8 @@ export function sizeSets(
   if (!behind) return { writes };
   const pending = `scaling ReplicaSet ${behind[0].replicaSet.metadata.name} to ${behind[1]}`;
   // Kubernetes scales a lone set itself, and may know of a change of size before our cache does.
-  const isLone = behind[0].size > 0 && [...goals].every(([set, size]) => set === behind[0] || set.size + size === 0);
+  const isLone =
+    behind[0].size > 0 && [...goals].every(([set, size]) => set === behind[0] || set.size + size === 0);
   return { writes: isLone ? [] : writes, pending };
 }
 

@@ -24,6 +24,13 @@ testCases({
       ["rest", "apply"],
     ],
   },
+  "the Release is lost before a gateway that lags has taken up the split": {
+    styles: ["batches", "statefulSet"],
+    steps,
+    traffic: "route",
+    seed: 1,
+    events: [[8000, "deleteRelease", "force"]],
+  },
   "a header step behind AWS's load balancer": {
     styles,
     steps: [{ replicas: 2, header: true }, ...steps],

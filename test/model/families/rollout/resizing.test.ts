@@ -110,10 +110,17 @@ test.for([["deploy", "v3"], ["abort"]])(
 );
 
 test("batches: a lone ReplicaSet is not scaled back to the size that a stale cache shows", () => {
-  const events = [["rest", "abort"], ["rest", "silenceWatch", "Deployment", 5000], [0, "scale", 6]];
+  const events = [
+    ["rest", "abort"],
+    ["rest", "silenceWatch", "Deployment", 5000],
+    [0, "scale", 6],
+  ];
   const made = new Set<string>();
   const onRest = (world) =>
-    world.listen(({ old, object }) => !old && object.kind === "Pod" && versionOf(object) === "v1" && made.add(object.metadata.uid));
+    world.listen(
+      ({ old, object }) =>
+        !old && object.kind === "Pod" && versionOf(object) === "v1" && made.add(object.metadata.uid),
+    );
   const failure = simulate(rollouts, { ...PLAIN, events } as Scenario, undefined, { onRest });
   if (failure) expect.fail(explain(failure));
   // One in the place of the rejected pod, and the two that were added.
