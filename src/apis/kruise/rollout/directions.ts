@@ -3,16 +3,13 @@
 import { ROLLOUT } from "../../../core/kinds.ts";
 import { controllerReference, isDeleting, type KubeObject } from "../../../core/objects.ts";
 import type { Assumption } from "../../../core/writes.ts";
-import { obey } from "../../../engine/commands.ts";
 import { type Plan, withEndings } from "../../../engine/plan.ts";
-import { onlyRollbackHelps } from "../../../engine/rules/stuck-strays.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import { abortIfStuck } from "../../../release/letting-go.ts";
 import { releaseIdOf } from "../../../release/lifecycle/begin.ts";
 import { routedBy } from "../../../release/lifecycle/network-found.ts";
 import { withoutNewApproval } from "../../../release/obeying.ts";
-import type { Pass } from "../../../release/pass.ts";
-import { withProgress } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { driverFor } from "../../../workloads/drivers.ts";
@@ -76,14 +73,15 @@ function finishing(release: Release, plan: Plan, workload: KubeObject | undefine
 
 /**
  * The release goes back to the stable pods. Only the operator's gate lets it finish, and even then another Rollout of
- * the workload gets it held, with no pod of it left behind a pin. Should that one go too, the sweeper finds the workload marked.
+ * the workload gets it held. Should that one go too, the sweeper finds the workload marked. A pinned release goes back
+ * for that Rollout, since unpinning would give its pods requests by their count.
  */
 function lettingGo(rollout: Rollout | undefined, release: Release, context: Context): Directions {
   const { snapshot, settings } = context;
   const { exists, assumes } = nextHolder(release, context);
   const cause = `its Rollout was ${rollout && !isDeleting(rollout) ? "given another workload" : "deleted"}`;
   const isGuarded = (): boolean => applyingGuards(release, snapshot, settings.namespace).length > 0;
-  const isPinned = release.status.progress.pin.value;
+  const { isPinned } = viewOf(release);
   if (settings.keepPausedOnDeletion || (exists && isPinned) || isGuarded())
     return { abandoned: true, assumes, goesBack: cause };
   const plan = withEndings(release.spec.plan, { letGo: exists ? "holds" : "resumes" });
@@ -91,20 +89,6 @@ function lettingGo(rollout: Rollout | undefined, release: Release, context: Cont
   // The pin may keep requests from an interrupted revision's pods. A promotion takes those back before it unpins.
   const promotion = isPinned && workload && { ...finishing(release, plan, workload), amend: abortIfStuck };
   return { abandoned: true, assumes, goesBack: undefined, plan, ...promotion };
-}
-
-/** With no Rollout, no status could ask for the rollback that a promotion would wait for. */
-function abortIfStuck(pass: Pass): Pass {
-  const {
-    spec,
-    status: { progress },
-  } = pass.release;
-  if (!onlyRollbackHelps({ progress, targets: pass.targets.map(({ state }) => state) })) return pass;
-  const cause = "its Rollout was deleted, and pods of an unfinished revision cannot be made stable";
-  return {
-    ...pass,
-    release: withProgress(pass.release, obey(spec.plan, progress, { type: "abort", cause })),
-  };
 }
 
 /** Whether the workload is held for another Rollout. Admission may know of one that the cache shows as disabled, or not at all. */
