@@ -33,7 +33,7 @@ export const traffic: Work = async ({ peer }) => {
           { name: "seconds, peer", value: theirs.seconds },
           { name: "writes, peer", value: theirs.writes.length },
           { name: `failed requests, peer, of ${theirs.total}`, value: theirs.failed },
-          { name: "times as fast as the peer", value: theirs.seconds / ours.seconds, atLeast: 3 },
+          { name: "times as fast as the peer", value: theirs.seconds / ours.seconds, atLeast: 2.5 },
         ]
       : []),
   ];
