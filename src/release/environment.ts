@@ -30,7 +30,7 @@ export interface Environment {
   settings: Settings;
   runScript: RunScript;
   /** The router by which an owner takes part in a TrafficRouting. The API that has those supplies it. */
-  sharedRouter?(snapshot: Snapshot, key: Key, member: string): Router;
+  sharedRouter?(this: void, snapshot: Snapshot, key: Key, member: string): Router;
   /** Makes the calls of guards. Without it, none is ever answered. */
   ask?: Ask;
   /** The API server's refusal of a write in the pass before. */

@@ -30,7 +30,7 @@ export type HookRun = Pick<HookRecord, "id" | "step">;
 export interface HttpAction {
   type: "http";
   /** Made in order, and all have to pass. After one that does not, they start again from the first. */
-  calls: { request(run: HookRun): Request; read(reply: Reply): Answer }[];
+  calls: { request(this: void, run: HookRun): Request; read(this: void, reply: Reply): Answer }[];
   backoff: Backoff;
   /** The hook fails at this many answers with the result `fail`. */
   failureThreshold: number;

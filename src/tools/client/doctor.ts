@@ -72,7 +72,7 @@ export async function diagnose(
     Certificate: async () => certificate(await installed("WebhookConfiguration"), Date.now()),
     Controller: async () => answering(client, namespace, await installed("WebhookConfiguration"), off),
     Outages: () => diagnoseHoldPolicy(client),
-    Shards: () => diagnoseShards(client, scope),
+    Shares: () => diagnoseShards(client, scope),
     Rivals: () => rivals(client),
     "Its rights": async () =>
       controllerRights(

@@ -33,7 +33,7 @@ export interface Description {
   name: string;
   style: Style;
   /** What the user last asked for. */
-  limits(): UpdateLimits;
+  limits(this: void): UpdateLimits;
   minReadySeconds?: number;
 }
 

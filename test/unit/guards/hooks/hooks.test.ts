@@ -95,7 +95,7 @@ test("a tenant's image never runs in the controller's namespace", () => {
 
 describe("an owner's hook", () => {
   /** Each URL answers with the result that `results` has for it. */
-  function owning(results: Record<string, string>, action = {}, guard = undefined) {
+  function owning(results: Record<string, string>, action = {}, guard?: object) {
     const call = (url) => ({
       request: () => ({ method: "POST" as const, url }),
       read: () => ({ result: results[url] as "pass", message: results[url] }),
