@@ -5,7 +5,7 @@ import type { Convergence, Driver, Observed } from "../driver.ts";
 import { dropClaimant, unclaim } from "../holding/claim.ts";
 import { amidOrphans, awaitingStable } from "./orphans.ts";
 import { podSetsOf } from "./replica-sets.ts";
-import { currentHash } from "./revisions.ts";
+import { currentHash, lateStableHash } from "./revisions.ts";
 import { deleteRivals, deleteUnapproved, deletingSets } from "./rivals.ts";
 import { restoreStrategy } from "./strategy.ts";
 
@@ -15,7 +15,9 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
     observe(deployment, recorded) {
       const { snapshot, target } = recorded;
       const sets = podSetsOf(deployment, snapshot);
-      const stableRevision = currentHash(sets, target.stableRevision, target.stableTemplate);
+      const stableRevision =
+        currentHash(sets, target.stableRevision, target.stableTemplate) ||
+        lateStableHash(deployment, sets, target);
       const context = { ...recorded, target: { ...target, stableRevision } };
       const observed = style.observe(deployment, context);
       const converge: Observed["converge"] = (goal) => {

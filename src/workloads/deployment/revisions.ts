@@ -10,6 +10,7 @@ import { notedStable, unapprovedOf } from "../holding/note.ts";
 import type { Target } from "../target.ts";
 import { sameTemplate, templateHash } from "../template.ts";
 import { type PodSet, podSetsOf, replicasOf, runsTemplateOf, SIZED_FOR } from "./replica-sets.ts";
+import { setOfRevision } from "./sets-by-revision.ts";
 import { readBatchStrategy } from "./strategy.ts";
 
 /**
@@ -19,6 +20,16 @@ import { readBatchStrategy } from "./strategy.ts";
 export function currentHash(sets: PodSet[], hash: string, template: PodTemplate | undefined): string {
   if (!template || sets.some((set) => set.hash === hash)) return hash;
   return sets.findLast(({ replicaSet }) => sameTemplate(replicaSet.spec.template, template))?.hash ?? hash;
+}
+
+/**
+ * The stable revision of a release that began with no ReplicaSet, or "" if there is still none. A restore may bring
+ * the sets later, and the largest of another template is then the one that serves.
+ */
+export function lateStableHash(deployment: Deployment, sets: PodSet[], { revision }: Target): string {
+  const released = setOfRevision(sets, revision);
+  const others = sets.filter((set) => set !== released && !runsTemplateOf(deployment, set));
+  return others.toSorted((a, b) => b.size - a.size)[0]?.hash ?? "";
 }
 
 /**

@@ -175,6 +175,14 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   batchrelease: {
+    "the only ReplicaSet that serves is restored after an aborted Release has begun without one": {
+      limits: [0, 1],
+      seed: 1,
+      events: [
+        [15, "restore", ["workloads", "guards", "owners", "revisions", "network"], 1],
+        ["rest", "remove", "batchRelease", "force"],
+      ],
+    },
     "a Deployment is restored paused, with no ReplicaSet and no record of another template": {
       size: 5,
       batches: [3, "100%"],

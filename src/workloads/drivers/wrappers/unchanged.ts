@@ -17,7 +17,8 @@ const NO_REVISION = "(none)";
 /** An abort keeps the pods of the revision under release, since they are stable. It removes only the strays. */
 export function abortingAsRollback(own: Driver, reverting: boolean): Driver {
   return wrapDriver(own, (observed, workload, context) => {
-    const stableRevision = context.target.stableRevision || (observed.label.updated ?? "");
+    const stableRevision =
+      context.target.stableRevision || observed.label.stable || (observed.label.updated ?? "");
     const target = { ...context.target, revision: NO_REVISION, stableRevision };
     const rollback = (): Observed => own.observe(workload, { ...context, target });
     return {
