@@ -42,7 +42,7 @@ export function observeOwnedPods(
   mover: PodMover,
 ): Observed {
   if (awaitsAdoption(owned) && !context.abandoned)
-    throw new Problem(`${nameOf(owned.workload)} was made again, and has yet to adopt its pods`);
+    throw new Problem(`${nameOf(owned.workload)} is being made again, and has yet to adopt its pods`);
   const { rollback, stableRevision } = context.target;
   const isSpared = (pod: Pod): boolean =>
     rollback === true && isLive(pod) && (mover.untouched || sparedBy(pod) !== undefined);

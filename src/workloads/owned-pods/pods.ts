@@ -82,10 +82,15 @@ export function hidesOldPods(owned: WorkloadPods): boolean {
   return countsOld && !owned.pods.some(seemsOld);
 }
 
-/** Whether the workload was made again, and the cache shows its pods with no owner or with the earlier one. */
-export function awaitsAdoption({ workload, pods, replicas, allSeen }: WorkloadPods): boolean {
-  const isOrphan = (pod: KubeObject): boolean => !isDeleting(pod) && isOrWillBeOwned(pod, workload);
-  return replicas > 0 && pods.length === 0 && allSeen.objects.some(isOrphan);
+/**
+ * Whether the workload is being made again, and the cache shows pods of it with no owner or with the earlier one.
+ * Pods lose and get their owner one by one, so the only stable one may be the first to look gone.
+ */
+export function awaitsAdoption(owned: WorkloadPods): boolean {
+  const { workload, pods, replicas, allSeen } = owned;
+  const isOrphan = (pod: KubeObject): boolean =>
+    !isDeleting(pod) && !isControlledBy(pod, workload) && isOrWillBeOwned(pod, workload);
+  return replicas > 0 && pods.length < Math.max(1, reported(owned, "pods")) && allSeen.objects.some(isOrphan);
 }
 
 /** For an object that the workload selects. The cache may not show yet that one which was made again has adopted it. */

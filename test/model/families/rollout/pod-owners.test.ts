@@ -27,6 +27,23 @@ const lastPodGoes = {
 } as const;
 
 testCases({
+  "it is deleted without its pods, and the cache first shows the only stable one as an orphan": {
+    styles: ["daemonSet"],
+    traffic: "higress",
+    steps: [
+      { replicas: "50%", weight: 20, pause: 3 },
+      { replicas: 3, weight: 50, header: true },
+    ],
+    events: [
+      [3000, "outage", 5],
+      ["rest", "recreate", "workload", 300, "orphan"],
+    ],
+    limits: ["25%", "25%"],
+    tolerance: "50%",
+    faults: ["crashes", "staleReads", "lostEvents", "conflicts"],
+    drainMs: 4000,
+    seed: 977,
+  },
   "a newer revision comes while the cache shows only a pod that has gone": {
     styles: DAEMON_SETS,
     replicas: 1,
