@@ -29,6 +29,9 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
           observed.converge(goal)
         );
       };
+      // One of a run's workloads may have its stable template back. It has nothing left to be paused for.
+      if (observed.state.template === "stable")
+        return { ...observed, converge, park: () => converge({ action: "clear" }) };
       const park = observed.park?.bind(observed);
       const stable = sets.find(({ hash }) => hash === stableRevision);
       // No release will be there to act if a parked Deployment comes back from 0 replicas.

@@ -26,6 +26,15 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   kusionstack: {
+    "a Deployment is made again with its stable template, and the aborted run lets go": {
+      canary: { replicas: 1 },
+      sizes: [2, 2],
+      events: [
+        ["rest", "silenceWatch", "Deployment", 1000],
+        [0, "recreate", "a", 300],
+        ["rest", "remove", "rollout"],
+      ],
+    },
     "a canary's ReplicaSet is restored while the stable pods start": {
       canary: { replicas: 1 },
       sizes: [4, 3],
