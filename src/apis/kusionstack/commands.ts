@@ -138,9 +138,11 @@ function awaitsApproval({ status }: Run, release: Release): boolean {
   return status?.phase === "Paused" && (afterCanary || (view.isAtBreakpoint && !view.outcome));
 }
 
+/** 0 while status shows no stage. */
 function shownStep(run: Run): number {
   const { canaryStatus, batchStatus, batches } = run.status ?? {};
   const { currentBatchIndex, currentBatchState } = batchStatus ?? batches ?? {};
   if (canaryStatus && !currentBatchState) return 1;
+  if (currentBatchIndex === undefined) return 0;
   return stagesOf(run).findIndex(({ batch }) => batch === currentBatchIndex) + 1;
 }

@@ -59,3 +59,17 @@ test("a continue that is seen before the rollback that preceded it goes to the s
   } as any;
   expect(simulate(kusionStack, scenario)).toBeUndefined();
 });
+
+test("a skip that is given before status shows a stage does not skip the canary of a later template", () => {
+  const scenario = {
+    ...kusionStack.plain,
+    start: "byHand",
+    canary: { replicas: 1 },
+    batches: [{ replicas: 1, breakpoint: true }, { replicas: "100%" }],
+    events: [
+      [0, "command", "force-skip-current-batch", "run"],
+      [0, "deploy", "v3"],
+    ],
+  } as any;
+  expect(simulate(kusionStack, scenario)).toBeUndefined();
+});
