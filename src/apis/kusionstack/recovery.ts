@@ -7,7 +7,8 @@ import { readable } from "../../core/problem.ts";
 import { isUnderRelease, releasesOf } from "../../release/records.ts";
 import { hasLeftovers, type RecoveryScope } from "../../release/lifecycle/recovery.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
-import { isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
+import { isAnother, isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
+import { templateOf } from "../../workloads/lookup.ts";
 import { recoveryFor } from "./begin.ts";
 import { boundBy } from "./binding.ts";
 import { titleOf, titleOfPlaced } from "./workloads.ts";
@@ -39,9 +40,11 @@ export function needsRecovery(state: RolloutState, run: RolloutRun): boolean {
 }
 
 function isUnsettled(workload: KubeObject): boolean {
-  const { revision, rejection } = unapprovedOf(workload) ?? {};
+  const noted = unapprovedOf(workload);
+  // Once the stable template was put back, another is an update like any other.
+  if (!noted || (noted.left && noted.restored && isAnother(templateOf(workload), noted))) return false;
   // Its update was waiting, and its controller has forgotten which revision is the stable one.
-  const wasWaiting = revision === "" && rejection === LOST;
+  const wasWaiting = noted.revision === "" && noted.rejection === LOST;
   return isHeld(workload) && (isInFlight(workload) || wasWaiting);
 }
 

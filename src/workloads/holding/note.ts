@@ -121,9 +121,8 @@ export function markRestored(draft: KubeObject): void {
 export function forgetUnapproved(draft: KubeObject): void {
   const unapproved = unapprovedOf(draft);
   const template = readField<PodTemplate>(draft, profileFor(draft).template);
-  // If admission restored the stable template before any release began, the note names no revision.
-  const isUpdate = ({ revision, stableRevision, rejection }: Unapproved): boolean =>
-    revision !== stableRevision || (revision === "" && rejection === undefined);
+  // If the stable template was put back before any release began, the note names no revision.
+  const isUpdate = ({ revision, stableRevision }: Unapproved): boolean => revision !== stableRevision || revision === "";
   const isKeptOut = (noted: Unapproved): boolean =>
     !template || (sameTemplate(template, noted.stableTemplate) && isUpdate(noted));
   const stays = unapproved?.restored && isKeptOut(unapproved);

@@ -1,6 +1,7 @@
 // Runs that lose their record, a workload or their whole namespace.
 
 import { test } from "vitest";
+import { KUSIONSTACK_ROLLOUT } from "../../../../src/core/kusionstack-keys.ts";
 import { livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { explain } from "../../search.ts";
 import { simulate } from "../../simulate.ts";
@@ -212,4 +213,25 @@ test("routes that a restore brings after the recovery began are undone a grace p
     simulate(kusionStack, { ...kusionStack.plain, ...routed, events } as any, undefined, { onRest }),
   ).toBeUndefined();
   expect(deletedAt.Service - deletedAt.Ingress).toBeGreaterThanOrEqual(3000);
+});
+
+test("a waiting update that gives way during a restore is told of, and the next still waits for its trigger", ({
+  expect,
+}) => {
+  const told: string[] = [];
+  const onRest = (world) => told.push(JSON.stringify(world.get(KUSIONSTACK_ROLLOUT).status.conditions));
+  const order = ["network", "owners", "pods", "workloads", "revisions", "guards"];
+  const scenario = {
+    ...kusionStack.plain,
+    kind: "StatefulSet",
+    sizes: [2, 3],
+    start: "Manual",
+    guard: ["deadline", "Abort", {}],
+    faults: ["lostEvents"],
+    startMs: 10,
+    seed: 968,
+    events: [[15, "restore", order, 0], ...rest(["deploy", "v3"])],
+  };
+  expect(simulate(kusionStack, scenario as any, undefined, { onRest })).toBeUndefined();
+  expect(told.join()).toMatch(/StatefulSet a has its stable template back.*Holding the update of a, b/);
 });
