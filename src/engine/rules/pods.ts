@@ -9,8 +9,13 @@ export function releasePods(context: RuleContext): Move | undefined {
   if (!step) return undefined;
   if (!isGranted(context)) return { change: { granted: { ...context.progress.granted, ...step.pods } } };
   const awaited = context.targets.filter(({ id }) => !step.readiness?.[id]?.ignored);
-  const unready = awaited.find((target) => !hasItsPods(context, target));
-  if (!unready) return awaitTargets(context, "pods", awaited);
+  return awaitNewPods(context, awaited) ?? awaitTargets(context, "pods", awaited);
+}
+
+/** Waits until these targets have their granted pods ready. */
+export function awaitNewPods(context: RuleContext, targets: TargetState[]): Move | undefined {
+  const unready = targets.find((target) => !hasItsPods(context, target));
+  if (!unready) return undefined;
   const { id, updated } = unready;
   const reason = `waiting for new pods, ${updated.ready} of ${grantedPods(context, unready)} ready`;
   return waitFor("pods", about(context, id, reason, updated.problem ?? context.outstanding.targets[id]));
@@ -20,7 +25,8 @@ export function releasePods(context: RuleContext): Move | undefined {
 function hasItsPods(context: RuleContext, target: TargetState): boolean {
   const wanted = grantedPods(context, target);
   const { pods, ready } = target.updated;
-  const tolerance = currentStep(context)?.readiness?.[target.id]?.tolerance;
+  const { tolerance, ignored } = currentStep(context)?.readiness?.[target.id] ?? {};
+  if (ignored) return true;
   const tolerated = resolveAmount(tolerance ?? 0, pods, Math.ceil);
   return pods >= wanted && ready >= Math.max(wanted - tolerated, Math.min(wanted, 1));
 }

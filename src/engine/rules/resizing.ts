@@ -4,6 +4,7 @@ import { about, type Move, settle, waitFor } from "../move.ts";
 import { isInPlace, MOVING } from "../progress.ts";
 import type { RuleContext } from "../situation.ts";
 import { lacksRoom, mostPods } from "../sizes.ts";
+import { awaitNewPods } from "./pods.ts";
 
 /** A step with no new pod tests nothing. So it waits, and its pause starts again once there is one. */
 export function awaitRoom(context: RuleContext): Move | undefined {
@@ -11,7 +12,13 @@ export function awaitRoom(context: RuleContext): Move | undefined {
   if (!small) return undefined;
   if (isInPlace(context.progress)) return { change: { stepState: MOVING } };
   const reason = `scaled to ${small.replicas}, which leaves no room for a new pod beside a stable one; scale up, promote or abort`;
-  return settle(context, "routes", "restoreRoutes") ?? waitFor("pause", about(context, small.id, reason));
+  // A pause stops the progress deadline, which must still catch another target's pods that never get ready.
+  const starting = context.targets.filter(({ updated }) => updated.ready < updated.pods);
+  return (
+    settle(context, "routes", "restoreRoutes") ??
+    awaitNewPods(context, starting) ??
+    waitFor("pause", about(context, small.id, reason))
+  );
 }
 
 /** Scaling has given the new revision more pods than the step allows. Nothing goes on until they are stable ones. */

@@ -122,7 +122,8 @@ export function forgetUnapproved(draft: KubeObject): void {
   const unapproved = unapprovedOf(draft);
   const template = readField<PodTemplate>(draft, profileFor(draft).template);
   // If the stable template was put back before any release began, the note names no revision.
-  const isUpdate = ({ revision, stableRevision }: Unapproved): boolean => revision !== stableRevision || revision === "";
+  const isUpdate = ({ revision, stableRevision }: Unapproved): boolean =>
+    revision !== stableRevision || revision === "";
   const isKeptOut = (noted: Unapproved): boolean =>
     !template || (sameTemplate(template, noted.stableTemplate) && isUpdate(noted));
   const stays = unapproved?.restored && isKeptOut(unapproved);

@@ -150,6 +150,16 @@ const CASES: Record<string, object> = {
       [5000, "restore", ["guards", "owners", "workloads", "network"], 120],
     ],
   },
+  "one workload is scaled to 0 while the new pod of another never gets ready": {
+    sizes: [2, 2],
+    batches: [{ replicas: "50%", breakpoint: true }, { replicas: "100%" }],
+    first: "broken",
+    guard: ["deadline", "Abort", {}],
+    events: [
+      ["rest", "command", "continue", "run"],
+      [2000, "scale", 0, "a"],
+    ],
+  },
 };
 
 const runs = Object.entries(CASES).flatMap(([title, parts]) =>
