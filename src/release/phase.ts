@@ -62,6 +62,5 @@ export function isHeldByFailure(release: Release): boolean {
 /** The owner's hook that holds the step until a retry, a skip or an override. */
 export function failedHookOf(release: Release): HookRecord | undefined {
   const { guarding, progress } = release.status;
-  const isExcused = viewOf(release).isOverridden || progress.approval?.skips;
-  return guarding && !isExcused ? failedOwnerHook(guarding) : undefined;
+  return guarding && failedOwnerHook(guarding, progress);
 }

@@ -3,6 +3,7 @@
 import { millisecondsIn } from "../../core/duration.ts";
 import { safeHash } from "../../core/names.ts";
 import type { Write } from "../../core/writes.ts";
+import { isOverridden, type Progress } from "../../engine/progress.ts";
 import { type Failure, failureOf, type Guarding } from "../state.ts";
 import { act, type HookContext, unfinishedJob } from "./actions.ts";
 import type { DeclaredHook, HookPoint } from "./declared.ts";
@@ -80,8 +81,9 @@ export function isRecordOf(record: HookRecord, { guard, name }: DeclaredHook): b
   return record.guard === guard?.id && record.name === name;
 }
 
-/** The owner's hook that has failed at the step in force. */
-export function failedOwnerHook({ hooks, attempt }: Guarding): HookRecord | undefined {
+/** The owner's hook that has failed at the step in force, which it holds until a retry, a skip or an override. */
+export function failedOwnerHook({ hooks, attempt }: Guarding, progress: Progress): HookRecord | undefined {
+  if (isOverridden(progress) || progress.approval?.skips) return undefined;
   return hooks.find((run) => !run.guard && run.verdict === "Failed" && run.attempt === attempt.number);
 }
 

@@ -7,6 +7,7 @@ import { hasBegun, isOverridden, type Progress } from "../../engine/progress.ts"
 import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
 import type { GuardContext } from "../context.ts";
 import { isJudged, needsPerson } from "../evidence/records.ts";
+import { failedOwnerHook } from "../hooks/run.ts";
 import type { ReleaseEvent } from "../schema/guard.ts";
 import { type CheckSummary, type Guarding, type Notification, SUMMARY_FIELDS } from "../state.ts";
 
@@ -91,9 +92,10 @@ function requestsForPerson(
 ): News[] {
   const { plan } = context.situation;
   const step = `step ${progress.step} of ${plan.steps.length}`;
-  if (guarding.failure) return [["Held", `is held at ${step}: ${guarding.failure.cause}`]];
-  const undecided = needsPerson(guarding);
-  if (undecided) return [["Held", `is held at ${step}: ${undecided}`]];
+  const hook = failedOwnerHook(guarding, progress);
+  const cause =
+    guarding.failure?.cause ?? needsPerson(guarding) ?? (hook && `hook ${hook.name} failed: ${hook.message}`);
+  if (cause) return [["Held", `is held at ${step}: ${cause}`]];
   if (wait?.stage !== "pause") return [];
   if (atBreakpoint({ plan, progress })) return [["Waiting", `waits for approval to begin ${step}`]];
   const isManual = plan.steps[progress.step - 1]?.pauseSeconds === undefined;

@@ -153,3 +153,17 @@ test("a batch whose failed webhook was skipped does not count as passed", () => 
   world.command("skip");
   expect(world.latest.status.conditions[0].message).toContain("step 1 was skipped (the command skip)");
 });
+
+test("a guard's receivers hear that a webhook holds the run", () => {
+  const world = hooked(() => says("Processing"));
+  const notifications = [{ name: "chat", type: "Slack", urlFrom: { name: "chat", key: "url" } }];
+  world.add(ROLLOUT_GUARD, "shop", { spec: { rollouts: ["shop"], notifications } });
+  const queued = new Set<string>();
+  world.listen(({ object }: any) => {
+    for (const { event, message } of object.status?.guarding?.outbox ?? [])
+      queued.add(`${event}: ${message}`);
+  });
+  world.answer = () => says("Error");
+  world.rest();
+  expect([...queued]).toContain("Held: is held at step 1 of 2: hook smoke before step 1 failed: words");
+});
