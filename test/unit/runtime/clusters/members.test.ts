@@ -71,11 +71,14 @@ function setUp(prepare: (hub: LaggingApi) => unknown = (hub) => hub.put(secret("
     log,
   };
   const decisions = {};
-  const controller = new Controller<string>("test", (key, given) => decisions[key](given), runtime);
+  const controller = new Controller<{ name: string }>(
+    { name: "test", reconcile: ({ name }, given) => decisions[name](given) },
+    runtime,
+  );
   onTestFinished(() => [directory, members].forEach((each) => each.stop()));
   const start = (key, decide) => {
     decisions[key] = decide;
-    controller.add(key);
+    controller.add({ name: key });
   };
   /** What `read` gave, in each pass whose actions were carried out. */
   const follow = (read) => {
