@@ -4,7 +4,7 @@ import { POD, RELEASE, ROLLOUT, ROLLOUT_GUARD } from "../../src/core/kinds.ts";
 import { consistently, eventually, expect, test } from "../support/cluster/fixtures.ts";
 import { KINDS, manifestOf, rolloutOf } from "../support/cluster/kinds.ts";
 import { EVERY_STYLE, pausedRelease } from "../support/cluster/paused-release.ts";
-import { command, runsReady, says } from "../support/cluster/releases.ts";
+import { command, runsReady, says, statusIs } from "../support/cluster/releases.ts";
 
 const FORGETTING = JSON.stringify({ status: { currentRevision: null } });
 
@@ -181,6 +181,8 @@ test.for(["partition", "StatefulSet", "DaemonSet"] as const)(
     const it = await pausedRelease(app, style);
     it.rollout.spec.strategy.canary.steps[1].replicas = 3;
     await app.apply(it.rollout);
+    // An approval counts only once status shows the edit.
+    await statusIs(app, ROLLOUT, { observedGeneration: (await app.get(ROLLOUT)).metadata.generation });
     await it.paused();
     await app.approve();
     await app.step(2);
