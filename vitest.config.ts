@@ -58,8 +58,8 @@ export default defineConfig({
           globalSetup: "test/support/cluster/global-setup.ts",
           // After the other tests, which would take the CPU from the cluster.
           sequence: { groupOrder: 1 },
-          // Its cases mostly wait, so more workers than cores pay.
-          maxWorkers: 5,
+          // Its cases mostly wait, so more workers than cores pay. With five, Traefik lagged by half a minute.
+          maxWorkers: 3,
           maxConcurrency: 5,
           ...loadedByNode(),
           testTimeout: 400_000,

@@ -3,20 +3,7 @@
 
 import { BaseSequencer, type TestSpecification } from "vitest/node";
 
-const LONG = [
-  "stored/stored",
-  "model/soak/first-seeds",
-  "model/record",
-  "cluster/chart",
-  "cluster/traffic",
-  "cluster/helm",
-  "cluster/playground",
-  "cluster/kusionstack",
-  "cluster/cli",
-  "cluster/restore",
-  "cluster/kinds-abort",
-  "cluster/clusters",
-];
+const LONG = ["stored/stored", "model/soak/first-seeds", "model/record"];
 
 const isLong = ({ moduleId }: TestSpecification): boolean =>
   LONG.some((name) => moduleId.endsWith(`/test/${name}.test.ts`));
