@@ -4,8 +4,11 @@ import { type Actions, type Key, keyOf } from "../core/actions.ts";
 import { type Deployment, DEPLOYMENT } from "../core/kinds.ts";
 import { refOf, sameKind } from "../core/objects.ts";
 import type { Environment } from "../release/environment.ts";
+import { hasPolicy } from "../workloads/holding/claim.ts";
 import { type ObjectChange, type Reconciler, workItem, type WorkItem } from "./kind.ts";
 import { mayBeAnnotated, reconcileAnnotatedDeployment } from "./kruise/annotated-deployment.ts";
+import { workUnderPolicy } from "./sluice/policy/kinds.ts";
+import { problemOn } from "./sluice/policy/status.ts";
 import { needsSweep, type SweepKey, sweepWorkload } from "./sweep.ts";
 
 export const SWEEPER: Reconciler<SweepKey> = {
@@ -26,6 +29,7 @@ export function workForWorkload({ object, old }: ObjectChange): WorkItem[] {
   const isAnnotated = sameKind(object, DEPLOYMENT) && mayBeAnnotated(object.metadata);
   return [
     ...(isAnnotated ? [workItem(ANNOTATED, keyOf(object))] : []),
+    ...(hasPolicy(object) || problemOn(object) ? [workUnderPolicy(refOf(object))] : []),
     ...(needsSweep(object, old)
       ? [workItem(SWEEPER, { ...refOf(object), news: { uid, resourceVersion } })]
       : []),

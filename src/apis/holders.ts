@@ -1,8 +1,10 @@
 // The owners that hold their workloads' updates. They are listed apart from the registry, since its reconcilers ask.
 
-import { ROLLOUT } from "../core/kinds.ts";
+import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
-import { type Kind, type KubeObject, sameKind } from "../core/objects.ts";
+import { groupOf, type Kind, type KubeObject, sameKind } from "../core/objects.ts";
+import { hasPolicy } from "../workloads/holding/claim.ts";
+import { API_GROUPS } from "./groups.ts";
 import { holderOf } from "./kruise/rollout/holder.ts";
 import { binderOf } from "./kusionstack/schema/match.ts";
 import type { KusionStackRollout } from "./kusionstack/schema/rollout.ts";
@@ -24,9 +26,15 @@ export const HOLDERS: Holders[] = [
 
 /** Any other kind of owner is itself the request to release. See `Adapter.oneOff`. */
 export function holdsUpdates(owner: Kind): boolean {
-  return HOLDERS.some(({ kind }) => sameKind(kind, owner));
+  return isWorkloadOwner(owner) || HOLDERS.some(({ kind }) => sameKind(kind, owner));
 }
 
+/** Under a policy, the owner is the workload itself. Every other owner is of one of the groups that we serve. */
+export function isWorkloadOwner(owner: Kind): boolean {
+  return ![...Object.values(API_GROUPS), groupOf(RELEASE)].includes(groupOf(owner));
+}
+
+/** A workload that has a policy, and that no Rollout names, is its own holder. */
 export function findHolder(
   workload: KubeObject,
   ownersOf: (kind: Kind) => KubeObject[],
@@ -35,5 +43,5 @@ export function findHolder(
     const holder = holders.among(workload, ownersOf(holders.kind));
     if (holder) return holder;
   }
-  return undefined;
+  return hasPolicy(workload) ? workload : undefined;
 }

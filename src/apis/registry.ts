@@ -9,13 +9,14 @@ import { KRUISE_KINDS } from "./kruise/kinds.ts";
 import { KUSIONSTACK_KINDS } from "./kusionstack/kinds.ts";
 import { HANDOVER_KIND } from "./sluice/handover/kind.ts";
 import { commonKinds } from "./sluice/kinds.ts";
+import { POLICY_KINDS } from "./sluice/policy/kinds.ts";
 
 const ADAPTED: ApiKind[] = [...KRUISE_KINDS, ...KUSIONSTACK_KINDS, HANDOVER_KIND];
 
 /** The kinds that ask for releases. */
 export const OWNER_KINDS = ADAPTED.filter((kind): kind is OwnerKind => kind.owner !== undefined);
 
-export const KINDS: ApiKind[] = [...ADAPTED, ...commonKinds(OWNER_KINDS)];
+export const KINDS: ApiKind[] = [...ADAPTED, ...commonKinds(OWNER_KINDS), ...POLICY_KINDS];
 
 export function registered(kind: Kind): ApiKind | undefined {
   return KINDS.find((each) => sameKind(each, kind));

@@ -58,6 +58,7 @@ const SUGGESTIONS: Record<Need, Suggestion[]> = {
   Resume: ["resume", "abort"],
   RetryOrOverride: ["retry", "override", "abort"],
   RetryOrUndo: ["undo", "retry"],
+  Mending: ["abort"],
 };
 
 export function summarize(owner: Owner): Summary {
@@ -124,7 +125,7 @@ function messageOf({ ref, object, run }: Owner, release: Release | undefined): s
   if (release && !isReadable(release)) return unreadableMessage(release);
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;
-  const reported = object && traitsOf(ref)?.message({ object, run });
+  const reported = (object && traitsOf(ref)?.message({ object, run })) ?? release?.status.message;
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
   if (!isOpen(release)) return endedMessage(release, { oneOff: !holdsUpdates(ref) });

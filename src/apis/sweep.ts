@@ -18,13 +18,14 @@ import { awaitsLatePods, evictLatePods } from "../release/lifecycle/recovery.ts"
 import { isUnderRelease } from "../release/records.ts";
 import { deleteCopy, isLastToServe } from "../workloads/drivers/copy/copies.ts";
 import { isDeletedCopy, isOwnerlessCopy } from "../workloads/drivers/copy/leftovers.ts";
-import { isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
+import { hasPolicy, isClaimed, isHeld, isHeldForNobody, isStopped } from "../workloads/holding/claim.ts";
 import { maySlip, restoreIfSlipping } from "../workloads/holding/left-held.ts";
 import {
   howToGoOn,
   isAnother,
   isInFlight,
   isLent,
+  isLentByPolicy,
   isUnapproved,
   isUnnoted,
   markHeldFrom,
@@ -68,14 +69,20 @@ export function sweepWorkload({ news, ...ref }: SweepKey, environment: Environme
 
 /** Whether news of a workload calls for a sweep. A crash in the middle of one leaves nothing but fields that we own. */
 export function needsSweep(workload: KubeObject, previous: KubeObject | undefined): boolean {
+  // The passes of its policy look after it.
+  if (hasPolicy(workload) && isHeld(workload)) return hasReceipt(workload);
   // The watch shows only metadata, and a hold slips in the status.
   if (maySlip(workload) || isLeftHalfway(workload)) return true;
   if (isLooseCopy(workload) || hasIdleLabel(workload) || hasReceipt(workload)) return true;
-  if (awaitsLatePods(workload)) return true;
+  return awaitsLatePods(workload) || changedHands(workload, previous);
+}
+
+function changedHands(workload: KubeObject, previous: KubeObject | undefined): boolean {
+  if (previous && hasPolicy(previous) && !hasPolicy(workload)) return true;
   // Its KusionStack Rollout may have been removed by force while Sluice was down, or as it bound the workload.
   if (boundBy(workload) && !(previous && boundBy(previous))) return true;
   // Only its release was going to give up those fields, and the record of that may be lost.
-  const isHandedBack = isLent(workload) && !isClaimed(workload);
+  const isHandedBack = hasLentLabel(workload) && !isClaimed(workload);
   if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
   return (
     (isMarked(workload) || isOutdated(workload)) &&
@@ -111,7 +118,8 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   // KusionStack's Rollout leaves a waiting update held when it goes, even by force.
   const binder = holder ? undefined : boundBy(workload);
   const isOrphaned = binder && !binders.some((each) => each.metadata.name === binder && !isDeleting(each));
-  if (!isOrphaned && !isMarked(workload)) return tidy(workload, holder !== undefined, snapshot);
+  if (!isOrphaned && !isMarked(workload))
+    return tidy(workload, ![undefined, workload].includes(holder), snapshot);
   if (holder && isHeld(workload)) return { done: true };
   if (isUnderRelease(workload, snapshot)) return {};
   if (isOrphaned)
@@ -235,12 +243,16 @@ function isOutdated(workload: KubeObject): boolean {
 
 /** A lent label that no release needs. Its release would have taken it off, but lost its record first. */
 function hasIdleLabel(workload: KubeObject): boolean {
-  return isLent(workload) && !unapprovedOf(workload);
+  return hasLentLabel(workload) && !unapprovedOf(workload);
+}
+
+function hasLentLabel(workload: KubeObject): boolean {
+  return isLent(workload) || isLentByPolicy(workload);
 }
 
 function forget(draft: KubeObject): void {
   markUnapproved(draft, undefined);
-  if (isLent(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
+  if (hasLentLabel(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
 }
 
 /** Like `isHeld`, but also true for a detached workload. */

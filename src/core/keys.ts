@@ -1,5 +1,11 @@
 // Labels, annotations and finalizers of our own.
 
+/** Label on a workload: the name of the policy that releases it. */
+export const POLICY = "sluice.dev/policy";
+
+/** Annotation on a workload that has a policy: why no release of it can begin. */
+export const PROBLEM = "sluice.dev/problem";
+
 /** Annotation on a workload: let its updates through without steps. */
 export const DETACH = "sluice.dev/detach";
 

@@ -42,3 +42,5 @@ export const ROLLOUT_GUARD: Kind = { apiVersion: "sluice.dev/v1alpha1", kind: "R
 export const CLUSTER_ROLLOUT_GUARD: Kind = { apiVersion: "sluice.dev/v1alpha1", kind: "ClusterRolloutGuard" };
 export const WORKLOAD_PROFILE: Kind = { apiVersion: "sluice.dev/v1alpha1", kind: "WorkloadProfile" };
 export const HANDOVER: Kind = { apiVersion: "sluice.dev/v1alpha1", kind: "Handover" };
+export const ROLLOUT_POLICY: Kind = { apiVersion: "sluice.dev/v1alpha1", kind: "RolloutPolicy" };
+export const CLUSTER_ROLLOUT_POLICY: Kind = { ...ROLLOUT_POLICY, kind: "ClusterRolloutPolicy" };

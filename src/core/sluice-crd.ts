@@ -38,7 +38,7 @@ export function sluiceCrd({
   return defineCrd({
     group: "sluice.dev",
     kind,
-    plural: `${kind.toLowerCase()}s`,
+    plural: `${kind.toLowerCase().replace(/y$/, "ie")}s`,
     scope,
     versions: [
       {

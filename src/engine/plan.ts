@@ -40,6 +40,10 @@ const step = z.object({
     .number()
     .optional()
     .describe("How long to wait once the step is in place. Without it, the step waits for approval."),
+  minSeconds: z
+    .number()
+    .optional()
+    .describe("An approval ends the step only once it has been in place for this long."),
 });
 
 const traffic = z.object({

@@ -3,7 +3,7 @@
 import { podsFor } from "./amounts.ts";
 import { mayHavePods, type Observation, type Outstanding, type TargetState } from "./observation.ts";
 import type { Plan, Step } from "./plan.ts";
-import { hasBegun, isTakenBack, type Progress } from "./progress.ts";
+import { hasBegun, inPlaceSince, isTakenBack, type Progress } from "./progress.ts";
 import type { StepGuard } from "./step-guard.ts";
 
 /** A time in which proxies may have missed changes: the API server was down, and they were slow to reconnect. */
@@ -59,6 +59,16 @@ export function currentStep({ plan, progress }: Situation): Step | undefined {
 /** How many new pods the step in force asks of a target. */
 export function stepPods(situation: Situation, target: TargetState): number {
   return podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
+}
+
+/** When the step's own wait is over, if it is in place by `now`. Infinite until it has the approval that it needs. */
+export function pauseEnd({ plan, progress, now }: Pick<Situation, "plan" | "progress" | "now">): number {
+  const { pauseSeconds = Number.POSITIVE_INFINITY, minSeconds } = plan.steps[progress.step - 1] ?? {};
+  const { approval } = progress;
+  const since = inPlaceSince(progress) ?? now;
+  if (!approval) return since + pauseSeconds * 1000;
+  // A jump or a promotion gives up the wait.
+  return minSeconds && approval.next === undefined ? since + minSeconds * 1000 : Number.NEGATIVE_INFINITY;
 }
 
 export function atBreakpoint({ plan, progress }: Pick<Situation, "plan" | "progress">): boolean {

@@ -24,6 +24,7 @@ import {
   currentStep,
   grantedPods,
   isScaledToZero,
+  pauseEnd,
   type RuleContext,
   type Situation,
 } from "./situation.ts";
@@ -83,7 +84,9 @@ function entering(progress: Progress): Move {
 /** An approval skips what is left of the step, unless a guard needs it in place. */
 function advance(context: RuleContext): Move {
   const { progress, guard } = context;
-  const mayEndEarly = progress.promoting ? isOverridden(progress) : progress.approval;
+  const mayEndEarly = progress.promoting
+    ? isOverridden(progress)
+    : progress.approval && pauseEnd(context) <= context.now;
   const answer = mayEndEarly && !onlyRollbackHelps(context) && guard.leave(progress);
   if (answer && isClearance(answer)) return endStep(context, answer);
   return nextMove(context) ?? pause(context);
@@ -108,10 +111,11 @@ function pause(situation: RuleContext): Move {
   const { progress, guard, now } = situation;
   const since = inPlaceSince(progress);
   if (since === undefined) return { change: { stepState: { type: "InPlace", since: now } } };
-  const seconds = currentStep(situation)?.pauseSeconds;
-  const end = since + (seconds ?? Number.POSITIVE_INFINITY) * 1000;
+  const step = currentStep(situation);
+  const seconds = progress.approval ? step?.minSeconds : step?.pauseSeconds;
+  const end = pauseEnd(situation);
   const answer = guard.leave(progress);
-  if (progress.approval || now >= end)
+  if (now >= end)
     return isClearance(answer) ? endStep(situation, answer) : waitFor("guard", answer.reason, answer.until);
   const hold = isClearance(answer) || answer.brief ? undefined : answer;
   const own = seconds === undefined ? "waiting for approval" : `pausing for ${seconds} s`;

@@ -10,7 +10,7 @@ import {
   nextStep,
   type Progress,
 } from "../engine/progress.ts";
-import { atBreakpoint, type Situation } from "../engine/situation.ts";
+import { atBreakpoint, pauseEnd, type Situation } from "../engine/situation.ts";
 import type { Blocker, Clearance, StepGuard } from "../engine/step-guard.ts";
 import { changesRevision, type Target } from "../workloads/target.ts";
 import { clearance, overriding } from "./clearance.ts";
@@ -153,10 +153,7 @@ export function mayStartHook(gate: Gate, situation: Situation, point: HookPoint)
   if (leadsToMore && (impasseOf(gate, progress) || awaitedVerdict(gate, progress))) return false;
   if (point !== "AfterRelease")
     return !obstacle && !atBreakpoint(situation) && !closedToEntry(guarding, progress, now);
-  const { approval, step } = progress;
-  const pauseSeconds = plan.steps[step - 1]?.pauseSeconds ?? Number.POSITIVE_INFINITY;
-  const isPauseOver = approval !== undefined || now >= (inPlaceSince(progress) ?? now) + pauseSeconds * 1000;
-  return isPauseOver && !closed(guarding, now);
+  return now >= pauseEnd(situation) && !closed(guarding, now);
 }
 
 function entryPoints({ furthest }: Guarding, { step }: Progress): HookPoint[] {

@@ -4,6 +4,7 @@ import type { Plan } from "../engine/plan.ts";
 import type { StepBlocker } from "../engine/step-guard.ts";
 import type { StepAfterEdit } from "../engine/steps.ts";
 import type { DeclaredHook } from "../guards/hooks/declared.ts";
+import type { Guard } from "../guards/schema/guard.ts";
 
 /** What an owner asks of its release, as of now. */
 export interface Instructions {
@@ -26,9 +27,13 @@ export interface Instructions {
   claimant: OwnerReference;
   /** The owner's own hooks. They run like those of a guard. */
   hooks?: DeclaredHook[];
+  /** Guards that apply whatever they select, such as that of a policy. */
+  guards?: Guard[];
   /** Any other reason of the owner's to hold a step. It is asked before the guards. */
   blocker?: StepBlocker;
   isHeld(workload: KubeObject): boolean;
+  /** The API has no batch labels on pods. */
+  leavesPodsUnlabelled?: boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */
   skipsLabels?: boolean;
 }

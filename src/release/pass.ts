@@ -86,7 +86,10 @@ export function pass(record: Release, asked: Instructions, environment: Environm
   const { progress: stored, guarding } = release.status;
   const guards = stored.outcome
     ? (guarding?.guards ?? [])
-    : applyingGuards(release, snapshot, settings.namespace, settings.sealingKey);
+    : applyingGuards(release, snapshot, settings.namespace, {
+        sealingKey: settings.sealingKey,
+        brought: instructions.guards,
+      });
   const endures = guards.length > 0 && isWatched(stored, instructions);
   const endure = <T>(compute: () => T): T | Problem => (endures ? attempt(compute) : compute());
 

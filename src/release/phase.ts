@@ -9,13 +9,14 @@ import { detachmentOf } from "./shortcuts.ts";
 import { viewOf } from "./view.ts";
 
 /** What a running release needs of a person. */
-export type Need = "Approval" | "Resume" | "RetryOrOverride" | "RetryOrUndo";
+export type Need = "Approval" | "Resume" | "RetryOrOverride" | "RetryOrUndo" | "Mending";
 
 const WAITING: Record<Need, Phase> = {
   Approval: "AwaitingApproval",
   Resume: "Paused",
   RetryOrOverride: "Held",
   RetryOrUndo: "Aborted",
+  Mending: "Held",
 };
 
 const LEAVING: Partial<Record<Outcome, Phase>> = {
@@ -42,13 +43,14 @@ export function withPhase(release: Release): Release {
 }
 
 export function needOf(release: Release): Need | undefined {
-  const { plan } = release.spec;
+  const { plan, policy } = release.spec;
   const { outcome, rejection, step, inPlaceSince, isAtBreakpoint, isApproved, isPromoting } = viewOf(release);
   // Without its rejection it has been retried, and its successor is about to begin.
   if (outcome) return outcome === "Aborted" && rejection !== undefined ? "RetryOrUndo" : undefined;
   if (isHeldByFailure(release)) return "RetryOrOverride";
   if (plan.paused) return "Resume";
   if (isPromoting) return undefined;
+  if (policy?.problem !== undefined) return "Mending";
   const waits = inPlaceSince !== undefined && plan.steps[step - 1]?.pauseSeconds === undefined;
   return (waits || isAtBreakpoint) && !isApproved ? "Approval" : undefined;
 }

@@ -25,6 +25,14 @@ const logEntry = signed.extend({
   void: z.boolean().optional().describe("The command changed nothing."),
 });
 
+const policyRecord = z.object({
+  kind: z.string(),
+  name: z.string(),
+  requiredGuards: z.array(z.string()).optional().describe("Those that it named when the release began."),
+  services: z.array(z.string()).optional().describe("The Services that were found to select the workload."),
+  problem: z.string().optional().describe("What holds the release, such as a missing guard."),
+});
+
 const releaseSpec = z.object({
   owner: identity.describe("The object that the release was made for."),
   sequence: int32.describe("Counts the owner's releases."),
@@ -32,6 +40,10 @@ const releaseSpec = z.object({
   targets: z.array(target.meta(EXTENSIBLE)).min(1).describe("The workloads."),
   routing: routing.meta(EXTENSIBLE).optional().describe("The network objects that the release steers."),
   sharedRouting: z.string().optional().describe("A TrafficRouting that the release takes part in."),
+  policy: versioned(
+    policyRecord,
+    "The policy that the steps are from. The owner is then the workload.",
+  ).optional(),
   plan: versioned(plan, "The steps in force."),
   commands: commandsSchema
     .optional()
@@ -59,8 +71,9 @@ const phase = z.enum([
 const releaseStatus = z.object({
   phase: versioned(
     phase,
-    "As `sluice list` shows it. Held: a guard or a hook needs a person. Degraded: requests fail, since no stable pod is ready. Watching: the steps are over, and the guards watch the promotion.",
+    "As `sluice list` shows it. Held: a guard, a hook or a policy needs a person. Degraded: requests fail, since no stable pod is ready. Watching: the steps are over, and the guards watch the promotion.",
   ).optional(),
+  message: z.string().optional().describe("Under a policy, what the release waits for."),
   stateVersion: int32.describe(
     `The format of this Release: the fields here are those of format ${STATE_VERSION}. An unknown one holds the release.`,
   ),
@@ -90,6 +103,7 @@ export const releaseSchema = z
 /** The fields of the spec that only Sluice writes. */
 export const RECORDED_FIELDS = Object.keys(releaseSpec.omit({ commands: true }).shape);
 export type Phase = z.infer<typeof phase>;
+export type PolicyRecord = z.infer<typeof policyRecord>;
 export type LogEntry = z.infer<typeof logEntry>;
 export type ReleaseSpec = Omit<z.infer<typeof releaseSpec>, "targets"> & { targets: [Target, ...Target[]] };
 export type ReleaseStatus = z.infer<typeof releaseStatus>;
@@ -107,6 +121,7 @@ export function releaseCrd(): CustomResourceDefinition {
       { name: "PHASE", type: "string", jsonPath: ".status.phase" },
       { name: "STEP", type: "integer", jsonPath: ".status.progress.step" },
       { name: "OUTCOME", type: "string", jsonPath: ".status.progress.outcome" },
+      { name: "MESSAGE", type: "string", jsonPath: ".status.message", priority: 1 },
     ],
   });
 }

@@ -8,7 +8,6 @@ import { podsFor } from "../engine/amounts.ts";
 import { runsInCopy } from "../engine/copies.ts";
 import type { LeftHeld, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS, type TargetState } from "../engine/observation.ts";
-import type { Plan } from "../engine/plan.ts";
 import type { Situation } from "../engine/situation.ts";
 import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from "../workloads/driver.ts";
 import { driverFor, promotingBesideCopy } from "../workloads/drivers.ts";
@@ -138,7 +137,7 @@ function viewInPlace(
     const convergence = observed.converge(goal);
     const isBatch = goal.action === "release" && !release.status.progress.promoting;
     if (!isBatch || observed.state.template !== "released" || observed.borrowed) return convergence;
-    const labels = batchLabels(observed, goals.batch, instructions.plan, context);
+    const labels = batchLabels(observed, goals.batch, instructions, context);
     const awaited = labels.length > 0 && !instructions.skipsLabels;
     const pending = convergence.pending ?? (awaited ? "labelling the new pods" : undefined);
     return { ...convergence, writes: [...convergence.writes, ...labels], pending };
@@ -227,7 +226,14 @@ function leave(
 }
 
 /** Pods that a rollback spares are labelled too, after those that it really reverted. */
-function batchLabels(observed: Observed, step: number, plan: Plan, context: DriverContext): Write[] {
+function batchLabels(
+  observed: Observed,
+  step: number,
+  instructions: Instructions,
+  context: DriverContext,
+): Write[] {
+  if (instructions.leavesPodsUnlabelled) return [];
+  const { plan } = instructions;
   const { state, updatedPods, sparedPods = [] } = observed;
   const { target, releaseId } = context;
   const size = { ...state, replicas: state.replicas + sparedPods.length };

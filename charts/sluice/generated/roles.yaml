@@ -8,7 +8,16 @@ controller:
     resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
     verbs: [get, list, watch, patch]
   - apiGroups: [sluice.dev]
-    resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
+    resources:
+      [
+        handovers,
+        releases,
+        rolloutguards,
+        clusterrolloutguards,
+        workloadprofiles,
+        rolloutpolicies,
+        clusterrolloutpolicies
+      ]
     verbs: [get, list, watch, patch]
   - apiGroups: [rollouts.kruise.io]
     resources: [batchreleases, rollouthistories]
@@ -80,7 +89,9 @@ controller:
         releases/finalizers,
         rolloutguards/finalizers,
         clusterrolloutguards/finalizers,
-        workloadprofiles/finalizers
+        workloadprofiles/finalizers,
+        rolloutpolicies/finalizers,
+        clusterrolloutpolicies/finalizers
       ]
     verbs: [update]
   - apiGroups: [apps]
@@ -178,7 +189,16 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
+      resources:
+        [
+          handovers,
+          releases,
+          rolloutguards,
+          clusterrolloutguards,
+          workloadprofiles,
+          rolloutpolicies,
+          clusterrolloutpolicies
+        ]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -224,7 +244,16 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
+      resources:
+        [
+          handovers,
+          releases,
+          rolloutguards,
+          clusterrolloutguards,
+          workloadprofiles,
+          rolloutpolicies,
+          clusterrolloutpolicies
+        ]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -273,7 +302,16 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
+      resources:
+        [
+          handovers,
+          releases,
+          rolloutguards,
+          clusterrolloutguards,
+          workloadprofiles,
+          rolloutpolicies,
+          clusterrolloutpolicies
+        ]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -322,7 +360,16 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [get, list, watch]
     - apiGroups: [sluice.dev]
-      resources: [handovers, releases, rolloutguards, clusterrolloutguards, workloadprofiles]
+      resources:
+        [
+          handovers,
+          releases,
+          rolloutguards,
+          clusterrolloutguards,
+          workloadprofiles,
+          rolloutpolicies,
+          clusterrolloutpolicies
+        ]
       verbs: [get, list, watch]
     - apiGroups: [apps]
       resources: [deployments, statefulsets, replicasets, daemonsets, controllerrevisions]
@@ -367,7 +414,7 @@ users:
       resources: [rollouts, rolloutstrategies, rolloutruns, scaleruns, traffictopologies, backendroutings]
       verbs: [create, update, patch, delete]
     - apiGroups: [sluice.dev]
-      resources: [handovers, rolloutguards]
+      resources: [handovers, rolloutguards, rolloutpolicies]
       verbs: [create, update, patch, delete]
 main:
   controller:
@@ -389,7 +436,9 @@ main:
           releases.sluice.dev,
           rolloutguards.sluice.dev,
           clusterrolloutguards.sluice.dev,
-          workloadprofiles.sluice.dev
+          workloadprofiles.sluice.dev,
+          rolloutpolicies.sluice.dev,
+          clusterrolloutpolicies.sluice.dev
         ]
       verbs: [patch, create]
     - apiGroups: [admissionregistration.k8s.io]
@@ -430,7 +479,7 @@ main:
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [mutatingadmissionpolicybindings]
-      resourceNames: [sluice-hold]
+      resourceNames: [sluice-hold, sluice-hold-with-policy]
       verbs: [get, list, watch, patch, create, delete]
   home:
     - apiGroups: [""]
@@ -465,7 +514,7 @@ shard:
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [mutatingadmissionpolicybindings]
-      resourceNames: [sluice-hold.SHARD]
+      resourceNames: [sluice-hold.SHARD, sluice-hold-with-policy.SHARD]
       verbs: [get, list, watch, patch, create, delete]
   home:
     - apiGroups: [""]

@@ -10,6 +10,7 @@ import { needsScrub, scrubRelease } from "../../release/migration/scrub.ts";
 import { workloadProfileCrd } from "../../workloads/profiles/schema.ts";
 import { type ApiKind, type OwnerKind, type Reconciler, workItem, type WorkItem } from "../kind.ts";
 import { reconcileGuard } from "./guard-status.ts";
+import { workUnderPolicy } from "./policy/kinds.ts";
 
 export const NOTIFIER: Reconciler<Key> = { name: "notification", reconcile: deliverNotifications };
 export const SCRUBBER: Reconciler<Key> = { name: "scrub", reconcile: scrubRelease };
@@ -47,7 +48,8 @@ export function commonKinds(owners: OwnerKind[]): ApiKind[] {
 
 /** The pass that drives a Release, though its owner may be gone. Undefined for an owner of an unknown kind. */
 export function driverOf(release: Release, owners: OwnerKind[]): WorkItem | undefined {
-  const { owner } = release.spec;
+  const { owner, policy } = release.spec;
+  if (policy) return workUnderPolicy({ ...owner, namespace: release.metadata.namespace });
   const kind = owners.find((each) => sameKind(each, owner));
   if (kind?.owner.driverOf) return kind.owner.driverOf(release);
   return kind?.reconciler && { reconciler: kind.reconciler, key: { ...keyOf(release), name: owner.name } };

@@ -28,12 +28,15 @@ export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Sn
   return metadata.namespace === undefined;
 }
 
-/** The guards that cover the release, and the stored copies of those that were deleted or no longer match. */
+/**
+ * The guards that cover the release, those that its owner has `brought`, and the stored copies of those that were
+ * deleted or no longer match.
+ */
 export function applyingGuards(
   release: GuardedRelease,
   snapshot: Snapshot,
   ownNamespace: string,
-  sealingKey?: string,
+  { sealingKey, brought = [] }: { sealingKey?: string; brought?: Guard[] } = {},
 ): AppliedGuard[] {
   const { namespace } = release.metadata;
   const applied = new Map(
@@ -42,6 +45,7 @@ export function applyingGuards(
   applied.delete(OVERFLOW);
   let overflow: AppliedGuard | undefined;
   const candidates = [
+    ...brought,
     ...snapshot.list<Guard>(CLUSTER_ROLLOUT_GUARD),
     ...snapshot.list<Guard>({ ...ROLLOUT_GUARD, namespace }),
   ];
@@ -50,7 +54,8 @@ export function applyingGuards(
     const id = `${kind}/${metadata.name}`;
     if (isDeepStrictEqual(applied.get(id)?.spec, spec)) continue;
     const isLost = applied.get(id)?.sealed !== undefined;
-    if (!isLost && !covers(guard, { ...release.spec.owner, namespace }, snapshot)) continue;
+    const owner = { ...release.spec.owner, namespace };
+    if (!isLost && !brought.includes(guard) && !covers(guard, owner, snapshot)) continue;
     const next = { id, namespace: metadata.namespace ?? ownNamespace, spec };
     const refusal =
       excess(LIMITS.guard, bytesOf(spec)) ?? excessOf([...new Map(applied).set(id, next).values()]);

@@ -1,7 +1,7 @@
 // A guard applies to the end of a release even if it is deleted, so the Release holds a copy. Tenants read Releases,
 // and a ClusterRolloutGuard is not theirs: whatever may be a credential is sealed in that copy.
 
-import { CLUSTER_ROLLOUT_GUARD } from "../../core/kinds.ts";
+import { CLUSTER_ROLLOUT_GUARD, CLUSTER_ROLLOUT_POLICY } from "../../core/kinds.ts";
 import { copyJson } from "../../core/values.ts";
 import { fieldsSet, type PrivateField, privateFieldsOf } from "../calls/access.ts";
 import type { GuardedRelease } from "../context.ts";
@@ -13,8 +13,9 @@ import { seal, unseal } from "./seal.ts";
 const HIDDEN = "(hidden)";
 const KEY_LOST = "it is gone, and the key to this Release's copy has changed: create it again";
 
+/** The guard of a ClusterRolloutPolicy is the operator's too. */
 export function isClusterGuard({ id }: Pick<AppliedGuard, "id">): boolean {
-  return id.startsWith(`${CLUSTER_ROLLOUT_GUARD.kind}/`);
+  return [CLUSTER_ROLLOUT_GUARD, CLUSTER_ROLLOUT_POLICY].some(({ kind }) => id.startsWith(`${kind}/`));
 }
 
 /** Whether it is a ClusterRolloutGuard with credentials that are not sealed yet. */

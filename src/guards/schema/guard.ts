@@ -72,8 +72,8 @@ const receiver = z.object({
   events: z.array(releaseEvent).min(1).optional().describe("Default: all."),
 });
 
-const rules = z.object({
-  selector: labelSelector.optional().describe("Covers the Rollouts with these labels."),
+/** What a guard does, whatever it covers. A policy can carry these too. */
+export const guardSettings = z.object({
   progressDeadline: duration
     .optional()
     .describe("A step fails after this long without progress. Default: 10m."),
@@ -91,6 +91,11 @@ const rules = z.object({
     .describe("A revision that was stable this recently skips the schedule and the checks. Default: 24h."),
   allowHotfix: z.boolean().optional().describe("A revision marked as a hotfix skips them too."),
   notifications: z.array(receiver).max(8).optional(),
+});
+
+const rules = z.object({
+  selector: labelSelector.optional().describe("Covers the Rollouts with these labels."),
+  ...guardSettings.shape,
 });
 
 const namespacedSpec = rules.extend({

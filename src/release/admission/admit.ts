@@ -18,7 +18,7 @@ import type { Release } from "../schema.ts";
 import { holdCreation } from "./creation.ts";
 
 interface Setting {
-  /** The Rollout, of either API, that holds the workload's new revisions. */
+  /** What holds the workload's new revisions: a Rollout of either API or, under a policy, the workload itself. */
   holder?: KubeObject;
   /** For a kind whose profile the cluster has a say in. */
   profile?: Profile;
@@ -70,19 +70,21 @@ export function hasPast(
 export function lastHolder(workload: KubeObject, releases: Release[]): KubeObject | undefined {
   const release = releases.find(
     ({ spec, status }) =>
-      sameKind(spec.owner, ROLLOUT) &&
+      (sameKind(spec.owner, ROLLOUT) || spec.policy) &&
       sameKind(spec.targets[0], workload) &&
       spec.targets[0].name === workload.metadata.name &&
       (spec.routing ?? spec.sharedRouting) !== undefined &&
       status.progress?.endedAt === undefined,
   );
-  return release && { ...ROLLOUT, metadata: { name: release.spec.owner.name } };
+  if (!release) return undefined;
+  const { apiVersion, kind, name } = release.spec.owner;
+  return { apiVersion, kind, metadata: { name } };
 }
 
-/** Gives a workload that has a Rollout the label by which its updates are held. */
+/** Gives a workload that has a Rollout the label by which its updates are held. A policy's own label does for that. */
 export function adopt(workload: KubeObject, { holder, profile }: Setting): KubeObject {
-  if (!holder || isDetached(workload) || workload.metadata.labels?.[WORKLOAD_TYPE] !== undefined)
-    return workload;
+  if (!holder || sameKind(holder, workload)) return workload;
+  if (isDetached(workload) || workload.metadata.labels?.[WORKLOAD_TYPE] !== undefined) return workload;
   const object = structuredClone(workload);
   mark(object, "labels", { [WORKLOAD_TYPE]: (profile ?? profileFor(workload)).workloadType });
   return object;

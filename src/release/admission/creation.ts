@@ -1,12 +1,12 @@
 // What admission does to a workload that is made again, or restored, while a template of it is unapproved.
 
 import { DEPLOYMENT, type Pod, type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
-import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
+import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
 import { resumeSurge } from "../../workloads/drivers/surge/created.ts";
-import { isDetached, isStopped, markHeld } from "../../workloads/holding/claim.ts";
+import { isDetached, isStopped, labelWorkloadType, markHeld } from "../../workloads/holding/claim.ts";
 import { putStableBack } from "../../workloads/holding/left-held.ts";
 import {
+  BY_POLICY,
   fingerprintOf,
   isUnapproved,
   LENT,
@@ -43,10 +43,8 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   if (!(noted ?? holder) || !mustWait(workload, found, profile)) return { object: workload, warnings: [] };
 
   const object = structuredClone(workload);
-  mark(object, "labels", {
-    [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? labelAfter(last, profile),
-  });
   markHeld(object, holder?.metadata.name);
+  labelWorkloadType(object, labelAfter(last, profile));
   markUnapproved(object, noted);
   if (!noted) markStable(object, { ...found, replaced: replacedTemplate(workload, setting) }, last);
   const rule = holdRuleFor(workload, profile);
@@ -62,6 +60,7 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
 
 /** A Rollout's workload keeps the label for good, even if the Rollout is not in force. */
 function labelAfter(last: Last | undefined, profile: Profile): string {
+  if (last?.release.spec.policy) return BY_POLICY;
   return last && sameKind(last.release.spec.owner, ROLLOUT) ? profile.workloadType : LENT;
 }
 

@@ -50,6 +50,8 @@ export interface Adapter<Owner extends KubeObject> {
   annotations?(owner: Owner, context: Context): Record<string, string | undefined>;
   /** Other writes that come first. Nothing else is done while there are any. */
   prepare?(owner: Owner | undefined, context: Context): Write[];
+  /** How many milliseconds the releases of an owner that is gone are kept, if the last has rejected its revision. */
+  recordsOutlast?: number;
   /** The finished releases to keep, if not the newest up to the operator's limit. */
   keeps?(owner: Owner, releases: Release[]): Release[];
 }
@@ -75,7 +77,7 @@ export interface StatusView<Owner extends KubeObject> {
   idle(owner: Owner, context: Context): Report<Owner>;
   stalled(owner: Owner, problem: Problem, environment: Environment): Report<Owner>;
   /** The problem that status shows, if that is not in `status.message`. */
-  problemOf?(owner: Owner): string | undefined;
+  problemOf?(owner: Owner, environment: Environment): string | undefined;
   /** What clients wait for, besides the phase and the generation. A change to anything else is written lazily. */
   awaited(owner: Owner): unknown;
 }
@@ -83,4 +85,6 @@ export interface StatusView<Owner extends KubeObject> {
 /** A status, and what goes with it. The status waits for the writes in `record`, which may change the owner. */
 export interface Report<Owner extends KubeObject> extends Actions {
   status?: Owner["status"];
+  /** For an owner whose status is not ours: the writes that show the same elsewhere. */
+  shown?: Write[];
 }

@@ -28,6 +28,7 @@ export interface NextRelease extends Routed {
   /** What was found of each target. */
   starts: [Started, ...Started[]];
   plan: Plan;
+  policy?: ReleaseSpec["policy"];
   /** The release that this one takes over from. */
   interrupted?: Release;
   /** Its owner has had a release that is gone. Nobody knows what that was allowed, so this one begins as aborted. */
@@ -59,7 +60,7 @@ export function confirmStart({ workload, target, assumes }: Started): Write[] {
 
 /** Throws a `Problem` while another release has one of the workloads: the revisions in the record would be stale. */
 export function draftRelease(next: NextRelease, environment: Environment): Release {
-  const { owner, id, starts, plan, routing, sharedRouting, interrupted, lost, ledger } = next;
+  const { owner, id, starts, plan, policy, routing, sharedRouting, interrupted, lost, ledger } = next;
   const { snapshot } = environment;
   const [{ workload, target }, ...others] = starts;
   const { namespace = "" } = workload.metadata;
@@ -70,7 +71,7 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
   const progress: Progress = lost
     ? { ...opening, outcome: "Aborted", rejection: found.rejection ?? LOST }
     : opening;
-  const spec = { owner, id, targets, routing, sharedRouting, plan };
+  const spec = { owner, id, targets, routing, sharedRouting, policy, plan };
   const release = newRelease(
     { namespace, snapshot },
     spec,
@@ -90,7 +91,7 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
 
 /** With no owner to ask, the next release keeps the plan of the one that it interrupts. It will be aborted. */
 export function withSamePlan(interrupted: Release, { snapshot }: Environment): NextRelease {
-  const { owner, targets, plan, routing, sharedRouting } = interrupted.spec;
+  const { owner, targets, plan, policy, routing, sharedRouting } = interrupted.spec;
   const restart = (target: Target): Started => {
     const { kind, id, cluster, mechanism, templatePatch } = target;
     const workload = findNamesake(target, interrupted.metadata.namespace, snapshot);
@@ -100,7 +101,7 @@ export function withSamePlan(interrupted: Release, { snapshot }: Environment): N
   };
   const starts: NextRelease["starts"] = [restart(targets[0]), ...targets.slice(1).map(restart)];
   const id = releaseIdOf(starts[0].workload, starts[0].target);
-  return { owner, id, starts, plan, routing, sharedRouting, interrupted };
+  return { owner, id, starts, plan, policy, routing, sharedRouting, interrupted };
 }
 
 /** The id that the user has given the update, or else its revision. */

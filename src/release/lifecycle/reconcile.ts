@@ -50,7 +50,7 @@ function advance<Owner extends KubeObject>(
   const prepared = adapter.prepare?.(owner, context) ?? [];
   if (prepared.length > 0) return { record: prepared };
   if (open) return run(adapter, owner, open, context);
-  if (!owner) return retire(context, { done: true });
+  if (!owner) return outlast(adapter.recordsOutlast, context) ?? retire(context, { done: true });
   const next = adapter.next(owner, context);
   return next ? { record: begin(next, context) } : rest(adapter, owner, context);
 }
@@ -180,6 +180,12 @@ function rest<Owner extends KubeObject>(adapter: Adapter<Owner>, owner: Owner, c
     idle,
     retire(context, { writes: edit(owner, (draft) => setFinalizer(draft, finalizer, false)) }),
   );
+}
+
+function outlast(milliseconds: number | undefined, { releases, now }: Context): Actions | undefined {
+  const { rejection, endedAt = 0 } = releases.at(-1)?.status.progress ?? {};
+  const wakeAt = endedAt + (milliseconds ?? Number.NEGATIVE_INFINITY);
+  return rejection !== undefined && now < wakeAt ? { wakeAt } : undefined;
 }
 
 /** Releases have no owner reference, so we delete them. `last` is done once they are gone. */

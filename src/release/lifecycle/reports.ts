@@ -18,7 +18,7 @@ export function publish<Owner extends KubeObject>(
   report: Report<Owner>,
 ): Actions {
   const writes = statusWrites(owner, report);
-  if (writes.length === 0) return merge(report);
+  if (writes.length === 0 || report.shown) return merge(report, { lazy: writes });
   const { observedGeneration, phase } = (owner.status as CommonStatus) ?? {};
   const next = { ...owner, status: observed(owner, report) };
   const isUrgent =
@@ -50,14 +50,15 @@ export function reportRefusal<Owner extends KubeObject>(
   environment: Environment,
 ): Actions | undefined {
   const { refusal } = environment;
-  const shown = view.problemOf ? view.problemOf(owner) : (owner.status as CommonStatus)?.message;
+  const shown = view.problemOf ? view.problemOf(owner, environment) : (owner.status as CommonStatus)?.message;
   if (!refusal || shown?.endsWith(refusal)) return undefined;
-  const { status } = view.stalled(owner, new Problem(`The release cannot go on: ${refusal}`), environment);
-  const writes = statusWrites(owner, { status });
+  const report = view.stalled(owner, new Problem(`The release cannot go on: ${refusal}`), environment);
+  const writes = statusWrites(owner, { ...report, record: undefined });
   return writes.length > 0 ? { writes, reportsRefusal: true } : undefined;
 }
 
 function statusWrites<Owner extends KubeObject>(owner: Owner, report: Report<Owner>): Write[] {
+  if (report.shown) return report.shown;
   return report.status && !report.record?.length ? editStatus(owner, observed(owner, report)) : [];
 }
 

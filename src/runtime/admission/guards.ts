@@ -1,5 +1,8 @@
 // A guard makes the controller read Secrets, send its own tokens and start Jobs. Its author must be allowed to do the same.
 
+import { ownGuardOf } from "../../apis/sluice/policy/guards.ts";
+import { isPolicy } from "../../apis/sluice/policy/schema.ts";
+import { policyErrors } from "../../apis/sluice/policy/validation.ts";
 import { borrowerOf, type Guard, secretsOf } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
 import type { KubeClient } from "../kube/client.ts";
@@ -13,7 +16,7 @@ import { REQUIRED, type Webhook } from "./webhook.ts";
 const GUARD_WRITES = {
   apiGroups: ["sluice.dev"],
   apiVersions: ["v1alpha1"],
-  resources: ["rolloutguards", "clusterrolloutguards"],
+  resources: ["rolloutguards", "clusterrolloutguards", "rolloutpolicies", "clusterrolloutpolicies"],
   operations: ["CREATE", "UPDATE"],
 };
 
@@ -51,14 +54,15 @@ async function isAllowed(
   return status.allowed;
 }
 
-/** Every edit is checked in full: changing only the address would send the same credentials somewhere else. */
+/** For policies too, which carry a guard. Every edit is checked in full: changing only the address would send the same credentials somewhere else. */
 export async function reviewGuard(
   { object, userInfo }: AdmissionRequest,
   ownNamespace: string,
   client: KubeClient,
 ): Promise<AdmissionResult> {
-  const guard = object as Guard;
-  const errors = guardErrors(guard.spec);
+  const policy = object && isPolicy(object) ? object : undefined;
+  const guard = policy ? ownGuardOf(policy) : (object as Guard);
+  const errors = policy ? policyErrors(policy) : guardErrors(guard.spec);
   if (errors.length > 0) return { refusal: errors.join("\n") };
   const namespace = guard.metadata.namespace || ownNamespace;
   const refusals = await Promise.all(
@@ -66,7 +70,7 @@ export async function reviewGuard(
       if (await isAllowed(client, userInfo, { ...permission, namespace })) return [];
       const resource = [permission.resource, permission.subresource].filter(Boolean).join("/");
       const what = [permission.verb, resource, permission.name].filter(Boolean).join(" ");
-      return `${why}, so its author must be allowed to ${what} in namespace ${namespace}, and ${userInfo.username} is not`;
+      return `${policy ? why.replace(/^spec/, "spec.guard") : why}, so its author must be allowed to ${what} in namespace ${namespace}, and ${userInfo.username} is not`;
     }),
   );
   return { refusal: refusals.flat().join("\n") || undefined };

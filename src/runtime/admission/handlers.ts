@@ -8,6 +8,7 @@ import type { Shard } from "../../core/shard.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Release } from "../../release/schema.ts";
 import { onlyScripts } from "../../traffic/custom/scripts.ts";
+import { hasPolicy } from "../../workloads/holding/claim.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
 import { reviewOrder } from "./owners/creation.ts";
@@ -57,7 +58,7 @@ export function admissionHandlers(
         const holder = holders.among(workload, await sourceOf(holders.kind).current(namespace));
         if (holder) return holder;
       }
-      return undefined;
+      return hasPolicy(workload) ? workload : undefined;
     },
     releases: async () => releases.cached(namespace) ?? releases.current(namespace),
     read: (reading) => reading(client),

@@ -2,6 +2,8 @@
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { KINDS, resourcesByGroup } from "../../apis/registry.ts";
+import { POLICY } from "../../core/keys.ts";
+import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import {
@@ -52,6 +54,14 @@ export function configurationOf(shard: Shard, type: "Mutating" | "Validating" = 
 export function labelled(key: string): LabelSelector {
   return { matchExpressions: [{ key, operator: "Exists" }] };
 }
+
+/** Selects the workloads that have a policy, and are not held. One that is held has the other label too. */
+export const IDLE_UNDER_POLICY: LabelSelector = {
+  matchExpressions: [
+    { key: POLICY, operator: "Exists" },
+    { key: WORKLOAD_TYPE, operator: "DoesNotExist" },
+  ],
+};
 
 /**
  * Limits a webhook to the shard's namespaces only. It is for objects that have no class, such as Services and guards.

@@ -6,6 +6,7 @@ import { MAY_END_RELEASES } from "../admission/cel.ts";
 import { memberPath } from "../admission/endpoint.ts";
 import { batchPolicy, type AdmissionObject, MUTATING, workloadWebhooksOf } from "../admission/manifests.ts";
 import { createOrOverwrite } from "../admission/registration.ts";
+import { WITH_POLICY } from "../admission/workloads/webhooks.ts";
 import type { KubeClient } from "../kube/client.ts";
 import { ApiError } from "../kube/errors.ts";
 
@@ -23,6 +24,8 @@ export function holdsFor(member: string, hubs: AdmissionObject[], hubUrl: string
   const webhooks = hubs
     .filter((configuration) => sameKind(configuration, MUTATING))
     .flatMap(workloadWebhooksOf)
+    // Policies release only the hub's workloads.
+    .filter(({ name }) => !name.includes(WITH_POLICY))
     .map(({ path, clientConfig: { caBundle }, matchConditions, ...webhook }) => ({
       ...webhook,
       clientConfig: { url: hubUrl + memberPath(path, member), caBundle },

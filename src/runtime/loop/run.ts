@@ -6,6 +6,8 @@ import { isOn } from "../../apis/groups.ts";
 import type { ObjectChange, WorkItem } from "../../apis/kind.ts";
 import { KINDS, OWNER_KINDS, workFor } from "../../apis/registry.ts";
 import { driverOf, NOTIFIER, SCRUBBER } from "../../apis/sluice/kinds.ts";
+import { UNDER_POLICY } from "../../apis/sluice/policy/kinds.ts";
+import { POLICY } from "../../core/keys.ts";
 import { DEPLOYMENT, type Pod, POD, RELEASE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
@@ -14,7 +16,7 @@ import { isProbeRound } from "../../guards/calls/probe-round.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { labelled } from "../admission/shards.ts";
+import { IDLE_UNDER_POLICY, labelled } from "../admission/shards.ts";
 import { POLICY_RULES } from "../admission/workloads/hold-policy/rules.ts";
 import type { Members } from "../clusters/members.ts";
 import type { ObjectCache, SharedKind } from "../kube/cache/cache.ts";
@@ -30,6 +32,7 @@ import type { Send } from "./calls.ts";
 import { Controller, type Runtime } from "./controller.ts";
 import { exportEvidence } from "./evidence-metrics.ts";
 import { ControllerMetrics } from "./metrics.ts";
+import { workloadFinder } from "./policy-workloads.ts";
 import { profileController } from "./profiles.ts";
 import { partsOf } from "./shard.ts";
 
@@ -37,6 +40,10 @@ export type ControllerSettings = Runtime["settings"] & { destinations: Destinati
 
 /** These may be held though no Rollout names them: by the hold policy, or for a Rollout removed during an outage. */
 const SWEPT_KINDS: Kind[] = POLICY_RULES.map(({ kind }) => kind);
+
+const UNMANAGED = {
+  matchExpressions: [WORKLOAD_TYPE, POLICY].map((key) => ({ key, operator: "DoesNotExist" })),
+};
 
 /** Watched throughout the controller's shard. All else is watched only while a decision reads it. */
 export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKind[] {
@@ -46,16 +53,14 @@ export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKin
     );
   const namespaced: SharedKind[] = [
     ...watched("class", "namespace"),
-    {
-      kind: DEPLOYMENT,
-      selector: { matchExpressions: [{ key: WORKLOAD_TYPE, operator: "DoesNotExist" }] },
-      metadataOnly: true,
-    },
-    ...SWEPT_KINDS.map((kind) => ({
-      kind,
-      selector: labelled(WORKLOAD_TYPE),
-      metadataOnly: !sameKind(kind, DEPLOYMENT),
-    })),
+    { kind: DEPLOYMENT, selector: UNMANAGED, metadataOnly: true },
+    ...SWEPT_KINDS.flatMap((kind) =>
+      [labelled(WORKLOAD_TYPE), IDLE_UNDER_POLICY].map((selector) => ({
+        kind,
+        selector,
+        metadataOnly: !sameKind(kind, DEPLOYMENT),
+      })),
+    ),
   ];
   return [...namespaced.flatMap((shared) => partsOf(shared, shard)), ...watched("cluster")];
 }
@@ -86,6 +91,7 @@ export async function runControllers({ registry, lease, ...options }: Controller
   const served = KINDS.filter((kind) => kind.watch && isOn(kind, settings.groupsOff));
   const reconcilers = [
     ...served.flatMap((kind) => kind.reconciler ?? []),
+    UNDER_POLICY,
     ANNOTATED,
     SWEEPER,
     NOTIFIER,
@@ -95,10 +101,10 @@ export async function runControllers({ registry, lease, ...options }: Controller
   const profiles = profileController(runtime);
 
   // The Release of an API that is switched off has no controller, and stays as it is.
+  const start = ({ reconciler, key }: WorkItem): void => controllers.get(reconciler)?.add(key);
+  const finder = workloadFinder(runtime, SWEPT_KINDS, start);
   const watch = (kind: Kind, workOf: (change: ObjectChange) => WorkItem[]): (() => void) =>
-    cache.watch(kind, (object, old, gone) => {
-      for (const { reconciler, key } of workOf({ object, old, gone })) controllers.get(reconciler)?.add(key);
-    });
+    cache.watch(kind, (object, old, gone) => workOf({ object, old, gone }).forEach(start));
   const unwatch = [
     // It comes first, so that an abort's pass is urgent by the time that it is queued.
     cache.watch(RELEASE, (release, old, gone) => {
@@ -115,7 +121,7 @@ export async function runControllers({ registry, lease, ...options }: Controller
 
   if (!lease.signal.aborted) await once(lease.signal, "abort");
   for (const stop of unwatch) stop();
-  await Promise.all([...controllers.values(), profiles].map((controller) => controller.stop()));
+  await Promise.all([...controllers.values(), profiles, finder].map((controller) => controller.stop()));
   await runtime.scripts.close();
   runtime.metrics.close();
 }

@@ -43,6 +43,12 @@ export function originalStrategy({ rollingUpdate }: BatchStrategy): DeploymentSt
   return rollingUpdate ? { type: "RollingUpdate", rollingUpdate } : { type: "Recreate" };
 }
 
+/** The same for a Deployment, in a release or not. */
+export function usersStrategy(deployment: Deployment): DeploymentStrategy {
+  const saved = readBatchStrategy(deployment);
+  return saved ? originalStrategy(saved) : (deployment.spec.strategy ?? {});
+}
+
 /** Paused and set to `Recreate`, a Deployment neither rolls nor rebalances, so its ReplicaSets are ours to scale. */
 export function leavesSetsAlone({ spec }: Deployment): boolean {
   return spec.paused === true && spec.strategy?.type === "Recreate";

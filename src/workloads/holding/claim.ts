@@ -2,14 +2,21 @@
 
 import { z } from "zod";
 import { readJson } from "../../core/json.ts";
-import { DETACH, PAUSED_BY_USER } from "../../core/keys.ts";
-import { CONTROL_INFO, IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
+import { DETACH, PAUSED_BY_USER, POLICY } from "../../core/keys.ts";
+import { CONTROL_INFO, IN_PROGRESSING, STABLE_REVISION, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { controllerOf, type KubeObject, mark, nameOf, type OwnerReference } from "../../core/objects.ts";
 import { unsign } from "../../core/signature.ts";
 import { disown, type Write } from "../../core/writes.ts";
 import type { Convergence } from "../driver.ts";
 import { profileFor } from "../profiles/built-in.ts";
-import { forgetUnapproved, isInFlight, markHeldFrom, unapprovedOf } from "./note.ts";
+import {
+  BY_POLICY,
+  forgetUnapproved,
+  isLentByPolicy,
+  isInFlight,
+  markHeldFrom,
+  unapprovedOf,
+} from "./note.ts";
 
 const claimSchema = z.object({ name: z.string(), uid: z.string() });
 
@@ -28,6 +35,7 @@ export function isStopped(workload: KubeObject): boolean {
 /** An empty name says that the update waits for nobody. */
 export function markHeld(draft: KubeObject, rolloutName = ""): void {
   mark(draft, "annotations", { [IN_PROGRESSING]: JSON.stringify({ rolloutName }) });
+  if (hasPolicy(draft)) labelWorkloadType(draft, BY_POLICY);
 }
 
 export function isHeldForNobody({ metadata }: KubeObject): boolean {
@@ -64,6 +72,9 @@ export function unclaim(draft: KubeObject): void {
   mark(draft, "annotations", { [PAUSED_BY_USER]: undefined });
   forgetUnapproved(draft);
   unsign(draft);
+  // These labels stay only for Kruise's clients.
+  if (isLentByPolicy(draft) && !unapprovedOf(draft))
+    mark(draft, "labels", { [WORKLOAD_TYPE]: undefined, [STABLE_REVISION]: undefined });
 }
 
 export function converging(writes: Write[], pending: string): Convergence {
@@ -80,9 +91,11 @@ export function isDetached({ metadata: { annotations = {} } }: KubeObject): bool
   return DETACH in annotations;
 }
 
-/** Admission sees only workloads with this label. A value that it has already stays. */
-export function labelWorkloadType(draft: KubeObject): void {
-  mark(draft, "labels", {
-    [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? profileFor(draft).workloadType,
-  });
+/** Admission sees only workloads with this label, or with a policy's. A value that it has already stays. */
+export function labelWorkloadType(draft: KubeObject, type = profileFor(draft).workloadType): void {
+  mark(draft, "labels", { [WORKLOAD_TYPE]: draft.metadata.labels?.[WORKLOAD_TYPE] ?? type });
+}
+
+export function hasPolicy({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[POLICY] !== undefined;
 }

@@ -166,6 +166,13 @@ export function isLent({ metadata }: KubeObject): boolean {
   return metadata.labels?.[WORKLOAD_TYPE] === LENT;
 }
 
+/** The `workload-type` of a workload with a policy, only while it is held. Removing the policy then frees nothing. */
+export const BY_POLICY = "by-policy";
+
+export function isLentByPolicy({ metadata }: KubeObject): boolean {
+  return metadata.labels?.[WORKLOAD_TYPE] === BY_POLICY;
+}
+
 /** The end of a warning, for a workload that stays held even if it gets another template. */
 export const HOW_TO_RELEASE = "create a Rollout, a BatchRelease or a Handover for it, or run `sluice detach`";
 
@@ -175,4 +182,4 @@ export function howToGoOn(workload: KubeObject): string {
 
 /** The end of a warning, for a workload whose Rollout has gone. */
 export const HOW_TO_GO_ON =
-  "apply another template; or create a Rollout for it and run `sluice retry`; or run `sluice detach` to finish or revert";
+  "apply another template; or give it a policy or a Rollout, and run `sluice retry`; or run `sluice detach` to finish or revert";

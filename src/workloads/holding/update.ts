@@ -101,7 +101,8 @@ function unwatched({ update: { updated }, rollout }: Review): string | undefined
 }
 
 function skipSteps(object: KubeObject, { rollout, newRevision }: Review, reason: string): Held {
-  const warning = `Rollout ${rollout?.metadata.name} skips its steps for this update: ${reason}`;
+  const holder = rollout && sameKind(rollout, object) ? nameOf(object) : `Rollout ${rollout?.metadata.name}`;
+  const warning = `${holder} skips its steps for this update: ${reason}`;
   return { object, warnings: rollout && newRevision ? [warning] : [] };
 }
 

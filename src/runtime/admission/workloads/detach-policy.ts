@@ -3,7 +3,7 @@
 // A policy enforces this, and not a webhook, because users detach when the controller is down.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
-import { DETACH, UNAPPROVED } from "../../../core/keys.ts";
+import { DETACH, POLICY, UNAPPROVED } from "../../../core/keys.ts";
 import { IN_PROGRESSING } from "../../../core/kruise-keys.ts";
 import type { Shard } from "../../../core/shard.ts";
 import { SIGNATURE } from "../../../core/signature.ts";
@@ -13,9 +13,10 @@ import { notBy } from "../releases.ts";
 import { inShard } from "../shards.ts";
 import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from "../signing.ts";
 
-/** A guard covers the workload's Rollout, or covered the release of the template that is still held. */
+/** A guard covers the workload's Rollout, or the template that is held. Every policy has a guard. */
 const IS_GUARDED = any(
   had(label(GUARDED)),
+  all(had(label(POLICY)), had(annotation(IN_PROGRESSING))),
   `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"guarded":true')`,
 );
 

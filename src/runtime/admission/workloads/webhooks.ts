@@ -7,6 +7,7 @@ import {
   PAUSED_BY_USER,
   PINNED,
   PINNED_FOR,
+  POLICY,
   REVISION,
   SET_ASIDE,
   UNAPPROVED,
@@ -15,6 +16,7 @@ import { DEPLOYMENT } from "../../../core/kinds.ts";
 import { IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import { groupOf, type KubeObject } from "../../../core/objects.ts";
 import { CLASS, type Shard } from "../../../core/shard.ts";
+import type { LabelSelector } from "../../../core/snapshot.ts";
 import { SIZED_FOR } from "../../../workloads/deployment/replica-sets.ts";
 import { partitionHold } from "../../../workloads/drivers/partition/hold.ts";
 import type { HoldRule } from "../../../workloads/holding/rule.ts";
@@ -40,7 +42,7 @@ import {
   OUR_WRITE,
 } from "../cel.ts";
 import { PATHS } from "../endpoint.ts";
-import { inNamespaces, inShard, labelled } from "../shards.ts";
+import { IDLE_UNDER_POLICY, inNamespaces, inShard, labelled } from "../shards.ts";
 import { OPTIONAL, REQUIRED, type ResourceRule, updatesOf, type Webhook } from "../webhook.ts";
 import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
 import { IS_DEFERRED, TWICE } from "./rounds.ts";
@@ -104,6 +106,7 @@ function appliesType(strategy: string, type: string): string {
 interface KindGroup {
   name: string;
   rules: ResourceRule[];
+  /** Empty for workloads that are in no release. */
   holds: HoldRule<KubeObject>[];
   template?: FieldPath;
   /** CEL for one more kind of update that disturbs a running release. */
@@ -113,6 +116,8 @@ interface KindGroup {
   taken?: string;
   /** CEL that narrows the optional webhook, which otherwise sees every update that the others skip. */
   watched?: string;
+  /** The workloads to be called for. Default: those with the label `workload-type`. */
+  selector?: LabelSelector;
 }
 
 const KNOWN = [DEPLOYMENT, ...PROFILES].map((kind) => `${groupOf(kind)}/${kind.kind}`);
@@ -176,7 +181,30 @@ function kindGroups(namespace: string): KindGroup[] {
       holds: partitioned.map((profile) => holdRuleFor(profile)),
     },
     CUSTOM_KINDS,
+    underPolicy({ name: "workloads", rules: BUILT_IN_UPDATES, conditions: [notTheController(namespace)] }),
   ];
+}
+
+/** Ends the name of a group that `underPolicy` has made. */
+export const WITH_POLICY = "-with-policy";
+
+const BUILT_IN_UPDATES = [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)];
+
+const IS_UNLABELLED = not(any(had(label(WORKLOAD_TYPE)), has(label(WORKLOAD_TYPE))));
+
+/**
+ * The workloads that have a policy, up to the update that is held. A selector cannot ask for either of two labels, so
+ * they need webhooks of their own. An update that removes the policy's label does not need us.
+ */
+function underPolicy(group: Omit<KindGroup, "holds">): KindGroup {
+  const idle = { name: "idle-under-a-policy", expression: all(has(label(POLICY)), IS_UNLABELLED) };
+  return {
+    ...group,
+    name: group.name + WITH_POLICY,
+    holds: [],
+    selector: IDLE_UNDER_POLICY,
+    conditions: [...(group.conditions ?? []), idle],
+  };
 }
 
 function disturbsRelease({ holds, disturbance }: KindGroup): string {
@@ -193,13 +221,14 @@ function needsHolding(group: KindGroup): string {
   // Without its label, the workload's next update would bypass these webhooks.
   const dropsLabel = all(had(label(WORKLOAD_TYPE)), changed(label(WORKLOAD_TYPE)));
   const marks = [label(CLASS), annotation(UNAPPROVED)].map(changed);
-  return any(newRevision(group), disturbsRelease(group), dropsLabel, ...marks);
+  const inRelease = group.holds.length > 0 ? [disturbsRelease(group), dropsLabel] : [];
+  return any(newRevision(group), ...inRelease, ...marks);
 }
 
 /** The order of these matters: see `rounds.ts`. */
 function updateWebhooks(group: KindGroup, shard: Shard): Webhook[] {
-  const { name, rules, conditions = [], taken, watched } = group;
-  const workloads = inShard(shard, { rules, objectSelector: labelled(WORKLOAD_TYPE) });
+  const { name, rules, conditions = [], taken, watched, selector = labelled(WORKLOAD_TYPE) } = group;
+  const workloads = inShard(shard, { rules, objectSelector: selector });
   const needsUs = all(needsHolding(group), not(any(DETACHED, HELD_BY_POLICY, OUR_WRITE)));
   const free = taken ? [{ name: "not-taken", expression: not(taken) }] : [];
   const required = {
@@ -240,7 +269,7 @@ function arrivalWebhooks(group: Pick<KindGroup, "name" | "rules" | "template">, 
     rules: rules.map((rule) => ({ ...rule, operations: ["CREATE"] })),
   });
   const restored = all(has(annotation(UNAPPROVED)), not(DETACHED));
-  const unlabelled = not(any(had(label(WORKLOAD_TYPE)), has(label(WORKLOAD_TYPE))));
+  const unlabelled = all(IS_UNLABELLED, not(has(label(POLICY))));
   return [
     {
       name: `${name}.restored.sluice.dev`,
@@ -284,7 +313,8 @@ export function profileWebhooks(name: string, profile: KindProfile, shard: Shard
     template: profile.template,
     taken: all(has(field("spec", "template")), had(label(WORKLOAD_TYPE)), needsHolding(CUSTOM_KINDS)),
   };
-  return [...arrivalWebhooks(group, shard), ...updateWebhooks(group, shard)];
+  const updates = [group, underPolicy(group)].flatMap((each) => updateWebhooks(each, shard));
+  return [...arrivalWebhooks(group, shard), ...updates];
 }
 
 /** The names do not depend on the profile, so this works after it was deleted. */
@@ -296,19 +326,21 @@ export function profileWebhookNames(name: string): string[] {
 export function checkingWebhooks(namespace: string, shard: Shard): Webhook[] {
   // `sluice detach` holds its own update, since it may run while we are down.
   const heldByUs = all(WAS_MARKED, OUR_WRITE);
-  return kindGroups(namespace).map(({ name, rules, conditions = [] }) => ({
-    name: `${name}.held.sluice.dev`,
-    ...REQUIRED,
-    ...inShard(shard, { path: PATHS.checkWorkload, rules, objectSelector: labelled(WORKLOAD_TYPE) }),
-    matchConditions: [
-      ...conditions,
-      NOT_DETACHED,
-      {
-        name: "seems-unheld",
-        expression: all(newTemplate({}), not(IS_BRAKED), not(all(not(HAS_BRAKE), heldByUs))),
-      },
-    ],
-  }));
+  return kindGroups(namespace).map(
+    ({ name, rules, conditions = [], selector = labelled(WORKLOAD_TYPE) }) => ({
+      name: `${name}.held.sluice.dev`,
+      ...REQUIRED,
+      ...inShard(shard, { path: PATHS.checkWorkload, rules, objectSelector: selector }),
+      matchConditions: [
+        ...conditions,
+        NOT_DETACHED,
+        {
+          name: "seems-unheld",
+          expression: all(newTemplate({}), not(IS_BRAKED), not(all(not(HAS_BRAKE), heldByUs))),
+        },
+      ],
+    }),
+  );
 }
 
 /** `namespace` is the controller's own. */
@@ -320,7 +352,7 @@ export function holdingWebhooks(namespace: string, shard: Shard): Webhook[] {
     all(had(annotation(SET_ASIDE)), changed(".spec.?selector")),
   ];
   return [
-    ...arrivalWebhooks({ name: "workloads", rules: [DEPLOYMENT_UPDATES, ...PROFILES.map(updatesOf)] }, shard),
+    ...arrivalWebhooks({ name: "workloads", rules: BUILT_IN_UPDATES }, shard),
     ...kindGroups(namespace).flatMap((group) => updateWebhooks(group, shard)),
     inNamespaces(shard, RESTORED_CANARY_SETS),
     inNamespaces(shard, {

@@ -1,6 +1,6 @@
 import type { ContainerStatus, PodSpec } from "kubernetes-types/core/v1.d.ts";
 import type { ManagedFieldsEntry } from "kubernetes-types/meta/v1.d.ts";
-import { UNAPPROVED } from "../../../core/keys.ts";
+import { PROBLEM, UNAPPROVED } from "../../../core/keys.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, type Pod, POD } from "../../../core/kinds.ts";
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
 import { pick } from "../../../core/values.ts";
@@ -18,7 +18,7 @@ export function trim(object: KubeObject): KubeObject {
   return { ...object, metadata };
 }
 
-const MARK_PREFIXES = ["rollouts.kruise.io/", "batchrelease.rollouts.kruise.io/", UNAPPROVED];
+const MARK_PREFIXES = ["rollouts.kruise.io/", "batchrelease.rollouts.kruise.io/", UNAPPROVED, PROBLEM];
 
 /** Enough to tell whether an object concerns us, for watching every object of a kind. */
 export function trimToMarks({ apiVersion, kind, metadata }: KubeObject): KubeObject {

@@ -44,14 +44,14 @@ test("a Release holds none of a cluster guard's credentials, and the guard still
   expect(JSON.stringify(sealed("key"))).not.toContain("hunter2");
   expect(sealed("key")).toEqual(sealed("key"));
   deleteGuard();
-  expect(applyingGuards(sealed("key"), cluster, "sluice", "key")).toEqual([
+  expect(applyingGuards(sealed("key"), cluster, "sluice", { sealingKey: "key" })).toEqual([
     { id: "ClusterRolloutGuard/fleet", namespace: "sluice", spec },
   ]);
 });
 
 test("with another key the guard is copied again or, if it is gone, holds the release", () => {
   const { cluster, sealed, deleteGuard } = exposed();
-  const applied = () => applyingGuards(sealed("old"), cluster, "sluice", "new")[0];
+  const applied = () => applyingGuards(sealed("old"), cluster, "sluice", { sealingKey: "new" })[0];
   expect(applied()).toEqual({ id: "ClusterRolloutGuard/fleet", namespace: "sluice", spec });
   deleteGuard();
   expect(applied().problem).toContain("create it again");

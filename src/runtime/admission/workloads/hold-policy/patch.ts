@@ -38,6 +38,9 @@ export const set = (path: FieldPath, value: string): Patch => `[${add(pointer(pa
 export const annotate = (key: string, value: string): Patch =>
   `[${add(markPointer("annotations", literal(key)), value)}]`;
 
+export const addLabel = (key: string, value: string): Patch =>
+  `[${add(markPointer("labels", literal(key)), value)}]`;
+
 /**
  * Creates the maps that later operations write into. It must come first and only once, since conditions see the
  * unpatched object.

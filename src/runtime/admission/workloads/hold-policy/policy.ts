@@ -3,22 +3,33 @@
 // It runs before any webhook. An update that it cannot hold still needs our webhook, and is refused if we do not
 // answer.
 
-import { HELD_FROM, UNAPPROVED } from "../../../../core/keys.ts";
+import { HELD_FROM, POLICY as POLICY_LABEL, UNAPPROVED } from "../../../../core/keys.ts";
 import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
 import type { KubeObject, ObjectRef } from "../../../../core/objects.ts";
 import { CLASS, ownName, type Shard } from "../../../../core/shard.ts";
 import { GUARDED } from "../../../../guards/coverage/label.ts";
+import { BY_POLICY } from "../../../../workloads/holding/note.ts";
 import { holdRuleFor } from "../../../../workloads/holding/rules-by-kind.ts";
 import { POD_TEMPLATE_HASH } from "../../../../workloads/template.ts";
 import type { KubeClient } from "../../../kube/client.ts";
 import { isNotFound } from "../../../kube/errors.ts";
 import { all, annotation, any, at, changed, had, has, label, not, NOT_OUR_WRITE } from "../../cel.ts";
 import { PATHS } from "../../endpoint.ts";
-import { configurationOf, inShard, labelled } from "../../shards.ts";
+import { configurationOf, IDLE_UNDER_POLICY, inShard, labelled } from "../../shards.ts";
 import { OPTIONAL, updatesOf, type Webhook } from "../../webhook.ts";
 import { TWICE } from "../rounds.ts";
 import { NOT_DETACHED, notTheController } from "../webhooks.ts";
-import { annotate, carryOver, literal, makeParents, type Patch, sequence, set, when } from "./patch.ts";
+import {
+  addLabel,
+  annotate,
+  carryOver,
+  literal,
+  makeParents,
+  type Patch,
+  sequence,
+  set,
+  when,
+} from "./patch.ts";
 import { firstReceipt, HELD_BY_POLICY, IN_RELEASE, RUNNING_RECEIPT, RUNNING_ROLLOUT } from "./receipt.ts";
 import { byKind, POLICY_RULES, type PolicyRule } from "./rules.ts";
 
@@ -56,29 +67,33 @@ export async function policyVersion(client: Pick<KubeClient, "request">): Promis
   return undefined;
 }
 
-export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [ObjectRef, ObjectRef] {
-  const name = ownName("sluice-hold", shard);
+/** A selector cannot ask for either of two labels, so each has a binding. */
+const BINDINGS = { "sluice-hold": labelled(WORKLOAD_TYPE), "sluice-hold-with-policy": IDLE_UNDER_POLICY };
+
+/** The policy, and then its bindings. */
+export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [ObjectRef, ...ObjectRef[]] {
   return [
-    { apiVersion, kind: POLICY, name },
-    { apiVersion, kind: `${POLICY}Binding`, name },
+    { apiVersion, kind: POLICY, name: ownName("sluice-hold", shard) },
+    ...Object.keys(BINDINGS).map((name) => ({
+      apiVersion,
+      kind: `${POLICY}Binding`,
+      name: ownName(name, shard),
+    })),
   ];
 }
 
-/** The policy and its binding. `namespace` is the controller's own. */
+/** The policy and its bindings. `namespace` is the controller's own. */
 export function holdPolicy(apiVersion: string, shard: Shard, namespace: string): KubeObject[] {
   // The policy takes our webhook configuration as its parameter, and so stops acting when that is deleted or
   // replaced, by Kruise Rollouts or by a person in an emergency. Nobody would be left to end its holds.
   const { name: configuration, ...paramKind } = configurationOf(shard);
-  const [policy, binding] = holdPolicyRefs(shard, apiVersion);
+  const [policy] = holdPolicyRefs(shard, apiVersion);
   const spec = {
     // An expression that fails leaves the update as it was, and so to the webhook.
     failurePolicy: "Ignore",
     reinvocationPolicy: "Never",
     paramKind,
-    matchConstraints: inShard(shard, {
-      resourceRules: WORKLOADS.rules,
-      objectSelector: WORKLOADS.objectSelector,
-    }),
+    matchConstraints: inShard(shard, { resourceRules: WORKLOADS.rules }),
     matchConditions: [
       NOT_OUR_WRITE,
       NOT_DETACHED,
@@ -87,6 +102,7 @@ export function holdPolicy(apiVersion: string, shard: Shard, namespace: string):
         name: "webhooks-know-it",
         expression: `params.?webhooks.orValue([]).exists(each, each.name == '${POLICY_WEBHOOK.name}')`,
       },
+      { name: "not-held-yet", expression: not(HELD_BY_POLICY) },
       { name: "can-hold", expression: canHold() },
     ],
     mutations: [{ patchType: "JSONPatch", jsonPatch: { expression: byKind(patchOf, "[]") } }],
@@ -94,12 +110,12 @@ export function holdPolicy(apiVersion: string, shard: Shard, namespace: string):
   const paramRef = { name: configuration, parameterNotFoundAction: "Allow" };
   return [
     { apiVersion, kind: policy.kind, metadata: { name: policy.name }, spec },
-    {
+    ...Object.entries(BINDINGS).map(([name, objectSelector]) => ({
       apiVersion,
-      kind: binding.kind,
-      metadata: { name: binding.name },
-      spec: { policyName: policy.name, paramRef },
-    },
+      kind: `${POLICY}Binding`,
+      metadata: { name: ownName(name, shard) },
+      spec: { policyName: policy.name, paramRef, matchResources: { objectSelector } },
+    })),
   ];
 }
 
@@ -128,7 +144,7 @@ function canHold(): string {
   const possible = ({ first, running }: PolicyRule): string =>
     when(IN_RELEASE, running.possible, first.possible);
   return all(
-    had(label(WORKLOAD_TYPE)),
+    any(had(label(WORKLOAD_TYPE)), has(label(POLICY_LABEL))),
     not(changed(label(CLASS))),
     has(at("spec.template")),
     when(IN_RELEASE, all(newTemplate, `${RUNNING_ROLLOUT} != ''`), begins),
@@ -143,6 +159,10 @@ function patchOf({ kind, brake, first, running }: PolicyRule): Patch {
   return sequence(
     makeParents(brake.path),
     carryOver("labels", [WORKLOAD_TYPE, GUARDED, ...labels]),
+    when(
+      not(any(had(label(WORKLOAD_TYPE)), has(label(WORKLOAD_TYPE)))),
+      addLabel(WORKLOAD_TYPE, literal(BY_POLICY)),
+    ),
     carryOver("annotations", [UNAPPROVED, HELD_FROM, ...annotations]),
     when(IN_RELEASE, marked(RUNNING_RECEIPT, running.patch), marked(firstReceipt(brake.path), first.patch)),
     set(brake.path, literal(brake.value)),

@@ -1,0 +1,71 @@
+// The release of a workload that has a policy.
+
+import { isDeleting, type KubeObject, ownerReference } from "../../../core/objects.ts";
+import { attempt, Problem, readable } from "../../../core/problem.ts";
+import type { Context } from "../../../release/lifecycle/adapter.ts";
+import { type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
+import { recoveryOf } from "../../../release/lifecycle/recovery.ts";
+import { requireStart } from "../../../release/lifecycle/start.ts";
+import type { Release } from "../../../release/schema.ts";
+import { isHeld } from "../../../workloads/holding/claim.ts";
+import { unapprovedOf } from "../../../workloads/holding/note.ts";
+import { findHolder } from "../../holders.ts";
+import { DEFAULT_POLICY, policyOf } from "./lookup.ts";
+import type { Policy } from "./schema.ts";
+import { mechanismIn } from "./style.ts";
+import { termsOf } from "./terms.ts";
+
+export function dueRelease(workload: KubeObject, context: Context): NextRelease | undefined {
+  // An idle workload reads nothing more, so that it keeps no watch.
+  if (isDeleting(workload) || !(isHeld(workload) || unapprovedOf(workload))) return undefined;
+  const { snapshot, key } = context;
+  if (findHolder(workload, (kind) => snapshot.list({ ...kind, namespace: key.namespace })) !== workload)
+    return undefined;
+  const next = (): NextRelease => firstRelease(workload, context);
+  if (isHeld(workload)) return next();
+  const { routing } = readable(next) ?? {};
+  const scope = { routing, owners: [key.name], copies: true, holds: true, next };
+  return readable(() => recoveryOf({ ...scope, workloads: [workload] }, context));
+}
+
+/** Without a policy that fits, it keeps the plan that it takes over, and is held until there is one. */
+export function successorFor(
+  workload: KubeObject,
+  interrupted: Release,
+  context: Context,
+): NextRelease | undefined {
+  const policy = readable(() => policyOf(workload, context.snapshot));
+  return policy && releaseUnder(policy, workload, interrupted, context);
+}
+
+/** A return to the stable pods takes no step, so it must not wait for a policy that is missing or does not fit. */
+function firstRelease(workload: KubeObject, context: Context): NextRelease {
+  const under = (policy: Policy): NextRelease => releaseUnder(policy, workload, undefined, context);
+  const asked = attempt(() => under(policyOf(workload, context.snapshot)));
+  if (!(asked instanceof Problem)) return asked;
+  const fallback = readable(() => under(DEFAULT_POLICY));
+  const [start] = fallback?.starts ?? [];
+  if (fallback && (start?.settled || start?.rejection !== undefined)) return fallback;
+  throw asked;
+}
+
+function releaseUnder(
+  policy: Policy,
+  workload: KubeObject,
+  interrupted: Release | undefined,
+  context: Context,
+): NextRelease {
+  const { style, routed, ...terms } = termsOf(policy, workload, interrupted, context);
+  const mechanism = interrupted?.spec.targets[0].mechanism ?? mechanismIn(style, workload);
+  const start = requireStart({ workload, mechanism, interrupted }, context.snapshot);
+  return {
+    ...routed,
+    ...terms,
+    // What the interrupted release made names its owner, even if the workload has been made again since.
+    owner: interrupted?.spec.owner ?? ownerReference(workload),
+    id: releaseIdOf(workload, start.target),
+    starts: [start],
+    interrupted,
+    progress: start.settled ? { outcome: "Skipped" } : undefined,
+  };
+}

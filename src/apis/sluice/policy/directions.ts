@@ -1,0 +1,79 @@
+// What a workload's policy asks of its open release.
+
+import { POLICY } from "../../../core/keys.ts";
+import { isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { attempt, Problem } from "../../../core/problem.ts";
+import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import type { Pass } from "../../../release/pass.ts";
+import type { PolicyRecord, Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
+import { hasPolicy } from "../../../workloads/holding/claim.ts";
+import { findNamesake } from "../../../workloads/lookup.ts";
+import { ownGuardOf, requiredGuardsOf } from "./guards.ts";
+import { policyOf, requirePolicy } from "./lookup.ts";
+import { withMessage } from "./status.ts";
+import { mechanismIn } from "./style.ts";
+import { termsOf } from "./terms.ts";
+
+type Asked = Pick<Directions, "plan" | "routed" | "guards"> & { policy?: PolicyRecord };
+
+export function direct(_owner: KubeObject | undefined, release: Release, context: Context): Directions {
+  const { owner, targets } = release.spec;
+  // One that is deleted, or made again, has not left its policy. `release/letting-go.ts` deals with that.
+  const workload = findNamesake(targets[0], context.key.namespace, context.snapshot);
+  const hasLeft = workload !== undefined && !isDeleting(workload) && !hasPolicy(workload);
+  const { policy, ...asked } =
+    hasLeft || viewOf(release).outcome ? over(release) : ask(workload, release, context);
+  const { problem } = policy ?? {};
+  const amend = (pass: Pass): Pass => {
+    const next = { ...pass.release, spec: { ...pass.release.spec, policy } };
+    return withMessage({ ...pass, release: next }, release, context);
+  };
+  return {
+    ...asked,
+    abandoned: hasLeft,
+    goesBack: hasLeft ? `its label ${POLICY} was removed` : undefined,
+    claimant: { ...owner, controller: true },
+    keepsMark: true,
+    leavesPodsUnlabelled: true,
+    blocker: () => (problem === undefined ? undefined : { reason: problem }),
+    amend,
+  };
+}
+
+/** Nothing holds a release on its way out. */
+function over({ spec: { policy } }: Release): Asked {
+  return { policy: policy && { ...policy, problem: undefined } };
+}
+
+function ask(workload: KubeObject | undefined, release: Release, context: Context): Asked {
+  const { step, hasBegun, granted } = viewOf(release);
+  const isUnderWay = step > 1 || hasBegun || Object.keys(granted).length > 0;
+  const asked = attempt(() =>
+    isUnderWay || !workload ? asRecorded(release, context) : afresh(workload, release, context),
+  );
+  if (asked instanceof Problem) return heldBy(asked, over(release));
+  const ref = { ...release.spec.owner, namespace: context.key.namespace };
+  const required = attempt(() => (asked.policy ? requiredGuardsOf(asked.policy, ref, context.snapshot) : []));
+  if (required instanceof Problem) return heldBy(required, asked);
+  return { ...asked, guards: [...(asked.guards ?? []), ...required] };
+}
+
+/** Until its first step begins, a release follows every edit of its policy and its routes. */
+function afresh(workload: KubeObject, release: Release, context: Context): Asked {
+  const policy = policyOf(workload, context.snapshot);
+  const { style, ...terms } = termsOf(policy, workload, release, context);
+  mechanismIn(style, workload);
+  return { ...terms, guards: [ownGuardOf(policy)] };
+}
+
+/** From then on an edit applies from the next release, but the policy still has to exist. */
+function asRecorded(release: Release, { key, snapshot }: Context): Asked {
+  const { policy } = release.spec;
+  if (policy) requirePolicy(policy.name, key.namespace, snapshot);
+  return over(release);
+}
+
+function heldBy({ message }: Problem, asked: Asked): Asked {
+  return { ...asked, policy: asked.policy && { ...asked.policy, problem: message } };
+}

@@ -1,0 +1,49 @@
+// Which policy a workload has.
+
+import { POLICY } from "../../../core/keys.ts";
+import { CLUSTER_ROLLOUT_POLICY, ROLLOUT_POLICY } from "../../../core/kinds.ts";
+import { type KubeObject, nameOf } from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { oncePerObject } from "../../../core/values.ts";
+import type { Policy } from "./schema.ts";
+import { policyErrors } from "./validation.ts";
+
+/** It ships with Sluice. A policy of this name takes its place. */
+export const DEFAULT_POLICY: Policy = {
+  ...CLUSTER_ROLLOUT_POLICY,
+  metadata: { name: "default" },
+  spec: {
+    steps: [
+      { traffic: "10%", pause: "2m" },
+      { traffic: "25%", pause: "3m" },
+      { traffic: "50%", pause: "5m" },
+    ],
+  },
+};
+
+const errorsIn = oncePerObject(policyErrors);
+
+/** The policy that the workload's label names. Throws a `Problem` if there is none, or it is invalid. */
+export function policyOf(workload: KubeObject, snapshot: Snapshot): Policy {
+  const { namespace = "", labels } = workload.metadata;
+  const name = labels?.[POLICY];
+  if (!name)
+    throw new Problem(`The label ${POLICY} of ${nameOf(workload)} is empty: give it a policy's name`);
+  return requirePolicy(name, namespace, snapshot);
+}
+
+/** A RolloutPolicy comes before a ClusterRolloutPolicy of the same name. */
+export function requirePolicy(name: string, namespace: string, snapshot: Snapshot): Policy {
+  const policy =
+    snapshot.get<Policy>({ ...ROLLOUT_POLICY, namespace, name }) ??
+    snapshot.get<Policy>({ ...CLUSTER_ROLLOUT_POLICY, name }) ??
+    (name === DEFAULT_POLICY.metadata.name ? DEFAULT_POLICY : undefined);
+  if (!policy)
+    throw new Problem(
+      `There is no RolloutPolicy ${name} in namespace ${namespace}, and no ClusterRolloutPolicy ${name}: create one, or correct the label ${POLICY}`,
+    );
+  const [error] = errorsIn(policy);
+  if (error) throw new Problem(`${nameOf(policy)} is invalid: ${error}`);
+  return policy;
+}

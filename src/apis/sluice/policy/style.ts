@@ -1,0 +1,64 @@
+// The style in which a workload is released under a policy.
+
+import { type Deployment, DEPLOYMENT } from "../../../core/kinds.ts";
+import { ORIGINAL_DEPLOYMENT_STRATEGY } from "../../../core/kruise-keys.ts";
+import { type KubeObject, nameOf, refOf, sameKind } from "../../../core/objects.ts";
+import { Problem } from "../../../core/problem.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
+import { replicasOf } from "../../../workloads/deployment/replica-sets.ts";
+import { limitsOf, readBatchStrategy, usersStrategy } from "../../../workloads/deployment/strategy.ts";
+import { mechanismFor } from "../../../workloads/drivers.ts";
+import { listCopies } from "../../../workloads/drivers/copy/copies.ts";
+import { CLONE_SET } from "../../../workloads/profiles/built-in.ts";
+import type { Mechanism } from "../../../workloads/target.ts";
+import type { Policy, PolicyStyle } from "./schema.ts";
+
+const STYLES: Partial<Record<Mechanism, PolicyStyle>> = { copy: "Canary", surge: "BlueGreen" };
+
+export function styleOfMechanism(mechanism: Mechanism): PolicyStyle {
+  return STYLES[mechanism] ?? "Partition";
+}
+
+/** Throws a `Problem` if the workload cannot be released in this style. Another might expose more than was meant. */
+export function mechanismIn(style: PolicyStyle, workload: KubeObject): Mechanism {
+  const mechanism = mechanismFor(
+    workload,
+    style === "BlueGreen" ? "blueGreen" : style === "Canary" ? "canary" : "partition",
+  );
+  const surges = [DEPLOYMENT, CLONE_SET].some((kind) => sameKind(kind, workload));
+  const refuse = (cause: string): Problem =>
+    new Problem(
+      `${nameOf(workload)} cannot be released in style ${style}, since ${cause}: leave the style out of its policy, or give it another policy`,
+    );
+  if (!mechanism || styleOfMechanism(mechanism) !== style || (mechanism === "surge" && !surges))
+    throw refuse(`a ${workload.kind} has no such way to add pods`);
+  if (style !== "Partition" && recreates(workload))
+    throw refuse("its strategy Recreate lets no two versions run together");
+  return mechanism;
+}
+
+/** Whether its user has said that two versions must never run together. */
+export function recreates(workload: KubeObject): boolean {
+  return sameKind(workload, DEPLOYMENT) && usersStrategy(workload as Deployment).type === "Recreate";
+}
+
+/**
+ * A canary leaves every stable pod in place, so going back starts none. That takes a route to steer, and room for extra
+ * pods. A single pod gets one even with no route, since its first batch would be all of it.
+ */
+export function styleFor({ spec }: Policy, workload: KubeObject, hasRoute: boolean): PolicyStyle {
+  if (spec.style) return spec.style;
+  if (!sameKind(workload, DEPLOYMENT) || recreates(workload)) return "Partition";
+  const deployment = workload as Deployment;
+  const replicas = replicasOf(deployment);
+  const hasRoom = limitsOf(usersStrategy(deployment).rollingUpdate, Math.max(1, replicas)).surge > 0;
+  return hasRoom && (hasRoute || replicas === 1) ? "Canary" : "Partition";
+}
+
+/** The style that an earlier release has left its traces of. Only the same one can undo them. */
+export function styleInUse(workload: KubeObject, snapshot: Snapshot): PolicyStyle | undefined {
+  if (workload.metadata.annotations?.[ORIGINAL_DEPLOYMENT_STRATEGY] !== undefined) return "BlueGreen";
+  if (!sameKind(workload, DEPLOYMENT)) return undefined;
+  if (readBatchStrategy(workload)?.rollingStyle === "Partition") return "Partition";
+  return listCopies(refOf(workload), snapshot).length > 0 ? "Canary" : undefined;
+}

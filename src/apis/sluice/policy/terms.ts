@@ -1,0 +1,63 @@
+// The terms of a release: what a policy comes to for one workload, with its Services and routes as they are now.
+
+import { type KubeObject, nameOf } from "../../../core/objects.ts";
+import type { Plan } from "../../../engine/plan.ts";
+import type { Environment } from "../../../release/environment.ts";
+import { routedBy } from "../../../release/lifecycle/network-found.ts";
+import type { Routed } from "../../../release/network.ts";
+import { notedRouted } from "../../../release/remember.ts";
+import type { PolicyRecord, Release } from "../../../release/schema.ts";
+import { discover, type Discovery } from "../../../traffic/discovery/discover.ts";
+import { notedStable } from "../../../workloads/holding/note.ts";
+import { templateOf } from "../../../workloads/lookup.ts";
+import { layoutOf } from "../../../workloads/profiles/known.ts";
+import { readField } from "../../../workloads/profiles/profile.ts";
+import { planOf, steersTraffic } from "./plan.ts";
+import type { Policy, PolicyStyle } from "./schema.ts";
+import { recreates, styleFor, styleInUse, styleOfMechanism } from "./style.ts";
+
+export interface Terms {
+  style: PolicyStyle;
+  routed: Routed;
+  plan: Plan;
+  policy: PolicyRecord;
+}
+
+/** `running` is the release that has the workload now. Its style stays, and so do the routes that it has touched. */
+export function termsOf(
+  policy: Policy,
+  workload: KubeObject,
+  running: Release | undefined,
+  environment: Environment,
+): Terms {
+  const { snapshot } = environment;
+  const { spec } = policy;
+  const layout = layoutOf(workload, snapshot);
+  const { namespace = "", name: id } = workload.metadata;
+  const templates = [notedStable(workload), templateOf(workload, layout)].flatMap((each) => each ?? []);
+  const found: Discovery | undefined =
+    steersTraffic(spec) && !recreates(workload) ? discover({ namespace, templates }, snapshot) : undefined;
+  const routed = routedBy(running, (!running && notedRouted([workload])) || { routing: found?.routing });
+  const hasRoute = routed.routing !== undefined;
+  const inUse = running
+    ? styleOfMechanism(running.spec.targets[0].mechanism)
+    : styleInUse(workload, snapshot);
+  const style = inUse ?? styleFor(policy, workload, hasRoute || found?.problem !== undefined);
+  const replicas = readField<number>(workload, layout.replicas);
+  const otherStyle =
+    spec.style && spec.style !== style
+      ? `${nameOf(policy)} now asks for style ${spec.style}, and ${nameOf(workload)} is still set up for ${style}: run sluice undo, and then apply the update again`
+      : undefined;
+  return {
+    style,
+    routed,
+    plan: planOf(spec, { id, style, replicas, hasRoute, recreates: recreates(workload) }),
+    policy: {
+      kind: policy.kind,
+      name: policy.metadata.name,
+      requiredGuards: spec.requiredGuards,
+      services: found?.services,
+      problem: otherStyle ?? found?.problem,
+    },
+  };
+}
