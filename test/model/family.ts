@@ -15,6 +15,7 @@ export interface Basics {
   faults: Fault[];
   startMs: number;
   drainMs: number;
+  /** Decides every delay, and when faults strike. */
   seed: number;
 }
 

@@ -5,7 +5,7 @@ import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
 import type { Kind } from "../../src/core/objects.ts";
 import { countOf, rollingLimits } from "../../src/rehearsal/cluster/deployments.ts";
 import { STATEFUL_SET } from "../../src/rehearsal/cluster/stateful-sets.ts";
-import type { Scenario } from "./families/rollout/scenario.ts";
+import type { Shape } from "./families/one-workload/scenario.ts";
 
 export type Amount = number | string;
 
@@ -25,7 +25,7 @@ export interface Style {
   /** False where a pod that is removed does not come back as the stable revision, as far as Sluice can tell. */
   restores?: false;
   /** What is particular to its spec, but for the limits. */
-  spec(scenario: Scenario): object;
+  spec(scenario: Shape): object;
   /** The part of its spec that states the limits. Without it, one pod is replaced at a time. */
   limits?(limits: Limits): object;
   bounds?(limits: Limits, size: number): { surge: number; unavailable: number };
@@ -34,7 +34,7 @@ export interface Style {
 const kruise = (kind: string, version = "v1alpha1") => ({ apiVersion: `apps.kruise.io/${version}`, kind });
 const rolling = (rollingUpdate: object) => ({ updateStrategy: { type: "RollingUpdate", rollingUpdate } });
 const withoutSurge = ([, maxUnavailable]: Limits) => rolling({ maxUnavailable: maxUnavailable || 1 });
-const waiting = ({ minReadySeconds }: Scenario) => minReadySeconds && { minReadySeconds };
+const waiting = ({ minReadySeconds }: Shape) => minReadySeconds && { minReadySeconds };
 
 /** No source file knows this kind. Its partition counts new pods, and its status has no current revision. */
 export const FLOCK = { apiVersion: "example.com/v1", kind: "Flock" };
@@ -121,7 +121,7 @@ export const STYLES = {
   },
 } satisfies Record<string, Style>;
 
-export function styleOf({ style }: Scenario): Style {
+export function styleOf({ style }: Pick<Shape, "style">): Style {
   return STYLES[style];
 }
 

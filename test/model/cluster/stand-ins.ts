@@ -7,7 +7,7 @@ import { addPod, KUBERNETES, setReady } from "../../../src/rehearsal/cluster/pod
 import { truncateHistory } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { WorkloadModel } from "../../../src/rehearsal/cluster/workload-model.ts";
 import { profileSpec } from "../../../src/workloads/profiles/schema.ts";
-import type { Scenario } from "../families/rollout/scenario.ts";
+import type { Shape } from "../families/one-workload/scenario.ts";
 import { FLOCK, styleOf, STYLES } from "../styles.ts";
 import { BROKEN, versionOf, type World } from "../world.ts";
 
@@ -30,7 +30,7 @@ export const FLOCK_PROFILE = {
   status: { observedGeneration: 1, conditions: [{ type: "Ready", status: "True" }] },
 };
 
-export function runStandIn(world: World, scenario: Scenario): void {
+export function runStandIn(world: World, scenario: Shape): void {
   const style = styleOf(scenario);
   if (style.pods === "replicaSets" || style === STYLES.statefulSet) return;
   const nodes: string[] = [];

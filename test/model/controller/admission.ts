@@ -1,14 +1,13 @@
 // The real admission code, called for the writes that its webhooks are registered for.
 
 import { isDeepStrictEqual } from "node:util";
-import { holderOf } from "../../../src/apis/kruise/rollout/holder.ts";
+import { findHolder } from "../../../src/apis/holders.ts";
 import { validateRollout } from "../../../src/apis/kruise/schema/validation.ts";
-import { binderOf } from "../../../src/apis/kusionstack/schema/match.ts";
 import { errorsOf } from "../../../src/apis/kusionstack/schema/validation.ts";
 import { UNAPPROVED } from "../../../src/core/keys.ts";
 import { POD, RELEASE, REPLICA_SET, ROLLOUT, SERVICE } from "../../../src/core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../../src/core/kruise-keys.ts";
-import { KUSIONSTACK, KUSIONSTACK_ROLLOUT } from "../../../src/core/kusionstack-keys.ts";
+import { KUSIONSTACK } from "../../../src/core/kusionstack-keys.ts";
 import { groupOf, sameKind } from "../../../src/core/objects.ts";
 import {
   admitCreation,
@@ -21,7 +20,7 @@ import { admitOneOff } from "../../../src/release/lifecycle/served.ts";
 import { keepPin } from "../../../src/runtime/admission/traffic/pin.ts";
 import { leavesZeroPaused, refusalOfRival } from "../../../src/workloads/deployment/rivals.ts";
 import { isRestoredCanarySet, withoutFormerSize } from "../../../src/workloads/drivers/copy/leftovers.ts";
-import { isHeld } from "../../../src/workloads/holding/claim.ts";
+import { hasPolicy, isHeld } from "../../../src/workloads/holding/claim.ts";
 import { CONTROLLER_REVISION } from "../../../src/workloads/owned-pods/history.ts";
 import { NO_REMAINS, remainsAmong } from "../../../src/workloads/pods/remains.ts";
 import { learnedProfile } from "../../../src/workloads/profiles/learned.ts";
@@ -38,12 +37,16 @@ const ONE_OFF_KINDS = ["BatchRelease", "RolloutRun", "Handover"];
 const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
 
 function settingOf({ cluster }: World, workload) {
-  const holder =
-    holderOf(workload, cluster.list(ROLLOUT)) ?? binderOf({ workload }, cluster.list(KUSIONSTACK_ROLLOUT));
+  const holder = findHolder(workload, (kind) => cluster.list(kind));
   return { holder, profile: learnedProfile(workload, cluster) };
 }
 
 const isWorkload = ({ kind, spec }): boolean => spec?.template !== undefined && kind !== REPLICA_SET.kind;
+
+/** Whether the webhooks that fail closed select this update of a workload. */
+export function needsWebhook(old, updated): boolean {
+  return old.metadata.labels?.[WORKLOAD_TYPE] !== undefined || hasPolicy(updated);
+}
 
 /** The object to store, unless its creation is refused. Without `answers`, whatever needs a webhook is. */
 export function admitNew(world: World, object, answers: boolean) {
@@ -71,7 +74,7 @@ export function admit(world: World, { old, updated, imposed }: Update, answers: 
   if (old.kind === SERVICE.kind) object = keepPin(old, updated).object ?? updated;
   else if (isWorkload(old)) {
     if (imposed) updated.spec.template.spec.containers[0].image = imposed;
-    const [labelled, changed] = [old.metadata.labels?.[WORKLOAD_TYPE], versionOf(old) !== versionOf(updated)];
+    const [labelled, changed] = [needsWebhook(old, updated), versionOf(old) !== versionOf(updated)];
     if (!labelled && !(changed && answers)) return updated;
     if (!answers && changed) return undefined;
     const setting = settingOf(world, updated);

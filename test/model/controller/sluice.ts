@@ -14,6 +14,7 @@ import type { Ask } from "../../../src/guards/calls/request.ts";
 import type { Unwritten } from "../../../src/guards/evidence/unwritten.ts";
 import { type Change, Refused } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import type { Environment } from "../../../src/release/environment.ts";
+import { hasPolicy } from "../../../src/workloads/holding/claim.ts";
 import { Cache, type News } from "./cache.ts";
 import { Calls, type Server } from "./calls.ts";
 import { Luck } from "./faults.ts";
@@ -24,6 +25,8 @@ export type Wrap = (reconciler: Reconciler) => Reconciler;
 
 const RETRY_MS = 50;
 const REREAD_MS = 200;
+/** No run lasts as long, so a later alarm would only keep the cluster from coming to rest. */
+const HORIZON_MS = 12 * 3_600_000;
 export const BYSTANDER = "bystander";
 
 const SETTINGS = {
@@ -255,9 +258,10 @@ class Process {
   }
 
   #wakeAt(loop: Loop, time: number): void {
-    if (loop.alarm > this.#world.now && loop.alarm <= time) return;
+    const { now } = this.#world;
+    if ((loop.alarm > now && loop.alarm <= time) || time > now + HORIZON_MS) return;
     loop.alarm = time;
-    this.#after(time - this.#world.now, () => this.#wake(loop));
+    this.#after(time - now, () => this.#wake(loop));
   }
 
   #after(milliseconds: number, run: () => void): void {
@@ -270,8 +274,8 @@ function workOf(news: News): WorkItem[] {
   const { kind, spec } = news.object as any;
   // No promise is about a guard's own status.
   if (kind.endsWith(ROLLOUT_GUARD.kind)) return [];
-  const isLabelled =
-    spec?.template && [news.object, news.old].some((each) => each?.metadata.labels?.[WORKLOAD_TYPE]);
+  const hasLabel = (each): boolean => each && (each.metadata.labels?.[WORKLOAD_TYPE] || hasPolicy(each));
+  const isLabelled = spec?.template && [news.object, news.old].some(hasLabel);
   return kind === DEPLOYMENT.kind || isLabelled ? workForWorkload(news) : workFor(news);
 }
 

@@ -49,7 +49,8 @@ export class Guarded {
   /** When a check that has no pod to ask about last looked. */
   #lookedAt = 0;
 
-  constructor(surroundings: Surroundings, plan: GuardPlan | undefined) {
+  /** It makes the RolloutGuard, unless the user `bringsGuard`. */
+  constructor(surroundings: Surroundings, plan: GuardPlan | undefined, bringsGuard = false) {
     const { world, sluice } = surroundings;
     this.surroundings = surroundings;
     this.plan = plan;
@@ -72,7 +73,7 @@ export class Guarded {
     this.evidence = new Evidence(this);
     this.truth = new Truth(this);
     if (!plan) return;
-    world.cluster.add(guardOf(plan));
+    if (!bringsGuard) world.cluster.add(guardOf(plan));
     if (plan[0] === "pods") runCrashLoops(world);
     Object.assign(sluice.servers, {
       [HOSTS.endpoint]: this.telemetry?.endpoint,
@@ -133,8 +134,10 @@ export class Guarded {
   }
 
   override(reach: "step" | "all"): void {
-    const step = this.#running.at(-1)?.status.progress.step;
-    if (this.plan && step) this.surroundings.user.tell({ override: reach === "all" ? {} : { step } });
+    const { spec, status } = this.#running.at(-1) ?? {};
+    // Every policy has a guard.
+    if (!status || !(this.plan ?? spec.policy)) return;
+    this.surroundings.user.tell({ override: reach === "all" ? {} : { step: status.progress.step } });
   }
 
   /** Marks the template that a workload has now. */

@@ -1,11 +1,11 @@
 // What a run is made of. A scenario is plain data, so a failing one can be printed and pasted into a test.
 
 import fc from "fast-check";
-import { type Traffic, TRAFFIC } from "../../cluster/routers.ts";
-import type { Fault } from "../../controller/faults.ts";
-import { GUARD_ACTIONS, type GuardAction, type GuardPlan, GUARDS } from "../../guarding/guard.ts";
+import { TRAFFIC } from "../../cluster/routers.ts";
+import { GUARD_ACTIONS, type GuardAction, GUARDS } from "../../guarding/guard.ts";
 import { type Amount, type Limits, STYLES } from "../../styles.ts";
 import { BROKEN } from "../../world.ts";
+import type { Shape } from "../one-workload/scenario.ts";
 import { BASICS, type Choice, eventsOf, LIMITS, oneOf } from "../scenario.ts";
 import { GAP_MS, type Upheaval, UPHEAVALS } from "../upheavals.ts";
 
@@ -33,30 +33,12 @@ export type Action =
 /** Milliseconds after the event before, or once all is at rest. */
 export type Event = [after: number | "rest", ...Action];
 
-export interface Scenario {
-  style: keyof typeof STYLES;
-  /** For the kinds that can update a pod in place. */
-  inPlace?: boolean;
-  traffic: Traffic;
-  /** A second Service for the same port: from the start, or made when the network is edited. */
-  inner?: true | "late";
-  guard?: GuardPlan;
+export interface Scenario extends Shape {
   /** The feature gate `KeepWorkloadPausedOnRolloutDeletion` is off. */
   finishesOnDeletion?: true;
-  replicas: number;
-  limits: Limits | "Recreate";
   steps: Step[];
-  /** What is deployed over v1 before the events. */
-  first: string;
   events: Event[];
-  faults: Fault[];
   tolerance?: Amount;
-  minReadySeconds?: number;
-  historyLimit: number;
-  startMs: number;
-  drainMs: number;
-  /** Decides every delay, and when faults strike. */
-  seed: number;
 }
 
 /** The simplest value of each part, which is where shrinking ends. */

@@ -7,11 +7,11 @@ import { countOf } from "../../../../src/rehearsal/cluster/deployments.ts";
 import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { stopsServing } from "../../pods.ts";
 import { Violation } from "../../promises/violation.ts";
-import { Workload } from "../../promises/workload.ts";
+import type { Workload } from "../../promises/workload.ts";
 import { openRelease } from "../../releases.ts";
+import { STYLES } from "../../styles.ts";
 import { GRACE_SECONDS, versionOf } from "../../world.ts";
-import { INNER, steersBySelectors } from "./manifests.ts";
-import type { Scenario } from "./scenario.ts";
+import { INNER } from "./manifests.ts";
 
 const LAG_MS = GRACE_SECONDS * 1000 - 100;
 
@@ -20,11 +20,9 @@ const behind = (matchLabels, pods: any[]) =>
   pods.filter((pod) => matchesSelector(pod.metadata.labels, { matchLabels }));
 const weightOf = ({ split }): number => (split ? (split.matches ? 0 : split.weight) : 100);
 
-/** Returns the check to make whenever all is at rest. */
-export function watchCallers(workload: Workload, scenario: Scenario): () => void {
+/** For a release that steers traffic, by routes or else `bySelectors`. Returns the check to make at rest. */
+export function watchCallers(workload: Workload, bySelectors: boolean): () => void {
   const { world } = workload;
-  const bySelectors = steersBySelectors(scenario);
-  if (!scenario.inner || (scenario.traffic === "none" && !bySelectors)) return () => {};
   const past: { name: string; selector: object; until: number }[] = [];
   /** A Service that has just been made selects what its manifest says. */
   let isFresh = false;
@@ -44,7 +42,7 @@ export function watchCallers(workload: Workload, scenario: Scenario): () => void
     if (bySelectors && progress.routes.value) return;
     const amount = step.pods.web;
     // In a Deployment's batches, a percentage below 100 leaves one stable pod: 80% of 2 is 1.
-    const sparesOne = scenario.style === "batches" && typeof amount === "string" && amount !== "100%";
+    const sparesOne = workload.style === STYLES.batches && typeof amount === "string" && amount !== "100%";
     const podsAt = (size: number) =>
       Math.min(countOf(amount, size), sparesOne && size > 1 ? size - 1 : Infinity);
     const fits = (size: number) => 100 * (podsAt(size) - 1) < weightOf(step) * size;
