@@ -13,6 +13,7 @@ import { stableBehindPartition } from "./drivers/copy/partitioned.ts";
 import { evictionDriver } from "./drivers/eviction/driver.ts";
 import { handoverDriver } from "./drivers/handover/driver.ts";
 import { partitionDriver } from "./drivers/partition/driver.ts";
+import { recreateDriver } from "./drivers/recreate/driver.ts";
 import { surgeDriver } from "./drivers/surge/driver.ts";
 import { respectingPause } from "./holding/pause.ts";
 import { COLLA_SET, profileFor } from "./profiles/built-in.ts";
@@ -43,6 +44,7 @@ function mechanismDriver(kind: Kind, mechanism: Mechanism, profile: Profile): Dr
   if (mechanism === "handover") return handoverDriver(profile);
   if (mechanism === "surge") return surgeDriver(kind);
   if (mechanism === "batches") return batchesDriver;
+  if (mechanism === "recreate") return recreateDriver;
   if (mechanism === "eviction") return evictionDriver;
   if (sameKind(kind, DEPLOYMENT)) return deploymentDriver(copyDriver(stableDeployment));
   if (!hasPartition(profile) || !profile.revisions)

@@ -6,7 +6,7 @@ import { kindProfile } from "./profiles/schema.ts";
 import { templateHash } from "./template.ts";
 
 const podTemplate = openObject as z.ZodType as z.ZodType<PodTemplate>;
-const mechanism = z.enum(["batches", "copy", "surge", "partition", "eviction", "handover"]);
+const mechanism = z.enum(["batches", "copy", "surge", "partition", "eviction", "recreate", "handover"]);
 const templatePatch = z.object({ labels: stringMap.optional(), annotations: stringMap.optional() });
 
 export const transfer = z.object({

@@ -1,9 +1,7 @@
 // Helm 4 applies on the server's side, so any field that we own would be a conflict.
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { HTTP_ROUTE, SERVICE } from "../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../src/core/writes.ts";
+import { chartOf } from "../support/cluster/app-chart.ts";
 import { expect, test } from "../support/cluster/fixtures.ts";
 import { ended, handedBack, NO_DRAIN, pausedAt, runs, serves } from "../support/cluster/releases.ts";
 
@@ -35,18 +33,13 @@ test.for([
 ] as const)(
   "in %s style behind %s, Helm upgrades and rolls back during a release and after it",
   async ([style, traffic], { app, helm, client, namespace, defer }) => {
-    const chart = mkdtempSync(join(tmpdir(), "sluice-chart-"));
-    defer(() => rmSync(chart, { recursive: true }));
     const objects = [
       app.deployment({ version: "{{ .Values.version }}", podAnnotations: NO_DRAIN }),
       app.service(),
       traffic === "ingress" ? app.ingress() : app.httpRoute(),
       app.rollout({ style, traffic, gracePeriodSeconds: 1, steps: [{ replicas: 1, traffic: "10%" }] }),
     ];
-    mkdirSync(join(chart, "templates"));
-    writeFileSync(join(chart, "Chart.yaml"), "apiVersion: v2\nname: shop\nversion: 1.0.0\n");
-    for (const object of objects)
-      writeFileSync(join(chart, "templates", `${object.kind}.yaml`), JSON.stringify(object));
+    const chart = chartOf(objects, defer);
     const upgrade = (version: string, ...flags: string[]) =>
       helm("upgrade", "--install", "shop", chart, `--set=version=${version}`, ...flags);
 

@@ -1,8 +1,9 @@
 // What a Deployment's driver does alike in every style.
 
 import type { Deployment } from "../../core/kinds.ts";
+import { edit, type Write } from "../../core/writes.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
-import { dropClaimant, unclaim } from "../holding/claim.ts";
+import { dropClaimant, isClaimed, unclaim } from "../holding/claim.ts";
 import { amidOrphans, awaitingStable } from "./orphans.ts";
 import { podSetsOf } from "./replica-sets.ts";
 import { currentHash, lateStableHash } from "./revisions.ts";
@@ -40,6 +41,11 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
       return { ...observed, converge, park: park && (() => clearWay() ?? park()) };
     },
   };
+}
+
+/** The write that does `restoreDeployment`, if one is due. */
+export function restoreClaimed(deployment: Deployment, { paused = false } = {}): Write[] {
+  return isClaimed(deployment) ? edit(deployment, (draft) => restoreDeployment(draft, { paused })) : [];
 }
 
 /** Gives the user's strategy back. A Deployment that stays `paused` goes on waiting for a release. */

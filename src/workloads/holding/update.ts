@@ -51,6 +51,7 @@ export function holdUpdate(
   if (isOurs) carryOver(old, object, "labels", [...labels, ...rule.labels]);
   carryOver(old, object, "annotations", [IN_PROGRESSING, UNAPPROVED, HELD_FROM, ...rule.annotations]);
   if (isMarkedByHand(review)) carryOver(updated, object, "annotations", [IN_PROGRESSING]);
+  if (interruptsRecreate(review)) return keepOut(object, review, "its stable pods are about to start");
   if (isStopped(old)) {
     rule.correct(object, update, newRevision);
     if (outrunsController(review)) return keepOut(object, review, "its controller has yet to see it");
@@ -93,6 +94,13 @@ function isKeptOut({ update: { old, updated }, rule }: Review): boolean {
 function outrunsController({ update: { old, updated }, profile, rule }: Review): boolean {
   if (sameKind(old, DEPLOYMENT) || readField(old, profile.status.observedGeneration)) return false;
   return unapprovedOf(old)?.restored === true && !sameTemplate(rule.template(old), rule.template(updated));
+}
+
+/** Whether a `Recreate` is on its way back. Pausing it between the two revisions would start the rejected one again. */
+function interruptsRecreate(review: Review): boolean {
+  const { old } = review.update;
+  const isRunning = readField(old, "spec.strategy.type") === "Recreate" && !readField(old, "spec.paused");
+  return sameKind(old, DEPLOYMENT) && isHeld(old) && isRunning && isKeptOut(review);
 }
 
 /** Why this kind cannot be held with no Rollout, if so. Nothing would notice when its hold stops working. */

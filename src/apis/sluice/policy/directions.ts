@@ -1,7 +1,7 @@
 // What a workload's policy asks of its open release.
 
 import { POLICY } from "../../../core/keys.ts";
-import { isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { isDeleting, type KubeObject, nameOf } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import type { Pass } from "../../../release/pass.ts";
@@ -63,7 +63,10 @@ function ask(workload: KubeObject | undefined, release: Release, context: Contex
 function afresh(workload: KubeObject, release: Release, context: Context): Asked {
   const policy = policyOf(workload, context.snapshot);
   const { style, ...terms } = termsOf(policy, workload, release, context);
-  mechanismIn(style, workload);
+  if (mechanismIn(style, workload) !== release.spec.targets[0].mechanism)
+    throw new Problem(
+      `The strategy of ${nameOf(workload)} changed to or from Recreate in mid-release: run sluice undo, and then apply the update again`,
+    );
   return { ...terms, guards: [ownGuardOf(policy)] };
 }
 

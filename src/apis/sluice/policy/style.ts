@@ -32,9 +32,9 @@ export function mechanismIn(style: PolicyStyle, workload: KubeObject): Mechanism
     );
   if (!mechanism || styleOfMechanism(mechanism) !== style || (mechanism === "surge" && !surges))
     throw refuse(`a ${workload.kind} has no such way to add pods`);
-  if (style !== "Partition" && recreates(workload))
-    throw refuse("its strategy Recreate lets no two versions run together");
-  return mechanism;
+  if (!recreates(workload)) return mechanism;
+  if (style === "Partition") return "recreate";
+  throw refuse("its strategy Recreate lets no two versions run together");
 }
 
 /** Whether its user has said that two versions must never run together. */

@@ -6,7 +6,7 @@ import { mark, nameOf } from "../../../core/objects.ts";
 import { assuming, disown, edit, type Write } from "../../../core/writes.ts";
 import type { TargetGoal } from "../../../engine/goals.ts";
 import { NO_PODS } from "../../../engine/observation.ts";
-import { restoreDeployment } from "../../deployment/driver.ts";
+import { restoreClaimed } from "../../deployment/driver.ts";
 import {
   besideStable,
   groupOfSets,
@@ -28,7 +28,7 @@ import {
   stopRolling,
 } from "../../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, Observed } from "../../driver.ts";
-import { claim, converging, handBack, isClaimed } from "../../holding/claim.ts";
+import { claim, converging, handBack } from "../../holding/claim.ts";
 import { POD_TEMPLATE_HASH } from "../../template.ts";
 
 export const stableDeployment: Driver<Deployment> = {
@@ -62,14 +62,14 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision },
     updatedPods: [],
     converge: (goal) => converge({ deployment, context, sets, stable }, goal),
-    park: () => handBack(deployment, restore(deployment, { paused: true })),
+    park: () => handBack(deployment, restoreClaimed(deployment, { paused: true })),
   };
 }
 
 function converge(original: Original, goal: TargetGoal): Convergence {
   const { deployment, context, sets, stable } = original;
   if (goal.action === "resume" || goal.action === "clear") {
-    const restored = handBack(deployment, restore(deployment));
+    const restored = handBack(deployment, restoreClaimed(deployment));
     const rollsOut = !restored.pending && goal.action === "resume" && goal.complete;
     return rollsOut ? { writes: [], pending: rollingOut(deployment, sets) } : restored;
   }
@@ -107,8 +107,4 @@ function replaceStrays(original: Original): Write[] {
   const goals = new Map(strays.map((set) => [set, 0])).set(stable, replicas);
   const { rollingUpdate } = readBatchStrategy(deployment) ?? deployment.spec.strategy ?? {};
   return scaleTowards(deployment, goals, limitsOf(rollingUpdate, replicas));
-}
-
-function restore(deployment: Deployment, { paused = false } = {}): Write[] {
-  return isClaimed(deployment) ? edit(deployment, (draft) => restoreDeployment(draft, { paused })) : [];
 }
