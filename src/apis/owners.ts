@@ -1,7 +1,7 @@
 // The objects that releases are made for, each with its Releases. Pure.
 
-import { RELEASE_OWNER } from "../core/keys.ts";
-import { RELEASE, ROLLOUT } from "../core/kinds.ts";
+import { POLICY, RELEASE_OWNER } from "../core/keys.ts";
+import { DEPLOYMENT, RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { ROLLOUT_RUN } from "../core/kusionstack-keys.ts";
 import { labelValue } from "../core/names.ts";
 import {
@@ -9,6 +9,7 @@ import {
   groupOf,
   isControlledBy,
   type KubeObject,
+  nameOf,
   type ObjectRef,
   refOf,
   sameKind,
@@ -18,14 +19,16 @@ import type { Snapshot } from "../core/snapshot.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 import type { Release } from "../release/schema.ts";
 import { readField } from "../workloads/profiles/profile.ts";
+import { isWorkloadOwner } from "./holders.ts";
 import { isRun } from "./kusionstack/kinds.ts";
 import { isFinished, type Run } from "./kusionstack/stages.ts";
 import { OWNER_KINDS, traitsOf } from "./registry.ts";
 import { fullTitleOf, namesKind, type Subject, titleOf } from "./subject.ts";
+import { listWorkloadOwners, readableHolder, workloadsNamed } from "./workload-owners.ts";
 
 export interface Owner {
   ref: ObjectRef & { namespace: string };
-  /** Undefined if it is gone, or may not be read. */
+  /** Undefined if it is gone, or may not be read. Under a policy, it is the workload. */
   object?: KubeObject;
   /** The KusionStack run that is active: its Rollout's, or the object itself. */
   run?: Run;
@@ -38,7 +41,9 @@ export function ownersMeant(snapshot: Snapshot, subject: Subject): Owner[] {
   const { namespace, name, kind } = subject;
   const isMeant = (ref: ObjectRef): boolean => ref.name === name && (!kind || namesKind(kind, ref));
   const named = ownersNamed(snapshot, subject).filter(({ ref }) => isMeant(ref));
-  if (named.length > 0) return named;
+  // Kruise has a StatefulSet too, so `statefulset/db` has to be enough for the one that kubectl would take.
+  const exact = named.filter(({ ref }) => fullTitleOf(ref) === `${kind?.toLowerCase()}/${name}`);
+  if (named.length > 0) return exact.length > 0 ? exact : named;
   return listOwners(snapshot, namespace).filter((owner) =>
     [...workloadRefs(owner), ...namedWorkloads(owner), ...(owner.run ? [refOf(owner.run)] : [])].some(
       isMeant,
@@ -51,15 +56,24 @@ export function findOwner(snapshot: Snapshot, subject: Subject): Owner {
   const found = ownersMeant(snapshot, subject);
   const [owner, other] = found;
   if (!owner) {
-    const refusal = attempt(() => snapshot.get({ ...ROLLOUT, namespace, name }));
-    const more = refusal instanceof Problem ? refusal.message : 'see "sluice list -A"';
     throw new Problem(
-      `nothing in namespace ${namespace} is released under the name ${kind ? `${kind}/` : ""}${name}: ${more}`,
+      `nothing in namespace ${namespace} is released under the name ${kind ? `${kind}/` : ""}${name}: ${whyNoOwner(snapshot, subject)}`,
     );
   }
-  if (!other) return { ...owner, object: owner.object ?? otherObject(snapshot, owner) };
+  if (!other) return owner;
   const meanings = found.map(({ ref }) => fullTitleOf(ref));
   throw new Problem(`"${name}" has several meanings: give ${meanings.join(" or ")}`);
+}
+
+function whyNoOwner(snapshot: Snapshot, subject: Subject): string {
+  const { namespace, name, kind } = subject;
+  const workload = workloadsNamed(snapshot, subject, []).find((each) => !kind || namesKind(kind, each));
+  const refusal = [ROLLOUT, DEPLOYMENT]
+    .map((each) => attempt(() => snapshot.get({ ...each, namespace, name })))
+    .find((read) => read instanceof Problem);
+  if (!workload) return refusal?.message ?? 'see "sluice list -A"';
+  const hint = `${nameOf(workload)} has no label ${POLICY}, and has had no release`;
+  return refusal ? `${hint}; ${refusal.message}` : hint;
 }
 
 /** It never fails: an owner that is gone, with all its Releases, comes back empty. */
@@ -72,7 +86,8 @@ export function listOwners(snapshot: Snapshot, namespace: string | undefined): O
   const objects = OWNER_KINDS.flatMap(
     ({ apiVersion, kind }) => readable(() => snapshot.list({ apiVersion, kind, namespace })) ?? [],
   );
-  return gather(objects, snapshot.list<Release>({ ...RELEASE, namespace }));
+  const releases = snapshot.list<Release>({ ...RELEASE, namespace });
+  return gather(snapshot, [...objects, ...listWorkloadOwners(snapshot, namespace, releases)], releases);
 }
 
 /** The newer one, if two are open while one supersedes the other. */
@@ -94,6 +109,7 @@ export function workloadRefs(owner: Owner): ObjectRef[] {
 /** The workloads of the next release. If the owner is gone, those of the last. */
 export function namedWorkloads(owner: Owner): ObjectRef[] {
   const { ref, object, releases } = owner;
+  if (isWorkloadOwner(ref)) return [ref];
   const named = object && traitsOf(ref)?.workloads(object);
   if (!named) return inHub(owner, releases.at(-1)?.spec.targets ?? []);
   // In KusionStack's API, `cluster` names a member, or is just a label on a workload in the hub. A Release says which.
@@ -131,7 +147,8 @@ export function requireInHub(owner: Owner, { spec }: Release): void {
     );
 }
 
-function ownersNamed(snapshot: Snapshot, { namespace, name }: Subject): Owner[] {
+function ownersNamed(snapshot: Snapshot, subject: Subject): Owner[] {
+  const { namespace, name } = subject;
   const selector = { matchLabels: { [RELEASE_OWNER]: labelValue(name) } };
   const objects = OWNER_KINDS.flatMap(
     ({ apiVersion, kind }) => readable(() => snapshot.get({ apiVersion, kind, namespace, name })) ?? [],
@@ -140,10 +157,11 @@ function ownersNamed(snapshot: Snapshot, { namespace, name }: Subject): Owner[] 
     const name = readField<string>(object, "status.rolloutID");
     return (name && readable(() => snapshot.get({ ...ROLLOUT_RUN, namespace, name }))) || [];
   });
-  return gather([...objects, ...runs], snapshot.list<Release>({ ...RELEASE, namespace, selector }));
+  const releases = snapshot.list<Release>({ ...RELEASE, namespace, selector });
+  return gather(snapshot, [...objects, ...runs, ...workloadsNamed(snapshot, subject, releases)], releases);
 }
 
-function gather(objects: KubeObject[], releases: Release[]): Owner[] {
+function gather(snapshot: Snapshot, objects: KubeObject[], releases: Release[]): Owner[] {
   const owners = new Map<string, Owner>();
   const entryFor = ({ apiVersion, kind, name }: ObjectRef, namespace = ""): Owner => {
     const key = [namespace, name, kind, groupOf({ apiVersion })].join(" ");
@@ -160,9 +178,16 @@ function gather(objects: KubeObject[], releases: Release[]): Owner[] {
   }
   for (const release of releases.toSorted((a, b) => a.spec.sequence - b.spec.sequence))
     entryFor(release.spec.owner, release.metadata.namespace).releases.push(release);
-  return [...owners].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([, owner]) => owner);
+  return [...owners]
+    .toSorted(([a], [b]) => (a < b ? -1 : 1))
+    .map(([, owner]) => owner)
+    .filter((owner) => !isWorkloadOwner(owner.ref) || ownsItsReleases(snapshot, owner));
 }
 
-function otherObject(snapshot: Snapshot, { ref }: Owner): KubeObject | undefined {
-  return traitsOf(ref) ? undefined : readable(() => snapshot.get(ref));
+/** A Rollout that names the workload takes its place, once the workload's own release has ended. */
+function ownsItsReleases(snapshot: Snapshot, owner: Owner): boolean {
+  const { object, releases } = owner;
+  if (!object || openRelease(owner)) return true;
+  const holder = readableHolder(snapshot, object);
+  return holder ? holder === object : releases.length > 0;
 }

@@ -1,6 +1,7 @@
 // Where an owner's releases stand, as plain JSON. Pure, and it reads no pod, so it suits long lists.
 
-import type { ObjectRef } from "../core/objects.ts";
+import { POLICY } from "../core/keys.ts";
+import type { KubeObject, ObjectRef } from "../core/objects.ts";
 import type { Split } from "../core/split.ts";
 import { timestampOf } from "../core/time.ts";
 import { endedMessage } from "../release/messages.ts";
@@ -10,13 +11,18 @@ import type { Phase as ReleasePhase, Release } from "../release/schema.ts";
 import { stateOf } from "../release/seen.ts";
 import { shortcutsOf } from "../release/shortcuts.ts";
 import { viewOf } from "../release/view.ts";
+import { hasPolicy, isHeld } from "../workloads/holding/claim.ts";
 import { readField } from "../workloads/profiles/profile.ts";
-import { holdsUpdates } from "./holders.ts";
+import { holdsUpdates, isWorkloadOwner } from "./holders.ts";
 import { latestRelease, openRelease, type Owner, unreadableMessage, workloadRefs } from "./owners.ts";
 import { traitsOf } from "./registry.ts";
+import { problemOn } from "./sluice/policy/status.ts";
 
-/** An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. */
-export type Phase = ReleasePhase | "Idle" | "Unknown";
+/**
+ * An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. A workload under a
+ * policy is `Pending` while its update is held, and the release has yet to begin.
+ */
+export type Phase = ReleasePhase | "Idle" | "Pending" | "Unknown";
 
 export type Suggestion = "approve" | "resume" | "retry" | "override" | "abort" | "undo";
 
@@ -28,6 +34,10 @@ export interface Summary extends ObjectRef {
   message: string;
   /** What a person can do to move it on, the likeliest first. Empty when it needs nobody. */
   actions: Suggestion[];
+  /** For a workload that owns its releases: the name of its policy. */
+  policy?: string;
+  /** Under a policy, what somebody has to put right, such as a missing guard. No update gets further until then. */
+  problem?: string;
   /** The running release, or else the last. */
   release?: ReleaseSummary;
 }
@@ -66,7 +76,7 @@ export function summarize(owner: Owner): Summary {
   const release = latestRelease(owner);
   const paused = isPaused(owner);
   const phase = !open && paused ? "Paused" : shownPhase(release);
-  return {
+  const summary: Summary = {
     ...owner.ref,
     workloads: workloadRefs(owner),
     phase,
@@ -74,6 +84,27 @@ export function summarize(owner: Owner): Summary {
     actions: open ? actionsIn(open) : paused ? ["resume"] : [],
     release: release && isReadable(release) ? summarizeRelease(release) : undefined,
   };
+  return isWorkloadOwner(owner.ref) ? { ...summary, ...underPolicy(owner) } : summary;
+}
+
+/** A workload has no status of ours. So while no release runs, its marks have to tell. */
+function underPolicy(owner: Owner): Partial<Summary> {
+  const { object: workload, releases } = owner;
+  const open = openRelease(owner);
+  if (open) return { policy: open.spec.policy?.name, problem: open.spec.policy?.problem };
+  const policy = workload?.metadata.labels?.[POLICY] ?? releases.at(-1)?.spec.policy?.name;
+  const problem = workload && problemOn(workload);
+  if (workload && awaitsRelease(workload))
+    return problem === undefined
+      ? { policy, phase: "Pending", message: "An update is held, and its release has yet to begin" }
+      : { policy, problem, phase: "Held", message: `An update is held: ${problem}` };
+  if (problem !== undefined) return { policy, problem, message: `The next update will be held: ${problem}` };
+  return releases.length > 0 ? { policy } : { policy, message: `No update yet under policy ${policy}` };
+}
+
+/** One that has left its policy stays held too, but no release will come. */
+export function awaitsRelease(workload: KubeObject): boolean {
+  return isHeld(workload) && hasPolicy(workload);
 }
 
 function actionsIn(release: Release): Suggestion[] {
@@ -125,7 +156,8 @@ function messageOf({ ref, object, run }: Owner, release: Release | undefined): s
   if (release && !isReadable(release)) return unreadableMessage(release);
   const unread = release && isOpen(release) ? Object.keys(release.spec.commands ?? {}) : [];
   if (unread.length > 0) return `Waiting for the controller to read the command ${unread.join(" and ")}`;
-  const reported = (object && traitsOf(ref)?.message({ object, run })) ?? release?.status.message;
+  const recorded = release && isOpen(release) ? release.status.message : undefined;
+  const reported = (object && traitsOf(ref)?.message({ object, run })) ?? recorded;
   if (reported) return reported;
   if (!release) return "The controller has yet to see it";
   if (!isOpen(release)) return endedMessage(release, { oneOff: !holdsUpdates(ref) });

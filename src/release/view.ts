@@ -3,7 +3,7 @@
 import type { Split } from "../core/split.ts";
 import * as copies from "../engine/copies.ts";
 import { hasBegun, inPlaceSince, isOverridden, type Progress } from "../engine/progress.ts";
-import { grantedStep, needsAdmission } from "../engine/situation.ts";
+import { grantedStep, needsAdmission, pauseEnd } from "../engine/situation.ts";
 import { type Release, STATE_VERSION } from "./schema.ts";
 
 /** Times are milliseconds since the epoch. */
@@ -19,6 +19,8 @@ export interface ReleaseView
   hasBegun: boolean;
   inPlaceSince?: number;
   isApproved: boolean;
+  /** When a step that is in place and approved may end. It may still have to sit out its `minSeconds`. */
+  approvedFrom?: number;
   isOverridden: boolean;
   /** The steps are over, and the guards watch the promotion. An outcome leaves this as it was. */
   isPromoting: boolean;
@@ -46,6 +48,7 @@ const UNKNOWN: ReleaseView = {
 export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: Release): ReleaseView {
   if (stateVersion !== STATE_VERSION) return UNKNOWN;
   const { step, granted, left, outcome, rejection, released, handBack, endedAt, sizes } = progress;
+  const since = inPlaceSince(progress);
   return {
     step,
     granted,
@@ -53,8 +56,12 @@ export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: R
     grantedStep: progress.promoting ? step : grantedStep({ plan, progress }),
     isAtBreakpoint: needsAdmission(plan, progress),
     hasBegun: hasBegun(progress),
-    inPlaceSince: inPlaceSince(progress),
+    inPlaceSince: since,
     isApproved: progress.approval !== undefined,
+    approvedFrom:
+      progress.approval && since !== undefined
+        ? Math.max(since, pauseEnd({ plan, progress, now: since }))
+        : undefined,
     isOverridden: isOverridden(progress),
     isPromoting: progress.promoting === true,
     isPinned: progress.pin.value === true,

@@ -14,7 +14,7 @@ export interface OutputFlags {
   output?: "json" | "yaml";
 }
 
-export const NAME_HELP = "a Rollout or any other owner of releases, as NAME or KIND/NAME";
+export const NAME_HELP = "a workload, or a Rollout or any other owner of releases, as NAME or KIND/NAME";
 
 export function namespaceOption(description = "the namespace (default: the context's)"): Option {
   return new Option("-n, --namespace <name>", description);
@@ -79,7 +79,7 @@ export function readingFiles(command: Command): Command {
 export function asKubectlReads(args: string[]): string[] {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   // The parser would make "=prod" of `-n=prod`.
-  const split = args.slice(0, end).flatMap((word) => /^(-[nof])=(.*)$/.exec(word)?.slice(1) ?? word);
+  const split = args.slice(0, end).flatMap((word) => /^(-[nofl])=(.*)$/.exec(word)?.slice(1) ?? word);
   return withFlagsLast([...split, ...args.slice(end)]);
 }
 

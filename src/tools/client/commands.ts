@@ -74,6 +74,10 @@ export interface Position extends ReleaseView {
   isHeldByFailure: boolean;
   /** The cause of a guard's failure. */
   failure?: string;
+  /** What its policy holds it for, such as a missing guard. */
+  problem?: string;
+  /** How long the step stays in place, even once it is approved. Absent if it has, or if nothing says so. */
+  pauseLeft?: string;
 }
 
 interface Effect {
@@ -97,7 +101,7 @@ export interface Shown extends Detail {
 
 const TABLE = {
   approve: {
-    cli: { help: "end the pause of the step that is waiting" },
+    cli: { help: "approve the step that is waiting, or cut its timed pause short" },
     button: {
       label: "Approve",
       namesStep: true,
@@ -105,8 +109,9 @@ const TABLE = {
       consequence(shown) {
         if (shown.atBreakpoint) return comingStep(shown);
         const step = shown.release?.step ?? 0;
-        const isTimed = shown.steps[step - 1]?.pauseEndsAt;
-        return `This ${isTimed ? `cuts the pause of step ${step} short` : `ends step ${step}`}. ${comingStep(shown)}`;
+        const { pauseEndsAt, minSeconds } = shown.steps[step - 1] ?? {};
+        if (minSeconds) return `Step ${step} ends as soon as its pause is over too. ${comingStep(shown)}`;
+        return `This ${pauseEndsAt ? `cuts the pause of step ${step} short` : `ends step ${step}`}. ${comingStep(shown)}`;
       },
     },
     recorded: {
@@ -279,7 +284,12 @@ function advanced(verb: string, { before: { step }, after, newer, obeyed }: Effe
   if (!after.isApproved || after.step !== step)
     return `${given}: now at step ${after.step} of ${after.steps}`;
   if (after.failure) return `${given}, but a failure holds it: ${after.failure}`;
-  return `${given}: it moves on once ${after.isPaused ? "it is resumed" : "nothing else holds it"}`;
+  if (after.problem) return `${given}, but it is held: ${after.problem}`;
+  const waits = [
+    after.isPaused && "it is resumed",
+    after.pauseLeft && `its pause is over, in ${after.pauseLeft}`,
+  ];
+  return `${given}: it moves on once ${waits.filter(Boolean).join(" and ") || "nothing else holds it"}`;
 }
 
 function began(newer: string | undefined): string {

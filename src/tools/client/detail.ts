@@ -103,7 +103,7 @@ function stepsOf(release: Release): StepDetail[] {
     if (index + 1 !== current) return { ...step, state: index + 1 < current ? "done" : "pending" };
     if (isPromoting) return { ...step, state: "done" };
     if (outcome) return { ...step, state: outcome === "Promoted" ? "done" : "stopped" };
-    const timed = inPlaceSince !== undefined && step.pauseSeconds;
+    const timed = inPlaceSince !== undefined && (step.pauseSeconds ?? step.minSeconds);
     return {
       ...step,
       state: "current",

@@ -27,6 +27,7 @@ interface Answer {
   /** The command's own entries. */
   log: LogEntry[];
   kept: boolean;
+  now: number;
 }
 
 export function receiptOf(answer: Answer): Receipt {
@@ -50,10 +51,10 @@ export function receiptOf(answer: Answer): Receipt {
   return said("void", `the command did nothing, since ${title} ${whyVoid(answer)}`);
 }
 
-function whatHappened({ command, seen, release, successor, log }: Answer): string | undefined {
+function whatHappened({ command, seen, release, successor, log, now }: Answer): string | undefined {
   return USER_COMMANDS[command.action].recorded?.report({
     before: positionOf(seen),
-    after: positionOf(release),
+    after: positionOf(release, now),
     newer: successor && !sameRevisions(successor, release) ? successor.spec.targets[0].revision : undefined,
     obeyed: log.filter((entry) => !entry.void).map((entry) => entry.command),
   });

@@ -1,5 +1,6 @@
 // How the revision in a workload has fared, for a pipeline that has just applied it. Pure.
 
+import { isWorkloadOwner } from "../../apis/holders.ts";
 import {
   latestRelease,
   namedWorkloads,
@@ -9,7 +10,7 @@ import {
   workloadRefs,
 } from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
-import { summarize } from "../../apis/summary.ts";
+import { awaitsRelease, summarize } from "../../apis/summary.ts";
 import { type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
 import { byWhom } from "../../core/signature.ts";
@@ -33,6 +34,8 @@ import { requireWorkload } from "./workloads.ts";
 export interface Result {
   result: "Succeeded" | "Failed" | "Pending";
   message: string;
+  /** It has failed for a problem that the controller may be about to withdraw, as when a policy has just been made. */
+  mayPass?: true;
   /** A hash of each workload's template, by name. Pass it back in to keep asking about the same templates. */
   templates: Record<string, string>;
 }
@@ -63,7 +66,7 @@ export function resultOf(snapshot: Snapshot, owner: Owner, asked: Result["templa
   const workloads = (named.length > 0 ? named : workloadRefs(owner)).map((ref) =>
     requireWorkload(snapshot, ref),
   );
-  const context = { owner, workloads, snapshot, reported: summary.message };
+  const context = { owner, workloads, snapshot, reported: summary.message, problem: summary.problem };
   const templates = Object.fromEntries(
     workloads.map((each) => [each.metadata.name, templateHash(templateOf(each, layoutOf(each, snapshot)))]),
   );
@@ -81,25 +84,36 @@ interface ResultContext {
   snapshot: Snapshot;
   /** The message in the owner's status. */
   reported: string;
+  /** See `Summary.problem`. */
+  problem?: string;
 }
 
 function verdictOf(context: ResultContext): Verdict {
-  const { owner, workloads, reported } = context;
+  const { owner, workloads, reported, problem } = context;
   const open = openRelease(owner);
   const last = latestRelease(owner);
   const current = last && (workloads.length === 0 || areAtRelease(workloads, last)) ? last : undefined;
-  const awaited = !open && workloads.some(isHeld);
+  const awaited = !open && workloads.some(isWorkloadOwner(owner.ref) ? awaitsRelease : isHeld);
   const rejection = last && !awaited ? rejectionIn(last, current !== undefined, workloads) : undefined;
   if (rejection !== undefined) return { result: "Failed", message: aborted(rejection) };
-  if (open && (current || viewOf(open).outcome === "RolledBack"))
-    return { result: "Pending", message: reported };
-  if (open || awaited) {
-    // The owner's message is about the revision before, or says why this one does not start.
-    return { result: "Pending", message: `The release of this revision has yet to begin. ${reported}` };
-  }
+  if (open || awaited) return underWay(context, current !== undefined);
   const { ref, object, run } = owner;
   if (object && traitsOf(ref)?.owesMore?.({ object, run })) return { result: "Pending", message: reported };
-  return rolledOut(context, current);
+  const verdict = rolledOut(context, current);
+  const warns = problem !== undefined && verdict.result === "Succeeded";
+  return warns ? { ...verdict, message: `${verdict.message}. ${reported}` } : verdict;
+}
+
+/** For a release that runs, or is due. `isCurrent`: the latest one is of the workloads' present templates. */
+function underWay({ owner, reported, problem }: ResultContext, isCurrent: boolean): Verdict {
+  const open = openRelease(owner);
+  // No command mends these, so there is nobody to wait for.
+  if (problem !== undefined && (isCurrent || !open))
+    return { result: "Failed", message: `The update is held: ${problem}`, mayPass: true };
+  const isAboutIt = open ? isCurrent || viewOf(open).outcome === "RolledBack" : isWorkloadOwner(owner.ref);
+  // Otherwise the owner's message is about the revision before, or says why this one does not start.
+  const message = isAboutIt ? reported : `The release of this revision has yet to begin. ${reported}`;
+  return { result: "Pending", message };
 }
 
 function rejectionIn(release: Release, isCurrent: boolean, workloads: KubeObject[]): string | undefined {

@@ -3,6 +3,7 @@
 import { openRelease, type Owner, requireReadable } from "../../apis/owners.ts";
 import { titleOf } from "../../apis/subject.ts";
 import { summarize } from "../../apis/summary.ts";
+import { durationText } from "../../core/duration.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Commands } from "../../release/commands.ts";
 import { isHeldByFailure } from "../../release/phase.ts";
@@ -49,10 +50,15 @@ export function commandsFor(release: Release, command: UserCommand): Commands {
   return Object.fromEntries(written.map(([name, fields]) => [name, { ...fields, reason: command.reason }]));
 }
 
-export function positionOf(release: Release): Position {
-  const { plan, targets } = release.spec;
+/** Without `now`, it does not say how much of a pause is left. */
+export function positionOf(release: Release, now?: number): Position {
+  const { plan, targets, policy } = release.spec;
+  const view = viewOf(release);
+  const left = view.approvedFrom !== undefined && now !== undefined ? view.approvedFrom - now : 0;
   return {
-    ...viewOf(release),
+    ...view,
+    problem: policy?.problem,
+    pauseLeft: left > 0 ? durationText(left) : undefined,
     steps: plan.steps.length,
     revision: targets[0].revision,
     isPaused: plan.paused,

@@ -67,7 +67,8 @@ export async function sendCommand(
   const log = names.flatMap(
     (name) => release.status.log?.findLast((entry) => entry.command === name && entry.id === id) ?? [],
   );
-  return receiptOf({ command, seen, release, successor, log, kept: isOpen(release) && isKept(release) });
+  const kept = isOpen(release) && isKept(release);
+  return receiptOf({ command, seen, release, successor, log, kept, now: Date.now() });
 }
 
 /** Reads and writes again when another write came in between. */

@@ -1,5 +1,6 @@
 // Amounts in words, for the terminal and the browser alike. Pure.
 
+import type { Summary } from "../../apis/summary.ts";
 import { durationText } from "../../core/duration.ts";
 import { counted } from "../../core/plural.ts";
 import type { RequestMatch, Split } from "../../core/split.ts";
@@ -13,6 +14,10 @@ export function headline({ message, checks, hooks }: Pick<Detail, "message" | "c
   return [...checks, ...hooks]
     .filter((entry) => entry.message)
     .reduce((text, entry) => text.replace(`: ${entry.message}`, ""), message);
+}
+
+export function needsPerson({ actions, problem }: Summary): boolean {
+  return actions.length > 0 || problem !== undefined;
 }
 
 export function splitText({ weight, matches = [] }: Split): string {
@@ -44,16 +49,18 @@ export function podsText({ pods, inCopy }: Pick<Step, "pods" | "inCopy">, target
 }
 
 /** What the step waits for, before and after its pods. */
-export function waitsText({ breakpoint, pauseSeconds }: Pick<Step, "breakpoint" | "pauseSeconds">): string {
+export function waitsText(step: Pick<Step, "breakpoint" | "pauseSeconds" | "minSeconds">): string {
+  const { breakpoint, pauseSeconds, minSeconds } = step;
+  if (minSeconds) return `approval and ${pauseText(minSeconds)}`;
   if (!breakpoint) return pauseText(pauseSeconds);
   return pauseSeconds === 0 ? "approval to begin" : `approval to begin, ${pauseText(pauseSeconds)}`;
 }
 
 /** With the time that is left of a pause that is running. */
 export function waitsNowText(step: StepDetail, now: number): string {
-  return (
-    waitsText(step) + (step.pauseEndsAt ? `, ${durationText(Date.parse(step.pauseEndsAt) - now)} left` : "")
-  );
+  const left = step.pauseEndsAt ? Date.parse(step.pauseEndsAt) - now : undefined;
+  if (left === undefined) return waitsText(step);
+  return `${waitsText(step)}, ${left <= 0 && step.minSeconds ? "which is over" : `${durationText(left)} left`}`;
 }
 
 export function podStatusText({ status, restarts }: PodDetail): string {

@@ -1,21 +1,17 @@
 import { findOwner, listOwners } from "../../../apis/owners.ts";
-import { parseSubject } from "../../../apis/subject.ts";
+import { fullTitleOf, parseSubject } from "../../../apis/subject.ts";
 import { summarize } from "../../../apis/summary.ts";
 import { NAMESPACE, RELEASE } from "../../../core/kinds.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { KubeClient } from "../../../runtime/kube/client.ts";
 import { describe, historyOf } from "../../client/detail.ts";
 import { readLive, readOnce } from "../../client/live.ts";
-import { type Result, resultOf } from "../../client/result.ts";
 import type { Lookup } from "../completion.ts";
 import { withCluster } from "../connect.ts";
 import type { LookFlags } from "../looking.ts";
 import { isScreen, type Line, note, printData, redraw, render, say, show, warn } from "../terminal.ts";
 import { detailLines } from "../views/detail.ts";
 import { historyLines, listLines } from "../views/lists.ts";
-import { NOT_YET } from "./exit.ts";
-
-const EXIT_CODES: Record<Result["result"], number> = { Succeeded: 0, Failed: 2, Pending: NOT_YET };
 
 export function list(flags: LookFlags): Promise<void> {
   return withCluster(flags, async (client, own) => {
@@ -47,45 +43,16 @@ export function history(name: string, flags: LookFlags): Promise<void> {
   });
 }
 
-export function status(name: string, flags: LookFlags): Promise<void> {
-  return withCluster(flags, async (client, namespace) => {
-    const subject = parseSubject(name, namespace);
-    const ask = (snapshot: Snapshot, templates?: Result["templates"]): Result =>
-      resultOf(snapshot, findOwner(snapshot, subject), templates);
-    const tell = ({ result, message }: Result, said?: string): void => {
-      // The exit code is set before printing. A closed pipe ends the process, and that must not pass for a success.
-      process.exitCode = EXIT_CODES[result];
-      if (message !== said) (flags.output ? note : say)(message);
-    };
-    let last = await readOnce(client, ask);
-    tell(last);
-    if (flags.wait && last.result === "Pending") {
-      // As for kubectl, a timeout of 0 is none.
-      const signal = flags.timeout ? AbortSignal.timeout(flags.timeout) : undefined;
-      const { templates } = last;
-      for await (const next of readLive(client, (snapshot) => ask(snapshot, templates), {
-        signal,
-        onTrouble: warn,
-      })) {
-        tell(next, last.message);
-        last = next;
-        if (last.result !== "Pending") break;
-      }
-      if (last.result === "Pending") note("error: timed out; the release goes on");
-    }
-    if (flags.output) await printData({ result: last.result, message: last.message }, flags.output);
-  });
-}
-
 export const names: Lookup = (what, flags) =>
   withCluster(flags, async (client, namespace) => {
     // A shell must not hang on a cluster that does not answer.
     setTimeout(() => process.exit(1), 5000).unref();
     if (what === "namespaces")
       return (await client.list(NAMESPACE)).items.map(({ metadata }) => metadata.name);
-    return readOnce(client, (snapshot) => [
-      ...new Set(listOwners(snapshot, namespace).map(({ ref }) => ref.name)),
-    ]);
+    const refs = await readOnce(client, (snapshot) => listOwners(snapshot, namespace).map(({ ref }) => ref));
+    // A name that several have would be refused, so those come with their kinds.
+    const isShared = (name: string): boolean => refs.filter((ref) => ref.name === name).length > 1;
+    return refs.map((ref) => (isShared(ref.name) ? fullTitleOf(ref) : ref.name));
   });
 
 /** Prints what is read: once, or with `--watch` for as long as the process runs. */

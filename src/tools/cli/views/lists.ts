@@ -3,7 +3,7 @@ import type { Summary } from "../../../apis/summary.ts";
 import { durationText } from "../../../core/duration.ts";
 import type { LogEntry } from "../../../release/schema.ts";
 import type { HistoryEntry } from "../../client/detail.ts";
-import { splitText } from "../../client/wording.ts";
+import { needsPerson, splitText } from "../../client/wording.ts";
 import type { Line } from "../terminal.ts";
 import { evidenceLines } from "./evidence.ts";
 import { dim, phasePart, table } from "./words.ts";
@@ -12,15 +12,17 @@ import { dim, phasePart, table } from "./words.ts";
 export function listLines(summaries: Summary[], withNamespace: boolean, now: number): Line[] {
   if (summaries.length === 0) return [];
   const mixed = new Set(summaries.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`)).size > 1;
+  const withPolicy = summaries.some(({ policy }) => policy !== undefined);
   const rows = summaries
-    .toSorted((a, b) => Number(b.actions.length > 0) - Number(a.actions.length > 0))
+    .toSorted((a, b) => Number(needsPerson(b)) - Number(needsPerson(a)))
     .map((summary) => {
-      const { namespace, name, workloads, phase, message, release } = summary;
+      const { namespace, name, workloads, policy, phase, message, release } = summary;
       const since = release?.endedAt ?? release?.startedAt;
       return [
         namespace,
         mixed ? handleOf(summary) : name,
         workloads.map(titleOf).join(","),
+        ...(withPolicy ? [policy ?? "-"] : []),
         phasePart(phase),
         release && !release.endedAt ? `${release.step}/${release.steps}` : "-",
         release?.split ? splitText(release.split) : "-",
@@ -28,7 +30,17 @@ export function listLines(summaries: Summary[], withNamespace: boolean, now: num
         message,
       ];
     });
-  const header = ["NAMESPACE", "NAME", "WORKLOAD", "PHASE", "STEP", "TRAFFIC", "SINCE", "MESSAGE"];
+  const header = [
+    "NAMESPACE",
+    "NAME",
+    "WORKLOAD",
+    ...(withPolicy ? ["POLICY"] : []),
+    "PHASE",
+    "STEP",
+    "TRAFFIC",
+    "SINCE",
+    "MESSAGE",
+  ];
   return table([header, ...rows].map((row) => row.slice(withNamespace ? 0 : 1)));
 }
 

@@ -4,6 +4,7 @@ import type { Phase } from "../../../apis/summary.ts";
 import { type Line, type Part, textOf, type Tone } from "../terminal.ts";
 
 const PHASE_TONES: Partial<Record<Phase, Tone>> = {
+  Pending: "cyan",
   Progressing: "cyan",
   Watching: "cyan",
   Finishing: "cyan",

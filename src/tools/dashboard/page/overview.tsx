@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { ReleaseSummary, Summary } from "../../../apis/summary.ts";
-import { splitText } from "../../client/wording.ts";
+import { needsPerson, splitText } from "../../client/wording.ts";
 import type { Overview } from "../protocol.ts";
 import { Ago, Badge, Empty, labelOf, sentence, toneOf } from "./parts.tsx";
 import { useLive } from "./server.ts";
@@ -11,14 +11,15 @@ import { pathOf } from "./subject.ts";
 const GROUPS = ["Needs a person", "In progress", "At rest"] as const;
 const ROWS_AT_ONCE = 50;
 
-function groupOf({ actions, release }: Summary): (typeof GROUPS)[number] {
-  if (actions.length > 0) return "Needs a person";
-  return release && !release.endedAt ? "In progress" : "At rest";
+function groupOf(summary: Summary): (typeof GROUPS)[number] {
+  if (needsPerson(summary)) return "Needs a person";
+  const { phase, release } = summary;
+  return phase === "Pending" || (release && !release.endedAt) ? "In progress" : "At rest";
 }
 
 export function OverviewPage(): VNode {
   const live = useLive<Overview>("releases");
-  const waiting = live.value?.items.filter(({ actions }) => actions.length > 0).length;
+  const waiting = live.value?.items.filter(needsPerson).length;
   return (
     <Shell live={live} title={waiting ? `(${waiting}) Releases` : "Releases"}>
       {(overview) => (overview.items.length > 0 ? <Releases {...overview} /> : <NoReleases {...overview} />)}
@@ -29,8 +30,8 @@ export function OverviewPage(): VNode {
 function NoReleases({ namespace }: Overview): VNode {
   return (
     <Empty title={namespace ? `Nothing is released in ${namespace} yet` : "Nothing is released yet"}>
-      <p>Give a Deployment a Rollout, and it appears here.</p>
-      <code>sluice init deployment/NAME | kubectl apply -f -</code>
+      <p>Give a workload a policy or a Rollout, and it appears here.</p>
+      <code>kubectl label deployment/NAME sluice.dev/policy=default</code>
     </Empty>
   );
 }
@@ -41,7 +42,9 @@ function Releases({ namespace, items }: Overview): VNode {
   const words = filter.toLowerCase().split(/\s+/);
   const matching = items.filter((item) => {
     const names = [item, ...item.workloads].map(({ kind, name }) => `${kind}/${name}`);
-    const text = [`${item.namespace}/${item.name}`, ...names, labelOf(item.phase)].join(" ").toLowerCase();
+    const text = [`${item.namespace}/${item.name}`, ...names, item.policy, labelOf(item.phase)]
+      .join(" ")
+      .toLowerCase();
     return words.every((word) => text.includes(word));
   });
   return (
@@ -58,7 +61,7 @@ function Releases({ namespace, items }: Overview): VNode {
           <input
             type="search"
             aria-label="Filter"
-            placeholder="Filter by name, namespace or state"
+            placeholder="Filter by name, namespace, policy or state"
             value={filter}
             onInput={({ currentTarget: { value } }) => {
               sessionStorage.setItem("filter", value);
@@ -103,12 +106,12 @@ function Group({ title, items }: { title: string; items: Summary[] }): VNode | n
 }
 
 function Row({ item }: { item: Summary }): VNode {
-  const { namespace, kind, name, phase, message, release } = item;
+  const { namespace, kind, name, policy, phase, message, release } = item;
   return (
     <a class="row" href={`#/${pathOf(item)}`}>
       <span class="name">
         <strong title={name}>{name}</strong>
-        <small>{kind === "Rollout" ? namespace : `${namespace} · ${kind}`}</small>
+        <small>{[namespace, kind !== "Rollout" && kind, policy].filter(Boolean).join(" · ")}</small>
       </span>
       <Badge state={phase} />
       <span class="message">{sentence(message)}</span>

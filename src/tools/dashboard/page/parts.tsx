@@ -10,6 +10,7 @@ type State = Phase | CheckDetail["verdict"];
 type Tone = "busy" | "wait" | "bad" | "good";
 
 const TONES: Partial<Record<State, Tone>> = {
+  Pending: "busy",
   Progressing: "busy",
   Watching: "busy",
   Finishing: "busy",

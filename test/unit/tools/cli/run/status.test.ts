@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { ApiError } from "../../../../../src/runtime/kube/errors.ts";
-import { status } from "../../../../../src/tools/cli/run/look.ts";
+import { status } from "../../../../../src/tools/cli/run/status.ts";
 import { rehearsalOf } from "../../../../support/manifests/other-apis.ts";
 
 const { withCluster, say, warn } = vi.hoisted(() => ({ withCluster: vi.fn(), say: vi.fn(), warn: vi.fn() }));
