@@ -10,6 +10,7 @@ import { outcomeOf } from "./outcome.ts";
 import { type Course, isTakenBack, type Outcome, type Progress } from "./progress.ts";
 import { cutWatchShort, withPromotion } from "./promotion.ts";
 import { stuckForGood } from "./rules/stuck-strays.ts";
+import { noteRoutesBefore, withRoutesAsFound } from "./unwritten-routes.ts";
 import {
   graceEnd,
   isDegraded,
@@ -39,7 +40,7 @@ const MAX_MOVES = 10_000;
  * After each one, `compare` tells how far the observed cluster is from the goals that follow from it.
  */
 export function decide(given: Situation, guard: StepGuard, compare: (goals: Goals) => Outstanding): Decision {
-  const start = withAbort(withStrayExcess(withPromotion(given)), guard);
+  const start = withAbort(withStrayExcess(withPromotion(withRoutesAsFound(given, compare))), guard);
   const outcome = outcomeOf(start);
   const cut = cutWatchShort(start, guard, outcome);
   if (cut) return recordFirst(start, { ...start.progress, ...cut }, goalsOf(countCopies(start)));
@@ -57,7 +58,7 @@ export function decide(given: Situation, guard: StepGuard, compare: (goals: Goal
     const timing = startGrace(context) ?? postponeGrace(context);
     const move = timing ?? (progress.outcome ? endingMove(context, progress.outcome) : stepMove(context));
     if ("wait" in move) return running({ ...start, progress }, goals, move.wait);
-    progress = { ...progress, ...move.change };
+    progress = { ...progress, ...move.change, ...noteRoutesBefore(progress, move.change) };
     if (move.change.endedAt !== undefined) return { state: "ended", progress };
     if (progress.outcome === "Promoted" && canHandOn(context))
       return recordFirst(start, { ...progress, handsOn: true }, goals);

@@ -26,6 +26,10 @@ const network = z.object({
     value: split.optional().describe("The split. Without one, the routes are as you wrote them."),
     since,
   }),
+  routesBefore: z
+    .object({ value: split, since })
+    .optional()
+    .describe("The split that is being replaced, until the next one is seen in place."),
   degraded: flag.describe("Requests fail, since no stable pod is ready behind a pinned Service."),
 });
 
@@ -214,6 +218,7 @@ export function firstProgress(previous?: Progress): Progress {
     pin: previous?.pin ?? { since: 0 },
     ...(previous?.byCount && { byCount: true }),
     routes: previous?.routes ?? { since: 0 },
+    ...(previous?.routesBefore && { routesBefore: previous.routesBefore }),
     canaryService: previous?.canaryService && "inherited",
   };
 }
