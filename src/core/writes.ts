@@ -20,6 +20,8 @@ const ESCAPED_OTHERWISE = /[<>&]|[^ -~]/;
 export interface Assumption {
   query: Query;
   objects: KubeObject[];
+  /** The name of one that must still be there. */
+  needs?: string;
 }
 
 /** One request to the API server, as data. If an `optional` one is refused, the release goes on without it. */
@@ -114,7 +116,8 @@ export function assumptionsOf(writes: Write[]): (Assumption & { cluster?: string
   return [...new Map(all.map((each) => [JSON.stringify([each.cluster, each.query]), each])).values()];
 }
 
-export function bearsOut(listed: KubeObject[], { objects }: Assumption): boolean {
+export function bearsOut(listed: KubeObject[], { objects, needs }: Assumption): boolean {
+  if (needs !== undefined && !listed.some(({ metadata }) => metadata.name === needs)) return false;
   // Before Kubernetes 1.33, a pod has no generation to show that it is being deleted.
   const stateOf = (object: KubeObject): string => `${object.metadata.generation} ${isDeleting(object)}`;
   const seen = new Map(objects.map((object) => [object.metadata.uid, stateOf(object)]));

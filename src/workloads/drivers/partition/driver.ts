@@ -20,7 +20,7 @@ import { isLive, podProblem } from "../../pods/readiness.ts";
 import { type PartitionProfile, readField, unpause, writeField } from "../../profiles/profile.ts";
 import { inOldPods, oldPodsAt } from "./counts.ts";
 import { placesOf } from "./ordinals.ts";
-import { reinstate } from "./reinstate.ts";
+import { reinstate, whileReinstated } from "./reinstate.ts";
 import { replace, reprieve } from "./replacing.ts";
 import { readOriginals, restoreSettings, saveOriginals, settingsOf } from "./settings.ts";
 import { amongSeveral } from "./strays.ts";
@@ -58,7 +58,7 @@ export function partitionDriver(profile: PartitionProfile): Driver {
       const groups = podsByRevision(owned, context.target);
       const observed = observeOwnedPods(owned, groups, context, {
         untouched: value === hold,
-        adjust: (view, goal) => adjust({ ...view, profile, partition, placeOf }, goal),
+        adjust: (view, goal) => whileReinstated(view, adjust({ ...view, profile, partition, placeOf }, goal)),
         saved: readOriginals(workload) !== undefined,
         restore: (draft) => restoreSettings(profile, draft, context.unreleased),
         park: (draft) => writeField(draft, path, hold),

@@ -4,11 +4,19 @@
 import type { Pod } from "../../../core/kinds.ts";
 import { controllerOf, controllerReference, type KubeObject, mark, nameOf } from "../../../core/objects.ts";
 import { copyJson } from "../../../core/values.ts";
-import { create, edit, editStatus, type Write } from "../../../core/writes.ts";
+import { assuming, create, edit, editStatus, type Write } from "../../../core/writes.ts";
 import type { Keep } from "../../../engine/goals.ts";
 import type { Convergence } from "../../driver.ts";
 import { CONTROLLER_REVISION, historyOf } from "../../owned-pods/history.ts";
-import { reported, countsAsUpdated, scopeOf, TAKEN_BACK, type WorkloadPods } from "../../owned-pods/pods.ts";
+import type { Adjustment } from "../../owned-pods/driver.ts";
+import {
+  reported,
+  countsAsUpdated,
+  labelOf,
+  scopeOf,
+  TAKEN_BACK,
+  type WorkloadPods,
+} from "../../owned-pods/pods.ts";
 import { stableTemplateOf, type WorkloadView } from "../../owned-pods/view.ts";
 import { isLive, isReady } from "../../pods/readiness.ts";
 import { writeField } from "../../profiles/profile.ts";
@@ -18,6 +26,19 @@ import { CONTROLLER_REVISION_HASH } from "../../template.ts";
 export function reinstate(view: WorkloadView, spare: Pod[], keep: Keep): Convergence {
   const pending = `making the stable revision of ${nameOf(view.owned.workload)} its current one again`;
   return { writes: nextWrites(view, keep.updated ? spare.slice(0, -1) : spare), pending };
+}
+
+/**
+ * The controller may prune the stable revision just before it is made the current one, and then gives the template to
+ * the pods that it adds. So the pod that was relabelled is replaced only if a fresh list still has that revision.
+ */
+export function whileReinstated(view: WorkloadView, next: Adjustment): Adjustment {
+  const { owned, context, restores, stable, strays } = view;
+  const isRelabelled = (pod: Pod): boolean => isLive(pod) && labelOf(owned, pod) === TAKEN_BACK;
+  if (!restores || stable.some(isLive) || !strays.some(isRelabelled)) return next;
+  const query = { ...CONTROLLER_REVISION, ...scopeOf(owned.profile, owned.workload) };
+  const assumes = { query, objects: context.snapshot.list(query), needs: stableName(view) };
+  return { ...next, assumes: next.assumes ?? assumes, writes: assuming(assumes, next.writes ?? []) };
 }
 
 function nextWrites(view: WorkloadView, spare: Pod[]): Write[] {

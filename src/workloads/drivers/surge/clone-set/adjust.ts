@@ -153,12 +153,14 @@ function scalingDown(pods: Pod[], replicas: number): Pod[] {
 
 /** With the user's `minReadySeconds` back, Kruise deletes the listed pods as fast as stable ones can take over. */
 function removing(view: WorkloadView, pods: Pod[], routed: boolean): Adjustment {
-  const { owned, restores } = view;
+  const { owned, restores, stable, replicas } = view;
   const surge = surgeBeside(view, { amount: surgeOf(owned) ?? 0, pods: 0, released: pods.length });
+  // Kruise takes every listed pod for available, so a ready one would go on the strength of an unready one.
+  const unreadyGoFirst = stable.filter(isReady).length < replicas && !pods.every(isReady);
   return {
     steer(draft) {
       steer(draft, { surge, listed: pods, oldPods: restores ? partition.hold : 0 });
-      if (!routed) letPodsBeAvailable(draft, owned);
+      if (!routed && !unreadyGoFirst) letPodsBeAvailable(draft, owned);
     },
     pending: pods.length > 0 ? `removing pods of other revisions, ${pods.length} to go` : undefined,
   };
@@ -166,10 +168,10 @@ function removing(view: WorkloadView, pods: Pod[], routed: boolean): Adjustment 
 
 /** New pods that scaling has added stay, and must not take the room of stable ones. */
 function surgeBeside(
-  { owned, replicas, restores }: WorkloadView,
+  { owned, replicas, restores, template }: WorkloadView,
   step: { amount: Amount; pods: number; released: number },
 ): Amount {
   const surge = surgeFor({ ...step, replicas, current: surgeOf(owned) });
-  const needed = restores ? Math.min(step.released, replicas) : 0;
+  const needed = restores || template === "stable" ? Math.min(step.released, replicas) : 0;
   return surgePods(surge, replicas) < needed ? needed : surge;
 }

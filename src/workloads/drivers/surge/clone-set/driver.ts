@@ -27,6 +27,7 @@ import { CLONE_SET } from "../../../profiles/built-in.ts";
 import { readField } from "../../../profiles/profile.ts";
 import { oldPodsAt } from "../../partition/counts.ts";
 import { partitionDriver } from "../../partition/driver.ts";
+import { whileReinstated } from "../../partition/reinstate.ts";
 import { readOriginals, saveOriginals, settingsOf } from "../../partition/settings.ts";
 import { adjust } from "./adjust.ts";
 import { isClosed, partition, restore, standStill } from "./fields.ts";
@@ -40,7 +41,7 @@ function observe(workload: KubeObject, context: DriverContext): Observed {
   const groups = podsByRevision(owned, context.target);
   const observed = observeOwnedPods(owned, groups, context, {
     untouched: isClosed(owned),
-    adjust: (view, goal) => savingPartition(adjust(view, goal)),
+    adjust: (view, goal) => savingPartition(whileReinstated(view, adjust(view, goal))),
     restore,
     park: standStill,
     saved: readOriginals(workload) !== undefined,
@@ -74,7 +75,8 @@ function sideBySideState(
   const others = updated.pods + strays.pods;
   const restores = owned.current === context.target.stableRevision;
   // After scaling, stable pods may be missing. They come, up to twice the replicas in all, unless three revisions run.
-  const madeUp = restores && (updated.pods === 0 || strays.pods === 0) ? 2 * owned.replicas - others : 0;
+  const makesStable = restores || state.template === "stable";
+  const madeUp = makesStable && (updated.pods === 0 || strays.pods === 0) ? 2 * owned.replicas - others : 0;
   // Status does not count a hidden pod. That must not take the only pod that serves out of the routes.
   const servesAlone = stable.ready === 0 && updated.pods === 1;
   return {
