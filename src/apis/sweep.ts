@@ -97,7 +97,8 @@ export function sweepFor(rollout: Rollout, environment: Environment): Actions {
     const workload = workloadOf(rollout, environment.snapshot);
     if (!workload || (isHeld(workload) && isInForce(rollout))) return {};
     // A sweep reads every Rollout of the namespace, which an idle one must not be woken by.
-    return isMarked(workload) || isOutdated(workload) || isDeleting(rollout)
+    const hasOldLabel = isGuarded(workload) && !isInForce(rollout);
+    return isMarked(workload) || isOutdated(workload) || hasOldLabel || isDeleting(rollout)
       ? sweep(workload, environment)
       : {};
   });

@@ -222,7 +222,11 @@ function leave(
 ): Convergence {
   const parking = how === "parked" ? observed.park?.() : undefined;
   if (parking?.pending) return parking;
-  return handBack(workload, observed.unmarked ? [] : edit(workload, keepsMark ? dropClaimant : unmark));
+  const drop = (draft: KubeObject): void => {
+    (keepsMark ? dropClaimant : unmark)(draft);
+    observed.dropOldMarks?.(draft);
+  };
+  return handBack(workload, observed.unmarked ? [] : edit(workload, drop));
 }
 
 /** Pods that a rollback spares are labelled too, after those that it really reverted. */

@@ -89,6 +89,8 @@ export interface Observed {
    * what keeps it from rolling. Without this, only the claim goes.
    */
   park?(): Convergence;
+  /** For a workload that is left as it is: removes the marks that are no longer true. */
+  dropOldMarks?(draft: KubeObject): void;
 }
 
 /** One mechanism for moving pods between revisions. Like the engine, it is pure. */

@@ -47,6 +47,8 @@ export function holdCreation(workload: KubeObject, setting: CreationSetting): He
   labelWorkloadType(object, labelAfter(last, profile));
   markUnapproved(object, noted);
   if (!noted) markStable(object, { ...found, replaced: replacedTemplate(workload, setting) }, last);
+  // Without this mark, the template would pass for one that came after its Rollout had gone.
+  else if (holder && hasEarlierNote(found)) markHeldFrom(object, {});
   const rule = holdRuleFor(workload, profile);
   rule.hold(object);
 
@@ -108,6 +110,10 @@ function mustWait(workload: KubeObject, found: Found, profile: Profile): boolean
   return rolls || (noted !== undefined && isUnapproved(template, noted));
 }
 
+function hasEarlierNote({ noted, isRestored }: Found): boolean {
+  return noted?.left === true && !isRestored;
+}
+
 function isStable({ template, noted }: Found): boolean {
   return sameTemplate(template, noted?.stableTemplate);
 }
@@ -132,10 +138,12 @@ function markStable(
   else markHeldFromOrphans(object);
 }
 
-function runsImagesOf({ spec }: Pod, template: PodTemplate | undefined): boolean {
-  return (template?.spec?.containers ?? []).every(({ image }) =>
-    spec?.containers.some((each) => each.image === image),
-  );
+function runsImagesOf(pod: Pod, template: PodTemplate | undefined): boolean {
+  return (template?.spec?.containers ?? []).every(({ image }) => hasImage(pod, image));
+}
+
+function hasImage({ spec }: Pod, image: string | undefined): boolean {
+  return spec?.containers.some((each) => each.image === image) === true;
 }
 
 function giveWay(object: KubeObject, profile: Profile, noted: Unapproved): Held {
@@ -172,16 +180,26 @@ function notedIn(last: Last, template: PodTemplate | undefined, orphans: Pod[]):
   const isKeptOut = isUnderWay || (rejection !== undefined && !detachmentOf(last.release));
   if (!isKeptOut && !isStillHalfway(last, orphans)) return undefined;
   const { revision, stableRevision, stableTemplate, fingerprint } = last.target;
+  // A record that does not say which template it is about may be about this one.
+  const released = fingerprint ?? fingerprintOf(template);
+  const templates = stableTemplate && released === fingerprintOf(stableTemplate) ? [] : [released];
+  if (hasMovedOn(last, orphans) && !templates.includes(fingerprintOf(template))) return undefined;
   return {
     revision,
-    // A record that does not say which template it is about may be about this one.
-    templates: [fingerprint ?? fingerprintOf(template)],
+    templates,
     rejection,
     left: endedAt === undefined ? undefined : true,
     guarded: last.release.status.guarding?.guards.length ? true : undefined,
     stableRevision,
     stableTemplate,
   };
+}
+
+/** Whether the pods have gone on to another revision since the release ended, so that its stable one is out of date. */
+function hasMovedOn({ release, target: { stableTemplate, images = [] } }: Last, orphans: Pod[]): boolean {
+  const isKnown = (pod: Pod): boolean =>
+    runsImagesOf(pod, stableTemplate) || images.every((image) => hasImage(pod, image));
+  return release.status.progress.endedAt !== undefined && orphans.length > 0 && !orphans.some(isKnown);
 }
 
 /** The release stopped short of some pods, and those are still there. */

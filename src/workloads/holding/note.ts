@@ -98,7 +98,9 @@ export function notedStable(workload: KubeObject): PodTemplate | undefined {
 /** The note as it should be. A template that admission has just held may not be in its list yet. */
 export function withUnnoted(workload: KubeObject, template: PodTemplate | undefined): Unapproved | undefined {
   const noted = unapprovedOf(workload);
-  const holds = noted && noted.templates.length > 0 && !noted.transfer && !(noted.left && noted.restored);
+  // A release of the stable revision lists no template, and still holds any other.
+  const tellsApart = noted && (noted.templates.length > 0 || noted.stableTemplate);
+  const holds = tellsApart && !noted.transfer && !(noted.left && noted.restored);
   if (!isUnnoted(workload) && !holds) return noted;
   const stableTemplate = notedStable(workload);
   const base = noted ?? { revision: "", stableRevision: "", templates: [], left: true, stableTemplate };

@@ -10,7 +10,8 @@ import type { Convergence, DriverContext, HoldingGoal, Observed } from "../drive
 import { claim, dropClaimant, handBack, isClaimed, unclaim } from "../holding/claim.ts";
 import { markRestored } from "../holding/note.ts";
 import { isLive } from "../pods/readiness.ts";
-import { writeField } from "../profiles/profile.ts";
+import { readField, writeField } from "../profiles/profile.ts";
+import { sameTemplate } from "../template.ts";
 import { awaitsAdoption, hidesOldPods, type PodsByRevision, reported, type WorkloadPods } from "./pods.ts";
 import { stateOf } from "./state.ts";
 import { awaitsAvailablePod, awaitsNewPod, stableTemplateOf, wayBack, type WorkloadView } from "./view.ts";
@@ -121,7 +122,7 @@ function restoreTemplate(view: WorkloadView, draft: KubeObject): void {
 
 /**
  * Until the workload's controller has named the template, it may be a revision that no step has allowed, so
- * nothing is written. Only a release that was told to let go, or has done so, does not wait.
+ * nothing is written. A release does not wait if it has let go, or may do so whatever the template is.
  */
 function whileUnknown(
   owned: WorkloadPods,
@@ -129,10 +130,11 @@ function whileUnknown(
   context: DriverContext,
 ): Convergence | undefined {
   const leaving = goal.action === "resume" || goal.action === "clear";
-  if (owned.latest !== undefined || (leaving && (context.abandoned || !isClaimed(owned.workload)))) {
-    return undefined;
-  }
-  return { writes: [], pending: catchingUp(owned.workload) };
+  const { workload, profile, latest } = owned;
+  const isStable = sameTemplate(readField(workload, profile.template), context.target.stableTemplate);
+  const mayLetGo = context.abandoned && (!context.goesBack || isStable);
+  if (latest !== undefined || (leaving && (mayLetGo || !isClaimed(workload)))) return undefined;
+  return { writes: [], pending: catchingUp(workload) };
 }
 
 function catchingUp(workload: KubeObject): string {

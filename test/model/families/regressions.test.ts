@@ -26,6 +26,29 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   kusionstack: {
+    "an update is restored before the release of the stable revision has noted it": {
+      events: [
+        [5000, "deleteRelease"],
+        [0, "rollBack"],
+        ["rest", "deploy", "v3", "b"],
+        [60, "restore", ["owners", "network", "guards", "revisions", "workloads"], 1],
+      ],
+      canary: { replicas: 2, weight: 50, header: true },
+      sizes: [4, 2],
+      kind: "StatefulSet",
+      startMs: 10,
+      seed: 816,
+    },
+    "a Deployment is made again and restored in a release of its stable template": {
+      events: [
+        [15, "rollBack"],
+        [5000, "recreate", "b", 0, "orphan"],
+        ["rest", "restore", ["workloads", "owners", "network", "guards"], 1],
+      ],
+      canary: { replicas: "50%", weight: 100, header: true },
+      sizes: [4, 2],
+      start: "Manual",
+    },
     "a Deployment is made again with its stable template, and the aborted run lets go": {
       canary: { replicas: 1 },
       sizes: [2, 2],
@@ -196,6 +219,23 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   batchrelease: {
+    "a workload that has moved on since its release is made again": {
+      events: [
+        [2100, "recreate", "web", 0],
+        ["rest", "failPod", 7],
+        [300, "answer", "bad"],
+        [3000, "allow", 2],
+        ["rest", "allow", 1],
+        [1000, "override", "all"],
+        [300, "recreate", "web", 5000, "orphan"],
+        [60, "release", "v1"],
+      ],
+      size: 5,
+      kind: "StatefulSet",
+      guard: ["compare", "Abort", { returns: true, noHotfix: true, watches: true }],
+      faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      seed: 47,
+    },
     "the canary's pod is restored after the release has ended": {
       style: "Canary",
       events: rest(["restore", ["guards", "workloads", "revisions", "network", "owners", "pods"], 120]),

@@ -50,7 +50,8 @@ export function successorFor(
 export function labelling(rollout: Rollout, workload: KubeObject, snapshot: Snapshot): Write[] {
   return edit(workload, (draft) => {
     labelWorkloadType(draft);
-    labelGuarded(draft, rollout, snapshot);
+    // Otherwise the sweeper takes the label off, once it no longer keeps an update held.
+    if (isInForce(rollout)) labelGuarded(draft, rollout, snapshot);
   });
 }
 

@@ -26,6 +26,9 @@ const FINALISING_STEPS: Partial<Record<WaitStage, string>> = {
   clear: "ReleaseWorkloadControl",
 };
 
+/** Every ending shows its step as `Completed`. If the Release is lost, only this reason tells it from a promotion. */
+export const LETTING_GO = "LettingGo";
+
 export function runningReport(rollout: Rollout, pass: RunningPass, { now, refusal }: Environment): Wording {
   const message = waitingMessage(pass.release, pass.wait, refusal);
   return {
@@ -71,7 +74,8 @@ function progressing({ release, wait }: RunningPass): Unstamped {
   });
   if (wait.stage === "aborted") return { ...claim("Aborted", "The revision is rejected"), status: "False" };
   if (isTakenBack(outcome)) return claim("Cancelling", "The release is being rolled back");
-  if (outcome) return claim("Finalising", "The workload and its routes are being handed back");
+  if (outcome === "Promoted") return claim("Finalising", "The workload and its routes are being handed back");
+  if (outcome) return claim(LETTING_GO, "The release ends without a promotion");
   if (release.spec.plan.paused) return claim("Paused", "spec.strategy.paused holds the release");
   const preparing =
     step === 1 && Object.keys(granted).length === 0 && ["takeBack", "check"].includes(wait.stage);

@@ -37,6 +37,7 @@ import type { Rollout } from "../schema/rollout.ts";
 import { strategyOf, styleOf } from "../schema/style.ts";
 import { isView } from "./batch-view.ts";
 import { planOf, routedOf } from "./plan.ts";
+import { LETTING_GO } from "./running-status.ts";
 import { readSteps, type StepsStatus } from "./steps-status.ts";
 
 /** States in which the step's pods and routes are in place. */
@@ -204,12 +205,13 @@ function splitInPlace({ plan, target, state }: Legacy, step: number, reached: bo
 
 /** Kruise Rollouts takes its hold mark off as its clean-up begins. What is left is to finish that. */
 function cleaningUp({ rollout, shown, hasCanaryService }: Legacy): Progress {
-  const cancelling = activityOf(rollout) === "Cancelling";
+  const activity = activityOf(rollout);
+  const isPromoted = shown.currentStepState === "Completed" && activity !== LETTING_GO;
   return {
     step: shown.currentStepIndex ?? 1,
     stepState: WAITING,
     granted: {},
-    outcome: cancelling ? "RolledBack" : shown.currentStepState === "Completed" ? "Promoted" : "Abandoned",
+    outcome: activity === "Cancelling" ? "RolledBack" : isPromoted ? "Promoted" : "Abandoned",
     handBack: "resume",
     pin: {},
     canaryService: hasCanaryService ? "own" : undefined,

@@ -48,18 +48,24 @@ export const evictionDriver: Driver = {
     const untouched =
       workload.metadata.annotations?.[DAEMONSET_CONTROL]?.includes(`"${groups.label.updated}"`) !== true;
     const saved = workload.metadata.annotations?.[DAEMONSET_ORIGINAL_STRATEGY] !== undefined;
-    return observeOwnedPods(owned, groups, context, {
+    const observed = observeOwnedPods(owned, groups, context, {
       untouched,
       adjust,
       saved,
       restore: restoreRolling,
       park,
     });
+    // The batch would pass for one of the newer template, whose pods then would not be taken back.
+    return evictionDriver.isAt(workload, revision) ? observed : { ...observed, dropOldMarks: forgetBatch };
   },
 };
 
 function park(draft: KubeObject): void {
   stopRolling(draft);
+  forgetBatch(draft);
+}
+
+function forgetBatch(draft: KubeObject): void {
   mark(draft, "annotations", { [DAEMONSET_REVISION]: undefined, [DAEMONSET_CONTROL]: undefined });
 }
 

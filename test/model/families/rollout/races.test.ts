@@ -1,0 +1,137 @@
+// Cases in which Sluice acts on what it has not heard yet, or on a decision that has grown old.
+
+import { testCases } from "./cases.ts";
+
+testCases({
+  "a Release that is deleted with its Rollout is not taken for promoted": {
+    styles: ["batches"],
+    events: [
+      [1000, "deleteRollout"],
+      [0, "deleteRelease"],
+      [2100, "deploy", "v4"],
+    ],
+    drainMs: 4000,
+    guard: ["compare", "Abort", { quiet: "waits" }],
+  },
+  "the stable revision is pruned just before it is made the current one": {
+    styles: ["cloneSet"],
+    events: [
+      ["rest", "resume"],
+      ["rest", "outage", 5],
+      [2100, "recreate", "workload", 0, "orphan"],
+      [15, "scale", 0],
+      [0, "deploy", "broken"],
+    ],
+    faults: ["failedWrites", "staleReads", "slowCaches", "conflicts", "statusLag"],
+    drainMs: 4000,
+    guard: ["pods", "Pause", { hook: "AfterStep", windows: true, noHotfix: true, watches: true }],
+    historyLimit: 0,
+    inner: true,
+  },
+  "a waiting update is made again after an earlier rejection, and its Rollout is deleted": {
+    styles: ["advancedStatefulSet"],
+    events: [
+      ["rest", "scale", 0],
+      [1000, "abort"],
+      [15, "scale", 8],
+      [1000, "recreate", "workload", 60000, "orphan"],
+      ["rest", "deploy", "v5"],
+      [0, "freeze", 10],
+      [15, "recreate", "workload", 0, "orphan"],
+      [5000, "deleteRollout"],
+    ],
+    faults: ["crashes", "slowCaches", "lostEvents", "conflicts"],
+    seed: 493,
+    steps: [
+      { replicas: 1, weight: 50 },
+      { replicas: 1, weight: 20, pause: 0 },
+      { replicas: 2, weight: 20, pause: 0 },
+    ],
+    guard: ["compare", "Pause", { hook: "BeforeStep", watches: true, quiet: "settles" }],
+    traffic: "grpc",
+    replicas: 2,
+    minReadySeconds: 1,
+  },
+  "a guarded Rollout is disabled before the workload's controller has seen the update": {
+    styles: ["advancedStatefulSet"],
+    events: [[60, "disable"]],
+    faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+    startMs: 3000,
+    seed: 601,
+    guard: ["compare", "Pause", { hook: "BeforeStep" }],
+    finishesOnDeletion: true,
+    traffic: "route",
+    replicas: 7,
+  },
+  "the Release of a rollback is deleted before the next template is named": {
+    styles: ["cloneSetBlueGreen"],
+    events: [
+      [5000, "rollBack"],
+      [1000, "deploy", "v2"],
+      [0, "deleteRelease"],
+    ],
+    faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+    startMs: 3000,
+    seed: 592,
+    replicas: 7,
+  },
+  "the last stable pod goes between deciding to return traffic and doing so": {
+    styles: ["daemonSet"],
+    events: [
+      [300, "replace"],
+      ["rest", "deploy", "v1"],
+      [15, "scale", 3],
+    ],
+    faults: ["crashes", "conflicts"],
+    drainMs: 4000,
+    seed: 491,
+    steps: [
+      { replicas: "80%", weight: 100 },
+      { replicas: 5, weight: 0, pause: 0 },
+    ],
+    guard: ["check", "Abort", { hook: "BeforeStep", quiet: "settles" }],
+    traffic: "higress",
+    replicas: 5,
+    minReadySeconds: 1,
+  },
+  "going back by the template has a full set of stable pods to wait for": {
+    styles: ["cloneSetBlueGreen"],
+    events: [
+      [2100, "deployThroughWebhook", "v5", "v2"],
+      ["rest", "failPod", 6],
+      [15, "outage", 600],
+      [2100, "scale", 4],
+      [1000, "deleteRollout"],
+    ],
+    steps: [
+      { replicas: 1, weight: 80 },
+      { replicas: 2, weight: 5, header: true, pause: 0 },
+    ],
+    traffic: "several",
+    replicas: 1,
+    first: "broken",
+  },
+  "a rollback finds a stable pod and some new ones still starting": {
+    styles: ["cloneSetBlueGreen"],
+    events: [
+      [3000, "apply"],
+      [60, "scale", 10],
+      [2100, "rollBack"],
+    ],
+    startMs: 3000,
+    steps: [{ replicas: "50%", weight: 20 }, { replicas: 3 }, { replicas: "80%", pause: 0 }],
+  },
+  "an unapproved template comes back as the release lets go": {
+    styles: ["daemonSet"],
+    events: [
+      [15, "answer", "absent"],
+      ["rest", "deploy", "broken"],
+      ["rest", "deploy", "v5"],
+      [2100, "promote"],
+      ["rest", "forceDeleteRollout"],
+      [3000, "deploy", "broken"],
+    ],
+    faults: ["crashes", "failedWrites", "slowCaches", "conflicts", "statusLag"],
+    guard: ["check", "Abort", { quiet: "waits" }],
+  },
+});
