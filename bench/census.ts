@@ -1,20 +1,19 @@
 import { EventEmitter, once } from "node:events";
-import type { Rollout } from "../src/apis/kruise/schema/rollout.ts";
-import { type Pod, POD, ROLLOUT } from "../src/core/kinds.ts";
+import { type Pod, POD } from "../src/core/kinds.ts";
 import { isDeleting, type KubeObject } from "../src/core/objects.ts";
 import { tagOf } from "../src/playground/nodes/behaviour.ts";
-import { succeeded } from "../src/playground/display.ts";
 import type { ListQuery } from "../src/runtime/kube/client.ts";
 import { Informer } from "../src/runtime/kube/cache/informer.ts";
 import { isReady } from "../src/workloads/pods/readiness.ts";
+import type { Method } from "./method.ts";
 import type { Rig } from "./rig.ts";
 
 const PATIENCE_MS = 300_000;
 
 /** What is counted. A ready pod counts under its version too. */
-export type Tag = "staying" | "leaving" | `ready ${string}` | "healthy" | "succeeded";
+export type Tag = "staying" | "leaving" | `ready ${string}` | "at rest" | "succeeded";
 
-/** Counts a namespace's pods and Rollouts as they change, at a cost that does not grow with their number. */
+/** Counts a namespace's pods and reports as they change, at a cost that does not grow with their number. */
 export class Census {
   private readonly counts = new Map<Tag, number>();
   private readonly changes = new EventEmitter();
@@ -24,10 +23,13 @@ export class Census {
     private readonly rig: Rig,
     namespace: string,
     labels: Record<string, string> = {},
+    method?: Method,
   ) {
     this.informers = [
       this.follow({ ...POD, namespace, selector: { matchLabels: labels } }, podTags),
-      this.follow({ ...ROLLOUT, namespace }, rolloutTags),
+      ...(method
+        ? [this.follow({ ...method.report, namespace }, (report) => reportTags(method, report))]
+        : []),
     ];
     rig.sandbox.defer(() => this.stop());
   }
@@ -80,7 +82,7 @@ function podTags(pod: Pod): Tag[] {
   return isReady(pod) ? ["staying", `ready ${tagOf(pod.spec?.containers[0]?.image)}`] : ["staying"];
 }
 
-function rolloutTags(rollout: Rollout): Tag[] {
-  if (rollout.status?.phase !== "Healthy") return [];
-  return succeeded(rollout) ? ["healthy", "succeeded"] : ["healthy"];
+function reportTags(method: Method, report: KubeObject): Tag[] {
+  if (method.hasSucceeded(report)) return ["at rest", "succeeded"];
+  return method.isAtRest?.(report) ? ["at rest"] : [];
 }

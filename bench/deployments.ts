@@ -1,31 +1,26 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Deployment, DEPLOYMENT } from "../src/core/kinds.ts";
-import type { KubeObject } from "../src/core/objects.ts";
+import { type KubeObject, refOf } from "../src/core/objects.ts";
 import type { AuditedWrite } from "../test/support/cluster/audit.ts";
-import { type App, deployment, rollout, type RolloutOptions } from "../src/playground/manifests.ts";
-import { setVersion } from "../src/playground/shop.ts";
+import { type App, deployment } from "../src/playground/manifests.ts";
 import { namespaceNamed } from "../test/conformance/manifests.ts";
 import { eventually } from "../test/support/wait.ts";
-import { Census } from "./census.ts";
+import { Census, type Tag } from "./census.ts";
+import type { Method } from "./method.ts";
 import type { Rig } from "./rig.ts";
 
 /** The controller counts as done once it has written nothing for this long. */
 const QUIET_MS = 1000;
 /** More at once would only queue in the API server, until they time out. */
 const REQUESTS_AT_ONCE = 100;
-
-/** Batches inside the Deployment, with no pauses. */
-export const BATCHES: RolloutOptions = {
-  style: "partition",
-  steps: ["10%", "30%", "60%", "100%"].map((replicas) => ({ replicas, pause: { duration: 0 } })),
-};
+const IMAGE = "/spec/template/spec/containers/0/image";
 
 export interface Layout {
   namespace: string;
   count: number;
   replicas: number;
   /** Without one, Kubernetes does a plain rolling update. */
-  plan?: RolloutOptions;
+  method?: Method;
 }
 
 export interface Timing {
@@ -44,7 +39,7 @@ export class Deployments {
     private readonly rig: Rig,
     private readonly layout: Layout,
   ) {
-    const { namespace, count } = layout;
+    const { namespace, count, method } = layout;
     const app = (index: number): App => ({
       namespace,
       name: `app-${index}`,
@@ -52,18 +47,18 @@ export class Deployments {
     });
     this.apps = [app(0), ...Array.from({ length: count - 1 }, (_, index) => app(index + 1))];
     // A single application may have other pods beside it.
-    this.census = new Census(rig, namespace, count === 1 ? { app: app(0).name } : {});
+    this.census = new Census(rig, namespace, count === 1 ? { app: app(0).name } : {}, method);
   }
 
-  /** Deploys v1 and the objects that its plan names, and waits until all is at rest. */
+  /** Deploys v1 and the objects that its steps name, and waits until all is at rest. */
   async deploy(routing: KubeObject[] = []): Promise<this> {
-    const { namespace, replicas, plan } = this.layout;
+    const { namespace, replicas, method } = this.layout;
     const { client } = this.rig.cluster;
     await client.apply(namespaceNamed(namespace));
-    await inTurns(this.apps, (app) => client.create(deployment(app, { replicas })));
+    await inTurns(this.apps, (app) => client.create(this.workloadOf(app)));
     await inTurns(routing, (object) => client.create(object));
-    if (plan) await inTurns(this.apps, (app) => client.create(rollout(app, plan)));
-    await this.census.until("v1 to be ready", () => this.runs("v1", "healthy"));
+    await inTurns(method?.objects(this.apps) ?? [], (object) => client.create(object));
+    await this.census.until("v1 to be ready", () => this.runs("v1", method?.isAtRest && "at rest"));
     // Kubernetes may be well behind with the Deployments' status, which is no part of the update.
     const caughtUp = async (): Promise<boolean> => {
       const { items } = await client.list<Deployment>({ ...DEPLOYMENT, namespace });
@@ -74,10 +69,14 @@ export class Deployments {
     return this;
   }
 
-  /** Resolves when all pods are new and every Rollout is Healthy. */
+  /** Resolves when all pods are new and every release has succeeded. */
   async release(version: string): Promise<void> {
-    await inTurns(this.apps, (app) => setVersion(this.rig.cluster.client, app, version));
-    await this.census.until(`the update to ${version} to end`, () => this.runs(version, "succeeded"));
+    await inTurns(this.apps, (app) => {
+      const image = { op: "replace", path: IMAGE, value: `${app.name}:${version}` };
+      return this.rig.cluster.client.patch(refOf(this.workloadOf(app)), [image], { type: "json" });
+    });
+    const reports = this.layout.method && "succeeded";
+    await this.census.until(`the update to ${version} to end`, () => this.runs(version, reports));
   }
 
   /** Writes count until the old pods are gone. */
@@ -93,11 +92,16 @@ export class Deployments {
     return { seconds, cpuSeconds, writes: (await this.quiet()).slice(earlier) };
   }
 
-  private runs(version: string, rollouts: "healthy" | "succeeded"): boolean {
+  private workloadOf(app: App): KubeObject {
+    const plain = deployment(app, { replicas: this.layout.replicas });
+    return this.layout.method?.workload?.(plain) ?? plain;
+  }
+
+  private runs(version: string, reports: Tag | undefined): boolean {
     const { census } = this;
-    const { count, replicas, plan } = this.layout;
+    const { count, replicas } = this.layout;
     return (
-      census.count(rollouts) === (plan ? count : 0) &&
+      (!reports || census.count(reports) === count) &&
       [census.count("staying"), census.count(`ready ${version}`)].every((pods) => pods === count * replicas)
     );
   }

@@ -6,6 +6,7 @@ import { CLUSTER_PROGRAMS } from "../src/playground/cluster/cluster.ts";
 import { installPrograms } from "../src/playground/programs/install.ts";
 import { messageOf } from "../src/runtime/kube/errors.ts";
 import { enterOwnNetwork } from "../test/support/cluster/own-network.ts";
+import { argo } from "./argo.ts";
 import { positive } from "./arguments.ts";
 import { peer, PEER_MANAGER } from "./peer.ts";
 import { figureLine, isMissed, print } from "./report.ts";
@@ -19,12 +20,15 @@ import type { Settings } from "./works/work.ts";
 
 const WORKS = { one, traffic, fleet, large, idle, memory, leak };
 type Name = keyof typeof WORKS;
+type Options = Omit<Settings, "peer" | "argo"> & { peer?: string; argo?: string; argoCrds?: string };
 
 program
   .name("npm run bench --")
-  .description("measure Sluice beside a plain rolling update and the peer, on a real control plane")
+  .description("measure Sluice beside a plain rolling update and its peers, on a real control plane")
   .addArgument(new Argument("[works...]", "what to measure (default: all)").choices(Object.keys(WORKS)))
   .option("--peer <folder>", `the source of Kruise Rollouts, with its built ${PEER_MANAGER}`, builtPeer)
+  .option("--argo <binary>", "the controller of Argo Rollouts, for the works one and fleet", existing)
+  .option("--argo-crds <folder>", "its CRDs: manifests/crds in its source", existing)
   .option("--rounds <n>", "rounds of the work one", positive, 7)
   .option(
     "--fleet-size <n>",
@@ -32,11 +36,18 @@ program
     positive,
     100,
   )
-  .option("--profile <file>", "write a CPU profile of Sluice during the work fleet", (path) => resolve(path))
-  .action(async (names: Name[], options: Omit<Settings, "peer"> & { peer?: string }) => {
+  .option("--profile <file>", "write a CPU profile of Sluice during the work fleet, under a policy", (path) =>
+    resolve(path),
+  )
+  .action(async (names: Name[], options: Options) => {
+    if (!options.argo !== !options.argoCrds) throw new Error("--argo and --argo-crds go together");
     await installPrograms(CLUSTER_PROGRAMS, { progress: console.log });
-    if (options.peer) enterOwnNetwork();
-    const settings = { ...options, peer: options.peer ? peer(options.peer) : undefined };
+    if (options.peer || options.argo) enterOwnNetwork();
+    const settings = {
+      ...options,
+      peer: options.peer ? peer(options.peer) : undefined,
+      argo: options.argo && options.argoCrds ? argo(options.argo, options.argoCrds) : undefined,
+    };
     const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}`;
     console.log(`${machine}, Node ${process.version}, load average ${loadavg()[0]?.toFixed(1)}`);
     for (const name of names.length > 0 ? names : (Object.keys(WORKS) as Name[])) {
@@ -48,6 +59,11 @@ program
   });
 
 await program.parseAsync().catch((error: unknown) => program.error(`error: ${messageOf(error)}`));
+
+function existing(path: string): string {
+  if (existsSync(path)) return resolve(path);
+  throw new InvalidArgumentError("It does not exist.");
+}
 
 function builtPeer(folder: string): string {
   if (existsSync(join(folder, PEER_MANAGER))) return resolve(folder);

@@ -4,7 +4,7 @@ import { rollout } from "../src/playground/manifests.ts";
 import { LOOPBACK, reservePort } from "../src/playground/ports.ts";
 import { namespaceNamed, readManifests, webhookConfigurations } from "../test/conformance/manifests.ts";
 import type { Contender } from "./contender.ts";
-import { BATCHES } from "./deployments.ts";
+import { BATCHES } from "./method.ts";
 
 const NAMESPACE = "kruise-rollout";
 

@@ -20,6 +20,19 @@ export function figureLine(figure: Figure): string {
   return `${name.padEnd(52)}${String(Number(value.toFixed(2))).padStart(9)}${verdict}`;
 }
 
+/** A column for each run that was made, and a row for each of its values. */
+export function table<Run extends { name: string }>(
+  runs: (Run | undefined)[],
+  rows: Record<string, (run: Run) => number>,
+): string[] {
+  const line = (title: string, cell: (run: Run) => string): string =>
+    title.padEnd(25) + runs.map((run) => (run ? cell(run).padStart(9) : "")).join("");
+  return [
+    line("", ({ name }) => name),
+    ...Object.entries(rows).map(([title, value]) => line(title, (run) => value(run).toFixed(2))),
+  ];
+}
+
 export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

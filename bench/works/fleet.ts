@@ -1,52 +1,46 @@
 import { sluice } from "../contender.ts";
-import { BATCHES, Deployments, timeRelease, type Timing } from "../deployments.ts";
+import { Deployments, timeRelease } from "../deployments.ts";
+import { AS_ROLLOUT, type Method, UNDER_POLICY } from "../method.ts";
 import { gained, quantileBound, type Sample, total } from "../metrics.ts";
-import { cpuLine, type Figure, print, writeTable } from "../report.ts";
+import { cpuLine, type Figure, print, table, writeTable } from "../report.ts";
 import { Rig } from "../rig.ts";
-import type { Settings, Work } from "./work.ts";
+import { againstArgo, type Cost, type Entrant, measureAll, type Settings, type Work } from "./work.ts";
 
 const REPLICAS = 4;
 const ADMISSION = "sluice_admission_duration_seconds";
 
-interface FleetRun extends Timing {
+interface FleetRun extends Cost {
   peakMiB: number;
   /** What the controller's counters gained. */
   metrics: Sample[];
 }
 
-/** The larger fleet is compared with the smaller of the same run. */
-let smaller: Promise<{ ours: FleetRun; plain: Timing }> | undefined;
-
-function smallerFleet({ fleetSize: count, profile }: Settings): NonNullable<typeof smaller> {
-  return (smaller ??= Rig.with(sluice(profile ? { PROFILE_FILE: profile } : undefined), async (rig) => {
-    const plain = await timeRelease(rig, { namespace: "plain", count, replicas: REPLICAS });
-    print(`plain: ${cpuLine(plain.cpuSeconds)}`);
-    return { plain, ours: await releaseFleet(rig, count, () => profile && rig.signalProbe()) };
-  }));
-}
+type BesidePlain = FleetRun & { name: string; plainSeconds: number };
 
 export const fleet: Work = async (settings) => {
-  const { ours, plain } = await smallerFleet(settings);
-  const { peer, fleetSize } = settings;
-  const theirs = peer && (await Rig.with(peer, (rig) => releaseFleet(rig, fleetSize)));
-  const admissions = ours.metrics.filter(({ labels }) => !labels.includes('webhook="convert"'));
+  const all = await measureAll(settings, (entrant) => afterPlain(entrant, settings));
+  const { policy, rollout, peer } = all;
+  print(
+    ...table([policy, all.argo, rollout, peer], {
+      seconds: (each) => each.seconds,
+      "seconds, plain": (each) => each.plainSeconds,
+      "CPU seconds": (each) => each.cpuSeconds,
+      "writes for each release": (each) => each.writes / settings.fleetSize,
+      "peak MiB": (each) => each.peakMiB,
+    }),
+  );
   return [
-    ...figuresOf(ours),
-    { name: "seconds, plain", value: plain.seconds },
-    { name: "times as long as plain", value: ours.seconds / plain.seconds, atMost: 3 },
-    { name: "passes", value: total(ours.metrics, "sluice_pass_duration_seconds_count") },
-    {
-      name: `ms within which 99% of ${total(admissions, `${ADMISSION}_count`)} admissions end`,
-      value: 1000 * quantileBound(admissions, ADMISSION, 0.99),
-      atMost: 10,
-    },
-    ...(theirs
+    ...againstArgo(all),
+    { name: "policy: peak MiB", value: policy.peakMiB, atMost: 120 },
+    ...countedBySluice(policy),
+    { name: "Rollout: times as long as plain", value: rollout.seconds / rollout.plainSeconds, atMost: 3 },
+    ...countedBySluice(rollout),
+    ...(peer
       ? [
-          ...figuresOf(theirs).map(({ name, value }) => ({ name: `${name}, peer`, value })),
-          { name: "times as fast as the peer", value: theirs.seconds / ours.seconds, atLeast: 6 },
+          { name: "Rollout: times as fast as Kruise", value: peer.seconds / rollout.seconds, atLeast: 6 },
           {
-            name: "share of the peer's CPU",
-            value: ours.cpuSeconds.controller / theirs.cpuSeconds.controller,
+            name: "Rollout: share of Kruise's CPU",
+            value: rollout.cpuSeconds / peer.cpuSeconds,
             atMost: 0.25,
           },
         ]
@@ -54,34 +48,56 @@ export const fleet: Work = async (settings) => {
   ];
 };
 
-export const large: Work = async (settings) => {
-  const { ours: small } = await smallerFleet(settings);
-  return Rig.with(sluice(), async (rig) => {
-    const run = await releaseFleet(rig, 10 * settings.fleetSize);
-    return [
-      ...figuresOf(run, 300),
-      { name: "times as long as a tenth of it", value: run.seconds / small.seconds, atMost: 15 },
-    ];
-  });
+export const large: Work = async ({ fleetSize }) => {
+  const small = await Rig.with(sluice(), (rig) => releaseFleet(rig, AS_ROLLOUT, fleetSize));
+  const run = await Rig.with(sluice(), (rig) => releaseFleet(rig, AS_ROLLOUT, 10 * fleetSize));
+  return [
+    { name: "seconds", value: run.seconds },
+    { name: "CPU seconds", value: run.cpuSeconds },
+    { name: "peak MiB", value: run.peakMiB, atMost: 300 },
+    { name: "writes", value: run.writes },
+    { name: "times as long as a tenth of it", value: run.seconds / small.seconds, atMost: 15 },
+  ];
 };
 
-async function releaseFleet(rig: Rig, count: number, atEachEnd?: () => unknown): Promise<FleetRun> {
-  const layout = { namespace: "stepped", count, replicas: REPLICAS, plan: BATCHES };
+/** Every controller's cluster has had the same plain update before. */
+function afterPlain({ name, contender, method }: Entrant, settings: Settings): Promise<BesidePlain> {
+  const { fleetSize: count } = settings;
+  const profile = method === UNDER_POLICY ? settings.profile : undefined;
+  return Rig.with(profile ? sluice({ PROFILE_FILE: profile }) : contender, async (rig) => {
+    const plain = await timeRelease(rig, { namespace: "plain", count, replicas: REPLICAS });
+    print(name, `plain: ${cpuLine(plain.cpuSeconds)}`);
+    const run = await releaseFleet(rig, method, count, () => profile && rig.signalProbe());
+    return { ...run, name, plainSeconds: plain.seconds };
+  });
+}
+
+async function releaseFleet(
+  rig: Rig,
+  method: Method,
+  count: number,
+  atEachEnd?: () => unknown,
+): Promise<FleetRun> {
+  const layout = { namespace: "stepped", count, replicas: REPLICAS, method };
   const deployments = await new Deployments(rig, layout).deploy();
   const before = await rig.metrics();
   atEachEnd?.();
-  const timing = await deployments.timeRelease();
+  const { seconds, cpuSeconds, writes } = await deployments.timeRelease();
   atEachEnd?.();
+  const peakMiB = rig.peakMiB();
   const metrics = gained(before, await rig.metrics());
-  print(`${count} releases: ${cpuLine(timing.cpuSeconds)}`, ...writeTable(timing.writes));
-  return { ...timing, metrics, peakMiB: rig.peakMiB() };
+  print(`${count} releases: ${cpuLine(cpuSeconds)}`, ...writeTable(writes));
+  return { seconds, cpuSeconds: cpuSeconds.controller, writes: writes.length, metrics, peakMiB };
 }
 
-function figuresOf({ seconds, cpuSeconds, peakMiB, writes }: FleetRun, mostMiB?: number): Figure[] {
+function countedBySluice({ name, metrics }: BesidePlain): Figure[] {
+  const admissions = metrics.filter(({ labels }) => !labels.includes('webhook="convert"'));
   return [
-    { name: "seconds", value: seconds },
-    { name: "CPU seconds", value: cpuSeconds.controller },
-    { name: "peak MiB", value: peakMiB, atMost: mostMiB },
-    { name: "writes", value: writes.length },
+    { name: `${name}: passes`, value: total(metrics, "sluice_pass_duration_seconds_count") },
+    {
+      name: `${name}: ms within which 99% of ${total(admissions, `${ADMISSION}_count`)} reviews end`,
+      value: 1000 * quantileBound(admissions, ADMISSION, 0.99),
+      atMost: 10,
+    },
   ];
 }

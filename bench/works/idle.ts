@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { sluice } from "../contender.ts";
-import { BATCHES, Deployments } from "../deployments.ts";
+import { Deployments } from "../deployments.ts";
+import { AS_ROLLOUT } from "../method.ts";
 import { gained, total } from "../metrics.ts";
 import { Rig } from "../rig.ts";
 import type { Work } from "./work.ts";
@@ -12,7 +13,7 @@ const WRITES = /verb="(create|update|patch|delete|evict)",kind="(?!Lease")/;
 
 export const idle: Work = ({ fleetSize }) =>
   Rig.with(sluice(), async (rig) => {
-    const layout = { namespace: "idle", count: 10 * fleetSize, replicas: 1, plan: BATCHES };
+    const layout = { namespace: "idle", count: 10 * fleetSize, replicas: 1, method: AS_ROLLOUT };
     (await new Deployments(rig, layout).deploy()).census.stop();
     const [counted, used] = [await rig.metrics(), rig.cpuSeconds().controller];
     await sleep(SECONDS * 1000);

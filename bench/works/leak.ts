@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { DEPLOYMENT, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { eventually } from "../../test/support/wait.ts";
 import { sluice } from "../contender.ts";
-import { BATCHES, Deployments } from "../deployments.ts";
+import { Deployments } from "../deployments.ts";
+import { asRollout, BATCHES } from "../method.ts";
 import { total } from "../metrics.ts";
 import { print } from "../report.ts";
 import { Rig } from "../rig.ts";
@@ -17,7 +18,7 @@ const RELEASES_EACH = 10;
 /** Until then V8 still compiles, and compiled code is on the heap too. */
 const WARM_UP = 3;
 
-const PLAN = { ...BATCHES, steps: BATCHES.steps.slice(-1) };
+const ONE_STEP = asRollout({ ...BATCHES, steps: BATCHES.steps.slice(-1) });
 
 interface Held {
   heapMiB: number;
@@ -60,7 +61,7 @@ async function liveAndGo(rig: Rig, namespace: string): Promise<void> {
     namespace,
     count: APPS,
     replicas: 1,
-    plan: PLAN,
+    method: ONE_STEP,
   }).deploy();
   for (let release = 1; release <= RELEASES_EACH; release++) await deployments.release(`v${release + 1}`);
   deployments.census.stop();

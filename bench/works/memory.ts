@@ -4,7 +4,8 @@ import { NODES } from "../../src/playground/nodes/scheduler.ts";
 import { namespaceNamed } from "../../test/conformance/manifests.ts";
 import { Census } from "../census.ts";
 import { type Contender, sluice } from "../contender.ts";
-import { BATCHES, inTurns, timeRelease } from "../deployments.ts";
+import { inTurns, timeRelease } from "../deployments.ts";
+import { AS_ROLLOUT } from "../method.ts";
 import { Rig } from "../rig.ts";
 import { ONE } from "./one.ts";
 import type { Work } from "./work.ts";
@@ -31,7 +32,7 @@ function peaks(contender: Contender): Promise<{ alone: number; crowded: number }
   return Rig.with(contender, async (rig) => {
     const peakOver = async (namespace: string): Promise<number> => {
       await rig.restartController();
-      await timeRelease(rig, { ...ONE, namespace, plan: BATCHES });
+      await timeRelease(rig, { ...ONE, namespace, method: AS_ROLLOUT });
       return rig.peakMiB();
     };
     const alone = await peakOver("alone");

@@ -3,6 +3,7 @@ import { ingress, type RolloutOptions, service } from "../../src/playground/mani
 import { SHOP_REPLICAS, SHOP_STEPS, untilServed } from "../../src/playground/shop.ts";
 import { sluice } from "../contender.ts";
 import { Deployments, type Timing } from "../deployments.ts";
+import { asRollout } from "../method.ts";
 import { print, writeTable } from "../report.ts";
 import { Rig } from "../rig.ts";
 import type { Work } from "./work.ts";
@@ -40,7 +41,8 @@ export const traffic: Work = async ({ peer }) => {
 };
 
 async function underLoad(rig: Rig, namespace: string, plan?: RolloutOptions): Promise<Timing & Tally> {
-  const deployments = new Deployments(rig, { namespace, count: 1, replicas: SHOP_REPLICAS, plan });
+  const method = plan && asRollout(plan);
+  const deployments = new Deployments(rig, { namespace, count: 1, replicas: SHOP_REPLICAS, method });
   const [app] = deployments.apps;
   await deployments.deploy([service(app), ingress(app)]);
   const target = { port: rig.cluster.gatewayPort, host: app.host };
