@@ -4,6 +4,7 @@ WORKDIR /source
 COPY package.json package-lock.json .npmrc ./
 RUN npm ci --include=dev --ignore-scripts --no-audit --no-fund
 COPY scripts/build.js scripts/
+COPY scripts/spread scripts/spread
 COPY src src
 RUN node scripts/build.js /bundle
 
@@ -11,5 +12,6 @@ FROM node:22-alpine
 COPY --from=build /bundle /sluice
 COPY LICENSE /sluice/
 USER 65532:65532
-ENTRYPOINT ["node", "/sluice/sluice.js"]
+# Node would set 32 MiB aside for young objects.
+ENTRYPOINT ["node", "--max-semi-space-size=4", "/sluice/sluice.js"]
 CMD ["controller"]

@@ -3,6 +3,7 @@ import { chmod, mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/
 import { createRequire } from "node:module";
 import { basename, join, resolve } from "node:path";
 import { build } from "esbuild";
+import { fastSpreads } from "./spread/plugin.js";
 
 const root = join(import.meta.dirname, "..");
 const outdir = resolve(process.argv[2] ?? join(root, "dist"));
@@ -21,6 +22,7 @@ const { outputFiles } = await build({
   chunkNames: "chunk-[hash]",
   bundle: true,
   splitting: true,
+  plugins: [fastSpreads],
   // Names stay, so that a stack trace in a log can be read.
   minifyWhitespace: true,
   minifySyntax: true,

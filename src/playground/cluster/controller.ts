@@ -1,6 +1,9 @@
 import { answers, LOOPBACK, reservePort } from "../ports.ts";
 import type { Child, Sandbox } from "../sandbox.ts";
 
+/** As in the image. Node would set 32 MiB aside for young objects, and cannot be told otherwise once it runs. */
+export const NODE_FLAGS = ["--max-semi-space-size=4"];
+
 export interface ControllerProcessOptions {
   /** The path of the built `sluice.js`. */
   bundle: string;
@@ -27,6 +30,7 @@ export async function startController(
   const child = sandbox.spawn("sluice-controller", {
     command: process.execPath,
     args: [
+      ...NODE_FLAGS,
       bundle,
       "controller",
       "--local",

@@ -9,6 +9,8 @@ import type { Options } from "./options.ts";
 export async function runManager(options: Options): Promise<void> {
   // On a large node V8 would let the heap grow to four times what is in use, past the pod's memory limit.
   setFlagsFromString("--heap-growing-percent=30");
+  // Passes run much code a few times each. Optimizing it takes more CPU time than it saves, and memory too.
+  setFlagsFromString("--no-opt");
   const log = pino({
     level: options.logLevel,
     base: undefined,
