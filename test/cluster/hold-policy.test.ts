@@ -1,7 +1,7 @@
 // The API server's own holding, where it has MutatingAdmissionPolicy. admission.test.ts has the same outage without.
 import { afterAll, beforeAll, expect, inject, test } from "vitest";
 import { parseJson } from "../../src/core/json.ts";
-import { HELD_FROM } from "../../src/core/keys.ts";
+import { HELD_FROM, POLICY, UNAPPROVED } from "../../src/core/keys.ts";
 import { DEPLOYMENT, ROLLOUT } from "../../src/core/kinds.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../src/core/kruise-keys.ts";
 import { refOf } from "../../src/core/objects.ts";
@@ -24,6 +24,7 @@ import {
 } from "../support/cluster/hold-cases.ts";
 import { KINDS, manifestOf, rolloutOf } from "../support/cluster/kinds.ts";
 import { serveOpenKinds } from "../support/cluster/open-crds.ts";
+import { awaitsApproval, labelled, policy } from "../support/cluster/policies.ts";
 import { NO_DRAIN, runs } from "../support/cluster/releases.ts";
 import { startStandby, TEST_LEASE } from "../support/cluster/standby.ts";
 import { eventually } from "../support/wait.ts";
@@ -89,14 +90,14 @@ async function casesOf(app, title, stateName) {
   const written = (version) => {
     const object = manifest(app, kind, version);
     if (title !== "DaemonSet") object.spec.template.spec.nodeSelector = { none: "such" };
-    return object;
+    return state.hasPolicy ? labelled(object) : object;
   };
   await app.apply(written("v1"));
-  if (state.rollout !== "none") {
+  if (state.rollout !== "none" && !state.hasPolicy) {
     const rollout = rolloutOf(app, kind, [{ replicas: 1 }]);
     await app.apply({ ...rollout, spec: { ...rollout.spec, disabled: state.rollout === "disabled" } });
   }
-  await change((draft) => (draft.metadata.labels = { [WORKLOAD_TYPE]: "any" }));
+  if (!state.hasPolicy) await change((draft) => (draft.metadata.labels = { [WORKLOAD_TYPE]: "any" }));
   // The API server takes a moment to learn the policy, and the schema of a new kind.
   await eventually(() => cluster.client.apply(written("v2"), { dryRun: true }));
   if (kind.apiVersion === "apps/v1")
@@ -228,8 +229,17 @@ test.sequential("a deploy during an outage is held, and released in steps afterw
     if (app.name === "deleted")
       await app.delete(ROLLOUT).then(() => eventually(async () => !(await app.find(ROLLOUT))));
   });
+  const [fresh, unlabelled] = [appNamed("fresh"), appNamed("unlabelled")];
+  await fresh.apply(policy({ style: "Partition", steps: [{ pods: 1, approval: true }] }));
   await controller.child.kill("SIGTERM");
 
+  // The controller has never seen these two.
+  for (const app of [fresh, unlabelled]) {
+    await app.apply(labelled(manifest(app, DEPLOYMENT, "v1")));
+    await app.available();
+    await app.setVersion("v3");
+  }
+  await unlabelled.patch(DEPLOYMENT, { metadata: { labels: { [POLICY]: null } } });
   await each(async ({ app, kind }) => {
     // The first drops every mark of ours, and the second finds the workload held.
     await client.replace(manifest(app, kind, "v4"));
@@ -242,6 +252,12 @@ test.sequential("a deploy during an outage is held, and released in steps afterw
   });
 
   await start();
+  await awaitsApproval(fresh, 1);
+  await runs(fresh, { v1: 2, v3: 1 });
+  await fresh.setVersion("v1");
+  await eventually(async () => (await unlabelled.get(DEPLOYMENT)).metadata.annotations[UNAPPROVED]);
+  expect(await unlabelled.versions()).toEqual({ v1: 3 });
+  for (const app of [fresh, unlabelled]) await app.delete(DEPLOYMENT);
   await each(async ({ app, kind, after }) => {
     const stepping = Object.keys(after).length > 1;
     await runs(app, after);

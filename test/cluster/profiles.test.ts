@@ -1,4 +1,4 @@
-import { CRD, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
+import { CRD, RELEASE, WORKLOAD_PROFILE } from "../../src/core/kinds.ts";
 import { refOf } from "../../src/core/objects.ts";
 import { startController } from "../../src/playground/cluster/controller.ts";
 import { installCrds } from "../../src/playground/cluster/crds.ts";
@@ -6,6 +6,7 @@ import { readManifests } from "../../src/tools/manifests/read.ts";
 import { loginAs } from "../support/cluster/accounts.ts";
 import { eventually, expect, type OwnCluster, test } from "../support/cluster/fixtures.ts";
 import { rolloutOf, settled } from "../support/cluster/kinds.ts";
+import { awaitsApproval, labelled, policy, releaseIs, untouched } from "../support/cluster/policies.ts";
 import { runModel } from "../support/stand-ins/kruise.ts";
 import {
   COLLA_SET,
@@ -55,6 +56,22 @@ test("a CollaSet is released by a partition of old pods, and aborted", async ({ 
   await runs(app, { v2: 2, v3: 1 });
   await command(app, { abort: {} });
   await runs(app, { v2: 3 });
+});
+
+test("a CollaSet is found by its policy's label, though its kind is not always watched", async ({
+  workspace,
+  app,
+  defer,
+}) => {
+  await runKuperator({ ...workspace, defer });
+  await app.apply(policy({ steps: [{ pods: 1, approval: true }] }), labelled(collaSet(app, "v1")));
+  await runs(app, { v1: 3 });
+  await app.apply(labelled(collaSet(app, "v2")));
+  await awaitsApproval(app, 1);
+  expect(await app.versions()).toEqual({ v1: 2, v2: 1 });
+  await command(app, { approve: { step: 1 } });
+  await runs(app, { v2: 3 });
+  await untouched(app, [app.name], [COLLA_SET]);
 });
 
 test("a CollaSet's canary is a copy with the patch in its selector and template", async ({
@@ -162,6 +179,20 @@ async function teachFlocks({ client, app, namespace }: OwnCluster, defer) {
   await app.apply(flock("v2"));
   await app.step(1);
   expect(await app.versions()).toEqual({ v1: 2, v2: 1 });
+
+  // A policy's label does as well as a Rollout.
+  const other = app.sibling("other");
+  const otherFlock = (version: string) => {
+    const { metadata, spec } = other.deployment({ version, podAnnotations: NO_DRAIN });
+    return labelled({ ...FLOCK, metadata, spec: { size: 3, members: spec.selector, pod: spec.template } });
+  };
+  await other.apply(policy({ steps: [{ pods: 1, approval: true }] }), otherFlock("v1"));
+  await runs(other, { v1: 3 });
+  await other.apply(otherFlock("v2"));
+  await awaitsApproval(other, 1);
+  expect(await other.versions()).toEqual({ v1: 2, v2: 1 });
+  await other.patch(RELEASE, { spec: { commands: { approve: { step: 1 } } } }, { name: "other-flock-1" });
+  await releaseIs(other, { phase: "Promoted" });
 
   // Admission guards the profile's own fields, and keeps the wish for the end.
   expect((await app.patch(FLOCK, { spec: { upgrade: { upTo: 7 } } })).spec.upgrade).toEqual({ upTo: 1 });

@@ -31,6 +31,8 @@ export const WORKLOAD_KINDS = {
 interface State {
   kinds?: string[];
   rollout?: "none" | "disabled";
+  /** It has a policy's label in place of a Rollout. */
+  hasPolicy?: true;
   /** A new revision is held, and the controller has then made this change. */
   release?: (draft: any) => void;
 }
@@ -39,6 +41,7 @@ export const STATES: Record<string, State> = {
   idle: {},
   "without a Rollout": { rollout: "none" },
   "with a disabled Rollout": { rollout: "disabled", kinds: ["Deployment", "StatefulSet"] },
+  "with a policy": { hasPolicy: true, kinds: ["Deployment", "StatefulSet", "DaemonSet", "CloneSet"] },
   held: { release() {} },
   "in a step": {
     kinds: ["StatefulSet", ...Object.keys(OPEN_KINDS)],

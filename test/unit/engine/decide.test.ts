@@ -180,3 +180,22 @@ test("a cut-over leaves alone a canary Service that routes still use for the rev
   const { progress } = decideOn(plan, [failing], { outcome: "Promoted", canaryService: "inherited", routes });
   expect(progress).toMatchObject({ canaryService: "inherited", routes: { since: NOW } });
 });
+
+describe("a step with a pause and an approval", () => {
+  const plan = planOf([{ pods: { web: 2 }, minSeconds: 60 }, { pods: { web: 5 } }]);
+  const after = (seconds, approval?) => {
+    const stepState = { type: "InPlace", since: NOW - seconds * 1000 };
+    return decideOn(plan, [target("web", 2)], { stepState, granted: { web: 2 }, approval });
+  };
+
+  test("needs both", () => {
+    expect(after(90).wait.reason).toBe("waiting for approval");
+    expect(after(20, {}).wait).toMatchObject({ reason: "pausing for 60 s", until: NOW + 40_000 });
+    expect(after(60, {}).progress).toMatchObject({ step: 2, left: [{ how: "passed" }] });
+  });
+
+  test("is not cut short by an approval that comes before its pods", () => {
+    const progress = { stepState: MOVING, granted: { web: 2 }, approval: {} };
+    expect(decideOn(plan, [target("web", 1)], progress).progress.step).toBe(1);
+  });
+});
