@@ -216,7 +216,8 @@ function letThrough(workload: KubeObject, { snapshot, settings }: Environment): 
   const noted = unapprovedOf(workload);
   // The API server holds every labelled workload while we are down, whether or not it has a Rollout.
   const isByChance = isHeldForNobody(workload) && !isUnnoted(workload);
-  const keepsHold = (settings.keepPausedOnDeletion && !isByChance) || isGuarded(workload);
+  const keepsHold =
+    (settings.keepPausedOnDeletion && !isByChance) || isGuarded(workload) || isLentByPolicy(workload);
   if (!isHeld(workload) || !(noted || keepsHold)) return asWritten();
   if (!noted) return noteWaiting(workload, snapshot) ?? asWritten();
   const profile = learnedProfile(workload, snapshot);
