@@ -35,8 +35,9 @@ export function runReplicaSets(world: Simulation): void {
     const live = livePods(world);
     for (const set of world.shuffled(world.cluster.list<ReplicaSet>(REPLICA_SET))) {
       const { replicas = 1, template = {}, minReadySeconds = 0 } = set.spec;
-      // Unready pods go first, then those that have been ready for the shortest time.
-      const seniority = (pod: Pod): number => (isServing(pod) ? readySince(pod) : Number.MAX_SAFE_INTEGER);
+      // Unready pods go first, then those that cost least, then those that have been ready for the shortest time.
+      const seniority = (pod: Pod): number =>
+        isServing(pod) ? readySince(pod) - deletionCostOf(pod) * DAY_MS : Number.MAX_VALUE;
       const pods = live.filter((pod) => isControlledBy(pod, set)).sort((a, b) => seniority(a) - seniority(b));
       for (const pod of pods.slice(replicas).reverse()) world.cluster.delete(refOf(pod), KUBERNETES);
       for (let count = pods.length; count < replicas; count++) {
@@ -55,6 +56,10 @@ export function runReplicaSets(world: Simulation): void {
       });
     }
   });
+}
+
+function deletionCostOf({ metadata }: Pod): number {
+  return Number(metadata.annotations?.["controller.kubernetes.io/pod-deletion-cost"] ?? 0);
 }
 
 export function runEndpointSlices(world: Simulation): void {

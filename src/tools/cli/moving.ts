@@ -1,6 +1,6 @@
 // The commands that move a release.
 
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Action, ACTIONS, type Seen, USER_COMMANDS, type UserCommand } from "../client/commands.ts";
 import {
   clusterCommand,
@@ -26,9 +26,22 @@ export interface DetachFlags extends TiedFlags {
   controllerNamespace: string;
 }
 
+export interface RestartFlags extends ClusterFlags {
+  before?: number;
+  timeout: number;
+}
+
 export function movingCommands(): Command[] {
   return [
     ...ACTIONS.flatMap((action) => commandFor(action) ?? []),
+    clusterCommand("restart")
+      .description("replace the pods within the workload's limits, with no new revision")
+      .argument("<name>", NAME_HELP)
+      .option("--before <time>", "only the pods that were created before this time", instant)
+      .addOption(timeoutOption("when to stop, and say what is left; 0 is never", "30m"))
+      .action(async (name: string, flags: RestartFlags) =>
+        (await import("./run/restart.ts")).restartPods(name, flags),
+      ),
     tiedCommand("detach", "hand a workload back for good, even with the controller gone")
       .addOption(
         new Option("--finish", "in mid-release, give every pod the new revision").conflicts("revert"),
@@ -62,6 +75,13 @@ function commandFor(action: Action): Command | undefined {
     const flags: CommandFlags = { ...command.opts(), ...Object.fromEntries(values) };
     await (await import("./run/give.ts")).give(name, action, flags);
   });
+}
+
+function instant(text: string): number {
+  const time = /^\d{4}-\d\d-\d\dT.*(Z|[+-]\d\d:\d\d)$/.test(text) ? Date.parse(text) : Number.NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError("Give a time with its zone, such as 2030-01-31T09:00:00Z.");
+  return time;
 }
 
 function tiedCommand(name: string, description: string): Command {
