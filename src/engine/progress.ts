@@ -70,6 +70,14 @@ const stepState = z
   ])
   .describe("The step waits to begin, moves pods and traffic, or has them in place.");
 
+const waiver = z.object({
+  of: z
+    .enum(["return", "restart"])
+    .describe("It brings back a stable revision, or restarts the present one."),
+  reason: z.string(),
+  skipsSteps: flag.describe("No guard needs the steps, so the promotion begins at once."),
+});
+
 const steps = z.object({
   step: z.int().describe("The step in force, from 1, or the one at which the steps ended."),
   stepState,
@@ -94,6 +102,7 @@ const steps = z.object({
     })
     .optional()
     .describe("A person has overridden the guards."),
+  waiver: waiver.optional().describe("The release waits for no pause and no approval."),
   admitted: z.int().optional().describe("The last step whose breakpoint was passed."),
   forced: signed
     .extend({ step: z.int() })
@@ -162,6 +171,7 @@ export type Ending = z.infer<typeof ending>;
 export type Course = z.infer<typeof course>;
 export type Network = Pick<Course, "pin" | "canaryService" | "routes">;
 export type Outcome = z.infer<typeof outcome>;
+export type Waiver = z.infer<typeof waiver>;
 export type Size = z.infer<typeof size>;
 
 /** What to spread over a `Progress`. To change a part of the ending, it has to name the outcome. */

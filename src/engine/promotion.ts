@@ -19,15 +19,17 @@ export function withPromotion<Given extends Situation>(situation: Given): Given 
 /** The canary keeps its traffic while the last pods are replaced, so that none falls back to the old version. */
 export function promotionStep(
   { steps, endings: { promotion } }: Plan,
-  { step }: Pick<Progress, "step">,
+  { step, waiver }: Pick<Progress, "step" | "waiver">,
   targets: Pick<TargetState, "id">[],
 ): Step {
   const { split, readiness, inCopy } = steps[step - 1] ?? {};
   const promoted = targets.filter(({ id }) => !promotion.held?.includes(id));
+  const lasting = split && !inCopy ? (promotion.split ?? split) : undefined;
   return {
     pods: Object.fromEntries(promoted.map(({ id }) => [id, "100%"])),
     readiness,
-    split: split && !inCopy ? (promotion.split ?? split) : undefined,
+    // A return that has skipped the steps has no canary, so only blue-green has traffic to move.
+    split: waiver?.skipsSteps ? promotion.split : lasting,
     pauseSeconds: 0,
   };
 }

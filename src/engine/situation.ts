@@ -61,9 +61,17 @@ export function stepPods(situation: Situation, target: TargetState): number {
   return podsFor(currentStep(situation)?.pods[target.id] ?? 0, target);
 }
 
+/** The pause and the approvals of the step in force. A release with a waiver has none. */
+export function waitsOf({
+  plan,
+  progress,
+}: Pick<Situation, "plan" | "progress">): Pick<Step, "breakpoint" | "pauseSeconds" | "minSeconds"> {
+  return progress.waiver ? { pauseSeconds: 0 } : (plan.steps[progress.step - 1] ?? {});
+}
+
 /** When the step's own wait is over, if it is in place by `now`. Infinite until it has the approval that it needs. */
 export function pauseEnd({ plan, progress, now }: Pick<Situation, "plan" | "progress" | "now">): number {
-  const { pauseSeconds = Number.POSITIVE_INFINITY, minSeconds } = plan.steps[progress.step - 1] ?? {};
+  const { pauseSeconds = Number.POSITIVE_INFINITY, minSeconds } = waitsOf({ plan, progress });
   const { approval } = progress;
   const since = inPlaceSince(progress) ?? now;
   if (!approval) return since + pauseSeconds * 1000;
@@ -78,7 +86,7 @@ export function atBreakpoint({ plan, progress }: Pick<Situation, "plan" | "progr
 /** Whether the step takes an approval to begin, and has had none. */
 export function needsAdmission(plan: Plan, progress: Progress): boolean {
   const { step, admitted } = progress;
-  return plan.steps[step - 1]?.breakpoint === true && !hasBegun(progress) && admitted !== step;
+  return waitsOf({ plan, progress }).breakpoint === true && !hasBegun(progress) && admitted !== step;
 }
 
 export function grantedPods({ progress }: Situation, target: TargetState): number {

@@ -21,12 +21,12 @@ import { onlyRollbackHelps } from "./rules/stuck-strays.ts";
 import { takeBack } from "./rules/take-back.ts";
 import {
   atBreakpoint,
-  currentStep,
   grantedPods,
   isScaledToZero,
   pauseEnd,
   type RuleContext,
   type Situation,
+  waitsOf,
 } from "./situation.ts";
 import { mostPods } from "./sizes.ts";
 import { type Clearance, isClearance } from "./step-guard.ts";
@@ -111,8 +111,8 @@ function pause(situation: RuleContext): Move {
   const { progress, guard, now } = situation;
   const since = inPlaceSince(progress);
   if (since === undefined) return { change: { stepState: { type: "InPlace", since: now } } };
-  const step = currentStep(situation);
-  const seconds = progress.approval ? step?.minSeconds : step?.pauseSeconds;
+  const { minSeconds, pauseSeconds } = waitsOf(situation);
+  const seconds = progress.approval ? minSeconds : pauseSeconds;
   const end = pauseEnd(situation);
   const answer = guard.leave(progress);
   if (now >= end)
@@ -131,16 +131,20 @@ function endStep(situation: RuleContext, { grounds, watches }: Clearance): Move 
   const { plan, progress, guard } = situation;
   if (progress.promoting)
     return { change: { outcome: "Promoted", ...(grounds.how !== "passed" && { watchEnded: grounds }) } };
-  const { step, approval, override } = progress;
+  const { step, approval, override, waiver } = progress;
   const next = nextStep(progress);
-  const skipped: Grounds = { how: "skipped", ...authorOf(approval) };
+  const skipped: Grounds = waiver?.skipsSteps
+    ? { how: "waived", reason: waiver.reason }
+    : { how: "skipped", ...authorOf(approval) };
   const cutShort = grounds.how === "passed" && (approval?.skips ?? !isInPlace(progress));
   const own = withEnded(progress.left, { from: step, to: step, ...(cutShort ? skipped : grounds) });
   const left = withEnded(own, { from: step + 1, to: Math.min(next - 1, plan.steps.length), ...skipped });
   const ending = { left, approval: undefined, override: override?.step === undefined ? override : undefined };
   if (next <= plan.steps.length) return { change: { ...ending, ...enter(next), ...leaveCopies(situation) } };
   const hasNothingToShow = guard.isSatisfied && (canHandOn(situation) || isScaledToZero(situation));
-  if (!watches || hasNothingToShow) return { change: { ...ending, outcome: "Promoted" } };
+  // Its pods are moved while the workloads are held, since a StatefulSet would wait for ever on a failing one.
+  const staysHeld = watches || (waiver?.skipsSteps && !situation.obstacle);
+  if (!staysHeld || hasNothingToShow) return { change: { ...ending, outcome: "Promoted" } };
   return { change: { ...ending, promoting: true, stepState: MOVING, ...leaveCopies(situation) } };
 }
 

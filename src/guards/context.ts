@@ -43,7 +43,7 @@ export interface GuardContext {
 
 /** All that guards read of a Release. */
 export interface GuardedRelease extends KubeObject {
-  spec: { owner: OwnerReference; targets: [Target, ...Target[]]; routing?: Routing };
+  spec: { owner: OwnerReference; sequence: number; targets: [Target, ...Target[]]; routing?: Routing };
   status: { progress: Progress; guarding?: Guarding };
 }
 

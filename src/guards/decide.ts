@@ -25,7 +25,8 @@ import { isRecordOf, runHooks } from "./hooks/run.ts";
 import { announce } from "./notifications/announce.ts";
 import { dueAt, tick } from "./rules/deadline.ts";
 import { podFailure } from "./rules/pod-failures.ts";
-import { hotfixReason, stableUntil, startOf, withWaivers } from "./rules/waivers.ts";
+import { returnOf, startOf } from "./rules/returns.ts";
+import { hotfixReason, withWaivers } from "./rules/waivers.ts";
 import { DEFAULTS } from "./schema/guard.ts";
 import {
   type AppliedGuard,
@@ -113,11 +114,11 @@ export function decideUnderGuards<Decision extends Decided>(
 }
 
 function storedGuarding(context: GuardContext): Guarding {
-  const { guarding } = context.release.status;
-  if (guarding) return guarding;
+  const { release, situation } = context;
+  if (release.status.guarding) return release.status.guarding;
   return {
-    ...firstGuarding(context.situation.progress, startOf(context)),
-    stableUntil: stableUntil(context),
+    ...firstGuarding(situation.progress, startOf(release, situation.now)),
+    stableUntil: returnOf(release, context.earlier(), situation.now)?.stableUntil,
   };
 }
 

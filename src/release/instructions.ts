@@ -1,6 +1,7 @@
 import type { KubeObject, OwnerReference } from "../core/objects.ts";
 import type { Command } from "../engine/commands.ts";
 import type { Plan } from "../engine/plan.ts";
+import type { Waiver } from "../engine/progress.ts";
 import type { StepBlocker } from "../engine/step-guard.ts";
 import type { StepAfterEdit } from "../engine/steps.ts";
 import type { DeclaredHook } from "../guards/hooks/declared.ts";
@@ -29,6 +30,8 @@ export interface Instructions {
   hooks?: DeclaredHook[];
   /** Guards that apply whatever they select, such as that of a policy. */
   guards?: Guard[];
+  /** The kinds of release that need no pause and no approval. */
+  waives?: Waiver["of"][];
   /** Any other reason of the owner's to hold a step. It is asked before the guards. */
   blocker?: StepBlocker;
   isHeld(workload: KubeObject): boolean;

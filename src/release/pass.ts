@@ -43,6 +43,7 @@ import { promotedText } from "./shortcuts.ts";
 import { withinLimits } from "./size.ts";
 import { type TargetView, viewTarget } from "./targets.ts";
 import { extended } from "./timeline.ts";
+import { withWaiver } from "./waiver.ts";
 
 interface Passed {
   /** The record as it must be stored before any move is made. */
@@ -103,7 +104,11 @@ export function pass(record: Release, asked: Instructions, environment: Environm
     sight.situation.progress,
     now,
   );
-  const situation = { ...sight.situation, progress };
+  const earlier = (): Release[] => releasesBefore(release, snapshot);
+  const situation = {
+    ...sight.situation,
+    progress: withWaiver(progress, { ...instructions, plan }, { release, earlier, guards, now }),
+  };
   const decideUnder = (guarded: StepGuard): Decided => {
     const guard = withBlocker(guarded, instructions.blocker);
     const step = endure(() => sight.decide(situation, guard));
@@ -111,7 +116,7 @@ export function pass(record: Release, asked: Instructions, environment: Environm
   };
   const context: GuardContext = {
     release,
-    earlier: () => releasesBefore(release, snapshot),
+    earlier,
     promotedText: (reached) => promotedText(release, reached),
     situation: countCopies(situation),
     workloads: targets,

@@ -1,6 +1,7 @@
 // Where a release stands, in one word. `kubectl get releases`, the command line and the dashboard all show this one.
 
 import type { Outcome } from "../engine/progress.ts";
+import { waitsOf } from "../engine/situation.ts";
 import { needsPerson } from "../guards/evidence/records.ts";
 import type { HookRecord } from "../guards/hooks/record.ts";
 import { failedOwnerHook } from "../guards/hooks/run.ts";
@@ -44,14 +45,15 @@ export function withPhase(release: Release): Release {
 
 export function needOf(release: Release): Need | undefined {
   const { plan, policy } = release.spec;
-  const { outcome, rejection, step, inPlaceSince, isAtBreakpoint, isApproved, isPromoting } = viewOf(release);
+  const { progress } = release.status;
+  const { outcome, rejection, inPlaceSince, isAtBreakpoint, isApproved, isPromoting } = viewOf(release);
   // Without its rejection it has been retried, and its successor is about to begin.
   if (outcome) return outcome === "Aborted" && rejection !== undefined ? "RetryOrUndo" : undefined;
   if (isHeldByFailure(release)) return "RetryOrOverride";
   if (plan.paused) return "Resume";
   if (isPromoting) return undefined;
   if (policy?.problem !== undefined) return "Mending";
-  const waits = inPlaceSince !== undefined && plan.steps[step - 1]?.pauseSeconds === undefined;
+  const waits = inPlaceSince !== undefined && waitsOf({ plan, progress }).pauseSeconds === undefined;
   return (waits || isAtBreakpoint) && !isApproved ? "Approval" : undefined;
 }
 

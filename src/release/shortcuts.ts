@@ -13,7 +13,11 @@ export function shortcutsOf(release: Release, progress: Progress = release.statu
     .filter(({ how }) => how !== "passed")
     .map((passage) => `${stepsWere(passage)} ${groundsText(passage)}`);
   const watch = watchEnded ? [`the rest of its watch was ${groundsText(watchEnded)}`] : [];
-  return [...forcedEntry(progress), ...told, ...watch];
+  return [...forcedEntry(progress), ...waivedWaits(progress), ...told, ...watch];
+}
+
+function waivedWaits({ waiver }: Progress): string[] {
+  return waiver && !waiver.skipsSteps ? [`its pauses and approvals were waived (${waiver.reason})`] : [];
 }
 
 /** Going back forgets how a step was left, but what an override let out was out before its guards agreed. */

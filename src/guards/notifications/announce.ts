@@ -4,7 +4,7 @@ import { bytesOf, LIMITS } from "../../core/limits.ts";
 import { pick } from "../../core/values.ts";
 import type { Wait } from "../../engine/move.ts";
 import { hasBegun, isOverridden, type Progress } from "../../engine/progress.ts";
-import { atBreakpoint, NO_STABLE_POD } from "../../engine/situation.ts";
+import { atBreakpoint, NO_STABLE_POD, waitsOf } from "../../engine/situation.ts";
 import type { GuardContext } from "../context.ts";
 import { isJudged, needsPerson } from "../evidence/records.ts";
 import { failedOwnerHook } from "../hooks/run.ts";
@@ -98,7 +98,7 @@ function requestsForPerson(
   if (cause) return [["Held", `is held at ${step}: ${cause}`]];
   if (wait?.stage !== "pause") return [];
   if (atBreakpoint({ plan, progress })) return [["Waiting", `waits for approval to begin ${step}`]];
-  const isManual = plan.steps[progress.step - 1]?.pauseSeconds === undefined;
+  const isManual = waitsOf({ plan, progress }).pauseSeconds === undefined;
   return isManual && (isOverridden(progress) || isJudged(guarding))
     ? [["Waiting", `waits for approval at ${step}`]]
     : [];

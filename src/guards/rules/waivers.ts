@@ -1,15 +1,12 @@
 // The releases that skip schedules and checks: a return to a recently stable revision, and a hotfix.
 
-import { millisecondsIn } from "../../core/duration.ts";
 import { HOTFIX, HOTFIX_REASON } from "../../core/keys.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
-import { millisecondsOf, timestampOf } from "../../core/time.ts";
 import { changesRevision, type Target } from "../../workloads/target.ts";
-import { templateHash } from "../../workloads/template.ts";
 import type { GuardContext } from "../context.ts";
 import { unjudgedBy } from "../evidence/workload-labels.ts";
-import { DEFAULTS } from "../schema/guard.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "../state.ts";
+import { isInWindow, returnText, startOf } from "./returns.ts";
 
 const LONGEST_REASON = 200;
 
@@ -51,42 +48,10 @@ export function waivedFor(guarding: Guarding, targets: Target[]): string | undef
   return [...new Set(waivers.concat(unjudged))].join("; ") || undefined;
 }
 
-export function startOf({ release, situation }: GuardContext): number {
-  const { creationTimestamp } = release.metadata;
-  return creationTimestamp ? millisecondsOf(creationTimestamp) : situation.now;
-}
-
-/**
- * When the revision under release stopped being the stable one. After v1, v2 and a return to v1, v2 does not count:
- * it was left in a hurry, and must be checked again.
- */
-export function stableUntil(context: GuardContext): number | undefined {
-  const { targets } = context.release.spec;
-  if (targets.every(({ rollback }) => rollback)) return startOf(context);
-  const last = context
-    .earlier()
-    .findLast(
-      ({ spec, status }) =>
-        status.progress.outcome === "Promoted" &&
-        targets.every((target) => spec.targets.some((earlier) => replaced(earlier, target))),
-    );
-  const { guarding, progress } = last?.status ?? {};
-  const wasReturn = guarding?.stableUntil !== undefined && guarding.guards.some(({ waiver }) => waiver);
-  return wasReturn ? undefined : progress?.endedAt;
-}
-
-/** Some drivers name the stable revision as Kubernetes does, and the new one by its template. */
-function replaced({ uid, stableRevision, stableTemplate }: Target, target: Target): boolean {
-  const names = [stableRevision, stableTemplate && templateHash(stableTemplate)];
-  return uid === target.uid && names.includes(target.revision);
-}
-
 function waiverOf(guard: AppliedGuard, guarding: Guarding, context: GuardContext): string | undefined {
   const { stableUntil } = guarding;
-  const window = millisecondsIn(guard.spec.rollbackWindow ?? DEFAULTS.rollbackWindow);
-  if (stableUntil !== undefined && Math.max(0, startOf(context) - stableUntil) < window) {
-    return `the revision was the stable one until ${timestampOf(stableUntil)}`;
-  }
+  const start = startOf(context.release, context.situation.now);
+  if (stableUntil !== undefined && isInWindow(guard, stableUntil, start)) return returnText(stableUntil);
   // The workloads move as one, so a freeze holds them all unless each has a reason of its own.
   const { targets } = context.release.spec;
   const changing = targets.some(changesRevision) ? targets.filter(changesRevision) : targets;

@@ -183,10 +183,17 @@ function progressOf(targets: Target[], interrupted: Release | undefined, last?: 
   const progress = firstProgress(interrupted?.status.progress);
   const { spec, status } = interrupted ?? last ?? {};
   const rejection = status?.progress.rejection;
-  const again = targets.every(({ id, revision }) =>
-    spec?.targets.some((old) => old.id === id && old.revision === revision),
-  );
+  const again = targets.every((target) => spec?.targets.some((old) => isSameVersion(old, target)));
   return rejection !== undefined && again ? { ...progress, outcome: "Aborted", rejection } : progress;
+}
+
+/** A `kubectl rollout restart` makes no other version of a rejected one. One of the stable revision may be tried again. */
+function isSameVersion(old: Target, { id, revision, fingerprint, stableTemplate }: Target): boolean {
+  const isRestarted = fingerprint !== undefined && fingerprint === old.fingerprint;
+  return (
+    old.id === id &&
+    (old.revision === revision || (isRestarted && fingerprint !== fingerprintOf(stableTemplate)))
+  );
 }
 
 /** The old revision stays the stable one until its successor was promoted and the pin is off. */
