@@ -4,6 +4,7 @@ import type { Deployment } from "../../core/kinds.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { dropClaimant, isClaimed, unclaim } from "../holding/claim.ts";
+import { isUpdate } from "../target.ts";
 import { amidOrphans, awaitingStable } from "./orphans.ts";
 import { podSetsOf } from "./replica-sets.ts";
 import { currentHash, lateStableHash } from "./revisions.ts";
@@ -30,8 +31,10 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
           observed.converge(goal)
         );
       };
-      // One of a run's workloads may have its stable template back. It has nothing left to be paused for.
-      if (observed.state.template === "stable")
+      // One of a run's workloads may have its stable template back, or never had another. It needs no pause.
+      const { template } = observed.state;
+      const isUnchanged = template === "released" && target.stableRevision !== "" && !isUpdate(target);
+      if (template === "stable" || isUnchanged)
         return { ...observed, converge, park: () => converge({ action: "clear" }) };
       const park = observed.park?.bind(observed);
       const stable = sets.find(({ hash }) => hash === stableRevision);
