@@ -17,7 +17,7 @@ function unreadyFor(seconds, reason?) {
   return { metadata: {}, status: { conditions, containerStatuses: [{ state: { waiting: { reason } } }] } };
 }
 
-function abort(unready): any {
+function abort(unready, progress = {}, written?): any {
   const stable = { pods: 10, ready: 10 - unready.length, problem: "not ready", ...unreadyTimes(unready) };
   const pods = { ...sideBySide(10, stable), updated: { pods: 10, ready: 10 }, strays: NO_PODS };
   const situation: any = {
@@ -34,11 +34,15 @@ function abort(unready): any {
       pin: { value: true, since: 0 },
       routes: { value: split, since: 0 },
       canaryService: "own",
+      ...progress,
     },
     canaryServes: true,
     now,
   };
-  return decide(situation, UNGUARDED, () => ({ targets: {} }));
+  return decide(situation, UNGUARDED, ({ network }) => ({
+    routes: written === undefined || network.routes.value?.weight === written ? undefined : "updating",
+    targets: {},
+  }));
 }
 
 test.each([
@@ -50,6 +54,16 @@ test.each([
   ["all have failed", Array(10).fill(unreadyFor(600)), 100],
 ])("the canary's weight when %s", (_, unready, weight) => {
   expect(abort(unready).progress.routes.value?.weight).toBe(weight);
+});
+
+test.each([
+  ["is decided again if no route has it yet", 100, 80],
+  ["stands once the routes have it", 20, 20],
+])("a return of traffic that stable pods can no longer carry %s", (_, written, weight) => {
+  const decided = abort(Array(2).fill(unreadyFor(5)), {}, 100).progress;
+  expect(decided.routes).toEqual({ value: { weight: 20 } });
+  const { progress } = abort(Array(8).fill(unreadyFor(5)), decided, written);
+  expect(progress.routes.value.weight).toBe(weight);
 });
 
 test("the release wakes when a pod's two minutes are over", () => {

@@ -18,6 +18,7 @@ import { surgeFor, surgePods } from "../settings.ts";
 import {
   closePartition,
   isClosed,
+  isListed,
   letPodsBeAvailable,
   partition,
   standStill,
@@ -41,7 +42,8 @@ export function adjust(view: WorkloadView, goal: HoldingGoal): Adjustment {
   // Scaling up from 0 has added these.
   const surplus = view.restores && !goal.keep.updated ? surplusOf(view, goal.most) : [];
   if (surplus.length > 0) return removing(view, surplus, false);
-  return crowdsOutStable(view) ? makingRoom(view) : surging(view, goal);
+  if (crowdsOutStable(view)) return makingRoom(view);
+  return losesEveryOldPod(view) ? { steer() {}, pending: awaitingPods(view.owned) } : surging(view, goal);
 }
 
 function goingBack(view: WorkloadView, strays: Pod[], keep: Keep): Adjustment {
@@ -117,6 +119,16 @@ function surging(view: WorkloadView, { amount, pods }: ReleaseGoal): Adjustment 
     },
     pending: shrinking ? `scaling the stable pods of ${nameOf(owned.workload)} down` : undefined,
   };
+}
+
+/**
+ * Whether Kruise is about to delete all old pods, which are listed and not ready, and to leave a full set of new ones.
+ * It then takes their revision for the current one, and would give it to a pod that it adds for another list.
+ */
+function losesEveryOldPod({ owned, replicas, updated, stable, strays }: WorkloadView): boolean {
+  const old = [...strays, ...stable].filter(isLive);
+  const isFull = updated.filter(isLive).length >= replicas;
+  return isFull && old.length > 0 && old.every((pod) => !isReady(pod) && isListed(owned, pod));
 }
 
 /**

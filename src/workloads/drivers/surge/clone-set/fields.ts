@@ -56,6 +56,10 @@ export function listPods(draft: KubeObject, pods: Pod[]): void {
   mark(draft, "annotations", { [SURGED_FOR]: ours.join(",") || undefined });
 }
 
+export function isListed({ workload }: WorkloadPods, pod: Pod): boolean {
+  return readField<string[]>(workload, PODS_TO_DELETE)?.includes(pod.metadata.name) === true;
+}
+
 export function surgeOf({ workload }: WorkloadPods): Amount | undefined {
   return readField<Amount>(workload, CLONE_SET_SETTINGS.maxSurge);
 }
