@@ -42,7 +42,7 @@ export function runStandIn(world: World, scenario: Shape): void {
     const { uid } = workload.metadata;
     if (!models.has(uid)) {
       const model = new WorkloadModel(nodes, versionOf, 1 + 1000 * models.size);
-      models.set(uid, style.kind === FLOCK ? asFlock(model) : model);
+      models.set(uid, style.kind === FLOCK ? asFlock(model, world) : model);
     }
     const length = world.get(NODE_POOL)?.spec.size ?? 0;
     nodes.splice(0, nodes.length, ...Array.from({ length }, (_, index) => `node-${index}`));
@@ -94,8 +94,15 @@ export function works(world: World, pod): boolean {
   return versionOf(world.cluster.get(refOf(pod)) ?? pod) !== BROKEN;
 }
 
+const flockRevisions = new WeakMap<World, string>();
+
+/** The version that the custom kind gives to a pod behind its partition. Its status does not tell. */
+export function unshownCurrentRevision(world: World): string | undefined {
+  return flockRevisions.get(world)?.split("-").at(-1);
+}
+
 /** A CloneSet's controller behind other field names. It keeps the current revision to itself. */
-function asFlock(model: WorkloadModel): Pick<WorkloadModel, "reconcile"> {
+function asFlock(model: WorkloadModel, world: World): Pick<WorkloadModel, "reconcile"> {
   let currentRevision: string;
   return {
     reconcile(flock: any, pods, now, revisions) {
@@ -114,6 +121,7 @@ function asFlock(model: WorkloadModel): Pick<WorkloadModel, "reconcile"> {
       );
       const { observedGeneration, replicas, updatedReplicas, updateRevision, ...rest } = round.status as any;
       ({ currentRevision } = rest);
+      flockRevisions.set(world, currentRevision);
       const status = {
         seen: observedGeneration,
         size: replicas,

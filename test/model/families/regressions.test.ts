@@ -26,6 +26,47 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   kusionstack: {
+    "a run of the stable template is lost, and leaves its Deployment running": {
+      events: [
+        [15, "rollBack"],
+        [5000, "recreate", "b", 0, "orphan"],
+        ["rest", "restore", ["guards", "owners", "revisions", "network", "workloads"], 0],
+        ["rest", "restore", ["workloads", "owners", "network", "guards"], 1],
+      ],
+      faults: ["lostEvents"],
+      seed: 356,
+      sizes: [4, 2],
+      start: "Manual",
+      batches: [{ replicas: "50%", breakpoint: true }, { replicas: "100%" }],
+      canary: { replicas: "50%", weight: 100, header: true },
+    },
+    "a restore leaves both Services without pods": {
+      events: [
+        [5000, "outage", 30],
+        [1000, "answer", "absent", "b"],
+        [60, "restore", ["guards", "network", "owners", "workloads"], 1],
+      ],
+      canary: { replicas: 1, weight: 100 },
+      sizes: [1, 2, 2],
+      traffic: "route",
+      webhooks: true,
+      guard: ["deadline", "Pause", { hook: "AfterRelease", job: true, quiet: "waits" }],
+      faults: ["staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      drainMs: 4000,
+      seed: 221,
+    },
+    "the Service is deleted as the canary leaves the routes": {
+      events: [
+        ["rest", "outage", 600],
+        [3000, "command", "unpause", "run"],
+        ["rest", "command", "continue", "rollout"],
+        [15, "recreate", "service", 5000],
+      ],
+      startMs: 3000,
+      seed: 362,
+      sizes: [1, 2, 2],
+      canary: { replicas: 1, weight: 100 },
+    },
     "an update is restored before the release of the stable revision has noted it": {
       events: [
         [5000, "deleteRelease"],
@@ -191,6 +232,15 @@ const CASES: Record<string, Record<string, object>> = {
     "the batch in progress is made smaller": { batches: 2, events: rest(["plan", 3]) },
   },
   "handover-in-place": {
+    "it is made again before the pods that scaling added are taken back": {
+      events: [
+        [2100, "scale", 4],
+        [60, "recreate", "handover", 0],
+      ],
+      batches: 2,
+      size: 2,
+      guard: ["compare", "Pause", { hook: "BeforeRelease", job: true, quiet: "settles" }],
+    },
     "a dip to 0 makes a waiting update the current revision, and the user takes it back": {
       events: [
         [60, "dip", 0, "web", 0],

@@ -134,4 +134,31 @@ testCases({
     faults: ["crashes", "failedWrites", "slowCaches", "conflicts", "statusLag"],
     guard: ["check", "Abort", { quiet: "waits" }],
   },
+  "the only stable pod fails, and Sluice hears of that before Kruise has deleted it": {
+    styles: ["cloneSetBlueGreen"],
+    traffic: "several",
+    replicas: 1,
+    steps: [
+      { replicas: 1, weight: 80 },
+      { replicas: 2, weight: 5, header: true, pause: 0 },
+    ],
+    events: [["rest", "failPod", 6]],
+  },
+  "a pod is deleted after an interrupted revision has had every pod": {
+    styles: ["custom"],
+    events: [
+      ["rest", "apply"],
+      [300, "approve"],
+      [5000, "scale", 3],
+      ["rest", "deploy", "v3"],
+      ["rest", "deploy", "broken"],
+      [0, "deletePod", 6],
+    ],
+    steps: [
+      { replicas: "50%", header: true },
+      { replicas: "100%", weight: 80 },
+      { replicas: 5, weight: 50, pause: 15 },
+    ],
+    inPlace: true,
+  },
 });

@@ -4,6 +4,7 @@ import { RELEASE, REPLICA_SET } from "../../../../src/core/kinds.ts";
 import { FIELD_MANAGER } from "../../../../src/core/writes.ts";
 import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts";
 import { notedStable, unapprovedOf } from "../../../../src/workloads/holding/note.ts";
+import { unshownCurrentRevision } from "../../cluster/stand-ins.ts";
 import { isInCopy, isNewPod, isOwn, partOf } from "../../pods.ts";
 import { isAborted, isRunning, openReleases, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
@@ -113,7 +114,11 @@ export class WatchedPods {
   #followRelease(old, release): void {
     const { workload } = this;
     const target = workload.targetIn(release);
-    if (!target || release.status.progress.endedAt) return;
+    if (!target) return;
+    if (release.status.progress.endedAt) {
+      if (!old?.status.progress.endedAt) this.scaling.followEnd(release);
+      return;
+    }
     if (!old) this.#checkSuccession(release, stableOf(target));
     const [version] = target.images;
     const isUnheld = !this.#watched.permission.holdsUpdates(workload);
@@ -176,7 +181,7 @@ export class WatchedPods {
 
   /** From now on a version may keep the pods that it has, and gets more only as the user allows anew. */
   #lower(): void {
-    const { world, ledger, currentRevision } = this.workload;
+    const { world, ledger, currentRevision = unshownCurrentRevision(world) } = this.workload;
     for (const version of ledger.versions) {
       const pods = this.workload.pods.filter((pod) => versionOf(pod) === version);
       const copies = pods.filter((pod) => isInCopy(world, pod)).length;

@@ -22,10 +22,16 @@ export class Scaling {
   #isFresh = false;
   /** It was at 0 replicas at the last rest, so Sluice has had to make it come back on its stable revision. */
   #isHeardEmpty = false;
+  /** Since the last rest, a release was told to leave the pods where they are. */
+  #wasLeft = false;
 
   constructor(workload: Workload, watched: Watched) {
     this.#workload = workload;
     this.#watched = watched;
+  }
+
+  followEnd({ spec, status }): void {
+    this.#wasLeft ||= status.progress.outcome === "Abandoned" && spec.plan.endings.letGo === "holds";
   }
 
   followNewTemplate(): void {
@@ -67,7 +73,7 @@ export class Scaling {
     const { ledger, release, stable, size } = workload;
     const { sluice, permission } = this.#watched;
     // With no release, the added pods stay for a version that the last one has left with some.
-    const isLeft = permission.leavesHeld && !release && !this.#isHeardEmpty;
+    const isLeft = permission.leavesHeld && (!release || this.#wasLeft) && !this.#isHeardEmpty;
     const isKept = (version: string): boolean =>
       ledger.of(version).pods > 0 || !permission.holdsUpdates(workload);
     const stay = stable === BROKEN;
@@ -76,7 +82,7 @@ export class Scaling {
       if (!stay) ledger.windfalls.delete(version);
     }
     if (!stay) this.filling.clear();
-    this.#isFresh = false;
+    this.#isFresh = this.#wasLeft = false;
     this.#isHeardEmpty = sluice.admits && workload.live !== undefined && size === 0;
   }
 
