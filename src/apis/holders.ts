@@ -3,6 +3,8 @@
 import { RELEASE, ROLLOUT } from "../core/kinds.ts";
 import { KUSIONSTACK_ROLLOUT } from "../core/kusionstack-keys.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../core/objects.ts";
+import type { Snapshot } from "../core/snapshot.ts";
+import { isSelected } from "../release/enforcement.ts";
 import { hasPolicy } from "../workloads/holding/claim.ts";
 import { API_GROUPS } from "./groups.ts";
 import { holderOf } from "./kruise/rollout/holder.ts";
@@ -34,7 +36,14 @@ export function isWorkloadOwner(owner: Kind): boolean {
   return ![...Object.values(API_GROUPS), groupOf(RELEASE)].includes(groupOf(owner));
 }
 
-/** A workload that has a policy, and that no Rollout names, is its own holder. */
+/** A policy that selects the workload comes first, then a Rollout that names it, and then the policy of its label. */
+export function holderIn(snapshot: Snapshot, workload: KubeObject): KubeObject | undefined {
+  const { namespace } = workload.metadata;
+  if (isSelected(workload, snapshot)) return workload;
+  return findHolder(workload, (kind) => snapshot.list({ ...kind, namespace }));
+}
+
+/** For a workload that no policy selects. One with a policy's label, that no Rollout names, is its own holder. */
 export function findHolder(
   workload: KubeObject,
   ownersOf: (kind: Kind) => KubeObject[],

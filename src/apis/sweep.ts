@@ -37,7 +37,7 @@ import { findWorkload, templateOf } from "../workloads/lookup.ts";
 import { profileFor } from "../workloads/profiles/built-in.ts";
 import { learnedProfile } from "../workloads/profiles/learned.ts";
 import { sameTemplate } from "../workloads/template.ts";
-import { findHolder } from "./holders.ts";
+import { holderIn } from "./holders.ts";
 import { isInForce, namesWorkload, workloadOf } from "./kruise/rollout/holder.ts";
 import type { Rollout } from "./kruise/schema/rollout.ts";
 import { boundBy, unbinding } from "./kusionstack/binding.ts";
@@ -112,7 +112,7 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const rollouts = snapshot.list<Rollout>(query);
   const bindersQuery = { ...KUSIONSTACK_ROLLOUT, namespace };
   const binders = snapshot.list<KusionStackRollout>(bindersQuery);
-  const holder = findHolder(workload, (kind) => snapshot.list({ ...kind, namespace }));
+  const holder = holderIn(snapshot, workload);
   // The cache may not show an update that was held for the Rollout, and that only this label keeps held.
   if (!holder && isGuarded(workload) && !awaitsNote(workload) && !isUnderRelease(workload, snapshot))
     return { writes: editVersion(workload, (draft) => mark(draft, "labels", { [GUARDED]: undefined })) };
@@ -121,7 +121,8 @@ function sweep(workload: KubeObject, environment: Environment): Actions {
   const isOrphaned = binder && !binders.some((each) => each.metadata.name === binder && !isDeleting(each));
   if (!isOrphaned && !isMarked(workload))
     return tidy(workload, ![undefined, workload].includes(holder), snapshot);
-  if (holder && isHeld(workload)) return { done: true };
+  // A policy may stop selecting the workload, and no news of the workload would tell.
+  if (holder && isHeld(workload)) return holder === workload && !hasPolicy(workload) ? {} : { done: true };
   if (isUnderRelease(workload, snapshot)) return {};
   if (isOrphaned)
     return { writes: assuming({ query: bindersQuery, objects: binders }, unbinding({ workload }, snapshot)) };

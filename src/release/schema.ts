@@ -28,6 +28,10 @@ const logEntry = signed.extend({
 const policyRecord = z.object({
   kind: z.string(),
   name: z.string(),
+  enforced: z
+    .literal(true)
+    .optional()
+    .describe("It selects the workload, so cutting a step short needs `override`."),
   requiredGuards: z.array(z.string()).optional().describe("Those that it named when the release began."),
   services: z.array(z.string()).optional().describe("The Services that were found to select the workload."),
   problem: z.string().optional().describe("What holds the release, such as a missing guard."),

@@ -28,6 +28,9 @@ controller:
   - apiGroups: [sluice.dev]
     resources: [releases]
     verbs: [create, delete]
+  - apiGroups: [sluice.dev]
+    resources: [releases]
+    verbs: [override]
   - apiGroups: [apps]
     resources: [deployments, statefulsets, replicasets]
     verbs: [get, list, watch, patch, create, delete]
@@ -450,7 +453,9 @@ main:
           sluice-releases,
           sluice-signatures,
           sluice-detaching,
-          sluice-remade
+          sluice-remade,
+          sluice-selected-workloads,
+          sluice-selected-namespaces
         ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
@@ -462,7 +467,9 @@ main:
           sluice-releases,
           sluice-signatures,
           sluice-detaching,
-          sluice-remade
+          sluice-remade,
+          sluice-selected-workloads,
+          sluice-selected-namespaces
         ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
@@ -494,11 +501,27 @@ shard:
   controller:
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicies]
-      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD, sluice-remade.SHARD]
+      resourceNames:
+        [
+          sluice-releases.SHARD,
+          sluice-signatures.SHARD,
+          sluice-detaching.SHARD,
+          sluice-remade.SHARD,
+          sluice-selected-workloads.SHARD,
+          sluice-selected-namespaces.SHARD
+        ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [validatingadmissionpolicybindings]
-      resourceNames: [sluice-releases.SHARD, sluice-signatures.SHARD, sluice-detaching.SHARD, sluice-remade.SHARD]
+      resourceNames:
+        [
+          sluice-releases.SHARD,
+          sluice-signatures.SHARD,
+          sluice-detaching.SHARD,
+          sluice-remade.SHARD,
+          sluice-selected-workloads.SHARD,
+          sluice-selected-namespaces.SHARD
+        ]
       verbs: [get, list, watch, patch, create, delete]
     - apiGroups: [admissionregistration.k8s.io]
       resources: [mutatingwebhookconfigurations]

@@ -15,6 +15,7 @@ import { isControlledBy, isDeleting, mark, refOf, setFinalizer } from "../../cor
 import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { disown, edit, remove, type Write } from "../../core/writes.ts";
+import { outranking } from "../../release/enforcement.ts";
 import type { Environment } from "../../release/environment.ts";
 import { forgetLifted, scaleHalfway } from "../../release/held/halfway.ts";
 import { keepStable } from "../../release/held/keep-stable.ts";
@@ -178,6 +179,8 @@ function requireWorkloads({ rollout, workloads, environment: { snapshot } }: Rol
   requireProfile(kindOf(rollout.spec.workloadRef), snapshot);
   for (const placed of workloads) {
     const { workload, member } = placed;
+    const outranked = !member && outranking(workload, snapshot);
+    if (outranked) throw outranked;
     const kruise = member ? undefined : holderOf(workload, snapshot.list({ ...ROLLOUT, namespace }));
     const holder = kruise ?? binderOf(placed, snapshot.list({ ...KUSIONSTACK_ROLLOUT, namespace }));
     if (!holder || holder.metadata.uid === rollout.metadata.uid) continue;

@@ -60,7 +60,7 @@ function wordErrors(field: string, words: string[]): string[] {
   );
 }
 
-function selectorErrors({ matchLabels = {}, matchExpressions }: LabelSelector = {}): string[] {
+export function selectorErrors({ matchLabels = {}, matchExpressions }: LabelSelector = {}): string[] {
   return [
     ...wordErrors("matchLabels", Object.entries(matchLabels).flat()),
     ...listErrors("matchExpressions", matchExpressions, ({ key, operator, values = [] }) => [

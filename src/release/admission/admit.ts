@@ -6,8 +6,8 @@ import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { sameJson } from "../../core/values.ts";
 import { isOwnerlessCopy } from "../../workloads/drivers/copy/leftovers.ts";
-import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
-import { unapprovedOf } from "../../workloads/holding/note.ts";
+import { hasPolicy, isDetached, isHeld } from "../../workloads/holding/claim.ts";
+import { BY_POLICY, unapprovedOf } from "../../workloads/holding/note.ts";
 import type { Update } from "../../workloads/holding/rule.ts";
 import { type Held, holdUpdate } from "../../workloads/holding/update.ts";
 import type { Remains } from "../../workloads/pods/remains.ts";
@@ -39,7 +39,12 @@ export function admitCreation(created: KubeObject, setting: CreationSetting): He
   if (isOwnerlessCopy(created))
     return { object: setting.own ? created : paused(created as Deployment), warnings: [] };
   const holder = setting.holder ?? (setting.cluster ? undefined : lastHolder(created, setting.releases));
-  return holdCreation(adopt(created, setting), { ...setting, holder });
+  // Under a policy, only a workload that is held gets the label.
+  if (holder !== created) return holdCreation(adopt(created, setting), { ...setting, holder });
+  const held = holdCreation(created, setting);
+  if (held.object !== created && created.metadata.labels?.[WORKLOAD_TYPE] === undefined)
+    mark(held.object, "labels", { [WORKLOAD_TYPE]: BY_POLICY });
+  return held;
 }
 
 /** A restored canary copy may lose its ReplicaSet to the user's Deployment. Unless paused, it would start another. */
@@ -81,19 +86,23 @@ export function lastHolder(workload: KubeObject, releases: Release[]): KubeObjec
   return { apiVersion, kind, metadata: { name } };
 }
 
-/** Gives a workload that has a Rollout the label by which its updates are held. A policy's own label does for that. */
+/** Gives a workload that has a holder the label by which its updates are held. A policy's own label does for that. */
 export function adopt(workload: KubeObject, { holder, profile }: Setting): KubeObject {
-  if (!holder || sameKind(holder, workload)) return workload;
+  const isOwnHolder = holder !== undefined && sameKind(holder, workload);
+  if (!holder || (isOwnHolder && hasPolicy(workload))) return workload;
   if (isDetached(workload) || workload.metadata.labels?.[WORKLOAD_TYPE] !== undefined) return workload;
   const object = structuredClone(workload);
-  mark(object, "labels", { [WORKLOAD_TYPE]: (profile ?? profileFor(workload)).workloadType });
+  const type = isOwnHolder ? BY_POLICY : (profile ?? profileFor(workload)).workloadType;
+  mark(object, "labels", { [WORKLOAD_TYPE]: type });
   return object;
 }
 
 export function admitUpdate(update: Update<KubeObject>, setting: Setting): Held {
   const { old, updated } = update;
   const { holder, profile = profileFor(updated), own } = setting;
-  if (!own) return holdUpdate({ old, updated: adopt(updated, setting) }, holder, profile);
+  // A policy's workload is idle without the label, so an update that brings nothing new must not get it back.
+  const isIdle = holder && sameKind(holder, updated) && !bringsTemplate(update, profile);
+  if (!own) return holdUpdate({ old, updated: isIdle ? updated : adopt(updated, setting) }, holder, profile);
   if (!bringsTemplate(update, profile) || restoresStable(update, profile))
     return { object: updated, warnings: [] };
   // Another webhook has put a template into our write. That is an update like any other, and our change has to wait.

@@ -15,6 +15,7 @@ import { LOST } from "../../workloads/holding/note.ts";
 import { findNamesake } from "../../workloads/lookup.ts";
 import { changesRevision, onlyScales, type Target } from "../../workloads/target.ts";
 import { rivalry } from "../claims.ts";
+import { outranking } from "../enforcement.ts";
 import type { Environment } from "../environment.ts";
 import type { Routed } from "../network.ts";
 import { isOpen, isReadable, newRelease, releasesOf } from "../records.ts";
@@ -68,8 +69,9 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
   const last = interrupted ? undefined : lastReleaseOf(targets, namespace, snapshot);
   const found = targets.some(onlyScales) ? firstProgress() : openingProgress(starts, interrupted, last);
   const opening: Progress = { ...found, ...next.progress };
-  const progress: Progress = lost
-    ? { ...opening, outcome: "Aborted", rejection: found.rejection ?? LOST }
+  const rejection = lost ? LOST : opening.outcome === "Aborted" ? undefined : refusedByPolicy(next, snapshot);
+  const progress: Progress = rejection
+    ? { ...opening, outcome: "Aborted", rejection: found.rejection ?? rejection }
     : opening;
   const spec = { owner, id, targets, routing, sharedRouting, policy, plan };
   const release = newRelease(
@@ -87,6 +89,23 @@ export function draftRelease(next: NextRelease, environment: Environment): Relea
   const isFresh = progress.outcome !== "Aborted" && starts.every((start) => isHeld(start.workload));
   const network = interrupted || isFresh ? undefined : networkFound(release, environment);
   return { ...release, status: { ...release.status, progress: { ...progress, ...network }, ledger } };
+}
+
+/**
+ * Throws a `Problem` for another owner's release of a workload that a policy selects. A successor has to be made all
+ * the same, to take back what the interrupted release did. This then returns why it begins as aborted.
+ */
+function refusedByPolicy(
+  { policy, owner, starts, interrupted }: NextRelease,
+  snapshot: Snapshot,
+): string | undefined {
+  if (policy) return undefined;
+  const problem = starts
+    .filter(({ target }) => !target.cluster && !onlyScales(target) && !(interrupted && target.rollback))
+    .map(({ workload }) => outranking(workload, snapshot))
+    .find(Boolean);
+  if (problem && !interrupted) throw problem;
+  return problem && `${problem.message}: delete ${owner.kind} ${owner.name}`;
 }
 
 /** With no owner to ask, the next release keeps the plan of the one that it interrupts. It will be aborted. */

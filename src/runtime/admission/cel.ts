@@ -31,7 +31,7 @@ export function newlyApplied(path: string): string {
   return becomes((object) => `${object}.metadata.?managedFields.orValue([]).exists(entry, ${states})`);
 }
 
-const IN_OUR_NAME = `has(request.options.fieldManager) && request.options.fieldManager == '${FIELD_MANAGER}'`;
+export const IN_OUR_NAME = `has(request.options.fieldManager) && request.options.fieldManager == '${FIELD_MANAGER}'`;
 
 /** Anyone can choose a field manager's name, so use this only in rules that guard against mistakes. */
 export const NOT_OUR_WRITE = { name: "not-written-by-sluice", expression: not(IN_OUR_NAME) };
@@ -39,5 +39,9 @@ export const NOT_OUR_WRITE = { name: "not-written-by-sluice", expression: not(IN
 /** The controller has this right, and so must a user who runs `sluice detach`. */
 export const MAY_END_RELEASES =
   "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('delete').allowed()";
+
+/** `namespace` is CEL too. */
+export const mayOverrideIn = (namespace: string): string =>
+  `authorizer.group('sluice.dev').resource('releases').namespace(${namespace}).check('override').allowed()`;
 
 export const OUR_WRITE = all(IN_OUR_NAME, MAY_END_RELEASES);

@@ -11,6 +11,7 @@ import { onlyScripts } from "../../traffic/custom/scripts.ts";
 import { hasPolicy } from "../../workloads/holding/claim.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import { type Endpoint, PATHS, WORKLOAD_PATHS } from "./endpoint.ts";
+import type { SelectionSource } from "./enforcement/source.ts";
 import { reviewOrder } from "./owners/creation.ts";
 import { DELETION_WARNING, mendAlphaUpdate, reviewRollout, workloadKindOf } from "./owners/kruise.ts";
 import type { RolloutIndex, RolloutSource } from "./owners/rollout-source.ts";
@@ -30,6 +31,7 @@ import type { Reader } from "./workloads/scale-up.ts";
 interface Sources {
   sourceOf: <T extends KubeObject>(kind: Kind) => RolloutSource<T>;
   index: RolloutIndex;
+  selection: SelectionSource;
   client: Reader;
   profiles: ProfileSource;
   /** The ConfigMap of the users' scripts, as it is now. */
@@ -42,7 +44,7 @@ interface Sources {
  * stale cache would let a revision through, or refuse a good Rollout.
  */
 export function admissionHandlers(
-  { sourceOf, index, client, profiles, scripts, shard }: Sources,
+  { sourceOf, index, selection, client, profiles, scripts, shard }: Sources,
   endpoint: Endpoint,
   options: ValidationOptions,
   reviewGuard: AdmissionHandler,
@@ -50,10 +52,13 @@ export function admissionHandlers(
   const [rollouts, releases] = [sourceOf<Rollout>(ROLLOUT), sourceOf<Release>(RELEASE)];
   const lookups = (namespace: string): Lookups => ({
     cachedHolder: (workload) =>
-      findHolder(workload, (kind) =>
-        sameKind(kind, ROLLOUT) ? index.naming(workload) : (sourceOf(kind).cached(namespace) ?? []),
-      ),
+      selection.cached(workload)
+        ? workload
+        : findHolder(workload, (kind) =>
+            sameKind(kind, ROLLOUT) ? index.naming(workload) : (sourceOf(kind).cached(namespace) ?? []),
+          ),
     async currentHolder(workload) {
+      if (await selection.current(workload)) return workload;
       for (const holders of HOLDERS) {
         const holder = holders.among(workload, await sourceOf(holders.kind).current(namespace));
         if (holder) return holder;

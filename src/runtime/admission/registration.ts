@@ -8,6 +8,7 @@ import { backoff, follow, sleep } from "../kube/delay.ts";
 import { isStale, messageOf } from "../kube/errors.ts";
 import { caBundleOf, type KeyPair, type Keyring } from "./certificates/keyring.ts";
 import { syncKeyring } from "./certificates/secret.ts";
+import { enforcementPolicies } from "./enforcement/policy.ts";
 import { hostOf } from "./endpoint.ts";
 import { holdPolicy, policyVersion } from "./workloads/hold-policy/policy.ts";
 import {
@@ -52,7 +53,7 @@ export class Registration {
    * stay.
    */
   async install(): Promise<void> {
-    const { client, shard = {} } = this.#options;
+    const { client, namespace, user, shard = {} } = this.#options;
     const clash = clashOf(shard, await registeredShards(client));
     if (clash) throw clash;
     const caBundle = caBundleOf(await this.#syncKeyring());
@@ -66,21 +67,26 @@ export class Registration {
     }
     await this.#installHoldPolicy(await policyVersion(client));
     await this.#installRemadePolicy();
+    await this.#installWithParameters(enforcementPolicies(shard, namespace, user));
   }
 
-  /**
-   * The API server accepts this policy only once it serves Releases, which may be a moment after their CRD was made.
-   */
   async #installRemadePolicy(): Promise<void> {
-    const { client, log, namespace, shard = {} } = this.#options;
+    const { log, namespace, shard = {} } = this.#options;
+    await this.#installWithParameters(remadePolicy(shard, namespace)).catch((error: unknown) => {
+      const otherwise = "a workload that is made again while the controller is down will not be held";
+      log.warn({ cause: messageOf(error) }, `cannot install a policy: ${otherwise}`);
+    });
+  }
+
+  /** The API server accepts a policy only once it serves the kind of its parameters, a moment after the CRD is made. */
+  async #installWithParameters(policies: AdmissionObject[]): Promise<void> {
     for (let tries = 1; ; tries++) {
       try {
-        for (const manifest of remadePolicy(shard, namespace)) await createOrOverwrite(client, manifest);
+        for (const manifest of policies) await createOrOverwrite(this.#options.client, manifest);
         return;
-      } catch (error) {
-        const otherwise = "a workload that is made again while the controller is down will not be held";
+      } catch (cause) {
         if (tries === POLICY_TRIES)
-          return log.warn({ cause: messageOf(error) }, `cannot install a policy: ${otherwise}`);
+          throw new Error(`cannot install an admission policy: ${messageOf(cause)}`, { cause });
         await setTimeout(backoff(tries, 100, 2000));
       }
     }

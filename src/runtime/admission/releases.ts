@@ -41,6 +41,27 @@ function needsVerb(verb: string): registration.Validation {
   );
 }
 
+/** Under an enforced policy, the verb `approve` ends only a step that asks for it, and skips none. */
+function keepsEnforcedSteps(): registration.Validation[] {
+  const unlessOverrider = (name: string, cuts: string, what: string): registration.Validation => {
+    const isEnforced = `oldObject${field("spec", "policy", "enforced")}.orValue(false)`;
+    return onUpdate(
+      any(not(all(isEnforced, has(command(name)), changed(command(name)), cuts)), may("override")),
+      `A ClusterRolloutPolicy selects this workload, so ${what} needs the verb override on releases.sluice.dev`,
+    );
+  };
+  const step = "oldObject.spec.plan.steps[?(object.spec.commands.approve.step - 1)]";
+  const isTimed = all(`${step}.?pauseSeconds.hasValue()`, "oldObject.status.phase != 'AwaitingApproval'");
+  return [
+    unlessOverrider("approve", isTimed, "ending a timed pause early"),
+    unlessOverrider(
+      "jump",
+      "object.spec.commands.jump.to > object.spec.commands.jump.step",
+      "a jump forwards",
+    ),
+  ];
+}
+
 /** `controller` is the user that we run as. */
 export function releasePolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
   const recorded = [
@@ -77,6 +98,7 @@ export function releasePolicy(controller: string, shard: Shard): registration.Va
         "Changing a Release's finalizers needs the verb delete on releases.sluice.dev",
       ),
       ...COMMAND_VERBS.map(needsVerb),
+      ...keepsEnforcedSteps(),
       onUpdate(
         all(...COMMAND_NAMES.map(keepsAnothers)),
         "Another user has given this command, and Sluice has yet to read it. Yours was not taken",

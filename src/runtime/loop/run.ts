@@ -8,7 +8,7 @@ import { KINDS, OWNER_KINDS, workFor } from "../../apis/registry.ts";
 import { driverOf, NOTIFIER, SCRUBBER } from "../../apis/sluice/kinds.ts";
 import { UNDER_POLICY } from "../../apis/sluice/policy/kinds.ts";
 import { POLICY } from "../../core/keys.ts";
-import { DEPLOYMENT, type Pod, POD, RELEASE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
+import { DEPLOYMENT, NAMESPACE, type Pod, POD, RELEASE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
@@ -62,7 +62,11 @@ export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKin
       })),
     ),
   ];
-  return [...namespaced.flatMap((shared) => partsOf(shared, shard)), ...watched("cluster")];
+  return [
+    ...namespaced.flatMap((shared) => partsOf(shared, shard)),
+    ...watched("cluster"),
+    { kind: NAMESPACE },
+  ];
 }
 
 interface ControllerOptions {

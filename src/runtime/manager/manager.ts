@@ -10,6 +10,7 @@ import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
 import type { Kind, KubeObject } from "../../core/objects.ts";
 import { scriptsIn } from "../../traffic/custom/scripts.ts";
 import { type Endpoint, originOf } from "../admission/endpoint.ts";
+import { selectionSource } from "../admission/enforcement/source.ts";
 import { reviewGuard } from "../admission/guards.ts";
 import { admissionHandlers } from "../admission/handlers.ts";
 import { RolloutIndex, rolloutSource, type RolloutSource } from "../admission/owners/rollout-source.ts";
@@ -147,6 +148,7 @@ export class Manager {
       {
         sourceOf: source,
         index: this.#index,
+        selection: selectionSource(client, () => this.#cache?.snapshot),
         shard,
         client,
         profiles: (kind) => currentProfile(client, kind),

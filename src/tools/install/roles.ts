@@ -4,6 +4,7 @@ import type { PolicyRule } from "kubernetes-types/rbac/v1.d.ts";
 import { crds, KINDS } from "../../apis/registry.ts";
 import { groupOf, refOf } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
+import { enforcementPolicyRefs } from "../../runtime/admission/enforcement/policy.ts";
 import { manifests } from "../../runtime/admission/manifests.ts";
 import { holdPolicyRefs } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
@@ -77,7 +78,12 @@ function registration(shard: Shard): PolicyRule[] {
   const endpoint = { type: "service", namespace: DEFAULT_NAMESPACE, name: WEBHOOK_SERVICE } as const;
   const objects = manifests({ namespace: DEFAULT_NAMESPACE, user: NAME, endpoint, groupsOff: [], shard });
   const names = new Map<string, string[]>();
-  const apart = [profileConfigurationOf(shard), ...holdPolicyRefs(shard), ...remadePolicyRefs(shard)];
+  const apart = [
+    profileConfigurationOf(shard),
+    ...holdPolicyRefs(shard),
+    ...remadePolicyRefs(shard),
+    ...enforcementPolicyRefs(shard),
+  ];
   for (const ref of [...objects.map(refOf), ...apart]) {
     const resource = `${ref.kind.toLowerCase().replace(/y$/, "ie")}s.${groupOf(ref)}`;
     names.set(resource, [...(names.get(resource) ?? []), ref.name]);
@@ -130,6 +136,8 @@ export function roles(): Roles {
     controller: [
       ...allow(EDIT, OWN_KINDS),
       ...allow(["create", "delete"], RECORDS),
+      // Enforcement covers every class, so each controller's admission policy judges the others' writes too.
+      ...allow(["override"], [RELEASES]),
       ...allow(MANAGE, COPIED),
       ...allow(["patch"], statuses),
       ...allow(["update"], finalizers),

@@ -16,6 +16,7 @@ import { type AdmissionObject, manifests } from "../../runtime/admission/manifes
 import { labelled, type RegisteredShard, registeredShards } from "../../runtime/admission/shards.ts";
 import { holdPolicyRefs, policyVersion } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import { profileConfigurationOf } from "../../runtime/admission/workloads/profiles.ts";
+import { enforcementPolicyRefs } from "../../runtime/admission/enforcement/policy.ts";
 import { remadePolicyRefs } from "../../runtime/admission/workloads/remade-policy.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
@@ -58,6 +59,7 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
   const registered = [
     ...(version ? holdPolicyRefs(shard, version) : []),
     ...remadePolicyRefs(shard),
+    ...enforcementPolicyRefs(shard),
     profileConfigurationOf(shard),
     ...installed.map(refOf),
   ];

@@ -7,6 +7,7 @@ import { isDeleting } from "../../../core/objects.ts";
 import { readable } from "../../../core/problem.ts";
 import { oncePerObject } from "../../../core/values.ts";
 import { create, disown, type Write } from "../../../core/writes.ts";
+import { isSelected, outranking } from "../../../release/enforcement.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Adapter, Context, Report } from "../../../release/lifecycle/adapter.ts";
 import { reconcileOwner } from "../../../release/lifecycle/reconcile.ts";
@@ -59,8 +60,14 @@ function prepare(rollout: Rollout | undefined, context: Context): Write[] {
   if (open)
     return provideView(open, rollout !== undefined && steers(rollout, open) && isInForce(rollout), snapshot);
   if (!rollout) return deleteView(findView(context.key, snapshot));
+  if (isOutranked(rollout, context)) return [];
   const inherited = takenOver(rollout, context, releases);
   return inherited ? [create(inherited)] : keepHistory(rollout, context);
+}
+
+function isOutranked(rollout: Rollout, { snapshot }: Context): boolean {
+  const workload = readable(() => workloadOf(rollout, snapshot));
+  return workload !== undefined && isSelected(workload, snapshot);
 }
 
 function running(rollout: Rollout, pass: RunningPass, context: Context): Report<Rollout> {
@@ -100,6 +107,8 @@ function waitingForUpdate(rollout: Rollout, context: Context): Report<Rollout> {
   if (!mechanism) return initial(`A ${workloadRef.kind} cannot be released in steps`);
   const workload = workloadOf(rollout, snapshot);
   if (!workload || isDeleting(workload)) return initial(`Waiting for ${title} to be created`);
+  const outranked = outranking(workload, snapshot);
+  if (outranked) return initial(outranked.message);
 
   const driver = driverFor(workload, mechanism, learnedProfile(workload, snapshot));
   // Not Healthy before the labels are on: they are what makes admission hold the next update.

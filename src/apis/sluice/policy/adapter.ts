@@ -1,16 +1,21 @@
 // A workload that has a policy is the owner of its own releases.
 
 import type { Actions } from "../../../core/actions.ts";
-import type { Kind, KubeObject } from "../../../core/objects.ts";
+import { DEPLOYMENT } from "../../../core/kinds.ts";
+import { type Kind, type KubeObject, refOf, sameKind } from "../../../core/objects.ts";
+import { readable } from "../../../core/problem.ts";
+import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Write } from "../../../core/writes.ts";
+import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Adapter, Context } from "../../../release/lifecycle/adapter.ts";
 import { reconcileOwner } from "../../../release/lifecycle/reconcile.ts";
 import { isOpen, releasesOf } from "../../../release/records.ts";
-import { hasPolicy } from "../../../workloads/holding/claim.ts";
+import { hasPolicy, isClaimed } from "../../../workloads/holding/claim.ts";
+import { isLentByPolicy } from "../../../workloads/holding/note.ts";
 import { dueRelease, successorFor } from "./begin.ts";
 import { direct } from "./directions.ts";
-import { showProblem, STATUS } from "./status.ts";
+import { problemOn, showProblem, STATUS } from "./status.ts";
 
 export interface WorkloadKey extends Kind {
   namespace: string;
@@ -24,15 +29,28 @@ export function reconcileUnderPolicy(
   { namespace, name, ...kind }: WorkloadKey,
   environment: Environment,
 ): Actions {
-  return reconcileOwner(adapterFor(kind), { namespace, name }, environment);
+  const { snapshot } = environment;
+  const actions = reconcileOwner(adapterFor(kind, snapshot), { namespace, name }, environment);
+  const workload = readable(() => snapshot.get({ ...kind, namespace, name }));
+  if (!workload || hasPolicy(workload)) return actions;
+  // A policy that comes to select it changes nothing on the workload, so only this pass can notice.
+  if (isLentByPolicy(workload)) return { ...actions, done: undefined };
+  return isAtRest(workload, actions, snapshot) ? { done: true } : actions;
 }
 
-function adapterFor(kind: Kind): Adapter<KubeObject> {
+/** An idle Deployment that has no label of ours would need a watch of its own. `workForWorkload` starts its pass again. */
+function isAtRest(workload: KubeObject, { record, writes, wakeAt }: Actions, snapshot: Snapshot): boolean {
+  const isBusy = record?.length || writes?.length || wakeAt !== undefined;
+  if (isBusy || !sameKind(workload, DEPLOYMENT) || isClaimed(workload) || problemOn(workload)) return false;
+  return readable(() => releasesOf(snapshot, refOf(workload)).some(isOpen)) === false;
+}
+
+function adapterFor(kind: Kind, snapshot: Snapshot): Adapter<KubeObject> {
   return {
     kind,
-    serves: hasPolicy,
+    serves: (workload) => isUnderPolicy(workload, snapshot),
     filing: {
-      list: (key, { snapshot }) => releasesOf(snapshot, { ...kind, ...key }),
+      list: (key) => releasesOf(snapshot, { ...kind, ...key }),
       // A workload that is made again in mid-release takes the place of the old one among the targets.
       ownerOf: ({ spec }) => spec.targets[0].uid,
     },

@@ -9,7 +9,7 @@ import { requireStart } from "../../../release/lifecycle/start.ts";
 import type { Release } from "../../../release/schema.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
-import { findHolder } from "../../holders.ts";
+import { holderIn } from "../../holders.ts";
 import { DEFAULT_POLICY, policyOf } from "./lookup.ts";
 import type { Policy } from "./schema.ts";
 import { mechanismIn } from "./style.ts";
@@ -19,8 +19,7 @@ export function dueRelease(workload: KubeObject, context: Context): NextRelease 
   // An idle workload reads nothing more, so that it keeps no watch.
   if (isDeleting(workload) || !(isHeld(workload) || unapprovedOf(workload))) return undefined;
   const { snapshot, key } = context;
-  if (findHolder(workload, (kind) => snapshot.list({ ...kind, namespace: key.namespace })) !== workload)
-    return undefined;
+  if (holderIn(snapshot, workload) !== workload) return undefined;
   const next = (): NextRelease => firstRelease(workload, context);
   if (isHeld(workload)) return next();
   const { routing } = readable(next) ?? {};

@@ -3,11 +3,11 @@
 import { POLICY } from "../../../core/keys.ts";
 import { isDeleting, type KubeObject, nameOf } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
+import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import type { Pass } from "../../../release/pass.ts";
 import type { PolicyRecord, Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
-import { hasPolicy } from "../../../workloads/holding/claim.ts";
 import { findNamesake } from "../../../workloads/lookup.ts";
 import { ownGuardOf, requiredGuardsOf } from "./guards.ts";
 import { policyOf, requirePolicy } from "./lookup.ts";
@@ -21,7 +21,8 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
   const { owner, targets } = release.spec;
   // One that is deleted, or made again, has not left its policy. `release/letting-go.ts` deals with that.
   const workload = findNamesake(targets[0], context.key.namespace, context.snapshot);
-  const hasLeft = workload !== undefined && !isDeleting(workload) && !hasPolicy(workload);
+  const hasLeft =
+    workload !== undefined && !isDeleting(workload) && !isUnderPolicy(workload, context.snapshot);
   const { policy, ...asked } =
     hasLeft || viewOf(release).outcome ? over(release) : ask(workload, release, context);
   const { problem } = policy ?? {};
@@ -32,13 +33,19 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
   return {
     ...asked,
     abandoned: hasLeft,
-    goesBack: hasLeft ? `its label ${POLICY} was removed` : undefined,
+    goesBack: hasLeft ? howItLeft(release) : undefined,
     claimant: { ...owner, controller: true },
     keepsMark: true,
     leavesPodsUnlabelled: true,
     blocker: () => (problem === undefined ? undefined : { reason: problem }),
     amend,
   };
+}
+
+function howItLeft({ spec: { policy } }: Release): string {
+  return policy?.enforced
+    ? `${policy.kind} ${policy.name} no longer selects it`
+    : `its label ${POLICY} was removed`;
 }
 
 /** Nothing holds a release on its way out. */
@@ -70,10 +77,10 @@ function afresh(workload: KubeObject, release: Release, context: Context): Asked
   return { ...terms, guards: [ownGuardOf(policy)] };
 }
 
-/** From then on an edit applies from the next release, but the policy still has to exist. */
+/** From then on an edit applies from the next release, but a policy that a label names still has to exist. */
 function asRecorded(release: Release, { key, snapshot }: Context): Asked {
   const { policy } = release.spec;
-  if (policy) requirePolicy(policy.name, key.namespace, snapshot);
+  if (policy && !policy.enforced) requirePolicy(policy.name, key.namespace, snapshot);
   return over(release);
 }
 

@@ -6,6 +6,7 @@ import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { oncePerObject } from "../../../core/values.ts";
+import { selectingPolicies } from "../../../release/enforcement.ts";
 import type { Policy } from "./schema.ts";
 import { policyErrors } from "./validation.ts";
 
@@ -24,8 +25,19 @@ export const DEFAULT_POLICY: Policy = {
 
 const errorsIn = oncePerObject(policyErrors);
 
-/** The policy that the workload's label names. Throws a `Problem` if there is none, or it is invalid. */
+/**
+ * The policy that selects the workload, or else the one that its label names. Throws a `Problem` if there is none, if
+ * it is invalid, or if several select the workload.
+ */
 export function policyOf(workload: KubeObject, snapshot: Snapshot): Policy {
+  const selecting = selectingPolicies<Policy>(workload, snapshot);
+  if (selecting.length > 1) {
+    const names = selecting.map(({ metadata }) => metadata.name).toSorted();
+    throw new Problem(
+      `The ClusterRolloutPolicies ${names.join(" and ")} each select ${nameOf(workload)}: narrow their selectors, so that only one does`,
+    );
+  }
+  if (selecting[0]) return valid(selecting[0]);
   const { namespace = "", labels } = workload.metadata;
   const name = labels?.[POLICY];
   if (!name)
@@ -43,6 +55,10 @@ export function requirePolicy(name: string, namespace: string, snapshot: Snapsho
     throw new Problem(
       `There is no RolloutPolicy ${name} in namespace ${namespace}, and no ClusterRolloutPolicy ${name}: create one, or correct the label ${POLICY}`,
     );
+  return valid(policy);
+}
+
+function valid(policy: Policy): Policy {
   const [error] = errorsIn(policy);
   if (error) throw new Problem(`${nameOf(policy)} is invalid: ${error}`);
   return policy;

@@ -4,6 +4,7 @@ import { CLUSTER_ROLLOUT_POLICY, ROLLOUT_POLICY, type WithSpec } from "../../../
 import { type KubeObject, sameKind } from "../../../core/objects.ts";
 import { sluiceCrd } from "../../../core/sluice-crd.ts";
 import { guardSettings } from "../../../guards/schema/guard.ts";
+import { labelSelector } from "../../../guards/schema/selector.ts";
 import { requestMatch } from "../../kruise/schema/routing.ts";
 
 const step = z.object({
@@ -39,9 +40,18 @@ const spec = z.object({
     .describe("Guards that apply too. A release is held while one of them does not exist."),
 });
 
+const clusterSpec = spec.extend({
+  namespaceSelector: labelSelector
+    .optional()
+    .describe("Enforces the policy in the namespaces with these labels. {} selects all but kube-system."),
+  selector: labelSelector
+    .optional()
+    .describe("Enforces it on the workloads with these labels. With neither selector, it selects nothing."),
+});
+
 export type PolicyStep = z.infer<typeof step>;
 export type PolicyStyle = z.infer<typeof style>;
-export type PolicySpec = z.infer<typeof spec>;
+export type PolicySpec = z.infer<typeof clusterSpec>;
 /** A RolloutPolicy or a ClusterRolloutPolicy. */
 export type Policy = WithSpec<PolicySpec>;
 
@@ -49,10 +59,11 @@ export function isPolicy(object: KubeObject): object is Policy {
   return [ROLLOUT_POLICY, CLUSTER_ROLLOUT_POLICY].some((kind) => sameKind(kind, object));
 }
 
-export const policyCrd = (): CustomResourceDefinition => crdOf("RolloutPolicy", "Namespaced");
-export const clusterPolicyCrd = (): CustomResourceDefinition => crdOf("ClusterRolloutPolicy", "Cluster");
+export const policyCrd = (): CustomResourceDefinition => crdOf("RolloutPolicy", "Namespaced", spec);
+export const clusterPolicyCrd = (): CustomResourceDefinition =>
+  crdOf("ClusterRolloutPolicy", "Cluster", clusterSpec);
 
-function crdOf(kind: string, scope: "Namespaced" | "Cluster"): CustomResourceDefinition {
+function crdOf(kind: string, scope: "Namespaced" | "Cluster", spec: z.ZodObject): CustomResourceDefinition {
   return sluiceCrd({
     kind,
     scope,

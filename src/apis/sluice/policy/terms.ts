@@ -2,6 +2,7 @@
 
 import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import type { Plan } from "../../../engine/plan.ts";
+import { isSelected } from "../../../release/enforcement.ts";
 import type { Environment } from "../../../release/environment.ts";
 import { routedBy } from "../../../release/lifecycle/network-found.ts";
 import type { Routed } from "../../../release/network.ts";
@@ -55,6 +56,7 @@ export function termsOf(
     policy: {
       kind: policy.kind,
       name: policy.metadata.name,
+      enforced: isSelected(workload, snapshot) || undefined,
       requiredGuards: spec.requiredGuards,
       services: found?.services,
       problem: otherStyle ?? found?.problem,

@@ -3,7 +3,7 @@
 import { at, type Errors, unless } from "../../../core/field-errors.ts";
 import { excessesOf } from "../../../core/plan-size.ts";
 import type { Amount } from "../../../engine/amounts.ts";
-import { guardErrors } from "../../../guards/schema/validation.ts";
+import { guardErrors, selectorErrors } from "../../../guards/schema/validation.ts";
 import { ownGuardOf } from "./guards.ts";
 import type { Policy, PolicySpec, PolicyStep } from "./schema.ts";
 
@@ -18,6 +18,9 @@ export function policyErrors(policy: Policy): Errors {
       stepErrors(step, steps.slice(0, index)).map((error) => `spec.steps[${index}]${error}`),
     ),
     ...blueGreenErrors(policy.spec),
+    ...(["namespaceSelector", "selector"] as const).flatMap((field) =>
+      selectorErrors(policy.spec[field]).map((error) => `spec.${field}.${error}`),
+    ),
     ...guardErrors(ownGuardOf(policy).spec).map((error) => error.replace(/^spec/, "spec.guard")),
   ];
 }

@@ -4,11 +4,12 @@
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, POLICY, UNAPPROVED } from "../../../core/keys.ts";
-import { IN_PROGRESSING } from "../../../core/kruise-keys.ts";
+import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import type { Shard } from "../../../core/shard.ts";
 import { SIGNATURE } from "../../../core/signature.ts";
 import { GUARDED } from "../../../guards/coverage/label.ts";
-import { all, annotation, any, changed, had, label, not } from "../cel.ts";
+import { BY_POLICY } from "../../../workloads/holding/note.ts";
+import { all, annotation, any, changed, had, label, mayOverrideIn, not } from "../cel.ts";
 import { notBy } from "../releases.ts";
 import { inShard } from "../shards.ts";
 import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from "../signing.ts";
@@ -16,18 +17,18 @@ import { DETACHES, DROPS_GUARDED, isOwnSignature, noForgery, WORKLOADS } from ".
 /** A guard covers the workload's Rollout, or the template that is held. Every policy has a guard. */
 const IS_GUARDED = any(
   had(label(GUARDED)),
-  all(had(label(POLICY)), had(annotation(IN_PROGRESSING))),
+  all(
+    any(had(label(POLICY)), `oldObject${label(WORKLOAD_TYPE)}.orValue('') == '${BY_POLICY}'`),
+    had(annotation(IN_PROGRESSING)),
+  ),
   `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"guarded":true')`,
 );
-
-const MAY_OVERRIDE =
-  "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('override').allowed()";
 
 /** `controller` is the user that we run as. */
 export function detachPolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
   const signature = annotation(SIGNATURE);
   const unlessOverrider = (what: string, message: string): registration.Validation => ({
-    expression: any(not(what), MAY_OVERRIDE),
+    expression: any(not(what), mayOverrideIn("request.namespace")),
     message: `A guard covers this workload, so ${message} needs the verb override on releases.sluice.dev`,
     reason: "Forbidden",
   });

@@ -18,6 +18,7 @@ function admission(stored = [], profile?) {
       sourceOf: (kind) => (kind === ROLLOUT ? rollouts : none),
       client: { list: async () => ({ items: [] }) },
       index,
+      selection: { cached: () => false, current: async () => false },
       scripts: async () => undefined,
       shard: {},
       profiles: async () => profile,
