@@ -21,6 +21,10 @@ shard:
   namespaces: []
   excludeNamespaces: []
 
+prometheus:
+  # Such as http://prometheus.monitoring:9090. The default policy then compares each canary's errors and latency.
+  address: ""
+
 # More flags of `sluice controller`, such as --feature-gates=RolloutHistory=true.
 # With --guard-extra-hosts=HOST,... every namespace's guards and hooks may call those private hosts.
 args: []

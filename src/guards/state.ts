@@ -19,7 +19,11 @@ const appliedGuard = z.object({
     .optional()
     .describe("What a ClusterRolloutGuard keeps from tenants, encrypted. With it, the spec has blanks."),
   problem: z.string().optional().describe("What is wrong with it. An invalid guard lets no step pass."),
-  unjudged: z.string().optional().describe("The workloads that none of its checks selects."),
+  unjudged: z.string().optional().describe("The workloads that its checks do not select, or cannot measure."),
+  unmeasured: z
+    .array(z.object({ check: z.string(), target: z.string(), reason: z.string() }))
+    .optional()
+    .describe("Its checks with `onNoSeries: Waive` that leave a workload alone in this release."),
   waiver: z.string().optional().describe("Why the release skips its schedule and its checks."),
 });
 

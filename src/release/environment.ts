@@ -16,6 +16,8 @@ export interface Settings {
   rolloutHistory: boolean;
   /** Encrypts what a Release must remember of a ClusterRolloutGuard, and tenants must not read. */
   sealingKey?: string;
+  /** The Prometheus of the default policy, and of any policy's check that names no provider. */
+  prometheusAddress?: string;
   /** How many finished Releases, and how many RolloutHistories, each owner keeps. */
   historyLimit: number;
   /** Only the KusionStack objects with this class, or like it without one, are served. */

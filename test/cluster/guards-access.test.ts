@@ -123,7 +123,10 @@ test("a guard is refused if it is invalid, or uses what its author may not", asy
     guard({ progressDeadline: "10m", onFailure: "Abort", checks: [errors] }, "example"),
   );
   expect(status.conditions).toMatchObject([
-    { status: "False", message: "spec.rollouts: there is no Rollout shop" },
+    {
+      status: "False",
+      message: "spec.rollouts: there is no Rollout shop, and no such workload under a policy",
+    },
   ]);
 });
 

@@ -13,6 +13,7 @@
 {{- if $value }}{{ $args = append $args (printf "--%s=%s" $flag $value) }}{{ end }}
 {{- end }}
 {{- end }}
+{{- with .Values.prometheus.address }}{{ $args = append $args (printf "--prometheus-address=%s" .) }}{{ end }}
 {{- range .Values.args }}
 {{- if regexMatch "^--(shard|class)(=|$)" . }}{{ fail "a shard needs roles of its own: set shard.name or shard.class in place of that flag in args" }}{{ end }}
 {{- end }}

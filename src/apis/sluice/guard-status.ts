@@ -11,6 +11,7 @@ import type { Guard } from "../../guards/schema/guard.ts";
 import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Environment } from "../../release/environment.ts";
 import type { OwnerKind } from "../kind.ts";
+import { workloadsUnderPolicy } from "./policy/workloads.ts";
 
 const NAMES_SHOWN = 50;
 
@@ -24,13 +25,20 @@ export function reconcileGuard(
 ): Actions {
   const guard = snapshot.get<Guard>(ref);
   if (!guard || !reportsOn(guard, settings.shard ?? {})) return { done: true };
-  const names = kinds
+  const isCovered = (owner: KubeObject): boolean => covers(guard, refOf(owner), snapshot, owner);
+  const owners = kinds
     .flatMap(({ apiVersion, kind, owner }) =>
       snapshot
         .list({ apiVersion, kind, namespace: ref.namespace })
         .filter((each) => !owner.servesAnother?.(each)),
     )
-    .filter((owner) => covers(guard, refOf(owner), snapshot))
+    .filter(isCovered);
+  // A guard that has found every name is spared the watches of workloads.
+  const isComplete = guard.spec.rollouts?.every((name) =>
+    owners.some(({ metadata }) => metadata.name === name),
+  );
+  const workloads = isComplete ? [] : workloadsUnderPolicy(snapshot, ref.namespace).filter(isCovered);
+  const names = [...owners, ...workloads]
     .map(({ metadata: { namespace, name } }) => (ref.namespace ? name : `${namespace}/${name}`))
     .toSorted();
   return {
@@ -61,8 +69,11 @@ function readiness({ spec }: Guard, names: string[]): Unstamped {
   const covered = new Set(names);
   const missing = spec.rollouts?.filter((name) => !covered.has(name)) ?? [];
   if (missing.length > 0)
-    return unready("NotFound", `spec.rollouts: there is no Rollout ${missing.join(" or ")}`);
-  if (names.length === 0) return unready("NoMatch", "No Rollout matches");
+    return unready(
+      "NotFound",
+      `spec.rollouts: there is no Rollout ${missing.join(" or ")}, and no such workload under a policy`,
+    );
+  if (names.length === 0) return unready("NoMatch", "No Rollout matches, and no workload under a policy");
   const more = names.length > 3 ? ` and ${names.length - 3} more` : "";
   return {
     type: "Ready",

@@ -3,7 +3,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { CLUSTER_ROLLOUT_GUARD, NAMESPACE, ROLLOUT_GUARD } from "../../core/kinds.ts";
 import { bytesOf, excess, LIMITS } from "../../core/limits.ts";
-import type { ObjectRef } from "../../core/objects.ts";
+import type { KubeObject, ObjectRef } from "../../core/objects.ts";
 import { matchesSelector, type Snapshot } from "../../core/snapshot.ts";
 import type { GuardedRelease } from "../context.ts";
 import type { Guard } from "../schema/guard.ts";
@@ -14,8 +14,13 @@ import { opened } from "./privacy.ts";
 /** Stands in for the guards that a Release has no room for, and holds it for as long as there are any. */
 const OVERFLOW = "the set of guards";
 
-/** Whether a guard covers the releases of an object, of whatever API. It reads only what the guard asks about. */
-export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Snapshot): boolean {
+/** Whether a guard covers the releases of an object, of whatever API. It reads only what the guard asks about, and not the object if that is `known`. */
+export function covers(
+  { metadata, spec }: Guard,
+  owner: ObjectRef,
+  snapshot: Snapshot,
+  known?: KubeObject,
+): boolean {
   const { rollouts, selector, namespaceSelector = {} } = spec;
   if (metadata.namespace !== undefined && metadata.namespace !== owner.namespace) return false;
   if (Object.keys(namespaceSelector).length > 0) {
@@ -24,7 +29,7 @@ export function covers({ metadata, spec }: Guard, owner: ObjectRef, snapshot: Sn
     if (!matchesSelector(home?.metadata.labels, namespaceSelector)) return false;
   }
   if (rollouts) return rollouts.includes(owner.name);
-  if (selector) return matchesSelector(snapshot.get(owner)?.metadata.labels, selector);
+  if (selector) return matchesSelector((known ?? snapshot.get(owner))?.metadata.labels, selector);
   return metadata.namespace === undefined;
 }
 

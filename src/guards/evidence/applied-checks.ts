@@ -7,6 +7,7 @@ import type { CheckContext } from "../checks/context.ts";
 import type { Check } from "../schema/check.ts";
 import type { AppliedGuard, Guarding } from "../state.ts";
 import { amountAt, type Exposure, exposureAt, type PlanPosition, type TargetSize } from "./exposure.ts";
+import { isMeasured } from "./unmeasured.ts";
 import { firstValues, type SeenLabels, selects } from "./workload-labels.ts";
 
 export interface CheckTarget extends TargetSize {
@@ -53,7 +54,7 @@ export function appliedChecks(
           check,
           all.filter(({ labels }) => selects(check, labels)),
           plan,
-        ).filter((workload) => !isWaived(guard, workload));
+        ).filter((workload) => !isWaived(guard, workload) && isMeasured(guard, check, workload.id));
         if (!readsWorkload(check)) return workloads.length > 0 ? [{ guard, check, workloads }] : [];
         return workloads.map((workload) => ({
           guard,

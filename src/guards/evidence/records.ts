@@ -170,10 +170,14 @@ function openChecks({ guards, checks, attempt, previousStep }: Guarding): CheckR
 export function isJudged(guarding: Guarding): boolean {
   const { guards, checks, attempt, impasse } = guarding;
   const isDue = guards.some(
-    ({ spec, waiver }) =>
+    ({ spec, waiver, unmeasured = [] }) =>
       !waiver &&
       spec.checks?.some(
-        (check) => !check.dryRun && appliesAt(check, attempt.step) && selectsAny(check, guarding),
+        (check) =>
+          !check.dryRun &&
+          !unmeasured.some((each) => each.check === check.name) &&
+          appliesAt(check, attempt.step) &&
+          selectsAny(check, guarding),
       ),
   );
   const hasBegun = checks.some((record) => record.attempt === attempt.number);

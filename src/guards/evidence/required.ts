@@ -172,7 +172,8 @@ function withoutSeries(applied: AppliedCheck, guarding: Guarding): string | unde
   const { presets, verdict, message, attempt, dryRun, owes } = recordFor(guarding, applied) ?? {};
   const isAwaited =
     attempt === guarding.attempt.number && verdict !== "Skipped" && !dryRun && owes !== "nothing";
-  return isAwaited && presets?.length === 0 ? `${titleOf(applied)}: ${message}` : undefined;
+  const isMissed = presets?.length === 0 && applied.check.onNoSeries !== "Waive";
+  return isAwaited && isMissed ? `${titleOf(applied)}: ${message}` : undefined;
 }
 
 /** No approval ends a step with checks before it is in place, even if they will have nothing to measure there. */

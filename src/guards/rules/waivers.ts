@@ -4,6 +4,7 @@ import { HOTFIX, HOTFIX_REASON } from "../../core/keys.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
 import { changesRevision, type Target } from "../../workloads/target.ts";
 import type { GuardContext } from "../context.ts";
+import { unmeasuredText, withUnmeasured } from "../evidence/unmeasured.ts";
 import { unjudgedBy } from "../evidence/workload-labels.ts";
 import type { AppliedGuard, Guarding, Hotfix } from "../state.ts";
 import { isInWindow, returnText, startOf } from "./returns.ts";
@@ -23,7 +24,7 @@ export function withWaivers(guarding: Guarding, context: GuardContext): Guarding
     hotfixes: entries.length > 0 ? Object.fromEntries(entries) : undefined,
   };
   const guards = guarding.guards.map((guard) => ({ ...guard, waiver: waiverOf(guard, known, context) }));
-  return { ...known, guards };
+  return { ...known, guards: guards.map((guard) => withUnmeasured(guard, known, context)) };
 }
 
 /** Why the guard's checks leave this one workload alone. */
@@ -45,7 +46,8 @@ export function waivedFor(guarding: Guarding, targets: Target[]): string | undef
     return fixed.map((target) => `${target.id} has a hotfix: ${hotfixReason(guard, guarding, target)}`);
   });
   const unjudged = unjudgedBy(guarding.guards, targets, guarding.labels) ?? [];
-  return [...new Set(waivers.concat(unjudged))].join("; ") || undefined;
+  const unmeasured = guarding.guards.flatMap((guard) => unmeasuredText(guard) ?? []);
+  return [...new Set(waivers.concat(unjudged, unmeasured))].join("; ") || undefined;
 }
 
 function waiverOf(guard: AppliedGuard, guarding: Guarding, context: GuardContext): string | undefined {

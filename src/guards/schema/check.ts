@@ -70,6 +70,10 @@ export const check = z.object({
     .optional()
     .describe("A comparison settles on the evidence that it has after this long, over all steps together."),
   onInconclusive: z.enum(["Pause", "Abort", "Advance"]).optional().describe("Default: Pause."),
+  onNoSeries: z
+    .enum(["Pause", "Waive"])
+    .optional()
+    .describe("If `preset: auto` finds no requests to the stable revision. Default: Pause."),
   dryRun: z.boolean().optional().describe("Report, and decide nothing."),
   ...providerFields,
   compare: compare.optional().describe("Judges the canary against stable."),
@@ -130,6 +134,7 @@ export function checkErrors(check: Check): string[] {
     ...unless(interval > 0, "interval: must be at least 1s"),
     ...unless(timeout > interval, "timeout: must be longer than the interval"),
     ...at("decideWithin", deadlineErrors(check)),
+    ...unless(!check.onNoSeries || isAuto(check), "onNoSeries: has no meaning without preset: auto"),
     ...providerErrors(check),
     ...(compare ? compareErrors(check, compare) : []),
     ...(probe ? [...probeErrors(probe, interval), ...comparisonErrors(check, "probe")] : []),

@@ -7,10 +7,10 @@ import { API_GROUPS, type GroupsOff, OFF_BY_DEFAULT } from "../../apis/groups.ts
 import type { Endpoint } from "../admission/endpoint.ts";
 import type { HubSettings } from "../clusters/hub.ts";
 import { messageOf } from "../kube/errors.ts";
-import { isLoopback, isLoopbackUrl } from "../kube/loopback.ts";
+import { isLoopback, bareHost, isLoopbackUrl } from "../kube/loopback.ts";
 import type { ControllerSettings } from "../loop/run.ts";
 import { certificateSecret, DEFAULT_NAMESPACE } from "../names.ts";
-import { checkAllowedHost, type Destinations } from "../outbound/destinations.ts";
+import { checkAllowedHost, refusalOf, type Destinations } from "../outbound/destinations.ts";
 import { readShard, SHARD_FLAGS, type ShardFlags } from "./shard-flags.ts";
 
 /** Without a host, every interface. Port 0 is any free port. */
@@ -66,6 +66,7 @@ export interface Flags extends ShardFlags {
   historyLimit: number;
   guardExtraHosts?: string[];
   guardAllowedHosts?: string[];
+  prometheusAddress?: string;
   memberWebhookUrl?: string;
   trustMemberKubeconfigs?: boolean;
   /** The groups that --apis leaves out. */
@@ -127,7 +128,16 @@ export const FLAGS = [
     "the same, but then nothing else is called, not even by cluster guards",
     hosts,
   ),
-  flag("--member-webhook-url <url>", "where the API servers of member clusters reach the webhooks", baseUrl),
+  flag(
+    "--prometheus-address <url>",
+    "gives the default policy its checks, and serves any policy's check that names no provider",
+    baseUrl("http", "https"),
+  ),
+  flag(
+    "--member-webhook-url <url>",
+    "where the API servers of member clusters reach the webhooks",
+    baseUrl("https"),
+  ),
   flag(
     "--trust-member-kubeconfigs [bool]",
     "let members' kubeconfigs run plugins and read files, so that whoever writes their Secrets runs programs as the controller",
@@ -158,6 +168,7 @@ export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
   if (shard.name !== undefined && flags.memberWebhookUrl !== undefined)
     throw new Error("only the main controller serves member clusters: leave out --member-webhook-url");
   const secretName = env.SECRET_NAME || certificateSecret(shard);
+  const destinations = readDestinations(flags, env);
   const enabled = (gate: keyof Gates): boolean => featureGates[gate] ?? featureGates.AllAlpha ?? false;
   const listenOn = (name: string, given: Address | "off" | undefined, port: number): Address | "off" => {
     if (given === "off") return given;
@@ -186,7 +197,8 @@ export function readOptions(flags: Flags, env: NodeJS.ProcessEnv): Options {
       historyLimit: flags.historyLimit,
       groupsOff: flags.apis ?? (flags.local ? [] : OFF_BY_DEFAULT),
       rolloutClass: env.ROLLOUT_CLASS || undefined,
-      destinations: readDestinations(flags, env),
+      destinations,
+      prometheusAddress: callable(flags.prometheusAddress, destinations),
     },
     hub: readHub(flags, local),
     ignored: [
@@ -209,6 +221,16 @@ function readDestinations(flags: Flags, env: NodeJS.ProcessEnv): Destinations {
     loopback: flags.local ?? false,
     inside: [...own.map(({ address }) => address), env.KUBERNETES_SERVICE_HOST ?? ""].filter(isIP),
   };
+}
+
+/** An address that the rules for calls refuse would hold every release of the default policy, so it is said at once. */
+function callable(address: string | undefined, destinations: Destinations): string | undefined {
+  if (address === undefined) return undefined;
+  const url = new URL(address);
+  const host = bareHost(url);
+  const refusal = refusalOf(destinations, { url, operator: true }, isIP(host) ? [host] : undefined);
+  if (refusal) throw new Error(`--prometheus-address cannot be used: ${refusal.reason}`);
+  return address;
 }
 
 function readHub({ memberWebhookUrl: url, trustMemberKubeconfigs }: Flags, local: boolean): HubSettings {
@@ -277,11 +299,14 @@ function groupsLeftOut(text: string): GroupsOff {
   return Object.entries(API_GROUPS).flatMap(([name, group]) => (names.includes(name) ? [] : [group]));
 }
 
-function baseUrl(text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === "https:" && url.href === url.origin + url.pathname)
-    return url.href.replace(/\/$/, "");
-  throw new InvalidArgumentError("Give an https:// URL without a user, a query or a fragment.");
+function baseUrl(...schemes: string[]): (text: string) => string {
+  return (text) => {
+    const url = URL.canParse(text) ? new URL(text) : undefined;
+    if (url && schemes.includes(url.protocol.slice(0, -1)) && url.href === url.origin + url.pathname)
+      return url.href.replace(/\/$/, "");
+    const starts = schemes.map((scheme) => `${scheme}://`).join(" or ");
+    throw new InvalidArgumentError(`Give an ${starts} URL without a user, a query or a fragment.`);
+  };
 }
 
 function hosts(text: string, previous: string[] = []): string[] {

@@ -9,8 +9,8 @@ import type { Pass } from "../../../release/pass.ts";
 import type { PolicyRecord, Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { findNamesake } from "../../../workloads/lookup.ts";
-import { ownGuardOf, requiredGuardsOf } from "./guards.ts";
-import { policyOf, requirePolicy } from "./lookup.ts";
+import { requiredGuardsOf } from "./guards.ts";
+import { guardInForce, policyOf, requirePolicy } from "./lookup.ts";
 import { withMessage } from "./status.ts";
 import { mechanismIn } from "./style.ts";
 import { termsOf } from "./terms.ts";
@@ -74,7 +74,7 @@ function afresh(workload: KubeObject, release: Release, context: Context): Asked
     throw new Problem(
       `The strategy of ${nameOf(workload)} changed to or from Recreate in mid-release: run sluice undo, and then apply the update again`,
     );
-  return { ...terms, guards: [ownGuardOf(policy)] };
+  return { ...terms, guards: [guardInForce(policy, context.settings)] };
 }
 
 /** From then on an edit applies from the next release, but a policy that a label names still has to exist. */

@@ -5,14 +5,34 @@ import { nameOf, type ObjectRef } from "../../../core/objects.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { covers } from "../../../guards/coverage/matching.ts";
+import { providersOf } from "../../../guards/providers/list.ts";
+import type { Check } from "../../../guards/schema/check.ts";
 import type { Guard } from "../../../guards/schema/guard.ts";
 import type { PolicyRecord } from "../../../release/schema.ts";
 import type { Policy } from "./schema.ts";
 
-/** Every policy has one, with the deadline and the pods' health at least. It has the rights of a guard of its scope. */
-export function ownGuardOf({ apiVersion, kind, metadata: { namespace, name }, spec }: Policy): Guard {
+/**
+ * Every policy has one, with the deadline and the pods' health at least. It has the rights of a guard of its scope.
+ * `address` is the operator's Prometheus. It is filled in as if the author had written it, and so lends them no right.
+ */
+export function ownGuardOf(
+  { apiVersion, kind, metadata: { namespace, name }, spec }: Policy,
+  address?: string,
+): Guard {
   const scope = namespace ? { selector: {} } : { namespaceSelector: {} };
-  return { apiVersion, kind, metadata: { namespace, name }, spec: { ...spec.guard, ...scope } };
+  const checks = spec.guard?.checks?.map((check) =>
+    address !== undefined && lacksProvider(check) ? { ...check, prometheus: { address } } : check,
+  );
+  return {
+    apiVersion,
+    kind,
+    metadata: { namespace, name },
+    spec: { ...spec.guard, ...(checks && { checks }), ...scope },
+  };
+}
+
+export function lacksProvider(check: Check): boolean {
+  return (check.compare ?? check.query) !== undefined && providersOf(check).length === 0;
 }
 
 /**

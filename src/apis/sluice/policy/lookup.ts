@@ -6,7 +6,11 @@ import { type KubeObject, nameOf } from "../../../core/objects.ts";
 import { Problem } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { oncePerObject } from "../../../core/values.ts";
+import type { Check } from "../../../guards/schema/check.ts";
+import type { Guard } from "../../../guards/schema/guard.ts";
 import { selectingPolicies } from "../../../release/enforcement.ts";
+import type { Settings } from "../../../release/environment.ts";
+import { lacksProvider, ownGuardOf } from "./guards.ts";
 import type { Policy } from "./schema.ts";
 import { policyErrors } from "./validation.ts";
 
@@ -22,6 +26,27 @@ export const DEFAULT_POLICY: Policy = {
     ],
   },
 };
+
+/** The default policy's, once there is a Prometheus. A worker has no requests, and a quiet service few. */
+const AUTOMATIC_CHECK: Check = {
+  name: "requests",
+  compare: { preset: "auto" },
+  decideWithin: "5m",
+  onNoSeries: "Waive",
+};
+
+/** The policy's own guard as a release gets it. Throws a `Problem` if a check has no store to ask. */
+export function guardInForce(policy: Policy, { prometheusAddress: address }: Settings): Guard {
+  if (policy === DEFAULT_POLICY && address !== undefined)
+    return ownGuardOf({ ...policy, spec: { ...policy.spec, guard: { checks: [AUTOMATIC_CHECK] } } }, address);
+  const guard = ownGuardOf(policy, address);
+  const check = guard.spec.checks?.find(lacksProvider);
+  if (check)
+    throw new Problem(
+      `Check ${check.name} of ${nameOf(policy)} names no metric provider: give it one, or start Sluice with --prometheus-address`,
+    );
+  return guard;
+}
 
 const errorsIn = oncePerObject(policyErrors);
 

@@ -7,6 +7,9 @@ import { guardErrors, selectorErrors } from "../../../guards/schema/validation.t
 import { ownGuardOf } from "./guards.ts";
 import type { Policy, PolicySpec, PolicyStep } from "./schema.ts";
 
+/** Whether the operator has given one is asked when a release begins. */
+const ANY_PROMETHEUS = "http://prometheus";
+
 const PERCENTAGE = /^(100|[1-9]?[0-9])%$/;
 
 export function policyErrors(policy: Policy): Errors {
@@ -21,7 +24,9 @@ export function policyErrors(policy: Policy): Errors {
     ...(["namespaceSelector", "selector"] as const).flatMap((field) =>
       selectorErrors(policy.spec[field]).map((error) => `spec.${field}.${error}`),
     ),
-    ...guardErrors(ownGuardOf(policy).spec).map((error) => error.replace(/^spec/, "spec.guard")),
+    ...guardErrors(ownGuardOf(policy, ANY_PROMETHEUS).spec).map((error) =>
+      error.replace(/^spec/, "spec.guard"),
+    ),
   ];
 }
 

@@ -106,15 +106,18 @@ function findPresets(
     return candidate && reading.value >= 0 ? [{ ...candidate, requests: reading.value }] : [];
   });
   const errors = busiestOf(found.filter(isOfErrors));
-  return errors.length > 0 ? [...errors, ...busiestOf(found.filter((each) => !isOfErrors(each)))] : [];
+  const isIdle = check.onNoSeries === "Waive" && errors.every(({ requests }) => requests === 0);
+  if (isIdle || errors.length === 0) return [];
+  const all = [...errors, ...busiestOf(found.filter((each) => !isOfErrors(each)))];
+  return all.map(({ preset, labels }) => ({ preset, labels }));
 }
 
 /** Each preset once, under the label names that find the most. */
-function busiestOf(found: (PresetChoice & { requests: number })[]): PresetChoice[] {
+function busiestOf<Found extends PresetChoice & { requests: number }>(found: Found[]): Found[] {
   const sorted = found.toSorted((a, b) => a.requests - b.requests);
   const most = sorted.at(-1)?.requests ?? 0;
   const busy = sorted.filter(({ requests }) => requests >= LEAST_SHARE * most);
-  const byName = new Map(busy.map(({ preset, labels }) => [preset, { preset, labels }]));
+  const byName = new Map(busy.map((each) => [each.preset, each]));
   return [...byName.values()].toSorted((a, b) => a.preset.localeCompare(b.preset));
 }
 

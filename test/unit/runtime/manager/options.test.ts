@@ -106,3 +106,15 @@ test.each([
 ])("refuses %s %o", (line, env, message) => {
   expect(() => parse(line, env)).toThrow(message);
 });
+
+test("--prometheus-address has to be one that an operator's guard may call", () => {
+  const { controllers } = parse("--prometheus-address=http://prometheus.monitoring:9090/");
+  expect(controllers.prometheusAddress).toBe("http://prometheus.monitoring:9090");
+  for (const [line, cause] of [
+    ["http://ada:secret@prometheus", /without a user/],
+    ["http://prometheus?token=secret", /a query/],
+    ["http://127.0.0.1:9090", /needs --local/],
+    ["http://prometheus --guard-allowed-hosts=other", /not among the hosts that the operator allows/],
+  ] as const)
+    expect(() => parse(`--prometheus-address=${line}`)).toThrow(cause);
+});

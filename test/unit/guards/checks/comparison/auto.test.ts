@@ -182,3 +182,52 @@ test("with one replica it looks for series before the pod is replaced", () => {
   world.rest(600_000);
   expect(release().status.phase).toBe("Promoted");
 });
+
+/** The same, with a check that may be waived. */
+function waivable(replicas: number, batches: object[]) {
+  const started = releasing(replicas, batches);
+  started.world.change(
+    ROLLOUT_GUARD,
+    "shop",
+    ({ spec }) => (spec.checks = [{ ...AUTO, onNoSeries: "Waive", timeout: "2m" }]),
+  );
+  return started;
+}
+
+const HALVES = [{ replicas: "50%" }, { replicas: "100%" }];
+
+test.for([
+  ["no series", 4, () => []],
+  ["no series and one pod", 1, () => []],
+  ["series that count nothing", 4, (series) => series.map((each) => ({ ...each, perSecond: 0 }))],
+] as const)(
+  "onNoSeries: Waive lets a workload with %s through, and calls no step passed",
+  ([, replicas, edit]) => {
+    const { world, store, release } = waivable(replicas, HALVES);
+    store.series = edit(store.series);
+    world.deploy("v2", "a");
+    world.rest(60_000);
+    const reason = "check golden cannot judge a: no preset finds requests to the stable revision";
+    const { phase, progress, guarding } = release().status;
+    expect(phase).toBe("Promoted");
+    expect(progress.left).toMatchObject([{ from: 1, to: 2, how: "waived", reason }]);
+    expect(guarding.guards[0].unjudged).toBe(reason);
+    expectValidRelease(release());
+  },
+);
+
+test("it waives nothing for a store that is down", () => {
+  const { world, release } = waivable(4, HALVES);
+  world.answer = () => ({ ok: false, status: 503, error: "it answered 503" });
+  world.deploy("v2", "a");
+  world.rest(180_000);
+  expect([release().status.phase, world.pods]).toEqual(["Held", { "a v1": 2, "a v2": 2 }]);
+});
+
+test("it waives nothing for series that vanish after they were found", () => {
+  const { world, store, release } = waivable(4, HALVES);
+  world.deploy("v2", "a");
+  store.series = [];
+  world.rest(180_000);
+  expect([release().status.phase, world.pods]).toEqual(["Held", { "a v1": 2, "a v2": 2 }]);
+});
