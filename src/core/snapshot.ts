@@ -7,6 +7,8 @@ export interface Query extends Kind {
   /** Absent for every namespace. */
   namespace?: string;
   selector?: LabelSelector;
+  /** See `listWhere`. A snapshot may ignore it. */
+  concerns?: (object: KubeObject) => boolean;
 }
 
 /**
@@ -21,6 +23,18 @@ export interface Snapshot {
   list<T extends KubeObject>(query: Query): T[];
   /** The member clusters. Only the controller's snapshots have them. Use this through `clusters.ts`. */
   members?: { names(namespace: string): string[]; open(cluster: string): Snapshot };
+}
+
+/**
+ * For a test that no label selector can express. A change to any other object does not run the decision again, so 100
+ * releases in one namespace do not wake each other. `concerns` must read nothing but the object.
+ */
+export function listWhere<T extends KubeObject>(
+  snapshot: Snapshot,
+  query: Query,
+  concerns: (object: T) => boolean,
+): T[] {
+  return snapshot.list<T>({ ...query, concerns: concerns as Query["concerns"] }).filter(concerns);
 }
 
 export function matchesSelector(

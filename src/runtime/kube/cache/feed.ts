@@ -15,10 +15,9 @@ export interface FeedScope extends Query {
 }
 
 /** What one read depended on, and whom to wake when that changes. */
-export interface Interest {
+export interface Interest extends Pick<Query, "selector" | "concerns"> {
   /** An object's key, or a bucket of the store. */
   topic: string;
-  selector?: LabelSelector;
   wake: () => void;
 }
 
@@ -94,8 +93,9 @@ export class Feed {
     const woken = new Set<() => void>();
     for (const state of previous && !deleted ? [object, previous] : [object]) {
       for (const topic of ["", keyOf(state.metadata), ...this.informer.store.bucketsOf(state)]) {
-        for (const { selector, wake } of this.#interests.get(topic) ?? []) {
-          if (!selector || matchesSelector(state.metadata.labels, selector)) woken.add(wake);
+        for (const { selector, concerns, wake } of this.#interests.get(topic) ?? []) {
+          const isSelected = !selector || matchesSelector(state.metadata.labels, selector);
+          if (isSelected && (!concerns || mayConcern(concerns, state))) woken.add(wake);
         }
       }
     }
@@ -120,6 +120,15 @@ export class Feed {
     } catch (error) {
       this.#log.error({ err: error, kind: this.scope.kind }, "a change handler failed");
     }
+  }
+}
+
+/** If the test fails on a malformed object, the reader runs again and meets the error itself. */
+function mayConcern(concerns: (object: KubeObject) => boolean, object: KubeObject): boolean {
+  try {
+    return concerns(object);
+  } catch {
+    return true;
   }
 }
 

@@ -28,14 +28,15 @@ export class TrackedSnapshot implements Snapshot {
   readonly list = <T extends KubeObject>(query: Query): T[] => {
     const cache = this.#cacheOf(query);
     const feed = cache.feedOfList(query);
-    this.#reads.push({ feed, topic: feed.informer.store.bucketFor(query), selector: query.selector });
+    const { selector, concerns } = query;
+    this.#reads.push({ feed, topic: feed.informer.store.bucketFor(query), selector, concerns });
     return (this.#open(cache, feed)?.list(query) ?? []) as T[];
   };
 
   /** From now until `release`, a change to anything that was read calls `wake`. */
   subscribe(wake: () => void): void {
-    for (const { feed, topic, selector } of this.#reads) {
-      this.#releases.push(feed.subscribe({ topic, selector, wake }));
+    for (const { feed, topic, selector, concerns } of this.#reads) {
+      this.#releases.push(feed.subscribe({ topic, selector, concerns, wake }));
     }
   }
 

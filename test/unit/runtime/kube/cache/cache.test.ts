@@ -5,7 +5,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
 import { POD, ROLLOUT, SERVICE } from "../../../../../src/core/kinds.ts";
 import { type KubeObject, refOf } from "../../../../../src/core/objects.ts";
 import { Problem } from "../../../../../src/core/problem.ts";
-import type { Snapshot } from "../../../../../src/core/snapshot.ts";
+import { listWhere, type Snapshot } from "../../../../../src/core/snapshot.ts";
 import { create, remove } from "../../../../../src/core/writes.ts";
 import { ObjectCache, type SharedKind } from "../../../../../src/runtime/kube/cache/cache.ts";
 import { ApiError, ConnectionError, KindNotServedError } from "../../../../../src/runtime/kube/errors.ts";
@@ -144,6 +144,18 @@ describe("reading", () => {
     expect(woken.sort()).toEqual(["by name", "new", "old"]);
     expect([await read(names({ app: "old" })), await read(names({ app: "new" }))]).toEqual([[], ["a"]]);
     expect(cache.stats().informers).toBe(1);
+  });
+
+  test("a list by a test of its own is woken only by objects that pass it, before or after", async () => {
+    const { api, read, woken } = setUp();
+    api.put(objectOf("a", { app: "old" }));
+    for (const app of ["old", "new", "other"]) {
+      const concerns = ({ metadata }) => metadata.labels.app === app;
+      await read((snapshot) => listWhere(snapshot, { ...POD, namespace: "ns" }, concerns), app);
+    }
+    api.put(objectOf("a", { app: "new" }));
+    await pass();
+    expect(woken.sort()).toEqual(["new", "old"]);
   });
 
   test("a decision that throws is still woken", async () => {
