@@ -1,7 +1,7 @@
 // Which requests go to the new pods, in the shapes of Gateway API.
 
 import { z } from "zod";
-import { flag } from "./crd.ts";
+import { flag, instant } from "./crd.ts";
 
 const header = z.object({ name: z.string(), value: z.string() });
 const valueMatch = header.extend({ type: z.enum(["Exact", "RegularExpression"]).optional() });
@@ -57,11 +57,20 @@ export function splitOf(parts: Partial<ByMatches>): ByWeight | ByMatches | undef
   return weight === undefined ? undefined : { weight, ...modified };
 }
 
+const named = z.object({
+  name: z.string(),
+  joining: z
+    .object({ readySince: instant.optional() })
+    .optional()
+    .describe("It was found in mid-release, and is split once all that it needs has been there for a while."),
+  left: flag.describe("It no longer leads to the Service, and is only handed back."),
+});
+
 export const routeRef = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("ingress"), name: z.string(), classType: z.string().optional() }),
-  z.object({
+  named.extend({ type: z.literal("ingress"), classType: z.string().optional() }),
+  named.extend({
     type: z.literal("object"),
-    name: z.string(),
+    namespace: z.string().optional().describe("Absent for the release's own."),
     apiVersion: z.string(),
     kind: z.string(),
     builtIn: flag.describe("A user's script for the kind is ignored."),

@@ -1,8 +1,9 @@
 import type { Key } from "../core/actions.ts";
 import { Problem } from "../core/problem.ts";
 import type { NetworkView } from "../traffic/network.ts";
-import type { RouteContext, Router } from "../traffic/router.ts";
-import { routerFor } from "../traffic/routers.ts";
+import type { Router, RouteScope } from "../traffic/router.ts";
+import { routeContextOf, routersOf } from "../traffic/routers.ts";
+import { routedServices } from "../traffic/routing.ts";
 import { pinHolder } from "../traffic/services/pin.ts";
 import type { Selection, ServedWorkload } from "../traffic/services/reach.ts";
 import { LANES } from "../workloads/drivers/copy/stage.ts";
@@ -21,7 +22,7 @@ export type WorkloadSight = Pick<TargetView, "workload" | "label" | "updatedPods
 
 /** The Services and routes that a release steers. */
 export function networkOf(release: Release, sights: WorkloadSight[], environment: Environment): NetworkView {
-  const { snapshot, settings, runScript } = environment;
+  const { snapshot, settings } = environment;
   const { namespace = "" } = release.metadata;
   const { owner, targets, plan, routing, sharedRouting } = release.spec;
   const member = targets.find(({ cluster }) => cluster !== undefined)?.cluster;
@@ -42,17 +43,22 @@ export function networkOf(release: Release, sights: WorkloadSight[], environment
   };
   if (!routing) return { routers: shared, services: { context: maker, selection } };
 
-  const context: RouteContext = {
-    ...maker,
-    stableService: routing.service,
-    canaryService: routing.canaryService,
-    routes: routing.routes,
-    podLabels: targets.map(({ stableTemplate }) => stableTemplate?.metadata?.labels ?? {}),
-    scripts: { namespace: settings.namespace, run: runScript },
-  };
+  const scope = routeScopeOf(release, environment);
+  const routed = routedServices(routing);
   return {
-    routers: [...routing.routes.map((route) => routerFor(route, context)), ...shared],
-    services: { context, selection },
+    routers: [...routed.flatMap((each) => routersOf(each, scope)), ...shared],
+    services: { context: routeContextOf(routing, scope), routed, selection },
+  };
+}
+
+export function routeScopeOf(release: Release, { snapshot, settings, runScript }: Environment): RouteScope {
+  return {
+    snapshot,
+    namespace: release.metadata.namespace ?? "",
+    owners: ownersFor(release),
+    sharesRoutes: release.spec.policy !== undefined,
+    podLabels: release.spec.targets.map(({ stableTemplate }) => stableTemplate?.metadata?.labels ?? {}),
+    scripts: { namespace: settings.namespace, run: runScript },
   };
 }
 

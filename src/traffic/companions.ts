@@ -7,11 +7,12 @@ import { canonical } from "../core/json.ts";
 import { labelValue, safeHash } from "../core/names.ts";
 import { isDeleting, type Kind, type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { attempt, Problem } from "../core/problem.ts";
+import { listWhere } from "../core/snapshot.ts";
 import { copyJson } from "../core/values.ts";
 import { create, edit, remove, type Write } from "../core/writes.ts";
 import { extendsValue } from "./likeness.ts";
 import { madeFor, reown, withoutToolMarks } from "./ownership.ts";
-import type { CompanionCopy, RouteContext, Router } from "./router.ts";
+import type { CompanionCopy, Companions, RouteContext, Router } from "./router.ts";
 
 /** Label on a copy: the Service whose release needs it. */
 const COMPANION_OF = "sluice.dev/companion-of";
@@ -21,8 +22,8 @@ const WRITTEN = "sluice.dev/written-spec";
 
 /** Whether any route has companions, which its proxy needs time to learn of. */
 export function needsCompanions(routers: Router[]): boolean {
-  return routers.some(({ companions }) => {
-    if (!companions || "edit" in companions) return companions !== undefined;
+  return companionsOf(routers).some((companions) => {
+    if ("edit" in companions) return true;
     const copies = attempt(() => companions.copies());
     return copies instanceof Problem || copies.length > 0;
   });
@@ -30,12 +31,14 @@ export function needsCompanions(routers: Router[]): boolean {
 
 /** Throws a `Problem` if they are wanted and cannot be made. */
 export function provideCompanions(routers: Router[], wanted: boolean): Write[] {
-  const all = routers.flatMap(({ companions }) => companions ?? []);
+  const all = companionsOf(routers);
   const copiers = all.filter((companions) => "kind" in companions);
   return all.flatMap((companions) => {
     if ("edit" in companions) return companions.edit(wanted);
     const { kind, context } = companions;
-    const ofKind = copiers.filter((other) => sameKind(other.kind, kind));
+    const ofKind = copiers.filter(
+      (other) => other.context.stableService === context.stableService && sameKind(other.kind, kind),
+    );
     if (ofKind[0] !== companions) return [];
     const copies = new Map(
       ofKind.flatMap((each) => (wanted ? each.copies() : [])).map((copy) => [copy.name, copy]),
@@ -52,14 +55,18 @@ export function isCompanion({ metadata }: KubeObject): boolean {
   return metadata.labels?.[COMPANION_OF] !== undefined;
 }
 
+function companionsOf(routers: Router[]): Companions[] {
+  return routers.flatMap(({ companions = [] }) => companions);
+}
+
 /** Empty if we may not list the kind. We cannot have made a copy then either. */
 function existingCopies(kind: Kind, context: RouteContext): KubeObject[] {
   const { snapshot, namespace } = context;
-  const all = attempt(() => snapshot.list({ ...kind, namespace }));
-  return all instanceof Problem ? [] : all.filter((object) => isOurCopy(object, context));
+  const all = attempt(() => listWhere(snapshot, { ...kind, namespace }, (each) => isOurCopy(each, context)));
+  return all instanceof Problem ? [] : all;
 }
 
-function isOurCopy({ metadata }: KubeObject, { stableService }: RouteContext): boolean {
+export function isOurCopy({ metadata }: KubeObject, { stableService }: RouteContext): boolean {
   return metadata.labels?.[COMPANION_OF] === labelValue(stableService);
 }
 

@@ -28,7 +28,7 @@ export interface Editor {
   check?(object: KubeObject): void;
   /** Why the proxy does not yet act on our last change, if it does not. */
   pending?(object: KubeObject): string | undefined;
-  companions?: Companions;
+  companions?: Companions[];
 }
 
 export function contentOf<Spec>({ spec, metadata }: KubeObject): RouteContent<Spec> {
@@ -36,7 +36,7 @@ export function contentOf<Spec>({ spec, metadata }: KubeObject): RouteContent<Sp
 }
 
 export function inPlaceRouter(route: Kind & { name: string }, editor: Editor, context: RouteContext): Router {
-  const { snapshot, namespace } = context;
+  const { snapshot, routeNamespace: namespace = context.namespace } = context;
   const { apiVersion, kind, name } = route;
 
   function find(): KubeObject | undefined {

@@ -4,7 +4,7 @@ import type { Write } from "../core/writes.ts";
 import type { NetworkGoal } from "../engine/goals.ts";
 import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
-import { canaryHasEndpoint, provideCanaries } from "./services/canary.ts";
+import { canariesHaveEndpoints, provideCanaries } from "./services/canary.ts";
 import { provideCompanions } from "./companions.ts";
 import { otherServices } from "./services/others.ts";
 import type { ServiceNames, ServicesView } from "./services/reach.ts";
@@ -16,7 +16,7 @@ import {
   cutOff,
   isPinned,
   pinServices,
-  stableService,
+  requireStables,
 } from "./services/selectors.ts";
 
 export interface NetworkView {
@@ -46,11 +46,11 @@ export function networkObstacle(
   return outcome instanceof Problem ? outcome.message : undefined;
 }
 
-/** Why the stable Service must not be pinned, if so. */
+/** Why a stable Service must not be pinned, if so. */
 export function pinObstacle(view: NetworkView): string | undefined {
   const services = separateServices(view);
   if (services?.context.stableService === undefined) return undefined;
-  const outcome = attempt(() => cutOff(stableService(services), services));
+  const outcome = attempt(() => requireStables(services).flatMap((each) => cutOff(each, services) ?? [])[0]);
   return outcome instanceof Problem ? outcome.message : outcome;
 }
 
@@ -75,7 +75,7 @@ export function networkRemarks(view: NetworkView, goal: NetworkGoal): string[] {
 /** Without a canary Service there are no endpoints to wait for. */
 export function canaryServes(view: NetworkView): boolean {
   const services = separateServices(view);
-  return !services || attempt(() => canaryHasEndpoint(services)) === true;
+  return !services || attempt(() => canariesHaveEndpoints(services)) === true;
 }
 
 export function steerNetwork(view: NetworkView, goal: NetworkGoal): NetworkSteering {
@@ -99,7 +99,14 @@ export function steerRoutes(routers: Router[], split: Split | undefined): Steeri
   const outcomes = routers.map((router) => attempt(() => router.steer(split)));
   const problem = outcomes.find((outcome) => outcome instanceof Problem);
   if (problem && split) return asSteering(problem);
-  return together(outcomes.map(asSteering));
+  const { writes, pending } = together(outcomes.map(asSteering));
+  return { writes: firstToEach(writes), pending };
+}
+
+/** A route that leads to two of the Services has two routers. The second one's patch would find it changed. */
+function firstToEach(writes: Write[]): Write[] {
+  const idOf = ({ ref }: Write): string => `${ref.kind} ${ref.namespace}/${ref.name}`;
+  return writes.filter((write) => writes.find((other) => idOf(other) === idOf(write)) === write);
 }
 
 export function steerCompanions(routers: Router[], wanted: boolean): Steering {

@@ -1,5 +1,6 @@
 import { MADE_FOR } from "../core/keys.ts";
 import { RELEASE, SERVICE } from "../core/kinds.ts";
+import { derivedName } from "../core/names.ts";
 import { type KubeObject, type OwnerReference, sameKind } from "../core/objects.ts";
 import { LAST_APPLIED } from "../workloads/holding/stated.ts";
 import type { RouteContext } from "./router.ts";
@@ -63,6 +64,11 @@ export function ownsCanaryService(context: RouteContext): boolean {
   if (canaryService === stableService) return false;
   const service = snapshot.get({ ...SERVICE, namespace, name: canaryService });
   return service !== undefined && isOurs(service, context);
+}
+
+/** The annotation in which a route keeps what is needed to undo one Service's split. */
+export function splitKey(service: string): string {
+  return `sluice.dev/${derivedName(service, "split")}`;
 }
 
 /**

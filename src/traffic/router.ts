@@ -16,13 +16,22 @@ export interface RouteContext {
   canaryService: string;
   /** Owners of the objects that a router creates. */
   owners: OwnerReference[];
-  /** All the routes that the release names, since one route may lead to another. */
+  /** The namespace of the route, if that is not the release's. */
+  routeNamespace?: string;
+  /** All the Service's routes that the release names, since one route may lead to another. */
   routes?: RouteRef[];
+  /** Other Services may be split on the same objects meanwhile. See `rules/shared.ts`. */
+  sharesRoutes?: boolean;
+  /** The Services of the same workload, where discovery has found them. */
+  siblings?: string[];
   /** The labels of each workload's stable pods, where they are known. */
   podLabels?: Record<string, string>[];
   /** Users' scripts are in a ConfigMap in `namespace`. */
   scripts: { namespace: string; run: RunScript };
 }
+
+/** What the routes of all the release's Services have in common. */
+export type RouteScope = Omit<RouteContext, "stableService" | "canaryService" | "routes">;
 
 /** For a router that splits between two Services. `title` names the route. */
 export function requireCanaryService(title: string, { stableService, canaryService }: RouteContext): void {
@@ -70,19 +79,31 @@ export interface Router {
    * Only for a load balancer that registers pods before it can send to them: whether it has registered the canary's.
    */
   canaryTargets?(): "cold" | "registered" | undefined;
-  companions?: Companions;
+  companions?: Companions[];
 }
 
 /** A route as a release names it, with its kind. */
 export type NamedRoute = RouteRef & Kind & { classType?: string; builtIn?: true };
 
+/** A user's object that sends requests to a Service. */
+export interface FoundRoute {
+  object: KubeObject;
+  /** Why it cannot be steered and what to do, where its router would not say so. */
+  fault?: string;
+}
+
 /** One family of built-in routers, as `routers.ts` lists it. */
 export interface RouterProvider {
   /** The kinds that a release may name. */
   kinds: Kind[];
-  /** Every value that its routers' `abilities` can return, for the docs. */
+  /** What its routers can express in the release's own namespace, for the docs. */
   abilities: Abilities[];
   /** What the controller needs rights for, spelled as for kubectl. It makes and deletes those that are `copied`. */
   resources: { edited?: string[]; copied?: string[]; observed?: string[] };
   router(route: NamedRoute, context: RouteContext): Router;
+  /**
+   * Every route that leads to the stable Service as its user wrote it, also while it is split. Throws a `Problem` if
+   * a kind cannot be read.
+   */
+  find(context: RouteContext): FoundRoute[];
 }

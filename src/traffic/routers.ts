@@ -8,13 +8,35 @@ import { GATEWAY_API } from "./gateway/provider.ts";
 import { inPlaceRouter } from "./in-place.ts";
 import { INGRESSES } from "./ingress/router.ts";
 import { ISTIO } from "./istio/provider.ts";
-import type { RouterProvider, RouteContext, Router } from "./router.ts";
+import type { RouterProvider, RouteContext, Router, RouteScope } from "./router.ts";
+import { isSteered, type RoutedService } from "./routing.ts";
 import { TRAEFIK } from "./traefik/provider.ts";
 
 export const PROVIDERS: RouterProvider[] = [GATEWAY_API, ISTIO, TRAEFIK, INGRESSES];
 
-/** A kind that no provider knows is left to a user's script. */
+export function routersOf(routed: RoutedService, scope: RouteScope): Router[] {
+  const context = routeContextOf(routed, scope);
+  return routed.routes.map((route) => routerFor(route, context));
+}
+
+export function routeContextOf(
+  { service, canaryService, routes }: RoutedService,
+  scope: RouteScope,
+): RouteContext {
+  return { ...scope, stableService: service, canaryService, routes };
+}
+
 export function routerFor(route: RouteRef, context: RouteContext): Router {
+  const routeNamespace = namespaceOf(route);
+  const router = ownRouter(route, routeNamespace ? { ...context, routeNamespace } : context);
+  if (isSteered(route)) return router;
+  // Its companions are there before it is split, and stay after it is handed back.
+  const { companions } = router;
+  return { abilities: () => undefined, check: () => {}, steer: () => router.steer(undefined), companions };
+}
+
+/** A kind that no provider knows is left to a user's script. */
+function ownRouter(route: RouteRef, context: RouteContext): Router {
   const named = { ...route, ...kindOf(route) };
   const provider = PROVIDERS.find(({ kinds }) => kinds.some((kind) => sameKind(kind, named)));
   return provider?.router(named, context) ?? inPlaceRouter(named, scriptEditor(context), context);
@@ -23,4 +45,9 @@ export function routerFor(route: RouteRef, context: RouteContext): Router {
 export function kindOf(route: RouteRef): Kind {
   const { apiVersion, kind } = route.type === "ingress" ? INGRESS : route;
   return { apiVersion, kind };
+}
+
+/** Undefined for the release's own. */
+export function namespaceOf(route: RouteRef): string | undefined {
+  return route.type === "object" ? route.namespace : undefined;
 }

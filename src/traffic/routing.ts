@@ -1,10 +1,40 @@
 import { z } from "zod";
-import { versioned } from "../core/crd.ts";
-import { routeRef } from "../core/split.ts";
+import { flag, versioned } from "../core/crd.ts";
+import { type RouteRef, routeRef } from "../core/split.ts";
 
-export const routing = z.object({
+const routedService = z.object({
   service: z.string().describe("The stable Service."),
   canaryService: z.string().describe("The canary Service, or the stable one if none is made."),
   routes: z.array(versioned(routeRef, "An object that routes requests to the Service.")),
+  left: flag.describe("The Service no longer leads to the workload, and is only handed back."),
+});
+export type RoutedService = z.infer<typeof routedService>;
+
+export const routing = routedService.extend({
+  further: z
+    .array(versioned(routedService, "A Service, with its canary Service and its routes."))
+    .optional()
+    .describe("The workload's other Services that routes lead to. All get the same split."),
 });
 export type Routing = z.infer<typeof routing>;
+
+export function routedServices(routing: Routing | undefined): RoutedService[] {
+  if (!routing) return [];
+  const { further = [], ...first } = routing;
+  return [first, ...further];
+}
+
+/** The first Service names the release on every pin, and is the one that guards' queries get. */
+export function routingOver([first, ...further]: RoutedService[]): Routing | undefined {
+  return first && { ...first, ...(further.length > 0 && { further }) };
+}
+
+/** False for a route that is kept as its user wrote it, whatever the step. */
+export function isSteered({ joining, left }: RouteRef): boolean {
+  return !joining && !left;
+}
+
+export function asLeft(route: RouteRef): RouteRef {
+  const { joining: _, ...named } = route;
+  return { ...named, left: true };
+}

@@ -9,6 +9,7 @@ import { attempt, Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Write } from "../../core/writes.ts";
 import { hasBegun } from "../../engine/progress.ts";
+import { routedServices } from "../../traffic/routing.ts";
 import { isDetached, isHeld } from "../../workloads/holding/claim.ts";
 import { isInFlight, LOST, unapprovedOf } from "../../workloads/holding/note.ts";
 import { hasOwnerlessCopy } from "../../workloads/drivers/copy/leftovers.ts";
@@ -103,9 +104,14 @@ function hasOwnerlessParts(scope: RecoveryScope, context: Context): boolean {
   const isMember = (owner: string, name: string): boolean =>
     memberRouter({ ...key, name }, owner, context).steer(undefined).writes.length > 0;
   if (sharedRouting && owners.some((owner) => isMember(owner, sharedRouting))) return true;
-  const service = routing && snapshot.get({ ...SERVICE, ...key, name: routing.canaryService });
-  if (!service || !isOwnerless(service)) return false;
-  return owners.includes(service.metadata.annotations?.[MADE_FOR] ?? "");
+  return routedServices(routing)
+    .flatMap(
+      ({ canaryService }) =>
+        snapshot.get({ ...SERVICE, namespace: key.namespace, name: canaryService }) ?? [],
+    )
+    .some(
+      (service) => isOwnerless(service) && owners.includes(service.metadata.annotations?.[MADE_FOR] ?? ""),
+    );
 }
 
 /** The stable revision of a workload that was handed back with the stable template in the place of its own. */

@@ -5,7 +5,7 @@ import { type KubeObject, type ObjectRef, sameKind } from "../../core/objects.ts
 import { attempt, Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { RouteRef } from "../../core/split.ts";
-import { leadsToService } from "../../traffic/ingress/router.ts";
+import { leadsToService } from "../../traffic/ingress/find.ts";
 import { kindOf, PROVIDERS, routerFor } from "../../traffic/routers.ts";
 import type { Routing } from "../../traffic/routing.ts";
 

@@ -12,7 +12,7 @@ import type { RouteContext } from "../router.ts";
  * Annotation on a custom object: the Service whose release steers it. Only one can, since only one original can be
  * saved.
  */
-const STEERED_FOR = "sluice.dev/steered-for";
+export const STEERED_FOR = "sluice.dev/steered-for";
 
 /** Annotation on a custom object: what a script made of the original. */
 export const SCRIPT_OUTPUT = "sluice.dev/script-output";

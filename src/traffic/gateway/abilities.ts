@@ -24,6 +24,20 @@ export const GRPC_ROUTE_ABILITIES: Abilities = {
   leaves: (match) => !fitsCalls(HTTP.read(match)),
 };
 
+/**
+ * Such a route is another team's, so only the backends that lead to the Service change. A match would add rules to it,
+ * and one that its gateway refuses would break the route for everyone.
+ */
+export const FOREIGN_ROUTE_ABILITIES: Abilities = {
+  ...HTTP_ROUTE_ABILITIES,
+  name: "HTTPRoute or GRPCRoute of another namespace",
+  headerModifier: [],
+  limits: {
+    summary: "Weights only",
+    faultOf: ({ matches }) => matches && "a release changes only weights there; use a policy with no matches",
+  },
+};
+
 export function abilitiesOf({ kind }: Kind): Abilities {
   return kind === GRPC_ROUTE.kind ? GRPC_ROUTE_ABILITIES : HTTP_ROUTE_ABILITIES;
 }

@@ -1,17 +1,17 @@
 import { z } from "zod";
 import { canonical, isObject, readJson } from "../../core/json.ts";
-import { derivedName } from "../../core/names.ts";
 import { type KubeObject, nameOf } from "../../core/objects.ts";
-import { Problem } from "../../core/problem.ts";
+import { Problem, Waiting } from "../../core/problem.ts";
 import type { Split } from "../../core/split.ts";
 import { type Abilities, ownMatches } from "../abilities.ts";
 import { restoreScripted, scriptKey, splitByScript } from "../custom/scripted.ts";
 import { findScript, type Script } from "../custom/scripts.ts";
-import type { Editor, RouteContent } from "../in-place.ts";
-import { ownsCanaryService } from "../ownership.ts";
+import { contentOf, type Editor, type RouteContent } from "../in-place.ts";
+import { ownsCanaryService, splitKey } from "../ownership.ts";
 import { type NamedRoute, requireCanaryService, type RouteContext } from "../router.ts";
 import { reachesCanary } from "../splits.ts";
-import { abilitiesOf } from "./abilities.ts";
+import { abilitiesOf, FOREIGN_ROUTE_ABILITIES } from "./abilities.ts";
+import { grantCopies } from "./grants.ts";
 import { withModifier } from "./modifier.ts";
 import { tlsPolicyCopies } from "./policies.ts";
 import { feedsStable, type GatewayRule, isCanary, isStable, type RouteSpec, weightOf } from "./route.ts";
@@ -34,13 +34,18 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
   // A user's script for HTTPRoutes applies only to those listed in `customNetworkRefs`.
   const usersScript = (): Script | undefined =>
     named.builtIn ? undefined : findScript(scriptKey(named), context);
+  const { namespace, stableService } = context;
+  const isForeign = context.routeNamespace !== undefined;
   // Each Service has its own annotation, since releases of several Services may use one route.
-  const recordKey = `sluice.dev/${derivedName(context.stableService, "split")}`;
+  const recordKey = splitKey(isForeign ? `${namespace}.${stableService}` : stableService);
   const recordOf = (route: KubeObject): RouteRecord | undefined =>
     readJson(route.metadata.annotations?.[recordKey], RouteRecord);
 
   function restore(route: KubeObject): RouteContent<RouteSpec> {
-    const content = restoreScripted(route, context) as RouteContent<RouteSpec>;
+    // What a script did to a foreign route, it did for a Service of that namespace.
+    const content = (
+      isForeign ? contentOf(route) : restoreScripted(route, context)
+    ) as RouteContent<RouteSpec>;
     const { [recordKey]: recorded, ...annotations } = content.annotations;
     const rules = content.spec.rules;
     if (!rules || (recorded === undefined && !ownsCanaryService(context))) return { ...content, annotations };
@@ -58,7 +63,7 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
     abilities(): Abilities | undefined {
       if (usersScript()) return undefined;
       requireCanaryService(`${named.kind} ${named.name}`, context);
-      return abilitiesOf(named);
+      return isForeign ? FOREIGN_ROUTE_ABILITIES : abilitiesOf(named);
     },
 
     split(route, split): RouteContent {
@@ -84,18 +89,18 @@ export function gatewayEditor(named: NamedRoute, context: RouteContext): Editor 
 
     check(route): void {
       const lag = ownsCanaryService(context) ? undefined : lagReason(route);
-      if (lag) throw new Problem(lag);
+      if (lag) throw new Waiting(lag);
     },
 
     // While the canary Service exists, a gateway that lags may still send requests to it, whoever changed the route
     // last.
     pending(route): string | undefined {
       const record = recordOf(route);
-      if (record) return lagReason(route) ?? refusalReason(route, record.baseline);
+      if (record) return lagReason(route) ?? refusalReason(route, record.baseline, isForeign);
       return ownsCanaryService(context) ? lagReason(route) : undefined;
     },
 
-    companions: tlsPolicyCopies(context),
+    companions: [tlsPolicyCopies(context), ...(isForeign ? [grantCopies(context)] : [])],
   };
 }
 
@@ -125,7 +130,8 @@ function joinRules(
   return rules.flatMap((rule) => {
     const backends = rule.backendRefs ?? [];
     if (!split.includes(rule)) return [rule];
-    const isTwin = weighted.length === 0 && !backends.some((backend) => isStable(backend, context));
+    const mayBeTwin = weighted.length === 0 && context.routeNamespace === undefined;
+    const isTwin = mayBeTwin && !backends.some((backend) => isStable(backend, context));
     return isTwin ? [] : [joinWeights(rule, split.slice(0, split.indexOf(rule)), weighted, context)];
   });
 }

@@ -4,6 +4,8 @@ import type { KubeObject } from "../../core/objects.ts";
 import type { HeaderModifier, RequestMatch } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 
+export const GATEWAY_GROUP = "gateway.networking.k8s.io";
+
 export interface GrpcMethod {
   type?: "Exact" | "RegularExpression";
   service?: string;
@@ -44,6 +46,9 @@ export interface GatewayRule {
 }
 
 export interface ParentRef {
+  group?: string;
+  /** `Gateway` by default. In a mesh, `Service`. */
+  kind?: string;
   name: string;
   namespace?: string;
   sectionName?: string;
@@ -61,12 +66,12 @@ export function weightOf(backend: BackendRef): number {
   return backend.weight ?? 1;
 }
 
-export function isStable(backend: BackendRef, { stableService, namespace }: RouteContext): boolean {
-  return isService(backend, stableService, namespace);
+export function isStable(backend: BackendRef, context: RouteContext): boolean {
+  return isService(backend, context.stableService, context);
 }
 
-export function isCanary(backend: BackendRef, { canaryService, namespace }: RouteContext): boolean {
-  return isService(backend, canaryService, namespace);
+export function isCanary(backend: BackendRef, context: RouteContext): boolean {
+  return isService(backend, context.canaryService, context);
 }
 
 /** True when some of a rule's requests go to the stable Service. */
@@ -79,12 +84,13 @@ export function replacesPrefix(rule: GatewayRule): boolean {
   return filters.some(({ urlRewrite }) => urlRewrite?.path?.type === "ReplacePrefixMatch");
 }
 
-function isService(backend: BackendRef, name: string, namespace: string): boolean {
+function isService(backend: BackendRef, name: string, context: RouteContext): boolean {
+  const { namespace, routeNamespace = namespace } = context;
   const { group = "", kind = "Service" } = backend;
   return (
     group === "" &&
     kind === "Service" &&
     backend.name === name &&
-    (backend.namespace ?? namespace) === namespace
+    (backend.namespace ?? routeNamespace) === namespace
   );
 }

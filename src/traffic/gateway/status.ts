@@ -44,8 +44,8 @@ export function lagReason(route: KubeObject): string | undefined {
   );
 }
 
-/** Why a gateway does not route as written, if one says so. */
-export function refusalReason(route: KubeObject, baseline: Baseline): string | undefined {
+/** Why a gateway does not route as written, if one says so. Its message may quote any rule, so a foreign route's is kept back. */
+export function refusalReason(route: KubeObject, baseline: Baseline, isForeign = false): string | undefined {
   const { generation } = route.metadata;
   const refusal = parentConditions(route).find(
     ({ id, status, observedGeneration = generation }) =>
@@ -53,7 +53,7 @@ export function refusalReason(route: KubeObject, baseline: Baseline): string | u
   );
   if (!refusal) return undefined;
   const { gateway, type, message, reason } = refusal;
-  return `Gateway ${gateway} reports ${type}=False for ${nameOf(route)}: ${message || reason}`;
+  return `Gateway ${gateway} reports ${type}=False for ${nameOf(route)}: ${(!isForeign && message) || reason}`;
 }
 
 export function controllersOf(route: KubeObject): (string | undefined)[] {

@@ -106,7 +106,7 @@ function pathsOfClass(ingress: Ingress, { snapshot, namespace }: RouteContext): 
     .flatMap(pathsOf);
 }
 
-function isCanary({ metadata: { annotations = {} } }: Ingress): boolean {
+export function isCanary({ metadata: { annotations = {} } }: Ingress): boolean {
   return [NGINX, ALB, MSE].some((prefix) => annotations[`${prefix}canary`] === "true");
 }
 

@@ -11,14 +11,12 @@ import { findScript, scriptLocation } from "../custom/scripts.ts";
 import { reachesCanary } from "../splits.ts";
 import { byClass, byScript } from "./annotate.ts";
 import { AWS_ABILITIES } from "./aws/abilities.ts";
-import { forwardOf } from "./aws/annotations.ts";
-import { feedsStable } from "./aws/forward.ts";
 import { awsRouter, dropActions } from "./aws/router.ts";
 import { classTypeOf, ForeignController, requireServed } from "./class-type.ts";
 import { CLASSES } from "./classes.ts";
 import { copyRouter, dropCopy, ourCopy } from "./copy.ts";
+import { findIngresses } from "./find.ts";
 import { NGINX } from "./matches.ts";
-import { backendsOf } from "./paths.ts";
 
 const AWS = "aws-alb";
 const BUILT_IN = [...CLASSES.keys(), AWS];
@@ -31,6 +29,7 @@ export const INGRESSES: RouterProvider = {
     observed: ["ingressclasses.networking.k8s.io", "targetgroupbindings.elbv2.k8s.aws"],
   },
   router: ingressRouter,
+  find: findIngresses,
 };
 
 function ingressRouter(route: NamedRoute, context: RouteContext): Router {
@@ -111,14 +110,6 @@ function ingressRouter(route: NamedRoute, context: RouteContext): Router {
       return router.steer(split);
     },
   };
-}
-
-/** Whether a path, the default backend or an AWS action of the Ingress leads to the stable Service. */
-export function leadsToService(ingress: Ingress, context: RouteContext): boolean {
-  return backendsOf(ingress.spec).some((backend) => {
-    const forward = attempt(() => forwardOf(backend, ingress.metadata.annotations ?? {}));
-    return forward !== undefined && !(forward instanceof Problem) && feedsStable(forward, context);
-  });
 }
 
 function keyOf(classType: string): string {

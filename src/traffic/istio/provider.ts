@@ -6,7 +6,8 @@ import { type Tree, treeRouter } from "../rules/tree.ts";
 import { delegatesOf } from "./delegates.ts";
 import { canaryCopies, destinationRuleKind, SUBSET_EDITOR } from "./destination-rules.ts";
 import { requireEffect } from "./effect.ts";
-import { type IstioContext, usesSubsets, type VirtualService } from "./spec.ts";
+import { findVirtualServices } from "./find.ts";
+import { ISTIO_VERSION, type IstioContext, usesSubsets, type VirtualService } from "./spec.ts";
 import { virtualServiceEditor } from "./virtual-service.ts";
 
 const ABILITIES: Abilities = {
@@ -24,10 +25,7 @@ const ABILITIES: Abilities = {
 const ANY_SPLIT = { weight: 100 };
 
 export const ISTIO: RouterProvider = {
-  kinds: ["VirtualService", "DestinationRule"].map((kind) => ({
-    apiVersion: "networking.istio.io/v1beta1",
-    kind,
-  })),
+  kinds: ["VirtualService", "DestinationRule"].map((kind) => ({ apiVersion: ISTIO_VERSION, kind })),
   abilities: [ABILITIES],
   resources: {
     edited: ["virtualservices.networking.istio.io"],
@@ -37,6 +35,7 @@ export const ISTIO: RouterProvider = {
     const routerOf = route.kind === "VirtualService" ? virtualServiceRouter : destinationRuleRouter;
     return routerOf(route, { ...context, apiVersion: route.apiVersion });
   },
+  find: findVirtualServices,
 };
 
 function virtualServiceRouter(route: NamedRoute, context: IstioContext): Router {
@@ -54,7 +53,7 @@ function virtualServiceRouter(route: NamedRoute, context: IstioContext): Router 
   return {
     ...treeRouter(route, tree, context),
     abilities: () => ABILITIES,
-    companions: { kind: destinationRuleKind(context), context, copies: () => canaryCopies(context) },
+    companions: [{ kind: destinationRuleKind(context), context, copies: () => canaryCopies(context) }],
   };
 }
 
@@ -70,6 +69,6 @@ function destinationRuleRouter(route: NamedRoute, context: IstioContext): Router
     abilities: () => ABILITIES,
     check: (splits) => router.check(splits),
     steer: () => ({ writes: [] }),
-    companions: { edit: (wanted) => router.steer(wanted && needed ? ANY_SPLIT : undefined).writes },
+    companions: [{ edit: (wanted) => router.steer(wanted && needed ? ANY_SPLIT : undefined).writes }],
   };
 }

@@ -3,6 +3,9 @@
 import type { KubeObject } from "../../core/objects.ts";
 import type { RouteContext } from "../router.ts";
 
+/** Every release of Istio since 1.5 serves it. */
+export const ISTIO_VERSION = "networking.istio.io/v1beta1";
+
 /** With none of its fields, it asks only that there is a value. */
 export interface StringMatch {
   exact?: string;

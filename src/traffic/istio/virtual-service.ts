@@ -31,6 +31,13 @@ export function virtualServiceEditor(context: IstioContext): SpecEditor<VirtualS
   return {
     concerns: (_object, spec) => rulesOf(spec).some((rule) => leadsToWorkload(rule, context)),
 
+    neighbours: (spec) =>
+      rulesOf(spec)
+        .filter((rule) => leadsToWorkload(rule, context))
+        .flatMap(({ route = [] }) =>
+          route.flatMap(({ destination }) => destination?.host?.split(".")[0] ?? []),
+        ),
+
     split(object, spec, split) {
       const hasOwnCanary = rulesOf(spec).some(({ route = [] }) => route.some(backends.isCanary));
       if (hasOwnCanary && !usesSubsets(context)) {

@@ -3,12 +3,13 @@
 
 import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
+import { listWhere } from "../../core/snapshot.ts";
 import type { Split } from "../../core/split.ts";
-import { isSteeredByAnother } from "../custom/original.ts";
+import { isDetached } from "../../workloads/holding/claim.ts";
 import { type Editor, inPlaceRouter } from "../in-place.ts";
 import type { NamedRoute, RouteContext, Router, Steering } from "../router.ts";
 import { reachesCanary } from "../splits.ts";
-import { STEERED_THROUGH } from "./editor.ts";
+import { steeredThrough } from "./editor.ts";
 
 export interface Tree {
   rootEditor: Editor;
@@ -32,16 +33,16 @@ export function treeRouter(
   const findRoot = (): KubeObject | undefined => snapshot.get({ apiVersion, kind, namespace, name });
   const routerOf = ({ metadata }: KubeObject): Router =>
     inPlaceRouter({ ...tree.branchKind, name: metadata.name }, tree.branchEditor(title), context);
-  const throughOf = ({ metadata }: KubeObject): string | undefined => metadata.annotations?.[STEERED_THROUGH];
 
   /**
    * Each object is steered by one router only: its own if it is listed, or else that of the first root that steered
    * it.
    */
   function ownBranches(root: KubeObject | undefined): KubeObject[] {
-    const isFree = (branch: KubeObject): boolean =>
-      (throughOf(branch) ?? title) === title || isSteeredByAnother(branch, context);
-    return (root ? tree.branchesOf(root) : []).filter((each) => !isListed(each, context) && isFree(each));
+    const isFree = (branch: KubeObject): boolean => (steeredThrough(branch, context) ?? title) === title;
+    return (root ? tree.branchesOf(root) : []).filter(
+      (each) => !isListed(each, context) && !isDetached(each) && isFree(each),
+    );
   }
 
   return {
@@ -57,10 +58,11 @@ export function treeRouter(
       if (root && reachesCanary(split)) tree.requireEffect(root, split);
       const branches = ownBranches(root);
       // Branches that the root no longer leads to, after an edit in mid-release. They are handed back.
-      const cutOff = snapshot
-        .list({ ...tree.branchKind, namespace })
-        .filter((each) => throughOf(each) === title && !isSteeredByAnother(each, context))
-        .filter(({ metadata }) => !branches.some((branch) => branch.metadata.name === metadata.name));
+      const cutOff = listWhere(
+        snapshot,
+        { ...tree.branchKind, namespace },
+        (each) => steeredThrough(each, context) === title,
+      ).filter(({ metadata }) => !branches.some((branch) => branch.metadata.name === metadata.name));
       const steerings = [
         rootRouter.steer(split),
         ...branches.map((branch) => routerOf(branch).steer(split)),
@@ -82,9 +84,13 @@ export function isListed(object: KubeObject, context: RouteContext): boolean {
 }
 
 /** Lists in every namespace, as proxies do. Without the right to, it lists only the release's namespace. */
-export function listVisible<T extends KubeObject>(kind: Kind, { snapshot, namespace }: RouteContext): T[] {
-  const all = attempt(() => snapshot.list<T>(kind));
-  return all instanceof Problem ? snapshot.list<T>({ ...kind, namespace }) : all;
+export function listVisible<T extends KubeObject>(
+  kind: Kind,
+  { snapshot, namespace }: RouteContext,
+  concerns: (object: T) => boolean = () => true,
+): T[] {
+  const all = attempt(() => listWhere(snapshot, kind, concerns));
+  return all instanceof Problem ? listWhere(snapshot, { ...kind, namespace }, concerns) : all;
 }
 
 /** For messages about an object that may be in another namespace. */

@@ -10,12 +10,13 @@ import { pick } from "../../core/values.ts";
 import { create, edit, remove } from "../../core/writes.ts";
 import type { NetworkGoal } from "../../engine/goals.ts";
 import { isReady } from "../../workloads/pods/readiness.ts";
-import { isPinnedFor, otherServices } from "./others.ts";
+import { isMade, isPinnedFor, otherServices, serviceNamed } from "./others.ts";
 import { isOurs, madeFor, reown, withoutToolMarks } from "../ownership.ts";
 import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";
-import type { Selection, ServicesView } from "./reach.ts";
+import { routedIn, type Selection, type ServiceNames, type ServicesView } from "./reach.ts";
 import type { Steering } from "../router.ts";
-import { ourCanary, sideOfOthers, stableService, widening } from "./selectors.ts";
+import { isSteered, type RoutedService } from "../routing.ts";
+import { ourCanary, requireService, sideOfOthers, widening } from "./selectors.ts";
 
 /**
  * Annotations that give a Service a DNS name, an address, a load balancer or a certificate. A copy would compete for
@@ -48,9 +49,7 @@ const FLOW_FIELDS = [
 ] as const;
 
 export function provideCanaries(view: ServicesView, goal: NetworkGoal): Steering {
-  const { canaryService: name } = view.context;
-  const { steered, made } = otherServices(view);
-  const copies = made.filter((copy) => isPinnedFor(copy, view));
+  const { steered, made: copies } = otherServices(view);
   // A Service that is not pinned selects the new pods itself. With a copy, they would be scraped twice.
   const originals = sideOfOthers(view, goal) === "stable" ? steered : [];
   const wanted = new Map(originals.map((service) => [copyName(service), service]));
@@ -58,11 +57,18 @@ export function provideCanaries(view: ServicesView, goal: NetworkGoal): Steering
   const others = [...names].flatMap((each) => {
     const [original, copy] = [wanted.get(each), copies.find(({ metadata }) => metadata.name === each)];
     if (!original) return copy && !isDeleting(copy) ? [remove(copy)] : [];
-    return isNameTaken(original, view) ? [] : provide({ name: each, copy, original }, view, goal).writes;
+    if (isNameTaken(original, view)) return [];
+    return provide({ name: each, copy, original: original.metadata.name }, view, goal).writes;
   });
-  if (name === undefined) return { writes: others };
-  const { writes, pending } = provide({ name, copy: ourCanary(view) }, view, goal);
-  return { writes: [...writes, ...others], pending };
+  const routed = routedIn(view).map(({ service, canaryService: name, left }) => {
+    // Routes may still name the copy of a Service that has left. So it stays as it is, for as long as the others do.
+    const wish = left && goal.canaryService ? { ...goal, canaryService: "inherited" as const } : goal;
+    return provide({ name, copy: ourCanary(view, name), original: service }, view, wish);
+  });
+  return {
+    writes: [...routed.flatMap(({ writes }) => writes), ...others],
+    pending: routed.find(({ pending }) => pending)?.pending,
+  };
 }
 
 export function copyName({ metadata }: Service): string {
@@ -70,33 +76,52 @@ export function copyName({ metadata }: Service): string {
 }
 
 export function isNameTaken(original: Service, view: ServicesView): boolean {
-  const { steered, open, unrelated, made } = otherServices(view);
-  const foreign = made.filter((copy) => !isPinnedFor(copy, view) || !isOurs(copy, view.context));
-  const names = [...steered, ...open.map(({ service }) => service), ...unrelated, ...foreign].map(
-    ({ metadata }) => metadata.name,
+  const name = copyName(original);
+  if (routedIn(view).some(({ service, canaryService }) => name === service || name === canaryService))
+    return true;
+  const namesake = serviceNamed(view, name);
+  return (
+    namesake !== undefined &&
+    !(isMade(namesake) && isPinnedFor(namesake, view) && isOurs(namesake, view.context))
   );
-  return [...names, view.context.stableService].includes(copyName(original));
 }
 
 export function hasCopies(view: ServicesView): boolean {
-  const { stableService: stable, canaryService: canary } = view.context;
-  if (stable !== undefined) return stable !== canary && ourCanary(view) !== undefined;
-  return otherServices(view).made.some((copy) => isPinnedFor(copy, view));
+  if (routedIn(view).length > 0) return routedCopies(view).length > 0;
+  return otherServices(view).made.length > 0;
 }
 
-/** False if the canary Service is known to select another revision than the one under release. */
+/** False if a canary Service is known to select another revision than the one under release. */
 export function selectsUpdated(view: ServicesView): boolean {
   const { label } = view.selection;
-  const selected = label && ourCanary(view)?.spec.selector?.[label.key];
-  return !label?.updated || !selected || selected === label.updated;
+  if (!label?.updated) return true;
+  return routedCopies(view).every(
+    ({ spec }) => (spec.selector?.[label.key] || label.updated) === label.updated,
+  );
 }
 
-/** In a release with no route, the user's own Services are switched to the new pods, so one ready new pod is enough. */
-export function canaryHasEndpoint(view: ServicesView): boolean {
-  const { snapshot, namespace, canaryService } = view.context;
-  if (canaryService === undefined)
+function routedCopies(view: ServicesView): Service[] {
+  return routedIn(view)
+    .filter(({ service, canaryService }) => service !== canaryService)
+    .flatMap(({ canaryService }) => ourCanary(view, canaryService) ?? []);
+}
+
+/** Whether every canary Service that a split would send requests to has a ready endpoint. */
+export function canariesHaveEndpoints(view: ServicesView): boolean {
+  // With no route, the user's own Services are switched to the new pods, so one ready new pod is enough.
+  if (routedIn(view).length === 0)
     return view.selection.workloads.some(({ updatedPods }) => updatedPods.some(isReady));
-  const canary = ourCanary(view);
+  // One that is new in mid-release must not take the others out of the routes while it gets its endpoints.
+  const isInUse = ({ routes }: RoutedService, index: number): boolean =>
+    routes.length > 0 ? routes.some(isSteered) : index === 0;
+  return routedIn(view)
+    .filter((each, index) => !each.left && isInUse(each, index))
+    .every(({ canaryService }) => hasEndpoint(view, canaryService));
+}
+
+export function hasEndpoint(view: ServiceNames, canaryService: string): boolean {
+  const { snapshot, namespace } = view.context;
+  const canary = ourCanary(view, canaryService);
   if (!canary || isDeleting(canary)) return false;
   const selector = { matchLabels: { "kubernetes.io/service-name": canary.metadata.name } };
   return snapshot
@@ -105,9 +130,9 @@ export function canaryHasEndpoint(view: ServicesView): boolean {
     .some(({ endpoints = [] }) => endpoints.some(({ conditions }) => conditions?.ready !== false));
 }
 
-/** Creates, updates or removes one canary Service. With no `original`, it is the copy of the stable Service. */
+/** Creates, updates or removes one canary Service. */
 function provide(
-  { name, copy, original: other }: { name: string; copy?: Service; original?: Service },
+  { name, copy, original: source }: { name: string; copy?: Service; original: string },
   view: ServicesView,
   { canaryService: goal }: NetworkGoal,
 ): Steering {
@@ -120,7 +145,7 @@ function provide(
   if (!label?.updated) return { writes: [], pending: "waiting for the new revision to get its label" };
   if (copy && isDeleting(copy)) return { writes: [], pending: `Service ${name} is still being deleted` };
 
-  const original = other ?? stableService(view);
+  const original = requireService(view, source);
   const widened = widenedSelector(writtenSelector(original), widening(original, selection));
   const selector = { ...canarySelector(widened, selection), [label.key]: label.updated };
   // The API server gives the copy node ports of its own.
@@ -128,7 +153,7 @@ function provide(
   const ports = original.spec.ports?.map((port) => ({ ...port, nodePort: allocated.get(port.name) }));
   if (copy) return { writes: edit(copy, (draft) => Object.assign(draft.spec, { selector, ports })) };
 
-  const isRouted = other === undefined;
+  const isRouted = routedIn(view).some(({ service }) => service === source);
   const metadata = {
     namespace: context.namespace,
     name,

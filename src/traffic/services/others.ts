@@ -4,18 +4,25 @@
 import { DETACH, MADE_FOR } from "../../core/keys.ts";
 import { type Service, SERVICE } from "../../core/kinds.ts";
 import { controllerOf } from "../../core/objects.ts";
+import { listWhere } from "../../core/snapshot.ts";
 import { oncePerObject } from "../../core/values.ts";
+import { disown } from "../../core/writes.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
-import { isMarked, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
+import { holderOfPin, isMarked, namedHolder, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
 import {
   cutOffBy,
+  leadsToAny,
+  routedIn,
   selectedOnlyWhenUpdated,
   selectedBy,
+  selectorsOf,
   selects,
+  type ServedWorkload,
   type ServiceNames,
   type ServicesView,
   sharesPort,
+  stillRoutedIn,
 } from "./reach.ts";
 
 interface OtherServices {
@@ -23,9 +30,9 @@ interface OtherServices {
   steered: Service[];
   /** The Services that reach the new pods, and cannot be pinned. */
   open: { service: Service; cause: string }[];
-  /** The user's other Services. Any of them that we pinned earlier has to be handed back. */
+  /** The user's other Services that we may have pinned earlier, and then have to hand back. */
   unrelated: Service[];
-  /** Canary Services, of this release or of any other. */
+  /** The canary Services of those that this release has pinned. */
   made: Service[];
 }
 
@@ -34,21 +41,30 @@ export function findService({ context }: ServiceNames, name: string | undefined)
   return name === undefined ? undefined : snapshot.get<Service>({ ...SERVICE, namespace, name });
 }
 
-export function isPinnedFor(service: Service, { selection }: ServicesView): boolean {
-  return pinOf(service).holder === selection.holder;
+/** Those that exist, of the Services that routes lead to. */
+export function routedStables(view: ServiceNames): Service[] {
+  return stillRoutedIn(view).flatMap(({ service }) => findService(view, service) ?? []);
 }
 
-/**
- * The API cannot list Services by what they select, so all those of the namespace are read while a release steers
- * one.
- */
+export function isPinnedFor(service: Service, { selection }: ServicesView): boolean {
+  return (isMarked(service) ? holderOfPin(service) : namedHolder(service)) === selection.holder;
+}
+
+/** The API cannot list Services by what they select, so all those of the namespace are watched while a release steers one. */
 export const otherServices = oncePerObject((view: ServicesView): OtherServices => {
-  const { snapshot, namespace, stableService, canaryService } = view.context;
-  const all = snapshot
-    .list<Service>({ ...SERVICE, namespace })
-    .filter(({ metadata }) => metadata.name !== stableService && metadata.name !== canaryService)
+  const { snapshot, namespace } = view.context;
+  const named = routedIn(view).flatMap(({ service, canaryService, left }) =>
+    left ? [canaryService] : [service, canaryService],
+  );
+  const all = listWhere<Service>(snapshot, { ...SERVICE, namespace }, (service) => concerns(service, view))
+    .filter(({ metadata }) => !named.includes(metadata.name))
     .toSorted((a, b) => a.metadata.name.localeCompare(b.metadata.name));
-  const found: OtherServices = { steered: [], open: [], unrelated: [], made: all.filter(isMade) };
+  const found: OtherServices = {
+    steered: [],
+    open: [],
+    unrelated: [],
+    made: all.filter((each) => isMade(each) && isPinnedFor(each, view)),
+  };
   const users = all.filter((service) => !isMade(service));
   for (const service of users) {
     if (!isWayIn(service, view)) {
@@ -64,12 +80,31 @@ export const otherServices = oncePerObject((view: ServicesView): OtherServices =
   return found;
 });
 
-function isMade({ metadata }: Service): boolean {
+/** Any other Service is nothing to this release, so a change to it runs no pass. */
+function concerns(service: Service, view: ServicesView): boolean {
+  const { workloads } = view.selection;
+  if (isPinnedFor(service, view)) return true;
+  if (isMade(service)) return false;
+  const isHalfHandedBack = !isMarked(service) && !controllerOf(service) && disown(service).length > 0;
+  const selectsUpdated = ({ updatedPods }: ServedWorkload): boolean =>
+    updatedPods.some((pod) => selects(selectorsOf(service).written, pod));
+  return isHalfHandedBack || leadsToAny(service, workloads) || workloads.some(selectsUpdated);
+}
+
+/** Like `findService`, but it needs no watch of its own. */
+export function serviceNamed(
+  { context: { snapshot, namespace } }: ServiceNames,
+  name: string,
+): Service | undefined {
+  return listWhere<Service>(snapshot, { ...SERVICE, namespace }, ({ metadata }) => metadata.name === name)[0];
+}
+
+export function isMade({ metadata }: Service): boolean {
   return metadata.annotations?.[MADE_FOR] !== undefined;
 }
 
 /**
- * Whether the Service leads to the release's pods, on a port of the stable Service. One for metrics only, for
+ * Whether the Service leads to the release's pods, on a port of a routed Service. One for metrics only, for
  * example, does not.
  */
 function isWayIn(service: Service, view: ServicesView): boolean {
@@ -83,9 +118,9 @@ function isWayIn(service: Service, view: ServicesView): boolean {
     selectedBy(selector, workloads).length > 0 ||
     workloads.some(({ updatedPods }) => updatedPods.some((pod) => selects(selector, pod)));
   if (!finds) return isOurs && isBlind;
-  const { stableService } = view.context;
-  const stable = findService(view, stableService);
-  return stable ? sharesPort(service, stable, workloads) : isOurs || stableService === undefined;
+  const stables = routedStables(view);
+  if (stables.length === 0) return isOurs || stillRoutedIn(view).length === 0;
+  return stables.some((stable) => sharesPort(service, stable, workloads));
 }
 
 function hindrance(service: Service, users: Service[], view: ServicesView): string | undefined {
@@ -101,7 +136,7 @@ function hindrance(service: Service, users: Service[], view: ServicesView): stri
   const { workloads, label } = view.selection;
   const selector = writtenSelector(service);
   const selected = selectedBy(selector, workloads);
-  const stable = findService(view, view.context.stableService);
+  const [stable] = routedStables(view);
   if (selected.length === 0) return "it selects by a label that the pod template lacks";
   if (selectedOnlyWhenUpdated(selector, workloads).length > 0 && !isUpgraded(stable ? [stable] : users, view))
     return "it selects the new revision alone";
@@ -132,6 +167,6 @@ function reachesNewPods(service: Service, { selection: { workloads, canaryLabels
 }
 
 /** Pods find each other by a headless Service's DNS records, so a pin would take their names from the new pods. */
-function isHeadless({ spec }: Service): boolean {
+export function isHeadless({ spec }: Service): boolean {
   return spec.clusterIP === "None";
 }

@@ -49,7 +49,12 @@ export function pinHolder(spec: { routing?: Routing; targets: [ObjectRef, ...Obj
 
 /** The `pinHolder` that a marked Service belongs to. */
 export function holderOfPin(service: Service): string {
-  return pinOf(service).holder ?? `Service/${service.metadata.name}`;
+  return namedHolder(service) ?? `Service/${service.metadata.name}`;
+}
+
+/** See `Pin.holder`. The canary Service of a pinned one has it too. */
+export function namedHolder({ metadata }: Service): string | undefined {
+  return metadata.annotations?.[PINNED_FOR];
 }
 
 export function markedServices(snapshot: Snapshot, namespace: string | undefined): Service[] {
@@ -70,7 +75,7 @@ export function pinOf(service: Service): Pin {
     revision: key === undefined ? undefined : { key, value: service.spec.selector?.[key] },
     removedKeys: Object.keys(removed),
     addedLabels: added,
-    holder: annotations?.[PINNED_FOR],
+    holder: namedHolder(service),
   };
 }
 

@@ -7,12 +7,14 @@ import { CANARY_DEPLOYMENT } from "../../core/kruise-keys.ts";
 import { controllerOf, nameOf, sameKind } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { matchesSelector } from "../../core/snapshot.ts";
+import { oncePerObject } from "../../core/values.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import type { RevisionLabel } from "../../workloads/driver.ts";
 import { isLive } from "../../workloads/pods/readiness.ts";
 import { isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import type { OwnerContext } from "../ownership.ts";
-import { type Labels, writtenSelector } from "./pin.ts";
+import type { RoutedService } from "../routing.ts";
+import { type Labels, pinOf, widenedSelector, writtenSelector } from "./pin.ts";
 
 /** A workload of the release, as far as Services care. */
 export interface ServedWorkload {
@@ -46,6 +48,21 @@ export const NO_SELECTION: Selection = { canaryLabels: {}, appendLabels: false, 
 export interface ServiceNames {
   /** A release with no routes names no Service, and steers by selectors alone. */
   context: OwnerContext & { stableService?: string; canaryService?: string };
+  /** All the Services that routes lead to, beginning with the context's. Default: that one alone. */
+  routed?: RoutedService[];
+}
+
+/** The Services that routes lead to, or have led to in this release. */
+export function routedIn({
+  context: { stableService, canaryService },
+  routed,
+}: ServiceNames): RoutedService[] {
+  if (routed || stableService === undefined) return routed ?? [];
+  return [{ service: stableService, canaryService: canaryService ?? stableService, routes: [] }];
+}
+
+export function stillRoutedIn(view: ServiceNames): RoutedService[] {
+  return routedIn(view).filter(({ left }) => !left);
 }
 
 export interface ServicesView extends ServiceNames {
@@ -64,6 +81,21 @@ export function selects(selector: Labels, pod: PodTemplate | undefined): boolean
 export function selectedBy(selector: Labels, workloads: ServedWorkload[]): ServedWorkload[] {
   return workloads.filter(({ stable, latest }) => selects(selector, stable) || selects(selector, latest));
 }
+
+/** Whether the Service selects one of the workloads, as its user wrote it or as a release has widened it. */
+export function leadsToAny(service: Service, workloads: ServedWorkload[]): boolean {
+  const { written, widened } = selectorsOf(service);
+  return (
+    selectedBy(written, workloads).length > 0 ||
+    (widened !== written && selectedBy(widened, workloads).length > 0)
+  );
+}
+
+/** Every release of a namespace asks for those of every Service. */
+export const selectorsOf = oncePerObject((service: Service): { written: Labels; widened: Labels } => {
+  const written = writtenSelector(service);
+  return { written, widened: widenedSelector(written, pinOf(service)) };
+});
 
 /**
  * The workloads of which the selector finds only the new revision, as when the update changed `version: v1` to `v2`
@@ -102,6 +134,17 @@ export function movedPort(
     return isIn(after) && !isIn(before) && before.some(isDropped);
   });
   return moved && targetOf(moved);
+}
+
+/** Whether only the new revision can serve the Service, since the stable pods lack the name of each of its ports. */
+export function isForNewPorts(service: Service, workload: ServedWorkload): boolean {
+  const isIn = (port: ServicePort, template?: PodTemplate): boolean =>
+    portsOf(template).some((each) => leadsTo(port, each));
+  const isNew = (port: ServicePort): boolean =>
+    typeof targetOf(port) === "string" && isIn(port, workload.latest) && !isIn(port, workload.stable);
+  const { ports = [] } = service.spec;
+  if (!workload.stable || ports.length === 0) return false;
+  return ports.every(isNew) && movedPort(service, workload) === undefined;
 }
 
 /** Another workload whose pods this selector finds, and a pin would leave out. */

@@ -6,7 +6,7 @@ import { notFound, Problem } from "../../core/problem.ts";
 import { assuming, disown, edit, type Write } from "../../core/writes.ts";
 import type { NetworkGoal } from "../../engine/goals.ts";
 import { shareOfAll } from "../../engine/situation.ts";
-import { findService, isPinnedFor, otherServices } from "./others.ts";
+import { findService, isPinnedFor, otherServices, routedStables } from "./others.ts";
 import { isOurs } from "../ownership.ts";
 import {
   applyPin,
@@ -27,21 +27,25 @@ import {
   selects,
   type ServiceNames,
   type ServicesView,
+  stillRoutedIn,
 } from "./reach.ts";
 import type { Steering } from "../router.ts";
+import type { RoutedService } from "../routing.ts";
 
 /** The revisions that a Service selects. */
 type SelectedPods = "stable" | "updated" | "all";
 
-/** Throws a `Problem` unless the stable and the canary Service can be used. */
+/** Throws a `Problem` unless the stable and the canary Services can be used. */
 export function checkServices(view: ServiceNames): void {
-  const { stableService: name, canaryService } = view.context;
-  if (name === undefined) return;
-  const { spec } = stableService(view);
+  for (const routed of stillRoutedIn(view)) checkService(routed, view);
+}
+
+function checkService({ service: name, canaryService }: RoutedService, view: ServiceNames): void {
+  const { spec } = requireService(view, name);
   if (canaryService === name) return;
   if (Object.keys(spec.selector ?? {}).length === 0)
     throw new Problem(`Service ${name} has no selector, so its pods cannot be told apart by version`);
-  if (findService(view, canaryService) && !ourCanary(view))
+  if (findService(view, canaryService) && !ourCanary(view, canaryService))
     throw new Problem(
       `Service ${canaryService} exists and was not made for this release: rename or delete it`,
     );
@@ -70,8 +74,7 @@ export function brokenPort(view: ServicesView): string | undefined {
 }
 
 export function steeredServices(view: ServicesView): Service[] {
-  const stable = findService(view, view.context.stableService);
-  return [...(stable ? [stable] : []), ...otherServices(view).steered];
+  return [...routedStables(view), ...otherServices(view).steered];
 }
 
 export function isPinned(view: ServicesView): boolean {
@@ -85,11 +88,10 @@ export function isPinned(view: ServicesView): boolean {
 /** Gives each Service that leads to the pods its selector, and hands back those that no longer do. */
 export function pinServices(view: ServicesView, goal: NetworkGoal): Steering {
   const pinned = goal.pin.value === true;
-  const name = view.context.stableService;
-  const stable = pinned && name !== undefined ? stableService(view) : findService(view, name);
+  const stables = pinned ? requireStables(view) : routedStables(view);
   const { steered, open, unrelated } = otherServices(view);
   const writes = [
-    ...(stable ? select(stable, pinned ? "stable" : "all", view, goal) : []),
+    ...stables.flatMap((service) => select(service, pinned ? "stable" : "all", view, goal)),
     ...steered.flatMap((service) => select(service, sideOfOthers(view, goal), view, goal)),
     ...[...open.map(({ service }) => service), ...unrelated].flatMap((service) => handBack(service, view)),
   ];
@@ -131,15 +133,18 @@ export function widening(service: Service, { workloads, canaryLabels }: Selectio
   return Object.keys(widenedSelector(written, pin)).length > 0 ? pin : NO_PIN;
 }
 
-export function stableService(view: ServiceNames): Service {
-  const { stableService: name, namespace } = view.context;
-  const service = findService(view, name);
-  if (service) return service;
-  throw notFound(`Service ${name}`, namespace);
+export function requireStables(view: ServiceNames): Service[] {
+  return stillRoutedIn(view).map(({ service }) => requireService(view, service));
 }
 
-export function ourCanary(view: ServiceNames): Service | undefined {
-  const service = findService(view, view.context.canaryService);
+export function requireService(view: ServiceNames, name: string): Service {
+  const service = findService(view, name);
+  if (service) return service;
+  throw notFound(`Service ${name}`, view.context.namespace);
+}
+
+export function ourCanary(view: ServiceNames, name: string): Service | undefined {
+  const service = findService(view, name);
   return service && isOurs(service, view.context) ? service : undefined;
 }
 

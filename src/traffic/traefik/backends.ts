@@ -1,6 +1,7 @@
 // Where a backend leads, through any number of TraefikServices.
 
 import { derivedName } from "../../core/names.ts";
+import { isCompanion, isOurCopy } from "../companions.ts";
 import type { CompanionCopy, RouteContext } from "../router.ts";
 import type { Backends } from "../rules/backends.ts";
 import { type SpecEditor, usersContent } from "../rules/editor.ts";
@@ -18,9 +19,13 @@ const COPY_SUFFIX = "sluice-canary";
 
 /** `ofRoute` is for the list of an IngressRoute's route, in which a lone backend's weight does not count. */
 export function backendsOf(context: RouteContext, { ofRoute = false } = {}): Backends<TraefikBackend> {
+  const isCopy = (backend: TraefikBackend): boolean => {
+    if (backend.kind !== TRAEFIK_SERVICE.kind || !backend.name.endsWith(`-${COPY_SUFFIX}`)) return false;
+    const copy = find(backend, context);
+    return !copy || !isCompanion(copy) || isOurCopy(copy, context);
+  };
   const isCanary = (backend: TraefikBackend): boolean =>
-    isService(backend, context.canaryService, context) ||
-    (backend.kind === TRAEFIK_SERVICE.kind && backend.name.endsWith(`-${COPY_SUFFIX}`));
+    isService(backend, context.canaryService, context) || isCopy(backend);
   return {
     weightsOf: (list) => (ofRoute && list.length === 1 ? [1] : list.map(({ weight = 1 }) => weight)),
     isStable: (backend) => !isCanary(backend) && answerer(backend, context) !== undefined,
@@ -66,7 +71,7 @@ export function answerer(backend: TraefikBackend, context: RouteContext): Traefi
 }
 
 /** The backends that answer a TraefikService's requests. Mirrors and fallbacks are left out, and never split. */
-function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
+export function childrenOf(spec: TraefikServiceSpec = {}): TraefikBackend[] {
   const main = spec.mirroring ?? spec.failover?.service;
   const list = (spec.weighted ?? spec.highestRandomWeight)?.services ?? (main ? [main] : []);
   return main ? list : list.filter(({ weight }) => weight !== 0);

@@ -1,12 +1,20 @@
-import { nameOf } from "../../core/objects.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
+import { sameJson } from "../../core/values.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds } from "../rules/backends.ts";
-import type { SpecEditor } from "../rules/editor.ts";
+import { type SpecEditor, usersContent } from "../rules/editor.ts";
 import { joinRules, twinId } from "../rules/join.ts";
 import { alternatives } from "../splits.ts";
 import { backendsOf, canaryInLastList, joinBalancers } from "./backends.ts";
-import { type TraefikBackend, BALANCERS, type IngressRouteSpec, type TraefikServiceSpec } from "./spec.ts";
+import {
+  type TraefikBackend,
+  BALANCERS,
+  type IngressRoute,
+  type IngressRouteSpec,
+  type TraefikRoute,
+  type TraefikServiceSpec,
+} from "./spec.ts";
 import { leadsToStable, twinsOf } from "./twins.ts";
 import { splitList } from "./weights.ts";
 
@@ -14,6 +22,11 @@ export function ingressRouteEditor(context: RouteContext): SpecEditor<IngressRou
   const backends = backendsOf(context, { ofRoute: true });
   return {
     concerns: (_object, { routes = [] }) => routes.some((route) => leadsToStable(route, context)),
+
+    neighbours: ({ routes = [] }) =>
+      routes
+        .filter((route) => leadsToStable(route, context))
+        .flatMap(({ services = [] }) => namesOf(services)),
 
     split(object, spec, split) {
       const { routes = [] } = spec;
@@ -24,7 +37,8 @@ export function ingressRouteEditor(context: RouteContext): SpecEditor<IngressRou
       );
       if (split.matches) {
         const twins = twinsOf({ ...object, spec }, alternatives(split), context);
-        return { spec: { ...spec, routes: [...routes, ...twins] }, twins: twins.map(twinId) };
+        const all = inPresentOrder([...routes, ...twins], object as IngressRoute);
+        return { spec: { ...spec, routes: all }, twins: twins.map(twinId) };
       }
       const weighted = routes.map(({ services, ...route }, index) => {
         const title = `${nameOf(object)}: spec.routes[${index}]`;
@@ -43,6 +57,10 @@ export function ingressRouteEditor(context: RouteContext): SpecEditor<IngressRou
   };
 }
 
+export function asWritten(object: KubeObject, context: RouteContext): IngressRoute {
+  return { ...object, spec: usersContent(object, ingressRouteEditor(context).join, context).spec };
+}
+
 /** A step with matches leaves a TraefikService as it is: the IngressRoute's twins lead to a copy of it. */
 export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikServiceSpec> {
   return {
@@ -50,6 +68,8 @@ export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikS
       BALANCERS.some((field) =>
         feeds(spec[field]?.services ?? [], backendsOf(context), canaryInLastList(context)),
       ),
+
+    neighbours: (spec) => BALANCERS.flatMap((field) => namesOf(spec[field]?.services ?? [])),
 
     split(object, spec, { weight = 0, matches }) {
       const [title, changed] = [nameOf(object), { ...spec }];
@@ -68,6 +88,19 @@ export function traefikServiceEditor(context: RouteContext): SpecEditor<TraefikS
 
     join: joinBalancers(context),
   };
+}
+
+/** Their order means nothing to Traefik. Without this, two Services' twins would keep moving behind each other. */
+function inPresentOrder(routes: TraefikRoute[], { spec }: IngressRoute): TraefikRoute[] {
+  const present = spec?.routes ?? [];
+  const isSame =
+    present.length === routes.length &&
+    routes.every((route) => present.some((each) => sameJson(each, route)));
+  return isSame ? present : routes;
+}
+
+function namesOf(backends: TraefikBackend[]): string[] {
+  return backends.map(({ name }) => name);
 }
 
 function requireNoCanary(title: string, backends: TraefikBackend[], context: RouteContext): void {

@@ -13,12 +13,13 @@ import {
   type Router,
   type RouterProvider,
 } from "../router.ts";
-import { editorOf, usersContent } from "../rules/editor.ts";
+import { editorOf } from "../rules/editor.ts";
 import { listedNames, type Tree, treeRouter } from "../rules/tree.ts";
 import { alternatives } from "../splits.ts";
 import { answerer, canaryCopies, servicesBelow } from "./backends.ts";
-import { ingressRouteEditor, traefikServiceEditor } from "./editors.ts";
-import { INGRESS_ROUTE, type IngressRoute, TRAEFIK_SERVICE, type TraefikBackend } from "./spec.ts";
+import { asWritten, ingressRouteEditor, traefikServiceEditor } from "./editors.ts";
+import { findTraefikRoutes } from "./find.ts";
+import { INGRESS_ROUTE, TRAEFIK_SERVICE, type TraefikBackend } from "./spec.ts";
 import { leadsToStable, liveRoutes, twinsOf } from "./twins.ts";
 
 const ROUTE_ABILITIES: Abilities = {
@@ -47,7 +48,12 @@ const SERVICE_ABILITIES: Abilities = {
 export const TRAEFIK: RouterProvider = {
   kinds: [INGRESS_ROUTE, TRAEFIK_SERVICE],
   abilities: [ROUTE_ABILITIES, SERVICE_ABILITIES],
-  resources: { edited: ["ingressroutes.traefik.io"], copied: ["traefikservices.traefik.io"] },
+  resources: {
+    edited: ["ingressroutes.traefik.io"],
+    copied: ["traefikservices.traefik.io"],
+    observed: ["ingressroutetcps.traefik.io", "ingressrouteudps.traefik.io"],
+  },
+  find: findTraefikRoutes,
   router(route, context) {
     const builtIn = builtInRouter(route, context);
     const scripted = inPlaceRouter(route, scriptEditor(context), context);
@@ -57,11 +63,9 @@ export const TRAEFIK: RouterProvider = {
       check: (splits) => (hasScript() ? scripted : builtIn).check(splits),
       // A hand-back always uses the built-in router, which also undoes what a script wrote.
       steer: (split) => (split && hasScript() ? scripted : builtIn).steer(split),
-      companions: {
-        kind: TRAEFIK_SERVICE,
-        context,
-        copies: () => (hasScript() ? [] : copiesFor(route, context)),
-      },
+      companions: [
+        { kind: TRAEFIK_SERVICE, context, copies: () => (hasScript() ? [] : copiesFor(route, context)) },
+      ],
     };
   },
 };
@@ -100,10 +104,6 @@ function topsOf({ kind, name }: { kind: string; name: string }, context: RouteCo
   if (kind === TRAEFIK_SERVICE.kind) return [{ kind, name }];
   const object = context.snapshot.get({ ...INGRESS_ROUTE, namespace: context.namespace, name });
   return object ? liveRoutes(asWritten(object, context)).flatMap(({ services = [] }) => services) : [];
-}
-
-function asWritten(object: KubeObject, context: RouteContext): IngressRoute {
-  return { ...object, spec: usersContent(object, ingressRouteEditor(context).join, context).spec };
 }
 
 function requireRouteEffect(root: KubeObject, split: Split, context: RouteContext): void {

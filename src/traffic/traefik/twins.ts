@@ -7,6 +7,8 @@ import { Problem } from "../../core/problem.ts";
 import type { RequestMatch } from "../../core/split.ts";
 import type { RouteContext } from "../router.ts";
 import { feeds } from "../rules/backends.ts";
+import { twinId } from "../rules/join.ts";
+import { othersTwins } from "../rules/shared.ts";
 import { fullName, listVisible } from "../rules/tree.ts";
 import { backendsOf, canaryAtAnyDepth } from "./backends.ts";
 import { areDisjoint, hasOldSyntax } from "./rule-syntax.ts";
@@ -28,7 +30,8 @@ export function twinsOf(
   matches: RequestMatch[],
   context: RouteContext,
 ): TraefikRoute[] {
-  const routes = liveRoutes(object);
+  const foreign = othersTwins(object, context);
+  const routes = liveRoutes(object).filter((route) => !foreign.includes(twinId(route)));
   return routes.flatMap((route) => {
     const wanted = matches.filter((match) => mayMeet(route.match, match));
     if (wanted.length === 0 || !leadsToStable(route, context)) return [];

@@ -34,6 +34,19 @@ export const traefikService = manifest("traefik.io/v1alpha1", "TraefikService");
 export const middleware = manifest("traefik.io/v1alpha1", "Middleware");
 export const proxy = manifest("routers.example.com/v1", "Proxy");
 
+export const service = (spec = {}, metadata = {}) =>
+  manifest("v1", "Service")({ selector: { app: "web" }, ports: [{ port: 80 }], ...spec }, metadata);
+
+/** Lets the routes of namespace `edge` lead to one Service, or with no name to all. */
+export const grant = (name?, kind = "HTTPRoute", metadata = {}) =>
+  manifest("gateway.networking.k8s.io/v1beta1", "ReferenceGrant")(
+    {
+      from: [{ group: "gateway.networking.k8s.io", kind, namespace: "edge" }],
+      to: [{ group: "", kind: "Service", ...(name && { name }) }],
+    },
+    metadata,
+  );
+
 export const backend = (name, weight = 1, port = 80) => ({ group: "", kind: "Service", name, port, weight });
 export const prefix = (value) => ({ path: { type: "PathPrefix", value } });
 export const header = (name, value = "yes") => ({ headers: [{ type: "Exact", name, value }] });

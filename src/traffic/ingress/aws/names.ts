@@ -27,7 +27,8 @@ export function isMadeBySluice(name: string): boolean {
 }
 
 export function isMadeFor(name: string, service: string): boolean {
-  return NAME.exec(name)?.[1] === markOf(service);
+  const mark = NAME.exec(name)?.[1];
+  return mark !== undefined && mark === markOf(service);
 }
 
 /** The user's backend that one of our actions replaced. Undefined for a twin, which replaced none. */
