@@ -1,11 +1,16 @@
 // Sluice's controller, on a cluster in memory. It has no cache, and any change makes it run every pass.
 
+import { isWorkloadOwner } from "../apis/holders.ts";
+import type { WorkItem } from "../apis/kind.ts";
 import { KINDS, workFor } from "../apis/registry.ts";
+import { workUnderPolicy } from "../apis/sluice/policy/kinds.ts";
 import type { Actions } from "../core/actions.ts";
 import { execute, type Execution, type Task } from "../core/execute.ts";
-import type { Kind } from "../core/objects.ts";
+import { type Kind, type KubeObject, refOf } from "../core/objects.ts";
 import type { Write } from "../core/writes.ts";
+import { isUnderPolicy } from "../release/enforcement.ts";
 import type { Environment } from "../release/environment.ts";
+import { workloadKinds } from "../workloads/profiles/known.ts";
 import { type MemoryCluster, Refused } from "./cluster/memory-cluster.ts";
 import type { Simulation } from "./cluster/simulation.ts";
 
@@ -53,16 +58,26 @@ export function runSluice(world: Simulation, controller: MemoryController): () =
 }
 
 /** The passes that the objects of these kinds call for, each once. */
-export function* everyPass(environment: Environment, kinds: Kind[] = KINDS): Generator<Actions> {
+export function* everyPass(
+  environment: Environment,
+  kinds: Kind[] = [...KINDS, ...workloadKinds(environment.snapshot)],
+): Generator<Actions> {
   const done = new Set<string>();
   for (const { apiVersion, kind } of kinds) {
-    const items = environment.snapshot.list({ apiVersion, kind }).flatMap((object) => workFor({ object }));
+    const items = environment.snapshot
+      .list({ apiVersion, kind })
+      .flatMap((object) => workOn(object, environment));
     for (const { reconciler, key } of items) {
       const id = reconciler.name + JSON.stringify(key);
       if (!done.has(id)) yield reconciler.reconcile(key, environment);
       done.add(id);
     }
   }
+}
+
+function workOn(object: KubeObject, { snapshot }: Environment): WorkItem[] {
+  if (!isWorkloadOwner(object)) return workFor({ object });
+  return isUnderPolicy(object, snapshot) ? [workUnderPolicy(refOf(object))] : [];
 }
 
 /** Carries out one pass at once, its `lazy` writes included. */

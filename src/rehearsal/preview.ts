@@ -1,5 +1,6 @@
 // What each step of a release would do, and what a rollback from it would. Pure.
 
+import { isWorkloadOwner } from "../apis/holders.ts";
 import { registered, traitsOf } from "../apis/registry.ts";
 import { type KubeObject, nameOf } from "../core/objects.ts";
 import type { RequestMatch } from "../core/split.ts";
@@ -51,6 +52,8 @@ export interface StepPreview extends Position {
   step: number;
   /** Absent: it waits for approval. */
   pauseSeconds?: number;
+  /** It stays for this long even if it is approved sooner. */
+  minSeconds?: number;
   /** It waits for approval before it begins. */
   breakpoint?: boolean;
   writes: PlannedWrite[];
@@ -61,7 +64,7 @@ export interface StepPreview extends Position {
   rollback?: PlannedWrite[];
 }
 
-interface PreviewOptions {
+export interface PreviewOptions {
   replicas?: number;
   /** Whether to work out the rollback from a step. */
   rollsBack: (step: number) => boolean;
@@ -80,16 +83,26 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
 
   const { spec } = begin(rehearsal);
   let position = positionOf(rehearsal);
-  const steps = spec.plan.steps.map(({ pauseSeconds, breakpoint }, index, { length }): StepPreview => {
-    const step = index + 1;
-    rehearsal.reach(step);
-    // A step that adds nothing ends in the pass that begins it, so the release is never seen there.
-    const stands = rehearsal.release && viewOf(rehearsal.release).step === step;
-    if (stands) position = positionOf(rehearsal);
-    const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
-    const rollback = returns ? rollbackFrom(step, setup, tools) : undefined;
-    return { step, ...position, pauseSeconds, breakpoint, writes: (phases[index] ??= []), rollback };
-  });
+  const steps = spec.plan.steps.map(
+    ({ pauseSeconds, minSeconds, breakpoint }, index, { length }): StepPreview => {
+      const step = index + 1;
+      rehearsal.reach(step);
+      // A step that adds nothing ends in the pass that begins it, so the release is never seen there.
+      const stands = rehearsal.release && viewOf(rehearsal.release).step === step;
+      if (stands) position = positionOf(rehearsal);
+      const returns = stands && options.rollsBack(step) && (step < length || pauseSeconds !== 0);
+      const rollback = returns ? rollbackFrom(step, setup, tools) : undefined;
+      return {
+        step,
+        ...position,
+        pauseSeconds,
+        minSeconds,
+        breakpoint,
+        writes: (phases[index] ??= []),
+        rollback,
+      };
+    },
+  );
   rehearsal.reach(Number.POSITIVE_INFINITY);
 
   const { namespace = "", name } = owner.metadata;
@@ -110,9 +123,8 @@ export function preview(objects: Objects, owner: KubeObject, options: PreviewOpt
 
 /** The Release as it begins. Each pod costs time, so two stand for all, unless the plan depends on their number. */
 export function firstRelease(objects: Objects, owner: KubeObject, tools: Tools): Release {
-  return begin(
-    new Rehearsal(setupOf(objects, owner, traitsOf(owner)?.planDependsOnSize ? undefined : 2), tools),
-  );
+  const dependsOnSize = isWorkloadOwner(owner) || traitsOf(owner)?.planDependsOnSize;
+  return begin(new Rehearsal(setupOf(objects, owner, dependsOnSize ? undefined : 2), tools));
 }
 
 function begin(rehearsal: Rehearsal): Release {

@@ -1,6 +1,6 @@
 // One owner's release on a cluster in memory, run by the controller's own reconcilers.
 
-import { holdsUpdates } from "../apis/holders.ts";
+import { holdsUpdates, isWorkloadOwner } from "../apis/holders.ts";
 import { ownerAt } from "../apis/owners.ts";
 import { summarize } from "../apis/summary.ts";
 import type { Actions } from "../core/actions.ts";
@@ -35,11 +35,11 @@ const YEAR_MS = 365 * 86_400_000;
 export const NEXT = "sluice.dev/next";
 
 export interface Setup {
-  /** The object that the release is made for. */
+  /** The object that the release is made for. Under a policy, that is the workload. */
   owner: KubeObject;
   /** All of one kind. */
   workloads: [KubeObject, ...KubeObject[]];
-  /** Services, routes, scripts, strategies and profiles. */
+  /** Services, routes, policies, scripts, strategies and profiles. */
   others: KubeObject[];
   /** The owner changes numbers of replicas, and no template. */
   resizes?: boolean;
@@ -88,7 +88,8 @@ export class Rehearsal {
       stuck: () => this.stuck(),
     });
     // A Rollout exists before the update, which admission holds for it. Any other owner is created afterwards.
-    if (holdsUpdates(owner)) world.cluster.add(owner);
+    if (holdsUpdates(owner) && !isWorkloadOwner(owner)) world.cluster.add(owner);
+    this.#wake();
     this.rest();
   }
 

@@ -1,8 +1,9 @@
 // The objects that a rehearsal starts with, picked from the user's files.
 
+import { isWorkloadOwner } from "../apis/holders.ts";
 import { notInFiles } from "../apis/kind.ts";
 import { registered, traitsOf } from "../apis/registry.ts";
-import { CRD, DEPLOYMENT, POD, type PodTemplate } from "../core/kinds.ts";
+import { CRD, DEPLOYMENT, POD, type PodTemplate, SERVICE } from "../core/kinds.ts";
 import { type KubeObject, mark, nameOf, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import { layoutOf, workloadKinds } from "../workloads/profiles/known.ts";
@@ -12,7 +13,7 @@ import type { Objects } from "./cluster/memory-cluster.ts";
 import { NEXT, type Setup } from "./rehearsal.ts";
 
 /** A rehearsal's time grows with the square of the pods. */
-const MAX_PODS = 200;
+const MAX_PODS = 1000;
 
 /** A CollaSet's partition has changed its meaning between versions. Without its CRD in the files, assume the latest. */
 const COLLA_SET_TODAY = {
@@ -49,11 +50,18 @@ function runnable(given: KubeObject): KubeObject {
   return object;
 }
 
-function othersFor(objects: Objects, { metadata: { namespace } }: KubeObject): KubeObject[] {
+function othersFor(objects: Objects, owner: KubeObject): KubeObject[] {
+  const { namespace } = owner.metadata;
+  // A policy finds routes in other namespaces too.
+  const mayBeRoute = (object: KubeObject): boolean =>
+    isWorkloadOwner(owner) && !registered(object) && !sameKind(object, SERVICE);
   const active = [POD, ...workloadKinds(objects)];
   const others = objects
     .all()
-    .filter(({ kind, metadata }) => (metadata.namespace ?? namespace) === namespace || kind === "ConfigMap")
+    .filter(
+      (each) =>
+        (each.metadata.namespace ?? namespace) === namespace || each.kind === "ConfigMap" || mayBeRoute(each),
+    )
     .filter(
       (object) =>
         !traitsOf(object) &&
@@ -65,6 +73,7 @@ function othersFor(objects: Objects, { metadata: { namespace } }: KubeObject): K
 }
 
 function namedWorkloads(objects: Objects, owner: KubeObject): KubeObject[] {
+  if (isWorkloadOwner(owner)) return [owner];
   return (traitsOf(owner)?.workloads(owner) ?? []).map((ref) => {
     const workload = objects.get({ ...ref, namespace: owner.metadata.namespace, cluster: undefined });
     if (!workload) throw notInFiles(ref);

@@ -4,10 +4,19 @@ import { type ApiKind, type Reconciler, workItem, type WorkItem } from "../../ki
 import { reconcileUnderPolicy, type WorkloadKey } from "./adapter.ts";
 import { clusterPolicyCrd, policyCrd } from "./schema.ts";
 
+/** A guard's checks and hooks call out, and its schedule waits. */
+const unrehearsed = ["spec.guard", "spec.requiredGuards"];
+
 /** They have no passes of their own: those of their workloads read them. */
 export const POLICY_KINDS: ApiKind[] = [
-  { ...ROLLOUT_POLICY, plural: "rolloutpolicies", crd: policyCrd, watch: "namespace" },
-  { ...CLUSTER_ROLLOUT_POLICY, plural: "clusterrolloutpolicies", crd: clusterPolicyCrd, watch: "cluster" },
+  { ...ROLLOUT_POLICY, plural: "rolloutpolicies", crd: policyCrd, watch: "namespace", unrehearsed },
+  {
+    ...CLUSTER_ROLLOUT_POLICY,
+    plural: "clusterrolloutpolicies",
+    crd: clusterPolicyCrd,
+    watch: "cluster",
+    unrehearsed,
+  },
 ];
 
 export const UNDER_POLICY: Reconciler<WorkloadKey> = {

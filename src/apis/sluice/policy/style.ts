@@ -13,6 +13,12 @@ import { CLONE_SET } from "../../../workloads/profiles/built-in.ts";
 import type { Mechanism } from "../../../workloads/target.ts";
 import type { Policy, PolicyStyle } from "./schema.ts";
 
+interface ChosenStyle {
+  style: PolicyStyle;
+  /** Why, as the end of a sentence. */
+  reason: string;
+}
+
 const STYLES: Partial<Record<Mechanism, PolicyStyle>> = { copy: "Canary", surge: "BlueGreen" };
 
 export function styleOfMechanism(mechanism: Mechanism): PolicyStyle {
@@ -46,13 +52,19 @@ export function recreates(workload: KubeObject): boolean {
  * A canary leaves every stable pod in place, so going back starts none. That takes a route to steer, and room for extra
  * pods. A single pod gets one even with no route, since its first batch would be all of it.
  */
-export function styleFor({ spec }: Policy, workload: KubeObject, hasRoute: boolean): PolicyStyle {
-  if (spec.style) return spec.style;
-  if (!sameKind(workload, DEPLOYMENT) || recreates(workload)) return "Partition";
+export function styleFor({ spec }: Policy, workload: KubeObject, hasRoute: boolean): ChosenStyle {
+  if (spec.style) return { style: spec.style, reason: "the policy names it" };
+  const partition = (reason: string): ChosenStyle => ({ style: "Partition", reason });
+  const canary = (reason: string): ChosenStyle => ({ style: "Canary", reason });
+  if (!sameKind(workload, DEPLOYMENT)) return partition(`a ${workload.kind} replaces its own pods`);
+  if (recreates(workload)) return partition("its strategy Recreate replaces all pods in one step");
   const deployment = workload as Deployment;
   const replicas = replicasOf(deployment);
-  const hasRoom = limitsOf(usersStrategy(deployment).rollingUpdate, Math.max(1, replicas)).surge > 0;
-  return hasRoom && (hasRoute || replicas === 1) ? "Canary" : "Partition";
+  const { surge } = limitsOf(usersStrategy(deployment).rollingUpdate, Math.max(1, replicas));
+  if (surge === 0) return partition("its maxSurge leaves no room for extra pods");
+  if (hasRoute) return canary("a route can split the requests while every stable pod stays");
+  if (replicas === 1) return canary("its only pod has to stay until a new one has passed");
+  return partition("no route splits its requests, so they follow the pods");
 }
 
 /** The style that an earlier release has left its traces of. Only the same one can undo them. */

@@ -43,7 +43,7 @@ export function termsOf(
   const inUse = running
     ? styleOfMechanism(running.spec.targets[0].mechanism)
     : styleInUse(workload, snapshot);
-  const style = inUse ?? styleFor(policy, workload, hasRoute || found?.problem !== undefined);
+  const style = inUse ?? styleFor(policy, workload, hasRoute || found?.problem !== undefined).style;
   const replicas = readField<number>(workload, layout.replicas);
   const otherStyle =
     spec.style && spec.style !== style
