@@ -1,7 +1,8 @@
 // Manifests as a cluster would hold them.
 
-import { registered } from "../../apis/registry.ts";
-import { CRD, ROLLOUT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
+import { holderIn } from "../../apis/holders.ts";
+import { OWNER_KINDS, registered } from "../../apis/registry.ts";
+import { CRD, NAMESPACE, ROLLOUT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
 import { Objects } from "../../rehearsal/cluster/memory-cluster.ts";
 import { layoutOf, workloadKinds } from "../../workloads/profiles/known.ts";
@@ -10,6 +11,9 @@ import { profileSpec } from "../../workloads/profiles/schema.ts";
 import { type Manifest, placeText } from "../manifests/manifest.ts";
 import { type LintFinding, findingAt } from "./finding.ts";
 import { checkSchema, definitionOf } from "./schema.ts";
+
+/** The label that the API server gives every namespace. */
+export const NAMESPACE_NAME = "kubernetes.io/metadata.name";
 
 export interface LintedCluster {
   /** The valid objects, with their namespace and defaults, in the version that is stored. */
@@ -35,7 +39,9 @@ export function clusterOf(manifests: Manifest[], given: string | undefined): Lin
     .toSorted((a, b) => isProfile(b) - isProfile(a));
   for (const manifest of ordered) {
     const { kind, metadata } = manifest.object;
-    const global = sameKind(manifest.object, CRD) || definitionOf(manifest.object)?.spec.scope === "Cluster";
+    const global =
+      [CRD, NAMESPACE].some((each) => sameKind(each, manifest.object)) ||
+      definitionOf(manifest.object)?.spec.scope === "Cluster";
     const namespace = global ? undefined : metadata.namespace || fallback;
     // An export from a cluster has owner references and a resource version, which mean nothing here.
     const { name, labels, annotations } = metadata;
@@ -51,14 +57,35 @@ export function clusterOf(manifests: Manifest[], given: string | undefined): Lin
     places.put({ object: placed, gone: false });
     byPlace.set(placed, manifest);
 
-    const isWorkload =
-      workloads.has(JSON.stringify([kind, name])) ||
-      workloadKinds(objects).some((each) => sameKind(each, placed));
-    const { object, remarks = [] } = checkSchema(placed, isWorkload ? layoutOf(placed, objects) : undefined);
+    const hasPods = workloads.has(JSON.stringify([kind, name])) || isWorkload(placed, objects);
+    const { object, remarks = [] } = checkSchema(placed, hasPods ? layoutOf(placed, objects) : undefined);
     findings.push(...remarks.map((remark) => findingAt(manifest, remark)));
     objects.put({ object: object ? stored(object) : placed, gone: !object });
   }
+  completeNamespaces(objects);
   return { objects, manifestOf: (ref) => byPlace.get(places.get(ref)), findings };
+}
+
+export function isWorkload(object: KubeObject, objects: Objects): boolean {
+  return workloadKinds(objects).some((kind) => sameKind(kind, object));
+}
+
+/** The objects that releases would be made for. Under a policy, that is the workload. */
+export function ownersIn(objects: Objects): KubeObject[] {
+  const ownsItself = (each: KubeObject): boolean =>
+    isWorkload(each, objects) && holderIn(objects, each) === each;
+  return [
+    ...OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind })),
+    ...objects.all().filter(ownsItself),
+  ];
+}
+
+/** In a cluster, every object's namespace exists, and has its name as a label. Selectors go by that. */
+function completeNamespaces(objects: Objects): void {
+  for (const name of new Set(objects.all().flatMap(({ metadata }) => metadata.namespace ?? []))) {
+    const labels = { ...objects.get({ ...NAMESPACE, name })?.metadata.labels, [NAMESPACE_NAME]: name };
+    objects.put({ object: { ...NAMESPACE, metadata: { name, labels } }, gone: false });
+  }
 }
 
 function stored(object: KubeObject): KubeObject {

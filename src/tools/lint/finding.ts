@@ -1,3 +1,4 @@
+import type { ObjectRef } from "../../core/objects.ts";
 import type { Manifest, Path, FilePosition } from "../manifests/manifest.ts";
 
 export interface LintFinding extends FilePosition {
@@ -8,9 +9,11 @@ export interface LintFinding extends FilePosition {
   field: string;
   /** What is wrong, and how to put it right. */
   message: string;
+  /** The workload under a policy whose releases this would hold. */
+  holds?: ObjectRef;
 }
 
-export type Remark = Pick<LintFinding, "severity" | "rule" | "message"> & { path: Path };
+export type Remark = Pick<LintFinding, "severity" | "rule" | "message" | "holds"> & { path: Path };
 
 export function findingAt({ object, locate }: Manifest, { path, ...remark }: Remark): LintFinding {
   const field = path

@@ -5,11 +5,10 @@ import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import { strategyOf, styleOf } from "../../apis/kruise/schema/style.ts";
 import { type Ingress, INGRESS, type PodTemplate, type Service, SERVICE } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
-import { counted } from "../../core/plural.ts";
 import { attempt } from "../../core/problem.ts";
 import type { RouteRef } from "../../core/split.ts";
-import { podsFor } from "../../engine/amounts.ts";
 import type { Plan } from "../../engine/plan.ts";
+import { outranking } from "../../release/enforcement.ts";
 import type { Tools } from "../../release/environment.ts";
 import { classTypeOf, UnknownController } from "../../traffic/ingress/class-type.ts";
 import { kindOf } from "../../traffic/routers.ts";
@@ -20,14 +19,12 @@ import type { Target } from "../../workloads/target.ts";
 import type { Path } from "../manifests/manifest.ts";
 import type { LintedCluster } from "./cluster.ts";
 import type { Remark } from "./finding.ts";
+import { firstStepTakesAll, overloads } from "./load.ts";
 import { obstacleTo, selects } from "./network.ts";
 import { otherServiceHazards, otherWorkloadsBehind } from "./other-services.ts";
 import { unlistedRoutes } from "./unlisted.ts";
 
-/** A pod that gets more than this many times its usual requests may fail for that alone. */
-const OVERLOAD = 2;
-
-/** A finding about the Rollout, unless `about` names another object. */
+/** A finding about the object that is being checked, unless `about` names another object. */
 export type Hazard = Remark & { about?: ObjectRef };
 
 interface HazardContext {
@@ -47,7 +44,12 @@ export function* hazardsOf(rollout: Rollout, cluster: LintedCluster, tools: Tool
   const at = ["spec", "strategy", rollout.spec.strategy.blueGreen ? "blueGreen" : "canary"];
   const context = { rollout, workload, plan, at, cluster };
   yield* absence(cluster, ref, ["spec", "workloadRef"]);
-  if (workload) yield* workloadHazards(context, workload);
+  const outranked = workload && outranking(workload, cluster.objects);
+  if (outranked) {
+    const message = `${outranked.message}; remove this Rollout`;
+    return yield { severity: "error", rule: "two-owners", path: ["spec", "workloadRef"], message };
+  }
+  if (workload) yield* [...workloadHazards(workload, cluster), ...loadHazards(context, workload)];
   if (workload) yield* otherServiceHazards(workload, plan, steered.routing, cluster);
   if (!steered.routing) return;
   yield* serviceHazards(context, steered.routing);
@@ -76,55 +78,38 @@ export function* probeHazards(workload: KubeObject, { objects }: LintedCluster):
   };
 }
 
-function* workloadHazards(context: HazardContext, workload: KubeObject): Generator<Hazard> {
+export function* workloadHazards(workload: KubeObject, cluster: LintedCluster): Generator<Hazard> {
   const about = refOf(workload);
-  yield* probeHazards(workload, context.cluster);
+  yield* probeHazards(workload, cluster);
   if (readField(workload, "spec.paused") === true) {
     const message = "each apply would pause the workload again while Sluice finishes a release; remove it";
     yield { severity: "warning", rule: "paused-workload", about, path: ["spec", "paused"], message };
   }
-  // A manifest with no replica count is probably autoscaled, so its load cannot be worked out.
-  const replicas = readField<number>(workload, layoutOf(workload, context.cluster.objects).replicas);
-  if (replicas) yield* loadHazards(context, replicas, workload.kind === "Deployment");
 }
 
 function* loadHazards(
-  { rollout, plan, at }: HazardContext,
-  replicas: number,
-  isDeployment: boolean,
+  { rollout, plan, at, cluster }: HazardContext,
+  workload: KubeObject,
 ): Generator<Hazard> {
-  const replaces = styleOf(rollout) === "partition";
-  for (const [index, { pods: amounts, split }] of plan.steps.entries()) {
-    const [amount = 0] = Object.values(amounts);
-    const pods = podsFor(amount, { replicas, sparesOne: replaces && isDeployment });
-    const path = [...at, "steps", index];
-    const stable = replaces ? replicas - pods : replicas;
-    if (stable === 0 && index === 0 && plan.steps.length > 1) {
-      const message = `replaces all of the ${replicas} pods at once, so the later steps protect nothing; add replicas, or use canary style`;
-      yield { severity: "warning", rule: "first-step-takes-all", path: [...path, "replicas"], message };
-    }
-    if (split?.weight === undefined || split.matches || stable === 0) continue;
-    const sides = [
-      {
-        name: "new",
-        count: pods,
-        share: split.weight,
-        fix: `give the step ${Math.ceil((split.weight * replicas) / 100)} replicas, or less traffic`,
-      },
-      {
-        name: "stable",
-        count: stable,
-        share: 100 - split.weight,
-        fix: "give the step fewer replicas, or more traffic",
-      },
-    ];
-    for (const { name, count, share, fix } of sides) {
-      const load = (share * replicas) / (100 * count);
-      if (load <= OVERLOAD) continue;
-      const message = `sends ${share}% of the requests to ${counted(count, `${name} pod`)} where ${replicas} carry all, which is ${Number(load.toFixed(1))} times the usual load; ${fix}`;
-      yield { severity: "warning", rule: "overloaded-pods", path: [...path, "traffic"], message };
-    }
+  // A manifest with no replica count is probably autoscaled, so its load cannot be worked out.
+  const replicas = readField<number>(workload, layoutOf(workload, cluster.objects).replicas);
+  if (!replicas) return;
+  const fleet = {
+    replicas,
+    replaces: styleOf(rollout) === "partition",
+    isDeployment: workload.kind === "Deployment",
+  };
+  if (firstStepTakesAll(plan, fleet)) {
+    const message = `replaces all of the ${replicas} pods at once, so the later steps protect nothing; add replicas, or use canary style`;
+    yield {
+      severity: "warning",
+      rule: "first-step-takes-all",
+      path: [...at, "steps", 0, "replicas"],
+      message,
+    };
   }
+  for (const { index, message } of overloads(plan, fleet, "replicas"))
+    yield { severity: "warning", rule: "overloaded-pods", path: [...at, "steps", index, "traffic"], message };
 }
 
 function* serviceHazards(
@@ -143,7 +128,15 @@ function* serviceHazards(
     const message = `does not select the pods of ${nameOf(workload)}; use labels from its pod template`;
     yield { severity: "error", rule: "service-misses-pods", about, path: ["spec", "selector"], message };
   }
-  if (!plan.steps.some(({ split }) => split)) return;
+  if (plan.steps.some(({ split }) => split)) yield* sharedServiceHazards(service, workload, cluster);
+}
+
+export function* sharedServiceHazards(
+  service: Service,
+  workload: KubeObject,
+  cluster: LintedCluster,
+): Generator<Hazard> {
+  const about = refOf(service);
   for (const other of otherWorkloadsBehind(service, workload, cluster)) {
     const message = `also selects the pods of ${nameOf(other)}, which a pin would cut off, so no release can start; narrow the selector`;
     yield { severity: "error", rule: "shared-service", about, path: ["spec", "selector"], message };
@@ -161,18 +154,30 @@ function* routeHazards(
   const path = [...at, "trafficRoutings", 0, ...fieldOf(rollout, route)];
   const object = cluster.objects.get(ref);
   if (!object) return yield* absence(cluster, ref, path);
+  const obstacle = routeObstacle(object, routing, { namespace, plan, cluster, tools });
+  if (obstacle) yield { ...obstacle, path };
+}
 
+/** Why the one route of `routing` cannot take the plan's splits. */
+export function routeObstacle(
+  route: KubeObject,
+  routing: Routing,
+  {
+    namespace,
+    plan,
+    cluster,
+    tools,
+  }: { namespace: string; plan: Plan; cluster: LintedCluster; tools: Tools },
+): Omit<Remark, "path"> | undefined {
   const scripts = { namespace: tools.settings.namespace, run: tools.runScript };
   const splits = plan.steps.flatMap(({ split }) => split ?? []);
   const message = obstacleTo(routing, splits, { snapshot: cluster.objects, namespace, scripts });
-  if (!message) return;
+  if (!message) return undefined;
   // A script or an IngressClass that is not in these files may well be in the cluster.
-  const classType =
-    sameKind(object, INGRESS) && attempt(() => classTypeOf(object as Ingress, cluster.objects));
+  const classType = sameKind(route, INGRESS) && attempt(() => classTypeOf(route as Ingress, cluster.objects));
   if (classType instanceof UnknownController && classType.message === message)
-    yield { severity: "warning", rule: "ingress-class", path, message };
-  else
-    yield { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", path, message };
+    return { severity: "warning", rule: "ingress-class", message };
+  return { severity: message.includes("of ConfigMap") ? "warning" : "error", rule: "route", message };
 }
 
 function* unlistedHazards({ rollout, cluster }: HazardContext, routing: Routing): Generator<Hazard> {

@@ -1,20 +1,24 @@
+import { isWorkloadOwner } from "../../apis/holders.ts";
 import { reviewTraffic } from "../../apis/kruise/rollout/traffic-review.ts";
 import { V1ALPHA1 } from "../../apis/kruise/schema/conversion.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
-import { strategyOf } from "../../apis/kruise/schema/style.ts";
 import { validateRollout, type ValidationResult } from "../../apis/kruise/schema/validation.ts";
 import { unreviewedExcesses } from "../../apis/kruise/schema/validation/sizes.ts";
-import { OWNER_KINDS, registered } from "../../apis/registry.ts";
+import { registered } from "../../apis/registry.ts";
+import { isPolicy } from "../../apis/sluice/policy/schema.ts";
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT, ROLLOUT_GUARD, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { type KubeObject, refOf, sameKind } from "../../core/objects.ts";
 import type { Guard } from "../../guards/schema/guard.ts";
-import { guardErrors } from "../../guards/schema/validation.ts";
 import type { Tools } from "../../release/environment.ts";
 import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
-import type { LintedCluster } from "./cluster.ts";
+import { type LintedCluster, ownersIn } from "./cluster.ts";
 import { type LintFinding, findingAt, pathOf, splitRemark } from "./finding.ts";
+import { guardHazards } from "./guards.ts";
 import { type Hazard, hazardsOf } from "./hazards.ts";
+import { labelHazards } from "./labels.ts";
 import { OTHER_KINDS } from "./other-kinds.ts";
+import { policyHazards } from "./policies.ts";
+import { hazardsUnderPolicy } from "./under-policy.ts";
 import { unjudged } from "./unjudged.ts";
 
 /** Those of a controller that is started with no flags. */
@@ -29,6 +33,7 @@ export function lint(cluster: LintedCluster, tools: Tools): LintFinding[] {
       return manifest ? findingAt(manifest, remark) : [];
     });
   const guards = [ROLLOUT_GUARD, CLUSTER_ROLLOUT_GUARD].flatMap((kind) => objects.list<Guard>(kind));
+  const policies = objects.all().filter(isPolicy);
   const findings = [
     ...cluster.findings,
     ...objects
@@ -41,10 +46,17 @@ export function lint(cluster: LintedCluster, tools: Tools): LintFinding[] {
     ...OTHER_KINDS.flatMap(([kind, remarksOn]) =>
       objects.list(kind).flatMap((object) => place(object, remarksOn(object, cluster))),
     ),
-    ...guards.flatMap((guard) => place(guard, guardRemarks(guard, cluster))),
+    ...guards.flatMap((guard) => place(guard, guardHazards(guard, cluster))),
+    ...policies.flatMap((policy) => place(policy, policyHazards(policy, cluster))),
+    ...objects.all().flatMap((object) => place(object, labelHazards(object, cluster))),
+    ...ownersIn(objects)
+      .filter(isWorkloadOwner)
+      .flatMap((workload) => place(workload, hazardsUnderPolicy(workload, cluster, tools))),
   ];
   const isSound = findings.every(({ severity }) => severity !== "error");
-  const foreseen = isSound ? guards.flatMap((guard) => place(guard, unjudged(guard, objects, tools))) : [];
+  const foreseen = isSound
+    ? [...guards, ...policies].flatMap((each) => place(each, unjudged(each, objects, tools)))
+    : [];
   return [...findings, ...foreseen].toSorted((a, b) => a.file.localeCompare(b.file) || a.line - b.line);
 }
 
@@ -70,25 +82,4 @@ function* rolloutRemarks(rollout: Rollout, cluster: LintedCluster, tools: Tools)
     yield { severity: "error", rule: "admission", path: pathOf(field), message };
   for (const warning of warnings) yield { severity: "warning", rule: "admission", ...splitRemark(warning) };
   if (errors.length === 0) yield* hazardsOf(rollout, cluster, tools);
-}
-
-function* guardRemarks({ metadata: { namespace }, spec }: Guard, cluster: LintedCluster): Generator<Hazard> {
-  yield* refusals(guardErrors(spec));
-  for (const [index, name] of (spec.rollouts ?? []).entries()) {
-    const ref = { ...ROLLOUT, namespace, name };
-    if (!OWNER_KINDS.some(({ apiVersion, kind }) => cluster.manifestOf({ ...ref, apiVersion, kind }))) {
-      const message = `Rollout ${name} is not in these files; if the name is wrong, nothing is guarded`;
-      yield { severity: "warning", rule: "not-found", path: ["spec", "rollouts", index], message };
-    }
-    const rollout = cluster.objects.get<Rollout>(ref);
-    const count = rollout?.spec.strategy && strategyOf(rollout).steps?.length;
-    for (const field of count ? (["checks", "hooks"] as const) : []) {
-      for (const [at, { steps = [] }] of (spec[field] ?? []).entries()) {
-        const beyond = steps.find((step) => step > (count ?? 0));
-        const message = `Rollout ${name} has no step ${beyond}, so nothing runs there; give steps from 1 to ${count}`;
-        if (beyond)
-          yield { severity: "warning", rule: "no-such-step", path: ["spec", field, at, "steps"], message };
-      }
-    }
-  }
 }

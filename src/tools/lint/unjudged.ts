@@ -1,9 +1,12 @@
 // Finds checks that would hold every release, because no step lets them judge.
 
-import { OWNER_KINDS } from "../../apis/registry.ts";
-import { nameOf, type ObjectRef, refOf } from "../../core/objects.ts";
+import { isWorkloadOwner } from "../../apis/holders.ts";
+import { ownGuardOf } from "../../apis/sluice/policy/guards.ts";
+import { policyOf } from "../../apis/sluice/policy/lookup.ts";
+import { isPolicy, type Policy } from "../../apis/sluice/policy/schema.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf } from "../../core/objects.ts";
 import { counted } from "../../core/plural.ts";
-import { attempt, Problem } from "../../core/problem.ts";
+import { attempt, Problem, readable } from "../../core/problem.ts";
 import { covers } from "../../guards/coverage/matching.ts";
 import { appliedChecks, checkTargets } from "../../guards/evidence/applied-checks.ts";
 import { foreseenImpasse } from "../../guards/evidence/cleared-steps.ts";
@@ -16,14 +19,20 @@ import { sizePath } from "../../rehearsal/setup.ts";
 import type { Tools } from "../../release/environment.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
+import { ownersIn } from "./cluster.ts";
 import type { Hazard } from "./hazards.ts";
 
 /** The objects must be valid, since their release is begun in memory. */
-export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generator<Hazard> {
+export function* unjudged(given: Guard | Policy, objects: Objects, tools: Tools): Generator<Hazard> {
+  const guard = isPolicy(given) ? ownGuardOf(given) : given;
+  const path = isPolicy(given) ? ["spec", "guard", "checks"] : ["spec", "checks"];
+  const applies = (owner: KubeObject): boolean =>
+    isPolicy(given)
+      ? isWorkloadOwner(owner) && readable(() => policyOf(owner, objects)) === given
+      : covers(guard, refOf(owner), objects);
   const { checks = [] } = guard.spec;
   if (checks.length === 0) return;
-  const owners = OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
-  for (const owner of owners.filter((each) => covers(guard, refOf(each), objects))) {
+  for (const owner of ownersIn(objects).filter(applies)) {
     const release = attempt(() => firstRelease(objects, owner, tools));
     if (release instanceof Problem) continue;
     const { plan, targets } = release.spec;
@@ -47,7 +56,7 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
     const passedOver = unjudgedBy(guards, targets, labels);
     if (passedOver) {
       const message = `${passedOver}, so this guard judges no release of ${nameOf(owner)} in full`;
-      yield { severity: "warning", rule: "never-judges", path: ["spec", "checks"], message };
+      yield { severity: "warning", rule: "never-judges", path, message };
     }
     for (const applied of appliedChecks(guards, checkTargets(targets, sizes, labels), plan)) {
       const impasse = foreseenImpasse(applied, plan);
@@ -57,7 +66,7 @@ export function* unjudged(guard: Guard, objects: Objects, tools: Tools): Generat
       yield {
         severity: "warning",
         rule: "never-judges",
-        path: ["spec", "checks", checks.indexOf(applied.check)],
+        path: [...path, checks.indexOf(applied.check)],
         message,
       };
     }

@@ -1,0 +1,205 @@
+// What the releases of a workload under a policy would run into, given the objects beside it.
+
+import { closestMatch } from "leven";
+import { requiredGuardsOf } from "../../apis/sluice/policy/guards.ts";
+import { DEFAULT_POLICY, policyOf } from "../../apis/sluice/policy/lookup.ts";
+import { isPolicy, type Policy } from "../../apis/sluice/policy/schema.ts";
+import { mechanismIn } from "../../apis/sluice/policy/style.ts";
+import { type Terms, termsOf } from "../../apis/sluice/policy/terms.ts";
+import { POLICY } from "../../core/keys.ts";
+import {
+  CLUSTER_ROLLOUT_POLICY,
+  DEPLOYMENT,
+  ROLLOUT_POLICY,
+  type Service,
+  SERVICE,
+} from "../../core/kinds.ts";
+import { type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import { selectingPolicies } from "../../release/enforcement.ts";
+import type { Tools } from "../../release/environment.ts";
+import { kindOf } from "../../traffic/routers.ts";
+import type { Routing } from "../../traffic/routing.ts";
+import { hasPolicy, isDetached } from "../../workloads/holding/claim.ts";
+import { holdRuleFor } from "../../workloads/holding/rules-by-kind.ts";
+import { layoutOf } from "../../workloads/profiles/known.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
+import type { LintedCluster } from "./cluster.ts";
+import { type Hazard, routeObstacle, sharedServiceHazards, workloadHazards } from "./hazards.ts";
+import { LABEL_PATH } from "./labels.ts";
+import { firstStepTakesAll, overloads } from "./load.ts";
+import { obstacleTo } from "./network.ts";
+import { otherServiceHazards } from "./other-services.ts";
+
+/** What a policy comes to for one workload. */
+export interface Outlook {
+  policy: Policy;
+  terms: Terms;
+}
+
+/** Throws a `Problem` if the workload has no valid policy in the files. */
+export function outlookOf(workload: KubeObject, { objects }: LintedCluster, tools: Tools): Outlook {
+  const policy = policyOf(workload, objects);
+  return { policy, terms: termsOf(policy, workload, undefined, { ...tools, snapshot: objects, now: 0 }) };
+}
+
+export function* hazardsUnderPolicy(
+  workload: KubeObject,
+  cluster: LintedCluster,
+  tools: Tools,
+): Generator<Hazard> {
+  yield* workloadHazards(workload, cluster);
+  const holding = (hazards: Iterable<Hazard>): Hazard[] =>
+    [...hazards].map((each) => ({ ...each, holds: refOf(workload) }));
+  const outlook = attempt(() => outlookOf(workload, cluster, tools));
+  if (outlook instanceof Problem) return yield* holding(lackOfPolicy(workload, outlook, cluster));
+
+  const { policy, terms } = outlook;
+  yield* exemptions(workload, policy, cluster);
+  const misfit = attempt(() => mechanismIn(terms.style, workload));
+  if (misfit instanceof Problem)
+    return yield* holding([{ severity: "error", rule: "style", path: LABEL_PATH, message: misfit.message }]);
+  yield* holding(missingGuards(workload, outlook, cluster));
+  yield* holding(networkHazards(workload, terms, cluster, tools));
+  yield* otherServiceHazards(workload, terms.plan, terms.routed.routing, cluster);
+  yield* loadHazards(workload, outlook, cluster);
+}
+
+function* lackOfPolicy(
+  workload: KubeObject,
+  { message }: Problem,
+  cluster: LintedCluster,
+): Generator<Hazard> {
+  const { objects, manifestOf } = cluster;
+  const { namespace, labels } = workload.metadata;
+  const name = labels?.[POLICY];
+  const selecting = selectingPolicies(workload, objects);
+  if (selecting.length > 1 || (selecting.length === 0 && !name))
+    return yield { severity: "error", rule: "policy", path: LABEL_PATH, message };
+  // One that is invalid has findings of its own.
+  if (selecting.length > 0 || !name) return;
+  if (manifestOf({ ...ROLLOUT_POLICY, namespace, name }) ?? manifestOf({ ...CLUSTER_ROLLOUT_POLICY, name }))
+    return;
+
+  // A chart seldom has its policy, since the platform team keeps that. So this is no error.
+  const known = [...objects.all().filter(isPolicy), DEFAULT_POLICY];
+  const elsewhere = known.find(({ metadata }) => metadata.name === name)?.metadata.namespace;
+  const near = closestMatch(
+    name,
+    known.map(({ metadata }) => metadata.name),
+    { maxDistance: 2 },
+  );
+  const fix = elsewhere
+    ? `RolloutPolicy ${name} is in namespace ${elsewhere}, and not in ${namespace}`
+    : near
+      ? `did you mean ${near}?`
+      : "add its file, or correct the name";
+  yield {
+    severity: "warning",
+    rule: "not-found",
+    path: LABEL_PATH,
+    message: `policy ${name} is not in these files, and unless the cluster has it, every update is held; ${fix}`,
+  };
+}
+
+/** Where the steps are not those that the workload's author expects. */
+function* exemptions(workload: KubeObject, policy: Policy, { objects }: LintedCluster): Generator<Hazard> {
+  const update = { old: workload, updated: workload };
+  const exemption = isDetached(workload)
+    ? "it has the annotation sluice.dev/detach"
+    : holdRuleFor(workload, layoutOf(workload, objects)).exemption(update);
+  if (exemption) {
+    const message = `its updates skip the steps of ${nameOf(policy)}, since ${exemption}`;
+    yield { severity: "warning", rule: "skips-steps", path: LABEL_PATH, message };
+  }
+  const [selecting] = selectingPolicies(workload, objects);
+  if (selecting && hasPolicy(workload) && workload.metadata.labels?.[POLICY] !== selecting.metadata.name) {
+    const message = `does nothing, since ${nameOf(selecting)} selects this workload; remove the label`;
+    yield { severity: "warning", rule: "two-owners", path: LABEL_PATH, message };
+  }
+}
+
+/** Like a policy, they may well be in the cluster. */
+function* missingGuards(
+  workload: KubeObject,
+  { policy, terms }: Outlook,
+  { objects }: LintedCluster,
+): Generator<Hazard> {
+  for (const [index, name] of (policy.spec.requiredGuards ?? []).entries()) {
+    const lack = attempt(() =>
+      requiredGuardsOf({ ...terms.policy, requiredGuards: [name] }, refOf(workload), objects),
+    );
+    if (!(lack instanceof Problem)) continue;
+    const message = `going by these files, each release of ${nameOf(workload)} is held: ${lack.message}`;
+    yield {
+      severity: "warning",
+      rule: "required-guard",
+      about: refOf(policy),
+      path: ["spec", "requiredGuards", index],
+      message,
+    };
+  }
+}
+
+function networkHazards(workload: KubeObject, terms: Terms, cluster: LintedCluster, tools: Tools): Hazard[] {
+  const {
+    routed: { routing },
+    policy: { problem },
+  } = terms;
+  const placed = (routing ? [routing] : []).flatMap((each) => [
+    ...routingHazards(workload, each, { plan: terms.plan, cluster, tools }),
+  ]);
+  if (placed.length > 0 || problem === undefined) return placed;
+  return [{ severity: "error", rule: "route", path: LABEL_PATH, message: problem }];
+}
+
+function* routingHazards(
+  workload: KubeObject,
+  routing: Routing,
+  { plan, cluster, tools }: { plan: Terms["plan"]; cluster: LintedCluster; tools: Tools },
+): Generator<Hazard> {
+  if (!plan.steps.some(({ split }) => split)) return;
+  const { objects: snapshot } = cluster;
+  const { namespace = "" } = workload.metadata;
+  const about = { ...SERVICE, namespace, name: routing.service };
+  const message = obstacleTo({ ...routing, routes: [] }, [], { snapshot, namespace });
+  if (message) return yield { severity: "error", rule: "service", about, path: ["spec"], message };
+  const service = snapshot.get<Service>(about);
+  if (service) yield* sharedServiceHazards(service, workload, cluster);
+  for (const route of routing.routes) {
+    const ref = { namespace, ...route, ...kindOf(route) };
+    const object = snapshot.get(ref);
+    const obstacle =
+      object && routeObstacle(object, { ...routing, routes: [route] }, { namespace, plan, cluster, tools });
+    if (obstacle) yield { ...obstacle, about: refOf(object), path: ["spec"] };
+  }
+}
+
+function* loadHazards(
+  workload: KubeObject,
+  { policy, terms }: Outlook,
+  { objects }: LintedCluster,
+): Generator<Hazard> {
+  // A manifest with no replica count is probably autoscaled, so its load cannot be worked out.
+  const { replicas: field } = layoutOf(workload, objects);
+  const replicas = readField<number>(workload, field);
+  if (!replicas) return;
+  const fleet = {
+    replicas,
+    replaces: terms.style === "Partition",
+    isDeployment: sameKind(workload, DEPLOYMENT),
+  };
+  if (firstStepTakesAll(terms.plan, fleet)) {
+    const message = `the first step of ${nameOf(policy)} replaces every pod, so the later steps protect nothing; add replicas, or give it a policy with a smaller first step`;
+    yield { severity: "warning", rule: "first-step-takes-all", path: field.split("."), message };
+  }
+  for (const { index, message } of overloads(terms.plan, fleet, "pods")) {
+    const place = { about: refOf(policy), path: ["spec", "steps", index, "traffic"] };
+    yield {
+      severity: "warning",
+      rule: "overloaded-pods",
+      ...place,
+      message: `for ${nameOf(workload)}, ${message}`,
+    };
+  }
+}
