@@ -1,7 +1,8 @@
 import { EventEmitter, once } from "node:events";
-import type { Rollout } from "../apis/kruise/schema/rollout.ts";
+import { summarize } from "../apis/summary.ts";
+import { RELEASE_OWNER } from "../core/keys.ts";
 import { type Pod, POD, RELEASE, ROLLOUT } from "../core/kinds.ts";
-import { isDeleting } from "../core/objects.ts";
+import { isDeleting, type KubeObject } from "../core/objects.ts";
 import type { Release } from "../release/schema.ts";
 import type { KubeClient, ListQuery } from "../runtime/kube/client.ts";
 import { Informer } from "../runtime/kube/cache/informer.ts";
@@ -17,10 +18,11 @@ export interface PodState {
 }
 
 export interface AppState {
-  rollouts: Rollout[];
   pods: PodState[];
-  /** The newest, where Releases are watched. */
+  /** The newest. */
   release?: Release;
+  /** What it waits for, or how it ended. */
+  message?: string;
 }
 
 /** Whether the application has exactly this many pods, all ready and of one version, besides those that leave. */
@@ -31,18 +33,18 @@ export function runsOnly({ pods }: AppState, version: string, replicas: number):
   );
 }
 
-/** The Rollouts and pods of one application, or of a whole namespace, kept current until the sandbox closes. */
+/** The releases and pods of one application, kept current until the sandbox closes. */
 export class AppWatch {
   private readonly changes = new EventEmitter();
   private readonly stopping = new AbortController();
   private readonly rollouts: Informer;
   private readonly pods: Informer;
-  private readonly releases: Informer | undefined;
+  private readonly releases: Informer;
 
   constructor(
     sandbox: Sandbox,
     client: KubeClient,
-    { namespace, name, releases }: { namespace: string; name?: string; releases?: boolean },
+    { namespace, name }: { namespace: string; name: string },
   ) {
     const follow = (query: ListQuery): Informer => {
       const onChange = (): boolean => this.changes.emit("change");
@@ -51,34 +53,32 @@ export class AppWatch {
       sandbox.defer(() => informer.stop());
       return informer;
     };
-    this.rollouts = follow({ ...ROLLOUT, namespace, fieldSelector: name && `metadata.name=${name}` });
-    this.pods = follow({ ...POD, namespace, selector: name ? { matchLabels: { app: name } } : undefined });
-    this.releases = releases ? follow({ ...RELEASE, namespace }) : undefined;
+    this.rollouts = follow({ ...ROLLOUT, namespace, fieldSelector: `metadata.name=${name}` });
+    this.pods = follow({ ...POD, namespace, selector: { matchLabels: { app: name } } });
+    this.releases = follow({ ...RELEASE, namespace, selector: { matchLabels: { [RELEASE_OWNER]: name } } });
     sandbox.defer(() => this.stopping.abort());
   }
 
   get state(): AppState {
-    const rollouts = this.rollouts.store.list() as Rollout[];
-    const releases = (this.releases?.store.list() ?? []) as Release[];
-    return {
-      rollouts,
-      release: releases
-        .filter(({ spec }) => spec.owner.uid === rollouts[0]?.metadata.uid)
-        .sort((a, b) => b.spec.sequence - a.spec.sequence)[0],
-      pods: (this.pods.store.list() as Pod[]).map(podState),
-    };
+    const pods = (this.pods.store.list() as Pod[]).map(podState);
+    const release = (this.releases.store.list() as Release[]).toSorted(byCreation).at(-1);
+    if (!release) return { pods };
+    const { owner } = release.spec;
+    // A Rollout has the message in its own status.
+    const object = this.rollouts.store.list().find(({ metadata }) => metadata.uid === owner.uid);
+    const { message } = summarize({ ref: { ...owner, namespace: "" }, object, releases: [release] });
+    return { pods, release, message };
   }
 
-  /** Waits until `holds`. The error after ten minutes says `what` was awaited, and what the Rollout says. */
+  /** Waits until `holds`. The error after ten minutes says `what` was awaited, and what the release says. */
   async until(what: string, holds: (state: AppState) => boolean): Promise<void> {
     const deadline = performance.now() + TIMEOUT_MS;
     const wake = setTimeout(() => this.changes.emit("change"), TIMEOUT_MS + 100);
     try {
       while (!holds(this.state)) {
         if (performance.now() > deadline) {
-          const { status } = this.state.rollouts.find(({ status }) => status?.phase !== "Healthy") ?? {};
-          const message = status?.message;
-          throw new Error(`Gave up waiting for ${what}${message ? `. The Rollout says: ${message}` : ""}`);
+          const { message } = this.state;
+          throw new Error(`Gave up waiting for ${what}${message ? `. The release says: ${message}` : ""}`);
         }
         await once(this.changes, "change", { signal: this.stopping.signal });
       }
@@ -86,6 +86,12 @@ export class AppWatch {
       clearTimeout(wake);
     }
   }
+}
+
+/** Sequences start again when the application gets another owner. */
+function byCreation(a: Release, b: Release): number {
+  const created = ({ metadata }: KubeObject): string => metadata.creationTimestamp ?? "";
+  return created(a).localeCompare(created(b)) || a.spec.sequence - b.spec.sequence;
 }
 
 function podState(pod: Pod): PodState {

@@ -1,8 +1,15 @@
 // What the playground shows, worked out from the cluster's state and the answers to its requests.
 import type { Rollout } from "../apis/kruise/schema/rollout.ts";
+import { podsFor } from "../engine/amounts.ts";
 import type { CheckRecord } from "../guards/state.ts";
+import { phaseOf } from "../release/phase.ts";
+import type { Phase, Release } from "../release/schema.ts";
+import { stateOf } from "../release/seen.ts";
+import { viewOf } from "../release/view.ts";
+import type { Seen } from "../tools/client/commands.ts";
 import type { AppState, PodState } from "./app-watch.ts";
 import { type LoadAnswer, shareOf, tally } from "./load.ts";
+import { SHOP_REPLICAS, SHOP_STEPS } from "./shop.ts";
 
 /**
  * The live share is measured over this many of the latest requests. That is a multiple of each step's round-robin
@@ -27,7 +34,7 @@ export interface VersionRow {
 
 export interface Display {
   headline: string;
-  /** The Rollout's own words. */
+  /** The controller's own words. */
   message: string;
   steps: StepRow[];
   versions: VersionRow[];
@@ -38,7 +45,8 @@ export interface Display {
   lastFailure?: LoadAnswer;
   /** The evidence of the latest release's first check. */
   check?: CheckRecord;
-  canApprove: boolean;
+  /** The step that waits for approval, as it was shown. */
+  approvable?: Seen;
   canRollBack: boolean;
 }
 
@@ -55,44 +63,50 @@ export class Narrator {
   private failed = 0;
   private dropped = 0;
   private lastFailure: LoadAnswer | undefined;
-  private revision: string | undefined;
+  private releaseId: string | undefined;
   private pausedAt: number | undefined;
   /** By step, for the revision in release. */
   private readonly pauses = new Map<number, PauseTally>();
 
+  /** `introduction` is the message until the first release. */
+  constructor(private readonly introduction: string) {}
+
   /** Takes the answers that came since the last call. */
-  advance({ rollouts: [rollout], pods, release }: AppState, answers: LoadAnswer[], now: number): Display {
+  advance(
+    { pods, release, message = this.introduction }: AppState,
+    answers: LoadAnswer[],
+    now: number,
+  ): Display {
     const { failures } = tally(answers);
     this.requests += answers.length;
     this.failed += failures.length;
     this.dropped += failures.filter(({ pod }) => pod === undefined).length;
     this.lastFailure = failures.at(-1) ?? this.lastFailure;
     this.recent = [...this.recent, ...answers].slice(-RECENT_ANSWERS);
-    this.measure(rollout, answers, now);
+    this.measure(release, answers, now);
 
-    const { message = "", canaryStatus } = rollout?.status ?? {};
+    const { outcome } = release ? viewOf(release) : {};
     return {
-      headline: headlineOf(rollout),
+      headline: headlineOf(release, pods),
       message,
-      steps: this.steps(rollout),
+      steps: this.steps(release),
       versions: versionsOf(pods, this.recent),
       requests: this.requests,
       failed: this.failed,
       dropped: this.dropped,
       lastFailure: this.lastFailure,
       check: release?.status.guarding?.checks[0],
-      canApprove: this.pausedAt !== undefined,
-      canRollBack: movesOn(rollout) && canaryStatus?.currentStepState !== "Completed",
+      approvable: release && this.pausedAt ? { step: this.pausedAt, state: stateOf(release) } : undefined,
+      canRollBack: release !== undefined && (outcome === undefined || isAborted(release)),
     };
   }
 
-  private measure(rollout: Rollout | undefined, answers: LoadAnswer[], now: number): void {
-    const status = rollout?.status?.canaryStatus;
-    if (status?.canaryRevision !== this.revision)
-      [this.revision, this.pausedAt] = [status?.canaryRevision, undefined];
-    if (this.pausedAt === undefined && this.pauses.size > 0 && isStarting(rollout)) this.pauses.clear();
-
-    const step = pausedStep(rollout);
+  private measure(release: Release | undefined, answers: LoadAnswer[], now: number): void {
+    if (release?.metadata.uid !== this.releaseId) {
+      [this.releaseId, this.pausedAt] = [release?.metadata.uid, undefined];
+      this.pauses.clear();
+    }
+    const step = awaitedStep(release);
     if (step !== undefined && step !== this.pausedAt)
       this.pauses.set(step, { since: now, requests: 0, toCanary: 0 });
     this.pausedAt = step;
@@ -102,83 +116,71 @@ export class Narrator {
     const during = answers.filter(({ at }) => at >= pause.since);
     pause.requests += during.length;
     // A Deployment's pods have their template's hash in their name.
-    pause.toCanary += during.filter(({ pod }) => pod?.includes(`-${status?.podTemplateHash}-`)).length;
+    const stable = `-${release?.spec.targets[0].stableRevision}-`;
+    pause.toCanary += during.filter(({ pod }) => pod !== undefined && !pod.includes(stable)).length;
   }
 
-  private steps(rollout: Rollout | undefined): StepRow[] {
-    const { phase, canaryStatus } = rollout?.status ?? {};
-    const reached = canaryStatus?.currentStepIndex ?? 0;
-    const finished =
-      reasonOf(rollout) === "Finalising" || (phase === "Healthy" && succeeded(rollout) === true);
-    const running = movesOn(rollout) && !isAborted(rollout);
-    return (rollout?.spec.strategy.canary?.steps ?? []).map(({ replicas, traffic }, index) => {
+  private steps(release: Release | undefined): StepRow[] {
+    const { step: reached = 0, outcome } = release ? viewOf(release) : {};
+    return plannedSteps(release).map((row, index) => {
       const { requests = 0, toCanary = 0 } = this.pauses.get(index + 1) ?? {};
-      const done = finished || (running && index + 1 < reached);
+      const done = outcome ? outcome === "Promoted" : index + 1 < reached;
       return {
-        pods: String(replicas),
-        planned: traffic,
-        state: done ? "done" : running && index + 1 === reached ? "current" : "ahead",
+        ...row,
+        state: done ? "done" : !outcome && index + 1 === reached ? "current" : "ahead",
         measured: requests > 0 ? { share: (100 * toCanary) / requests, requests } : undefined,
       };
     });
   }
 }
 
+function plannedSteps(release: Release | undefined): Pick<StepRow, "pods" | "planned">[] {
+  if (!release)
+    return SHOP_STEPS.map(({ replicas, traffic }) => ({ pods: String(replicas), planned: traffic }));
+  const {
+    plan,
+    targets: [{ id }],
+  } = release.spec;
+  return plan.steps.map(({ pods, split }) => ({
+    pods: String(podsFor(pods[id] ?? 0, { replicas: SHOP_REPLICAS, sparesOne: false })),
+    planned: split?.weight === undefined ? undefined : `${split.weight}%`,
+  }));
+}
+
 /** The step, from 1, at which the release waits for approval. */
-export function pausedStep(rollout: Rollout | undefined): number | undefined {
-  const { phase, canaryStatus } = rollout?.status ?? {};
-  const paused =
-    phase === "Progressing" &&
-    reasonOf(rollout) === "InRolling" &&
-    canaryStatus?.currentStepState === "StepPaused";
-  return paused ? canaryStatus.currentStepIndex : undefined;
+export function awaitedStep(release: Release | undefined): number | undefined {
+  return release && phaseOf(release) === "AwaitingApproval" ? viewOf(release).step : undefined;
 }
 
-/** A rejected revision has lost its traffic and its pods. */
-export function isAborted(rollout: Rollout | undefined): boolean {
-  return reasonOf(rollout) === "Aborted";
+/** The revision is rejected. Its pods may still be leaving. */
+export function isAborted(release: Release | undefined): boolean {
+  return release !== undefined && phaseOf(release) === "Aborted";
 }
 
-function movesOn(rollout: Rollout | undefined): boolean {
-  return rollout?.status?.phase === "Progressing" && reasonOf(rollout) !== "Cancelling";
-}
-
-function isStarting(rollout: Rollout | undefined): boolean {
-  return movesOn(rollout) && rollout?.status?.canaryStatus?.currentStepIndex === 1;
-}
-
-const ACTIVITIES: Record<string, string> = {
-  BeforeStepUpgrade: "preparing",
-  StepUpgrade: "starting pods",
-  StepTrafficRouting: "moving traffic",
-  StepMetricsAnalysis: "waiting for checks",
-  StepPaused: "paused",
-  StepReady: "approved",
+const ACTIVITIES: Partial<Record<Phase, string>> = {
+  AwaitingApproval: "waiting for approval",
+  Paused: "paused",
+  Held: "held",
+  Degraded: "no stable pod is ready",
 };
 
-const STAGES: Record<string, string> = {
-  Initializing: "Starting a release",
-  Finalising: "Finishing the release",
-  Cancelling: "Rolling back",
-  Aborted: "Aborted and rolled back",
-  Paused: "Frozen by spec.strategy.paused",
+const STAGES: Partial<Record<Phase, string>> = {
+  Watching: "Watching the promotion",
+  Finishing: "Finishing the release",
+  Promoted: "Released",
+  RollingBack: "Rolling back",
+  RolledBack: "Rolled back",
 };
 
-function headlineOf(rollout: Rollout | undefined): string {
-  if (!rollout) return "The shop has no Rollout";
-  const { phase = "Initial", canaryStatus } = rollout.status ?? {};
-  if (phase === "Healthy") {
-    const outcome = succeeded(rollout);
-    return outcome === undefined ? "No release is running" : outcome ? "Released" : "Rolled back";
-  }
-  if (phase !== "Progressing") return phase;
-  const { currentStepIndex = 1, currentStepState = "" } = canaryStatus ?? {};
-  const step = `Step ${currentStepIndex} of ${rollout.spec.strategy.canary?.steps?.length}`;
-  return STAGES[reasonOf(rollout)] ?? `${step}: ${ACTIVITIES[currentStepState] ?? currentStepState}`;
-}
-
-function reasonOf(rollout: Rollout | undefined): string {
-  return rollout?.status?.conditions?.find(({ type }) => type === "Progressing")?.reason ?? "";
+function headlineOf(release: Release | undefined, pods: PodState[]): string {
+  if (!release) return "No release is running";
+  const phase = phaseOf(release);
+  const { step, outcome, inPlaceSince, isPromoting, split } = viewOf(release);
+  const versions = new Set(pods.filter(({ state }) => state !== "leaving").map(({ version }) => version));
+  if (phase === "Aborted") return split || versions.size > 1 ? "Aborting" : "Aborted and rolled back";
+  if (outcome || isPromoting) return STAGES[phase] ?? phase;
+  const activity = ACTIVITIES[phase] ?? (inPlaceSince === undefined ? "moving pods and traffic" : "in place");
+  return `Step ${step} of ${release.spec.plan.steps.length}: ${activity}`;
 }
 
 /** Whether the last release ended with the new version. Undefined before the first, and while one runs. */

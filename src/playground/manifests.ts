@@ -1,7 +1,9 @@
 // The objects of a small web application. All take its name, and its pods carry the label `app: NAME`.
 import type { DeploymentSpec } from "kubernetes-types/apps/v1.d.ts";
 import type { RolloutSpec, RolloutStep } from "../apis/kruise/schema/rollout.ts";
+import type { Policy, PolicyStep } from "../apis/sluice/policy/schema.ts";
 import {
+  CLUSTER_ROLLOUT_POLICY,
   type Deployment,
   DEPLOYMENT,
   HTTP_ROUTE,
@@ -105,6 +107,10 @@ export function rollout(
       },
     },
   };
+}
+
+export function clusterPolicy(name: string, steps: PolicyStep[]): Policy {
+  return { ...CLUSTER_ROLLOUT_POLICY, metadata: { name }, spec: { steps } };
 }
 
 export function rolloutGuard({ namespace, name }: App, checks: Check[]): Guard {

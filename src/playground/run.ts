@@ -7,7 +7,7 @@ import { startController } from "./cluster/controller.ts";
 import { startPrometheus } from "./cluster/prometheus.ts";
 import { installPrograms } from "./programs/install.ts";
 import { type Child, Sandbox } from "./sandbox.ts";
-import { Shop, SHOP } from "./shop.ts";
+import { Shop, SHOP, WITH_POLICY, WITH_ROLLOUT } from "./shop.ts";
 import { Tour } from "./tour.ts";
 import { Lines } from "./view/lines.ts";
 import { Screen } from "./view/screen.ts";
@@ -19,6 +19,8 @@ interface PlaygroundOptions {
   auto: boolean;
   /** Adds Prometheus and a guard, and makes the first release a bad one. */
   bad: boolean;
+  /** The shop has a Kruise Rollout, and no policy. */
+  kruise?: boolean;
   kusionstack?: boolean;
   /** The file that runs `sluice`, for the controller's process. */
   bundle: string;
@@ -49,6 +51,7 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
     const playground = await Promise.race([quitting, startPlayground(sandbox, options, quit.signal)]);
     if (typeof playground === "number") return playground;
     const { shop, dashboard, hints, children } = playground;
+    print(shop.setup.text);
     print(STAND_INS);
     for (const command of commandsFor(hints)) print(`  ${command}`);
 
@@ -82,7 +85,7 @@ export async function runPlayground(options: PlaygroundOptions): Promise<number>
 
 async function startPlayground(
   sandbox: Sandbox,
-  { bundle, bad, kusionstack }: PlaygroundOptions,
+  { bundle, bad, kruise, kusionstack }: PlaygroundOptions,
   signal: AbortSignal,
 ): Promise<Playground> {
   const names = [...CLUSTER_PROGRAMS, "kubectl", ...(bad ? (["prometheus"] as const) : [])] as const;
@@ -92,7 +95,7 @@ async function startPlayground(
   print("Starting Sluice");
   const args = kusionstack ? ["--apis=kruise,kusionstack"] : [];
   const controller = await startController(sandbox, { bundle, args, kubeconfig: cluster.kubeconfigs.sluice });
-  const shop = new Shop(sandbox, cluster);
+  const shop = new Shop(sandbox, cluster, kruise ? WITH_ROLLOUT : WITH_POLICY);
   const children = [...cluster.children, controller.child];
   if (bad) {
     print("Starting Prometheus");

@@ -1,26 +1,62 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Rollout, RolloutStep } from "../apis/kruise/schema/rollout.ts";
-import { DEPLOYMENT, REPLICA_SET, type ReplicaSet } from "../core/kinds.ts";
-import { refOf } from "../core/objects.ts";
+import { POLICY } from "../core/keys.ts";
+import { DEPLOYMENT } from "../core/kinds.ts";
+import type { KubeObject } from "../core/objects.ts";
+import { isOpen } from "../release/records.ts";
 import type { KubeClient } from "../runtime/kube/client.ts";
-import { POD_TEMPLATE_HASH } from "../workloads/template.ts";
+import type { UserCommand } from "../tools/client/commands.ts";
+import { giveCommand } from "../tools/client/give.ts";
 import { AppWatch, runsOnly } from "./app-watch.ts";
 import type { Cluster } from "./cluster/cluster.ts";
 import { send, type LoadTarget } from "./load.ts";
-import { type App, deployment, errorCheck, httpRoute, rollout, rolloutGuard, service } from "./manifests.ts";
+import {
+  type App,
+  clusterPolicy,
+  deployment,
+  errorCheck,
+  httpRoute,
+  rollout,
+  rolloutGuard,
+  service,
+} from "./manifests.ts";
 import type { Sandbox } from "./sandbox.ts";
 
 export const SHOP: App = { namespace: "default", name: "shop", host: "shop.localhost" };
 export const SHOP_REPLICAS = 10;
 
-export const SHOP_STEPS: RolloutStep[] = [
+export const SHOP_STEPS = [
   { replicas: 1, traffic: "5%" },
   { replicas: 2, traffic: "20%" },
   { replicas: 6, traffic: "60%" },
   { replicas: 10, traffic: "100%" },
 ];
 
+const POLICY_NAME = "by-approval";
 const GATEWAY_TIMEOUT_MS = 120_000;
+const COMMAND_TIMEOUT_MS = 60_000;
+
+/** What makes the shop's updates go in steps, each of which waits for approval. */
+export interface ShopSetup {
+  object: KubeObject;
+  /** Of the Deployment. */
+  labels?: Record<string, string>;
+  /** The same in a sentence. */
+  text: string;
+}
+
+export const WITH_POLICY: ShopSetup = {
+  object: clusterPolicy(
+    POLICY_NAME,
+    SHOP_STEPS.map(({ traffic }) => ({ traffic, approval: true })),
+  ),
+  labels: { [POLICY]: POLICY_NAME },
+  text: `Deployment shop has the label ${POLICY}: ${POLICY_NAME}, and takes its steps from ClusterRolloutPolicy ${POLICY_NAME}.`,
+};
+
+export const WITH_ROLLOUT: ShopSetup = {
+  object: rollout(SHOP, { steps: SHOP_STEPS.map((step) => ({ ...step, pause: {} })), traffic: "gateway" }),
+  text: "Deployment shop takes its steps from Rollout shop, which names it, its Service and its route.",
+};
 
 /** The sample application, and what its owner can do to it. */
 export class Shop {
@@ -29,25 +65,21 @@ export class Shop {
   private readonly client: KubeClient;
   private newest = 1;
 
-  constructor(sandbox: Sandbox, { client, gatewayPort }: Cluster) {
+  constructor(
+    sandbox: Sandbox,
+    { client, gatewayPort }: Cluster,
+    readonly setup: ShopSetup,
+  ) {
     this.client = client;
-    this.watch = new AppWatch(sandbox, client, { ...SHOP, releases: true });
+    this.watch = new AppWatch(sandbox, client, SHOP);
     this.target = { port: gatewayPort, host: SHOP.host };
   }
 
-  get rollout(): Rollout | undefined {
-    return this.watch.state.rollouts[0];
-  }
-
-  /** Deploys v1 with a Rollout whose steps wait for approval, and waits until the gateway serves it. */
+  /** Deploys v1, and waits until the gateway serves it. */
   async open(): Promise<void> {
-    const steps = SHOP_STEPS.map((step) => ({ ...step, pause: {} }));
-    const objects = [
-      deployment(SHOP, { replicas: SHOP_REPLICAS }),
-      service(SHOP),
-      httpRoute(SHOP),
-      rollout(SHOP, { steps, traffic: "gateway" }),
-    ];
+    const workload = deployment(SHOP, { replicas: SHOP_REPLICAS });
+    workload.metadata.labels = this.setup.labels;
+    const objects = [workload, service(SHOP), httpRoute(SHOP), this.setup.object];
     for (const object of objects) await this.client.create(object);
     await this.settledOn("v1");
     await untilServed(this.target);
@@ -68,28 +100,10 @@ export class Shop {
     return version;
   }
 
-  /** Approves the step at which `paused` stands. Refused if the Rollout has changed since. */
-  async approve(paused: Rollout): Promise<void> {
-    const metadata = { resourceVersion: paused.metadata.resourceVersion };
-    const status = { canaryStatus: { currentStepState: "StepReady" } };
-    await this.client.patch(refOf(paused), { metadata, status }, { type: "merge", subresource: "status" });
-  }
-
-  /** Puts the stable revision's template back, as `kubectl rollout undo` would. */
-  async rollBack({ status }: Rollout): Promise<void> {
-    const selector = {
-      matchLabels: { app: SHOP.name, [POD_TEMPLATE_HASH]: status?.canaryStatus?.stableRevision ?? "" },
-    };
-    const { items } = await this.client.list<ReplicaSet>({
-      ...REPLICA_SET,
-      namespace: SHOP.namespace,
-      selector,
-    });
-    const template = items[0]?.spec.template;
-    if (!template) throw new Error("The stable revision's ReplicaSet is gone");
-    delete template.metadata?.labels?.[POD_TEMPLATE_HASH];
-    const operations = [{ op: "replace", path: "/spec/template", value: template }];
-    await this.client.patch({ ...DEPLOYMENT, ...SHOP }, operations, { type: "json" });
+  /** As the `sluice` command would. Returns what came of it. */
+  async give(command: UserCommand): Promise<string> {
+    const { message } = await giveCommand(this.client, SHOP, command, COMMAND_TIMEOUT_MS);
+    return message;
   }
 
   /** Waits until no release runs, and no pod is left but this version's. */
@@ -97,7 +111,7 @@ export class Shop {
     return this.watch.until(
       `the shop to run ${version}`,
       (state) =>
-        state.rollouts[0]?.status?.phase === "Healthy" &&
+        !(state.release && isOpen(state.release)) &&
         state.pods.length === SHOP_REPLICAS &&
         runsOnly(state, version, SHOP_REPLICAS),
     );

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isStale, messageOf } from "../runtime/kube/errors.ts";
+import { messageOf } from "../runtime/kube/errors.ts";
 import { runsOnly } from "./app-watch.ts";
 import { Load } from "./load.ts";
-import { isAborted, Narrator, pausedStep, type Display } from "./display.ts";
+import { awaitedStep, type Display, isAborted, Narrator } from "./display.ts";
 import { type Shop, SHOP_REPLICAS, SHOP_STEPS } from "./shop.ts";
 import type { Renderer } from "./view/view.ts";
 
@@ -14,7 +14,7 @@ const SAMPLE = 200;
 
 /** Keeps the shop under load and the view current, and acts for the user. */
 export class Tour {
-  private readonly narrator = new Narrator();
+  private readonly narrator: Narrator;
   private readonly stopping = new AbortController();
   private readonly timer = setInterval(() => this.refresh(), FRAME_MS);
   private readonly load: Load;
@@ -27,6 +27,7 @@ export class Tour {
     /** The first release fails half of its requests. */
     private bad = false,
   ) {
+    this.narrator = new Narrator(shop.setup.text);
     this.load = new Load(shop.target, LOAD);
     this.display = this.narrator.advance(shop.watch.state, [], Date.now());
   }
@@ -37,9 +38,9 @@ export class Tour {
     if (this.bad) return this.releaseBad();
     const version = await this.release();
     for (let step = 1; step <= SHOP_STEPS.length; step++) {
-      await this.shop.watch.until(`step ${step} to pause`, () => pausedStep(this.shop.rollout) === step);
+      await this.shop.watch.until(`step ${step} to pause`, ({ release }) => awaitedStep(release) === step);
       await this.sample();
-      await this.approveFreshly(step);
+      await this.shop.give({ action: "approve", step });
     }
     await this.shop.settledOn(version);
     await this.sample();
@@ -47,9 +48,7 @@ export class Tour {
 
   async press(key: string): Promise<void> {
     this.keepLoading();
-    this.notice = await this.act(key).catch((error: unknown) =>
-      isStale(error) ? "The Rollout has just changed. Look again." : messageOf(error),
-    );
+    this.notice = await this.act(key).catch(messageOf);
   }
 
   /** Returns the last display, which counts every request that was sent. */
@@ -66,7 +65,7 @@ export class Tour {
     await this.release();
     await this.shop.watch.until(
       "the guard to take the bad version back",
-      (state) => isAborted(state.rollouts[0]) && runsOnly(state, "v1", SHOP_REPLICAS),
+      (state) => isAborted(state.release) && runsOnly(state, "v1", SHOP_REPLICAS),
     );
     await this.sample();
   }
@@ -78,16 +77,15 @@ export class Tour {
   }
 
   private async act(key: string): Promise<string> {
-    const { rollout } = this.shop;
+    const { approvable, canRollBack } = this.display;
     if (key === "r") {
       await this.release();
     } else if (key === "a") {
-      if (!rollout || !this.display.canApprove || pausedStep(rollout) === undefined)
-        return "No step is waiting for approval.";
-      await this.shop.approve(rollout);
+      if (!approvable) return "No step is waiting for approval.";
+      await this.shop.give({ action: "approve", ...approvable });
     } else if (key === "b") {
-      if (!rollout || !this.display.canRollBack) return "There is no release to roll back.";
-      await this.shop.rollBack(rollout);
+      if (!canRollBack) return "There is no release to roll back.";
+      await this.shop.give({ action: "undo" });
     }
     return "";
   }
@@ -115,20 +113,6 @@ export class Tour {
     while (this.display.requests < enough) {
       if (!this.load.running) throw new Error("The gateway has stopped answering");
       await sleep(FRAME_MS, undefined, { signal: this.stopping.signal });
-    }
-  }
-
-  /** Tries again if the controller has written the Rollout since we saw it. */
-  private async approveFreshly(step: number): Promise<void> {
-    for (;;) {
-      const { rollout } = this.shop;
-      if (!rollout || pausedStep(rollout) !== step) return;
-      try {
-        return await this.shop.approve(rollout);
-      } catch (error) {
-        if (!isStale(error)) throw error;
-        await this.shop.watch.until("the Rollout to be read again", () => this.shop.rollout !== rollout);
-      }
     }
   }
 }

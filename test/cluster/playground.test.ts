@@ -60,6 +60,7 @@ test("--auto runs a whole release with no failed request", async ({ shared, defe
 
   expect(exitCode, output).toBe(0);
   expect(output).toMatch(/\nReleased \(ready pods: .*10 of v2\)\n\d{4,} requests, 0 failed\n$/);
+  expect(output).toContain("has the label sluice.dev/policy");
   expect(output).toContain("stand-ins that run no container");
   expect(output).not.toContain("\x1b");
   const shares = [...output.matchAll(/planned (\d+)%, measured ([\d.]+)%/g)];
@@ -81,10 +82,11 @@ test("--auto --bad shows a bad version caught and rolled back", async ({ shared,
 });
 
 onLinux("the printed kubectl works, and Ctrl-C leaves no process or file", async ({ shared, defer }) => {
-  const playground = startPlayground({ shared, defer });
+  const playground = startPlayground({ shared, defer }, "--kruise");
   await playground.says("No release is running");
   const [, kubeconfig, kubectl] = /export KUBECONFIG='?(.*?)'?\n +'?(.*?)'? get /.exec(playground.output());
-  expect(await command(kubectl, kubeconfig, "default")("get", "rollouts")).toMatch(/shop +Healthy/);
+  const run = command(kubectl, kubeconfig, "default");
+  await eventually(async () => expect(await run("get", "rollouts")).toMatch(/shop +Healthy/));
   const children = playground.children();
   for (const program of [
     "etcd",

@@ -26,7 +26,7 @@ export function frame(display: Display, notice: string, options: FrameOptions): 
   const counts = paint(display.failed > 0 ? "red" : "green", countsOf(display));
 
   return [
-    `${paint("bold", "Sluice playground")}   ${paint(display.canApprove ? "yellow" : "bold", printable(display.headline))}`,
+    `${paint("bold", "Sluice playground")}   ${paint(display.approvable ? "yellow" : "bold", printable(display.headline))}`,
     ...messageRows(printable(display.message), columns - 3).map((line) => paint("dim", line)),
     paint("dim", "  Step   New pods   Planned traffic   Measured"),
     ...display.steps.map((step, index) => stepRow(step, index + 1, paint)),
@@ -75,11 +75,15 @@ function versionRow({ version, pods, share }: VersionRow, nameWidth: number, pai
   ].join("  ");
 }
 
-function keys({ canApprove, canRollBack }: Display, interactive: boolean, paint: Paint): string {
+function keys({ approvable, canRollBack }: Display, interactive: boolean, paint: Paint): string {
   const key = (letter: string, action: string, enabled = true): string =>
     enabled ? `${paint("inverse", ` ${letter} `)} ${action}` : paint("dim", ` ${letter}  ${action}`);
   const actions = interactive
-    ? [key("r", "release a new version"), key("a", "approve", canApprove), key("b", "roll back", canRollBack)]
+    ? [
+        key("r", "release a new version"),
+        key("a", "approve", approvable !== undefined),
+        key("b", "roll back", canRollBack),
+      ]
     : ["Running one release by itself"];
   return [...actions, key("q", "quit")].join("   ");
 }

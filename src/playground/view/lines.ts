@@ -11,7 +11,7 @@ export class Lines implements Renderer {
   show(display: Display): void {
     const { before } = this;
     this.before = display;
-    if (before?.canApprove && before.headline !== display.headline) this.printMeasured(before);
+    if (before?.approvable && before.headline !== display.headline) this.printMeasured(before);
     if (failureOf(display) !== (before ? failureOf(before) : ""))
       this.print(`  ${display.failed} failed so far, last: ${failureOf(display)}`);
     if (display.check && evidenceOf(display) !== (before && evidenceOf(before))) this.printEvidence(display);

@@ -23,7 +23,7 @@ export const STAND_INS = "The cluster and gateway are real. Pods are stand-ins t
 export function commandsFor({ kubeconfig, kubectl, bundle, url, dashboard }: AccessHints): string[] {
   return [
     `export KUBECONFIG=${shellWord(kubeconfig)}`,
-    `${shellWord(kubectl)} get rollouts,pods`,
+    `${shellWord(kubectl)} get releases,pods`,
     `curl ${url}`,
     `# Dashboard: ${dashboard}`,
     `node ${shellWord(bundle)} list`,
