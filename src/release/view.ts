@@ -10,7 +10,16 @@ import { type Release, STATE_VERSION } from "./schema.ts";
 export interface ReleaseView
   extends Pick<
     Progress,
-    "step" | "granted" | "left" | "outcome" | "rejection" | "released" | "handBack" | "endedAt" | "sizes"
+    | "step"
+    | "granted"
+    | "left"
+    | "outcome"
+    | "rejection"
+    | "released"
+    | "handBack"
+    | "endedAt"
+    | "sizes"
+    | "waiver"
   > {
   /** The last step whose pods are allowed. It trails `step` while the network is prepared. */
   grantedStep: number;
@@ -73,6 +82,7 @@ export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: R
     handBack,
     endedAt,
     sizes,
+    waiver: progress.waiver,
   };
 }
 

@@ -15,6 +15,7 @@ import { hasPolicy, isClaimed } from "../../../workloads/holding/claim.ts";
 import { isLentByPolicy } from "../../../workloads/holding/note.ts";
 import { dueRelease, successorFor } from "./begin.ts";
 import { direct } from "./directions.ts";
+import { withWayBack } from "./going-back.ts";
 import { problemOn, showProblem, STATUS } from "./status.ts";
 
 export interface WorkloadKey extends Kind {
@@ -58,7 +59,7 @@ function adapterFor(kind: Kind, snapshot: Snapshot): Adapter<KubeObject> {
     prepare: (owner, context) => dropProblem(owner, kind, context),
     next: dueRelease,
     successor: successorFor,
-    direct,
+    direct: (owner, release, context) => withWayBack(direct(owner, release, context), release, context),
     status: STATUS,
   };
 }

@@ -3,10 +3,11 @@
 import { isDeleting, type KubeObject, ownerReference } from "../../../core/objects.ts";
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Context } from "../../../release/lifecycle/adapter.ts";
-import { type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
+import { draftRelease, type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
 import { recoveryOf } from "../../../release/lifecycle/recovery.ts";
 import { requireStart } from "../../../release/lifecycle/start.ts";
 import type { Release } from "../../../release/schema.ts";
+import { waiverOf } from "../../../release/waiver.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../../workloads/holding/note.ts";
 import { holderIn } from "../../holders.ts";
@@ -37,15 +38,23 @@ export function successorFor(
   return policy && releaseUnder(policy, workload, interrupted, context);
 }
 
-/** A return to the stable pods takes no step, so it must not wait for a policy that is missing or does not fit. */
+/** Going back must not wait for a policy that is missing or does not fit. */
 function firstRelease(workload: KubeObject, context: Context): NextRelease {
   const under = (policy: Policy): NextRelease => releaseUnder(policy, workload, undefined, context);
   const asked = attempt(() => under(policyOf(workload, context.snapshot)));
   if (!(asked instanceof Problem)) return asked;
   const fallback = readable(() => under(DEFAULT_POLICY));
-  const [start] = fallback?.starts ?? [];
-  if (fallback && (start?.settled || start?.rejection !== undefined)) return fallback;
+  if (fallback && goesBack(fallback, context)) return fallback;
   throw asked;
+}
+
+function goesBack(next: NextRelease, context: Context): boolean {
+  const [{ settled, rejection }] = next.starts;
+  if (settled || rejection !== undefined) return true;
+  const release = draftRelease(next, context);
+  return (
+    waiverOf({ release, earlier: () => context.releases, guards: [], now: context.now })?.of === "return"
+  );
 }
 
 function releaseUnder(

@@ -70,11 +70,15 @@ function ask(workload: KubeObject | undefined, release: Release, context: Contex
 function afresh(workload: KubeObject, release: Release, context: Context): Asked {
   const policy = policyOf(workload, context.snapshot);
   const { style, ...terms } = termsOf(policy, workload, release, context);
-  if (mechanismIn(style, workload) !== release.spec.targets[0].mechanism)
-    throw new Problem(
-      `The strategy of ${nameOf(workload)} changed to or from Recreate in mid-release: run sluice undo, and then apply the update again`,
-    );
-  return { ...terms, guards: [guardInForce(policy, context.settings)] };
+  const guards = [guardInForce(policy, context.settings)];
+  const misfit = attempt(() => {
+    if (mechanismIn(style, workload) !== release.spec.targets[0].mechanism)
+      throw new Problem(
+        `The strategy of ${nameOf(workload)} changed to or from Recreate in mid-release: run sluice undo, and then apply the update again`,
+      );
+  });
+  // The guards apply even then, since they say whether a return may go on regardless.
+  return misfit instanceof Problem ? heldBy(misfit, { policy: terms.policy, guards }) : { ...terms, guards };
 }
 
 /** From then on an edit applies from the next release, but a policy that a label names still has to exist. */

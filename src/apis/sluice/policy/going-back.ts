@@ -1,0 +1,42 @@
+// Under a policy, a return to a stable revision waits for nobody, and a restart for no pause or approval.
+
+import { withEndings } from "../../../engine/plan.ts";
+import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import type { Pass } from "../../../release/pass.ts";
+import type { Release } from "../../../release/schema.ts";
+import { viewOf } from "../../../release/view.ts";
+import { fingerprintOf } from "../../../workloads/holding/note.ts";
+import { findNamesake, templateOf } from "../../../workloads/lookup.ts";
+
+/** Whatever is wrong with the policy, its guards or the routes, it holds no return. */
+export function withWayBack(directions: Directions, release: Release, context: Context): Directions {
+  const { plan = release.spec.plan, blocker } = directions;
+  const mustGiveWay = plan.endings.newerRevision === "waits" && hasEarlierTemplate(release, context);
+  return {
+    ...directions,
+    ...(mustGiveWay && { plan: withEndings(plan, { newerRevision: "supersedes" }) }),
+    waives: ["return", "restart"],
+    blocker: (progress, point) => (progress.waiver?.of === "return" ? undefined : blocker?.(progress, point)),
+    amend: (pass) => withoutProblem(directions.amend?.(pass) ?? pass),
+  };
+}
+
+function withoutProblem(pass: Pass): Pass {
+  const { spec } = pass.release;
+  if (!spec.policy || viewOf(pass.release).waiver?.of !== "return") return pass;
+  const policy = { ...spec.policy, problem: undefined };
+  return { ...pass, release: { ...pass.release, spec: { ...spec, policy } } };
+}
+
+/** Blue-green makes another template wait for the release in hand. One that was stable is the way out of it. */
+function hasEarlierTemplate({ spec }: Release, { key, snapshot, releases }: Context): boolean {
+  const [target] = spec.targets;
+  const workload = findNamesake(target, key.namespace, snapshot);
+  const fingerprint = workload && fingerprintOf(templateOf(workload, target.profile));
+  return (
+    fingerprint !== target.fingerprint &&
+    releases
+      .flatMap((release) => release.spec.targets)
+      .some(({ stableTemplate }) => stableTemplate && fingerprintOf(stableTemplate) === fingerprint)
+  );
+}
