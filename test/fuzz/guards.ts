@@ -6,7 +6,7 @@ import { missesOf } from "../../src/guards/checks/condition.ts";
 import { inPromql, QUOTED } from "../../src/guards/providers/prometheus/promql.ts";
 import { fill, inString, inUrl } from "../../src/guards/checks/template.ts";
 import { whyClosed, cronFault, isTimeZone } from "../../src/guards/rules/schedule.ts";
-import { checkErrors } from "../../src/guards/schema/check.ts";
+import { checkErrors } from "../../src/guards/schema/check-errors.ts";
 import { checkAllowedHost, refusalOf } from "../../src/runtime/outbound/destinations.ts";
 import { retryAfterOf } from "../../src/runtime/outbound/pacer.ts";
 import { CheckRun, CONTEXT, json, PROMETHEUS, START } from "../support/memory/check-runs.ts";

@@ -7,7 +7,8 @@ import type { LabelSelector } from "../../core/snapshot.ts";
 import { millisecondsOf } from "../../core/time.ts";
 import { accessErrors, urlErrors } from "../calls/access.ts";
 import { cronFault, isTimeZone } from "../rules/schedule.ts";
-import { type Check, checkErrors } from "./check.ts";
+import { checkErrors } from "./check-errors.ts";
+import type { Check } from "./check.ts";
 import {
   borrowerOf,
   type GuardSpec,

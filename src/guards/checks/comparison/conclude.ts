@@ -5,7 +5,7 @@ import type { CheckState, Finding } from "../state.ts";
 import { evidenceOfHarm } from "./judge.ts";
 import { project, testOf, type Trial } from "./trial.ts";
 import { judge, type Judgement, strengthOf, type Terms } from "./verdict.ts";
-import { boundText, countsText } from "./wording.ts";
+import { boundText, countsText, passed } from "./wording.ts";
 
 const FORECAST_HORIZON = 24 * 3_600_000;
 
@@ -36,11 +36,7 @@ export function conclude(trials: Trial[], given: Circumstances): { finding: Find
   const bound = boundText(decisive, baseline);
   const found = bound ? `${bound}: ${counts}` : counts;
   const findingOf = (): Finding => {
-    if (judgement.is === "good") return { verdict: "Passed", message: `the canary is good enough, ${found}` };
-    if (judgement.is === "promising")
-      return { verdict: "Passed", basis: "narrow", message: `good enough for a wider step, ${found}` };
-    if (judgement.is === "settled")
-      return { verdict: "Passed", basis: "deadline", message: `settled as decideWithin orders, ${found}` };
+    if (judgement.is !== "open") return passed(judgement.is, found);
     if (terms.due)
       return { verdict: "Inconclusive", message: `no pass within ${roughly(decideWithin)}, ${found}` };
     const left = Math.min(forecast(trials, terms, observed), decideWithin - waited);

@@ -1,6 +1,7 @@
 // A trial's evidence in plain words.
 
 import { FAILED } from "../../providers/provider.ts";
+import type { Finding } from "../state.ts";
 import type { Counts } from "./judge.ts";
 import { rateOf, type Trial } from "./trial.ts";
 import { boundOf } from "./verdict.ts";
@@ -31,4 +32,12 @@ export function boundText(trial: Trial, baseline: string): string | undefined {
   )
     return `at most ${ratio} times as many ${events} as ${baseline}`;
   return rate === undefined ? undefined : `at most ${percent(rate)} of requests ${verb}`;
+}
+
+/** The ways in which any comparison passes. `found` is its bound and its counts, in words. */
+export function passed(how: "good" | "promising" | "settled", found: string): Finding {
+  if (how === "good") return { verdict: "Passed", message: `the canary is good enough, ${found}` };
+  return how === "promising"
+    ? { verdict: "Passed", basis: "narrow", message: `good enough for a wider step, ${found}` }
+    : { verdict: "Passed", basis: "deadline", message: `settled as decideWithin orders, ${found}` };
 }

@@ -6,6 +6,7 @@ import { Problem } from "../../../core/problem.ts";
 import type { Metrics, Reading } from "../../providers/provider.ts";
 import { type Check, timingOf } from "../../schema/check.ts";
 import { baselineOf, ratiosOf } from "../comparison/signal.ts";
+import { passed } from "../comparison/wording.ts";
 import { bySide, type CheckContext, type Side, type Sides, type Window } from "../context.ts";
 import type { CheckState, Finding } from "../state.ts";
 import { fill, shown } from "../template.ts";
@@ -151,22 +152,10 @@ function judge(check: Check, sample: Sample, observed: number, context: CheckCon
     : `at most ${Math.ceil(10 * worst) / 10} times as much as ${baselineOf(context)}`;
   const found = `${bound}: ${counts}`;
   const known = { bound, sample: { ...sample, bound: worst } };
-  if (worst < reject) return { ...known, verdict: "Passed", message: `the canary is good enough, ${found}` };
+  if (worst < reject) return { ...known, ...passed("good", found) };
   const leansToGood = harm <= Math.log(reject) / 2;
-  if (leansToGood && observed >= decideWithin)
-    return {
-      ...known,
-      verdict: "Passed",
-      basis: "deadline",
-      message: `settled as decideWithin orders, ${found}`,
-    };
-  if (context.narrow && harm < Math.log(reject))
-    return {
-      ...known,
-      verdict: "Passed",
-      basis: "narrow",
-      message: `good enough for a wider step, ${found}`,
-    };
+  if (leansToGood && observed >= decideWithin) return { ...known, ...passed("settled", found) };
+  if (context.narrow && harm < Math.log(reject)) return { ...known, ...passed("promising", found) };
   return { ...open(known.sample, found, observed >= decideWithin && decideWithin), bound };
 }
 

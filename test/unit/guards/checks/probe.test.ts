@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { check, checkErrors } from "../../../../src/guards/schema/check.ts";
+import { checkErrors } from "../../../../src/guards/schema/check-errors.ts";
+import { check } from "../../../../src/guards/schema/check.ts";
 import { GuardedRelease, json, START } from "../../../support/memory/guarded-release.ts";
 
 const ANSWERS = { name: "answers", decideWithin: "2m", probe: { port: 8080, path: "/", perSecond: 10 } };

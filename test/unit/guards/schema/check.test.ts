@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { check, checkErrors, secretsOfCheck } from "../../../../src/guards/schema/check.ts";
+import { checkErrors } from "../../../../src/guards/schema/check-errors.ts";
+import { check, secretsOfCheck } from "../../../../src/guards/schema/check.ts";
 
 const prometheus = { address: "http://prometheus.monitoring:9090" };
 const compare = {

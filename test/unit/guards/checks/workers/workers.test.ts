@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { marginOf, shareOfRisk } from "../../../../../src/guards/checks/workers/gap.ts";
-import { type Check, checkErrors } from "../../../../../src/guards/schema/check.ts";
+import { checkErrors } from "../../../../../src/guards/schema/check-errors.ts";
+import type { Check } from "../../../../../src/guards/schema/check.ts";
 import { CheckRun, PROMETHEUS, result, START } from "../../../../support/memory/check-runs.ts";
 
 type Values = Record<string, number | undefined>;

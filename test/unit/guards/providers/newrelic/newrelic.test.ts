@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkErrors } from "../../../../../src/guards/schema/check.ts";
+import { checkErrors } from "../../../../../src/guards/schema/check-errors.ts";
 import { CheckRun } from "../../../../support/memory/check-runs.ts";
 import { fake, rows } from "./fake.ts";
 
