@@ -2,7 +2,7 @@
 
 import { millisecondsIn } from "../../../core/duration.ts";
 import { splitOf } from "../../../core/split.ts";
-import { type Amount, resolveAmount } from "../../../engine/amounts.ts";
+import { type Amount, podsFor } from "../../../engine/amounts.ts";
 import { type Plan, type Step, USUAL_ENDINGS } from "../../../engine/plan.ts";
 import type { PolicySpec, PolicyStep, PolicyStyle } from "./schema.ts";
 
@@ -66,16 +66,18 @@ function goalOf({ traffic, pods, matches }: PolicyStep, shape: Shape): Goal | un
   const split = splitOf({ weight, matches });
   if (!split) return pods === undefined ? undefined : { amount: pods };
   if (shape.style === "BlueGreen") return { amount: pods ?? "100%", split };
-  // A batch of a single pod leaves no stable one to split with.
-  const splits = shape.hasRoute && (shape.style === "Canary" || shape.replicas !== 1);
+  // A batch of a single pod leaves no stable one to keep from the testers' pod. A share stays, since it may be scaled up.
+  const splits = shape.hasRoute && (shape.style === "Canary" || shape.replicas !== 1 || Boolean(weight));
   if (splits) return { amount: pods ?? (weight ? `${weight}%` : 1), split };
   // Every new pod now gets its share of all requests, so a step for testers alone starts none.
-  return { amount: fewer(weight ? `${weight}%` : 0, pods, shape.replicas) };
+  return { amount: fewer(weight ?? 0, pods, shape.replicas) };
 }
 
-function fewer(share: Amount, pods: Amount | undefined, replicas = 100): Amount {
-  const count = (amount: Amount): number => resolveAmount(amount, replicas, Math.ceil);
-  return pods !== undefined && count(pods) <= count(share) ? pods : share;
+/** A count is compared with the share at the present size. It stays a count, so scaling up cannot pass either limit. */
+function fewer(percent: number, pods: Amount = "100%", replicas = 100): Amount {
+  if (percent === 0) return 0;
+  if (typeof pods === "string") return `${Math.min(percent, Number.parseInt(pods, 10))}%`;
+  return Math.min(pods, podsFor(`${percent}%`, { replicas: Math.max(1, replicas), sparesOne: true }));
 }
 
 function secondsIn(duration = "0s"): number {

@@ -26,20 +26,19 @@ test("pods follow traffic unless given, and a step that only waits keeps what th
   ]);
 });
 
-test.each([{ hasRoute: false }, { style: "Partition" as const, replicas: 1 }])(
-  "with nothing to split by, traffic is a share of the pods, and testers alone get none: %o",
-  (shape) => {
-    const steps = [{ matches, pods: 2 }, { traffic: "0%", pods: "100%" }, { traffic: "25%" }];
-    expect(goals(steps, shape)).toEqual([0, 0, "25%"]);
-  },
-);
+test("with nothing to split by, traffic is a share of the pods, and testers alone get none", () => {
+  const steps = [{ matches, pods: 2 }, { traffic: "0%", pods: "100%" }, { traffic: "25%" }];
+  expect(goals(steps, { hasRoute: false })).toEqual([0, 0, "25%"]);
+  expect(goals(steps, { style: "Partition", replicas: 1 })).toEqual([0, 0, ["25%", { weight: 25 }]]);
+});
 
 test("with no route, a step gets the fewer of its pods and its share", () => {
   const steps = [
     { traffic: "50%", pods: 1 },
     { traffic: "20%", pods: "100%" },
+    { traffic: "30%", pods: 8 },
   ];
-  expect(goals(steps, { hasRoute: false })).toEqual([1, "20%"]);
+  expect(goals(steps, { hasRoute: false })).toEqual([1, "20%", 3]);
 });
 
 test("blue-green starts every pod, and switches by selectors where there is no route", () => {
