@@ -1,7 +1,7 @@
 // What a kind of owner has to say for `reconcile.ts` to run its releases.
 
 import type { Actions, Key, Notice } from "../../core/actions.ts";
-import type { Kind, KubeObject } from "../../core/objects.ts";
+import type { Kind, KubeObject, ObjectRef } from "../../core/objects.ts";
 import type { Problem } from "../../core/problem.ts";
 import type { Assumption, Write } from "../../core/writes.ts";
 import type { NextRelease } from "./begin.ts";
@@ -76,6 +76,8 @@ export interface StatusView<Owner extends KubeObject> {
   /** While no release is open or due. */
   idle(owner: Owner, context: Context): Report<Owner>;
   stalled(owner: Owner, problem: Problem, environment: Environment): Report<Owner>;
+  /** Shows a problem on the open Release, once its owner is gone. Undefined if there is none. */
+  ownerless?(owner: ObjectRef, problem: Problem, environment: Environment): Write[] | undefined;
   /** The problem that status shows, if that is not in `status.message`. */
   problemOf?(owner: Owner, environment: Environment): string | undefined;
   /** What clients wait for, besides the phase and the generation. A change to anything else is written lazily. */

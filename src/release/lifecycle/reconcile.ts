@@ -31,7 +31,10 @@ export function reconcileOwner<Owner extends KubeObject>(
       adapter.filing?.list(key, environment) ?? releasesOf(environment.snapshot, { ...adapter.kind, ...key });
     return advance(adapter, owner, { ...environment, key, releases });
   });
-  if (actions instanceof Problem) return reportProblem(adapter.status, owner, actions, environment);
+  if (actions instanceof Problem) {
+    const shown = !owner && adapter.status.ownerless?.({ ...adapter.kind, ...key }, actions, environment);
+    return shown ? { writes: shown } : reportProblem(adapter.status, owner, actions, environment);
+  }
   // A refused record stops every other write, status included. So the refusal has to be shown first.
   const refusal = owner && actions.record?.length && reportRefusal(adapter.status, owner, environment);
   return refusal || actions;

@@ -2,7 +2,7 @@
 // lets no release begin stands on the workload, as an annotation.
 
 import { PROBLEM } from "../../../core/keys.ts";
-import { type KubeObject, mark, refOf } from "../../../core/objects.ts";
+import { type KubeObject, mark, type ObjectRef, refOf } from "../../../core/objects.ts";
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import { sameJson } from "../../../core/values.ts";
 import { disown, edit, type Write } from "../../../core/writes.ts";
@@ -27,11 +27,16 @@ export const STATUS: StatusView<KubeObject> = {
     return isDone ? { writes: disown(workload) } : report;
   },
   stalled(workload, { message }, environment) {
+    const open = openRelease(refOf(workload), environment);
+    if (open) return { shown: showOn(open, message) };
+    return problemOn(workload) === message ? { writes: disown(workload) } : showProblem(workload, message);
+  },
+  ownerless(workload, { message }, environment) {
     const open = openRelease(workload, environment);
-    return open ? { shown: showOn(open, message) } : showProblem(workload, message);
+    return open && showOn(open, message);
   },
   problemOf: (workload, environment) =>
-    openRelease(workload, environment)?.status.message ?? problemOn(workload),
+    openRelease(refOf(workload), environment)?.status.message ?? problemOn(workload),
   awaited: () => undefined,
 };
 
@@ -68,7 +73,7 @@ function showOn(release: Release, message: string): Write[] {
   return [{ verb: "patch", ref: refOf(release), operations }];
 }
 
-function openRelease(workload: KubeObject, { snapshot }: Environment): Release | undefined {
-  const releases = readable(() => releasesOf(snapshot, refOf(workload)));
+function openRelease(workload: ObjectRef, { snapshot }: Environment): Release | undefined {
+  const releases = readable(() => releasesOf(snapshot, workload));
   return releases?.find((release) => isReadable(release) && isOpen(release));
 }
