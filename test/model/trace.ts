@@ -9,6 +9,9 @@ import { versionOf, type World } from "./world.ts";
 
 const short = (value: unknown): string => JSON.stringify(value)?.replaceAll('"', "") ?? "";
 
+export const releaseSummary = ({ spec, status: { progress, guarding } }): string =>
+  `from ${stableVersion({ spec })} ${guarding?.checks.map(({ verdict }) => verdict).join() ?? ""} ${short(progress).replace(/\d{13}/g, (time) => String(Number(time) - START))}`;
+
 /** What is worth telling of each kind. A write that changes none of it is left out. */
 const SUMMARIES = {
   Pod: (pod) => `${versionOf(pod)} ${isServing(pod) ? "ready" : "unready"}`,
@@ -22,8 +25,7 @@ const SUMMARIES = {
   Ingress: ({ metadata }) => short(Object.values(metadata.annotations ?? {}).slice(0, -1)),
   HTTPRoute: ({ spec }) =>
     short(spec.rules.map(({ backendRefs }) => backendRefs.map(({ name, weight }) => `${name} ${weight}`))),
-  Release: ({ spec, status: { progress, guarding } }) =>
-    `from ${stableVersion({ spec })} ${guarding?.checks.map(({ verdict }) => verdict).join() ?? ""} ${short(progress).replace(/\d{13}/g, (time) => String(Number(time) - START))}`,
+  Release: releaseSummary,
   Rollout: (rollout) => `${shownSteps(rollout)?.currentStepState}: ${rollout.status?.message}`,
 };
 

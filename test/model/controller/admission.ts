@@ -1,7 +1,7 @@
 // The real admission code, called for the writes that its webhooks are registered for.
 
 import { isDeepStrictEqual } from "node:util";
-import { findHolder } from "../../../src/apis/holders.ts";
+import { holderIn } from "../../../src/apis/holders.ts";
 import { validateRollout } from "../../../src/apis/kruise/schema/validation.ts";
 import { errorsOf } from "../../../src/apis/kusionstack/schema/validation.ts";
 import { UNAPPROVED } from "../../../src/core/keys.ts";
@@ -16,6 +16,7 @@ import {
   lastHolder,
   refusalOfUnheld,
 } from "../../../src/release/admission/admit.ts";
+import { isSelected } from "../../../src/release/enforcement.ts";
 import { admitOneOff } from "../../../src/release/lifecycle/served.ts";
 import { keepPin } from "../../../src/runtime/admission/traffic/pin.ts";
 import { leavesZeroPaused, refusalOfRival } from "../../../src/workloads/deployment/rivals.ts";
@@ -37,7 +38,7 @@ const ONE_OFF_KINDS = ["BatchRelease", "RolloutRun", "Handover"];
 const planIn = ({ metadata: _metadata, status: _status, ...plan }) => plan;
 
 function settingOf({ cluster }: World, workload) {
-  const holder = findHolder(workload, (kind) => cluster.list(kind));
+  const holder = holderIn(cluster, workload);
   return { holder, profile: learnedProfile(workload, cluster) };
 }
 
@@ -75,7 +76,7 @@ export function admit(world: World, { old, updated, imposed }: Update, answers: 
   else if (isWorkload(old)) {
     if (imposed) updated.spec.template.spec.containers[0].image = imposed;
     const [labelled, changed] = [needsWebhook(old, updated), versionOf(old) !== versionOf(updated)];
-    if (!labelled && !(changed && answers)) return updated;
+    if (!labelled && !(changed && (answers || isSelected(updated, world.cluster)))) return updated;
     if (!answers && changed) return undefined;
     const setting = settingOf(world, updated);
     const holder = setting.holder ?? releaseHolding(world, old, changed);

@@ -35,6 +35,7 @@ const SETTINGS = {
   keepPausedOnDeletion: true,
   rolloutHistory: false,
   historyLimit: 2,
+  sealingKey: "a key of the model",
 };
 
 export class Sluice {

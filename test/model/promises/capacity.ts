@@ -57,7 +57,7 @@ function watchLimits(workload: Workload): void {
 
   /** Blue-green is asked to run two full sets. */
   function mostPods(): number {
-    const sets = style.strategy === "blueGreen" ? 2 : 1;
+    const sets = workload.style.strategy === "blueGreen" ? 2 : 1;
     return Math.max(...workload.bounds.map(({ size, surge }) => Math.max(sets * size, size + surge)));
   }
 

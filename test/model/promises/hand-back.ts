@@ -28,11 +28,14 @@ import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/set
 import { NETWORK_KINDS } from "../cluster/proxy.ts";
 import { NODE_POOL } from "../cluster/stand-ins.ts";
 import { openReleases } from "../releases.ts";
+import { isHeld } from "../styles.ts";
+import type { World } from "../world.ts";
 import { Violation } from "./violation.ts";
 import type { Watched } from "./watch.ts";
 
-/** The labels that the contracts let stay, and Kubernetes' own annotation. */
-const STAYING = [WORKLOAD_TYPE, STABLE_REVISION, GUARDED, "deployment.kubernetes.io/revision"];
+/** The labels that most APIs' contracts let stay. */
+const STAYING = [WORKLOAD_TYPE, STABLE_REVISION, GUARDED];
+const KUBERNETES_OWN = "deployment.kubernetes.io/revision";
 const SURROUNDINGS = [POD, JOB, NODE_POOL, CONFIG_MAP, ROLLOUT_GUARD, WORKLOAD_PROFILE].map(
   ({ kind }) => kind,
 );
@@ -74,7 +77,10 @@ export function checkHandBack(watched: Watched): void {
     if (!live || !(manifest.spec?.template || NETWORK_KINDS.includes(live.kind))) continue;
     // A rejection outlasts its release, on a workload whose template Sluice has taken away.
     const remembered = live.spec.template && user.isRestored(live) ? [UNAPPROVED] : [];
-    checkAsWritten(manifest, live, [...permission.mayDiffer(live), ...remembered]);
+    // Admission has to see a workload for as long as a template is kept out of it.
+    const isKeptOut = isHeld(live) || UNAPPROVED in (live.metadata.annotations ?? {});
+    const staying = permission.leavesNoLabel && !isKeptOut ? [] : STAYING;
+    checkAsWritten(manifest, live, [...permission.mayDiffer(live), ...remembered, ...staying]);
   }
   const leftover = world.cluster.all().find((object) => !isExpected(object, watched));
   if (leftover) fail(leftover, "is left over");
@@ -91,18 +97,25 @@ function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void {
 }
 
 function written({ metadata: { labels, annotations }, spec }) {
-  const marks = Object.entries({ ...labels, ...annotations }).filter(([key]) => !STAYING.includes(key));
+  const marks = Object.entries({ ...labels, ...annotations }).filter(([key]) => key !== KUBERNETES_OWN);
   return { ...spec, ...Object.fromEntries(marks) };
 }
 
 /** The user made it, or it belongs to something that the user made, as a ReplicaSet or a run does. */
 function isExpected(object, { world, user }: Watched): boolean {
   if (SURROUNDINGS.includes(object.kind)) return true;
-  // History goes by its owner's name.
-  if (object.kind === RELEASE.kind) return world.get(object.spec.owner, object.spec.owner.name) !== undefined;
+  if (object.kind === RELEASE.kind) return isHistory(object, world);
   if (isDeleting(object)) return false;
   if (user.made.has(object.metadata.uid)) return true;
   const { uid } = controllerOf(object) ?? {};
   const isUsers = user.made.has(uid) && world.cluster.all().some(({ metadata }) => metadata.uid === uid);
   return isUsers && !MADE_FOR_RELEASE.includes(object.kind);
+}
+
+/** History goes by its owner's name. A workload that was its own owner leaves a rejection behind, for its namesake. */
+function isHistory({ spec: { owner, policy } }, world: World): boolean {
+  const last = world.cluster.list<any>(RELEASE).findLast(({ spec }) => spec.policy);
+  return (
+    world.get(owner, owner.name) !== undefined || (policy && last.status.progress.rejection !== undefined)
+  );
 }

@@ -52,7 +52,7 @@ export function watchRequests(watched: Watched): () => void {
     const isExcused = (service: string): boolean =>
       before.has(service) ||
       deletedServices.items.includes(service) ||
-      (service === "web" && (mayBeEmpty(object) || isUsersOwnRoute(watched, change)));
+      (!service.endsWith("-canary") && (mayBeEmpty(object) || isUsersOwnRoute(watched, change)));
     const service = [...deadBackends(proxy, [...serving, ...lost])].find((name) => !isExcused(name));
     if (service)
       throw violationOf(

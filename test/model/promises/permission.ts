@@ -21,6 +21,8 @@ export interface Permission {
   pauseShownBy?(change: Change): { version: string; traffic: number } | undefined;
   /** Whether the user has asked for something that may leave this workload no ready pod. */
   mayLeaveNoPod?(workload: Workload): boolean;
+  /** Not even the labels stay that the other APIs' contracts let stay. */
+  leavesNoLabel?: boolean;
   /** The fields, labels and annotations of one of the user's objects that may still be changed after a release. */
   mayDiffer(live): string[];
   /** What the user has allowed and the owner's status still waits for, in words. It is asked at rest. */

@@ -40,7 +40,8 @@ export interface Description {
 export class Workload {
   readonly world: World;
   readonly name: string;
-  readonly style: Style;
+  /** Under a policy, each release of it may have another. The kind stays. */
+  style: Style;
   readonly minReadyMs: number;
   readonly ledger = new Ledger();
   /** Its newest Release, open or not, as it was last written. */

@@ -66,7 +66,10 @@ export abstract class StepPermission implements Permission {
   /** An update goes through when there is no pod to hold it for, or nobody to release it. */
   letsThrough(workload: Workload, old): boolean {
     const { live, pods } = workload;
-    if (isHeld(old)) return false;
+    if (isHeld(old))
+      return (
+        isUnseenByItsController(workload, old) && !unapprovedOf(old) && versionOf(old) !== versionOf(live)
+      );
     const isEmpty =
       isUnseenByItsController(workload, old) || pods.length === 0 || refillsInRecreateGap(workload);
     if (!old) return !this.holdsUpdates() || (isEmpty && workload.previousSize > 0);

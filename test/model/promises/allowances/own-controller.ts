@@ -96,12 +96,13 @@ export function roundsUpInBlueGreen({ style, sizes }: Workload, isSizeUnanswered
  *
  * Returns the pods that have just gone in that way.
  */
-export function podsRoundedAway({ world, style }: Workload): () => any[] {
-  if (style !== STYLES.blueGreen) return () => [];
+export function podsRoundedAway(workload: Workload): () => any[] {
+  const { world } = workload;
   const losses = new News<any>(world);
   let emptied;
   world.listen((change) => {
     const { old, object, manager } = change;
+    if (workload.style !== STYLES.blueGreen) return;
     if (object.kind === REPLICA_SET.kind && old && old.spec.replicas !== object.spec.replicas) {
       const isShared = manager === KUBERNETES && sizedFor(object) < sizedFor(old);
       if (isShared && object.spec.replicas === 0) emptied = object;
@@ -230,9 +231,10 @@ export function podsAfterFreshStart(
   const { live, style, size, pods, currentRevision } = workload;
   const missing = size - pods.filter((pod) => !workload.isScaledAway(pod) && !workload.isOfCopy(pod)).length;
   if (style.pods === "replicaSets" || missing <= 0) return [];
-  return [versionOf(live), currentRevision]
-    .filter(Boolean)
-    .map((version) => [version, podsOf(version) + missing]);
+  // Where status has no current revision, that may be a template which has only just been replaced.
+  return [...new Set([versionOf(live), ...(currentRevision ? [currentRevision] : workload.templates)])].map(
+    (version) => [version, podsOf(version) + missing],
+  );
 }
 
 /**

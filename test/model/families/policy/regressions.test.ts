@@ -1,0 +1,40 @@
+// Scenarios of the family `policy` that once broke a promise.
+
+import { test } from "vitest";
+import { explain } from "../../search.ts";
+import { simulate } from "../../simulate.ts";
+import { policies } from "./family.ts";
+import { PLAIN, type Scenario } from "./scenario.ts";
+
+const CASES: Record<string, Partial<Scenario>> = {
+  "with no route, a step keeps to the lower of its shares as the workload grows": {
+    steps: [{ traffic: 25, pods: "50%", approval: true }],
+    unnamed: true,
+    replicas: 1,
+    events: [["rest", "scale", 4]],
+  },
+  "with no route, a step keeps to its count as the workload grows": {
+    steps: [{ traffic: 25, pods: 2, approval: true }],
+    style: "canary",
+    events: [["rest", "scale", 10]],
+  },
+  "a single pod that is scaled up gets its step's traffic": {
+    steps: [{ approval: true }, { traffic: 5, approval: true }],
+    traffic: "ingress",
+    replicas: 1,
+    events: [["rest", "scale", 4]],
+  },
+  "a rollback waits for a workload that is made again over its pods": {
+    style: "blueGreen",
+    events: [
+      [300, "rollBack"],
+      [1000, "recreate", "workload", 300, "orphan"],
+    ],
+  },
+  "an update that is held by a problem leaves us no fields": { style: "blueGreen", limits: "Recreate" },
+};
+
+test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
+  const failure = simulate(policies, { ...PLAIN, ...parts });
+  if (failure) expect.fail(explain(failure));
+});

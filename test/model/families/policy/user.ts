@@ -1,0 +1,126 @@
+// The user of a workload under a policy, who writes the policies too.
+
+import { POLICY } from "../../../../src/core/keys.ts";
+import { RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
+import { mark } from "../../../../src/core/objects.ts";
+import type { Sluice } from "../../controller/sluice.ts";
+import { openRelease } from "../../releases.ts";
+import { isHeld } from "../../styles.ts";
+import type { World } from "../../world.ts";
+import { templateOf } from "../one-workload/manifests.ts";
+import { WorkloadUser } from "../one-workload/user.ts";
+import { rolloutOf } from "../rollout/manifests.ts";
+import { hasService, manifestsOf, stepsOf } from "./manifests.ts";
+import type { Scenario, Step } from "./scenario.ts";
+
+/** The one step of a Rollout that is made beside the label. */
+export const ROLLOUT_STEP = { replicas: 1, weight: 20 };
+
+export const labelOf = (workload): string | undefined => workload?.metadata.labels?.[POLICY];
+
+export class User extends WorkloadUser<Scenario> {
+  /** Each as the uid of its Release, and its step. */
+  readonly approvals = new Set<string>();
+  /** Whether a Rollout has ever named the workload, and so given it the labels that stay. */
+  hadRollout = false;
+  /** Changes the workload's manifest, just before it is next created. */
+  beforeCreation?: () => void;
+  #steps: Step[];
+
+  constructor(world: World, scenario: Scenario, sluice: Sluice) {
+    super(world, scenario, sluice, manifestsOf(scenario));
+    this.#steps = scenario.steps;
+    world.listen(({ object, manager }) => {
+      const hasEnded = object.kind === RELEASE.kind && !openRelease(world);
+      if (hasEnded && !isHeld(this.live("workload"))) this.noteStable();
+      // A freeze is an edit of the guard's manifest.
+      if (object.kind === ROLLOUT_GUARD.kind && manager === "user" && this.manifests.guard)
+        this.manifests.guard.spec = structuredClone(object.spec);
+    });
+  }
+
+  get isSelected(): boolean {
+    return this.live("policy")?.spec.namespaceSelector !== undefined;
+  }
+
+  /** The name of the policy that a workload would have now. One that selects it comes before its label. */
+  policyOf(workload): string | undefined {
+    return this.isSelected ? "standard" : labelOf(workload);
+  }
+
+  get recreates(): boolean {
+    return this.manifests.workload.spec.strategy?.type === "Recreate";
+  }
+
+  /** `null` takes the label off. The same update may bring a new version. */
+  label(name: string | null, version?: string): void {
+    this.edit("workload", (draft) => {
+      this.relabel(draft, name);
+      if (version) draft.spec.template = templateOf(version);
+    });
+  }
+
+  /** The built-in policy has none of the scenario's guard, which the checks take to be always there. */
+  relabel(draft, name: string | null): void {
+    const { guard, guardIs } = this.scenario;
+    mark(draft, "labels", {
+      [POLICY]: name === "default" && guard && guardIs ? "careful" : (name ?? undefined),
+    });
+  }
+
+  plan(steps: Step[]): void {
+    this.#rewrite(steps, this.manifests.policy.spec.style);
+  }
+
+  restyle(style: string | null): void {
+    this.#rewrite(this.#steps, style ?? undefined);
+  }
+
+  deselect(): void {
+    if (this.sluice.admits) this.edit("policy", ({ spec }) => delete spec.namespaceSelector);
+  }
+
+  approve(): void {
+    const { metadata, status } = openRelease(this.world) ?? {};
+    if (!status) return;
+    this.approvals.add(`${metadata.uid} ${status.progress.step}`);
+    this.tell({ approve: { step: status.progress.step } });
+  }
+
+  /** A Rollout has only the guards that select it, and does not keep versions apart. */
+  addRollout(): void {
+    const { scenario, manifests } = this;
+    if (manifests.rollout || (scenario.guard && scenario.guardIs) || this.recreates || !this.sluice.admits)
+      return;
+    const rollout = rolloutOf({ ...scenario, inner: undefined, steps: [ROLLOUT_STEP], events: [] });
+    if (this.world.get(rollout)) return;
+    this.hadRollout = true;
+    this.create((manifests.rollout = rollout));
+  }
+
+  deleteRollout(): void {
+    const live = this.live("rollout");
+    if (!live || this.losesAll(live)) return;
+    delete this.manifests.rollout;
+    this.delete(live);
+  }
+
+  override editNetwork(): void {
+    if (hasService(this.scenario)) super.editNetwork();
+  }
+
+  override create(manifest): void {
+    if (manifest.spec?.template) this.beforeCreation?.();
+    super.create(manifest);
+  }
+
+  /** Policies have a webhook, so none is edited in an outage. */
+  #rewrite(steps: Step[], style: string | undefined): void {
+    if (!this.sluice.admits) return;
+    const change = ({ spec }): void => {
+      Object.assign(spec, { steps: stepsOf(steps, style), style });
+      if (!style) delete spec.style;
+    };
+    this.edit("policy", change, () => (this.#steps = steps));
+  }
+}
