@@ -34,6 +34,8 @@ export interface Instructions {
   waives?: Waiver["of"][];
   /** Any other reason of the owner's to hold a step. It is asked before the guards. */
   blocker?: StepBlocker;
+  /** Unlike a `blocker`, it also stops a step that has begun. See `Observation.obstacle`. */
+  obstacle?: string;
   isHeld(workload: KubeObject): boolean;
   /** The API has no batch labels on pods. */
   leavesPodsUnlabelled?: boolean;

@@ -191,6 +191,7 @@ function observe(
     isUnpinned: isUnpinned(network),
     ...(!progress.outcome && {
       obstacle:
+        instructions.obstacle ??
         networkObstacle(network, splits) ??
         (splits.length > 0 && !progress.pin.value ? pinObstacle(network) : undefined),
       breakage: networkBreakage(network),

@@ -34,6 +34,7 @@ export interface ReleaseView
   /** The steps are over, and the guards watch the promotion. An outcome leaves this as it was. */
   isPromoting: boolean;
   isPinned: boolean;
+  hasCanaryService: boolean;
   /** What the routes send to the new pods. */
   split?: Split;
   /** Requests fail, since no stable pod is ready behind a pinned Service. */
@@ -51,6 +52,7 @@ const UNKNOWN: ReleaseView = {
   isOverridden: false,
   isPromoting: false,
   isPinned: false,
+  hasCanaryService: false,
   isDegraded: false,
 };
 
@@ -74,6 +76,7 @@ export function viewOf({ spec: { plan }, status: { progress, stateVersion } }: R
     isOverridden: isOverridden(progress),
     isPromoting: progress.promoting === true,
     isPinned: progress.pin.value === true,
+    hasCanaryService: progress.canaryService !== undefined,
     split: progress.routes.value,
     isDegraded: progress.degraded === true,
     outcome,

@@ -159,7 +159,7 @@ function* routeHazards(
 }
 
 /** Why the one route of `routing` cannot take the plan's splits. */
-export function routeObstacle(
+function routeObstacle(
   route: KubeObject,
   routing: Routing,
   {

@@ -6,7 +6,7 @@ import type { Plan } from "../../engine/plan.ts";
 import { otherServices } from "../../traffic/services/others.ts";
 import { NO_SELECTION } from "../../traffic/services/reach.ts";
 import { openText } from "../../traffic/services/remarks.ts";
-import type { Routing } from "../../traffic/routing.ts";
+import { routedServices, type Routing } from "../../traffic/routing.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { Hazard } from "./hazards.ts";
@@ -32,6 +32,7 @@ export function* otherServiceHazards(
       stableService: routing?.service,
       canaryService: routing?.canaryService,
     },
+    routed: routedServices(routing),
     selection: { ...NO_SELECTION, workloads },
   });
   // The routers find other workloads by their pods. Files have no pods, so the workloads' templates are checked here.

@@ -10,6 +10,8 @@ import { POLICY } from "../../core/keys.ts";
 import {
   CLUSTER_ROLLOUT_POLICY,
   DEPLOYMENT,
+  type Ingress,
+  INGRESS,
   ROLLOUT_POLICY,
   type Service,
   SERVICE,
@@ -18,17 +20,16 @@ import { type KubeObject, nameOf, refOf, sameKind } from "../../core/objects.ts"
 import { attempt, Problem } from "../../core/problem.ts";
 import { selectingPolicies } from "../../release/enforcement.ts";
 import type { Tools } from "../../release/environment.ts";
-import { kindOf } from "../../traffic/routers.ts";
-import type { Routing } from "../../traffic/routing.ts";
+import { classTypeOf, UnknownController } from "../../traffic/ingress/class-type.ts";
+import { routedServices } from "../../traffic/routing.ts";
 import { hasPolicy, isDetached } from "../../workloads/holding/claim.ts";
 import { holdRuleFor } from "../../workloads/holding/rules-by-kind.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { readField } from "../../workloads/profiles/profile.ts";
 import type { LintedCluster } from "./cluster.ts";
-import { type Hazard, routeObstacle, sharedServiceHazards, workloadHazards } from "./hazards.ts";
+import { type Hazard, sharedServiceHazards, workloadHazards } from "./hazards.ts";
 import { LABEL_PATH } from "./labels.ts";
 import { firstStepTakesAll, overloads } from "./load.ts";
-import { obstacleTo } from "./network.ts";
 import { otherServiceHazards } from "./other-services.ts";
 
 /** What a policy comes to for one workload. */
@@ -60,7 +61,7 @@ export function* hazardsUnderPolicy(
   if (misfit instanceof Problem)
     return yield* holding([{ severity: "error", rule: "style", path: LABEL_PATH, message: misfit.message }]);
   yield* holding(missingGuards(workload, outlook, cluster));
-  yield* holding(networkHazards(workload, terms, cluster, tools));
+  yield* holding(networkHazards(workload, terms, cluster));
   yield* otherServiceHazards(workload, terms.plan, terms.routed.routing, cluster);
   yield* loadHazards(workload, outlook, cluster);
 }
@@ -141,37 +142,26 @@ function* missingGuards(
   }
 }
 
-function networkHazards(workload: KubeObject, terms: Terms, cluster: LintedCluster, tools: Tools): Hazard[] {
-  const {
-    routed: { routing },
-    policy: { problem },
-  } = terms;
-  const placed = (routing ? [routing] : []).flatMap((each) => [
-    ...routingHazards(workload, each, { plan: terms.plan, cluster, tools }),
-  ]);
-  if (placed.length > 0 || problem === undefined) return placed;
-  return [{ severity: "error", rule: "route", path: LABEL_PATH, message: problem }];
-}
-
-function* routingHazards(
-  workload: KubeObject,
-  routing: Routing,
-  { plan, cluster, tools }: { plan: Terms["plan"]; cluster: LintedCluster; tools: Tools },
-): Generator<Hazard> {
-  if (!plan.steps.some(({ split }) => split)) return;
-  const { objects: snapshot } = cluster;
-  const { namespace = "" } = workload.metadata;
-  const about = { ...SERVICE, namespace, name: routing.service };
-  const message = obstacleTo({ ...routing, routes: [] }, [], { snapshot, namespace });
-  if (message) return yield { severity: "error", rule: "service", about, path: ["spec"], message };
-  const service = snapshot.get<Service>(about);
-  if (service) yield* sharedServiceHazards(service, workload, cluster);
-  for (const route of routing.routes) {
-    const ref = { namespace, ...route, ...kindOf(route) };
-    const object = snapshot.get(ref);
-    const obstacle =
-      object && routeObstacle(object, { ...routing, routes: [route] }, { namespace, plan, cluster, tools });
-    if (obstacle) yield { ...obstacle, about: refOf(object), path: ["spec"] };
+function* networkHazards(workload: KubeObject, terms: Terms, cluster: LintedCluster): Generator<Hazard> {
+  const { objects } = cluster;
+  for (const { about, message } of terms.faults) {
+    const place = about ? { about: refOf(about), path: ["spec"] } : { path: LABEL_PATH };
+    // An IngressClass that is not in these files may well be in the cluster.
+    const isIngress = about !== undefined && sameKind(about, INGRESS);
+    if (isIngress && attempt(() => classTypeOf(about as Ingress, objects)) instanceof UnknownController)
+      yield { severity: "warning", rule: "ingress-class", ...place, message };
+    else
+      yield {
+        severity: "error",
+        rule: about && sameKind(about, SERVICE) ? "service" : "route",
+        ...place,
+        message,
+      };
+  }
+  // Discovery knows another workload by its pods, and files have none.
+  for (const { service: name } of routedServices(terms.routed.routing)) {
+    const service = objects.get<Service>({ ...SERVICE, namespace: workload.metadata.namespace, name });
+    if (service) yield* sharedServiceHazards(service, workload, cluster);
   }
 }
 

@@ -1,72 +1,91 @@
 // Finding the Services of a workload, and the routes that lead to them.
 
-import {
-  HTTP_ROUTE,
-  type Ingress,
-  INGRESS,
-  type PodTemplate,
-  type Service,
-  SERVICE,
-} from "../../core/kinds.ts";
-import { MADE_FOR } from "../../core/keys.ts";
-import { derivedName } from "../../core/names.ts";
-import type { KubeObject } from "../../core/objects.ts";
-import type { Snapshot } from "../../core/snapshot.ts";
-import type { RouteRef } from "../../core/split.ts";
-import type { GatewayRule } from "../gateway/route.ts";
-import { backendsOf } from "../ingress/paths.ts";
-import type { Routing } from "../routing.ts";
-import { writtenSelector } from "../services/pin.ts";
-import { selects } from "../services/reach.ts";
+import type { Service } from "../../core/kinds.ts";
+import { excess, LIMITS } from "../../core/limits.ts";
+import { attempt, Problem } from "../../core/problem.ts";
+import { requireExpressible } from "../abilities.ts";
+import { routersOf } from "../routers.ts";
+import { asLeft, type RoutedService, routedServices, type Routing, routingOver } from "../routing.ts";
+import { routesTo } from "./routes.ts";
+import type { Fault, Search } from "./search.ts";
+import { canaryNameFor, isLeftAlone, pinFault, servicesOf } from "./services.ts";
+import { routeTitle } from "./wording.ts";
 
 export interface Discovery {
   /** Every Service that selects the workload's pods. */
   services: string[];
-  /** Absent if no route leads to any of them. */
+  /** What a release can steer. Absent if no route leads to any of the Services. */
   routing?: Routing;
-  /** Why the requests cannot be steered. */
+  faults: Fault[];
+  /** The faults in one message. It holds the release. */
   problem?: string;
 }
 
-/** `templates` are the workload's stable one, where it is known, and its latest. */
-export function discover(
-  { namespace, templates }: { namespace: string; templates: PodTemplate[] },
-  snapshot: Snapshot,
-): Discovery {
-  const services = snapshot
-    .list<Service>({ ...SERVICE, namespace })
-    .filter((service) => isUsers(service) && templates.some((pod) => selects(writtenSelector(service), pod)))
-    .map(({ metadata }) => metadata.name)
-    .toSorted();
-  const [routing, another] = services
-    .map((service) => ({
-      service,
-      canaryService: derivedName(service, "canary"),
-      routes: routesTo(service, namespace, snapshot),
-    }))
-    .filter(({ routes }) => routes.length > 0);
-  const problem = another && `routes lead to both Service ${routing?.service} and Service ${another.service}`;
-  return { services, routing, problem };
+/** One Service's part in the result. */
+interface Way {
+  routed?: RoutedService;
+  faults: Fault[];
 }
 
-function routesTo(service: string, namespace: string, snapshot: Snapshot): RouteRef[] {
-  const isService = ({ name }: { name: string }): boolean => name === service;
-  const ingresses = snapshot
-    .list<Ingress>({ ...INGRESS, namespace })
-    .filter((ingress) => isUsers(ingress) && backendsOf(ingress.spec).some(isService));
-  const routes = snapshot
-    .list<KubeObject<{ rules?: GatewayRule[] }>>({ ...HTTP_ROUTE, namespace })
-    .filter(({ spec }) => spec?.rules?.some(({ backendRefs }) => backendRefs?.some(isService)));
-  return [
-    ...namesOf(ingresses).map((name): RouteRef => ({ type: "ingress", name })),
-    ...namesOf(routes).map((name): RouteRef => ({ type: "object", ...HTTP_ROUTE, name, builtIn: true })),
+/**
+ * `known` is what a running release steers. None of that is dropped, since it has yet to be handed back: what is no
+ * longer found is marked as `left`. What is new comes after it, and a route is then marked as `joining`.
+ */
+export function discover(search: Search, known?: Routing): Discovery {
+  const services = servicesOf(search);
+  const names = services.map(({ metadata }) => metadata.name);
+  // No route matters to a release that splits nothing, such as that of a StatefulSet's only pod.
+  if (search.splits.length === 0 && !known) return { services: names, faults: [] };
+  const before = routedServices(known);
+  const steerable = services.filter((service) => !isLeftAlone(service, search));
+  const scope = { ...search.scope, siblings: steerable.map(({ metadata }) => metadata.name) };
+  const ways = steerable.map((service) => wayThrough(service, { ...search, scope }, known));
+  const found = ways.flatMap(({ routed }) => routed ?? []);
+  const routed = [
+    ...before.map((old) => found.find(({ service }) => service === old.service) ?? leaving(old)),
+    ...found.filter(({ service }) => before.every((old) => old.service !== service)),
   ];
+
+  const tooMany = excess(LIMITS.routes, routed.flatMap(({ routes }) => routes).length);
+  const faults = tooMany
+    ? [{ message: `Too many routes lead to the workload: ${tooMany}` }]
+    : [...ways.flatMap((way) => way.faults), ...(known ? [] : unmetMatches(routed, search))];
+  const [first, ...more] = faults.map(({ message }) => message);
+  return {
+    services: names,
+    routing: tooMany ? known : routingOver(routed),
+    faults,
+    problem: more.length > 0 ? `${first} (and ${more.length} more such)` : first,
+  };
 }
 
-function isUsers({ metadata }: KubeObject): boolean {
-  return metadata.annotations?.[MADE_FOR] === undefined;
+function wayThrough(service: Service, search: Search, running: Routing | undefined): Way {
+  const { name } = service.metadata;
+  const known = routedServices(running).find((each) => each.service === name);
+  const names = { service: name, canaryService: known?.canaryService ?? canaryNameFor(name, search) };
+  const { routes, faults, isReached } = routesTo(
+    { ...names, routes: known?.routes ?? [] },
+    search,
+    running !== undefined,
+  );
+  if (known && !known.left) return { routed: { ...names, routes }, faults };
+  if (!isReached) return { faults };
+  const fault = pinFault(service, search);
+  // Even if none of its routes can be steered, it is pinned, so that they get no new pod.
+  return fault ? { faults: [{ about: service, message: fault }] } : { routed: { ...names, routes }, faults };
 }
 
-function namesOf(objects: KubeObject[]): string[] {
-  return objects.map(({ metadata }) => metadata.name).toSorted();
+function leaving(routed: RoutedService): RoutedService {
+  return { ...routed, routes: routed.routes.map(asLeft), left: true };
+}
+
+/** A route may leave a match to the others, as a GRPCRoute does one on a query. Then one of them has to take it. */
+function unmetMatches(routed: RoutedService[], { scope, splits }: Search): Fault[] {
+  const outcome = attempt(() => {
+    const abilities = routed.flatMap((each) => routersOf(each, scope)).map((router) => router.abilities());
+    for (const split of splits) requireExpressible(abilities, split);
+  });
+  if (!(outcome instanceof Problem)) return [];
+  const titles = routed.flatMap(({ routes }) => routes.map(routeTitle)).join(", ");
+  return [{ message: `No route of the workload (${titles}) can take a step's matches: ${outcome.message}` }];
 }

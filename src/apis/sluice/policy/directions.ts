@@ -5,12 +5,14 @@ import { isDeleting, type KubeObject, nameOf } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
 import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
+import { touchesNetwork } from "../../../release/lifecycle/network-found.ts";
 import type { Pass } from "../../../release/pass.ts";
 import type { PolicyRecord, Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { findNamesake } from "../../../workloads/lookup.ts";
 import { requiredGuardsOf } from "./guards.ts";
 import { guardInForce, policyOf, requirePolicy } from "./lookup.ts";
+import { type Followed, followRoutes } from "./routes.ts";
 import { withMessage } from "./status.ts";
 import { mechanismIn } from "./style.ts";
 import { termsOf } from "./terms.ts";
@@ -23,8 +25,10 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
   const workload = findNamesake(targets[0], context.key.namespace, context.snapshot);
   const hasLeft =
     workload !== undefined && !isDeleting(workload) && !isUnderPolicy(workload, context.snapshot);
-  const { policy, ...asked } =
-    hasLeft || viewOf(release).outcome ? over(release) : ask(workload, release, context);
+  const given = hasLeft || viewOf(release).outcome ? over(release) : ask(workload, release, context);
+  const isSettled = !given.routed || touchesNetwork(release);
+  const followed = isSettled ? followRoutes(workload, release, context) : {};
+  const { policy, ...asked } = withFollowed(given, followed);
   const { problem } = policy ?? {};
   const amend = (pass: Pass): Pass => {
     const next = { ...pass.release, spec: { ...pass.release.spec, policy } };
@@ -37,7 +41,9 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
     claimant: { ...owner, controller: true },
     keepsMark: true,
     leavesPodsUnlabelled: true,
-    blocker: () => (problem === undefined ? undefined : { reason: problem }),
+    blocker: (_, point) =>
+      problem !== undefined ? { reason: problem } : point === "leave" ? followed.wait : undefined,
+    obstacle: followed.problem,
     amend,
   };
 }
@@ -46,6 +52,19 @@ function howItLeft({ spec: { policy } }: Release): string {
   return policy?.enforced
     ? `${policy.kind} ${policy.name} no longer selects it`
     : `its label ${POLICY} was removed`;
+}
+
+function withFollowed(asked: Asked, { routing, services, problem }: Followed): Asked {
+  const { policy } = asked;
+  return {
+    ...asked,
+    ...(routing && { routed: { routing } }),
+    policy: policy && {
+      ...policy,
+      services: services ?? policy.services,
+      problem: policy.problem ?? problem,
+    },
+  };
 }
 
 /** Nothing holds a release on its way out. */
@@ -69,7 +88,7 @@ function ask(workload: KubeObject | undefined, release: Release, context: Contex
 /** Until its first step begins, a release follows every edit of its policy and its routes. */
 function afresh(workload: KubeObject, release: Release, context: Context): Asked {
   const policy = policyOf(workload, context.snapshot);
-  const { style, ...terms } = termsOf(policy, workload, release, context);
+  const { style, faults: _, ...terms } = termsOf(policy, workload, release, context);
   const guards = [guardInForce(policy, context.settings)];
   const misfit = attempt(() => {
     if (mechanismIn(style, workload) !== release.spec.targets[0].mechanism)

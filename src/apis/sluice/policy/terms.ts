@@ -8,12 +8,11 @@ import { routedBy } from "../../../release/lifecycle/network-found.ts";
 import type { Routed } from "../../../release/network.ts";
 import { notedRouted } from "../../../release/remember.ts";
 import type { PolicyRecord, Release } from "../../../release/schema.ts";
-import { discover, type Discovery } from "../../../traffic/discovery/discover.ts";
-import { notedStable } from "../../../workloads/holding/note.ts";
-import { templateOf } from "../../../workloads/lookup.ts";
+import type { Fault } from "../../../traffic/discovery/search.ts";
 import { layoutOf } from "../../../workloads/profiles/known.ts";
 import { readField } from "../../../workloads/profiles/profile.ts";
 import { planOf, steersTraffic } from "./plan.ts";
+import { findRoutes } from "./routes.ts";
 import type { Policy, PolicyStyle } from "./schema.ts";
 import { recreates, styleFor, styleInUse, styleOfMechanism } from "./style.ts";
 
@@ -22,6 +21,8 @@ export interface Terms {
   routed: Routed;
   plan: Plan;
   policy: PolicyRecord;
+  /** What `policy.problem` sums up, as far as it is about Services and routes. */
+  faults: Fault[];
 }
 
 /** `running` is the release that has the workload now. Its style stays, and so do the routes that it has touched. */
@@ -34,17 +35,26 @@ export function termsOf(
   const { snapshot } = environment;
   const { spec } = policy;
   const layout = layoutOf(workload, snapshot);
-  const { namespace = "", name: id } = workload.metadata;
-  const templates = [notedStable(workload), templateOf(workload, layout)].flatMap((each) => each ?? []);
-  const found: Discovery | undefined =
-    steersTraffic(spec) && !recreates(workload) ? discover({ namespace, templates }, snapshot) : undefined;
-  const routed = routedBy(running, (!running && notedRouted([workload])) || { routing: found?.routing });
-  const hasRoute = routed.routing !== undefined;
   const inUse = running
     ? styleOfMechanism(running.spec.targets[0].mechanism)
     : styleInUse(workload, snapshot);
+  const shape = {
+    id: workload.metadata.name,
+    replicas: readField<number>(workload, layout.replicas),
+    recreates: recreates(workload),
+  };
+  const ifRouted = planOf(spec, {
+    ...shape,
+    style: inUse ?? styleFor(policy, workload, true).style,
+    hasRoute: true,
+  });
+  const found =
+    steersTraffic(spec) && !shape.recreates
+      ? findRoutes(workload, ifRouted, running, environment)
+      : undefined;
+  const routed = routedBy(running, (!running && notedRouted([workload])) || { routing: found?.routing });
+  const hasRoute = routed.routing !== undefined;
   const style = inUse ?? styleFor(policy, workload, hasRoute || found?.problem !== undefined).style;
-  const replicas = readField<number>(workload, layout.replicas);
   const otherStyle =
     spec.style && spec.style !== style
       ? `${nameOf(policy)} now asks for style ${spec.style}, and ${nameOf(workload)} is still set up for ${style}: run sluice undo, and then apply the update again`
@@ -52,7 +62,8 @@ export function termsOf(
   return {
     style,
     routed,
-    plan: planOf(spec, { id, style, replicas, hasRoute, recreates: recreates(workload) }),
+    faults: found?.faults ?? [],
+    plan: planOf(spec, { ...shape, style, hasRoute }),
     policy: {
       kind: policy.kind,
       name: policy.metadata.name,
