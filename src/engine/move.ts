@@ -46,6 +46,16 @@ export function settle(context: RuleContext, part: "pin" | "routes", stage: Wait
   return waitFor(stage, `waiting out the grace period after a change to ${changed}`, until);
 }
 
+/**
+ * No dropped request: a stable Service that is being made again gets no requests back until it is there. A release that
+ * lets go does not wait, since the Service may have been deleted with its owner.
+ */
+export function awaitService(context: RuleContext, stage: WaitStage): Move | undefined {
+  const { missingService, progress, abandoned } = context;
+  if (!missingService || !progress.routes.value?.weight || abandoned) return undefined;
+  return waitFor(stage, `${missingService}, so it cannot take the traffic back: create it again`);
+}
+
 export function withCause(reason: string, cause: string | undefined): string {
   return cause ? `${reason}: ${cause}` : reason;
 }

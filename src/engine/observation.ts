@@ -106,6 +106,8 @@ export interface Observation {
   hasOtherServices?: boolean;
   /** Whether the Services are there, and none has a pin. */
   isUnpinned?: boolean;
+  /** Why no request can reach the stable pods, if their Service is gone. */
+  missingService?: string;
   /** Why the stable pods cannot serve beside the new ones at all. It aborts the release. */
   breakage?: string;
   /** Why the plan cannot be carried out as things stand, such as a route that does not exist. */

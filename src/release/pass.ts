@@ -23,6 +23,7 @@ import {
   canaryServes,
   hasOtherServices,
   isUnpinned,
+  missingService,
   networkBreakage,
   networkObstacle,
   networkRemarks,
@@ -189,6 +190,7 @@ function observe(
     hasCompanions: needsCompanions(network.routers),
     hasOtherServices: hasOtherServices(network),
     isUnpinned: isUnpinned(network),
+    missingService: missingService(network),
     ...(!progress.outcome && {
       obstacle:
         instructions.obstacle ??

@@ -6,7 +6,7 @@ import type { Network } from "../engine/progress.ts";
 import { requireExpressible } from "./abilities.ts";
 import { canariesHaveEndpoints, provideCanaries } from "./services/canary.ts";
 import { provideCompanions } from "./companions.ts";
-import { otherServices } from "./services/others.ts";
+import { findService, otherServices } from "./services/others.ts";
 import type { ServiceNames, ServicesView } from "./services/reach.ts";
 import { serviceRemarks } from "./services/remarks.ts";
 import type { Router, Steering } from "./router.ts";
@@ -65,6 +65,14 @@ export function hasOtherServices(view: NetworkView): boolean {
 
 export function isUnpinned(view: NetworkView): boolean {
   return askServices(view, isPinned) === false;
+}
+
+/** See `Observation.missingService`. */
+export function missingService(view: NetworkView): string | undefined {
+  return askServices(view, (services) => {
+    const name = services.context.stableService;
+    return name === undefined || findService(services, name) ? undefined : `Service ${name} is gone`;
+  });
 }
 
 /** Notes for status about requests that do not follow the step's split. */

@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import type { Split } from "../../core/split.ts";
-import { awaitStable, type Move, settle, waitFor, type WaitStage } from "../move.ts";
+import { awaitService, awaitStable, type Move, settle, waitFor, type WaitStage } from "../move.ts";
 import { mayHavePods, type TargetState } from "../observation.ts";
 import { exhaustsStable, isScaledToZero, type RuleContext, stepSplit } from "../situation.ts";
 import { allSitOut } from "../sizes.ts";
@@ -46,7 +46,8 @@ export function cutOver(context: RuleContext): Move | undefined {
 /** Where there is no split, the routes go back to what the user wrote. */
 export function restoreRoutes(context: RuleContext): Move | undefined {
   if (stepSplit(context)) return undefined;
-  if (context.progress.routes.value) return { change: { routes: {} } };
+  if (context.progress.routes.value)
+    return awaitService(context, "restoreRoutes") ?? { change: { routes: {} } };
   return settle(context, "routes", "restoreRoutes");
 }
 

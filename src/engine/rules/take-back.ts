@@ -3,7 +3,7 @@
 
 import { copiesLoseTrafficAt, runsInCopy } from "../copies.ts";
 import { dropsStrays } from "../goals.ts";
-import { about, type Move, settle, waitFor } from "../move.ts";
+import { about, awaitService, type Move, settle, waitFor } from "../move.ts";
 import { mayHavePods, NO_PODS, type PodGroup, type TargetState } from "../observation.ts";
 import { isReverting, type RuleContext } from "../situation.ts";
 import { losesEveryNewPod, surgedPastStep } from "../sizes.ts";
@@ -19,7 +19,8 @@ export function takeBack(context: RuleContext): Move | undefined {
   const losesPods =
     losesEveryNewPod(context) || context.targets.some((each) => surgedPastStep(context, each));
   if (reverts || outcome === "Abandoned" || canaryService === "inherited" || losesPods) {
-    const move = returnTraffic(context) ?? settle(context, "routes", "takeBack");
+    const move =
+      awaitService(context, "takeBack") ?? returnTraffic(context) ?? settle(context, "routes", "takeBack");
     if (move) return move;
   }
   if (reverts)

@@ -161,4 +161,32 @@ testCases({
     ],
     inPlace: true,
   },
+  "a guard aborts while the Service is being made again": {
+    styles: ["canary"],
+    traffic: "ingress",
+    steps: [{ replicas: 1, weight: 100 }],
+    guard: ["check", "Abort"],
+    events: [
+      ["rest", "answer", "bad"],
+      [0, "recreate", "service", 60000],
+    ],
+  },
+  "a workload is updated twice before its controller has seen it": {
+    styles: ["cloneSet"],
+    events: [
+      [60, "deploy", "v1"],
+      [1000, "recreate", "workload", 60000],
+      [0, "deploy", "v5"],
+      [0, "deploy", "v3"],
+    ],
+  },
+  "a promotion ends while the Service is being made again": {
+    styles: ["canary"],
+    traffic: "route",
+    steps: [{ replicas: 1, weight: 100 }],
+    events: [
+      ["rest", "approve"],
+      [300, "recreate", "service", 60000],
+    ],
+  },
 });
