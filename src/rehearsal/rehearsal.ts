@@ -31,6 +31,11 @@ import { everyPass, runSluice } from "./controller.ts";
 
 const YEAR_MS = 365 * 86_400_000;
 
+const PODS = { startMs: 2000, drainMs: 1000 };
+/** Each pass looks at every pod. So where there are many, several are replaced between two passes. */
+const HURRIED_PODS = { startMs: 2, drainMs: 1 };
+const MANY_PODS = 50;
+
 /** The annotation that makes a template the next version. */
 export const NEXT = "sluice.dev/next";
 
@@ -49,6 +54,9 @@ export interface PodCounts {
   newPods: number;
   stablePods: number;
 }
+
+/** The release waits for something that will not come. */
+export class Stuck extends Problem {}
 
 export class Rehearsal {
   /** Called for each write that lands, with the object as it was before. */
@@ -75,7 +83,7 @@ export class Rehearsal {
     const learned = learnedProfile(sample, world.cluster);
     this.#profile = learned ?? profileFor(sample);
 
-    runKubelet(world, { startMs: 2000, drainMs: 1000 });
+    runKubelet(world, (readField<number>(sample, "spec.replicas") ?? 1) > MANY_PODS ? HURRIED_PODS : PODS);
     for (const run of [runDeployments, runReplicaSets, runEndpointSlices, runGarbageCollector]) run(world);
     if (sameKind(sample, STATEFUL_SET)) runStatefulSets(world);
     else if (!sameKind(sample, DEPLOYMENT)) runPodOwners(world, sample, learned);
@@ -171,7 +179,7 @@ export class Rehearsal {
   stuck(): Problem {
     const { namespace = "" } = this.#setup.owner.metadata;
     const { message } = summarize(ownerAt(this.cluster, { ...refOf(this.#setup.owner), namespace }));
-    return new Problem(`the release would stop, with the message: ${message}`);
+    return new Stuck(`the release would stop, with the message: ${message}`);
   }
 
   /** Lets time pass until nothing more happens. */

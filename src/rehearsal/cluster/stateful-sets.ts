@@ -3,6 +3,7 @@
 import type { StatefulSetSpec, StatefulSetStatus } from "kubernetes-types/apps/v1.d.ts";
 import { type Pod, POD, type PodTemplate, type WithSpec } from "../../core/kinds.ts";
 import { controllerReference, isControlledBy, isDeleting, refOf } from "../../core/objects.ts";
+import { oncePerObject } from "../../core/values.ts";
 import { setStatus } from "./controllers.ts";
 import { addPod, isServing, KUBERNETES } from "./pods.ts";
 import type { Simulation } from "./simulation.ts";
@@ -13,7 +14,7 @@ export const STATEFUL_SET = { apiVersion: "apps/v1", kind: "StatefulSet" };
 type StatefulSet = WithSpec<StatefulSetSpec, StatefulSetStatus>;
 
 const REVISION = "controller-revision-hash";
-const ordinalOf = (pod: Pod): number => Number(pod.metadata.name.split("-").at(-1));
+const ordinalOf = oncePerObject((pod: Pod): number => Number(pod.metadata.name.split("-").at(-1)));
 
 export function runStatefulSets(world: Simulation): void {
   world.control([STATEFUL_SET, POD], () => {
@@ -107,12 +108,11 @@ function movePods(
   const { replicas = 1, updateStrategy, podManagementPolicy } = set.spec;
   const ordered = podManagementPolicy !== "Parallel";
   const partition = updateStrategy?.rollingUpdate?.partition ?? 0;
-  const placed = Array.from({ length: replicas }, (_, ordinal) =>
-    pods.find((pod) => ordinalOf(pod) === ordinal),
-  );
+  const byOrdinal = new Map(pods.map((pod) => [ordinalOf(pod), pod]));
+  const placed = Array.from({ length: replicas }, (_, ordinal) => byOrdinal.get(ordinal));
   for (const [ordinal, pod] of placed.entries()) {
     const name = `${set.metadata.name}-${ordinal}`;
-    if (!world.cluster.get({ ...POD, namespace: set.metadata.namespace, name }))
+    if (!pod && !world.cluster.get({ ...POD, namespace: set.metadata.namespace, name }))
       addPod(world, name, ordinal < partition ? current : latest, set);
     if (ordered && !(pod && isServing(pod))) return;
   }

@@ -204,7 +204,8 @@ function statusOf({ workload, live, updated, available, replicas, latest, curren
 
 /** The first of `pods` that may go while `spare` more pods may be down. One that is down already costs nothing. */
 function within(spare: number, pods: Pod[], up: Pod[]): Pod[] {
-  const blocked = pods.filter((pod) => up.includes(pod))[Math.max(0, spare)];
+  const isUp = new Set(up);
+  const blocked = pods.filter((pod) => isUp.has(pod))[Math.max(0, spare)];
   return blocked ? pods.slice(0, pods.indexOf(blocked)) : pods;
 }
 
@@ -212,14 +213,14 @@ function within(spare: number, pods: Pod[], up: Pod[]): Pod[] {
 function byOrdinal({ workload, pods, live, old, available, replicas, latest, current, newPod }: View): Moves {
   const { partition = 0, paused, maxUnavailable = 1 } = workload.spec.updateStrategy?.rollingUpdate ?? {};
   const names = Array.from({ length: replicas }, (_, ordinal) => `${workload.metadata.name}-${ordinal}`);
+  const [wanted, taken] = [new Set(names), new Set(pods.map(({ metadata }) => metadata.name))];
   const create = names.flatMap((name, ordinal) =>
-    pods.some((pod) => pod.metadata.name === name)
-      ? []
-      : newPod(ordinal < partition ? current : latest, name),
+    taken.has(name) ? [] : newPod(ordinal < partition ? current : latest, name),
   );
-  const remove = live.filter((pod) => !names.includes(pod.metadata.name));
+  const remove = live.filter((pod) => !wanted.has(pod.metadata.name));
   if (paused || remove.length > 0) return { create, remove };
-  const outdated = names.slice(partition).flatMap((name) => old.filter((pod) => pod.metadata.name === name));
+  const oldByName = new Map(old.map((pod) => [pod.metadata.name, pod]));
+  const outdated = names.slice(partition).flatMap((name) => oldByName.get(name) ?? []);
   const spare = available.length - replicas + Math.max(1, countOf(maxUnavailable, replicas, Math.floor));
   return { create, update: within(spare, outdated.toReversed(), available) };
 }
@@ -228,12 +229,13 @@ function byOrdinal({ workload, pods, live, old, available, replicas, latest, cur
 function byNode({ workload, nodes, pods, live, old, available, replicas, latest, newPod }: View): Moves {
   const { type, rollingUpdate: { partition = 0, paused = false, maxUnavailable = 1 } = {} } =
     workload.spec.updateStrategy ?? {};
+  const nodeOf = (pod: Pod): string => pod.spec?.nodeName ?? "";
+  const [wanted, taken] = [new Set(nodes), new Set(pods.map(nodeOf))];
   const create = nodes
-    .filter((nodeName) => !pods.some((pod) => pod.spec?.nodeName === nodeName))
+    .filter((nodeName) => !taken.has(nodeName))
     .map((nodeName) => newPod(latest, undefined, { nodeName }));
-  const firstOn = (pod: Pod): Pod | undefined =>
-    live.find(({ spec }) => spec?.nodeName === pod.spec?.nodeName);
-  const remove = live.filter((pod) => !nodes.includes(pod.spec?.nodeName ?? "") || firstOn(pod) !== pod);
+  const firstOn = new Map(live.toReversed().map((pod) => [nodeOf(pod), pod]));
+  const remove = live.filter((pod) => !wanted.has(nodeOf(pod)) || firstOn.get(nodeOf(pod)) !== pod);
   if (type === "OnDelete" || paused || remove.length > 0) return { create, remove };
   const outdated = unreadyFirst(old).slice(0, Math.max(0, old.length - partition));
   const spare = available.length - replicas + countOf(maxUnavailable, replicas);
