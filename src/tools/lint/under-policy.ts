@@ -6,7 +6,7 @@ import { DEFAULT_POLICY, policyOf } from "../../apis/sluice/policy/lookup.ts";
 import { isPolicy, type Policy } from "../../apis/sluice/policy/schema.ts";
 import { mechanismIn } from "../../apis/sluice/policy/style.ts";
 import { type Terms, termsOf } from "../../apis/sluice/policy/terms.ts";
-import { POLICY } from "../../core/keys.ts";
+import { DETACH, POLICY } from "../../core/keys.ts";
 import {
   CLUSTER_ROLLOUT_POLICY,
   DEPLOYMENT,
@@ -103,17 +103,20 @@ function* lackOfPolicy(
   };
 }
 
+/** Why the workload's updates get no steps, whatever its policy. */
+export function exemptionOf(workload: KubeObject, { objects }: LintedCluster): string | undefined {
+  if (isDetached(workload)) return `it has the annotation ${DETACH}`;
+  return holdRuleFor(workload, layoutOf(workload, objects)).exemption({ old: workload, updated: workload });
+}
+
 /** Where the steps are not those that the workload's author expects. */
-function* exemptions(workload: KubeObject, policy: Policy, { objects }: LintedCluster): Generator<Hazard> {
-  const update = { old: workload, updated: workload };
-  const exemption = isDetached(workload)
-    ? "it has the annotation sluice.dev/detach"
-    : holdRuleFor(workload, layoutOf(workload, objects)).exemption(update);
+function* exemptions(workload: KubeObject, policy: Policy, cluster: LintedCluster): Generator<Hazard> {
+  const exemption = exemptionOf(workload, cluster);
   if (exemption) {
     const message = `its updates skip the steps of ${nameOf(policy)}, since ${exemption}`;
     yield { severity: "warning", rule: "skips-steps", path: LABEL_PATH, message };
   }
-  const [selecting] = selectingPolicies(workload, objects);
+  const [selecting] = selectingPolicies(workload, cluster.objects);
   if (selecting && hasPolicy(workload) && workload.metadata.labels?.[POLICY] !== selecting.metadata.name) {
     const message = `does nothing, since ${nameOf(selecting)} selects this workload; remove the label`;
     yield { severity: "warning", rule: "two-owners", path: LABEL_PATH, message };

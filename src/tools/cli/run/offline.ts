@@ -1,12 +1,18 @@
+import { isWorkloadOwner } from "../../../apis/holders.ts";
 import { OWNER_KINDS } from "../../../apis/registry.ts";
 import { namesKind, parseSubject, titleOf } from "../../../apis/subject.ts";
+import { POLICY } from "../../../core/keys.ts";
 import type { KubeObject } from "../../../core/objects.ts";
 import { counted } from "../../../core/plural.ts";
 import type { Objects } from "../../../rehearsal/cluster/memory-cluster.ts";
 import { preview } from "../../../rehearsal/preview.ts";
+import { sizePath } from "../../../rehearsal/setup.ts";
 import { defaultSettings, type Tools } from "../../../release/environment.ts";
 import { ScriptHost } from "../../../runtime/lua/host.ts";
-import { clusterOf } from "../../lint/cluster.ts";
+import { layoutOf } from "../../../workloads/profiles/known.ts";
+import { writeField } from "../../../workloads/profiles/profile.ts";
+import { policyPlan } from "../../client/policy-plan.ts";
+import { clusterOf, ownersIn } from "../../lint/cluster.ts";
 import { lint } from "../../lint/lint.ts";
 import { readManifests } from "../../manifests/read.ts";
 import type { OfflineFlags } from "../setup.ts";
@@ -30,28 +36,50 @@ export async function lintFiles(flags: OfflineFlags): Promise<void> {
 
 export async function planFiles(name: string | undefined, flags: OfflineFlags): Promise<void> {
   const cluster = clusterOf(await readManifests(flags.filename, flags), flags.namespace);
+  const { replicas } = flags;
+  // A policy's style and steps depend on the workload's size, so lint has to see it too.
+  if (replicas !== undefined) resizeUnderPolicies(cluster.objects, replicas);
   const findings = await withTools(flags, (tools) => lint(cluster, tools));
-  for (const line of findingLines(findings)) note(render(line));
-  if (findings.some(({ severity }) => severity === "error"))
+  // What would hold one workload is a part of its plan, and the others still get theirs.
+  const general = findings.filter(({ holds }) => !holds);
+  for (const line of findingLines(general)) note(render(line));
+  if (general.some(({ severity }) => severity === "error"))
     throw new Error("there is no plan until those errors are put right");
 
-  const owners = ownersIn(cluster.objects, name);
+  const owners = ownersCalled(name, cluster.objects);
   const detailed = (step: number): boolean => !flags.summary && (flags.step ?? step) === step;
-  const options = { replicas: flags.replicas, rollsBack: detailed };
+  const options = { replicas, rollsBack: detailed };
   const items = await withTools(flags, (tools) =>
-    owners.map((owner) => preview(cluster.objects, owner, options, tools)),
+    owners.map((owner) =>
+      isWorkloadOwner(owner)
+        ? policyPlan(owner, { cluster, findings }, options, tools)
+        : preview(cluster.objects, owner, options, tools),
+    ),
   );
-  const most = Math.max(...items.map(({ steps }) => steps.length));
-  if ((flags.step ?? 1) > most) throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);
+  const held = items.filter((item) => !item.steps && item.holds.length > 0).map(({ workload }) => workload);
+  const most = Math.max(...items.map(({ steps = [] }) => steps.length));
+  if (most > 0 && (flags.step ?? 1) > most)
+    throw new Error(`there is no step ${flags.step}: give 1 to ${most}`);
   if (flags.output) await printData({ items }, flags.output);
   else show(items.flatMap((item, index) => [...(index > 0 ? [[]] : []), ...planLines(item, detailed)]));
+  if (held.length > 0) throw new Error(`going by these files, ${held.join(" and ")} would be held`);
 }
 
-function ownersIn(objects: Objects, wanted: string | undefined): KubeObject[] {
-  const all = OWNER_KINDS.flatMap(({ apiVersion, kind }) => objects.list({ apiVersion, kind }));
+function resizeUnderPolicies(objects: Objects, replicas: number): void {
+  for (const workload of ownersIn(objects).filter(isWorkloadOwner)) {
+    const object = structuredClone(workload);
+    writeField(object, sizePath(layoutOf(object, objects)), replicas);
+    objects.put({ object, gone: false });
+  }
+}
+
+function ownersCalled(wanted: string | undefined, objects: Objects): KubeObject[] {
+  const all = ownersIn(objects);
   if (all.length === 0) {
     const kinds = new Set(OWNER_KINDS.map(({ kind }) => kind));
-    throw new Error(`these files have nothing that releases: add a ${[...kinds].join(" or ")}`);
+    throw new Error(
+      `these files have nothing that releases: give a workload the label ${POLICY}, or add a ${[...kinds].join(" or ")}`,
+    );
   }
   if (wanted === undefined) return all;
   const { name, kind } = parseSubject(wanted, "");

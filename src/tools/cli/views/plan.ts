@@ -1,10 +1,12 @@
 import { counted } from "../../../core/plural.ts";
 import type { Preview } from "../../../rehearsal/preview.ts";
 import type { PlannedWrite } from "../../../rehearsal/writes.ts";
+import { foundLines } from "../../../traffic/discovery/wording.ts";
+import type { GuardOutline, PolicyPlan, PolicyTerms } from "../../client/policy-plan.ts";
 import { splitText, waitsText } from "../../client/wording.ts";
 import type { LintFinding } from "../../lint/finding.ts";
 import { placeText } from "../../manifests/manifest.ts";
-import type { Line } from "../terminal.ts";
+import type { Line, Part } from "../terminal.ts";
 import { bold, dim, table } from "./words.ts";
 
 const VALUE_LENGTH = 70;
@@ -28,13 +30,66 @@ export function findingLines(findings: LintFinding[]): Line[] {
 }
 
 /** `detailed` says which steps get their writes shown. The finish counts as the step after the last. */
-export function planLines(preview: Preview, detailed: (step: number) => boolean): Line[] {
-  const { kind, rollout, workload, style, replicas, assumed, steps, finish } = preview;
+export function planLines(plan: Preview | PolicyPlan, detailed: (step: number) => boolean): Line[] {
+  const heading = "holds" in plan ? policyLines(plan) : [ownerLine(plan)];
+  return plan.steps ? [...heading, ...stepLines(plan, detailed)] : heading;
+}
+
+function ownerLine({ kind, rollout, workload, style, replicas }: Preview): Line {
+  const [verb, manner] = DOINGS[style];
+  return [bold(`${kind} ${rollout}`), ` ${verb} ${workload}, with ${counted(replicas, "pod")}${manner}`];
+}
+
+function policyLines(plan: PolicyPlan): Line[] {
+  const { namespace, workload, policy, holds, exemption } = plan;
+  const size = plan.steps ? `, with ${counted(plan.replicas, "pod")}` : "";
+  const held = holds.map((text): Part => ({ text, tone: "red" }));
+  return [
+    [bold(workload), ` in namespace ${namespace}${size}`],
+    ...table(
+      [
+        ...(policy ? termRows(policy) : []),
+        ...under("Held", held),
+        ...under("Steps", exemption ? [`None, since ${exemption}`] : []),
+      ],
+      "  ",
+    ),
+  ];
+}
+
+function termRows(policy: PolicyTerms): Part[][] {
+  const { kind, name, by, isBuiltIn, style, styleReason, services, guards } = policy;
+  const title = isBuiltIn ? `${name}, which is built in` : `${kind} ${name}`;
+  const found = services ? foundLines(policy) : ["Requests follow the pods, so no route is steered"];
+  return [
+    ["Policy", by === "selector" ? `${title}, which selects it` : title],
+    ["Style", `${style}, since ${styleReason}`],
+    ...under("Found", found.length > 0 ? found : ["No Service"]),
+    ...under("Guards", guards.map(guardText)),
+  ];
+}
+
+function guardText({ name, progressDeadline, checks, hooks, hasSchedule }: GuardOutline): string {
+  const parts = [
+    "failing pods",
+    `a deadline of ${progressDeadline}`,
+    ...checks.map((check) => `check ${check}`),
+    ...hooks.map((hook) => `hook ${hook}`),
+    ...(hasSchedule ? ["a schedule"] : []),
+  ];
+  return `${name}: ${parts.join(", ")}`;
+}
+
+/** One row for each, with the heading on the first. */
+function under(heading: string, cells: Part[]): Part[][] {
+  return cells.map((cell, index) => [index === 0 ? heading : "", cell]);
+}
+
+function stepLines(preview: Preview, detailed: (step: number) => boolean): Line[] {
+  const { style, assumed, steps, finish } = preview;
   const section = (heading: string, writes: PlannedWrite[] | undefined): Line[] =>
     writes ? [[], [bold(heading)], ...writeLines(writes)] : [];
-  const [verb, manner] = DOINGS[style];
   return [
-    [bold(`${kind} ${rollout}`), ` ${verb} ${workload}, with ${counted(replicas, "pod")}${manner}`],
     ...(assumed ? [[dim("Its manifest gives no number of pods: set one with --replicas.")]] : []),
     [],
     ...table(style === "scaling" ? sizeRows(preview) : stepRows(preview)),
