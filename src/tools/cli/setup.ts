@@ -25,6 +25,7 @@ export interface OfflineFlags extends FileFlags, OutputFlags {
 
 export interface InitFlags extends ClusterFlags, OutputFlags {
   style?: "partition" | "canary" | "blue-green";
+  policy?: string;
   service?: string;
   prometheus?: string;
 }
@@ -43,10 +44,19 @@ export function setupCommands(): Command[] {
       .addOption(outputOption());
   return [
     clusterCommand("init")
-      .description("print a fitting Rollout and guard for a workload")
+      .description("print a policy, or a Rollout and a guard, to fit a workload")
       .argument("<workload>", "as KIND/NAME, such as deployment/web")
       .addOption(
-        new Option("--style <style>", "default: partition").choices(["partition", "canary", "blue-green"]),
+        new Option("--policy <name>", "print a policy of this name, and the label for it").conflicts(
+          "service",
+        ),
+      )
+      .addOption(
+        new Option("--style <style>", "default: partition, or under a policy a safe one").choices([
+          "partition",
+          "canary",
+          "blue-green",
+        ]),
       )
       .option("--service <name>", "the Service to steer, if several select the pods")
       .option("--prometheus <url>", "compare error rates and latency there")
@@ -58,7 +68,7 @@ export function setupCommands(): Command[] {
       .option("--strict", "fail on warnings too")
       .action(async (flags: OfflineFlags) => (await import("./run/offline.ts")).lintFiles(flags)),
     offline("plan", "show what each step and its rollback would do, offline")
-      .argument("[name]", "the Rollout or other owner, if the files have several")
+      .argument("[name]", "the workload, Rollout or other owner, if the files have several")
       .option("--replicas <number>", "in place of each workload's own count", wholeNumber)
       .option("--step <number>", "show the writes of this step only", wholeNumber)
       .option("--summary", "leave out the writes")

@@ -1,10 +1,11 @@
 // A first Rollout and guard for a workload, from the Services and routes that lead to it. Pure.
 
-import { findHolder } from "../../apis/holders.ts";
 import { namesWorkload } from "../../apis/kruise/rollout/holder.ts";
 import { routingOf } from "../../apis/kruise/routing.ts";
 import type { Rollout, RolloutStep, TrafficRoutingRef } from "../../apis/kruise/schema/rollout.ts";
 import type { Subject } from "../../apis/subject.ts";
+import { readableHolder } from "../../apis/workload-owners.ts";
+import { POLICY } from "../../core/keys.ts";
 import {
   DEPLOYMENT,
   GRPC_ROUTE,
@@ -20,24 +21,26 @@ import { controllerOf, type KubeObject, nameOf, refOf, sameKind } from "../../co
 import { Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { urlErrors } from "../../guards/calls/access.ts";
+import type { Check } from "../../guards/schema/check.ts";
+import { outranking } from "../../release/enforcement.ts";
 import { classNames } from "../../traffic/ingress/class-type.ts";
 import { INGRESS_ROUTE } from "../../traffic/traefik/spec.ts";
 import { holdRuleFor } from "../../workloads/holding/rules-by-kind.ts";
 import { CLONE_SET, COLLA_SET, isBuiltIn } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
-import { type Profile, readField } from "../../workloads/profiles/profile.ts";
+import { readField } from "../../workloads/profiles/profile.ts";
 import { obstacleTo, selects } from "../lint/network.ts";
 import { workloadNamed } from "./workloads.ts";
 
 const VIRTUAL_SERVICE = { apiVersion: "networking.istio.io/v1", kind: "VirtualService" };
 
-interface ScaffoldOptions {
+export interface ScaffoldOptions {
   style?: "partition" | "canary" | "blue-green";
   service?: string;
   prometheus?: string;
 }
 
-interface Scaffold {
+export interface Scaffold {
   objects: KubeObject[];
   /** What was found, and what is left to do. */
   notes: string[];
@@ -55,9 +58,8 @@ export function scaffold(snapshot: Snapshot, subject: Subject, options: Scaffold
   const { apiVersion, kind, metadata } = workload;
   const { namespace, name } = metadata;
   const profile = layoutOf(workload, snapshot);
-  requireFit(snapshot, workload, profile, style);
-  const [fault] = prometheus === undefined ? [] : urlErrors(prometheus);
-  if (fault) throw new Problem(`--prometheus ${fault}`);
+  requireFit(snapshot, workload, style);
+  const checks = checksOn(prometheus);
 
   // A Service cannot be pinned to a label with a prefix, nor to pods that are another's.
   const steerable = !profile.podOwner && !profile.revisionLabel.includes("/");
@@ -71,8 +73,7 @@ export function scaffold(snapshot: Snapshot, subject: Subject, options: Scaffold
     style === "blue-green"
       ? { blueGreen: plan }
       : { canary: { enableExtraWorkloadForCanary: style === "canary" || undefined, ...plan } };
-  const checks = [{ name: "requests", prometheus: { address: prometheus }, compare: { preset: "auto" } }];
-  const guard = { rollouts: [name], progressDeadline: "10m", checks: prometheus ? checks : undefined };
+  const guard = { rollouts: [name], progressDeadline: "10m", checks };
   return {
     objects: [
       {
@@ -86,30 +87,48 @@ export function scaffold(snapshot: Snapshot, subject: Subject, options: Scaffold
       entrance
         ? `Requests reach ${nameOf(workload)} through ${entrance.routes.map(nameOf).join(", ")} and Service ${entrance.routing.service}.`
         : `No route that Sluice can steer leads to ${nameOf(workload)}, so requests will follow the pod counts.`,
-      ...caveats(workload, profile, style),
-      prometheus
-        ? `The check finds the metrics of errors and latency by itself. To see which: sluice check ${name}`
-        : "The guard aborts a revision whose pods crash or do not start. --prometheus URL adds checks of errors and latency.",
+      ...caveats(snapshot, workload, style === "partition"),
+      guardNote(workload, prometheus),
+      "--policy NAME prints a policy instead, which names no Service or route, and serves many workloads.",
     ],
   };
 }
 
-function requireFit(
-  snapshot: Snapshot,
-  workload: KubeObject,
-  profile: Profile,
-  style: ScaffoldOptions["style"],
-): void {
+export function checksOn(prometheus: string | undefined): Check[] | undefined {
+  if (prometheus === undefined) return undefined;
+  const [fault] = urlErrors(prometheus);
+  if (fault) throw new Problem(`--prometheus ${fault}`);
+  return [{ name: "requests", prometheus: { address: prometheus }, compare: { preset: "auto" } }];
+}
+
+export function guardNote({ metadata: { name } }: KubeObject, prometheus: string | undefined): string {
+  return prometheus
+    ? `The check finds the metrics of errors and latency by itself. To see which: sluice check ${name}`
+    : "The guard aborts a revision whose pods crash or do not start. --prometheus URL adds checks of errors and latency.";
+}
+
+/** Throws unless the workload can be held, and nothing holds it yet. */
+export function requireUnheld(snapshot: Snapshot, workload: KubeObject): void {
+  if (!isBuiltIn(workload) && !layoutOf(workload, snapshot).partition)
+    throw new Problem(`the WorkloadProfile of a ${workload.kind} has no partition, so no update can be held`);
+  const outranked = readable(() => outranking(workload, snapshot)?.message);
+  if (outranked) throw new Problem(outranked);
+  const holder = readableHolder(snapshot, workload);
+  if (holder === workload)
+    throw new Problem(
+      `${nameOf(workload)} has the policy ${workload.metadata.labels?.[POLICY]} already, by its label ${POLICY}`,
+    );
+  if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
+}
+
+function requireFit(snapshot: Snapshot, workload: KubeObject, style: ScaffoldOptions["style"]): void {
   const { kind } = workload;
   const { namespace, name } = workload.metadata;
   const styled = [DEPLOYMENT, style === "canary" ? COLLA_SET : CLONE_SET];
   if (style !== "partition" && !styled.some((each) => sameKind(each, workload)))
     throw new Problem(`a ${kind} cannot be released in ${style} style: leave out --style`);
-  if (!isBuiltIn(workload) && !profile.partition)
-    throw new Problem(`the WorkloadProfile of a ${kind} has no partition, which a Rollout needs`);
+  requireUnheld(snapshot, workload);
   const rollouts = snapshot.list<Rollout>({ ...ROLLOUT, namespace });
-  const holder = findHolder(workload, (each) => readable(() => snapshot.list({ ...each, namespace })) ?? []);
-  if (holder) throw new Problem(`${nameOf(workload)} has the Rollout ${holder.metadata.name} already`);
   const namesake = rollouts.find(({ metadata }) => metadata.name === name);
   if (namesake && !namesWorkload(namesake, refOf(workload))) {
     const other = namesake.spec.workloadRef;
@@ -119,14 +138,11 @@ function requireFit(
   }
 }
 
-function* caveats(
-  workload: KubeObject,
-  profile: Profile,
-  style: ScaffoldOptions["style"],
-): Generator<string> {
+export function* caveats(snapshot: Snapshot, workload: KubeObject, replacesPods: boolean): Generator<string> {
+  const profile = layoutOf(workload, snapshot);
   const exemption = holdRuleFor(workload, profile).exemption({ old: workload, updated: workload });
   if (exemption) yield `As it is, its updates would skip the steps: ${exemption}.`;
-  if (style === "partition" && readField(workload, profile.replicas) === 1) {
+  if (replacesPods && readField(workload, profile.replicas) === 1) {
     const other = sameKind(workload, DEPLOYMENT) ? ", or use --style canary" : "";
     yield `Its only pod is replaced at the first step: add replicas${other}.`;
   }
