@@ -67,7 +67,8 @@ function onOwner(release: Release, { plan, abandoned }: Asked, surroundings: Sur
   const signed = (...acts: string[]): Signature | undefined =>
     ownersSignature(release, surroundings, ...acts);
   const found: Found[] = [];
-  if (plan.paused !== before.paused) {
+  // Under a policy, it is a written command that pauses.
+  if (plan.paused !== before.paused && !release.spec.policy) {
     const command = plan.paused ? "pause" : "resume";
     found.push({ command, ...namesIn(signed(command, "command", "disable")) });
   }

@@ -28,8 +28,8 @@ interface Definition<Fields> {
   rank: number;
   /** It says where the step leads. If two callers send such commands together, only the first counts. */
   leads?: true;
-  /** `step` is the release's own. Undefined makes the command void. */
-  toEngine(written: Fields, step: number): Command | undefined;
+  /** `step` is the release's own. Undefined makes the command void. Absent for those of `pause.ts`. */
+  toEngine?(written: Fields, step: number): Command | undefined;
 }
 
 const define = <Fields>(definition: Definition<Fields>): Definition<Fields> => definition;
@@ -82,6 +82,18 @@ const TABLE = {
     verb: "approve",
     rank: 1,
     toEngine: () => ({ type: "retry" }),
+  }),
+  pause: define({
+    description: "Under a policy: hold the release where it is.",
+    fields: given,
+    verb: "abort",
+    rank: 7,
+  }),
+  resume: define({
+    description: "Under a policy: let a paused release go on.",
+    fields: given,
+    verb: "approve",
+    rank: 8,
   }),
 };
 

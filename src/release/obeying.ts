@@ -6,6 +6,7 @@ import type { Progress } from "../engine/progress.ts";
 import { type Act, actsIn, signerOf, type Surroundings } from "./acts.ts";
 import { COMMAND_NAMES, type CommandName, COMMANDS, type WrittenCommand } from "./commands.ts";
 import type { Instructions } from "./instructions.ts";
+import { heededPause } from "./pause.ts";
 import type { LogEntry, Release } from "./schema.ts";
 import { goalsAhead, isOfRelease, stateOf } from "./seen.ts";
 
@@ -46,11 +47,14 @@ export function obeyAll(
   return { progress, log: logged(release, [...others, ...acts], now) };
 }
 
-/** For a release that has a successor. It takes no more steps, but an abort still rejects its revision. */
+/**
+ * For a release that has a successor. It takes no more steps, but an abort still rejects its revision, and a resume is
+ * what let the successor begin.
+ */
 export function obeyLast(release: Release, now: number): Obeyed {
   const { progress: stored } = release.status;
   const { progress, acts } = obeyWritten(release, release.spec.plan, stored, (name) =>
-    stored.outcome === "Aborted" ? name === "retry" : name === "abort",
+    stored.outcome === "Aborted" ? name === "retry" : name === "abort" || name === "resume",
   );
   // The successor has read a retry. The history keeps the cause of the abort.
   return {
@@ -93,17 +97,22 @@ function obeyWritten(
     if (!given) continue;
     const { by, reason, id, state, step } = given;
     const { leads } = COMMANDS[name];
-    const isOutrun = leads && leader && (leader.by !== by || leader.id !== id);
+    const isOutrun = leads && isAnothers(leader, given);
     const isOverruled = name === "retry" && written.abort;
     const applies = isHeard(name) && !isOutrun && !isOverruled && wasSeen(release, plan, name, state);
-    const command = applies ? COMMANDS[name].toEngine(given, progress.step) : undefined;
+    const command = applies ? COMMANDS[name].toEngine?.(given, progress.step) : undefined;
     const next = command ? obey(plan, progress, { ...command, by, reason }) : progress;
-    const isVoid = isDeepStrictEqual(next, progress) || undefined;
+    const pauses = isHeard(name) && name === heededPause(release);
+    const isVoid = (!pauses && isDeepStrictEqual(next, progress)) || undefined;
     acts.push({ command: name, step: step ?? start.step, by, reason, id, void: isVoid });
     if (leads && !isVoid) leader ??= given;
     progress = next;
   }
   return { progress, acts };
+}
+
+function isAnothers(leader: WrittenCommand | undefined, { by, id }: WrittenCommand): boolean {
+  return leader !== undefined && (leader.by !== by || leader.id !== id);
 }
 
 /** A record is written only if no command has come since it was read, so each meets the record that it was given to. */

@@ -1,5 +1,6 @@
 // The commands that change the user's own objects, not a Release: pause, resume and undo.
 
+import { isWorkloadOwner } from "../../apis/holders.ts";
 import { holderOf } from "../../apis/kruise/rollout/holder.ts";
 import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
 import {
@@ -20,7 +21,7 @@ import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { sign, type Signed } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { edit, editTo, type Write } from "../../core/writes.ts";
+import { asStored, edit, editTo, editVersion, type Write } from "../../core/writes.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
@@ -30,10 +31,10 @@ import { profileFor } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type Profile, writeField } from "../../workloads/profiles/profile.ts";
 import { imagesOf, POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
-import type { EditingAction, Seen, UserCommand } from "./commands.ts";
+import { type EditingAction, OVER, type Seen, type UserCommand } from "./commands.ts";
 import { readLive, readOnce } from "./live.ts";
 import { areAtRelease, isAtRelease, templateOf } from "./result.ts";
-import { requireStated } from "./seen.ts";
+import { requireSeen, requireStated } from "./seen.ts";
 import { CLIENT_MANAGER, userName, whileStale } from "./send.ts";
 import { namesAre } from "./wording.ts";
 import { requireWorkload } from "./workloads.ts";
@@ -92,6 +93,7 @@ export async function makeChange(
 
 export function pausing(owner: Owner, paused: boolean, asked: Seen & Signed): Change {
   const { ref, object, run } = owner;
+  if (isWorkloadOwner(ref)) return pausingRelease(owner, paused, asked);
   const title = titleOf(ref);
   if (!object) throw new Problem(`${title} is gone, or you may not read it`);
   requireStated(owner, asked, paused);
@@ -104,16 +106,12 @@ export function pausing(owner: Owner, paused: boolean, asked: Seen & Signed): Ch
     return { writes: [], message: `${title} is ${paused ? "paused already" : "not paused"}` };
 
   const message = `${title} ${paused ? "paused" : "resumed"}`;
-  const isTaken = (later: Owner): boolean => {
-    const open = openRelease(later);
-    return !open || viewOf(open).outcome !== undefined || open.spec.plan.paused === paused;
-  };
   const signing = (old: KubeObject, act: string, change: (draft: KubeObject) => void): Change => {
     const writes = edit(old, (draft) => {
       change(draft);
       sign(draft, old, act, asked);
     });
-    return { writes, message, isTaken: openRelease(owner) && isTaken };
+    return { writes, message, isTaken: openRelease(owner) && hasTaken(paused) };
   };
   // KusionStack's own `resume` would also approve a canary or a breakpoint.
   const command = { [MANUAL_COMMAND]: paused ? "pause" : "unpause" };
@@ -128,6 +126,30 @@ export function pausing(owner: Owner, paused: boolean, asked: Seen & Signed): Ch
       ? `a ${ref.kind} has no pause: it goes no further than ${batchPartition}`
       : `${title} has no run to ${paused ? "pause" : "resume"}`,
   );
+}
+
+/** Under a policy there is no object of the user's to pause, so the command goes on the Release. */
+function pausingRelease(owner: Owner, paused: boolean, asked: Seen & Signed): Change {
+  const release = requireSeen(owner, asked, paused);
+  const title = titleOf(owner.ref);
+  const { outcome } = viewOf(release);
+  if (outcome) throw new Problem(`${title} ${OVER[outcome]}`);
+  const unread = (["pause", "resume"] as const).find((name) => release.spec.commands?.[name]);
+  if (unread) throw new Problem(`${title} has the command ${unread}, which the controller has yet to read`);
+  if (release.spec.plan.paused === paused)
+    return { writes: [], message: `${title} is ${paused ? "paused already" : "not paused"}` };
+  const { by, reason } = asked;
+  const writes = editVersion(asStored(release), ({ spec }) => {
+    spec.commands = { ...spec.commands, [paused ? "pause" : "resume"]: { by, reason } };
+  });
+  return { writes, message: `${title} ${paused ? "paused" : "resumed"}`, isTaken: hasTaken(paused) };
+}
+
+function hasTaken(paused: boolean): Change["isTaken"] {
+  return (owner) => {
+    const open = openRelease(owner);
+    return !open || viewOf(open).outcome !== undefined || open.spec.plan.paused === paused;
+  };
 }
 
 /** Puts back the template that a release started from: the given one, or else that of the present template. */

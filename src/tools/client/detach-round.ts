@@ -93,20 +93,21 @@ function withoutRelease(owner: Owner, workloads: KubeObject[], asked: Detaching,
 
 /** What makes a running controller let go. In a revert the annotations come last, since traffic has to return first. */
 function signalFor(open: Release, way: Way, marks: Write[]): Write[] {
-  const { plan } = open.spec;
+  const { plan, policy } = open.spec;
   if (way === "finish" || plan.endings.rollback === "inSteps") return marks;
-  // A pause holds up a rollback too.
-  return plan.paused && !viewOf(open).outcome && !isDeleting(open) ? [remove(open)] : [];
+  // An owner's pause holds up a rollback too.
+  return plan.paused && !policy && !viewOf(open).outcome && !isDeleting(open) ? [remove(open)] : [];
 }
 
 function takeOver(open: Release, way: Way, marks: Write[], given: Environment): Round {
   const environment = { ...given, sharedRouter };
-  const { owner, plan, sharedRouting } = open.spec;
+  const { owner, plan, policy, sharedRouting } = open.spec;
   const isRollout = sameKind(owner, ROLLOUT);
   const view = isRollout ? findView({ ...keyOf(open), name: owner.name }, given.snapshot) : undefined;
   const instructions = {
     plan: withEndings(plan, onlyResizes(open) ? { letGo: "holds" } : { letGo: "resumes", promotion: {} }),
     claimant: view ? controllerReference(view) : { ...owner, controller: true },
+    leavesPodsUnlabelled: policy !== undefined,
     // The client's own annotation must not end the release before its traffic and pods are taken back.
     isHeld: isRollout && way === "finish" ? isHeld : () => true,
   };

@@ -7,6 +7,7 @@ import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import { touchesNetwork } from "../../../release/lifecycle/network-found.ts";
 import type { Pass } from "../../../release/pass.ts";
+import { withPause } from "../../../release/pause.ts";
 import type { PolicyRecord, Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
 import { findNamesake } from "../../../workloads/lookup.ts";
@@ -34,7 +35,7 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
     const next = { ...pass.release, spec: { ...pass.release.spec, policy } };
     return withMessage({ ...pass, release: next }, release, context);
   };
-  return {
+  const directions: Directions = {
     ...asked,
     abandoned: hasLeft,
     goesBack: hasLeft ? howItLeft(release) : undefined,
@@ -46,6 +47,7 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
     obstacle: followed.problem,
     amend,
   };
+  return withPause(directions, release, context.snapshot);
 }
 
 function howItLeft({ spec: { policy } }: Release): string {

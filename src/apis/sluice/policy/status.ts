@@ -12,7 +12,7 @@ import { waitingMessage } from "../../../release/messages.ts";
 import type { Pass } from "../../../release/pass.ts";
 import { isOpen, isReadable, releasesOf } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isClaimed } from "../../../workloads/holding/claim.ts";
+import { isClaimed, isDetached } from "../../../workloads/holding/claim.ts";
 import { policyOf } from "./lookup.ts";
 
 export const STATUS: StatusView<KubeObject> = {
@@ -21,7 +21,7 @@ export const STATUS: StatusView<KubeObject> = {
   }),
   idle(workload, { snapshot }) {
     // Said now, and not only at the next deploy.
-    const policy = attempt(() => policyOf(workload, snapshot));
+    const policy = isDetached(workload) ? undefined : attempt(() => policyOf(workload, snapshot));
     const report = showProblem(workload, policy instanceof Problem ? policy.message : undefined);
     const isDone = report.shown?.length === 0 && !isClaimed(workload);
     return isDone ? { writes: disown(workload) } : report;
