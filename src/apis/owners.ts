@@ -16,6 +16,7 @@ import {
 } from "../core/objects.ts";
 import { attempt, Problem, readable } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
+import { selectingPolicies } from "../release/enforcement.ts";
 import { isOpen, isReadable } from "../release/records.ts";
 import type { Release } from "../release/schema.ts";
 import { readField } from "../workloads/profiles/profile.ts";
@@ -24,7 +25,7 @@ import { isRun } from "./kusionstack/kinds.ts";
 import { isFinished, type Run } from "./kusionstack/stages.ts";
 import { OWNER_KINDS, traitsOf } from "./registry.ts";
 import { fullTitleOf, namesKind, type Subject, titleOf } from "./subject.ts";
-import { listWorkloadOwners, readableHolder, workloadsNamed } from "./workload-owners.ts";
+import { listWorkloadOwners, readableHolder, readingWhole, workloadsNamed } from "./workload-owners.ts";
 
 export interface Owner {
   ref: ObjectRef & { namespace: string };
@@ -32,6 +33,8 @@ export interface Owner {
   object?: KubeObject;
   /** The KusionStack run that is active: its Rollout's, or the object itself. */
   run?: Run;
+  /** The name of the ClusterRolloutPolicy that selects the workload, if the caller may read that. */
+  selectedBy?: string;
   /** Oldest first. */
   releases: Release[];
 }
@@ -87,7 +90,8 @@ export function listOwners(snapshot: Snapshot, namespace: string | undefined): O
     ({ apiVersion, kind }) => readable(() => snapshot.list({ apiVersion, kind, namespace })) ?? [],
   );
   const releases = snapshot.list<Release>({ ...RELEASE, namespace });
-  return gather(snapshot, [...objects, ...listWorkloadOwners(snapshot, namespace, releases)], releases);
+  const workloads = listWorkloadOwners(snapshot, namespace, releases);
+  return gather(readingWhole(snapshot, namespace), [...objects, ...workloads], releases);
 }
 
 /** The newer one, if two are open while one supersedes the other. */
@@ -181,13 +185,14 @@ function gather(snapshot: Snapshot, objects: KubeObject[], releases: Release[]):
   return [...owners]
     .toSorted(([a], [b]) => (a < b ? -1 : 1))
     .map(([, owner]) => owner)
-    .filter((owner) => !isWorkloadOwner(owner.ref) || ownsItsReleases(snapshot, owner));
+    .flatMap((owner) => (isWorkloadOwner(owner.ref) ? (asWorkloadOwner(snapshot, owner) ?? []) : owner));
 }
 
 /** A Rollout that names the workload takes its place, once the workload's own release has ended. */
-function ownsItsReleases(snapshot: Snapshot, owner: Owner): boolean {
+function asWorkloadOwner(snapshot: Snapshot, owner: Owner): Owner | undefined {
   const { object, releases } = owner;
-  if (!object || openRelease(owner)) return true;
+  if (!object || openRelease(owner)) return owner;
   const holder = readableHolder(snapshot, object);
-  return holder ? holder === object : releases.length > 0;
+  if (holder ? holder !== object : releases.length === 0) return undefined;
+  return { ...owner, selectedBy: readable(() => selectingPolicies(object, snapshot))?.[0]?.metadata.name };
 }

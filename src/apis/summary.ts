@@ -1,9 +1,11 @@
 // Where an owner's releases stand, as plain JSON. Pure, and it reads no pod, so it suits long lists.
 
 import { POLICY } from "../core/keys.ts";
-import type { KubeObject, ObjectRef } from "../core/objects.ts";
+import type { ObjectRef } from "../core/objects.ts";
+import { byWhom } from "../core/signature.ts";
 import type { Split } from "../core/split.ts";
 import { timestampOf } from "../core/time.ts";
+import { detacherOf } from "../release/acts.ts";
 import { endedMessage } from "../release/messages.ts";
 import { type Need, needOf, phaseOf } from "../release/phase.ts";
 import { isOpen, isReadable } from "../release/records.ts";
@@ -11,12 +13,13 @@ import type { Phase as ReleasePhase, Release } from "../release/schema.ts";
 import { stateOf } from "../release/seen.ts";
 import { shortcutsOf } from "../release/shortcuts.ts";
 import { viewOf } from "../release/view.ts";
-import { hasPolicy, isHeld } from "../workloads/holding/claim.ts";
+import { isDetached } from "../workloads/holding/claim.ts";
 import { readField } from "../workloads/profiles/profile.ts";
 import { holdsUpdates, isWorkloadOwner } from "./holders.ts";
 import { latestRelease, openRelease, type Owner, unreadableMessage, workloadRefs } from "./owners.ts";
 import { traitsOf } from "./registry.ts";
 import { problemOn } from "./sluice/policy/status.ts";
+import { awaitsRelease } from "./workload-owners.ts";
 
 /**
  * An owner is `Idle` with no release, and `Unknown` with one that a newer version of Sluice stored. A workload under a
@@ -92,7 +95,14 @@ function underPolicy(owner: Owner): Partial<Summary> {
   const { object: workload, releases } = owner;
   const open = openRelease(owner);
   if (open) return { policy: open.spec.policy?.name, problem: open.spec.policy?.problem };
-  const policy = workload?.metadata.labels?.[POLICY] ?? releases.at(-1)?.spec.policy?.name;
+  const policy =
+    owner.selectedBy ?? workload?.metadata.labels?.[POLICY] ?? releases.at(-1)?.spec.policy?.name;
+  if (workload && isDetached(workload))
+    return {
+      policy,
+      phase: "Detached",
+      message: `Detached${byWhom(detacherOf(workload))}; its updates get no steps`,
+    };
   const problem = workload && problemOn(workload);
   if (workload && awaitsRelease(workload))
     return problem === undefined
@@ -100,11 +110,6 @@ function underPolicy(owner: Owner): Partial<Summary> {
       : { policy, problem, phase: "Held", message: `An update is held: ${problem}` };
   if (problem !== undefined) return { policy, problem, message: `The next update will be held: ${problem}` };
   return releases.length > 0 ? { policy } : { policy, message: `No update yet under policy ${policy}` };
-}
-
-/** One that has left its policy stays held too, but no release will come. */
-export function awaitsRelease(workload: KubeObject): boolean {
-  return isHeld(workload) && hasPolicy(workload);
 }
 
 function actionsIn(release: Release): Suggestion[] {
@@ -115,6 +120,7 @@ function actionsIn(release: Release): Suggestion[] {
 /** Undefined if nothing can pause it. */
 export function isPaused(owner: Owner): boolean | undefined {
   const { ref, object, run } = owner;
+  if (isWorkloadOwner(ref)) return openRelease(owner)?.spec.plan.paused;
   if (run) return openRelease(owner)?.spec.plan.paused ?? false;
   const path = traitsOf(ref)?.steering?.paused;
   return object && path ? readField(object, path) === true : undefined;

@@ -20,6 +20,7 @@ export interface CheckFlags extends ClusterFlags, OutputFlags {
   history?: boolean;
   release?: number[];
   forward?: Forward[];
+  prometheusAddress?: string;
   controllerNamespace: string;
 }
 
@@ -55,6 +56,11 @@ export function checkCommand(): Command {
         .conflicts("history"),
     )
     .option("--forward <from=to>", "reach a guard's HOST:PORT at another; may be repeated", forwards)
+    .option(
+      "--prometheus-address <url>",
+      "the controller's, for the checks of a policy that name no store",
+      address,
+    )
     .addOption(controllerNamespaceOption("where a ClusterRolloutGuard's Secrets are"))
     .addOption(outputOption())
     .addHelpText("after", HELP)
@@ -67,6 +73,11 @@ function span(text: string): number {
   const length = milliseconds(text);
   if (length >= 1000 && length <= milliseconds("24h")) return length;
   throw new InvalidArgumentError("Give from 1s to 24h.");
+}
+
+function address(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("Give a URL such as http://prometheus.monitoring:9090.");
 }
 
 function forwards(text: string, earlier: Forward[] = []): Forward[] {

@@ -1,7 +1,7 @@
 // The marks that detach leaves on workloads, and the holds that outlast a release. Pure.
 
 import { onlyResizes } from "../../apis/summary.ts";
-import { DETACH } from "../../core/keys.ts";
+import { DETACH, PROBLEM } from "../../core/keys.ts";
 import type { PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, mark, nameOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
@@ -36,7 +36,7 @@ export function markDetached(workloads: KubeObject[], signed: Signed): Write[] {
     .filter((workload) => !isDetached(workload))
     .flatMap((workload) =>
       edit(workload, (draft) => {
-        mark(draft, "annotations", { [DETACH]: "true" });
+        mark(draft, "annotations", { [DETACH]: "true", [PROBLEM]: undefined });
         sign(draft, workload, "detach", signed);
       }),
     );

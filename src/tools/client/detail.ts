@@ -1,5 +1,6 @@
 // One owner in full, as plain JSON: steps, pods by revision, evidence and history. Pure.
 
+import { isWorkloadOwner } from "../../apis/holders.ts";
 import { latestRelease, type Owner } from "../../apis/owners.ts";
 import { type ReleaseSummary, summarize, summarizeRelease, type Summary } from "../../apis/summary.ts";
 import { readable } from "../../core/problem.ts";
@@ -13,9 +14,12 @@ import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
 import { viewOf } from "../../release/view.ts";
 import { imagesOf } from "../../workloads/template.ts";
+import { type PolicyDetail, policyDetailOf } from "./policy-detail.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
 
 export interface Detail extends Summary {
+  /** For a workload under a policy. */
+  terms?: PolicyDetail;
   steps: StepDetail[];
   revisions: RevisionDetail[];
   guards: string[];
@@ -64,6 +68,7 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
   return {
     ...summary,
     workloads,
+    terms: isWorkloadOwner(owner.ref) ? policyDetailOf(snapshot, owner, summary.policy) : undefined,
     steps: release ? stepsOf(release) : [],
     revisions: workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
     guards: guards.map(({ id, unjudged }) => (unjudged ? `${id} (${unjudged})` : id)),

@@ -7,9 +7,11 @@ import { type Deployment, DEPLOYMENT } from "../../core/kinds.ts";
 import { refOf } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Endpoint } from "../../runtime/admission/endpoint.ts";
+import { enforcementPolicies } from "../../runtime/admission/enforcement/policy.ts";
 import { type AdmissionObject, clientConfigsOf, manifests } from "../../runtime/admission/manifests.ts";
 import { probe } from "../../runtime/admission/probe.ts";
 import type { Webhook } from "../../runtime/admission/webhook.ts";
+import { WITH_POLICY } from "../../runtime/admission/workloads/webhooks.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
 import { ApiError, messageOf } from "../../runtime/kube/errors.ts";
 import { imagesOf } from "../../workloads/template.ts";
@@ -21,6 +23,7 @@ import {
 } from "../install/diagnosis.ts";
 import { leftovers } from "./leftovers.ts";
 import { readOnce } from "./live.ts";
+import { diagnosePolicies, diagnoseUnknownKinds } from "./policy-findings.ts";
 import { controllerRights, ownRights } from "./rights.ts";
 
 const EXPIRY_WARNING_DAYS = 14;
@@ -55,20 +58,19 @@ export async function diagnose(
   const { gitVersion } = await client.request<{ gitVersion: string }>("GET", "/version");
   const off = await groupsOffIn(client);
   const installed = (suffix: string): Promise<Installed[]> =>
-    Promise.all(
-      expected(off)
-        .filter(({ kind }) => kind.includes(suffix))
-        .map(async (wanted) => ({
-          wanted,
-          found: await client.get<AdmissionObject>(refOf(wanted)),
-        })),
+    lookUp(
+      client,
+      expected(off).filter(({ kind }) => kind.includes(suffix)),
     );
   const checks: Record<string, () => Promise<DoctorResult | DoctorResult[]>> = {
     "API server": async () => ({ result: "ok", message: `Kubernetes ${gitVersion}` }),
     CRDs: async () => definitions(await installed("CustomResourceDefinition")),
     Webhooks: async () => registration(await installed("WebhookConfiguration")),
     Policies: async () =>
-      presence(await installed("AdmissionPolicy")) ?? { result: "ok", message: "in place" },
+      presence([
+        ...(await installed("AdmissionPolicy")),
+        ...(await lookUp(client, enforcementPolicies({}, "", ""))),
+      ]) ?? { result: "ok", message: "in place" },
     Certificate: async () => certificate(await installed("WebhookConfiguration"), Date.now()),
     Controller: async () => answering(client, namespace, await installed("WebhookConfiguration"), off),
     Outages: () => diagnoseHoldPolicy(client),
@@ -82,6 +84,8 @@ export async function diagnose(
       ),
     "Your rights": () => ownRights(client, namespace),
     Workloads: () => readOnce(client, (snapshot) => leftovers(snapshot, scope)),
+    "Rollout policies": () => diagnosePolicies(client, scope),
+    "Labelled kinds": () => diagnoseUnknownKinds(client, scope),
   };
   const outcomes = Object.entries(checks).map(async ([check, run]) =>
     [await run().catch(inconclusive)].flat().map((outcome) => ({ check, ...outcome })),
@@ -92,6 +96,12 @@ export async function diagnose(
 interface Installed {
   wanted: AdmissionObject;
   found?: AdmissionObject;
+}
+
+function lookUp(client: KubeClient, objects: AdmissionObject[]): Promise<Installed[]> {
+  return Promise.all(
+    objects.map(async (wanted) => ({ wanted, found: await client.get<AdmissionObject>(refOf(wanted)) })),
+  );
 }
 
 function inconclusive(error: unknown): DoctorResult {
@@ -138,6 +148,14 @@ function registration(objects: Installed[]): DoctorResult {
       result: "failed",
       message: `${foreign.join(", ")} belong to another controller: stop it, and restart Sluice`,
     };
+  const ofPolicies = missing.filter((name) => name.includes(WITH_POLICY));
+  if (ofPolicies.length > 0)
+    return (
+      presence(objects) ?? {
+        result: "failed",
+        message: `missing ${ofPolicies.join(", ")}, so a policy's label may hold no update: restart or upgrade the controller`,
+      }
+    );
   return (
     presence(objects) ??
     (missing.length > 0

@@ -1,7 +1,8 @@
 import { binderOf } from "../../apis/kusionstack/schema/match.ts";
 import type { KusionStackRollout } from "../../apis/kusionstack/schema/rollout.ts";
+import { problemOn } from "../../apis/sluice/policy/status.ts";
 import { fullTitleOf } from "../../apis/subject.ts";
-import { DETACH } from "../../core/keys.ts";
+import { DETACH, POLICY } from "../../core/keys.ts";
 import { RELEASE, type Service } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { KUSIONSTACK_ROLLOUT } from "../../core/kusionstack-keys.ts";
@@ -31,9 +32,12 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
     selector: { matchExpressions: [{ key, operator: "Exists" }] },
   });
   const open = snapshot.list<Release>({ ...RELEASE, namespace }).filter(isOpen);
-  const workloads = workloadKinds(snapshot).flatMap(({ apiVersion, kind }) =>
-    snapshot.list({ apiVersion, kind, ...marked(WORKLOAD_TYPE) }),
-  );
+  const workloads = workloadKinds(snapshot).flatMap(({ apiVersion, kind }) => [
+    ...snapshot.list({ apiVersion, kind, ...marked(WORKLOAD_TYPE) }),
+    ...snapshot
+      .list({ apiVersion, kind, ...marked(POLICY) })
+      .filter(({ metadata }) => metadata.labels?.[WORKLOAD_TYPE] === undefined),
+  ]);
   const kusionStackRollouts =
     readable(() => snapshot.list<KusionStackRollout>({ ...KUSIONSTACK_ROLLOUT, namespace })) ?? [];
   // A KusionStack Rollout holds an update until its trigger comes, or until all its workloads have one.
@@ -48,8 +52,6 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
       ({ metadata, spec }) =>
         metadata.namespace === service.metadata.namespace && holderOfPin(service) === pinHolder(spec),
     );
-  const named = (object: KubeObject): string =>
-    `${fullTitleOf(refOf(object))} -n ${object.metadata.namespace}`;
 
   const found: DoctorResult[] = [
     ...workloads
@@ -59,9 +61,7 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
       .map(
         (workload): DoctorResult => ({
           result: "failed",
-          message: unapprovedOf(workload)?.left
-            ? `an update that was not approved stays held. Apply another template, or run: sluice detach ${named(workload)} --revert`
-            : `an update is held, and no release runs. If the controller is gone: sluice detach ${named(workload)}`,
+          message: whyHeld(workload),
         }),
       ),
     ...markedServices(snapshot, namespace)
@@ -90,6 +90,18 @@ export function leftovers(snapshot: Snapshot, namespace: string | undefined): Do
   return found.length > 0
     ? found
     : [{ result: "ok", message: `none is left held, of ${workloads.length} with ${open.length} in release` }];
+}
+
+function named(object: KubeObject): string {
+  return `${fullTitleOf(refOf(object))} -n ${object.metadata.namespace}`;
+}
+
+function whyHeld(workload: KubeObject): string {
+  if (problemOn(workload) !== undefined)
+    return `an update is held, and no release can begin. For the cause: sluice get ${named(workload)}`;
+  return unapprovedOf(workload)?.left
+    ? `an update that was not approved stays held. Apply another template, or run: sluice detach ${named(workload)} --revert`
+    : `an update is held, and no release runs. If the controller is gone: sluice detach ${named(workload)}`;
 }
 
 function wayBack(service: Service): string {

@@ -10,7 +10,8 @@ import {
   workloadRefs,
 } from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
-import { awaitsRelease, summarize } from "../../apis/summary.ts";
+import { summarize } from "../../apis/summary.ts";
+import { awaitsRelease } from "../../apis/workload-owners.ts";
 import { type Deployment, DEPLOYMENT, type PodTemplate } from "../../core/kinds.ts";
 import { type KubeObject, nameOf, sameKind } from "../../core/objects.ts";
 import { byWhom } from "../../core/signature.ts";

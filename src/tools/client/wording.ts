@@ -7,6 +7,7 @@ import type { RequestMatch, Split } from "../../core/split.ts";
 import type { Amount } from "../../engine/amounts.ts";
 import type { Step } from "../../engine/plan.ts";
 import type { Detail, StepDetail } from "./detail.ts";
+import type { PolicyDetail } from "./policy-detail.ts";
 import type { PodDetail } from "./revisions.ts";
 
 /** The message without the evidence, for a view that shows each check's and hook's beside it. */
@@ -18,6 +19,14 @@ export function headline({ message, checks, hooks }: Pick<Detail, "message" | "c
 
 export function needsPerson({ actions, problem }: Summary): boolean {
   return actions.length > 0 || problem !== undefined;
+}
+
+export function policyTitle({ kind = "Policy", name, enforced }: PolicyDetail): string {
+  return `${kind} ${name}${enforced ? " (enforced)" : ""}`;
+}
+
+export function policyLines({ requiredGuards, found }: PolicyDetail): string[] {
+  return [...requiredGuards.map((name) => `Requires guard ${name}`), ...found];
 }
 
 export function splitText({ weight, matches = [] }: Split): string {

@@ -2,13 +2,14 @@
 
 import { namesKind, type Subject } from "../../apis/subject.ts";
 import type { KubeObject, ObjectRef } from "../../core/objects.ts";
-import { Problem } from "../../core/problem.ts";
+import { Problem, readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import { findWorkload } from "../../workloads/lookup.ts";
 import { workloadKinds } from "../../workloads/profiles/known.ts";
 
 export function requireWorkload(snapshot: Snapshot, ref: ObjectRef): KubeObject {
-  const workload = findWorkload(snapshot, ref);
+  // Finding the version of a custom kind takes the right to list WorkloadProfiles.
+  const workload = readable(() => findWorkload(snapshot, ref)) ?? snapshot.get(ref);
   if (workload) return workload;
   throw new Problem(`${ref.kind} ${ref.name} does not exist in namespace ${ref.namespace}`);
 }

@@ -1,6 +1,8 @@
 // What `sluice doctor` says of the hold policy and of shards.
 
 import { OWNER_KINDS } from "../../apis/registry.ts";
+import { POLICY } from "../../core/keys.ts";
+import { DEPLOYMENT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
 import type { AdmissionObject } from "../../runtime/admission/manifests.ts";
@@ -11,6 +13,8 @@ import {
   policyVersion,
 } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
+import { PROFILES } from "../../workloads/profiles/built-in.ts";
+import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import { listed } from "./listed.ts";
 
 export async function diagnoseHoldPolicy(client: KubeClient): Promise<DoctorResult> {
@@ -52,7 +56,17 @@ export async function diagnoseShards(
       return objects.filter((object) => !owner.servesAnother?.(object));
     }),
   );
-  const unserved = owners
+  const taught = (await listed<WorkloadProfile>(client, WORKLOAD_PROFILE)).map(({ spec }) => spec);
+  const matchExpressions = [POLICY, ...(servesAll ? [CLASS] : [])].map((key) => ({
+    key,
+    operator: "Exists",
+  }));
+  const underPolicy = await Promise.all(
+    [DEPLOYMENT, ...PROFILES, ...taught].map(({ apiVersion, kind }) =>
+      listed(client, { apiVersion, kind, namespace, selector: { matchExpressions } }),
+    ),
+  );
+  const unserved = [...owners, ...underPolicy]
     .flat()
     .filter((owner) => !controllers.some((each) => isInShard(owner, each)))
     .map(

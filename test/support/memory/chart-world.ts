@@ -1,6 +1,6 @@
 // Several workloads under policies, in one namespace in memory, with the real reconcilers and admission.
 
-import { findHolder } from "../../../src/apis/holders.ts";
+import { holderIn } from "../../../src/apis/holders.ts";
 import { findOwner } from "../../../src/apis/owners.ts";
 import { workUnderPolicy } from "../../../src/apis/sluice/policy/kinds.ts";
 import { parseSubject } from "../../../src/apis/subject.ts";
@@ -26,6 +26,8 @@ import { TOOLS } from "../manifests/shop.ts";
 
 export const namespace = "default";
 
+const DEFAULTED = { type: "RollingUpdate", rollingUpdate: { maxSurge: "25%", maxUnavailable: "25%" } };
+
 export function workload(name, labels: object = { [POLICY]: "standard" }, kind = DEPLOYMENT) {
   const pods = { app: name, kind: kind.kind };
   return {
@@ -34,6 +36,7 @@ export function workload(name, labels: object = { [POLICY]: "standard" }, kind =
     metadata: { namespace, name, labels: { chart: "shop", ...labels } },
     spec: {
       replicas: 4,
+      ...(kind === DEPLOYMENT && { strategy: DEFAULTED }),
       selector: { matchLabels: pods },
       template: { metadata: { labels: pods }, spec: { containers: [{ name: "app", image: "v1" }] } },
     },
@@ -73,7 +76,7 @@ export function chartWorld(...objects) {
     cluster.update(refOf(object), (updated) => {
       const old = structuredClone(updated);
       change(updated);
-      const holder = findHolder(updated, (kind) => cluster.list(kind));
+      const holder = holderIn(cluster, updated);
       Object.assign(updated, admitUpdate({ old, updated }, { holder }).object);
     });
   for (const object of objects) cluster.add(object);

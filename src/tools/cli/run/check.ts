@@ -1,5 +1,10 @@
 import { parseSubject, titleOf } from "../../../apis/subject.ts";
-import { CLUSTER_ROLLOUT_GUARD, ROLLOUT_GUARD } from "../../../core/kinds.ts";
+import {
+  CLUSTER_ROLLOUT_GUARD,
+  CLUSTER_ROLLOUT_POLICY,
+  ROLLOUT_GUARD,
+  ROLLOUT_POLICY,
+} from "../../../core/kinds.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import type { Tools } from "../../../release/environment.ts";
 import type { Means } from "../../client/check/clock.ts";
@@ -30,17 +35,19 @@ const EXIT_CODES: Record<Outcome, number> = {
 };
 
 export async function check(name: string | undefined, flags: CheckFlags): Promise<void> {
-  if (flags.release && name === undefined) throw new Error("--release needs the name of a Rollout");
+  if (flags.release && name === undefined)
+    throw new Error("--release needs the name of a workload or a Rollout");
   const manifests = flags.filename && (await readManifests(flags.filename, flags));
   await withCluster(flags, async (client, own) => {
     const namespace = flags.namespace || namespaceOf(manifests ?? [], own);
     const files = manifests && (await withTools(flags, (tools) => validFiles(manifests, namespace, tools)));
     const subject = name === undefined ? undefined : parseSubject(name, namespace);
-    const settings = await withTools(flags, (tools) =>
-      readOnce(client, (cluster) => settingsOf(cluster, { namespace, subject, files, tools })),
-    );
+    const settings = await withTools(flags, (given) => {
+      const tools = { ...given, settings: { ...given.settings, prometheusAddress: flags.prometheusAddress } };
+      return readOnce(client, (cluster) => settingsOf(cluster, { namespace, subject, files, tools }));
+    });
     if (settings.some((setting) => "hidden" in setting && setting.hidden))
-      warn("you may not read ClusterRolloutGuards, so none of them is tried");
+      warn("you may not read the guards and policies of the cluster, so none of them is tried");
 
     const reach = reachAs(client, namespace, flags.forward ?? []);
     const items: Report[] = [];
@@ -76,8 +83,9 @@ function validFiles(manifests: Manifest[], namespace: string, tools: Tools): Sna
   for (const line of findingLines(errors)) note(render(line));
   if (errors.length > 0) throw new Error("nothing is tried until those errors are put right");
   const { objects } = cluster;
-  if ([ROLLOUT_GUARD, CLUSTER_ROLLOUT_GUARD].some((kind) => objects.list(kind).length > 0)) return objects;
-  throw new Error("these files have no RolloutGuard and no ClusterRolloutGuard");
+  const kinds = [ROLLOUT_GUARD, CLUSTER_ROLLOUT_GUARD, ROLLOUT_POLICY, CLUSTER_ROLLOUT_POLICY];
+  if (kinds.some((kind) => objects.list(kind).length > 0)) return objects;
+  throw new Error("these files have no guard and no policy");
 }
 
 async function* reportsOn(setting: Setting | Unfit, flags: CheckFlags, means: Means): AsyncGenerator<Report> {

@@ -3,7 +3,15 @@ import type { ReleaseSummary, Suggestion } from "../../../apis/summary.ts";
 import { durationText } from "../../../core/duration.ts";
 import type { CheckDetail, Detail, StepDetail } from "../../client/detail.ts";
 import type { RevisionDetail } from "../../client/revisions.ts";
-import { headline, podStatusText, podsText, splitText, waitsNowText } from "../../client/wording.ts";
+import {
+  headline,
+  podStatusText,
+  podsText,
+  policyLines,
+  policyTitle,
+  splitText,
+  waitsNowText,
+} from "../../client/wording.ts";
 import type { LookFlags } from "../looking.ts";
 import type { ClusterFlags } from "../options.ts";
 import { type Line, type Part, shellWord } from "../terminal.ts";
@@ -35,6 +43,7 @@ export function detailLines(detail: Detail, flags: LookFlags, now: number): Line
         { text: commandLine(action, detail, flags), tone: index === 0 ? "bold" : undefined },
       ],
     ),
+    ...policySection(detail, now),
     ...section(
       `${running ? "Release" : "Last release"} ${release?.sequence}, of revision ${release?.revision}`,
       table(stepRows, "  "),
@@ -52,6 +61,21 @@ export function detailLines(detail: Detail, flags: LookFlags, now: number): Line
       "Commands",
       log.slice(-LOG_SHOWN).map((entry) => [dim(`  ${logText(entry)}`)]),
     ),
+  ];
+}
+
+function policySection({ terms, name, message }: Detail, now: number): Line[] {
+  if (!terms) return [];
+  const { style, remarks, steps = [] } = terms;
+  const stepRows = steps.map((step, index) => stepRow({ ...step, state: "pending" }, index, [name], now));
+  return [
+    [],
+    [bold(policyTitle(terms)), style ? `, in style ${style}` : ""],
+    ...policyLines(terms).map((line) => [`  ${line}`]),
+    ...remarks
+      .filter((remark) => !message.includes(remark))
+      .map((remark): Line => [{ text: `  ${remark}`, tone: "yellow" }]),
+    ...section("Steps of the next release", table(stepRows, "  ")),
   ];
 }
 

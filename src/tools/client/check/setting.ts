@@ -1,6 +1,6 @@
 // What guards are tried on: an owner's plan, and its workloads as they serve now. Pure.
 
-import { holdsUpdates } from "../../../apis/holders.ts";
+import { holdsUpdates, isWorkloadOwner } from "../../../apis/holders.ts";
 import {
   findOwner,
   latestRelease,
@@ -9,9 +9,11 @@ import {
   type Owner,
   requireReadable,
 } from "../../../apis/owners.ts";
+import { lacksProvider } from "../../../apis/sluice/policy/guards.ts";
+import { guardInForce } from "../../../apis/sluice/policy/lookup.ts";
 import { type Subject, titleOf } from "../../../apis/subject.ts";
 import { CLUSTER_ROLLOUT_GUARD, ROLLOUT_GUARD } from "../../../core/kinds.ts";
-import { type KubeObject, type ObjectRef, refOf } from "../../../core/objects.ts";
+import { type KubeObject, nameOf, type ObjectRef, refOf } from "../../../core/objects.ts";
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Query, Snapshot } from "../../../core/snapshot.ts";
 import { millisecondsOf } from "../../../core/time.ts";
@@ -24,13 +26,14 @@ import { guardErrors } from "../../../guards/schema/validation.ts";
 import type { AppliedGuard } from "../../../guards/state.ts";
 import type { Tools } from "../../../release/environment.ts";
 import { isReadable } from "../../../release/records.ts";
-import type { Release, ReleaseSpec } from "../../../release/schema.ts";
+import type { Release } from "../../../release/schema.ts";
 import { findWorkload } from "../../../workloads/lookup.ts";
 import { layoutOf } from "../../../workloads/profiles/known.ts";
 import { readField } from "../../../workloads/profiles/profile.ts";
 import type { Target } from "../../../workloads/target.ts";
+import { outlookOf } from "../outlook.ts";
 import { revisionsOf } from "../revisions.ts";
-import { nextRelease } from "./next-release.ts";
+import { nextRelease, type Planned, plannedUnderPolicy } from "./next-release.ts";
 
 export interface Setting {
   owner: Owner["ref"];
@@ -83,9 +86,11 @@ export function settingsOf(
   const found = owners.flatMap((owner): Setting | Unfit | [] => {
     const setting = attempt(() => {
       requireReadable(owner);
-      const own = guards
-        .filter((guard) => covers(guard, owner.ref, snapshot))
-        .map((guard) => applied(guard, tools));
+      const covering = guards.filter((guard) => covers(guard, owner.ref, snapshot));
+      const brought = broughtByPolicy(owner, snapshot, tools).filter(
+        (guard) => !files || files.get(refOf(guard)),
+      );
+      const own = [...new Set([...brought, ...covering])].map((guard) => applied(guard, tools));
       const last = latestRelease(owner)?.status.guarding?.guards ?? [];
       const hidden = clusterGuards ? undefined : last.filter(isClusterGuard).map(({ id }) => id);
       if (own.length === 0 && !hidden?.length) return undefined;
@@ -99,6 +104,18 @@ export function settingsOf(
     `no guard ${files ? "in these files" : "that you may read"} covers ${what} in namespace ${namespace}` +
       (files ? "" : ": try one from a file with -f"),
   );
+}
+
+/** Every policy has a guard, but one with no checks leaves nothing to try. */
+function broughtByPolicy({ ref, object }: Owner, snapshot: Snapshot, { settings }: Tools): Guard[] {
+  if (!isWorkloadOwner(ref) || !object) return [];
+  const { policy, requiredGuards } = outlookOf(object, snapshot);
+  if (!policy) return [];
+  if (settings.prometheusAddress === undefined && policy.spec.guard?.checks?.some(lacksProvider))
+    throw new Problem(
+      `${nameOf(policy)} asks the controller's Prometheus: give its address with --prometheus-address`,
+    );
+  return [guardInForce(policy, settings), ...requiredGuards].filter(({ spec }) => spec.checks?.length);
 }
 
 /** An owner that is gone, or whose one release is over, will release nothing more. */
@@ -154,9 +171,10 @@ function replicasOf(workload: KubeObject, snapshot: Snapshot): number | undefine
 }
 
 /** That of the running release, or else of the next. */
-function specOf(owner: Owner, snapshot: Snapshot, tools: Tools): ReleaseSpec {
+function specOf(owner: Owner, snapshot: Snapshot, tools: Tools): Planned {
   const last = latestRelease(owner);
   if (last && (openRelease(owner) || !isCurrent(owner))) return last.spec;
+  if (isWorkloadOwner(owner.ref) && owner.object) return plannedUnderPolicy(owner, owner.object, snapshot);
   return nextRelease(owner, snapshot, tools).spec;
 }
 

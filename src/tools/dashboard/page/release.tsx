@@ -5,6 +5,7 @@ import { Actions } from "./actions.tsx";
 import { Checks } from "./checks.tsx";
 import { Ago, Badge, sentence, toneOf } from "./parts.tsx";
 import { Pods, Traffic } from "./pods.tsx";
+import { Policy } from "./policy.tsx";
 import { Changes, Events, History } from "./records.tsx";
 import { useLive } from "./server.ts";
 import { Shell } from "./shell.tsx";
@@ -24,6 +25,7 @@ export function ReleasePage({ path }: { path: string }): VNode {
           <Steps page={page} />
           <div class="columns">
             <div>
+              <Policy page={page} />
               <Checks key={page.release?.name} page={page} />
               <Changes page={page} />
               <Events page={page} />
@@ -40,7 +42,12 @@ export function ReleasePage({ path }: { path: string }): VNode {
   );
 }
 
-function Heading({ page: { namespace, name, kind, phase, workloads, release } }: { page: OwnerPage }): VNode {
+function Heading({
+  page: { namespace, name, kind, phase, policy, workloads, release },
+}: {
+  page: OwnerPage;
+}): VNode {
+  const released = workloads.map((each) => `${each.kind} ${each.name}`).join(", ");
   return (
     <div class="heading">
       <div>
@@ -55,7 +62,7 @@ function Heading({ page: { namespace, name, kind, phase, workloads, release } }:
         </h1>
       </div>
       <p class="muted">
-        {kind} of {workloads.map((each) => `${each.kind} ${each.name}`).join(", ")}
+        {policy === undefined ? `${kind} of ${released}` : `${kind} under policy ${policy}`}
         {release && (
           <>
             {" · "}
