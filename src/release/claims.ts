@@ -1,11 +1,11 @@
 // A workload belongs to one running release, whatever API each was made for.
 
 import { RELEASE } from "../core/kinds.ts";
-import { sameKind } from "../core/objects.ts";
+import { type Kind, sameKind } from "../core/objects.ts";
 import { Problem } from "../core/problem.ts";
 import type { Snapshot } from "../core/snapshot.ts";
 import { hasBegun } from "../engine/progress.ts";
-import { isOpen, isReadable } from "./records.ts";
+import { goesByName, isOpen, isReadable } from "./records.ts";
 import type { Release } from "./schema.ts";
 
 /**
@@ -19,7 +19,11 @@ export function rivalry(release: Release, snapshot: Snapshot): Problem | undefin
   for (const other of snapshot.list<Release>({ ...RELEASE, namespace: release.metadata.namespace })) {
     const rival = other.spec.owner;
     if (!isOpen(other) || (sameKind(rival, owner) && rival.name === owner.name)) continue;
-    const shared = workloadsOf(other).find(({ uid }) => wanted.some((workload) => workload.uid === uid));
+    const shared = workloadsOf(other).find((theirs) =>
+      wanted.some(
+        (ours) => ours.uid === theirs.uid || goesByName(other, ours) || goesByName(release, theirs),
+      ),
+    );
     if (!shared || !(isUnderWay(other) || rankOf(other) < rankOf(release))) continue;
     return new Problem(
       `${shared.kind} ${shared.name} belongs to ${rival.kind} ${rival.name}, so ${owner.kind} ${owner.name} cannot release it: finish or delete one of the two`,
@@ -35,7 +39,7 @@ function isUnderWay(release: Release): boolean {
   return step > 1 || hasBegun(progress) || handBack !== undefined || Object.keys(granted).length > 0;
 }
 
-function workloadsOf({ spec }: Release): { kind: string; name: string; uid: string }[] {
+function workloadsOf({ spec }: Release): (Kind & { name: string; uid: string })[] {
   return spec.targets.flatMap((target) => [target, ...(target.transfer?.givers ?? [])]);
 }
 

@@ -58,10 +58,19 @@ export function gaveWay({ status: { progress } }: Release): boolean {
 }
 
 /** Whether a running release, of any API, has this workload among its targets. */
-export function isUnderRelease({ metadata: { namespace, uid } }: KubeObject, snapshot: Snapshot): boolean {
-  return snapshot
-    .list<Release>({ ...RELEASE, namespace })
-    .some((release) => isOpen(release) && release.spec.targets.some((target) => target.uid === uid));
+export function isUnderRelease(workload: KubeObject, snapshot: Snapshot): boolean {
+  const { namespace, name, uid } = workload.metadata;
+  const has = (release: Release): boolean =>
+    release.spec.targets.some((target) => target.uid === uid) || goesByName(release, { ...workload, name });
+  return snapshot.list<Release>({ ...RELEASE, namespace }).some((release) => isOpen(release) && has(release));
+}
+
+/**
+ * A release under a policy has its workload by name. One that is made again is still that release's, before the record
+ * has the new uid and even if it never gets it: routes may lead to its pods until the release ends.
+ */
+export function goesByName({ spec: { policy, owner } }: Release, workload: Kind & { name: string }): boolean {
+  return policy !== undefined && sameKind(owner, workload) && owner.name === workload.name;
 }
 
 interface Place {
