@@ -72,9 +72,11 @@ export function unclaim(draft: KubeObject): void {
   mark(draft, "annotations", { [PAUSED_BY_USER]: undefined });
   forgetUnapproved(draft);
   unsign(draft);
-  // These labels stay only for Kruise's clients.
-  if (isLentByPolicy(draft) && !unapprovedOf(draft))
-    mark(draft, "labels", { [WORKLOAD_TYPE]: undefined, [STABLE_REVISION]: undefined });
+  if (!isLentByPolicy(draft)) return;
+  // This label stays only for Kruise's clients.
+  mark(draft, "labels", { [STABLE_REVISION]: undefined });
+  // With neither label, nothing would watch the workload after a crash. The sweeper then takes the last one off.
+  if (hasPolicy(draft) && !unapprovedOf(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });
 }
 
 export function converging(writes: Write[], pending: string): Convergence {
