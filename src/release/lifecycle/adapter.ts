@@ -50,6 +50,8 @@ export interface Adapter<Owner extends KubeObject> {
   annotations?(owner: Owner, context: Context): Record<string, string | undefined>;
   /** Other writes that come first. Nothing else is done while there are any. */
   prepare?(owner: Owner | undefined, context: Context): Write[];
+  /** With no owner and no open release: one that undoes what a lost record has left. */
+  recovery?(context: Context): NextRelease | undefined;
   /** How many milliseconds the releases of an owner that is gone are kept, if the last has rejected its revision. */
   recordsOutlast?: number;
   /** The finished releases to keep, if not the newest up to the operator's limit. */

@@ -53,9 +53,10 @@ function advance<Owner extends KubeObject>(
   const prepared = adapter.prepare?.(owner, context) ?? [];
   if (prepared.length > 0) return { record: prepared };
   if (open) return run(adapter, owner, open, context);
-  if (!owner) return outlast(adapter.recordsOutlast, context) ?? retire(context, { done: true });
-  const next = adapter.next(owner, context);
-  return next ? { record: begin(next, context) } : rest(adapter, owner, context);
+  const next = owner ? adapter.next(owner, context) : adapter.recovery?.(context);
+  if (next) return { record: begin(next, context) };
+  if (owner) return rest(adapter, owner, context);
+  return outlast(adapter.recordsOutlast, context) ?? retire(context, { done: true });
 }
 
 function markOwner<Owner extends KubeObject>(

@@ -13,7 +13,7 @@ import { reconcileOwner } from "../../../release/lifecycle/reconcile.ts";
 import { isOpen, releasesOf } from "../../../release/records.ts";
 import { hasPolicy, isClaimed } from "../../../workloads/holding/claim.ts";
 import { isLentByPolicy } from "../../../workloads/holding/note.ts";
-import { dueRelease, successorFor } from "./begin.ts";
+import { dueRelease, recoveryAfterLeaving, successorFor } from "./begin.ts";
 import { direct } from "./directions.ts";
 import { withWayBack } from "./going-back.ts";
 import { problemOn, showProblem, STATUS } from "./status.ts";
@@ -58,6 +58,7 @@ function adapterFor(kind: Kind, snapshot: Snapshot): Adapter<KubeObject> {
     recordsOutlast: RECORDS_OUTLAST_MS,
     prepare: (owner, context) => dropProblem(owner, kind, context),
     next: dueRelease,
+    recovery: (context) => recoveryAfterLeaving(context.snapshot.get({ ...kind, ...context.key }), context),
     successor: successorFor,
     direct: (owner, release, context) => withWayBack(direct(owner, release, context), release, context),
     status: STATUS,

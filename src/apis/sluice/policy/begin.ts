@@ -9,7 +9,7 @@ import { requireStart } from "../../../release/lifecycle/start.ts";
 import type { Release } from "../../../release/schema.ts";
 import { waiverOf } from "../../../release/waiver.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
-import { unapprovedOf } from "../../../workloads/holding/note.ts";
+import { isLentByPolicy, unapprovedOf } from "../../../workloads/holding/note.ts";
 import { holderIn } from "../../holders.ts";
 import { DEFAULT_POLICY, policyOf } from "./lookup.ts";
 import type { Policy } from "./schema.ts";
@@ -19,12 +19,31 @@ import { termsOf } from "./terms.ts";
 export function dueRelease(workload: KubeObject, context: Context): NextRelease | undefined {
   // An idle workload reads nothing more, so that it keeps no watch.
   if (isDeleting(workload) || !(isHeld(workload) || unapprovedOf(workload))) return undefined;
-  const { snapshot, key } = context;
-  if (holderIn(snapshot, workload) !== workload) return undefined;
+  if (holderIn(context.snapshot, workload) !== workload) return undefined;
   const next = (): NextRelease => firstRelease(workload, context);
-  if (isHeld(workload)) return next();
-  const { routing } = readable(next) ?? {};
-  const scope = { routing, owners: [key.name], copies: true, holds: true, next };
+  return isHeld(workload) ? next() : recover(workload, { holds: true, next }, context);
+}
+
+/** For a workload that left its policy in mid-release, and whose Release was lost before it had gone back. */
+export function recoveryAfterLeaving(
+  workload: KubeObject | undefined,
+  context: Context,
+): NextRelease | undefined {
+  if (!workload || isDeleting(workload) || !isLentByPolicy(workload) || !unapprovedOf(workload))
+    return undefined;
+  if (holderIn(context.snapshot, workload)) return undefined;
+  // It takes no step, so any policy will do.
+  const next = (): NextRelease => releaseUnder(DEFAULT_POLICY, workload, undefined, context);
+  return recover(workload, { holds: false, next }, context);
+}
+
+function recover(
+  workload: KubeObject,
+  asked: { holds: boolean; next: () => NextRelease },
+  context: Context,
+): NextRelease | undefined {
+  const { routing } = readable(asked.next) ?? {};
+  const scope = { ...asked, routing, owners: [context.key.name], copies: true };
   return readable(() => recoveryOf({ ...scope, workloads: [workload] }, context));
 }
 

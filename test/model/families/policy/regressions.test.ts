@@ -32,6 +32,49 @@ const CASES: Record<string, Partial<Scenario>> = {
     ],
   },
   "an update that is held by a problem leaves us no fields": { style: "blueGreen", limits: "Recreate" },
+  "a workload is restored in mid-release, without its label": {
+    events: [
+      [5000, "remake", null, 5000, "orphan"],
+      [15, "restore", ["network", "guards", "workloads", "revisions", "owners"], 1],
+    ],
+  },
+  "the label and the Release are lost at once": {
+    traffic: "ingress",
+    style: "canary",
+    events: [
+      ["rest", "outage", 30],
+      [0, "label", null],
+      [0, "deleteRelease", "force"],
+    ],
+  },
+  "a workload is made again without its label, while its promotion is finishing": {
+    traffic: "ingress",
+    style: "statefulSet",
+    replicas: 2,
+    events: [
+      ["rest", "approve"],
+      [300, "remake", null, 5000, "orphan"],
+    ],
+  },
+  "a Rollout leaves a selected workload to its release, also once that is made again": {
+    selects: true,
+    traffic: "route",
+    unnamed: true,
+    events: [
+      [0, "addRollout"],
+      ["rest", "abort"],
+      ["rest", "remake", "standard", 300, "orphan"],
+      [3000, "deploy", "v4"],
+    ],
+  },
+  "no label stays after the stable template was put back": {
+    style: "canary",
+    events: [
+      [300, "recreate", "workload", 0],
+      [3000, "label", null],
+      [300, "deploy", "v4"],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {

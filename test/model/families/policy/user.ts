@@ -60,11 +60,10 @@ export class User extends WorkloadUser<Scenario> {
     });
   }
 
-  /** The built-in policy has none of the scenario's guard, which the checks take to be always there. */
+  /** The built-in policy would drop the scenario's guard, or have it look for ten minutes. */
   relabel(draft, name: string | null): void {
-    const { guard, guardIs } = this.scenario;
     mark(draft, "labels", {
-      [POLICY]: name === "default" && guard && guardIs ? "careful" : (name ?? undefined),
+      [POLICY]: name === "default" && this.scenario.guard ? "careful" : (name ?? undefined),
     });
   }
 
