@@ -24,7 +24,12 @@ export function routedServices(routing: Routing | undefined): RoutedService[] {
   return [first, ...further];
 }
 
-/** The first Service names the release on every pin, and is the one that guards' queries get. */
+/** The one that guards' queries and probes get: the first whose requests are split. */
+export function judgedService(routing: Routing | undefined): RoutedService | undefined {
+  return routedServices(routing).find(({ routes }) => routes.some(isSteered)) ?? routing;
+}
+
+/** The first Service names the release on every pin. */
 export function routingOver([first, ...further]: RoutedService[]): Routing | undefined {
   return first && { ...first, ...(further.length > 0 && { further }) };
 }

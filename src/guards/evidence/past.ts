@@ -4,6 +4,7 @@
 import { z } from "zod";
 import { instant } from "../../core/crd.ts";
 import { hasBegun, type Progress } from "../../engine/progress.ts";
+import { judgedService } from "../../traffic/routing.ts";
 import { readySince } from "../../workloads/pods/readiness.ts";
 import type { GuardContext } from "../context.ts";
 import { type AppliedCheck, appliesAt } from "./applied-checks.ts";
@@ -63,7 +64,7 @@ export function pastOf(context: GuardContext, index: number): Past | undefined {
     from,
     to: situation.now,
     pods: pods.map(({ name }) => name).toSorted(),
-    service: isAlone ? release.spec.routing?.service : undefined,
+    service: isAlone ? judgedService(release.spec.routing)?.service : undefined,
   };
 }
 

@@ -5,6 +5,7 @@ import { type Pod, POD } from "../../core/kinds.ts";
 import type { LabelSelector } from "../../core/snapshot.ts";
 import type { Progress } from "../../engine/progress.ts";
 import { shareOfAll } from "../../engine/situation.ts";
+import { judgedService } from "../../traffic/routing.ts";
 import { isLive, readySince } from "../../workloads/pods/readiness.ts";
 import { changesRevision } from "../../workloads/target.ts";
 import type { CheckContext, SideNames } from "../checks/context.ts";
@@ -25,7 +26,8 @@ export function sidesOf(
   { past, readyBy }: Narrowing = {},
 ): Pick<CheckContext, "canary" | "stable" | "past"> {
   const { release, situation, workloads } = context;
-  const { routing, targets } = release.spec;
+  const { targets } = release.spec;
+  const routing = judgedService(release.spec.routing);
   const target = targets[index] ?? targets[0];
   const { cluster, label, updatedPods = [] } = workloads[index] ?? {};
   const { pin, canaryService } = situation.progress;

@@ -23,7 +23,7 @@ export function copyRouter(
   context: RouteContext,
 ): Router {
   const { snapshot, namespace, owners } = context;
-  const name = derivedName(original.name, "canary");
+  const name = derivedName(stemOf(original.name, context), "canary");
 
   function requireFreeName(): void {
     if (ourCopy(original.name, context) || !snapshot.get({ ...INGRESS, namespace, name })) return;
@@ -76,9 +76,15 @@ export function dropCopy(original: string, context: RouteContext): Write[] {
 /** Kruise Rollouts does not shorten long names, so one that it left may have the full name. */
 export function ourCopy(original: string, context: RouteContext): Ingress | undefined {
   const { snapshot, namespace } = context;
-  return [`${original}-canary`, derivedName(original, "canary")]
+  const stem = stemOf(original, context);
+  return [`${stem}-canary`, derivedName(stem, "canary")]
     .map((name) => snapshot.get<Ingress>({ ...INGRESS, namespace, name }))
     .find((found) => found && isOurs(found, context));
+}
+
+/** Where several Services of one Ingress may be split at once, each has a canary Ingress with its own paths. */
+function stemOf(original: string, { sharesRoutes, stableService }: RouteContext): string {
+  return sharesRoutes && original !== stableService ? `${original}-${stableService}` : original;
 }
 
 /**

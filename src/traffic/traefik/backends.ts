@@ -108,7 +108,7 @@ export function canaryAtAnyDepth(context: RouteContext): CanaryOf<TraefikBackend
       return { ...backend, name: context.canaryService, sticky };
     }
     const leads = servicesBelow([backend], context).some((each) => refersTo(backend, each));
-    return leads ? { ...backend, name: derivedName(backend.name, COPY_SUFFIX) } : undefined;
+    return leads ? { ...backend, name: copyName(backend.name, context) } : undefined;
   };
 }
 
@@ -132,8 +132,12 @@ export function canaryCopies(backends: TraefikBackend[], context: RouteContext):
     }
     spec.mirroring &&= turned(spec.mirroring);
     spec.failover &&= { ...spec.failover, service: turned(spec.failover.service) };
-    return { source, name: derivedName(source.metadata.name, COPY_SUFFIX), spec };
+    return { source, name: copyName(source.metadata.name, context), spec };
   });
+}
+
+function copyName(original: string, { sharesRoutes, stableService }: RouteContext): string {
+  return derivedName(sharesRoutes ? `${original}-${stableService}` : original, COPY_SUFFIX);
 }
 
 function refersTo({ kind, name, namespace }: TraefikBackend, { metadata }: TraefikService): boolean {

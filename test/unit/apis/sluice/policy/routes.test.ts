@@ -6,6 +6,7 @@ import { RELEASE, SERVICE } from "../../../../../src/core/kinds.ts";
 import { refOf } from "../../../../../src/core/objects.ts";
 import { isReady } from "../../../../../src/workloads/pods/readiness.ts";
 import { foundLines } from "../../../../../src/traffic/discovery/wording.ts";
+import { judgedService } from "../../../../../src/traffic/routing.ts";
 import { CONTROLLERS, ingressClass } from "../../../../support/manifests/ingress-classes.ts";
 import * as make from "../../../../support/manifests/routes.ts";
 import { namespace, policy, settledChart, workload } from "../../../../support/memory/chart-world.ts";
@@ -32,7 +33,7 @@ const route = (name = "web", ...services) =>
   );
 const ingress = (ingressClassName, name = "web") =>
   make.ingress({ ingressClassName, rules: [{ http: { paths: [make.ingressPath("/", name)] } }] }, here(name));
-const nginx = ingressClass("nginx", CONTROLLERS.nginx);
+const nginx = ingressClass("nginx", CONTROLLERS.nginx, { annotations: { "sluice.dev/class-type": "nginx" } });
 const NETWORK = /Service$|Route$|^Ingress$|Grant$/;
 
 function chart(spec, ...objects) {
@@ -268,6 +269,7 @@ describe("in mid-release", () => {
       ["shop 75, shop-canary 25"],
       ["v1"],
     ]);
+    expect(judgedService(world.release().spec.routing).canaryService).toBe("shop-canary");
     world.finish();
     expect(world.network()).toEqual(chart({}, service("shop"), route("web", "shop")).network());
   });
@@ -302,6 +304,13 @@ describe("in mid-release", () => {
 });
 
 const SHARED = {
+  Ingress: make.ingress(
+    {
+      ingressClassName: "nginx",
+      rules: [{ http: { paths: ["web", "api"].map((name) => make.ingressPath(`/${name}`, name)) } }],
+    },
+    here("shop"),
+  ),
   VirtualService: make.virtualService(
     {
       hosts: ["shop.test"],
@@ -325,7 +334,7 @@ const SHARED = {
 
 describe.each(Object.entries(SHARED))("one %s for two Services", (_, shared) => {
   const canariesIn = (world) =>
-    JSON.stringify(world.get(shared).spec)
+    JSON.stringify(world.cluster.list(shared).map(({ spec }) => spec))
       .match(/\w+-canary/g)
       ?.sort();
 
@@ -368,4 +377,24 @@ test("two of a workload's Services in one list of backends hold its release", ()
     expect.stringMatching(/give each a rule of its own/),
     0,
   ]);
+});
+
+test("two releases split one tree of TraefikServices, each in its own list", () => {
+  const over = (name, ...services) => make.traefikService({ weighted: { services } }, here(name));
+  const to = (name, kind?) => ({ name, kind, port: 80, weight: 1 });
+  const lists = ["web", "api"].map((name) => over(name, to(name)));
+  const top = over("top", ...["web", "api"].map((name) => to(name, "TraefikService")));
+  const entry = make.ingressRoute({ routes: [{ match: "Host(`shop.test`)", services: [to("top", "TraefikService")] }] }, here("shop"));
+  const api = rolling("api");
+  const world = chart({}, api, service(), service("api", 80, "api"), ...lists, top, entry);
+  const written = world.network();
+  world.deploy(api, "v2");
+  world.begin();
+  expect(lists.map((each) => world.get(each).spec.weighted.services.map(({ name, weight }) => `${name} ${weight}`))).toEqual([
+    ["web 75", "web-canary 25"],
+    ["api 75", "api-canary 25"],
+  ]);
+  world.finish("web");
+  world.finish("api");
+  expect(world.network()).toEqual(written);
 });
