@@ -56,7 +56,7 @@ export function routeScopeOf(release: Release, { snapshot, settings, runScript }
     snapshot,
     namespace: release.metadata.namespace ?? "",
     owners: ownersFor(release),
-    sharesRoutes: release.spec.policy !== undefined,
+    isDiscovered: release.spec.policy !== undefined,
     podLabels: release.spec.targets.map(({ stableTemplate }) => stableTemplate?.metadata?.labels ?? {}),
     scripts: { namespace: settings.namespace, run: runScript },
   };

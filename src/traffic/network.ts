@@ -7,7 +7,7 @@ import { requireExpressible } from "./abilities.ts";
 import { canariesHaveEndpoints, provideCanaries } from "./services/canary.ts";
 import { provideCompanions } from "./companions.ts";
 import { findService, otherServices } from "./services/others.ts";
-import type { ServiceNames, ServicesView } from "./services/reach.ts";
+import { type ServiceNames, type ServicesView, stillRoutedIn } from "./services/reach.ts";
 import { serviceRemarks } from "./services/remarks.ts";
 import type { Router, Steering } from "./router.ts";
 import {
@@ -70,8 +70,8 @@ export function isUnpinned(view: NetworkView): boolean {
 /** See `Observation.missingService`. */
 export function missingService(view: NetworkView): string | undefined {
   return askServices(view, (services) => {
-    const name = services.context.stableService;
-    return name === undefined || findService(services, name) ? undefined : `Service ${name} is gone`;
+    const gone = stillRoutedIn(services).find(({ service }) => !findService(services, service));
+    return gone && `Service ${gone.service} is gone`;
   });
 }
 

@@ -20,8 +20,8 @@ export interface RouteContext {
   routeNamespace?: string;
   /** All the Service's routes that the release names, since one route may lead to another. */
   routes?: RouteRef[];
-  /** Other Services may be split on the same objects meanwhile. See `rules/shared.ts`. */
-  sharesRoutes?: boolean;
+  /** Discovery found the routes. Nobody chose them, so they may be shared with other Services, and may go. */
+  isDiscovered?: boolean;
   /** The Services of the same workload, where discovery has found them. */
   siblings?: string[];
   /** The labels of each workload's stable pods, where they are known. */

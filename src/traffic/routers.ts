@@ -2,6 +2,7 @@
 
 import { INGRESS } from "../core/kinds.ts";
 import { type Kind, sameKind } from "../core/objects.ts";
+import { attempt } from "../core/problem.ts";
 import type { RouteRef } from "../core/split.ts";
 import { scriptEditor } from "./custom/scripted.ts";
 import { GATEWAY_API } from "./gateway/provider.ts";
@@ -29,10 +30,19 @@ export function routeContextOf(
 export function routerFor(route: RouteRef, context: RouteContext): Router {
   const routeNamespace = namespaceOf(route);
   const router = ownRouter(route, routeNamespace ? { ...context, routeNamespace } : context);
-  if (isSteered(route)) return router;
+  if (isSteered(route) && !hasGone(route, context)) return router;
   // Its companions are there before it is split, and stay after it is handed back.
   const { companions } = router;
   return { abilities: () => undefined, check: () => {}, steer: () => router.steer(undefined), companions };
+}
+
+/**
+ * A route that was found, and not named, may simply go. Discovery marks it as `left`, but does not run in
+ * `sluice detach`.
+ */
+function hasGone(route: RouteRef, { snapshot, namespace, isDiscovered }: RouteContext): boolean {
+  const ref = { ...kindOf(route), namespace: namespaceOf(route) ?? namespace, name: route.name };
+  return isDiscovered === true && attempt(() => snapshot.get(ref)) === undefined;
 }
 
 /** A kind that no provider knows is left to a user's script. */

@@ -5,7 +5,15 @@ import { excess, LIMITS } from "../../core/limits.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { requireExpressible } from "../abilities.ts";
 import { routersOf } from "../routers.ts";
-import { asLeft, type RoutedService, routedServices, type Routing, routingOver } from "../routing.ts";
+import {
+  asLeft,
+  isSteered,
+  type RoutedService,
+  routedServices,
+  type Routing,
+  routingOver,
+} from "../routing.ts";
+import { serviceNamed } from "../services/others.ts";
 import { routesTo } from "./routes.ts";
 import type { Fault, Search } from "./search.ts";
 import { canaryNameFor, isLeftAlone, pinFault, servicesOf } from "./services.ts";
@@ -42,7 +50,7 @@ export function discover(search: Search, known?: Routing): Discovery {
   const ways = steerable.map((service) => wayThrough(service, { ...search, scope }, known));
   const found = ways.flatMap(({ routed }) => routed ?? []);
   const routed = [
-    ...before.map((old) => found.find(({ service }) => service === old.service) ?? leaving(old)),
+    ...before.map((old) => found.find(({ service }) => service === old.service) ?? leaving(old, search)),
     ...found.filter(({ service }) => before.every((old) => old.service !== service)),
   ];
 
@@ -75,7 +83,15 @@ function wayThrough(service: Service, search: Search, running: Routing | undefin
   return fault ? { faults: [{ about: service, message: fault }] } : { routed: { ...names, routes }, faults };
 }
 
-function leaving(routed: RoutedService): RoutedService {
+/**
+ * No dropped request: a Service that was deleted stays the release's while a split route names it. Handing that back
+ * would send the canary's requests nowhere too. The engine waits for the Service, and says so.
+ */
+function leaving(routed: RoutedService, search: Search): RoutedService {
+  if (!routed.left && !serviceNamed({ context: search.scope }, routed.service)) {
+    const routes = routesTo(routed, search, true).routes.slice(0, routed.routes.length);
+    if (routes.some(isSteered)) return { ...routed, routes };
+  }
   return { ...routed, routes: routed.routes.map(asLeft), left: true };
 }
 

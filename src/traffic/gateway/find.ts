@@ -4,42 +4,25 @@ import { GRPC_ROUTE, HTTP_ROUTE } from "../../core/kinds.ts";
 import { listWhere } from "../../core/snapshot.ts";
 import type { FoundRoute, RouteContext } from "../router.ts";
 import { grantedNamespaces } from "./grants.ts";
-import {
-  feedsStable,
-  GATEWAY_GROUP,
-  type GatewayRoute,
-  type GatewayRule,
-  isCanary,
-  isStable,
-} from "./route.ts";
+import { feedsStable, type GatewayRoute, type GatewayRule, isCanary, isStable } from "./route.ts";
 
-/** A cluster serves any of these versions, depending on its release of Gateway API. */
-const VERSIONS = {
-  HTTPRoute: ["v1", "v1beta1"],
-  GRPCRoute: ["v1"],
-  TLSRoute: ["v1", "v1alpha2"],
-  TCPRoute: ["v1", "v1alpha2"],
-  UDPRoute: ["v1", "v1alpha2"],
-};
+const KINDS = ["HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"];
 
 export function findGatewayRoutes(context: RouteContext): FoundRoute[] {
-  return Object.entries(VERSIONS).flatMap(([kind, versions]) =>
+  return KINDS.flatMap((kind) =>
     [undefined, ...grantedNamespaces(kind, context)].flatMap((routeNamespace) => {
       const there = { ...context, routeNamespace };
-      return routesOf(kind, versions, there).map((object) => ({ object, fault: faultOf(object, there) }));
+      return routesOf(kind, there).map((object) => ({ object, fault: faultOf(object, there) }));
     }),
   );
 }
 
-function routesOf(kind: string, versions: string[], context: RouteContext): GatewayRoute[] {
+/** A cluster that has a kind only in an older version answers in that one. */
+function routesOf(kind: string, context: RouteContext): GatewayRoute[] {
   const { snapshot, routeNamespace: namespace = context.namespace } = context;
   const leads = (route: GatewayRoute): boolean =>
     (route.spec?.rules ?? []).some((rule) => leadsToService(rule, context)) || fallsToParent(route, context);
-  for (const version of versions) {
-    const routes = listWhere(snapshot, { apiVersion: `${GATEWAY_GROUP}/${version}`, kind, namespace }, leads);
-    if (routes.length > 0) return routes;
-  }
-  return [];
+  return listWhere(snapshot, { apiVersion: HTTP_ROUTE.apiVersion, kind, namespace }, leads);
 }
 
 /** At 100%, the stable backend has a weight of 0. */

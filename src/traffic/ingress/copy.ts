@@ -83,8 +83,8 @@ export function ourCopy(original: string, context: RouteContext): Ingress | unde
 }
 
 /** Where several Services of one Ingress may be split at once, each has a canary Ingress with its own paths. */
-function stemOf(original: string, { sharesRoutes, stableService }: RouteContext): string {
-  return sharesRoutes && original !== stableService ? `${original}-${stableService}` : original;
+function stemOf(original: string, { isDiscovered, stableService }: RouteContext): string {
+  return isDiscovered && original !== stableService ? `${original}-${stableService}` : original;
 }
 
 /**

@@ -74,18 +74,18 @@ export function editorOf<Spec>(editor: SpecEditor<Spec>, context: RouteContext, 
       const user = usersContent(object, editor.join, context);
       const given = user.spec ?? ({} as Spec);
       if (!editor.concerns(object, given)) return user;
-      if (context.sharesRoutes) requireOwnLists(object, editor.neighbours?.(given) ?? [], context);
+      if (context.isDiscovered) requireOwnLists(object, editor.neighbours?.(given) ?? [], context);
       else requireFree(object, context);
       const { spec, twins } = editor.split(object, given, split);
       if (sameJson(spec, given)) return user;
-      const record = context.sharesRoutes
+      const record = context.isDiscovered
         ? sharedAnnotation({ original: given, twins, through }, context)
         : {
             ...(twins && { [TWINS]: twins.join(",") }),
             ...(through !== undefined && { [STEERED_THROUGH]: through }),
           };
       const steered = { ...user, annotations: { ...user.annotations, ...record }, spec };
-      const content = context.sharesRoutes ? steered : withOriginal(steered, user, context);
+      const content = context.isDiscovered ? steered : withOriginal(steered, user, context);
       if (annotationsFit(content.annotations)) return content;
       throw new Problem(
         `${nameOf(object)} is too large for its original to be saved in its annotations: move the rules of ` +

@@ -136,8 +136,8 @@ export function canaryCopies(backends: TraefikBackend[], context: RouteContext):
   });
 }
 
-function copyName(original: string, { sharesRoutes, stableService }: RouteContext): string {
-  return derivedName(sharesRoutes ? `${original}-${stableService}` : original, COPY_SUFFIX);
+function copyName(original: string, { isDiscovered, stableService }: RouteContext): string {
+  return derivedName(isDiscovered ? `${original}-${stableService}` : original, COPY_SUFFIX);
 }
 
 function refersTo({ kind, name, namespace }: TraefikBackend, { metadata }: TraefikService): boolean {

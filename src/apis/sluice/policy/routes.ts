@@ -31,7 +31,7 @@ export function findRoutes(
     snapshot,
     namespace,
     owners: [running?.spec.owner ?? ownerReference(workload)],
-    sharesRoutes: true,
+    isDiscovered: true,
     podLabels: [(stable ?? latest)?.metadata?.labels ?? {}],
     scripts: { namespace: settings.namespace, run: runScript },
   };
@@ -61,7 +61,7 @@ export function followRoutes(
   const [target] = targets;
   const latest = workload && templateOf(workload, layoutOf(workload, environment.snapshot));
   const isHandedBack = outcome && !isPinned && !split;
-  if (!known || !latest || isHandedBack) return {};
+  if (!known || !(latest ?? target.stableTemplate) || isHandedBack) return {};
 
   const scope = routeScopeOf(release, environment);
   const search = { workload: served(target, target.stableTemplate, latest), splits: splitsOf(plan), scope };

@@ -49,7 +49,7 @@ function search(objects, { splits = [{ weight: 25 }], latest = pod(), refused = 
     snapshot: { get: (ref) => cluster.get(ref), list },
     namespace: "shop",
     owners: [OWNER],
-    sharesRoutes: true,
+    isDiscovered: true,
     podLabels: [pod().metadata.labels],
     scripts: { namespace: "sluice" },
   };

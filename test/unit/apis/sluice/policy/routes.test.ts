@@ -4,6 +4,8 @@ import { describe, expect, test } from "vitest";
 import { DETACH } from "../../../../../src/core/keys.ts";
 import { RELEASE, SERVICE } from "../../../../../src/core/kinds.ts";
 import { refOf } from "../../../../../src/core/objects.ts";
+import { executeOn } from "../../../../../src/rehearsal/controller.ts";
+import { detachRound } from "../../../../../src/tools/client/detach-round.ts";
 import { isReady } from "../../../../../src/workloads/pods/readiness.ts";
 import { foundLines } from "../../../../../src/traffic/discovery/wording.ts";
 import { judgedService } from "../../../../../src/traffic/routing.ts";
@@ -158,6 +160,28 @@ describe("a route of another namespace", () => {
     world.finish();
   });
 
+  test("is handed back by sluice detach with no controller, though another route has gone meanwhile", () => {
+    const steps = [{ traffic: "75%", approval: true }];
+    const world = chart({ style: "Partition", steps }, service(), edge, grant);
+    const written = world.network();
+    world.cluster.add(route());
+    world.begin();
+    world.setController(false);
+    world.remove(route());
+    for (let rounds = 0; rounds < 200; rounds++) {
+      const round = detachRound(
+        world.owner("web"),
+        [refOf(web)],
+        { way: "revert", by: "ann" } as any,
+        world.environment(),
+      );
+      executeOn(world.cluster, round);
+      if (!round.waiting) break;
+      world.pass(1000);
+    }
+    expect([world.network(), world.newPods()]).toEqual([written, 0]);
+  });
+
   test("is handed back after its Release was lost", () => {
     const world = chart({}, service(), service("admin", 90), route("admin"), edge, grant);
     const written = world.network();
@@ -274,6 +298,26 @@ describe("in mid-release", () => {
     expect(world.network()).toEqual(chart({}, service("shop"), route("web", "shop")).network());
   });
 
+  test("a deleted Service is waited for while a route names it, and the split stays", () => {
+    const world = chart({}, service(), service("admin", 90), route(), route("admin"));
+    world.begin();
+    world.remove(service("admin"));
+    world.pass();
+    expect(world.release().status.message).toMatch(/Service admin/);
+    expect(world.weights(route("admin"))).toEqual(["admin 75, admin-canary 25"]);
+    world.remove(route("admin"));
+    world.finish();
+  });
+
+  test("the whole chart is uninstalled, but for one route", () => {
+    const world = chart({}, service(), service("admin", 90), route(), route("admin"));
+    world.begin();
+    for (const object of [web, route(), service()]) world.remove(object);
+    world.pass(120_000);
+    expect(world.network()).toEqual(chart({}, service("admin", 90), route("admin")).network());
+    expect(world.release().status.progress.endedAt).toBeDefined();
+  });
+
   test("a Service that is turned to another workload loses its pin", () => {
     const world = chart({}, service(), route(), rolling("other", {}));
     world.begin();
@@ -384,13 +428,20 @@ test("two releases split one tree of TraefikServices, each in its own list", () 
   const to = (name, kind?) => ({ name, kind, port: 80, weight: 1 });
   const lists = ["web", "api"].map((name) => over(name, to(name)));
   const top = over("top", ...["web", "api"].map((name) => to(name, "TraefikService")));
-  const entry = make.ingressRoute({ routes: [{ match: "Host(`shop.test`)", services: [to("top", "TraefikService")] }] }, here("shop"));
+  const entry = make.ingressRoute(
+    { routes: [{ match: "Host(`shop.test`)", services: [to("top", "TraefikService")] }] },
+    here("shop"),
+  );
   const api = rolling("api");
   const world = chart({}, api, service(), service("api", 80, "api"), ...lists, top, entry);
   const written = world.network();
   world.deploy(api, "v2");
   world.begin();
-  expect(lists.map((each) => world.get(each).spec.weighted.services.map(({ name, weight }) => `${name} ${weight}`))).toEqual([
+  expect(
+    lists.map((each) =>
+      world.get(each).spec.weighted.services.map(({ name, weight }) => `${name} ${weight}`),
+    ),
+  ).toEqual([
     ["web 75", "web-canary 25"],
     ["api 75", "api-canary 25"],
   ]);
