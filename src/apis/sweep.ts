@@ -83,7 +83,7 @@ function changedHands(workload: KubeObject, previous: KubeObject | undefined): b
   if (boundBy(workload) && !(previous && boundBy(previous))) return true;
   // Only its release was going to give up those fields, and the record of that may be lost.
   const isHandedBack = hasLentLabel(workload) && !isClaimed(workload);
-  if ((!previous || isHandedBack) && disown(workload).length > 0) return true;
+  if (!hasPolicy(workload) && (!previous || isHandedBack) && disown(workload).length > 0) return true;
   return (
     (isMarked(workload) || isOutdated(workload)) &&
     workload.metadata.generation !== previous?.metadata.generation

@@ -14,7 +14,7 @@ import { historyAfter } from "./evidence/history.ts";
 import { pastOf, pastsAt } from "./evidence/past.ts";
 import { checkedStep, runChecks, tidyChecks } from "./evidence/records.ts";
 import { clearedNow } from "./evidence/required.ts";
-import { deferLooks, latestChecks } from "./evidence/unwritten.ts";
+import { deferLooks, latestCounts } from "./evidence/unwritten.ts";
 import { withLabels } from "./evidence/workload-labels.ts";
 import { follow } from "./follow.ts";
 import { dueHooks, type Gate, impasseOf, mayStartHook, stepGuardOf } from "./gate.ts";
@@ -68,7 +68,7 @@ export function decideUnderGuards<Decision extends Decided>(
   const situation = withPromotion(given.situation);
   const context = { ...given, situation };
   const { progress } = situation;
-  const stored = { ...storedGuarding(context), guards, checks: latestChecks(context) };
+  const stored = { ...storedGuarding(context), guards, ...latestCounts(context) };
   const isOver = situation.targets.length > 0 ? outcomeOf(situation) : progress.outcome;
   const current = isOver
     ? stored

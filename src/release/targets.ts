@@ -97,6 +97,7 @@ function viewInPlace(
     abandoned,
     goesBack: instructions.goesBack !== undefined,
     ownsPause: instructions.ownsPause,
+    hidesBatches: instructions.leavesPodsUnlabelled,
     tolerance: instructions.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
     routedStrays: inheritedSelector(release, snapshot),
   };
@@ -121,7 +122,7 @@ function viewInPlace(
       ? remember(workload, {
           target,
           rejection,
-          guarded: Boolean(release.status.guarding?.guards.length),
+          guarded: hasGuards(release, instructions),
           routed: release.spec,
           leaves,
         })
@@ -151,6 +152,11 @@ function viewInPlace(
   };
   const { label, updatedPods, stablePods, sparedPods } = observed;
   return { state, workload, label, updatedPods, stablePods, spared: sparedPods?.length, converge };
+}
+
+/** The first pass has yet to record the guards that the owner brings. */
+function hasGuards({ status }: Release, { guards }: Instructions): boolean {
+  return Boolean(guards?.length || status.guarding?.guards.length);
 }
 
 /** `namesake` is the workload while it is being deleted, or one that was made in its place. */

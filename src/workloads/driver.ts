@@ -42,6 +42,8 @@ export interface DriverContext {
   goesBack?: boolean;
   /** The workload's pause belongs to the release, even if its user set it. */
   ownsPause?: boolean;
+  /** No client reads the release's progress from the workload's annotations. */
+  hidesBatches?: boolean;
   /** How many of a step's new pods may stay unready. */
   tolerance?: Amount;
   /** The selector of a canary Service that is left from an earlier release. It tells which strays have requests. */

@@ -50,6 +50,11 @@ export function tick(clock: Clock | undefined, { wait, targets, now }: Reading):
   return clock.running ? clock : { ...clock, since: now, running };
 }
 
+/** What stays the same when one more pod gets ready. */
+export function withoutCount({ stages, spent, since, running }: Clock): Partial<Clock> {
+  return running && spent === 0 ? { stages, running } : { stages, spent, since, running };
+}
+
 /** When a deadline of this length passes, if nothing changes. */
 export function dueAt(clock: Clock | undefined, deadline: number): number | undefined {
   return clock?.running ? clock.since + deadline - clock.spent : undefined;

@@ -135,8 +135,10 @@ function converge(
   const strategy = strategyOf(deployment);
   const draft = heldDraft(deployment, strategy, context);
   const held = sameJson(deployment, draft);
-  writeBatchStrategy(draft, { ...strategy, partition: goal.action === "release" ? goal.amount : 0 });
-  if (goal.action === "release") reportProgress(draft, groups.updated, goal.pods);
+  if (!context.hidesBatches) {
+    writeBatchStrategy(draft, { ...strategy, partition: goal.action === "release" ? goal.amount : 0 });
+    if (goal.action === "release") reportProgress(draft, groups.updated, goal.pods);
+  }
   const marks = editTo(deployment, draft);
   // The ReplicaSets follow the Release, so nothing waits for the partition that the annotation shows.
   const onlyReport = marks.length === 0 || (goal.action === "release" && held);

@@ -47,7 +47,7 @@ test("a failure is written at the look that finds it", () => {
 test("a step ends on a look that was not written, and keeps its counts", () => {
   const { release } = waiting();
   release.after(30);
-  const latest = release.memory.kept.checks[0].canary.total;
+  const latest = release.memory.kept.latest.checks[0].canary.total;
   expect(recordOf(release).canary.total).toBeLessThan(latest);
   expect(release.after(0, { type: "approve", step: 1 }).progress.outcome).toBe("Promoted");
   expect(release.guarding.history[0].checks[0].canary.total).toBe(latest);
@@ -73,4 +73,24 @@ test("a restart does not forget that a threshold was missed", () => {
   release.after(0).after(20).answer = () => json({ healthy: false });
   release.after(10).memory = {};
   expect(recordOf(release).streak).toBe(-1);
+});
+
+function oneMorePodAfter20s() {
+  const release = new GuardedRelease({ progressDeadline: "30s" }, [{ pods: { shop: 5 } }]);
+  Object.assign(release, { ready: 0, memory: {} }).after(0).after(20);
+  release.writtenAt.length = 0;
+  return Object.assign(release, { ready: 1 }).after(0);
+}
+
+test("one more ready pod costs no write, and the deadline still runs from it", () => {
+  const release = oneMorePodAfter20s().after(29);
+  expect(release.writtenAt).toEqual([]);
+  expect(release.after(1).progress.rejection).toMatch(/no progress for 30s/);
+});
+
+test("a restart that forgets the pod finds it again, and aborts no sooner", () => {
+  const release = oneMorePodAfter20s();
+  release.memory = {};
+  expect(release.away(15).after(29).progress.outcome).toBeUndefined();
+  expect(release.after(1).progress.rejection).toMatch(/no progress for 30s/);
 });
