@@ -1,4 +1,3 @@
-import { setFlagsFromString } from "node:v8";
 import { pino } from "pino";
 import { loadLogin } from "../kube/login/login.ts";
 import { isLoopbackUrl } from "../kube/loopback.ts";
@@ -7,10 +6,6 @@ import type { Options } from "./options.ts";
 
 /** Runs the controller as this process, until SIGTERM or SIGINT. A second signal ends it at once. */
 export async function runManager(options: Options): Promise<void> {
-  // On a large node V8 would let the heap grow to four times what is in use, past the pod's memory limit.
-  setFlagsFromString("--heap-growing-percent=30");
-  // Passes run much code a few times each. Optimizing it takes more CPU time than it saves, and memory too.
-  setFlagsFromString("--no-opt");
   const log = pino({
     level: options.logLevel,
     base: undefined,
