@@ -5,6 +5,7 @@ import { type Deployment, DEPLOYMENT } from "../core/kinds.ts";
 import { refOf, sameKind } from "../core/objects.ts";
 import { isSelected } from "../release/enforcement.ts";
 import type { Environment } from "../release/environment.ts";
+import { isMinorNews } from "../workloads/deployment/minor-news.ts";
 import { hasPolicy, isHeld } from "../workloads/holding/claim.ts";
 import { type ObjectChange, type Reconciler, workItem, type WorkItem } from "./kind.ts";
 import { mayBeAnnotated, reconcileAnnotatedDeployment } from "./kruise/annotated-deployment.ts";
@@ -29,11 +30,10 @@ export function workForWorkload(change: ObjectChange): WorkItem[] {
   const { object, old } = change;
   const { uid, resourceVersion } = object.metadata;
   const isAnnotated = sameKind(object, DEPLOYMENT) && mayBeAnnotated(object.metadata);
+  const concernsPolicy = hasPolicy(object) || problemOn(object) || mayBeSelected(change);
   return [
     ...(isAnnotated ? [workItem(ANNOTATED, keyOf(object))] : []),
-    ...(hasPolicy(object) || problemOn(object) || mayBeSelected(change)
-      ? [workUnderPolicy(refOf(object))]
-      : []),
+    ...(concernsPolicy && !isMinorNews(object, old) ? [workUnderPolicy(refOf(object))] : []),
     ...(needsSweep(object, old)
       ? [workItem(SWEEPER, { ...refOf(object), news: { uid, resourceVersion } })]
       : []),

@@ -5,6 +5,7 @@ import { UNAPPROVED } from "../core/keys.ts";
 import type { PodTemplate } from "../core/kinds.ts";
 import { CONTROL_INFO } from "../core/kruise-keys.ts";
 import type { KubeObject } from "../core/objects.ts";
+import { sameJson } from "../core/values.ts";
 import { edit, type Write } from "../core/writes.ts";
 import { isGuarded } from "../guards/coverage/label.ts";
 import { routing } from "../traffic/routing.ts";
@@ -41,6 +42,7 @@ export function remember(workload: KubeObject, standing: Standing): Write[] {
   if (target.scaleFrom !== undefined || (target.transfer && !isUpdate(target))) return [];
   const note =
     standing.leaves && wasTakenBackByUser(workload, target) ? undefined : noteFor(workload, standing);
+  if (note && sameJson(note, unapprovedOf(workload)) && !isUnnoted(workload)) return [];
   const noted = { ...workload, metadata: { name: workload.metadata.name } };
   markUnapproved(noted, note);
   if (noteOf(noted) === noteOf(workload) && !isUnnoted(workload)) return [];

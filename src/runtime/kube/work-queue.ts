@@ -91,14 +91,24 @@ export class WorkQueue {
     this.#delayed.set(key, { dueAt, timer: setTimeout(fire, Math.max(0, Math.min(ms, MAX_TIMER_MS))) });
   }
 
-  /** Frees the worker of a running key while it waits for `work`. A key must not have two such waits at once. */
-  async withoutWorker<T>(work: Promise<T>): Promise<T> {
-    this.#workerless++;
-    this.#dispatchSoon();
+  /**
+   * Frees the worker of a running key while it waits for `work`, from `afterMs` on. A key must not have two such waits
+   * at once.
+   */
+  async withoutWorker<T>(work: Promise<T>, afterMs = 0): Promise<T> {
+    let isFree = false;
+    const free = (): void => {
+      isFree = true;
+      this.#workerless++;
+      this.#dispatchSoon();
+    };
+    const timer = afterMs > 0 ? setTimeout(free, afterMs) : undefined;
+    if (!timer) free();
     try {
       return await work;
     } finally {
-      this.#workerless--;
+      clearTimeout(timer);
+      if (isFree) this.#workerless--;
     }
   }
 

@@ -8,8 +8,10 @@ import type { Write } from "../../core/writes.ts";
 import type { Ask } from "../../guards/calls/request.ts";
 import type { Unwritten } from "../../guards/evidence/unwritten.ts";
 import type { Settings } from "../../release/environment.ts";
+import { isMinorNews } from "../../workloads/deployment/minor-news.ts";
 import type { MemberRead, Members } from "../clusters/members.ts";
 import type { ObjectCache } from "../kube/cache/cache.ts";
+import type { StoreChange } from "../kube/cache/store.ts";
 import type { CallOptions, KubeClient } from "../kube/client.ts";
 import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { executeWith } from "../kube/execute.ts";
@@ -23,6 +25,9 @@ import { withinShard } from "./shard.ts";
 
 /** A step of 1,000 pods labels them all, and must not crowd out other releases. */
 const WRITES_AT_ONCE = 20;
+
+/** How long minor news waits for a pass. Nearly always, other news brings one sooner. */
+const MINOR_NEWS_MS = 2000;
 
 export interface Runtime {
   client: KubeClient;
@@ -44,6 +49,7 @@ interface Memory {
   refusal?: string;
   optional?: OptionalWrites;
   lazySince?: number;
+  minorNews?: NodeJS.Timeout;
 }
 
 interface Decided {
@@ -91,6 +97,8 @@ export class Controller<Key extends object = object> {
   async #pass(id: string, inLull: boolean): Promise<void> {
     const memory = this.#memories.get(id) ?? {};
     this.#memories.set(id, memory);
+    clearTimeout(memory.minorNews);
+    memory.minorNews = undefined;
     const decided = await this.#decide(id, memory);
     if ("retryMs" in decided) return this.#queue.addAfter(id, decided.retryMs);
     const { actions, questions, unwritten } = decided.outcome;
@@ -147,6 +155,11 @@ export class Controller<Key extends object = object> {
     this.#queue.add(id, { urgent: this.#urgent.has(id) });
   }
 
+  #hear(id: string, memory: Memory, change: StoreChange | undefined): void {
+    if (!change || change.deleted || !isMinorNews(change.object, change.previous)) this.#wake(id);
+    else memory.minorNews ??= setTimeout(() => this.#wake(id), MINOR_NEWS_MS);
+  }
+
   #decide(id: string, memory: Memory): Promise<MemberRead<Decided>> {
     const { cache, members, scripts, settings, send } = this.#runtime;
     const { refusal } = memory;
@@ -176,7 +189,8 @@ export class Controller<Key extends object = object> {
           const actions = this.#reconcile(JSON.parse(id), environment);
           return { actions, questions, unwritten };
         };
-        const [reader, wake] = [this.#name + id, (): void => this.#wake(id)];
+        const reader = this.#name + id;
+        const wake = (change?: StoreChange): void => this.#hear(id, memory, change);
         return cache.read(reader, (hub) => members.read(reader, hub, decide, wake), wake);
       },
       (ms) => this.#queue.addAfter(id, ms),
@@ -188,9 +202,8 @@ export class Controller<Key extends object = object> {
     const { client, members, settings } = this.#runtime;
     if (!isOn(query, settings.groupsOff)) return true;
     const light = { ...query, metadataOnly: true };
-    const listing =
-      cluster === undefined ? client.list(light) : this.#queue.withoutWorker(members.list(cluster, light));
-    return accepts((await listing).items);
+    const listing = cluster === undefined ? client.list(light) : members.list(cluster, light);
+    return accepts((await this.#queue.withoutWorker(listing, patienceWith(cluster))).items);
   }
 
   /** A `lazy` write is made once it has been wanted for a while, and then only when no other pass is waiting. */
@@ -212,10 +225,9 @@ export class Controller<Key extends object = object> {
     memory.refusal = refusal;
   }
 
-  /** A member cluster may be slow to answer, so the worker serves other keys meanwhile. */
   #send(id: string, writes: Write[]): Promise<void> {
     const sent = this.#writeAll(writes, { fence: this.#runtime.fence, urgent: this.#urgent.has(id) });
-    return writes.some(({ ref }) => ref.cluster !== undefined) ? this.#queue.withoutWorker(sent) : sent;
+    return this.#queue.withoutWorker(sent, patienceWith(writes.find(({ ref }) => ref.cluster)?.ref.cluster));
   }
 
   /** Tries every write. If several fail, it throws a refusal rather than a conflict, since status can show that. */
@@ -252,8 +264,17 @@ export class Controller<Key extends object = object> {
     this.#runtime.cache.forget(this.#name + id);
     this.#runtime.members.forget(this.#name + id);
     this.#queue.forget(id);
+    clearTimeout(this.#memories.get(id)?.minorNews);
     this.#memories.get(id)?.calls?.close();
     this.#memories.delete(id);
     this.#urgent.delete(id);
   }
+}
+
+/**
+ * How many milliseconds a request keeps its worker. A few workers let news pile up while the API server is busy, so
+ * that one pass answers it all. But requests that hang, in a webhook or a member cluster, must not stop other keys.
+ */
+function patienceWith(member: string | undefined): number {
+  return member === undefined ? 1000 : 0;
 }

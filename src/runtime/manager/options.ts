@@ -116,7 +116,7 @@ export const FLAGS = [
   flag("--partition-percent-limit <n>", "largest batch with traffic, in percent", integer(0, 100)).default(
     50,
   ),
-  flag("--rollout-workers <n>", "objects reconciled at once", integer(1)).default(16),
+  flag("--rollout-workers <n>", "objects reconciled at once", integer(1)).default(5),
   flag("--history-limit <n>", "finished releases kept for each Rollout", integer(0)).default(10),
   flag(
     "--guard-extra-hosts <host,...>",

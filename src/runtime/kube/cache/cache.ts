@@ -15,7 +15,7 @@ import type { ChangeHandler, Feed } from "./feed.ts";
 import { KindCache, type KindCacheOptions, type SharedKind } from "./kind-cache.ts";
 import { TrackedSnapshot } from "./tracked-snapshot.ts";
 import { nameSelector } from "../selectors.ts";
-import { keyOf, type Store } from "./store.ts";
+import { keyOf, type Store, type StoreChange } from "./store.ts";
 
 export type { SharedKind };
 
@@ -83,7 +83,11 @@ export class ObjectCache {
    * Runs `decide` again and again until everything that it reads is cached, and returns the result of that run.
    * From then on, a change to what that run read calls `onChange`, until the reader's next `read` or `forget`.
    */
-  async read<T>(reader: string, decide: (snapshot: Snapshot) => T, onChange: () => void): Promise<T> {
+  async read<T>(
+    reader: string,
+    decide: (snapshot: Snapshot) => T,
+    onChange: (change?: StoreChange) => void,
+  ): Promise<T> {
     const state = this.#readers.get(reader) ?? {};
     this.#readers.set(reader, state);
     const readings: TrackedSnapshot[] = [];
@@ -183,7 +187,9 @@ export class ObjectCache {
   #cacheOf(kind: Kind): KindCache {
     const id = idOf(kind);
     const versions = this.#kinds.get(id) ?? new Map<string, KindCache>();
-    const cache = versions.get(kind.apiVersion) ?? new KindCache(this.#client, this.#options);
+    const known = versions.get(kind.apiVersion);
+    if (known) return known;
+    const cache = new KindCache(this.#client, this.#options);
     this.#kinds.set(id, versions.set(kind.apiVersion, cache));
     return cache;
   }

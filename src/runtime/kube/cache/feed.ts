@@ -18,7 +18,8 @@ export interface FeedScope extends Query {
 export interface Interest extends Pick<Query, "selector" | "concerns"> {
   /** An object's key, or a bucket of the store. */
   topic: string;
-  wake: () => void;
+  /** It gets no change if the informer has begun or ceased to fail. */
+  wake: (change?: StoreChange) => void;
 }
 
 export type ChangeHandler = (object: KubeObject, previous: KubeObject | undefined, deleted: boolean) => void;
@@ -89,8 +90,9 @@ export class Feed {
     return () => this.#handlers.delete(handler);
   }
 
-  #changed({ object, previous, deleted }: StoreChange): void {
-    const woken = new Set<() => void>();
+  #changed(change: StoreChange): void {
+    const { object, previous, deleted } = change;
+    const woken = new Set<Interest["wake"]>();
     for (const state of previous && !deleted ? [object, previous] : [object]) {
       for (const topic of ["", keyOf(state.metadata), ...this.informer.store.bucketsOf(state)]) {
         for (const { selector, concerns, wake } of this.#interests.get(topic) ?? []) {
@@ -100,7 +102,7 @@ export class Feed {
       }
     }
     for (const handler of this.#handlers) this.#call(() => handler(object, previous, deleted));
-    for (const wake of woken) this.#call(wake);
+    for (const wake of woken) this.#call(() => wake(change));
   }
 
   #stateChanged(): void {

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import { isOlder, type Kind, type KubeObject, type ObjectRef } from "../../../core/objects.ts";
 import { type LabelSelector, matchesSelector, type Query } from "../../../core/snapshot.ts";
+import { oncePerObject } from "../../../core/values.ts";
 import { Feed, type FeedScope } from "./feed.ts";
 import type { InformerSource } from "./informer.ts";
 import { ScopedFeeds } from "./scoped-feeds.ts";
@@ -24,6 +25,9 @@ const SWEEP_MS = 10_000;
  * long.
  */
 const UNSERVED_RECHECK_MS = 64_000;
+
+/** A pass lists by the same selector many times. */
+const textOf = oncePerObject<LabelSelector, string>(labelSelectorText);
 
 export interface SharedKind extends Pick<FeedScope, "namespace" | "part"> {
   kind: Kind;
@@ -92,8 +96,8 @@ export class KindCache {
     const candidates = this.#sharedIn(namespace);
     const complete = candidates.find(({ scope }) => !scope.selector);
     if (complete) return complete;
-    const text = labelSelectorText(selector);
-    const shared = candidates.find(({ scope }) => labelSelectorText(scope.selector) === text);
+    const text = selector ? textOf(selector) : "";
+    const shared = candidates.find(({ scope }) => scope.selector && textOf(scope.selector) === text);
     const own = shared ?? this.#scoped.get(namespace, `list ${text}`);
     if (own) return own;
     // An existing watch by selector is kept, above. Moving its readers to the namespace's watch could show them an

@@ -1,5 +1,6 @@
 import { isOlder, type KubeObject, type ObjectRef } from "../../../core/objects.ts";
 import { matchesSelector, type Query } from "../../../core/snapshot.ts";
+import { sameJson } from "../../../core/values.ts";
 
 export interface StoreChange {
   /** For a deletion, the last state that was held. */
@@ -76,6 +77,7 @@ export class Store {
       this.#objects.delete(key);
       return gone;
     }
+    if (previous) shareUnchanged(object, previous);
     this.#objects.set(key, object);
     if (previous?.metadata.uid === object.metadata.uid) return [{ object, previous, deleted: false }];
     return [...gone, { object, previous: undefined, deleted: false }];
@@ -101,4 +103,13 @@ export class Store {
       this.#buckets.set(name, (this.#buckets.get(name) ?? new Map<string, KubeObject>()).set(key, object));
     }
   }
+}
+
+/** Decisions hash a template and parse an annotation once for each object. Most updates change neither. */
+function shareUnchanged(object: KubeObject, previous: KubeObject): void {
+  const share = <K extends string>(key: K, to?: Partial<Record<K, unknown>>, from?: typeof to): void => {
+    if (to?.[key] && sameJson(to[key], from?.[key])) to[key] = from?.[key];
+  };
+  share("annotations", object.metadata, previous.metadata);
+  share("template", object.spec as object | undefined, previous.spec as object | undefined);
 }

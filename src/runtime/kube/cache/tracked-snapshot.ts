@@ -34,7 +34,7 @@ export class TrackedSnapshot implements Snapshot {
   };
 
   /** From now until `release`, a change to anything that was read calls `wake`. */
-  subscribe(wake: () => void): void {
+  subscribe(wake: Interest["wake"]): void {
     for (const { feed, topic, selector, concerns } of this.#reads) {
       this.#releases.push(feed.subscribe({ topic, selector, concerns, wake }));
     }

@@ -11,10 +11,10 @@ import { GuardedRelease } from "../../../support/memory/guarded-release.ts";
 const request = { method: "GET", url: "http://a" } as const;
 
 /** One worker, and no cluster. */
-function controller(reconcile, { send, write, list }: any = {}) {
+function controller(reconcile, { send, write, list, read }: any = {}) {
   const runtime: any = {
     client: { list: (query) => list(undefined, query) },
-    cache: { read: async (_reader, decide) => decide({}), write, forget() {} },
+    cache: { read: read ?? (async (_reader, decide) => decide({})), write, forget() {} },
     members: {
       read: (_reader, hub, decide) => ({ outcome: decide(hub) }),
       list,
@@ -154,4 +154,36 @@ test("a pass writes only if each cluster bears out what its writes assume", asyn
   for (const key of ["stale", "fresh"]) queue.add(key);
   await vi.waitFor(() => expect(written).toEqual(["one", "two", "three"]), 60_000);
   expect(asked.toSorted((a, b) => a.localeCompare(b))).toEqual(["far", "far", "hub", "hub"]);
+});
+
+test("minor news gets a pass two seconds later, unless other news brings one sooner", async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  let hear;
+  const read = async (_reader, decide, onChange) => ((hear = onChange), decide({}));
+  const reconcile = vi.fn(() => ({}));
+  const ownerReferences = [{ kind: "ReplicaSet", controller: true }];
+  const made = { object: { apiVersion: "v1", kind: "Pod", metadata: { ownerReferences } } };
+  const passesAfter = async (ms) => (await vi.advanceTimersByTimeAsync(ms), reconcile.mock.calls.length);
+  controller(reconcile, { read }).add("a");
+  expect(await passesAfter(10)).toBe(1);
+  hear(made);
+  expect([await passesAfter(1990), await passesAfter(20)]).toEqual([1, 2]);
+  hear(made);
+  hear({ ...made, deleted: true });
+  expect([await passesAfter(10), await passesAfter(5000)]).toEqual([3, 3]);
+});
+
+test("a write that hangs keeps its worker for a second", async () => {
+  vi.useFakeTimers();
+  let answer;
+  const write = () => new Promise((resolve) => (answer = resolve));
+  const reconcile = vi.fn((key) => (key === "hangs" ? { writes: [{ ref: {} }], done: true } : {}));
+  const queue = controller(reconcile, { write });
+  onTestFinished(() => (answer(), void vi.useRealTimers()));
+  for (const key of ["hangs", "other"]) queue.add(key);
+  await vi.advanceTimersByTimeAsync(990);
+  expect(reconcile).toHaveBeenCalledOnce();
+  await vi.advanceTimersByTimeAsync(20);
+  expect(reconcile).toHaveBeenCalledTimes(2);
 });
