@@ -18,7 +18,7 @@ async function addTeam({ app }: Workspace) {
   const { author, approver } = roles().users;
   const own = {
     apiGroups: ["", "apps"],
-    resources: ["deployments", "deployments/scale", "namespaces"],
+    resources: ["deployments", "deployments/scale", "replicasets", "namespaces"],
     verbs: ["*"],
   };
   const metadata = { name: "team" };
@@ -108,6 +108,10 @@ test("a selected workload takes the cluster's steps, whatever its team writes be
   await runs(app, { v2: 4 });
   await untouched(app);
   expect((await app.get(ROLLOUT)).status.phase).toBe("Initial");
+
+  // It brings back the annotations that the ReplicaSet has copied, ours among them.
+  await team("rollout", "undo", "deployment/shop");
+  await eventually(async () => expect(await app.list(RELEASE)).toHaveLength(2));
 });
 
 test("only someone who may override takes a workload out of its policy", async ({
@@ -145,11 +149,11 @@ test("only someone who may override takes a workload out of its policy", async (
   await expect(setImage(team, "v2")).rejects.toThrow(/a new template that gets no steps needs/);
 });
 
-test("an outage refuses only selected updates, and a deleted policy leaves no mark", async ({
+test("an outage lets no selected update through, and a deleted policy leaves no mark", async ({
   ownCluster,
   shared,
 }) => {
-  const cluster = await ownCluster({ gateway: false });
+  const cluster = await ownCluster({ gateway: false, mutatingAdmissionPolicy: true });
   const { app, namespace, kubectl } = cluster;
   const { child } = await cluster.startController();
   await addTeam(cluster);
@@ -157,17 +161,26 @@ test("an outage refuses only selected updates, and a deleted policy leaves no ma
   const deletePolicy = await enforce(cluster, team, [{ pods: 1, approval: true }]);
   await child.kill("SIGKILL");
 
-  const [cart, job] = [app.sibling("cart").deployment(quiet), app.sibling("job").deployment(quiet)];
+  const [cart, job] = [
+    app.sibling("cart").deployment({ ...quiet, replicas: 0 }),
+    app.sibling("job").deployment(quiet),
+  ];
   job.metadata.labels = { tier: "batch" };
   for (const each of [cart, job])
     expect(await team.run(["create", "-f", "-"], each)).toMatchObject({ code: 0 });
-  await setImage(team, "v2", "job");
+  // The API server holds what it can, and refuses the rest, also to someone who may override.
   for (const who of [team, kubectl])
     await expect(setImage(who, "v2", "cart")).rejects.toThrow(/Sluice did not answer to hold/);
+  for (const name of ["job", "shop"]) await setImage(team, "v2", name);
+  const paused = async (name: string) => (await app.get(DEPLOYMENT, name)).spec.paused;
+  expect([await paused("job"), await paused("shop")]).toEqual([undefined, true]);
+  const outside = (await cluster.workspace()).app;
+  await outside.apply(outside.deployment({ ...quiet, replicas: 1 }));
+  await outside.setVersion("v2");
+  expect((await outside.get(DEPLOYMENT)).spec.paused).toBeUndefined();
   await team("delete", "deployment", "cart", "job");
 
   await cluster.startController();
-  await setImage(team, "v2");
   await awaitsApproval(app, 1);
   await deletePolicy();
   await releaseIs(app, {

@@ -1,9 +1,25 @@
-// A label selector of a ClusterRolloutPolicy, which is the admission policy's `params`, evaluated in CEL.
+// `release/enforcement.ts` in CEL, for admission policies whose `params` is a ClusterRolloutPolicy.
 
-import { all, any, at, not } from "../cel.ts";
+import { CONTROLLER_LABELS, COPY_LABELS, NEVER_SELECTED } from "../../../release/enforcement.ts";
+import { all, any, at, label, not } from "../cel.ts";
 
 /** CEL for `selectsAny`. */
 export const SELECTS_ANY = any("has(params.spec.namespaceSelector)", "has(params.spec.selector)");
+
+export const IS_SELECTABLE = `request.namespace != '${NEVER_SELECTED}'`;
+
+export const isController = (object: string): string =>
+  all(
+    ...Object.entries(CONTROLLER_LABELS).map(
+      ([key, value]) => `${object}${label(key)}.orValue('') == '${value}'`,
+    ),
+  );
+
+export const isOurs = (object: string): string =>
+  any(...COPY_LABELS.map((key) => `${object}${label(key)}.hasValue()`), isController(object));
+
+/** CEL: the policy selects the workload, if it selects its namespace. */
+export const isSelected = (object: string): string => all(matches("selector", object), not(isOurs(object)));
 
 /** CEL for `matchesSelector`, on the labels of `object`. A selector that is left out matches all. */
 export function matches(selector: "namespaceSelector" | "selector", object: string): string {

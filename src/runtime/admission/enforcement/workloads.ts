@@ -6,10 +6,9 @@ import type * as registration from "kubernetes-types/admissionregistration/v1.d.
 import { DETACH, HELD_FROM, POLICY, UNAPPROVED } from "../../../core/keys.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import { CLASS } from "../../../core/shard.ts";
-import { CONTROLLER_LABELS, COPY_LABELS, NEVER_SELECTED } from "../../../release/enforcement.ts";
 import { all, annotation, any, at, changed, had, has, IN_OUR_NAME, label, not } from "../cel.ts";
 import { HELD_BY_POLICY } from "../workloads/hold-policy/receipt.ts";
-import { matches, restricts } from "./selectors.ts";
+import { IS_SELECTABLE, isController, isOurs, isSelected, matches, restricts } from "./selectors.ts";
 
 /** A request of which `when` is true needs the right to override. `what` ends "..., so". */
 export interface Restriction {
@@ -23,20 +22,10 @@ const IS_NEW = "oldObject == null";
 const onCreation = (...conditions: string[]): string => all(IS_NEW, ...conditions);
 const onUpdate = (...conditions: string[]): string => all(not(IS_NEW), ...conditions);
 
-const isController = (object: string): string =>
-  all(
-    ...Object.entries(CONTROLLER_LABELS).map(
-      ([key, value]) => `${object}${label(key)}.orValue('') == '${value}'`,
-    ),
-  );
-const isOurs = (object: string): string =>
-  any(...COPY_LABELS.map((key) => `${object}${label(key)}.hasValue()`), isController(object));
-const isSelected = (object: string): string => all(matches("selector", object), not(isOurs(object)));
-
 /** `namespace` is the controller's own. */
 export function workloadConditions(namespace: string): registration.MatchCondition[] {
   const isSluice = all(`request.namespace == '${namespace}'`, isController("object"));
-  return [{ name: "selectable", expression: not(any(`request.namespace == '${NEVER_SELECTED}'`, isSluice)) }];
+  return [{ name: "selectable", expression: all(IS_SELECTABLE, not(isSluice)) }];
 }
 
 export const WORKLOAD_VARIABLES: registration.Variable[] = [
@@ -87,6 +76,7 @@ const FORGES_MARKS = any(
     not(has(label(WORKLOAD_TYPE))),
   ),
   onUpdate(changed(annotation(UNAPPROVED))),
+  onUpdate(had(annotation(IN_PROGRESSING)), had(label(WORKLOAD_TYPE)), not(has(label(WORKLOAD_TYPE)))),
   onUpdate(has(annotation(IN_PROGRESSING)), not(had(annotation(IN_PROGRESSING))), not(IS_REVIEWED)),
   onUpdate(changed(annotation(HELD_FROM)), any(not(IS_REVIEWED), HELD_BY_POLICY)),
   // The webhooks take such a write for the controller's, if its author may delete Releases.

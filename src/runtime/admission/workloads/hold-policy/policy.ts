@@ -4,9 +4,11 @@
 // answer.
 
 import { HELD_FROM, POLICY as POLICY_LABEL, UNAPPROVED } from "../../../../core/keys.ts";
+import { CLUSTER_ROLLOUT_POLICY } from "../../../../core/kinds.ts";
 import { CONTROL_INFO, IN_PROGRESSING, ROLLOUT_ID, WORKLOAD_TYPE } from "../../../../core/kruise-keys.ts";
-import type { KubeObject, ObjectRef } from "../../../../core/objects.ts";
+import { type Kind, type KubeObject, type ObjectRef, refOf } from "../../../../core/objects.ts";
 import { CLASS, ownName, type Shard } from "../../../../core/shard.ts";
+import type { LabelSelector } from "../../../../core/snapshot.ts";
 import { GUARDED } from "../../../../guards/coverage/label.ts";
 import { BY_POLICY } from "../../../../workloads/holding/note.ts";
 import { holdRuleFor } from "../../../../workloads/holding/rules-by-kind.ts";
@@ -15,6 +17,7 @@ import type { KubeClient } from "../../../kube/client.ts";
 import { isNotFound } from "../../../kube/errors.ts";
 import { all, annotation, any, at, changed, had, has, label, not, NOT_OUR_WRITE } from "../../cel.ts";
 import { PATHS } from "../../endpoint.ts";
+import { IS_SELECTABLE, isSelected, matches, SELECTS_ANY } from "../../enforcement/selectors.ts";
 import { configurationOf, IDLE_UNDER_POLICY, inShard, labelled } from "../../shards.ts";
 import { OPTIONAL, updatesOf, type Webhook } from "../../webhook.ts";
 import { TWICE } from "../rounds.ts";
@@ -67,56 +70,87 @@ export async function policyVersion(client: Pick<KubeClient, "request">): Promis
   return undefined;
 }
 
-/** A selector cannot ask for either of two labels, so each has a binding. */
-const BINDINGS = { "sluice-hold": labelled(WORKLOAD_TYPE), "sluice-hold-with-policy": IDLE_UNDER_POLICY };
+/** The policies, each before its bindings. */
+export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): ObjectRef[] {
+  return holdPolicy(apiVersion, shard, "").map(refOf);
+}
 
-/** The policy, and then its bindings. */
-export function holdPolicyRefs(shard: Shard, apiVersion = `${GROUP}/v1`): [ObjectRef, ...ObjectRef[]] {
+/** One way in which the API server can tell that a workload's updates are ours to hold. */
+interface Variant {
+  name: string;
+  paramKind: Kind;
+  paramRef: object;
+  /** Each binding's workloads, by its name. */
+  bindings: Record<string, LabelSelector>;
+  /** CEL. `when` may not read the namespace, and `where` may. */
+  when: string;
+  where?: string;
+}
+
+function variantsOf(shard: Shard): Variant[] {
+  const { name: configuration, ...paramKind } = configurationOf(shard);
   return [
-    { apiVersion, kind: POLICY, name: ownName("sluice-hold", shard) },
-    ...Object.keys(BINDINGS).map((name) => ({
-      apiVersion,
-      kind: `${POLICY}Binding`,
-      name: ownName(name, shard),
-    })),
+    {
+      name: "sluice-hold",
+      // It takes our webhook configuration as its parameter, and so stops acting when that is deleted or replaced, by
+      // Kruise Rollouts or by a person in an emergency. Nobody would be left to end its holds.
+      paramKind,
+      paramRef: { name: configuration },
+      // A selector cannot ask for either of two labels, so each has a binding.
+      bindings: { "sluice-hold": labelled(WORKLOAD_TYPE), "sluice-hold-with-policy": IDLE_UNDER_POLICY },
+      when: all(
+        `params.?webhooks.orValue([]).exists(each, each.name == '${POLICY_WEBHOOK.name}')`,
+        any(had(label(WORKLOAD_TYPE)), has(label(POLICY_LABEL))),
+      ),
+    },
+    {
+      name: "sluice-hold-selected",
+      paramKind: CLUSTER_ROLLOUT_POLICY,
+      paramRef: { selector: {} },
+      bindings: { "sluice-hold-selected": {} },
+      when: all(
+        SELECTS_ANY,
+        IS_SELECTABLE,
+        isSelected("object"),
+        not(any(had(label(WORKLOAD_TYPE)), has(label(WORKLOAD_TYPE)), has(label(POLICY_LABEL)))),
+      ),
+      where: matches("namespaceSelector", "namespaceObject"),
+    },
   ];
 }
 
-/** The policy and its bindings. `namespace` is the controller's own. */
+/** The policies and their bindings. `namespace` is the controller's own. */
 export function holdPolicy(apiVersion: string, shard: Shard, namespace: string): KubeObject[] {
-  // The policy takes our webhook configuration as its parameter, and so stops acting when that is deleted or
-  // replaced, by Kruise Rollouts or by a person in an emergency. Nobody would be left to end its holds.
-  const { name: configuration, ...paramKind } = configurationOf(shard);
-  const [policy] = holdPolicyRefs(shard, apiVersion);
-  const spec = {
-    // An expression that fails leaves the update as it was, and so to the webhook.
-    failurePolicy: "Ignore",
-    reinvocationPolicy: "Never",
-    paramKind,
-    matchConstraints: inShard(shard, { resourceRules: WORKLOADS.rules }),
-    matchConditions: [
-      NOT_OUR_WRITE,
-      NOT_DETACHED,
-      notTheController(namespace),
-      {
-        name: "webhooks-know-it",
-        expression: `params.?webhooks.orValue([]).exists(each, each.name == '${POLICY_WEBHOOK.name}')`,
-      },
-      { name: "not-held-yet", expression: not(HELD_BY_POLICY) },
-      { name: "can-hold", expression: canHold() },
-    ],
-    mutations: [{ patchType: "JSONPatch", jsonPatch: { expression: byKind(patchOf, "[]") } }],
-  };
-  const paramRef = { name: configuration, parameterNotFoundAction: "Allow" };
-  return [
-    { apiVersion, kind: policy.kind, metadata: { name: policy.name }, spec },
-    ...Object.entries(BINDINGS).map(([name, objectSelector]) => ({
-      apiVersion,
-      kind: `${POLICY}Binding`,
-      metadata: { name: ownName(name, shard) },
-      spec: { policyName: policy.name, paramRef, matchResources: { objectSelector } },
-    })),
-  ];
+  const patch = byKind(patchOf, "[]");
+  return variantsOf(shard).flatMap(({ paramKind, bindings, where, ...variant }) => {
+    const policyName = ownName(variant.name, shard);
+    const spec = {
+      // An expression that fails leaves the update as it was, and so to the webhook.
+      failurePolicy: "Ignore",
+      reinvocationPolicy: "Never",
+      paramKind,
+      matchConstraints: inShard(shard, { resourceRules: WORKLOADS.rules }),
+      matchConditions: [
+        NOT_OUR_WRITE,
+        NOT_DETACHED,
+        notTheController(namespace),
+        { name: "is-ours", expression: variant.when },
+        { name: "not-held-yet", expression: not(HELD_BY_POLICY) },
+        { name: "can-hold", expression: canHold() },
+      ],
+      mutations: [{ patchType: "JSONPatch", jsonPatch: { expression: where ? when(where, patch) : patch } }],
+    };
+    const paramRef = { ...variant.paramRef, parameterNotFoundAction: "Allow" };
+    return [
+      { apiVersion, kind: POLICY, metadata: { name: policyName }, spec },
+      ...Object.entries(bindings).map(([name, objectSelector]) => ({
+        apiVersion,
+        kind: `${POLICY}Binding`,
+        metadata: { name: ownName(name, shard) },
+        spec: { policyName, paramRef, matchResources: { objectSelector } },
+      })),
+    ];
+  });
 }
 
 function canHold(): string {
@@ -144,7 +178,6 @@ function canHold(): string {
   const possible = ({ first, running }: PolicyRule): string =>
     when(IN_RELEASE, running.possible, first.possible);
   return all(
-    any(had(label(WORKLOAD_TYPE)), has(label(POLICY_LABEL))),
     not(changed(label(CLASS))),
     has(at("spec.template")),
     when(IN_RELEASE, all(newTemplate, `${RUNNING_ROLLOUT} != ''`), begins),
