@@ -1,13 +1,14 @@
 import { COPY_OF, DETACH, HELD_FROM, POLICY, UNAPPROVED } from "../../src/core/keys.ts";
 import { CLUSTER_ROLLOUT_POLICY, DEPLOYMENT, NAMESPACE, RELEASE, ROLLOUT } from "../../src/core/kinds.ts";
 import { IN_PROGRESSING } from "../../src/core/kruise-keys.ts";
+import { refOf } from "../../src/core/objects.ts";
 import { CLASS } from "../../src/core/shard.ts";
 import { roles } from "../../src/tools/install/roles.ts";
 import { loginAs } from "../support/cluster/accounts.ts";
 import { type Command, command as program } from "../support/cluster/commands.ts";
 import { eventually, expect, test, type Workspace } from "../support/cluster/fixtures.ts";
 import { awaitsApproval, policy, releaseIs, untouched } from "../support/cluster/policies.ts";
-import { NO_DRAIN, runs, says } from "../support/cluster/releases.ts";
+import { command, NO_DRAIN, runs, says } from "../support/cluster/releases.ts";
 
 const quiet = { podAnnotations: NO_DRAIN };
 const RBAC = "rbac.authorization.k8s.io";
@@ -190,4 +191,30 @@ test("an outage lets no selected update through, and a deleted policy leaves no 
   await setImage(team, "v3");
   await eventually(async () => expect(await app.versions()).toEqual({ v3: 4 }));
   await untouched(app, [app.name], [DEPLOYMENT]);
+});
+
+test("a policy takes over an update that a Rollout has left held, and its Releases go with it", async ({
+  app,
+  client,
+  namespace,
+}) => {
+  await app.apply(app.deployment(quiet), app.rollout({ steps: [{ replicas: 1 }] }));
+  await Promise.all([app.phase("Healthy"), app.available()]);
+  await app.setVersion("v2");
+  await app.step(1);
+  await app.delete(ROLLOUT);
+  await eventually(async () => expect(await app.list(RELEASE)).toEqual([]));
+
+  const namespaceSelector = { matchLabels: { "kubernetes.io/metadata.name": namespace } };
+  const company = {
+    ...policy({ steps: [{ pods: 2 }], namespaceSelector }, namespace),
+    ...CLUSTER_ROLLOUT_POLICY,
+  };
+  await client.apply(company);
+  await releaseIs(app, { phase: "Aborted" });
+  await command(app, { retry: {} });
+  await releaseIs(app, { phase: "Promoted" });
+  await runs(app, { v2: 4 });
+  await client.delete(refOf(company));
+  await eventually(async () => expect(await app.list(RELEASE)).toEqual([]));
 });

@@ -34,6 +34,7 @@ import { exportEvidence } from "./evidence-metrics.ts";
 import { ControllerMetrics } from "./metrics.ts";
 import { workloadFinder } from "./policy-workloads.ts";
 import { profileController } from "./profiles.ts";
+import { followSelection } from "./selection.ts";
 import { partsOf } from "./shard.ts";
 
 export type ControllerSettings = Runtime["settings"] & { destinations: Destinations; shard: Shard };
@@ -119,6 +120,7 @@ export async function runControllers({ registry, lease, ...options }: Controller
     }),
     ...served.map((kind) => watch(kind, workFor)),
     ...SWEPT_KINDS.map((kind) => watch(kind, workForWorkload)),
+    ...followSelection(cache, SWEPT_KINDS, start),
     cache.watch(WORKLOAD_PROFILE, ({ metadata: { name } }) => profiles.add({ name })),
     exportEvidence(registry, cache.snapshot),
   ];
