@@ -179,11 +179,10 @@ function notedIn(last: Last, template: PodTemplate | undefined, orphans: Pod[]):
   const isUnderWay = outcome === undefined || (outcome === "RolledBack" && !handBack);
   const isKeptOut = isUnderWay || (rejection !== undefined && !detachmentOf(last.release));
   if (!isKeptOut && !isStillHalfway(last, orphans)) return undefined;
-  const { revision, stableRevision, stableTemplate, fingerprint } = last.target;
-  // A record that does not say which template it is about may be about this one.
-  const released = fingerprint ?? fingerprintOf(template);
-  const templates = stableTemplate && released === fingerprintOf(stableTemplate) ? [] : [released];
-  if (hasMovedOn(last, orphans) && !templates.includes(fingerprintOf(template))) return undefined;
+  const { revision, stableRevision, stableTemplate } = last.target;
+  const templates = keptOutBy(last.target, template);
+  const isOutdated = hasMovedOn(last, orphans) && !templates.includes(fingerprintOf(template));
+  if (endedAt !== undefined && (templates.length === 0 || isOutdated)) return undefined;
   return {
     revision,
     templates,
@@ -195,11 +194,20 @@ function notedIn(last: Last, template: PodTemplate | undefined, orphans: Pod[]):
   };
 }
 
-/** Whether the pods have gone on to another revision since the release ended, so that its stable one is out of date. */
-function hasMovedOn({ release, target: { stableTemplate, images = [] } }: Last, orphans: Pod[]): boolean {
+/** A release of the stable revision keeps no template out. One that does not name its own may be about this one. */
+function keptOutBy(target: Target, template: PodTemplate | undefined): string[] {
+  const { revision, stableRevision, stableTemplate, fingerprint = fingerprintOf(template) } = target;
+  const isUnchanged = stableTemplate
+    ? fingerprint === fingerprintOf(stableTemplate)
+    : revision === stableRevision;
+  return isUnchanged ? [] : [fingerprint];
+}
+
+/** Whether the pods run neither of the release's revisions, so that its stable one is out of date. */
+function hasMovedOn({ target: { stableTemplate, images = [] } }: Last, orphans: Pod[]): boolean {
   const isKnown = (pod: Pod): boolean =>
     runsImagesOf(pod, stableTemplate) || images.every((image) => hasImage(pod, image));
-  return release.status.progress.endedAt !== undefined && orphans.length > 0 && !orphans.some(isKnown);
+  return orphans.length > 0 && !orphans.some(isKnown);
 }
 
 /** The release stopped short of some pods, and those are still there. */

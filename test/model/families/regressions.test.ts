@@ -269,6 +269,19 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   batchrelease: {
+    "a workload is made again after a release of its stable revision": {
+      kind: "StatefulSet",
+      events: [
+        [0, "recreate", "web", 0],
+        ["rest", "failPod", 7],
+        [300, "recreate", "web", 5000, "orphan"],
+        [60, "release", "v1"],
+      ],
+      faults: ["crashes", "failedWrites", "staleReads", "slowCaches", "lostEvents", "conflicts", "statusLag"],
+      seed: 383,
+      size: 5,
+      guard: ["query", "Abort", { windows: true, returns: true, quiet: "settles" }],
+    },
     "a workload that has moved on since its release is made again": {
       events: [
         [2100, "recreate", "web", 0],
