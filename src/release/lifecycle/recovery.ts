@@ -132,10 +132,16 @@ export function evictLatePods(workload: KubeObject, snapshot: Snapshot): Write[]
   return stable === undefined ? [] : evictUnadopted(workload, stable, snapshot);
 }
 
-/** The same after a backup of a rollback. That leaves no note, so only the Release tells of the restore. */
-export function evictAfterRecovery({ releases, snapshot, key }: Context): Write[] {
+/** The release that met a restore, while none has taken a step since. The rest of the backup may still come. */
+export function lastRecovery(releases: Release[]): Release | undefined {
   const recovery = releases.findLast(({ status }) => status.progress.rejection === LOST);
-  if (!recovery || !releases.every(mayBeRecovery)) return [];
+  return releases.every(mayBeRecovery) ? recovery : undefined;
+}
+
+/** Like `evictLatePods`, after a backup of a rollback. That leaves no note, so only the Release tells of the restore. */
+export function evictAfterRecovery({ releases, snapshot, key }: Context): Write[] {
+  const recovery = lastRecovery(releases);
+  if (!recovery) return [];
   const [target] = recovery.spec.targets;
   if (target.cluster !== undefined || target.transfer) return [];
   // A kind that cannot be read must not keep its owner from being deleted.

@@ -72,8 +72,8 @@ export function unclaim(draft: KubeObject): void {
   mark(draft, "annotations", { [PAUSED_BY_USER]: undefined });
   forgetUnapproved(draft);
   unsign(draft);
-  if (!isLentByPolicy(draft)) return;
-  // This label stays only for Kruise's clients.
+  if (draft.metadata.labels?.[WORKLOAD_TYPE] !== undefined && !isLentByPolicy(draft)) return;
+  // This label stays only for Kruise's clients, whose workloads have a type.
   mark(draft, "labels", { [STABLE_REVISION]: undefined });
   // With neither label, nothing would watch the workload after a crash. The sweeper then takes the last one off.
   if (hasPolicy(draft) && !unapprovedOf(draft)) mark(draft, "labels", { [WORKLOAD_TYPE]: undefined });

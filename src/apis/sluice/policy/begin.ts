@@ -4,7 +4,7 @@ import { isDeleting, type KubeObject, ownerReference } from "../../../core/objec
 import { attempt, Problem, readable } from "../../../core/problem.ts";
 import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { draftRelease, type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
-import { recoveryOf } from "../../../release/lifecycle/recovery.ts";
+import { lastRecovery, recoveryOf } from "../../../release/lifecycle/recovery.ts";
 import { requireStart } from "../../../release/lifecycle/start.ts";
 import type { Release } from "../../../release/schema.ts";
 import { waiverOf } from "../../../release/waiver.ts";
@@ -18,7 +18,7 @@ import { termsOf } from "./terms.ts";
 
 export function dueRelease(workload: KubeObject, context: Context): NextRelease | undefined {
   // An idle workload reads nothing more, so that it keeps no watch.
-  if (isDeleting(workload) || !(isHeld(workload) || unapprovedOf(workload))) return undefined;
+  if (isDeleting(workload) || !(isHeld(workload) || mayHaveLeftovers(workload, context))) return undefined;
   if (holderIn(context.snapshot, workload) !== workload) return undefined;
   const next = (): NextRelease => firstRelease(workload, context);
   return isHeld(workload) ? next() : recover(workload, { holds: true, next }, context);
@@ -29,12 +29,17 @@ export function recoveryAfterLeaving(
   workload: KubeObject | undefined,
   context: Context,
 ): NextRelease | undefined {
-  if (!workload || isDeleting(workload) || !isLentByPolicy(workload) || !unapprovedOf(workload))
-    return undefined;
+  if (!workload || isDeleting(workload)) return undefined;
+  const wasOurs = isLentByPolicy(workload) || context.releases.length > 0;
+  if (!wasOurs || !mayHaveLeftovers(workload, context)) return undefined;
   if (holderIn(context.snapshot, workload)) return undefined;
   // It takes no step, so any policy will do.
   const next = (): NextRelease => releaseUnder(DEFAULT_POLICY, workload, undefined, context);
   return recover(workload, { holds: false, next }, context);
+}
+
+function mayHaveLeftovers(workload: KubeObject, { releases }: Context): boolean {
+  return unapprovedOf(workload) !== undefined || lastRecovery(releases) !== undefined;
 }
 
 function recover(

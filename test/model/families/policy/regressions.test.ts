@@ -75,6 +75,13 @@ const CASES: Record<string, Partial<Scenario>> = {
       [300, "deploy", "v4"],
     ],
   },
+  "a pinned Service is restored long after a rollback has ended": {
+    traffic: "ingress",
+    events: [
+      [300, "rollBack"],
+      [60, "restore", ["workloads", "revisions", "network", "owners", "guards"], 120],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
