@@ -10,7 +10,7 @@ import { releaseSummary } from "../../trace.ts";
 import type { World } from "../../world.ts";
 import { watchCallers } from "../one-workload/callers.ts";
 import { SUMMARIES, WorkloadPlay } from "../one-workload/play.ts";
-import { STYLE_NAMES } from "./manifests.ts";
+import { routesOf, STYLE_NAMES } from "./manifests.ts";
 import { PolicyPermission } from "./permission.ts";
 import { watchRecreate } from "./recreate.ts";
 import { PLAIN, type Scenario, scenarios } from "./scenario.ts";
@@ -47,7 +47,7 @@ class PolicyPlay extends WorkloadPlay<Scenario, User, PolicyPermission> {
     const [workload] = watched.workloads;
     watchSteps(workload, this.user, permission.policies);
     watchRecreate(workload, this.user);
-    if (scenario.inner && scenario.traffic !== "none" && !this.user.manifests.innerRoute)
+    if (scenario.inner && scenario.traffic !== "none" && !routesOf(scenario).innerRoute)
       checksAtRest.push(watchCallers(workload, false));
     const first = super.begin();
     checksAtRest.push(() => checkStatus(watched, this.user, permission.policies));
@@ -55,6 +55,7 @@ class PolicyPlay extends WorkloadPlay<Scenario, User, PolicyPermission> {
   }
 
   override remedy(): Act | undefined {
+    if (openRelease(this.world)?.spec.plan.paused) return ["resume"];
     const isWaiting = openRelease(this.world) !== undefined || isHeld(this.user.live("workload"));
     return (isWaiting ? this.#mendPolicy() : undefined) ?? super.remedy();
   }

@@ -40,12 +40,16 @@ const isSelecting = ({ selects, style }: Scenario): boolean => selects === true 
 
 const isClusterWide = (scenario: Scenario): boolean => scenario.clusterWide ?? isSelecting(scenario);
 
-/** The checks tell routes apart by their kinds, so the second Service's has to be of another. */
-function innerRouterOf(scenario: Scenario) {
-  const { traffic, inner, innerRoute } = scenario;
-  const [router] =
-    traffic !== "none" && inner === true && innerRoute ? routersOf({ traffic: innerRoute }) : [];
-  return router?.kind === routersOf(scenario)[0].kind ? undefined : router;
+/** By their keys. The checks tell routes apart by their kinds, so the second Service's has to be of another. */
+export function routesOf({ traffic, inner, innerRoute }: Scenario): Record<string, any> {
+  if (traffic === "none") return {};
+  const [[first], [second]] = [routersOf({ traffic }), routersOf({ traffic: innerRoute })];
+  const routes = { [first.kind.kind]: named(first.kind, first.spec) };
+  if (!inner || !innerRoute || second.kind.kind === first.kind.kind) return routes;
+  const text = JSON.stringify(second.spec)
+    .replaceAll('"web"', `"${INNER}"`)
+    .replaceAll('"port":80', '"port":8000');
+  return { ...routes, innerRoute: named(second.kind, JSON.parse(text), INNER) };
 }
 
 export function manifestsOf(scenario: Scenario) {
@@ -58,18 +62,12 @@ export function manifestsOf(scenario: Scenario) {
     ...(CONTROLLERS[traffic] && { ingressClass: ingressClassOf(scenario) }),
     // Sluice cannot know the scripted kind as a route. So it stands for callers that go straight to the Service.
     ...(hasService(scenario) && networkOf({ inner, traffic: traffic === "none" ? "script" : traffic })),
-    ...(innerRouterOf(scenario) && { innerRoute: innerRouteOf(scenario) }),
+    ...(inner === true && routesOf(scenario)),
     ...(guard && guardIs === "required" && { guard: requiredGuardOf(scenario) }),
     policy: policyOf(scenario, "standard", { ...own, steps: stepsOf(steps, style) }),
     otherPolicy: policyOf(scenario, "careful", { steps: stepsOf(CAREFUL, undefined) }),
     workload,
   };
-}
-
-function innerRouteOf(scenario: Scenario) {
-  const { kind, spec } = innerRouterOf(scenario);
-  const text = JSON.stringify(spec).replaceAll('"web"', `"${INNER}"`).replaceAll('"port":80', '"port":8000');
-  return named(kind, JSON.parse(text), INNER);
 }
 
 function ingressClassOf(scenario: Scenario) {

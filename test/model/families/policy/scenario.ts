@@ -1,7 +1,7 @@
 // The scenarios of a workload that has a policy's label.
 
 import fc from "fast-check";
-import type { Traffic } from "../../cluster/routers.ts";
+import { type Traffic, TRAFFIC } from "../../cluster/routers.ts";
 import { GUARD_ACTIONS, GUARDS } from "../../guarding/guard.ts";
 import { type Amount, STYLES, type UpdateLimits } from "../../styles.ts";
 import { BROKEN } from "../../world.ts";
@@ -29,7 +29,7 @@ export interface Scenario extends Shape {
   clusterWide?: true;
   /** It is one, and selects the workload, which starts with no label. A custom kind cannot be selected. */
   selects?: true;
-  /** A route of this kind leads to the second Service. */
+  /** A route of this kind leads to the second Service. It is made with that, early or late. */
   innerRoute?: Traffic;
   steps: Step[];
   /** The guard is a part of each policy, or each requires it. Otherwise it selects the workload by itself. */
@@ -52,7 +52,7 @@ export const PLAIN: Scenario = {
 };
 
 /** The routes that Sluice finds by itself. */
-const DISCOVERED: Traffic[] = ["ingress", "route", "higress", "mse", "alb", "aws"];
+const DISCOVERED: Traffic[] = TRAFFIC.filter((each) => !["none", "script", "several"].includes(each));
 
 const upTo = (max: number) => fc.integer({ min: 1, max });
 const seldom = oneOf(undefined, undefined, undefined, true);
@@ -93,6 +93,7 @@ const LABEL = oneOf(null, null, null, "standard", "standard", "standard", "caref
 const actions: Choice[] = [
   [16, "approve"],
   [8, "rollBack"],
+  [8, "approveAll"],
   [6, "abort"],
   [4, "retry"],
   [1, "promote"],
@@ -104,6 +105,10 @@ const actions: Choice[] = [
   [4, "restyle", oneOf(null, "Partition", "Canary", "BlueGreen")],
   [4, "remove", oneOf("policy", "policy", "guard")],
   [2, "deselect"],
+  [2, "pause"],
+  [2, "resume"],
+  [2, "dropRoute", oneOf("route", "innerRoute")],
+  [2, "addRoutes"],
   [3, "addRollout"],
   [2, "deleteRollout"],
   [2, "limits", oneOf(...LIMITS)],
@@ -132,6 +137,7 @@ export const scenarios = fc.record({
   clusterWide: oneOf(undefined, true),
   selects: seldom,
   traffic: oneOf("none", "none", "none", "ingress", "route", ...DISCOVERED),
+  innerRoute: oneOf(undefined, undefined, undefined, "route", "grpc", "istio", "traefik"),
   worker: seldom,
   style: oneOf("batches", "batches", "canary", "blueGreen", ...Object.keys(STYLES)),
   unnamed: oneOf(undefined, true),

@@ -73,7 +73,16 @@ export function watchSteps(workload: Workload, user: User, policies: Policies): 
     if (object.spec.commands?.promote) promoted.add(uid);
     const [from, to] = [placeOf(old), placeOf(object)];
     const begins = isUnderWay(object) && !isUnderWay(old) && !object.status.progress.outcome;
-    if (to > from || begins) checkMove(object, from, to);
+    if (to > from || begins) {
+      if (old.spec.plan.paused && object.spec.plan.paused)
+        throw new Violation("Exposure", "a paused release goes on");
+      checkMove(object, from, to);
+    }
+    if (policies.returns.isDue(object) && /pausing for|waiting for approval/.test(object.status.message))
+      throw new Violation(
+        "Every release ends",
+        `a return to the last stable revision says "${object.status.message}"`,
+      );
     if (!isInPlace(object.status.progress)) inPlaceAt.delete(uid);
     else if (from !== to || !inPlaceAt.has(uid)) inPlaceAt.set(uid, world.now);
   });

@@ -56,7 +56,7 @@ function asOneStep(terms: Terms): Terms {
   return { ...terms, spec, approvalFirst: steps.some(({ approval }) => approval) };
 }
 
-/** Follows the policies, the label and the Service. Each list has all that Sluice may still be acting on. */
+/** Follows the policies, the label and the routes. Each list has all that Sluice may still be acting on. */
 export class Policies {
   readonly #scenario: Scenario;
   readonly #user: User;
@@ -64,20 +64,20 @@ export class Policies {
   readonly #label: Recent<string | undefined>;
   readonly #isSelected: Recent<boolean>;
   readonly #recreates: Recent<boolean>;
-  readonly #hasService: Recent<boolean>;
+  readonly #isRouted: Recent<boolean>;
   readonly #specs: Record<string, () => any[]> = { default: () => [DEFAULT_POLICY.spec] };
-  readonly #returns: Returns;
+  readonly returns: Returns;
   readonly #guards: () => any[];
   /** By the uid of each Release whose first step has begun. An edit applies from the next. */
   readonly #begun = new Map<string, Terms[]>();
 
   constructor({ world, user }: Parties<User>, workload: Workload, scenario: Scenario) {
     [this.#scenario, this.#user, this.#workload] = [scenario, user, workload];
-    this.#returns = new Returns(world, scenario);
+    this.returns = new Returns(world, scenario);
     this.#label = new Recent(world, () => labelOf(user.live("workload")));
     this.#isSelected = new Recent(world, () => user.isSelected);
     this.#recreates = new Recent(world, () => user.recreates);
-    this.#hasService = new Recent(world, () => Boolean(user.live("service") ?? user.live("innerRoute")));
+    this.#isRouted = new Recent(world, () => user.isRouted);
     for (const [name, key] of Object.entries(POLICIES)) this.#specs[name] = recentSpecs(world, user, key);
     this.#guards = recentSpecs(world, user, "guard");
     world.listen(({ object }: any) => {
@@ -112,7 +112,7 @@ export class Policies {
       const step = { pods: ROLLOUT_STEP.replicas, traffic: isRouted ? `${ROLLOUT_STEP.weight}%` : undefined };
       return [{ spec: { steps: [{ ...step, approval: true }] }, hasRoute: isRouted, size }];
     }
-    const routed = new Set(this.#hasService.values.map((hasService) => hasService && isRouted));
+    const routed = new Set(this.#isRouted.values);
     const termsUnder = (name: string, isEnforced = false): Terms[] =>
       (this.#specs[name]?.() ?? []).flatMap((each) =>
         [...routed].map((hasRoute) => ({ name, isEnforced, spec: each, hasRoute, size })),
@@ -126,7 +126,7 @@ export class Policies {
       .flatMap(byStrategy);
     const atOnce = { spec: { steps: [{ pods: "100%" }] }, hasRoute: isRouted, size };
     return (
-      this.#begun.get(metadata.uid) ?? (this.#returns.allows({ metadata }) ? [atOnce, ...written] : written)
+      this.#begun.get(metadata.uid) ?? (this.returns.allows({ metadata }) ? [atOnce, ...written] : written)
     );
   }
 }

@@ -10,7 +10,7 @@ import type { World } from "../../world.ts";
 import { templateOf } from "../one-workload/manifests.ts";
 import { WorkloadUser } from "../one-workload/user.ts";
 import { rolloutOf } from "../rollout/manifests.ts";
-import { hasService, manifestsOf, stepsOf } from "./manifests.ts";
+import { hasService, manifestsOf, routesOf, stepsOf } from "./manifests.ts";
 import type { Scenario, Step } from "./scenario.ts";
 
 /** The one step of a Rollout that is made beside the label. */
@@ -26,10 +26,13 @@ export class User extends WorkloadUser<Scenario> {
   /** Changes the workload's manifest, just before it is next created. */
   beforeCreation?: () => void;
   #steps: Step[];
+  /** That of the route to the first Service, if there is any. */
+  readonly #routeKey?: string;
 
   constructor(world: World, scenario: Scenario, sluice: Sluice) {
     super(world, scenario, sluice, manifestsOf(scenario));
     this.#steps = scenario.steps;
+    [this.#routeKey] = Object.keys(routesOf(scenario));
     world.listen(({ object, manager }) => {
       const hasEnded = object.kind === RELEASE.kind && !openRelease(world);
       if (hasEnded && !isHeld(this.live("workload"))) this.noteStable();
@@ -46,6 +49,11 @@ export class User extends WorkloadUser<Scenario> {
   /** The name of the policy that a workload would have now. One that selects it comes before its label. */
   policyOf(workload): string | undefined {
     return this.isSelected ? "standard" : labelOf(workload);
+  }
+
+  /** Whether a route leads to a Service of the workload. */
+  get isRouted(): boolean {
+    return Boolean((this.live("service") && this.live(this.#routeKey)) ?? this.live("innerRoute"));
   }
 
   get recreates(): boolean {
@@ -86,11 +94,21 @@ export class User extends WorkloadUser<Scenario> {
     this.tell({ approve: { step: status.progress.step } });
   }
 
-  /** A Rollout has only the guards that select it, and does not keep versions apart. */
+  /** Takes a release to its end, so that later events meet a workload with a history. */
+  approveAll(): void {
+    for (let tries = 0; tries < 6 && openRelease(this.world); tries++) {
+      if (openRelease(this.world).status.phase === "AwaitingApproval") this.approve();
+      this.world.run(10_000);
+    }
+  }
+
+  /** A Rollout has only the guards that select it, steers one Service, and does not keep versions apart. */
   addRollout(): void {
     const { scenario, manifests } = this;
     if (manifests.rollout || (scenario.guard && scenario.guardIs) || this.recreates || !this.sluice.admits)
       return;
+    const routes = Object.keys(routesOf(scenario));
+    if (routes.includes("innerRoute") || !routes.every((key) => manifests[key])) return;
     const rollout = rolloutOf({ ...scenario, inner: undefined, steps: [ROLLOUT_STEP], events: [] });
     if (this.world.get(rollout)) return;
     this.hadRollout = true;
@@ -106,6 +124,33 @@ export class User extends WorkloadUser<Scenario> {
 
   override editNetwork(): void {
     if (hasService(this.scenario)) super.editNetwork();
+  }
+
+  /** A route that a Rollout names has to stay. */
+  dropRoute(which: "route" | "innerRoute"): void {
+    const key = which === "route" ? this.#routeKey : which;
+    const live = this.live(key);
+    if (!live || this.hadRollout) return;
+    delete this.manifests[key];
+    this.world.disrupted = true;
+    this.delete(live);
+  }
+
+  /** As with no Sluice, a new route leads to whatever its Service selects just then. */
+  addRoutes(): void {
+    for (const [key, route] of Object.entries(routesOf(this.scenario))) {
+      if (this.manifests[key] || (key === "innerRoute" && !this.manifests.inner)) continue;
+      this.world.disrupted = true;
+      this.create((this.manifests[key] = route));
+    }
+  }
+
+  pause(): void {
+    this.tell({ pause: {} });
+  }
+
+  resume(): void {
+    this.tell({ resume: {} });
   }
 
   override create(manifest): void {
