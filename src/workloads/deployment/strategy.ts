@@ -2,9 +2,15 @@ import type { DeploymentStrategy, RollingUpdateDeployment } from "kubernetes-typ
 import { z } from "zod";
 import { annotationReader } from "../../core/json.ts";
 import type { Deployment } from "../../core/kinds.ts";
-import { ADVANCED_DEPLOYMENT, DEPLOYMENT_EXTRA_STATUS, DEPLOYMENT_STRATEGY } from "../../core/kruise-keys.ts";
+import {
+  ADVANCED_DEPLOYMENT,
+  DEPLOYMENT_EXTRA_STATUS,
+  DEPLOYMENT_STRATEGY,
+  ORIGINAL_DEPLOYMENT_STRATEGY,
+} from "../../core/kruise-keys.ts";
 import { mark } from "../../core/objects.ts";
 import { resolveAmount } from "../../engine/amounts.ts";
+import { DEPLOYMENT_SETTINGS, userSettings } from "../drivers/surge/settings.ts";
 import { LOST, unapprovedOf } from "../holding/note.ts";
 
 const amount = z.union([z.int().nonnegative(), z.string().regex(/^\d+%$/)]);
@@ -46,7 +52,10 @@ export function originalStrategy({ rollingUpdate }: BatchStrategy): DeploymentSt
 /** The same for a Deployment, in a release or not. */
 export function usersStrategy(deployment: Deployment): DeploymentStrategy {
   const saved = readBatchStrategy(deployment);
-  return saved ? originalStrategy(saved) : (deployment.spec.strategy ?? {});
+  if (deployment.metadata.annotations?.[ORIGINAL_DEPLOYMENT_STRATEGY] === undefined)
+    return saved ? originalStrategy(saved) : (deployment.spec.strategy ?? {});
+  const { type, maxSurge, maxUnavailable } = userSettings(deployment, DEPLOYMENT_SETTINGS);
+  return originalStrategy({ rollingUpdate: type === "Recreate" ? undefined : { maxSurge, maxUnavailable } });
 }
 
 /** Paused and set to `Recreate`, a Deployment neither rolls nor rebalances, so its ReplicaSets are ours to scale. */
