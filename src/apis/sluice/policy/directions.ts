@@ -1,8 +1,10 @@
 // What a workload's policy asks of its open release.
 
 import { POLICY } from "../../../core/keys.ts";
+import { CLUSTER_ROLLOUT_POLICY } from "../../../core/kinds.ts";
 import { isDeleting, type KubeObject, nameOf } from "../../../core/objects.ts";
 import { attempt, Problem } from "../../../core/problem.ts";
+import { opened } from "../../../guards/coverage/privacy.ts";
 import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Context, Directions } from "../../../release/lifecycle/adapter.ts";
 import { touchesNetwork } from "../../../release/lifecycle/network-found.ts";
@@ -14,8 +16,9 @@ import { findNamesake } from "../../../workloads/lookup.ts";
 import { requiredGuardsOf } from "./guards.ts";
 import { guardInForce, policyOf, requirePolicy } from "./lookup.ts";
 import { type Followed, followRoutes } from "./routes.ts";
+import type { Policy } from "./schema.ts";
 import { withMessage } from "./status.ts";
-import { mechanismIn } from "./style.ts";
+import { mechanismIn, recreates } from "./style.ts";
 import { termsOf } from "./terms.ts";
 
 type Asked = Pick<Directions, "plan" | "routed" | "guards"> & { policy?: PolicyRecord };
@@ -93,20 +96,25 @@ function afresh(workload: KubeObject, release: Release, context: Context): Asked
   const { style, faults: _, ...terms } = termsOf(policy, workload, release, context);
   const guards = [guardInForce(policy, context.settings)];
   const misfit = attempt(() => {
-    if (mechanismIn(style, workload) !== release.spec.targets[0].mechanism)
+    if (recreates(workload) !== (release.spec.targets[0].mechanism === "recreate"))
       throw new Problem(
         `The strategy of ${nameOf(workload)} changed to or from Recreate in mid-release: run sluice undo, and then apply the update again`,
       );
+    mechanismIn(style, workload);
   });
   // The guards apply even then, since they say whether a return may go on regardless.
   return misfit instanceof Problem ? heldBy(misfit, { policy: terms.policy, guards }) : { ...terms, guards };
 }
 
 /** From then on an edit applies from the next release, but a policy that a label names still has to exist. */
-function asRecorded(release: Release, { key, snapshot }: Context): Asked {
+function asRecorded(release: Release, { key, snapshot, settings }: Context): Asked {
   const { policy } = release.spec;
   if (policy && !policy.enforced) requirePolicy(policy.name, key.namespace, snapshot);
-  return over(release);
+  // Once the sealing key has changed, the Release's copy of the policy's guard cannot be read, and is taken anew.
+  const copy = release.status.guarding?.guards.find(({ id }) => id === `${policy?.kind}/${policy?.name}`);
+  const isLost = policy && copy && opened(copy, settings.sealingKey).sealed !== undefined;
+  const source = isLost && snapshot.get<Policy>({ ...CLUSTER_ROLLOUT_POLICY, name: policy.name });
+  return { ...over(release), guards: source ? [guardInForce(source, settings)] : [] };
 }
 
 function heldBy({ message }: Problem, asked: Asked): Asked {
