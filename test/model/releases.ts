@@ -1,7 +1,9 @@
 // What the model reads from Releases.
 
 import { RELEASE } from "../../src/core/kinds.ts";
-import { versionOf, type World } from "./world.ts";
+import { templateHash } from "../../src/workloads/template.ts";
+import { templateOf } from "./families/one-workload/manifests.ts";
+import { RESTARTED, versionOf, type World } from "./world.ts";
 
 export function openReleases(world: World): any[] {
   return world.cluster.list<any>(RELEASE).filter(({ status }) => status.progress.endedAt === undefined);
@@ -14,6 +16,15 @@ export function openRelease(world: World) {
 /** The version that a Release's target goes back to. A revision's name ends in its version, with or without a prefix. */
 export function stableOf({ stableTemplate, stableRevision }): string {
   return stableTemplate ? versionOf(stableTemplate) : stableRevision.split("-").at(-1);
+}
+
+const restartedHashes = new Map<string, string>();
+
+/** The version that a Release's target brings. Only its revision tells whether that is a restarted one. */
+export function releasedOf({ images: [image], revision }): string {
+  const restarted = image + RESTARTED;
+  if (!restartedHashes.has(image)) restartedHashes.set(image, templateHash(templateOf(restarted)));
+  return [restartedHashes.get(image), restarted, `web-${restarted}`].includes(revision) ? restarted : image;
 }
 
 /** For a Release of one workload. */

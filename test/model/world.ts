@@ -18,9 +18,18 @@ export const MAX_STALENESS_MS = 500;
 /** How long a decision may go on having effects, those that Kubernetes adds included. */
 const AFTERMATH_MS = 400;
 
+/** What `kubectl rollout restart` adds to a template, and what that adds to its version: `v1` becomes `v1r`. */
+export const RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
+export const RESTARTED = "r";
+
 /** The version of a pod, or of anything with a pod template, is its image. */
-export function versionOf({ spec }): string {
-  return (spec.template?.spec ?? spec).containers[0].image;
+export function versionOf(object): string {
+  const { metadata, spec } = object.spec.template ?? object;
+  return spec.containers[0].image + (metadata?.annotations?.[RESTARTED_AT] ? RESTARTED : "");
+}
+
+export function imageOf(version: string): string {
+  return version.endsWith(RESTARTED) ? version.slice(0, -RESTARTED.length) : version;
 }
 
 /** A simulation in which revisions are named after their versions. */

@@ -19,6 +19,7 @@ import {
 import { isSelected } from "../../../src/release/enforcement.ts";
 import { admitOneOff } from "../../../src/release/lifecycle/served.ts";
 import { keepPin } from "../../../src/runtime/admission/traffic/pin.ts";
+import { withReceipt } from "../../../src/runtime/admission/workloads/remade-policy.ts";
 import { leavesZeroPaused, refusalOfRival } from "../../../src/workloads/deployment/rivals.ts";
 import { isRestoredCanarySet, withoutFormerSize } from "../../../src/workloads/drivers/copy/leftovers.ts";
 import { hasPolicy, isHeld } from "../../../src/workloads/holding/claim.ts";
@@ -62,7 +63,10 @@ export function admitNew(world: World, object, answers: boolean) {
   const remains = hasPast(object, setting)
     ? remainsAmong(selected(POD), selected(REPLICA_SET), selected(CONTROLLER_REVISION))
     : NO_REMAINS;
-  return admitCreation(object, { ...setting, ...remains }).object;
+  const admitted = admitCreation(object, { ...setting, ...remains }).object;
+  return setting.releases.some(({ spec }) => spec.policy)
+    ? withReceipt(admitted, setting.releases)
+    : admitted;
 }
 
 /** The same for an update. Another webhook may give a workload an `imposed` version, which ours waits for. */

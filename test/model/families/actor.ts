@@ -204,7 +204,7 @@ export abstract class Actor<S> {
     const manifest = this.manifests[key];
     const isRestore = !old || manager === FIELD_MANAGER || manager === "user";
     if (manifest?.kind !== kind || !isRestore || versionOf(manifest) === versionOf(object)) return;
-    manifest.spec.template.spec.containers[0].image = versionOf(object);
+    manifest.spec.template = structuredClone(object.spec.template);
     this.#restored.set(metadata.name, versionOf(object));
   }
 

@@ -12,9 +12,9 @@ import type { Act } from "../family.ts";
 import { partOf } from "../pods.ts";
 import { Evidence } from "../promises/evidence.ts";
 import { Truth } from "../promises/truth.ts";
-import { isRunning } from "../releases.ts";
+import { isRunning, releasedOf } from "../releases.ts";
 import { BYSTANDER, type Sluice } from "../controller/sluice.ts";
-import { BROKEN, versionOf, type World } from "../world.ts";
+import { BROKEN, imageOf, versionOf, type World } from "../world.ts";
 import { runCrashLoops } from "./crash-loops.ts";
 import { type Answer, DEADLINE_MS, guardOf, type GuardPlan, hasCheck, HOSTS, isInWindow } from "./guard.ts";
 import { Hooks } from "./hooks.ts";
@@ -41,7 +41,7 @@ export class Guarded {
   readonly hooks: Hooks;
   readonly evidence: Evidence;
   readonly truth: Truth;
-  /** Each as its workload and version. */
+  /** Each as its workload and image. */
   readonly hotfixes = new Set<string>();
   readonly #freezes: { from: number; to: number; toldAt: number }[] = [];
   /** By Release and step. */
@@ -58,7 +58,7 @@ export class Guarded {
     if (hasCheck(plan)) {
       const isCandidate = (workload: string, version: string): boolean =>
         this.#running.some(({ spec }) =>
-          spec.targets.some(({ name, images }) => name === workload && images[0] === version),
+          spec.targets.some((target) => target.name === workload && releasedOf(target) === version),
         );
       this.telemetry = new Telemetry(
         world,
@@ -146,11 +146,12 @@ export class Guarded {
     const key = user.workloadKeys.find((each) => (workload ?? each) === each);
     const live = user.live(key);
     if (!this.plan || !live || versionOf(live) === BROKEN) return;
-    const marks = { [HOTFIX]: versionOf(live), [HOTFIX_REASON]: "checkout is down" };
+    const image = imageOf(versionOf(live));
+    const marks = { [HOTFIX]: image, [HOTFIX_REASON]: "checkout is down" };
     user.edit(
       key,
       (draft) => mark(draft, "annotations", marks),
-      () => this.hotfixes.add(`${live.metadata.name} ${versionOf(live)}`),
+      () => this.hotfixes.add(`${live.metadata.name} ${image}`),
     );
   }
 

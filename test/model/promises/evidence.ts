@@ -10,8 +10,8 @@ import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { INTERVAL_MS, WATCH_MS } from "../guarding/guard.ts";
 import type { Guarded } from "../guarding/guarded.ts";
 import { partOf } from "../pods.ts";
-import { isPastSteps, stableOf } from "../releases.ts";
-import { BROKEN, versionOf } from "../world.ts";
+import { isPastSteps, releasedOf, stableOf } from "../releases.ts";
+import { BROKEN, imageOf, versionOf } from "../world.ts";
 import { Violation } from "./violation.ts";
 
 /** The oldest data that may end a step. */
@@ -54,7 +54,7 @@ export class Evidence {
   /** By uid, oldest first. */
   readonly stories = new Map<string, Story>();
   readonly #guarded: Guarded;
-  /** Each as its workload and version. */
+  /** Each as its workload and image. */
   readonly #onceStable = new Set<string>();
 
   constructor(guarded: Guarded) {
@@ -69,7 +69,7 @@ export class Evidence {
   cannotJudge(release): boolean {
     const story = this.stories.get(release.metadata.uid);
     const isLame = (target): boolean =>
-      this.#podsOf(target, target.images[0]).filter(isServing).length === 0 ||
+      this.#podsOf(target, releasedOf(target)).filter(isServing).length === 0 ||
       (this.#compares && this.#podsOf(target, stableOf(target)).filter(isServing).length === 0) ||
       // Both arms would be the same version.
       (this.#compares && !bringsVersion(target));
@@ -86,7 +86,7 @@ export class Evidence {
       const judged = isInPlace(status.progress) && !this.cannotJudge(story.release);
       for (const target of spec.targets) {
         const bad = judged && telemetry?.answerFor(target.name) === "bad" && !this.#isWaived(target);
-        const fails = target.images[0] === BROKEN && this.#podsOf(target, BROKEN).length > 0;
+        const fails = releasedOf(target) === BROKEN && this.#podsOf(target, BROKEN).length > 0;
         const broken = hasBegun(status.progress) && !spec.plan.paused && fails && !onlyShrinks(target);
         if (bad || broken)
           fail(`the guard has not stopped a release with ${bad ? "a check that fails" : "pods that fail"}`);
@@ -119,7 +119,8 @@ export class Evidence {
       excuses: [],
     };
     this.stories.set(release.metadata.uid, story);
-    for (const target of release.spec.targets) this.#onceStable.add(`${target.name} ${stableOf(target)}`);
+    for (const target of release.spec.targets)
+      this.#onceStable.add(`${target.name} ${imageOf(stableOf(target))}`);
     return story;
   }
 
@@ -209,7 +210,7 @@ export class Evidence {
       };
       demand(!closed, `step ${step} ended while the schedule was closed`);
       if (!telemetry || !bringsVersion(target)) continue;
-      const goodAt = telemetry.goodAt(target.name, target.images[0]);
+      const goodAt = telemetry.goodAt(target.name, releasedOf(target));
       const fresh = goodAt >= Math.max(now - FRESH_MS, story.stay.since - INTERVAL_MS);
       const exempt = this.#isOneSided(story, target) || !this.#takesPart(story, target);
       demand(fresh || exempt, `step ${step} ended without fresh evidence about ${target.name}`);
@@ -219,10 +220,10 @@ export class Evidence {
   }
 
   /** Less than the full verdict will do only by the user's order. */
-  #hasEnough({ since }: Story, { name, images: [version] }): boolean {
+  #hasEnough({ since }: Story, target): boolean {
     const { plan, telemetry } = this.#guarded;
     if (!this.#compares || plan[2]?.quiet === "settles" || telemetry.wasEverBad) return true;
-    return telemetry.goodRequests(name, version, since) >= FEWEST_REQUESTS;
+    return telemetry.goodRequests(target.name, releasedOf(target), since) >= FEWEST_REQUESTS;
   }
 
   #judgePromotion(story: Story, { spec, status }): void {
@@ -233,7 +234,7 @@ export class Evidence {
         if (!met && this.#isWaived(target)) excuse(story, "waiver");
         else this.#demand(story, met, detail);
       };
-      const goodAt = telemetry?.goodAt(target.name, target.images[0]) ?? now;
+      const goodAt = telemetry?.goodAt(target.name, releasedOf(target)) ?? now;
       // The person may have decided before the step that could not be judged.
       if (goodAt < story.since && story.everOverridden) excuse(story, "override");
       else demand(goodAt >= story.since, `${target.name} was promoted, and no step of it was judged`);
@@ -266,16 +267,16 @@ export class Evidence {
     );
   }
 
-  #isWaived({ name, images: [version] }): boolean {
+  #isWaived({ name, images: [image] }): boolean {
     const { returns, noHotfix } = this.#guarded.plan[2] ?? {};
-    const key = `${name} ${version}`;
+    const key = `${name} ${image}`;
     return (!noHotfix && this.#guarded.hotfixes.has(key)) || (returns === true && this.#onceStable.has(key));
   }
 
   /** One of several workloads may have its turn only at a later step. */
   #takesPart({ release: { spec, status } }: Story, target): boolean {
     const amount = spec.plan.steps[status.progress.step - 1]?.pods[target.id];
-    return Boolean(amount) || (!target.transfer && this.#podsOf(target, target.images[0]).length > 0);
+    return Boolean(amount) || (!target.transfer && this.#podsOf(target, releasedOf(target)).length > 0);
   }
 
   /** The step itself leaves a comparison one arm. A workload that has shrunk since the step began does not count. */
@@ -299,7 +300,7 @@ export class Evidence {
 /** Otherwise the release only scales, or releases what is stable already. */
 function bringsVersion(target): boolean {
   if (target.transfer) return target.transfer.givers.length > 0;
-  return target.stableRevision !== "" && stableOf(target) !== target.images[0];
+  return target.stableRevision !== "" && stableOf(target) !== releasedOf(target);
 }
 
 /** It starts no pod, so none that fails is its own. */

@@ -24,6 +24,7 @@ import {
 import { controllerOf, isDeleting } from "../../../src/core/objects.ts";
 import { FIELD_MANAGER } from "../../../src/core/writes.ts";
 import { GUARDED } from "../../../src/guards/coverage/label.ts";
+import { livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import { ORIGINAL_PARTITION } from "../../../src/workloads/drivers/partition/settings.ts";
 import { NETWORK_KINDS } from "../cluster/proxy.ts";
 import { NODE_POOL } from "../cluster/stand-ins.ts";
@@ -82,8 +83,16 @@ export function checkHandBack(watched: Watched): void {
     const staying = permission.leavesNoLabel && !isKeptOut ? [] : STAYING;
     checkAsWritten(manifest, live, [...permission.mayDiffer(live), ...remembered, ...staying]);
   }
+  if (permission.leavesNoLabel) for (const pod of livePods(world)) checkUnlabelled(pod);
   const leftover = world.cluster.all().find((object) => !isExpected(object, watched));
   if (leftover) fail(leftover, "is left over");
+}
+
+function checkUnlabelled(pod): void {
+  const label = Object.keys(pod.metadata.labels).find((key) =>
+    /(sluice\.dev|rollouts\.kruise\.io)\//.test(key),
+  );
+  if (label) fail(pod, `has the label ${label}`);
 }
 
 function checkAsWritten(manifest, live, ignoredKeys: string[] = []): void {

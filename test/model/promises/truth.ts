@@ -6,6 +6,7 @@ import type { Reply, Request } from "../../../src/guards/calls/request.ts";
 import { isServing, livePods } from "../../../src/rehearsal/cluster/pods.ts";
 import type { Guarded } from "../guarding/guarded.ts";
 import { partOf } from "../pods.ts";
+import { releasedOf } from "../releases.ts";
 import { PERSON, versionOf } from "../world.ts";
 import { FRESH_MS, neededOverride, type Story } from "./evidence.ts";
 import { Violation } from "./violation.ts";
@@ -43,9 +44,9 @@ export class Truth {
       const { step, outcome, endedAt, stepState, override } = release.status.progress;
       const passes = passesOf(release).filter((check) => check.step === step);
       if (outcome || endedAt || override || stepState.type !== "InPlace" || passes.length === 0) continue;
-      const serves = ({ name, images }) =>
+      const serves = (target) =>
         livePods(surroundings.world).some(
-          (pod) => isServing(pod) && partOf(pod) === name && versionOf(pod) === images[0],
+          (pod) => isServing(pod) && partOf(pod) === target.name && versionOf(pod) === releasedOf(target),
         );
       const judged = passes.flatMap((check) => checkTargets(check, release)).filter(serves);
       if (judged.some((target) => this.#ageOf(target) > 2 * FRESH_MS))
@@ -57,8 +58,10 @@ export class Truth {
     return [...this.#guarded.evidence.stories.values()];
   }
 
-  #ageOf({ name, images }): number {
-    return this.#guarded.surroundings.world.now - this.#guarded.telemetry.goodAt(name, images[0]);
+  #ageOf(target): number {
+    return (
+      this.#guarded.surroundings.world.now - this.#guarded.telemetry.goodAt(target.name, releasedOf(target))
+    );
   }
 
   #checkVerdicts(old, release): void {

@@ -7,7 +7,7 @@ import { isServing, KUBERNETES, livePods, readySince } from "../../../src/rehear
 import type { Actor } from "../families/actor.ts";
 import { isOwn, ownPods, partOf, runnerOf, stopsServing } from "../pods.ts";
 import type { Proxy } from "../cluster/proxy.ts";
-import { isRunning, openReleases, stableOf } from "../releases.ts";
+import { isRunning, openReleases, releasedOf, stableOf } from "../releases.ts";
 import type { Sluice } from "../controller/sluice.ts";
 import { NODE_POOL } from "../cluster/stand-ins.ts";
 import { boundsOf, isHeld, type Style, type UpdateLimits } from "../styles.ts";
@@ -153,7 +153,8 @@ export class Workload {
 
   /** The version under release. */
   get released(): string | undefined {
-    return this.targetIn(this.release)?.images[0];
+    const target = this.targetIn(this.release);
+    return target && releasedOf(target);
   }
 
   /** The version that its open Release goes back to. */

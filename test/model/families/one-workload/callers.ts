@@ -8,7 +8,7 @@ import { isServing, livePods } from "../../../../src/rehearsal/cluster/pods.ts";
 import { stopsServing } from "../../pods.ts";
 import { Violation } from "../../promises/violation.ts";
 import type { Workload } from "../../promises/workload.ts";
-import { openRelease } from "../../releases.ts";
+import { openRelease, releasedOf } from "../../releases.ts";
 import { STYLES } from "../../styles.ts";
 import { GRACE_SECONDS, versionOf } from "../../world.ts";
 import { INNER } from "./manifests.ts";
@@ -85,7 +85,7 @@ export function watchCallers(workload: Workload, bySelectors: boolean): () => vo
     const { step, pin, stepState } = release?.status.progress ?? {};
     if (!current(INNER) || !pin?.value || stepState.type !== "InPlace") return;
     if (areStepsOver(release.status.progress)) return;
-    const [version] = release.spec.targets[0].images;
+    const version = releasedOf(release.spec.targets[0]);
     const pods = livePods(world);
     // A new rollout id releases the revision that is there.
     if (pods.every((pod) => versionOf(pod) === version)) return;

@@ -3,7 +3,7 @@
 import { SERVICE } from "../../../../src/core/kinds.ts";
 import { routersOf } from "../../cluster/routers.ts";
 import { limitsIn, styleOf } from "../../styles.ts";
-import { NAMESPACE } from "../../world.ts";
+import { imageOf, NAMESPACE, RESTARTED_AT } from "../../world.ts";
 import { merge } from "../merge.ts";
 import type { Shape } from "./scenario.ts";
 
@@ -18,7 +18,9 @@ export const named = (kind, spec, name = "web") =>
   structuredClone({ ...kind, metadata: { namespace: NAMESPACE, name }, spec });
 
 export function templateOf(version: string) {
-  return { metadata: { labels: APP }, spec: { containers: [{ name: "web", image: version }] } };
+  const image = imageOf(version);
+  const restarted = image !== version && { annotations: { [RESTARTED_AT]: "2030-01-01T00:00:00Z" } };
+  return { metadata: { labels: APP, ...restarted }, spec: { containers: [{ name: "web", image }] } };
 }
 
 export function innerService() {

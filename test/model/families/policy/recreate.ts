@@ -4,12 +4,17 @@ import { POD } from "../../../../src/core/kinds.ts";
 import { isNewPod, isOwn } from "../../pods.ts";
 import { Violation } from "../../promises/violation.ts";
 import type { Workload } from "../../promises/workload.ts";
+import { isHeld } from "../../styles.ts";
 import { versionOf } from "../../world.ts";
 import type { User } from "./user.ts";
 
-export function watchRecreate({ world }: Workload, user: User): void {
+export function watchRecreate(workload: Workload, user: User): void {
+  const { world } = workload;
+  /** A release that was under way when the user asked for `Recreate` has two versions already. */
+  let isInForce = user.recreates;
   world.listen((change) => {
-    if (!user.recreates || !isNewPod(change)) return;
+    isInForce = user.recreates && (isInForce || (!workload.release && !isHeld(workload.live)));
+    if (!isInForce || !isNewPod(change)) return;
     const version = versionOf(change.object);
     // Kubernetes does not wait for the pods of a Deployment that was deleted either.
     const other = world.cluster.list<any>(POD).find((pod) => versionOf(pod) !== version && isOwn(world, pod));

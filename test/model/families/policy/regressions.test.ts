@@ -82,6 +82,28 @@ const CASES: Record<string, Partial<Scenario>> = {
       [60, "restore", ["workloads", "revisions", "network", "owners", "guards"], 120],
     ],
   },
+  "Recreate counts though a blue-green release has set it aside": {
+    style: "blueGreen",
+    events: [
+      ["rest", "abort"],
+      ["rest", "limits", "Recreate"],
+      ["rest", "deploy", "v3"],
+    ],
+  },
+  "a release whose workload changes to Recreate names the way out": {
+    unnamed: true,
+    replicas: 1,
+    events: [
+      ["rest", "limits", "Recreate"],
+      [0, "deploy", "v3"],
+    ],
+  },
+  "a cluster policy's guard outlasts the sealing key": {
+    clusterWide: true,
+    guard: ["deadline", "Abort"],
+    guardIs: "carried",
+    events: [["rest", "loseKey"]],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {

@@ -29,6 +29,8 @@ export function watchSteps(workload: Workload, user: User, policies: Policies): 
     if (policies.lacksPolicy(terms))
       return new Violation("Exposure", "the release goes on without its policy");
     if (policies.lacksGuard) return new Violation("Evidence", "the release goes on without a required guard");
+    if (terms.recreates && workload.lastRelease.spec.targets[0].mechanism !== "recreate")
+      return new Violation("Exposure", "the release would run two versions of a Recreate workload together");
     const style = STYLE_NAMES[workload.style.strategy];
     if ((spec.style ?? style) === style) return undefined;
     return new Violation("Exposure", `the release is in style ${style}, and its policy says ${spec.style}`);

@@ -9,7 +9,7 @@ import { Recent, recentSpecs } from "../../promises/recent.ts";
 import type { Parties, Workload } from "../../promises/workload.ts";
 import type { Share } from "../one-workload/permission.ts";
 import { POLICIES } from "./manifests.ts";
-import { Returns } from "./returns.ts";
+import { isRestart, Returns } from "./returns.ts";
 import type { Scenario } from "./scenario.ts";
 import { labelOf, ROLLOUT_STEP, type User } from "./user.ts";
 
@@ -21,6 +21,7 @@ export interface Terms {
   /** The policy selected the workload. It need not exist once the release has begun. */
   isEnforced?: boolean;
   hasRoute: boolean;
+  recreates?: true;
   /** The first step may begin only once it is approved. */
   approvalFirst?: boolean;
   /** The size of the workload at the start. */
@@ -53,7 +54,13 @@ function asOneStep(terms: Terms): Terms {
   const { steps } = terms.spec;
   const pause = `${steps.reduce((sum, step) => sum + pauseMsOf(step), 0) / 1000}s`;
   const spec = { ...terms.spec, steps: [{ pods: "100%", pause }] };
-  return { ...terms, spec, approvalFirst: steps.some(({ approval }) => approval) };
+  return { ...terms, spec, recreates: true, approvalFirst: steps.some(({ approval }) => approval) };
+}
+
+/** A restart keeps the steps, and skips pauses and approvals. */
+function withoutWaits(terms: Terms): Terms {
+  const steps = terms.spec.steps.map((step) => ({ ...step, pause: undefined, approval: false }));
+  return { ...terms, spec: { ...terms.spec, steps }, approvalFirst: false };
 }
 
 /** Follows the policies, the label and the routes. Each list has all that Sluice may still be acting on. */
@@ -105,7 +112,8 @@ export class Policies {
   }
 
   /** Empty if the release has no policy. */
-  termsOf({ metadata, spec }): Terms[] {
+  termsOf(release): Terms[] {
+    const { metadata, spec } = release;
     const isRouted = this.#scenario.traffic !== "none";
     const size = Math.max(...this.#workload.sizes);
     if (spec.owner.kind === ROLLOUT.kind) {
@@ -119,14 +127,17 @@ export class Policies {
       );
     const byStrategy = (terms: Terms): Terms[] =>
       this.#recreates.values.map((recreates) => (recreates ? asOneStep(terms) : terms));
+    const byKindOfUpdate = (terms: Terms): Terms[] => {
+      if (!isRestart(release)) return [terms];
+      return this.returns.wasEverRejected(release) ? [terms, withoutWaits(terms)] : [withoutWaits(terms)];
+    };
     const written = this.#isSelected.values
       .flatMap((isSelected) =>
         isSelected ? termsUnder("standard", true) : this.#label.values.flatMap((name) => termsUnder(name)),
       )
-      .flatMap(byStrategy);
+      .flatMap(byStrategy)
+      .flatMap(byKindOfUpdate);
     const atOnce = { spec: { steps: [{ pods: "100%" }] }, hasRoute: isRouted, size };
-    return (
-      this.#begun.get(metadata.uid) ?? (this.returns.allows({ metadata }) ? [atOnce, ...written] : written)
-    );
+    return this.#begun.get(metadata.uid) ?? (this.returns.allows(release) ? [atOnce, ...written] : written);
   }
 }

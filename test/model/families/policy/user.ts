@@ -3,10 +3,12 @@
 import { POLICY } from "../../../../src/core/keys.ts";
 import { RELEASE, ROLLOUT_GUARD } from "../../../../src/core/kinds.ts";
 import { mark } from "../../../../src/core/objects.ts";
+import { hasBegun } from "../../../../src/engine/progress.ts";
+import { LAST_APPLIED } from "../../../../src/workloads/holding/stated.ts";
 import type { Sluice } from "../../controller/sluice.ts";
-import { openRelease } from "../../releases.ts";
-import { isHeld } from "../../styles.ts";
-import type { World } from "../../world.ts";
+import { isRunning, openRelease, releasedOf } from "../../releases.ts";
+import { isHeld, strategyOf, type UpdateLimits } from "../../styles.ts";
+import { BROKEN, imageOf, RESTARTED, versionOf, type World } from "../../world.ts";
 import { templateOf } from "../one-workload/manifests.ts";
 import { WorkloadUser } from "../one-workload/user.ts";
 import { rolloutOf } from "../rollout/manifests.ts";
@@ -15,6 +17,9 @@ import type { Scenario, Step } from "./scenario.ts";
 
 /** The one step of a Rollout that is made beside the label. */
 export const ROLLOUT_STEP = { replicas: 1, weight: 20 };
+
+/** Longer than a watch is silent. */
+const SETTLING_MS = 12_000;
 
 export const labelOf = (workload): string | undefined => workload?.metadata.labels?.[POLICY];
 
@@ -73,6 +78,44 @@ export class User extends WorkloadUser<Scenario> {
     mark(draft, "labels", {
       [POLICY]: name === "default" && this.scenario.guard ? "careful" : (name ?? undefined),
     });
+  }
+
+  /** As `kubectl rollout restart`. The stand-in that updates pods in place changes only their image. */
+  restart(): void {
+    const version = versionOf(this.manifests.workload);
+    if (version !== BROKEN && !this.scenario.inPlace) this.deploy(imageOf(version) + RESTARTED);
+  }
+
+  /** A later webhook changes only the image. */
+  override deployThroughWebhook(written: string | null, version: string): void {
+    super.deployThroughWebhook(written ?? imageOf(versionOf(this.manifests.workload)), version);
+  }
+
+  /** Takes the guards out of the policy for a while. A release that is under way has to keep them. */
+  weaken(seconds: number): void {
+    const { world, manifests } = this;
+    const release = openRelease(world);
+    if (!this.rested || !release?.spec.policy || !isRunning(release) || !hasBegun(release.status.progress))
+      return;
+    if (releasedOf(release.spec.targets[0]) !== versionOf(manifests.workload)) return;
+    const { guard: _guard, requiredGuards: _required, ...weaker } = manifests.policy.spec;
+    this.update(this.live("policy"), (draft) => Object.assign(draft, { spec: structuredClone(weaker) }));
+    this.approve();
+    world.run(1000 * seconds);
+    this.overwrite("policy");
+    world.run(SETTLING_MS);
+  }
+
+  /** To or from `Recreate` too. */
+  override limits(limits: UpdateLimits): void {
+    if (limits !== "Recreate") return super.limits(limits);
+    if (this.manifests.workload.kind !== "Deployment" || this.hadRollout) return;
+    const spec = { strategy: strategyOf(limits) };
+    const change = (draft): void => {
+      Object.assign(draft.spec, structuredClone(spec));
+      mark(draft, "annotations", { [LAST_APPLIED]: JSON.stringify({ spec }) });
+    };
+    this.edit("workload", change, () => Object.assign(this.wanted, { limits }));
   }
 
   plan(steps: Step[]): void {
@@ -143,6 +186,12 @@ export class User extends WorkloadUser<Scenario> {
       this.world.disrupted = true;
       this.create((this.manifests[key] = route));
     }
+  }
+
+  /** The operator loses the key that seals a cluster guard's copy, and Sluice starts with another. */
+  loseKey(): void {
+    this.sluice.settings.sealingKey += "!";
+    this.outage(5);
   }
 
   pause(): void {

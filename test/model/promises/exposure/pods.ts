@@ -6,7 +6,7 @@ import type { Change } from "../../../../src/rehearsal/cluster/memory-cluster.ts
 import { notedStable, unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { unshownCurrentRevision } from "../../cluster/stand-ins.ts";
 import { isInCopy, isNewPod, isOwn, partOf } from "../../pods.ts";
-import { isAborted, isRunning, openReleases, stableOf } from "../../releases.ts";
+import { isAborted, isRunning, openReleases, releasedOf, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
 import { BACKUP } from "../../families/upheavals.ts";
 import { versionOf } from "../../world.ts";
@@ -120,7 +120,7 @@ export class WatchedPods {
       return;
     }
     if (!old) this.#checkSuccession(release, stableOf(target));
-    const [version] = target.images;
+    const version = releasedOf(target);
     const isUnheld = !this.#watched.permission.holdsUpdates(workload);
     if (!old && isRunning(release) && isUnheld && stableOf(target) === "" && isFirstCreation(workload))
       workload.ledger.raise(version, EVERYTHING);

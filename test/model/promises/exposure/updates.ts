@@ -2,7 +2,7 @@
 
 import { RELEASE } from "../../../../src/core/kinds.ts";
 import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
-import { stableOf } from "../../releases.ts";
+import { releasedOf, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
 import { versionOf } from "../../world.ts";
 import type { Watched } from "../watch.ts";
@@ -30,7 +30,7 @@ export function goesThrough(workload: Workload, old, { sluice, permission }: Wat
 function isKeptOut(workload: Workload, version: string): boolean {
   const { world, lastRelease } = workload;
   const target = workload.targetIn(lastRelease);
-  if (target?.images[0] !== version || stableOf(target) === version) return false;
+  if (!target || releasedOf(target) !== version || stableOf(target) === version) return false;
   const { metadata, status } = lastRelease;
   const exists = world.get(RELEASE, metadata.name)?.metadata.uid === metadata.uid;
   return exists && (!status.progress.outcome || status.progress.rejection !== undefined);
