@@ -2,7 +2,6 @@
 import type { Rollout } from "../src/apis/kruise/schema/rollout.ts";
 import { type Deployment, RELEASE, ROLLOUT } from "../src/core/kinds.ts";
 import type { Kind, KubeObject } from "../src/core/objects.ts";
-import { succeeded } from "../src/playground/display.ts";
 import { type App, rollout, type RolloutOptions } from "../src/playground/manifests.ts";
 import type { Release } from "../src/release/schema.ts";
 
@@ -27,7 +26,9 @@ export function asRollout(plan: RolloutOptions): Method<Rollout> {
     objects: (apps) => apps.map((app) => rollout(app, plan)),
     report: ROLLOUT,
     isAtRest,
-    hasSucceeded: (each) => isAtRest(each) && succeeded(each) === true,
+    hasSucceeded: (each) =>
+      isAtRest(each) &&
+      (each.status?.conditions ?? []).some(({ type, status }) => type === "Succeeded" && status === "True"),
   };
 }
 

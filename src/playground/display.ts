@@ -1,5 +1,4 @@
 // What the playground shows, worked out from the cluster's state and the answers to its requests.
-import type { Rollout } from "../apis/kruise/schema/rollout.ts";
 import { podsFor } from "../engine/amounts.ts";
 import type { CheckRecord } from "../guards/state.ts";
 import { phaseOf } from "../release/phase.ts";
@@ -181,12 +180,6 @@ function headlineOf(release: Release | undefined, pods: PodState[]): string {
   if (outcome || isPromoting) return STAGES[phase] ?? phase;
   const activity = ACTIVITIES[phase] ?? (inPlaceSince === undefined ? "moving pods and traffic" : "in place");
   return `Step ${step} of ${release.spec.plan.steps.length}: ${activity}`;
-}
-
-/** Whether the last release ended with the new version. Undefined before the first, and while one runs. */
-export function succeeded(rollout: Rollout | undefined): boolean | undefined {
-  const condition = rollout?.status?.conditions?.find(({ type }) => type === "Succeeded");
-  return condition && condition.status === "True";
 }
 
 function versionsOf(pods: PodState[], answers: LoadAnswer[]): VersionRow[] {
