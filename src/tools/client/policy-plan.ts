@@ -59,7 +59,7 @@ export function policyPlan(
   tools: Tools,
 ): PolicyPlan {
   const holding = findings.filter(({ holds }) => sameJson(holds, refOf(workload)));
-  const holds = holding.map((each) => `${each.message} (${placeText(each)})`);
+  const holds = holding.map((each) => `${placeText(each)}: ${each.message}`);
   const subject = {
     namespace: workload.metadata.namespace ?? "",
     kind: workload.kind,

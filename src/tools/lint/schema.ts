@@ -3,7 +3,13 @@
 import { closestMatch } from "leven";
 import { z } from "zod";
 import { crds } from "../../apis/registry.ts";
-import { type CustomResourceDefinition, intOrString, type JsonSchema, stringMap } from "../../core/crd.ts";
+import {
+  type CustomResourceDefinition,
+  duration,
+  intOrString,
+  type JsonSchema,
+  stringMap,
+} from "../../core/crd.ts";
 import { DEPLOYMENT, GRPC_ROUTE, HTTP_ROUTE, INGRESS, RELEASE, ROLLOUT, SERVICE } from "../../core/kinds.ts";
 import { overLimit } from "../../core/limits.ts";
 import { groupOf, type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
@@ -71,6 +77,7 @@ const OTHER_SPECS: [Kind, z.ZodType][] = [
 const OWN = crds([]);
 /** The groups in which an unknown kind is an error. Other groups may have kinds that we do not serve. */
 const COMPLETE_GROUPS = [ROLLOUT, RELEASE].map(groupOf);
+const DURATION_PATTERN = z.toJSONSchema(duration).pattern;
 const validators = new Map<JsonSchema, z.ZodType>();
 
 type Checked = { object: KubeObject; remarks?: undefined } | { object?: undefined; remarks: Remark[] };
@@ -88,12 +95,10 @@ export function checkSchema(given: KubeObject, profile: Profile | undefined): Ch
   const own = versions?.find(({ name }) => object.apiVersion.endsWith(`/${name}`))?.schema.openAPIV3Schema;
   if (!own && (versions || COMPLETE_GROUPS.includes(groupOf(object)))) {
     const known = versions?.map(({ name }) => name) ?? family.map(({ spec }) => spec.names.kind);
-    const message = `there is no ${object.kind} in ${object.apiVersion}; use ${known.join(" or ")}`;
-    return { remarks: [error([versions ? "apiVersion" : "kind"], message)] };
+    return { remarks: [noSuchKind(object, versions ? "apiVersion" : "kind", known.join(" or "))] };
   }
-  const meant = misspelt(object);
-  if (meant)
-    return { remarks: [error(["kind"], `there is no ${object.kind} in ${object.apiVersion}; use ${meant}`)] };
+  const misspelling = misspeltGroup(object) ?? misspeltKind(object);
+  if (misspelling) return { remarks: [misspelling] };
   const other = OTHER_SPECS.find(([kind]) => sameKind(kind, object))?.[1];
   const spec = other ?? (profile && specOf(profile));
   const shape = { metadata: own || spec ? namedMetadata : metadata, ...(spec && { spec }) };
@@ -103,18 +108,32 @@ export function checkSchema(given: KubeObject, profile: Profile | undefined): Ch
   return { remarks: result.error.issues.flatMap((issue) => remarksOn(issue, own)) };
 }
 
-/** The kind that a release reads, if the given one differs from it only in case, width or punctuation. */
-function misspelt(given: Kind): string | undefined {
+/** A kind that differs from one that a release reads only in case, width or punctuation. */
+function misspeltKind(given: Kind): Remark | undefined {
   const letters = ({ kind }: Kind): string =>
     kind
       .normalize("NFKC")
       .toLowerCase()
       .replace(/[^a-z]/g, "");
   const known = [...OTHER_SPECS.map(([kind]) => kind), ...PROFILES];
-  return known.find(
+  const meant = known.find(
     (each) =>
       groupOf(each) === groupOf(given) && each.kind !== given.kind && letters(each) === letters(given),
-  )?.kind;
+  );
+  return meant && noSuchKind(given, "kind", meant.kind);
+}
+
+/** A kind of ours in a group that is nearly its own. In any other, it may be another project's. */
+function misspeltGroup(given: Kind): Remark | undefined {
+  const groups = OWN.filter(({ spec }) => spec.names.kind === given.kind).map(({ spec }) => spec.group);
+  const meant = closestMatch(groupOf(given), groups, { maxDistance: 3 });
+  return meant && meant !== groupOf(given)
+    ? noSuchKind(given, "apiVersion", `the group ${meant}`)
+    : undefined;
+}
+
+function noSuchKind({ apiVersion, kind }: Kind, field: keyof Kind, instead: string): Remark {
+  return error([field], `there is no ${kind} in ${apiVersion}; use ${instead}`);
 }
 
 function specOf(profile: Profile): z.ZodType {
@@ -177,6 +196,8 @@ function remarksOn(issue: z.core.$ZodIssue, schema: JsonSchema | undefined): Rem
   const { input } = issue;
   if (issue.code === "too_big" && Array.isArray(input))
     return [error(path, overLimit({ name: "items", most: Number(issue.maximum) }, input.length))];
+  if (input !== undefined && node?.pattern === DURATION_PATTERN)
+    return [error(path, `${JSON.stringify(input)} is not a duration; give one such as 90s, 10m or 1h30m`)];
   const about = node?.description ? ` (${node.description})` : "";
   if (input === undefined) return [error(path, `is required; add it${about}`)];
   if (issue.code === "invalid_type" && issue.expected === "string" && !(input instanceof Object) && !about)

@@ -59,7 +59,9 @@ export function* hazardsUnderPolicy(
   yield* exemptions(workload, policy, cluster);
   const misfit = attempt(() => mechanismIn(terms.style, workload));
   if (misfit instanceof Problem)
-    return yield* holding([{ severity: "error", rule: "style", path: LABEL_PATH, message: misfit.message }]);
+    return yield* holding([
+      { severity: "error", rule: "style", path: placeOfPolicy(workload), message: misfit.message },
+    ]);
   yield* holding(missingGuards(workload, outlook, cluster));
   yield* holding(networkHazards(workload, terms, cluster));
   yield* otherServiceHazards(workload, terms.plan, terms.routed.routing, cluster);
@@ -76,7 +78,7 @@ function* lackOfPolicy(
   const name = labels?.[POLICY];
   const selecting = selectingPolicies(workload, objects);
   if (selecting.length > 1 || (selecting.length === 0 && !name))
-    return yield { severity: "error", rule: "policy", path: LABEL_PATH, message };
+    return yield { severity: "error", rule: "policy", path: placeOfPolicy(workload), message };
   // One that is invalid has findings of its own.
   if (selecting.length > 0 || !name) return;
   if (manifestOf({ ...ROLLOUT_POLICY, namespace, name }) ?? manifestOf({ ...CLUSTER_ROLLOUT_POLICY, name }))
@@ -98,7 +100,7 @@ function* lackOfPolicy(
   yield {
     severity: "warning",
     rule: "not-found",
-    path: LABEL_PATH,
+    path: placeOfPolicy(workload),
     message: `policy ${name} is not in these files, and unless the cluster has it, every update is held; ${fix}`,
   };
 }
@@ -114,12 +116,12 @@ function* exemptions(workload: KubeObject, policy: Policy, cluster: LintedCluste
   const exemption = exemptionOf(workload, cluster);
   if (exemption) {
     const message = `its updates skip the steps of ${nameOf(policy)}, since ${exemption}`;
-    yield { severity: "warning", rule: "skips-steps", path: LABEL_PATH, message };
+    yield { severity: "warning", rule: "skips-steps", path: placeOfPolicy(workload), message };
   }
   const [selecting] = selectingPolicies(workload, cluster.objects);
   if (selecting && hasPolicy(workload) && workload.metadata.labels?.[POLICY] !== selecting.metadata.name) {
     const message = `does nothing, since ${nameOf(selecting)} selects this workload; remove the label`;
-    yield { severity: "warning", rule: "two-owners", path: LABEL_PATH, message };
+    yield { severity: "warning", rule: "two-owners", path: placeOfPolicy(workload), message };
   }
 }
 
@@ -148,11 +150,16 @@ function* missingGuards(
 function* networkHazards(workload: KubeObject, terms: Terms, cluster: LintedCluster): Generator<Hazard> {
   const { objects } = cluster;
   for (const { about, message } of terms.faults) {
-    const place = about ? { about: refOf(about), path: ["spec"] } : { path: LABEL_PATH };
+    const place = about ? { about: refOf(about), path: ["spec"] } : { path: placeOfPolicy(workload) };
     // An IngressClass that is not in these files may well be in the cluster.
     const isIngress = about !== undefined && sameKind(about, INGRESS);
     if (isIngress && attempt(() => classTypeOf(about as Ingress, objects)) instanceof UnknownController)
-      yield { severity: "warning", rule: "ingress-class", ...place, message };
+      yield {
+        severity: "warning",
+        rule: "ingress-class",
+        ...place,
+        message: `with no IngressClass in these files, ${message}`,
+      };
     else
       yield {
         severity: "error",
@@ -195,4 +202,9 @@ function* loadHazards(
       message: `for ${nameOf(workload)}, ${message}`,
     };
   }
+}
+
+/** A workload that a policy selects may have no label to point at. */
+function placeOfPolicy(workload: KubeObject): Hazard["path"] {
+  return hasPolicy(workload) ? LABEL_PATH : ["metadata", "name"];
 }

@@ -40,7 +40,7 @@ function stepErrors(step: PolicyStep, earlier: PolicyStep[]): Errors {
     ),
     ...unless(
       traffic === undefined || PERCENTAGE.test(traffic),
-      `.traffic: ${JSON.stringify(traffic)} is not a share of the requests; give 0% to 100%`,
+      `.traffic: ${JSON.stringify(traffic)} is not a share of the requests; give a whole percentage, from 0% to 100%`,
     ),
     ...unless(
       pods === undefined || isSomePods(pods),

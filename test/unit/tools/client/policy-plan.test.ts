@@ -63,7 +63,7 @@ test("shows how the terms came about, and goes on past a guard that may be in th
     "  Style   Canary, since a route can split the requests while every stable pod stays",
     "  Found   Service shop: HTTPRoute shop",
     "  Guards  ClusterRolloutPolicy standard: failing pods, a deadline of 10m, hook smoke, a schedule",
-    expect.stringMatching(/^ {2}Held {4}.* requires guard hours, .*\(policy.yaml:9\)$/),
+    expect.stringMatching(/^ {2}Held {4}policy.yaml:9: .* requires guard hours/),
     "",
     "STEP  NEW PODS  STABLE PODS  REQUESTS TO NEW PODS  THEN",
     "1     1         4            25%                   approval and pause 1m",

@@ -62,6 +62,12 @@ test.each<[string, ...Swap[]]>([
     ["ClusterRolloutPolicy", "ClusterRolloutPolicies"],
     UNLABELLED,
   ],
+  ["policy.yaml:7 error schema: 600 is not a duration; give one such as 90s", ["10m", "600"]],
+  [
+    "policy.yaml:1 error schema: there is no ClusterRolloutPolicy in sluice.io/v1alpha1; use the group sluice.dev",
+    ["sluice.dev/v1", "sluice.io/v1"],
+    UNLABELLED,
+  ],
   ['policy.yaml:7 error admission: "150%" is not a share', ["50%", "150%"]],
   ["policy.yaml:8 error admission: must be at least 1s", inPolicy("guard: {progressDeadline: 0s}")],
   ["policy.yaml:8 warning no-such-step: the policy has no step 3", inPolicy(`guard: {${HOOK}}`)],
