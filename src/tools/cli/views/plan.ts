@@ -10,6 +10,7 @@ import type { Line, Part } from "../terminal.ts";
 import { bold, dim, table } from "./words.ts";
 
 const VALUE_LENGTH = 70;
+const BUILT_IN_CHECKS = "And a check of errors and latency, if the controller has been given a Prometheus";
 const DOINGS: Record<Preview["style"], [verb: string, manner: string]> = {
   partition: ["releases", ", in partition style"],
   canary: ["releases", ", in canary style"],
@@ -65,7 +66,7 @@ function termRows(policy: PolicyTerms): Part[][] {
     ["Policy", by === "selector" ? `${title}, which selects it` : title],
     ["Style", `${style}, since ${styleReason}`],
     ...under("Found", found.length > 0 ? found : ["No Service"]),
-    ...under("Guards", guards.map(guardText)),
+    ...under("Guards", [...guards.map(guardText), ...(isBuiltIn ? [BUILT_IN_CHECKS] : [])]),
   ];
 }
 

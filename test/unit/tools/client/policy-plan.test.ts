@@ -72,6 +72,14 @@ test("shows how the terms came about, and goes on past a guard that may be in th
   ]);
 });
 
+test("says where a policy comes from", () => {
+  const policyRow = (...swaps: Swap[]) => render(planLines(plansOf(...swaps)[0], () => false)[1]);
+  expect(policyRow(["policy: standard", "policy: default"])).toBe("  Policy  default, which is built in");
+  expect(policyRow(UNLABELLED, inPolicy("selector: {}"))).toBe(
+    "  Policy  ClusterRolloutPolicy standard, which selects it",
+  );
+});
+
 test("plans the other workloads where one would be held", () => {
   const plans = plansOf(STATEFUL, inPolicy("style: Canary"), beside(SECOND));
   expect(
