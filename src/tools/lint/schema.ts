@@ -90,15 +90,10 @@ export function definitionOf(kind: Kind): CustomResourceDefinition | undefined {
 /** A workload comes with its `profile`. */
 export function checkSchema(given: KubeObject, profile: Profile | undefined): Checked {
   const { status: _status, ...object } = given;
-  const family = OWN.filter(({ spec }) => spec.group === groupOf(object));
   const versions = definitionOf(object)?.spec.versions;
   const own = versions?.find(({ name }) => object.apiVersion.endsWith(`/${name}`))?.schema.openAPIV3Schema;
-  if (!own && (versions || COMPLETE_GROUPS.includes(groupOf(object)))) {
-    const known = versions?.map(({ name }) => name) ?? family.map(({ spec }) => spec.names.kind);
-    return { remarks: [noSuchKind(object, versions ? "apiVersion" : "kind", known.join(" or "))] };
-  }
-  const misspelling = misspeltGroup(object) ?? misspeltKind(object);
-  if (misspelling) return { remarks: [misspelling] };
+  const unknown = own ? undefined : (unserved(object) ?? misspeltGroup(object) ?? misspeltKind(object));
+  if (unknown) return { remarks: [unknown] };
   const other = OTHER_SPECS.find(([kind]) => sameKind(kind, object))?.[1];
   const spec = other ?? (profile && specOf(profile));
   const shape = { metadata: own || spec ? namedMetadata : metadata, ...(spec && { spec }) };
@@ -106,6 +101,15 @@ export function checkSchema(given: KubeObject, profile: Profile | undefined): Ch
   const result = own && outer.success ? validatorOf(own).safeParse(object, { reportInput: true }) : outer;
   if (result.success) return { object: result.data as KubeObject };
   return { remarks: result.error.issues.flatMap((issue) => remarksOn(issue, own)) };
+}
+
+/** For an object that none of our schemas fits, though its kind or its group is ours. */
+function unserved(given: Kind): Remark | undefined {
+  const versions = definitionOf(given)?.spec.versions.map(({ name }) => name);
+  if (versions) return noSuchKind(given, "apiVersion", versions.join(" or "));
+  if (!COMPLETE_GROUPS.includes(groupOf(given))) return undefined;
+  const family = OWN.filter(({ spec }) => spec.group === groupOf(given));
+  return noSuchKind(given, "kind", family.map(({ spec }) => spec.names.kind).join(" or "));
 }
 
 /** A kind that differs from one that a release reads only in case, width or punctuation. */
@@ -127,9 +131,7 @@ function misspeltKind(given: Kind): Remark | undefined {
 function misspeltGroup(given: Kind): Remark | undefined {
   const groups = OWN.filter(({ spec }) => spec.names.kind === given.kind).map(({ spec }) => spec.group);
   const meant = closestMatch(groupOf(given), groups, { maxDistance: 3 });
-  return meant && meant !== groupOf(given)
-    ? noSuchKind(given, "apiVersion", `the group ${meant}`)
-    : undefined;
+  return meant ? noSuchKind(given, "apiVersion", `the group ${meant}`) : undefined;
 }
 
 function noSuchKind({ apiVersion, kind }: Kind, field: keyof Kind, instead: string): Remark {
