@@ -21,13 +21,14 @@ type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 export function frame(display: Display, notice: string, options: FrameOptions): string[] {
   const { interactive, colour, columns } = options;
   const paint: Paint = (style, text) => (colour ? styleText(style, text, { validateStream: false }) : text);
+  const message = display.message === display.headline ? "" : display.message;
   const versions = display.versions.slice(-VERSION_ROWS);
   const nameWidth = Math.max(7, ...versions.map(({ version }) => version.length));
   const counts = paint(display.failed > 0 ? "red" : "green", countsOf(display));
 
   return [
     `${paint("bold", "Sluice playground")}   ${paint(display.approvable ? "yellow" : "bold", printable(display.headline))}`,
-    ...messageRows(printable(display.message), columns - 3).map((line) => paint("dim", line)),
+    ...messageRows(printable(message), columns - 3).map((line) => paint("dim", line)),
     paint("dim", "  Step   New pods   Planned traffic   Measured"),
     ...display.steps.map((step, index) => stepRow(step, index + 1, paint)),
     "",
