@@ -10,6 +10,9 @@ export const SIGNATURE = "sluice.dev/signature";
 /** Annotation in which a user gives a reason. It counts for the write that changes it. */
 export const REASON = "sluice.dev/reason";
 
+/** The act of an undo that is to wait for no pause or approval. Only a user who may approve releases can sign it. */
+export const RETURN = "return";
+
 export const LONGEST_REASON = 1024;
 
 export const signed = z.object({ by: z.string().optional(), reason: z.string().optional() });
@@ -55,6 +58,12 @@ export function signatureOf(object: KubeObject | undefined): Signature | undefin
   return signature.generation === (UNTIED.includes(signature.act) ? undefined : object?.metadata.generation)
     ? signature
     : undefined;
+}
+
+/** It counts at any generation, since an autoscaler may raise that before the release begins. */
+export function returnSignedOn(workload: KubeObject | undefined): Signature | undefined {
+  const signature = readSignature(workload?.metadata.annotations?.[SIGNATURE]);
+  return signature?.act === RETURN ? signature : undefined;
 }
 
 /** Removes the signature at hand-back. The signature of a detach stays, since it is the only record of who did that. */

@@ -13,23 +13,25 @@ export function withPromotion<Given extends Situation>(situation: Given): Given 
   if (!progress.promoting) return situation;
   // An edit may have cut off steps that are over.
   const before = Array.from({ length: progress.step - 1 }, (_, index) => plan.steps[index] ?? { pods: {} });
-  return { ...situation, plan: { ...plan, steps: [...before, promotionStep(plan, progress, targets)] } };
+  const step = promotionStep(plan, progress, targets);
+  if (!progress.waiver?.skipsSteps) return { ...situation, plan: { ...plan, steps: [...before, step] } };
+  // A return has no canary, so only blue-green has traffic to move. It does without routes that cannot be steered.
+  const split = situation.obstacle ? undefined : plan.endings.promotion.split;
+  return { ...situation, obstacle: undefined, plan: { ...plan, steps: [...before, { ...step, split }] } };
 }
 
 /** The canary keeps its traffic while the last pods are replaced, so that none falls back to the old version. */
 export function promotionStep(
   { steps, endings: { promotion } }: Plan,
-  { step, waiver }: Pick<Progress, "step" | "waiver">,
+  { step }: Pick<Progress, "step">,
   targets: Pick<TargetState, "id">[],
 ): Step {
   const { split, readiness, inCopy } = steps[step - 1] ?? {};
   const promoted = targets.filter(({ id }) => !promotion.held?.includes(id));
-  const lasting = split && !inCopy ? (promotion.split ?? split) : undefined;
   return {
     pods: Object.fromEntries(promoted.map(({ id }) => [id, "100%"])),
     readiness,
-    // A return that has skipped the steps has no canary, so only blue-green has traffic to move.
-    split: waiver?.skipsSteps ? promotion.split : lasting,
+    split: split && !inCopy ? (promotion.split ?? split) : undefined,
     pauseSeconds: 0,
   };
 }

@@ -142,8 +142,8 @@ function endStep(situation: RuleContext, { grounds, watches }: Clearance): Move 
   const ending = { left, approval: undefined, override: override?.step === undefined ? override : undefined };
   if (next <= plan.steps.length) return { change: { ...ending, ...enter(next), ...leaveCopies(situation) } };
   const hasNothingToShow = guard.isSatisfied && (canHandOn(situation) || isScaledToZero(situation));
-  // Its pods are moved while the workloads are held, since a StatefulSet would wait for ever on a failing one.
-  const staysHeld = watches || (waiver?.skipsSteps && !situation.obstacle);
+  // A return's pods are moved while the workloads are held, since a StatefulSet would wait for ever on a failing one.
+  const staysHeld = watches || waiver?.skipsSteps;
   if (!staysHeld || hasNothingToShow) return { change: { ...ending, outcome: "Promoted" } };
   return { change: { ...ending, promoting: true, stepState: MOVING, ...leaveCopies(situation) } };
 }

@@ -7,6 +7,8 @@ import { type KubeObject, sameKind } from "../core/objects.ts";
 import {
   LONGEST_REASON,
   readSignature,
+  RETURN,
+  returnSignedOn,
   type Signature,
   SIGNATURE,
   signatureOf,
@@ -87,9 +89,9 @@ function onWorkload({ status }: Release, { state, workload }: Surroundings["targ
   const signature =
     state.template === "stable"
       ? readSignature(workload.metadata.annotations?.[SIGNATURE])
-      : signatureOf(workload);
+      : (returnSignedOn(workload) ?? signatureOf(workload));
   // It may end this release, or be what this release is of.
-  if (signature?.act === "undo")
+  if (signature?.act === "undo" || signature?.act === RETURN)
     return [{ command: "undo", ...namesIn(signature), id: `@${signature.generation}` }];
   // An abort may put the template back by itself.
   const isNews =

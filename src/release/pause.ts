@@ -1,14 +1,11 @@
 // The pause of a release under a policy. A policy is shared and has no `paused` field, so the pause is a command, and
 // lasts no longer than its Release.
 
-import type { Snapshot } from "../core/snapshot.ts";
-import { findNamesake, templateOf } from "../workloads/lookup.ts";
-import { profileFor } from "../workloads/profiles/built-in.ts";
-import { sameTemplate } from "../workloads/template.ts";
-import type { Directions } from "./lifecycle/adapter.ts";
+import type { Context, Directions } from "./lifecycle/adapter.ts";
 import type { Pass } from "./pass.ts";
 import type { Release } from "./schema.ts";
 import { isOfRelease, stateOf } from "./seen.ts";
+import { hasEarlierTemplate } from "./waiver.ts";
 
 /** The written command that takes effect, if any. Of the two together, the pause does. */
 export function heededPause(release: Release): "pause" | "resume" | undefined {
@@ -21,10 +18,10 @@ export function heededPause(release: Release): "pause" | "resume" | undefined {
 }
 
 /** The owner's directions, with the pause that the commands have left in force. */
-export function withPause(directions: Directions, release: Release, snapshot: Snapshot): Directions {
+export function withPause(directions: Directions, release: Release, context: Context): Directions {
   const { plan, commands } = release.spec;
   if (!plan.paused && !commands?.pause) return directions;
-  const paused = !directions.abandoned && staysPaused(release, snapshot);
+  const paused = !directions.abandoned && staysPaused(release, context);
   // A pass that cannot see its workload keeps the stored plan, and must not lose the command.
   const amend = (pass: Pass): Pass => {
     const { spec } = pass.release;
@@ -34,12 +31,10 @@ export function withPause(directions: Directions, release: Release, snapshot: Sn
   return { ...directions, plan: { ...(directions.plan ?? plan), paused }, amend };
 }
 
-/** A newer template waits for the resume. The stable one does not, since going back waits for nobody. */
-function staysPaused(release: Release, snapshot: Snapshot): boolean {
-  const { metadata, spec, status } = release;
+/** A newer template waits for the resume. One that was stable does not, since going back waits for nobody. */
+function staysPaused(release: Release, context: Context): boolean {
+  const { spec, status } = release;
   const heeded = heededPause(release);
   if (!(heeded ? heeded === "pause" : spec.plan.paused) || status.progress.outcome) return false;
-  const [target] = spec.targets;
-  const workload = findNamesake(target, metadata.namespace, snapshot);
-  return !workload || !sameTemplate(templateOf(workload, profileFor(target)), target.stableTemplate);
+  return !hasEarlierTemplate(release, context);
 }

@@ -4,7 +4,12 @@ import { areStepsOver, hasBegun, type Progress, type Waiver } from "../engine/pr
 import type { GuardedRelease } from "../guards/context.ts";
 import { isInWindow, restartsStable, returnOf, returnText, startOf } from "../guards/rules/returns.ts";
 import type { AppliedGuard } from "../guards/state.ts";
+import { fingerprintOf } from "../workloads/holding/note.ts";
+import { findNamesake, templateOf } from "../workloads/lookup.ts";
+import { sameTemplate } from "../workloads/template.ts";
 import type { Instructions } from "./instructions.ts";
+import type { Context } from "./lifecycle/adapter.ts";
+import type { Release } from "./schema.ts";
 
 /** What a waiver follows from. */
 export interface Grounds {
@@ -52,4 +57,18 @@ export function waiverOf({ release, earlier, guards, now }: Grounds): Waiver | u
   return restartsStable(release, earlier)
     ? { of: "restart", reason: "it restarts the stable revision" }
     : undefined;
+}
+
+/** Whether the workload has been given a template that this release, or an earlier one, started from. */
+export function hasEarlierTemplate(release: Release, { snapshot, releases }: Context): boolean {
+  const [target] = release.spec.targets;
+  const workload = findNamesake(target, release.metadata.namespace, snapshot);
+  const template = workload && templateOf(workload, target.profile);
+  if (!template) return false;
+  if (fingerprintOf(template) === target.fingerprint) return sameTemplate(template, target.stableTemplate);
+  return releases
+    .flatMap(({ spec }) => spec.targets)
+    .some(
+      ({ stableTemplate }) => stableTemplate && fingerprintOf(stableTemplate) === fingerprintOf(template),
+    );
 }

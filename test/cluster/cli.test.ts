@@ -42,14 +42,17 @@ test("a user sets up, aborts, retries, finishes and undoes a release", async ({ 
   await says(app, /paused/);
   expect(await sluice("list")).toMatch(/shop +deployment\/shop +Paused +1\/2/);
   await sluice("resume shop");
-  await pausedAt(app, 1, 3);
+  expect(await sluice("status shop --wait")).toContain("steps 1 to 2 were waived");
+  await app.setVersion("v3");
+  await pausedAt(app, 1, 4);
   await sluice("detach shop --finish");
-  await runs(app, { v1: 2 });
+  await runs(app, { v3: 2 });
   const { items } = JSON.parse(await sluice("history shop -o json"));
   expect(items.map(({ phase, log }) => [phase, ...log.map((entry) => entry.command)])).toEqual([
     ["Aborted", "abort", "retry"],
     ["Promoted", "approve"],
-    ["Detached", "undo", "resume", "detach"],
+    ["Promoted", "undo", "resume"],
+    ["Detached", "detach"],
   ]);
 });
 

@@ -34,17 +34,24 @@ export function returnOf(
     return interrupts(release, earlier.at(-1)) ? { stableUntil: start, isLast: true } : undefined;
 
   const since = past.slice(judged ? past.indexOf(judged) + 1 : 0);
-  const successors = since.filter((each) => isPromoted(each) || outcomeOf(each) === "Skipped");
-  const successor = successors.findLast((each) => isPromoted(each) && concerns(each, release, replaces));
-  // A promotion that a newer revision cut short may have left too few pods to count as the stable ones.
-  const wasCutShort = judged && judged.status.progress.handBack !== "clear" && since.length > 0;
-  const end = successor ?? (wasCutShort ? (successors[0] ?? judged) : undefined);
+  const successor = since.findLast((each) => isPromoted(each) && concerns(each, release, replaces));
+  const end = successor ?? (judged && afterOvertaking(judged, since));
   if (!end || (end !== judged && wasReturn(end))) return undefined;
   // It got its pods some other way than by a promotion, such as a detach.
   if (!judged && tries.some(({ spec }) => spec.sequence < end.spec.sequence)) return undefined;
   const { endedAt } = end.status.progress;
   const isLast = end === (since.findLast(isPromoted) ?? judged);
   return endedAt === undefined ? undefined : { stableUntil: endedAt, isLast };
+}
+
+/**
+ * v3 came while v2 was rolling out, and started from v1, which still had most pods. v2 then counts as the stable
+ * revision until the next release that is promoted or goes back. Without one, this is v2's own.
+ */
+function afterOvertaking(promoted: GuardedRelease, since: GuardedRelease[]): GuardedRelease | undefined {
+  const [next] = since;
+  if (!next || !concerns(promoted, next, (a, b) => a.stableRevision === b.stableRevision)) return undefined;
+  return since.find((each) => isPromoted(each) || wasReturn(each)) ?? promoted;
 }
 
 /** Whether the release only restarts the stable revision, and that was not rejected. */
@@ -65,7 +72,7 @@ interface History {
 }
 
 function historyOf(release: GuardedRelease, earlier: GuardedRelease[]): History {
-  const past = earlier.filter((each) => !isRestart(each) || wasReturn(each));
+  const past = earlier.filter((each) => !isRestart(each) || each.status.progress.waiver?.of === "return");
   const tries = past.filter((each) => concerns(each, release, brings));
   return { past, tries, judged: tries.findLast((each) => isPromoted(each) || isRejected(each)) };
 }
@@ -104,12 +111,16 @@ export function startOf({ metadata }: GuardedRelease, now: number): number {
 }
 
 /**
- * Whether the stable template takes the place of another in mid-release. It may come with a restart's time that it did
+ * Whether the stable template takes the place of one that has not got every pod. It may come with a restart's time that it did
  * not have, since `helm rollback` leaves alone what its chart does not name.
  */
 function interrupts(release: GuardedRelease, last: GuardedRelease | undefined): boolean {
-  if (!last || last.status.progress.handBack === "clear" || outcomeOf(last) === "RolledBack") return false;
-  return concerns(last, release, (old, target) => isUpdate(old) && !brings(old, target));
+  if (!last || outcomeOf(last) === "RolledBack") return false;
+  return concerns(
+    last,
+    release,
+    (old, target) => isUpdate(old) && replaces(old, target) && !brings(old, target),
+  );
 }
 
 function brings(old: Target, target: Target): boolean {
@@ -130,6 +141,7 @@ function wasReturn(release: GuardedRelease): boolean {
   const { guarding, progress } = release.status;
   return (
     progress.outcome === "Skipped" ||
+    progress.outcome === "RolledBack" ||
     progress.waiver?.of === "return" ||
     release.spec.targets.some(({ rollback }) => rollback) ||
     (guarding?.stableUntil !== undefined && guarding.guards.some(({ waiver }) => waiver))

@@ -13,7 +13,15 @@ import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
 import { type KubeObject, mark } from "../../core/objects.ts";
 import type { Shard } from "../../core/shard.ts";
-import { readSignature, REASON, sign, SIGNATURE, signatureText } from "../../core/signature.ts";
+import {
+  readSignature,
+  REASON,
+  RETURN,
+  returnSignedOn,
+  sign,
+  SIGNATURE,
+  signatureText,
+} from "../../core/signature.ts";
 import { GUARDED } from "../../guards/coverage/label.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
 import { unapprovedOf } from "../../workloads/holding/note.ts";
@@ -162,10 +170,19 @@ export function signWrite(request: AdmissionRequest & { subResource?: string }):
       : "command"
     : workloadAct(object, old, own?.act);
   if (act) sign(draft, old, act, { by: userInfo.username, reason: own?.reason ?? newValueOf(REASON) });
-  else if (isDetached(old) && !isDetached(object)) mark(draft, "annotations", { [SIGNATURE]: undefined });
+  else if (outdatesSignature(object, old)) mark(draft, "annotations", { [SIGNATURE]: undefined });
   else if (stated) mark(draft, "annotations", { [SIGNATURE]: old.metadata.annotations?.[SIGNATURE] });
   if (old.metadata.labels?.[GUARDED]) mark(draft, "labels", { [GUARDED]: old.metadata.labels[GUARDED] });
   return { object: draft };
+}
+
+/** Two signatures outlast a generation: that of a detach until it is lifted, and that of a return until the next template. */
+function outdatesSignature(object: KubeObject, old: KubeObject): boolean {
+  const [now, before] = [object, old].map((each) => readField<PodTemplate>(each, "spec.template"));
+  return (
+    (isDetached(old) && !isDetached(object)) ||
+    (returnSignedOn(old) !== undefined && !sameTemplate(now, before))
+  );
 }
 
 function steeringAct(
@@ -185,6 +202,7 @@ function workloadAct(object: KubeObject, old: KubeObject, stated: string | undef
   const [now, before] = [object, old].map((each) => readField<PodTemplate>(each, "spec.template"));
   const stable = unapprovedOf(old)?.stableTemplate;
   const goesBack = stable && sameTemplate(now, stable) && !sameTemplate(before, stable);
+  if (stated === RETURN) return RETURN;
   return stated === "undo" || goesBack ? "undo" : undefined;
 }
 

@@ -1,43 +1,25 @@
 // The commands that change the user's own objects, not a Release: pause, resume and undo.
 
 import { isWorkloadOwner } from "../../apis/holders.ts";
-import { holderOf } from "../../apis/kruise/rollout/holder.ts";
-import type { Rollout } from "../../apis/kruise/schema/rollout.ts";
-import {
-  findOwner,
-  openRelease,
-  type Owner,
-  ownerAt,
-  requireInHub,
-  requireReadable,
-  workloadRefs,
-} from "../../apis/owners.ts";
+import { findOwner, openRelease, type Owner, ownerAt } from "../../apis/owners.ts";
 import { traitsOf } from "../../apis/registry.ts";
 import { type Subject, titleOf } from "../../apis/subject.ts";
-import { isPaused, onlyResizes } from "../../apis/summary.ts";
-import { type PodTemplate, ROLLOUT } from "../../core/kinds.ts";
+import { isPaused } from "../../apis/summary.ts";
 import { MANUAL_COMMAND } from "../../core/kusionstack-keys.ts";
-import { type KubeObject, mark, nameOf, sameKind } from "../../core/objects.ts";
+import { type KubeObject, mark } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import { sign, type Signed } from "../../core/signature.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { asStored, edit, editTo, editVersion, type Write } from "../../core/writes.ts";
-import type { Release } from "../../release/schema.ts";
+import { asStored, edit, editVersion, type Write } from "../../core/writes.ts";
 import { viewOf } from "../../release/view.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
-import type { Update } from "../../workloads/holding/rule.ts";
-import { holdUpdate } from "../../workloads/holding/update.ts";
-import { profileFor } from "../../workloads/profiles/built-in.ts";
-import { layoutOf } from "../../workloads/profiles/known.ts";
-import { type Profile, writeField } from "../../workloads/profiles/profile.ts";
-import { imagesOf, POD_TEMPLATE_HASH, sameTemplate } from "../../workloads/template.ts";
+import { writeField } from "../../workloads/profiles/profile.ts";
 import { type EditingAction, OVER, type Seen, type UserCommand } from "./commands.ts";
 import { readLive, readOnce } from "./live.ts";
-import { areAtRelease, isAtRelease, templateOf } from "./result.ts";
+import { mayApprove } from "./rights.ts";
 import { requireSeen, requireStated } from "./seen.ts";
 import { CLIENT_MANAGER, userName, whileStale } from "./send.ts";
-import { namesAre } from "./wording.ts";
-import { requireWorkload } from "./workloads.ts";
+import { type Undo, undoing } from "./undo.ts";
 
 export interface Change {
   writes: Write[];
@@ -49,7 +31,7 @@ export interface Change {
 
 const CHANGES: Record<
   EditingAction,
-  (owner: Owner, snapshot: Snapshot, asked: UserCommand & Signed) => Change
+  (owner: Owner, snapshot: Snapshot, asked: UserCommand & Undo) => Change
 > = {
   pause: (owner, _snapshot, asked) => pausing(owner, true, asked),
   resume: (owner, _snapshot, asked) => pausing(owner, false, asked),
@@ -67,11 +49,12 @@ export async function makeChange(
   waitMs: number,
 ): Promise<{ result: "obeyed" | "kept"; message: string }> {
   const by = await userName(client);
+  const approves = command.action === "undo" && (await mayApprove(client, subject.namespace));
   const { ref, message, isTaken } = await whileStale(async () => {
     const change = await readOnce(client, (snapshot) => {
       const owner = findOwner(snapshot, subject);
       return {
-        ...CHANGES[command.action as EditingAction](owner, snapshot, { ...command, by }),
+        ...CHANGES[command.action as EditingAction](owner, snapshot, { ...command, by, approves }),
         ref: owner.ref,
       };
     });
@@ -150,81 +133,4 @@ function hasTaken(paused: boolean): Change["isTaken"] {
     const open = openRelease(owner);
     return !open || viewOf(open).outcome !== undefined || open.spec.plan.paused === paused;
   };
-}
-
-/** Puts back the template that a release started from: the given one, or else that of the present template. */
-export function undoing(
-  owner: Owner,
-  snapshot: Snapshot,
-  asked: Seen & Signed & { release?: number },
-): Change {
-  requireReadable(owner);
-  requireStated(owner, asked);
-  const title = titleOf(owner.ref);
-  const last = owner.releases.at(-1);
-  if (last && onlyResizes(last)) {
-    const reversal = last.spec.targets[0].transfer?.givers.length
-      ? "swap its source and target"
-      : "scale back";
-    throw new Problem(`${title} changes no template: abort it, or ${reversal}`);
-  }
-  if (last) requireInHub(owner, last);
-  const workloads = workloadRefs(owner).map((ref) => requireWorkload(snapshot, ref));
-  const release =
-    asked.release === undefined
-      ? (openRelease(owner) ?? owner.releases.findLast((each) => broughtIn(each, workloads)))
-      : owner.releases.find(({ spec }) => spec.sequence === asked.release);
-  if (!release) {
-    const which = asked.release ?? "that brought its present template";
-    throw new Problem(`${title} has no release ${which}: choose one from "sluice history" with --release`);
-  }
-  requireInHub(owner, release);
-  const { targets, sequence } = release.spec;
-  const updates = targets.map((target) =>
-    restoring(
-      requireWorkload(snapshot, { ...target, namespace: owner.ref.namespace }),
-      target.stableTemplate,
-      profileFor(target),
-    ),
-  );
-  const changing = updates.filter(({ old, updated }) => old !== updated);
-  // Somebody may just have applied a fix. The Release's state does not show that yet, so the workload is checked.
-  const isAborted = viewOf(release).outcome === "Aborted";
-  if (asked.state !== undefined && isAborted && changing.some(({ old }) => !isAtRelease(old, release)))
-    throw new Problem(`${title} has got another template since you looked, so nothing was done`);
-  for (const { old, updated } of changing) sign(updated, old, "undo", asked);
-  const writes = changing.flatMap(({ old, updated }) => editTo(old, updated));
-  if (writes.length === 0)
-    throw new Problem(`${title} has the template from before release ${sequence} already`);
-  const images = imagesOf(targets.map(({ stableTemplate }) => stableTemplate)).join(", ");
-  const names = targets.map(({ kind, name }) => `${kind} ${name}`);
-  const done = `${namesAre(names)} back at the template from before release ${sequence} (${images})`;
-  const warnings = updates.flatMap((update) => admissionWarnings(owner, update, snapshot));
-  return { writes, message: [done, ...warnings].join(". ") };
-}
-
-/** Admission warns of an update that will skip the steps, but our client does not show warnings, so they are worked out here. */
-function admissionWarnings({ object }: Owner, update: Update<KubeObject>, snapshot: Snapshot): string[] {
-  const holder = object && sameKind(object, ROLLOUT) ? holderOf(update.old, [object as Rollout]) : undefined;
-  return holdUpdate(update, holder, layoutOf(update.old, snapshot)).warnings;
-}
-
-/** The update that puts the stable template back. */
-export function restoring(
-  old: KubeObject,
-  stableTemplate: PodTemplate | undefined,
-  profile: Profile,
-): Update<KubeObject> {
-  if (!stableTemplate)
-    throw new Problem(`the earlier template of ${nameOf(old)} was not recorded: apply it yourself`);
-  if (sameTemplate(templateOf(old, profile), stableTemplate)) return { old, updated: old };
-  const updated = structuredClone(old);
-  const template: PodTemplate = structuredClone(stableTemplate);
-  mark(template, "labels", { [POD_TEMPLATE_HASH]: undefined });
-  writeField(updated, profile.template, template);
-  return { old, updated };
-}
-
-function broughtIn(release: Release, workloads: KubeObject[]): boolean {
-  return viewOf(release).outcome !== "RolledBack" && areAtRelease(workloads, release);
 }

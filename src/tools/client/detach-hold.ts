@@ -23,7 +23,7 @@ import { layoutOf } from "../../workloads/profiles/known.ts";
 import { learnedProfile } from "../../workloads/profiles/learned.ts";
 import { hasPartition, type Profile, readField } from "../../workloads/profiles/profile.ts";
 import { sameTemplate } from "../../workloads/template.ts";
-import { restoring } from "./changes.ts";
+import { restoring } from "./undo.ts";
 import { isAtRelease, templateOf } from "./result.ts";
 
 /** What the person asked for, and who they are. */

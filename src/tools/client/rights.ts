@@ -31,6 +31,10 @@ export async function ownRights(client: KubeClient, namespace: string): Promise<
   return { result: "warning", message: `in namespace ${namespace}, you may not ${denied}` };
 }
 
+export async function mayApprove(client: KubeClient, namespace: string): Promise<boolean> {
+  return (await deniedOf(client, { "releases.sluice.dev": ["approve"] }, namespace)) === "";
+}
+
 /** The policy on Releases names the user that the controller runs as. */
 export async function controllerRights(
   client: KubeClient,

@@ -57,14 +57,14 @@ test.for<[string, Edit, object]>([
     "Evidence: step 1 ended without fresh evidence",
     [
       "steps.ts",
-      "1000;\n  const answer = guard.leave(progress)",
-      '1000; const answer = { grounds: { how: "passed" } }',
+      "(situation);\n  const answer = guard.leave(progress)",
+      '(situation); const answer = { grounds: { how: "passed" } }',
     ],
     { guard: ["check", "Abort"], steps: [{ replicas: 1, pause: 0 }] },
   ],
   [
     "Evidence: web was not watched for long enough",
-    ["steps.ts", "!watches || hasNothingToShow", "true"],
+    ["steps.ts", "!staysHeld || hasNothingToShow", "true"],
     { guard: ["check", "Abort", { watches: true }] },
   ],
   [
@@ -87,7 +87,7 @@ test.for<[string, Edit, object]>([
   [
     "Crash-only: step 1 ended after",
     // The pause is counted from a time that is not kept in the Release.
-    ["steps.ts", "end = since +", "end = now - (now % 30_000) +"],
+    ["steps.ts", "end = pauseEnd(situation)", "end = pauseEnd(situation) - since + now - (now % 30_000)"],
     { steps: [{ replicas: 1, pause: 3 }] },
   ],
 ])("%s", async ([violation, edit, parts]) => {

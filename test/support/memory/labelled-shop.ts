@@ -151,7 +151,9 @@ export class LabelledShop {
   }
 
   promote(version: string) {
-    return this.approve(version).until(() => this.phase === "Promoted");
+    return this.approve(version)
+      .until(() => this.phase === "Promoted")
+      .wait();
   }
 
   /** No pod of the version is ready from now on. */

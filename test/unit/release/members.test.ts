@@ -8,7 +8,7 @@ import { firstProgress } from "../../../src/engine/progress.ts";
 import { pass } from "../../../src/release/pass.ts";
 import { newRelease } from "../../../src/release/records.ts";
 import { targetOf } from "../../../src/release/lifecycle/start.ts";
-import { undoing } from "../../../src/tools/client/changes.ts";
+import { undoing } from "../../../src/tools/client/undo.ts";
 import { detachRound } from "../../../src/tools/client/detach-round.ts";
 import { isHeld } from "../../../src/workloads/holding/claim.ts";
 import { profileFor } from "../../../src/workloads/profiles/built-in.ts";

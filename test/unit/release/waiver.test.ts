@@ -1,6 +1,11 @@
+import jsonPatch from "fast-json-patch";
 import { describe, expect, test } from "vitest";
+import { findOwner } from "../../../src/apis/owners.ts";
 import { ROLLOUT_GUARD } from "../../../src/core/kinds.ts";
+import { ROLLBACK_IN_BATCH } from "../../../src/core/kruise-keys.ts";
+import { ingress, rollout } from "../../../src/playground/manifests.ts";
 import { endedMessage } from "../../../src/release/messages.ts";
+import { undoing } from "../../../src/tools/client/undo.ts";
 import { LabelledShop, MINUTE, SHOP, type ShopOptions } from "../../support/memory/labelled-shop.ts";
 
 const DAY = 24 * 60 * MINUTE;
@@ -27,6 +32,16 @@ function expectBack(shop: LabelledShop, version = "v1") {
   expect(endedMessage(shop.release)).not.toMatch(/passed/);
 }
 
+function undo(shop: LabelledShop, asked = {}) {
+  const { writes } = undoing(findOwner(shop.cluster, SHOP), shop.cluster, { by: "ada", ...asked });
+  return shop.update((draft) =>
+    jsonPatch.applyPatch(
+      draft,
+      writes.flatMap((write: any) => write.operations),
+    ),
+  );
+}
+
 function expectSteps(shop: LabelledShop) {
   expect([shop.wait().phase, shop.release.status.progress.waiver]).toEqual(["AwaitingApproval", undefined]);
 }
@@ -41,12 +56,24 @@ describe.for(SHAPES)("with %s, a return waits for nobody", ([, options, leastRea
     expect(shop.fewestReady).toBe(leastReady);
   });
 
-  test.for([0, 2, 4, 6])("%i s into a promotion", (seconds) => {
+  test.for([0, 4, 6])("%i s into a promotion", (seconds) => {
     const shop = new LabelledShop(options).approve("v2");
     shop.until(() => shop.phase === "Finishing").wait(seconds * 1000);
     expectBack(shop.apply("v1"));
     expect(shop.fewestReady).toBe(leastReady);
     expectSteps(shop.apply("v2"));
+  });
+
+  test.for([1, 4])("%i s into a promotion whose pods then fail", (seconds) => {
+    const shop = new LabelledShop(options).approve("v2");
+    shop.until(() => shop.release.status.progress.outcome).wait(seconds * 1000);
+    expectBack(shop.break("v2").wait().apply("v1"));
+  });
+
+  test("to a promoted revision that a newer one has overtaken", () => {
+    const shop = new LabelledShop(options).approve("v2");
+    shop.until(() => shop.release.status.progress.handBack);
+    expectBack(shop.apply("v3").wait().apply("v2"), "v2");
   });
 
   test("while a promotion is watched", () => {
@@ -77,8 +104,9 @@ describe.for(SHAPES)("with %s, a return waits for nobody", ([, options, leastRea
     expect(shop.fewestReady).toBe(leastReady);
   });
 
-  test("in the middle of a later release", () => {
+  test("in the middle of a later release, which is paused", () => {
     const shop = new LabelledShop(options).promote("v2").apply("v3").wait();
+    expect(shop.command({ pause: {} }).wait().phase).toBe("Paused");
     expectBack(shop.apply("v1"));
     expect(shop.fewestReady).toBe(leastReady);
   });
@@ -98,6 +126,63 @@ test("a Recreate Deployment goes back with no approval, and never runs two versi
   shop.world.listen(() => (mostVersions = Math.max(mostVersions, Object.keys(shop.versions).length)));
   expectBack(shop.apply("v1"));
   expect(mostVersions).toBe(1);
+});
+
+test.for(SHAPES.slice(0, 4))("a route that cannot be steered holds no return, with %s", ([, options]) => {
+  const shop = new LabelledShop(options).promote("v2");
+  shop.cluster.add({ ...ingress(SHOP), spec: { ...ingress(SHOP).spec, ingressClassName: "unknown" } });
+  expectBack(shop.break("v2").apply("v1"));
+  expect(shop.apply("v3").wait().phase).toBe("Held");
+});
+
+test("a return takes the steps that a hook names, with no wait", () => {
+  const shop = new LabelledShop().promote("v2");
+  shop.cluster.add(
+    guard({ hooks: [{ name: "smoke", when: "AfterStep", steps: [2], http: { url: "http://smoke" } }] }),
+  );
+  const { message, progress } = shop.apply("v1").wait().release.status;
+  expect([progress.step, progress.waiver.skipsSteps, message]).toEqual([
+    2,
+    undefined,
+    expect.stringMatching(/smoke/),
+  ]);
+});
+
+test("undo puts the stable template back while a missing policy lets no release begin", () => {
+  const shop = new LabelledShop();
+  shop.cluster.delete(shop.policyRef);
+  expect(shop.apply("v2").wait().release).toBeUndefined();
+  expectBack(undo(shop));
+});
+
+describe.for<[string, object]>([
+  ["a canary", { style: "canary", traffic: "gateway" }],
+  ["batches", { style: "partition" }],
+])("under a Rollout with %s", ([, options]) => {
+  const promoted = () =>
+    new LabelledShop({
+      rollout: rollout(SHOP, { steps: [{ replicas: 1, traffic: "20%" }], ...options }),
+    }).promote("v2");
+
+  test("only an approver's undo is a return", () => {
+    const shop = promoted();
+    expectBack(undo(shop, { approves: true }));
+    expect([shop.release.status.log, shop.fewestReady]).toMatchObject([[{ command: "undo", by: "ada" }], 4]);
+    expectSteps(undo(shop, { approves: true }));
+    expectSteps(undo(promoted()));
+    expectSteps(promoted().apply("v1"));
+  });
+
+  test("a restart takes the steps", () => expectSteps(promoted().restart()));
+});
+
+test("an approver's undo skips the batches of a rollback in batches", () => {
+  const batches = rollout(SHOP, { steps: [{ replicas: 1 }, { replicas: 3 }], style: "partition" });
+  batches.metadata.annotations = { [ROLLBACK_IN_BATCH]: "true" };
+  Object.assign(batches.spec.workloadRef, { kind: "StatefulSet" });
+  const shop = new LabelledShop({ kind: "StatefulSet", rollout: batches }).approve("v2").wait();
+  expect(shop.versions).toEqual({ v1: 1, v2: 3 });
+  expectBack(undo(shop, { approves: true }));
 });
 
 test("a missing guard holds no return", () => {

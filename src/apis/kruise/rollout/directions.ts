@@ -2,6 +2,7 @@
 
 import { ROLLOUT } from "../../../core/kinds.ts";
 import { controllerReference, isDeleting, type KubeObject } from "../../../core/objects.ts";
+import { returnSignedOn } from "../../../core/signature.ts";
 import type { Assumption } from "../../../core/writes.ts";
 import { type Plan, withEndings } from "../../../engine/plan.ts";
 import { applyingGuards } from "../../../guards/coverage/matching.ts";
@@ -40,9 +41,12 @@ function following(rollout: Rollout, release: Release, { snapshot }: Context): D
   const current = workload && driverFor(target, target.mechanism).isAt(workload, target.revision);
   const routed = routedBy(release, routedOf(rollout));
   const plan = planOf(rollout, target, routed);
+  // Kruise's clients expect the steps whenever they apply an earlier template, so only `sluice undo` skips them.
+  const returns = returnSignedOn(workload) !== undefined;
   return {
     routed,
-    plan,
+    plan: returns && !current ? withEndings(plan, { newerRevision: "supersedes" }) : plan,
+    waives: returns ? ["return"] : [],
     stepAfterEdit,
     id: current ? releaseIdOf(workload, target) : release.spec.id,
     ...(rollout.spec.disabled

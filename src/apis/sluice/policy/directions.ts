@@ -50,7 +50,7 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
     obstacle: followed.problem,
     amend,
   };
-  return withPause(directions, release, context.snapshot);
+  return withPause(directions, release, context);
 }
 
 function howItLeft({ spec: { policy } }: Release): string {

@@ -5,12 +5,12 @@ import type { Context, Directions } from "../../../release/lifecycle/adapter.ts"
 import type { Pass } from "../../../release/pass.ts";
 import type { Release } from "../../../release/schema.ts";
 import { viewOf } from "../../../release/view.ts";
-import { fingerprintOf } from "../../../workloads/holding/note.ts";
-import { findNamesake, templateOf } from "../../../workloads/lookup.ts";
+import { hasEarlierTemplate } from "../../../release/waiver.ts";
 
 /** Whatever is wrong with the policy, its guards or the routes, it holds no return. */
 export function withWayBack(directions: Directions, release: Release, context: Context): Directions {
   const { plan = release.spec.plan, blocker } = directions;
+  // Blue-green makes another template wait for the release in hand. An earlier one is the way out of that.
   const mustGiveWay = plan.endings.newerRevision === "waits" && hasEarlierTemplate(release, context);
   return {
     ...directions,
@@ -26,17 +26,4 @@ function withoutProblem(pass: Pass): Pass {
   if (!spec.policy || viewOf(pass.release).waiver?.of !== "return") return pass;
   const policy = { ...spec.policy, problem: undefined };
   return { ...pass, release: { ...pass.release, spec: { ...spec, policy } } };
-}
-
-/** Blue-green makes another template wait for the release in hand. One that was stable is the way out of it. */
-function hasEarlierTemplate({ spec }: Release, { key, snapshot, releases }: Context): boolean {
-  const [target] = spec.targets;
-  const workload = findNamesake(target, key.namespace, snapshot);
-  const fingerprint = workload && fingerprintOf(templateOf(workload, target.profile));
-  return (
-    fingerprint !== target.fingerprint &&
-    releases
-      .flatMap((release) => release.spec.targets)
-      .some(({ stableTemplate }) => stableTemplate && fingerprintOf(stableTemplate) === fingerprint)
-  );
 }

@@ -1,12 +1,12 @@
 // Detaching a workload gives its template to every pod with no steps. If a guard covers it, that needs the right to
-// override.
+// override. Signing a return needs the right to approve.
 // A policy enforces this, and not a webhook, because users detach when the controller is down.
 
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, POLICY, UNAPPROVED } from "../../../core/keys.ts";
 import { IN_PROGRESSING, WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import type { Shard } from "../../../core/shard.ts";
-import { SIGNATURE } from "../../../core/signature.ts";
+import { RETURN, SIGNATURE } from "../../../core/signature.ts";
 import { GUARDED } from "../../../guards/coverage/label.ts";
 import { BY_POLICY } from "../../../workloads/holding/note.ts";
 import { all, annotation, any, changed, had, label, mayOverrideIn, not } from "../cel.ts";
@@ -23,6 +23,9 @@ const IS_GUARDED = any(
   ),
   `oldObject${annotation(UNAPPROVED)}.orValue('').contains('"guarded":true')`,
 );
+
+const MAY_APPROVE =
+  "authorizer.group('sluice.dev').resource('releases').namespace(request.namespace).check('approve').allowed()";
 
 /** `controller` is the user that we run as. */
 export function detachPolicy(controller: string, shard: Shard): registration.ValidatingAdmissionPolicySpec {
@@ -51,6 +54,14 @@ export function detachPolicy(controller: string, shard: Shard): registration.Val
           all(isOwnSignature(signature), `object${signature}.value().startsWith('detach by ')`),
         ),
         messageExpression: `'Sluice did not answer to sign this. Run sluice detach, or also set the annotation ${SIGNATURE} to "detach by ' + request.userInfo.username + ': YOUR REASON"'`,
+        reason: "Forbidden",
+      },
+      {
+        expression: any(
+          not(all(changed(signature), `object${signature}.orValue('').startsWith('${RETURN}')`)),
+          all(isOwnSignature(signature), MAY_APPROVE),
+        ),
+        message: `Signing a return, which skips approvals, needs the verb approve on releases.sluice.dev and your own name. Leave out the annotation ${SIGNATURE}, or run sluice undo`,
         reason: "Forbidden",
       },
       noForgery(signature, DETACHES),
