@@ -1,9 +1,10 @@
 // Whole releases in memory, for what discovery steers.
 
 import { describe, expect, test } from "vitest";
+import { workUnderPolicy } from "../../../../../src/apis/sluice/policy/kinds.ts";
 import { DETACH } from "../../../../../src/core/keys.ts";
 import { RELEASE, SERVICE } from "../../../../../src/core/kinds.ts";
-import { refOf } from "../../../../../src/core/objects.ts";
+import { nameOf, refOf } from "../../../../../src/core/objects.ts";
 import { executeOn } from "../../../../../src/rehearsal/controller.ts";
 import { detachRound } from "../../../../../src/tools/client/detach-round.ts";
 import { isReady } from "../../../../../src/workloads/pods/readiness.ts";
@@ -448,4 +449,36 @@ test("two releases split one tree of TraefikServices, each in its own list", () 
   world.finish("web");
   world.finish("api");
   expect(world.network()).toEqual(written);
+});
+
+describe("a pass", () => {
+  /** Whether a change to the object would run the pass again. */
+  function interest(world) {
+    const [gets, lists] = [[], []];
+    const snapshot = {
+      get: (ref) => (gets.push(ref), world.cluster.get(ref)),
+      list: (query) => (lists.push(query), world.cluster.list(query)),
+    };
+    const { reconciler, key } = workUnderPolicy(refOf(web));
+    reconciler.reconcile(key, { ...world.environment(), snapshot });
+    return (object) =>
+      gets.some(({ kind, name }) => kind === object.kind && name === object.metadata.name) ||
+      lists.some(({ kind, concerns }) => kind === object.kind && (concerns?.(object) ?? true));
+  }
+
+  test("reads no Service or route while idle, and in a release only its own", () => {
+    const api = rolling("api");
+    const world = chart({}, service(), route(), api, service("api", 80, "api"), route("api"));
+    const read = () =>
+      world.cluster
+        .all()
+        .filter(({ kind }) => NETWORK.test(kind))
+        .filter(interest(world))
+        .map(nameOf)
+        .sort();
+    expect(read()).toEqual([]);
+    world.deploy(api, "v2");
+    world.begin();
+    expect(read()).toEqual(["HTTPRoute web", "Service web", "Service web-canary"]);
+  });
 });
