@@ -9,6 +9,7 @@ import { runsInCopy } from "../engine/copies.ts";
 import type { LeftHeld, TargetGoal } from "../engine/goals.ts";
 import { NO_PODS, type TargetState } from "../engine/observation.ts";
 import type { Situation } from "../engine/situation.ts";
+import { judgedService } from "../traffic/routing.ts";
 import type { Convergence, Driver, DriverContext, Observed, RevisionLabel } from "../workloads/driver.ts";
 import { driverFor, promotingBesideCopy } from "../workloads/drivers.ts";
 import { withCopy } from "../workloads/drivers/copy/stage.ts";
@@ -198,7 +199,7 @@ function inheritedSelector(
   { metadata, spec, status }: Release,
   snapshot: Snapshot,
 ): DriverContext["routedStrays"] {
-  const name = status.progress.canaryService === "inherited" && spec.routing?.canaryService;
+  const name = status.progress.canaryService === "inherited" && judgedService(spec.routing)?.canaryService;
   if (!name) return undefined;
   return snapshot.get<Service>({ ...SERVICE, namespace: metadata.namespace, name })?.spec.selector;
 }

@@ -24,7 +24,7 @@ export function routedServices(routing: Routing | undefined): RoutedService[] {
   return [first, ...further];
 }
 
-/** The one that guards' queries and probes get: the first whose requests are split. */
+/** The one that stands for all, as in a guard's queries: the first whose requests are split. */
 export function judgedService(routing: Routing | undefined): RoutedService | undefined {
   return routedServices(routing).find(({ routes }) => routes.some(isSteered)) ?? routing;
 }

@@ -21,8 +21,8 @@ const WHOLE = "list ";
 const SWEEP_MS = 10_000;
 
 /**
- * No decision waits for a metadata-only kind, and most clusters never install OpenKruise's kinds, so this can be
- * long.
+ * No decision waits for a metadata-only kind, or for one that it merely searches, as for routes. Most clusters never
+ * install OpenKruise's or Istio's kinds, so this can be long.
  */
 const UNSERVED_RECHECK_MS = 64_000;
 
@@ -162,12 +162,19 @@ export class KindCache {
   }
 
   #scopedFeed(id: string, scope: FeedScope): Feed {
-    return this.#scoped.get(scope.namespace, id) ?? this.#scoped.add(id, this.#newFeed(scope));
+    const recheckMs = (scope.name ?? scope.selector) ? undefined : UNSERVED_RECHECK_MS;
+    return this.#scoped.get(scope.namespace, id) ?? this.#scoped.add(id, this.#newFeed(scope, recheckMs));
   }
 
-  #newFeed(scope: FeedScope): Feed {
+  #newFeed(scope: FeedScope, recheckMs?: number): Feed {
     const { trim, log } = this.#options;
     const floorOf = (key: string): string | undefined => this.#floors.get(key)?.version;
-    return new Feed(this.#source, scope, { transform: trim, indexed: !scope.selector, floorOf, log });
+    return new Feed(this.#source, scope, {
+      transform: trim,
+      indexed: !scope.selector,
+      floorOf,
+      recheckMs,
+      log,
+    });
   }
 }
