@@ -107,7 +107,7 @@ function underPolicy(owner: Owner): Partial<Summary> {
   if (workload && awaitsRelease(workload))
     return problem === undefined
       ? { policy, phase: "Pending", message: "An update is held, and its release has yet to begin" }
-      : { policy, problem, phase: "Held", message: `An update is held: ${problem}` };
+      : { policy, problem, phase: "Held", actions: ["undo"], message: `An update is held: ${problem}` };
   if (problem !== undefined) return { policy, problem, message: `The next update will be held: ${problem}` };
   return releases.length > 0 ? { policy } : { policy, message: `No update yet under policy ${policy}` };
 }

@@ -14,12 +14,14 @@ import type { LogEntry, Release } from "../../release/schema.ts";
 import { groundsText } from "../../release/shortcuts.ts";
 import { viewOf } from "../../release/view.ts";
 import { imagesOf } from "../../workloads/template.ts";
-import { type PolicyDetail, policyDetailOf } from "./policy-detail.ts";
+import { idleLabels, type PolicyDetail, policyDetailOf } from "./policy-detail.ts";
 import { type RevisionDetail, revisionsOf } from "./revisions.ts";
 
 export interface Detail extends Summary {
   /** For a workload under a policy. */
   terms?: PolicyDetail;
+  /** What a reader might otherwise get wrong, such as that a label applies. */
+  warnings: string[];
   steps: StepDetail[];
   revisions: RevisionDetail[];
   guards: string[];
@@ -69,6 +71,7 @@ export function describe(snapshot: Snapshot, owner: Owner): Detail {
     ...summary,
     workloads,
     terms: isWorkloadOwner(owner.ref) ? policyDetailOf(snapshot, owner, summary.policy) : undefined,
+    warnings: isWorkloadOwner(owner.ref) ? [] : idleLabels(snapshot, owner),
     steps: release ? stepsOf(release) : [],
     revisions: workloads.flatMap((ref) => readable(() => revisionsOf(snapshot, ref, running)) ?? []),
     guards: guards.map(({ id, unjudged }) => (unjudged ? `${id} (${unjudged})` : id)),

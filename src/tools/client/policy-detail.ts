@@ -1,9 +1,12 @@
 // A workload's policy, and what it comes to: for the running release, or else for the next. Pure.
 
-import { openRelease, type Owner } from "../../apis/owners.ts";
+import { namedWorkloads, openRelease, type Owner } from "../../apis/owners.ts";
 import type { PolicyStyle } from "../../apis/sluice/policy/schema.ts";
+import { problemOn } from "../../apis/sluice/policy/status.ts";
 import { styleOfMechanism } from "../../apis/sluice/policy/style.ts";
-import type { KubeObject } from "../../core/objects.ts";
+import { readableHolder } from "../../apis/workload-owners.ts";
+import { POLICY } from "../../core/keys.ts";
+import { type KubeObject, nameOf } from "../../core/objects.ts";
 import { readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
 import type { Step } from "../../engine/plan.ts";
@@ -12,7 +15,8 @@ import { isReadable } from "../../release/records.ts";
 import type { PolicyRecord, Release } from "../../release/schema.ts";
 import { foundLines } from "../../traffic/discovery/wording.ts";
 import type { Routing } from "../../traffic/routing.ts";
-import { isDetached } from "../../workloads/holding/claim.ts";
+import { hasPolicy, isDetached } from "../../workloads/holding/claim.ts";
+import { findWorkload } from "../../workloads/lookup.ts";
 import { outlookOf } from "./outlook.ts";
 
 export interface PolicyDetail {
@@ -38,7 +42,6 @@ export function policyDetailOf(snapshot: Snapshot, owner: Owner, name = "unknown
   if (!owner.object || hasLeft(owner.object, snapshot)) return undefined;
   const { policy, terms, problem, unread } = outlookOf(owner.object, snapshot);
   const found = terms ? linesOf(terms.policy, terms.routed.routing) : [];
-  const remarks = problem === undefined ? [] : [problem];
   if (policy && terms) {
     const { kind, enforced, requiredGuards = [] } = terms.policy;
     const steps = terms.plan.steps;
@@ -50,20 +53,29 @@ export function policyDetailOf(snapshot: Snapshot, owner: Owner, name = "unknown
       requiredGuards,
       found,
       steps,
-      remarks: [...remarks, ...unseen(unread)],
+      remarks: [...(problem === undefined ? [] : [problem]), ...unseen(unread)],
     };
   }
-  const last =
-    problem === undefined ? owner.releases.findLast(({ spec }) => spec.policy?.name === name) : undefined;
+  // The controller may read what the caller may not, and leaves its verdict on the workload.
+  const lack = problem ?? problemOn(owner.object);
+  if (lack !== undefined) return { name, requiredGuards: [], found, remarks: [lack] };
+  const last = owner.releases.findLast(({ spec }) => spec.policy?.name === name);
   const recorded = last && recordedIn(last);
-  if (recorded)
-    return {
-      ...recorded,
-      remarks: [`You may not read the policy, so this is as release ${last.spec.sequence} had it`],
-    };
-  const hidden =
-    problem === undefined ? ["You may not read the policy. Its steps show once a release begins"] : [];
-  return { name, requiredGuards: [], found, remarks: [...remarks, ...hidden] };
+  const remark = recorded
+    ? `You may not read the policy, so this is as release ${last.spec.sequence} had it`
+    : "You may not read the policy. Its steps show once a release begins";
+  return { name, requiredGuards: [], found, ...recorded, remarks: [remark] };
+}
+
+/** For an owner such as a Rollout, whose workloads may have a policy's label too. */
+export function idleLabels(snapshot: Snapshot, owner: Owner): string[] {
+  return namedWorkloads(owner).flatMap((ref) => {
+    const workload = readable(() => findWorkload(snapshot, ref));
+    const holder = workload && hasPolicy(workload) ? readableHolder(snapshot, workload) : undefined;
+    return workload && holder && holder.metadata.uid === owner.object?.metadata.uid
+      ? `The label ${POLICY} of ${nameOf(workload)} does nothing while ${nameOf(holder)} names it`
+      : [];
+  });
 }
 
 function hasLeft(workload: KubeObject, snapshot: Snapshot): boolean {

@@ -88,7 +88,7 @@ function findingsOn(workload: KubeObject, snapshot: Snapshot): DoctorResult[] {
   if (problem !== undefined)
     return [...outranked, { result: "failed", message: `updates are held. ${problem}` }];
   const unsure = !policy || unread.some((kind) => kind.endsWith("RolloutGuard"));
-  const message = `not checked in full, since you may not read every ${unread.join(", ")}`;
+  const message = `not checked, since you may not read its ${policy ? "required guards" : "policy"}`;
   return unsure ? [...outranked, { result: "unknown", message }] : outranked;
 }
 

@@ -1,8 +1,15 @@
 // A workload's pods by revision, and by the part that they play in a release. Pure.
 
 import { onlyResizes } from "../../apis/summary.ts";
-import { type Pod, POD } from "../../core/kinds.ts";
-import { isDeleting, type KubeObject, type ObjectRef, ownerReference } from "../../core/objects.ts";
+import { DEPLOYMENT, type Pod, POD, REPLICA_SET } from "../../core/kinds.ts";
+import {
+  controllerOf,
+  isDeleting,
+  type KubeObject,
+  type ObjectRef,
+  ownerReference,
+  sameKind,
+} from "../../core/objects.ts";
 import type { LabelSelector, Snapshot } from "../../core/snapshot.ts";
 import { timestampOf } from "../../core/time.ts";
 import type { Release } from "../../release/schema.ts";
@@ -12,7 +19,7 @@ import { driverFor } from "../../workloads/drivers.ts";
 import { instanceOf } from "../../workloads/drivers/handover/instance.ts";
 import { findWorkload } from "../../workloads/lookup.ts";
 import { isReady, mayServe, podProblem, readySince } from "../../workloads/pods/readiness.ts";
-import { profileFor } from "../../workloads/profiles/built-in.ts";
+import { builtInProfile, profileFor } from "../../workloads/profiles/built-in.ts";
 import { layoutOf } from "../../workloads/profiles/known.ts";
 import { type Profile, readField } from "../../workloads/profiles/profile.ts";
 import type { Target } from "../../workloads/target.ts";
@@ -109,7 +116,14 @@ function podsOf(workload: KubeObject, profile: Profile, snapshot: Snapshot, shar
   const selector = readField<LabelSelector>(workload, profile.selector);
   if (!selector) return [];
   if (shared) return instanceOf(workload, profile, snapshot).livePods;
-  return snapshot.list<Pod>({ ...POD, namespace: workload.metadata.namespace, selector });
+  const pods = snapshot.list<Pod>({ ...POD, namespace: workload.metadata.namespace, selector });
+  // A Deployment and a StatefulSet of one name may have one selector too.
+  if (sameKind(workload, DEPLOYMENT)) return pods.filter(controlledByKind(REPLICA_SET.kind));
+  return builtInProfile(workload) && !profile.podOwner ? pods.filter(controlledByKind(workload.kind)) : pods;
+}
+
+function controlledByKind(kind: string): (pod: Pod) => boolean {
+  return (pod) => (controllerOf(pod)?.kind ?? kind) === kind;
 }
 
 /** The release's own driver says which pods are which. */

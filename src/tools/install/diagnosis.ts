@@ -2,7 +2,6 @@
 
 import { OWNER_KINDS } from "../../apis/registry.ts";
 import { POLICY } from "../../core/keys.ts";
-import { DEPLOYMENT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { nameOf } from "../../core/objects.ts";
 import { CLASS, controllerTitle, isInShard, type Shard, shardTitle } from "../../core/shard.ts";
 import type { AdmissionObject } from "../../runtime/admission/manifests.ts";
@@ -13,9 +12,8 @@ import {
   policyVersion,
 } from "../../runtime/admission/workloads/hold-policy/policy.ts";
 import type { KubeClient } from "../../runtime/kube/client.ts";
-import { PROFILES } from "../../workloads/profiles/built-in.ts";
-import type { WorkloadProfile } from "../../workloads/profiles/schema.ts";
 import { listed } from "./listed.ts";
+import { listWorkloads } from "./workloads.ts";
 
 export async function diagnoseHoldPolicy(client: KubeClient): Promise<DoctorResult> {
   const refused = "new revisions are refused while the controller is down";
@@ -56,17 +54,12 @@ export async function diagnoseShards(
       return objects.filter((object) => !owner.servesAnother?.(object));
     }),
   );
-  const taught = (await listed<WorkloadProfile>(client, WORKLOAD_PROFILE)).map(({ spec }) => spec);
   const matchExpressions = [POLICY, ...(servesAll ? [CLASS] : [])].map((key) => ({
     key,
     operator: "Exists",
   }));
-  const underPolicy = await Promise.all(
-    [DEPLOYMENT, ...PROFILES, ...taught].map(({ apiVersion, kind }) =>
-      listed(client, { apiVersion, kind, namespace, selector: { matchExpressions } }),
-    ),
-  );
-  const unserved = [...owners, ...underPolicy]
+  const underPolicy = await listWorkloads(client, { namespace, selector: { matchExpressions } });
+  const unserved = [...owners, underPolicy]
     .flat()
     .filter((owner) => !controllers.some((each) => isInShard(owner, each)))
     .map(

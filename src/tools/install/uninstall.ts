@@ -3,7 +3,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { ValidatingWebhook } from "kubernetes-types/admissionregistration/v1.d.ts";
 import { crds } from "../../apis/registry.ts";
-import { HAND_BACK } from "../../core/keys.ts";
+import { HAND_BACK, POLICY, PROBLEM } from "../../core/keys.ts";
 import { CRD, type Deployment, DEPLOYMENT, POD, RELEASE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type KubeObject, type ObjectRef, refOf, sameKind } from "../../core/objects.ts";
@@ -22,8 +22,8 @@ import type { KubeClient } from "../../runtime/kube/client.ts";
 import { isStale } from "../../runtime/kube/errors.ts";
 import { NAME, POD_LABELS, WEBHOOK_SERVICE } from "../../runtime/names.ts";
 import { isHeld } from "../../workloads/holding/claim.ts";
-import { PROFILES } from "../../workloads/profiles/built-in.ts";
 import { listed } from "./listed.ts";
+import { listWorkloads } from "./workloads.ts";
 
 const POLL_MS = 250;
 /** The finalizers of the APIs that we serve. Any other is somebody else's to remove. */
@@ -83,6 +83,15 @@ export async function uninstall(client: KubeClient, options: UninstallOptions): 
     else await client.delete(refOf(object));
     report(`removed ${object.kind} ${object.metadata.name}`);
   }
+  await dropProblems(client, serves);
+}
+
+/** With no controller to withdraw it, a missing policy would be reported on its workloads for ever. */
+async function dropProblems(client: KubeClient, serves: Serves): Promise<void> {
+  const patch = { metadata: { annotations: { [PROBLEM]: null } } };
+  for (const workload of await listWorkloads(client, { selector: labelled(POLICY) }))
+    if (serves(workload) && workload.metadata.annotations?.[PROBLEM] !== undefined)
+      await client.patch(refOf(workload), patch, { type: "merge" });
 }
 
 function isOurs({ name }: { name: string }): boolean {
@@ -110,16 +119,12 @@ function requireHome({ clientConfig }: RegisteredShard, namespace: string): void
 }
 
 async function requireIdle(client: KubeClient, serves: Serves): Promise<void> {
-  const selector = labelled(WORKLOAD_TYPE);
   const open = (await listed<Release>(client, RELEASE)).filter(serves).filter(isOpen);
-  const workloads = await Promise.all(
-    [DEPLOYMENT, ...PROFILES].map(({ apiVersion, kind }) => listed(client, { apiVersion, kind, selector })),
-  );
+  const workloads = await listWorkloads(client, { selector: labelled(WORKLOAD_TYPE) });
   const released = new Set(open.flatMap(({ spec }) => spec.targets.map(({ uid }) => uid)));
   const busy = [
     ...open.map(({ spec, metadata }) => ({ ...spec.owner, namespace: metadata.namespace })),
     ...workloads
-      .flat()
       .filter(serves)
       .filter((workload) => isHeld(workload) && !released.has(workload.metadata.uid ?? ""))
       .map(refOf),

@@ -1,12 +1,13 @@
 // Several workloads under policies, in one namespace in memory, with the real reconcilers and admission.
 
+import { EventEmitter, once } from "node:events";
 import { holderIn } from "../../../src/apis/holders.ts";
 import { findOwner } from "../../../src/apis/owners.ts";
 import { workUnderPolicy } from "../../../src/apis/sluice/policy/kinds.ts";
 import { parseSubject } from "../../../src/apis/subject.ts";
 import { POLICY } from "../../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT_POLICY } from "../../../src/core/kinds.ts";
-import { refOf } from "../../../src/core/objects.ts";
+import { refOf, sameKind } from "../../../src/core/objects.ts";
 import { Problem } from "../../../src/core/problem.ts";
 import {
   runEndpointSlices,
@@ -55,6 +56,9 @@ export function chartWorld(...objects) {
   for (const run of [runDeployments, runReplicaSets, runStatefulSets, runEndpointSlices, runGarbageCollector])
     run(world);
   const environment = () => ({ ...TOOLS, snapshot: cluster, now: world.now });
+  const changes = [];
+  const news = new EventEmitter().setMaxListeners(0);
+  world.listen((change) => news.emit("change", changes.push(change)));
   let isUp = true;
   const wake = runSluice(world, {
     *passes() {
@@ -94,6 +98,22 @@ export function chartWorld(...objects) {
       cluster.update(refOf(release), ({ spec }: any) => void Object.assign(spec, { commands }));
       pass(1000);
       return { seen: release, release: cluster.get<any>({ ...refOf(release), ...RELEASE }) };
+    },
+    /** Enough of a `KubeClient` for the commands that only read. */
+    client: {
+      list: async (query) => ({ items: cluster.list(query) }),
+      async *pages(query) {
+        const resourceVersion = changes.at(-1)?.object.metadata.resourceVersion ?? "0";
+        yield { items: structuredClone(cluster.list(query)), resourceVersion };
+      },
+      async *watch(query, version, signal) {
+        for (let next = 0; ; next++) {
+          while (next === changes.length) await once(news, "change", { signal });
+          const { object, gone } = changes[next];
+          if (sameKind(object, query) && Number(object.metadata.resourceVersion) > Number(version))
+            yield { type: gone ? "DELETED" : "MODIFIED", object: structuredClone(object) };
+        }
+      },
     },
     setController: (up) => {
       isUp = up;

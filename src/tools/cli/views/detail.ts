@@ -37,6 +37,7 @@ export function detailLines(detail: Detail, flags: LookFlags, now: number): Line
   return [
     [bold(titleOf(detail)), dim(` in ${namespace}  `), phasePart(phase)],
     [headline(detail)],
+    ...detail.warnings.map((text): Line => [{ text, tone: "yellow" }]),
     ...actions.map(
       (action, index): Line => [
         dim(index === 0 ? "Next: " : "  or: "),

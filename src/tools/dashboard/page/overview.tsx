@@ -61,7 +61,7 @@ function Releases({ namespace, items }: Overview): VNode {
           <input
             type="search"
             aria-label="Filter"
-            placeholder="Filter by name, namespace, policy or state"
+            placeholder="Filter by name, namespace or state"
             value={filter}
             onInput={({ currentTarget: { value } }) => {
               sessionStorage.setItem("filter", value);

@@ -22,6 +22,11 @@ export function ReleasePage({ path }: { path: string }): VNode {
             <p aria-live="polite">{sentence(headline(page))}</p>
             <Actions page={page} fresh={fresh} />
           </section>
+          {page.warnings.map((warning) => (
+            <p key={warning} class="warning">
+              {warning}
+            </p>
+          ))}
           <Steps page={page} />
           <div class="columns">
             <div>

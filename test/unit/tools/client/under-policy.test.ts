@@ -5,7 +5,7 @@ import { listOwners, ownerAt } from "../../../../src/apis/owners.ts";
 import { fullTitleOf } from "../../../../src/apis/subject.ts";
 import { summarize } from "../../../../src/apis/summary.ts";
 import { DETACH, POLICY, PROBLEM } from "../../../../src/core/keys.ts";
-import { CLUSTER_ROLLOUT_POLICY, DEPLOYMENT, POD, SERVICE } from "../../../../src/core/kinds.ts";
+import { CLUSTER_ROLLOUT_POLICY, CRD, DEPLOYMENT, POD, SERVICE } from "../../../../src/core/kinds.ts";
 import { refOf } from "../../../../src/core/objects.ts";
 import { STATEFUL_SET } from "../../../../src/rehearsal/cluster/stateful-sets.ts";
 import { executeOn } from "../../../../src/rehearsal/controller.ts";
@@ -15,7 +15,7 @@ import { pausing } from "../../../../src/tools/client/changes.ts";
 import { type Setting, settingsOf } from "../../../../src/tools/client/check/setting.ts";
 import { detachRound, toDetach } from "../../../../src/tools/client/detach-round.ts";
 import { describe } from "../../../../src/tools/client/detail.ts";
-import { policyFindings } from "../../../../src/tools/client/policy-findings.ts";
+import { diagnoseUnknownKinds, policyFindings } from "../../../../src/tools/client/policy-findings.ts";
 import { receiptOf } from "../../../../src/tools/client/receipts.ts";
 import { resultOf } from "../../../../src/tools/client/result.ts";
 import { TOOLS } from "../../../support/manifests/shop.ts";
@@ -105,6 +105,7 @@ test.each(["shop", "other"])("Rollout %s comes before the label, also after rele
   pass(300_000);
   cluster.add(rolloutFor(shop, name));
   expect(titles(cluster)).toEqual([`rollout.rollouts.kruise.io/${name}`]);
+  expect(got({ owner }, cluster)).toContain(`does nothing while Rollout ${name} names it`);
   for (const given of ["shop", "deploy/shop"]) expect(owner(given).ref.kind).toBe("Rollout");
 });
 
@@ -282,4 +283,40 @@ test("doctor names what would hold each workload's next update", () => {
   ].map((pattern) => expect.stringMatching(pattern));
   expect(said(cluster)).toEqual(expected);
   expect(said(without("ClusterRolloutPolicy"))).toEqual(expected);
+});
+
+test("doctor names a labelled workload whose kind has no profile, and no other labelled object", async () => {
+  const definition = (kind) => ({
+    ...CRD,
+    metadata: { name: kind },
+    spec: {
+      group: "example.com",
+      scope: "Namespaced",
+      names: { kind },
+      versions: [{ name: "v1", served: true, schema: { "x-kubernetes-preserve-unknown-fields": true } }],
+    },
+  });
+  const custom = (kind) => workload("shop", undefined, { apiVersion: "example.com/v1", kind });
+  const monitor = { ...custom("Monitor"), spec: { endpoints: [] } };
+  const { client } = settledChart(shop, definition("Fleet"), definition("Monitor"), custom("Fleet"), monitor);
+  expect(await diagnoseUnknownKinds(client as any, undefined)).toEqual([
+    {
+      result: "failed",
+      message: expect.stringMatching(/^fleet.example.com.shop .* give Fleet a WorkloadProfile/),
+    },
+  ]);
+});
+
+test("promote, override and jump end a policy's steps as they do a Rollout's", () => {
+  const { say } = inRelease({ steps: [1, 2, 3, 4].map((pods) => ({ pods, approval: true })) });
+  expect(say({ action: "jump", to: 2 })).toBe("deployment/shop jumped at step 1: now at step 2 of 4");
+  expect(say({ action: "override" })).toContain("past its guards: now at step 3 of 4");
+  expect(say({ action: "promote", full: true, skipChecks: true })).toContain("no step is left");
+});
+
+test("a StatefulSet with a Deployment's name and selector shows only its own pods", () => {
+  const twin = workload("shop", undefined, STATEFUL_SET);
+  const { cluster, owner } = settledChart(policy(), shop, { ...twin, spec: { ...shop.spec, replicas: 1 } });
+  const pods = (name) => describe(cluster, owner(name)).revisions.flatMap(({ pods }) => pods).length;
+  expect([pods("deploy/shop"), pods("sts/shop")]).toEqual([4, 1]);
 });
