@@ -17,7 +17,7 @@ test("text can neither steer the terminal nor forge a line, and JSON keeps its m
 });
 
 test.each([
-  ["re", "resume retry"],
+  ["re", "resume retry restart"],
   ["promote --s", "--step --state --skip-checks"],
   ["get -o ", "json yaml"],
   ["get --output = y", "yaml"],

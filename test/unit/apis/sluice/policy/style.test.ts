@@ -21,7 +21,7 @@ test.each([
   ["a StatefulSet", workload({}, "StatefulSet"), true, "partition"],
   ["a DaemonSet", workload({}, "DaemonSet"), false, "eviction"],
 ])("with no style named, %s gets a safe one", (_title, object, hasRoute, mechanism) => {
-  expect(mechanismIn(styleFor(DEFAULT_POLICY, object, hasRoute), object)).toBe(mechanism);
+  expect(mechanismIn(styleFor(DEFAULT_POLICY, object, hasRoute).style, object)).toBe(mechanism);
 });
 
 test.each([
