@@ -19,6 +19,9 @@ export function replace(owned: WorkloadPods, pods: Pod[]): Write[] {
   if (latest.length > reported(owned, "updated")) return [];
   // Kruise takes every labelled pod for available, so a ready one would go on the strength of an unready one.
   const unready = pods.filter((pod) => !isServing(owned, pod));
+  const early = pods.filter((pod) => isServing(owned, pod) && hasLabel(pod, REPLACING));
+  if (unready.length > 0 && early.length > 0)
+    return early.flatMap((pod) => relabel(pod, replaceLabel, undefined));
   return (unready.length > 0 ? unready : pods)
     .filter((pod) => !hasLabel(pod, replaceLabel))
     .flatMap((pod) => relabel(pod, replaceLabel, "true"));

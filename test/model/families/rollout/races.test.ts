@@ -189,4 +189,17 @@ testCases({
       [300, "recreate", "service", 60000],
     ],
   },
+  "a ready stray is due to be replaced when a newer template makes a failing pod a stray too": {
+    styles: ["cloneSet"],
+    events: [
+      ["rest", "deploy", "broken"],
+      ["rest", "scale", 2],
+    ],
+    steps: [
+      { replicas: "20%", weight: 80, header: true, pause: 0 },
+      { replicas: "20%", weight: 20 },
+    ],
+    traffic: "alb",
+    replicas: 1,
+  },
 });
