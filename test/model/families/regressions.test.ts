@@ -26,6 +26,23 @@ const CASES: Record<string, Record<string, object>> = {
     },
   },
   kusionstack: {
+    "a rollback finds a StatefulSet that came back from 0 with new pods beside its canary": {
+      events: [
+        [15, "answer", "bad"],
+        [15, "dip", 0, "b", 20],
+        [3000, "dip", 0, "b", 0],
+        [60, "rollBack"],
+      ],
+      canary: { replicas: 2, weight: 20 },
+      sizes: [2, 3],
+      start: "byHand",
+      webhooks: true,
+      tolerance: "50%",
+      kind: "StatefulSet",
+      faults: ["statusLag"],
+      startMs: 10,
+      drainMs: 4000,
+    },
     "a run of the stable template is lost, and leaves its Deployment running": {
       events: [
         [15, "rollBack"],

@@ -23,7 +23,7 @@ export function withCopy(own: Driver, copier: Driver, inCanaryStep: boolean): Dr
 
       const converge = (goal: TargetGoal): Convergence => {
         if (goal.action === "release" && goal.inCopy) return canary.converge(goal);
-        const { writes, pending } = original.converge(goal);
+        const { writes, pending } = original.converge(inCanaryStep ? withRoutedCopy(goal) : goal);
         const serving = "keep" in goal ? goal.keep.updated || goal.keep.strays : goal.action === "resume";
         const removal = serving ? [] : removeCopies(context, retireCopy, writes);
         const deleting = removal.length > 0 ? `deleting the canary ${workload.kind}` : undefined;
@@ -37,6 +37,11 @@ export function withCopy(own: Driver, copier: Driver, inCanaryStep: boolean): Dr
       return { ...original, state, label, updatedPods, converge };
     },
   };
+}
+
+/** The routes lead to the copy. A new pod that the workload itself kept for them would only take a stable one's place. */
+function withRoutedCopy(goal: TargetGoal): TargetGoal {
+  return "keep" in goal ? { ...goal, keep: { ...goal.keep, updated: false } } : goal;
 }
 
 /** No dropped request: a promoted workload may be handed back before it has a ready pod. */
