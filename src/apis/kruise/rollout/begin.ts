@@ -6,6 +6,7 @@ import { readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { edit, type Write } from "../../../core/writes.ts";
 import { labelGuarded } from "../../../guards/coverage/label.ts";
+import { isSelected } from "../../../release/enforcement.ts";
 import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
 import { routedBy } from "../../../release/lifecycle/network-found.ts";
@@ -25,7 +26,8 @@ export function dueRelease(rollout: Rollout, context: Context): NextRelease | un
   // A kind that cannot be read must not keep its Rollout from being deleted. Idle status reports it.
   const workload = readable(() => workloadOf(rollout, snapshot));
   const mechanism = workload && !isDeleting(workload) && mechanismFor(workload, styleOf(rollout));
-  if (!mechanism) return undefined;
+  // The policy that selects a workload also undoes what others have left of a release. Two would wait for each other.
+  if (!mechanism || isSelected(workload, snapshot)) return undefined;
   const next = (): NextRelease => releaseFor(rollout, { workload, mechanism }, snapshot);
   const holds = isInForce(rollout);
   const scope = { ...routedOf(rollout), owners: [rollout.metadata.name], copies: mechanism === "copy" };

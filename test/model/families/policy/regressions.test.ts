@@ -104,6 +104,17 @@ const CASES: Record<string, Partial<Scenario>> = {
     guardIs: "carried",
     events: [["rest", "loseKey"]],
   },
+  "a Rollout begins no release of a selected workload's rejected revision": {
+    selects: true,
+    style: "statefulSet",
+    replicas: 1,
+    events: [
+      ["rest", "abort"],
+      ["rest", "scale", 6],
+      ["rest", "addRollout"],
+      ["rest", "deploy", "v2"],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
