@@ -45,7 +45,8 @@ export function routesOf({ traffic, inner, innerRoute }: Scenario): Record<strin
   if (traffic === "none") return {};
   const [[first], [second]] = [routersOf({ traffic }), routersOf({ traffic: innerRoute })];
   const routes = { [first.kind.kind]: named(first.kind, first.spec) };
-  if (!inner || !innerRoute || second.kind.kind === first.kind.kind) return routes;
+  // AWS's lag and a gateway's together outlast the deadline of the model's guards.
+  if (!inner || !innerRoute || traffic === "aws" || second.kind.kind === first.kind.kind) return routes;
   const text = JSON.stringify(second.spec)
     .replaceAll('"web"', `"${INNER}"`)
     .replaceAll('"port":80', '"port":8000');

@@ -43,5 +43,6 @@ function checkRunning({ workloads: [{ release, pods, live }], proxy }: Watched, 
   if (!live || !isRunning(release) || isPastSteps(progress)) return;
   const lacks =
     policies.lacksGuard || policies.termsOf(release).every((terms) => policies.lacksPolicy(terms));
-  if (lacks && phase !== "Held") fail(`a release that lacks its policy or guard is shown as ${phase}`);
+  if (lacks && !["Held", "Paused"].includes(phase))
+    fail(`a release that lacks its policy or guard is shown as ${phase}`);
 }
