@@ -26,7 +26,7 @@ export const MINUTE = 60_000;
 const versionOf = (pod) => pod.spec.containers[0].image.split(":")[1];
 
 export interface ShopOptions {
-  kind?: "Deployment" | "StatefulSet" | "DaemonSet";
+  kind?: "Deployment" | "StatefulSet" | "DaemonSet" | "CloneSet";
   /** Fields of the workload's spec. */
   spec?: object;
   /** Fields of the policy's spec. */
@@ -49,6 +49,7 @@ export class LabelledShop {
     const { world, cluster } = this;
     const workload: any = { ...deployment(SHOP), kind };
     if (kind !== "Deployment") delete workload.spec.strategy;
+    if (kind === "CloneSet") workload.apiVersion = "apps.kruise.io/v1alpha1";
     Object.assign(workload.spec, spec);
     this.ref = refOf(workload);
     runKubelet(world, { startMs: 2000, drainMs: 1000 }, (pod) => !this.failsToStart.has(versionOf(pod)));
@@ -60,7 +61,7 @@ export class LabelledShop {
       runGarbageCollector,
     ])
       run(world);
-    if (kind === "DaemonSet") runPodOwners(world, workload, undefined);
+    if (kind === "DaemonSet" || kind === "CloneSet") runPodOwners(world, workload, undefined);
     const steps = [
       { traffic: "25%", approval: true },
       { traffic: "50%", pause: "10m" },

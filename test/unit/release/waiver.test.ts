@@ -191,6 +191,11 @@ test("a missing guard holds no return", () => {
   expectBack(shop.apply("v1"));
 });
 
+test("in blue-green, a second restart takes the place of the first", () => {
+  const shop = new LabelledShop({ policy: { style: "BlueGreen" } }).restart();
+  expectBack(shop.until(() => shop.versions.v1 > 4).restart());
+});
+
 test("a missing guard holds a restart", () => {
   expect(new LabelledShop({ policy: { requiredGuards: ["slo"] } }).restart().wait().phase).toBe("Held");
 });

@@ -10,8 +10,11 @@ import { hasEarlierTemplate } from "../../../release/waiver.ts";
 /** Whatever is wrong with the policy, its guards or the routes, it holds no return. */
 export function withWayBack(directions: Directions, release: Release, context: Context): Directions {
   const { plan = release.spec.plan, blocker } = directions;
-  // Blue-green makes another template wait for the release in hand. An earlier one is the way out of that.
-  const mustGiveWay = plan.endings.newerRevision === "waits" && hasEarlierTemplate(release, context);
+  // Blue-green makes another template wait for the release in hand, which a person can finish. An earlier template
+  // is the way out of that, and a release with a waiver has no person to wait for.
+  const mustGiveWay =
+    plan.endings.newerRevision === "waits" &&
+    (viewOf(release).waiver !== undefined || hasEarlierTemplate(release, context));
   return {
     ...directions,
     ...(mustGiveWay && { plan: withEndings(plan, { newerRevision: "supersedes" }) }),

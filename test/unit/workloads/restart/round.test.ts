@@ -67,6 +67,7 @@ describe.for<[string, ShopOptions, { down: number; extra: number }]>([
   ["blue-green", { policy: { style: "BlueGreen" } }, { down: 0, extra: 1 }],
   ["a single replica", { spec: { replicas: 1, ...rolling("25%", "25%") } }, { down: 0, extra: 1 }],
   ["no surge", { spec: { replicas: 8, ...rolling(0, 1) } }, { down: 1, extra: 0 }],
+  ["a CloneSet", { kind: "CloneSet", spec: { replicas: 8 } }, { down: 1, extra: 0 }],
   ["a StatefulSet", { kind: "StatefulSet", spec: { replicas: 8 } }, { down: 1, extra: 0 }],
   [
     "a Rollout",
