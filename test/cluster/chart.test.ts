@@ -89,6 +89,9 @@ test("the chart's values reach their objects, and wrong ones are refused", async
   expect((await render({ ...values, replicaCount: 3 })).stderr).toContain("replicaCount");
   // A token without an audience would be good for the API server.
   expect((await render({ ...values, projectedTokens: { aws: "" } })).stderr).toContain("projectedTokens");
+  expect((await render({ ...values, prometheus: { address: "http://prometheus:9090" } })).stdout).toContain(
+    "- --prometheus-address=http://prometheus:9090",
+  );
   expect((await render({ ...values, replicas: 0 })).stderr).toContain("replicas");
   expect((await render({ ...values, args: ["--class=gold"] })).stderr).toContain(
     "set shard.name or shard.class",

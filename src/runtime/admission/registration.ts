@@ -94,11 +94,11 @@ export class Registration {
 
   /** A failure is only logged: the webhooks hold updates without this policy, as long as we are up. */
   async #installHoldPolicy(version: string | undefined): Promise<void> {
-    const { client, log, namespace, shard = {} } = this.#options;
+    const { log, namespace, shard = {} } = this.#options;
     const otherwise = "new revisions will be refused while the controller is down";
     if (!version) return log.info(`the API server has no MutatingAdmissionPolicy: ${otherwise}`);
     try {
-      for (const manifest of holdPolicy(version, shard, namespace)) await createOrOverwrite(client, manifest);
+      await this.#installWithParameters(holdPolicy(version, shard, namespace));
       log.info({ version }, "the API server will hold new revisions while the controller is down");
     } catch (error) {
       log.warn({ cause: messageOf(error) }, `cannot install the MutatingAdmissionPolicy: ${otherwise}`);
