@@ -17,6 +17,7 @@ import { ApiError, FencedError, isStale, messageOf } from "../kube/errors.ts";
 import { executeWith } from "../kube/execute.ts";
 import { WorkQueue } from "../kube/work-queue.ts";
 import type { ScriptHost } from "../lua/host.ts";
+import { Bunching } from "./bunching.ts";
 import { Calls, type Questions, type Send } from "./calls.ts";
 import { sendEvent } from "./events.ts";
 import type { ControllerMetrics } from "./metrics.ts";
@@ -66,6 +67,7 @@ export class Controller<Key extends object = object> {
   readonly #queue: WorkQueue;
   readonly #memories = new Map<string, Memory>();
   readonly #urgent = new Set<string>();
+  readonly #bunching = new Bunching((id) => this.#queue.add(id));
 
   constructor(reconciler: Reconciler<Key>, runtime: Runtime) {
     const { name } = reconciler;
@@ -97,6 +99,8 @@ export class Controller<Key extends object = object> {
   async #pass(id: string, inLull: boolean): Promise<void> {
     const memory = this.#memories.get(id) ?? {};
     this.#memories.set(id, memory);
+    // This pass sees all that was waiting for one.
+    this.#bunching.drop(id);
     clearTimeout(memory.minorNews);
     memory.minorNews = undefined;
     const decided = await this.#decide(id, memory);
@@ -152,11 +156,13 @@ export class Controller<Key extends object = object> {
   }
 
   #wake(id: string): void {
-    this.#queue.add(id, { urgent: this.#urgent.has(id) });
+    if (this.#urgent.has(id)) this.#queue.add(id, { urgent: true });
+    else this.#bunching.add(id);
   }
 
   #hear(id: string, memory: Memory, change: StoreChange | undefined): void {
-    if (!change || change.deleted || !isMinorNews(change.object, change.previous)) this.#wake(id);
+    const isMinor = change && !change.deleted && isMinorNews(change.object, change.previous);
+    if (!isMinor || this.#urgent.has(id)) this.#wake(id);
     else memory.minorNews ??= setTimeout(() => this.#wake(id), MINOR_NEWS_MS);
   }
 
