@@ -52,7 +52,7 @@ export function detachSoFar(release: Release): { way: Way; isHandingBack: boolea
 export function letGoAlone(
   open: Release,
   way: Way,
-  asked: Pick<Instructions, "plan" | "claimant" | "isHeld" | "leavesPodsUnlabelled">,
+  asked: Pick<Instructions, "plan" | "claimant" | "isHeld" | "hidesBatches">,
   environment: Environment,
 ): Round & { isOwnPass?: true } {
   const { now, snapshot } = environment;

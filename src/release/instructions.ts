@@ -37,8 +37,8 @@ export interface Instructions {
   /** Unlike a `blocker`, it also stops a step that has begun. See `Observation.obstacle`. */
   obstacle?: string;
   isHeld(workload: KubeObject): boolean;
-  /** The API has no batch labels on pods. */
-  leavesPodsUnlabelled?: boolean;
+  /** The API has no batch labels on pods, and no progress annotations on the workload. */
+  hidesBatches?: boolean;
   /** The pods' batch labels are being refused, so no step waits for them. */
   skipsLabels?: boolean;
 }

@@ -98,7 +98,7 @@ function viewInPlace(
     abandoned,
     goesBack: instructions.goesBack !== undefined,
     ownsPause: instructions.ownsPause,
-    hidesBatches: instructions.leavesPodsUnlabelled,
+    hidesBatches: instructions.hidesBatches,
     tolerance: instructions.plan.steps[release.status.progress.step - 1]?.readiness?.[target.id]?.tolerance,
     routedStrays: inheritedSelector(release, snapshot),
   };
@@ -243,7 +243,7 @@ function batchLabels(
   instructions: Instructions,
   context: DriverContext,
 ): Write[] {
-  if (instructions.leavesPodsUnlabelled) return [];
+  if (instructions.hidesBatches) return [];
   const { plan } = instructions;
   const { state, updatedPods, sparedPods = [] } = observed;
   const { target, releaseId } = context;

@@ -107,7 +107,7 @@ function takeOver(open: Release, way: Way, marks: Write[], given: Environment): 
   const instructions = {
     plan: withEndings(plan, onlyResizes(open) ? { letGo: "holds" } : { letGo: "resumes", promotion: {} }),
     claimant: view ? controllerReference(view) : { ...owner, controller: true },
-    leavesPodsUnlabelled: policy !== undefined,
+    hidesBatches: policy !== undefined,
     // The client's own annotation must not end the release before its traffic and pods are taken back.
     isHeld: isRollout && way === "finish" ? isHeld : () => true,
   };

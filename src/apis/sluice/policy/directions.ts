@@ -44,7 +44,7 @@ export function direct(_owner: KubeObject | undefined, release: Release, context
     goesBack: hasLeft ? howItLeft(release) : undefined,
     claimant: { ...owner, controller: true },
     keepsMark: true,
-    leavesPodsUnlabelled: true,
+    hidesBatches: true,
     blocker: (_, point) =>
       problem !== undefined ? { reason: problem } : point === "leave" ? followed.wait : undefined,
     obstacle: followed.problem,
