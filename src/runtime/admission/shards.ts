@@ -63,6 +63,11 @@ export const IDLE_UNDER_POLICY: LabelSelector = {
   ],
 };
 
+/** Selects the workloads that have neither label. */
+export const UNMANAGED: LabelSelector = {
+  matchExpressions: [WORKLOAD_TYPE, POLICY].map((key) => ({ key, operator: "DoesNotExist" })),
+};
+
 /**
  * Limits a webhook to the shard's namespaces only. It is for objects that have no class, such as Services and guards.
  */

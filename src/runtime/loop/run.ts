@@ -7,7 +7,6 @@ import type { ObjectChange, WorkItem } from "../../apis/kind.ts";
 import { KINDS, OWNER_KINDS, workFor } from "../../apis/registry.ts";
 import { driverOf, NOTIFIER, SCRUBBER } from "../../apis/sluice/kinds.ts";
 import { UNDER_POLICY } from "../../apis/sluice/policy/kinds.ts";
-import { POLICY } from "../../core/keys.ts";
 import { DEPLOYMENT, NAMESPACE, type Pod, POD, RELEASE, WORKLOAD_PROFILE } from "../../core/kinds.ts";
 import { WORKLOAD_TYPE } from "../../core/kruise-keys.ts";
 import { type Kind, type KubeObject, sameKind } from "../../core/objects.ts";
@@ -16,7 +15,7 @@ import { isProbeRound } from "../../guards/calls/probe-round.ts";
 import { isOpen } from "../../release/records.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import { IDLE_UNDER_POLICY, labelled } from "../admission/shards.ts";
+import { IDLE_UNDER_POLICY, labelled, UNMANAGED } from "../admission/shards.ts";
 import { POLICY_RULES } from "../admission/workloads/hold-policy/rules.ts";
 import type { Members } from "../clusters/members.ts";
 import type { ObjectCache, SharedKind } from "../kube/cache/cache.ts";
@@ -41,10 +40,6 @@ export type ControllerSettings = Runtime["settings"] & { destinations: Destinati
 
 /** These may be held though no Rollout names them: by the hold policy, or for a Rollout removed during an outage. */
 const SWEPT_KINDS: Kind[] = POLICY_RULES.map(({ kind }) => kind);
-
-const UNMANAGED = {
-  matchExpressions: [WORKLOAD_TYPE, POLICY].map((key) => ({ key, operator: "DoesNotExist" })),
-};
 
 /** Watched throughout the controller's shard. All else is watched only while a decision reads it. */
 export function sharedKinds({ groupsOff, shard }: ControllerSettings): SharedKind[] {

@@ -42,7 +42,7 @@ import {
   OUR_WRITE,
 } from "../cel.ts";
 import { PATHS } from "../endpoint.ts";
-import { IDLE_UNDER_POLICY, inNamespaces, inShard, labelled } from "../shards.ts";
+import { IDLE_UNDER_POLICY, inNamespaces, inShard, labelled, UNMANAGED } from "../shards.ts";
 import { OPTIONAL, REQUIRED, type ResourceRule, updatesOf, type Webhook } from "../webhook.ts";
 import { HAS_BRAKE, HELD_BY_POLICY, IS_BRAKED } from "./hold-policy/receipt.ts";
 import { IS_DEFERRED, TWICE } from "./rounds.ts";
@@ -286,7 +286,7 @@ function arrivalWebhooks(group: Pick<KindGroup, "name" | "rules" | "template">, 
     {
       name: `${name}.unlabelled.optional.sluice.dev`,
       ...OPTIONAL,
-      ...inShard(shard, { path: PATHS.unlabelledWorkload, rules }),
+      ...inShard(shard, { path: PATHS.unlabelledWorkload, rules, objectSelector: UNMANAGED }),
       matchConditions: [{ name: "new-template", expression: all(unlabelled, newTemplate(group)) }],
     },
   ];
