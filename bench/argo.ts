@@ -13,7 +13,7 @@ type ArgoRollout = KubeObject<
   { phase?: string; observedGeneration?: string; currentPodHash?: string; stableRS?: string }
 >;
 
-/** Argo Rollouts, with Sluice's rate limit. It listens on every interface: call `enterOwnNetwork` first. */
+/** Argo Rollouts, with its rate limit raised to Sluice's. It listens on every interface: call `enterOwnNetwork` first. */
 export function argo(binary: string, crdFolder: string): Contender {
   return {
     name: "Argo",
