@@ -1,7 +1,9 @@
 /** So many keys in a second are a crowd. A chart's handful of releases is none. */
 const CROWD = 20;
 const WINDOW_MS = 1000;
-const BUNCH_MS = 400;
+/** A small crowd waits less, or the cluster would stand idle between its bunches. */
+const MS_FOR_EACH_KEY = 4;
+const LONGEST_MS = 400;
 
 /**
  * Lets a crowd's keys through in bunches, and others at once. One pass then answers all that has happened meanwhile,
@@ -11,8 +13,8 @@ export class Bunching {
   readonly #letThrough: (key: string) => void;
   readonly #waiting = new Set<string>();
   readonly #seen = new Set<string>();
+  #seenBefore = 0;
   #windowEnd = 0;
-  #crowdedUntil = 0;
   #isFlushDue = false;
 
   constructor(letThrough: (key: string) => void) {
@@ -20,10 +22,12 @@ export class Bunching {
   }
 
   add(key: string): void {
-    if (!this.#isCrowded(key)) return this.#letThrough(key);
+    const keys = this.#count(key);
+    if (keys < CROWD) return this.#letThrough(key);
     this.#waiting.add(key);
-    if (!this.#isFlushDue) setTimeout(() => this.#flush(), BUNCH_MS).unref();
+    if (this.#isFlushDue) return;
     this.#isFlushDue = true;
+    setTimeout(() => this.#flush(), Math.min(keys * MS_FOR_EACH_KEY, LONGEST_MS)).unref();
   }
 
   /** For a key whose pass begins. */
@@ -31,14 +35,15 @@ export class Bunching {
     this.#waiting.delete(key);
   }
 
-  #isCrowded(key: string): boolean {
+  /** The keys of this window, or of the one just before if it had more. */
+  #count(key: string): number {
     const now = performance.now();
     if (now >= this.#windowEnd) {
+      this.#seenBefore = now < this.#windowEnd + WINDOW_MS ? this.#seen.size : 0;
       this.#seen.clear();
       this.#windowEnd = now + WINDOW_MS;
     }
-    if (this.#seen.add(key).size >= CROWD) this.#crowdedUntil = now + WINDOW_MS;
-    return now < this.#crowdedUntil;
+    return Math.max(this.#seen.add(key).size, this.#seenBefore);
   }
 
   #flush(): void {

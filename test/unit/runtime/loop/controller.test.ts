@@ -195,12 +195,12 @@ test("a crowd's passes come in bunches, and an abort's at once", async () => {
   const queue = controller((key) => (passes.push(key), {}));
   const passesIn = async (ms) => (await vi.advanceTimersByTimeAsync(ms), passes.splice(0));
   for (let key = 1; key <= 21; key++) queue.add(key);
-  expect(await passesIn(100)).toHaveLength(19);
+  expect(await passesIn(30)).toHaveLength(19);
   queue.setUrgent("abort", true);
   for (const key of [20, 1, "abort"]) queue.add(key);
-  expect(await passesIn(100)).toEqual(["abort"]);
-  expect(await passesIn(300)).toEqual([20, 21, 1]);
-  await passesIn(1000);
+  expect(await passesIn(30)).toEqual(["abort"]);
+  expect(await passesIn(30)).toEqual([20, 21, 1]);
+  await passesIn(2000);
   queue.add("alone");
   expect(await passesIn(10)).toEqual(["alone"]);
 });
