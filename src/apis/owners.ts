@@ -76,7 +76,9 @@ function whyNoOwner(snapshot: Snapshot, subject: Subject): string {
     .find((read) => read instanceof Problem);
   if (!workload) return refusal?.message ?? 'see "sluice list -A"';
   const hint = `${nameOf(workload)} has no label ${POLICY}, and has had no release`;
-  return refusal ? `${hint}; ${refusal.message}` : hint;
+  const isUnsure = readable(() => selectingPolicies(workload, snapshot)) === undefined;
+  const doubt = isUnsure && "a ClusterRolloutPolicy that you may not read could still select it";
+  return [hint, doubt, refusal?.message].filter(Boolean).join("; ");
 }
 
 /** It never fails: an owner that is gone, with all its Releases, comes back empty. */

@@ -208,6 +208,7 @@ test("a workload that a policy selects is an owner, and for a tenant from its fi
   expect(listOwners(world.cluster, undefined).map(summarize)).toMatchObject([{ policy: "standard" }]);
   expect(got(world, world.cluster)).toContain("ClusterRolloutPolicy standard (enforced)");
   expect(titles(tenant)).toEqual([]);
+  expect(() => world.owner("shop", tenant)).toThrow("could still select it");
   world.deploy(plain, "v2");
   expect(titles(tenant)).toEqual(["deployment/shop"]);
   expect(resultOf(tenant, world.owner("shop", tenant)).result).toBe("Pending");
