@@ -16,7 +16,7 @@ import type { Tools } from "../../release/environment.ts";
 import type { Routing } from "../../traffic/routing.ts";
 import type { LintedCluster } from "../lint/cluster.ts";
 import type { LintFinding } from "../lint/finding.ts";
-import { exemptionOf, type Outlook, outlookOf } from "../lint/under-policy.ts";
+import { exemptionOf, type FittedPolicy, fittedPolicy } from "../lint/under-policy.ts";
 import { placeText } from "../manifests/manifest.ts";
 
 /** It has a preview's fields too, unless it would be held before its steps are over, or have none. */
@@ -65,10 +65,10 @@ export function policyPlan(
     kind: workload.kind,
     workload: nameOf(workload),
   };
-  const outlook = attempt(() => outlookOf(workload, cluster, tools));
-  if (outlook instanceof Problem) return { ...subject, holds: holds.length > 0 ? holds : [outlook.message] };
+  const fitted = attempt(() => fittedPolicy(workload, cluster, tools));
+  if (fitted instanceof Problem) return { ...subject, holds: holds.length > 0 ? holds : [fitted.message] };
 
-  const policy = termsIn(outlook, workload, cluster);
+  const policy = termsIn(fitted, workload, cluster);
   const exemption = exemptionOf(workload, cluster);
   if (exemption) return { ...subject, policy, holds: [], exemption };
   if (holding.some(({ rule }) => rule !== "required-guard")) return { ...subject, policy, holds };
@@ -78,7 +78,11 @@ export function policyPlan(
   return { ...steps, policy, holds };
 }
 
-function termsIn({ policy, terms }: Outlook, workload: KubeObject, { objects }: LintedCluster): PolicyTerms {
+function termsIn(
+  { policy, terms }: FittedPolicy,
+  workload: KubeObject,
+  { objects }: LintedCluster,
+): PolicyTerms {
   const { kind, name, services, enforced, problem, requiredGuards = [] } = terms.policy;
   // A RolloutPolicy may require a guard of its namespace that would not cover the workload otherwise.
   const { namespace } = policy.metadata;

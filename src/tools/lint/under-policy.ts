@@ -33,13 +33,13 @@ import { firstStepTakesAll, overloads } from "./load.ts";
 import { otherServiceHazards } from "./other-services.ts";
 
 /** What a policy comes to for one workload. */
-export interface Outlook {
+export interface FittedPolicy {
   policy: Policy;
   terms: Terms;
 }
 
 /** Throws a `Problem` if the workload has no valid policy in the files. */
-export function outlookOf(workload: KubeObject, { objects }: LintedCluster, tools: Tools): Outlook {
+export function fittedPolicy(workload: KubeObject, { objects }: LintedCluster, tools: Tools): FittedPolicy {
   const policy = policyOf(workload, objects);
   return { policy, terms: termsOf(policy, workload, undefined, { ...tools, snapshot: objects, now: 0 }) };
 }
@@ -52,20 +52,20 @@ export function* hazardsUnderPolicy(
   yield* workloadHazards(workload, cluster);
   const holding = (hazards: Iterable<Hazard>): Hazard[] =>
     [...hazards].map((each) => ({ ...each, holds: refOf(workload) }));
-  const outlook = attempt(() => outlookOf(workload, cluster, tools));
-  if (outlook instanceof Problem) return yield* holding(lackOfPolicy(workload, outlook, cluster));
+  const fitted = attempt(() => fittedPolicy(workload, cluster, tools));
+  if (fitted instanceof Problem) return yield* holding(lackOfPolicy(workload, fitted, cluster));
 
-  const { policy, terms } = outlook;
+  const { policy, terms } = fitted;
   yield* exemptions(workload, policy, cluster);
   const misfit = attempt(() => mechanismIn(terms.style, workload));
   if (misfit instanceof Problem)
     return yield* holding([
       { severity: "error", rule: "style", path: placeOfPolicy(workload), message: misfit.message },
     ]);
-  yield* holding(missingGuards(workload, outlook, cluster));
+  yield* holding(missingGuards(workload, fitted, cluster));
   yield* holding(networkHazards(workload, terms, cluster));
   yield* otherServiceHazards(workload, terms.plan, terms.routed.routing, cluster);
-  yield* loadHazards(workload, outlook, cluster);
+  yield* loadHazards(workload, fitted, cluster);
 }
 
 function* lackOfPolicy(
@@ -128,7 +128,7 @@ function* exemptions(workload: KubeObject, policy: Policy, cluster: LintedCluste
 /** Like a policy, they may well be in the cluster. */
 function* missingGuards(
   workload: KubeObject,
-  { policy, terms }: Outlook,
+  { policy, terms }: FittedPolicy,
   { objects }: LintedCluster,
 ): Generator<Hazard> {
   for (const [index, name] of (policy.spec.requiredGuards ?? []).entries()) {
@@ -177,7 +177,7 @@ function* networkHazards(workload: KubeObject, terms: Terms, cluster: LintedClus
 
 function* loadHazards(
   workload: KubeObject,
-  { policy, terms }: Outlook,
+  { policy, terms }: FittedPolicy,
   { objects }: LintedCluster,
 ): Generator<Hazard> {
   // A manifest with no replica count is probably autoscaled, so its load cannot be worked out.
