@@ -9,6 +9,7 @@ import type { TargetState } from "../../../engine/observation.ts";
 import { deploymentDriver, restoreClaimed } from "../../deployment/driver.ts";
 import { groupOfSets, livePods, podSetsOf, replicasOf } from "../../deployment/replica-sets.ts";
 import { deploymentRevisions, isDeploymentAt, templateRole } from "../../deployment/revisions.ts";
+import { deleteRivals, deletingSets } from "../../deployment/rivals.ts";
 import { rollingOut } from "../../deployment/rolled-out.ts";
 import { setOfRevision, setsByRevision } from "../../deployment/sets-by-revision.ts";
 import { restoreStrategy } from "../../deployment/strategy.ts";
@@ -49,6 +50,10 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const unconfirmed = hasStable && isAtRest ? undefined : `${nameOf(deployment)} is between two revisions`;
   const group = groupOfSets([updated]);
   const seen = { deployment, context, template, isUndisturbed };
+  // Scaled up from 0, a paused Deployment fills its newest ReplicaSet. That has to be the stable one.
+  const isEmpty = replicas === 0 && deployment.spec.paused === true;
+  const clearWay = (): Convergence | undefined =>
+    isEmpty && stable ? deletingSets(deleteRivals(deployment, sets, stable)) : undefined;
   return {
     state: {
       template,
@@ -63,7 +68,7 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
     updatedPods: livePods([updated]),
     converge(goal: TargetGoal): Convergence {
-      if (goal.action === "release" || goal.action === "revert") return steer(seen, goal);
+      if (goal.action === "release" || goal.action === "revert") return clearWay() ?? steer(seen, goal);
       const restored = handBack(deployment, restoreClaimed(deployment));
       const rollsOut = !restored.pending && goal.action === "resume" && goal.complete;
       return rollsOut ? { writes: [], pending: rollingOut(deployment, sets) } : restored;
