@@ -6,12 +6,11 @@
 import type * as registration from "kubernetes-types/admissionregistration/v1.d.ts";
 import { DETACH, REVIEWED, UNAPPROVED } from "../../../core/keys.ts";
 import { DEPLOYMENT, RELEASE } from "../../../core/kinds.ts";
-import { WORKLOAD_TYPE } from "../../../core/kruise-keys.ts";
 import { type KubeObject, mark, type ObjectRef, sameKind } from "../../../core/objects.ts";
 import { ownName, type Shard } from "../../../core/shard.ts";
 import type { Release } from "../../../release/schema.ts";
-import { isDetached } from "../../../workloads/holding/claim.ts";
-import { LENT, unapprovedOf } from "../../../workloads/holding/note.ts";
+import { isDetached, labelWorkloadType } from "../../../workloads/holding/claim.ts";
+import { BY_POLICY, LENT, unapprovedOf } from "../../../workloads/holding/note.ts";
 import { PROFILES } from "../../../workloads/profiles/built-in.ts";
 import { all, annotation, any, has, label, not, NOT_OUR_WRITE } from "../cel.ts";
 import { inShard, REGISTRATION } from "../shards.ts";
@@ -79,14 +78,14 @@ export function remadePolicy(shard: Shard, namespace: string): KubeObject[] {
  * Marks a workload as reviewed if any Release names it. The policy may see an older state of that Release than we do.
  */
 export function withReceipt(workload: KubeObject, releases: Release[]): KubeObject {
-  const isNamed = releases.some(({ spec }) =>
+  const naming = releases.filter(({ spec }) =>
     spec.targets.some((each) => each.name === workload.metadata.name && sameKind(each, workload)),
   );
   const isJudged = [DEPLOYMENT, ...PROFILES].some((kind) => sameKind(kind, workload));
-  if (!isNamed || !isJudged || unapprovedOf(workload) || isDetached(workload)) return workload;
+  if (naming.length === 0 || !isJudged || unapprovedOf(workload) || isDetached(workload)) return workload;
   const object = structuredClone(workload);
   mark(object, "annotations", { [REVIEWED]: "true" });
   // The sweeper removes the annotation again, and it watches only labelled workloads.
-  mark(object, "labels", { [WORKLOAD_TYPE]: workload.metadata.labels?.[WORKLOAD_TYPE] ?? LENT });
+  labelWorkloadType(object, naming.some(({ spec }) => spec.policy) ? BY_POLICY : LENT);
   return object;
 }

@@ -115,6 +115,23 @@ const CASES: Record<string, Partial<Scenario>> = {
       ["rest", "deploy", "v2"],
     ],
   },
+  "no label stays on a workload that is updated just after it was made again": {
+    style: "canary",
+    replicas: 1,
+    events: [
+      [300, "deploy", "v1"],
+      [60, "recreate", "workload", 300],
+      [0, "deploy", "v5"],
+    ],
+  },
+  "a Recreate workload comes back from 0 on its stable revision, not on an interrupted one": {
+    steps: [{ traffic: 50 }],
+    limits: "Recreate",
+    events: [
+      ["rest", "deploy", "broken"],
+      [5000, "scale", 0],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {

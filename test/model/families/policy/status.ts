@@ -9,6 +9,7 @@ import type { Watched } from "../../promises/watch.ts";
 import { isPastSteps, isRunning } from "../../releases.ts";
 import { isHeld } from "../../styles.ts";
 import { isSteered } from "../rollout/user.ts";
+import { POLICIES } from "./manifests.ts";
 import type { Policies } from "./terms.ts";
 import type { User } from "./user.ts";
 
@@ -24,7 +25,10 @@ export function checkStatus(watched: Watched, user: User, policies: Policies): v
   if (release?.spec.policy) checkRunning(watched, policies);
   if (!live || isDeleting(live)) return;
   const name = user.policyOf(live);
-  const [lacksPolicy, waits] = [name && !policies.exists(name), name && isHeld(live) && !release];
+  const [lacksPolicy, waits] = [
+    name && name !== "default" && !user.live(POLICIES[name]),
+    name && isHeld(live) && !release,
+  ];
   const problem = problemOn(live);
   if (problem && !lacksPolicy && !waits) fail(`the workload still says "${problem}"`);
   if (release || isSteered(watched.world)) return;
