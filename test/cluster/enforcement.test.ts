@@ -161,6 +161,8 @@ test("an outage lets no selected update through, and a deleted policy leaves no 
   const team = program(shared.programs.kubectl, await loginAs(cluster, namespace, "team"), namespace);
   const deletePolicy = await enforce(cluster, team, [{ pods: 1, approval: true }]);
   await child.kill("SIGKILL");
+  // The API server loads its mutating policies apart from the validating ones.
+  await eventually(() => team("set", "image", "deployment/shop", "app=shop:v2", "--dry-run=server"));
 
   const [cart, job] = [
     app.sibling("cart").deployment({ ...quiet, replicas: 0 }),
