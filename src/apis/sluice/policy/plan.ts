@@ -45,7 +45,9 @@ export function planOf({ steps, gracePeriod = DEFAULT_GRACE_PERIOD }: PolicySpec
 function inTurn(steps: PolicyStep[], shape: Shape): Step[] {
   let goal: Goal = { amount: 0 };
   return steps.map((step) => {
-    goal = goalOf(step, shape) ?? goal;
+    const asked = goalOf(step, shape) ?? goal;
+    // Pods already released stay, and guards judge only a step that has pods.
+    goal = { ...asked, amount: asked.amount || goal.amount };
     const seconds = secondsIn(step.pause);
     const wait = step.approval ? { minSeconds: seconds || undefined } : { pauseSeconds: seconds };
     return { pods: { [shape.id]: goal.amount }, split: goal.split, ...wait };

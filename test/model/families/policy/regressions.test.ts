@@ -132,6 +132,11 @@ const CASES: Record<string, Partial<Scenario>> = {
       [5000, "scale", 0],
     ],
   },
+  "with no route, a step for testers alone is judged by the pods of the step before": {
+    steps: [{ traffic: 5 }, { traffic: 0, pause: 3 }, { traffic: 0, pause: 15 }],
+    guard: ["query", "Abort"],
+    style: "canary",
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
