@@ -1,24 +1,34 @@
 // A Deployment that was made again, or restored, meets ReplicaSets and pods that have lost their owners.
 
-import { type Deployment, REPLICA_SET } from "../../core/kinds.ts";
-import { controllerOf, isDeleting, nameOf } from "../../core/objects.ts";
+import { type Deployment, REPLICA_SET, type ReplicaSet } from "../../core/kinds.ts";
+import { controllerOf, isDeleting, nameOf, sameKind } from "../../core/objects.ts";
+import type { Snapshot } from "../../core/snapshot.ts";
 import { withCause } from "../../engine/move.ts";
 import type { Convergence, DriverContext, HoldingGoal, Observed } from "../driver.ts";
 import { isClaimed } from "../holding/claim.ts";
 import { evictUnadopted } from "../pods/ownerless.ts";
 import { mayGetSets } from "./strategy.ts";
 
+/** A ReplicaSet that the Deployment has yet to adopt. A cache may still show it with the earlier Deployment of that name. */
+export function unadoptedSet(deployment: Deployment, snapshot: Snapshot): ReplicaSet | undefined {
+  const { namespace, name, uid } = deployment.metadata;
+  const scope = { namespace, selector: deployment.spec.selector };
+  return snapshot.list<ReplicaSet>({ ...REPLICA_SET, ...scope }).find((set) => {
+    const owner = controllerOf(set);
+    const isLeft = !owner || (owner.uid !== uid && owner.name === name && sameKind(owner, deployment));
+    return isLeft && !isDeleting(set);
+  });
+}
+
 export function amidOrphans(
   deployment: Deployment,
   observed: Observed,
   goal: HoldingGoal,
-  { snapshot, namespace, target }: DriverContext,
+  { snapshot, target }: DriverContext,
 ): Convergence {
   const convergence = observed.converge(goal);
-  const scope = { namespace, selector: deployment.spec.selector };
-  const sets = snapshot.list({ ...REPLICA_SET, ...scope }).filter((set) => !isDeleting(set));
   // Kubernetes adopts it in a moment. Until then, the sizes of the others mean nothing.
-  const orphan = sets.find((set) => !controllerOf(set));
+  const orphan = unadoptedSet(deployment, snapshot);
   if (orphan) return { writes: [], pending: `waiting for ${nameOf(deployment)} to adopt ${nameOf(orphan)}` };
 
   const { stable, stableNeeded } = observed.state;

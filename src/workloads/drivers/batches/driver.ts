@@ -6,6 +6,7 @@ import { assuming, disown, edit, editTo, remove, shallowDraft, type Write } from
 import type { TargetGoal } from "../../../engine/goals.ts";
 import type { TargetState } from "../../../engine/observation.ts";
 import { deploymentDriver, restoreDeployment } from "../../deployment/driver.ts";
+import { unadoptedSet } from "../../deployment/orphans.ts";
 import {
   groupOfSets,
   knownSets,
@@ -48,6 +49,8 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const replicas = replicasOf(deployment);
   const { surge } = limitsOf(strategyOf(deployment).rollingUpdate, replicas);
   const { updated } = groups;
+  // The hash that we would give a new set selects no pod, if the revision has a set that is about to be adopted.
+  const isNamed = sets.some((set) => set === updated) || !unadoptedSet(deployment, snapshot);
   return {
     state: {
       template,
@@ -63,7 +66,11 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
       // Without surge, the last stable pod has room only once the last canary pod has gone.
       stableNeeded: surge > 0 ? replicas : replicas - 1,
     },
-    label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
+    label: {
+      key: POD_TEMPLATE_HASH,
+      stable: target.stableRevision,
+      updated: isNamed ? updated?.hash : undefined,
+    },
     updatedPods: livePods([updated]),
     converge(goal) {
       const convergence = converge(deployment, groups, goal, context);

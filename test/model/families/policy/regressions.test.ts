@@ -137,6 +137,22 @@ const CASES: Record<string, Partial<Scenario>> = {
     guard: ["query", "Abort"],
     style: "canary",
   },
+  "the cache shows the ReplicaSets of a remade Deployment with their earlier owner": {
+    events: [
+      [300, "remake", null, 300, "orphan"],
+      [3000, "retry"],
+      [0, "remake", "careful", 0, "orphan"],
+      ["rest", "label", "standard"],
+      [3000, "recreate", "workload", 300, "orphan"],
+      [60, "approve"],
+    ],
+    faults: ["staleReads", "slowCaches", "lostEvents", "conflicts"],
+    seed: 257,
+    traffic: "alb",
+    replicas: 7,
+    limits: [0, 1],
+    minReadySeconds: 1,
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
