@@ -153,6 +153,18 @@ const CASES: Record<string, Partial<Scenario>> = {
     limits: [0, 1],
     minReadySeconds: 1,
   },
+  "pods that crashed before their release began stop it when they crash again": {
+    events: [
+      [2100, "rollBack"],
+      [5000, "label", "missing"],
+      [2100, "deploy", "broken"],
+      [5000, "scale", 6],
+      [15, "restyle", "Canary"],
+    ],
+    steps: [{ approval: true }],
+    guard: ["pods", "Pause", { noHotfix: true, watches: true, quiet: "waits" }],
+    style: "daemonSet",
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
