@@ -165,6 +165,19 @@ const CASES: Record<string, Partial<Scenario>> = {
     guard: ["pods", "Pause", { noHotfix: true, watches: true, quiet: "waits" }],
     style: "daemonSet",
   },
+  "a workload is deleted during a restart, and made again with no pods": {
+    events: [
+      ["rest", "apply"],
+      [1000, "recreate", "workload", 5000],
+      ["rest", "restart"],
+      [15, "deleteWorkload"],
+      [5000, "apply"],
+    ],
+    startMs: 10,
+    seed: 620,
+    traffic: "ingress",
+    style: "blueGreen",
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {

@@ -4,7 +4,7 @@ import { RELEASE } from "../../../../src/core/kinds.ts";
 import { unapprovedOf } from "../../../../src/workloads/holding/note.ts";
 import { releasedOf, stableOf } from "../../releases.ts";
 import { isHeld, isStopped } from "../../styles.ts";
-import { versionOf } from "../../world.ts";
+import { imageOf, versionOf } from "../../world.ts";
 import type { Watched } from "../watch.ts";
 import type { Workload } from "../workload.ts";
 
@@ -15,7 +15,7 @@ export function goesThrough(workload: Workload, old, { sluice, permission }: Wat
   const isWatched = permission.holdsUpdates(workload);
   if (permission.letsThrough?.(workload, old)) return true;
   // One that is made again beside its pods keeps its step, if an owner is there to hold it.
-  if (!old) return !sluice.admits || !(isKeptOut(workload, version) || (isWatched && previousSize > 0));
+  if (!old) return !sluice.admits || !(givesWay(workload, version) || (isWatched && previousSize > 0));
   // The user starts a workload that was left held.
   if (!isHeld(old) && isStopped(old) && !isStopped(live))
     return !workload.release || !isKeptOut(workload, version);
@@ -24,6 +24,13 @@ export function goesThrough(workload: Workload, old, { sluice, permission }: Wat
   // A rollback by the user ends the release, and leaves no template unapproved.
   const isRemembered = workload.release !== undefined || unapprovedOf(old) !== undefined;
   return isEmpty && versionOf(old) !== version && !(isRemembered && isKeptOut(workload, version));
+}
+
+/** A restart of the stable version has nothing to give way to, once all pods have to start afresh. */
+function givesWay(workload: Workload, version: string): boolean {
+  if (!isKeptOut(workload, version)) return false;
+  const stable = stableOf(workload.targetIn(workload.lastRelease));
+  return workload.pods.length > 0 || imageOf(stable) !== imageOf(version);
 }
 
 /** Whether a Release has that version under way, or has rejected it. */
