@@ -18,9 +18,12 @@ import type { Tally } from "./soak/tally.ts";
 import { Trace } from "./trace.ts";
 import { GRACE_SECONDS, World } from "./world.ts";
 
-/** Far more than any run needs, so reaching either means that two parties undo each other. */
+/**
+ * Far more than any run needs, so reaching either means that two parties undo each other. An outage, the pauses of
+ * the default policy and a timer for its deadline may take ten minutes each.
+ */
 const MAX_WRITES = 8000;
-const MAX_SECONDS_TO_REST = 1500;
+const MAX_SECONDS_TO_REST = 3000;
 const MAX_REMEDIES = 60;
 const MAX_STATUS_LAG_MS = 5000;
 

@@ -178,6 +178,16 @@ const CASES: Record<string, Partial<Scenario>> = {
     traffic: "ingress",
     style: "blueGreen",
   },
+  "the default policy's pauses follow a long outage": {
+    events: [
+      ["rest", "deselect"],
+      [3000, "label", "default", "v2"],
+      [15, "outage", 600],
+    ],
+    traffic: "ingress",
+    style: "cloneSet",
+    first: "broken",
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
