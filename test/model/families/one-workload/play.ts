@@ -45,6 +45,7 @@ export abstract class WorkloadPlay<S extends Shape, U extends WorkloadUser<S>, P
   protected readonly checksAtRest: (() => void)[] = [];
   #lostPartition = false;
   #hopelessRetries = 0;
+  #fixesTried = 0;
 
   constructor(world: World, scenario: S, sluice: Sluice, cast: Cast<U, P>) {
     runStandIn(world, scenario);
@@ -106,7 +107,7 @@ export abstract class WorkloadPlay<S extends Shape, U extends WorkloadUser<S>, P
   remedy(): Act | undefined {
     const release = openRelease(this.world);
     if (this.message?.includes("roll back to the stable")) return ["deploy", stableVersion(release)];
-    if (this.#workload && versionOf(this.#workload) === BROKEN) return ["deploy", "v4"];
+    if (this.#workload && versionOf(this.#workload) === BROKEN) return this.#replaceBroken();
     if (this.#lacksRoom) return ["scale", 3];
     const mending = this.guarded.remedy();
     if (mending) return mending;
@@ -151,6 +152,12 @@ export abstract class WorkloadPlay<S extends Shape, U extends WorkloadUser<S>, P
     if (this.awaitsApproval(release)) return ["approve"];
     // Stable pods that fail may use up the limits, as they would without a release.
     return running && stableVersion(release) === BROKEN && !progress.approval?.next ? ["promote"] : undefined;
+  }
+
+  /** An abort may put a broken stable template back, and the rejected fix is then turned away each time. */
+  #replaceBroken(): Act {
+    if (++this.#fixesTried <= 2) return ["deploy", "v4"];
+    return this.permission.holdsUpdates() ? this.giveUp() : this.#deployAnother();
   }
 
   /** No retry helps where the stable revision never gets ready. */

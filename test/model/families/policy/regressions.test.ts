@@ -188,6 +188,33 @@ const CASES: Record<string, Partial<Scenario>> = {
     style: "cloneSet",
     first: "broken",
   },
+  "a fix is rejected, and a broken stable template is put back": {
+    events: [
+      ["rest", "answer", "good"],
+      [15, "scale", 1],
+      [300, "deploy", "broken"],
+      [15, "apply"],
+      [300, "approve"],
+      [3000, "approveAll"],
+      ["rest", "restart"],
+      ["rest", "limits", [0, 1]],
+      ["rest", "label", "careful"],
+      ["rest", "label", "default", "v4"],
+      [3000, "scale", 3],
+      [300, "deploy", "v2"],
+      [3000, "deploy", "broken"],
+    ],
+    seed: 758,
+    steps: [{ traffic: 80, approval: true }],
+    clusterWide: true,
+    traffic: "traefik",
+    style: "advancedDaemonSet",
+    inPlace: true,
+    replicas: 3,
+    limits: [0, 1],
+    minReadySeconds: 1,
+    historyLimit: 0,
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
