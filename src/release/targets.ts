@@ -132,7 +132,9 @@ function viewInPlace(
         : [];
     if (note.length > 0) return converging(note, `noting the release on ${kind} ${name}`);
     if (goals.leave) {
-      const left = leave(workload, observed, goals.leave, instructions);
+      const left = runsFreely(observed, release, { held, goesBack })
+        ? observed.converge({ action: "clear" })
+        : leave(workload, observed, goals.leave, instructions);
       const swept = sweep(goal, driver, context);
       return { writes: [...left.writes, ...swept.writes], pending: left.pending ?? swept.pending };
     }
@@ -219,6 +221,15 @@ function driverOf(target: Target, at: Pick<Situation, "plan" | "progress">): Dri
   const idle = !isUpdate(target) && ["batches", "partition", "eviction"].includes(target.mechanism);
   const mover = idle ? abortingAsRollback(hasCopy ? unchanged(own) : own, reverting) : own;
   return hasCopy ? withCopy(mover, driverFor(target, "copy"), runsInCopy(at, id)) : mover;
+}
+
+/** A workload that has left its policy may need no hold, as when a restore has left only a pin to take off. */
+function runsFreely(
+  { state }: Observed,
+  { spec }: Release,
+  now: { held: boolean; goesBack: boolean },
+): boolean {
+  return spec.policy !== undefined && now.goesBack && !now.held && state.template === "stable";
 }
 
 function leave(

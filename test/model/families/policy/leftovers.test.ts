@@ -1,0 +1,23 @@
+// What is left of an earlier release or policy, as after a restore, is cleared up.
+
+import { test } from "vitest";
+import { explain } from "../../search.ts";
+import { simulate } from "../../simulate.ts";
+import { policies } from "./family.ts";
+import { PLAIN, type Scenario } from "./scenario.ts";
+
+const CASES: Record<string, Partial<Scenario>> = {
+  "a workload that left its policy keeps its strategy once a restored pin is taken off": {
+    traffic: "ingress",
+    style: "canary",
+    events: [
+      ["rest", "label", null],
+      [1000, "restore", ["workloads", "network", "owners", "guards"], 120],
+    ],
+  },
+};
+
+test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
+  const failure = simulate(policies, { ...PLAIN, ...parts });
+  if (failure) expect.fail(explain(failure));
+});
