@@ -9,11 +9,11 @@ import { requireStart } from "../../../release/lifecycle/start.ts";
 import type { Release } from "../../../release/schema.ts";
 import { waiverOf } from "../../../release/waiver.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
-import { isLentByPolicy, unapprovedOf } from "../../../workloads/holding/note.ts";
+import { isInFlight, isLentByPolicy, unapprovedOf } from "../../../workloads/holding/note.ts";
 import { holderIn } from "../../holders.ts";
 import { DEFAULT_POLICY, policyOf } from "./lookup.ts";
 import type { Policy } from "./schema.ts";
-import { mechanismIn } from "./style.ts";
+import { mechanismIn, styleInUse } from "./style.ts";
 import { termsOf } from "./terms.ts";
 
 export function dueRelease(workload: KubeObject, context: Context): NextRelease | undefined {
@@ -40,6 +40,12 @@ export function recoveryAfterLeaving(
 
 function mayHaveLeftovers(workload: KubeObject, { releases }: Context): boolean {
   return unapprovedOf(workload) !== undefined || lastRecovery(releases) !== undefined;
+}
+
+/** The lost release may have begun before the workload asked for `Recreate`, and left what only other styles make. */
+function mayFollowLoss(workload: KubeObject, { releases }: Context): boolean {
+  const isRestored = unapprovedOf(workload)?.fromBackup === true || lastRecovery(releases) !== undefined;
+  return isRestored || isInFlight(workload);
 }
 
 function recover(
@@ -87,9 +93,12 @@ function releaseUnder(
   interrupted: Release | undefined,
   context: Context,
 ): NextRelease {
-  const { style, routed, ...terms } = termsOf(policy, workload, interrupted, context);
-  const mechanism = interrupted?.spec.targets[0].mechanism ?? mechanismIn(style, workload);
-  const start = requireStart({ workload, mechanism, interrupted }, context.snapshot);
+  const { snapshot } = context;
+  const clearsUp = !interrupted && mayFollowLoss(workload, context);
+  const { style, routed, ...terms } = termsOf(policy, workload, interrupted, { ...context, clearsUp });
+  const undoes = clearsUp && styleInUse(workload, snapshot) === style;
+  const mechanism = interrupted?.spec.targets[0].mechanism ?? mechanismIn(style, workload, { undoes });
+  const start = requireStart({ workload, mechanism, interrupted }, snapshot);
   return {
     ...routed,
     ...terms,

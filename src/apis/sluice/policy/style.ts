@@ -25,8 +25,11 @@ export function styleOfMechanism(mechanism: Mechanism): PolicyStyle {
   return STYLES[mechanism] ?? "Partition";
 }
 
-/** Throws a `Problem` if the workload cannot be released in this style. Another might expose more than was meant. */
-export function mechanismIn(style: PolicyStyle, workload: KubeObject): Mechanism {
+/**
+ * Throws a `Problem` if the workload cannot be released in this style. Another might expose more than was meant.
+ * `Recreate` is no bar to a release that `undoes` what this style has left.
+ */
+export function mechanismIn(style: PolicyStyle, workload: KubeObject, { undoes = false } = {}): Mechanism {
   const mechanism = mechanismFor(
     workload,
     style === "BlueGreen" ? "blueGreen" : style === "Canary" ? "canary" : "partition",
@@ -40,6 +43,7 @@ export function mechanismIn(style: PolicyStyle, workload: KubeObject): Mechanism
     throw refuse(`a ${workload.kind} has no such way to add pods`);
   if (!recreates(workload)) return mechanism;
   if (style === "Partition") return "recreate";
+  if (undoes) return mechanism;
   throw refuse("its strategy Recreate lets no two versions run together");
 }
 

@@ -25,14 +25,17 @@ export interface Terms {
   faults: Fault[];
 }
 
-/** `running` is the release that has the workload now. Its style stays, and so do the routes that it has touched. */
+/**
+ * `running` is the release that has the workload now. Its style stays, and so do the routes that it has touched.
+ * One that `clearsUp` after a lost release looks for routes even under `Recreate`, which steers none.
+ */
 export function termsOf(
   policy: Policy,
   workload: KubeObject,
   running: Release | undefined,
-  environment: Environment,
+  environment: Environment & { clearsUp?: boolean },
 ): Terms {
-  const { snapshot } = environment;
+  const { snapshot, clearsUp } = environment;
   const { spec } = policy;
   const layout = layoutOf(workload, snapshot);
   const inUse = running
@@ -43,22 +46,18 @@ export function termsOf(
     replicas: readField<number>(workload, layout.replicas),
     recreates: recreates(workload),
   };
+  const needsNoRoute = shape.recreates && !clearsUp;
   const ifRouted = planOf(spec, {
     ...shape,
+    recreates: needsNoRoute,
     style: inUse ?? styleFor(policy, workload, true).style,
     hasRoute: true,
   });
   const found =
-    steersTraffic(spec) && !shape.recreates
-      ? findRoutes(workload, ifRouted, running, environment)
-      : undefined;
+    steersTraffic(spec) && !needsNoRoute ? findRoutes(workload, ifRouted, running, environment) : undefined;
   const routed = routedBy(running, (!running && notedRouted([workload])) || { routing: found?.routing });
   const hasRoute = routed.routing !== undefined;
   const style = inUse ?? styleFor(policy, workload, hasRoute || found?.problem !== undefined).style;
-  const otherStyle =
-    spec.style && spec.style !== style
-      ? `${nameOf(policy)} now asks for style ${spec.style}, and ${nameOf(workload)} is still set up for ${style}: run sluice undo, and then apply the update again`
-      : undefined;
   return {
     style,
     routed,
@@ -70,7 +69,13 @@ export function termsOf(
       enforced: isSelected(workload, snapshot) || undefined,
       requiredGuards: spec.requiredGuards,
       services: found?.services,
-      problem: otherStyle ?? found?.problem,
+      problem: otherStyle(policy, workload, style) ?? found?.problem,
     },
   };
+}
+
+function otherStyle(policy: Policy, workload: KubeObject, style: PolicyStyle): string | undefined {
+  const { spec } = policy;
+  if (!spec.style || spec.style === style) return undefined;
+  return `${nameOf(policy)} now asks for style ${spec.style}, and ${nameOf(workload)} is still set up for ${style}: run sluice undo, and then apply the update again`;
 }

@@ -15,6 +15,16 @@ const CASES: Record<string, Partial<Scenario>> = {
       [1000, "restore", ["workloads", "network", "owners", "guards"], 120],
     ],
   },
+  "a restored pin is taken off a workload that has changed to Recreate": {
+    traffic: "ingress",
+    style: "blueGreen",
+    clusterWide: true,
+    events: [
+      ["rest", "limits", "Recreate"],
+      [5000, "label", null, "v4"],
+      [2100, "restore", ["revisions", "network", "workloads", "guards", "owners"], 0],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {

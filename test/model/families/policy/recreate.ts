@@ -10,10 +10,11 @@ import type { User } from "./user.ts";
 
 export function watchRecreate(workload: Workload, user: User): void {
   const { world } = workload;
-  /** A release that was under way when the user asked for `Recreate` has two versions already. */
+  /** A release that was under way when the user asked for `Recreate` has two versions already, and so has its backup. */
   let isInForce = user.recreates;
   world.listen((change) => {
-    isInForce = user.recreates && (isInForce || (!workload.release && !isHeld(workload.live)));
+    const isIdle = (): boolean => Boolean(workload.live) && !workload.release && !isHeld(workload.live);
+    isInForce = user.recreates && (isInForce || isIdle());
     if (!isInForce || !isNewPod(change)) return;
     const version = versionOf(change.object);
     // Kubernetes does not wait for the pods of a Deployment that was deleted either.
