@@ -10,7 +10,7 @@ import { deploymentDriver, restoreClaimed } from "../../deployment/driver.ts";
 import { groupOfSets, livePods, podSetsOf, replicasOf } from "../../deployment/replica-sets.ts";
 import { deploymentRevisions, isDeploymentAt, templateRole } from "../../deployment/revisions.ts";
 import { deleteRivals, deletingSets } from "../../deployment/rivals.ts";
-import { rollingOut } from "../../deployment/rolled-out.ts";
+import { finishRecreate, rollingOut } from "../../deployment/rolled-out.ts";
 import { setOfRevision, setsByRevision } from "../../deployment/sets-by-revision.ts";
 import { restoreStrategy } from "../../deployment/strategy.ts";
 import type { Convergence, Driver, DriverContext, HoldingGoal, Observed } from "../../driver.ts";
@@ -54,6 +54,9 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
   const isEmpty = replicas === 0 && deployment.spec.paused === true;
   const clearWay = (): Convergence | undefined =>
     isEmpty && stable ? deletingSets(deleteRivals(deployment, sets, stable)) : undefined;
+  // After a lost release in batches, the stable set may be short. Kubernetes would not fill it.
+  const isShort = stable && stable.size < replicas && groupOfSets([updated, ...strays]).pods === 0;
+  const filling = isShort ? finishRecreate(deployment, stable) : [];
   return {
     state: {
       template,
@@ -68,6 +71,8 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
     label: { key: POD_TEMPLATE_HASH, stable: target.stableRevision, updated: updated?.hash },
     updatedPods: livePods([updated]),
     converge(goal: TargetGoal): Convergence {
+      if (filling.length > 0)
+        return converging(filling, `filling the stable ReplicaSet of ${nameOf(deployment)}`);
       if (goal.action === "release" || goal.action === "revert") return clearWay() ?? steer(seen, goal);
       const restored = handBack(deployment, restoreClaimed(deployment));
       const rollsOut = !restored.pending && goal.action === "resume" && goal.complete;

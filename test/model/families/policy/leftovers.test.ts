@@ -25,6 +25,15 @@ const CASES: Record<string, Partial<Scenario>> = {
       [2100, "restore", ["revisions", "network", "workloads", "guards", "owners"], 0],
     ],
   },
+  "a workload that changed to Recreate in mid-batch gets all its pods after a restore": {
+    traffic: "ingress",
+    clusterWide: true,
+    events: [
+      ["rest", "limits", "Recreate"],
+      [5000, "deploy", "v4"],
+      [300, "restore", ["guards", "revisions", "workloads", "network", "owners"], 120],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
