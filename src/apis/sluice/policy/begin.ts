@@ -6,6 +6,7 @@ import type { Context } from "../../../release/lifecycle/adapter.ts";
 import { draftRelease, type NextRelease, releaseIdOf } from "../../../release/lifecycle/begin.ts";
 import { lastRecovery, recoveryOf } from "../../../release/lifecycle/recovery.ts";
 import { requireStart } from "../../../release/lifecycle/start.ts";
+import { isUnderRelease } from "../../../release/records.ts";
 import type { Release } from "../../../release/schema.ts";
 import { waiverOf } from "../../../release/waiver.ts";
 import { isHeld } from "../../../workloads/holding/claim.ts";
@@ -20,6 +21,8 @@ export function dueRelease(workload: KubeObject, context: Context): NextRelease 
   // An idle workload reads nothing more, so that it keeps no watch.
   if (isDeleting(workload) || !(isHeld(workload) || mayHaveLeftovers(workload, context))) return undefined;
   if (holderIn(context.snapshot, workload) !== workload) return undefined;
+  // A Rollout's release that began before a policy came to select the workload finishes first.
+  if (isUnderRelease(workload, context.snapshot)) return undefined;
   const next = (): NextRelease => firstRelease(workload, context);
   return isHeld(workload) ? next() : recover(workload, { holds: true, next }, context);
 }

@@ -93,6 +93,7 @@ class PolicyPlay extends WorkloadPlay<Scenario, User, PolicyPermission> {
     const lost = ["policy", "guard"].find((key) => user.manifests[key] && !user.live(key));
     if (lost) return ["create", user.manifests[lost]];
     if (user.policyOf(user.live("workload")) === "missing") return ["label", "standard"];
+    if (user.manifests.rollout && this.message?.includes("delete Rollout")) return ["deleteRollout"];
     if (this.message?.includes("to or from Recreate"))
       return ["deploy", stableVersion(openRelease(this.world))];
     const { style } = permission.policies.current ?? {};

@@ -34,6 +34,17 @@ const CASES: Record<string, Partial<Scenario>> = {
       [300, "restore", ["guards", "revisions", "workloads", "network", "owners"], 120],
     ],
   },
+  "a policy that comes in a Rollout's release lets it finish, and reports no problem": {
+    selects: true,
+    traffic: "ingress",
+    style: "canary",
+    events: [
+      [0, "addRollout"],
+      ["rest", "remove", "policy"],
+      ["rest", "retry"],
+      ["rest", "deploy", "v3"],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
