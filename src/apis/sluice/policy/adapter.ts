@@ -5,7 +5,7 @@ import { DEPLOYMENT } from "../../../core/kinds.ts";
 import { type Kind, type KubeObject, refOf, sameKind } from "../../../core/objects.ts";
 import { readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
-import type { Write } from "../../../core/writes.ts";
+import { disown, type Write } from "../../../core/writes.ts";
 import { isUnderPolicy } from "../../../release/enforcement.ts";
 import type { Environment } from "../../../release/environment.ts";
 import type { Adapter, Context } from "../../../release/lifecycle/adapter.ts";
@@ -70,5 +70,7 @@ function dropProblem(owner: KubeObject | undefined, kind: Kind, context: Context
   const { snapshot, key, releases, refusal } = context;
   const workload = owner ?? snapshot.get({ ...kind, ...key });
   if (!workload || refusal || (owner && !releases.some(isOpen))) return [];
-  return showProblem(workload, undefined).shown ?? [];
+  // Once the problem is off, nothing brings a workload that has left back to us. So our fields are given up first.
+  const disowning = !owner && problemOn(workload) && !isClaimed(workload) ? disown(workload) : [];
+  return disowning.length > 0 ? disowning : (showProblem(workload, undefined).shown ?? []);
 }

@@ -45,6 +45,19 @@ const CASES: Record<string, Partial<Scenario>> = {
       ["rest", "deploy", "v3"],
     ],
   },
+  "Sluice owns no field of a workload that leaves a missing policy": {
+    style: "statefulSet",
+    replicas: 1,
+    historyLimit: 0,
+    faults: ["crashes", "slowCaches"],
+    seed: 900,
+    events: [
+      [15, "addRoutes"],
+      [15, "remove", "policy"],
+      ["rest", "deploy", "v1"],
+      [3000, "label", null, "v1"],
+    ],
+  },
 };
 
 test.for(Object.entries(CASES))("%s", ([, parts], { expect }) => {
