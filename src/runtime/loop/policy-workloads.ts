@@ -8,7 +8,7 @@ import { type Kind, refOf, sameKind } from "../../core/objects.ts";
 import { readable } from "../../core/problem.ts";
 import { isInShard } from "../../core/shard.ts";
 import type { Environment } from "../../release/environment.ts";
-import { workloadKinds } from "../../workloads/profiles/known.ts";
+import { searchedKinds } from "../../workloads/profiles/known.ts";
 import { labelled } from "../admission/shards.ts";
 import { Controller, type Runtime } from "./controller.ts";
 
@@ -20,7 +20,7 @@ export function workloadFinder(
 ): Controller {
   let known = new Set<string | undefined>();
   const reconcile = (_key: object, { snapshot, settings: { shard = {} } }: Environment): Actions => {
-    const found = workloadKinds(snapshot)
+    const found = searchedKinds(snapshot)
       .filter((kind) => !watched.some((each) => sameKind(each, kind)))
       .flatMap(({ apiVersion, kind }) =>
         (shard.namespaces ?? [undefined]).flatMap(

@@ -1,9 +1,9 @@
 import { DEPLOYMENT, WORKLOAD_PROFILE } from "../../core/kinds.ts";
-import type { Kind } from "../../core/objects.ts";
+import { type Kind, sameKind } from "../../core/objects.ts";
 import { readable } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
-import { builtInProfile, profileFor, PROFILES } from "./built-in.ts";
-import { learnedProfile } from "./learned.ts";
+import { builtInProfile, COLLA_SET, profileFor, PROFILES } from "./built-in.ts";
+import { COLLA_SET_CRD, learnedProfile } from "./learned.ts";
 import type { Profile } from "./profile.ts";
 import type { WorkloadProfile } from "./schema.ts";
 
@@ -16,4 +16,10 @@ export function layoutOf(kind: Kind, snapshot: Snapshot): Profile {
 export function workloadKinds(snapshot: Snapshot): Kind[] {
   const taught = readable(() => snapshot.list<WorkloadProfile>(WORKLOAD_PROFILE)) ?? [];
   return [DEPLOYMENT, ...PROFILES, ...taught.map(({ spec }) => spec)];
+}
+
+/** For the controller's standing searches. A CollaSet's pass needs the CRD anyway, and its watch saves asking for the kind. */
+export function searchedKinds(snapshot: Snapshot): Kind[] {
+  const hasCollaSets = readable(() => snapshot.get(COLLA_SET_CRD)) !== undefined;
+  return workloadKinds(snapshot).filter((kind) => hasCollaSets || !sameKind(kind, COLLA_SET));
 }

@@ -4,7 +4,7 @@ import type { KubeObject } from "../../../core/objects.ts";
 import { readable } from "../../../core/problem.ts";
 import type { Snapshot } from "../../../core/snapshot.ts";
 import { type Selecting, selectsAny } from "../../../release/enforcement.ts";
-import { workloadKinds } from "../../../workloads/profiles/known.ts";
+import { searchedKinds } from "../../../workloads/profiles/known.ts";
 import { holderIn } from "../../holders.ts";
 
 /**
@@ -19,7 +19,7 @@ export function workloadsUnderPolicy(snapshot: Snapshot, namespace: string | und
       .filter(selectsAny)
       .map(({ spec }) => spec.selector),
   ];
-  const found = workloadKinds(snapshot)
+  const found = searchedKinds(snapshot)
     .flatMap(({ apiVersion, kind }) =>
       selectors.flatMap((selector) => readable(() => snapshot.list({ apiVersion, kind, selector })) ?? []),
     )

@@ -162,7 +162,7 @@ export class KindCache {
   }
 
   #scopedFeed(id: string, scope: FeedScope): Feed {
-    const recheckMs = (scope.name ?? scope.selector) ? undefined : UNSERVED_RECHECK_MS;
+    const recheckMs = (scope.name ?? (scope.namespace && scope.selector)) ? undefined : UNSERVED_RECHECK_MS;
     return this.#scoped.get(scope.namespace, id) ?? this.#scoped.add(id, this.#newFeed(scope, recheckMs));
   }
 
