@@ -85,7 +85,9 @@ function observe(deployment: Deployment, context: DriverContext): Observed {
       const filling = !updated?.size && groups.strays.some(({ size }) => size > 0);
       // Kubernetes may have made the first set before the Deployment was paused.
       const first = replicas > 0 && sets.length === 0;
-      if (!full && !filling && !first) return convergence;
+      // Resizing the new set forgets that it had every replica, for which Kubernetes may have emptied the stable one.
+      const outgrown = updated !== undefined && crowdsOut(updated) && updated.size < replicas;
+      if (![full, filling, first, outgrown].includes(true)) return convergence;
       return { ...convergence, writes: assuming(knownSets(deployment, snapshot), convergence.writes) };
     },
     park: () => handBack(deployment, restore(deployment, { paused: true })),
