@@ -45,6 +45,9 @@ export const HOTFIX_REASON = "sluice.dev/hotfix-reason";
 /** Label on a canary copy and its pods: the name of the workload that it was made from. */
 export const COPY_OF = "sluice.dev/copy-of";
 
+/** Label on the ReplicaSet that a canary's promotion fills. It keeps the canary Deployment from selecting that set. */
+export const PROMOTED_SET = "sluice.dev/promoted";
+
 /** Label on a Release: the name of the KusionStack run that it was made for. */
 export const RUN = "sluice.dev/run";
 

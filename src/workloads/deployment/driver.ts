@@ -1,14 +1,17 @@
 // What a Deployment's driver does alike in every style.
 
+import { PROMOTED_SET } from "../../core/keys.ts";
 import type { Deployment } from "../../core/kinds.ts";
+import { mark } from "../../core/objects.ts";
 import { edit, type Write } from "../../core/writes.ts";
 import type { Convergence, Driver, Observed } from "../driver.ts";
 import { dropClaimant, isClaimed, unclaim } from "../holding/claim.ts";
-import { isUpdate } from "../target.ts";
+import { isUpdate, type Target } from "../target.ts";
 import { amidOrphans, awaitingStable } from "./orphans.ts";
-import { podSetsOf } from "./replica-sets.ts";
+import { type PodSet, podSetsOf } from "./replica-sets.ts";
 import { currentHash, lateStableHash } from "./revisions.ts";
 import { deleteRivals, deleteUnapproved, deletingSets } from "./rivals.ts";
+import { setOfRevision } from "./sets-by-revision.ts";
 import { restoreStrategy } from "./strategy.ts";
 
 export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> {
@@ -22,7 +25,7 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
         lateStableHash(deployment, sets, target);
       const context = { ...recorded, target: { ...target, stableRevision } };
       const observed = style.observe(deployment, context);
-      const converge: Observed["converge"] = (goal) => {
+      const own: Observed["converge"] = (goal) => {
         if (goal.action === "release" || goal.action === "revert")
           return amidOrphans(deployment, observed, goal, context);
         return (
@@ -31,6 +34,8 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
           observed.converge(goal)
         );
       };
+      const converge: Observed["converge"] = (goal) =>
+        goal.action === "clear" ? own(goal) : keepFromCopy(own(goal), sets, target);
       // One of a run's workloads may have its stable template back, or never had another. It needs no pause.
       const { template } = observed.state;
       const isUnchanged = template === "released" && target.stableRevision !== "" && !isUpdate(target);
@@ -44,6 +49,16 @@ export function deploymentDriver(style: Driver<Deployment>): Driver<Deployment> 
       return { ...observed, converge, park: park && (() => clearWay() ?? park()) };
     },
   };
+}
+
+/** Should the promotion's ReplicaSet lose its owner, a canary copy that selected it would adopt it and scale it to 0. */
+function keepFromCopy(convergence: Convergence, sets: PodSet[], target: Target): Convergence {
+  const promoted = target.mechanism === "copy" && isUpdate(target) && setOfRevision(sets, target.revision);
+  if (!promoted || promoted.size === 0) return convergence;
+  const { replicaSet } = promoted;
+  if (convergence.writes.some(({ ref }) => ref.name === replicaSet.metadata.name)) return convergence;
+  const labelling = edit(replicaSet, (draft) => mark(draft, "labels", { [PROMOTED_SET]: "true" }));
+  return { ...convergence, writes: [...convergence.writes, ...labelling] };
 }
 
 /** The write that does `restoreDeployment`, if one is due. */

@@ -1,6 +1,6 @@
 // What differs between the canary copy of a Deployment, and that of a kind which owns its pods.
 
-import { COPY_OF, REVISION } from "../../../core/keys.ts";
+import { COPY_OF, PROMOTED_SET, REVISION } from "../../../core/keys.ts";
 import { type Deployment, DEPLOYMENT, type Pod } from "../../../core/kinds.ts";
 import { CANARY_DEPLOYMENT, CANARY_DEPLOYMENT_FINALIZER } from "../../../core/kruise-keys.ts";
 import { type Kind, type KubeObject, mark, sameKind } from "../../../core/objects.ts";
@@ -64,6 +64,8 @@ const DEPLOYMENT_COPY: CopyKind<Deployment> = {
     if (saved) copy.spec.strategy = originalStrategy(saved);
     delete copy.spec.paused;
     excludeStableSet(copy, target);
+    // The set of the promotion has the hash of the copy's own.
+    (copy.spec.selector.matchExpressions ??= []).push({ key: PROMOTED_SET, operator: "DoesNotExist" });
     claim(copy, claimant);
   },
 };

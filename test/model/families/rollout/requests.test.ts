@@ -57,7 +57,17 @@ testCases({
       [5000, "rollBack"],
     ],
   },
-  "the workload is made again over its pods while a guard watches its promotion": {
+  "the workload is made again over its pods while it rolls out beside its canary": {
+    styles: ["canary"],
+    traffic: "ingress",
+    limits: ["100%", 0],
+    drainMs: 4000,
+    events: [
+      ["rest", "approve"],
+      [1500, "recreate", "workload", 0, "orphan"],
+    ],
+  },
+  "the same, while a guard watches the promotion": {
     styles: ["canary"],
     traffic: "ingress",
     steps: [{ replicas: 1, weight: 50, pause: 0 }],
