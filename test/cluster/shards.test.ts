@@ -86,7 +86,7 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
     "the main controller serves objects of no class in every namespace but east-1, east-2, so shard west cannot",
   );
 
-  // Each caches only its shard.
+  // Each caches only its shard, and the namespaces, by whose labels a policy selects.
   const empty = (app: TestApp, labels = {}) => {
     const deployment = app.deployment({ replicas: 0 });
     return app.apply({ ...deployment, metadata: { ...deployment.metadata, labels } });
@@ -96,7 +96,10 @@ test("shards serve their own objects, and no others", async ({ ownCluster, share
     ...[plain.sibling("b"), east1.sibling("b")].map((app) => empty(app, GOLD)),
     ...[east1.sibling("c"), east2.sibling("c"), east2.sibling("d")].map((app) => empty(app)),
   ]);
-  await eventually(async () => expect(await metrics("sluice_cache_objects")).toEqual([1, 2, 3]));
+  const namespaces = (await client.list({ apiVersion: "v1", kind: "Namespace" })).items.length;
+  await eventually(async () =>
+    expect((await metrics("sluice_cache_objects")).map((count) => count - namespaces)).toEqual([1, 2, 3]),
+  );
 
   // Each has its own webhooks for a kind that is taught, and its own say in when the profile may go.
   for (const { object } of await readManifests([
