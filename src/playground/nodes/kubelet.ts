@@ -157,7 +157,8 @@ class Kubelet {
 
     if (isDeleting(pod)) resident.drainingSince ??= Date.now();
     const wakeAt = isDeleting(pod) ? this.drainedAt(pod, resident, behaviour) : changesAt;
-    if (wakeAt > now && wakeAt !== Infinity) this.queue.addAfter(uid, wakeAt - Date.now());
+    // A pod that was unready already, and needs no time to drain, is due in this very millisecond.
+    if (wakeAt >= now && wakeAt !== Infinity) this.queue.addAfter(uid, wakeAt - Date.now());
   }
 
   private drainedAt(pod: Pod, { ip, drainingSince = Infinity }: BoundPod, behaviour: Behaviour): number {
