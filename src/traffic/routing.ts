@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { flag, versioned } from "../core/crd.ts";
+import { derivedName } from "../core/names.ts";
 import { type RouteRef, routeRef } from "../core/split.ts";
 
 const routedService = z.object({
@@ -42,4 +43,8 @@ export function isSteered({ joining, left }: RouteRef): boolean {
 export function asLeft(route: RouteRef): RouteRef {
   const { joining: _, ...named } = route;
   return { ...named, left: true };
+}
+
+export function canaryServiceName(stableService: string): string {
+  return derivedName(stableService, "canary");
 }

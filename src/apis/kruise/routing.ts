@@ -1,8 +1,7 @@
 import { HTTP_ROUTE, INGRESS } from "../../core/kinds.ts";
-import { derivedName } from "../../core/names.ts";
 import { sameKind } from "../../core/objects.ts";
 import type { RouteRef } from "../../core/split.ts";
-import type { Routing } from "../../traffic/routing.ts";
+import { canaryServiceName, type Routing } from "../../traffic/routing.ts";
 import type { TrafficRoutingRef } from "./schema/routing.ts";
 
 export const DEFAULT_GRACE_SECONDS = 3;
@@ -17,5 +16,5 @@ export function routingOf(ref: TrafficRoutingRef, withCanaryService: boolean): R
   const name = gateway?.httpRouteName;
   const listed = customNetworkRefs.some((object) => object.kind === HTTP_ROUTE.kind && object.name === name);
   if (name && !listed) routes.push({ type: "object", ...HTTP_ROUTE, name, builtIn: true });
-  return { service, canaryService: withCanaryService ? derivedName(service, "canary") : service, routes };
+  return { service, canaryService: withCanaryService ? canaryServiceName(service) : service, routes };
 }

@@ -3,7 +3,6 @@
 import { COPY_OF } from "../../core/keys.ts";
 import { HTTP_ROUTE, type Ingress, INGRESS, type Pod, POD, type Service, SERVICE } from "../../core/kinds.ts";
 import { TRAFFIC_LANE, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
-import { derivedName } from "../../core/names.ts";
 import { mark } from "../../core/objects.ts";
 import { Problem } from "../../core/problem.ts";
 import type { Snapshot } from "../../core/snapshot.ts";
@@ -12,7 +11,7 @@ import { edit, type Write } from "../../core/writes.ts";
 import { notedRouted } from "../../release/remember.ts";
 import type { Release } from "../../release/schema.ts";
 import { viewOf } from "../../release/view.ts";
-import type { Routing } from "../../traffic/routing.ts";
+import { canaryServiceName, type Routing } from "../../traffic/routing.ts";
 import { LANES } from "../../workloads/drivers/copy/stage.ts";
 import { isLive, isReady } from "../../workloads/pods/readiness.ts";
 import { splitOfStage } from "./plan.ts";
@@ -56,7 +55,7 @@ export function routingFor(run: Run, workloads: Placed[], snapshot: Snapshot): R
       `The canary has traffic, and no route leads to Service ${service}: list one in its topology`,
     );
   const distinct = new Map(routes.map((route) => [`${route.type} ${route.name}`, route]));
-  return { service, canaryService: derivedName(service, "canary"), routes: [...distinct.values()] };
+  return { service, canaryService: canaryServiceName(service), routes: [...distinct.values()] };
 
   function ingressClass(name: string): string | undefined {
     const ingress = snapshot.get<Ingress>({ ...INGRESS, namespace, name });

@@ -3,16 +3,16 @@
 import type { Actions, Key } from "../../core/actions.ts";
 import { stamp } from "../../core/conditions.ts";
 import { BACKEND_ROUTING, TRAFFIC_TOPOLOGY } from "../../core/kusionstack-keys.ts";
-import { derivedName } from "../../core/names.ts";
 import { controllerOf, controllerReference, isControlledBy, isDeleting } from "../../core/objects.ts";
 import { attempt, Problem } from "../../core/problem.ts";
 import { timestampOf } from "../../core/time.ts";
 import { create, edit, editStatus, remove } from "../../core/writes.ts";
 import type { Environment } from "../../release/environment.ts";
-import { findMatching, isServed } from "./workloads.ts";
+import { canaryServiceName } from "../../traffic/routing.ts";
 import { claimOf } from "./common-status.ts";
 import { workloadNameOf } from "./schema/match.ts";
 import type { BackendRouting, TrafficTopology } from "./schema/traffic.ts";
+import { findMatching, isServed } from "./workloads.ts";
 
 export function reconcileTopology(key: Key, environment: Environment): Actions {
   const { snapshot, now } = environment;
@@ -106,7 +106,7 @@ function viewStatus(
     };
   };
   const { backend, routes = [] } = spec;
-  const canary = derivedName(backend.name, "canary");
+  const canary = canaryServiceName(backend.name);
   const forked = exists({ ...backend, name: canary });
   return {
     observedGeneration,

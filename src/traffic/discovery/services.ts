@@ -6,6 +6,7 @@ import { derivedName } from "../../core/names.ts";
 import { controllerOf } from "../../core/objects.ts";
 import { listWhere } from "../../core/snapshot.ts";
 import { isDetached } from "../../workloads/holding/claim.ts";
+import { canaryServiceName } from "../routing.ts";
 import { isHeadless, isMade, serviceNamed } from "../services/others.ts";
 import { isForNewPorts, leadsToAny, NO_SELECTION } from "../services/reach.ts";
 import { cutOff } from "../services/selectors.ts";
@@ -29,7 +30,7 @@ export function isLeftAlone(service: Service, { workload }: Search): boolean {
 
 /** The usual name may be taken by a Service of the user's, such as one that is left from Argo Rollouts. */
 export function canaryNameFor(service: string, { scope }: Search): string {
-  const usual = derivedName(service, "canary");
+  const usual = canaryServiceName(service);
   const namesake = serviceNamed({ context: scope }, usual);
   return namesake && !isMade(namesake) ? derivedName(service, "sluice-canary") : usual;
 }

@@ -4,18 +4,17 @@
 import type { ServiceSpec } from "kubernetes-types/core/v1.d.ts";
 import { PINNED, PINNED_FOR, SET_ASIDE } from "../../core/keys.ts";
 import { ENDPOINT_SLICE, type EndpointSlice, type Service, SERVICE } from "../../core/kinds.ts";
-import { derivedName } from "../../core/names.ts";
 import { isControlledBy, isDeleting } from "../../core/objects.ts";
 import { pick } from "../../core/values.ts";
 import { create, edit, remove } from "../../core/writes.ts";
 import type { NetworkGoal } from "../../engine/goals.ts";
 import { isReady } from "../../workloads/pods/readiness.ts";
-import { isMade, isPinnedFor, otherServices, serviceNamed } from "./others.ts";
 import { isOurs, madeFor, reown, withoutToolMarks } from "../ownership.ts";
+import type { Steering } from "../router.ts";
+import { canaryServiceName, isSteered, type RoutedService } from "../routing.ts";
+import { isMade, isPinnedFor, otherServices, serviceNamed } from "./others.ts";
 import { type Labels, widenedSelector, writtenSelector } from "./pin.ts";
 import { routedIn, type Selection, type ServiceNames, type ServicesView } from "./reach.ts";
-import type { Steering } from "../router.ts";
-import { isSteered, type RoutedService } from "../routing.ts";
 import { ourCanary, requireService, sideOfOthers, widening } from "./selectors.ts";
 
 /**
@@ -72,7 +71,7 @@ export function provideCanaries(view: ServicesView, goal: NetworkGoal): Steering
 }
 
 export function copyName({ metadata }: Service): string {
-  return derivedName(metadata.name, "canary");
+  return canaryServiceName(metadata.name);
 }
 
 export function isNameTaken(original: Service, view: ServicesView): boolean {
