@@ -9,21 +9,16 @@ import { POLICY } from "../../../src/core/keys.ts";
 import { DEPLOYMENT, RELEASE, ROLLOUT_POLICY } from "../../../src/core/kinds.ts";
 import { refOf, sameKind } from "../../../src/core/objects.ts";
 import { Problem } from "../../../src/core/problem.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../../src/rehearsal/cluster/controllers.ts";
-import { runDeployments } from "../../../src/rehearsal/cluster/deployments.ts";
 import { runKubelet } from "../../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../../src/rehearsal/cluster/simulation.ts";
-import { runStatefulSets, STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
+import { STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { everyPass, runSluice } from "../../../src/rehearsal/controller.ts";
 import { admitUpdate } from "../../../src/release/admission/admit.ts";
 import { ApiError } from "../../../src/runtime/kube/errors.ts";
 import { commandsFor, requireSeen } from "../../../src/tools/client/seen.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
 import { TOOLS } from "../manifests/shop.ts";
+import { runControllers } from "./controllers.ts";
 
 export const namespace = "default";
 
@@ -53,8 +48,7 @@ export function chartWorld(...objects) {
   const world = new Simulation(1, templateHash);
   const { cluster } = world;
   runKubelet(world, { startMs: 2000, drainMs: 1000 });
-  for (const run of [runDeployments, runReplicaSets, runStatefulSets, runEndpointSlices, runGarbageCollector])
-    run(world);
+  runControllers(world);
   const environment = () => ({ ...TOOLS, snapshot: cluster, now: world.now });
   const changes = [];
   const news = new EventEmitter().setMaxListeners(0);

@@ -5,19 +5,14 @@ import { DEPLOYMENT } from "../../../src/core/kinds.ts";
 import * as keys from "../../../src/core/kusionstack-keys.ts";
 import { mark } from "../../../src/core/objects.ts";
 import type { Reply, Request } from "../../../src/guards/calls/request.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../../src/rehearsal/cluster/controllers.ts";
-import { runDeployments } from "../../../src/rehearsal/cluster/deployments.ts";
 import { Refused } from "../../../src/rehearsal/cluster/memory-cluster.ts";
 import { livePods, runKubelet } from "../../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../../src/rehearsal/cluster/simulation.ts";
-import { runStatefulSets, STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
+import { STATEFUL_SET } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { everyPass, runSluice } from "../../../src/rehearsal/controller.ts";
 import { holdUpdate } from "../../../src/workloads/holding/update.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
+import { runControllers } from "./controllers.ts";
 
 const namespace = "shop";
 const settings = {
@@ -43,14 +38,7 @@ export class KusionStackWorld extends Simulation {
   ) {
     super(seed, templateHash);
     runKubelet(this, { startMs: 2000, drainMs: 1000 }, (pod) => this.works(pod));
-    for (const run of [
-      runDeployments,
-      runReplicaSets,
-      runStatefulSets,
-      runEndpointSlices,
-      runGarbageCollector,
-    ])
-      run(this);
+    runControllers(this);
     const ask = (request) => this.requests.push(request) && this.answer(request);
     runSluice(this, {
       passes: () => everyPass({ snapshot: this.cluster, now: this.now, settings, runScript: undefined, ask }),

@@ -5,20 +5,14 @@ import { POLICY } from "../../../src/core/keys.ts";
 import { POD, RELEASE, ROLLOUT, ROLLOUT_POLICY } from "../../../src/core/kinds.ts";
 import { mark, refOf } from "../../../src/core/objects.ts";
 import { deployment, httpRoute, service } from "../../../src/playground/manifests.ts";
-import {
-  runEndpointSlices,
-  runGarbageCollector,
-  runReplicaSets,
-} from "../../../src/rehearsal/cluster/controllers.ts";
-import { runDeployments } from "../../../src/rehearsal/cluster/deployments.ts";
 import { runPodOwners } from "../../../src/rehearsal/cluster/pod-owners.ts";
 import { isServing, livePods, runKubelet, setReady } from "../../../src/rehearsal/cluster/pods.ts";
 import { Simulation } from "../../../src/rehearsal/cluster/simulation.ts";
-import { runStatefulSets } from "../../../src/rehearsal/cluster/stateful-sets.ts";
 import { everyPass, runSluice } from "../../../src/rehearsal/controller.ts";
 import { admitUpdate } from "../../../src/release/admission/admit.ts";
 import { defaultSettings } from "../../../src/release/environment.ts";
 import { templateHash } from "../../../src/workloads/template.ts";
+import { runControllers } from "./controllers.ts";
 
 export const SHOP = { namespace: "shop", name: "shop", host: "shop.example.com" };
 export const MINUTE = 60_000;
@@ -53,14 +47,7 @@ export class LabelledShop {
     Object.assign(workload.spec, spec);
     this.ref = refOf(workload);
     runKubelet(world, { startMs: 2000, drainMs: 1000 }, (pod) => !this.failsToStart.has(versionOf(pod)));
-    for (const run of [
-      runDeployments,
-      runReplicaSets,
-      runStatefulSets,
-      runEndpointSlices,
-      runGarbageCollector,
-    ])
-      run(world);
+    runControllers(world);
     if (kind === "DaemonSet" || kind === "CloneSet") runPodOwners(world, workload, undefined);
     const steps = [
       { traffic: "25%", approval: true },
